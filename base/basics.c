@@ -1,0 +1,44 @@
+#include "base/basics.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void fatal_at(const char *file, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "Kiln: internal error at %s:%d: ", file, line);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
+}
+
+void *allocate_zeroed(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size ? size : 1);
+    if (!memory)
+        FATAL("out of native memory for %zu items of %zu bytes", count, size);
+    return memory;
+}
+
+void *reallocate(void *memory, size_t count, size_t size)
+{
+    memory = reallocarray(memory, count ? count : 1, size ? size : 1);
+    if (!memory)
+        FATAL("out of native memory for %zu items of %zu bytes", count, size);
+    return memory;
+}
+
+char *format_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        FATAL("out of native memory for a message");
+    return text;
+}

@@ -1,0 +1,37 @@
+/* base/log.h: -Xlog. Any thread may log at any time; lines never interleave. */
+#pragma once
+#include "base/basics.h"
+
+// clang-format off
+#define LOG_TOPICS(X) \
+    X(CLASS_LOAD, "class,load") \
+    X(CLASS_UNLOAD, "class,unload") \
+    X(GC, "gc") \
+    X(GC_AGE, "gc,age") \
+    X(GC_CPU, "gc,cpu") \
+    X(GC_HEAP, "gc,heap") \
+    X(GC_INIT, "gc,init") \
+    X(GC_MARKING, "gc,marking") \
+    X(GC_METASPACE, "gc,metaspace") \
+    X(GC_PHASES, "gc,phases") \
+    X(GC_START, "gc,start") \
+    X(GC_TASK, "gc,task") \
+    X(JIT_COMPILATION, "jit,compilation") \
+    X(DEOPTIMIZATION, "deoptimization") \
+    X(LOCKS, "locks") \
+    X(SAFEPOINT, "safepoint")
+// clang-format on
+
+typedef enum LogTopic {
+#define X(name, tags) LOG_##name,
+    LOG_TOPICS(X)
+#undef X
+        LOG_TOPIC_COUNT
+} LogTopic;
+
+typedef enum LogLevel { LOG_OFF, LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LOG_TRACE } LogLevel;
+
+bool log_enabled(LogTopic topic, LogLevel level);
+
+/* Writes one line, if it is enabled. `format` has no newline. */
+void log_line(LogTopic topic, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);

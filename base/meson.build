@@ -1,0 +1,6 @@
+base_library = static_library('base', files(
+  'arena.c',
+  'basics.c',
+  'map.c',
+  'vector.c',
+), include_directories: root, dependencies: threads)

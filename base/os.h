@@ -1,0 +1,26 @@
+/* base/os.h: what Kiln asks of Linux. */
+#pragma once
+#include "base/basics.h"
+
+enum { OS_PAGE_SIZE = 4096 };
+
+/* Address space with no memory behind it, at exactly `address` unless that is NULL. NULL on failure. */
+void *os_reserve(void *address, size_t size, size_t alignment);
+void os_release(void *address, size_t size);
+/* Committed memory reads as zero at first, and again after os_uncommit and os_commit. */
+bool os_commit(void *address, size_t size);
+bool os_commit_executable(void *address, size_t size);
+void os_uncommit(void *address, size_t size);
+
+int64_t os_monotonic_nanos(void);
+int64_t os_thread_cpu_nanos(void);
+
+/* Both keep within the container's limits. */
+int os_processor_count(void);
+size_t os_memory_size(void);
+
+enum { OS_FOREVER = -1 };
+
+/* Sleeps while `*word` is `expected`, for at most `nanos` or OS_FOREVER. May return early. */
+void os_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t nanos);
+void os_futex_wake(_Atomic uint32_t *word, int count);

@@ -1,0 +1,14 @@
+#include "base/vector.h"
+
+#include <string.h>
+
+void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size)
+{
+    uint32_t old_capacity = *capacity;
+    REQUIRE(old_capacity <= UINT32_MAX / 2);
+    *capacity = old_capacity ? 2 * old_capacity : 4;
+    if (!arena)
+        return reallocate(items, *capacity, item_size);
+    void *grown = arena_alloc(arena, *capacity * item_size);
+    return old_capacity ? memcpy(grown, items, old_capacity * item_size) : grown;
+}

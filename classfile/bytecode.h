@@ -1,0 +1,44 @@
+/* classfile/bytecode.h: a method's code, and a reader that gives its instructions in one regular form. */
+#pragma once
+#include "base/basics.h"
+#include "classfile/opcodes.h"
+
+typedef struct ExceptionHandler {
+    uint32_t start, end; /* covers [start, end) */
+    uint32_t handler;
+    uint16_t catch_type; /* constant-pool index; 0 catches all */
+} ExceptionHandler;
+
+typedef struct Bytecode {
+    const uint8_t *bytes;
+    uint32_t length;
+    uint16_t max_locals;
+    uint16_t max_stack;
+    uint32_t handler_count;
+    const ExceptionHandler *handlers;
+    const uint16_t *original_bci; /* by bci, in a copy with its subroutines inlined; else NULL */
+} Bytecode;
+
+/* Short and wide forms come out as the plain one: iload_2 as OP_ILOAD with index 2, iconst_m1, bipush and
+ * sipush as OP_SIPUSH with a value, ldc_w and ldc2_w as OP_LDC, goto_w as OP_GOTO, and tableswitch as
+ * OP_LOOKUPSWITCH. */
+typedef struct Instruction {
+    Opcode opcode;
+    uint32_t bci;
+    uint32_t next;
+    uint32_t index;      /* a local, a constant-pool entry, or newarray's BasicType */
+    int32_t value;       /* an int constant, an increment, or a count of dimensions */
+    uint32_t target;     /* of a branch, or a switch's default */
+    uint32_t case_count; /* of a switch */
+} Instruction;
+
+typedef struct SwitchCase {
+    int32_t key;
+    uint32_t target;
+} SwitchCase;
+
+/* `code` is well formed, and an instruction starts at `bci`. */
+Instruction bytecode_read(const Bytecode *code, uint32_t bci);
+
+/* Cases come in the order of their keys. */
+SwitchCase bytecode_switch_case(const Bytecode *code, const Instruction *instruction, uint32_t index);

@@ -1,0 +1,2 @@
+classfile_library = static_library('classfile', files(
+), include_directories: root, dependencies: threads)

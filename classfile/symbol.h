@@ -1,0 +1,26 @@
+/* classfile/symbol.h: interned modified UTF-8. Equal texts are the same pointer. Any thread may call. */
+#pragma once
+#include "base/basics.h"
+
+typedef struct Symbol {
+    _Atomic uint32_t references;
+    uint32_t hash;
+    uint32_t length;
+    char text[]; /* ends in a zero byte, and holds no other */
+} Symbol;
+
+/* Returns a counted reference. The symbol is freed when the last one is released. */
+const Symbol *symbol_intern(const char *text, size_t length);
+void symbol_retain(const Symbol *symbol);
+void symbol_release(const Symbol *symbol);
+
+/* A symbol that is never freed. */
+const Symbol *symbol_permanent(const char *text);
+
+/* The permanent symbol of a string literal, looked up once for each place that names it. */
+#define SYMBOL(literal)                                                                        \
+    ({                                                                                         \
+        static _Atomic(const Symbol *) symbol_cache;                                           \
+        const Symbol *cached_symbol = symbol_cache;                                            \
+        LIKELY(cached_symbol) ? cached_symbol : (symbol_cache = symbol_permanent("" literal)); \
+    })

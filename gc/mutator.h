@@ -1,0 +1,27 @@
+/* gc/mutator.h: the collector's state in each thread that touches the heap.
+ *
+ * Only the owning thread touches it, except at a safepoint.
+ */
+#pragma once
+#include "base/basics.h"
+
+/* A thread-local allocation buffer. Its free bytes hold garbage: whoever takes them writes them all. */
+typedef struct Tlab {
+    char *top;
+    char *end;
+} Tlab;
+
+typedef struct Mutator {
+    Tlab tlab;
+    bool marking; /* changes only at a safepoint */
+} Mutator;
+
+/* Returns `size` bytes, or NULL if they do not fit. `size` is a positive multiple of OBJECT_ALIGN. */
+static inline void *tlab_try_alloc(Tlab *tlab, size_t size)
+{
+    char *memory = tlab->top;
+    if (UNLIKELY(size > (size_t)(tlab->end - memory)))
+        return NULL;
+    tlab->top = memory + size;
+    return memory;
+}

@@ -1,0 +1,117 @@
+/* gc/object.h: how objects and references lie in the heap.
+ *
+ *   instance   | mark:32 | shape:32 | fields ...
+ *   array      | mark:32 | shape:32 | length:32 | zero:32 | elements ...
+ *
+ *   mark       | hash or bias:25 | self-forwarded:1 | age:4 | lock:2 |
+ *
+ * A new object's mark is zero. The collector owns the age and self-forwarded bits and preserves the rest.
+ * Shapes lie below 2 GB, so a header with its top bit set is a forwarding word.
+ */
+#pragma once
+#include "base/basics.h"
+
+enum {
+    OBJECT_ALIGN = 8,
+    OBJECT_HEADER_SIZE = 8,
+    ARRAY_LENGTH_OFFSET = 8,
+    ARRAY_DATA_OFFSET = 16,
+};
+
+enum : uint32_t {
+    MARK_LOCK_MASK = 3,
+    MARK_AGE_SHIFT = 2,
+    MARK_AGE_MASK = 15 << MARK_AGE_SHIFT,
+    MARK_SELF_FORWARDED = 1 << 6,
+    MARK_PAYLOAD_SHIFT = 7,
+};
+
+typedef struct Object {
+    _Atomic uint32_t mark;
+    uint32_t shape;
+} Object;
+
+typedef enum ShapeKind : uint8_t {
+    SHAPE_INSTANCE,
+    SHAPE_MIRROR, /* an instance followed by its class's static fields: see MirrorLayout */
+    SHAPE_SOFT_REFERENCE,
+    SHAPE_WEAK_REFERENCE,
+    SHAPE_FINAL_REFERENCE,
+    SHAPE_PHANTOM_REFERENCE,
+    SHAPE_PRIMITIVE_ARRAY,
+    SHAPE_OBJECT_ARRAY,
+} ShapeKind;
+
+/* Adjacent reference fields. */
+typedef struct ReferenceRun {
+    uint32_t offset;
+    uint32_t count;
+} ReferenceRun;
+
+/* All that the collector knows of a class. */
+typedef struct Shape {
+    ShapeKind kind;
+    uint8_t element_shift;  /* arrays: log2 of an element's size */
+    uint16_t run_count;     /* instances; a Reference's runs leave out `referent` and `discovered` */
+    uint32_t instance_size; /* instances: bytes, header included, aligned */
+    const ReferenceRun *runs;
+    Object **keeper; /* a weak root that every instance keeps alive; NULL if the class is never unloaded */
+} Shape;
+
+/* A mirror carries its own layout in its first fields. Its static references are adjacent, and start at
+ * its shape's instance_size. */
+typedef struct MirrorLayout {
+    Object header;
+    uint32_t size;
+    uint32_t static_reference_count;
+} MirrorLayout;
+
+/* A reference as the heap stores it. Null is zero. */
+typedef struct HeapRef {
+    uint32_t bits;
+} HeapRef;
+
+enum { HEAP_REF_SHIFT = 2 }; /* log2 of sizeof(HeapRef) */
+
+/* address = base + (bits << shift). Fixed once the heap is reserved. */
+typedef struct RefEncoding {
+    uintptr_t base;
+    unsigned shift;
+} RefEncoding;
+
+extern RefEncoding ref_encoding;
+
+static inline Object *ref_decode(HeapRef ref)
+{
+    return ref.bits ? (Object *)(ref_encoding.base + ((uintptr_t)ref.bits << ref_encoding.shift)) : NULL;
+}
+
+static inline HeapRef ref_encode(const Object *object)
+{
+    return (HeapRef){object ? (uint32_t)(((uintptr_t)object - ref_encoding.base) >> ref_encoding.shift) : 0};
+}
+
+/* Reading needs no barrier, but for a referent. Stores are in gc/barrier.h. */
+static inline Object *ref_load(const HeapRef *slot)
+{
+    return ref_decode((HeapRef){__atomic_load_n(&slot->bits, __ATOMIC_RELAXED)});
+}
+
+static inline const Shape *object_shape(const Object *object)
+{
+    return (const Shape *)(uintptr_t)object->shape;
+}
+
+/* A field as an lvalue. References are of type HeapRef. */
+#define OBJECT_FIELD(Type, object, offset) (*(Type *)((char *)(object) + (offset)))
+#define ARRAY_ELEMENTS(Type, array) ((Type *)((char *)(array) + ARRAY_DATA_OFFSET))
+
+static inline int32_t array_length(const Object *array)
+{
+    return OBJECT_FIELD(const int32_t, array, ARRAY_LENGTH_OFFSET);
+}
+
+static inline size_t array_size(const Shape *shape, int32_t length)
+{
+    return align_up(ARRAY_DATA_OFFSET + ((size_t)length << shape->element_shift), OBJECT_ALIGN);
+}

@@ -1,0 +1,27 @@
+project('kiln', 'c', version: '0.1.0', license: 'Apache-2.0', meson_version: '>=1.0.0',
+  default_options: ['c_std=gnu2x', 'warning_level=2', 'werror=true', 'optimization=2', 'debug=true'])
+
+cc = meson.get_compiler('c')
+if cc.get_id() != 'clang' or cc.version().version_compare('<22')
+  error('Kiln needs clang 22 for musttail and preserve_none: set CC=clang-22')
+endif
+
+add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', '-fno-strict-aliasing', '-fwrapv',
+  '-ffp-contract=off', '-fno-math-errno', '-ftls-model=initial-exec', '-Wmissing-prototypes', language: 'c')
+if get_option('assertions')
+  add_project_arguments('-DKILN_ASSERTIONS', language: 'c')
+endif
+
+root = include_directories('.')
+jdk_home = get_option('jdk')
+jni = declare_dependency(compile_args: ['-isystem', jdk_home / 'include', '-isystem', jdk_home / 'include/linux'])
+threads = dependency('threads')
+libm = cc.find_library('m')
+
+subdir('base')
+subdir('classfile')
+subdir('gc')
+subdir('runtime')
+subdir('jit')
+subdir('tools')
+subdir('tests')

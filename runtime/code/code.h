@@ -1,0 +1,60 @@
+/* runtime/code/code.h: compiled methods, from their installation until they are freed.
+ *
+ *   new --code_install--> in use --code_retire--> retired --no stack holds it--> freed
+ *                            \--an assumption breaks--> invalid --no stack holds it--> freed
+ *
+ * Nothing enters retired or invalid code, but for its own recursive calls. Frames of retired code run on;
+ * frames of invalid code are deoptimized as they are returned to.
+ */
+#pragma once
+#include "runtime/code/dependency.h"
+#include "runtime/code/site.h"
+
+typedef enum CodeState : uint8_t { CODE_NEW, CODE_IN_USE, CODE_RETIRED, CODE_INVALID } CodeState;
+
+#define NOT_OSR UINT32_MAX
+
+struct Code {
+    Method *method;
+    uint32_t id;
+    uint32_t osr_bci; /* NOT_OSR for a method's normal entry */
+    uint8_t tier;
+    _Atomic CodeState state;
+    uint8_t *start; /* aligned to 64 bytes */
+    uint32_t size;
+    const uint8_t *entry;
+    /* The objects that the code uses, within [start, start + size). These roots keep nothing alive but
+     * while the code is on a stack: it becomes invalid when one of them dies. */
+    Object **objects;
+    uint32_t object_count;
+};
+
+/* What a back end knows once it has filled in the code. */
+typedef struct CodeContents {
+    uint32_t entry_offset;
+    uint32_t objects_offset; /* of room for the objects, aligned to 8 bytes */
+    uint32_t object_count;
+    const Handle *objects; /* with the mirror of every class that it names and that can be unloaded */
+    uint32_t site_count;
+    const Site *sites; /* in any order */
+    uint32_t fault_count;
+    const FaultSite *faults;
+    uint32_t assumption_count;
+    const Assumption *assumptions;
+} CodeContents;
+
+/* Writable, executable room, or NULL if the cache is full. Any thread may call, in any state. */
+Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint32_t size);
+
+/* Copies `contents`, and puts the code to use in place of any that the method had for that entry. If an
+ * assumption no longer holds it frees the code and returns false. Never throws. */
+bool code_install(Thread *thread, Code *code, const CodeContents *contents);
+
+/* Sends later calls back to the interpreter. Never reaches a safepoint. */
+void code_retire(Code *code);
+
+/* The code in use for entering `method` at `bci`, or NULL. Never reaches a safepoint. */
+Code *code_find_osr(Method *method, uint32_t bci);
+
+/* The code that holds `pc`, or NULL. Safe in a signal handler. */
+Code *code_at(const void *pc);

@@ -1,0 +1,34 @@
+/* runtime/code/dependency.h: what compiled code assumes, and how it is invalidated when that changes. */
+#pragma once
+#include "runtime/model/handle.h"
+#include "runtime/model/method.h"
+
+typedef enum AssumptionKind : uint8_t {
+    ASSUME_LEAF_CLASS,       /* `class` has no subclass */
+    ASSUME_UNIQUE_TARGET,    /* dependency_unique_target(class, method) is `target` */
+    ASSUME_SOLE_IMPLEMENTOR, /* class->implementor is `implementor` */
+    ASSUME_NO_FINALIZER,     /* no subclass of `class`, nor itself, has_finalizer */
+    ASSUME_CALL_SITE_TARGET, /* `call_site`'s target is `handle` */
+} AssumptionKind;
+
+typedef struct Assumption {
+    AssumptionKind kind;
+    Class *class;
+    Method *method;
+    Method *target;
+    Class *implementor;
+    Handle call_site;
+    Handle handle;
+} Assumption;
+
+/* The one method that every concrete, linked subclass of `class`, itself included, has at `method`'s place
+ * in the vtable; NULL if there are none or several. Neither query reaches a safepoint. */
+Method *dependency_unique_target(Class *class, Method *method);
+bool dependency_holds(const Assumption *assumption);
+
+/* Puts a class, whose vtable is filled, into the hierarchy. When this returns, no thread will run another
+ * instruction of code that the class proves wrong. Never throws. */
+void dependency_add_class(Thread *thread, Class *class);
+
+/* Stores a call site's target, with the same promise. Never throws. */
+void dependency_set_call_site_target(Thread *thread, Handle call_site, Handle target);

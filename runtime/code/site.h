@@ -1,0 +1,95 @@
+/* runtime/code/site.h: what the runtime knows of a compiled frame at each return address.
+ *
+ * Back ends describe their sites with these structures. The code cache keeps them in a compact form of its
+ * own, and gives them back on request.
+ */
+#pragma once
+#include "runtime/model/profile.h"
+
+typedef enum LocationKind : uint8_t {
+    LOCATION_NONE,
+    LOCATION_FRAME,    /* memory at rbp + value */
+    LOCATION_STACK,    /* memory at rsp + value, with rsp as it is once the call has returned */
+    LOCATION_REGISTER, /* DWARF's number; only at a call of a stub, and never a reference */
+    LOCATION_CONSTANT, /* the bits themselves; null is a reference with value 0 */
+    LOCATION_OBJECT,   /* Code.objects[value] */
+    LOCATION_VIRTUAL,  /* Site.virtuals[value] */
+} LocationKind;
+
+typedef struct Location {
+    LocationKind kind;
+    bool is_reference;
+    int64_t value;
+} Location;
+
+typedef struct SlotValue {
+    uint32_t slot; /* numbered as in classfile/flow.h */
+    Location location;
+} SlotValue;
+
+/* One Java frame within a compiled one. */
+typedef struct Scope {
+    Method *method;
+    uint32_t bci;
+    uint32_t value_count;
+    SlotValue *values; /* the live slots */
+    /* Its holds, oldest first, a synchronized method's own included. LOCATION_NONE is one that is on the
+     * lock stack; anything else is the object of a lock that was left out. */
+    uint32_t lock_count;
+    Location *locks;
+} Scope;
+
+typedef struct VirtualField {
+    uint32_t offset;
+    BasicType type;
+    Location location;
+} VirtualField;
+
+/* An object that was never allocated. Fields that are not listed are zero. They may form cycles. */
+typedef struct VirtualObject {
+    Class *class;
+    int32_t length; /* of an array */
+    bool is_box;    /* comes from valueOf, and so must come from the box cache if its value is there */
+    uint32_t field_count;
+    VirtualField *fields;
+} VirtualObject;
+
+/* Where the innermost scope goes on. The outer ones are inside their invoke, its operands popped; the
+ * scope within may be any method that the invoke led to, such as the target of a linkToStatic. */
+typedef enum Resumption : uint8_t {
+    RESUME_AT,    /* runs the instruction at bci. A result of the call is dropped */
+    RESUME_AFTER, /* that instruction has popped its operands: pushes the call's result, and goes on */
+} Resumption;
+
+/* An exception that reaches a site goes to its landing pad, still pending, with rbp and rsp as after the
+ * call and no other register. Without a pad, the frame is deoptimized with the exception thrown at the
+ * innermost bci if `has_handlers`; otherwise its holds are given up and it is popped. */
+typedef struct Site {
+    uint32_t return_offset;  /* from the start of the code */
+    uint32_t landing_offset; /* 0: none */
+    bool has_handlers;
+    Resumption resumption;
+    BasicType result_type; /* of the call, for RESUME_AFTER */
+
+    /* At STUB_DEOPTIMIZE: the bet that was lost, to be noted at this place, which a guard that was moved
+     * does not share with its scopes. The code is then retired, unless `keeps_code`. */
+    Failure failure;
+    bool keeps_code;
+    Method *failure_method;
+    uint32_t failure_bci;
+
+    uint32_t scope_count;
+    Scope *scopes; /* outermost first */
+    uint32_t virtual_count;
+    VirtualObject *virtuals;
+    /* The frame's roots, each once: whole addresses of objects, or null, in memory. Every reference in
+     * memory that the scopes or virtuals name is among them. */
+    uint32_t root_count;
+    Location *roots;
+} Site;
+
+/* A load or store that stands in for a null check: a fault there goes on at `handler_offset`. */
+typedef struct FaultSite {
+    uint32_t fault_offset;
+    uint32_t handler_offset;
+} FaultSite;

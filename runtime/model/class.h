@@ -1,0 +1,138 @@
+/* runtime/model/class.h: classes and their fields. Nothing here loads, throws or reaches a safepoint.
+ *
+ * A class lives as long as its mirror. Every strong edge is in the heap: an instance keeps the mirror
+ * alive through Shape.keeper, the mirror its loader and constants, and the loader its other mirrors.
+ */
+#pragma once
+#include "classfile/access.h"
+#include "runtime/model/types.h"
+
+typedef enum ClassState : uint8_t {
+    CLASS_LOADED,
+    CLASS_LINKED,
+    CLASS_INITIALIZING,
+    CLASS_FAILED,
+    CLASS_INITIALIZED,
+} ClassState;
+
+struct Field {
+    Class *holder;
+    const Symbol *name;
+    const Symbol *descriptor;
+    uint32_t offset; /* in an instance or, if static, in the holder's mirror */
+    uint16_t access;
+    BasicType type;
+    bool is_stable; /* @Stable, where that is honoured */
+};
+
+/* A cache of interface dispatch, filled as calls miss it. An entry's target is written before its
+ * selector, and neither changes after; a full table is replaced. Probing is linear from selector & mask. */
+typedef struct InterfaceEntry {
+    _Atomic uintptr_t selector; /* 0: empty */
+    Method *target;
+} InterfaceEntry;
+
+typedef struct InterfaceTable {
+    uintptr_t mask;
+    InterfaceEntry entries[];
+} InterfaceTable;
+
+enum { DISPLAY_SIZE = 8 };
+
+struct Class {
+    Shape shape; /* first, so that a header's shape is its class */
+
+    /* Subtyping. A class at depth d < DISPLAY_SIZE is display[d] in all its subtypes, and has d as its
+     * display_index. Interfaces, arrays of them and deeper classes have DISPLAY_SIZE, and are secondary:
+     * each sets its secondary_bit in the filter of every subtype, so that most misses need no search. */
+    uint32_t display[DISPLAY_SIZE];
+    uint8_t display_index;
+    uint8_t secondary_bit;
+    _Atomic ClassState state;
+    BasicType primitive_type; /* TYPE_OBJECT unless this is int.class or the like */
+    uint16_t access;          /* the class file's own flags; arrays and primitives are final and abstract */
+    bool is_hidden;
+    bool has_finalizer; /* its finalize() does something */
+    uint64_t secondary_filter;
+    /* In the order of their bits: when no two share a bit, a supertype's index is the number of lower bits
+     * in the filter. */
+    Class **secondary_supers;
+    uint32_t secondary_count;
+
+    _Atomic(InterfaceTable *) interface_table; /* never NULL */
+    Object *mirror;                            /* a root */
+    Class *component;                          /* of an array; else NULL */
+    _Atomic(Class *) array_class;              /* NULL until it is needed */
+
+    const Symbol *name; /* java/lang/String, [I, int */
+    Loader *loader;
+    Class *super;
+    Class **interfaces; /* the direct ones */
+    Field *fields;      /* declared, in the class file's order, without the hidden ones */
+    Method *methods;    /* likewise */
+    uint16_t interface_count;
+    uint16_t field_count;
+    uint16_t method_count;
+    const struct ClassFile *file; /* NULL for arrays and primitives */
+    struct ConstantPool *pool;
+
+    /* The hierarchy, under code/dependency.h's lock. A class joins it before it can have instances. */
+    Class *first_subclass;
+    Class *next_sibling;
+    Class *implementor;           /* of an interface: NULL for none, itself for several */
+    struct Dependent *dependents; /* compiled code that assumes something of its subtypes */
+
+    uint32_t vtable_length;
+    Method *vtable[]; /* filled by the time it is linked; arrays have Object's */
+};
+
+static inline Class *object_class(const Object *object)
+{
+    return (Class *)(uintptr_t)object->shape;
+}
+
+static inline bool class_is_interface(const Class *class)
+{
+    return class->access & ACC_INTERFACE;
+}
+
+static inline bool class_is_array(const Class *class)
+{
+    return class->component != NULL;
+}
+
+static inline bool class_is_primitive(const Class *class)
+{
+    return class->primitive_type != TYPE_OBJECT;
+}
+
+static inline bool class_is_initialized(const Class *class)
+{
+    return atomic_load_explicit(&class->state, memory_order_acquire) == CLASS_INITIALIZED;
+}
+
+/* True also when they are the same class. */
+bool class_has_secondary_super(const Class *class, const Class *super);
+
+static inline bool class_is_subtype(const Class *class, const Class *super)
+{
+    if (LIKELY(super->display_index < DISPLAY_SIZE))
+        return class->display[super->display_index] == (uintptr_t)super;
+    return class_has_secondary_super(class, super);
+}
+
+/* What `class` runs for an interface's method, or NULL if no call has asked yet. */
+Method *class_cached_interface_target(const Class *class, const Method *interface_method);
+
+/* Declared members only. NULL if there is none. */
+Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);
+Method *class_find_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+
+/* Whether an instance of `class` may be held for the life of the process. */
+static inline bool class_is_permanent(const Class *class)
+{
+    return class->shape.keeper == NULL;
+}
+
+/* Zeroed memory that is freed when `class` is unloaded. Any thread may call. */
+void *class_alloc_metadata(Class *class, size_t size);

@@ -1,0 +1,32 @@
+/* runtime/model/handle.h: references that stay right when the heap moves.
+ *
+ * A bare Object * is good only until the next safepoint. A Handle is a root's address, and so also a
+ * jobject. {0} stands for null, as does a handle whose root is null.
+ */
+#pragma once
+#include "runtime/model/types.h"
+
+typedef struct Handle {
+    Object **root;
+} Handle;
+
+#define NULL_HANDLE ((Handle){0})
+
+static inline Object *handle_get(Handle handle)
+{
+    return handle.root ? *handle.root : NULL;
+}
+
+/* A thread's stack of local handles, in reserved address space, so that a root never moves. */
+typedef struct HandleStack {
+    Object **top;
+    Object **base;
+    Object **limit;
+} HandleStack;
+
+/* Handles that outlive a scope. Any running thread may call. A weak one is cleared as a phantom reference
+ * is, and what is read from it goes through barrier_keep_alive. */
+Handle handle_new_global(Object *object);
+Handle handle_new_weak(Object *object);
+void handle_free_global(Handle handle);
+void handle_free_weak(Handle handle);

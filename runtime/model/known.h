@@ -1,0 +1,41 @@
+/* runtime/model/known.h: the classes and fields of the library that the VM knows by name.
+ *
+ * The boot loader fills in a class, and its fields' offsets, when it defines the class. So whoever holds an
+ * instance may use the offsets, and others load the class first.
+ */
+#pragma once
+#include "runtime/model/class.h"
+#include "runtime/model/known_table.h"
+
+typedef enum KnownClass {
+#define X(name, path) KNOWN_##name,
+    KNOWN_CLASSES(X)
+#undef X
+        KNOWN_CLASS_COUNT
+} KnownClass;
+
+typedef struct KnownOffsets {
+#define X(class, field, ...) uint32_t class##_##field;
+    KNOWN_FIELDS(X) HIDDEN_FIELDS(X)
+#undef X
+} KnownOffsets;
+
+extern Class *known_classes[KNOWN_CLASS_COUNT];
+extern KnownOffsets known_offsets;
+extern Class *primitive_classes[TYPE_LIMIT];       /* int, void, ... */
+extern Class *primitive_array_classes[TYPE_LIMIT]; /* int[], ... */
+
+/* A known field as an lvalue: KNOWN_FIELD(int32_t, string, String_hash). */
+#define KNOWN_FIELD(Type, object, name) OBJECT_FIELD(Type, object, known_offsets.name)
+#define KNOWN_REF(object, name) ref_load(&KNOWN_FIELD(HeapRef, object, name))
+
+static inline Class *class_of_mirror(const Object *mirror)
+{
+    return KNOWN_FIELD(Class *, mirror, Class_vmClass);
+}
+
+/* The method that a resolved MemberName stands for. */
+static inline Method *method_of_member_name(const Object *member_name)
+{
+    return KNOWN_FIELD(Method *, member_name, MemberName_vmTarget);
+}

@@ -1,0 +1,38 @@
+/* runtime/model/pool.h: what a class's constant pool has resolved to so far.
+ *
+ * link/resolve.h fills the entries. These readers serve the compiler too: they never load, throw or reach
+ * a safepoint, and give NULL or false for an entry that is unresolved or whose resolution failed.
+ */
+#pragma once
+#include "runtime/model/method.h"
+
+typedef enum CallKind : uint8_t {
+    CALL_STATIC,    /* `method`, once its holder is initialised */
+    CALL_DIRECT,    /* `method`, on a receiver that is not null */
+    CALL_VIRTUAL,   /* the receiver's vtable[method->dispatch_index] */
+    CALL_INTERFACE, /* what the receiver's class selects for `method` */
+} CallKind;
+
+/* What an invoke instruction calls. invokedynamic, MethodHandle.invoke and VarHandle's access modes are
+ * CALL_STATIC to an adapter, which takes the instruction's operands and then the appendix, if any.
+ * invokeBasic and linkTo* are calls to a bodiless method, made for the descriptor, with that Intrinsic. */
+typedef struct CallTarget {
+    CallKind kind;
+    Method *method;
+    Class *named_class;    /* the class or interface that the instruction names */
+    bool checks_receiver;  /* the verifier cannot prove that the receiver is a `receiver_bound` */
+    Class *receiver_bound; /* if so; failing it is an error that the interpreter throws */
+    uint32_t appendix;     /* for pool_object, or 0 */
+} CallTarget;
+
+Class *pool_class(const Class *class, uint32_t index);
+
+/* `opcode` is the instruction's: the checks of JVMS 6.5 for it, made from `from`, have passed. */
+Field *pool_field(const Method *from, uint32_t index, Opcode opcode);
+const CallTarget *pool_call(const Method *from, const Instruction *invoke);
+
+/* What ldc pushes, and its computed type. Numbers are always resolved. */
+bool pool_constant(const Class *class, uint32_t index, BasicType *type, Slot *value);
+
+/* An object that the pool keeps alive through the mirror. The calling thread is running. */
+Object *pool_object(const Class *class, uint32_t handle);

@@ -1,0 +1,69 @@
+/* runtime/model/profile.h: what running a method has shown, for the compiler to bet on.
+ *
+ * Threads update a profile without synchronising, so a reader may see any mixture of counts, and a bet on
+ * one always has a guard. Classes in a profile are weak: unloading clears them.
+ */
+#pragma once
+#include "runtime/model/method.h"
+
+enum { PROFILE_TYPE_WIDTH = 2 };
+
+/* At a conditional branch. */
+typedef struct BranchProfile {
+    uint32_t taken;
+    uint32_t not_taken;
+} BranchProfile;
+
+/* At invokevirtual and invokeinterface, of the receiver; at checkcast, instanceof and aastore, of the
+ * value. */
+typedef struct TypeProfile {
+    uint32_t classes[PROFILE_TYPE_WIDTH]; /* as in a header; 0: free */
+    uint32_t counts[PROFILE_TYPE_WIDTH];
+    uint32_t others;
+    uint32_t nulls;
+} TypeProfile;
+
+typedef struct ProfileSite {
+    uint32_t bci;
+    uint32_t offset; /* into Profile.words */
+} ProfileSite;
+
+/* A switch has a count for each case, then one for its default. */
+typedef struct Profile {
+    uint32_t invocations;
+    uint32_t site_count;
+    uint32_t word_count;
+    ProfileSite *sites; /* by rising bci */
+    uint32_t words[];
+} Profile;
+
+/* An empty profile for `method`'s bytecode, in its holder's metadata. */
+Profile *profile_new(Method *method);
+
+/* The BranchProfile, TypeProfile or switch counts of the instruction at `bci`, or NULL if it has none. */
+void *profile_at(Profile *profile, uint32_t bci);
+
+void profile_record_class(TypeProfile *types, const Class *class);
+
+/* Why a bet was lost. The interpreter notes those that it can see for itself, in cold methods too: when an
+ * instruction throws one of the first five, and EXCEPTION when any exception meets an instruction that a
+ * handler covers. Deoptimization notes its site's. */
+// clang-format off
+#define FAILURES(X) \
+    X(NULL_CHECK) X(RANGE_CHECK) X(CAST) X(DIVISION) X(ARRAY_SIZE) X(EXCEPTION) \
+    X(UNREACHED) X(UNRESOLVED) X(UNINITIALIZED) X(RECEIVER) X(LOOP_PREDICATE) X(LOOP_LIMIT) \
+    X(INTRINSIC) X(MONITORS) X(CALL_SITE)
+// clang-format on
+
+typedef enum Failure : uint8_t {
+#define X(name) FAILURE_##name,
+    FAILURES(X)
+#undef X
+        FAILURE_COUNT
+} Failure;
+
+extern const char *const failure_names[FAILURE_COUNT];
+
+/* Any thread may call; a failure is never forgotten. */
+void profile_note_failure(Method *method, uint32_t bci, Failure failure);
+bool profile_has_failed(const Method *method, uint32_t bci, Failure failure);

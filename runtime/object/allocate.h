@@ -1,0 +1,20 @@
+/* runtime/object/allocate.h: new, zeroed objects. Each of these may throw OutOfMemoryError. */
+#pragma once
+#include "runtime/model/class.h"
+#include "runtime/thread/thread.h"
+
+/* `class` is concrete. Object.<init> registers a finalizer, not this. */
+Object *allocate_instance(Thread *thread, Class *class);
+
+/* These throw NegativeArraySizeException too. */
+Object *allocate_array(Thread *thread, Class *array_class, int32_t length);
+Object *allocate_multi_array(Thread *thread, Class *array_class, const int32_t *lengths, int dimensions);
+
+/* A mirror of `size` bytes with its MirrorLayout set. */
+Object *allocate_mirror(Thread *thread, uint32_t size, uint32_t static_reference_count);
+
+/* What Object.clone does, CloneNotSupportedException and finalizers included. */
+Object *allocate_clone(Thread *thread, Handle original);
+
+/* For an object whose class has_finalizer. */
+bool allocate_register_finalizer(Thread *thread, Handle object);

@@ -1,0 +1,25 @@
+/* runtime/object/exception.h: throwing from C. */
+#pragma once
+#include "runtime/model/known.h"
+#include "runtime/thread/thread.h"
+
+/* Makes an exception pending, in place of any that was; if it cannot be made, what that threw is pending.
+ * The message is modified UTF-8. */
+void throw_new(Thread *thread, KnownClass class, const char *format, ...) PRINTF_LIKE(3, 4);
+void throw_plain(Thread *thread, KnownClass class);
+/* The same, with the pending exception as the cause. `format` may be NULL. */
+void throw_wrapping(Thread *thread, KnownClass class, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* These two work with no room left on the heap, or on the stack. */
+void throw_out_of_memory(Thread *thread, const char *message);
+void throw_stack_overflow(Thread *thread);
+
+bool exception_is(const Thread *thread, KnownClass class);
+
+/* Returns the pending exception, if any, and clears it. */
+static inline Object *exception_take(Thread *thread)
+{
+    Object *exception = thread->exception;
+    thread->exception = NULL;
+    return exception;
+}

@@ -1,0 +1,15 @@
+/* runtime/object/java_string.h: java.lang.String from C. Text is modified UTF-8. */
+#pragma once
+#include "runtime/thread/thread.h"
+
+Object *string_from_utf8(Thread *thread, const char *text);
+/* `chars` lie outside the heap. */
+Object *string_from_utf16(Thread *thread, const uint16_t *chars, size_t length);
+
+Object *string_intern(Thread *thread, Handle string);
+Object *string_intern_symbol(Thread *thread, const Symbol *symbol);
+
+int32_t string_length(const Object *string);
+uint16_t string_char_at(const Object *string, int32_t index);
+/* The caller frees the result. */
+char *string_to_utf8(const Object *string);
