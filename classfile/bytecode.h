@@ -1,6 +1,7 @@
 /* classfile/bytecode.h: a method's code, and a reader that gives its instructions in one regular form. */
 #pragma once
 #include "base/basics.h"
+#include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 
 typedef struct ExceptionHandler {
@@ -20,8 +21,8 @@ typedef struct Bytecode {
 } Bytecode;
 
 /* Short and wide forms come out as the plain one: iload_2 as OP_ILOAD with index 2, iconst_m1, bipush and
- * sipush as OP_SIPUSH with a value, ldc_w and ldc2_w as OP_LDC, goto_w as OP_GOTO, and tableswitch as
- * OP_LOOKUPSWITCH. */
+ * sipush as OP_SIPUSH with a value, ldc_w and ldc2_w as OP_LDC, goto_w as OP_GOTO, jsr_w as OP_JSR, and
+ * tableswitch as OP_LOOKUPSWITCH. */
 typedef struct Instruction {
     Opcode opcode;
     uint32_t bci;
@@ -42,3 +43,18 @@ Instruction bytecode_read(const Bytecode *code, uint32_t bci);
 
 /* Cases come in the order of their keys. */
 SwitchCase bytecode_switch_case(const Bytecode *code, const Instruction *instruction, uint32_t index);
+
+/* The bytes that the instruction at `bci` takes. The same conditions hold. */
+uint32_t bytecode_length_at(const Bytecode *code, uint32_t bci);
+
+typedef struct ClassFile ClassFile;
+
+/* The slots that an instruction pops, and the type of what it pushes: TYPE_VOID for nothing, and for a
+ * shuffle. `pushes` counts slots. */
+typedef struct StackEffect {
+    uint16_t pops;
+    uint8_t pushes;
+    BasicType result; /* computed */
+} StackEffect;
+
+StackEffect bytecode_stack_effect(const ClassFile *file, const Instruction *instruction);

@@ -1,0 +1,34 @@
+/* classfile/verifier.h: verification by type checking (JVMS 4.10.1), for class files from JAVA_6 on. */
+#pragma once
+#include "classfile/class_file.h"
+
+typedef struct Class Class;
+
+/* What the verifier asks about other classes. It asks as little as the stock JVM does, since a class that
+ * it loads needlessly may be missing. */
+typedef struct VerifierHost {
+    void *context;
+    Class *class; /* the one being verified; its supertypes are loaded */
+
+    /* Loads, as `class`'s loader does, and neither links nor initialises. `name` is no array's. NULL ends
+     * the verification with VERDICT_LOAD_FAILED. */
+    Class *(*load)(void *context, const Symbol *name);
+    Class *(*super_of)(const Class *class);
+    const Symbol *(*name_of)(const Class *class);
+    bool (*is_interface)(const Class *class);
+
+    /* Whether looking the member up from `named` finds a protected one that is declared outside the
+     * run-time package of `accessor`. */
+    bool (*is_protected_from)(const Class *accessor, const Class *named, const Symbol *name,
+                              const Symbol *descriptor);
+} VerifierHost;
+
+typedef enum Verdict : uint8_t {
+    VERDICT_VALID,
+    VERDICT_VERIFY_ERROR,
+    VERDICT_CLASS_FORMAT_ERROR, /* a malformed StackMapTable, for one */
+    VERDICT_LOAD_FAILED,
+} Verdict;
+
+/* For the two errors `*message` names the class, method and offset, and the caller frees it. */
+Verdict verifier_check(const ClassFile *file, const VerifierHost *host, char **message);
