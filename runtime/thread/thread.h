@@ -39,7 +39,8 @@ struct Thread {
     Object *object;    /* its java.lang.Thread; a root */
     LockStack locks;
     HandleStack handles;
-    uint32_t id; /* small, not zero, and unique among live threads */
+    struct LocalFrame *local_frame; /* the newest, or NULL: see local_frame.h */
+    uint32_t id;                    /* small, not zero, and unique among live threads */
 
     struct Activation *activation; /* the newest: see frame/activation.h */
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */

@@ -1,0 +1,48 @@
+/* runtime/model/builtin.h: how a file offers Builtins, and what a native method is bound to.
+ *
+ *   BUILTINS(object_builtins, "java/lang/Object",
+ *            {"hashCode", "()I", hash_code},
+ *            {"notify", NULL, notify});
+ *
+ * The linker gathers the tables, so nothing else names them, and one class may have several. A builtin wins
+ * over the library's own function and over RegisterNatives. If a class has a table and no library defines its
+ * registerNatives, that method has nothing left to do and is bound accordingly.
+ *
+ * A builtin runs inside a handle scope of its own. Its receiver is not null. The lock of a synchronized
+ * method is not taken for it.
+ */
+#pragma once
+#include "runtime/model/handle.h"
+#include "runtime/model/method.h"
+
+typedef struct BuiltinRow {
+    const char *name;
+    const char *descriptor; /* NULL takes every overload */
+    Builtin *function;
+} BuiltinRow;
+
+typedef struct BuiltinTable {
+    const char *class_name; /* of the boot loader */
+    const BuiltinRow *rows;
+    size_t count;
+} BuiltinTable;
+
+#define BUILTINS(table, class_name, ...)                                                        \
+    static const BuiltinRow table##_rows[] = {__VA_ARGS__};                                     \
+    __attribute__((used, retain, section("kiln_builtins"))) static const BuiltinTable table = { \
+        class_name, table##_rows, COUNT_OF(table##_rows)}
+
+/* A builtin's result when it has none, or has thrown. */
+#define NO_RESULT ((Slot){0})
+
+/* A reference among a builtin's arguments is a root already. */
+static inline Handle argument_handle(Slot *arguments, size_t slot)
+{
+    return (Handle){&arguments[slot].object};
+}
+
+/* What Method.native points to, for as long as the method lives. */
+typedef struct NativeBinding {
+    Builtin *builtin;         /* never changes. If it is set, any tier may call it directly */
+    _Atomic(void *) function; /* otherwise the JNI function, or NULL after UnregisterNatives */
+} NativeBinding;

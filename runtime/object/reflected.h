@@ -1,0 +1,25 @@
+/* runtime/object/reflected.h: java.lang.reflect's members and the VM's.
+ *
+ * A reflected member's `slot` is its index among the holder's methods or fields.
+ */
+#pragma once
+#include "runtime/thread/upcalls.h"
+
+/* `executable` is a Method or a Constructor. Neither of these reaches a safepoint. */
+static inline Method *method_of_reflected(const Object *executable)
+{
+    bool is_method = object_class(executable) == known_classes[KNOWN_Method];
+    const Object *holder =
+        is_method ? KNOWN_REF(executable, Method_clazz) : KNOWN_REF(executable, Constructor_clazz);
+    int32_t slot = is_method ? KNOWN_FIELD(int32_t, executable, Method_slot)
+                             : KNOWN_FIELD(int32_t, executable, Constructor_slot);
+    return &class_of_mirror(holder)->methods[slot];
+}
+
+static inline Field *field_of_reflected(const Object *field)
+{
+    return &class_of_mirror(KNOWN_REF(field, Field_clazz))->fields[KNOWN_FIELD(int32_t, field, Field_slot)];
+}
+
+/* Whether no reflection may change the field: a final one that is static, or of a record or hidden class. */
+bool field_is_trusted_final(const Field *field);
