@@ -8,6 +8,53 @@
 #define HEAP_FLAGS(X) \
     X(InitialHeapSize, SIZE, 0, 0, INT64_MAX, "Heap size at start (-Xms); 0 takes it from the machine's memory") \
     X(MaxHeapSize, SIZE, 0, 0, INT64_MAX, "Largest heap size (-Xmx); 0 takes it from the machine's memory") \
+    X(NewSize, SIZE, 0, 0, INT64_MAX, "Least size of the young generation; 0 leaves it to the collector") \
+    X(MaxNewSize, SIZE, 0, 0, INT64_MAX, "Largest size of the young generation; 0 leaves it to the collector") \
+    X(MinHeapSize, SIZE, 0, 0, INT64_MAX, "Size below which the heap never shrinks; 0 takes it from -Xms") \
+    X(NewRatio, INT, 2, 0, INT32_MAX, "Ratio of the old generation's size to the young one's") \
+    X(SurvivorRatio, INT, 8, 1, INT32_MAX, "Ratio of eden's size to the survivor space's") \
+    X(TargetSurvivorRatio, INT, 50, 0, 100, "Percentage of the survivor space that tenuring aims to leave in use") \
+    X(MaxTenuringThreshold, INT, 15, 0, 16, "Most young collections that an object survives before it is old") \
+    X(MaxRAM, SIZE, 0, 0, INT64_MAX, "Memory that default heap sizes derive from; 0 asks the machine") \
+    X(InitialRAMPercentage, DOUBLE, 1.5625, 0, 100, "Default initial heap size, as a percentage of memory") \
+    X(MinRAMPercentage, DOUBLE, 50, 0, 100, "Default largest heap size on a small machine, as a percentage of memory") \
+    X(MaxRAMPercentage, DOUBLE, 25, 0, 100, "Default largest heap size, as a percentage of memory") \
+    X(MinHeapFreeRatio, INT, 40, 0, 100, "Grow the heap if a smaller percentage is free after tracing all of it") \
+    X(MaxHeapFreeRatio, INT, 70, 0, 100, "Shrink the heap if a larger percentage is free after tracing all of it") \
+    X(MetaspaceSize, SIZE, 22020096, 0, INT64_MAX, "Class metadata at which the first collection looks for dead classes") \
+    X(MaxMetaspaceSize, SIZE, INT64_MAX, 0, INT64_MAX, "Most memory for class metadata") \
+    X(MinMetaspaceFreeRatio, INT, 40, 0, 99, "Least percentage of the metadata threshold left free after unloading") \
+    X(MaxMetaspaceFreeRatio, INT, 70, 0, 100, "Largest percentage of the metadata threshold left free after unloading") \
+    X(UseG1GC, BOOL, true, 0, 1, "Mark concurrently and aim at a pause time") \
+    X(UseParallelGC, BOOL, false, 0, 1, "Collect in parallel pauses only, for the most throughput") \
+    X(UseSerialGC, BOOL, false, 0, 1, "Collect in pauses only, with one thread") \
+    X(UseConcMarkSweepGC, BOOL, false, 0, 1, "Selects UseG1GC, the concurrent policy") \
+    X(UseAdaptiveSizePolicy, BOOL, true, 0, 1, "Size the heap and its generations toward GCTimeRatio") \
+    X(GCTimeRatio, INT, 12, 0, INT32_MAX, "Ratio of the program's time to the collector's that sizing aims at") \
+    X(MaxGCPauseMillis, INT, 200, 1, INT64_MAX, "Pause time that the collector aims to stay under") \
+    X(ParallelGCThreads, INT, 0, 0, 1024, "Threads that work in a pause; 0 takes it from the processor count") \
+    X(ConcGCThreads, INT, 0, 0, 1024, "Threads that mark concurrently; 0 takes a quarter of ParallelGCThreads") \
+    X(G1HeapRegionSize, SIZE, 0, 0, 33554432, "Size of a heap region; 0 takes it from the heap's size") \
+    X(G1NewSizePercent, INT, 5, 0, 100, "Least size of the young generation, as a percentage of the heap") \
+    X(G1MaxNewSizePercent, INT, 60, 0, 100, "Largest size of the young generation, as a percentage of the heap") \
+    X(G1ReservePercent, INT, 10, 0, 50, "Percentage of the heap kept free for evacuation") \
+    X(G1HeapWastePercent, INT, 5, 0, 100, "Percentage of the heap whose garbage is not worth mixed collections") \
+    X(G1MixedGCLiveThresholdPercent, INT, 85, 0, 100, "Old regions with more live data stay out of mixed collections") \
+    X(G1PeriodicGCInterval, INT, 0, 0, INT64_MAX, "Milliseconds without a pause after which a cycle starts; 0 never does") \
+    X(InitiatingHeapOccupancyPercent, INT, 45, 0, 100, "Old data, as a percentage of the heap, at which marking starts") \
+    X(G1UseAdaptiveIHOP, BOOL, true, 0, 1, "Start marking by the measured rates of promotion and of marking") \
+    X(UseTLAB, BOOL, true, 0, 1, "Allocate from thread-local buffers") \
+    X(TLABSize, SIZE, 0, 0, INT64_MAX, "Size of a thread's first allocation buffer; 0 leaves it to the collector") \
+    X(ResizeTLAB, BOOL, true, 0, 1, "Fit each thread's allocation buffers to its allocation rate") \
+    X(AlwaysPreTouch, BOOL, false, 0, 1, "Touch the heap's pages as it grows, and never give them back") \
+    X(UseTransparentHugePages, BOOL, true, 0, 1, "Ask for huge pages in all but the heap's first megabytes") \
+    X(DisableExplicitGC, BOOL, false, 0, 1, "Ignore System.gc()") \
+    X(ExplicitGCInvokesConcurrent, BOOL, false, 0, 1, "Let System.gc() run a concurrent cycle") \
+    X(SoftRefLRUPolicyMSPerMB, INT, 1000, 0, INT32_MAX, "Milliseconds that an idle soft reference lasts for each free megabyte") \
+    X(ClassUnloading, BOOL, true, 0, 1, "Unload unreachable classes; -Xnoclassgc turns it off") \
+    X(VerifyBeforeGC, BOOL, false, 0, 1, "Check the heap before each pause") \
+    X(VerifyAfterGC, BOOL, false, 0, 1, "Check the heap after each pause") \
+    X(ReferenceEncoding, TEXT, "best", 0, 0, "How references are compressed: best, unscaled, zero-based or based") \
     X(StressGCInterval, INT, 0, 0, INT32_MAX, "Move the heap at every Nth poll, allocation or runtime call; 0 never does")
 
 #define CLASS_FLAGS(X) \

@@ -14,6 +14,14 @@ typedef struct Tlab {
 typedef struct Mutator {
     Tlab tlab;
     bool marking; /* changes only at a safepoint */
+
+    /* The rest is the collector's own. */
+    uint32_t stress_count;
+    struct SnapshotBuffer *snapshot;
+    size_t tlab_size;         /* of the next buffer */
+    _Atomic size_t allocated; /* bytes ever taken, with the whole of the current buffer */
+    size_t allocated_at_pause;
+    struct Mutator *next, *previous;
 } Mutator;
 
 /* Returns `size` bytes, or NULL if they do not fit. `size` is a positive multiple of OBJECT_ALIGN. */

@@ -1,0 +1,39 @@
+/* gc/embedder.h: all that the collector asks of the VM. */
+#pragma once
+#include "gc/mutator.h"
+#include "gc/roots.h"
+
+/* Offsets of fields in java.lang.ref.Reference and SoftReference. */
+typedef struct ReferenceLayout {
+    uint32_t referent;
+    uint32_t discovered;
+    uint32_t next;
+    uint32_t timestamp;
+} ReferenceLayout;
+
+typedef struct Embedder {
+    /* Stop and restart all other mutators. `self` is NULL on a collector's thread. A mutator keeps running
+     * from the return of the first until after the second: neither it nor resuming is a safepoint. */
+    void (*stop_world)(Mutator *self);
+    void (*resume_world)(Mutator *self);
+    /* Bracket a wait, during which `self` touches no object and so counts as stopped. */
+    void (*begin_wait)(Mutator *self);
+    void (*end_wait)(Mutator *self);
+
+    /* The rest are called only while the world is stopped. Each root is in exactly one listing. */
+    void (*visit_strong_roots)(RootVisitor *visitor);
+    /* Cleared as phantom references are. */
+    void (*visit_weak_roots)(RootVisitor *visitor);
+    /* Code with a dead object must never run again, and its other slots must still be visited or cleared. */
+    void (*visit_code_roots)(RootVisitor *visitor);
+    /* The slots that Shape.keeper points at. One that is cleared dooms its class. */
+    void (*visit_keepers)(RootVisitor *visitor);
+    /* Frees the doomed classes and their code. The heap is whole again, and their instances are never read.
+     */
+    void (*unload)(void);
+    size_t (*metadata_size)(void);
+
+    ReferenceLayout (*reference_layout)(void);
+    /* Ends a pause. `clock` is the time in milliseconds that soft references are to be stamped with. */
+    void (*set_soft_clock)(int64_t clock);
+} Embedder;

@@ -1,0 +1,108 @@
+/* gc/heap.h: the heap, as the VM uses it.
+ *
+ * A function that takes a Mutator is called by that mutator while it runs, and may collect, unless it says
+ * otherwise. The rest never reach a safepoint, and any thread may call them.
+ */
+#pragma once
+#include "base/flags.h"
+#include "gc/embedder.h"
+
+/* Sizes and reserves the heap from the flags, and writes its choices back to them. Starts no thread. Returns
+ * NULL, or why it failed in the stock JVM's words. `embedder` lasts as long as the heap. */
+const char *heap_init(const Embedder *embedder);
+
+/* `mutator` is zeroed. It may attach in any state, but must count as stopped or be known to stop_world from
+ * then on; it detaches while running, after its last use of the heap. Neither collects. */
+void heap_attach(Mutator *mutator);
+void heap_detach(Mutator *mutator);
+
+/* For when tlab_try_alloc fails. Returns `size` zeroed bytes, or NULL if the heap is exhausted. The caller
+ * writes the header, and any length, before its next safepoint. It is a stress point, and under stress
+ * buffers stay empty, so that every allocation comes here. */
+void *heap_allocate(Mutator *mutator, size_t size);
+
+// clang-format off
+#define GC_CAUSES(X) \
+    X(ALLOCATION, "G1 Evacuation Pause") \
+    X(HUMONGOUS_ALLOCATION, "G1 Humongous Allocation") \
+    X(EXHAUSTION, "G1 Compaction Pause") \
+    X(PERIODIC, "G1 Periodic Collection") \
+    X(SYSTEM_GC, "System.gc()") \
+    X(DIAGNOSTIC_COMMAND, "Diagnostic Command") \
+    X(HEAP_INSPECTION, "Heap Inspection Initiated GC") \
+    X(HEAP_DUMP, "Heap Dump Initiated GC") \
+    X(METADATA_THRESHOLD, "Metadata GC Threshold") \
+    X(METADATA_EXHAUSTION, "Metadata GC Clear Soft References") \
+    X(STRESS, "Stress")
+// clang-format on
+
+typedef enum GcCause {
+#define X(name, text) GC_CAUSE_##name,
+    GC_CAUSES(X)
+#undef X
+} GcCause;
+
+/* Collects the whole heap and unloads classes. GC_CAUSE_SYSTEM_GC obeys the flags on explicit collections;
+ * GC_CAUSE_METADATA_THRESHOLD may only start a concurrent cycle. */
+void heap_collect(Mutator *mutator, GcCause cause);
+
+/* For the class loader, before it defines a class that can be unloaded and takes about `size` bytes more of
+ * metadata. Collects as MetaspaceSize and MaxMetaspaceSize ask; false means that the bytes do not fit. */
+bool heap_admit_metadata(Mutator *mutator, size_t size);
+
+void heap_count_stress_point(Mutator *mutator);
+
+/* Under -XX:StressGCInterval=N, moves the heap at a mutator's every Nth call. */
+static inline void heap_stress_point(Mutator *mutator)
+{
+    if (UNLIKELY(flags.StressGCInterval))
+        heap_count_stress_point(mutator);
+}
+
+/* Keep an object where it is, for a JNI critical section. Pins nest. The caller is running. */
+void heap_pin(const Object *object);
+void heap_unpin(const Object *object);
+
+bool heap_contains(const void *address);
+size_t heap_object_size(const Object *object);
+
+/* Visits every object, dead ones perhaps among them. The caller has stopped the world. */
+void heap_each_object(void (*visit)(Object *object, void *context), void *context);
+
+/* References that await the library's handler, chained through `discovered`. Taking needs a running
+ * mutator, and waiting one that counts as stopped. */
+bool heap_has_pending_references(void);
+Object *heap_take_pending_references(Mutator *mutator);
+void heap_await_pending_references(void);
+
+typedef enum HeapSpace { SPACE_EDEN, SPACE_SURVIVOR, SPACE_OLD, SPACE_COUNT } HeapSpace;
+
+typedef struct HeapUsage {
+    size_t used;
+    size_t committed;
+    size_t max;
+    size_t space_used[SPACE_COUNT];
+    size_t space_committed[SPACE_COUNT];
+} HeapUsage;
+
+HeapUsage heap_usage(void);
+
+typedef struct PauseTotals {
+    uint64_t count;
+    int64_t nanos;
+    int64_t last_start, last_end; /* on the clock of os_monotonic_nanos */
+    HeapUsage last_before, last_after;
+} PauseTotals;
+
+typedef struct HeapCounters {
+    PauseTotals young; /* mixed ones too */
+    PauseTotals full;
+    uint64_t marking_cycles;
+    int64_t last_whole_trace; /* when all of the heap was last traced, or else reserved */
+} HeapCounters;
+
+HeapCounters heap_counters(void);
+
+/* Bytes that a mutator has allocated; exact if it is the caller or stopped. Never collects. */
+size_t heap_allocated_by(const Mutator *mutator);
+size_t heap_allocated_by_all(void);

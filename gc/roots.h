@@ -1,0 +1,36 @@
+/* gc/roots.h: how the owner of roots lists them for the collector.
+ *
+ * Roots are listed while the world is stopped, by one thread that need not be attached. A listing shows
+ * each slot exactly once, and looks into no object: the heap may be half moved.
+ */
+#pragma once
+#include "gc/object.h"
+
+typedef struct RootVisitor {
+    /* `*slot` is not null. Updates it at once, and returns false if the object is dead. */
+    bool (*visit)(struct RootVisitor *visitor, Object **slot);
+    bool finds_dead_classes; /* if false, root_keep_alive does nothing and its work may be skipped */
+} RootVisitor;
+
+static inline void root_visit(RootVisitor *visitor, Object **slot)
+{
+    if (*slot)
+        visitor->visit(visitor, slot);
+}
+
+/* Clears the slot and returns false if its object has just died. A null slot counts as alive. */
+static inline bool root_visit_weak(RootVisitor *visitor, Object **slot)
+{
+    if (!*slot || visitor->visit(visitor, slot))
+        return true;
+    *slot = NULL;
+    return false;
+}
+
+/* Keeps alive an object whose slot another listing shows: the mirror of a running method's class, or an
+ * object of running code. It may be called any number of times for one object. */
+static inline void root_keep_alive(RootVisitor *visitor, Object *object)
+{
+    if (visitor->finds_dead_classes && object)
+        visitor->visit(visitor, &object);
+}
