@@ -5,7 +5,7 @@
  */
 #pragma once
 #include "classfile/access.h"
-#include "runtime/model/types.h"
+#include "runtime/model/shared_map.h"
 
 typedef enum ClassState : uint8_t {
     CLASS_LOADED,
@@ -74,7 +74,22 @@ struct Class {
     uint16_t field_count;
     uint16_t method_count;
     const struct ClassFile *file; /* NULL for arrays and primitives */
-    struct ConstantPool *pool;
+    SharedMap pool;               /* see pool.h */
+    Package *package;             /* an array's is its element's; a primitive's is java/lang */
+    Metaspace *space;
+    Class *next_in_space;
+    uint16_t *method_index; /* hash tables of positions plus one; NULL if a search is as quick */
+    uint16_t *field_index;
+
+    /* link/'s own. */
+    _Atomic(Class *) nest_host; /* NULL until it is needed */
+    Thread *busy_thread;        /* that is linking or initialising it */
+    uint32_t kept_count;        /* of the objects that its pool keeps */
+    uint32_t fields_end;        /* where a subclass's fields may start */
+    uint32_t gap_offset;        /* free bytes among its instance fields, which a subclass may take */
+    uint8_t gap_size;
+    bool is_magic_accessor;   /* extends MagicAccessorImpl, and so is neither verified nor checked */
+    bool has_default_methods; /* it is an interface that declares one */
 
     /* The hierarchy, under code/dependency.h's lock. A class joins it before it can have instances. */
     Class *first_subclass;
@@ -127,6 +142,23 @@ Method *class_cached_interface_target(const Class *class, const Method *interfac
 /* Declared members only. NULL if there is none. */
 Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);
 Method *class_find_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+
+static inline bool class_same_package(const Class *one, const Class *other)
+{
+    return one->package == other->package;
+}
+
+/* What is left of an array class without its dimensions; any other class is its own. */
+static inline Class *class_element(const Class *class)
+{
+    while (class->component)
+        class = class->component;
+    return (Class *)class;
+}
+
+/* As Class.getName gives it: java.lang.String, [I, p.C/0x0000000800c01000. The caller frees the result.
+ * A hidden class's own `name` has a plus in place of that slash. */
+char *class_external_name(const Class *class);
 
 /* Whether an instance of `class` may be held for the life of the process. */
 static inline bool class_is_permanent(const Class *class)

@@ -140,7 +140,10 @@
     X(Class, vmClass, TYPE_LONG) \
     X(Class, protectionDomain, TYPE_OBJECT) \
     X(Class, signers, TYPE_OBJECT) \
+    X(Class, vmKept, TYPE_OBJECT) /* an Object[]: see pool_object */ \
+    X(Class, vmArrayMirror, TYPE_OBJECT) \
     X(ClassLoader, vmLoader, TYPE_LONG) \
+    X(ClassLoader, vmKept, TYPE_OBJECT) /* a chain of what else it keeps alive */ \
     X(Module, vmModule, TYPE_LONG) \
     X(MemberName, vmTarget, TYPE_LONG) /* a Method or a Field, which `clazz` keeps alive */ \
     X(CallSite, vmDependents, TYPE_LONG)

@@ -12,6 +12,7 @@ enum : uint16_t {
     METHOD_LAMBDA_FORM = 1 << 4,
     METHOD_SCOPED = 1 << 5,
     METHOD_RESERVED_STACK = 1 << 6,
+    METHOD_SIGNATURE_POLYMORPHIC = 1 << 7,
 };
 
 enum { NO_VTABLE_INDEX = -1 };
@@ -37,7 +38,7 @@ struct Method {
     const struct MethodInfo *info; /* NULL if the VM made it */
 
     /* Of a class's method: its place in the vtable, or NO_VTABLE_INDEX if calls to it never dispatch.
-     * Of an interface's method: its selector, which is positive and unique in the process. */
+     * Of an interface's public instance method: its selector, which is positive and unique in the process. */
     int32_t dispatch_index;
     uint16_t argument_slots; /* with the receiver */
     BasicType result_type;
@@ -60,6 +61,12 @@ static inline bool method_is_static(const Method *method)
 static inline bool method_has_bytecode(const Method *method)
 {
     return !(method->access & (ACC_NATIVE | ACC_ABSTRACT));
+}
+
+/* JVMS 2.9.3, of the method as MethodHandle or VarHandle declares it. */
+static inline bool method_is_signature_polymorphic(const Method *method)
+{
+    return method->traits & METHOD_SIGNATURE_POLYMORPHIC;
 }
 
 /* The code that every tier runs, and that every bci in the runtime refers to. It has no subroutines.

@@ -4,6 +4,7 @@
  * a safepoint, and give NULL or false for an entry that is unresolved or whose resolution failed.
  */
 #pragma once
+#include "runtime/model/known.h"
 #include "runtime/model/method.h"
 
 typedef enum CallKind : uint8_t {
@@ -13,7 +14,18 @@ typedef enum CallKind : uint8_t {
     CALL_INTERFACE, /* what the receiver's class selects for `method` */
 } CallKind;
 
-/* What an invoke instruction calls. invokedynamic, MethodHandle.invoke and VarHandle's access modes are
+/* How a call that dispatches, if `method` lets it, finds its target. */
+static inline CallKind method_call_kind(const Method *method)
+{
+    if (method_is_static(method))
+        return CALL_STATIC;
+    if (method->dispatch_index == NO_VTABLE_INDEX)
+        return CALL_DIRECT;
+    return class_is_interface(method->holder) ? CALL_INTERFACE : CALL_VIRTUAL;
+}
+
+/* What an invoke instruction calls. invokevirtual of a method that the class inherits from an interface is
+ * CALL_INTERFACE. invokedynamic, MethodHandle.invoke and VarHandle's access modes are
  * CALL_STATIC to an adapter, which takes the instruction's operands and then the appendix, if any.
  * invokeBasic and linkTo* are calls to a bodiless method, made for the descriptor, with that Intrinsic. */
 typedef struct CallTarget {
@@ -35,4 +47,11 @@ const CallTarget *pool_call(const Method *from, const Instruction *invoke);
 bool pool_constant(const Class *class, uint32_t index, BasicType *type, Slot *value);
 
 /* An object that the pool keeps alive through the mirror. The calling thread is running. */
-Object *pool_object(const Class *class, uint32_t handle);
+static inline Object *pool_object(const Class *class, uint32_t handle)
+{
+    return ref_load(&ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[handle]);
+}
+
+/* The number for pool_object of a resolved String, MethodType, MethodHandle or Dynamic entry, whose
+ * primitive value is kept in its box; else 0. */
+uint32_t pool_constant_handle(const Class *class, uint32_t index);

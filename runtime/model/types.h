@@ -8,7 +8,10 @@ typedef struct Class Class;
 typedef struct Code Code;
 typedef struct Field Field;
 typedef struct Loader Loader;
+typedef struct Metaspace Metaspace;
 typedef struct Method Method;
+typedef struct Module Module;
+typedef struct Package Package;
 typedef struct Thread Thread;
 
 /* A Java value. Booleans, bytes, chars and shorts are widened to `i`; the upper half of an `i` or `f` is

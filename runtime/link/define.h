@@ -1,0 +1,34 @@
+/* runtime/link/define.h: deriving a class from a class file (JVMS 5.3.5). */
+#pragma once
+#include "runtime/model/loader.h"
+#include "runtime/thread/thread.h"
+
+typedef struct Definition {
+    Loader *loader;
+    const char *name; /* with slashes. NULL takes the file's; a hidden class takes this one */
+    const uint8_t *bytes;
+    size_t length;
+    bool bytes_are_permanent; /* else they are copied */
+    const char *source;       /* for the log, or NULL */
+    Handle protection_domain;
+
+    bool is_hidden;
+    bool is_strong; /* a hidden class that lives as long as its loader */
+    bool honours_annotations;
+    Class *nest_host; /* of a hidden class that joins a nest */
+    Handle class_data;
+} Definition;
+
+/* Unless it is strong, only its mirror keeps a hidden class alive: hold that before any safepoint. */
+Class *define_class(Thread *thread, const Definition *definition);
+
+/* If set, sees each class file but those of hidden classes before it is parsed. It returns NULL, or other
+ * bytes on the C heap, with their length. It leaves no exception. `module` is the class's. */
+typedef uint8_t *DefineTransformer(Thread *thread, const Definition *definition, Module *module,
+                                   size_t *length);
+extern DefineTransformer *define_transformer;
+
+/* A public, final, native method with no class file behind it, in `holder`'s metadata. It is not among
+ * holder->methods, and calls to it never dispatch. Retains the symbols for good. */
+Method *define_vm_method(Class *holder, const Symbol *name, const Symbol *descriptor, bool is_static,
+                         Intrinsic intrinsic);

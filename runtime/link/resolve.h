@@ -1,0 +1,61 @@
+/* runtime/link/resolve.h: resolving symbolic references (JVMS 5.4.3). Nothing here initialises a class.
+ *
+ * A result is recorded for model/pool.h, and asking again is one hash lookup. So is a LinkageError, which
+ * is thrown anew at each later attempt.
+ */
+#pragma once
+#include "runtime/model/pool.h"
+#include "runtime/thread/thread.h"
+
+Class *resolve_class(Thread *thread, Class *from, uint32_t index);
+/* For `new`: InstantiationError if it is abstract. */
+Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index);
+
+/* With the linking checks of JVMS 6.5 for `opcode`. */
+Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode);
+
+/* Any of the five invoke instructions, in method_bytecode(from). The result lasts as long as `from`. */
+const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *invoke);
+
+/* What ldc pushes, and its computed type. An object is good until the next safepoint. */
+bool resolve_constant(Thread *thread, Class *from, uint32_t index, BasicType *type, Slot *value);
+
+/* The three below look a member up by name in `named` and its supertypes, and throw NoSuchFieldError,
+ * NoSuchMethodError or IncompatibleClassChangeError. Unless `from` is NULL they also check its access to
+ * the member, and the loader constraints. */
+
+Field *resolve_field_by_name(Thread *thread, Class *from, Class *named, const Symbol *name,
+                             const Symbol *descriptor);
+
+/* JVMS 5.4.3.4 if `is_interface`, else 5.4.3.3; `named` must be of that kind. A signature-polymorphic
+ * method comes out as it is declared: see method_is_signature_polymorphic. */
+Method *resolve_method_by_name(Thread *thread, Class *from, Class *named, const Symbol *name,
+                               const Symbol *descriptor, bool is_interface);
+
+/* What an instruction `opcode` in `from` would call. Links `named`. Signature-polymorphic methods are left
+ * as above. */
+bool resolve_call_by_name(Thread *thread, Class *from, Opcode opcode, Class *named, const Symbol *name,
+                          const Symbol *descriptor, bool is_interface, CallTarget *target);
+
+/* Keeps `object` alive as long as `class`. Returns its number for pool_object, or 0 after throwing. */
+uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object);
+
+/* A call of an adapter. `method` is static, and its holder is initialised or on its way. */
+typedef struct Adapter {
+    Method *method;
+    Object *appendix; /* or NULL; good until the next safepoint */
+} Adapter;
+
+/* The part of resolution that runs java.lang.invoke, which invoke/ fills in. These only compute: the caller
+ * records the result, keeps it alive, settles races and remembers errors. Each may throw. */
+typedef struct DynamicLinker {
+    /* The MethodType, MethodHandle or Dynamic entry at `index`. A primitive comes out in its box. */
+    Object *(*constant)(Thread *thread, Class *from, uint32_t index);
+    /* One invokedynamic instruction, whose entry is at `index`. */
+    Adapter (*call_site)(Thread *thread, Class *from, uint32_t index);
+    /* A call of the signature-polymorphic method `declared` with `descriptor`. For invokeBasic and linkTo*,
+     * the result is the bodiless method (see define_vm_method), and invokeBasic's is not static. */
+    Adapter (*polymorphic_call)(Thread *thread, Class *from, Method *declared, const Symbol *descriptor);
+} DynamicLinker;
+
+extern DynamicLinker dynamic_linker;

@@ -1,0 +1,79 @@
+/* runtime/model/loader.h: class loaders, and the classes that exist. Nothing here throws or reaches a
+ * safepoint.
+ *
+ * A Loader is made when the VM first meets its ClassLoader, and is freed after that object has died. So
+ * whoever uses a Loader across a safepoint holds the object, or one of its classes.
+ */
+#pragma once
+#include "runtime/model/known.h"
+#include "runtime/model/metaspace.h"
+#include "runtime/model/module.h"
+#include "runtime/model/shared_map.h"
+
+typedef enum LoaderKind : uint8_t {
+    LOADER_BOOT,
+    LOADER_PLATFORM,
+    LOADER_APPLICATION,
+    LOADER_REFLECTION, /* a DelegatingClassLoader, which holds one generated accessor */
+    LOADER_CUSTOM,
+} LoaderKind;
+
+struct Loader {
+    Handle object; /* null for the boot loader; weak unless the loader is permanent */
+    LoaderKind kind;
+    bool is_parallel_capable;
+    bool has_constraints;
+    Metaspace *space;
+    SharedMap classes;  /* by name: those that it defined or initiated, but for arrays and hidden ones */
+    SharedMap packages; /* by name: its own */
+    Module unnamed_module;
+    Module *modules; /* the named ones, through Module.next */
+};
+
+extern Loader boot_loader;
+
+/* Makes the boot loader. After metaspace_start. */
+void loader_start(void);
+
+/* `object` is a ClassLoader, or NULL for the boot loader. The caller is running. */
+Loader *loader_of_object(Object *object);
+
+static inline Object *loader_object(const Loader *loader)
+{
+    return handle_get(loader->object);
+}
+
+static inline bool loader_is_boot(const Loader *loader)
+{
+    return loader->kind == LOADER_BOOT;
+}
+
+/* Whether it may use the VM's annotations and define classes in java.*. */
+static inline bool loader_is_privileged(const Loader *loader)
+{
+    return loader->kind <= LOADER_PLATFORM;
+}
+
+static inline bool loader_is_permanent(const Loader *loader)
+{
+    return loader->kind <= LOADER_APPLICATION;
+}
+
+/* What `name`, an array's too, already means to `loader`; else NULL. Any thread may call. */
+Class *loader_find_class(const Loader *loader, const Symbol *name);
+
+/* As messages show it: 'bootstrap', 'app', com.example.Loader @1b6d3586. The caller is running, and frees
+ * the result. */
+char *loader_describe(const Loader *loader);
+
+/* Visits every class that has a mirror, arrays and primitives too. The caller is running or holds a
+ * safepoint, and puts a mirror that it keeps through barrier_keep_alive. */
+void loader_each_class(void (*visit)(Class *class, void *context), void *context);
+
+/* Of classes and interfaces, since the start. */
+typedef struct ClassCounts {
+    _Atomic int64_t loaded;
+    _Atomic int64_t unloaded;
+} ClassCounts;
+
+extern ClassCounts class_counts;

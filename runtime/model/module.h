@@ -1,0 +1,51 @@
+/* runtime/model/module.h: run-time packages and modules (JVMS 5.3.6). Both live as long as their loader.
+ * Any thread may call. Nothing here throws or reaches a safepoint.
+ */
+#pragma once
+#include "base/map.h"
+#include "runtime/model/handle.h"
+
+struct Module {
+    Loader *loader;
+    const Symbol *name;   /* NULL for an unnamed module */
+    const char *version;  /* or NULL */
+    const char *location; /* or NULL */
+    Handle object;        /* see module_object */
+    Module *next;
+    bool is_open;
+    _Atomic bool reads_all_unnamed;
+    _Atomic bool is_target; /* some `reads` or `targets` holds it */
+    Map reads;              /* a set of Module, under the lock in module.c */
+};
+
+struct Package {
+    const Symbol *name; /* java/lang; empty for the unnamed package */
+    Module *module;
+    _Atomic bool is_exported;
+    _Atomic bool is_exported_to_unnamed;
+    _Atomic(const char *) source; /* of the boot loader's: where its first class came from, or NULL */
+    Map targets;                  /* like Module.reads */
+};
+
+/* It exists from the start. Its object is null until the library has defined it. */
+extern Module java_base_module;
+
+/* The java.lang.Module. The caller is running. */
+Object *module_object(const Module *module);
+Module *module_of_object(const Object *object);
+
+/* NULL if `loader` has no such package yet. */
+Package *package_find(const Loader *loader, const Symbol *name);
+/* The package of that name in `module`'s loader, which is put in `module` if it is new. */
+Package *package_add(Module *module, const Symbol *name);
+
+void module_add_read(Module *from, Module *to);
+void package_add_export(Package *package, Module *to);
+
+bool module_reads(const Module *from, const Module *to);
+bool package_is_exported_to(const Package *package, const Module *to);
+
+/* At a safepoint: takes the modules for which `is_dead` holds out of `loader`'s reads and exports. */
+void module_forget_dead(Loader *loader, bool (*is_dead)(const Module *module));
+/* At a safepoint: releases what `loader`'s modules and packages hold outside its metaspace. */
+void module_release_all(Loader *loader);
