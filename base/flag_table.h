@@ -78,5 +78,17 @@
     X(PrintCompilation, BOOL, false, 0, 1, "Print a line for each compiled method")
 
 #define SERVICE_FLAGS(X) \
+    X(ActiveProcessorCount, INT, -1, -1, INT32_MAX, "Processors that the VM and the program count on; -1 asks the system") \
+    X(UseContainerSupport, BOOL, true, 0, 1, "Keep within the memory and processor limits of the cgroup") \
+    X(MaxDirectMemorySize, SIZE, 0, 0, INT64_MAX, "Most memory in direct buffers; if not given, the largest heap size") \
+    X(PrintCommandLineFlags, BOOL, false, 0, 1, "Print the flags that differ from their defaults") \
+    X(PrintFlagsFinal, BOOL, false, 0, 1, "Print every flag with its value and origin") \
+    X(PrintVMOptions, BOOL, false, 0, 1, "Print each -XX option as it is read") \
+    X(PrintGC, BOOL, false, 0, 1, "The same as -Xlog:gc") \
+    X(PrintGCDetails, BOOL, false, 0, 1, "The same as -Xlog:gc*") \
+    X(PrintWarnings, BOOL, true, 0, 1, "Print the VM's warnings about options") \
+    X(UnlockDiagnosticVMOptions, BOOL, false, 0, 1, "Admit the diagnostic flags that follow") \
+    X(UnlockExperimentalVMOptions, BOOL, false, 0, 1, "Admit the experimental flags that follow") \
+    X(CheckJNICalls, BOOL, false, 0, 1, "Report misuse of JNI (-Xcheck:jni)") \
     X(IgnoreUnrecognizedVMOptions, BOOL, false, 0, 1, "Skip options that Kiln does not know")
 // clang-format on

@@ -27,3 +27,48 @@ extern Flags flags;
 
 /* Whether the user gave this flag, from any source. */
 bool flag_was_given(FlagId flag);
+
+typedef enum FlagType {
+    FLAG_TYPE_BOOL,
+    FLAG_TYPE_INT,
+    FLAG_TYPE_SIZE,
+    FLAG_TYPE_DOUBLE,
+    FLAG_TYPE_TEXT,
+    FLAG_TYPE_LIST
+} FlagType;
+
+typedef enum FlagOrigin : uint8_t {
+    FLAG_FROM_DEFAULT,
+    FLAG_FROM_ERGONOMICS, /* not given, yet start-up changed it */
+    FLAG_FROM_COMMAND_LINE,
+    FLAG_FROM_ENVIRONMENT,
+    FLAG_FROM_FILE,
+} FlagOrigin;
+
+typedef struct FlagInfo {
+    const char *name;
+    const char *help;
+    FlagType type;
+    uint32_t offset;         /* in Flags */
+    long double least, most; /* wide enough to be exact for every type */
+} FlagInfo;
+
+extern const FlagInfo flag_info[FLAG_COUNT];
+
+/* FLAG_COUNT if there is none. */
+FlagId flag_named(const char *name);
+FlagOrigin flag_origin(FlagId flag);
+
+/* Reads a value of any type; a BOOL is "true" or "false". Texts are any text, and give 0. */
+bool flag_parse(FlagType type, const char *text, long double *value);
+
+/* False, with nothing changed, if the value is malformed or out of range. */
+bool flag_set(FlagId flag, const char *text, FlagOrigin origin);
+
+/* The caller frees the result. */
+char *flag_to_text(FlagId flag);
+const char *flag_type_name(FlagType type);
+
+/* -XX:+PrintFlagsFinal and -XX:+PrintCommandLineFlags, on stdout. */
+void flags_print_all(void);
+void flags_print_changed(void);

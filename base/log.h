@@ -18,6 +18,7 @@
     X(GC_TASK, "gc,task") \
     X(JIT_COMPILATION, "jit,compilation") \
     X(DEOPTIMIZATION, "deoptimization") \
+    X(LOGGING, "logging") \
     X(LOCKS, "locks") \
     X(SAFEPOINT, "safepoint")
 // clang-format on
@@ -32,6 +33,10 @@ typedef enum LogTopic {
 typedef enum LogLevel { LOG_OFF, LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LOG_TRACE } LogLevel;
 
 bool log_enabled(LogTopic topic, LogLevel level);
+
+/* Applies what follows "-Xlog:", at any time. On failure it logs why, and nothing has changed. */
+bool log_configure(const char *setting);
+void log_print_help(void);
 
 /* Writes one line, if it is enabled. `format` has no newline. */
 void log_line(LogTopic topic, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);

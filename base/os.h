@@ -14,8 +14,10 @@ void os_uncommit(void *address, size_t size);
 
 int64_t os_monotonic_nanos(void);
 int64_t os_thread_cpu_nanos(void);
+int64_t os_wall_nanos(void);   /* since 1970 */
+int64_t os_uptime_nanos(void); /* since the VM was loaded */
 
-/* Both keep within the container's limits. */
+/* Both keep within the container's limits; the first obeys -XX:ActiveProcessorCount. */
 int os_processor_count(void);
 size_t os_memory_size(void);
 

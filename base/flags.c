@@ -1,0 +1,166 @@
+#include "base/flags.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define DEFAULT_OF(name, type, initial, ...) .name = (initial),
+Flags flags = {FLAGS(DEFAULT_OF)};
+static const Flags defaults = {FLAGS(DEFAULT_OF)};
+
+const FlagInfo flag_info[FLAG_COUNT] = {
+#define X(name, type, initial, least, most, help) \
+    {#name, help, FLAG_TYPE_##type, offsetof(Flags, name), least, most},
+    FLAGS(X)
+#undef X
+};
+
+static FlagOrigin origins[FLAG_COUNT];
+
+#define VALUE(type, set, flag) (*(Flag##type *)((char *)&(set) + flag_info[flag].offset))
+
+bool flag_was_given(FlagId flag)
+{
+    return origins[flag] != FLAG_FROM_DEFAULT;
+}
+
+FlagId flag_named(const char *name)
+{
+    FlagId flag = 0;
+    while (flag < FLAG_COUNT && !text_equals(flag_info[flag].name, name))
+        flag++;
+    return flag;
+}
+
+FlagOrigin flag_origin(FlagId flag)
+{
+    if (flag_was_given(flag))
+        return origins[flag];
+    size_t offset = flag_info[flag].offset;
+    size_t size = flag_info[flag].type == FLAG_TYPE_BOOL ? sizeof(FlagBOOL) : sizeof(FlagINT);
+    bool changed = memcmp((const char *)&flags + offset, (const char *)&defaults + offset, size) != 0;
+    return changed ? FLAG_FROM_ERGONOMICS : FLAG_FROM_DEFAULT;
+}
+
+/* By hand, because strtod follows the locale of a program that embeds the VM. */
+static bool parse_fraction(const char *text, long double *value)
+{
+    static const char digits[] = "0123456789";
+    size_t whole = strspn(text, digits);
+    size_t decimals = text[whole] == '.' ? strspn(text + whole + 1, digits) : 0;
+    if (!whole || !decimals || text[whole + 1 + decimals])
+        return false;
+    for (*value = 0; *text; text++)
+        if (*text != '.')
+            *value = *value * 10 + (*text - '0');
+    while (decimals--)
+        *value /= 10;
+    return true;
+}
+
+bool flag_parse(FlagType type, const char *text, long double *value)
+{
+    *value = type == FLAG_TYPE_BOOL && text_equals(text, "true");
+    if (type == FLAG_TYPE_BOOL)
+        return *value != 0 || text_equals(text, "false");
+    if (type == FLAG_TYPE_TEXT || type == FLAG_TYPE_LIST)
+        return true;
+    bool negative = *text == '-' && type != FLAG_TYPE_SIZE;
+    uint64_t magnitude;
+    if (text_parse_size(text + negative, &magnitude))
+        *value = magnitude;
+    else if (type != FLAG_TYPE_DOUBLE || !parse_fraction(text + negative, value))
+        return false;
+    *value = negative ? -*value : *value;
+    return true;
+}
+
+bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
+{
+    const FlagInfo *info = &flag_info[flag];
+    long double value;
+    if (!flag_parse(info->type, text, &value) || value < info->least || value > info->most)
+        return false;
+    switch (info->type) {
+    case FLAG_TYPE_BOOL: VALUE(BOOL, flags, flag) = value != 0; break;
+    case FLAG_TYPE_INT: VALUE(INT, flags, flag) = (FlagINT)value; break;
+    case FLAG_TYPE_SIZE: VALUE(SIZE, flags, flag) = (FlagSIZE)value; break;
+    case FLAG_TYPE_DOUBLE: VALUE(DOUBLE, flags, flag) = (FlagDOUBLE)value; break;
+    case FLAG_TYPE_TEXT:
+    case FLAG_TYPE_LIST: {
+        OWNED char *earlier = flag_was_given(flag) ? (char *)VALUE(TEXT, flags, flag) : NULL;
+        bool joins = earlier && info->type == FLAG_TYPE_LIST;
+        VALUE(TEXT, flags, flag) = joins ? format_text("%s\n%s", earlier, text) : text_copy(text);
+    }
+    }
+    origins[flag] = origin;
+    return true;
+}
+
+char *flag_to_text(FlagId flag)
+{
+    switch (flag_info[flag].type) {
+    case FLAG_TYPE_BOOL: return text_copy(VALUE(BOOL, flags, flag) ? "true" : "false");
+    case FLAG_TYPE_INT: return format_text("%" PRId64, VALUE(INT, flags, flag));
+    case FLAG_TYPE_SIZE: return format_text("%zu", VALUE(SIZE, flags, flag));
+    case FLAG_TYPE_DOUBLE: return format_text("%f", VALUE(DOUBLE, flags, flag));
+    default: return text_copy(VALUE(TEXT, flags, flag) ? VALUE(TEXT, flags, flag) : "");
+    }
+}
+
+const char *flag_type_name(FlagType type)
+{
+    static const char names[][sizeof "ccstrlist"] = {"bool",   "intx",  "size_t",
+                                                     "double", "ccstr", "ccstrlist"};
+    return names[type];
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(flag_info[*(const FlagId *)a].name, flag_info[*(const FlagId *)b].name);
+}
+
+static void visit_by_name(void visit(FlagId flag, const char *value))
+{
+    FlagId order[FLAG_COUNT];
+    for (FlagId flag = 0; flag < FLAG_COUNT; flag++)
+        order[flag] = flag;
+    qsort(order, FLAG_COUNT, sizeof *order, compare_names);
+    for (size_t i = 0; i < FLAG_COUNT; i++) {
+        OWNED char *value = flag_to_text(order[i]);
+        visit(order[i], value);
+    }
+}
+
+static void print_row(FlagId flag, const char *value)
+{
+    static const char origin_names[][sizeof "command line"] = {"default", "ergonomic", "command line",
+                                                               "environment", "config file"};
+    printf("%9s %-40s = %-30s %20s {%s}\n", flag_type_name(flag_info[flag].type), flag_info[flag].name, value,
+           "{product}", origin_names[flag_origin(flag)]);
+}
+
+static void print_option(FlagId flag, const char *value)
+{
+    if (flag_origin(flag) == FLAG_FROM_DEFAULT)
+        return;
+    if (flag_info[flag].type == FLAG_TYPE_BOOL)
+        printf("-XX:%c%s ", VALUE(BOOL, flags, flag) ? '+' : '-', flag_info[flag].name);
+    else
+        printf("-XX:%s=%s ", flag_info[flag].name, value);
+}
+
+void flags_print_all(void)
+{
+    puts("[Global flags]");
+    visit_by_name(print_row);
+    fflush(stdout);
+}
+
+void flags_print_changed(void)
+{
+    visit_by_name(print_option);
+    putchar('\n');
+    fflush(stdout);
+}

@@ -1,0 +1,138 @@
+#include "base/os.h"
+
+#include "base/cgroup.h"
+#include "base/flags.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOS_PER_SECOND = 1000000000, RESERVED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
+
+static void *reserve_at(void *address, size_t size)
+{
+    void *memory = mmap(address, size, PROT_NONE, RESERVED | MAP_FIXED_NOREPLACE, -1, 0);
+    /* Kernels before 4.17, and Valgrind, take the address as a hint. */
+    if (memory != address && memory != MAP_FAILED)
+        os_release(memory, size);
+    return memory == address ? memory : NULL;
+}
+
+void *os_reserve(void *address, size_t size, size_t alignment)
+{
+    size = align_up(size, OS_PAGE_SIZE);
+    if (address)
+        return reserve_at(address, size);
+    size_t slack = alignment > OS_PAGE_SIZE ? alignment - OS_PAGE_SIZE : 0;
+    char *memory =
+        size > SIZE_MAX - slack ? MAP_FAILED : mmap(NULL, size + slack, PROT_NONE, RESERVED, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    size_t head = slack ? align_up((uintptr_t)memory, alignment) - (uintptr_t)memory : 0;
+    os_release(memory, head);
+    os_release(memory + head + size, slack - head);
+    return memory + head;
+}
+
+void os_release(void *address, size_t size)
+{
+    if (size)
+        REQUIRE(munmap(address, size) == 0);
+}
+
+bool os_commit(void *address, size_t size)
+{
+    return mprotect(address, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+bool os_commit_executable(void *address, size_t size)
+{
+    return mprotect(address, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
+}
+
+void os_uncommit(void *address, size_t size)
+{
+    /* Splitting a mapping fails in a process that has too many. Dropping the pages never does. */
+    if (size && mmap(address, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) == MAP_FAILED)
+        REQUIRE(madvise(address, size, MADV_DONTNEED) == 0);
+}
+
+static int64_t clock_nanos(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+}
+
+int64_t os_monotonic_nanos(void)
+{
+    return clock_nanos(CLOCK_MONOTONIC);
+}
+
+int64_t os_thread_cpu_nanos(void)
+{
+    return clock_nanos(CLOCK_THREAD_CPUTIME_ID);
+}
+
+int64_t os_wall_nanos(void)
+{
+    return clock_nanos(CLOCK_REALTIME);
+}
+
+static int64_t load_time;
+
+__attribute__((constructor)) static void note_load_time(void)
+{
+    load_time = os_monotonic_nanos();
+}
+
+int64_t os_uptime_nanos(void)
+{
+    return os_monotonic_nanos() - load_time;
+}
+
+static CgroupLimits container = {SIZE_MAX, INT_MAX};
+
+static void read_container_limits(void)
+{
+    if (flags.UseContainerSupport)
+        container = cgroup_limits("");
+}
+
+static const CgroupLimits *container_limits(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_container_limits);
+    return &container;
+}
+
+int os_processor_count(void)
+{
+    if (flags.ActiveProcessorCount > 0)
+        return (int)flags.ActiveProcessorCount;
+    cpu_set_t allowed;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                    : (int)sysconf(_SC_NPROCESSORS_ONLN);
+    return MIN(count, container_limits()->processors);
+}
+
+size_t os_memory_size(void)
+{
+    return MIN((size_t)sysconf(_SC_PHYS_PAGES) * OS_PAGE_SIZE, container_limits()->memory);
+}
+
+void os_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t nanos)
+{
+    struct timespec timeout = {nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, nanos == OS_FOREVER ? NULL : &timeout, NULL, 0);
+}
+
+void os_futex_wake(_Atomic uint32_t *word, int count)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+}

@@ -1,0 +1,84 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+char *text_copy(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(reallocate(NULL, size, 1), text, size);
+}
+
+bool text_lists(const char *list, char separator, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *end;; list = end + 1) {
+        end = strchrnul(list, separator);
+        if ((size_t)(end - list) == length && memcmp(list, word, length) == 0)
+            return true;
+        if (!*end)
+            return false;
+    }
+}
+
+bool text_parse_size(const char *text, uint64_t *size)
+{
+    static const char units[] = "kmgt";
+    if (!isdigit((unsigned char)text[0]))
+        return false;
+    char *end;
+    errno = 0;
+    uint64_t number =
+        strtoull(text, &end, text[0] == '0' && tolower((unsigned char)text[1]) == 'x' ? 16 : 10);
+    const char *unit = *end ? strchr(units, tolower((unsigned char)*end)) : NULL;
+    if (errno || end[unit ? 1 : 0])
+        return false;
+    return !__builtin_mul_overflow(number, unit ? KB << 10 * (unit - units) : 1, size);
+}
+
+size_t text_distance(const char *a, const char *b)
+{
+    size_t length = strlen(b);
+    OWNED size_t *row = allocate_zeroed(length + 1, sizeof *row);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]));
+            size_t shifted = MIN(row[j], row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = MIN(replaced, shifted);
+        }
+    }
+    return row[length];
+}
+
+char *text_read_file(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    /* Pipes and the files of /proc do not know their size. */
+    size_t length = 0;
+    size_t capacity = 4 * KB;
+    char *text = reallocate(NULL, capacity + 1, 1);
+    ssize_t count;
+    while ((count = TEMP_FAILURE_RETRY(read(file, text + length, capacity - length))) > 0) {
+        length += (size_t)count;
+        if (length == capacity) {
+            capacity *= 2;
+            text = reallocate(text, capacity + 1, 1);
+        }
+    }
+    int cause = errno;
+    close(file);
+    text[length] = '\0';
+    if (count == 0)
+        return text;
+    free(text);
+    errno = cause;
+    return NULL;
+}

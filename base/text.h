@@ -1,0 +1,40 @@
+/* base/text.h: zero-terminated text. Whoever receives a `char *` frees it. */
+#pragma once
+#include "base/basics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static inline void free_owned(void *variable)
+{
+    free(*(void **)variable);
+}
+
+/* Frees a pointer variable when its block ends. */
+#define OWNED __attribute__((cleanup(free_owned)))
+
+static inline bool text_equals(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+/* What follows `prefix`, or NULL if `text` does not start with it. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+char *text_copy(const char *text);
+
+/* Whether `word` is one of those that `separator` divides `list` into. */
+bool text_lists(const char *list, char separator, const char *word);
+
+/* Decimal or 0x digits, then perhaps k, m, g or t in either case. False if it is not that, or too large. */
+bool text_parse_size(const char *text, uint64_t *size);
+
+/* The fewest characters to insert, delete or replace to turn one into the other, ignoring case. */
+size_t text_distance(const char *a, const char *b);
+
+/* NULL, with errno set, if the file cannot be read. */
+char *text_read_file(const char *path);
