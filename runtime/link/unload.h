@@ -4,4 +4,4 @@
 
 /* At the safepoint in which a whole-heap collection cleared the dead mirrors and weak handles, once code
  * that names a dead object is invalid. After this, nothing may read the shape of a dead object. */
-void unload_dead_classes(void);
+void class_unload_doomed(void);

@@ -1,19 +1,14 @@
-/* runtime/model/model_roots.h: the roots that classes, loaders and lasting handles hold.
- *
- * These run at a safepoint, and visit only roots that are not null.
- */
+/* runtime/model/model_roots.h: the roots that classes, loaders and lasting handles hold. */
 #pragma once
-#include "runtime/model/types.h"
+#include "gc/roots.h"
 
-typedef void ModelRootVisitor(Object **root, void *context);
+/* Among the global handles are the permanent loaders and their modules, and among the weak the others. */
+void handle_visit_globals(RootVisitor *visitor);
+void handle_visit_weak(RootVisitor *visitor);
 
-/* Strong: global handles, among them the permanent loaders and their modules. */
-void model_visit_global_handles(ModelRootVisitor *visit, void *context);
-/* Cleared as phantom references are: weak handles, among them the other loaders. */
-void model_visit_weak_handles(ModelRootVisitor *visit, void *context);
+/* The mirrors of classes that are never unloaded. */
+void class_visit_permanent_roots(RootVisitor *visitor);
 
-/* Strong: the mirrors of classes that are never unloaded. */
-void model_visit_permanent_mirrors(ModelRootVisitor *visit, void *context);
-/* The other mirrors, which are the Shape.keeper roots. A collection that has traced the whole heap clears
- * the dead ones and then calls unload_dead_classes (link/unload.h); to any other they are strong. */
-void model_visit_unloadable_mirrors(ModelRootVisitor *visit, void *context);
+/* The other mirrors, which are the Shape.keeper roots. Only a collection that has traced the whole heap may
+ * find one dead; that dooms its class, whose `mirror` is NULL until class_unload_doomed (link/unload.h). */
+void class_visit_unloadable_mirrors(RootVisitor *visitor);
