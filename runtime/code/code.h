@@ -7,6 +7,7 @@
  * frames of invalid code are deoptimized as they are returned to.
  */
 #pragma once
+#include "gc/roots.h"
 #include "runtime/code/dependency.h"
 #include "runtime/code/site.h"
 
@@ -58,3 +59,8 @@ Code *code_find_osr(Method *method, uint32_t bci);
 
 /* The code that holds `pc`, or NULL. Safe in a signal handler. */
 Code *code_at(const void *pc);
+
+/* For the collector, with the world stopped. The first shows the objects of all code, as weak roots, and
+ * invalidates code that has lost one. The second comes after it, and before any class is freed. */
+void code_visit_objects(RootVisitor *visitor);
+void code_unload(void);

@@ -1,0 +1,60 @@
+/* runtime/frame/activation.h: the chain that leads to all of a thread's Java frames.
+ *
+ * Each time C enters Java it pushes an activation, which lies on the C stack and holds a run of frames of
+ * one kind. Between two activations there are only C frames, which keep their objects in handles.
+ *
+ *   thread->activation -> native -> compiled (c, b) -> interpreted (a, main) -> NULL
+ *
+ * At a safepoint every activation of the thread describes its frames exactly.
+ */
+#pragma once
+#include "runtime/frame/interpreted.h"
+#include "runtime/thread/thread.h"
+
+typedef enum ActivationKind : uint8_t {
+    ACTIVATION_INTERPRETED,
+    ACTIVATION_COMPILED,
+    ACTIVATION_NATIVE,
+} ActivationKind;
+
+typedef struct Activation {
+    struct Activation *previous;
+    ActivationKind kind;
+} Activation;
+
+typedef struct InterpretedActivation {
+    Activation base;
+    InterpretedFrame *newest; /* NULL while it has none */
+} InterpretedActivation;
+
+/* What `push rbp; mov rbp, rsp` leaves, in a compiled frame or a stub's. */
+typedef struct FrameLink {
+    struct FrameLink *caller;
+    const uint8_t *return_address;
+} FrameLink;
+
+typedef struct CompiledActivation {
+    Activation base;
+    FrameLink *exit;   /* of the stub that the newest frame is calling; stale while compiled code runs */
+    size_t lock_floor; /* where its frames' holds start on the lock stack */
+} CompiledActivation;
+
+/* One call of a native method that has no interpreted frame and holds no lock. */
+typedef struct NativeActivation {
+    Activation base;
+    Method *method;
+    Slot *arguments; /* laid out as locals; the references are roots */
+} NativeActivation;
+
+static inline void activation_push(Thread *thread, Activation *activation, ActivationKind kind)
+{
+    activation->previous = thread->activation;
+    activation->kind = kind;
+    thread->activation = activation;
+}
+
+static inline void activation_pop(Thread *thread, const Activation *activation)
+{
+    ASSERT(thread->activation == activation);
+    thread->activation = activation->previous;
+}

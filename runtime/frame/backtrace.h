@@ -1,0 +1,35 @@
+/* runtime/frame/backtrace.h: a stack's methods and bcis, kept in the heap.
+ *
+ * A backtrace is an object that only this module looks into. It keeps the classes of its frames alive.
+ */
+#pragma once
+#include "base/vector.h"
+#include "runtime/model/method.h"
+#include "runtime/thread/thread.h"
+
+typedef struct TraceFrame {
+    Method *method;
+    uint32_t bci;
+} TraceFrame;
+
+/* Sets a Throwable's backtrace and depth from the current stack, without the frames that are making it.
+ * Never throws: with no room on the heap the trace stays empty. */
+void backtrace_fill(Thread *thread, Handle throwable);
+
+/* The visible frames of `target`, which is the current thread or is stopped; at most `limit`, unless that
+ * is 0. `keepers` gets a global handle for each class that could be unloaded. Never reaches a safepoint. */
+typedef struct TraceSnapshot {
+    VECTOR(TraceFrame) frames;
+    VECTOR(Handle) keepers;
+} TraceSnapshot;
+
+TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit);
+void backtrace_release(TraceSnapshot *snapshot);
+
+/* Frame `index`, from the newest, is below the Throwable's depth. Neither reaches a safepoint. */
+TraceFrame backtrace_frame(const Object *backtrace, uint32_t index);
+/* Whether the first frame is the one that made the Throwable, and not the caller of a hidden one. */
+bool backtrace_starts_at_thrower(const Object *backtrace);
+
+/* Fills in a StackTraceElement. */
+bool backtrace_describe(Thread *thread, Handle element, TraceFrame frame);

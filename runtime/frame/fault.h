@@ -1,0 +1,9 @@
+/* runtime/frame/fault.h: the signals that a faulting instruction raises, and the report of a crash. */
+#pragma once
+#include "runtime/model/method.h"
+
+/* Installs the handlers, and makes SIGPIPE and SIGXFSZ harmless. It needs nothing to run before it. */
+void fault_start(void);
+
+/* A compiler thread names its method here while it works, for the report. */
+extern _Thread_local Method *fault_compiling;

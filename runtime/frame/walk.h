@@ -1,0 +1,45 @@
+/* runtime/frame/walk.h: the one stack walker.
+ *
+ *   for (StackWalk walk = walk_start(thread); walk_next(&walk);)
+ *       print(walk.method, walk.bci);
+ *
+ * The thread is the current one, or is stopped. A walk holds no object, so a walk of the current thread stays
+ * good across safepoints and calls of Java. Nothing here throws or reaches a safepoint.
+ */
+#pragma once
+#include "gc/roots.h"
+#include "runtime/code/code.h"
+#include "runtime/frame/activation.h"
+
+typedef struct StackWalk {
+    /* The Java frame that the walk stands on. */
+    Method *method;
+    uint32_t bci;     /* 0 in a native method */
+    const Code *code; /* NULL unless the frame is compiled or inlined */
+    /* Under walk_start_with_locks, it holds thread->locks.base[first_lock] and on, oldest first. */
+    uint32_t first_lock;
+    uint32_t lock_count;
+
+    /* The rest is the walker's. */
+    Thread *thread;
+    const Activation *activation;
+    const void *frame;
+    uint32_t position;
+    bool counts_locks;
+} StackWalk;
+
+/* Both stand before the newest frame. */
+StackWalk walk_start(Thread *thread);
+StackWalk walk_start_with_locks(Thread *thread);
+
+/* Moves to the next older frame, native, hidden and inlined ones included. False if there is none. */
+bool walk_next(StackWalk *walk);
+
+/* Whether caller-sensitive methods look through frames of `method`: reflection's and lambda forms. */
+bool walk_is_transparent(const Method *method);
+
+/* The method `depth` frames down from the newest, not counting transparent ones, or NULL. */
+Method *walk_caller(Thread *thread, uint32_t depth);
+
+/* Shows the references in the thread's frames, and keeps their classes and their code's objects alive. */
+void frame_visit_roots(Thread *thread, RootVisitor *visitor);
