@@ -65,6 +65,10 @@
 
 #define THREAD_FLAGS(X) \
     X(ThreadStackSize, INT, 1024, 0, 1048576, "Stack size of a Java thread in kilobytes (-Xss)") \
+    X(UseBiasedLocking, BOOL, true, 0, 1, "Let the first thread to lock an object lock it again with no atomic instruction") \
+    X(BiasedLockingStartupDelay, INT, 0, 0, INT32_MAX, "Milliseconds after start-up before locks are biased") \
+    X(BiasedLockingBulkRebiasThreshold, INT, 20, 0, INT32_MAX, "Revocations in a class at which the owner gives up all its biases") \
+    X(BiasedLockingBulkRevokeThreshold, INT, 40, 0, INT32_MAX, "Revocations in a class after which it is never biased") \
     X(ReduceSignalUsage, BOOL, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)")
 
 #define COMPILER_FLAGS(X) \

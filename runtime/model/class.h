@@ -59,6 +59,8 @@ struct Class {
     Class **secondary_supers;
     uint32_t secondary_count;
 
+    _Atomic uint32_t revocations; /* of biases towards its instances: see sync/lock.h */
+
     _Atomic(InterfaceTable *) interface_table; /* never NULL */
     Object *mirror;                            /* a root */
     Class *component;                          /* of an array; else NULL */

@@ -14,6 +14,9 @@ void throw_wrapping(Thread *thread, KnownClass class, const char *format, ...) P
 void throw_out_of_memory(Thread *thread, const char *message);
 void throw_stack_overflow(Thread *thread);
 
+/* Sets aside the errors that those two fall back on. Start-up calls it once System.initPhase1 has run. */
+bool exception_start(Thread *thread);
+
 bool exception_is(const Thread *thread, KnownClass class);
 
 /* Returns the pending exception, if any, and clears it. */

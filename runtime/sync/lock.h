@@ -1,15 +1,134 @@
 /* runtime/sync/lock.h: monitors, as bytecode and compiled code use them.
  *
  * Every hold is an entry of the thread's LockStack, so a frame needs to know only how many it has.
+ *
+ *   payload:25           collector:5   lock:2
+ *   | 0                 |      .      | 00 |  fresh: never locked or hashed
+ *   | epoch:9 thread:16 |      .      | 00 |  biased; held if it is on that thread's lock stack
+ *   | hash or 0         |      .      | 01 |  unlocked
+ *   | hash or 0         |      .      | 10 |  lightweight: held by the thread whose lock stack has it
+ *   | hash              |      .      | 11 |  inflated: the side table has its Monitor
+ *
+ *   fresh -> biased -> unlocked <-> lightweight -> inflated -> unlocked (idle at a safepoint)
+ *
+ * (1) A bias counts only while its epoch is its thread's. Until then only that thread, or a handshake with
+ *     it, changes the mark; afterwards the object is as good as fresh.
+ * (2) A lightweight lock's entries are adjacent on the lock stack. Entering it again further up inflates it.
+ * (3) Once the lock bits are not 00 they never are again, and a hash never changes.
+ *
+ * The inline functions below are the fast paths, and compiled code does just what they do. When one fails it
+ * has changed nothing, and the matching `_slowly` function does the whole job.
  */
 #pragma once
+#include "runtime/model/class.h"
 #include "runtime/thread/thread.h"
 
+enum : uint32_t {
+    LOCK_BIASED = 0,
+    LOCK_UNLOCKED = 1,
+    LOCK_LIGHTWEIGHT = 2,
+    LOCK_INFLATED = 3,
+    MARK_COLLECTOR_MASK = MARK_AGE_MASK | MARK_SELF_FORWARDED,
+    NO_BIAS = MARK_SELF_FORWARDED, /* a Thread.bias_mark that matches no object */
+};
+
+/* The part of a monitor that the fast paths use. */
+typedef struct Monitor {
+    _Atomic uint32_t word; /* 0, or the owner's Thread.monitor_owner with flags that call for a slow exit */
+    uint32_t recursions;   /* holds beyond the first */
+} Monitor;
+
+/* A fresh object is biased only if its class has had fewer revocations than this. Zero while biasing is
+ * off. */
+extern _Atomic uint32_t lock_revocation_limit;
+
+static inline bool lock_swap_mark(Object *object, uint32_t mark, uint32_t new_mark)
+{
+    return atomic_compare_exchange_strong(&object->mark, &mark, new_mark);
+}
+
+/* The cases of lock_try_enter after the first: those that need an atomic instruction, and recursion. */
+static inline bool lock_try_take(Thread *thread, Object *object, uint32_t mark)
+{
+    if ((mark & MARK_LOCK_MASK) == LOCK_UNLOCKED)
+        return lock_swap_mark(object, mark, mark + 1);
+    if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
+        return thread->locks.top[-1] == object;
+    if ((mark & ~MARK_COLLECTOR_MASK) == 0) {
+        bool biases =
+            object_class(object)->revocations < lock_revocation_limit && thread->bias_mark != NO_BIAS;
+        return lock_swap_mark(object, mark, mark | (biases ? thread->bias_mark : LOCK_LIGHTWEIGHT));
+    }
+    uint32_t unowned = 0;
+    return thread->cached_object == object &&
+           atomic_compare_exchange_strong(&thread->cached_monitor->word, &unowned, thread->monitor_owner);
+}
+
+/* `object` is not null. Never reaches a safepoint. */
+static inline bool lock_try_enter(Thread *thread, Object *object)
+{
+    Object **top = thread->locks.top;
+    if (UNLIKELY(top == thread->locks.limit))
+        return false;
+    uint32_t mark = atomic_load_explicit(&object->mark, memory_order_relaxed);
+    if (UNLIKELY((mark & ~MARK_COLLECTOR_MASK) != thread->bias_mark) && !lock_try_take(thread, object, mark))
+        return false;
+    *top = object;
+    thread->locks.top = top + 1;
+    return true;
+}
+
+/* The cases of lock_try_exit_newest after the first. */
+static inline bool lock_try_release(Thread *thread, Object *object, uint32_t mark)
+{
+    if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
+        return thread->locks.top[-2] == object || lock_swap_mark(object, mark, mark - 1);
+    uint32_t owner = thread->monitor_owner;
+    return thread->cached_object == object && thread->cached_monitor->recursions == 0 &&
+           atomic_compare_exchange_strong(&thread->cached_monitor->word, &owner, 0);
+}
+
+static inline bool lock_try_exit_newest(Thread *thread)
+{
+    Object **newest = thread->locks.top - 1;
+    uint32_t mark = atomic_load_explicit(&(*newest)->mark, memory_order_relaxed);
+    if (UNLIKELY((mark & MARK_LOCK_MASK) != LOCK_BIASED) && !lock_try_release(thread, *newest, mark))
+        return false;
+    thread->locks.top = newest;
+    return true;
+}
+
+/* The identity hash, or zero if the object has none yet. */
+static inline int32_t lock_peek_hash(const Object *object)
+{
+    uint32_t mark = atomic_load_explicit(&object->mark, memory_order_relaxed);
+    return (mark & MARK_LOCK_MASK) == LOCK_BIASED ? 0 : (int32_t)(mark >> MARK_PAYLOAD_SHIFT);
+}
+
+void lock_enter_slowly(Thread *thread, Object *object);
+void lock_exit_newest_slowly(Thread *thread);
+int32_t lock_identity_hash_slowly(Thread *thread, Object *object);
+
 /* `object` is not null. Pushes an entry, and may block. Never throws. */
-void lock_enter(Thread *thread, Object *object);
+static inline void lock_enter(Thread *thread, Object *object)
+{
+    if (UNLIKELY(!lock_try_enter(thread, object)))
+        lock_enter_slowly(thread, object);
+}
 
 /* Gives up the newest hold. Never blocks, throws or reaches a safepoint. */
-void lock_exit_newest(Thread *thread);
+static inline void lock_exit_newest(Thread *thread)
+{
+    if (UNLIKELY(!lock_try_exit_newest(thread)))
+        lock_exit_newest_slowly(thread);
+}
+
+/* Never zero. May reach a safepoint, to revoke a bias. Never throws. */
+static inline int32_t lock_identity_hash(Thread *thread, Object *object)
+{
+    int32_t hash = lock_peek_hash(object);
+    return LIKELY(hash) ? hash : lock_identity_hash_slowly(thread, object);
+}
 
 /* Gives up the newest hold on `object` among the entries from `floor` on, and says if there was one.
  * Never blocks, throws or reaches a safepoint. */
@@ -24,5 +143,16 @@ static inline size_t lock_depth(const Thread *thread)
     return (size_t)(thread->locks.top - thread->locks.base);
 }
 
-/* Never zero. Never throws. */
-int32_t lock_identity_hash(Thread *thread, Object *object);
+/* Whether `thread`, the caller or a stopped one, holds the lock in any way. Never reaches a safepoint. */
+bool lock_is_held(const Thread *thread, const Object *object);
+
+/* JNI's MonitorEnter and MonitorExit, whose holds belong to no frame. Only the exit throws. */
+void lock_enter_jni(Thread *thread, Object *object);
+bool lock_exit_jni(Thread *thread, Object *object);
+
+/* Gives up every hold of a thread that is ending. Never reaches a safepoint. */
+void lock_exit_all(Thread *thread);
+
+/* Start-up calls the first once the flags are read, and the second as the VM exits, on any thread. */
+void lock_start(void);
+void lock_log_summary(void);

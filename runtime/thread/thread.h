@@ -7,8 +7,11 @@
  * unless it says otherwise. It throws by setting `exception` and returning NULL, false or zero.
  */
 #pragma once
+#include "base/vector.h"
 #include "gc/barrier.h"
 #include "runtime/model/handle.h"
+
+#include <pthread.h>
 
 typedef enum ThreadState : uint32_t {
     THREAD_RUNNING,
@@ -16,13 +19,30 @@ typedef enum ThreadState : uint32_t {
     THREAD_BLOCKED,
 } ThreadState;
 
-/* Every hold that bytecode has on a monitor, oldest first, recursive ones too. The entries are roots. */
+/* The bits of Thread.poll. */
+enum : uint32_t {
+    POLL_SAFEPOINT = 1 << 0,
+    POLL_HANDSHAKE = 1 << 1,
+    POLL_STRESS = 1 << 2, /* stays set under -XX:StressGCInterval, and leaves `entry_limit` alone */
+    POLL_STOP = 1 << 3,   /* these two wait for a thread_answer_java_poll */
+    POLL_SUSPEND = 1 << 4,
+};
+
+/* What one thread sleeps on and any other sets: see event.h. */
+typedef struct Event {
+    _Atomic uint32_t word;
+    uint32_t spin_nanos;
+} Event;
+
+/* Every hold that bytecode has on a monitor, oldest first, recursive ones too. The entries are roots, and
+ * move when the stack grows. A null lies below the first. */
 typedef struct LockStack {
     Object **top;
     Object **limit;
     Object **base;
 } LockStack;
 
+/* A Thread is never freed: when its thread ends, it waits with its id for another. */
 struct Thread {
     const struct JNINativeInterface_ *jni_functions; /* first, so that a JNIEnv * is its thread */
     Thread *self;                                    /* for code that has only %gs */
@@ -38,6 +58,10 @@ struct Thread {
     Object *exception; /* pending; a root */
     Object *object;    /* its java.lang.Thread; a root */
     LockStack locks;
+    uint32_t bias_mark; /* these four belong to sync/lock.h */
+    uint32_t monitor_owner;
+    Object *cached_object; /* not a root: each safepoint clears it */
+    struct Monitor *cached_monitor;
     HandleStack handles;
     struct LocalFrame *local_frame; /* the newest, or NULL: see local_frame.h */
     uint32_t id;                    /* small, not zero, and unique among live threads */
@@ -45,6 +69,29 @@ struct Thread {
     struct Activation *activation; /* the newest: see frame/activation.h */
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */
     Slot *interpreter_limit;
+
+    char *stack_low; /* the whole of the native stack */
+    char *stack_high;
+    const char *name; /* of one of the VM's own threads; else NULL */
+    pthread_t pthread;
+    int system_id; /* what gettid gives */
+    bool is_daemon;
+    bool is_stressing;
+    bool has_borrowed_reserve;
+    bool is_throwing_out_of_memory;
+    void **fault_recovery;  /* see fault.h */
+    Object *stop_exception; /* what Thread.stop sent; a root */
+    Object *awaited;        /* whose monitor it waits on, or waits for; a root */
+    uint32_t list_index;
+    VECTOR(Object *) jni_holds; /* one for each MonitorEnter; roots */
+
+    /* Other threads may use the rest at any time, so it outlasts the thread. */
+    alignas(64) pthread_mutex_t poll_lock; /* for changing `poll` and the limits, and for handshakes */
+    struct Handshake *handshakes;
+    _Atomic uint32_t answers; /* a futex, bumped when it stops running or serves a handshake on request */
+    Event permit;             /* of LockSupport.park */
+    Event wakeup;             /* ends a sleep or a wait */
+    _Atomic uint32_t bias_epoch;
 };
 
 /* NULL on a thread that is not attached. Safe in a signal handler. */
@@ -59,9 +106,55 @@ static inline void thread_poll(Thread *thread)
         thread_answer_poll(thread);
 }
 
-/* Leave THREAD_RUNNING for `state`, and come back, waiting out any safepoint. Neither throws. */
-void thread_leave_java(Thread *thread, ThreadState state);
-void thread_enter_java(Thread *thread);
+/* What a poll between two bytecodes calls when `poll` is set. Unlike thread_answer_poll it also obeys
+ * Thread.suspend, and throws what Thread.stop sent. */
+void thread_answer_java_poll(Thread *thread);
+
+void thread_announce_stop(Thread *thread);
+void thread_enter_java_slowly(Thread *thread, ThreadState from);
+
+/* Leave THREAD_RUNNING for `state`, and come back, waiting out any safepoint. Neither throws. A call of
+ * native code pays no fence: the rare thread that needs one forces it from outside (see safepoint.c). */
+static inline void thread_leave_java(Thread *thread, ThreadState state)
+{
+    if (state == THREAD_IN_NATIVE)
+        atomic_store_explicit(&thread->state, state, memory_order_release);
+    else
+        atomic_store(&thread->state, state);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(atomic_load(&thread->poll)))
+        thread_announce_stop(thread);
+}
+
+static inline void thread_enter_java(Thread *thread)
+{
+    ThreadState from = atomic_load_explicit(&thread->state, memory_order_relaxed);
+    ASSERT(from != THREAD_RUNNING);
+    if (from == THREAD_IN_NATIVE)
+        atomic_store_explicit(&thread->state, THREAD_RUNNING, memory_order_relaxed);
+    else
+        atomic_store(&thread->state, THREAD_RUNNING);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(atomic_load(&thread->poll)))
+        thread_enter_java_slowly(thread, from);
+}
+
+/* False for NULL. */
+static inline bool thread_is_running(const Thread *thread)
+{
+    return thread && atomic_load_explicit(&thread->state, memory_order_relaxed) == THREAD_RUNNING;
+}
+
+/* Whether C that recurses may go deeper. */
+static inline bool thread_has_stack(const Thread *thread)
+{
+    return (uintptr_t)__builtin_frame_address(0) > thread->stack_limit;
+}
+
+typedef void ThreadRootVisitor(Object **root, void *context);
+
+/* Every root of a stopped thread that is not null, but for those in its frames. */
+void thread_visit_roots(Thread *thread, ThreadRootVisitor *visit, void *context);
 
 /* A handle that lasts until the enclosing HANDLE_SCOPE ends. Never reaches a safepoint. */
 static inline Handle handle_new(Thread *thread, Object *object)

@@ -1,0 +1,33 @@
+/* runtime/object/array.h: storing into arrays, and copying between them. */
+#pragma once
+#include "runtime/model/class.h"
+#include "runtime/thread/thread.h"
+
+/* Whether `value` may be stored in `array`, an array of references. */
+static inline bool array_accepts(const Object *array, const Object *value)
+{
+    const Class *component = object_class(array)->component;
+    return !value || object_class(value) == component || class_is_subtype(object_class(value), component);
+}
+
+/* With no checks. Neither reaches a safepoint. */
+static inline Object *array_get(const Object *array, int32_t index)
+{
+    return ref_load(&ARRAY_ELEMENTS(HeapRef, array)[index]);
+}
+
+static inline void array_set(Thread *thread, Object *array, int32_t index, const Object *value)
+{
+    ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, array)[index], value);
+}
+
+/* What aastore does to an array that is not null. Reaches a safepoint only to throw. */
+bool array_store(Thread *thread, Object *array, int32_t index, Object *value);
+
+/* The exceptions of the array instructions, with their messages. */
+void array_throw_index(Thread *thread, int32_t index, int32_t length);
+void array_throw_store(Thread *thread, const Class *value_class);
+
+/* System.arraycopy. Reaches a safepoint only to throw. */
+bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
+                int32_t count);

@@ -1,0 +1,61 @@
+/* runtime/sync/java_thread.h: the life of a java.lang.Thread. */
+#pragma once
+#include "runtime/model/known.h"
+#include "runtime/thread/registry.h"
+
+/* The values of Thread.threadStatus. */
+typedef enum ThreadStatus : int32_t {
+    STATUS_NEW = 0,
+    STATUS_TERMINATED = 2,
+    STATUS_RUNNABLE = 5,
+    STATUS_SLEEPING = 0xe1,
+    STATUS_WAITING = 0x191,
+    STATUS_TIMED_WAITING = 0x1a1,
+    STATUS_PARKED = 0x291,
+    STATUS_TIMED_PARKED = 0x2a1,
+    STATUS_BLOCKED = 0x401,
+} ThreadStatus;
+
+/* The Thread of a java.lang.Thread that is alive, or NULL. */
+static inline Thread *java_thread_of(const Object *object)
+{
+    return __atomic_load_n(&KNOWN_FIELD(Thread *, object, Thread_eetop), __ATOMIC_ACQUIRE);
+}
+
+/* The caller is running. Does nothing if `target` has no java.lang.Thread. */
+static inline void java_thread_set_status(const Thread *target, ThreadStatus status)
+{
+    if (target->object)
+        __atomic_store_n(&KNOWN_FIELD(int32_t, target->object, Thread_threadStatus), status,
+                         __ATOMIC_RELEASE);
+}
+
+/* Steps 3 and 4 of the library's boot, from ThreadGroup on: makes the system and main groups, and gives the
+ * first thread its java.lang.Thread. String, System and Class are initialised. */
+bool java_thread_start_main(Thread *thread);
+
+/* Gives an attached thread a java.lang.Thread, as AttachCurrentThread does. A null `group` is the main one,
+ * and a NULL `name` is made up. */
+bool java_thread_attach(Thread *thread, Handle group, const char *name, bool is_daemon);
+
+/* Thread.start0. */
+bool java_thread_start(Thread *thread, Handle object);
+
+/* Starts a daemon of the system group that runs C. `name` is a literal. */
+bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *main);
+
+/* Reports a pending exception, runs Thread.exit, gives up all monitors and wakes those who join. The thread
+ * is left attached and running, without its java.lang.Thread. Never throws. */
+void java_thread_end(Thread *thread);
+
+/* Returns once every other thread that is not a daemon has ended. Never throws. */
+void java_thread_await_others(Thread *thread);
+
+typedef struct ThreadCounts {
+    uint32_t live, daemons, peak;
+    uint64_t started;
+} ThreadCounts;
+
+/* Of the threads that have a java.lang.Thread. Neither throws. */
+ThreadCounts java_thread_counts(Thread *thread);
+void java_thread_reset_peak(Thread *thread);

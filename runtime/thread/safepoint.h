@@ -1,0 +1,40 @@
+/* runtime/thread/safepoint.h: stopping every thread, or borrowing one.
+ *
+ * There is no VM thread: whoever needs the world stopped stops it, and does the work itself.
+ */
+#pragma once
+#include "runtime/thread/registry.h"
+
+/* Returns once no other thread is running. `thread` is the caller: running, or NULL if it is not attached.
+ * Other safepoints may pass first, so look again at whatever called for this one. Safepoints do not nest, and
+ * their owner neither polls nor changes state. `cause` is for -Xlog:safepoint. Never throws. */
+void safepoint_begin(Thread *thread, const char *cause);
+void safepoint_end(void);
+
+/* Whether the caller is the owner of a safepoint. */
+bool safepoint_is_mine(void);
+
+/* Has `task` run at the start of each later safepoint, once all threads are stopped. */
+void safepoint_add_task(void (*task)(void));
+
+/* It may touch the heap and walk `target`'s frames. It must not block, throw or reach a safepoint. */
+typedef void HandshakeFunction(Thread *target, void *context);
+
+/* Has `function` run once while `target` stands at a safepoint: by the target at its next poll or, if that is
+ * not running, by the caller. No other thread is held up. The target may be the caller, and may have ended
+ * or even been replaced: its `object` tells. The caller may reach a safepoint; never throws. */
+void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context);
+
+/* Under -XX:StressGCInterval, moves the heap at every Nth call. Polls and returns from native code do this of
+ * their own accord; allocations and calls into the runtime call it. */
+void safepoint_stress(Thread *thread);
+
+static inline void safepoint_maybe_stress(Thread *thread)
+{
+    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_relaxed) & POLL_STRESS))
+        safepoint_stress(thread);
+}
+
+/* Set and clear bits of `target`'s poll, and keep its entry_limit in step. Neither waits for an answer. */
+void poll_arm(Thread *target, uint32_t bits);
+void poll_disarm(Thread *target, uint32_t bits);
