@@ -3,10 +3,15 @@ base_library = static_library('base', files(
   'basics.c',
   'cgroup.c',
   'flags.c',
+  'hotspot_flags.c',
   'log.c',
   'log_output.c',
   'map.c',
+  'option_flags.c',
+  'option_sources.c',
+  'option_spellings.c',
+  'options.c',
   'os.c',
   'text.c',
   'vector.c',
-), include_directories: root, dependencies: threads)
+), include_directories: root, dependencies: threads, c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()))

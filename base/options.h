@@ -6,6 +6,8 @@
 #pragma once
 #include "base/vector.h"
 
+#define VM_NAME "OpenJDK 64-Bit Kiln VM"
+
 typedef struct Property {
     const char *key;
     const char *value;
@@ -44,9 +46,21 @@ typedef struct Options {
     bool system_assertions;                /* -esa */
 
     bool enable_preview;
+    bool management_agent; /* a com.sun.management property asks for it */
 } Options;
 
 extern Options options;
 
 /* NULL if it is not set. */
 const char *options_property(const char *key);
+
+/* For start-up only. Neither text is copied. */
+void options_set_property(const char *key, const char *value);
+
+/* Reads the options from every source into `options`, `flags` and the log, once. False, after saying why, if
+ * one is refused. Options that only print something end the process. A `forgiving` parse skips unknown ones
+ * that start with -X or an underscore. */
+bool options_parse(const char *java_home, const char *const *arguments, size_t count, bool forgiving);
+
+/* Ends the process as HotSpot does when it cannot start: a message on stdout, and status 1. */
+[[noreturn]] void options_abort_start(const char *format, ...) PRINTF_LIKE(1, 2);

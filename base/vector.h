@@ -31,5 +31,4 @@ void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_siz
 #define VECTOR_FREE(vector) (free((vector).at), (void)((vector) = (typeof(vector)){0}))
 
 /* `item` points at each item in turn. The vector must not grow meanwhile. */
-#define VECTOR_EACH(item, vector) \
-    for (typeof((vector).at) item = (vector).at; item != (vector).at + (vector).count; item++)
+#define VECTOR_EACH(item, vector) for (auto item = (vector).at; item != (vector).at + (vector).count; item++)

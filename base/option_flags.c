@@ -1,0 +1,128 @@
+#include "base/option_parser.h"
+
+#include "base/hotspot_flags.h"
+#include "base/text.h"
+
+/* [+-]name[=value] */
+typedef struct Setting {
+    const char *text; /* without the sign */
+    const char *name;
+    const char *value; /* NULL if there is none */
+    char sign;         /* zero if there is none */
+} Setting;
+
+typedef struct Nearest {
+    const char *wanted;
+    size_t distance; /* of the best so far, or one more than any that is worth suggesting */
+    char *suggestion;
+} Nearest;
+
+static void consider(void *context, const char *name, FlagType type)
+{
+    Nearest *nearest = context;
+    size_t distance = text_distance(name, nearest->wanted);
+    if (distance >= nearest->distance)
+        return;
+    nearest->distance = distance;
+    free(nearest->suggestion);
+    nearest->suggestion = format_text(type == FLAG_TYPE_BOOL ? "(+/-)%s" : "%s=<value>", name);
+}
+
+static bool refuse_unknown(const Setting *setting)
+{
+    Nearest nearest = {.wanted = setting->name, .distance = strlen(setting->name) / 3 + 1};
+    for (FlagId flag = 0; flag < FLAG_COUNT; flag++)
+        consider(&nearest, flag_info[flag].name, flag_info[flag].type);
+    hotspot_flags_visit(consider, &nearest);
+    OWNED char *suggestion = nearest.suggestion;
+    fprintf(stderr, "Unrecognized VM option '%s'\n", setting->text);
+    return suggestion && OPTION_REFUSE("Did you mean '%s'?", suggestion);
+}
+
+static bool check_unlocked(const Setting *setting, HotSpotKind kind)
+{
+    bool diagnostic = kind == HOTSPOT_DIAGNOSTIC;
+    if (kind == HOTSPOT_PRODUCT ||
+        (diagnostic ? flags.UnlockDiagnosticVMOptions : flags.UnlockExperimentalVMOptions))
+        return true;
+    return OPTION_REFUSE("Error: VM option '%s' is %s and must be enabled via -XX:+Unlock%sVMOptions.\n"
+                         "Error: The unlock option must precede '%s'.",
+                         setting->name, diagnostic ? "diagnostic" : "experimental",
+                         diagnostic ? "Diagnostic" : "Experimental", setting->name);
+}
+
+static bool refuse_improper(const Setting *setting)
+{
+    return OPTION_REFUSE("Improperly specified VM option '%s'", setting->text);
+}
+
+static bool check_form(const Setting *setting, FlagType type)
+{
+    if (type == FLAG_TYPE_BOOL && !setting->sign)
+        return OPTION_REFUSE("Missing +/- setting for VM option '%s'", setting->text);
+    if (type != FLAG_TYPE_BOOL && setting->sign)
+        return OPTION_REFUSE("Unexpected +/- setting in VM option '%s'", setting->text);
+    if (type == FLAG_TYPE_BOOL ? !setting->value
+                               : setting->value && flag_parse(type, setting->value, &(long double){0}))
+        return true;
+    return refuse_improper(setting);
+}
+
+static bool set_flag(const Setting *setting, FlagId flag, FlagOrigin origin)
+{
+    if (flag_set(flag, setting->value ?: setting->sign == '+' ? "true" : "false", origin))
+        return true;
+    const FlagInfo *info = &flag_info[flag];
+    int decimals = info->type == FLAG_TYPE_DOUBLE ? 6 : 0;
+    fprintf(stderr, "%s %s is outside the allowed range [ %.*Lf ... %.*Lf ]\n", flag_type_name(info->type),
+            setting->text, decimals, info->least, decimals, info->most);
+    return refuse_improper(setting);
+}
+
+/* MaxRAMFraction=4 is the old way to say MaxRAMPercentage=25. FLAG_COUNT for any other name. */
+static FlagId percentage_for(const char *name)
+{
+    if (text_equals(name, "InitialRAMFraction"))
+        return FLAG_InitialRAMPercentage;
+    if (text_equals(name, "MinRAMFraction"))
+        return FLAG_MinRAMPercentage;
+    return text_lists("MaxRAMFraction DefaultMaxRAMFraction", ' ', name) ? FLAG_MaxRAMPercentage : FLAG_COUNT;
+}
+
+static bool set_fraction(const Setting *setting, FlagId percentage, FlagOrigin origin)
+{
+    enum { MILLION = 1000000 };
+    uint64_t divisor;
+    if (!text_parse_size(setting->value, &divisor) || !divisor)
+        return refuse_improper(setting);
+    int millionths = (int)((uint64_t)100 * MILLION / divisor);
+    OWNED char *value = format_text("%d.%06d", millionths / MILLION, millionths % MILLION);
+    return flag_set(percentage, value, origin);
+}
+
+bool option_apply_flag(OptionParser *parser, const char *text)
+{
+    if (flags.PrintVMOptions)
+        printf("VM option '%s'\n", text);
+    if (text_after(text, "Flags="))
+        return true;
+    bool has_sign = *text == '+' || *text == '-';
+    OWNED char *copy = text_copy(text + has_sign);
+    char *value = copy;
+    const char *name = strsep(&value, "=");
+    Setting setting = {text + has_sign, name, value, has_sign ? *text : (char)0};
+
+    FlagId flag = flag_named(name);
+    HotSpotFlag declared = {.kind = HOTSPOT_PRODUCT};
+    if (!hotspot_flag_named(name, &declared) && flag == FLAG_COUNT)
+        return parser->forgiving || refuse_unknown(&setting);
+    if (!check_unlocked(&setting, declared.kind) ||
+        !check_form(&setting, flag == FLAG_COUNT ? declared.type : flag_info[flag].type))
+        return false;
+    if (flag != FLAG_COUNT)
+        return set_flag(&setting, flag, parser->word.origin);
+    if (percentage_for(name) != FLAG_COUNT)
+        return set_fraction(&setting, percentage_for(name), parser->word.origin);
+    option_note_without_effect(parser, name);
+    return true;
+}

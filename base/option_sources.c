@@ -1,0 +1,108 @@
+#include "base/option_parser.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+typedef struct Source {
+    const char *kind; /* for messages */
+    FlagOrigin origin;
+    const char *prefix; /* put before each word */
+    bool is_file;       /* may have comments, and may not name another file */
+} Source;
+
+static bool add_word(OptionWords *words, const Source *source, const char *text);
+
+static char *skip_blanks(char *text, bool comments)
+{
+    for (;; text = strchrnul(text, '\n')) {
+        while (isspace((unsigned char)*text))
+            text++;
+        if (!comments || *text != '#')
+            return text;
+    }
+}
+
+/* Blanks divide words, but not between quotes of either kind. Overwrites `text`. */
+static bool add_words(OptionWords *words, const Source *source, const char *name, char *text)
+{
+    while (*(text = skip_blanks(text, source->is_file))) {
+        char *word = text;
+        char *end = text;
+        char quote = '\0';
+        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+            if (*text == quote)
+                quote = '\0';
+            else if (!quote && (*text == '"' || *text == '\''))
+                quote = *text;
+            else
+                *end++ = *text;
+        }
+        if (quote)
+            return OPTION_REFUSE("Unmatched quote in %s", name);
+        text += *text != '\0';
+        *end = '\0';
+        if (!add_word(words, source, word))
+            return false;
+    }
+    return true;
+}
+
+static bool add_file(OptionWords *words, const Source *source, const char *path)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    OWNED char *text = text_read_file(path);
+    if (!text)
+        return OPTION_REFUSE("Could not open %s file '%s': %s", source->kind, path, strerror(errno));
+    return add_words(words, source, path,
+                     text + (text_after(text, byte_order_mark) ? strlen(byte_order_mark) : 0));
+}
+
+static bool add_word(OptionWords *words, const Source *source, const char *text)
+{
+    const char *path = text_after(text, "-XX:VMOptionsFile=");
+    if (path && source->is_file)
+        return OPTION_REFUSE("A VM options file may not refer to a VM options file: %s", text);
+    if (path)
+        return add_file(words, &(Source){"options", source->origin, "", true}, path);
+    VECTOR_PUSH(*words, (OptionWord){format_text("%s%s", source->prefix, text), source->origin});
+    return true;
+}
+
+static bool add_variable(OptionWords *words, const char *name)
+{
+    const char *value = secure_getenv(name);
+    if (!value)
+        return true;
+    fprintf(stderr, "Picked up %s: %s\n", name, value);
+    OWNED char *text = text_copy(value);
+    return add_words(words, &(Source){"variable", FLAG_FROM_ENVIRONMENT, "", false}, name, text);
+}
+
+/* The last -XX:Flags names a file of bare settings, such as +UseG1GC, which all else overrides. */
+static bool prepend_settings(OptionWords *words)
+{
+    const char *path = NULL;
+    VECTOR_EACH (word, *words)
+        path = text_after(word->text, "-XX:Flags=") ?: path;
+    if (!path)
+        return true;
+    OptionWords given = *words;
+    *words = (OptionWords){0};
+    bool read = add_file(words, &(Source){"settings", FLAG_FROM_FILE, "-XX:", true}, path);
+    VECTOR_EACH (word, given)
+        VECTOR_PUSH(*words, *word);
+    VECTOR_FREE(given);
+    return read;
+}
+
+bool option_words_gather(OptionWords *words, const char *const *arguments, size_t count)
+{
+    if (!add_variable(words, "JAVA_TOOL_OPTIONS"))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!add_word(words, &(Source){"arguments", FLAG_FROM_COMMAND_LINE, "", false}, arguments[i]))
+            return false;
+    return add_variable(words, "_JAVA_OPTIONS") && prepend_settings(words);
+}

@@ -1,0 +1,354 @@
+#include "base/option_parser.h"
+
+#include "base/log.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+/* Options that are another way to set flags. */
+static const struct {
+    const char *spellings;
+    FlagId flag;
+    bool value;
+} synonyms[] = {
+    {"-Xint", FLAG_UseCompiler, false},
+    {"-Xmixed -Xcomp", FLAG_UseCompiler, true},
+    {"-Xint -Xmixed", FLAG_UseInterpreter, true},
+    {"-Xcomp", FLAG_UseInterpreter, false},
+    {"-Xbatch", FLAG_BackgroundCompilation, false},
+    {"-Xrs", FLAG_ReduceSignalUsage, true},
+    {"-Xnoclassgc", FLAG_ClassUnloading, false},
+    {"-Xcheck:jni", FLAG_CheckJNICalls, true},
+    {"-Xverify -Xverify:all -Xfuture", FLAG_BytecodeVerificationLocal, true},
+    {"-Xverify:remote -Xverify:none", FLAG_BytecodeVerificationLocal, false},
+    {"-Xverify -Xverify:all -Xfuture -Xverify:remote", FLAG_BytecodeVerificationRemote, true},
+    {"-Xverify:none", FLAG_BytecodeVerificationRemote, false},
+};
+
+static bool apply_synonyms(const OptionParser *parser)
+{
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (text_lists(synonyms[i].spellings, ' ', parser->word.text))
+            found = flag_set(synonyms[i].flag, synonyms[i].value ? "true" : "false", parser->word.origin);
+    if (text_equals(parser->word.text, "-Xverify:none"))
+        option_warn(
+            "Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in "
+            "a future release.");
+    return found;
+}
+
+/* Options that the library's module system reads as properties. */
+static const struct {
+    const char *prefix;
+    const char *property;
+    bool repeats;
+} module_options[] = {
+    {"--add-modules=", "jdk.module.addmods", true},
+    {"--add-exports=", "jdk.module.addexports", true},
+    {"--add-opens=", "jdk.module.addopens", true},
+    {"--add-reads=", "jdk.module.addreads", true},
+    {"--patch-module=", "jdk.module.patch", true},
+    {"--enable-native-access=", "jdk.module.enable.native.access", true},
+    {"--module-path=", "jdk.module.path", false},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
+    {"--limit-modules=", "jdk.module.limitmods", false},
+};
+
+static bool apply_module_option(const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        const char *value = text_after(text, module_options[i].prefix);
+        if (value) {
+            (module_options[i].repeats ? option_add_numbered_property
+                                       : options_set_property)(module_options[i].property, value);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_module_property(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        const char *rest = text_after(key, module_options[i].property);
+        if (rest && (!*rest || *rest == '.'))
+            return true;
+    }
+    return false;
+}
+
+/* Divides "name=value" into a copy of the name and the value, which is NULL if there is none. */
+static Property split_at_equals(const char *text)
+{
+    char *value = text_copy(text);
+    const char *name = strsep(&value, "=");
+    return (Property){name, value};
+}
+
+static bool set_property(OptionParser *parser, const char *text)
+{
+    Property property = split_at_equals(text);
+    const char *value = property.value ?: "";
+    if (*value && text_equals(property.key, "java.ext.dirs"))
+        return OPTION_REFUSE("%s is not supported.  Use -classpath instead.", parser->word.text);
+    if (*value && text_equals(property.key, "java.endorsed.dirs"))
+        return OPTION_REFUSE("%s is not supported. Use --upgrade-module-path instead.", parser->word.text);
+    if (is_module_property(property.key))
+        option_warn("Ignoring %s: its name is reserved for internal use.", parser->word.text);
+    else if (text_equals(property.key, "sun.boot.library.path"))
+        options_set_property(property.key, format_text("%s:%s", options_property(property.key), value));
+    else
+        options_set_property(property.key, value);
+    if (text_after(property.key, "com.sun.management") && !options.management_agent) {
+        options.management_agent = true;
+        apply_module_option("--add-modules=jdk.management.agent");
+    }
+    return true;
+}
+
+static bool patch_module(OptionParser *parser, const char *text)
+{
+    Property patch = split_at_equals(text);
+    if (!patch.value)
+        return OPTION_REFUSE("Missing '=' in --patch-module specification");
+    /* The library checks the other modules, but classes of java.base are loaded before it can. */
+    VECTOR_EACH (earlier, options.patches)
+        if (text_equals(earlier->module, "java.base") && text_equals(patch.key, "java.base"))
+            options_abort_start("Cannot specify java.base more than once to --patch-module");
+    VECTOR_PUSH(options.patches, (ModulePatch){patch.key, patch.value});
+    return apply_module_option(parser->word.text);
+}
+
+static bool append_boot_path(OptionParser *, const char *path)
+{
+    options.boot_append = options.boot_append ? format_text("%s:%s", options.boot_append, path) : path;
+    options_set_property("jdk.boot.class.path.append", options.boot_append);
+    return true;
+}
+
+static bool refuse_boot_path(OptionParser *parser, const char *)
+{
+    const char *text = parser->word.text;
+    return OPTION_REFUSE("%.*s is no longer a supported option.", (int)strcspn(text, ":"), text);
+}
+
+static bool add_agent(OptionParser *parser, const char *text)
+{
+    Property agent = split_at_equals(text);
+    VECTOR_PUSH(options.agents,
+                (Agent){agent.key, agent.value, text_after(parser->word.text, "-agentpath:") != NULL});
+    return true;
+}
+
+static bool add_old_agent(OptionParser *, const char *text)
+{
+    char *agent_options = text_copy(text);
+    const char *library = strsep(&agent_options, ":");
+    VECTOR_PUSH(options.agents, (Agent){library, agent_options, false});
+    return true;
+}
+
+static bool add_java_agent(OptionParser *, const char *text)
+{
+    VECTOR_PUSH(options.agents, (Agent){"instrument", text, false});
+    return apply_module_option("--add-modules=java.instrument");
+}
+
+static bool enable_preview(OptionParser *, const char *)
+{
+    options.enable_preview = true;
+    return true;
+}
+
+static bool asks_to_enable(const OptionParser *parser)
+{
+    return parser->word.text[1] == 'e';
+}
+
+static bool set_assertions(OptionParser *parser, const char *name)
+{
+    if (!*name) {
+        options.user_assertions = asks_to_enable(parser);
+        return true;
+    }
+    char *copy = text_copy(name);
+    size_t stem = strlen(copy) - MIN(strlen(copy), strlen("..."));
+    bool is_package = text_equals(copy + stem, "...");
+    if (is_package)
+        copy[stem] = '\0';
+    VECTOR_PUSH(options.assertions, (AssertionDirective){copy, is_package, asks_to_enable(parser)});
+    return true;
+}
+
+static bool set_system_assertions(OptionParser *parser, const char *)
+{
+    options.system_assertions = asks_to_enable(parser);
+    return true;
+}
+
+static bool set_size(const OptionParser *parser, FlagId flag, const char *size, const char *what)
+{
+    return flag_set(flag, size, parser->word.origin) ||
+           OPTION_REFUSE("Invalid %s: %s", what, parser->word.text);
+}
+
+static bool set_largest_heap(OptionParser *parser, const char *size)
+{
+    /* Zero would mean the default. */
+    return set_size(parser, FLAG_MaxHeapSize, size, "maximum heap size") &&
+           (flags.MaxHeapSize || OPTION_REFUSE("Invalid maximum heap size: %s", parser->word.text));
+}
+
+static bool set_initial_heap(OptionParser *parser, const char *size)
+{
+    return set_size(parser, FLAG_InitialHeapSize, size, "initial heap size") &&
+           set_size(parser, FLAG_MinHeapSize, size, "initial heap size");
+}
+
+static bool set_young_size(OptionParser *parser, const char *size)
+{
+    return set_size(parser, FLAG_NewSize, size, "initial young generation size") &&
+           set_size(parser, FLAG_MaxNewSize, size, "initial young generation size");
+}
+
+static bool set_code_size(OptionParser *parser, const char *size)
+{
+    return set_size(parser, FLAG_ReservedCodeCacheSize, size, "maximum code cache size");
+}
+
+static bool set_stack_size(OptionParser *parser, const char *size)
+{
+    uint64_t bytes;
+    OWNED char *kilobytes =
+        text_parse_size(size, &bytes) ? format_text("%" PRIu64, bytes / KB + (bytes % KB != 0)) : NULL;
+    return set_size(parser, FLAG_ThreadStackSize, kilobytes ?: "", "thread stack size");
+}
+
+/* -Xminf0.4 and -Xmaxf0.7 */
+static bool set_free_ratio(OptionParser *parser, const char *fraction)
+{
+    FlagId flag = text_after(parser->word.text, "-Xminf") ? FLAG_MinHeapFreeRatio : FLAG_MaxHeapFreeRatio;
+    long double value;
+    bool valid = flag_parse(FLAG_TYPE_DOUBLE, fraction, &value);
+    OWNED char *percent = format_text("%.0Lf", value * 100);
+    return set_size(parser, flag, valid ? percent : "", "heap free percentage");
+}
+
+static bool set_log(OptionParser *parser, const char *setting)
+{
+    if (text_equals(setting, "help")) {
+        log_print_help();
+        exit(EXIT_SUCCESS);
+    }
+    return log_configure(setting) ||
+           OPTION_REFUSE("Invalid -Xlog option '%s', see error log for details.", parser->word.text);
+}
+
+static bool set_gc_log(OptionParser *parser, const char *path)
+{
+    log_line(LOG_GC, LOG_WARNING, "-Xloggc is deprecated. Will use -Xlog:gc:%s instead.", path);
+    parser->gc_log = path;
+    return true;
+}
+
+static bool set_verbose(OptionParser *, const char *what)
+{
+    if (!*what || text_equals(what, "class"))
+        return log_configure("class+load,class+unload");
+    if (text_equals(what, "module"))
+        return log_configure("module+load,module+unload");
+    if (text_equals(what, "jni"))
+        return log_configure("jni+resolve=debug");
+    return !text_equals(what, "gc") || log_configure("gc");
+}
+
+static bool print_version(OptionParser *, const char *)
+{
+    printf("%s %s for linux-amd64, built with clang %s\n", VM_NAME, KILN_VERSION, __clang_version__);
+    exit(EXIT_SUCCESS);
+}
+
+static bool dump_archive(OptionParser *, const char *)
+{
+    option_warn("-Xshare:dump has nothing to write: Kiln uses no class archive.");
+    exit(EXIT_SUCCESS);
+}
+
+static bool warn_removed(OptionParser *parser, const char *)
+{
+    option_warn("Ignoring option %s; support was removed in %s", parser->word.text,
+                text_equals(parser->word.text, "-Xprof") ? "10.0" : "17.0");
+    return true;
+}
+
+static bool note_without_effect(OptionParser *parser, const char *)
+{
+    option_note_without_effect(parser, parser->word.text);
+    return true;
+}
+
+static bool accept_silently(OptionParser *, const char *)
+{
+    return true;
+}
+
+/* The first match applies. A spelling that ends in a star is a prefix, and `apply` gets what follows it. */
+static const struct {
+    const char *spellings;
+    bool (*apply)(OptionParser *parser, const char *value);
+} actions[] = {
+    {"-D*", set_property},
+    {"-Xmx* -XX:MaxHeapSize=*", set_largest_heap},
+    {"-XX:*", option_apply_flag},
+    {"-Xms*", set_initial_heap},
+    {"-Xmn*", set_young_size},
+    {"-Xss*", set_stack_size},
+    {"-Xminf* -Xmaxf*", set_free_ratio},
+    {"-Xmaxjitcodesize*", set_code_size},
+    {"-ea -ea:* -da -da:* -enableassertions -enableassertions:* -disableassertions -disableassertions:*",
+     set_assertions},
+    {"-esa -dsa -enablesystemassertions -disablesystemassertions", set_system_assertions},
+    {"--enable-preview", enable_preview},
+    {"--patch-module=*", patch_module},
+    {"-Xbootclasspath/a:*", append_boot_path},
+    {"-Xbootclasspath:* -Xbootclasspath/p:*", refuse_boot_path},
+    {"-javaagent:*", add_java_agent},
+    {"-agentlib:* -agentpath:*", add_agent},
+    {"-Xrun*", add_old_agent},
+    {"-Xlog:async -Xshare:on", note_without_effect},
+    {"-Xlog -Xlog:*", set_log},
+    {"-Xloggc:*", set_gc_log},
+    {"-verbose -verbose:*", set_verbose},
+    {"-Xinternalversion", print_version},
+    {"-Xshare:dump", dump_archive},
+    {"--illegal-access=* -Xprof", warn_removed},
+    {"-Xshare:off -Xshare:auto -Xdebug -Xnoagent", accept_silently},
+};
+
+/* The value that `text` gives to the first of `spellings` that it matches, or NULL. */
+static const char *match(const char *spellings, const char *text)
+{
+    for (; *spellings; spellings += strspn(spellings, " *")) {
+        size_t length = strcspn(spellings, " *");
+        if (strncmp(spellings, text, length) == 0 && (spellings[length] == '*' || !text[length]))
+            return text + length;
+        spellings += length;
+    }
+    return NULL;
+}
+
+bool option_apply(OptionParser *parser)
+{
+    const char *text = parser->word.text;
+    for (size_t i = 0; i < COUNT_OF(actions); i++) {
+        const char *value = match(actions[i].spellings, text);
+        if (value)
+            return actions[i].apply(parser, value);
+    }
+    if (apply_synonyms(parser) || apply_module_option(text))
+        return true;
+    if (parser->forgiving && (text_after(text, "-X") || text_after(text, "_")))
+        return true;
+    return OPTION_REFUSE("Unrecognized option: %s", text);
+}

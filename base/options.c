@@ -1,0 +1,194 @@
+#include "base/options.h"
+
+#include "base/log.h"
+#include "base/option_parser.h"
+#include "base/text.h"
+
+#include <stdarg.h>
+
+Options options;
+
+enum { SMALLEST_STACK_KILOBYTES = 136 };
+
+static Property *find_property(const char *key)
+{
+    VECTOR_EACH (property, options.properties)
+        if (text_equals(property->key, key))
+            return property;
+    return NULL;
+}
+
+const char *options_property(const char *key)
+{
+    const Property *property = find_property(key);
+    return property ? property->value : NULL;
+}
+
+void options_set_property(const char *key, const char *value)
+{
+    Property *property = find_property(key);
+    if (property)
+        property->value = value;
+    else
+        VECTOR_PUSH(options.properties, (Property){key, value});
+}
+
+void option_add_numbered_property(const char *name, const char *value)
+{
+    OWNED char *prefix = format_text("%s.", name);
+    int count = 0;
+    VECTOR_EACH (property, options.properties)
+        count += text_after(property->key, prefix) != NULL;
+    options_set_property(format_text("%s%d", prefix, count), value);
+}
+
+void option_warn(const char *format, ...)
+{
+    if (!flags.PrintWarnings)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs(VM_NAME " warning: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+void options_abort_start(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    puts("Error occurred during initialization of VM");
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+    fflush(stdout);
+    _Exit(EXIT_FAILURE);
+}
+
+void option_note_without_effect(OptionParser *parser, const char *name)
+{
+    VECTOR_EACH (noted, parser->without_effect)
+        if (text_equals(*noted, name))
+            return;
+    VECTOR_PUSH(parser->without_effect, text_copy(name));
+}
+
+static void report_without_effect(OptionParser *parser)
+{
+    OWNED char *names = text_copy("");
+    VECTOR_EACH (name, parser->without_effect) {
+        OWNED char *earlier = names;
+        names = format_text("%s %s", earlier, *name);
+        free((char *)*name);
+    }
+    if (*names)
+        option_warn("These options have no effect in Kiln:%s", names);
+    VECTOR_FREE(parser->without_effect);
+}
+
+static void set_overridable_properties(void)
+{
+    static const char system_folders[] =
+        "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
+        "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib";
+    const char *user_folders = getenv("LD_LIBRARY_PATH");
+    options_set_property("java.home", options.java_home);
+    options_set_property("sun.boot.library.path", format_text("%s/lib", options.java_home));
+    options_set_property("java.library.path",
+                         user_folders ? format_text("%s:%s", user_folders, system_folders) : system_folders);
+    options_set_property("java.class.path", getenv("CLASSPATH") ?: "");
+}
+
+/* Programs take the VM's version for the library's, so it is that. */
+static const char *library_version(void)
+{
+    OWNED char *path = format_text("%s/release", options.java_home);
+    OWNED char *release = text_read_file(path);
+    char *line =
+        release ? strstr(release, "JAVA_RUNTIME_VERSION=") ?: strstr(release, "JAVA_VERSION=") : NULL;
+    strsep(&line, "\"");
+    return line ? text_copy(strsep(&line, "\"")) : "17";
+}
+
+static void set_fixed_properties(void)
+{
+    options_set_property("java.vm.name", VM_NAME);
+    options_set_property("java.vm.vendor", "Kiln");
+    options_set_property("java.vm.version", library_version());
+    options_set_property("java.vm.info", !flags.UseCompiler     ? "interpreted mode"
+                                         : flags.UseInterpreter ? "mixed mode"
+                                                                : "compiled mode");
+    options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
+    options_set_property("java.vm.specification.vendor", "Oracle Corporation");
+    options_set_property("java.vm.specification.version", "17");
+    options_set_property("jdk.debug", "release");
+    if (flags.UseCompiler)
+        options_set_property("sun.management.compiler", "Kiln 64-Bit Tiered Compilers");
+    if (flag_was_given(FLAG_MaxDirectMemorySize))
+        options_set_property("sun.nio.MaxDirectMemorySize", flag_to_text(FLAG_MaxDirectMemorySize));
+}
+
+/* These hold for every option, wherever they stand among them. */
+static void apply_early_flags(const OptionWords *words)
+{
+    VECTOR_EACH (word, *words) {
+        const char *setting = text_after(word->text, "-XX:+") ?: text_after(word->text, "-XX:-");
+        if (setting && text_lists("IgnoreUnrecognizedVMOptions PrintVMOptions PrintWarnings", ' ', setting))
+            flag_set(flag_named(setting), setting[-1] == '+' ? "true" : "false", word->origin);
+    }
+}
+
+static bool is_from_launcher(const char *text)
+{
+    return text_after(text, "-Djava.class.path") || text_after(text, "-Dsun.java.command") ||
+           text_after(text, "-Dsun.java.launcher");
+}
+
+static bool apply_old_gc_logging(const OptionParser *parser)
+{
+    if (flags.PrintGC)
+        log_line(LOG_GC, LOG_WARNING, "-XX:+PrintGC is deprecated. Will use -Xlog:gc instead.");
+    if (flags.PrintGCDetails)
+        log_line(LOG_GC, LOG_WARNING, "-XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* instead.");
+    if (!flags.PrintGC && !flags.PrintGCDetails && !parser->gc_log)
+        return true;
+    OWNED char *setting =
+        format_text("gc%s:\"%s\"", flags.PrintGCDetails ? "*" : "", parser->gc_log ?: "stdout");
+    return log_configure(setting);
+}
+
+static bool check_stack_size(void)
+{
+    if (flags.ThreadStackSize == 0 || flags.ThreadStackSize >= SMALLEST_STACK_KILOBYTES)
+        return true;
+    printf("\nThe Java thread stack size specified is too small. Specify at least %dk\n",
+           SMALLEST_STACK_KILOBYTES);
+    return false;
+}
+
+bool options_parse(const char *java_home, const char *const *arguments, size_t count, bool forgiving)
+{
+    options.java_home = java_home;
+    set_overridable_properties();
+    OptionWords words = {0};
+    bool valid = option_words_gather(&words, arguments, count);
+    apply_early_flags(&words);
+
+    OptionParser parser = {.forgiving = forgiving || flags.IgnoreUnrecognizedVMOptions};
+    for (uint32_t i = 0; valid && i < words.count; i++) {
+        parser.word = words.at[i];
+        valid = option_apply(&parser);
+        if (!is_from_launcher(parser.word.text))
+            VECTOR_PUSH(options.arguments, parser.word.text);
+    }
+    VECTOR_FREE(words);
+    report_without_effect(&parser);
+
+    if (!flags.UseInterpreter && !flag_was_given(FLAG_BackgroundCompilation))
+        flags.BackgroundCompilation = false;
+    set_fixed_properties();
+    valid = valid && apply_old_gc_logging(&parser) && check_stack_size();
+    fflush(stdout);
+    return valid;
+}
