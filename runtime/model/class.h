@@ -60,6 +60,7 @@ struct Class {
     uint32_t secondary_count;
 
     _Atomic uint32_t revocations; /* of biases towards its instances: see sync/lock.h */
+    _Atomic uint32_t modifiers;   /* a cache: see object/reflected.h */
 
     _Atomic(InterfaceTable *) interface_table; /* never NULL */
     Object *mirror;                            /* a root */

@@ -133,6 +133,11 @@
     X(Parameter, name) X(Parameter, modifiers) X(Parameter, executable) X(Parameter, index) \
     X(AccessControlContext, context) X(AccessControlContext, privilegedContext) \
     X(AccessControlContext, isPrivileged) X(AccessControlContext, isAuthorized) \
+    X(Boolean, value) X(Character, value) X(Float, value) X(Double, value) X(Byte, value) X(Short, value) \
+    X(Integer, value) X(Long, value) \
+    X(AssertionStatusDirectives, classes) X(AssertionStatusDirectives, classEnabled) \
+    X(AssertionStatusDirectives, packages) X(AssertionStatusDirectives, packageEnabled) \
+    X(AssertionStatusDirectives, deflt) \
     X(ConstantPool, constantPoolOop)
 
 /* Fields that the VM adds, which reflection never shows. Class's come after its MirrorLayout. */

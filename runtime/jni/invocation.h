@@ -1,0 +1,27 @@
+/* runtime/jni/invocation.h: the JavaVM that native code sees, and JNI's start. */
+#pragma once
+#include "runtime/thread/thread.h"
+
+#include <jni.h>
+
+extern JavaVM jni_vm;
+
+/* What the rooms above add to the invocation interface. */
+typedef struct JniHooks {
+    /* The rest of DestroyJavaVM, once `thread` is the last that is not a daemon: runs the shutdown hooks and
+     * ends the VM's work. The thread is running, and is still attached and running afterwards. */
+    void (*destroy)(Thread *thread);
+    /* GetEnv for a version that is not JNI's. May be NULL. */
+    jint (*get_tool_env)(void **env, jint version);
+} JniHooks;
+
+extern JniHooks jni_hooks;
+
+/* Loads libjava, and sets upcalls.jni_functions and upcalls.call_native. It needs the options, and comes
+ * before the first thread attaches. Returns NULL, or what went wrong. */
+const char *jni_start(void);
+
+bool jni_supports_version(jint version);
+
+/* Whether DestroyJavaVM has finished. */
+bool jni_vm_is_destroyed(void);
