@@ -88,6 +88,7 @@ struct Class {
     _Atomic(Class *) nest_host; /* NULL until it is needed */
     Thread *busy_thread;        /* that is linking or initialising it */
     uint32_t kept_count;        /* of the objects that its pool keeps */
+    uint32_t interface_entries;  /* in use in its interface_table */
     uint32_t fields_end;        /* where a subclass's fields may start */
     uint32_t gap_offset;        /* free bytes among its instance fields, which a subclass may take */
     uint8_t gap_size;
@@ -141,6 +142,15 @@ static inline bool class_is_subtype(const Class *class, const Class *super)
 
 /* What `class` runs for an interface's method, or NULL if no call has asked yet. */
 Method *class_cached_interface_target(const Class *class, const Method *interface_method);
+
+/* Records what a call has selected. Any thread may call. */
+void class_cache_interface_target(Class *class, const Method *interface_method, Method *target);
+
+/* What a new class starts with. */
+extern InterfaceTable *const class_empty_interface_table;
+
+/* Builds the tables behind the next two, once the members have their names. */
+void class_index_members(Class *class);
 
 /* Declared members only. NULL if there is none. */
 Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);

@@ -25,6 +25,30 @@ extern KnownOffsets known_offsets;
 extern Class *primitive_classes[TYPE_LIMIT];       /* int, void, ... */
 extern Class *primitive_array_classes[TYPE_LIMIT]; /* int[], ... */
 
+extern const char *const known_class_names[KNOWN_CLASS_COUNT];
+
+/* Comes before any class is defined. */
+void known_start(void);
+
+/* Which known class the boot loader's class of that name is, or KNOWN_CLASS_COUNT. */
+KnownClass known_find(const Symbol *name);
+
+/* A field that the VM adds to `class`, and where in known_offsets its offset goes. */
+typedef struct HiddenField {
+    KnownClass class;
+    BasicType type;
+    uint32_t *offset;
+} HiddenField;
+
+#define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+enum { HIDDEN_FIELD_COUNT = 0 HIDDEN_FIELDS(X) };
+#undef X
+
+extern const HiddenField known_hidden_fields[HIDDEN_FIELD_COUNT];
+
+/* Notes the class, and the offsets of its declared fields. Returns the name of one that it lacks, or NULL. */
+const char *known_register(KnownClass known, Class *class);
+
 /* A known field as an lvalue: KNOWN_FIELD(int32_t, string, String_hash). */
 #define KNOWN_FIELD(Type, object, name) OBJECT_FIELD(Type, object, known_offsets.name)
 #define KNOWN_REF(object, name) ref_load(&KNOWN_FIELD(HeapRef, object, name))

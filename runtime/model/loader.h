@@ -21,11 +21,11 @@ typedef enum LoaderKind : uint8_t {
 struct Loader {
     Handle object; /* null for the boot loader; weak unless the loader is permanent */
     LoaderKind kind;
-    bool is_parallel_capable;
-    bool has_constraints;
     Metaspace *space;
     SharedMap classes;  /* by name: those that it defined or initiated, but for arrays and hidden ones */
     SharedMap packages; /* by name: its own */
+    SharedMap kept;     /* a set of Loader: those that it keeps alive for their classes' sake */
+    Map constraints;    /* link/dictionary.c's own */
     Module unnamed_module;
     Module *modules; /* the named ones, through Module.next */
 };
@@ -61,10 +61,6 @@ static inline bool loader_is_permanent(const Loader *loader)
 
 /* What `name`, an array's too, already means to `loader`; else NULL. Any thread may call. */
 Class *loader_find_class(const Loader *loader, const Symbol *name);
-
-/* As messages show it: 'bootstrap', 'app', com.example.Loader @1b6d3586. The caller is running, and frees
- * the result. */
-char *loader_describe(const Loader *loader);
 
 /* Visits every class that has a mirror, arrays and primitives too. The caller is running or holds a
  * safepoint, and puts a mirror that it keeps through barrier_keep_alive. */

@@ -1,2 +1,13 @@
 runtime_sources += files(
+  'class.c',
+  'handle.c',
+  'intrinsic.c',
+  'known.c',
+  'loader.c',
+  'metaspace.c',
+  'method.c',
+  'module.c',
+  'pool.c',
+  'profile.c',
+  'shared_map.c',
 )

@@ -15,16 +15,16 @@ struct Metaspace {
     Loader *loader;
     _Atomic(Class *) classes; /* newest first, through Class.next_in_space */
     bool is_single_class;
+    bool is_permanent;
+    bool is_unfinished; /* its single class has no mirror yet, and is not dead for that */
 
     pthread_mutex_t lock; /* guards what follows */
     Arena arena;
-    struct ClassChunk *chunks;
-    char *class_top;
-    char *class_end;
+    struct AdoptedArena *adopted;
     struct Profile *profiles;
-    size_t used;
-    size_t class_used;
-    size_t charged;
+    size_t used; /* as the totals count it, without the class range */
+    size_t committed;
+    size_t counted; /* the part of `arena` that those two include */
 };
 
 /* Newest first. A running thread may walk the list until its next safepoint. */
@@ -37,18 +37,22 @@ void metaspace_start(void);
 uintptr_t metaspace_class_range_end(void);
 
 Metaspace *metaspace_new(Loader *loader, bool is_single_class);
-/* Of a metaspace that has left the list, at a safepoint. */
+/* Frees it and its classes' structures, at a safepoint, once it has left the list. */
 void metaspace_free(Metaspace *space);
 
 /* Zeroed memory; never NULL. The limit is enforced when a class is defined, and not here. */
 void *metaspace_alloc(Metaspace *space, size_t size);
 #define METASPACE_ARRAY(space, Type, count) ((Type *)metaspace_alloc(space, sizeof(Type) * (size_t)(count)))
 
-/* Zeroed memory in the class range, or NULL if that is full. */
-Class *metaspace_alloc_class(Metaspace *space, size_t size);
+/* Locks `space`, so that the caller may use its arena until it closes it again. */
+Arena *metaspace_open(Metaspace *space);
+void metaspace_close(Metaspace *space);
 
-/* Counts memory that the classes of `space` hold on the C heap. */
-void metaspace_charge(Metaspace *space, size_t size);
+/* Takes over the contents of `arena`, and leaves that empty. */
+void metaspace_adopt(Metaspace *space, Arena *arena);
+
+/* A class in `space`'s list, which is zero but for its space and vtable_length. NULL if the range is full. */
+Class *metaspace_new_class(Metaspace *space, uint32_t vtable_length);
 
 /* In bytes, over all metaspaces. The first two include the class range. */
 typedef struct MetaspaceUsage {

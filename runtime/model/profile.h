@@ -34,6 +34,8 @@ typedef struct Profile {
     uint32_t site_count;
     uint32_t word_count;
     ProfileSite *sites; /* by rising bci */
+    Method *method;
+    struct Profile *next; /* in its metaspace */
     uint32_t words[];
 } Profile;
 
@@ -44,6 +46,9 @@ Profile *profile_new(Method *method);
 void *profile_at(Profile *profile, uint32_t bci);
 
 void profile_record_class(TypeProfile *types, const Class *class);
+
+/* At a safepoint: frees the rows of `space`'s profiles that name a class which has lost its mirror. */
+void profile_forget_doomed(Metaspace *space);
 
 /* Why a bet was lost. The interpreter notes those that it can see for itself, in cold methods too: when an
  * instruction throws one of the first five, and EXCEPTION when any exception meets an instruction that a

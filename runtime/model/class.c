@@ -1,0 +1,154 @@
+#include "runtime/model/class.h"
+#include "base/text.h"
+#include "runtime/model/metaspace.h"
+#include "runtime/model/method.h"
+
+enum {
+    FIRST_INTERFACE_CAPACITY = 8,
+    MOST_UNINDEXED_MEMBERS = 8,
+};
+
+bool class_has_secondary_super(const Class *class, const Class *super)
+{
+    uint64_t bit = (uint64_t)1 << super->secondary_bit;
+    if (!(class->secondary_filter & bit))
+        return false;
+    /* Supertypes that share a bit only push the later ones further up. */
+    uint32_t first = (uint32_t)__builtin_popcountll(class->secondary_filter & (bit - 1));
+    for (uint32_t i = first; i < class->secondary_count; i++)
+        if (class->secondary_supers[i] == super)
+            return true;
+    return false;
+}
+
+static union {
+    InterfaceTable table;
+    char room[sizeof(InterfaceTable) + sizeof(InterfaceEntry)];
+} empty;
+
+InterfaceTable *const class_empty_interface_table = &empty.table;
+
+Method *class_cached_interface_target(const Class *class, const Method *interface_method)
+{
+    const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
+    uintptr_t selector = (uintptr_t)interface_method->dispatch_index;
+    for (uintptr_t i = selector;; i++) {
+        const InterfaceEntry *entry = &table->entries[i & table->mask];
+        uintptr_t found = atomic_load_explicit(&entry->selector, memory_order_acquire);
+        if (found == selector)
+            return entry->target;
+        if (!found)
+            return NULL;
+    }
+}
+
+static void insert_target(InterfaceTable *table, uintptr_t selector, Method *target)
+{
+    uintptr_t i = selector;
+    while (table->entries[i & table->mask].selector)
+        i++;
+    InterfaceEntry *entry = &table->entries[i & table->mask];
+    entry->target = target;
+    atomic_store_explicit(&entry->selector, selector, memory_order_release);
+}
+
+static InterfaceTable *grown_interface_table(Arena *arena, const InterfaceTable *old)
+{
+    size_t capacity = MAX(2 * (old->mask + 1), (size_t)FIRST_INTERFACE_CAPACITY);
+    InterfaceTable *table = arena_alloc(arena, sizeof *table + capacity * sizeof(InterfaceEntry));
+    table->mask = capacity - 1;
+    for (size_t i = 0; i <= old->mask; i++)
+        if (old->entries[i].selector)
+            insert_target(table, old->entries[i].selector, old->entries[i].target);
+    return table;
+}
+
+/* A table is at most half full, so that most calls hit at the first probe. */
+void class_cache_interface_target(Class *class, const Method *interface_method, Method *target)
+{
+    Arena *arena = metaspace_open(class->space);
+    if (!class_cached_interface_target(class, interface_method)) {
+        InterfaceTable *table = class->interface_table;
+        if (++class->interface_entries > (table->mask + 1) / 2)
+            table = grown_interface_table(arena, table);
+        insert_target(table, (uintptr_t)interface_method->dispatch_index, target);
+        atomic_store_explicit(&class->interface_table, table, memory_order_release);
+    }
+    metaspace_close(class->space);
+}
+
+static uint32_t index_mask(uint32_t member_count)
+{
+    return (UINT32_MAX >> __builtin_clz(member_count)) * 2 + 1;
+}
+
+static uint32_t member_hash(const Symbol *name, const Symbol *descriptor)
+{
+    return hash_word((uintptr_t)name * 31 + (uintptr_t)descriptor);
+}
+
+static uint16_t *new_index(Class *class, uint32_t member_count)
+{
+    if (member_count <= MOST_UNINDEXED_MEMBERS)
+        return NULL;
+    return METASPACE_ARRAY(class->space, uint16_t, index_mask(member_count) + 1);
+}
+
+static void add_to_index(uint16_t *index, uint32_t member_count, uint32_t hash, uint32_t position)
+{
+    uint32_t mask = index_mask(member_count);
+    while (index[hash & mask])
+        hash++;
+    index[hash & mask] = (uint16_t)(position + 1);
+}
+
+void class_index_members(Class *class)
+{
+    class->field_index = new_index(class, class->field_count);
+    for (uint32_t i = 0; class->field_index && i < class->field_count; i++)
+        add_to_index(class->field_index, class->field_count,
+                     member_hash(class->fields[i].name, class->fields[i].descriptor), i);
+
+    class->method_index = new_index(class, class->method_count);
+    for (uint32_t i = 0; class->method_index && i < class->method_count; i++)
+        add_to_index(class->method_index, class->method_count,
+                     member_hash(class->methods[i].name, class->methods[i].descriptor), i);
+}
+
+#define DEFINE_FINDER(function, Member, members, count, index)                              \
+    Member *function(const Class *class, const Symbol *name, const Symbol *descriptor)      \
+    {                                                                                       \
+        if (!class->index) {                                                                \
+            for (uint32_t i = 0; i < class->count; i++)                                     \
+                if (class->members[i].name == name && class->members[i].descriptor == descriptor) \
+                    return &class->members[i];                                              \
+            return NULL;                                                                    \
+        }                                                                                   \
+        uint32_t mask = index_mask(class->count);                                           \
+        for (uint32_t i = member_hash(name, descriptor); class->index[i & mask]; i++) {     \
+            auto member = &class->members[class->index[i & mask] - 1];                      \
+            if (member->name == name && member->descriptor == descriptor)                   \
+                return member;                                                              \
+        }                                                                                   \
+        return NULL;                                                                        \
+    }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+DEFINE_FINDER(class_find_field, Field, fields, field_count, field_index)
+DEFINE_FINDER(class_find_method, Method, methods, method_count, method_index)
+// NOLINTEND(bugprone-macro-parentheses)
+
+char *class_external_name(const Class *class)
+{
+    char *name = text_copy(class->name->text);
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '.';
+    if (class_element(class)->is_hidden)
+        *strrchr(name, '+') = '/';
+    return name;
+}
+
+void *class_alloc_metadata(Class *class, size_t size)
+{
+    return metaspace_alloc(class->space, size);
+}

@@ -1,0 +1,92 @@
+#include "runtime/model/loader.h"
+#include "base/text.h"
+#include "runtime/model/model_roots.h"
+
+Loader boot_loader = {.kind = LOADER_BOOT, .unnamed_module.loader = &boot_loader, .modules = &java_base_module};
+ClassCounts class_counts;
+
+void loader_start(void)
+{
+    boot_loader.space = metaspace_new(&boot_loader, false);
+    java_base_module.name = SYMBOL("java.base");
+}
+
+static LoaderKind kind_of(const Class *class)
+{
+    if (class->loader != &boot_loader)
+        return LOADER_CUSTOM;
+    if (class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
+        return LOADER_PLATFORM;
+    if (class->name == SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"))
+        return LOADER_APPLICATION;
+    return class == known_classes[KNOWN_DelegatingClassLoader] ? LOADER_REFLECTION : LOADER_CUSTOM;
+}
+
+static Loader *new_loader(Object *object)
+{
+    Loader *loader = allocate_zeroed(1, sizeof *loader);
+    loader->kind = kind_of(object_class(object));
+    loader->object = loader_is_permanent(loader) ? handle_new_global(object) : handle_new_weak(object);
+    loader->unnamed_module.loader = loader;
+    loader->space = metaspace_new(loader, false);
+    return loader;
+}
+
+Loader *loader_of_object(Object *object)
+{
+    static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
+    if (!object)
+        return &boot_loader;
+    Loader **slot = &KNOWN_FIELD(Loader *, object, ClassLoader_vmLoader);
+    if (UNLIKELY(!__atomic_load_n(slot, __ATOMIC_ACQUIRE))) {
+        pthread_mutex_lock(&creation_lock);
+        if (!*slot)
+            __atomic_store_n(slot, new_loader(object), __ATOMIC_RELEASE);
+        pthread_mutex_unlock(&creation_lock);
+    }
+    return *slot;
+}
+
+static Class *find_element(const Loader *loader, const char *descriptor, size_t length)
+{
+    if (length > 2 && descriptor[0] == 'L' && descriptor[length - 1] == ';' && descriptor[1] != '[') {
+        const Symbol *name = symbol_intern(descriptor + 1, length - 2);
+        Class *class = shared_map_get(&loader->classes, (uintptr_t)name);
+        symbol_release(name);
+        return class;
+    }
+    return length == 1 && strchr("ZBCSIJFD", *descriptor) ? primitive_classes[descriptor_type(descriptor)] : NULL;
+}
+
+Class *loader_find_class(const Loader *loader, const Symbol *name)
+{
+    if (name->text[0] != '[')
+        return shared_map_get(&loader->classes, (uintptr_t)name);
+    size_t dimensions = strspn(name->text, "[");
+    Class *class = find_element(loader, name->text + dimensions, name->length - dimensions);
+    while (class && dimensions--)
+        class = atomic_load_explicit(&class->array_class, memory_order_acquire);
+    return class;
+}
+
+void loader_each_class(void (*visit)(Class *class, void *context), void *context)
+{
+    for (Metaspace *space = metaspaces; space; space = space->next)
+        for (Class *class = space->classes; class; class = class->next_in_space)
+            if (__atomic_load_n(&class->mirror, __ATOMIC_ACQUIRE))
+                visit(class, context);
+}
+
+void class_visit_permanent_roots(RootVisitor *visitor)
+{
+    for (Metaspace *space = metaspaces; space; space = space->next)
+        for (Class *class = space->classes; class && space->is_permanent; class = class->next_in_space)
+            root_visit(visitor, &class->mirror);
+}
+
+void class_visit_unloadable_mirrors(RootVisitor *visitor)
+{
+    for (Metaspace *space = metaspaces; space; space = space->next)
+        for (Class *class = space->classes; class && !space->is_permanent; class = class->next_in_space)
+            root_visit_weak(visitor, &class->mirror);
+}

@@ -1,0 +1,44 @@
+#include "runtime/model/method.h"
+#include "classfile/attribute.h"
+#include "classfile/subroutine.h"
+#include "runtime/model/metaspace.h"
+
+static const Bytecode *read_bytecode(Arena *arena, const Method *method)
+{
+    const ClassFile *file = method->holder->file;
+    Bytecode code = attribute_code(arena, file, method->info);
+    if (file->major_version < JAVA_7 && subroutines_present(&code) && !subroutines_inline(arena, &code))
+        return NULL;
+    return arena_copy(arena, &code, sizeof code);
+}
+
+const Bytecode *method_bytecode(Method *method)
+{
+    ASSERT(method_has_bytecode(method));
+    const Bytecode *code = atomic_load_explicit(&method->bytecode, memory_order_acquire);
+    if (LIKELY(code))
+        return code;
+    Arena *arena = metaspace_open(method->holder->space);
+    code = method->bytecode;
+    if (!code) {
+        code = read_bytecode(arena, method);
+        atomic_store_explicit(&method->bytecode, code, memory_order_release);
+    }
+    metaspace_close(method->holder->space);
+    return code;
+}
+
+uint32_t method_original_bci(Method *method, uint32_t bci)
+{
+    if (!method_has_bytecode(method) || method->holder->file->major_version >= JAVA_7)
+        return bci;
+    const Bytecode *code = method_bytecode(method);
+    return code->original_bci ? code->original_bci[bci] : bci;
+}
+
+int method_line_number(Method *method, uint32_t bci)
+{
+    if (!method_has_bytecode(method))
+        return -1;
+    return attribute_line_number(method->holder->file, method->info, method_original_bci(method, bci));
+}

@@ -1,0 +1,132 @@
+#include "runtime/model/profile.h"
+#include "base/vector.h"
+#include "runtime/model/metaspace.h"
+
+/* A set of (bci, failure). */
+typedef struct Failures {
+    SharedMap noted;
+} Failures;
+
+const char *const failure_names[FAILURE_COUNT] = {
+#define X(name) #name,
+    FAILURES(X)
+#undef X
+};
+
+static bool profiles_types(Opcode opcode)
+{
+    return opcode == OP_INVOKEVIRTUAL || opcode == OP_INVOKEINTERFACE || opcode == OP_CHECKCAST ||
+           opcode == OP_INSTANCEOF || opcode == OP_AASTORE;
+}
+
+static uint32_t words_for(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    if (profiles_types(opcode))
+        return sizeof(TypeProfile) / sizeof(uint32_t);
+    if (opcode_has(opcode, OPF_SWITCHES))
+        return instruction->case_count + 1;
+    bool is_conditional = opcode_has(opcode, OPF_BRANCHES) && !opcode_has(opcode, OPF_STOPS);
+    return is_conditional ? sizeof(BranchProfile) / sizeof(uint32_t) : 0;
+}
+
+Profile *profile_new(Method *method)
+{
+    const Bytecode *code = method_bytecode(method);
+    VECTOR(ProfileSite) sites = {0};
+    uint32_t word_count = 0;
+    for (uint32_t bci = 0; bci < code->length;) {
+        Instruction instruction = bytecode_read(code, bci);
+        uint32_t words = words_for(&instruction);
+        if (words)
+            VECTOR_PUSH(sites, {bci, word_count});
+        word_count += words;
+        bci = instruction.next;
+    }
+
+    Metaspace *space = method->holder->space;
+    Arena *arena = metaspace_open(space);
+    Profile *profile = arena_alloc(arena, sizeof *profile + word_count * sizeof(uint32_t));
+    *profile = (Profile){.site_count = sites.count,
+                         .word_count = word_count,
+                         .sites = arena_copy(arena, sites.at, sites.count * sizeof *sites.at),
+                         .method = method,
+                         .next = space->profiles};
+    space->profiles = profile;
+    metaspace_close(space);
+    VECTOR_FREE(sites);
+    return profile;
+}
+
+void *profile_at(Profile *profile, uint32_t bci)
+{
+    uint32_t low = 0, high = profile->site_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (profile->sites[middle].bci == bci)
+            return &profile->words[profile->sites[middle].offset];
+        if (profile->sites[middle].bci < bci)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+void profile_record_class(TypeProfile *types, const Class *class)
+{
+    uint32_t address = (uint32_t)(uintptr_t)class;
+    for (size_t row = 0; row < PROFILE_TYPE_WIDTH; row++)
+        if (types->classes[row] == address) {
+            types->counts[row]++;
+            return;
+        }
+    for (size_t row = 0; row < PROFILE_TYPE_WIDTH; row++)
+        if (!types->classes[row]) {
+            types->classes[row] = address;
+            types->counts[row] = 1;
+            return;
+        }
+    types->others++;
+}
+
+static void forget_doomed_rows(TypeProfile *types)
+{
+    for (size_t row = 0; row < PROFILE_TYPE_WIDTH; row++)
+        if (types->classes[row] && !((const Class *)(uintptr_t)types->classes[row])->mirror)
+            types->classes[row] = types->counts[row] = 0;
+}
+
+void profile_forget_doomed(Metaspace *space)
+{
+    metaspace_open(space);
+    for (Profile *profile = space->profiles; profile; profile = profile->next) {
+        const uint8_t *bytes = method_bytecode(profile->method)->bytes;
+        for (const ProfileSite *site = profile->sites; site < profile->sites + profile->site_count; site++)
+            if (profiles_types(bytes[site->bci]))
+                forget_doomed_rows((TypeProfile *)&profile->words[site->offset]);
+    }
+    metaspace_close(space);
+}
+
+static uintptr_t failure_key(uint32_t bci, Failure failure)
+{
+    return ((uintptr_t)bci << 8 | failure) + 1;
+}
+
+void profile_note_failure(Method *method, uint32_t bci, Failure failure)
+{
+    if (profile_has_failed(method, bci, failure))
+        return;
+    Metaspace *space = method->holder->space;
+    Failures *none = NULL;
+    if (!method->failures)
+        atomic_compare_exchange_strong(&method->failures, &none, METASPACE_ARRAY(space, Failures, 1));
+    shared_map_add(&atomic_load(&method->failures)->noted, space, failure_key(bci, failure), method);
+}
+
+bool profile_has_failed(const Method *method, uint32_t bci, Failure failure)
+{
+    const Failures *failures = atomic_load_explicit(&method->failures, memory_order_acquire);
+    return failures && shared_map_get(&failures->noted, failure_key(bci, failure));
+}
