@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOS_PER_MILLI = 1000000, DECORATION_SIZE = HOST_NAME_MAX + 32 };
+enum { DECORATION_SIZE = HOST_NAME_MAX + 32 };
 
 /* %p is the process id, and %t the time. */
 static char *expand_name(const char *name)

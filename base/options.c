@@ -76,14 +76,11 @@ void option_note_without_effect(OptionParser *parser, const char *name)
 
 static void report_without_effect(OptionParser *parser)
 {
-    OWNED char *names = text_copy("");
-    VECTOR_EACH (name, parser->without_effect) {
-        OWNED char *earlier = names;
-        names = format_text("%s %s", earlier, *name);
-        free((char *)*name);
-    }
+    OWNED char *names = text_join(parser->without_effect.at, parser->without_effect.count, " ");
     if (*names)
-        option_warn("These options have no effect in Kiln:%s", names);
+        option_warn("These options have no effect in Kiln: %s", names);
+    VECTOR_EACH (name, parser->without_effect)
+        free((char *)*name);
     VECTOR_FREE(parser->without_effect);
 }
 

@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOS_PER_SECOND = 1000000000, RESERVED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
+enum { RESERVED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 
 static void *reserve_at(void *address, size_t size)
 {

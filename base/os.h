@@ -12,6 +12,8 @@ bool os_commit(void *address, size_t size);
 bool os_commit_executable(void *address, size_t size);
 void os_uncommit(void *address, size_t size);
 
+enum : int64_t { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
+
 int64_t os_monotonic_nanos(void);
 int64_t os_thread_cpu_nanos(void);
 int64_t os_wall_nanos(void);   /* since 1970 */

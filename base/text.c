@@ -11,6 +11,18 @@ char *text_copy(const char *text)
     return memcpy(reallocate(NULL, size, 1), text, size);
 }
 
+char *text_join(const char *const *texts, size_t count, const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(texts[i]) + strlen(separator);
+    char *joined = allocate_zeroed(size, 1);
+    char *end = joined;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), texts[i]);
+    return joined;
+}
+
 bool text_lists(const char *list, char separator, const char *word)
 {
     size_t length = strlen(word);

@@ -26,6 +26,7 @@ static inline const char *text_after(const char *text, const char *prefix)
 }
 
 char *text_copy(const char *text);
+char *text_join(const char *const *texts, size_t count, const char *separator);
 
 /* Whether `word` is one of those that `separator` divides `list` into. */
 bool text_lists(const char *list, char separator, const char *word);
