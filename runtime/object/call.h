@@ -10,6 +10,9 @@ Class *known_class(Thread *thread, KnownClass known);
 /* By name, for methods that the library is known to have: a missing one is a NoSuchMethodError. */
 Slot call_static(Thread *thread, const char *boot_class, const char *name, const char *descriptor,
                  const Argument *arguments);
+/* Runs the instance method that `class` itself declares, a private one too. */
+Slot call_declared(Thread *thread, Class *class, const char *name, const char *descriptor,
+                   const Argument *arguments);
 /* Dispatches on the receiver, which is the first argument and is not null. */
 Slot call_virtual(Thread *thread, const char *name, const char *descriptor, const Argument *arguments);
 /* Makes an instance of an initialised class. `arguments` leave out the receiver. */

@@ -25,16 +25,6 @@ typedef void HandshakeFunction(Thread *target, void *context);
  * or even been replaced: its `object` tells. The caller may reach a safepoint; never throws. */
 void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context);
 
-/* Under -XX:StressGCInterval, moves the heap at every Nth call. Polls and returns from native code do this of
- * their own accord; allocations and calls into the runtime call it. */
-void safepoint_stress(Thread *thread);
-
-static inline void safepoint_maybe_stress(Thread *thread)
-{
-    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_relaxed) & POLL_STRESS))
-        safepoint_stress(thread);
-}
-
 /* Set and clear bits of `target`'s poll, and keep its entry_limit in step. Neither waits for an answer. */
 void poll_arm(Thread *target, uint32_t bits);
 void poll_disarm(Thread *target, uint32_t bits);

@@ -10,7 +10,7 @@
 
 enum : size_t {
     NATIVE_STACK_RESERVE = 160 * KB,
-    INTERPRETER_STACK_RESERVE = 1 * MB, /* address space only, until a deoptimization needs it */
+    INTERPRETER_STACK_RESERVE = 3 * MB, /* address space only, until a deoptimization needs it */
 };
 
 /* Moves both limits a little way into the reserves, and back. Loans do not nest: the first returns false, and

@@ -9,6 +9,7 @@
 #pragma once
 #include "base/vector.h"
 #include "gc/barrier.h"
+#include "gc/roots.h"
 #include "runtime/model/handle.h"
 
 #include <pthread.h>
@@ -62,6 +63,8 @@ struct Thread {
     uint32_t monitor_owner;
     Object *cached_object; /* not a root: each safepoint clears it */
     struct Monitor *cached_monitor;
+
+    /* From here to `poll_lock`, every field is zero when a thread begins. */
     HandleStack handles;
     struct LocalFrame *local_frame; /* the newest, or NULL: see local_frame.h */
     uint32_t id;                    /* small, not zero, and unique among live threads */
@@ -76,12 +79,13 @@ struct Thread {
     pthread_t pthread;
     int system_id; /* what gettid gives */
     bool is_daemon;
-    bool is_stressing;
     bool has_borrowed_reserve;
     bool is_throwing_out_of_memory;
     void **fault_recovery;  /* see fault.h */
     Object *stop_exception; /* what Thread.stop sent; a root */
     Object *awaited;        /* whose monitor it waits on, or waits for; a root */
+    uint64_t blocked_count; /* times that it slept to enter a monitor */
+    uint64_t waited_count;  /* times that it waited, slept or parked */
     uint32_t list_index;
     VECTOR(Object *) jni_holds; /* one for each MonitorEnter; roots */
 
@@ -91,7 +95,6 @@ struct Thread {
     _Atomic uint32_t answers; /* a futex, bumped when it stops running or serves a handshake on request */
     Event permit;             /* of LockSupport.park */
     Event wakeup;             /* ends a sleep or a wait */
-    _Atomic uint32_t bias_epoch;
 };
 
 /* NULL on a thread that is not attached. Safe in a signal handler. */
@@ -151,10 +154,8 @@ static inline bool thread_has_stack(const Thread *thread)
     return (uintptr_t)__builtin_frame_address(0) > thread->stack_limit;
 }
 
-typedef void ThreadRootVisitor(Object **root, void *context);
-
-/* Every root of a stopped thread that is not null, but for those in its frames. */
-void thread_visit_roots(Thread *thread, ThreadRootVisitor *visit, void *context);
+/* The roots of a stopped thread, but for those in its frames. */
+void thread_visit_roots(Thread *thread, RootVisitor *visitor);
 
 /* A handle that lasts until the enclosing HANDLE_SCOPE ends. Never reaches a safepoint. */
 static inline Handle handle_new(Thread *thread, Object *object)

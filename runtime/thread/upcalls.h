@@ -20,8 +20,6 @@ typedef struct Upcalls {
     Class *(*boot_class)(Thread *thread, const char *name);
     /* Binds a native method if need be, and calls it. `arguments` are as for a Builtin. */
     Slot (*call_native)(Thread *thread, Method *method, Slot *arguments);
-    /* What -XX:StressGCInterval runs, on a running thread: moves the heap. Never throws. */
-    void (*stress)(Thread *thread);
     /* For every new thread's JNIEnv. */
     const struct JNINativeInterface_ *jni_functions;
 } Upcalls;
