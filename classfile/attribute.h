@@ -46,11 +46,40 @@ typedef enum AttributeKind : uint8_t {
         ATTRIBUTE_KIND_COUNT
 } AttributeKind;
 
+/* The kind that the Utf8 entry at `name_index` names. */
+AttributeKind attribute_kind(const ClassFile *file, uint32_t name_index);
+const char *attribute_spelling(AttributeKind kind);
+
 /* An attribute's body. */
 typedef struct Attribute {
     const uint8_t *bytes; /* NULL if it is absent */
     uint32_t length;
 } Attribute;
+
+/* Steps through an owner's attributes. */
+typedef struct AttributeCursor {
+    const uint8_t *next; /* in the end, the first byte after them */
+    uint32_t remaining;
+    uint16_t name_index; /* these two are the current one's */
+    Attribute body;
+} AttributeCursor;
+
+static inline AttributeCursor attribute_cursor(const ClassFile *file, Attributes owner)
+{
+    const uint8_t *count = file->bytes + owner.offset;
+    return (AttributeCursor){.next = count + 2, .remaining = read_u16(count)};
+}
+
+static inline bool attribute_next(AttributeCursor *cursor)
+{
+    if (cursor->remaining == 0)
+        return false;
+    cursor->remaining--;
+    cursor->name_index = read_u16(cursor->next);
+    cursor->body = (Attribute){cursor->next + 6, read_u32(cursor->next + 2)};
+    cursor->next = cursor->body.bytes + cursor->body.length;
+    return true;
+}
 
 /* The first of its kind. Reflection takes the annotations' bodies as they are. */
 Attribute attribute_find(const ClassFile *file, Attributes owner, AttributeKind kind);

@@ -121,6 +121,7 @@ typedef struct ParseOptions {
     const char *name;    /* what it is expected to be called, with slashes, for messages; or NULL */
     bool is_trusted;     /* skip the format checks: the boot image, and classes that the JDK generates */
     bool is_permanent;   /* it is never released, so its symbols need no counting */
+    bool relaxes_names;  /* as the stock JVM does for the platform and application loaders */
     bool allows_preview; /* --enable-preview */
     bool honours_vm_annotations;
 } ParseOptions;
@@ -151,6 +152,14 @@ typedef struct Utf8 {
     const char *text;
     uint32_t length;
 } Utf8;
+
+static inline bool utf8_is(Utf8 utf8, const char *text)
+{
+    return utf8.length == __builtin_strlen(text) && __builtin_memcmp(utf8.text, text, utf8.length) == 0;
+}
+
+/* The arguments for "%.*s". */
+#define UTF8_ARGUMENTS(utf8) (int)(utf8).length, (utf8).text
 
 static inline ConstantTag constant_tag(const ClassFile *file, uint32_t index)
 {

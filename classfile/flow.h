@@ -10,7 +10,8 @@
 #include "classfile/bytecode.h"
 #include "classfile/descriptor.h"
 
-typedef struct ClassFile ClassFile;
+/* Straight code is cut into blocks of at most this many instructions, which bounds the work of a query. */
+enum { FLOW_BLOCK_LIMIT = 256 };
 
 typedef struct FlowBlock {
     uint32_t start, end;  /* bcis. One set of handlers covers the whole block */
@@ -19,18 +20,28 @@ typedef struct FlowBlock {
     uint32_t *successors; /* indexes of blocks, each once, without the handlers */
     uint32_t handler_count;
     uint32_t *handlers; /* indexes into Bytecode.handlers of those that cover it, in the table's order */
-    Bitset live_locals; /* at its start */
+    Bitset live_locals; /* at its start; blocks may share one. A long or double has only its first bit */
     bool is_reachable;
     bool is_handler;
+
+    /* The analysis's own. */
+    uint32_t cover;        /* numbers its list of handlers, from 1; 0 if that is empty */
+    const struct StackCell *stack;
 } FlowBlock;
 
 typedef struct Flow {
     const Bytecode *code;
     uint32_t block_count;
     FlowBlock *blocks; /* by rising bci */
+
+    /* The analysis's own. */
+    const ClassFile *file;
+    uint32_t cover_count;
+    const struct Liveness *liveness;
 } Flow;
 
-/* `descriptor` and `is_static` are the method's. */
+/* `descriptor` and `is_static` are the method's. `code` must last as long as the result, which any thread
+ * may query. Queries are for reachable instructions. */
 Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code, const char *descriptor,
                    bool is_static);
 

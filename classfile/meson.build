@@ -1,2 +1,15 @@
 classfile_library = static_library('classfile', files(
+  'annotation.c',
+  'attribute.c',
+  'bytecode.c',
+  'class_file.c',
+  'descriptor.c',
+  'flow.c',
+  'format.c',
+  'format_attributes.c',
+  'format_names.c',
+  'format_pool.c',
+  'liveness.c',
+  'subroutine.c',
+  'symbol.c',
 ), include_directories: root, dependencies: threads)

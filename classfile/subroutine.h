@@ -9,6 +9,6 @@ bool subroutines_present(const Bytecode *code);
 /* Replaces verified `code` with a copy in `arena` that has a copy of each subroutine for each way to reach
  * it, and `original_bci`. The copy may be longer than 65535 bytes. Returns false, with `code` unchanged, if
  * subroutines nest so deeply that it would exceed SUBROUTINE_COPY_LIMIT bytes. */
-bool subroutines_inline(Arena *arena, Bytecode *code);
+bool subroutines_inline(Arena *arena, const ClassFile *file, Bytecode *code);
 
-enum { SUBROUTINE_COPY_LIMIT = 1 << 23 };
+enum { SUBROUTINE_COPY_LIMIT = 1 << 20 };

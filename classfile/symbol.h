@@ -16,6 +16,10 @@ void symbol_release(const Symbol *symbol);
 
 /* A symbol that is never freed. */
 const Symbol *symbol_permanent(const char *text);
+const Symbol *symbol_intern_permanent(const char *text, size_t length);
+
+/* How many symbols exist. */
+size_t symbol_count(void);
 
 /* The permanent symbol of a string literal, looked up once for each place that names it. */
 #define SYMBOL(literal)                                                                        \
