@@ -4,6 +4,9 @@
 
 #define ARGUMENTS(...) ((const Argument[]){__VA_ARGS__})
 
+/* With slashes. */
+const char *known_class_name(KnownClass known);
+
 /* Loaded and initialised. */
 Class *known_class(Thread *thread, KnownClass known);
 

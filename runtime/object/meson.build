@@ -1,2 +1,8 @@
 runtime_sources += files(
+  'allocate.c',
+  'array.c',
+  'call.c',
+  'exception.c',
+  'intern.c',
+  'java_string.c',
 )

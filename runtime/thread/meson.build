@@ -1,2 +1,11 @@
 runtime_sources += files(
+  'event.c',
+  'fault.c',
+  'mutex.c',
+  'process_fence.c',
+  'registry.c',
+  'safepoint.c',
+  'stack.c',
+  'thread.c',
+  'x86_64/machine.c',
 )

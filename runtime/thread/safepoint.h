@@ -28,3 +28,5 @@ void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void
 /* Set and clear bits of `target`'s poll, and keep its entry_limit in step. Neither waits for an answer. */
 void poll_arm(Thread *target, uint32_t bits);
 void poll_disarm(Thread *target, uint32_t bits);
+/* The same care, for a new limit of the caller's own native stack. */
+void poll_set_stack_limit(Thread *thread, uintptr_t limit);

@@ -1,0 +1,144 @@
+#include "runtime/object/allocate.h"
+
+#include "base/text.h"
+#include "gc/heap.h"
+#include "runtime/object/array.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+
+/* The stock JVM's limit, which programs know. */
+enum { MOST_ARRAY_LENGTH = INT32_MAX - 2 };
+
+static Object *allocate_slowly(Thread *thread, size_t size)
+{
+    Object *object = heap_allocate(&thread->mutator, size);
+    if (!object)
+        throw_out_of_memory(thread, "Java heap space");
+    return object;
+}
+
+/* Only the header is sure to be written, unless `zeroes`. */
+static inline Object *allocate(Thread *thread, const Class *class, size_t size, bool zeroes)
+{
+    Object *object = tlab_try_alloc(&thread->mutator.tlab, size);
+    if (UNLIKELY(!object)) {
+        object = allocate_slowly(thread, size);
+        if (!object)
+            return NULL;
+    } else if (zeroes) {
+        memset(object, 0, size);
+    }
+    atomic_store_explicit(&object->mark, 0, memory_order_relaxed);
+    object->shape = (uint32_t)(uintptr_t)class;
+    return object;
+}
+
+Object *allocate_instance(Thread *thread, Class *class)
+{
+    return allocate(thread, class, class->shape.instance_size, true);
+}
+
+static bool check_not_negative(Thread *thread, int32_t length)
+{
+    if (UNLIKELY(length < 0))
+        throw_new(thread, KNOWN_NegativeArraySizeException, "%d", length);
+    return length >= 0;
+}
+
+Object *allocate_array(Thread *thread, Class *array_class, int32_t length)
+{
+    if (!check_not_negative(thread, length))
+        return NULL;
+    if (UNLIKELY(length > MOST_ARRAY_LENGTH)) {
+        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    Object *array = allocate(thread, array_class, array_size(&array_class->shape, length), true);
+    if (array)
+        OBJECT_FIELD(int32_t, array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
+static Object *allocate_nested(Thread *thread, Class *array_class, const int32_t *lengths, int dimensions)
+{
+    HANDLE_SCOPE(thread);
+    Handle array = handle_new(thread, allocate_array(thread, array_class, lengths[0]));
+    if (!handle_get(array))
+        return NULL;
+    for (int32_t i = 0; dimensions > 1 && i < lengths[0]; i++) {
+        Object *row = allocate_nested(thread, array_class->component, lengths + 1, dimensions - 1);
+        if (!row)
+            return NULL;
+        array_set(thread, handle_get(array), i, row);
+    }
+    return handle_get(array);
+}
+
+Object *allocate_multi_array(Thread *thread, Class *array_class, const int32_t *lengths, int dimensions)
+{
+    for (int i = 0; i < dimensions; i++)
+        if (!check_not_negative(thread, lengths[i]))
+            return NULL;
+    return allocate_nested(thread, array_class, lengths, dimensions);
+}
+
+Object *allocate_mirror(Thread *thread, uint32_t size, uint32_t static_reference_count)
+{
+    MirrorLayout *mirror = (MirrorLayout *)allocate(thread, known_classes[KNOWN_Class], size, true);
+    if (!mirror)
+        return NULL;
+    mirror->size = size;
+    mirror->static_reference_count = static_reference_count;
+    return &mirror->header;
+}
+
+static bool is_cloneable(const Class *class)
+{
+    const Class *cloneable = known_classes[KNOWN_Cloneable];
+    return class_is_array(class) || (cloneable && class_is_subtype(class, cloneable));
+}
+
+/* Never by bytes, as memcpy may: another thread's store must not tear a reference. */
+__attribute__((no_builtin)) static void copy_words(uint64_t *restrict to, const uint64_t *restrict from,
+                                                   size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
+Object *allocate_clone(Thread *thread, Handle original)
+{
+    Class *class = object_class(handle_get(original));
+    if (!is_cloneable(class)) {
+        OWNED char *name = class_external_name(class);
+        throw_new(thread, KNOWN_CloneNotSupportedException, "%s", name);
+        return NULL;
+    }
+    size_t size = class_is_array(class) ? array_size(&class->shape, array_length(handle_get(original)))
+                                        : class->shape.instance_size;
+    Object *clone = allocate(thread, class, size, false);
+    if (!clone)
+        return NULL;
+    if (class->shape.kind == SHAPE_PRIMITIVE_ARRAY)
+        memcpy(clone + 1, handle_get(original) + 1, size - OBJECT_HEADER_SIZE);
+    else
+        copy_words((uint64_t *)(clone + 1), (uint64_t *)(handle_get(original) + 1), size / 8 - 1);
+    if (!class->has_finalizer)
+        return clone;
+    HANDLE_SCOPE(thread);
+    Handle finalizable = handle_new(thread, clone);
+    return allocate_register_finalizer(thread, finalizable) ? handle_get(finalizable) : NULL;
+}
+
+bool allocate_register_finalizer(Thread *thread, Handle object)
+{
+    static _Atomic(Method *) registrar;
+    if (!registrar) {
+        Class *finalizer = known_class(thread, KNOWN_Finalizer);
+        if (!finalizer)
+            return false;
+        registrar = class_find_method(finalizer, SYMBOL("register"), SYMBOL("(Ljava/lang/Object;)V"));
+    }
+    upcalls.call(thread, registrar, ARGUMENTS({.handle = object}));
+    return !thread->exception;
+}

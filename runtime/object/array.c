@@ -1,0 +1,141 @@
+#include "runtime/object/array.h"
+
+#include "base/text.h"
+#include "runtime/object/exception.h"
+
+void array_throw_index(Thread *thread, int32_t index, int32_t length)
+{
+    throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
+              length);
+}
+
+void array_throw_store(Thread *thread, const Class *value_class)
+{
+    OWNED char *name = class_external_name(value_class);
+    throw_new(thread, KNOWN_ArrayStoreException, "%s", name);
+}
+
+bool array_store(Thread *thread, Object *array, int32_t index, Object *value)
+{
+    if (UNLIKELY((uint32_t)index >= (uint32_t)array_length(array))) {
+        array_throw_index(thread, index, array_length(array));
+        return false;
+    }
+    if (UNLIKELY(!array_accepts(array, value))) {
+        array_throw_store(thread, object_class(value));
+        return false;
+    }
+    array_set(thread, array, index, value);
+    return true;
+}
+
+static const char *element_word(const Class *array_class)
+{
+    BasicType type = array_class->component->primitive_type;
+    return type == TYPE_OBJECT ? "object array" : basic_types[type].name;
+}
+
+static bool is_within(const Object *array, int32_t index, int32_t count)
+{
+    return (uint64_t)(uint32_t)index + (uint32_t)count <= (uint32_t)array_length(array);
+}
+
+static bool are_same_kind_of_array(const Class *from, const Class *to)
+{
+    if (from->shape.kind == SHAPE_OBJECT_ARRAY)
+        return to->shape.kind == SHAPE_OBJECT_ARRAY;
+    return from == to && from->shape.kind == SHAPE_PRIMITIVE_ARRAY;
+}
+
+[[gnu::cold]] static void throw_mismatch(Thread *thread, const Class *from, const Class *to)
+{
+    if (class_is_array(from) && class_is_array(to)) {
+        throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                  element_word(from), element_word(to));
+        return;
+    }
+    OWNED char *name = class_external_name(class_is_array(from) ? to : from);
+    throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: %s type %s is not an array",
+              class_is_array(from) ? "destination" : "source", name);
+}
+
+static void throw_bound(Thread *thread, const char *which, int64_t index, const Object *array)
+{
+    throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException,
+              "arraycopy: %s index %ld out of bounds for %s[%d]", which, index,
+              element_word(object_class(array)), array_length(array));
+}
+
+[[gnu::cold]] static void throw_range(Thread *thread, const Object *source, int32_t source_index,
+                                      const Object *target, int32_t target_index, int32_t count)
+{
+    if (source_index < 0)
+        throw_bound(thread, "source", source_index, source);
+    else if (target_index < 0)
+        throw_bound(thread, "destination", target_index, target);
+    else if (count < 0)
+        throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "arraycopy: length %d is negative", count);
+    else if (!is_within(source, source_index, count))
+        throw_bound(thread, "last source", (int64_t)source_index + count, source);
+    else
+        throw_bound(thread, "last destination", (int64_t)target_index + count, target);
+}
+
+[[gnu::cold]] static void throw_element_mismatch(Thread *thread, const Class *from, const Class *to)
+{
+    OWNED char *from_name = class_external_name(from);
+    OWNED char *to_name = class_external_name(to);
+    if (class_is_subtype(to, from))
+        throw_new(thread, KNOWN_ArrayStoreException,
+                  "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of "
+                  "the destination array, %s",
+                  from_name, to_name);
+    else
+        throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                  from_name, to_name);
+}
+
+/* The arrays differ in class, and so do not overlap. What comes before a misfit is copied. */
+[[gnu::noinline]] static bool copy_checking_each(Thread *thread, const Object *source, int32_t source_index,
+                                                 Object *target, int32_t target_index, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        Object *element = array_get(source, source_index + i);
+        if (UNLIKELY(!array_accepts(target, element))) {
+            throw_element_mismatch(thread, object_class(source)->component, object_class(target)->component);
+            return false;
+        }
+        array_set(thread, target, target_index + i, element);
+    }
+    return true;
+}
+
+bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
+                int32_t count)
+{
+    if (UNLIKELY(!source || !target)) {
+        throw_plain(thread, KNOWN_NullPointerException);
+        return false;
+    }
+    const Class *from = object_class(source);
+    const Class *to = object_class(target);
+    if (UNLIKELY(!are_same_kind_of_array(from, to))) {
+        throw_mismatch(thread, from, to);
+        return false;
+    }
+    if (UNLIKELY(!is_within(source, source_index, count) || !is_within(target, target_index, count))) {
+        throw_range(thread, source, source_index, target, target_index, count);
+        return false;
+    }
+    if (from->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
+        unsigned shift = from->shape.element_shift;
+        memmove(ARRAY_ELEMENTS(char, target) + ((size_t)target_index << shift),
+                ARRAY_ELEMENTS(char, source) + ((size_t)source_index << shift), (size_t)count << shift);
+        return true;
+    }
+    if (from != to && !class_is_subtype(from->component, to->component))
+        return copy_checking_each(thread, source, source_index, target, target_index, count);
+    ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, target) + target_index,
+             ARRAY_ELEMENTS(HeapRef, source) + source_index, (size_t)count);
+    return true;
+}

@@ -1,0 +1,142 @@
+#include "runtime/object/exception.h"
+
+#include "base/text.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/call.h"
+#include "runtime/object/java_string.h"
+#include "runtime/thread/stack.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Deeper than this, making an exception needs the very thing that failed: the library cannot boot. */
+enum { MOST_NESTED_THROWS = 16 };
+
+/* Never constructed, so that they take no trace, cause or suppressed exception, and threads can share them.
+ */
+static Handle spare_out_of_memory;
+static Handle spare_stack_overflow;
+
+static _Thread_local int nested_throws;
+
+static Object *construct(Thread *thread, KnownClass known, const char *text, Handle cause)
+{
+    Class *class = known_class(thread, known);
+    if (!class)
+        return NULL;
+    Handle message = text ? handle_new(thread, string_from_utf8(thread, text)) : NULL_HANDLE;
+    if (thread->exception)
+        return NULL;
+    if (known == KNOWN_InvocationTargetException)
+        return call_constructor(thread, class, "(Ljava/lang/Throwable;Ljava/lang/String;)V",
+                                ARGUMENTS({.handle = cause}, {.handle = message}));
+    Object *exception =
+        text ? call_constructor(thread, class, "(Ljava/lang/String;)V", ARGUMENTS({.handle = message}))
+             : call_constructor(thread, class, "()V", NULL);
+    if (exception && handle_get(cause))
+        KNOWN_STORE(thread, exception, Throwable_cause, handle_get(cause));
+    return exception;
+}
+
+/* Says whether it is the wanted exception that is pending. `text` may be NULL. */
+static bool throw_text(Thread *thread, KnownClass known, const char *text, bool wraps)
+{
+    HANDLE_SCOPE(thread);
+    Object *earlier = exception_take(thread);
+    if (++nested_throws > MOST_NESTED_THROWS && !spare_out_of_memory.root)
+        FATAL("the class library failed to boot: %s: %s", known_class_name(known), text ? text : "");
+    Object *exception = construct(thread, known, text, handle_new(thread, wraps ? earlier : NULL));
+    nested_throws--;
+    if (exception)
+        thread->exception = exception;
+    return exception != NULL;
+}
+
+PRINTF_LIKE(1, 0) static char *format_message(const char *format, va_list arguments)
+{
+    char *text = NULL;
+    if (format)
+        REQUIRE(vasprintf(&text, format, arguments) >= 0);
+    return text;
+}
+
+void throw_new(Thread *thread, KnownClass class, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    OWNED char *text = format_message(format, arguments);
+    va_end(arguments);
+    throw_text(thread, class, text, false);
+}
+
+void throw_plain(Thread *thread, KnownClass class)
+{
+    throw_text(thread, class, NULL, false);
+}
+
+void throw_wrapping(Thread *thread, KnownClass class, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    OWNED char *text = format_message(format, arguments);
+    va_end(arguments);
+    throw_text(thread, class, text, true);
+}
+
+static void throw_spare(Thread *thread, Handle spare, KnownClass known)
+{
+    if (!spare.root)
+        FATAL("the class library failed to boot: %s", known_class_name(known));
+    thread->exception = handle_get(spare);
+}
+
+void throw_out_of_memory(Thread *thread, const char *message)
+{
+    bool is_made = false;
+    if (!thread->is_throwing_out_of_memory) {
+        thread->is_throwing_out_of_memory = true;
+        bool has_borrowed = stack_borrow_reserve(thread);
+        is_made = throw_text(thread, KNOWN_OutOfMemoryError, message, false);
+        if (has_borrowed)
+            stack_repay_reserve(thread);
+        thread->is_throwing_out_of_memory = false;
+    }
+    if (!is_made)
+        throw_spare(thread, spare_out_of_memory, KNOWN_OutOfMemoryError);
+}
+
+void throw_stack_overflow(Thread *thread)
+{
+    bool is_made = false;
+    if (stack_borrow_reserve(thread)) {
+        is_made = throw_text(thread, KNOWN_StackOverflowError, NULL, false);
+        stack_repay_reserve(thread);
+    }
+    if (!is_made)
+        throw_spare(thread, spare_stack_overflow, KNOWN_StackOverflowError);
+}
+
+static Handle make_spare(Thread *thread, KnownClass known)
+{
+    Class *class = known_class(thread, known);
+    Object *spare = class ? allocate_instance(thread, class) : NULL;
+    return spare ? handle_new_global(spare) : NULL_HANDLE;
+}
+
+bool exception_start(Thread *thread)
+{
+    spare_stack_overflow = make_spare(thread, KNOWN_StackOverflowError);
+    if (!spare_stack_overflow.root)
+        return false;
+    spare_out_of_memory = make_spare(thread, KNOWN_OutOfMemoryError);
+    Object *message = spare_out_of_memory.root ? string_from_utf8(thread, "Java heap space") : NULL;
+    if (message)
+        KNOWN_STORE(thread, handle_get(spare_out_of_memory), Throwable_detailMessage, message);
+    return message != NULL;
+}
+
+bool exception_is(const Thread *thread, KnownClass class)
+{
+    return thread->exception && known_classes[class] &&
+           class_is_subtype(object_class(thread->exception), known_classes[class]);
+}

@@ -1,0 +1,141 @@
+#include "runtime/object/java_string.h"
+
+#include "base/text.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/exception.h"
+
+/* String.coder, which is also log2 of a character's size. */
+enum : uint8_t { CODER_LATIN1, CODER_UTF16 };
+
+/* The caller fills in string_bytes before its next safepoint. */
+static Object *allocate_string(Thread *thread, size_t length, uint8_t coder)
+{
+    if (length > (size_t)INT32_MAX >> coder) {
+        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    HANDLE_SCOPE(thread);
+    Class *bytes = primitive_array_classes[TYPE_BYTE];
+    Handle value = handle_new(thread, allocate_array(thread, bytes, (int32_t)(length << coder)));
+    Object *string = handle_get(value) ? allocate_instance(thread, known_classes[KNOWN_String]) : NULL;
+    if (string) {
+        KNOWN_STORE(thread, string, String_value, handle_get(value));
+        KNOWN_FIELD(uint8_t, string, String_coder) = coder;
+    }
+    return string;
+}
+
+static uint8_t *string_bytes(const Object *string)
+{
+    return ARRAY_ELEMENTS(uint8_t, KNOWN_REF(string, String_value));
+}
+
+Object *string_from_utf16(Thread *thread, const uint16_t *chars, size_t length)
+{
+    uint16_t all_bits = 0;
+    for (size_t i = 0; i < length; i++)
+        all_bits |= chars[i];
+    uint8_t coder = all_bits > UINT8_MAX ? CODER_UTF16 : CODER_LATIN1;
+    Object *string = allocate_string(thread, length, coder);
+    if (!string)
+        return NULL;
+    uint8_t *bytes = string_bytes(string);
+    if (coder == CODER_UTF16)
+        memcpy(bytes, chars, length * sizeof *chars);
+    else
+        for (size_t i = 0; i < length; i++)
+            bytes[i] = (uint8_t)chars[i];
+    return string;
+}
+
+static bool is_continuation(uint8_t byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/* Native code often passes standard UTF-8, or none at all. So a four-byte form is taken too, and a byte that
+ * starts no sequence stands for itself. `chars` has room for one for each byte. */
+static size_t decode_utf8(const uint8_t *text, uint16_t *chars)
+{
+    size_t count = 0;
+    while (*text) {
+        int wanted = *text < 0xc0 || *text > 0xf4 ? 0 : *text < 0xe0 ? 1 : *text < 0xf0 ? 2 : 3;
+        uint32_t point = *text & (0x3fU >> wanted);
+        int taken = 0;
+        for (; taken < wanted && is_continuation(text[taken + 1]); taken++)
+            point = point << 6 | (text[taken + 1] & 0x3f);
+        if (wanted == 0 || taken < wanted) {
+            chars[count++] = *text++;
+            continue;
+        }
+        text += taken + 1;
+        if (point > UINT16_MAX) {
+            chars[count++] = (uint16_t)(0xd800 + ((point - 0x10000) >> 10));
+            point = 0xdc00 + (point & 0x3ff);
+        }
+        chars[count++] = (uint16_t)point;
+    }
+    return count;
+}
+
+Object *string_from_utf8(Thread *thread, const char *text)
+{
+    size_t length = strlen(text);
+    uint8_t all_bits = 0;
+    for (size_t i = 0; i < length; i++)
+        all_bits |= (uint8_t)text[i];
+    if (all_bits > INT8_MAX) {
+        OWNED uint16_t *chars = reallocate(NULL, length, sizeof *chars);
+        return string_from_utf16(thread, chars, decode_utf8((const uint8_t *)text, chars));
+    }
+    Object *string = allocate_string(thread, length, CODER_LATIN1);
+    if (string)
+        memcpy(string_bytes(string), text, length);
+    return string;
+}
+
+int32_t string_length(const Object *string)
+{
+    return array_length(KNOWN_REF(string, String_value)) >> KNOWN_FIELD(uint8_t, string, String_coder);
+}
+
+uint16_t string_char_at(const Object *string, int32_t index)
+{
+    const uint8_t *bytes = string_bytes(string);
+    return KNOWN_FIELD(uint8_t, string, String_coder) == CODER_UTF16 ? ((const uint16_t *)bytes)[index]
+                                                                     : bytes[index];
+}
+
+static size_t encoded_size(uint16_t character)
+{
+    return character != 0 && character < 0x80 ? 1 : character < 0x800 ? 2 : 3;
+}
+
+size_t string_utf8_length(const Object *string)
+{
+    size_t size = 0;
+    for (int32_t i = 0, length = string_length(string); i < length; i++)
+        size += encoded_size(string_char_at(string, i));
+    return size;
+}
+
+void string_write_utf8(const Object *string, int32_t start, int32_t count, char *text)
+{
+    static const uint8_t leads[] = {[2] = 0xc0, [3] = 0xe0};
+    for (int32_t i = 0; i < count; i++) {
+        uint16_t character = string_char_at(string, start + i);
+        size_t size = encoded_size(character);
+        for (size_t k = size - 1; k > 0; k--, character >>= 6)
+            text[k] = (char)(0x80 | (character & 0x3f));
+        text[0] = (char)(leads[size] | character);
+        text += size;
+    }
+    *text = '\0';
+}
+
+char *string_to_utf8(const Object *string)
+{
+    char *text = reallocate(NULL, string_utf8_length(string) + 1, 1);
+    string_write_utf8(string, 0, string_length(string), text);
+    return text;
+}

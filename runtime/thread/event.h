@@ -1,0 +1,16 @@
+/* runtime/thread/event.h: a flag that one thread sleeps on and any other sets. Sets do not add up. */
+#pragma once
+#include "base/os.h"
+#include "runtime/thread/thread.h"
+
+void event_set(Event *event);
+
+/* Clears the event, and says whether it was set. */
+bool event_take(Event *event);
+
+/* Takes the event once it is set, or gives up after `nanos` or OS_FOREVER. May return early. The caller is
+ * running, and is blocked meanwhile. Never throws. */
+void event_await(Thread *thread, Event *event, int64_t nanos);
+
+/* Whether a thread that spins can hope that another runs meanwhile. */
+bool event_spinning_helps(void);

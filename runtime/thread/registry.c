@@ -1,0 +1,223 @@
+#include "runtime/thread/registry.h"
+
+#include "gc/heap.h"
+#include "runtime/thread/machine.h"
+#include "runtime/thread/mutex.h"
+#include "runtime/thread/safepoint.h"
+#include "runtime/thread/stack.h"
+#include "runtime/thread/upcalls.h"
+
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum : size_t {
+    ID_LIMIT = (size_t)1 << 18,
+    LEAST_STACK_SIZE = 48 * KB,
+    DEFAULT_STACK_SIZE = 1 * MB, /* for -Xss0 */
+    MOST_STACK_SIZE = 64 * GB,
+};
+
+static struct {
+    Mutex lock;
+    Thread *by_id; /* address space for them all, so that readers need no lock */
+    uint32_t highest_id;
+    VECTOR(Thread *) live;
+    VECTOR(Thread *) spare;
+} registry;
+
+static _Thread_local Thread *current;
+
+typedef struct Launch {
+    Thread *thread;
+    ThreadMain *main;
+    void *argument;
+} Launch;
+
+void registry_start(void)
+{
+    registry.by_id = os_reserve(NULL, ID_LIMIT * sizeof(Thread), OS_PAGE_SIZE);
+    REQUIRE(registry.by_id);
+}
+
+Thread *thread_current(void)
+{
+    return current;
+}
+
+void thread_list_lock(Thread *thread)
+{
+    mutex_lock(thread, &registry.lock);
+}
+
+void thread_list_unlock(void)
+{
+    mutex_unlock(&registry.lock);
+}
+
+uint32_t thread_count(void)
+{
+    return registry.live.count;
+}
+
+Thread *thread_at(uint32_t index)
+{
+    return registry.live.at[index];
+}
+
+Thread *thread_with_id(uint32_t id)
+{
+    return &registry.by_id[id];
+}
+
+static Thread *find_vacancy(void)
+{
+    if (registry.spare.count)
+        return VECTOR_POP(registry.spare);
+    uint32_t id = registry.highest_id + 1;
+    if (id == ID_LIMIT || !os_commit(registry.by_id, align_up((id + 1) * sizeof(Thread), OS_PAGE_SIZE)))
+        return NULL;
+    Thread *thread = thread_with_id(registry.highest_id = id);
+    thread->self = thread;
+    thread->state = THREAD_BLOCKED;
+    pthread_mutex_init(&thread->poll_lock, NULL);
+    if (flags.StressGCInterval)
+        poll_arm(thread, POLL_STRESS);
+    return thread;
+}
+
+/* A handshake may be looking at the Thread, on behalf of one that had it before. */
+static void reset(Thread *thread)
+{
+    poll_disarm(thread, POLL_STOP | POLL_SUSPEND);
+    pthread_mutex_lock(&thread->poll_lock);
+    memset(&thread->handles, 0, offsetof(Thread, poll_lock) - offsetof(Thread, handles));
+    thread->id = (uint32_t)(thread - registry.by_id);
+    thread->jni_functions = upcalls.jni_functions;
+    thread->mutator = (Mutator){0};
+    thread->exception = thread->object = thread->cached_object = NULL;
+    thread->permit.word = 0;
+    pthread_mutex_unlock(&thread->poll_lock);
+}
+
+static size_t choose_stack_size(size_t wanted)
+{
+    if (wanted == 0)
+        wanted = flags.ThreadStackSize ? (size_t)flags.ThreadStackSize * KB : DEFAULT_STACK_SIZE;
+    return align_up(MIN(MAX(wanted, LEAST_STACK_SIZE), MOST_STACK_SIZE), OS_PAGE_SIZE);
+}
+
+static bool enlist(Thread *thread, size_t stack_size)
+{
+    reset(thread);
+    if (!stack_map(thread, choose_stack_size(stack_size))) {
+        VECTOR_PUSH(registry.spare, thread);
+        return false;
+    }
+    thread->list_index = registry.live.count;
+    VECTOR_PUSH(registry.live, thread);
+    heap_attach(&thread->mutator);
+    return true;
+}
+
+Thread *thread_create(size_t stack_size)
+{
+    thread_list_lock(current);
+    Thread *thread = find_vacancy();
+    bool is_listed = thread && enlist(thread, stack_size);
+    thread_list_unlock();
+    return is_listed ? thread : NULL;
+}
+
+/* `thread` is the caller, or never ran. With the list locked no collection can start, which is as good as
+ * running. */
+static void delist(Thread *thread)
+{
+    thread_list_lock(current);
+    heap_detach(&thread->mutator);
+    Thread *last = VECTOR_POP(registry.live);
+    if (last != thread) {
+        last->list_index = thread->list_index;
+        registry.live.at[last->list_index] = last;
+    }
+    thread->object = NULL;
+    VECTOR_FREE(thread->jni_holds);
+    stack_unmap(thread);
+    if (thread == current) {
+        thread_leave_java(thread, THREAD_BLOCKED);
+        current = NULL;
+    }
+    VECTOR_PUSH(registry.spare, thread);
+    thread_list_unlock();
+}
+
+static void become(Thread *thread)
+{
+    current = thread;
+    machine_set_thread(thread);
+    stack_measure(thread);
+    thread_enter_java(thread);
+    thread->pthread = pthread_self();
+    thread->system_id = gettid();
+}
+
+Thread *thread_attach(void)
+{
+    REQUIRE(!current);
+    Thread *thread = thread_create(0);
+    if (thread)
+        become(thread);
+    return thread;
+}
+
+void thread_detach(Thread *thread)
+{
+    ASSERT(thread == current && thread->locks.top == thread->locks.base);
+    delist(thread);
+}
+
+static void *run_launched(void *argument)
+{
+    Launch launch = *(Launch *)argument;
+    free(argument);
+    become(launch.thread);
+    if (launch.thread->name)
+        prctl(PR_SET_NAME, launch.thread->name);
+    launch.main(launch.thread, launch.argument);
+    thread_detach(launch.thread);
+    return NULL;
+}
+
+static bool start_pthread(Launch *launch)
+{
+    const Thread *thread = launch->thread;
+    size_t size = (size_t)((char *)thread->interpreter_limit - (char *)thread->interpreter_base);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_t pthread;
+    bool has_started = pthread_attr_setstacksize(&attributes, size + NATIVE_STACK_RESERVE) == 0 &&
+                       pthread_create(&pthread, &attributes, run_launched, launch) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
+bool thread_launch(Thread *created, ThreadMain *main, void *argument)
+{
+    Launch *launch = allocate_zeroed(1, sizeof *launch);
+    *launch = (Launch){created, main, argument};
+    if (start_pthread(launch))
+        return true;
+    free(launch);
+    delist(created);
+    return false;
+}
+
+bool thread_start_internal(const char *name, size_t stack_size, ThreadMain *main, void *argument)
+{
+    Thread *created = thread_create(stack_size);
+    if (!created)
+        return false;
+    created->name = name;
+    return thread_launch(created, main, argument);
+}

@@ -1,0 +1,285 @@
+/* Stopping a thread is Dekker's protocol. The requester sets a bit of `poll` and then reads `state`; the
+ * target writes `state` and then reads `poll`; so one of them sees the other. A thread fences between its two
+ * steps when it blocks or unblocks, but not around native code. So a requester that reads THREAD_BLOCKED may
+ * believe it at once, and must otherwise force the fence upon the target first. */
+#include "runtime/thread/safepoint.h"
+
+#include "base/log.h"
+#include "gc/heap.h"
+#include "runtime/thread/event.h"
+#include "runtime/thread/machine.h"
+#include "runtime/thread/process_fence.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+enum { SPINS = 256, MOST_TASKS = 4 };
+
+typedef struct Handshake {
+    struct Handshake *next;
+    HandshakeFunction *function;
+    void *context;
+    _Atomic bool is_done; /* the target's last touch: the requester's stack holds this */
+} Handshake;
+
+/* The owner's, but for the atomic fields. */
+static struct {
+    _Atomic uint32_t ended; /* a count, and the futex of the threads that are held */
+    _Atomic uint32_t held;
+    _Atomic uint32_t task_count;
+    void (*_Atomic tasks[MOST_TASKS])(void);
+    Thread *owner;
+    const char *cause;
+    int64_t began, reached, last_ended;
+} safepoint;
+
+static _Thread_local bool owns_safepoint;
+
+/* The caller holds the poll lock. */
+static void change_poll(Thread *target, uint32_t set, uint32_t clear)
+{
+    uint32_t poll = (target->poll | set) & ~clear;
+    atomic_store_explicit(&target->entry_limit, poll & ~POLL_STRESS ? UINTPTR_MAX : target->stack_limit,
+                          memory_order_relaxed);
+    target->poll = poll;
+}
+
+void poll_arm(Thread *target, uint32_t bits)
+{
+    pthread_mutex_lock(&target->poll_lock);
+    change_poll(target, bits, 0);
+    pthread_mutex_unlock(&target->poll_lock);
+}
+
+void poll_disarm(Thread *target, uint32_t bits)
+{
+    pthread_mutex_lock(&target->poll_lock);
+    bool resumes = target->poll & bits & POLL_SUSPEND;
+    change_poll(target, 0, bits);
+    pthread_mutex_unlock(&target->poll_lock);
+    if (resumes)
+        os_futex_wake(&target->poll, 1);
+}
+
+void poll_set_stack_limit(Thread *thread, uintptr_t limit)
+{
+    pthread_mutex_lock(&thread->poll_lock);
+    thread->stack_limit = limit;
+    change_poll(thread, 0, 0);
+    pthread_mutex_unlock(&thread->poll_lock);
+}
+
+/* The lowest bit of `answers` says that a requester sleeps on it. */
+static void wake_requesters(Thread *thread)
+{
+    uint32_t answers = thread->answers;
+    while (!atomic_compare_exchange_weak(&thread->answers, &answers, (answers | 1) + 1))
+        ;
+    if (answers & 1)
+        os_futex_wake(&thread->answers, INT_MAX);
+}
+
+/* What to sleep on, if a look at the target after this call shows that there is still reason to. */
+static uint32_t expect_answer(Thread *target)
+{
+    return atomic_fetch_or(&target->answers, 1) | 1;
+}
+
+void thread_announce_stop(Thread *thread)
+{
+    if (thread->poll & (POLL_SAFEPOINT | POLL_HANDSHAKE))
+        wake_requesters(thread);
+}
+
+static void wait_out_safepoint(Thread *thread)
+{
+    ASSERT(!owns_safepoint);
+    thread->state = THREAD_BLOCKED;
+    wake_requesters(thread);
+    safepoint.held++;
+    for (uint32_t ended = safepoint.ended; thread->poll & POLL_SAFEPOINT; ended = safepoint.ended)
+        os_futex_wait(&safepoint.ended, ended, OS_FOREVER);
+    safepoint.held--;
+    thread->state = THREAD_RUNNING;
+}
+
+/* The caller holds the poll lock. */
+static void serve(Thread *target, Handshake *request)
+{
+    Handshake **link = &target->handshakes;
+    while (*link != request)
+        link = &(*link)->next;
+    *link = request->next;
+    request->function(target, request->context);
+    request->is_done = true;
+    if (!target->handshakes)
+        change_poll(target, 0, POLL_HANDSHAKE);
+}
+
+/* Taking the lock also waits for a requester that is serving itself, having seen this thread stopped. */
+static void serve_handshakes(Thread *thread)
+{
+    pthread_mutex_lock(&thread->poll_lock);
+    while (thread->handshakes)
+        serve(thread, thread->handshakes);
+    pthread_mutex_unlock(&thread->poll_lock);
+    wake_requesters(thread);
+}
+
+static void obey_requests(Thread *thread)
+{
+    for (uint32_t poll; (poll = thread->poll) & (POLL_SAFEPOINT | POLL_HANDSHAKE);) {
+        if (poll & POLL_SAFEPOINT)
+            wait_out_safepoint(thread);
+        else
+            serve_handshakes(thread);
+    }
+}
+
+void thread_answer_poll(Thread *thread)
+{
+    obey_requests(thread);
+    heap_stress_point(&thread->mutator);
+}
+
+/* A thread that blocked may hold any of the VM's locks, the collector's too, so that is no stress point. */
+void thread_enter_java_slowly(Thread *thread, ThreadState from)
+{
+    obey_requests(thread);
+    if (from == THREAD_IN_NATIVE)
+        heap_stress_point(&thread->mutator);
+}
+
+void thread_answer_java_poll(Thread *thread)
+{
+    thread_answer_poll(thread);
+    for (uint32_t poll; (poll = thread->poll) & POLL_SUSPEND;) {
+        thread_leave_java(thread, THREAD_BLOCKED);
+        os_futex_wait(&thread->poll, poll, OS_FOREVER);
+        thread_enter_java(thread);
+    }
+    if (thread->poll & POLL_STOP) {
+        poll_disarm(thread, POLL_STOP);
+        Object *exception = __atomic_exchange_n(&thread->stop_exception, NULL, __ATOMIC_SEQ_CST);
+        if (exception)
+            thread->exception = exception;
+    }
+}
+
+/* A running thread usually polls within a microsecond, which is less than a fence or a sleep costs. */
+static void spin_while_running(const Thread *target, uint32_t request)
+{
+    if (!event_spinning_helps())
+        return;
+    for (int i = 0; i < SPINS && target->state == THREAD_RUNNING && target->poll & request; i++)
+        machine_pause();
+}
+
+static void await_stop(Thread *target, bool *has_fenced)
+{
+    if (target->state == THREAD_RUNNING)
+        spin_while_running(target, POLL_SAFEPOINT);
+    if (target->state == THREAD_BLOCKED)
+        return;
+    if (!*has_fenced)
+        process_fence();
+    *has_fenced = true;
+    while (target->state == THREAD_RUNNING) {
+        uint32_t answers = expect_answer(target);
+        if (target->state == THREAD_RUNNING)
+            os_futex_wait(&target->answers, answers, OS_FOREVER);
+    }
+}
+
+void safepoint_begin(Thread *thread, const char *cause)
+{
+    ASSERT(!owns_safepoint && (!thread || thread_is_running(thread)));
+    thread_list_lock(thread);
+    owns_safepoint = true;
+    safepoint.owner = thread;
+    safepoint.cause = cause;
+    safepoint.began = os_uptime_nanos();
+    for (uint32_t i = 0; i < thread_count(); i++)
+        if (thread_at(i) != thread)
+            poll_arm(thread_at(i), POLL_SAFEPOINT);
+    bool has_fenced = false;
+    for (uint32_t i = 0; i < thread_count(); i++)
+        if (thread_at(i) != thread)
+            await_stop(thread_at(i), &has_fenced);
+    safepoint.reached = os_uptime_nanos();
+    for (uint32_t i = 0; i < MOST_TASKS && safepoint.tasks[i]; i++)
+        safepoint.tasks[i]();
+}
+
+static void log_safepoint(void)
+{
+    int64_t now = os_uptime_nanos();
+    log_line(LOG_SAFEPOINT, LOG_INFO,
+             "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: %" PRId64
+             " ns, At safepoint: %" PRId64 " ns, Total: %" PRId64 " ns",
+             safepoint.cause, safepoint.began - safepoint.last_ended, safepoint.reached - safepoint.began,
+             now - safepoint.reached, now - safepoint.began);
+    safepoint.last_ended = now;
+}
+
+void safepoint_end(void)
+{
+    ASSERT(owns_safepoint);
+    log_safepoint();
+    for (uint32_t i = 0; i < thread_count(); i++)
+        if (thread_at(i) != safepoint.owner)
+            poll_disarm(thread_at(i), POLL_SAFEPOINT);
+    safepoint.ended++;
+    owns_safepoint = false;
+    thread_list_unlock();
+    if (safepoint.held)
+        os_futex_wake(&safepoint.ended, INT_MAX);
+}
+
+bool safepoint_is_mine(void)
+{
+    return owns_safepoint;
+}
+
+void safepoint_add_task(void (*task)(void))
+{
+    uint32_t index = safepoint.task_count++;
+    REQUIRE(index < MOST_TASKS);
+    safepoint.tasks[index] = task;
+}
+
+/* Only its own request, because only for that one has the caller fenced. */
+static bool serve_if_stopped(Thread *target, Handshake *request, bool has_fenced)
+{
+    pthread_mutex_lock(&target->poll_lock);
+    ThreadState state = target->state;
+    if (!request->is_done && (state == THREAD_BLOCKED || (state == THREAD_IN_NATIVE && has_fenced)))
+        serve(target, request);
+    pthread_mutex_unlock(&target->poll_lock);
+    return request->is_done;
+}
+
+void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context)
+{
+    if (target == thread || owns_safepoint) {
+        function(target, context);
+        return;
+    }
+    Handshake request = {.function = function, .context = context};
+    pthread_mutex_lock(&target->poll_lock);
+    request.next = target->handshakes;
+    target->handshakes = &request;
+    change_poll(target, POLL_HANDSHAKE, 0);
+    pthread_mutex_unlock(&target->poll_lock);
+
+    spin_while_running(target, POLL_HANDSHAKE);
+    if (serve_if_stopped(target, &request, false))
+        return;
+    process_fence();
+    for (uint32_t answers = expect_answer(target); !serve_if_stopped(target, &request, true);
+         answers = expect_answer(target)) {
+        thread_leave_java(thread, THREAD_BLOCKED);
+        os_futex_wait(&target->answers, answers, OS_FOREVER);
+        thread_enter_java(thread);
+    }
+}

@@ -1,0 +1,79 @@
+#include "runtime/thread/stack.h"
+
+#include "runtime/thread/safepoint.h"
+
+#include <sys/mman.h>
+
+enum : size_t {
+    HANDLE_CAPACITY = (size_t)1 << 22, /* address space only: JNI sets no limit on local references */
+    LOAN = 32 * KB,
+};
+
+static size_t java_stack_size(const Thread *thread)
+{
+    return (size_t)((char *)thread->interpreter_limit - (char *)thread->interpreter_base);
+}
+
+static size_t mapping_size(size_t size)
+{
+    return size + INTERPRETER_STACK_RESERVE + HANDLE_CAPACITY * sizeof(Object *);
+}
+
+/* One mapping for both, since a process may have only some 65,000. */
+bool stack_map(Thread *thread, size_t size)
+{
+    char *memory = mmap(NULL, mapping_size(size), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    madvise(memory, mapping_size(size), MADV_NOHUGEPAGE);
+    thread->interpreter_base = (Slot *)memory;
+    thread->interpreter_limit = (Slot *)(memory + size);
+    Object **handles = (Object **)(memory + size + INTERPRETER_STACK_RESERVE);
+    thread->handles = (HandleStack){.top = handles, .base = handles, .limit = handles + HANDLE_CAPACITY};
+    return true;
+}
+
+void stack_unmap(Thread *thread)
+{
+    REQUIRE(munmap(thread->interpreter_base, mapping_size(java_stack_size(thread))) == 0);
+    thread->interpreter_base = thread->interpreter_limit = NULL;
+    thread->handles = (HandleStack){0};
+}
+
+void stack_measure(Thread *thread)
+{
+    pthread_attr_t attributes;
+    void *low;
+    size_t size;
+    REQUIRE(pthread_getattr_np(pthread_self(), &attributes) == 0);
+    REQUIRE(pthread_attr_getstack(&attributes, &low, &size) == 0);
+    pthread_attr_destroy(&attributes);
+    thread->stack_low = low;
+    thread->stack_high = (char *)low + size;
+
+    /* A stack that others made may be too small for the whole reserve, or far larger than -Xss. */
+    size_t room = (size_t)((char *)__builtin_frame_address(0) - thread->stack_low);
+    size_t wanted = java_stack_size(thread);
+    size_t reserve =
+        room > wanted + NATIVE_STACK_RESERVE ? room - wanted : MIN(NATIVE_STACK_RESERVE, room / 2);
+    poll_set_stack_limit(thread, (uintptr_t)low + reserve);
+}
+
+bool stack_borrow_reserve(Thread *thread)
+{
+    if (thread->has_borrowed_reserve)
+        return false;
+    thread->has_borrowed_reserve = true;
+    thread->interpreter_limit += LOAN / sizeof(Slot);
+    poll_set_stack_limit(thread, thread->stack_limit - LOAN);
+    return true;
+}
+
+void stack_repay_reserve(Thread *thread)
+{
+    ASSERT(thread->has_borrowed_reserve);
+    thread->has_borrowed_reserve = false;
+    thread->interpreter_limit -= LOAN / sizeof(Slot);
+    poll_set_stack_limit(thread, thread->stack_limit + LOAN);
+}
