@@ -30,7 +30,7 @@ typedef struct OptionParser {
 bool option_words_gather(OptionWords *words, const char *const *arguments, size_t count);
 
 bool option_apply(OptionParser *parser);
-bool option_apply_flag(OptionParser *parser, const char *setting);
+bool option_apply_flag(OptionParser *parser, const char *text);
 
 /* Sets the first of name.0, name.1, ... that is free. */
 void option_add_numbered_property(const char *name, const char *value);

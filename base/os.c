@@ -52,6 +52,7 @@ bool os_commit(void *address, size_t size)
 
 bool os_commit_executable(void *address, size_t size)
 {
+    // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): new code shares pages with code that is running.
     return mprotect(address, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
 }
 

@@ -1,2 +1,6 @@
 check_tests += [
+  'containers',
+  ['log', 'scratch.c'],
+  ['options', 'scratch.c'],
+  ['os', 'scratch.c'],
 ]

@@ -1,0 +1,71 @@
+"""Times the benchmarks on Kiln and on the stock JVM in turn. Each ratio is Kiln's figure over the other's."""
+from __future__ import annotations
+
+import argparse
+import re
+import shlex
+import statistics
+import sys
+from collections.abc import Callable
+
+from tests.cases import KILN, ROOT, STOCK, Case, Outcome, compile_cases, find_cases, first_difference, is_named
+
+PATIENCE = 10
+
+
+def peak_milliseconds(outcome: Outcome) -> float:
+    """The median of the last third of the iterations, by when compilation has settled."""
+    nanos = [int(number) for number in re.findall(r"^iteration \d+ (\d+)$", outcome.stderr, re.MULTILINE)]
+    return statistics.median(nanos[-max(1, len(nanos) // 3):]) / 1e6 if nanos else outcome.seconds * 1e3
+
+
+FIGURES: dict[str, Callable[[Outcome], float]] = {
+    "peak ms": peak_milliseconds,
+    "whole ms": lambda outcome: outcome.seconds * 1e3,
+    "memory MB": lambda outcome: outcome.peak_megabytes,
+}
+
+
+def race(case: Case, options: argparse.Namespace) -> list[tuple[float, float]]:
+    """Kiln's and the other's median for each figure. A wrong answer ends the whole race."""
+    flags = case.flag_sets()[0] + case.words("bench") + shlex.split(options.both)
+    other_home, other_flags = (KILN, ["-Xint"]) if options.against_interpreter else (STOCK, [])
+    ours, theirs = [], []
+    for _ in range(options.runs):
+        ours.append(case.run(KILN, flags + shlex.split(options.flags), PATIENCE))
+        theirs.append(case.run(other_home, flags + other_flags, PATIENCE))
+        for outcome in ours[-1], theirs[-1]:
+            if outcome.status != 0:
+                sys.exit(f"{case.name}: exit {outcome.status}\n{case.compile_errors()}{outcome.stderr[-2000:]}")
+        if difference := first_difference(theirs[-1].stdout, ours[-1].stdout):
+            sys.exit(f"{case.name}: {difference}")
+    return [(statistics.median(map(figure, ours)), statistics.median(map(figure, theirs)))
+            for figure in FIGURES.values()]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="group/Name or either part; default: all")
+    parser.add_argument("--runs", type=int, default=1, help="processes on each side; medians are shown")
+    parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xbatch'")
+    parser.add_argument("--both", default="", help="more options for both sides")
+    parser.add_argument("--against-interpreter", action="store_true", help="race Kiln's own -Xint instead")
+    options = parser.parse_intermixed_args()
+    cases = [case for case in find_cases(ROOT / "bench") if is_named(case.name, options.names)]
+    if not cases or options.runs < 1:
+        parser.error("there is nothing to run")
+    compile_cases(cases)
+
+    other = "-Xint" if options.against_interpreter else "stock"
+    print(f"{'':28}" + "".join(f"{title:>11}{other:>9}{'ratio':>7}" for title in FIGURES))
+    ratios = []
+    for case in cases:
+        pairs = race(case, options)
+        ratios.append([ours / theirs for ours, theirs in pairs])
+        print(f"{case.name:28}" + "".join(f"{ours:11.1f}{theirs:9.1f}{ours / theirs:7.2f}" for ours, theirs in pairs),
+              flush=True)
+    print(f"{'geometric mean':28}" + "".join(f"{statistics.geometric_mean(column):27.2f}" for column in zip(*ratios)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+#include "base/flags.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "tests/base/scratch.h"
+#include "tests/check_main.h"
+
+#include <stdio.h>
+
+#define PARSE(...) parse((const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+
+static char *messages;
+
+static bool parse(const char *const *arguments, size_t count)
+{
+    REQUIRE(freopen("messages", "w", stderr));
+    bool valid = options_parse("/jdk", arguments, count, false);
+    fflush(stderr);
+    messages = text_read_file("messages");
+    return valid;
+}
+
+static void set_up(void)
+{
+    scratch_enter();
+    clearenv();
+}
+
+START_TEST(sizes_take_units_and_the_last_wins)
+{
+    ck_assert(
+        PARSE("-Xmx1g", "-XX:MaxHeapSize=0x30M", "-Xms16384K", "-Xss200001", "-XX:MaxRAMPercentage=62.5"));
+    ck_assert_uint_eq(flags.MaxHeapSize, 48 * MB);
+    ck_assert_uint_eq(flags.InitialHeapSize, 16 * MB);
+    ck_assert_int_eq(flags.ThreadStackSize, 196);
+    ck_assert_double_eq(flags.MaxRAMPercentage, 62.5);
+    ck_assert(flag_was_given(FLAG_MaxHeapSize) && !flag_was_given(FLAG_NewSize));
+    ck_assert_str_eq(messages, "");
+}
+END_TEST
+
+static const struct {
+    const char *option, *message;
+} refusals[] = {
+    {"-XX:+UseG1Gc", "Unrecognized VM option 'UseG1Gc'\nDid you mean '(+/-)UseG1GC'?\n"},
+    {"-XX:MaxGCPauseMilis=1", "Did you mean 'MaxGCPauseMillis=<value>'?"},
+    {"-XX:", "Unrecognized VM option ''"},
+    {"-XX:UseG1GC", "Missing +/- setting for VM option 'UseG1GC'"},
+    {"-XX:+MaxRAM", "Unexpected +/- setting in VM option 'MaxRAM'"},
+    {"-XX:MaxRAM", "Improperly specified VM option 'MaxRAM'"},
+    {"-XX:MaxRAM=-1", "Improperly specified"},
+    {"-XX:LoopUnrollLimit=many", "Improperly specified"},
+    {"-XX:MaxTenuringThreshold=99", "outside the allowed range [ 0 ... 16 ]"},
+    {"-XX:G1NewSizePercent=30", "-XX:+UnlockExperimentalVMOptions"},
+    {"-Xmx1gb", "Invalid maximum heap size: -Xmx1gb"},
+    {"-Xmx0", "Invalid maximum heap size"},
+    {"-Xmx99999999999g", "Invalid maximum heap size"},
+    {"-Xss2g", "Invalid thread stack size: -Xss2g"},
+    {"-eat", "Unrecognized option: -eat"},
+    {"--patch-module=x", "Missing '='"},
+    {"-XX:VMOptionsFile=absent", "Could not open options file 'absent'"},
+};
+
+START_TEST(bad_option_is_refused_by_name)
+{
+    ck_assert(!PARSE(refusals[_i].option));
+    ck_assert_msg(strstr(messages, refusals[_i].message), "%s", messages);
+}
+END_TEST
+
+START_TEST(flags_without_a_counterpart_share_one_warning)
+{
+    ck_assert(PARSE("-XX:+UseNUMA", "-XX:+NoSuchFlag", "-XX:LoopUnrollLimit=5", "-XX:-UseNUMA",
+                    "-XX:+IgnoreUnrecognizedVMOptions"));
+    ck_assert_str_eq(messages,
+                     VM_NAME " warning: These options have no effect in Kiln: UseNUMA LoopUnrollLimit\n");
+}
+END_TEST
+
+START_TEST(sources_apply_in_order)
+{
+    scratch_write("settings", "NewRatio=1 SurvivorRatio=1 GCTimeRatio=1 MaxRAM=1");
+    setenv("JAVA_TOOL_OPTIONS", "-XX:SurvivorRatio=2 -XX:GCTimeRatio=2 -XX:MaxRAM=2", true);
+    setenv("_JAVA_OPTIONS", "-XX:MaxRAM=4", true);
+    ck_assert(PARSE("-XX:GCTimeRatio=3", "-XX:MaxRAM=3", "-XX:Flags=settings"));
+    ck_assert(flags.NewRatio == 1 && flags.SurvivorRatio == 2 && flags.GCTimeRatio == 3 && flags.MaxRAM == 4);
+    ck_assert_int_eq(flag_origin(FLAG_SurvivorRatio), FLAG_FROM_ENVIRONMENT);
+}
+END_TEST
+
+START_TEST(untidy_options_file_reads_like_a_clean_one)
+{
+    scratch_write(
+        "vm.options",
+        "\xef\xbb\xbf# the heap's size\r\n-Xmx64m # enough\r\n\r\n\t-Dcolour=#fff '-Dtext=a \"b\"'\r\n#");
+    ck_assert(PARSE("-XX:VMOptionsFile=vm.options"));
+    ck_assert_uint_eq(options.arguments.count, 3);
+    ck_assert_uint_eq(flags.MaxHeapSize, 64 * MB);
+    ck_assert_pstr_eq(options_property("colour"), "#fff");
+    ck_assert_pstr_eq(options_property("text"), "a \"b\"");
+}
+END_TEST
+
+START_TEST(options_file_cannot_include_itself)
+{
+    scratch_write("loop", "-XX:VMOptionsFile=loop");
+    ck_assert(!PARSE("-XX:VMOptionsFile=loop"));
+}
+END_TEST
+
+START_TEST(module_options_become_properties_that_users_cannot_set)
+{
+    ck_assert(PARSE("--add-opens=a/b=c", "--add-opens=d/e=f", "-Djdk.module.addopens.0=x",
+                    "-Djdk.module.main=m", "--patch-module=java.base=p", "-Djava.vm.name=Other"));
+    ck_assert_pstr_eq(options_property("jdk.module.addopens.0"), "a/b=c");
+    ck_assert_pstr_eq(options_property("jdk.module.addopens.1"), "d/e=f");
+    ck_assert_pstr_eq(options_property("jdk.module.main"), "m");
+    ck_assert_pstr_eq(options_property("jdk.module.patch.0"), "java.base=p");
+    ck_assert_pstr_eq(options_property("java.vm.name"), VM_NAME);
+    ck_assert_str_eq(options.patches.at[0].path, "p");
+}
+END_TEST
+
+START_TEST(later_mode_undoes_an_earlier_one)
+{
+    ck_assert(PARSE("-Xint", "-Xcomp", "-Xmixed"));
+    ck_assert(flags.UseCompiler && flags.UseInterpreter && flags.BackgroundCompilation);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, NULL);
+    tcase_add_test(tests, sizes_take_units_and_the_last_wins);
+    tcase_add_loop_test(tests, bad_option_is_refused_by_name, 0, COUNT_OF(refusals));
+    tcase_add_test(tests, flags_without_a_counterpart_share_one_warning);
+    tcase_add_test(tests, sources_apply_in_order);
+    tcase_add_test(tests, untidy_options_file_reads_like_a_clean_one);
+    tcase_add_test(tests, options_file_cannot_include_itself);
+    tcase_add_test(tests, module_options_become_properties_that_users_cannot_set);
+    tcase_add_test(tests, later_mode_undoes_an_earlier_one);
+}

@@ -1,0 +1,78 @@
+#include "base/cgroup.h"
+#include "base/os.h"
+#include "tests/base/scratch.h"
+#include "tests/check_main.h"
+
+#include <limits.h>
+
+START_TEST(reservation_is_aligned_and_never_replaces_another)
+{
+    char *memory = os_reserve(NULL, 3 * MB, 32 * MB);
+    ck_assert(memory && (uintptr_t)memory % (32 * MB) == 0);
+    ck_assert_ptr_null(os_reserve(memory + MB, MB, OS_PAGE_SIZE));
+    os_release(memory, 3 * MB);
+    ck_assert_ptr_eq(os_reserve(memory + MB, MB, OS_PAGE_SIZE), memory + MB);
+}
+END_TEST
+
+START_TEST(memory_reads_as_zero_when_committed_again)
+{
+    char *memory = os_reserve(NULL, MB, OS_PAGE_SIZE);
+    REQUIRE(memory && os_commit(memory, MB));
+    memory[100] = 1;
+    os_uncommit(memory, MB);
+    ck_assert(os_commit(memory, MB));
+    ck_assert_int_eq(memory[100], 0);
+}
+END_TEST
+
+START_TEST(version_2_takes_the_tightest_limit_of_any_ancestor)
+{
+    scratch_enter();
+    scratch_write("proc/self/cgroup", "0::/pod/box\n");
+    scratch_write("proc/self/mountinfo", "20 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
+                                         "30 20 0:26 / /groups rw shared:4 - cgroup2 cgroup2 rw\n");
+    scratch_write("groups/pod/memory.max", "536870912\n");
+    scratch_write("groups/pod/cpu.max", "max 100000\n");
+    scratch_write("groups/pod/box/memory.max", "max\n");
+    scratch_write("groups/pod/box/cpu.max", "250000 100000\n");
+    CgroupLimits limits = cgroup_limits(".");
+    ck_assert_uint_eq(limits.memory, 512 * MB);
+    ck_assert_int_eq(limits.processors, 3);
+}
+END_TEST
+
+START_TEST(version_1_finds_a_group_that_is_mounted_as_the_top)
+{
+    scratch_enter();
+    scratch_write("proc/self/cgroup", "5:cpuset:/\n4:memory:/docker/1f\n3:cpu,cpuacct:/docker/1f\n0::/\n");
+    scratch_write("proc/self/mountinfo",
+                  "30 20 0:25 / /groups/cpuset rw - cgroup cgroup rw,cpuset\n"
+                  "31 20 0:26 /docker/1f /groups/memory rw - cgroup cgroup rw,memory\n"
+                  "32 20 0:27 /docker/1f /groups/cpu rw - cgroup cgroup rw,cpu,cpuacct\n");
+    scratch_write("groups/memory/memory.limit_in_bytes", "1073741824\n");
+    scratch_write("groups/cpu/cpu.cfs_quota_us", "50000\n");
+    scratch_write("groups/cpu/cpu.cfs_period_us", "100000\n");
+    CgroupLimits limits = cgroup_limits(".");
+    ck_assert_uint_eq(limits.memory, GB);
+    ck_assert_int_eq(limits.processors, 1);
+}
+END_TEST
+
+START_TEST(without_cgroups_there_is_no_limit)
+{
+    scratch_enter();
+    CgroupLimits limits = cgroup_limits(".");
+    ck_assert_uint_eq(limits.memory, SIZE_MAX);
+    ck_assert_int_eq(limits.processors, INT_MAX);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, reservation_is_aligned_and_never_replaces_another);
+    tcase_add_test(tests, memory_reads_as_zero_when_committed_again);
+    tcase_add_test(tests, version_2_takes_the_tightest_limit_of_any_ancestor);
+    tcase_add_test(tests, version_1_finds_a_group_that_is_mounted_as_the_top);
+    tcase_add_test(tests, without_cgroups_there_is_no_limit);
+}

@@ -1,0 +1,16 @@
+# libjvm.so exports all that the JDK's libraries import from a VM, and nothing outside that interface.
+# stock: no
+set -euo pipefail
+libjvm=$JAVA_HOME/lib/server/libjvm.so
+names() { awk '{ sub(/@.*/, "", $NF); print $NF }' | sort -u; }
+
+find -L "$JAVA_HOME/lib" -maxdepth 1 -type f -name '*.so' -exec nm -D --undefined-only {} + |
+    names | grep -E '^(JVM|JNI|jio)_' > imported
+nm -D --defined-only "$libjvm" | names > exported
+
+(($(wc -l < imported) > 150))
+comm -23 imported exported | sed 's/^/missing: /' > faults
+sed -nE '/^(JVM_|JNI_|jio_|SUNWprivate_1.1$)/! s/^/leaked: /p' exported >> faults
+readelf -d "$libjvm" | sed -n 's/.*NEEDED.*\(libLLVM.*\)]/linked at start-up: \1/p' >> faults
+cat faults
+[[ ! -s faults ]]

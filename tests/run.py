@@ -1,0 +1,164 @@
+"""Runs Kiln's tests: Check programs, then Java programs and scripts in each of their modes."""
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases, execute, find_cases,
+                         first_difference, is_named)
+
+MODES = {
+    "default": "",
+    "interpreted": "-Xint",
+    "compiled": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200",
+    "stressed": "-XX:StressGCInterval={stress}",
+}
+USUAL_STRESS = "1000"
+CHECK_SECONDS = 300
+
+
+@dataclass
+class Result:
+    label: str
+    seconds: float
+    passed: int = 0
+    failed: int = 0
+    fault: str = ""
+
+
+def describe_ending(outcome: Outcome) -> str:
+    ending = f"no answer in {outcome.seconds:.0f} s" if outcome.status is None else f"exit {outcome.status}"
+    return f"{ending}\n{outcome.stdout[-1000:]}{outcome.stderr[:3000]}".rstrip()
+
+
+def run_check(name: str, program: str, patience: float) -> Result:
+    outcome = execute([program], CHECK_SECONDS * patience, {"CK_VERBOSITY": "normal", "STOCK_HOME": str(STOCK)})
+    summary = re.search(r"Checks: (\d+), Failures: (\d+), Errors: (\d+)", outcome.stdout)
+    checks, failures, errors = map(int, summary.groups()) if summary else (0, 0, 0)
+    if outcome.status == 0 and checks:
+        return Result(name, outcome.seconds, passed=checks)
+    failed = failures + errors
+    return Result(name, outcome.seconds, checks - failed, max(failed, 1), describe_ending(outcome))
+
+
+def expectation_fault(case: Case, outcome: Outcome) -> str | None:
+    if outcome.status != int(case.setting("exit", "0")):
+        return describe_ending(outcome)
+    for stream, text in (("stdout", outcome.stdout), ("stderr", outcome.stderr)):
+        for pattern in case.lines(stream):
+            if not re.search(pattern, text, re.MULTILINE):
+                return f"nothing in {stream} matches {pattern}"
+    for pattern in case.lines("never"):
+        if found := re.search(f"^.*(?:{pattern}).*$", f"{outcome.stdout}\n{outcome.stderr}", re.MULTILINE):
+            return f"it printed: {found[0]}"
+    return None
+
+
+def comparison_fault(case: Case, flags: list[str], outcome: Outcome, patience: float) -> str | None:
+    if case.setting("stock", "yes") == "no":
+        return None
+    answer = case.folder / f"stdout-{hashlib.sha256(shlex.join(flags).encode()).hexdigest()[:12]}"
+    if not answer.exists():
+        forgiving = ["-XX:+IgnoreUnrecognizedVMOptions"] if flags else []
+        stock = case.run(STOCK, forgiving + flags, patience)
+        if stock.status != outcome.status:
+            return f"the stock JVM ends otherwise: {describe_ending(stock)}"
+        with tempfile.NamedTemporaryFile("wb", dir=case.folder, delete=False) as draft:
+            draft.write(stock.stdout.encode())
+        Path(draft.name).replace(answer)
+    return first_difference(answer.read_bytes().decode(), outcome.stdout)
+
+
+def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespace) -> Result:
+    label = " ".join([case.name, *flags, f"({mode})"])
+    if errors := case.compile_errors():
+        return Result(label, 0, failed=1, fault=errors)
+    mode_flags = MODES[mode].format(stress=case.setting("stress", USUAL_STRESS)).split()
+    outcome = case.run(KILN, mode_flags + flags + shlex.split(options.flags), options.patience)
+    fault = expectation_fault(case, outcome) or comparison_fault(case, flags, outcome, options.patience)
+    return Result(label, outcome.seconds, passed=int(not fault), failed=int(bool(fault)), fault=fault or "")
+
+
+def modes_of(case: Case, options: argparse.Namespace) -> list[str]:
+    usual = "default" if case.is_script else "interpreted compiled stressed"
+    slow = case.words("slow")
+    modes = list(dict.fromkeys(case.setting("modes", usual).split() + slow))
+    if unknown := set(modes) - set(MODES):
+        sys.exit(f"{case.path}: there is no mode named {unknown.pop()}")
+    if options.mode:
+        return [mode for mode in modes if mode in options.mode]
+    return [mode for mode in modes if options.all or mode not in slow]
+
+
+def check_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
+    tests = json.loads((BUILD / "meson-info/intro-tests.json").read_text())
+    programs = {test["name"].replace("_", "/", 1): test["cmd"][0] for test in tests}
+    chosen = {name: program for name, program in programs.items()
+              if not options.mode and (is_named(name, options.names) or "check" in options.names)}
+    targets = [os.path.relpath(program, BUILD) for program in chosen.values()]
+    if targets and subprocess.run([ROOT / "tools/build", *targets]).returncode:
+        sys.exit("The Check programs do not build")
+    return [partial(run_check, name, program, options.patience) for name, program in chosen.items()]
+
+
+def case_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
+    cases = [case for case in find_cases(ROOT / "tests/java") + find_cases(ROOT / "bench")
+             if is_named(case.name, options.names) and modes_of(case, options)]
+    compile_cases(cases)
+    return [partial(run_case, case, flags, mode, options)
+            for case in cases for mode in modes_of(case, options) for flags in case.flag_sets()]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tools/test", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME",
+                        help="area/Name or either part; `check` is all the Check programs")
+    parser.add_argument("--all", action="store_true", help="include the slow runs")
+    parser.add_argument("--mode", action="append", choices=list(MODES), help="only the runs in this mode")
+    parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xmx64m'")
+    parser.add_argument("--jobs", "-j", type=int, default=len(os.sched_getaffinity(0)), help="runs at a time")
+    parser.add_argument("--patience", type=float, default=3, help="multiplies every time limit (default 3)")
+    return parser.parse_intermixed_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    start = time.monotonic()
+    jobs = check_jobs(options) + case_jobs(options)
+    if not jobs:
+        sys.exit("No test matches; --all includes the slow ones")
+    results = []
+    pool = ThreadPoolExecutor(options.jobs)
+    try:
+        for future in [pool.submit(job) for job in jobs]:
+            result = future.result()
+            print(f"{'FAIL' if result.failed else 'ok  '} {result.seconds:5.1f} s  {result.label}", flush=True)
+            if result.failed:
+                print("    " + result.fault.replace("\n", "\n    "), flush=True)
+            results.append(result)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    print(f"\nFinished in {time.monotonic() - start:.0f} s")
+    for result in results:
+        if result.failed:
+            print(f"failed: {result.label}")
+    failed = sum(result.failed for result in results)
+    print(f"{sum(result.passed for result in results)} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
