@@ -61,6 +61,8 @@
     X(BytecodeVerificationRemote, BOOL, true, 0, 1, "Verify classes outside the boot loader") \
     X(BytecodeVerificationLocal, BOOL, false, 0, 1, "Verify the boot loader's classes") \
     X(MaxJavaStackTraceDepth, INT, 1024, 0, 1073741823, "Most frames in an exception's trace; 0 keeps all") \
+    X(StackTraceInThrowable, BOOL, true, 0, 1, "Record the stack when an exception is made") \
+    X(ShowHiddenFrames, BOOL, false, 0, 1, "Show the frames of lambda forms and hidden classes in traces") \
     X(ShowCodeDetailsInExceptionMessages, BOOL, true, 0, 1, "Say what was null in a NullPointerException")
 
 #define THREAD_FLAGS(X) \
@@ -79,6 +81,7 @@
     X(CompileThreshold, INT, 10000, 0, 1073741823, "Calls before LLVM compiles a method, without TieredCompilation") \
     X(UseOnStackReplacement, BOOL, true, 0, 1, "Enter compiled code in the middle of a hot loop") \
     X(ReservedCodeCacheSize, SIZE, 251658240, 2097152, 2147483648, "Most memory for compiled code") \
+    X(DumpPerfMapAtExit, BOOL, false, 0, 1, "Write the map from which perf names compiled methods") \
     X(PrintCompilation, BOOL, false, 0, 1, "Print a line for each compiled method")
 
 #define SERVICE_FLAGS(X) \

@@ -46,7 +46,8 @@ struct Method {
 
     _Atomic(struct Profile *) profile; /* NULL until it is warm */
     _Atomic(struct Failures *) failures;
-    _Atomic(struct Tiering *) tiering; /* the tier policy's own */
+    _Atomic(struct Tiering *) tiering;                  /* the tier policy's own */
+    _Atomic(const struct ArgumentPlan *) argument_plan; /* the adapters' own */
     union {
         _Atomic(const Bytecode *) bytecode;     /* see method_bytecode */
         _Atomic(struct NativeBinding *) native; /* if ACC_NATIVE: NULL until it is bound */

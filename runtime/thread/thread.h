@@ -7,6 +7,7 @@
  * unless it says otherwise. It throws by setting `exception` and returning NULL, false or zero.
  */
 #pragma once
+#include "base/map.h"
 #include "base/vector.h"
 #include "gc/barrier.h"
 #include "gc/roots.h"
@@ -72,6 +73,8 @@ struct Thread {
     struct Activation *activation; /* the newest: see frame/activation.h */
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */
     Slot *interpreter_limit;
+
+    Map diverted_returns; /* see frame/compiled.h */
 
     char *stack_low; /* the whole of the native stack */
     char *stack_high;
