@@ -3,5 +3,11 @@ runtime_sources += files(
   'assertions.c',
   'counters.c',
   'libraries.c',
+  'objects.c',
+  'scoped_memory.c',
+  'signals.c',
   'system.c',
+  'threads.c',
+  'unsafe.c',
+  'unsafe_memory.c',
 )

@@ -41,6 +41,14 @@ bool java_thread_attach(Thread *thread, Handle group, const char *name, bool is_
 /* Thread.start0. */
 bool java_thread_start(Thread *thread, Handle object);
 
+/* Thread.stop0, suspend0 and resume0. Another thread obeys at its next poll between bytecodes. */
+void java_thread_stop(Thread *thread, Handle object, Handle exception);
+void java_thread_suspend(Thread *thread, Handle object);
+void java_thread_resume(Thread *thread, Handle object);
+
+/* Gives the calling pthread the name that the system's tools show, unless it is native code's own. */
+void java_thread_set_native_name(const Object *name);
+
 /* Starts a daemon of the system group that runs C. `name` is a literal. */
 bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *main);
 

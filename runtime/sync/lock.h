@@ -47,6 +47,13 @@ static inline bool lock_swap_mark(Object *object, uint32_t mark, uint32_t new_ma
     return atomic_compare_exchange_strong(&object->mark, &mark, new_mark);
 }
 
+/* What the first thread to lock a fresh object adds to its mark. */
+static inline uint32_t lock_first_state(const Thread *thread, const Object *object)
+{
+    bool biases = object_class(object)->revocations < lock_revocation_limit && thread->bias_mark != NO_BIAS;
+    return biases ? thread->bias_mark : LOCK_LIGHTWEIGHT;
+}
+
 /* The cases of lock_try_enter after the first: those that need an atomic instruction, and recursion. */
 static inline bool lock_try_take(Thread *thread, Object *object, uint32_t mark)
 {
@@ -54,11 +61,8 @@ static inline bool lock_try_take(Thread *thread, Object *object, uint32_t mark)
         return lock_swap_mark(object, mark, mark + 1);
     if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
         return thread->locks.top[-1] == object;
-    if ((mark & ~MARK_COLLECTOR_MASK) == 0) {
-        bool biases =
-            object_class(object)->revocations < lock_revocation_limit && thread->bias_mark != NO_BIAS;
-        return lock_swap_mark(object, mark, mark | (biases ? thread->bias_mark : LOCK_LIGHTWEIGHT));
-    }
+    if ((mark & ~MARK_COLLECTOR_MASK) == 0)
+        return lock_swap_mark(object, mark, mark | lock_first_state(thread, object));
     uint32_t unowned = 0;
     return thread->cached_object == object &&
            atomic_compare_exchange_strong(&thread->cached_monitor->word, &unowned, thread->monitor_owner);
@@ -145,6 +149,9 @@ static inline size_t lock_depth(const Thread *thread)
 
 /* Whether `thread`, the caller or a stopped one, holds the lock in any way. Never reaches a safepoint. */
 bool lock_is_held(const Thread *thread, const Object *object);
+
+/* The thread that holds the lock, or NULL. The caller owns a safepoint. */
+Thread *lock_owner(const Object *object);
 
 /* JNI's MonitorEnter and MonitorExit, whose holds belong to no frame. Only the exit throws. */
 void lock_enter_jni(Thread *thread, Object *object);

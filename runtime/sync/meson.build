@@ -1,2 +1,10 @@
 runtime_sources += files(
+  'bias.c',
+  'java_thread.c',
+  'lock.c',
+  'lock_log.c',
+  'mark.c',
+  'monitor.c',
+  'monitor_table.c',
+  'wait.c',
 )

@@ -1,0 +1,132 @@
+#include "runtime/jdk/signals.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "runtime/jni/entry.h"
+#include "runtime/object/call.h"
+#include "runtime/sync/java_thread.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+/* How the library names the handler that calls Java, and a refusal. */
+#define JAVA_HANDLER ((void *)2)
+#define REFUSED ((void *)-1)
+
+void (*signals_on_quit)(Thread *thread);
+
+static _Atomic uint32_t pending[NSIG];
+static _Atomic uint32_t arrivals; /* the dispatcher's futex */
+
+static void note_arrival(int number)
+{
+    int saved_errno = errno;
+    pending[number]++;
+    arrivals++;
+    os_futex_wake(&arrivals, 1);
+    errno = saved_errno;
+}
+
+static void *install(int number, void *handler)
+{
+    struct sigaction action = {.sa_handler = handler == JAVA_HANDLER ? note_arrival : (sighandler_t)handler,
+                               .sa_flags = SA_RESTART};
+    struct sigaction old;
+    sigfillset(&action.sa_mask);
+    if (sigaction(number, &action, &old) != 0)
+        return REFUSED;
+    return old.sa_handler == note_arrival ? JAVA_HANDLER : (void *)old.sa_handler;
+}
+
+static bool is_shutdown_signal(int number)
+{
+    return number == SIGHUP || number == SIGINT || number == SIGTERM;
+}
+
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+JVM_EXPORT jint JVM_FindSignal(const char *name)
+{
+    static const struct {
+        const char *name;
+        int number;
+    } aliases[] = {{"CLD", SIGCHLD}, {"IO", SIGIO}, {"IOT", SIGABRT}};
+    for (int number = 1; number < NSIG; number++)
+        if (sigabbrev_np(number) && text_equals(sigabbrev_np(number), name))
+            return number;
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (text_equals(aliases[i].name, name))
+            return aliases[i].number;
+    return -1;
+}
+
+/* A shutdown signal that the parent ignores, as nohup does, stays ignored. */
+JVM_EXPORT void *JVM_RegisterSignal(jint number, void *handler)
+{
+    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGBUS || number == SIGQUIT)
+        return REFUSED;
+    if (is_shutdown_signal(number) && flags.ReduceSignalUsage)
+        return REFUSED;
+    if (is_shutdown_signal(number) && is_ignored(number))
+        return (void *)SIG_IGN;
+    return install(number, handler);
+}
+
+JVM_EXPORT jboolean JVM_RaiseSignal(jint number)
+{
+    bool has_no_handler = flags.ReduceSignalUsage ? is_shutdown_signal(number) || number == SIGQUIT
+                                                  : is_shutdown_signal(number) && is_ignored(number);
+    return !has_no_handler && raise(number) == 0;
+}
+
+static void dispatch(Thread *thread, int number)
+{
+    if (number != SIGQUIT)
+        call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", ARGUMENTS({.i = number}));
+    else if (signals_on_quit)
+        signals_on_quit(thread);
+    if (!thread->exception)
+        return;
+    OWNED char *name = class_external_name(object_class(thread->exception));
+    thread->exception = NULL;
+    (void)fprintf(stderr, "Exception %s occurred dispatching signal %d to its handler\n", name, number);
+}
+
+static void run_dispatcher(Thread *thread, void *)
+{
+    for (;;) {
+        uint32_t seen = arrivals;
+        for (int number = 1; number < NSIG; number++)
+            for (; pending[number]; pending[number]--)
+                dispatch(thread, number);
+        thread_leave_java(thread, THREAD_BLOCKED);
+        os_futex_wait(&arrivals, seen, OS_FOREVER);
+        thread_enter_java(thread);
+    }
+}
+
+/* The parent may have blocked them. Threads that start later inherit this mask. */
+static void unblock_own_signals(void)
+{
+    sigset_t own;
+    sigemptyset(&own);
+    for (int number = 1; number < NSIG; number++)
+        if (number == SIGQUIT || is_shutdown_signal(number))
+            sigaddset(&own, number);
+    pthread_sigmask(SIG_UNBLOCK, &own, NULL);
+}
+
+bool signals_start(Thread *thread)
+{
+    if (flags.ReduceSignalUsage)
+        return true;
+    install(SIGQUIT, JAVA_HANDLER);
+    unblock_own_signals();
+    return java_thread_start_service(thread, "Signal Dispatcher", run_dispatcher);
+}

@@ -1,0 +1,246 @@
+/* The natives of jdk.internal.misc.Unsafe that touch memory. A place is an object and an offset, or null and
+ * an address; only an address can be that of a file that has been cut short. */
+#include "runtime/model/builtin.h"
+#include "runtime/object/exception.h"
+#include "runtime/thread/fault.h"
+
+#include <string.h>
+
+/* Among the arguments, after the receiver. An offset takes two slots. */
+enum { BASE = 1, VALUE = 4, PLACE_SLOTS = 3 };
+
+static void *place_at(const Slot *place)
+{
+    return (void *)((uintptr_t)place[0].object + (uintptr_t)place[1].j);
+}
+
+static Slot throw_fault(Thread *thread)
+{
+    throw_new(thread, KNOWN_InternalError, "a fault occurred in an unsafe memory access operation");
+    return NO_RESULT;
+}
+
+typedef Slot Access(void *address, const Slot *operands);
+
+[[gnu::noinline]] static Slot access_outside_heap(Thread *thread, const Slot *arguments, Access *access)
+{
+    Slot result = NO_RESULT;
+    bool is_done = WITHOUT_FAULT(thread, result = access(place_at(arguments + BASE), arguments + VALUE));
+    return is_done ? result : throw_fault(thread);
+}
+
+/* Defines the builtin `name`, whose body sees `address` and the `operands` that follow the place. */
+#define ACCESS(name, ...)                                                       \
+    static Slot name##_at(void *address, [[maybe_unused]] const Slot *operands) \
+    {                                                                           \
+        __VA_ARGS__                                                             \
+    }                                                                           \
+    static Slot name(Thread *thread, Slot *arguments)                           \
+    {                                                                           \
+        if (LIKELY(arguments[BASE].object))                                     \
+            return name##_at(place_at(arguments + BASE), arguments + VALUE);    \
+        return access_outside_heap(thread, arguments, name##_at);               \
+    }
+
+/* A float is moved as its bits. Loading in sequential order costs nothing on x86, so one load serves both
+ * modes. */
+#define LOAD(name, Type, conversion) \
+    ACCESS(name, return (Slot){.j = conversion __atomic_load_n((Type *)address, __ATOMIC_SEQ_CST)};)
+#define STORES(name, Type, value)                                                                       \
+    ACCESS(name, __atomic_store_n((Type *)address, (Type)(value), __ATOMIC_RELEASE); return NO_RESULT;) \
+    ACCESS(name##_volatile, __atomic_store_n((Type *)address, (Type)(value), __ATOMIC_RELEASE);         \
+           atomic_thread_fence(memory_order_seq_cst); return NO_RESULT;)
+#define SWAPS(name, Type, field, slots)                                                                     \
+    ACCESS(exchange_##name, return (Slot){.field = __sync_val_compare_and_swap(                             \
+                                              (Type *)address, operands[0].field, operands[slots].field)};) \
+    ACCESS(set_##name, return (Slot){.i = __sync_bool_compare_and_swap((Type *)address, operands[0].field,  \
+                                                                       operands[slots].field)};)
+
+LOAD(get_boolean, uint8_t, !!)
+LOAD(get_byte, int8_t, +)
+LOAD(get_short, int16_t, +)
+LOAD(get_char, uint16_t, +)
+LOAD(get_32, int32_t, +)
+LOAD(get_64, int64_t, +)
+STORES(put_boolean, uint8_t, operands[0].i & 1)
+STORES(put_8, int8_t, operands[0].i)
+STORES(put_16, int16_t, operands[0].i)
+STORES(put_32, int32_t, operands[0].i)
+STORES(put_64, int64_t, operands[0].j)
+SWAPS(int, int32_t, i, 1)
+SWAPS(long, int64_t, j, 2)
+
+/* The field may be a Reference's referent. */
+static Slot get_reference(Thread *thread, Slot *arguments)
+{
+    HeapRef ref = {__atomic_load_n((uint32_t *)place_at(arguments + BASE), __ATOMIC_SEQ_CST)};
+    return (Slot){.object = barrier_keep_alive(&thread->mutator, ref_decode(ref))};
+}
+
+static Slot put_reference(Thread *thread, Slot *arguments)
+{
+    ref_store(&thread->mutator, place_at(arguments + BASE), arguments[VALUE].object);
+    return NO_RESULT;
+}
+
+static Slot put_reference_volatile(Thread *thread, Slot *arguments)
+{
+    ref_exchange(&thread->mutator, place_at(arguments + BASE), arguments[VALUE].object);
+    return NO_RESULT;
+}
+
+static Slot exchange_reference(Thread *thread, Slot *arguments)
+{
+    return (Slot){.object = ref_compare_exchange(&thread->mutator, place_at(arguments + BASE),
+                                                 arguments[VALUE].object, arguments[VALUE + 1].object)};
+}
+
+static Slot set_reference(Thread *thread, Slot *arguments)
+{
+    return (Slot){.i = exchange_reference(thread, arguments).object == arguments[VALUE].object};
+}
+
+static Slot get_uncompressed_object(Thread *, Slot *arguments)
+{
+    return (Slot){.object = *(Object **)arguments[1].bits};
+}
+
+static Slot half_fence(Thread *, Slot *)
+{
+    atomic_thread_fence(memory_order_acq_rel);
+    return NO_RESULT;
+}
+
+static Slot full_fence(Thread *, Slot *)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    return NO_RESULT;
+}
+
+static Slot allocate_memory(Thread *, Slot *arguments)
+{
+    return (Slot){.bits = (uintptr_t)malloc(arguments[1].bits)};
+}
+
+static Slot reallocate_memory(Thread *, Slot *arguments)
+{
+    return (Slot){.bits = (uintptr_t)realloc((void *)arguments[1].bits, arguments[3].bits)};
+}
+
+static Slot free_memory(Thread *, Slot *arguments)
+{
+    free((void *)arguments[1].bits);
+    return NO_RESULT;
+}
+
+/* A long operation that is wholly outside the heap need not hold up a safepoint. */
+enum : size_t { LONG_OPERATION = 1 * MB };
+
+typedef struct Bulk {
+    void *to;
+    const void *from;
+    size_t size;
+    uint64_t detail; /* the byte to fill with, or the size of an element */
+} Bulk;
+
+static Slot run_bulk(Thread *thread, void (*operation)(const Bulk *), const Bulk *bulk, bool touches_heap)
+{
+    bool leaves_java = !touches_heap && bulk->size >= LONG_OPERATION;
+    if (leaves_java)
+        thread_leave_java(thread, THREAD_IN_NATIVE);
+    bool is_done = WITHOUT_FAULT(thread, operation(bulk));
+    if (leaves_java)
+        thread_enter_java(thread);
+    return is_done ? NO_RESULT : throw_fault(thread);
+}
+
+static void fill(const Bulk *bulk)
+{
+    memset(bulk->to, (int)bulk->detail, bulk->size);
+}
+
+static void copy(const Bulk *bulk)
+{
+    memmove(bulk->to, bulk->from, bulk->size);
+}
+
+#define SWAP_EACH(bits, bulk)                                     \
+    for (size_t i = 0; i < (bulk)->size; i += (bits) / 8) {       \
+        uint##bits##_t element;                                   \
+        memcpy(&element, (char *)(bulk)->to + i, sizeof element); \
+        element = __builtin_bswap##bits(element);                 \
+        memcpy((char *)(bulk)->to + i, &element, sizeof element); \
+    }
+
+/* Copying first makes overlap harmless. */
+static void copy_swapping(const Bulk *bulk)
+{
+    const Bulk own = *bulk;
+    copy(&own);
+    switch (own.detail) {
+    case 2: SWAP_EACH(16, &own) break;
+    case 4: SWAP_EACH(32, &own) break;
+    default: SWAP_EACH(64, &own) break;
+    }
+}
+
+static Slot set_memory(Thread *thread, Slot *arguments)
+{
+    Bulk bulk = {.to = place_at(arguments + BASE),
+                 .size = arguments[VALUE].bits,
+                 .detail = (uint8_t)arguments[VALUE + 2].i};
+    return run_bulk(thread, fill, &bulk, arguments[BASE].object);
+}
+
+static Slot transfer(Thread *thread, const Slot *arguments, void (*operation)(const Bulk *),
+                     uint64_t element_size)
+{
+    const Slot *from = arguments + BASE;
+    const Slot *to = from + PLACE_SLOTS;
+    Bulk bulk = {
+        .to = place_at(to), .from = place_at(from), .size = to[PLACE_SLOTS].bits, .detail = element_size};
+    return run_bulk(thread, operation, &bulk, from->object || to->object);
+}
+
+static Slot copy_memory(Thread *thread, Slot *arguments)
+{
+    return transfer(thread, arguments, copy, 1);
+}
+
+static Slot copy_swap_memory(Thread *thread, Slot *arguments)
+{
+    return transfer(thread, arguments, copy_swapping, arguments[BASE + 2 * PLACE_SLOTS + 2].bits);
+}
+
+// clang-format off
+#define ACCESSORS(Type, get, put) \
+    {"get" #Type, NULL, get}, {"get" #Type "Volatile", NULL, get}, \
+    {"put" #Type, NULL, put}, {"put" #Type "Volatile", NULL, put##_volatile}
+
+BUILTINS(unsafe_memory_builtins, "jdk/internal/misc/Unsafe",
+         ACCESSORS(Boolean, get_boolean, put_boolean),
+         ACCESSORS(Byte, get_byte, put_8),
+         ACCESSORS(Short, get_short, put_16),
+         ACCESSORS(Char, get_char, put_16),
+         ACCESSORS(Int, get_32, put_32),
+         ACCESSORS(Float, get_32, put_32),
+         ACCESSORS(Long, get_64, put_64),
+         ACCESSORS(Double, get_64, put_64),
+         ACCESSORS(Reference, get_reference, put_reference),
+         {"compareAndSetInt", NULL, set_int},
+         {"compareAndSetLong", NULL, set_long},
+         {"compareAndSetReference", NULL, set_reference},
+         {"compareAndExchangeInt", NULL, exchange_int},
+         {"compareAndExchangeLong", NULL, exchange_long},
+         {"compareAndExchangeReference", NULL, exchange_reference},
+         {"getUncompressedObject", NULL, get_uncompressed_object},
+         {"loadFence", NULL, half_fence},
+         {"storeFence", NULL, half_fence},
+         {"fullFence", NULL, full_fence},
+         {"allocateMemory0", NULL, allocate_memory},
+         {"reallocateMemory0", NULL, reallocate_memory},
+         {"freeMemory0", NULL, free_memory},
+         {"setMemory0", NULL, set_memory},
+         {"copyMemory0", NULL, copy_memory},
+         {"copySwapMemory0", NULL, copy_swap_memory});
+// clang-format on

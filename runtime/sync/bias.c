@@ -1,0 +1,110 @@
+#include "runtime/sync/bias.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+#include "runtime/sync/lock_log.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/safepoint.h"
+
+enum : uint32_t {
+    OWNER_BITS = 16,
+    OWNER_LIMIT = 1 << OWNER_BITS,
+    EPOCH_STEP = 1 << (MARK_PAYLOAD_SHIFT + OWNER_BITS),
+};
+
+_Atomic uint32_t lock_revocation_limit;
+
+static void enable_biasing(void)
+{
+    lock_revocation_limit = (uint32_t)flags.BiasedLockingBulkRevokeThreshold;
+}
+
+static void *enable_biasing_later(void *)
+{
+    _Atomic uint32_t never = 0;
+    for (int64_t left; (left = flags.BiasedLockingStartupDelay * NANOS_PER_MILLI - os_uptime_nanos()) > 0;)
+        os_futex_wait(&never, 0, left);
+    enable_biasing();
+    return NULL;
+}
+
+void lock_start(void)
+{
+    if (!flags.UseBiasedLocking)
+        return;
+    pthread_t timer;
+    if (flags.BiasedLockingStartupDelay && pthread_create(&timer, NULL, enable_biasing_later, NULL) == 0)
+        pthread_detach(timer);
+    else
+        enable_biasing();
+}
+
+uint32_t bias_first_mark(const Thread *thread)
+{
+    return thread->id < OWNER_LIMIT ? thread->id << MARK_PAYLOAD_SHIFT : NO_BIAS;
+}
+
+static Thread *owner_of(uint32_t mark)
+{
+    return thread_with_id(mark_payload(mark) % OWNER_LIMIT);
+}
+
+bool bias_is_vacant(uint32_t mark)
+{
+    /* Pairs with the release in abandon_biases. */
+    return mark_payload(mark) == 0 ||
+           (mark & ~MARK_COLLECTOR_MASK) != __atomic_load_n(&owner_of(mark)->bias_mark, __ATOMIC_ACQUIRE);
+}
+
+/* The owner is the caller or is stopped, so the mark cannot change under this. */
+static void unbias(const Thread *owner, Object *object)
+{
+    uint32_t runs = 0;
+    for (Object **entry = owner->locks.base; entry != owner->locks.top; entry++)
+        runs += entry[0] == object && entry[-1] != object;
+    uint32_t mark = mark_with_state(mark_of(object), runs ? LOCK_LIGHTWEIGHT : LOCK_UNLOCKED);
+    atomic_store_explicit(&object->mark, mark, memory_order_release);
+    if (runs > 1)
+        monitor_inflate(object, "recursion");
+}
+
+/* Epochs never come round again, or a slow thread could take a live bias for one that had expired. After its
+ * last, a Thread does without. */
+static void abandon_biases(Thread *owner)
+{
+    for (Object **entry = owner->locks.base; entry != owner->locks.top; entry++)
+        if (mark_state(mark_of(*entry)) == LOCK_BIASED)
+            unbias(owner, *entry);
+    uint32_t next = owner->bias_mark + EPOCH_STEP;
+    __atomic_store_n(&owner->bias_mark, next < EPOCH_STEP ? NO_BIAS : next, __ATOMIC_RELEASE);
+}
+
+/* The second threshold stops new biases, and each owner then gives up its old ones at the first request. */
+static Revocation choose_revocation(Class *class)
+{
+    uint32_t count = ++class->revocations;
+    if (count >= flags.BiasedLockingBulkRevokeThreshold)
+        return REVOCATION_FINAL;
+    return count == flags.BiasedLockingBulkRebiasThreshold ? REVOCATION_BULK : REVOCATION_SINGLE;
+}
+
+static void revoke_from(Thread *owner, void *context)
+{
+    Object *object = handle_get(*(const Handle *)context);
+    if (!bias_is_mine(owner, mark_of(object)))
+        return;
+    Revocation revocation = choose_revocation(object_class(object));
+    if (revocation == REVOCATION_SINGLE)
+        unbias(owner, object);
+    else
+        abandon_biases(owner);
+    lock_log_revocation(object, revocation);
+}
+
+void bias_revoke(Thread *thread, Handle object, uint32_t mark)
+{
+    if (bias_is_mine(thread, mark))
+        unbias(thread, handle_get(object));
+    else
+        handshake(thread, owner_of(mark), revoke_from, &object);
+}

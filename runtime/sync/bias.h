@@ -1,0 +1,23 @@
+/* runtime/sync/bias.h: granting biases, and taking them back. Private to this room.
+ *
+ * The epoch is the owner's, not the class's, so entering compares the mark with one word of the thread and
+ * loads nothing else. Revoking in bulk is one handshake too: the owner moves to its next epoch, and every
+ * object that was biased to it is as good as fresh. No revocation stops the world.
+ */
+#pragma once
+#include "runtime/sync/mark.h"
+
+/* The Thread.bias_mark of a Thread that has never locked. */
+uint32_t bias_first_mark(const Thread *thread);
+
+static inline bool bias_is_mine(const Thread *thread, uint32_t mark)
+{
+    return (mark & ~MARK_COLLECTOR_MASK) == thread->bias_mark && mark_payload(mark) != 0;
+}
+
+/* Whether `mark`, whose state is LOCK_BIASED, is fresh or has a bias that no longer counts. */
+bool bias_is_vacant(uint32_t mark);
+
+/* Takes back the bias in `mark`, unless the object's mark has changed meanwhile. The owner keeps its holds.
+ * Reaches a safepoint only if the owner is another thread. Never throws. */
+void bias_revoke(Thread *thread, Handle object, uint32_t mark);

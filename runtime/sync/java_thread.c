@@ -1,0 +1,296 @@
+#include "runtime/sync/java_thread.h"
+
+#include "base/text.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+#include "runtime/sync/lock.h"
+#include "runtime/sync/wait.h"
+#include "runtime/thread/mutex.h"
+#include "runtime/thread/safepoint.h"
+
+#include <stdio.h>
+#include <sys/prctl.h>
+
+enum { NORMAL_PRIORITY = 5, SERVICE_PRIORITY = 9 };
+
+static Handle system_group, main_group;
+static _Thread_local bool is_started_by_java;
+
+/* No safepoint passes under the lock, but for those who wait. */
+static struct {
+    Mutex lock;
+    Condition fewer;
+    ThreadCounts counts;
+} census;
+
+static void count_in(Thread *thread, bool is_daemon)
+{
+    mutex_lock(thread, &census.lock);
+    census.counts.live++;
+    census.counts.daemons += is_daemon;
+    census.counts.started++;
+    census.counts.peak = MAX(census.counts.peak, census.counts.live);
+    mutex_unlock(&census.lock);
+}
+
+static void count_out(Thread *thread, bool is_daemon)
+{
+    mutex_lock(thread, &census.lock);
+    census.counts.live--;
+    census.counts.daemons -= is_daemon;
+    if (census.counts.live - census.counts.daemons <= 1)
+        condition_broadcast(&census.fewer);
+    mutex_unlock(&census.lock);
+}
+
+ThreadCounts java_thread_counts(Thread *thread)
+{
+    mutex_lock(thread, &census.lock);
+    ThreadCounts counts = census.counts;
+    mutex_unlock(&census.lock);
+    return counts;
+}
+
+void java_thread_reset_peak(Thread *thread)
+{
+    mutex_lock(thread, &census.lock);
+    census.counts.peak = census.counts.live;
+    mutex_unlock(&census.lock);
+}
+
+void java_thread_await_others(Thread *thread)
+{
+    uint32_t own = thread->object && !thread->is_daemon;
+    mutex_lock(thread, &census.lock);
+    while (census.counts.live - census.counts.daemons > own)
+        condition_wait(thread, &census.fewer, &census.lock, OS_FOREVER);
+    mutex_unlock(&census.lock);
+}
+
+static void set_vm_thread(Object *object, Thread *target)
+{
+    __atomic_store_n(&KNOWN_FIELD(Thread *, object, Thread_eetop), target, __ATOMIC_SEQ_CST);
+}
+
+/* `target` is the caller, or is not launched yet. */
+static void bind(Thread *thread, Thread *target, Handle object, bool is_daemon)
+{
+    count_in(thread, is_daemon);
+    target->object = handle_get(object);
+    target->is_daemon = is_daemon;
+    set_vm_thread(target->object, target);
+    java_thread_set_status(target, STATUS_RUNNABLE);
+}
+
+static void unbind(Thread *thread, Object *object, bool is_daemon, ThreadStatus status)
+{
+    KNOWN_FIELD(int32_t, object, Thread_threadStatus) = status;
+    set_vm_thread(object, NULL);
+    count_out(thread, is_daemon);
+}
+
+/* The constructor takes the current thread for the new one's parent, so the object must be that already. */
+static bool construct_current(Thread *thread, Handle group, const char *name, bool is_daemon)
+{
+    Class *class = known_class(thread, KNOWN_Thread);
+    Handle text = handle_new(thread, class && name ? string_from_utf8(thread, name) : NULL);
+    Handle object = handle_new(thread, thread->exception ? NULL : allocate_instance(thread, class));
+    if (thread->exception)
+        return false;
+    KNOWN_FIELD(int32_t, handle_get(object), Thread_priority) = NORMAL_PRIORITY;
+    bind(thread, thread, object, is_daemon);
+    call_declared(thread, class, "<init>",
+                  name ? "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
+                       : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V",
+                  ARGUMENTS({.handle = object}, {.handle = group}, {.handle = text}));
+    KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = is_daemon;
+    return !thread->exception;
+}
+
+static void join_group(Thread *thread, Handle group, Handle object)
+{
+    call_declared(thread, known_classes[KNOWN_ThreadGroup], "add", "(Ljava/lang/Thread;)V",
+                  ARGUMENTS({.handle = group}, {.handle = object}));
+}
+
+bool java_thread_start_main(Thread *thread)
+{
+    HANDLE_SCOPE(thread);
+    Class *class = known_class(thread, KNOWN_ThreadGroup);
+    Object *group = class ? call_constructor(thread, class, "()V", NULL) : NULL;
+    if (!group)
+        return false;
+    system_group = handle_new_global(group);
+    Handle name = handle_new(thread, string_from_utf8(thread, "main"));
+    if (thread->exception)
+        return false;
+    group = call_constructor(thread, class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                             ARGUMENTS({.handle = NULL_HANDLE}, {.handle = system_group}, {.handle = name}));
+    if (!group)
+        return false;
+    main_group = handle_new_global(group);
+    return construct_current(thread, main_group, "main", false);
+}
+
+bool java_thread_attach(Thread *thread, Handle group, const char *name, bool is_daemon)
+{
+    HANDLE_SCOPE(thread);
+    if (!handle_get(group))
+        group = main_group;
+    if (construct_current(thread, group, name, is_daemon))
+        join_group(thread, group, (Handle){&thread->object});
+    if (thread->exception && thread->object) {
+        unbind(thread, thread->object, is_daemon, STATUS_TERMINATED);
+        thread->object = NULL;
+    }
+    return !thread->exception;
+}
+
+void java_thread_set_native_name(const Object *name)
+{
+    if (!is_started_by_java)
+        return;
+    OWNED char *text = string_to_utf8(name);
+    prctl(PR_SET_NAME, text);
+}
+
+static void run_java(Thread *thread, void *)
+{
+    is_started_by_java = true;
+    java_thread_set_native_name(KNOWN_REF(thread->object, Thread_name));
+    if (!KNOWN_FIELD(bool, thread->object, Thread_stillborn))
+        call_virtual(thread, "run", "()V", ARGUMENTS({.handle = {&thread->object}}));
+    java_thread_end(thread);
+}
+
+static bool launch(Thread *thread, Handle object, const char *name, ThreadMain *main, void *argument)
+{
+    bool is_daemon = KNOWN_FIELD(bool, handle_get(object), Thread_daemon);
+    int64_t stack_size = KNOWN_FIELD(int64_t, handle_get(object), Thread_stackSize);
+    Thread *created = thread_create((size_t)MAX(stack_size, (int64_t)0));
+    if (created) {
+        created->name = name;
+        bind(thread, created, object, is_daemon);
+        if (thread_launch(created, main, argument))
+            return true;
+        unbind(thread, handle_get(object), is_daemon, STATUS_NEW);
+    }
+    throw_out_of_memory(
+        thread, "unable to create native thread: possibly out of memory or process/resource limits reached");
+    return false;
+}
+
+bool java_thread_start(Thread *thread, Handle object)
+{
+    if (!java_thread_of(handle_get(object)))
+        return launch(thread, object, NULL, run_java, NULL);
+    throw_plain(thread, KNOWN_IllegalThreadStateException);
+    return false;
+}
+
+static void run_service(Thread *thread, void *main)
+{
+    ((ThreadMain *)main)(thread, NULL);
+    java_thread_end(thread);
+}
+
+bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *main)
+{
+    HANDLE_SCOPE(thread);
+    Handle text = handle_new(thread, string_from_utf8(thread, name));
+    if (thread->exception)
+        return false;
+    Handle object =
+        handle_new(thread, call_constructor(thread, known_classes[KNOWN_Thread],
+                                            "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                                            ARGUMENTS({.handle = system_group}, {.handle = text})));
+    if (thread->exception)
+        return false;
+    KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = true;
+    KNOWN_FIELD(int32_t, handle_get(object), Thread_priority) = SERVICE_PRIORITY;
+    join_group(thread, system_group, object);
+    return !thread->exception && launch(thread, object, name, run_service, (void *)main);
+}
+
+static void report_uncaught(Thread *thread)
+{
+    Handle exception = handle_new(thread, exception_take(thread));
+    call_declared(thread, known_classes[KNOWN_Thread], "dispatchUncaughtException",
+                  "(Ljava/lang/Throwable;)V",
+                  ARGUMENTS({.handle = {&thread->object}}, {.handle = exception}));
+    if (!thread->exception)
+        return;
+    OWNED char *class_name = class_external_name(object_class(exception_take(thread)));
+    OWNED char *name = string_to_utf8(KNOWN_REF(thread->object, Thread_name));
+    (void)fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+                  class_name, name);
+}
+
+void java_thread_end(Thread *thread)
+{
+    HANDLE_SCOPE(thread);
+    if (!thread->object)
+        return;
+    if (thread->exception)
+        report_uncaught(thread);
+    call_declared(thread, known_classes[KNOWN_Thread], "exit", "()V",
+                  ARGUMENTS({.handle = {&thread->object}}));
+    thread->exception = NULL;
+    lock_exit_all(thread);
+
+    /* Whoever returns from join must find the thread out of the counts too. */
+    lock_enter(thread, thread->object);
+    unbind(thread, thread->object, thread->is_daemon, STATUS_TERMINATED);
+    wait_notify_all(thread, thread->object);
+    lock_exit_newest(thread);
+    thread->object = NULL;
+}
+
+/* With the list locked, the Thread cannot pass to another java.lang.Thread. */
+static Thread *lock_target(Thread *thread, Handle object)
+{
+    thread_list_lock(thread);
+    return java_thread_of(handle_get(object));
+}
+
+void java_thread_stop(Thread *thread, Handle object, Handle exception)
+{
+    Thread *target = lock_target(thread, object);
+    if (target == thread) {
+        thread->exception = handle_get(exception);
+    } else if (target) {
+        __atomic_store_n(&target->stop_exception, handle_get(exception), __ATOMIC_SEQ_CST);
+        poll_arm(target, POLL_STOP);
+        KNOWN_FIELD(_Atomic bool, handle_get(object), Thread_interrupted) = true;
+        wait_interrupt(target);
+    } else {
+        KNOWN_FIELD(bool, handle_get(object), Thread_stillborn) = true;
+    }
+    thread_list_unlock();
+}
+
+static void do_nothing(Thread *, void *)
+{
+}
+
+void java_thread_suspend(Thread *thread, Handle object)
+{
+    Thread *target = lock_target(thread, object);
+    if (target)
+        poll_arm(target, POLL_SUSPEND);
+    thread_list_unlock();
+    if (target == thread)
+        thread_answer_java_poll(thread);
+    else if (target)
+        handshake(thread, target, do_nothing, NULL);
+}
+
+void java_thread_resume(Thread *thread, Handle object)
+{
+    Thread *target = lock_target(thread, object);
+    if (target)
+        poll_disarm(target, POLL_SUSPEND);
+    thread_list_unlock();
+}

@@ -1,0 +1,213 @@
+#include "runtime/sync/lock.h"
+
+#include "runtime/object/exception.h"
+#include "runtime/sync/bias.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/event.h"
+#include "runtime/thread/registry.h"
+
+#include <string.h>
+
+enum { FIRST_CAPACITY = 15, SPINS_BEFORE_INFLATING = 5 };
+
+/* A Thread's first lock finds no room, so this is also where it gets its identity as an owner. */
+static void ensure_room(Thread *thread)
+{
+    LockStack *locks = &thread->locks;
+    if (locks->top != locks->limit)
+        return;
+    if (!locks->base) {
+        thread->bias_mark = bias_first_mark(thread);
+        thread->monitor_owner = thread->id << MONITOR_OWNER_SHIFT;
+    }
+    size_t depth = lock_depth(thread);
+    size_t capacity = MAX(depth * 2, (size_t)FIRST_CAPACITY);
+    Object **memory = reallocate(locks->base ? locks->base - 1 : NULL, capacity + 1, sizeof *memory);
+    memory[0] = NULL;
+    *locks = (LockStack){.base = memory + 1, .top = memory + 1 + depth, .limit = memory + 1 + capacity};
+}
+
+static bool is_entry(const Thread *thread, Object **entry, const Object *object)
+{
+    return entry != thread->locks.top && *entry == object;
+}
+
+/* Takes one hold, for an entry that is about to go in at `position`. Reaches a safepoint only if another
+ * thread holds the lock or its bias. */
+static void acquire(Thread *thread, Handle handle, size_t position)
+{
+    for (uint32_t round = 0;;) {
+        Object *object = handle_get(handle);
+        Object **entry = thread->locks.base + position;
+        uint32_t mark = mark_of(object);
+        switch (mark_state(mark)) {
+        case LOCK_BIASED:
+            if (bias_is_mine(thread, mark))
+                return;
+            if (!bias_is_vacant(mark))
+                bias_revoke(thread, handle, mark);
+            else if (lock_swap_mark(object, mark,
+                                    (mark & MARK_COLLECTOR_MASK) | lock_first_state(thread, object)))
+                return;
+            break;
+        case LOCK_UNLOCKED:
+            if (lock_swap_mark(object, mark, mark_with_state(mark, LOCK_LIGHTWEIGHT)))
+                return;
+            break;
+        case LOCK_LIGHTWEIGHT:
+            if (entry[-1] == object || is_entry(thread, entry, object))
+                return;
+            if (round == 0 && count_holds(thread, object))
+                monitor_inflate(object, "recursion");
+            else if (round < SPINS_BEFORE_INFLATING && event_spinning_helps())
+                monitor_back_off(round++);
+            else
+                monitor_inflate(object, "contention");
+            break;
+        default: monitor_enter(thread, monitor_use(thread, object)); return;
+        }
+    }
+}
+
+void lock_enter_slowly(Thread *thread, Object *object)
+{
+    HANDLE_SCOPE(thread);
+    Handle handle = handle_new(thread, object);
+    ensure_room(thread);
+    monitor_trim_table(thread);
+    acquire(thread, handle, lock_depth(thread));
+    *thread->locks.top++ = handle_get(handle);
+}
+
+void lock_restore(Thread *thread, Object *object, size_t position)
+{
+    ensure_room(thread);
+    acquire(thread, (Handle){&object}, position);
+    Object **entry = thread->locks.base + position;
+    Object *below = entry[-1];
+    if (below != object && is_entry(thread, entry, below) && mark_state(mark_of(below)) == LOCK_LIGHTWEIGHT)
+        monitor_inflate(below, "recursion");
+    memmove(entry + 1, entry, (size_t)(thread->locks.top++ - entry) * sizeof *entry);
+    *entry = object;
+}
+
+static void release(Thread *thread, Object **entry)
+{
+    Object *object = *entry;
+    for (bool is_released = false; !is_released;) {
+        uint32_t mark = mark_of(object);
+        is_released = true;
+        if (mark_state(mark) == LOCK_INFLATED)
+            monitor_exit(monitor_use(thread, object));
+        else if (mark_state(mark) == LOCK_LIGHTWEIGHT && entry[-1] != object &&
+                 !is_entry(thread, entry + 1, object))
+            is_released = lock_swap_mark(object, mark, mark_with_state(mark, LOCK_UNLOCKED));
+    }
+    for (thread->locks.top--; entry != thread->locks.top; entry++)
+        entry[0] = entry[1];
+}
+
+void lock_exit_newest_slowly(Thread *thread)
+{
+    release(thread, thread->locks.top - 1);
+}
+
+bool lock_exit(Thread *thread, Object *object, size_t floor)
+{
+    for (size_t depth = lock_depth(thread); depth > floor; depth--) {
+        if (thread->locks.base[depth - 1] == object) {
+            release(thread, &thread->locks.base[depth - 1]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static Object **find_jni_hold(const Thread *thread, const Object *object)
+{
+    for (uint32_t i = thread->jni_holds.count; i > 0; i--)
+        if (thread->jni_holds.at[i - 1] == object)
+            return &thread->jni_holds.at[i - 1];
+    return NULL;
+}
+
+bool lock_is_held(const Thread *thread, const Object *object)
+{
+    for (Object **entry = thread->locks.top; entry != thread->locks.base; entry--)
+        if (entry[-1] == object)
+            return true;
+    return find_jni_hold(thread, object) != NULL;
+}
+
+Thread *lock_owner(const Object *object)
+{
+    uint32_t mark = mark_of(object);
+    if (mark_state(mark) == LOCK_INFLATED) {
+        uint32_t owner = monitor_owner(monitor_find(object));
+        if (owner != MONITOR_ANONYMOUS)
+            return owner ? thread_with_id(owner >> MONITOR_OWNER_SHIFT) : NULL;
+    }
+    for (uint32_t i = 0; i < thread_count(); i++)
+        if (lock_is_held(thread_at(i), object))
+            return thread_at(i);
+    return NULL;
+}
+
+InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *cause)
+{
+    uint32_t mark = mark_of(object);
+    if (mark_state(mark) == LOCK_BIASED)
+        bias_revoke(thread, (Handle){&object}, mark);
+    if (mark_state(mark) != LOCK_INFLATED)
+        monitor_inflate(object, cause);
+    return monitor_use(thread, object);
+}
+
+void lock_throw_not_owner(Thread *thread)
+{
+    throw_new(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
+}
+
+/* Only a monitor can remember a hold that is not on the lock stack. */
+void lock_enter_jni(Thread *thread, Object *object)
+{
+    lock_enter(thread, object);
+    object = thread->locks.top[-1];
+    lock_inflate_held(thread, object, "JNI");
+    thread->locks.top--;
+    VECTOR_PUSH(thread->jni_holds, object);
+}
+
+bool lock_exit_jni(Thread *thread, Object *object)
+{
+    Object **hold = find_jni_hold(thread, object);
+    if (!hold) {
+        lock_throw_not_owner(thread);
+        return false;
+    }
+    *hold = VECTOR_POP(thread->jni_holds);
+    monitor_exit(monitor_use(thread, object));
+    return true;
+}
+
+void lock_exit_all(Thread *thread)
+{
+    while (lock_depth(thread))
+        lock_exit_newest(thread);
+    while (thread->jni_holds.count)
+        monitor_exit(monitor_use(thread, VECTOR_POP(thread->jni_holds)));
+}
+
+int32_t lock_identity_hash_slowly(Thread *thread, Object *object)
+{
+    HANDLE_SCOPE(thread);
+    Handle handle = handle_new(thread, object);
+    for (uint32_t mark; mark_state(mark = mark_of(handle_get(handle))) == LOCK_BIASED;) {
+        if (bias_is_vacant(mark))
+            lock_swap_mark(handle_get(handle), mark,
+                           mark_with_state(mark, LOCK_UNLOCKED) | mark_new_hash() << MARK_PAYLOAD_SHIFT);
+        else
+            bias_revoke(thread, handle, mark);
+    }
+    return (int32_t)mark_ensure_hash(handle_get(handle));
+}

@@ -1,0 +1,39 @@
+/* runtime/sync/mark.h: reading and changing the mark word that lock.h draws. Private to this room. */
+#pragma once
+#include "runtime/sync/lock.h"
+
+static inline uint32_t mark_of(const Object *object)
+{
+    return atomic_load_explicit(&object->mark, memory_order_acquire);
+}
+
+static inline uint32_t mark_state(uint32_t mark)
+{
+    return mark & MARK_LOCK_MASK;
+}
+
+static inline uint32_t mark_payload(uint32_t mark)
+{
+    return mark >> MARK_PAYLOAD_SHIFT;
+}
+
+/* Keeps the hash, and drops a bias. */
+static inline uint32_t mark_with_state(uint32_t mark, uint32_t state)
+{
+    return (mark & (mark_state(mark) == LOCK_BIASED ? MARK_COLLECTOR_MASK : ~MARK_LOCK_MASK)) | state;
+}
+
+/* Gives a hash to an object that is not biased, unless it has one, and returns it. */
+uint32_t mark_ensure_hash(Object *object);
+
+/* A number for the payload; never zero. */
+uint32_t mark_new_hash(void);
+
+/* How many of the thread's lock-stack entries are `object`. */
+static inline uint32_t count_holds(const Thread *thread, const Object *object)
+{
+    uint32_t count = 0;
+    for (Object **entry = thread->locks.base; entry != thread->locks.top; entry++)
+        count += *entry == object;
+    return count;
+}

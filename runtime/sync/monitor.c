@@ -1,0 +1,117 @@
+#include "runtime/sync/monitor.h"
+
+#include "runtime/sync/java_thread.h"
+#include "runtime/sync/lock_log.h"
+#include "runtime/thread/event.h"
+#include "runtime/thread/machine.h"
+
+enum { FIRST_BACK_OFF = 16, LAST_LONGER_ROUND = 4, LEAST_SPINS = 1, MOST_SPINS = 7 };
+
+InflatedLock *monitor_use(Thread *thread, Object *object)
+{
+    if (thread->cached_object != object) {
+        thread->cached_monitor = &monitor_find(object)->monitor;
+        thread->cached_object = object;
+    }
+    InflatedLock *lock = (InflatedLock *)thread->cached_monitor;
+    uint32_t holds = monitor_owner(lock) == MONITOR_ANONYMOUS ? count_holds(thread, object) : 0;
+    if (holds) {
+        lock->monitor.recursions = holds - 1;
+        atomic_fetch_and(&lock->monitor.word, thread->monitor_owner | ~MONITOR_OWNER_MASK);
+    }
+    return lock;
+}
+
+void monitor_back_off(uint32_t round)
+{
+    for (uint32_t i = FIRST_BACK_OFF << MIN(round, (uint32_t)LAST_LONGER_ROUND); i > 0; i--)
+        machine_pause();
+}
+
+static bool try_take(const Thread *thread, InflatedLock *lock)
+{
+    uint32_t unowned = 0;
+    return atomic_load_explicit(&lock->monitor.word, memory_order_relaxed) == 0 &&
+           atomic_compare_exchange_strong(&lock->monitor.word, &unowned, thread->monitor_owner);
+}
+
+/* Spins for a round more next time if that paid, and for one less if it did not. */
+static bool take_by_spinning(const Thread *thread, InflatedLock *lock)
+{
+    if (try_take(thread, lock))
+        return true;
+    uint32_t rounds = event_spinning_helps() ? atomic_load_explicit(&lock->spins, memory_order_relaxed) : 0;
+    for (uint32_t round = 0; round < rounds; round++) {
+        monitor_back_off(round);
+        if (try_take(thread, lock)) {
+            if (rounds < MOST_SPINS)
+                atomic_store_explicit(&lock->spins, rounds + 1, memory_order_relaxed);
+            return true;
+        }
+    }
+    if (rounds > LEAST_SPINS)
+        atomic_store_explicit(&lock->spins, rounds - 1, memory_order_relaxed);
+    return false;
+}
+
+static void sleep_until_released(Thread *thread, InflatedLock *lock)
+{
+    uint32_t word = lock->monitor.word;
+    if (word == 0 || (!(word & MONITOR_CONTENDED) &&
+                      !atomic_compare_exchange_strong(&lock->monitor.word, &word, word | MONITOR_CONTENDED)))
+        return;
+    thread_leave_java(thread, THREAD_BLOCKED);
+    os_futex_wait(&lock->monitor.word, word | MONITOR_CONTENDED, OS_FOREVER);
+    thread_enter_java(thread);
+}
+
+static void take_by_sleeping(Thread *thread, InflatedLock *lock)
+{
+    int64_t start = lock_log_is_enabled() ? os_monotonic_nanos() : 0;
+    thread->awaited = handle_get(lock->object);
+    thread->blocked_count++;
+    java_thread_set_status(thread, STATUS_BLOCKED);
+    lock->sleepers++;
+    do
+        sleep_until_released(thread, lock);
+    while (!take_by_spinning(thread, lock));
+    if (--lock->sleepers)
+        lock->monitor.word |= MONITOR_CONTENDED;
+    java_thread_set_status(thread, STATUS_RUNNABLE);
+    thread->awaited = NULL;
+    if (start)
+        lock_log_contention(handle_get(lock->object), os_monotonic_nanos() - start);
+}
+
+void monitor_enter(Thread *thread, InflatedLock *lock)
+{
+    if (monitor_owner(lock) == thread->monitor_owner)
+        lock->monitor.recursions++;
+    else if (!take_by_spinning(thread, lock))
+        take_by_sleeping(thread, lock);
+}
+
+/* Once the monitor is released the waiter may be gone, so only its Thread is returned. */
+static Thread *release_one_notified(InflatedLock *lock)
+{
+    Waiter *waiter = TAILQ_FIRST(&lock->notified);
+    if (!waiter)
+        return NULL;
+    TAILQ_REMOVE(&lock->notified, waiter, link);
+    atomic_store_explicit(&waiter->state, WAITER_RELEASED, memory_order_release);
+    return waiter->thread;
+}
+
+void monitor_exit(InflatedLock *lock)
+{
+    if (lock->monitor.recursions) {
+        lock->monitor.recursions--;
+        return;
+    }
+    Thread *notified = lock->monitor.word & MONITOR_NOTIFIED ? release_one_notified(lock) : NULL;
+    uint32_t word = atomic_exchange(&lock->monitor.word, 0);
+    if (notified)
+        event_set(&notified->wakeup);
+    if (word & MONITOR_CONTENDED)
+        os_futex_wake(&lock->monitor.word, 1);
+}

@@ -1,0 +1,87 @@
+/* runtime/sync/monitor.h: inflated locks. Private to this room.
+ *
+ *   Monitor.word   | owner:30 | notified:1 | contended:1 |
+ *
+ * Inflating a lock that is held takes no handshake, and so does not learn who holds it. The owner is then
+ * ANONYMOUS until the thread that has the object on its lock stack next comes by, and counts its holds.
+ *
+ * (1) Monitors deflate only at a safepoint, and only if they have no owner, sleeper or waiter. A pointer to
+ *     one is therefore good until the next safepoint, and for as long as its holder is one of those.
+ * (2) While threads sleep on `word`, either it is CONTENDED or one of them has been woken.
+ * (3) While `notified` is not empty, either `word` is NOTIFIED or a former member has been woken.
+ */
+#pragma once
+#include "runtime/sync/mark.h"
+
+#include <sys/queue.h>
+
+enum : uint32_t {
+    MONITOR_CONTENDED = 1,
+    MONITOR_NOTIFIED = 2,
+    MONITOR_OWNER_SHIFT = 2,
+    MONITOR_OWNER_MASK = ~(uint32_t)0 << MONITOR_OWNER_SHIFT,
+    MONITOR_ANONYMOUS = MONITOR_OWNER_MASK,
+};
+
+typedef enum WaiterState : uint32_t {
+    WAITER_WAITING,
+    WAITER_CANCELLED, /* it timed out or was interrupted first, so notify passes it over */
+    WAITER_NOTIFIED,  /* it sleeps on until the monitor is released, since it could only block */
+    WAITER_RELEASED,
+} WaiterState;
+
+/* A thread within Object.wait. It lies on that thread's stack. */
+typedef struct Waiter {
+    TAILQ_ENTRY(Waiter) link;
+    Thread *thread;
+    _Atomic WaiterState state;
+} Waiter;
+
+typedef TAILQ_HEAD(WaiterList, Waiter) WaiterList;
+
+typedef struct InflatedLock {
+    alignas(64) Monitor monitor;
+    _Atomic uint32_t sleepers;
+    _Atomic uint32_t spins; /* how many rounds it has been worth spinning for */
+    /* These three are the owner's. */
+    uint32_t waiter_count;
+    WaiterList waiting; /* with the cancelled */
+    WaiterList notified;
+
+    alignas(64) Handle object; /* global */
+    uint32_t hash;
+    _Atomic(struct InflatedLock *) next;
+} InflatedLock;
+
+static inline uint32_t monitor_owner(const InflatedLock *lock)
+{
+    return atomic_load_explicit(&lock->monitor.word, memory_order_relaxed) & MONITOR_OWNER_MASK;
+}
+
+/* The side table. The caller is running, or owns a safepoint, and reaches none. */
+
+/* `object` is not biased. If it is inflated already, this only finds its lock. */
+InflatedLock *monitor_inflate(Object *object, const char *cause);
+/* `object` is inflated. */
+InflatedLock *monitor_find(const Object *object);
+
+/* Deflates the idle ones if they have become many. May reach a safepoint; never throws. */
+void monitor_trim_table(Thread *thread);
+
+/* The same as monitor_find, for the thread that uses it: fills its cache, and claims a lock that it holds
+ * anonymously. */
+InflatedLock *monitor_use(Thread *thread, Object *object);
+
+/* These take what monitor_use returned. Entering may block and reach a safepoint; neither throws. */
+void monitor_enter(Thread *thread, InflatedLock *lock);
+void monitor_exit(InflatedLock *lock);
+
+/* Busy-waits, for longer in each later round, without touching the lock, so that its owner keeps it in cache.
+ */
+void monitor_back_off(uint32_t round);
+
+/* The caller holds the lock. Inflates it, if need be. Never reaches a safepoint. */
+InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *cause);
+
+/* Throws IllegalMonitorStateException. */
+void lock_throw_not_owner(Thread *thread);

@@ -1,0 +1,211 @@
+#include "runtime/sync/wait.h"
+
+#include "runtime/object/exception.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/event.h"
+
+#include <sched.h>
+
+#define NO_DEADLINE INT64_MAX
+
+static _Atomic bool *interrupt_flag(const Thread *thread)
+{
+    return &KNOWN_FIELD(_Atomic bool, thread->object, Thread_interrupted);
+}
+
+static bool is_interrupted(const Thread *thread)
+{
+    return thread->object && *interrupt_flag(thread);
+}
+
+/* `message` may be NULL. */
+static bool throw_if_interrupted(Thread *thread, const char *message)
+{
+    if (!is_interrupted(thread))
+        return false;
+    *interrupt_flag(thread) = false;
+    if (message)
+        throw_new(thread, KNOWN_InterruptedException, "%s", message);
+    else
+        throw_plain(thread, KNOWN_InterruptedException);
+    return true;
+}
+
+static bool check_timeout(Thread *thread, int64_t millis)
+{
+    if (millis < 0)
+        throw_new(thread, KNOWN_IllegalArgumentException, "timeout value is negative");
+    return millis >= 0;
+}
+
+static int64_t millis_as_nanos(int64_t millis)
+{
+    return MIN(millis, INT64_MAX / NANOS_PER_MILLI) * NANOS_PER_MILLI;
+}
+
+static int64_t deadline_after(int64_t nanos)
+{
+    int64_t deadline;
+    return __builtin_add_overflow(os_monotonic_nanos(), nanos, &deadline) ? NO_DEADLINE : deadline;
+}
+
+/* Sleeps once, unless the wait is over. */
+static bool await_wakeup(Thread *thread, int64_t deadline)
+{
+    int64_t left = deadline == NO_DEADLINE ? OS_FOREVER : MAX(deadline - os_monotonic_nanos(), (int64_t)0);
+    if (left == 0 || is_interrupted(thread))
+        return false;
+    event_await(thread, &thread->wakeup, left);
+    return true;
+}
+
+static void begin_waiting(Thread *thread, ThreadStatus status)
+{
+    thread->waited_count++;
+    java_thread_set_status(thread, status);
+}
+
+/* What Thread.stop sent meanwhile takes the place of any other exception. */
+static bool finish_waiting(Thread *thread)
+{
+    if (UNLIKELY(thread->poll & (POLL_STOP | POLL_SUSPEND)))
+        thread_answer_java_poll(thread);
+    return !thread->exception;
+}
+
+/* Returns the recursions to restore. */
+static uint32_t join_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter)
+{
+    thread->awaited = handle_get(lock->object);
+    TAILQ_INSERT_TAIL(&lock->waiting, waiter, link);
+    lock->waiter_count++;
+    uint32_t recursions = lock->monitor.recursions;
+    lock->monitor.recursions = 0;
+    monitor_exit(lock);
+    return recursions;
+}
+
+static void leave_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter, uint32_t recursions)
+{
+    monitor_enter(thread, lock);
+    lock->monitor.recursions = recursions;
+    lock->waiter_count--;
+    if (waiter->state != WAITER_RELEASED)
+        TAILQ_REMOVE(waiter->state == WAITER_NOTIFIED ? &lock->notified : &lock->waiting, waiter, link);
+    if (!TAILQ_EMPTY(&lock->notified))
+        lock->monitor.word |= MONITOR_NOTIFIED;
+    thread->awaited = NULL;
+}
+
+bool wait_on(Thread *thread, Handle object, int64_t millis)
+{
+    if (!check_timeout(thread, millis))
+        return false;
+    monitor_trim_table(thread);
+    if (!lock_is_held(thread, handle_get(object))) {
+        lock_throw_not_owner(thread);
+        return false;
+    }
+    if (throw_if_interrupted(thread, NULL))
+        return finish_waiting(thread);
+
+    int64_t deadline = millis ? deadline_after(millis_as_nanos(millis)) : NO_DEADLINE;
+    InflatedLock *lock = lock_inflate_held(thread, handle_get(object), "wait");
+    Waiter waiter = {.thread = thread};
+    begin_waiting(thread, millis ? STATUS_TIMED_WAITING : STATUS_WAITING);
+    uint32_t recursions = join_waiters(thread, lock, &waiter);
+    while (waiter.state != WAITER_RELEASED && await_wakeup(thread, deadline))
+        ;
+    WaiterState waiting = WAITER_WAITING;
+    bool is_cancelled =
+        waiter.state == waiting && atomic_compare_exchange_strong(&waiter.state, &waiting, WAITER_CANCELLED);
+    leave_waiters(thread, lock, &waiter, recursions);
+    java_thread_set_status(thread, STATUS_RUNNABLE);
+
+    /* One that was notified first returns normally, or the notification would be lost (JLS 17.2.4). */
+    if (is_cancelled)
+        throw_if_interrupted(thread, NULL);
+    return finish_waiting(thread);
+}
+
+static bool notify(Thread *thread, Object *object, bool wakes_all)
+{
+    if (!lock_is_held(thread, object)) {
+        lock_throw_not_owner(thread);
+        return false;
+    }
+    if (mark_state(mark_of(object)) != LOCK_INFLATED)
+        return true;
+    InflatedLock *lock = monitor_use(thread, object);
+    for (Waiter *waiter = TAILQ_FIRST(&lock->waiting), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, link);
+        WaiterState waiting = WAITER_WAITING;
+        if (!atomic_compare_exchange_strong(&waiter->state, &waiting, WAITER_NOTIFIED))
+            continue;
+        TAILQ_REMOVE(&lock->waiting, waiter, link);
+        TAILQ_INSERT_TAIL(&lock->notified, waiter, link);
+        java_thread_set_status(waiter->thread, STATUS_BLOCKED);
+        if (!(lock->monitor.word & MONITOR_NOTIFIED))
+            lock->monitor.word |= MONITOR_NOTIFIED;
+        if (!wakes_all)
+            break;
+    }
+    return true;
+}
+
+bool wait_notify(Thread *thread, Object *object)
+{
+    return notify(thread, object, false);
+}
+
+bool wait_notify_all(Thread *thread, Object *object)
+{
+    return notify(thread, object, true);
+}
+
+bool wait_sleep(Thread *thread, int64_t millis)
+{
+    if (!check_timeout(thread, millis))
+        return false;
+    int64_t deadline = deadline_after(millis_as_nanos(millis));
+    if (millis == 0)
+        wait_yield(thread);
+    begin_waiting(thread, STATUS_SLEEPING);
+    while (await_wakeup(thread, deadline))
+        ;
+    java_thread_set_status(thread, STATUS_RUNNABLE);
+    throw_if_interrupted(thread, "sleep interrupted");
+    return finish_waiting(thread);
+}
+
+void wait_yield(Thread *thread)
+{
+    thread_leave_java(thread, THREAD_BLOCKED);
+    sched_yield();
+    thread_enter_java(thread);
+}
+
+void wait_park(Thread *thread, bool is_absolute, int64_t time)
+{
+    if (event_take(&thread->permit) || is_interrupted(thread) || time < 0)
+        return;
+    int64_t nanos = time ? time : OS_FOREVER;
+    if (is_absolute && (nanos = millis_as_nanos(time) - os_wall_nanos()) <= 0)
+        return;
+    begin_waiting(thread, time ? STATUS_TIMED_PARKED : STATUS_PARKED);
+    event_await(thread, &thread->permit, nanos);
+    java_thread_set_status(thread, STATUS_RUNNABLE);
+    finish_waiting(thread);
+}
+
+void wait_unpark(Thread *target)
+{
+    event_set(&target->permit);
+}
+
+void wait_interrupt(Thread *target)
+{
+    event_set(&target->wakeup);
+    event_set(&target->permit);
+}
