@@ -63,7 +63,12 @@
     X(UnsupportedClassVersionError, "java/lang/UnsupportedClassVersionError") \
     X(UnsupportedOperationException, "java/lang/UnsupportedOperationException") \
     X(VerifyError, "java/lang/VerifyError") \
+    X(VirtualMachineError, "java/lang/VirtualMachineError") \
+    X(RuntimeException, "java/lang/RuntimeException") \
     X(Serializable, "java/io/Serializable") \
+    X(Buffer, "java/nio/Buffer") \
+    X(DirectByteBuffer, "java/nio/DirectByteBuffer") \
+    X(DirectBuffer, "sun/nio/ch/DirectBuffer") \
     X(Reference, "java/lang/ref/Reference") \
     X(SoftReference, "java/lang/ref/SoftReference") \
     X(WeakReference, "java/lang/ref/WeakReference") \
@@ -135,9 +140,7 @@
     X(AccessControlContext, isPrivileged) X(AccessControlContext, isAuthorized) \
     X(Boolean, value) X(Character, value) X(Float, value) X(Double, value) X(Byte, value) X(Short, value) \
     X(Integer, value) X(Long, value) \
-    X(AssertionStatusDirectives, classes) X(AssertionStatusDirectives, classEnabled) \
-    X(AssertionStatusDirectives, packages) X(AssertionStatusDirectives, packageEnabled) \
-    X(AssertionStatusDirectives, deflt) \
+    X(Buffer, address) X(Buffer, capacity) \
     X(ConstantPool, constantPoolOop)
 
 /* Fields that the VM adds, which reflection never shows. Class's come after its MirrorLayout. */
