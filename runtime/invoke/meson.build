@@ -1,2 +1,7 @@
 runtime_sources += files(
+  'basic_invoker.c',
+  'invoke.c',
+  'member_name.c',
+  'method_type.c',
+  'natives.c',
 )

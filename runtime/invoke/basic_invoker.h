@@ -1,0 +1,17 @@
+/* runtime/invoke/basic_invoker.h: MethodHandle's invokeBasic and linkTo* methods, which every tier runs
+ * itself.
+ *
+ * Each exists once for each erased descriptor: one that names only Object, int, long, float, double and void.
+ */
+#pragma once
+#include "runtime/model/method.h"
+
+/* Whether `declared`, a method of MethodHandle, is one of them. */
+static inline bool basic_invoker_is(const Method *declared)
+{
+    return declared->intrinsic >= INTRINSIC_INVOKE_BASIC &&
+           declared->intrinsic <= INTRINSIC_LINK_TO_INTERFACE;
+}
+
+/* The one that serves a call with `descriptor`. It is never freed. Never reaches a safepoint. */
+Method *basic_invoker_for(const Method *declared, const char *descriptor);

@@ -1,0 +1,192 @@
+/* The upcalls of JVMS 5.4.3.5 and 5.4.3.6, which are static methods of MethodHandleNatives. */
+#include "runtime/invoke/invoke.h"
+#include "classfile/class_file.h"
+#include "runtime/invoke/basic_invoker.h"
+#include "runtime/invoke/method_type.h"
+#include "runtime/link/initialize.h"
+#include "runtime/link/load.h"
+#include "runtime/link/resolve.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/array.h"
+#include "runtime/object/box.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+
+#define OBJECT "Ljava/lang/Object;"
+#define CLASS "Ljava/lang/Class;"
+#define STRING "Ljava/lang/String;"
+#define MEMBER_NAME "Ljava/lang/invoke/MemberName;"
+
+/* Evaluates `object` unless an exception is pending, so that a run of these needs one check at its end. */
+#define HOLD(thread, object) \
+    ((Argument){.handle = (thread)->exception ? NULL_HANDLE : handle_new(thread, object)})
+
+static Object *upcall(Thread *thread, const char *name, const char *descriptor, const Argument *arguments)
+{
+    if (thread->exception)
+        return NULL;
+    return call_static(thread, known_class_names[KNOWN_MethodHandleNatives], name, descriptor, arguments)
+        .object;
+}
+
+static Object *new_object_array(Thread *thread, uint32_t length)
+{
+    Class *array_class = load_array_class(thread, known_classes[KNOWN_Object]);
+    return array_class ? allocate_array(thread, array_class, (int32_t)length) : NULL;
+}
+
+/* A MethodType for a method's descriptor, and a Class for a field's. */
+static Object *resolve_type(Thread *thread, Class *from, uint32_t descriptor_index)
+{
+    const char *descriptor = constant_utf8(from->file, descriptor_index).text;
+    if (*descriptor == '(')
+        return method_type_resolve(thread, from, descriptor);
+    const Class *class = method_type_resolve_class(thread, from, descriptor);
+    return class ? class->mirror : NULL;
+}
+
+static Object *member_string(Thread *thread, const Class *from, MemberRef member)
+{
+    return string_intern_symbol(thread, constant_symbol(from->file, member.name_index));
+}
+
+static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, const Class *named)
+{
+    const ClassFile *file = from->file;
+    uint32_t member_index = constant_method_handle(file, index).member_index;
+    ConstantTag tag = constant_tag(file, member_index);
+    bool says_interface = tag == CONSTANT_INTERFACE_METHODREF;
+    if (tag == CONSTANT_FIELDREF || says_interface == class_is_interface(named))
+        return true;
+    static const char *const tag_names[] = {"CONSTANT_MethodRef", "CONSTANT_InterfaceMethodRef"};
+    MemberRef member = constant_member(file, member_index);
+    throw_new(thread, KNOWN_IncompatibleClassChangeError,
+              "Inconsistent constant pool data in classfile for class %s. Method '%s%s' at index %u is %s "
+              "and should "
+              "be %s",
+              named->name->text, constant_symbol(file, member.name_index)->text,
+              constant_symbol(file, member.descriptor_index)->text, index, tag_names[says_interface],
+              tag_names[!says_interface]);
+    return false;
+}
+
+static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
+{
+    HandleRef handle = constant_method_handle(from->file, index);
+    MemberRef member = constant_member(from->file, handle.member_index);
+    const Class *named = resolve_class(thread, from, member.class_index);
+    if (!named || !check_handle_tag(thread, from, index, named))
+        return NULL;
+    Argument name = HOLD(thread, member_string(thread, from, member));
+    Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
+    Argument caller = HOLD(thread, from->mirror);
+    return upcall(thread, "linkMethodHandleConstant",
+                  "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;",
+                  ARGUMENTS(caller, {.i = handle.kind}, HOLD(thread, named->mirror), name, type));
+}
+
+static Object *boxed_constant(Thread *thread, Class *from, uint32_t index)
+{
+    BasicType type;
+    Slot value;
+    if (!resolve_constant(thread, from, index, &type, &value))
+        return NULL;
+    if (constant_tag(from->file, index) == CONSTANT_DYNAMIC)
+        type = descriptor_type(constant_member_descriptor(from->file, index));
+    return box_new(thread, type, value);
+}
+
+/* Null for none, and one argument by itself unless that could be mistaken for none or several. */
+static Object *static_arguments(Thread *thread, Class *from, IndexList indexes)
+{
+    if (indexes.count == 0)
+        return NULL;
+    Handle array = handle_new(thread, new_object_array(thread, indexes.count));
+    for (uint32_t i = 0; i < indexes.count && !thread->exception; i++) {
+        const Object *value = boxed_constant(thread, from, index_list_at(indexes, i));
+        array_set(thread, handle_get(array), (int32_t)i, value);
+    }
+    if (thread->exception)
+        return NULL;
+    Object *first = array_get(handle_get(array), 0);
+    return indexes.count == 1 && first && !class_is_array(object_class(first)) ? first : handle_get(array);
+}
+
+/* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes `appendix`.
+ */
+static Object *bootstrap(Thread *thread, Class *from, uint32_t index, const char *upcall_name,
+                         const char *upcall_descriptor, Argument appendix)
+{
+    /* Constants may name one another in a cycle. */
+    if (!thread_has_stack(thread)) {
+        throw_stack_overflow(thread);
+        return NULL;
+    }
+    MemberRef member = constant_member(from->file, index);
+    BootstrapMethod method = class_file_bootstrap(from->file, member.bootstrap_index);
+    Argument handle = HOLD(thread, boxed_constant(thread, from, method.handle_index));
+    Argument name = HOLD(thread, member_string(thread, from, member));
+    Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
+    Argument arguments = HOLD(thread, static_arguments(thread, from, method.arguments));
+    Object *result = upcall(thread, upcall_name, upcall_descriptor,
+                            ARGUMENTS(HOLD(thread, from->mirror), {.i = (int32_t)index}, handle, name, type,
+                                      arguments, appendix));
+    if (thread->exception && !exception_is(thread, KNOWN_Error))
+        throw_wrapping(thread, KNOWN_BootstrapMethodError, "bootstrap method initialization exception");
+    return result;
+}
+
+static Object *link_constant(Thread *thread, Class *from, uint32_t index)
+{
+    HANDLE_SCOPE(thread);
+    switch (constant_tag(from->file, index)) {
+    case CONSTANT_METHOD_TYPE: return resolve_type(thread, from, constant_text_index(from->file, index));
+    case CONSTANT_METHOD_HANDLE: return link_method_handle(thread, from, index);
+    default:
+        return bootstrap(thread, from, index, "linkDynamicConstant",
+                         "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT, (Argument){0});
+    }
+}
+
+/* `member` is the MemberName that an upcall returned, and `appendix` the array that it filled. */
+static Adapter adapter_of(Thread *thread, Object *member, Handle appendix)
+{
+    if (thread->exception)
+        return (Adapter){0};
+    Method *method = method_of_member_name(handle_get(handle_new(thread, member)));
+    if (!initialize_class(thread, method->holder))
+        return (Adapter){0};
+    return (Adapter){method, array_get(handle_get(appendix), 0)};
+}
+
+static Adapter link_call_site(Thread *thread, Class *from, uint32_t index)
+{
+    HANDLE_SCOPE(thread);
+    Argument appendix = HOLD(thread, new_object_array(thread, 1));
+    Object *member =
+        bootstrap(thread, from, index, "linkCallSite",
+                  "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME, appendix);
+    return adapter_of(thread, member, appendix.handle);
+}
+
+static Adapter link_polymorphic_call(Thread *thread, Class *from, Method *declared, const Symbol *descriptor)
+{
+    if (basic_invoker_is(declared))
+        return (Adapter){.method = basic_invoker_for(declared, descriptor->text)};
+    HANDLE_SCOPE(thread);
+    Argument appendix = HOLD(thread, new_object_array(thread, 1));
+    Argument name = HOLD(thread, string_intern_symbol(thread, declared->name));
+    Argument type = HOLD(thread, method_type_resolve(thread, from, descriptor->text));
+    Argument caller = HOLD(thread, from->mirror);
+    Argument holder = HOLD(thread, declared->holder->mirror);
+    Object *member =
+        upcall(thread, "linkMethod", "(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME,
+               ARGUMENTS(caller, {.i = REF_INVOKE_VIRTUAL}, holder, name, type, appendix));
+    return adapter_of(thread, member, appendix.handle);
+}
+
+void invoke_start(void)
+{
+    dynamic_linker = (DynamicLinker){link_constant, link_call_site, link_polymorphic_call};
+}
