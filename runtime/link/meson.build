@@ -1,2 +1,3 @@
 runtime_sources += files(
+  'reflect.c',
 )

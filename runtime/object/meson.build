@@ -1,8 +1,10 @@
 runtime_sources += files(
   'allocate.c',
   'array.c',
+  'box.c',
   'call.c',
   'exception.c',
   'intern.c',
   'java_string.c',
+  'reflected.c',
 )

@@ -23,3 +23,24 @@ static inline Field *field_of_reflected(const Object *field)
 
 /* Whether no reflection may change the field: a final one that is static, or of a record or hidden class. */
 bool field_is_trusted_final(const Field *field);
+
+/* It is final, extends Record and has a Record attribute. */
+bool class_is_record(const Class *class);
+
+/* As Class.getModifiers gives them. Class.modifiers holds them with MODIFIERS_ARE_KNOWN, once asked for. */
+int32_t class_modifiers(Class *class);
+
+enum : uint32_t { MODIFIERS_ARE_KNOWN = 1 << 16 };
+
+/* As Class.getSuperclass gives it: an interface has none. */
+static inline Class *class_reflected_super(const Class *class)
+{
+    return class_is_interface(class) ? NULL : class->super;
+}
+
+/* class_is_subtype, for primitives too. */
+static inline bool class_is_assignable(const Class *class, const Class *to)
+{
+    return class == to ||
+           (!class_is_primitive(class) && !class_is_primitive(to) && class_is_subtype(class, to));
+}

@@ -1,0 +1,145 @@
+#include "runtime/jni/binding.h"
+
+#include "base/options.h"
+#include "base/text.h"
+#include "runtime/jni/entry.h"
+#include "runtime/jni/mangle.h"
+#include "runtime/jni/x86_64/direct_call.h"
+#include "runtime/link/message.h"
+#include "runtime/model/loader.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+
+#include <dlfcn.h>
+
+/* The linker marks the bounds of the section that BUILTINS fills. */
+extern const BuiltinTable first_table[] __asm__("__start_kiln_builtins");
+extern const BuiltinTable tables_end[] __asm__("__stop_kiln_builtins");
+
+static void *java_library;
+static VECTOR(void *) agent_libraries;
+
+const char *binding_start(void)
+{
+    OWNED char *path = format_text("%s/lib/libjava.so", options.java_home);
+    java_library = dlopen(path, RTLD_LAZY);
+    return java_library ? NULL : format_text("Unable to load native library: %s", dlerror());
+}
+
+void binding_add_agent(void *library)
+{
+    VECTOR_PUSH(agent_libraries, library);
+}
+
+static bool table_is_for(const BuiltinTable *table, const Class *class)
+{
+    return loader_is_boot(class->loader) && text_equals(table->class_name, class->name->text);
+}
+
+static bool has_builtins(const Class *class)
+{
+    for (const BuiltinTable *table = first_table; table != tables_end; table++) {
+        if (table_is_for(table, class))
+            return true;
+    }
+    return false;
+}
+
+static Builtin *find_builtin(const Method *method)
+{
+    for (const BuiltinTable *table = first_table; table != tables_end; table++) {
+        if (!table_is_for(table, method->holder))
+            continue;
+        for (const BuiltinRow *row = table->rows; row != table->rows + table->count; row++) {
+            if (text_equals(row->name, method->name->text) &&
+                (!row->descriptor || text_equals(row->descriptor, method->descriptor->text)))
+                return row->function;
+        }
+    }
+    return NULL;
+}
+
+static JniBinding *new_binding(Method *method)
+{
+    JniBinding *binding = class_alloc_metadata(method->holder, sizeof *binding + method->argument_slots);
+    binding->base.builtin = find_builtin(method);
+    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
+        binding->parameter_types[binding->parameter_count++] = descriptor_type(type);
+    binding->is_direct = direct_call_fits(binding->parameter_types, binding->parameter_count);
+    return binding;
+}
+
+JniBinding *binding_of(Method *method)
+{
+    NativeBinding *binding = method->native;
+    if (binding)
+        return (JniBinding *)binding;
+    JniBinding *made = new_binding(method);
+    return atomic_compare_exchange_strong(&method->native, &binding, &made->base) ? made
+                                                                                  : (JniBinding *)binding;
+}
+
+void binding_register(Method *method, void *function)
+{
+    binding_of(method)->base.function = function;
+}
+
+/* Not while running: dlsym waits for any thread that is in a library's constructor. */
+static void *find_symbol(Thread *thread, void *library, const char *name)
+{
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    void *function = dlsym(library, name);
+    thread_enter_java(thread);
+    return function;
+}
+
+static void *find_in_loader(Thread *thread, const Loader *loader, const char *name)
+{
+    HANDLE_SCOPE(thread);
+    Handle text = handle_new(thread, string_from_utf8(thread, name));
+    if (thread->exception)
+        return NULL;
+    Slot address = call_static(
+        thread, "java/lang/ClassLoader", "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
+        ARGUMENTS({.handle = handle_new(thread, loader_object(loader))}, {.handle = text}));
+    return thread->exception ? NULL : (void *)address.bits;
+}
+
+/* The registerNatives of a class whose natives are builtins. */
+static void register_nothing(JNIEnv *, jclass)
+{
+}
+
+static void *find_function(Thread *thread, const Method *method)
+{
+    OWNED char *short_name = mangle_name(method->holder->name->text, method->name->text, NULL);
+    OWNED char *long_name =
+        mangle_name(method->holder->name->text, method->name->text, method->descriptor->text);
+    const char *names[] = {short_name, long_name};
+    size_t count = !short_name ? 0 : !long_name ? 1 : 2;
+    const Loader *loader = method->holder->loader;
+    void *function = NULL;
+    for (size_t i = 0; i < count && !function && loader_is_boot(loader); i++)
+        function = find_symbol(thread, java_library, names[i]);
+    if (!function && method->name == SYMBOL("registerNatives") && has_builtins(method->holder))
+        return register_nothing;
+    for (size_t i = 0; i < count && !function && !thread->exception; i++) {
+        function = find_in_loader(thread, loader, names[i]);
+        for (uint32_t j = 0; j < agent_libraries.count && !function && !thread->exception; j++)
+            function = find_symbol(thread, agent_libraries.at[j], names[i]);
+    }
+    return function;
+}
+
+void *binding_look_up(Thread *thread, Method *method)
+{
+    void *function = find_function(thread, method);
+    if (function) {
+        binding_register(method, function);
+    } else if (!thread->exception) {
+        SCRATCH_ARENA(arena);
+        throw_new(thread, KNOWN_UnsatisfiedLinkError, "'%s'", message_method(&arena, method));
+    }
+    return function;
+}

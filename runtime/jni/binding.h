@@ -1,0 +1,32 @@
+/* runtime/jni/binding.h: finding the C behind a native method.
+ *
+ * A builtin comes first, then what RegisterNatives gave, then a function with the method's JNI name: in
+ * libjava for a boot class, in the libraries of the class's loader, and in the agents.
+ */
+#pragma once
+#include "runtime/model/builtin.h"
+#include "runtime/thread/thread.h"
+
+/* A NativeBinding, with what a call of its JNI function needs to know. */
+typedef struct JniBinding {
+    NativeBinding base;
+    _Atomic(struct WideCall *) wide_call; /* native_call.c's own */
+    bool is_direct;                       /* see x86_64/direct_call.h */
+    uint8_t parameter_count;              /* without the receiver */
+    BasicType parameter_types[];
+} JniBinding;
+
+/* Loads libjava. Returns NULL, or what went wrong. */
+const char *binding_start(void);
+
+/* Adds an agent's library, as dlopen gave it. Only start-up calls it. */
+void binding_add_agent(void *library);
+
+/* Made at the first request. Looks into no library, never throws and never reaches a safepoint. */
+JniBinding *binding_of(Method *method);
+
+/* Sets the JNI function, or with NULL forgets it. Never reaches a safepoint. */
+void binding_register(Method *method, void *function);
+
+/* Finds the JNI function by its name and records it, or throws UnsatisfiedLinkError. */
+void *binding_look_up(Thread *thread, Method *method);

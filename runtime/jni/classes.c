@@ -1,0 +1,289 @@
+/* runtime/jni/classes.c: how JNI finds classes and their members. */
+#include "base/text.h"
+#include "runtime/frame/walk.h"
+#include "runtime/jni/binding.h"
+#include "runtime/jni/functions.h"
+#include "runtime/link/define.h"
+#include "runtime/link/initialize.h"
+#include "runtime/link/load.h"
+#include "runtime/link/message.h"
+#include "runtime/link/reflect.h"
+#include "runtime/link/select.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/reflected.h"
+
+static void release_symbol(const Symbol **symbol)
+{
+    symbol_release(*symbol);
+}
+
+/* Declares a symbol that lasts until its block ends. */
+#define SCRATCH_SYMBOL(name, text) \
+    __attribute__((cleanup(release_symbol))) const Symbol *name = symbol_intern(text, strlen(text))
+
+static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length)
+{
+    JNI_ENTRY(env);
+    if (length < 0) {
+        throw_new(thread, KNOWN_ClassFormatError, "Truncated class file");
+        return NULL;
+    }
+    Definition definition = {.loader = loader_of_object(jni_checked_object(thread, loader)),
+                             .name = name,
+                             .bytes = (const uint8_t *)bytes,
+                             .length = (size_t)length};
+    return JVM_CLASS_RESULT(define_class(thread, &definition));
+}
+
+/* That of the native method, or in JNI_OnLoad of the class that loads the library. A thread with no Java
+ * frame uses the system loader. */
+static Loader *loader_of_caller(Thread *thread)
+{
+    static const char LIBRARIES[] = "jdk/internal/loader/NativeLibraries";
+    const Method *caller = walk_caller(thread, 0);
+    if (!caller) {
+        Slot loader = call_static(thread, "java/lang/ClassLoader", "getSystemClassLoader",
+                                  "()Ljava/lang/ClassLoader;", NULL);
+        return thread->exception ? NULL : loader_of_object(loader.object);
+    }
+    const Class *class = caller->holder;
+    if (!loader_is_boot(class->loader) || !text_equals(class->name->text, LIBRARIES))
+        return class->loader;
+    Slot mirror = call_static(thread, LIBRARIES, "getFromClass", "()Ljava/lang/Class;", NULL);
+    if (thread->exception)
+        return NULL;
+    return mirror.object ? class_of_mirror(mirror.object)->loader : &boot_loader;
+}
+
+/* The stock JVM takes a descriptor for a name, and so libraries pass them. */
+static char *without_descriptor_marks(const char *name)
+{
+    size_t length = strlen(name);
+    bool is_descriptor = name[0] == 'L' && name[length - 1] == ';';
+    return is_descriptor ? format_text("%.*s", (int)length - 2, name + 1) : text_copy(name);
+}
+
+static jclass find_class(JNIEnv *env, const char *name)
+{
+    JNI_ENTRY(env);
+    if (!name) {
+        throw_new(thread, KNOWN_NoClassDefFoundError, "No class name given");
+        return NULL;
+    }
+    OWNED char *plain_name = without_descriptor_marks(name);
+    Loader *loader = loader_of_caller(thread);
+    Class *class = loader ? load_class_named(thread, loader, plain_name) : NULL;
+    return class && initialize_class(thread, class) ? JVM_CLASS_RESULT(class) : NULL;
+}
+
+static jclass get_superclass(JNIEnv *env, jclass class)
+{
+    JNI_ENTRY(env);
+    return JVM_CLASS_RESULT(class_reflected_super(jni_checked_class(thread, class)));
+}
+
+static jboolean is_assignable_from(JNIEnv *env, jclass class, jclass super)
+{
+    JNI_ENTRY(env);
+    return class_is_assignable(jni_checked_class(thread, class), jni_checked_class(thread, super));
+}
+
+static jclass get_object_class(JNIEnv *env, jobject object)
+{
+    JNI_ENTRY(env);
+    CHECKED(check_object(thread, object));
+    return JVM_CLASS_RESULT(object_class(jni_object(object)));
+}
+
+static jboolean is_instance_of(JNIEnv *env, jobject reference, jclass class)
+{
+    JNI_ENTRY(env);
+    const Object *object = jni_checked_object(thread, reference);
+    return !object || class_is_assignable(object_class(object), jni_checked_class(thread, class));
+}
+
+static jobject get_module(JNIEnv *env, jclass reference)
+{
+    JNI_ENTRY(env);
+    const Object *mirror = jni_checked_object(thread, reference);
+    if (!mirror)
+        throw_new(thread, KNOWN_NullPointerException, "class is null");
+    else if (object_class(mirror) != known_classes[KNOWN_Class])
+        throw_new(thread, KNOWN_IllegalArgumentException, "Invalid class");
+    else
+        return JVM_RESULT(KNOWN_REF(mirror, Class_module));
+    return NULL;
+}
+
+static const char *descriptor_of(Arena *arena, const Class *class)
+{
+    return class_is_array(class) ? class->name->text : message_format(arena, "L%s;", class->name->text);
+}
+
+static jmethodID find_method(JNIEnv *env, jclass reference, const char *name_text,
+                             const char *descriptor_text, bool is_static)
+{
+    JNI_ENTRY(env);
+    Class *class = jni_checked_class(thread, reference);
+    if (!initialize_class(thread, class))
+        return NULL;
+    SCRATCH_SYMBOL(name, name_text ? name_text : "<init>");
+    SCRATCH_SYMBOL(descriptor, descriptor_text);
+    Method *method = name->text[0] == '<' ? class_find_method(class, name, descriptor)
+                                          : lookup_method(class, name, descriptor);
+    if (method && method_is_static(method) == is_static)
+        return (jmethodID)method;
+    SCRATCH_ARENA(arena);
+    if (method)
+        throw_new(thread, KNOWN_NoSuchMethodError, "%s%s.%s%s", is_static ? "static " : "",
+                  descriptor_of(&arena, class), name->text, descriptor->text);
+    else
+        throw_new(thread, KNOWN_NoSuchMethodError, "%s", name->text);
+    return NULL;
+}
+
+static jmethodID get_method_id(JNIEnv *env, jclass class, const char *name, const char *descriptor)
+{
+    return find_method(env, class, name, descriptor, false);
+}
+
+static jmethodID get_static_method_id(JNIEnv *env, jclass class, const char *name, const char *descriptor)
+{
+    return find_method(env, class, name, descriptor, true);
+}
+
+/* A field of the other kind does not hide the one that is wanted. */
+static Field *lookup_field_of_kind(const Class *class, const Symbol *name, const Symbol *descriptor,
+                                   bool is_static)
+{
+    for (; class; class = class->super) {
+        Field *field = lookup_field(class, name, descriptor);
+        if (!field || is_static == !!(field->access & ACC_STATIC))
+            return field;
+    }
+    return NULL;
+}
+
+static jfieldID find_field(JNIEnv *env, jclass reference, const char *name_text, const char *descriptor_text,
+                           bool is_static)
+{
+    JNI_ENTRY(env);
+    Class *class = jni_checked_class(thread, reference);
+    if (!initialize_class(thread, class))
+        return NULL;
+    SCRATCH_SYMBOL(name, name_text);
+    SCRATCH_SYMBOL(descriptor, descriptor_text);
+    Field *field = lookup_field_of_kind(class, name, descriptor, is_static);
+    if (field)
+        return (jfieldID)field;
+    SCRATCH_ARENA(arena);
+    if (is_static)
+        throw_new(thread, KNOWN_NoSuchFieldError, "%s", name_text);
+    else
+        throw_new(thread, KNOWN_NoSuchFieldError, "%s.%s %s", message_class(&arena, class), name_text,
+                  descriptor_text);
+    return NULL;
+}
+
+static jfieldID get_field_id(JNIEnv *env, jclass class, const char *name, const char *descriptor)
+{
+    return find_field(env, class, name, descriptor, false);
+}
+
+static jfieldID get_static_field_id(JNIEnv *env, jclass class, const char *name, const char *descriptor)
+{
+    return find_field(env, class, name, descriptor, true);
+}
+
+static jmethodID from_reflected_method(JNIEnv *env, jobject reflected)
+{
+    JNI_ENTRY(env);
+    CHECKED(check_object(thread, reflected));
+    Method *method = method_of_reflected(jni_object(reflected));
+    return initialize_class(thread, method->holder) ? (jmethodID)method : NULL;
+}
+
+static jfieldID from_reflected_field(JNIEnv *env, jobject reflected)
+{
+    JNI_ENTRY(env);
+    CHECKED(check_instance(thread, reflected, KNOWN_Field));
+    Field *field = field_of_reflected(jni_object(reflected));
+    return initialize_class(thread, field->holder) ? (jfieldID)field : NULL;
+}
+
+static jobject to_reflected_method(JNIEnv *env, jclass, jmethodID method, jboolean)
+{
+    JNI_ENTRY(env);
+    return JVM_RESULT(reflect_method(thread, (Method *)method));
+}
+
+static jobject to_reflected_field(JNIEnv *env, jclass, jfieldID field, jboolean)
+{
+    JNI_ENTRY(env);
+    return JVM_RESULT(reflect_field(thread, (Field *)field));
+}
+
+static bool register_native(Thread *thread, const Class *class, const JNINativeMethod *native)
+{
+    SCRATCH_SYMBOL(name, native->name);
+    SCRATCH_SYMBOL(descriptor, native->signature);
+    Method *method = NULL;
+    for (const Class *holder = class; holder && !method; holder = holder->super)
+        method = class_find_method(holder, name, descriptor);
+    if (method && (method->access & ACC_NATIVE)) {
+        binding_register(method, native->fnPtr);
+        return true;
+    }
+    SCRATCH_ARENA(arena);
+    if (method)
+        throw_new(thread, KNOWN_NoSuchMethodError, "Method '%s' is not declared as native",
+                  message_method(&arena, method));
+    else
+        throw_new(thread, KNOWN_NoSuchMethodError, "Method %s.%s%s not found", message_class(&arena, class),
+                  name->text, descriptor->text);
+    return false;
+}
+
+static jint register_natives(JNIEnv *env, jclass reference, const JNINativeMethod *natives, jint count)
+{
+    JNI_ENTRY(env);
+    const Class *class = jni_checked_class(thread, reference);
+    for (jint i = 0; i < count; i++) {
+        if (!register_native(thread, class, &natives[i]))
+            return JNI_ERR;
+    }
+    return JNI_OK;
+}
+
+static jint unregister_natives(JNIEnv *env, jclass reference)
+{
+    JNI_ENTRY(env);
+    const Class *class = jni_checked_class(thread, reference);
+    for (uint32_t i = 0; i < class->method_count; i++) {
+        if (class->methods[i].access & ACC_NATIVE)
+            binding_register(&class->methods[i], NULL);
+    }
+    return JNI_OK;
+}
+
+void jni_add_class_functions(JniTable *table)
+{
+    table->DefineClass = define;
+    table->FindClass = find_class;
+    table->GetSuperclass = get_superclass;
+    table->IsAssignableFrom = is_assignable_from;
+    table->GetObjectClass = get_object_class;
+    table->IsInstanceOf = is_instance_of;
+    table->GetModule = get_module;
+    table->GetMethodID = get_method_id;
+    table->GetStaticMethodID = get_static_method_id;
+    table->GetFieldID = get_field_id;
+    table->GetStaticFieldID = get_static_field_id;
+    table->FromReflectedMethod = from_reflected_method;
+    table->FromReflectedField = from_reflected_field;
+    table->ToReflectedMethod = to_reflected_method;
+    table->ToReflectedField = to_reflected_field;
+    table->RegisterNatives = register_natives;
+    table->UnregisterNatives = unregister_natives;
+}

@@ -1,0 +1,72 @@
+/* runtime/jni/fields.c: JNI's reads and writes of fields. */
+#include "runtime/jni/functions.h"
+
+/* `owner` is the instance, or for a static field its class. */
+static inline void *locate(Thread *thread, jobject owner, jfieldID id, BasicType type, bool is_static)
+{
+    const Field *field = (const Field *)id;
+    CHECKED(check_field(thread, owner, field, type, is_static));
+    return (char *)(is_static ? field->holder->mirror : jni_object(owner)) + field->offset;
+}
+
+static inline void finish_write(jfieldID id)
+{
+    if (((const Field *)id)->access & ACC_VOLATILE)
+        atomic_thread_fence(memory_order_seq_cst);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): Type is a type.
+#define PRIMITIVE_ACCESSORS(Name, Type, type, is_static)                                              \
+    static Type get_##Name(JNIEnv *env, jobject owner, jfieldID id)                                   \
+    {                                                                                                 \
+        JNI_ENTRY(env);                                                                               \
+        Type value;                                                                                   \
+        __atomic_load((Type *)locate(thread, owner, id, type, is_static), &value, __ATOMIC_SEQ_CST);  \
+        return value;                                                                                 \
+    }                                                                                                 \
+    static void set_##Name(JNIEnv *env, jobject owner, jfieldID id, Type value)                       \
+    {                                                                                                 \
+        JNI_ENTRY(env);                                                                               \
+        if ((type) == TYPE_BOOLEAN)                                                                   \
+            value = (Type)((int)value & 1); /* as putfield narrows */                                 \
+        __atomic_store((Type *)locate(thread, owner, id, type, is_static), &value, __ATOMIC_RELEASE); \
+        finish_write(id);                                                                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define REFERENCE_ACCESSORS(Name, is_static)                                                       \
+    static jobject get_##Name(JNIEnv *env, jobject owner, jfieldID id)                             \
+    {                                                                                              \
+        JNI_ENTRY(env);                                                                            \
+        Object *value = ref_load(locate(thread, owner, id, TYPE_OBJECT, is_static));               \
+        atomic_thread_fence(memory_order_acquire);                                                 \
+        return JVM_RESULT(barrier_keep_alive(&thread->mutator, value)); /* it may be a referent */ \
+    }                                                                                              \
+    static void set_##Name(JNIEnv *env, jobject owner, jfieldID id, jobject value)                 \
+    {                                                                                              \
+        JNI_ENTRY(env);                                                                            \
+        ref_store(&thread->mutator, locate(thread, owner, id, TYPE_OBJECT, is_static),             \
+                  jni_checked_object(thread, value));                                              \
+        finish_write(id);                                                                          \
+    }
+
+#define X(Name, Type, type, ...)                 \
+    PRIMITIVE_ACCESSORS(Name, Type, type, false) \
+    PRIMITIVE_ACCESSORS(Static##Name, Type, type, true)
+JNI_PRIMITIVES(X)
+#undef X
+
+REFERENCE_ACCESSORS(Object, false)
+REFERENCE_ACCESSORS(StaticObject, true)
+
+void jni_add_field_functions(JniTable *table)
+{
+#define X(Name, ...)                                  \
+    table->Get##Name##Field = get_##Name;             \
+    table->Set##Name##Field = set_##Name;             \
+    table->GetStatic##Name##Field = get_Static##Name; \
+    table->SetStatic##Name##Field = set_Static##Name;
+    JNI_PRIMITIVES(X)
+    X(Object)
+#undef X
+}

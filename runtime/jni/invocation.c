@@ -1,0 +1,155 @@
+#include "runtime/jni/invocation.h"
+
+#include "runtime/jni/binding.h"
+#include "runtime/jni/functions.h"
+#include "runtime/jni/native_call.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/thread/upcalls.h"
+
+JniHooks jni_hooks;
+
+static JniTable table;
+static _Atomic bool is_destroyed;
+
+bool jni_supports_version(jint version)
+{
+    switch (version) {
+    case JNI_VERSION_1_1:
+    case JNI_VERSION_1_2:
+    case JNI_VERSION_1_4:
+    case JNI_VERSION_1_6:
+    case JNI_VERSION_1_8:
+    case JNI_VERSION_9:
+    case JNI_VERSION_10: return true;
+    default: return false;
+    }
+}
+
+bool jni_vm_is_destroyed(void)
+{
+    return is_destroyed;
+}
+
+static void forget_thread(Thread *thread)
+{
+    jni_end_local_frames(thread);
+    thread_detach(thread);
+}
+
+static jint attach_as(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
+{
+    *env = NULL;
+    if (is_destroyed)
+        return JNI_ERR;
+    Thread *thread = thread_current();
+    if (!thread) {
+        thread = thread_attach();
+        if (!thread)
+            return JNI_ENOMEM;
+        bool has_details = arguments && jni_supports_version(arguments->version);
+        Handle group = has_details ? jni_handle(arguments->group) : NULL_HANDLE;
+        if (!java_thread_attach(thread, group, has_details ? arguments->name : NULL, is_daemon)) {
+            thread->exception = NULL;
+            forget_thread(thread);
+            return JNI_ERR;
+        }
+        thread_leave_java(thread, THREAD_IN_NATIVE);
+    }
+    *env = (void *)jni_env(thread);
+    return JNI_OK;
+}
+
+static jint attach(JavaVM *, void **env, void *arguments)
+{
+    return attach_as(env, arguments, false);
+}
+
+static jint attach_daemon(JavaVM *, void **env, void *arguments)
+{
+    return attach_as(env, arguments, true);
+}
+
+static jint detach(JavaVM *)
+{
+    Thread *thread = thread_current();
+    if (!thread || is_destroyed)
+        return JNI_OK;
+    if (thread->activation)
+        return JNI_ERR;
+    thread_enter_java(thread);
+    java_thread_end(thread);
+    forget_thread(thread);
+    return JNI_OK;
+}
+
+static jint destroy(JavaVM *)
+{
+    void *env = NULL;
+    jint status =
+        attach_as(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_10, .name = "DestroyJavaVM"}, false);
+    if (status != JNI_OK)
+        return status;
+    Thread *thread = env;
+    if (thread->activation)
+        return JNI_ERR;
+    thread_enter_java(thread);
+    thread->exception = NULL;
+    java_thread_await_others(thread);
+    jni_hooks.destroy(thread);
+    is_destroyed = true;
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    return JNI_OK;
+}
+
+static jint get_env(JavaVM *, void **env, jint version)
+{
+    *env = NULL;
+    if (is_destroyed)
+        return JNI_EDETACHED;
+    if (!jni_supports_version(version) && jni_hooks.get_tool_env)
+        return jni_hooks.get_tool_env(env, version);
+    Thread *thread = thread_current();
+    if (!thread)
+        return JNI_EDETACHED;
+    if (!jni_supports_version(version))
+        return JNI_EVERSION;
+    *env = (void *)jni_env(thread);
+    return JNI_OK;
+}
+
+static const struct JNIInvokeInterface_ invocation_table = {
+    .DestroyJavaVM = destroy,
+    .AttachCurrentThread = attach,
+    .DetachCurrentThread = detach,
+    .GetEnv = get_env,
+    .AttachCurrentThreadAsDaemon = attach_daemon,
+};
+
+JavaVM jni_vm = &invocation_table;
+
+static jint get_version(JNIEnv *)
+{
+    return JNI_VERSION_10;
+}
+
+static jint get_java_vm(JNIEnv *, JavaVM **vm)
+{
+    *vm = &jni_vm;
+    return JNI_OK;
+}
+
+const char *jni_start(void)
+{
+    table.GetVersion = get_version;
+    table.GetJavaVM = get_java_vm;
+    jni_add_array_functions(&table);
+    jni_add_call_functions(&table);
+    jni_add_class_functions(&table);
+    jni_add_exception_functions(&table);
+    jni_add_field_functions(&table);
+    jni_add_object_functions(&table);
+    jni_add_string_functions(&table);
+    upcalls.jni_functions = &table;
+    upcalls.call_native = native_call;
+    return binding_start();
+}

@@ -1,0 +1,35 @@
+#include "runtime/object/reflected.h"
+
+#include "classfile/attribute.h"
+
+bool class_is_record(const Class *class)
+{
+    return class->file && (class->access & ACC_FINAL) && class->super->name == SYMBOL("java/lang/Record") &&
+           attribute_find(class->file, class->file->attributes, ATTRIBUTE_RECORD).bytes;
+}
+
+bool field_is_trusted_final(const Field *field)
+{
+    return (field->access & ACC_FINAL) &&
+           ((field->access & ACC_STATIC) || field->holder->is_hidden || class_is_record(field->holder));
+}
+
+static uint16_t declared_modifiers(const Class *class)
+{
+    if (class_is_primitive(class))
+        return ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT;
+    InnerClass row;
+    return (attribute_own_inner_class(class->file, &row) ? row.access : class->access) & ~ACC_SUPER;
+}
+
+int32_t class_modifiers(Class *class)
+{
+    uint32_t modifiers = atomic_load_explicit(&class->modifiers, memory_order_relaxed);
+    if (!modifiers) {
+        modifiers = declared_modifiers(class_element(class));
+        if (class_is_array(class))
+            modifiers = (modifiers & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) | ACC_FINAL | ACC_ABSTRACT;
+        atomic_store_explicit(&class->modifiers, modifiers | MODIFIERS_ARE_KNOWN, memory_order_relaxed);
+    }
+    return (int32_t)(modifiers & ~MODIFIERS_ARE_KNOWN);
+}
