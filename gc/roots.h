@@ -10,6 +10,9 @@ typedef struct RootVisitor {
     /* `*slot` is not null. Updates it at once, and returns false if the object is dead. */
     bool (*visit)(struct RootVisitor *visitor, Object **slot);
     bool finds_dead_classes; /* if false, root_keep_alive does nothing and its work may be skipped */
+    /* NULL unless the pause is of young objects only. It then says, of the object in an updated slot, that no
+     * such pause will move or free it, so that their listings may leave the slot out. */
+    bool (*is_settled)(const Object *object);
 } RootVisitor;
 
 static inline void root_visit(RootVisitor *visitor, Object **slot)

@@ -8,8 +8,9 @@
  */
 #pragma once
 #include "gc/roots.h"
+#include "runtime/code/cache.h"
 #include "runtime/code/dependency.h"
-#include "runtime/code/site.h"
+#include "runtime/code/site_table.h"
 
 typedef enum CodeState : uint8_t { CODE_NEW, CODE_IN_USE, CODE_RETIRED, CODE_INVALID } CodeState;
 
@@ -28,6 +29,12 @@ struct Code {
      * while the code is on a stack: it becomes invalid when one of them dies. */
     Object **objects;
     uint32_t object_count;
+
+    SiteTable sites;
+    Code *next_osr;
+    bool is_on_stack; /* found by the sweep that is under way */
+    uint32_t dependent_count;
+    struct Dependent *dependents; /* one for each assumption, until it is invalid */
 };
 
 /* What a back end knows once it has filled in the code. */
@@ -44,11 +51,19 @@ typedef struct CodeContents {
     const Assumption *assumptions;
 } CodeContents;
 
+/* Reserves the cache. `scan_stack` is for a stopped thread: it sets is_on_stack in the code of each frame,
+ * and sees to it that the frames of invalid code are deoptimized. */
+void code_start(void (*scan_stack)(Thread *thread));
+
 /* Writable, executable room, or NULL if the cache is full. Any thread may call, in any state. */
 Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint32_t size);
 
+/* Frees new code that will not be installed after all. */
+void code_discard(Code *code);
+
 /* Copies `contents`, and puts the code to use in place of any that the method had for that entry. If an
- * assumption no longer holds it frees the code and returns false. Never throws. */
+ * assumption no longer holds it frees the code and returns false. Never throws. From here on, a Code that is
+ * not on the caller's stack is good only until the next safepoint. */
 bool code_install(Thread *thread, Code *code, const CodeContents *contents);
 
 /* Sends later calls back to the interpreter. Never reaches a safepoint. */
@@ -56,9 +71,6 @@ void code_retire(Code *code);
 
 /* The code in use for entering `method` at `bci`, or NULL. Never reaches a safepoint. */
 Code *code_find_osr(Method *method, uint32_t bci);
-
-/* The code that holds `pc`, or NULL. Safe in a signal handler. */
-Code *code_at(const void *pc);
 
 /* For the collector, with the world stopped. The first shows the objects of all code, as weak roots, and
  * invalidates code that has lost one. The second comes after it, and before any class is freed. */

@@ -48,5 +48,8 @@ typedef enum Stub {
     STUB_COUNT
 } Stub;
 
-/* An address in the code cache, and so within a 32-bit call of all compiled code. */
+/* Within a 32-bit call of all compiled code. */
 const void *stub_address(Stub stub);
+
+/* Start-up names the code behind each stub. */
+void stub_define(Stub stub, void (*code)(void));

@@ -6,7 +6,7 @@
 typedef enum AssumptionKind : uint8_t {
     ASSUME_LEAF_CLASS,       /* `class` has no subclass */
     ASSUME_UNIQUE_TARGET,    /* dependency_unique_target(class, method) is `target` */
-    ASSUME_SOLE_IMPLEMENTOR, /* class->implementor is `implementor` */
+    ASSUME_SOLE_IMPLEMENTOR, /* class->implementor is `implementor`: all others are its subclasses */
     ASSUME_NO_FINALIZER,     /* no subclass of `class`, nor itself, has_finalizer */
     ASSUME_CALL_SITE_TARGET, /* `call_site`'s target is `handle` */
 } AssumptionKind;

@@ -1,2 +1,8 @@
 runtime_sources += files(
+  'cache.c',
+  'code.c',
+  'dependency.c',
+  'perf_map.c',
+  'site_table.c',
+  'x86_64/veneer.c',
 )

@@ -37,6 +37,7 @@ typedef struct CompiledActivation {
     Activation base;
     FrameLink *exit;   /* of the stub that the newest frame is calling; stale while compiled code runs */
     size_t lock_floor; /* where its frames' holds start on the lock stack */
+    const ResumedFrames *resumed; /* on their way from deoptimization to the interpreter */
 } CompiledActivation;
 
 /* One call of a native method that has no interpreted frame and holds no lock. */

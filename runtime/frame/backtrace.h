@@ -16,8 +16,9 @@ typedef struct TraceFrame {
  * Never throws: with no room on the heap the trace stays empty. */
 void backtrace_fill(Thread *thread, Handle throwable);
 
-/* The visible frames of `target`, which is the current thread or is stopped; at most `limit`, unless that
- * is 0. `keepers` gets a global handle for each class that could be unloaded. Never reaches a safepoint. */
+/* The frames of `target`, hidden ones too, which is the current thread or is stopped; at most `limit`, unless
+ * that is 0. `keepers` gets a global handle for each class that could be unloaded. Never reaches a safepoint.
+ */
 typedef struct TraceSnapshot {
     VECTOR(TraceFrame) frames;
     VECTOR(Handle) keepers;
@@ -26,10 +27,11 @@ typedef struct TraceSnapshot {
 TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit);
 void backtrace_release(TraceSnapshot *snapshot);
 
-/* Frame `index`, from the newest, is below the Throwable's depth. Neither reaches a safepoint. */
+/* 0 for null. Frames count from the newest. None of these reaches a safepoint. */
+uint32_t backtrace_depth(const Object *backtrace);
 TraceFrame backtrace_frame(const Object *backtrace, uint32_t index);
 /* Whether the first frame is the one that made the Throwable, and not the caller of a hidden one. */
 bool backtrace_starts_at_thrower(const Object *backtrace);
 
-/* Fills in a StackTraceElement. */
-bool backtrace_describe(Thread *thread, Handle element, TraceFrame frame);
+/* Whether traces leave out the frames of `method`. */
+bool backtrace_hides(const Method *method);

@@ -2,7 +2,7 @@
 #pragma once
 #include "runtime/model/method.h"
 
-/* Installs the handlers, and makes SIGPIPE and SIGXFSZ harmless. It needs nothing to run before it. */
+/* Installs the handlers. It needs nothing to run before it. */
 void fault_start(void);
 
 /* A compiler thread names its method here while it works, for the report. */

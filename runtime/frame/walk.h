@@ -23,8 +23,8 @@ typedef struct StackWalk {
     /* The rest is the walker's. */
     Thread *thread;
     const Activation *activation;
-    const void *frame;
-    uint32_t position;
+    void *frame;       /* an InterpretedFrame, or the link of a compiled frame's callee */
+    uint32_t position; /* within `code` */
     bool counts_locks;
 } StackWalk;
 
@@ -34,6 +34,14 @@ StackWalk walk_start_with_locks(Thread *thread);
 
 /* Moves to the next older frame, native, hidden and inlined ones included. False if there is none. */
 bool walk_next(StackWalk *walk);
+
+/* How many slots the frame has: max_locals + max_stack, or a native method's arguments. */
+uint32_t walk_slot_count(const StackWalk *walk);
+
+/* Reads them all, and returns the depth of the operand stack. A slot that is dead has TYPE_VOID. Compiled
+ * code knows less: all that is not a reference has TYPE_LONG, and an object that it never allocated is null.
+ */
+uint32_t walk_read_slots(const StackWalk *walk, BasicType *types, Slot *values);
 
 /* Whether caller-sensitive methods look through frames of `method`: reflection's and lambda forms. */
 bool walk_is_transparent(const Method *method);

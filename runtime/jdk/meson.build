@@ -1,6 +1,7 @@
 runtime_sources += files(
   'archive.c',
   'assertions.c',
+  'callers.c',
   'class_members.c',
   'class_queries.c',
   'class_relations.c',
@@ -12,6 +13,7 @@ runtime_sources += files(
   'reflective_calls.c',
   'scoped_memory.c',
   'signals.c',
+  'stack_trace.c',
   'system.c',
   'threads.c',
   'unsafe.c',

@@ -89,7 +89,7 @@ static Thread *find_vacancy(void)
 /* A handshake may be looking at the Thread, on behalf of one that had it before. */
 static void reset(Thread *thread)
 {
-    poll_disarm(thread, POLL_STOP | POLL_SUSPEND);
+    poll_disarm(thread, POLL_STOP | POLL_SUSPEND | POLL_FAULT);
     pthread_mutex_lock(&thread->poll_lock);
     memset(&thread->handles, 0, offsetof(Thread, poll_lock) - offsetof(Thread, handles));
     thread->id = (uint32_t)(thread - registry.by_id);

@@ -9,6 +9,7 @@
 #include "runtime/thread/event.h"
 #include "runtime/thread/machine.h"
 #include "runtime/thread/process_fence.h"
+#include "runtime/thread/upcalls.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -157,6 +158,10 @@ void thread_answer_java_poll(Thread *thread)
         thread_leave_java(thread, THREAD_BLOCKED);
         os_futex_wait(&thread->poll, poll, OS_FOREVER);
         thread_enter_java(thread);
+    }
+    if (thread->poll & POLL_FAULT) {
+        poll_disarm(thread, POLL_FAULT);
+        upcalls.throw_memory_fault(thread);
     }
     if (thread->poll & POLL_STOP) {
         poll_disarm(thread, POLL_STOP);

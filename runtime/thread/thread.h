@@ -26,8 +26,9 @@ enum : uint32_t {
     POLL_SAFEPOINT = 1 << 0,
     POLL_HANDSHAKE = 1 << 1,
     POLL_STRESS = 1 << 2, /* stays set under -XX:StressGCInterval, and leaves `entry_limit` alone */
-    POLL_STOP = 1 << 3,   /* these two wait for a thread_answer_java_poll */
+    POLL_STOP = 1 << 3,   /* these three wait for a thread_answer_java_poll */
     POLL_SUSPEND = 1 << 4,
+    POLL_FAULT = 1 << 5, /* compiled code ran over a bus error */
 };
 
 /* What one thread sleeps on and any other sets: see event.h. */

@@ -20,6 +20,8 @@ typedef struct Upcalls {
     Class *(*boot_class)(Thread *thread, const char *name);
     /* Binds a native method if need be, and calls it. `arguments` are as for a Builtin. */
     Slot (*call_native)(Thread *thread, Method *method, Slot *arguments);
+    /* Throws the InternalError that POLL_FAULT stands for. */
+    void (*throw_memory_fault)(Thread *thread);
     /* For every new thread's JNIEnv. */
     const struct JNINativeInterface_ *jni_functions;
 } Upcalls;

@@ -1,0 +1,290 @@
+#include "base/flags.h"
+#include "base/map.h"
+#include "base/vector.h"
+#include "runtime/code/convention.h"
+#include "runtime/code/invalidation.h"
+#include "runtime/code/perf_map.h"
+#include "runtime/code/tier_policy.h"
+#include "runtime/thread/safepoint.h"
+
+/* A sweep walks every stack, so one waits until it has this much to win. */
+enum : size_t { SWEEP_WORTH = 256 * KB };
+
+typedef VECTOR(Code *) CodeList;
+
+TierPolicy tier_policy;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static CodeList installed;
+static CodeList unsettled; /* those with an object that a young pause may move */
+static Map osr_codes;      /* by Method: its OSR code in use, through `next_osr` */
+static size_t newly_stale; /* bytes that went out of use since the last sweep */
+static bool has_unswept_invalid;
+static bool was_full;
+static void (*scan_stack)(Thread *thread);
+
+void code_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void code_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint32_t size)
+{
+    Code *code = allocate_zeroed(1, sizeof *code);
+    *code = (Code){.method = method, .id = id, .osr_bci = osr_bci, .tier = tier, .size = size};
+    code_lock();
+    /* A spare byte keeps the return address of a closing call within the code. */
+    code->start = cache_allocate((size_t)size + 1, code);
+    was_full |= !code->start;
+    code_unlock();
+    if (code->start)
+        return code;
+    free(code);
+    return NULL;
+}
+
+/* It never looks at the method, whose class may be gone. */
+static void free_code(Code *code)
+{
+    dependency_unlink(code);
+    site_table_free(&code->sites);
+    cache_free(code->start, (size_t)code->size + 1);
+    free(code);
+}
+
+void code_discard(Code *code)
+{
+    ASSERT(code->state == CODE_NEW);
+    code_lock();
+    free_code(code);
+    code_unlock();
+}
+
+static Code *find_osr(const Method *method, uint32_t bci)
+{
+    Code *code = map_get(&osr_codes, (uintptr_t)method);
+    while (code && code->osr_bci != bci)
+        code = code->next_osr;
+    return code;
+}
+
+Code *code_find_osr(Method *method, uint32_t bci)
+{
+    code_lock();
+    Code *code = find_osr(method, bci);
+    code_unlock();
+    return code;
+}
+
+static void unlist_osr(Code *code)
+{
+    Code *first = map_get(&osr_codes, (uintptr_t)code->method);
+    Code **link = &first;
+    while (*link != code)
+        link = &(*link)->next_osr;
+    *link = code->next_osr;
+    if (first)
+        map_put(&osr_codes, (uintptr_t)code->method, first);
+    else
+        map_remove(&osr_codes, (uintptr_t)code->method);
+}
+
+static void retire(Code *code)
+{
+    if (code->state != CODE_IN_USE)
+        return;
+    code->state = CODE_RETIRED;
+    newly_stale += code->size;
+    if (code->osr_bci != NOT_OSR) {
+        unlist_osr(code);
+    } else if (code->method->code == code) {
+        code->method->entry = stub_address(STUB_INTERPRET);
+        code->method->code = NULL;
+    }
+    if (tier_policy.retired)
+        tier_policy.retired(code);
+}
+
+void code_retire(Code *code)
+{
+    code_lock();
+    retire(code);
+    code_unlock();
+}
+
+void code_invalidate(Code *code)
+{
+    retire(code);
+    code->state = CODE_INVALID;
+    dependency_unlink(code);
+    has_unswept_invalid = true;
+}
+
+bool code_awaits_sweep(void)
+{
+    return has_unswept_invalid;
+}
+
+/* The successor comes first, so that no call falls back to the interpreter in between. */
+static void put_to_use(Code *code)
+{
+    Method *method = code->method;
+    Code *replaced = code->osr_bci == NOT_OSR ? method->code : find_osr(method, code->osr_bci);
+    code->state = CODE_IN_USE;
+    if (code->osr_bci == NOT_OSR) {
+        method->entry = code->entry;
+        method->code = code;
+    } else {
+        code->next_osr = map_get(&osr_codes, (uintptr_t)method);
+        map_put(&osr_codes, (uintptr_t)method, code);
+    }
+    if (replaced)
+        retire(replaced);
+}
+
+static bool is_crowded(void)
+{
+    code_lock();
+    bool crowded = newly_stale > code_cache.size / 8;
+    code_unlock();
+    return crowded;
+}
+
+bool code_install(Thread *thread, Code *code, const CodeContents *contents)
+{
+    if (is_crowded())
+        code_sweep_now(thread);
+    code->entry = code->start + contents->entry_offset;
+    code->sites = site_table_new(code->size, contents->sites, contents->site_count, contents->faults,
+                                 contents->fault_count);
+    code->objects = (Object **)(code->start + contents->objects_offset);
+    code->object_count = contents->object_count;
+    for (uint32_t i = 0; i < code->object_count; i++)
+        code->objects[i] = handle_get(contents->objects[i]);
+
+    code_lock();
+    bool holds = dependency_link(code, contents->assumptions, contents->assumption_count);
+    if (holds) {
+        VECTOR_PUSH(installed, code);
+        if (code->object_count)
+            VECTOR_PUSH(unsettled, code);
+        put_to_use(code);
+    } else {
+        free_code(code);
+    }
+    code_unlock();
+    if (holds && flags.DumpPerfMapAtExit)
+        perf_map_add(code);
+    return holds;
+}
+
+static bool is_garbage(const Code *code)
+{
+    return code->state != CODE_IN_USE && !code->is_on_stack;
+}
+
+/* With the world stopped and the lock held. */
+static void sweep(void)
+{
+    for (uint32_t i = 0; i < thread_count(); i++)
+        scan_stack(thread_at(i));
+
+    uint32_t kept = 0;
+    VECTOR_EACH (code, unsettled)
+        if (!is_garbage(*code))
+            unsettled.at[kept++] = *code;
+    unsettled.count = kept;
+
+    kept = 0;
+    VECTOR_EACH (code, installed) {
+        if (is_garbage(*code)) {
+            free_code(*code);
+        } else {
+            (*code)->is_on_stack = false;
+            installed.at[kept++] = *code;
+        }
+    }
+    installed.count = kept;
+    newly_stale = 0;
+    has_unswept_invalid = was_full = false;
+}
+
+static void sweep_if_due(void)
+{
+    code_lock();
+    if (has_unswept_invalid || was_full || newly_stale >= SWEEP_WORTH)
+        sweep();
+    code_unlock();
+}
+
+/* Every safepoint starts with a sweep, if one is due. */
+void code_sweep_now(Thread *thread)
+{
+    safepoint_begin(thread, "Deoptimize");
+    safepoint_end();
+}
+
+void code_start(void (*scan)(Thread *thread))
+{
+    scan_stack = scan;
+    cache_start(flags.ReservedCodeCacheSize);
+    safepoint_add_task(sweep_if_due);
+}
+
+static void visit_objects(Code *code, RootVisitor *visitor)
+{
+    bool all_live = true;
+    for (uint32_t i = 0; i < code->object_count; i++)
+        all_live &= root_visit_weak(visitor, &code->objects[i]);
+    if (!all_live)
+        code_invalidate(code);
+}
+
+static bool is_settled(const Code *code, const RootVisitor *visitor)
+{
+    for (uint32_t i = 0; i < code->object_count; i++)
+        if (code->objects[i] && !visitor->is_settled(code->objects[i]))
+            return false;
+    return true;
+}
+
+static void visit_unsettled(RootVisitor *visitor)
+{
+    uint32_t kept = 0;
+    VECTOR_EACH (code, unsettled) {
+        visit_objects(*code, visitor);
+        if (!is_settled(*code, visitor))
+            unsettled.at[kept++] = *code;
+    }
+    unsettled.count = kept;
+}
+
+void code_visit_objects(RootVisitor *visitor)
+{
+    code_lock();
+    if (visitor->is_settled) {
+        visit_unsettled(visitor);
+    } else {
+        VECTOR_EACH (code, installed)
+            visit_objects(*code, visitor);
+    }
+    if (has_unswept_invalid)
+        sweep();
+    code_unlock();
+}
+
+void code_unload(void)
+{
+    code_lock();
+    VECTOR_EACH (code, installed)
+        if ((*code)->state != CODE_INVALID && !(*code)->method->holder->mirror)
+            code_invalidate(*code);
+    if (has_unswept_invalid)
+        sweep();
+    code_unlock();
+}

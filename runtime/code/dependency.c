@@ -1,0 +1,265 @@
+#include "runtime/code/dependency.h"
+
+#include "base/log.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "runtime/code/invalidation.h"
+#include "runtime/model/known.h"
+#include "runtime/thread/thread.h"
+
+/* One assumption of one Code, in the list of the class or call site that it is about. */
+typedef struct Dependent {
+    struct Dependent *next, *previous;
+    Code *code;
+    AssumptionKind kind;
+    int32_t vtable_index;
+    const Method *target;
+    union {
+        Class *class;
+        uintptr_t call_site; /* its number */
+    };
+} Dependent;
+
+/* A call site moves, so it carries a number, in vmDependents, under which its list is found here. */
+static Map call_site_dependents;
+static uintptr_t last_call_site;
+
+/* The class after `class` in a walk of the tree under `root`, or NULL. */
+static Class *next_in_tree(const Class *root, const Class *class)
+{
+    if (class->first_subclass)
+        return class->first_subclass;
+    for (; class != root; class = class->super)
+        if (class->next_sibling)
+            return class->next_sibling;
+    return NULL;
+}
+
+static bool is_concrete(const Class *class)
+{
+    return !(class->access & (ACC_ABSTRACT | ACC_INTERFACE));
+}
+
+static bool is_in_tree(const Class *class)
+{
+    return !class_is_interface(class) && !class_is_array(class);
+}
+
+static Method *unique_target(Class *root, const Method *method)
+{
+    if (!is_in_tree(root) || class_is_interface(method->holder) ||
+        (uint32_t)method->dispatch_index >= root->vtable_length)
+        return NULL;
+    Method *found = NULL;
+    for (Class *class = root; class; class = next_in_tree(root, class)) {
+        if (!is_concrete(class))
+            continue;
+        Method *target = class->vtable[method->dispatch_index];
+        if (found && target != found)
+            return NULL;
+        found = target;
+    }
+    return found;
+}
+
+static bool tree_has_finalizer(Class *root)
+{
+    for (Class *class = root; class; class = next_in_tree(root, class))
+        if (class->has_finalizer)
+            return true;
+    return false;
+}
+
+static bool holds(const Assumption *assumption)
+{
+    Class *class = assumption->class;
+    switch (assumption->kind) {
+    case ASSUME_LEAF_CLASS: return is_in_tree(class) && !class->first_subclass;
+    case ASSUME_UNIQUE_TARGET: return unique_target(class, assumption->method) == assumption->target;
+    case ASSUME_SOLE_IMPLEMENTOR: return class->implementor == assumption->implementor;
+    case ASSUME_NO_FINALIZER: return !class_is_interface(class) && !tree_has_finalizer(class);
+    case ASSUME_CALL_SITE_TARGET:
+        return KNOWN_REF(handle_get(assumption->call_site), CallSite_target) ==
+               handle_get(assumption->handle);
+    }
+    FATAL("unknown assumption %d", assumption->kind);
+}
+
+Method *dependency_unique_target(Class *class, Method *method)
+{
+    code_lock();
+    Method *target = unique_target(class, method);
+    code_unlock();
+    return target;
+}
+
+bool dependency_holds(const Assumption *assumption)
+{
+    code_lock();
+    bool result = holds(assumption);
+    code_unlock();
+    return result;
+}
+
+static Dependent *first_beside(const Dependent *dependent)
+{
+    if (dependent->kind == ASSUME_CALL_SITE_TARGET)
+        return map_get(&call_site_dependents, dependent->call_site);
+    return dependent->class->dependents;
+}
+
+static void set_first_beside(const Dependent *dependent, Dependent *first)
+{
+    if (dependent->kind != ASSUME_CALL_SITE_TARGET)
+        dependent->class->dependents = first;
+    else if (first)
+        map_put(&call_site_dependents, dependent->call_site, first);
+    else
+        map_remove(&call_site_dependents, dependent->call_site);
+}
+
+static uintptr_t call_site_number(Object *call_site)
+{
+    uintptr_t *number = &KNOWN_FIELD(uintptr_t, call_site, CallSite_vmDependents);
+    if (!*number)
+        *number = ++last_call_site;
+    return *number;
+}
+
+static void link_one(Dependent *dependent, Code *code, const Assumption *assumption)
+{
+    *dependent = (Dependent){
+        .code = code, .kind = assumption->kind, .target = assumption->target, .class = assumption->class};
+    if (assumption->kind == ASSUME_CALL_SITE_TARGET)
+        dependent->call_site = call_site_number(handle_get(assumption->call_site));
+    if (assumption->kind == ASSUME_UNIQUE_TARGET)
+        dependent->vtable_index = assumption->method->dispatch_index;
+    dependent->next = first_beside(dependent);
+    if (dependent->next)
+        dependent->next->previous = dependent;
+    set_first_beside(dependent, dependent);
+}
+
+bool dependency_link(Code *code, const Assumption *assumptions, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!holds(&assumptions[i]))
+            return false;
+    if (count == 0)
+        return true;
+    code->dependents = allocate_zeroed(count, sizeof *code->dependents);
+    code->dependent_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        link_one(&code->dependents[i], code, &assumptions[i]);
+    return true;
+}
+
+void dependency_unlink(Code *code)
+{
+    for (uint32_t i = 0; i < code->dependent_count; i++) {
+        Dependent *dependent = &code->dependents[i];
+        if (dependent->next)
+            dependent->next->previous = dependent->previous;
+        if (dependent->previous)
+            dependent->previous->next = dependent->next;
+        else
+            set_first_beside(dependent, dependent->next);
+    }
+    free(code->dependents);
+    code->dependents = NULL;
+    code->dependent_count = 0;
+}
+
+static void invalidate(Code *code, const char *cause)
+{
+    if (log_enabled(LOG_DEOPTIMIZATION, LOG_INFO)) {
+        OWNED char *holder = class_external_name(code->method->holder);
+        log_line(LOG_DEOPTIMIZATION, LOG_INFO, "cid=%u level=%d %s.%s%s invalidated by %s", code->id,
+                 code->tier, holder, code->method->name->text, code->method->descriptor->text, cause);
+    }
+    code_invalidate(code);
+}
+
+/* The assumption held until `added` came, so only that class needs a look. */
+static bool is_broken_by(const Dependent *dependent, const Class *added)
+{
+    switch (dependent->kind) {
+    case ASSUME_LEAF_CLASS: return added != dependent->class;
+    case ASSUME_UNIQUE_TARGET:
+        return is_concrete(added) && added->vtable[dependent->vtable_index] != dependent->target;
+    case ASSUME_NO_FINALIZER: return added->has_finalizer;
+    case ASSUME_SOLE_IMPLEMENTOR:
+    case ASSUME_CALL_SITE_TARGET: break;
+    }
+    return false;
+}
+
+static void check_dependents(Class *class, const Class *added)
+{
+    Dependent *survivor = NULL; /* the last that was passed; it goes too if its code does */
+    for (Dependent *dependent = class->dependents; dependent;
+         dependent = survivor ? survivor->next : class->dependents) {
+        if (!is_broken_by(dependent, added)) {
+            survivor = dependent;
+            continue;
+        }
+        while (survivor && survivor->code == dependent->code)
+            survivor = survivor->previous;
+        invalidate(dependent->code, added->name->text);
+    }
+}
+
+static void add_implementor(Class *interface, Class *class)
+{
+    Class *sole = interface->implementor;
+    if (sole == interface || (sole && class_is_subtype(class, sole)))
+        return;
+    interface->implementor = sole ? interface : class;
+    while (interface->dependents)
+        invalidate(interface->dependents->code, class->name->text);
+}
+
+void dependency_add_class(Thread *thread, Class *class)
+{
+    if (!is_in_tree(class))
+        return;
+    code_lock();
+    if (class->super) {
+        class->next_sibling = class->super->first_subclass;
+        class->super->first_subclass = class;
+    }
+    for (Class *super = class; super; super = super->super)
+        check_dependents(super, class);
+    for (uint32_t i = 0; i < class->secondary_count; i++)
+        if (class_is_interface(class->secondary_supers[i]))
+            add_implementor(class->secondary_supers[i], class);
+    /* Code that another thread has only just invalidated is in no list, but may still be running. */
+    bool must_sweep = code_awaits_sweep();
+    code_unlock();
+    if (must_sweep)
+        code_sweep_now(thread);
+}
+
+static void invalidate_call_site(const Object *call_site)
+{
+    uintptr_t number = KNOWN_FIELD(uintptr_t, call_site, CallSite_vmDependents);
+    for (Dependent *dependent; number && (dependent = map_get(&call_site_dependents, number));)
+        invalidate(dependent->code, "a call site's new target");
+}
+
+/* The target changes only at a moment when no code that folded the old one can run. */
+void dependency_set_call_site_target(Thread *thread, Handle call_site, Handle target)
+{
+    code_lock();
+    while (KNOWN_REF(handle_get(call_site), CallSite_target) != handle_get(target)) {
+        invalidate_call_site(handle_get(call_site));
+        if (!code_awaits_sweep()) {
+            KNOWN_STORE(thread, handle_get(call_site), CallSite_target, handle_get(target));
+            break;
+        }
+        code_unlock();
+        code_sweep_now(thread);
+        code_lock();
+    }
+    code_unlock();
+}

@@ -1,0 +1,23 @@
+/* runtime/code/invalidation.h: what code.c and dependency.c need of each other.
+ *
+ * One lock guards the cache, the lists of code, the class hierarchy and all dependents. It is never held
+ * across a safepoint, and nothing that is done under it blocks.
+ */
+#pragma once
+#include "runtime/code/code.h"
+
+void code_lock(void);
+void code_unlock(void);
+
+/* With the lock held. Frames of the code run on until a sweep has seen them. */
+void code_invalidate(Code *code);
+
+/* With the lock held: whether invalid code may still be running, whoever invalidated it. */
+bool code_awaits_sweep(void);
+
+/* Without the lock. Stops the world for a sweep. Never throws. */
+void code_sweep_now(Thread *thread);
+
+/* With the lock held. The first links nothing, and returns false, if an assumption no longer holds. */
+bool dependency_link(Code *code, const Assumption *assumptions, uint32_t count);
+void dependency_unlink(Code *code);

@@ -1,0 +1,182 @@
+/* A backtrace is a long[] with a word for each frame:
+ *
+ *   | Method / 8 : 44 | bci : 19 | follows a hidden frame : 1 |
+ *
+ * If some of its classes could be unloaded, it is an Object[] of that array and their mirrors instead.
+ */
+#include "runtime/frame/backtrace.h"
+
+#include "base/flags.h"
+#include "base/text.h"
+#include "runtime/frame/walk.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/exception.h"
+
+enum { FOLLOWS_HIDDEN = 1, BCI_SHIFT = 1, BCI_BITS = 19, METHOD_SHIFT = BCI_SHIFT + BCI_BITS };
+enum { USUAL_DEPTH = 1024 };
+
+static uint64_t pack(const Method *method, uint32_t bci)
+{
+    ASSERT(bci >> BCI_BITS == 0);
+    return (uintptr_t)method / alignof(Method) << METHOD_SHIFT | bci << BCI_SHIFT;
+}
+
+static TraceFrame unpack(uint64_t word)
+{
+    return (TraceFrame){(Method *)((word >> METHOD_SHIFT) * alignof(Method)),
+                        word >> BCI_SHIFT & ((1 << BCI_BITS) - 1)};
+}
+
+bool backtrace_hides(const Method *method)
+{
+    return !method->info || ((method->traits & METHOD_HIDDEN) && !flags.ShowHiddenFrames);
+}
+
+typedef struct Capture {
+    uint64_t *words;
+    uint32_t capacity;
+    uint32_t count;
+    bool has_unloadable;
+} Capture;
+
+/* Leaves `walk` on the first frame that is not one of `class`'s methods named `name`. */
+static bool skip_own_frames(StackWalk *walk, const Class *class, const Symbol *name)
+{
+    while (walk->method->name == name && class_is_subtype(class, walk->method->holder))
+        if (!walk_next(walk))
+            return false;
+    return true;
+}
+
+static void capture_frames(Thread *thread, const Class *class, Capture *capture)
+{
+    StackWalk walk = walk_start(thread);
+    if (!walk_next(&walk) || !skip_own_frames(&walk, class, SYMBOL("fillInStackTrace")) ||
+        !skip_own_frames(&walk, class, SYMBOL("<init>")))
+        return;
+    bool starts_hidden = backtrace_hides(walk.method);
+    do {
+        if (backtrace_hides(walk.method))
+            continue;
+        capture->words[capture->count++] = pack(walk.method, walk.bci);
+        capture->has_unloadable |= !class_is_permanent(walk.method->holder);
+    } while (capture->count < capture->capacity && walk_next(&walk));
+    if (starts_hidden && capture->count)
+        capture->words[0] |= FOLLOWS_HIDDEN;
+}
+
+/* Counts the mirrors that the frames need, and stores them if there is a place. */
+static int32_t list_keepers(Thread *thread, const Capture *capture, HeapRef *keepers)
+{
+    int32_t count = 0;
+    const Class *last = NULL;
+    for (uint32_t i = 0; i < capture->count; i++) {
+        const Class *holder = unpack(capture->words[i]).method->holder;
+        if (holder == last || class_is_permanent(holder))
+            continue;
+        if (keepers)
+            ref_store(&thread->mutator, &keepers[count],
+                      barrier_keep_alive(&thread->mutator, holder->mirror));
+        last = holder;
+        count++;
+    }
+    return count;
+}
+
+static Object *new_backtrace(Thread *thread, const Capture *capture)
+{
+    Object *words = allocate_array(thread, primitive_array_classes[TYPE_LONG], (int32_t)capture->count);
+    if (!words)
+        return NULL;
+    memcpy(ARRAY_ELEMENTS(uint64_t, words), capture->words, capture->count * sizeof *capture->words);
+    if (!capture->has_unloadable)
+        return words;
+
+    HANDLE_SCOPE(thread);
+    Handle kept_words = handle_new(thread, words);
+    Object *parts = allocate_array(thread, known_classes[KNOWN_Object]->array_class,
+                                   1 + list_keepers(thread, capture, NULL));
+    if (parts) {
+        ref_store(&thread->mutator, ARRAY_ELEMENTS(HeapRef, parts), handle_get(kept_words));
+        list_keepers(thread, capture, ARRAY_ELEMENTS(HeapRef, parts) + 1);
+    }
+    return parts;
+}
+
+static uint32_t count_frames(Thread *thread, uint32_t limit)
+{
+    uint32_t count = 0;
+    for (StackWalk walk = walk_start(thread); count < limit && walk_next(&walk);)
+        count++;
+    return count;
+}
+
+void backtrace_fill(Thread *thread, Handle throwable)
+{
+    if (!flags.StackTraceInThrowable)
+        return;
+    uint64_t usual[USUAL_DEPTH];
+    OWNED uint64_t *unusual = NULL;
+    Capture capture = {
+        usual, flags.MaxJavaStackTraceDepth ? (uint32_t)flags.MaxJavaStackTraceDepth : UINT32_MAX, 0, false};
+    if (capture.capacity > USUAL_DEPTH) {
+        capture.capacity = count_frames(thread, capture.capacity);
+        capture.words = unusual = allocate_zeroed(capture.capacity, sizeof *unusual);
+    }
+    capture_frames(thread, object_class(handle_get(throwable)), &capture);
+
+    HANDLE_SCOPE(thread);
+    Handle pending = handle_new(thread, exception_take(thread));
+    Object *backtrace = new_backtrace(thread, &capture);
+    thread->exception = handle_get(pending);
+    KNOWN_STORE(thread, handle_get(throwable), Throwable_backtrace, backtrace);
+    KNOWN_FIELD(int32_t, handle_get(throwable), Throwable_depth) = backtrace ? (int32_t)capture.count : 0;
+}
+
+static const Object *words_of(const Object *backtrace)
+{
+    bool is_bare = object_shape(backtrace)->kind == SHAPE_PRIMITIVE_ARRAY;
+    return is_bare ? backtrace : ref_load(ARRAY_ELEMENTS(HeapRef, backtrace));
+}
+
+uint32_t backtrace_depth(const Object *backtrace)
+{
+    return backtrace ? (uint32_t)array_length(words_of(backtrace)) : 0;
+}
+
+TraceFrame backtrace_frame(const Object *backtrace, uint32_t index)
+{
+    REQUIRE(index < backtrace_depth(backtrace));
+    return unpack(ARRAY_ELEMENTS(uint64_t, words_of(backtrace))[index]);
+}
+
+bool backtrace_starts_at_thrower(const Object *backtrace)
+{
+    return backtrace_depth(backtrace) && !(ARRAY_ELEMENTS(uint64_t, words_of(backtrace))[0] & FOLLOWS_HIDDEN);
+}
+
+TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit)
+{
+    TraceSnapshot snapshot = {0};
+    const Class *last = NULL;
+    for (StackWalk walk = walk_start(target);
+         (!limit || snapshot.frames.count < limit) && walk_next(&walk);) {
+        if (!walk.method->info)
+            continue;
+        VECTOR_PUSH(snapshot.frames, (TraceFrame){walk.method, walk.bci});
+        const Class *holder = walk.method->holder;
+        if (holder != last && !class_is_permanent(holder)) {
+            VECTOR_PUSH(snapshot.keepers, handle_new_global(holder->mirror));
+            last = holder;
+        }
+    }
+    return snapshot;
+}
+
+void backtrace_release(TraceSnapshot *snapshot)
+{
+    VECTOR_EACH (keeper, snapshot->keepers)
+        handle_free_global(*keeper);
+    VECTOR_FREE(snapshot->keepers);
+    VECTOR_FREE(snapshot->frames);
+}

@@ -1,0 +1,53 @@
+#include "runtime/frame/compiled.h"
+
+#include <string.h>
+
+Slot compiled_read(const CompiledFrame *frame, Location location)
+{
+    Slot value = {0};
+    switch (location.kind) {
+    case LOCATION_FRAME:
+    case LOCATION_STACK: memcpy(&value, compiled_address(frame, location), sizeof value); break;
+    case LOCATION_REGISTER: value.bits = stub_saved_register(frame->callee, (uint32_t)location.value); break;
+    case LOCATION_CONSTANT: value.j = location.value; break;
+    case LOCATION_OBJECT: value.object = frame->code->objects[location.value]; break;
+    case LOCATION_NONE:
+    case LOCATION_VIRTUAL: break;
+    }
+    return value;
+}
+
+void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor)
+{
+    for (SiteRoots roots = site_table_roots(&frame->code->sites, frame->site); roots.remaining;)
+        root_visit(visitor, (Object **)compiled_address(frame, site_table_next_root(&roots)));
+}
+
+static void divert(Thread *thread, FrameLink *callee)
+{
+    map_put(&thread->diverted_returns, (uintptr_t)callee, (void *)callee->return_address);
+    callee->return_address = (const uint8_t *)stub_diverted_return;
+}
+
+void compiled_scan_stack(Thread *thread)
+{
+    for (const Activation *activation = thread->activation; activation; activation = activation->previous) {
+        if (activation->kind != ACTIVATION_COMPILED)
+            continue;
+        CompiledFrame frame = compiled_frame_above(thread, ((const CompiledActivation *)activation)->exit);
+        for (; frame.code; frame = compiled_caller(thread, &frame)) {
+            frame.code->is_on_stack = true;
+            if (frame.code->state == CODE_INVALID && !compiled_is_diverted(frame.callee))
+                divert(thread, frame.callee);
+        }
+    }
+}
+
+void compiled_forget(Thread *thread, const CompiledFrame *frame)
+{
+    if (LIKELY(!compiled_is_diverted(frame->callee)))
+        return;
+    map_remove(&thread->diverted_returns, (uintptr_t)frame->callee);
+    if (thread->diverted_returns.count == 0)
+        map_release(&thread->diverted_returns);
+}

@@ -1,0 +1,67 @@
+/* runtime/frame/compiled.h: one frame of compiled code, seen from the call that it is making.
+ *
+ * A frame of invalid code is diverted: the return address that leads into it is replaced by a stub's, which
+ * deoptimizes it. The thread keeps the true address under the link's own, and every reader looks it up.
+ */
+#pragma once
+#include "runtime/code/code.h"
+#include "runtime/frame/activation.h"
+#include "runtime/frame/x86_64/stubs.h"
+
+typedef struct CompiledFrame {
+    FrameLink *callee;
+    Code *code; /* NULL if `callee` returns to C, which ends the activation */
+    const SiteRecord *site;
+} CompiledFrame;
+
+static inline bool compiled_is_diverted(const FrameLink *callee)
+{
+    return callee->return_address == (const uint8_t *)stub_diverted_return;
+}
+
+/* The frame that `callee` returns to. */
+static inline CompiledFrame compiled_frame_above(const Thread *thread, FrameLink *callee)
+{
+    const uint8_t *pc = callee->return_address;
+    if (UNLIKELY(compiled_is_diverted(callee)))
+        pc = map_get(&thread->diverted_returns, (uintptr_t)callee);
+    CompiledFrame frame = {callee, code_at(pc), NULL};
+    if (frame.code) {
+        frame.site = site_table_find(&frame.code->sites, (uint32_t)(pc - frame.code->start));
+        REQUIRE(frame.site);
+    }
+    return frame;
+}
+
+static inline FrameLink *compiled_link(const CompiledFrame *frame)
+{
+    return frame->callee->caller;
+}
+
+static inline CompiledFrame compiled_caller(const Thread *thread, const CompiledFrame *frame)
+{
+    return compiled_frame_above(thread, compiled_link(frame));
+}
+
+static inline uint32_t compiled_held_locks(const CompiledFrame *frame)
+{
+    return site_table_held_locks(&frame->code->sites, frame->site->position);
+}
+
+/* Of a LOCATION_FRAME or LOCATION_STACK. */
+static inline char *compiled_address(const CompiledFrame *frame, Location location)
+{
+    return (char *)(location.kind == LOCATION_FRAME ? compiled_link(frame) : frame->callee + 1) +
+           location.value;
+}
+
+/* Of any location but a virtual one, which reads as null. */
+Slot compiled_read(const CompiledFrame *frame, Location location);
+
+void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor);
+
+/* What code_start asks for. */
+void compiled_scan_stack(Thread *thread);
+
+/* For a frame that is about to be removed: forgets its diversion, if it has one. */
+void compiled_forget(Thread *thread, const CompiledFrame *frame);

@@ -1,0 +1,138 @@
+#include "runtime/frame/deoptimize.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "runtime/frame/rematerialize.h"
+#include "runtime/frame/unwind.h"
+#include "runtime/object/exception.h"
+#include "runtime/sync/lock.h"
+
+static void log_deoptimization(const Code *code, const Method *method, uint32_t bci, const char *cause,
+                               bool retires)
+{
+    if (!log_enabled(LOG_DEOPTIMIZATION, LOG_INFO))
+        return;
+    OWNED char *holder = class_external_name(code->method->holder);
+    OWNED char *inner_holder = class_external_name(method->holder);
+    log_line(LOG_DEOPTIMIZATION, LOG_INFO, "cid=%u level=%d%s %s.%s%s at %s.%s@%u %s%s", code->id, code->tier,
+             code->osr_bci == NOT_OSR ? "" : " osr", holder, code->method->name->text,
+             code->method->descriptor->text, inner_holder, method->name->text, bci, cause,
+             retires ? " make_not_entrant" : "");
+}
+
+static void log_at_innermost(const CompiledFrame *frame, const Site *site, const char *cause, bool retires)
+{
+    const Scope *scope = &site->scopes[site->scope_count - 1];
+    log_deoptimization(frame->code, scope->method, scope->bci, cause, retires);
+}
+
+/* One block holds them all, and the interpreter frees it. */
+static ResumedFrames *new_frames(const Site *site, ResumedFrame **frames, ResumedValue **values)
+{
+    size_t value_count = 0;
+    for (uint32_t i = 0; i < site->scope_count; i++)
+        value_count += site->scopes[i].value_count;
+    ResumedFrames *resumed = allocate_zeroed(1, sizeof *resumed + site->scope_count * sizeof **frames +
+                                                    value_count * sizeof **values);
+    *frames = (ResumedFrame *)(resumed + 1);
+    *values = (ResumedValue *)(*frames + site->scope_count);
+    *resumed = (ResumedFrames){
+        .count = site->scope_count, .frames = *frames, .resumption = site->resumption, .storage = resumed};
+    return resumed;
+}
+
+/* Also takes the locks that were left out, each in its place among the others. */
+static ResumedFrames *read_frames(Thread *thread, const Rematerialized *state)
+{
+    ResumedFrame *frames;
+    ResumedValue *values;
+    ResumedFrames *resumed = new_frames(state->site, &frames, &values);
+    size_t lock_position = lock_depth(thread) - compiled_held_locks(state->frame);
+    for (uint32_t i = 0; i < resumed->count; i++) {
+        const Scope *scope = &state->site->scopes[i];
+        frames[i] = (ResumedFrame){scope->method, scope->bci, scope->value_count, values, lock_position};
+        for (uint32_t k = 0; k < scope->value_count; k++)
+            *values++ =
+                (ResumedValue){scope->values[k].slot, rematerialize_read(state, scope->values[k].location)};
+        for (uint32_t k = 0; k < scope->lock_count; k++, lock_position++)
+            if (scope->locks[k].kind != LOCATION_NONE)
+                lock_restore(thread, rematerialize_read(state, scope->locks[k]).object, lock_position);
+    }
+    return resumed;
+}
+
+/* `result` is the call's, and of the site's type, unless an exception is pending. */
+static bool deoptimize(Thread *thread, Arena *arena, const CompiledFrame *frame, const Site *site,
+                       Slot result, Transfer *transfer)
+{
+    REQUIRE(site->scope_count > 0);
+    HANDLE_SCOPE(thread);
+    bool returns_object = site->resumption == RESUME_AFTER && site->result_type == TYPE_OBJECT;
+    Handle returned = handle_new(thread, returns_object ? result.object : NULL);
+    Handle exception = handle_new(thread, exception_take(thread));
+    /* The frames that an exception has passed are gone. */
+    CompiledActivation *activation = (CompiledActivation *)thread->activation;
+    activation->exit = frame->callee;
+
+    Rematerialized state = {frame, site, ARENA_ARRAY(arena, Handle, site->virtual_count)};
+    if (!rematerialize(thread, &state))
+        return false;
+    ResumedFrames *resumed = read_frames(thread, &state);
+    resumed->result = returns_object ? (Slot){.object = handle_get(returned)} : result;
+    thread->exception = handle_get(exception);
+    activation->resumed = resumed;
+    compiled_forget(thread, frame);
+
+    /* OSR code was entered from the interpreter, which takes its frames back. */
+    FrameLink *link = compiled_link(frame);
+    *transfer = (Transfer){link, frame->code->osr_bci == NOT_OSR ? NULL : link->return_address};
+    return true;
+}
+
+static Transfer deoptimize_or_pop(Thread *thread, Arena *arena, const CompiledFrame *frame, const Site *site,
+                                  Slot result)
+{
+    Transfer transfer;
+    if (deoptimize(thread, arena, frame, site, result, &transfer))
+        return transfer;
+    unwind_frame(thread, frame);
+    return unwind_compiled(thread, compiled_link(frame));
+}
+
+Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
+{
+    SCRATCH_ARENA(arena);
+    CompiledFrame frame = compiled_frame_above(thread, stub);
+    const Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
+    if (site->failure_method) {
+        profile_note_failure(site->failure_method, site->failure_bci, site->failure);
+        log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure],
+                           !site->keeps_code);
+    } else {
+        log_at_innermost(&frame, site, "on request", !site->keeps_code);
+    }
+    if (!site->keeps_code)
+        code_retire(frame.code);
+    return deoptimize_or_pop(thread, &arena, &frame, site, (Slot){0});
+}
+
+Transfer deoptimize_at_return(Thread *thread, FrameLink *stub)
+{
+    SCRATCH_ARENA(arena);
+    CompiledFrame frame = compiled_frame_above(thread, stub);
+    const Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
+    log_at_innermost(&frame, site, "invalid code", false);
+    return deoptimize_or_pop(thread, &arena, &frame, site, stub_saved_result(stub, site->result_type));
+}
+
+/* Code that left a handler out bet that no exception would come. The interpreter notes that one has. */
+bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transfer *transfer)
+{
+    SCRATCH_ARENA(arena);
+    const Site *site = site_table_decode(&arena, &frame->code->sites, frame->site);
+    bool is_invalid = frame->code->state == CODE_INVALID;
+    log_at_innermost(frame, site, is_invalid ? "invalid code" : failure_names[FAILURE_EXCEPTION],
+                     !is_invalid);
+    code_retire(frame->code);
+    return deoptimize(thread, &arena, frame, site, (Slot){0}, transfer);
+}

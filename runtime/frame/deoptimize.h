@@ -1,0 +1,16 @@
+/* runtime/frame/deoptimize.h: turning a compiled frame into the interpreted ones that it stands for.
+ *
+ * The frame stays on the stack, with its roots, while the objects that it never allocated are made. From
+ * there to the interpreter's first instruction there is no safepoint. If there is no room for them, the frame
+ * is popped with an OutOfMemoryError, whatever handlers it has.
+ */
+#pragma once
+#include "runtime/frame/compiled.h"
+
+/* For the frame that called STUB_DEOPTIMIZE, and for a diverted one whose callee has returned. */
+Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub);
+Transfer deoptimize_at_return(Thread *thread, FrameLink *stub);
+
+/* For a frame whose own code cannot take the pending exception. False if it must be popped instead, with the
+ * exception that is then pending. */
+bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transfer *transfer);

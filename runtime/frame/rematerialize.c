@@ -1,0 +1,116 @@
+#include "runtime/frame/rematerialize.h"
+
+#include "runtime/object/allocate.h"
+#include "runtime/thread/upcalls.h"
+
+#include <string.h>
+
+/* The boxes that valueOf shares lie in an array named `cache`, from the value `least` on. */
+typedef struct BoxCache {
+    KnownClass box;
+    BasicType type;
+    const char *holder;
+    const char *descriptor;
+    int64_t least;
+} BoxCache;
+
+static const BoxCache box_caches[] = {
+    {KNOWN_Byte, TYPE_BYTE, "java/lang/Byte$ByteCache", "[Ljava/lang/Byte;", -128},
+    {KNOWN_Character, TYPE_CHAR, "java/lang/Character$CharacterCache", "[Ljava/lang/Character;", 0},
+    {KNOWN_Short, TYPE_SHORT, "java/lang/Short$ShortCache", "[Ljava/lang/Short;", -128},
+    {KNOWN_Integer, TYPE_INT, "java/lang/Integer$IntegerCache", "[Ljava/lang/Integer;", -128},
+    {KNOWN_Long, TYPE_LONG, "java/lang/Long$LongCache", "[Ljava/lang/Long;", -128},
+};
+
+Slot rematerialize_read(const Rematerialized *state, Location location)
+{
+    if (location.kind == LOCATION_VIRTUAL)
+        return (Slot){.object = handle_get(state->objects[location.value])};
+    return compiled_read(state->frame, location);
+}
+
+static Object *static_object(const Class *class, const char *name, const char *descriptor)
+{
+    const Field *field = class_find_field(class, symbol_permanent(name), symbol_permanent(descriptor));
+    REQUIRE(field);
+    return ref_load(&OBJECT_FIELD(HeapRef, class->mirror, field->offset));
+}
+
+static int64_t widen(Slot value, BasicType type)
+{
+    switch (type) {
+    case TYPE_BYTE: return (int8_t)value.i;
+    case TYPE_CHAR: return (uint16_t)value.i;
+    case TYPE_SHORT: return (int16_t)value.i;
+    case TYPE_INT: return value.i;
+    default: return value.j;
+    }
+}
+
+/* NULL if valueOf would make a new one, or on an exception. */
+static Object *shared_box(Thread *thread, const Class *box, Slot value)
+{
+    if (box == known_classes[KNOWN_Boolean])
+        return static_object(box, (uint8_t)value.i ? "TRUE" : "FALSE", "Ljava/lang/Boolean;");
+    for (const BoxCache *cache = box_caches; cache < box_caches + COUNT_OF(box_caches); cache++) {
+        if (box != known_classes[cache->box])
+            continue;
+        const Class *holder = upcalls.boot_class(thread, cache->holder);
+        Object *boxes = holder ? static_object(holder, "cache", cache->descriptor) : NULL;
+        uint64_t index = (uint64_t)(widen(value, cache->type) - cache->least);
+        if (boxes && index < (uint64_t)array_length(boxes))
+            return ref_load(&ARRAY_ELEMENTS(HeapRef, boxes)[index]);
+    }
+    return NULL;
+}
+
+static void store(Thread *thread, Object *object, const VirtualField *field, Slot value)
+{
+    if (field->type == TYPE_OBJECT)
+        ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, object, field->offset), value.object);
+    else /* the low bytes come first */
+        memcpy((char *)object + field->offset, &value, (size_t)1 << basic_types[field->type].size_shift);
+}
+
+static void fill(Thread *thread, const Rematerialized *state, const VirtualObject *virtual, Object *object)
+{
+    for (uint32_t i = 0; i < virtual->field_count; i++)
+        store(thread, object, &virtual->fields[i], rematerialize_read(state, virtual->fields[i].location));
+}
+
+/* A box comes filled, since a shared one must not be written. */
+static Object *make_box(Thread *thread, const Rematerialized *state, const VirtualObject *virtual)
+{
+    Slot value = virtual->field_count ? compiled_read(state->frame, virtual->fields[0].location) : (Slot){0};
+    Object *box = shared_box(thread, virtual->class, value);
+    if (box || thread->exception)
+        return box;
+    box = allocate_instance(thread, virtual->class);
+    if (box)
+        fill(thread, state, virtual, box);
+    return box;
+}
+
+static Object *make(Thread *thread, const Rematerialized *state, const VirtualObject *virtual)
+{
+    if (virtual->is_box)
+        return make_box(thread, state, virtual);
+    if (class_is_array(virtual->class))
+        return allocate_array(thread, virtual->class, virtual->length);
+    return allocate_instance(thread, virtual->class);
+}
+
+bool rematerialize(Thread *thread, const Rematerialized *state)
+{
+    const Site *site = state->site;
+    for (uint32_t i = 0; i < site->virtual_count; i++) {
+        Object *object = make(thread, state, &site->virtuals[i]);
+        if (!object)
+            return false;
+        state->objects[i] = handle_new(thread, object);
+    }
+    for (uint32_t i = 0; i < site->virtual_count; i++)
+        if (!site->virtuals[i].is_box)
+            fill(thread, state, &site->virtuals[i], handle_get(state->objects[i]));
+    return true;
+}

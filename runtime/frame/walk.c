@@ -1,0 +1,255 @@
+#include "runtime/frame/walk.h"
+
+#include "runtime/frame/compiled.h"
+#include "runtime/model/known.h"
+#include "runtime/sync/lock.h"
+
+#include <string.h>
+
+StackWalk walk_start(Thread *thread)
+{
+    return (StackWalk){.thread = thread};
+}
+
+StackWalk walk_start_with_locks(Thread *thread)
+{
+    return (StackWalk){.thread = thread, .first_lock = (uint32_t)lock_depth(thread), .counts_locks = true};
+}
+
+static bool stand_on_interpreted(StackWalk *walk, InterpretedFrame *frame)
+{
+    if (!frame)
+        return false;
+    walk->frame = frame;
+    walk->method = interpreted_method(frame);
+    walk->bci = interpreter.bci(frame);
+    if (UNLIKELY(walk->counts_locks)) {
+        uint32_t floor = (uint32_t)interpreter.lock_floor(frame, walk->first_lock);
+        walk->lock_count = walk->first_lock - floor;
+        walk->first_lock = floor;
+    }
+    return true;
+}
+
+static void stand_on_position(StackWalk *walk, uint32_t index)
+{
+    const SiteTable *sites = &walk->code->sites;
+    const Position *position = &sites->positions[index];
+    walk->position = index;
+    walk->method = position->method;
+    walk->bci = (uint32_t)position->bci;
+    if (UNLIKELY(walk->counts_locks)) {
+        uint32_t count =
+            (uint32_t)position->held_locks - site_table_held_locks(sites, (uint32_t)position->caller);
+        walk->first_lock -= count;
+        /* A frame that waits for a lock may count it before the thread does. */
+        uint32_t depth = (uint32_t)lock_depth(walk->thread);
+        walk->lock_count = MIN(walk->first_lock + count, depth) - MIN(walk->first_lock, depth);
+    }
+}
+
+static bool stand_on_compiled(StackWalk *walk, FrameLink *callee)
+{
+    CompiledFrame frame = compiled_frame_above(walk->thread, callee);
+    while (frame.code && UNLIKELY(frame.site->position == NO_POSITION))
+        frame = compiled_caller(walk->thread, &frame);
+    walk->code = frame.code;
+    if (!frame.code)
+        return false;
+    walk->frame = frame.callee;
+    stand_on_position(walk, frame.site->position);
+    return true;
+}
+
+/* Counted from below, because the C frames above may hold locks of their own. */
+static uint32_t lock_ceiling(const Thread *thread, const CompiledActivation *activation)
+{
+    uint32_t ceiling = (uint32_t)activation->lock_floor;
+    for (CompiledFrame frame = compiled_frame_above(thread, activation->exit); frame.code;
+         frame = compiled_caller(thread, &frame))
+        ceiling += compiled_held_locks(&frame);
+    return ceiling;
+}
+
+/* False if the walk's activation has no frame. */
+static bool stand_on_newest(StackWalk *walk)
+{
+    const Activation *activation = walk->activation;
+    if (activation->kind == ACTIVATION_INTERPRETED)
+        return stand_on_interpreted(walk, ((const InterpretedActivation *)activation)->newest);
+    if (activation->kind == ACTIVATION_NATIVE) {
+        walk->method = ((const NativeActivation *)activation)->method;
+        walk->bci = walk->lock_count = 0;
+        return true;
+    }
+    const CompiledActivation *compiled = (const CompiledActivation *)activation;
+    if (UNLIKELY(walk->counts_locks))
+        walk->first_lock = lock_ceiling(walk->thread, compiled);
+    return stand_on_compiled(walk, compiled->exit);
+}
+
+/* False at the end of the activation. */
+static bool stand_on_caller(StackWalk *walk)
+{
+    if (walk->code) {
+        uint32_t caller = (uint32_t)walk->code->sites.positions[walk->position].caller;
+        if (caller == NO_POSITION)
+            return stand_on_compiled(walk, ((FrameLink *)walk->frame)->caller);
+        stand_on_position(walk, caller);
+        return true;
+    }
+    return walk->activation->kind == ACTIVATION_INTERPRETED &&
+           stand_on_interpreted(walk, ((InterpretedFrame *)walk->frame)->caller);
+}
+
+bool walk_next(StackWalk *walk)
+{
+    if (LIKELY(walk->activation) && stand_on_caller(walk))
+        return true;
+    if (!walk->thread)
+        return false;
+    walk->activation = walk->activation ? walk->activation->previous : walk->thread->activation;
+    for (; walk->activation; walk->activation = walk->activation->previous)
+        if (stand_on_newest(walk))
+            return true;
+    walk->thread = NULL;
+    return false;
+}
+
+/* Calls `visit` with the slot and computed type of each of a method's arguments. */
+static inline void each_argument(const Method *method,
+                                 void (*visit)(uint32_t slot, BasicType type, void *context), void *context)
+{
+    uint32_t slot = 0;
+    if (!method_is_static(method))
+        visit(slot++, TYPE_OBJECT, context);
+    for (const char *at = method->descriptor->text + 1; *at != ')'; at = descriptor_skip(at)) {
+        const BasicTypeInfo *type = &basic_types[descriptor_type(at)];
+        visit(slot, type->computed, context);
+        slot += type->slots;
+    }
+}
+
+uint32_t walk_slot_count(const StackWalk *walk)
+{
+    if (!method_has_bytecode(walk->method))
+        return walk->method->argument_slots;
+    const Bytecode *code = method_bytecode(walk->method);
+    return (uint32_t)code->max_locals + code->max_stack;
+}
+
+static uint32_t read_compiled_slots(const StackWalk *walk, BasicType *types, Slot *values)
+{
+    SCRATCH_ARENA(arena);
+    CompiledFrame frame = compiled_frame_above(walk->thread, walk->frame);
+    const SiteTable *sites = &frame.code->sites;
+    const Scope *scope = site_table_decode(&arena, sites, frame.site)->scopes;
+    for (uint32_t at = walk->position; (at = (uint32_t)sites->positions[at].caller) != NO_POSITION;)
+        scope++;
+    uint32_t max_locals = method_bytecode(walk->method)->max_locals;
+    uint32_t end = max_locals;
+    for (const SlotValue *value = scope->values; value < scope->values + scope->value_count; value++) {
+        bool is_object = value->location.is_reference || value->location.kind >= LOCATION_OBJECT;
+        types[value->slot] = is_object ? TYPE_OBJECT : TYPE_LONG;
+        values[value->slot] = compiled_read(&frame, value->location);
+        end = MAX(end, value->slot + 1);
+    }
+    return end - max_locals;
+}
+
+static void note_type(uint32_t slot, BasicType type, void *types)
+{
+    ((BasicType *)types)[slot] = type;
+}
+
+uint32_t walk_read_slots(const StackWalk *walk, BasicType *types, Slot *values)
+{
+    if (walk->activation->kind == ACTIVATION_INTERPRETED)
+        return interpreter.read_slots(walk->frame, types, values);
+    uint32_t count = walk_slot_count(walk);
+    memset(types, TYPE_VOID, count);
+    if (walk->code)
+        return read_compiled_slots(walk, types, values);
+    each_argument(walk->method, note_type, types);
+    memcpy(values, ((const NativeActivation *)walk->activation)->arguments, count * sizeof *values);
+    return 0;
+}
+
+bool walk_is_transparent(const Method *method)
+{
+    if (method->intrinsic == INTRINSIC_METHOD_INVOKE || (method->traits & METHOD_LAMBDA_FORM) ||
+        !method->info)
+        return true;
+    const Class *accessor = known_classes[KNOWN_MethodAccessorImpl];
+    return accessor && class_is_subtype(method->holder, accessor);
+}
+
+Method *walk_caller(Thread *thread, uint32_t depth)
+{
+    for (StackWalk walk = walk_start(thread); walk_next(&walk);)
+        if (!walk_is_transparent(walk.method) && depth-- == 0)
+            return walk.method;
+    return NULL;
+}
+
+static void keep_class(const Method *method, RootVisitor *visitor)
+{
+    if (visitor->finds_dead_classes && !class_is_permanent(method->holder))
+        root_keep_alive(visitor, method->holder->mirror);
+}
+
+static void visit_interpreted(const InterpretedActivation *activation, RootVisitor *visitor)
+{
+    for (InterpretedFrame *frame = activation->newest; frame; frame = frame->caller) {
+        interpreter.visit_roots(frame, visitor);
+        keep_class(interpreted_method(frame), visitor);
+    }
+}
+
+static void visit_compiled(const Thread *thread, const CompiledActivation *activation, RootVisitor *visitor)
+{
+    const Code *kept = NULL; /* deep stacks are mostly recursion */
+    for (CompiledFrame frame = compiled_frame_above(thread, activation->exit); frame.code;
+         frame = compiled_caller(thread, &frame)) {
+        compiled_visit_roots(&frame, visitor);
+        if (!visitor->finds_dead_classes || frame.code == kept)
+            continue;
+        kept = frame.code;
+        keep_class(kept->method, visitor);
+        for (uint32_t i = 0; i < kept->object_count; i++)
+            root_keep_alive(visitor, kept->objects[i]);
+    }
+}
+
+typedef struct ArgumentVisit {
+    Slot *arguments;
+    RootVisitor *visitor;
+} ArgumentVisit;
+
+static void visit_argument(uint32_t slot, BasicType type, void *context)
+{
+    const ArgumentVisit *visit = context;
+    if (type == TYPE_OBJECT)
+        root_visit(visit->visitor, &visit->arguments[slot].object);
+}
+
+static void visit_native(const NativeActivation *activation, RootVisitor *visitor)
+{
+    each_argument(activation->method, visit_argument, &(ArgumentVisit){activation->arguments, visitor});
+    keep_class(activation->method, visitor);
+}
+
+void frame_visit_roots(Thread *thread, RootVisitor *visitor)
+{
+    for (const Activation *activation = thread->activation; activation; activation = activation->previous) {
+        switch (activation->kind) {
+        case ACTIVATION_INTERPRETED:
+            visit_interpreted((const InterpretedActivation *)activation, visitor);
+            break;
+        case ACTIVATION_COMPILED:
+            visit_compiled(thread, (const CompiledActivation *)activation, visitor);
+            break;
+        case ACTIVATION_NATIVE: visit_native((const NativeActivation *)activation, visitor); break;
+        }
+    }
+}

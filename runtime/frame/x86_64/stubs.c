@@ -1,0 +1,257 @@
+/* Every stub starts by linking a frame and making it the exit of the thread's compiled activation. Compiled
+ * code keeps the stack aligned to 16 bytes at its calls, and so do they. */
+#include "runtime/frame/x86_64/stubs.h"
+
+#include "runtime/code/convention.h"
+#include "runtime/frame/adapter.h"
+#include "runtime/frame/deoptimize.h"
+#include "runtime/frame/unwind.h"
+
+enum { GENERAL_COUNT = 16, VECTOR_COUNT = 16, DWARF_RAX = 0, DWARF_XMM0 = 17 };
+
+/* Lies just below the stub's link. */
+typedef struct SavedRegisters {
+    uint64_t general[GENERAL_COUNT]; /* by DWARF's number */
+    uint64_t low[VECTOR_COUNT][2];   /* xmm */
+    uint64_t high[VECTOR_COUNT][2];  /* the rest of ymm */
+} SavedRegisters;
+
+static bool has_avx;
+
+#define STUB __attribute__((naked))
+
+/* What the text of a stub may name. */
+#define OPERANDS                                                                                        \
+    [self] "i"(offsetof(Thread, self)), [exception] "i"(offsetof(Thread, exception)),                   \
+        [activation] "i"(offsetof(Thread, activation)), [exit] "i"(offsetof(CompiledActivation, exit)), \
+        [saved] "i"(sizeof(SavedRegisters)), [low] "i"(offsetof(SavedRegisters, low)),                  \
+        [high] "i"(offsetof(SavedRegisters, high)), [image] "i"(IMAGE_LINK * sizeof(Slot)),             \
+        [floats] "i"(IMAGE_FLOATS * sizeof(Slot)), [has_avx] "Ws"(&has_avx)
+
+// clang-format off
+#define EACH_VECTOR(text) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n" text "\n.endr\n"
+
+/* All but rax, r11 and the two that make the frame. */
+#define VOLATILE_GENERALS(X) X(rdx, 1) X(rcx, 2) X(rsi, 4) X(rdi, 5) X(r8, 8) X(r9, 9) X(r10, 10)
+#define LASTING_GENERALS(X) X(rbx, 3) X(r12, 12) X(r13, 13) X(r14, 14) X(r15, 15)
+#define ARGUMENT_GENERALS(X) \
+    X(r13, 0) X(r14, 1) X(r15, 2) X(rdi, 3) X(rsi, 4) X(rdx, 5) X(rcx, 6) X(r8, 7) X(r9, 8) X(r11, 9) X(rax, 10)
+#define STORE(name, index) "mov %%" #name ", 8*" #index "(%%rsp)\n"
+#define LOAD(name, index) "mov 8*" #index "(%%rsp), %%" #name "\n"
+
+#define LINK(size) \
+    "push %%rbp\n" \
+    "mov %%rsp, %%rbp\n" \
+    "sub $%c[" #size "], %%rsp\n"
+
+#define PUBLISH_EXIT \
+    "mov %%gs:%c[activation], %%r11\n" \
+    "mov %%rbp, %c[exit](%%r11)\n"
+
+#define SAVE_SCALARS \
+    LINK(saved) \
+    STORE(rax, 0) \
+    VOLATILE_GENERALS(STORE) \
+    LASTING_GENERALS(STORE)
+
+#define SAVE_LOW_VECTORS EACH_VECTOR("movups %%xmm\\n, %c[low]+16*\\n(%%rsp)")
+
+/* C is compiled for SSE, which is slow on many processors while the upper halves hold anything. */
+#define SAVE_ALL \
+    SAVE_SCALARS \
+    "cmpb $0, %c[has_avx](%%rip)\n" \
+    "je 1f\n" \
+    EACH_VECTOR("vextractf128 $1, %%ymm\\n, %c[high]+16*\\n(%%rsp)") \
+    "vzeroupper\n" \
+    "1:\n" \
+    SAVE_LOW_VECTORS
+
+/* For the same reason, upper halves that were all zero are left alone. */
+#define RESTORE_AND_RETURN \
+    "cmpb $0, %c[has_avx](%%rip)\n" \
+    "je 2f\n" \
+    "vpxor %%xmm0, %%xmm0, %%xmm0\n" \
+    EACH_VECTOR("vpor %c[high]+16*\\n(%%rsp), %%xmm0, %%xmm0") \
+    "vptest %%xmm0, %%xmm0\n" \
+    "jnz 4f\n" \
+    "2:\n" \
+    EACH_VECTOR("movups %c[low]+16*\\n(%%rsp), %%xmm\\n") \
+    "3:\n" \
+    VOLATILE_GENERALS(LOAD) \
+    "leave\n" \
+    "ret\n" \
+    "4:\n" \
+    EACH_VECTOR("vmovups %c[low]+16*\\n(%%rsp), %%xmm\\n\n" \
+                "vinsertf128 $1, %c[high]+16*\\n(%%rsp), %%ymm\\n, %%ymm\\n") \
+    "jmp 3b\n"
+
+#define CALL_FUNCTION \
+    "mov %%gs:%c[self], %%rdi\n" \
+    "call *%%r10\n"
+
+#define UNWIND_IF_THROWN \
+    "cmpq $0, %%gs:%c[exception]\n" \
+    "jne %c[unwind]\n"
+
+#define CALL_FOR_TRANSFER(function) \
+    "mov %%gs:%c[self], %%rdi\n" \
+    "mov %%rbp, %%rsi\n" \
+    "call %c[" #function "]\n" \
+    "jmp %c[transfer]\n"
+
+#define RETURN_SLOT \
+    UNWIND_IF_THROWN \
+    "movq %%rax, %%xmm0\n" \
+    "leave\n" \
+    "ret\n"
+
+static void unwind(void);
+
+/* Obeys the Transfer in rax and rdx. */
+STUB static void transfer(void)
+{
+    __asm__("mov %%rax, %%rbp\n"
+            "mov %%rax, %%rsp\n"
+            "test %%rdx, %%rdx\n"
+            "jz 1f\n"
+            "pop %%rbp\n"
+            "add $8, %%rsp\n"
+            "jmp *%%rdx\n"
+            "1:\n"
+            PUBLISH_EXIT
+            "mov %%gs:%c[self], %%rdi\n"
+            "call %c[resume]\n"
+            RETURN_SLOT
+            : : OPERANDS, [resume] "Ws"(adapter_resume), [unwind] "Ws"(unwind));
+}
+
+/* A stub jumps here with its frame in place. */
+STUB static void unwind(void)
+{
+    __asm__(CALL_FOR_TRANSFER(function)
+            : : OPERANDS, [function] "Ws"(unwind_compiled), [transfer] "Ws"(transfer));
+}
+
+STUB static void stub_interpret(void)
+{
+    __asm__(LINK(image)
+            ARGUMENT_GENERALS(STORE)
+            ".irp n, 0,1,2,3,4,5,6,7\n"
+            "movq %%xmm\\n, %c[floats]+8*\\n(%%rsp)\n"
+            ".endr\n"
+            PUBLISH_EXIT
+            "mov %%gs:%c[self], %%rdi\n"
+            "mov %%r12, %%rsi\n"
+            "mov %%rsp, %%rdx\n"
+            "call %c[function]\n"
+            RETURN_SLOT
+            : : OPERANDS, [function] "Ws"(adapter_interpret), [unwind] "Ws"(unwind));
+}
+
+STUB static void stub_runtime(void)
+{
+    __asm__(SAVE_ALL PUBLISH_EXIT CALL_FUNCTION UNWIND_IF_THROWN RESTORE_AND_RETURN
+            : : OPERANDS, [unwind] "Ws"(unwind));
+}
+
+STUB static void stub_runtime_void(void)
+{
+    __asm__(SAVE_ALL PUBLISH_EXIT CALL_FUNCTION UNWIND_IF_THROWN LOAD(rax, 0) RESTORE_AND_RETURN
+            : : OPERANDS, [unwind] "Ws"(unwind));
+}
+
+STUB static void stub_leaf(void)
+{
+    __asm__(SAVE_ALL CALL_FUNCTION RESTORE_AND_RETURN : : OPERANDS);
+}
+
+STUB static void stub_leaf_void(void)
+{
+    __asm__(SAVE_ALL CALL_FUNCTION LOAD(rax, 0) RESTORE_AND_RETURN : : OPERANDS);
+}
+
+/* A frame state has only scalars. */
+#define SAVE_FOR_GOOD \
+    SAVE_SCALARS \
+    "cmpb $0, %c[has_avx](%%rip)\n" \
+    "je 1f\n" \
+    "vzeroupper\n" \
+    "1:\n" \
+    SAVE_LOW_VECTORS \
+    PUBLISH_EXIT
+
+STUB static void stub_throw(void)
+{
+    __asm__(SAVE_FOR_GOOD "jmp %c[unwind]\n" : : OPERANDS, [unwind] "Ws"(unwind));
+}
+
+STUB static void stub_deoptimize(void)
+{
+    __asm__(SAVE_FOR_GOOD CALL_FOR_TRANSFER(function)
+            : : OPERANDS, [function] "Ws"(deoptimize_at_guard), [transfer] "Ws"(transfer));
+}
+
+/* It first puts its own address back, so that its link is just what the callee's was. */
+STUB void stub_diverted_return(void)
+{
+    __asm__("0:\n"
+            "lea 0b(%%rip), %%r11\n"
+            "push %%r11\n"
+            SAVE_FOR_GOOD CALL_FOR_TRANSFER(function)
+            : : OPERANDS, [function] "Ws"(deoptimize_at_return), [transfer] "Ws"(transfer));
+}
+// clang-format on
+
+void stub_start(void)
+{
+    __builtin_cpu_init();
+    has_avx = __builtin_cpu_supports("avx");
+    stub_define(STUB_INTERPRET, stub_interpret);
+    stub_define(STUB_RUNTIME, stub_runtime);
+    stub_define(STUB_RUNTIME_VOID, stub_runtime_void);
+    stub_define(STUB_LEAF, stub_leaf);
+    stub_define(STUB_LEAF_VOID, stub_leaf_void);
+    stub_define(STUB_THROW, stub_throw);
+    stub_define(STUB_DEOPTIMIZE, stub_deoptimize);
+}
+
+uint64_t stub_saved_register(const FrameLink *stub, uint32_t number)
+{
+    const SavedRegisters *saved = (const SavedRegisters *)stub - 1;
+    if (number < GENERAL_COUNT)
+        return saved->general[number];
+    REQUIRE(number - DWARF_XMM0 < VECTOR_COUNT);
+    return saved->low[number - DWARF_XMM0][0];
+}
+
+Slot stub_saved_result(const FrameLink *stub, BasicType type)
+{
+    bool is_floating = type == TYPE_FLOAT || type == TYPE_DOUBLE;
+    return (Slot){stub_saved_register(stub, is_floating ? DWARF_XMM0 : DWARF_RAX)};
+}
+
+#define REGISTER_PARAMETERS INTEGER_PARAMETERS, double, double, double, double, double, double, double, double
+#define FLOAT_ARGUMENTS(floats)                                                                              \
+    (floats)[0].d, (floats)[1].d, (floats)[2].d, (floats)[3].d, (floats)[4].d, (floats)[5].d, (floats)[6].d, \
+        (floats)[7].d
+
+/* A structure this large is passed on the stack, which lays its slots out as arguments. */
+typedef struct StackArguments {
+    Slot slots[IMAGE_MAX_STACK_COUNT];
+} StackArguments;
+
+__attribute__((noinline)) static ResultRegisters enter_with_stack(const void *entry, Method *method,
+                                                                  const Slot *image)
+{
+    auto function = (JAVA_CONVENTION ResultRegisters (*)(REGISTER_PARAMETERS, StackArguments))entry;
+    return function(method, INTEGER_ARGUMENTS(image), FLOAT_ARGUMENTS(image + IMAGE_FLOATS),
+                    *(const StackArguments *)(image + IMAGE_STACK));
+}
+
+ResultRegisters stub_enter(const void *entry, Method *method, const Slot *image, bool has_stack_arguments)
+{
+    if (UNLIKELY(has_stack_arguments))
+        return enter_with_stack(entry, method, image);
+    auto function = (JAVA_CONVENTION ResultRegisters (*)(REGISTER_PARAMETERS))entry;
+    return function(method, INTEGER_ARGUMENTS(image), FLOAT_ARGUMENTS(image + IMAGE_FLOATS));
+}

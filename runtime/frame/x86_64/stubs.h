@@ -1,0 +1,62 @@
+/* runtime/frame/x86_64/stubs.h: the machine code between compiled frames and C, and where it keeps things. */
+#pragma once
+#include "runtime/frame/activation.h"
+
+/* The arguments of a Java call, but for the Method, as one array of slots: what STUB_INTERPRET finds from its
+ * stack pointer up. The gap holds its own link. */
+enum {
+    IMAGE_INTEGERS = 0,
+    IMAGE_INTEGER_COUNT = 11,
+    IMAGE_FLOATS = IMAGE_INTEGERS + IMAGE_INTEGER_COUNT,
+    IMAGE_FLOAT_COUNT = 8,
+    IMAGE_LINK = 20,
+    IMAGE_STACK = IMAGE_LINK + 2,
+    IMAGE_MAX_STACK_COUNT = 255 - IMAGE_FLOAT_COUNT,
+    IMAGE_MAX_COUNT = IMAGE_STACK + IMAGE_MAX_STACK_COUNT,
+};
+
+/* A call leaves its result in one of these. */
+typedef struct ResultRegisters {
+    uint64_t integer;
+    double floating;
+} ResultRegisters;
+
+#define JAVA_CONVENTION __attribute__((preserve_none))
+#define INTEGER_PARAMETERS                                                                              \
+    Method *, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, \
+        uint64_t, uint64_t
+#define INTEGER_ARGUMENTS(image)                                                                          \
+    (image)[0].bits, (image)[1].bits, (image)[2].bits, (image)[3].bits, (image)[4].bits, (image)[5].bits, \
+        (image)[6].bits, (image)[7].bits, (image)[8].bits, (image)[9].bits, (image)[10].bits
+
+/* The C compiler knows the convention, so entering compiled code takes no stub. */
+static inline ResultRegisters stub_enter_with_integers(const void *entry, Method *method, const Slot *image)
+{
+    return ((JAVA_CONVENTION ResultRegisters (*)(INTEGER_PARAMETERS))entry)(method, INTEGER_ARGUMENTS(image));
+}
+
+static inline ResultRegisters stub_enter_osr(const void *entry, Method *method, const Slot *values)
+{
+    return ((JAVA_CONVENTION ResultRegisters (*)(Method *, const Slot *))entry)(method, values);
+}
+
+/* `image` has IMAGE_MAX_COUNT slots. */
+ResultRegisters stub_enter(const void *entry, Method *method, const Slot *image, bool has_stack_arguments);
+
+/* Defines every Stub. */
+void stub_start(void);
+
+/* Where a diverted frame's callee returns to. */
+void stub_diverted_return(void);
+
+/* As they were when the stub with this link was entered, by DWARF's number. Only STUB_INTERPRET saves none.
+ */
+uint64_t stub_saved_register(const FrameLink *stub, uint32_t number);
+Slot stub_saved_result(const FrameLink *stub, BasicType type);
+
+/* How a stub leaves for good: it returns from the frame that has `link`, but to `target`. With no target it
+ * takes that frame's place instead, and calls adapter_resume. */
+typedef struct Transfer {
+    FrameLink *link;
+    const void *target;
+} Transfer;

@@ -1,0 +1,176 @@
+#include "runtime/jdk/stack_trace.h"
+
+#include "base/text.h"
+#include "classfile/attribute.h"
+#include "runtime/jni/entry.h"
+#include "runtime/link/load.h"
+#include "runtime/model/builtin.h"
+#include "runtime/model/loader.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/thread/safepoint.h"
+
+enum { NATIVE_LINE = -2 };
+
+static Slot fill_in_stack_trace(Thread *thread, Slot *arguments)
+{
+    backtrace_fill(thread, argument_handle(arguments, 0));
+    return arguments[0];
+}
+
+BUILTINS(throwable_builtins, "java/lang/Throwable",
+         {"fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace});
+
+JVM_EXPORT void JVM_FillInStackTrace(JNIEnv *env, jobject throwable)
+{
+    JVM_ENTRY(env);
+    backtrace_fill(thread, jni_handle(throwable));
+}
+
+static Object *intern_text(Thread *thread, const char *text)
+{
+    HANDLE_SCOPE(thread);
+    Object *string = string_from_utf8(thread, text);
+    return string ? string_intern(thread, handle_new(thread, string)) : NULL;
+}
+
+static Object *name_of_class(Thread *thread, const Class *class)
+{
+    Object *name = KNOWN_REF(class->mirror, Class_name);
+    if (name)
+        return name;
+    OWNED char *text = class_external_name(class);
+    name = intern_text(thread, text);
+    if (name)
+        KNOWN_STORE(thread, class->mirror, Class_name, name);
+    return name;
+}
+
+static Object *name_of_source(Thread *thread, const Class *class)
+{
+    uint16_t index = attribute_index(class->file, class->file->attributes, ATTRIBUTE_SOURCE_FILE);
+    return index ? string_intern_symbol(thread, constant_symbol(class->file, index)) : NULL;
+}
+
+/* `value` has just been made, which may have thrown. */
+static bool set_field(Thread *thread, Handle element, uint32_t offset, const Object *value)
+{
+    ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, handle_get(element), offset), value);
+    return !thread->exception;
+}
+
+#define SET(field, value) set_field(thread, element, known_offsets.StackTraceElement_##field, value)
+
+static bool describe(Thread *thread, Handle element, const Method *method, int line)
+{
+    const Class *holder = method->holder;
+    const Module *module = holder->package->module;
+    const Object *loader = loader_object(holder->loader);
+    KNOWN_FIELD(int32_t, handle_get(element), StackTraceElement_lineNumber) =
+        method->access & ACC_NATIVE ? NATIVE_LINE : line;
+    return SET(classLoaderName, loader ? KNOWN_REF(loader, ClassLoader_name) : NULL) &&
+           SET(declaringClassObject, barrier_keep_alive(&thread->mutator, holder->mirror)) &&
+           SET(declaringClass, name_of_class(thread, holder)) &&
+           SET(methodName, string_intern_symbol(thread, method->name)) &&
+           SET(fileName, name_of_source(thread, holder)) &&
+           SET(moduleName, module->name ? string_intern_symbol(thread, module->name) : NULL) &&
+           SET(moduleVersion, module->version ? intern_text(thread, module->version) : NULL);
+}
+
+static bool describe_frame(Thread *thread, Handle element, TraceFrame frame)
+{
+    return describe(thread, element, frame.method,
+                    method_has_bytecode(frame.method) ? method_line_number(frame.method, frame.bci) : -1);
+}
+
+JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject throwable)
+{
+    JVM_ENTRY(env);
+    Handle backtrace = handle_new(thread, KNOWN_REF(jni_object(throwable), Throwable_backtrace));
+    uint32_t depth = backtrace_depth(handle_get(backtrace));
+    if (depth != (uint32_t)array_length(jni_object(elements))) {
+        throw_plain(thread, KNOWN_IndexOutOfBoundsException);
+        return;
+    }
+    for (uint32_t i = 0; i < depth; i++) {
+        HANDLE_SCOPE(thread);
+        Handle element = handle_new(thread, ref_load(&ARRAY_ELEMENTS(HeapRef, jni_object(elements))[i]));
+        if (!describe_frame(thread, element, backtrace_frame(handle_get(backtrace), i)))
+            return;
+    }
+}
+
+JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info)
+{
+    JVM_ENTRY(env);
+    const Method *method =
+        method_of_member_name(KNOWN_REF(jni_object(frame_info), StackFrameInfo_memberName));
+    uint32_t original_bci = KNOWN_FIELD(uint32_t, jni_object(frame_info), StackFrameInfo_bci);
+    int line = method_has_bytecode(method)
+                   ? attribute_line_number(method->holder->file, method->info, original_bci)
+                   : -1;
+    describe(thread, jni_handle(element), method, line);
+}
+
+static Class *trace_class(Thread *thread)
+{
+    Class *element = known_class(thread, KNOWN_StackTraceElement);
+    return element ? load_array_class(thread, element) : NULL;
+}
+
+Object *stack_trace_of_snapshot(Thread *thread, const TraceSnapshot *snapshot)
+{
+    HANDLE_SCOPE(thread);
+    Class *class = trace_class(thread);
+    Handle trace =
+        handle_new(thread, class ? allocate_array(thread, class, (int32_t)snapshot->frames.count) : NULL);
+    Handle element = handle_new(thread, NULL);
+    for (uint32_t i = 0; i < snapshot->frames.count && !thread->exception; i++) {
+        *element.root = allocate_instance(thread, class->component);
+        if (handle_get(element) && describe_frame(thread, element, snapshot->frames.at[i]))
+            ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, handle_get(trace))[i], handle_get(element));
+    }
+    return thread->exception ? NULL : handle_get(trace);
+}
+
+typedef struct ThreadTrace {
+    bool is_alive;
+    TraceSnapshot snapshot;
+} ThreadTrace;
+
+static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces)
+{
+    safepoint_begin(thread, "ThreadDump");
+    for (int32_t i = 0; i < array_length(handle_get(threads)); i++) {
+        const Object *object = ref_load(&ARRAY_ELEMENTS(HeapRef, handle_get(threads))[i]);
+        Thread *target = object ? java_thread_of(object) : NULL;
+        if (target)
+            traces[i] = (ThreadTrace){true, backtrace_snapshot(target, 0)};
+    }
+    safepoint_end();
+}
+
+/* A thread that is not alive has null for its trace. */
+JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass, jobjectArray threads)
+{
+    JVM_ENTRY(env);
+    int32_t count = array_length(jni_object(threads));
+    Class *class = trace_class(thread);
+    class = class ? load_array_class(thread, class) : NULL;
+    Handle result = handle_new(thread, class ? allocate_array(thread, class, count) : NULL);
+    if (thread->exception)
+        return NULL;
+    OWNED ThreadTrace *traces = allocate_zeroed((size_t)count, sizeof *traces);
+    snapshot_threads(thread, jni_handle(threads), traces);
+    for (int32_t i = 0; i < count; i++) {
+        Object *trace = traces[i].is_alive && !thread->exception
+                            ? stack_trace_of_snapshot(thread, &traces[i].snapshot)
+                            : NULL;
+        ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, handle_get(result))[i], trace);
+        backtrace_release(&traces[i].snapshot);
+    }
+    return JVM_RESULT(handle_get(result));
+}
