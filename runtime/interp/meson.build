@@ -1,2 +1,16 @@
 runtime_sources += files(
+  'call_traps.c',
+  'decode.c',
+  'handlers.c',
+  'inspect.c',
+  'interpreter.c',
+  'object_traps.c',
+  'operands.c',
+  'patch.c',
+  'profile_traps.c',
+  'resolve_traps.c',
+  'resume.c',
+  'throw_traps.c',
+  'tier_traps.c',
+  'translate.c',
 )

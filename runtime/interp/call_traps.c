@@ -1,0 +1,192 @@
+/* runtime/interp/call_traps.c: linking a call, and the calls that have no fast path. */
+#include "runtime/interp/control_steps.h"
+#include "runtime/interp/decode.h"
+#include "runtime/interp/holds.h"
+#include "runtime/interp/patch.h"
+#include "runtime/link/initialize.h"
+#include "runtime/link/resolve.h"
+#include "runtime/link/select.h"
+#include "runtime/model/builtin.h"
+#include "runtime/object/exception.h"
+#include "runtime/thread/upcalls.h"
+
+static uint32_t target_shape(const CallTarget *target, const Decoded *caller)
+{
+    return call_shape(target->method->argument_slots - (target->appendix != 0), caller->frame_size);
+}
+
+/* A class has an entry for an interface's method only if it implements that interface. */
+static bool needs_receiver_check(const CallTarget *target)
+{
+    return target->checks_receiver &&
+           (target->kind != CALL_INTERFACE || target->receiver_bound != target->method->holder);
+}
+
+static void quicken_call(Decoded *caller, const Cell *cell, const CallTarget *target)
+{
+    static_assert(DO_CALL_INTERFACE_0 == DO_CALL_STATIC_0 + CALL_INTERFACE * CALL_SHAPE_COUNT);
+    Cell *data = (Cell *)cell + 1;
+    uint32_t shape = target_shape(target, caller);
+    Op op = DO_CALL_STATIC_0 + target->kind * CALL_SHAPE_COUNT + shape;
+    if (target->appendix || needs_receiver_check(target)) {
+        op = target->appendix ? DO_CALL_ADAPTER : DO_CALL_CHECKED;
+        data->target = target;
+    } else {
+        data->method = target->method;
+    }
+    if (target->method->intrinsic == INTRINSIC_OBJECT_INIT && shape != ARGUMENT_BLOCK)
+        op = DO_CALL_OBJECT_INIT;
+    data->index = (uint32_t)target->method->dispatch_index;
+    patch_resolved(caller, cell, op);
+}
+
+static const CallTarget *link_call(Thread *thread, Decoded *caller, const Cell *cell)
+{
+    Instruction instruction = bytecode_read(caller->code, cell_bci(caller, cell));
+    const CallTarget *target = resolve_call(thread, caller->header.method, &instruction);
+    if (!target)
+        return NULL;
+    Class *holder = target->method->holder;
+    if (target->kind == CALL_STATIC && !initialize_class(thread, holder))
+        return NULL;
+    if (target->kind != CALL_STATIC || class_is_initialized(holder))
+        quicken_call(caller, cell, target);
+    return target;
+}
+
+static Method *select_checked(Thread *thread, const CallTarget *target, Class *receiver)
+{
+    if (target->checks_receiver && !class_is_subtype(receiver, target->receiver_bound)) {
+        select_throw_bad_receiver(thread, target, receiver);
+        return NULL;
+    }
+    Method *method = target->kind == CALL_INTERFACE ? class_cached_interface_target(receiver, target->method) : NULL;
+    return method ? method : select_method(thread, receiver, target->method, target->named_class);
+}
+
+/* Any call, once its class is initialised. */
+STEP call_target(Machine *m, const CallTarget *target)
+{
+    const Decoded *caller = m->frame->decoded;
+    uint32_t shape = target_shape(target, caller);
+    Method *method = target->method;
+    if (target->kind != CALL_STATIC) {
+        const Object *receiver = call_argument(m, shape, 0)->object;
+        if (UNLIKELY(!receiver))
+            return trap_null_pointer;
+        publish(m);
+        method = select_checked(m->thread, target, object_class(receiver));
+        if (UNLIKELY(!method))
+            return trap_unwind;
+    }
+    Decoded *decoded = decoded_form(method);
+    push_frame(m, decoded, shape);
+    if (target->appendix)
+        slot_at(m, method->argument_slots - 1U)->object = pool_object(caller->header.method->holder, target->appendix);
+    drop_floating_accumulators(m);
+    return enter(m, decoded, method);
+}
+
+TRAP(call_slowly)
+{
+    publish(m);
+    const CallTarget *target = link_call(m->thread, m->frame->decoded, m->cell);
+    return target ? call_target(m, target) : trap_unwind;
+}
+
+TRAP(call_checked)
+{
+    return call_target(m, m->cell[1].target);
+}
+
+TRAP(call_adapter)
+{
+    const CallTarget *target = m->cell[1].target;
+    __builtin_assume(target->kind == CALL_STATIC);
+    return call_target(m, target);
+}
+
+/* Native methods */
+
+STEP return_or_unwind(Machine *m, Slot result)
+{
+    drop_floating_accumulators(m);
+    if (UNLIKELY(m->thread->exception))
+        return trap_unwind;
+    return return_to(m, m->frame->caller, m->frame->return_to, result.bits);
+}
+
+TRAP(run_native)
+{
+    Method *method = current_method(m);
+    Decoded *decoded = m->frame->decoded;
+    publish(m);
+    if (decoded->uses_locks)
+        frame_begin_locking(m->thread, m->frame);
+    Slot result = upcalls.call_native(m->thread, method, m->frame->slots);
+    const NativeBinding *binding = method->native;
+    if (decoded->uses_locks) {
+        frame_end_locking(m->thread, m->frame);
+    } else if (binding && binding->builtin) {
+        decoded->cells[0].builtin = binding->builtin;
+        patch_resolved(decoded, m->cell, DO_BUILTIN);
+    }
+    return return_or_unwind(m, result);
+}
+
+INLINE Slot call_builtin(Thread *thread, Builtin *builtin, Slot *arguments)
+{
+    HANDLE_SCOPE(thread);
+    return builtin(thread, arguments);
+}
+
+TRAP(run_builtin)
+{
+    publish(m);
+    return return_or_unwind(m, call_builtin(m->thread, m->cell->builtin, m->frame->slots));
+}
+
+/* Method handles. The frame that was built for invokeBasic or linkTo* becomes that of its target. */
+
+STEP become(Machine *m, Method *method)
+{
+    m->frame->decoded = decoded_form(method);
+    drop_floating_accumulators(m);
+    return enter(m, m->frame->decoded, method);
+}
+
+/* The exception belongs to the caller. */
+STEP abandon_frame(Machine *m)
+{
+    m->frame = m->frame->caller;
+    set_newest_frame(m->thread, m->frame);
+    throw_plain(m->thread, KNOWN_NullPointerException);
+    return trap_unwind;
+}
+
+TRAP(invoke_basic)
+{
+    const Object *handle = slot_at(m, 0)->object;
+    if (UNLIKELY(!handle))
+        return abandon_frame(m);
+    const Object *form = KNOWN_REF(handle, MethodHandle_form);
+    return become(m, method_of_member_name(KNOWN_REF(form, LambdaForm_vmentry)));
+}
+
+TRAP(link_to)
+{
+    const Method *linker = current_method(m);
+    Method *method = method_of_member_name(slot_at(m, linker->argument_slots - 1U)->object);
+    if (linker->intrinsic == INTRINSIC_LINK_TO_STATIC)
+        return become(m, method);
+    const Object *receiver = slot_at(m, 0)->object;
+    if (UNLIKELY(!receiver))
+        return abandon_frame(m);
+
+    publish(m);
+    if (linker->intrinsic != INTRINSIC_LINK_TO_SPECIAL)
+        method = select_method(m->thread, object_class(receiver), method, NULL);
+    else if (UNLIKELY(method->access & ACC_ABSTRACT))
+        select_throw_abstract(m->thread, method, object_class(receiver));
+    return m->thread->exception ? trap_unwind : become(m, method);
+}

@@ -1,0 +1,221 @@
+/* runtime/interp/control_steps.h: branches, switches, calls and returns. */
+#pragma once
+#include "runtime/interp/arithmetic_steps.h"
+#include "runtime/model/pool.h"
+
+STEP jump(Machine *m, uint32_t distance)
+{
+    m->cell = cell_at_distance(m->cell, distance);
+    m->has_jumped = true;
+    return NULL;
+}
+
+STEP jump_if(Machine *m, bool is_taken, uint32_t cell_count)
+{
+    if (!is_taken)
+        return advance(m, cell_count);
+    /* A real branch, not a conditional move: the next dispatch must not wait for the comparison. */
+    __asm__ volatile("");
+    return jump(m, m->cell->c);
+}
+
+STEP branch(Machine *m, Source left, Source right, BasicType type, unsigned mask)
+{
+    int64_t a = (int64_t)operand_a(m, left, type);
+    int64_t b = (int64_t)operand_b(m, right, type);
+    if (type == TYPE_INT) {
+        a = (int32_t)a;
+        b = (int32_t)b;
+    }
+    bool is_taken = ((mask & IF_LESS) && a < b) | ((mask & IF_EQUAL) && a == b) | ((mask & IF_GREATER) && a > b);
+    return jump_if(m, is_taken, 1 + has_wide_constant(right, type));
+}
+
+INLINE bool passes_test(const Machine *m, Source left, Source right, BasicType type)
+{
+    return m->cell->test.mask >> comparison(type, operand_a(m, left, type), operand_b(m, right, type)) & 1;
+}
+
+STEP branch_by_mask(Machine *m, Source left, Source right, BasicType type)
+{
+    return jump_if(m, passes_test(m, left, right, type), 1 + has_wide_constant(right, type));
+}
+
+/* The number of `key`'s case, or the number of cases for the default. */
+INLINE uint32_t switch_case(const Cell *cell, int32_t key, bool is_dense)
+{
+    uint32_t count = cell->c;
+    if (is_dense)
+        return MIN((uint32_t)key - cell->b, count);
+    const int32_t *keys = (const int32_t *)switch_words(cell) + count + 1;
+    uint32_t low = 0;
+    for (uint32_t left = count; left > 1; left -= left / 2)
+        low += keys[low + left / 2] <= key ? left / 2 : 0;
+    return keys[low] == key ? low : count;
+}
+
+STEP switch_on(Machine *m, Source source, bool is_dense)
+{
+    int32_t key = (int32_t)operand_a(m, source, TYPE_INT);
+    return jump(m, switch_words(m->cell)[switch_case(m->cell, key, is_dense)]);
+}
+
+STEP go_to(Machine *m)
+{
+    return jump(m, m->cell->c);
+}
+
+INLINE bool is_poll_set(const Thread *thread)
+{
+    return atomic_load_explicit(&thread->poll, memory_order_relaxed);
+}
+
+/* Threads share a countdown without synchronising, and may lose one another's counts. */
+INLINE bool count_down(Method *method)
+{
+    int32_t left = __atomic_load_n(&method->countdown, __ATOMIC_RELAXED) - 1;
+    __atomic_store_n(&method->countdown, left, __ATOMIC_RELAXED);
+    return left < 0;
+}
+
+STEP count_loop(Machine *m, bool counts)
+{
+    if (counts && UNLIKELY(count_down(m->cell->method)))
+        return trap_ask_at_loop;
+    m->cell = cell_at_distance(m->cell, m->cell->c);
+    return NULL;
+}
+
+STEP loop(Machine *m, bool counts)
+{
+    return UNLIKELY(is_poll_set(m->thread)) ? trap_poll_at_loop : count_loop(m, counts);
+}
+
+/* Calls */
+
+STEP count_entry(const Decoded *decoded, Method *method)
+{
+    EntryKind entry = atomic_load_explicit(&decoded->entry, memory_order_acquire);
+    if (entry == ENTRY_PLAIN)
+        return NULL;
+    if (atomic_load_explicit(&method->code, memory_order_relaxed))
+        return trap_enter_compiled;
+    if (entry == ENTRY_PROFILED)
+        atomic_load_explicit(&method->profile, memory_order_relaxed)->invocations++;
+    return UNLIKELY(count_down(method)) ? trap_ask_at_entry : NULL;
+}
+
+/* A frame that starts below the limit ends within the reserve. */
+INLINE bool is_beyond_limit(const Machine *m)
+{
+    return (Slot *)m->frame > m->thread->interpreter_limit;
+}
+
+STEP enter(Machine *m, const Decoded *decoded, Method *method)
+{
+    m->cell = decoded->cells;
+    if (UNLIKELY(is_beyond_limit(m)) || UNLIKELY(is_poll_set(m->thread)))
+        return trap_enter_slowly;
+    return count_entry(decoded, method);
+}
+
+STEP enter_frame(Machine *m)
+{
+    return enter(m, m->frame->decoded, current_method(m));
+}
+
+INLINE Slot *call_argument(const Machine *m, uint32_t shape, uint32_t index)
+{
+    return slot_at(m, shape == ARGUMENT_BLOCK ? m->cell->a + index : m->cell->arguments[index]);
+}
+
+/* Makes the callee's frame, with the operands of the call at `cell`, the current one. */
+INLINE void push_frame(Machine *m, Decoded *decoded, uint32_t shape)
+{
+    const Cell *cell = m->cell;
+    InterpretedFrame *callee = frame_after(m->frame, shape == ARGUMENT_BLOCK ? cell->c : cell->extra);
+    uint32_t count = shape == ARGUMENT_BLOCK ? cell->b : shape;
+    /* One by one, since a wider load could not be served from the stores that wrote them. */
+    for (uint32_t i = 0; i < count; i++)
+        callee->slots[i].bits = *(volatile uint64_t *)call_argument(m, shape, i);
+    m->frame->at = cell + 1;
+    callee->caller = m->frame;
+    callee->return_to = cell + 1;
+    callee->decoded = decoded;
+    m->frame = callee;
+}
+
+STEP call_method(Machine *m, Method *method, uint32_t shape)
+{
+    Decoded *decoded = atomic_load_explicit(&method->decoded, memory_order_acquire);
+    if (UNLIKELY(!decoded))
+        return trap_call_slowly;
+    push_frame(m, decoded, shape);
+    return enter(m, decoded, method);
+}
+
+/* What class_cached_interface_target does, without a call. */
+INLINE Method *interface_target(const Class *class, uintptr_t selector)
+{
+    const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
+    for (uintptr_t i = selector;; i++) {
+        const InterfaceEntry *entry = &table->entries[i & table->mask];
+        uintptr_t found = atomic_load_explicit(&entry->selector, memory_order_acquire);
+        if (LIKELY(found == selector)) {
+            __builtin_assume(entry->target != NULL);
+            return entry->target;
+        }
+        if (!found)
+            return NULL;
+    }
+}
+
+STEP call(Machine *m, CallKind kind, uint32_t shape)
+{
+    const Cell *data = m->cell + 1;
+    if (kind == CALL_STATIC)
+        return call_method(m, data->method, shape);
+    const Object *receiver = call_argument(m, shape, 0)->object;
+    if (UNLIKELY(!receiver))
+        return trap_null_pointer;
+    if (kind == CALL_DIRECT)
+        return call_method(m, data->method, shape);
+    if (kind == CALL_VIRTUAL)
+        return call_method(m, object_class(receiver)->vtable[data->index], shape);
+    Method *method = interface_target(object_class(receiver), data->index);
+    return LIKELY(method) ? call_method(m, method, shape) : trap_call_slowly;
+}
+
+/* Object.<init> does nothing, unless there is a finalizer to register. */
+STEP call_object_init(Machine *m)
+{
+    return UNLIKELY(object_class(call_argument(m, 1, 0)->object)->has_finalizer) ? trap_call_slowly : advance(m, 2);
+}
+
+/* Goes on after the call whose data cell is `data`. */
+STEP return_to(Machine *m, InterpretedFrame *caller, const Cell *data, uint64_t bits)
+{
+    m->bits = bits;
+    if (UNLIKELY(!caller))
+        return trap_leave;
+    m->frame = caller;
+    m->cell = data;
+    return produce(m, TYPE_LONG, bits);
+}
+
+STEP return_value(Machine *m, Source source, uint64_t mask)
+{
+    uint64_t bits = source == FROM_CONSTANT ? m->cell->bits : operand_a(m, source, TYPE_LONG);
+    return return_to(m, m->frame->caller, m->frame->return_to, bits & mask);
+}
+
+STEP return_void(Machine *m)
+{
+    if (UNLIKELY(!m->frame->caller)) {
+        m->bits = 0;
+        return trap_leave;
+    }
+    m->cell = m->frame->return_to + 1;
+    m->frame = m->frame->caller;
+    return NULL;
+}

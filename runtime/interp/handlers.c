@@ -1,0 +1,29 @@
+/* runtime/interp/handlers.c: makes a handler of each row of op_table.h. */
+#include "runtime/interp/control_steps.h"
+#include "runtime/interp/object_steps.h"
+
+#define X(name, step, ...)                         \
+    STEP step_##name(Machine *m)                   \
+    {                                              \
+        return step(m __VA_OPT__(, ) __VA_ARGS__); \
+    }                                              \
+    static DEFINE_HANDLER(handle_##name, step_##name)
+FAST_OPS(X)
+#undef X
+
+// clang-format off
+Handler *const handlers[OP_COUNT] = {
+#define X(name, ...) [DO_##name] = handle_##name,
+    FAST_OPS(X)
+#undef X
+#define X(name, trap) [DO_##name] = trap_##trap,
+    SLOW_OPS(X)
+#undef X
+};
+// clang-format on
+
+__attribute__((preserve_none)) uint64_t trap_leave(HANDLER_PARAMETERS)
+{
+    (void)cell, (void)frame, (void)thread, (void)table, (void)double_value, (void)float_value;
+    return bits;
+}

@@ -1,0 +1,30 @@
+/* runtime/interp/holds.h: the entries of the lock stack that belong to the newest frame.
+ *
+ * These apply only to a method that uses_locks.
+ */
+#pragma once
+#include "runtime/interp/cell.h"
+#include "runtime/sync/lock.h"
+
+static inline size_t frame_lock_count(const Thread *thread, const InterpretedFrame *frame)
+{
+    return lock_depth(thread) - frame->lock_floor;
+}
+
+/* Takes a synchronized method's lock. The frame is published. */
+static inline void frame_begin_locking(Thread *thread, InterpretedFrame *frame)
+{
+    const Method *method = interpreted_method(frame);
+    frame->lock_floor = lock_depth(thread);
+    if (method->access & ACC_SYNCHRONIZED)
+        lock_enter(thread, method_is_static(method) ? method->holder->mirror : frame->slots[0].object);
+}
+
+/* Gives up all its holds, and says whether they were just those that it began with. */
+static inline bool frame_end_locking(Thread *thread, const InterpretedFrame *frame)
+{
+    size_t count = frame_lock_count(thread, frame);
+    for (size_t i = 0; i < count; i++)
+        lock_exit_newest(thread);
+    return count == (interpreted_method(frame)->access & ACC_SYNCHRONIZED ? 1 : 0);
+}

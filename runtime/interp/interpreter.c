@@ -1,0 +1,100 @@
+/* runtime/interp/interpreter.c: the ways into the interpreter. */
+#include "runtime/interp/interpreter.h"
+#include "runtime/interp/decode.h"
+#include "runtime/interp/inspect.h"
+#include "runtime/interp/resume.h"
+#include "runtime/link/select.h"
+#include "runtime/object/exception.h"
+#include "runtime/thread/upcalls.h"
+
+/* The oldest frame of a new activation, above all others of the thread. */
+static InterpretedFrame *first_frame(const Thread *thread)
+{
+    InterpretedFrame *frame = (InterpretedFrame *)thread->interpreter_base;
+    for (const Activation *older = thread->activation; older; older = older->previous) {
+        const InterpretedFrame *newest =
+            older->kind == ACTIVATION_INTERPRETED ? ((const InterpretedActivation *)older)->newest : NULL;
+        if (newest) {
+            frame = frame_after(newest, newest->decoded->frame_size);
+            break;
+        }
+    }
+    frame->caller = NULL;
+    return frame;
+}
+
+/* `frame` has its arguments. */
+static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame)
+{
+    if (UNLIKELY((uintptr_t)__builtin_frame_address(0) < thread->stack_limit)) {
+        throw_stack_overflow(thread);
+        return (Slot){0};
+    }
+    if (UNLIKELY(method->access & ACC_ABSTRACT)) {
+        select_throw_abstract(thread, method, object_class(frame->slots[0].object));
+        return (Slot){0};
+    }
+    frame->decoded = decoded_form(method);
+    InterpretedActivation activation = {0};
+    activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
+    Machine m = {.frame = frame, .thread = thread, .table = handlers};
+    Slot result = {.bits = handlers[DO_ENTER](HANDLER_ARGUMENTS(m))};
+    activation_pop(thread, &activation.base);
+    return result;
+}
+
+static Slot run(Thread *thread, Method *method, const Slot *arguments)
+{
+    InterpretedFrame *frame = first_frame(thread);
+    for (uint32_t i = 0; i < method->argument_slots; i++)
+        frame->slots[i].bits = *(const volatile uint64_t *)&arguments[i];
+    return run_frame(thread, method, frame);
+}
+
+static Slot call(Thread *thread, Method *method, const Argument *arguments)
+{
+    ASSERT(!thread->exception);
+    InterpretedFrame *frame = first_frame(thread);
+    Slot *slot = frame->slots;
+    if (!method_is_static(method))
+        slot++->object = handle_get(arguments++->handle);
+    for (const char *text = method->descriptor->text + 1; *text != ')'; text = descriptor_skip(text)) {
+        BasicType type = descriptor_type(text);
+        if (type == TYPE_OBJECT)
+            slot->object = handle_get(arguments->handle);
+        else
+            slot->j = is_wide(type) ? arguments->j : arguments->i;
+        slot += basic_types[type].slots;
+        arguments++;
+    }
+    return run_frame(thread, method, frame);
+}
+
+static Slot resume(Thread *thread, const ResumedFrames *frames)
+{
+    Machine m = {.frame = first_frame(thread), .thread = thread, .table = handlers};
+    InterpretedActivation activation = {0};
+    activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
+    Handler *trap = resume_frames(&m, frames);
+    Slot result = {.bits = (trap ? trap : handlers[cell_op(m.cell)])(HANDLER_ARGUMENTS(m))};
+    activation_pop(thread, &activation.base);
+    return result;
+}
+
+static size_t lock_floor(const InterpretedFrame *frame, size_t ceiling)
+{
+    return frame->decoded->uses_locks && frame->at ? frame->lock_floor : ceiling;
+}
+
+void interpreter_start(void)
+{
+    interpreter = (Interpreter){
+        .bci = frame_bci,
+        .visit_roots = inspect_roots,
+        .read_slots = inspect_slots,
+        .lock_floor = lock_floor,
+        .run = run,
+        .resume = resume,
+    };
+    upcalls.call = call;
+}

@@ -1,0 +1,209 @@
+/* runtime/interp/machine.h: the interpreter's registers, and how control passes between handlers.
+ *
+ * A handler runs one instruction and tail-calls the next one's, with every register as an argument. What it
+ * does is written as a step: a plain function over a Machine, which inlining dissolves into registers. A step
+ * returns NULL to go on at `cell`, or the handler of a trap, which takes over where the fast path gave up.
+ * Only traps reach safepoints, and they publish the frame first.
+ */
+#pragma once
+#include "runtime/frame/activation.h"
+#include "runtime/interp/cell.h"
+
+#define HANDLER_PARAMETERS                                                                      \
+    const Cell *cell, InterpretedFrame *frame, Thread *thread, const void *table, uint64_t bits, \
+        double double_value, float float_value
+
+typedef __attribute__((preserve_none)) uint64_t Handler(HANDLER_PARAMETERS);
+
+extern Handler *const handlers[OP_COUNT];
+
+typedef struct Machine {
+    const Cell *cell;
+    InterpretedFrame *frame;
+    Thread *thread;
+    Handler *const *table; /* `handlers`, kept in a register */
+    uint64_t bits;         /* the accumulators: of ints, longs and references, of doubles, and of floats */
+    double double_value;
+    float float_value;
+    bool has_jumped;
+} Machine;
+
+#define INLINE static inline __attribute__((always_inline))
+#define STEP INLINE Handler *
+
+/* A call of one of these costs a fast path no registers. */
+#define RARELY_CALLED static __attribute__((preserve_most, noinline, cold, unused))
+
+#define HANDLER_ARGUMENTS(m) (m).cell, (m).frame, (m).thread, (m).table, (m).bits, (m).double_value, (m).float_value
+
+#define DEFINE_HANDLER(name, step)                                                     \
+    __attribute__((preserve_none)) uint64_t name(HANDLER_PARAMETERS)                   \
+    {                                                                                  \
+        Machine m = {cell, frame, thread, table, bits, double_value, float_value, false}; \
+        Handler *trap = step(&m);                                                      \
+        if (UNLIKELY(trap))                                                            \
+            [[clang::musttail]] return trap(HANDLER_ARGUMENTS(m));                     \
+        [[clang::musttail]] return m.table[cell_op(m.cell)](HANDLER_ARGUMENTS(m));     \
+    }
+
+/* Opens the definition of a trap's step. */
+#define TRAP(name)                        \
+    STEP name(Machine *m);                \
+    DEFINE_HANDLER(trap_##name, name)     \
+    STEP name(Machine *m)
+
+#define X(op, name) Handler trap_##name;
+SLOW_OPS(X)
+#undef X
+
+/* The instruction at `cell` has to throw. For an index, the accumulator holds it above the array's length. */
+Handler trap_null_pointer, trap_bad_index, trap_division_by_zero, trap_bad_cast, trap_bad_store;
+/* It needs more memory than the thread's buffer has. */
+Handler trap_new_slowly, trap_new_array_slowly;
+/* The frame is built, and no instruction of it has run. */
+Handler trap_enter_slowly, trap_ask_at_entry, trap_enter_compiled;
+/* The back edge at `cell` found the poll set, or the countdown run out. */
+Handler trap_poll_at_loop, trap_ask_at_loop;
+/* An exception is pending, and `frame` is published, or is NULL. */
+Handler trap_unwind;
+/* Ends the activation, with the accumulator as its result. */
+Handler trap_leave;
+
+/* Tells the compiler what went wrong at the published frame's bci. */
+void note_failure(const InterpretedFrame *frame, Failure failure);
+
+/* The newest frame of the current activation. */
+static inline void set_newest_frame(const Thread *thread, InterpretedFrame *frame)
+{
+    ((InterpretedActivation *)thread->activation)->newest = frame;
+}
+
+/* Shows the frame to the stack walker, in the state `at`. */
+INLINE void publish_at(const Machine *m, const Cell *at)
+{
+    m->frame->at = at;
+    set_newest_frame(m->thread, m->frame);
+}
+
+INLINE void publish(const Machine *m)
+{
+    publish_at(m, m->cell);
+}
+
+INLINE Slot *slot_at(const Machine *m, uint32_t slot)
+{
+    return &m->frame->slots[slot];
+}
+
+INLINE Method *current_method(const Machine *m)
+{
+    return interpreted_method(m->frame);
+}
+
+/* Values travel as the bits that a slot would hold. */
+
+INLINE float as_float(uint64_t bits)
+{
+    return __builtin_bit_cast(float, (uint32_t)bits);
+}
+
+INLINE double as_double(uint64_t bits)
+{
+    return __builtin_bit_cast(double, bits);
+}
+
+INLINE Object *as_object(uint64_t bits)
+{
+    return (Object *)bits;
+}
+
+INLINE Class *as_class(uint32_t word)
+{
+    return (Class *)(uintptr_t)word;
+}
+
+INLINE uint64_t float_bits(float value)
+{
+    return __builtin_bit_cast(uint32_t, value);
+}
+
+INLINE uint64_t double_bits(double value)
+{
+    return __builtin_bit_cast(uint64_t, value);
+}
+
+INLINE bool is_wide(BasicType type)
+{
+    return type == TYPE_LONG || type == TYPE_DOUBLE;
+}
+
+/* `word` is a slot or a constant, as `source` says. */
+INLINE uint64_t operand(const Machine *m, Source source, BasicType type, uint32_t word)
+{
+    if (source == FROM_SLOT)
+        return slot_at(m, word)->bits;
+    if (source == FROM_CONSTANT)
+        return (uint64_t)(int32_t)word;
+    if (type == TYPE_FLOAT)
+        return float_bits(m->float_value);
+    return type == TYPE_DOUBLE ? double_bits(m->double_value) : m->bits;
+}
+
+INLINE uint64_t operand_a(const Machine *m, Source source, BasicType type)
+{
+    return operand(m, source, type, m->cell->a);
+}
+
+/* Whether `b` lies in a data cell. */
+INLINE bool has_wide_constant(Source source, BasicType type)
+{
+    return source == FROM_CONSTANT && is_wide(type);
+}
+
+INLINE uint64_t operand_b(const Machine *m, Source source, BasicType type)
+{
+    return has_wide_constant(source, type) ? m->cell[1].bits : operand(m, source, type, m->cell->b);
+}
+
+INLINE void accumulate_as_any_type(Machine *m, uint64_t bits)
+{
+    m->bits = bits;
+    m->double_value = as_double(bits);
+    m->float_value = as_float(bits);
+}
+
+/* For a step that calls C, so that it need not save what no later instruction can want. */
+INLINE void drop_floating_accumulators(Machine *m)
+{
+    m->double_value = __builtin_nondeterministic_value(m->double_value);
+    m->float_value = __builtin_nondeterministic_value(m->float_value);
+}
+
+STEP advance(Machine *m, uint32_t cell_count)
+{
+    m->cell += cell_count;
+    return NULL;
+}
+
+/* Ends an instruction of `cell_count` cells that has a result. */
+STEP produce_and_advance(Machine *m, BasicType type, uint64_t bits, uint32_t cell_count)
+{
+    slot_at(m, m->cell->c)->bits = bits;
+    if (type == TYPE_FLOAT)
+        m->float_value = as_float(bits);
+    else if (type == TYPE_DOUBLE)
+        m->double_value = as_double(bits);
+    else
+        m->bits = bits;
+    return advance(m, cell_count);
+}
+
+STEP produce(Machine *m, BasicType type, uint64_t bits)
+{
+    return produce_and_advance(m, type, bits, 1);
+}
+
+STEP produce_object(Machine *m, const Object *object)
+{
+    return produce(m, TYPE_OBJECT, (uintptr_t)object);
+}

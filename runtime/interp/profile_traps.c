@@ -1,0 +1,59 @@
+/* runtime/interp/profile_traps.c: the instructions of a warm method that record what they see.
+ *
+ * They read their operands from the slots, and hand the accumulators on untouched.
+ */
+#include "runtime/interp/control_steps.h"
+#include "runtime/interp/patch.h"
+
+INLINE const Probe *current_probe(const Machine *m)
+{
+    const Decoded *decoded = m->frame->decoded;
+    return &atomic_load_explicit(&decoded->probes, memory_order_relaxed)[m->cell - decoded->cells];
+}
+
+INLINE void *probed_words(const Machine *m, const Probe *probe)
+{
+    return &atomic_load_explicit(&current_method(m)->profile, memory_order_relaxed)->words[probe->offset];
+}
+
+/* A count that wrapped would turn the commonest path into one that was never taken. */
+INLINE void count(uint32_t *counter)
+{
+    *counter += *counter != UINT32_MAX;
+}
+
+TRAP(profile_branch)
+{
+    Test test = m->cell->test;
+    bool is_constant = test.right == FROM_CONSTANT;
+    bool is_taken;
+    if (LIKELY(test.type == TYPE_INT))
+        is_taken = passes_test(m, FROM_SLOT, is_constant ? FROM_CONSTANT : FROM_SLOT, TYPE_INT);
+    else
+        is_taken = passes_test(m, FROM_SLOT, is_constant ? FROM_CONSTANT : FROM_SLOT, test.type);
+    BranchProfile *counts = probed_words(m, current_probe(m));
+    count(is_taken ? &counts->taken : &counts->not_taken);
+    return jump_if(m, is_taken, 1 + has_wide_constant(test.right, test.type));
+}
+
+TRAP(profile_switch)
+{
+    uint32_t number = switch_case(m->cell, slot_at(m, m->cell->a)->i, m->cell->extra);
+    count((uint32_t *)probed_words(m, current_probe(m)) + number);
+    return jump(m, switch_words(m->cell)[number]);
+}
+
+TRAP(profile_type)
+{
+    const Probe *probe = current_probe(m);
+    TypeProfile *types = probed_words(m, probe);
+    const Object *object = slot_at(m, probe->lists_arguments ? m->cell->arguments[0] : m->cell->a)->object;
+    if (!object)
+        count(&types->nulls);
+    else if (object->shape == types->classes[0])
+        count(&types->counts[0]);
+    else
+        profile_record_class(types, object_class(object));
+    drop_floating_accumulators(m);
+    return m->table[__atomic_load_n(&probe->op, __ATOMIC_ACQUIRE)];
+}

@@ -1,0 +1,126 @@
+/* runtime/interp/resolve_traps.c: the first run of an instruction that names a field, a class or a constant.
+ *
+ * Resolving it fills in its operands and picks its op. While a class that it needs is still being
+ * initialised, that op runs without being patched in, so that other threads still come here and wait.
+ */
+#include "runtime/interp/machine.h"
+#include "runtime/interp/patch.h"
+#include "runtime/link/initialize.h"
+#include "runtime/link/load.h"
+#include "runtime/link/resolve.h"
+
+typedef struct Resolved {
+    Op op; /* DO_UNRESOLVED after throwing */
+    bool is_final;
+} Resolved;
+
+static const Resolved failed = {DO_UNRESOLVED, false};
+
+static uint32_t class_word(const Class *class)
+{
+    return (uint32_t)(uintptr_t)class;
+}
+
+static Op field_op(Opcode opcode, const Field *field, Source source)
+{
+    unsigned type = field->type - TYPE_BOOLEAN;
+    bool is_volatile = field->access & ACC_VOLATILE;
+    switch (opcode) {
+    case OP_GETFIELD: return DO_GET_BOOLEAN_S + type * (DO_GET_CHAR_S - DO_GET_BOOLEAN_S) + source;
+    case OP_GETSTATIC: return DO_GET_STATIC_BOOLEAN + type;
+    case OP_PUTFIELD: return is_volatile ? DO_PUT_VOLATILE : DO_PUT_BOOLEAN_S + type * SOURCE_COUNT + source;
+    default: return is_volatile ? DO_PUT_STATIC_VOLATILE : DO_PUT_STATIC_BOOLEAN_S + type * SOURCE_COUNT + source;
+    }
+}
+
+static Resolved resolve_access(Thread *thread, Method *method, const Instruction *instruction, Cell *cell)
+{
+    Opcode opcode = instruction->opcode;
+    const Field *field = resolve_field(thread, method, instruction->index, opcode);
+    bool is_static = opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC;
+    if (!field || (is_static && !initialize_class(thread, field->holder)))
+        return failed;
+    cell->b = field->offset;
+    if (opcode == OP_GETSTATIC)
+        cell->a = class_word(field->holder);
+    if (opcode == OP_PUTSTATIC)
+        cell->c = class_word(field->holder);
+    return (Resolved){field_op(opcode, field, cell->access.source),
+                      !is_static || class_is_initialized(field->holder)};
+}
+
+static Resolved resolve_new(Thread *thread, Class *holder, uint32_t index, Cell *cell)
+{
+    Class *class = resolve_instantiable_class(thread, holder, index);
+    if (!class || !initialize_class(thread, class))
+        return failed;
+    cell->a = class_word(class);
+    cell->b = class->shape.instance_size;
+    return (Resolved){DO_NEW, class_is_initialized(class)};
+}
+
+/* For the instructions whose `b` is a class. */
+static Resolved with_class(Cell *cell, Op first, const Class *class)
+{
+    if (!class)
+        return failed;
+    cell->b = class_word(class);
+    return (Resolved){first + cell->access.source, true};
+}
+
+static Class *resolve_array_class(Thread *thread, Class *holder, uint32_t index)
+{
+    Class *component = resolve_class(thread, holder, index);
+    return component ? load_array_class(thread, component) : NULL;
+}
+
+static Resolved resolve_ldc(Thread *thread, Class *holder, uint32_t index, Cell *cell)
+{
+    BasicType type;
+    Slot value;
+    if (!resolve_constant(thread, holder, index, &type, &value))
+        return failed;
+    if (type != TYPE_OBJECT || !value.object) {
+        cell->bits = type == TYPE_INT || type == TYPE_FLOAT ? (uint32_t)value.bits : value.bits;
+        return (Resolved){DO_CONSTANT_NUMBER, true};
+    }
+    uint32_t handle = pool_constant_handle(holder, index);
+    cell->a = class_word(handle ? holder : class_of_mirror(value.object));
+    cell->b = handle;
+    return (Resolved){handle ? DO_CONSTANT_OBJECT : DO_CONSTANT_CLASS, true};
+}
+
+static Resolved resolve_instruction(Thread *thread, Method *method, const Instruction *instruction, Cell *cell)
+{
+    Class *holder = method->holder;
+    uint32_t index = instruction->index;
+    switch (instruction->opcode) {
+    case OP_LDC: return resolve_ldc(thread, holder, index, cell);
+    case OP_NEW: return resolve_new(thread, holder, index, cell);
+    case OP_NEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, primitive_array_classes[index]);
+    case OP_ANEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, resolve_array_class(thread, holder, index));
+    case OP_CHECKCAST: return with_class(cell, DO_CAST_S, resolve_class(thread, holder, index));
+    case OP_INSTANCEOF: return with_class(cell, DO_INSTANCE_OF_S, resolve_class(thread, holder, index));
+    default: return resolve_access(thread, method, instruction, cell);
+    }
+}
+
+TRAP(resolve)
+{
+    Decoded *decoded = m->frame->decoded;
+    Cell *cell = (Cell *)m->cell;
+    Instruction instruction = bytecode_read(decoded->code, cell_bci(decoded, cell));
+    /* A test of null must not load the class. Null and false are both zero. */
+    bool is_type_test = instruction.opcode == OP_CHECKCAST || instruction.opcode == OP_INSTANCEOF;
+    if (is_type_test && !slot_at(m, cell->a)->object)
+        return produce(m, TYPE_LONG, 0);
+
+    publish(m);
+    Resolved resolved = resolve_instruction(m->thread, current_method(m), &instruction, cell);
+    if (resolved.op == DO_UNRESOLVED)
+        return trap_unwind;
+    if (resolved.is_final)
+        patch_resolved(decoded, cell, resolved.op);
+    accumulate_as_any_type(m, cell->access.source == FROM_ACCUMULATOR ? slot_at(m, cell->a)->bits : 0);
+    return handlers[resolved.op];
+}

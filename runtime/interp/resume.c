@@ -1,0 +1,81 @@
+/* runtime/interp/resume.c: puts each of a deoptimized frame's values where the decoded form expects it. */
+#include "runtime/interp/resume.h"
+#include "runtime/interp/decode.h"
+#include "runtime/interp/patch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void put_operand(InterpretedFrame *frame, const Placement *placement, uint32_t position, Slot value)
+{
+    if (position < placement->depth && placement->stack[position].kind == PLACE_SLOT)
+        frame->slots[placement->stack[position].slot] = value;
+}
+
+static void fill_locals(InterpretedFrame *frame, const ResumedFrame *resumed)
+{
+    Decoded *decoded = decoded_form(resumed->method);
+    patch_for_profile(decoded);
+    frame->decoded = decoded;
+    frame->lock_floor = resumed->lock_floor;
+    memset(frame->slots, 0, (decoded->frame_size - FRAME_HEADER_SLOTS) * sizeof(Slot));
+    for (uint32_t i = 0; i < resumed->value_count; i++)
+        if (resumed->values[i].slot < decoded->code->max_locals)
+            frame->slots[resumed->values[i].slot] = resumed->values[i].value;
+}
+
+/* After the locals: an operand that lives in a local is that local's value, or the one about to be stored. */
+static void fill_operands(InterpretedFrame *frame, const ResumedFrame *resumed, const Placement *placement)
+{
+    uint32_t max_locals = frame->decoded->code->max_locals;
+    for (uint32_t i = 0; i < resumed->value_count; i++)
+        if (resumed->values[i].slot >= max_locals)
+            put_operand(frame, placement, resumed->values[i].slot - max_locals, resumed->values[i].value);
+}
+
+static void resume_in_call(Arena *arena, InterpretedFrame *frame, const ResumedFrame *resumed)
+{
+    Placement placement = placement_at_bci(arena, resumed->method, resumed->bci);
+    fill_operands(frame, resumed, &placement);
+    /* Only moves of its arguments come before the call. */
+    uint32_t data_cell = placement.cell;
+    while (!(decoded_bcis(frame->decoded)[data_cell] & DATA_CELL))
+        data_cell++;
+    frame->at = &frame->decoded->cells[data_cell];
+}
+
+static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *frames)
+{
+    const ResumedFrame *resumed = &frames->frames[frames->count - 1];
+    Instruction instruction = bytecode_read(m->frame->decoded->code, resumed->bci);
+    bool is_after = frames->resumption == RESUME_AFTER;
+    Placement placement = placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
+    fill_operands(m->frame, resumed, &placement);
+    uint32_t pushes = is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
+    if (pushes)
+        put_operand(m->frame, &placement, placement.depth - pushes, frames->result);
+    m->cell = &m->frame->decoded->cells[placement.cell];
+    if (placement.accumulated != NO_SLOT)
+        accumulate_as_any_type(m, slot_at(m, placement.accumulated)->bits);
+}
+
+Handler *resume_frames(Machine *m, const ResumedFrames *frames)
+{
+    SCRATCH_ARENA(arena);
+    const ResumedFrame *innermost = &frames->frames[frames->count - 1];
+    for (const ResumedFrame *resumed = frames->frames; resumed != innermost; resumed++) {
+        fill_locals(m->frame, resumed);
+        resume_in_call(&arena, m->frame, resumed);
+        InterpretedFrame *callee = frame_after(m->frame, m->frame->decoded->frame_size);
+        callee->caller = m->frame;
+        callee->return_to = m->frame->at;
+        m->frame = callee;
+    }
+    fill_locals(m->frame, innermost);
+    if (m->thread->exception)
+        publish_at(m, unwinding_at(innermost->bci));
+    else
+        resume_innermost(&arena, m, frames);
+    free(frames->storage);
+    return m->thread->exception ? trap_unwind : NULL;
+}

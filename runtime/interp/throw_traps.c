@@ -1,0 +1,134 @@
+/* runtime/interp/throw_traps.c: the exceptions that instructions throw, and the search for a handler. */
+#include "base/flags.h"
+#include "runtime/interp/holds.h"
+#include "runtime/interp/machine.h"
+#include "runtime/link/message.h"
+#include "runtime/link/resolve.h"
+#include "runtime/object/array.h"
+#include "runtime/object/exception.h"
+
+void note_failure(const InterpretedFrame *frame, Failure failure)
+{
+    Method *method = interpreted_method(frame);
+    uint32_t bci = frame_bci(frame);
+    if (flags.UseCompiler && !profile_has_failed(method, bci, failure))
+        profile_note_failure(method, bci, failure);
+}
+
+INLINE void fail(const Machine *m, Failure failure)
+{
+    publish(m);
+    note_failure(m->frame, failure);
+}
+
+TRAP(null_pointer)
+{
+    fail(m, FAILURE_NULL_CHECK);
+    throw_plain(m->thread, KNOWN_NullPointerException);
+    return trap_unwind;
+}
+
+TRAP(bad_index)
+{
+    fail(m, FAILURE_RANGE_CHECK);
+    array_throw_index(m->thread, (int32_t)(m->bits >> 32), (int32_t)m->bits);
+    return trap_unwind;
+}
+
+TRAP(division_by_zero)
+{
+    fail(m, FAILURE_DIVISION);
+    throw_new(m->thread, KNOWN_ArithmeticException, "/ by zero");
+    return trap_unwind;
+}
+
+TRAP(bad_cast)
+{
+    fail(m, FAILURE_CAST);
+    throw_class_cast(m->thread, object_class(slot_at(m, m->cell->a)->object), as_class(m->cell->b));
+    return trap_unwind;
+}
+
+TRAP(bad_store)
+{
+    fail(m, FAILURE_CAST);
+    array_throw_store(m->thread, object_class(slot_at(m, m->cell->a)->object));
+    return trap_unwind;
+}
+
+TRAP(throw_operand)
+{
+    Object *exception = slot_at(m, m->cell->a)->object;
+    if (!exception)
+        return trap_null_pointer;
+    publish(m);
+    m->thread->exception = exception;
+    return trap_unwind;
+}
+
+/* If the class cannot be resolved, the error takes the pending exception's place. */
+static const Class *resolve_catch_type(Thread *thread, Class *holder, uint32_t index)
+{
+    const Class *class = pool_class(holder, index);
+    if (LIKELY(class))
+        return class;
+    HANDLE_SCOPE(thread);
+    Handle exception = handle_new(thread, exception_take(thread));
+    class = resolve_class(thread, holder, index);
+    if (class)
+        thread->exception = handle_get(exception);
+    return class;
+}
+
+static bool catches(Thread *thread, Class *holder, const ExceptionHandler *handler)
+{
+    if (!handler->catch_type)
+        return true;
+    const Class *class = resolve_catch_type(thread, holder, handler->catch_type);
+    return class && class_is_subtype(object_class(thread->exception), class);
+}
+
+static const Cell *find_handler(Thread *thread, const InterpretedFrame *frame)
+{
+    const Decoded *decoded = frame->decoded;
+    uint32_t bci = frame_bci(frame);
+    for (uint32_t i = 0; i < decoded->code->handler_count; i++) {
+        const ExceptionHandler *handler = &decoded->code->handlers[i];
+        if (bci < handler->start || bci >= handler->end)
+            continue;
+        note_failure(frame, FAILURE_EXCEPTION);
+        if (catches(thread, decoded->header.method->holder, handler))
+            return &decoded->cells[decoded_handler_cells(decoded)[i]];
+    }
+    return NULL;
+}
+
+/* Returns the handler in `frame`, or NULL once the frame has given up its holds. */
+static const Cell *catch_in_frame(Thread *thread, InterpretedFrame *frame)
+{
+    const Decoded *decoded = frame->decoded;
+    if (!frame->at || !decoded->code || (!decoded->code->handler_count && !decoded->uses_locks))
+        return NULL;
+    frame->at = unwinding_at(frame_bci(frame));
+    set_newest_frame(thread, frame);
+    /* A loop may be made of handlers alone. */
+    thread_poll(thread);
+    const Cell *handler = find_handler(thread, frame);
+    if (!handler && decoded->uses_locks && !frame_end_locking(thread, frame))
+        throw_plain(thread, KNOWN_IllegalMonitorStateException);
+    return handler;
+}
+
+TRAP(unwind)
+{
+    ASSERT(m->thread->exception);
+    for (; m->frame; m->frame = m->frame->caller) {
+        m->cell = catch_in_frame(m->thread, m->frame);
+        if (m->cell) {
+            slot_at(m, m->frame->decoded->code->max_locals)->object = exception_take(m->thread);
+            return NULL;
+        }
+    }
+    m->bits = 0;
+    return trap_leave;
+}

@@ -1,0 +1,110 @@
+/* runtime/interp/tier_traps.c: what interrupts a call or a back edge: the stack's limit, polls, and tiering. */
+#include "base/flags.h"
+#include "runtime/code/tier_policy.h"
+#include "runtime/frame/adapter.h"
+#include "runtime/interp/control_steps.h"
+#include "runtime/interp/holds.h"
+#include "runtime/interp/patch.h"
+#include "runtime/interp/resume.h"
+#include "runtime/object/exception.h"
+
+/* How long a method waits before it asks again, while start-up has yet to install the policy. */
+enum { EARLY_COUNTDOWN = 100 };
+
+/* A @ReservedStackAccess method, and what it calls, may run this far over the limit. */
+enum { RESERVED_SLOTS = 512 };
+
+static bool may_use_reserve(const Thread *thread, const InterpretedFrame *newest)
+{
+    if ((const Slot *)newest > thread->interpreter_limit + RESERVED_SLOTS)
+        return false;
+    const Slot *lowest = thread->interpreter_limit - RESERVED_SLOTS;
+    for (const InterpretedFrame *frame = newest->caller; frame && (const Slot *)frame > lowest;
+         frame = frame->caller)
+        if (interpreted_method(frame)->traits & METHOD_RESERVED_STACK)
+            return true;
+    return false;
+}
+
+TRAP(enter_slowly)
+{
+    publish_at(m, NULL);
+    if (is_beyond_limit(m) && !may_use_reserve(m->thread, m->frame))
+        throw_stack_overflow(m->thread);
+    else if (is_poll_set(m->thread))
+        thread_answer_java_poll(m->thread);
+    return m->thread->exception ? trap_unwind : count_entry(m->frame->decoded, current_method(m));
+}
+
+TRAP(ask_at_entry)
+{
+    Method *method = current_method(m);
+    if (!tier_policy.called) {
+        method->countdown = EARLY_COUNTDOWN;
+        return NULL;
+    }
+    publish_at(m, NULL);
+    tier_policy.called(m->thread, method);
+    patch_for_profile(m->frame->decoded);
+    return method->code ? trap_enter_compiled : NULL;
+}
+
+/* The frame's memory is free from here on, for the activations that compiled code may start. */
+INLINE InterpretedFrame unlink_frame(const Machine *m)
+{
+    set_newest_frame(m->thread, m->frame->caller);
+    return (InterpretedFrame){.caller = m->frame->caller, .return_to = m->frame->return_to};
+}
+
+STEP return_from_compiled(Machine *m, InterpretedFrame link, Slot result)
+{
+    drop_floating_accumulators(m);
+    if (LIKELY(!m->thread->exception))
+        return return_to(m, link.caller, link.return_to, result.bits);
+    m->frame = link.caller;
+    return trap_unwind;
+}
+
+TRAP(enter_compiled)
+{
+    InterpretedFrame link = unlink_frame(m);
+    return return_from_compiled(m, link, adapter_call(m->thread, current_method(m), m->frame->slots));
+}
+
+TRAP(poll_at_loop)
+{
+    publish(m);
+    thread_answer_java_poll(m->thread);
+    return m->thread->exception ? trap_unwind : count_loop(m, flags.UseCompiler);
+}
+
+/* At a loop's head every operand is in its own slot, so the frame is already what the code expects. */
+STEP replace_on_stack(Machine *m, const Code *code, size_t lock_count)
+{
+    const Bytecode *bytecode = m->frame->decoded->code;
+    Slot *locked = slot_at(m, (uint32_t)bytecode->max_locals + bytecode->max_stack);
+    for (size_t i = 0; i < lock_count; i++)
+        locked[i].object = m->thread->locks.base[m->frame->lock_floor + i];
+
+    InterpretedFrame link = unlink_frame(m);
+    Slot result;
+    const ResumedFrames *frames = adapter_call_osr(m->thread, code, m->frame->slots, (uint32_t)lock_count, &result);
+    if (!frames)
+        return return_from_compiled(m, link, result);
+    *m->frame = link;
+    return resume_frames(m, frames);
+}
+
+TRAP(ask_at_loop)
+{
+    Method *method = current_method(m);
+    if (!tier_policy.looped) {
+        method->countdown = EARLY_COUNTDOWN;
+        return go_to(m);
+    }
+    publish(m);
+    size_t lock_count = m->frame->decoded->uses_locks ? frame_lock_count(m->thread, m->frame) : 0;
+    const Code *code = tier_policy.looped(m->thread, method, frame_bci(m->frame), (uint32_t)lock_count);
+    patch_for_profile(m->frame->decoded);
+    return code ? replace_on_stack(m, code, lock_count) : go_to(m);
+}
