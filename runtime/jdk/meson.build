@@ -14,6 +14,7 @@ runtime_sources += files(
   'scoped_memory.c',
   'signals.c',
   'stack_trace.c',
+  'stack_walker.c',
   'system.c',
   'threads.c',
   'unsafe.c',

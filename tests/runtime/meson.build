@@ -1,2 +1,5 @@
 check_tests += [
+  'code_cache',
+  'instruction_end',
+  'site_table',
 ]
