@@ -6,28 +6,25 @@
 STEP jump(Machine *m, uint32_t distance)
 {
     m->cell = cell_at_distance(m->cell, distance);
+    /* Keeps a branch from becoming a conditional move, for which the next dispatch would have to wait. */
+    __asm__ volatile("" : "+r"(m->cell));
     m->has_jumped = true;
     return NULL;
 }
 
 STEP jump_if(Machine *m, bool is_taken, uint32_t cell_count)
 {
-    if (!is_taken)
-        return advance(m, cell_count);
-    /* A real branch, not a conditional move: the next dispatch must not wait for the comparison. */
-    __asm__ volatile("");
-    return jump(m, m->cell->c);
+    return is_taken ? jump(m, m->cell->c) : advance(m, cell_count);
 }
 
 STEP branch(Machine *m, Source left, Source right, BasicType type, unsigned mask)
 {
-    int64_t a = (int64_t)operand_a(m, left, type);
-    int64_t b = (int64_t)operand_b(m, right, type);
-    if (type == TYPE_INT) {
-        a = (int32_t)a;
-        b = (int32_t)b;
-    }
-    bool is_taken = ((mask & IF_LESS) && a < b) | ((mask & IF_EQUAL) && a == b) | ((mask & IF_GREATER) && a > b);
+    uint64_t a = operand_a(m, left, type);
+    uint64_t b = operand_b(m, right, type);
+#define HOLDS(x, y) \
+    (((mask & IF_LESS) && (x) < (y)) | ((mask & IF_EQUAL) && (x) == (y)) | ((mask & IF_GREATER) && (x) > (y)))
+    bool is_taken = type == TYPE_INT ? HOLDS((int32_t)a, (int32_t)b) : HOLDS((int64_t)a, (int64_t)b);
+#undef HOLDS
     return jump_if(m, is_taken, 1 + has_wide_constant(right, type));
 }
 
@@ -189,7 +186,8 @@ STEP call(Machine *m, CallKind kind, uint32_t shape)
 /* Object.<init> does nothing, unless there is a finalizer to register. */
 STEP call_object_init(Machine *m)
 {
-    return UNLIKELY(object_class(call_argument(m, 1, 0)->object)->has_finalizer) ? trap_call_slowly : advance(m, 2);
+    return UNLIKELY(object_class(call_argument(m, 1, 0)->object)->has_finalizer) ? trap_call_slowly
+                                                                                 : advance(m, 2);
 }
 
 /* Goes on after the call whose data cell is `data`. */

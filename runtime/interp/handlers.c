@@ -1,6 +1,14 @@
 /* runtime/interp/handlers.c: makes a handler of each row of op_table.h. */
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Kiln's own symbols are then reached without the global offset table. */
+#pragma GCC visibility push(hidden)
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/object_steps.h"
+#pragma GCC visibility pop
 
 #define X(name, step, ...)                         \
     STEP step_##name(Machine *m)                   \

@@ -9,7 +9,7 @@
 #include "runtime/frame/activation.h"
 #include "runtime/interp/cell.h"
 
-#define HANDLER_PARAMETERS                                                                      \
+#define HANDLER_PARAMETERS                                                                       \
     const Cell *cell, InterpretedFrame *frame, Thread *thread, const void *table, uint64_t bits, \
         double double_value, float float_value
 
@@ -34,22 +34,26 @@ typedef struct Machine {
 /* A call of one of these costs a fast path no registers. */
 #define RARELY_CALLED static __attribute__((preserve_most, noinline, cold, unused))
 
-#define HANDLER_ARGUMENTS(m) (m).cell, (m).frame, (m).thread, (m).table, (m).bits, (m).double_value, (m).float_value
+#define HANDLER_ARGUMENTS(m) \
+    (m).cell, (m).frame, (m).thread, (m).table, (m).bits, (m).double_value, (m).float_value
 
-#define DEFINE_HANDLER(name, step)                                                     \
-    __attribute__((preserve_none)) uint64_t name(HANDLER_PARAMETERS)                   \
-    {                                                                                  \
+/* Each way out of a branch has a dispatch of its own, which is easier to predict. */
+#define DEFINE_HANDLER(name, step)                                                        \
+    __attribute__((preserve_none)) uint64_t name(HANDLER_PARAMETERS)                      \
+    {                                                                                     \
         Machine m = {cell, frame, thread, table, bits, double_value, float_value, false}; \
-        Handler *trap = step(&m);                                                      \
-        if (UNLIKELY(trap))                                                            \
-            [[clang::musttail]] return trap(HANDLER_ARGUMENTS(m));                     \
-        [[clang::musttail]] return m.table[cell_op(m.cell)](HANDLER_ARGUMENTS(m));     \
+        Handler *trap = step(&m);                                                         \
+        if (UNLIKELY(trap)) [[clang::musttail]]                                           \
+            return trap(HANDLER_ARGUMENTS(m));                                            \
+        if (m.has_jumped) [[clang::musttail, clang::nomerge]]                             \
+            return m.table[cell_op(m.cell)](HANDLER_ARGUMENTS(m));                        \
+        [[clang::musttail]] return m.table[cell_op(m.cell)](HANDLER_ARGUMENTS(m));        \
     }
 
 /* Opens the definition of a trap's step. */
-#define TRAP(name)                        \
-    STEP name(Machine *m);                \
-    DEFINE_HANDLER(trap_##name, name)     \
+#define TRAP(name)                    \
+    STEP name(Machine *m);            \
+    DEFINE_HANDLER(trap_##name, name) \
     STEP name(Machine *m)
 
 #define X(op, name) Handler trap_##name;

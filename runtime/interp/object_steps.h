@@ -188,7 +188,8 @@ STEP put_element(Machine *m, Source value_source, Source index_source, BasicType
     Handler *trap = check_index(m, array, index);
     if (trap)
         return trap;
-    if (type == TYPE_OBJECT && bits && UNLIKELY(!is_instance(m, as_object(bits), object_class(array)->component)))
+    if (type == TYPE_OBJECT && bits &&
+        UNLIKELY(!is_instance(m, as_object(bits), object_class(array)->component)))
         return trap_bad_store;
     if (type == TYPE_BYTE && object_class(array) == primitive_array_classes[TYPE_BOOLEAN])
         bits &= 1;
@@ -207,8 +208,9 @@ INLINE Object *try_allocate(Thread *thread, uint32_t class_word, size_t size)
     if (UNLIKELY(!words))
         return NULL;
     /* Being volatile keeps the loop from becoming a call. */
-    for (volatile uint64_t *word = words + size / sizeof *words; word != words;)
-        *--word = 0;
+#pragma clang loop unroll(disable)
+    for (size_t left = size / sizeof *words; left; left--)
+        ((volatile uint64_t *)words)[left - 1] = 0;
     Object *object = (Object *)words;
     object->shape = class_word;
     return object;
