@@ -17,6 +17,9 @@ typedef struct TierPolicy {
     /* `code` stopped being in use, for any reason. Called with the code cache's lock held, and perhaps at
      * a safepoint, so it must not block. */
     void (*retired)(Code *code);
+
+    /* Time spent compiling, over all threads. The compiler adds to it, and the management beans report it. */
+    _Atomic int64_t compiling_nanos;
 } TierPolicy;
 
 extern TierPolicy tier_policy;
