@@ -7,6 +7,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -61,6 +62,18 @@ void os_uncommit(void *address, size_t size)
     /* Splitting a mapping fails in a process that has too many. Dropping the pages never does. */
     if (size && mmap(address, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) == MAP_FAILED)
         REQUIRE(madvise(address, size, MADV_DONTNEED) == 0);
+}
+
+void os_discard(void *address, size_t size)
+{
+    /* Locked memory (mlockall) refuses. */
+    if (madvise(address, size, MADV_DONTNEED) != 0)
+        memset(address, 0, size);
+}
+
+void os_prefer_huge_pages(void *address, size_t size)
+{
+    (void)madvise(address, size, MADV_HUGEPAGE);
 }
 
 static int64_t clock_nanos(clockid_t clock)

@@ -63,10 +63,18 @@ static inline void heap_stress_point(Mutator *mutator)
 void heap_pin(const Object *object);
 void heap_unpin(const Object *object);
 
+/* Whether a visitor that skips_settled will never again move or free `object`. A listing may ask it of a slot
+ * that it has just visited. */
+bool heap_is_settled(const Object *object);
+
 bool heap_contains(const void *address);
 size_t heap_object_size(const Object *object);
 
-/* Visits every object, dead ones perhaps among them. The caller has stopped the world. */
+/* Stop the world and the collector's own threads for a look at the heap, and restart them. In between, the
+ * caller must not allocate or ask for sizes and counters. */
+void heap_begin_inspection(Mutator *mutator);
+void heap_end_inspection(Mutator *mutator);
+/* During an inspection, visits every object, dead ones perhaps among them. */
 void heap_each_object(void (*visit)(Object *object, void *context), void *context);
 
 /* References that await the library's handler, chained through `discovered`. Taking needs a running
