@@ -125,11 +125,11 @@ Bytecode attribute_bare_code(const ClassFile *file, const MethodInfo *method)
 {
     ASSERT(method->code_offset);
     const uint8_t *at = file->bytes + method->code_offset;
-    return (Bytecode){
-        .bytes = at + 8, .length = read_u32(at + 4), .max_locals = read_u16(at + 2), .max_stack = read_u16(at)};
+    return (Bytecode){.bytes = at + 8,
+                      .length = read_u32(at + 4),
+                      .max_locals = read_u16(at + 2),
+                      .max_stack = read_u16(at)};
 }
-
-enum { HANDLER_SIZE = 8, LINE_SIZE = 4, LOCAL_VARIABLE_SIZE = 10 };
 
 Bytecode attribute_code(Arena *arena, const ClassFile *file, const MethodInfo *method)
 {

@@ -50,6 +50,9 @@ typedef enum AttributeKind : uint8_t {
 AttributeKind attribute_kind(const ClassFile *file, uint32_t name_index);
 const char *attribute_spelling(AttributeKind kind);
 
+/* Of a row of an exception table, a LineNumberTable and a LocalVariableTable. */
+enum { HANDLER_SIZE = 8, LINE_SIZE = 4, LOCAL_VARIABLE_SIZE = 10 };
+
 /* An attribute's body. */
 typedef struct Attribute {
     const uint8_t *bytes; /* NULL if it is absent */

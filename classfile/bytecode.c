@@ -7,6 +7,16 @@ const OpcodeInfo opcode_info[256] = {
 #undef X
 };
 
+Mnemonic opcode_mnemonic(Opcode opcode)
+{
+    Mnemonic mnemonic;
+    for (size_t i = 0; i < sizeof mnemonic.text; i++) {
+        char letter = opcode_info[opcode].name[i];
+        mnemonic.text[i] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+    }
+    return mnemonic;
+}
+
 static int32_t read_s32(const uint8_t *at)
 {
     return (int32_t)read_u32(at);

@@ -4,22 +4,14 @@
 #include "classfile/format.h"
 
 const uint8_t constant_sizes[CONSTANT_PACKAGE + 1] = {
-    [CONSTANT_UTF8] = 3,
-    [CONSTANT_INTEGER] = 5,
-    [CONSTANT_FLOAT] = 5,
-    [CONSTANT_LONG] = 9,
-    [CONSTANT_DOUBLE] = 9,
-    [CONSTANT_CLASS] = 3,
-    [CONSTANT_STRING] = 3,
-    [CONSTANT_FIELDREF] = 5,
-    [CONSTANT_METHODREF] = 5,
-    [CONSTANT_INTERFACE_METHODREF] = 5,
-    [CONSTANT_NAME_AND_TYPE] = 5,
-    [CONSTANT_METHOD_HANDLE] = 4,
-    [CONSTANT_METHOD_TYPE] = 3,
-    [CONSTANT_DYNAMIC] = 5,
-    [CONSTANT_INVOKE_DYNAMIC] = 5,
-    [CONSTANT_MODULE] = 3,
+    [CONSTANT_UTF8] = 3,           [CONSTANT_INTEGER] = 5,
+    [CONSTANT_FLOAT] = 5,          [CONSTANT_LONG] = 9,
+    [CONSTANT_DOUBLE] = 9,         [CONSTANT_CLASS] = 3,
+    [CONSTANT_STRING] = 3,         [CONSTANT_FIELDREF] = 5,
+    [CONSTANT_METHODREF] = 5,      [CONSTANT_INTERFACE_METHODREF] = 5,
+    [CONSTANT_NAME_AND_TYPE] = 5,  [CONSTANT_METHOD_HANDLE] = 4,
+    [CONSTANT_METHOD_TYPE] = 3,    [CONSTANT_DYNAMIC] = 5,
+    [CONSTANT_INVOKE_DYNAMIC] = 5, [CONSTANT_MODULE] = 3,
     [CONSTANT_PACKAGE] = 3,
 };
 
@@ -174,7 +166,9 @@ const ClassFile *class_file_parse(Arena *arena, const uint8_t *bytes, size_t len
     file->bytes = bytes;
     file->length = (uint32_t)MIN(length, (size_t)UINT32_MAX);
     file->is_permanent = options->is_permanent;
-    uint32_t pool_end = options->is_trusted ? index_pool(arena, file) : format_check(arena, file, options, error);
+    file->is_trusted = options->is_trusted;
+    uint32_t pool_end =
+        options->is_trusted ? index_pool(arena, file) : format_check(arena, file, options, error);
     if (!pool_end) {
         class_file_release(file);
         return NULL;

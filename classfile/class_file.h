@@ -90,7 +90,7 @@ typedef struct ClassFile {
     uint16_t super_class; /* 0 only in java/lang/Object */
     uint16_t constant_count;
     uint16_t interface_count, field_count, method_count;
-    bool is_permanent;
+    bool is_permanent, is_trusted;    /* as in its ParseOptions */
     const uint32_t *constant_offsets; /* of each entry's tag; 0 for CONSTANT_INVALID */
     _Atomic(const Symbol *) *symbols; /* by pool index: the Utf8 entries that have been asked for */
     uint32_t interfaces_offset;

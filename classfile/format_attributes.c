@@ -5,16 +5,17 @@
 
 enum : uint32_t {
     MARKERS = KIND(SYNTHETIC) | KIND(DEPRECATED),
-    COMPONENT_KINDS = KIND(SIGNATURE) | KIND(ANNOTATIONS) | KIND(INVISIBLE_ANNOTATIONS) | KIND(TYPE_ANNOTATIONS) |
-                      KIND(INVISIBLE_TYPE_ANNOTATIONS),
+    COMPONENT_KINDS = KIND(SIGNATURE) | KIND(ANNOTATIONS) | KIND(INVISIBLE_ANNOTATIONS) |
+                      KIND(TYPE_ANNOTATIONS) | KIND(INVISIBLE_TYPE_ANNOTATIONS),
     FIELD_KINDS = COMPONENT_KINDS | MARKERS,
     METHOD_KINDS = COMPONENT_KINDS | MARKERS | KIND(CODE) | KIND(EXCEPTIONS) | KIND(METHOD_PARAMETERS) |
-                   KIND(PARAMETER_ANNOTATIONS) | KIND(INVISIBLE_PARAMETER_ANNOTATIONS) | KIND(ANNOTATION_DEFAULT),
+                   KIND(PARAMETER_ANNOTATIONS) | KIND(INVISIBLE_PARAMETER_ANNOTATIONS) |
+                   KIND(ANNOTATION_DEFAULT),
     CODE_KINDS = KIND(LINE_NUMBER_TABLE) | KIND(LOCAL_VARIABLE_TABLE) | KIND(LOCAL_VARIABLE_TYPE_TABLE) |
                  KIND(STACK_MAP_TABLE),
-    CLASS_KINDS = COMPONENT_KINDS | MARKERS | KIND(SOURCE_FILE) | KIND(SOURCE_DEBUG_EXTENSION) | KIND(INNER_CLASSES) |
-                  KIND(ENCLOSING_METHOD) | KIND(BOOTSTRAP_METHODS) | KIND(NEST_HOST) | KIND(NEST_MEMBERS) |
-                  KIND(RECORD) | KIND(PERMITTED_SUBCLASSES),
+    CLASS_KINDS = COMPONENT_KINDS | MARKERS | KIND(SOURCE_FILE) | KIND(SOURCE_DEBUG_EXTENSION) |
+                  KIND(INNER_CLASSES) | KIND(ENCLOSING_METHOD) | KIND(BOOTSTRAP_METHODS) | KIND(NEST_HOST) |
+                  KIND(NEST_MEMBERS) | KIND(RECORD) | KIND(PERMITTED_SUBCLASSES),
     REPEATABLE_KINDS = KIND(UNKNOWN) | MARKERS | KIND(EXCEPTIONS) | (CODE_KINDS & ~KIND(STACK_MAP_TABLE)),
 };
 
@@ -69,10 +70,10 @@ static bool advance(Checker *checker, Walk *walk)
     walk->length = format_take_u32(checker);
     walk->body = checker->at;
     if (walk->known == CLASS_KINDS)
-        FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8), "Attribute name has bad constant pool index %u",
-                       name);
-    FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8), "Invalid %s attribute name at %u", walk->owner,
-                   name);
+        FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8),
+                       "Attribute name has bad constant pool index %u", name);
+    FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8), "Invalid %s attribute name at %u",
+                   walk->owner, name);
     AttributeKind kind = kind_named(checker, name);
     walk->kind = 1U << kind & walk->known ? kind : ATTRIBUTE_UNKNOWN;
     FORMAT_REQUIRE(checker, !(1U << walk->kind & walk->seen & ~REPEATABLE_KINDS), "Multiple '%s' attributes",
@@ -89,7 +90,8 @@ static bool is_used_up(const Checker *checker, const Walk *walk)
 
 static void check_constant_value(Checker *checker, const Walk *walk, Utf8 descriptor)
 {
-    FORMAT_REQUIRE(checker, walk->length == 2, "Invalid ConstantValue field attribute length %u", walk->length);
+    FORMAT_REQUIRE(checker, walk->length == 2, "Invalid ConstantValue field attribute length %u",
+                   walk->length);
     uint16_t index = format_take_u16(checker);
     FORMAT_REQUIRE(checker, index > 0 && index < checker->file->constant_count,
                    "Bad initial value index %u in ConstantValue attribute", index);
@@ -100,8 +102,9 @@ static void check_constant_value(Checker *checker, const Walk *walk, Utf8 descri
     BasicType type = basic_types[descriptor_type(descriptor.text)].computed;
     FORMAT_REQUIRE(checker, descriptor.text[0] != '[', "Unable to set initial value %u", index);
     if (type == TYPE_OBJECT)
-        FORMAT_REQUIRE(checker, format_is(checker, index, CONSTANT_STRING) && utf8_is(descriptor, "Ljava/lang/String;"),
-                       "Bad string initial value");
+        FORMAT_REQUIRE(
+            checker, format_is(checker, index, CONSTANT_STRING) && utf8_is(descriptor, "Ljava/lang/String;"),
+            "Bad string initial value");
     else
         FORMAT_REQUIRE(checker, format_is(checker, index, tags[type]), "Inconsistent constant value type");
 }
@@ -121,7 +124,8 @@ static void check_handlers(Checker *checker, uint32_t code_length)
         FORMAT_REQUIRE(checker, read_u16(row) < read_u16(row + 2) && read_u16(row + 2) <= code_length,
                        "Illegal exception table range");
         FORMAT_REQUIRE(checker, read_u16(row + 4) < code_length, "Illegal exception table handler");
-        FORMAT_REQUIRE(checker, read_u16(row + 6) == 0 || format_is(checker, read_u16(row + 6), CONSTANT_CLASS),
+        FORMAT_REQUIRE(checker,
+                       read_u16(row + 6) == 0 || format_is(checker, read_u16(row + 6), CONSTANT_CLASS),
                        "Catch type in exception table has bad constant type");
     }
 }
@@ -133,8 +137,6 @@ static void check_line_numbers(Checker *checker, const Walk *walk, uint32_t code
     for (const uint8_t *row = format_take(checker, (size_t)4 * count); row < checker->at; row += 4)
         FORMAT_REQUIRE(checker, read_u16(row) < code_length, "Invalid pc in LineNumberTable");
 }
-
-enum { LOCAL_VARIABLE_SIZE = 10 };
 
 static void check_local_variables(Checker *checker, const Walk *walk, const Bytecode *code)
 {
@@ -149,8 +151,8 @@ static void check_local_variables(Checker *checker, const Walk *walk, const Byte
         uint32_t slot = read_u16(row + 8);
         FORMAT_REQUIRE(checker, start < code->length, "Invalid pc %u in %s", start, table);
         FORMAT_REQUIRE(checker, start + length <= code->length, "Invalid length %u in %s", length, table);
-        FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8), "Name index %u in %s has bad constant type",
-                       name, table);
+        FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8),
+                       "Name index %u in %s has bad constant type", name, table);
         FORMAT_REQUIRE(checker, format_is(checker, type, CONSTANT_UTF8),
                        "Signature index %u in %s has bad constant type", type, table);
         format_check_field_name(checker, name);
@@ -173,8 +175,8 @@ static void match_variable(Checker *checker, Map *variables, AttributeKind kind,
 {
     Utf8 name = constant_utf8(checker->file, read_u16(row + 4));
     bool is_new = format_is_new(&variables[kind == ATTRIBUTE_LOCAL_VARIABLE_TYPE_TABLE], variable_key(row));
-    FORMAT_REQUIRE(checker, map_get(&variables[0], variable_key(row)), "LVTT entry for '%.*s' does not match any LVT entry",
-                   UTF8_ARGUMENTS(name));
+    FORMAT_REQUIRE(checker, map_get(&variables[0], variable_key(row)),
+                   "LVTT entry for '%.*s' does not match any LVT entry", UTF8_ARGUMENTS(name));
     FORMAT_REQUIRE(checker, is_new, "Duplicated %s attribute entry '%.*s'", attribute_spelling(kind),
                    UTF8_ARGUMENTS(name));
 }
@@ -182,12 +184,14 @@ static void match_variable(Checker *checker, Map *variables, AttributeKind kind,
 /* No variable may be described twice, nor have a generic type alone. */
 static void match_variable_tables(Checker *checker, Attributes owner)
 {
-    static const AttributeKind kinds[] = {ATTRIBUTE_LOCAL_VARIABLE_TABLE, ATTRIBUTE_LOCAL_VARIABLE_TYPE_TABLE};
+    static const AttributeKind kinds[] = {ATTRIBUTE_LOCAL_VARIABLE_TABLE,
+                                          ATTRIBUTE_LOCAL_VARIABLE_TYPE_TABLE};
     Map variables[COUNT_OF(kinds)] = {{.arena = &checker->scratch}, {.arena = &checker->scratch}};
     for (size_t i = 0; i < COUNT_OF(kinds) && (i == 0 || variables[0].count > 0); i++)
         for (AttributeCursor cursor = attribute_cursor(checker->file, owner); attribute_next(&cursor);)
             if (kind_named(checker, cursor.name_index) == kinds[i])
-                for (const uint8_t *row = cursor.body.bytes + 2; row < cursor.next; row += LOCAL_VARIABLE_SIZE)
+                for (const uint8_t *row = cursor.body.bytes + 2; row < cursor.next;
+                     row += LOCAL_VARIABLE_SIZE)
                     match_variable(checker, variables, kinds[i], row);
 }
 
@@ -196,7 +200,8 @@ static void check_code(Checker *checker, const Walk *outer, uint32_t argument_sl
     const uint8_t *header = format_take(checker, 8);
     Bytecode code = {.max_locals = read_u16(header + 2), .length = read_u32(header + 4)};
     FORMAT_REQUIRE(checker, argument_slots <= code.max_locals, "Arguments can't fit into locals");
-    FORMAT_REQUIRE(checker, code.length > 0 && code.length <= UINT16_MAX, "Invalid method Code length %u", code.length);
+    FORMAT_REQUIRE(checker, code.length > 0 && code.length <= UINT16_MAX, "Invalid method Code length %u",
+                   code.length);
     format_take(checker, code.length);
     check_handlers(checker, code.length);
 
@@ -205,7 +210,8 @@ static void check_code(Checker *checker, const Walk *outer, uint32_t argument_sl
     while (advance(checker, &walk)) {
         if (walk.kind == ATTRIBUTE_LINE_NUMBER_TABLE)
             check_line_numbers(checker, &walk, code.length);
-        else if (walk.kind == ATTRIBUTE_LOCAL_VARIABLE_TABLE || walk.kind == ATTRIBUTE_LOCAL_VARIABLE_TYPE_TABLE)
+        else if (walk.kind == ATTRIBUTE_LOCAL_VARIABLE_TABLE ||
+                 walk.kind == ATTRIBUTE_LOCAL_VARIABLE_TYPE_TABLE)
             check_local_variables(checker, &walk, &code);
     }
     FORMAT_REQUIRE(checker, is_used_up(checker, outer), "Code segment has wrong length");
@@ -245,7 +251,8 @@ void format_check_method_attributes(Checker *checker, uint16_t access, uint32_t 
 static void check_inner_class(Checker *checker)
 {
     const ClassFile *file = checker->file;
-    uint16_t inner = FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "inner_class_info_index %u has bad constant type");
+    uint16_t inner =
+        FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "inner_class_info_index %u has bad constant type");
     uint16_t outer = format_take_u16(checker);
     if (outer) {
         FORMAT_REQUIRE(checker, format_is(checker, outer, CONSTANT_CLASS),
@@ -255,8 +262,8 @@ static void check_inner_class(Checker *checker)
                        "Outer class is an array class in InnerClasses attribute");
     }
     uint16_t name = format_take_u16(checker);
-    FORMAT_REQUIRE(checker, !name || format_is(checker, name, CONSTANT_UTF8), "inner_name_index %u has bad constant type",
-                   name);
+    FORMAT_REQUIRE(checker, !name || format_is(checker, name, CONSTANT_UTF8),
+                   "inner_name_index %u has bad constant type", name);
     FORMAT_REQUIRE(checker, inner != outer, "Class is both outer and inner class");
     format_check_class_flags(checker, format_take_u16(checker) & (ACC_INNER_CLASS_FLAGS | ACC_MODULE));
 }
@@ -311,20 +318,21 @@ static void check_class_list(Checker *checker, const Walk *walk, const char *rol
 {
     for (uint32_t count = format_take_u16(checker); count > 0; count--) {
         uint16_t index = format_take_u16(checker);
-        FORMAT_REQUIRE(checker, format_is(checker, index, CONSTANT_CLASS), "%s class_info_index %u has bad constant type",
-                       role, index);
+        FORMAT_REQUIRE(checker, format_is(checker, index, CONSTANT_CLASS),
+                       "%s class_info_index %u has bad constant type", role, index);
     }
-    FORMAT_REQUIRE(checker, is_used_up(checker, walk), "Wrong %s attribute length", attribute_spelling(walk->kind));
+    FORMAT_REQUIRE(checker, is_used_up(checker, walk), "Wrong %s attribute length",
+                   attribute_spelling(walk->kind));
 }
 
 static void check_record(Checker *checker, const Walk *outer)
 {
     for (uint32_t count = format_take_u16(checker); count > 0; count--) {
-        uint16_t name =
-            FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Invalid constant pool index %u for name in Record attribute");
+        uint16_t name = FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8,
+                                          "Invalid constant pool index %u for name in Record attribute");
         format_check_field_name(checker, name);
-        uint16_t descriptor = FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8,
-                                                "Invalid constant pool index %u for descriptor in Record attribute");
+        uint16_t descriptor = FORMAT_TAKE_INDEX(
+            checker, CONSTANT_UTF8, "Invalid constant pool index %u for descriptor in Record attribute");
         format_check_field_descriptor(checker, name, descriptor);
         for (Walk walk = start_walk(checker, "Record", COMPONENT_KINDS); advance(checker, &walk);)
             continue;
@@ -344,7 +352,8 @@ static void check_class_attribute(Checker *checker, const Walk *walk)
         FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "Nest-host class_info_index %u has bad constant type");
         break;
     case ATTRIBUTE_PERMITTED_SUBCLASSES:
-        FORMAT_REQUIRE(checker, !(checker->class_access & ACC_FINAL), "PermittedSubclasses attribute in final class");
+        FORMAT_REQUIRE(checker, !(checker->class_access & ACC_FINAL),
+                       "PermittedSubclasses attribute in final class");
         check_class_list(checker, walk, "Permitted subclass");
         break;
     case ATTRIBUTE_NEST_MEMBERS: check_class_list(checker, walk, "Nest member"); break;

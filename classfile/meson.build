@@ -10,6 +10,12 @@ classfile_library = static_library('classfile', files(
   'format_names.c',
   'format_pool.c',
   'liveness.c',
+  'null_message.c',
   'subroutine.c',
   'symbol.c',
+  'type_check_frames.c',
+  'type_check_instructions.c',
+  'type_check_members.c',
+  'type_check_types.c',
+  'verifier.c',
 ), include_directories: root, dependencies: threads)

@@ -248,6 +248,13 @@ typedef struct OpcodeInfo {
 
 extern const OpcodeInfo opcode_info[256];
 
+/* The name in small letters, as in JVMS 6.5. */
+typedef struct Mnemonic {
+    char text[sizeof opcode_info->name];
+} Mnemonic;
+
+Mnemonic opcode_mnemonic(Opcode opcode);
+
 /* Whether `opcode` has any of the OPF_* in `wanted`. */
 static inline bool opcode_has(Opcode opcode, unsigned wanted)
 {
