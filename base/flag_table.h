@@ -71,6 +71,7 @@
     X(BiasedLockingStartupDelay, INT, 0, 0, INT32_MAX, "Milliseconds after start-up before locks are biased") \
     X(BiasedLockingBulkRebiasThreshold, INT, 20, 0, INT32_MAX, "Revocations in a class at which the owner gives up all its biases") \
     X(BiasedLockingBulkRevokeThreshold, INT, 40, 0, INT32_MAX, "Revocations in a class after which it is never biased") \
+    X(PrintConcurrentLocks, BOOL, false, 0, 1, "List the java.util.concurrent locks that each thread holds in the dump on SIGQUIT") \
     X(ReduceSignalUsage, BOOL, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)")
 
 #define COMPILER_FLAGS(X) \

@@ -1,4 +1,4 @@
-/* runtime/code/invalidation.h: what code.c and dependency.c need of each other.
+/* runtime/code/invalidation.h: making code invalid, for those who know of a reason.
  *
  * One lock guards the cache, the lists of code, the class hierarchy and all dependents. It is never held
  * across a safepoint, and nothing that is done under it blocks.

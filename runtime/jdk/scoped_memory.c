@@ -1,5 +1,6 @@
 /* Closing a memory scope that threads share. An access checks the scope and then touches the memory with no
  * synchronisation, so the closer must catch every thread between accesses. */
+#include "runtime/code/invalidation.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/builtin.h"
 #include "runtime/thread/safepoint.h"
@@ -33,8 +34,24 @@ static bool is_within_access(Thread *target, const Object *scope)
     return false;
 }
 
+/* Compiled code may have checked the scope once for a whole loop, but never once for both sides of a call. */
+static void invalidate_running_code(Thread *thread)
+{
+    safepoint_begin(thread, "CloseScopedMemory");
+    code_lock();
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        StackWalk walk = walk_start(thread_at(i));
+        if (thread_at(i) != thread && walk_next(&walk) && walk.code)
+            code_invalidate((Code *)walk.code);
+    }
+    code_unlock();
+    safepoint_end();
+}
+
+/* The second safepoint begins by deoptimizing what the first made invalid. */
 static Slot close_scope(Thread *thread, Slot *arguments)
 {
+    invalidate_running_code(thread);
     bool is_in_use = false;
     safepoint_begin(thread, "CloseScopedMemory");
     for (uint32_t i = 0; i < thread_count(); i++)

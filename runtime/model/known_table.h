@@ -90,6 +90,7 @@
     X(CallSite, "java/lang/invoke/CallSite") \
     X(ConstantCallSite, "java/lang/invoke/ConstantCallSite") \
     X(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives") \
+    X(AbstractOwnableSynchronizer, "java/util/concurrent/locks/AbstractOwnableSynchronizer") \
     X(AccessControlContext, "java/security/AccessControlContext") \
     X(ProtectionDomain, "java/security/ProtectionDomain") \
     X(ConstantPool, "jdk/internal/reflect/ConstantPool") \
@@ -136,6 +137,7 @@
     X(RecordComponent, accessor) X(RecordComponent, signature) X(RecordComponent, annotations) \
     X(RecordComponent, typeAnnotations) \
     X(Parameter, name) X(Parameter, modifiers) X(Parameter, executable) X(Parameter, index) \
+    X(AbstractOwnableSynchronizer, exclusiveOwnerThread) \
     X(AccessControlContext, context) X(AccessControlContext, privilegedContext) \
     X(AccessControlContext, isPrivileged) X(AccessControlContext, isAuthorized) \
     X(Boolean, value) X(Character, value) X(Float, value) X(Double, value) X(Byte, value) X(Short, value) \

@@ -1,2 +1,4 @@
 runtime_sources += files(
+  'deadlock.c',
+  'thread_dump.c',
 )

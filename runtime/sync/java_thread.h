@@ -22,6 +22,12 @@ static inline Thread *java_thread_of(const Object *object)
     return __atomic_load_n(&KNOWN_FIELD(Thread *, object, Thread_eetop), __ATOMIC_ACQUIRE);
 }
 
+/* The caller is running, or owns a safepoint. A thread with no java.lang.Thread counts as runnable. */
+static inline ThreadStatus java_thread_status(const Thread *target)
+{
+    return target->object ? KNOWN_FIELD(ThreadStatus, target->object, Thread_threadStatus) : STATUS_RUNNABLE;
+}
+
 /* The caller is running. Does nothing if `target` has no java.lang.Thread. */
 static inline void java_thread_set_status(const Thread *target, ThreadStatus status)
 {

@@ -70,6 +70,17 @@ Thread *thread_with_id(uint32_t id)
     return &registry.by_id[id];
 }
 
+/* Linux names a thread's clock ~id:29, per-thread:1, kind:2. Unlike a pthread_t, that is safe to use after
+ * native code has ended a thread without detaching it. */
+int64_t thread_cpu_nanos(const Thread *thread)
+{
+    struct timespec used;
+    if (!thread->system_id ||
+        clock_gettime((clockid_t)(~(unsigned)thread->system_id << 3 | 4 | 2), &used) != 0)
+        return 0;
+    return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec;
+}
+
 static Thread *find_vacancy(void)
 {
     if (registry.spare.count)
@@ -93,6 +104,7 @@ static void reset(Thread *thread)
     pthread_mutex_lock(&thread->poll_lock);
     memset(&thread->handles, 0, offsetof(Thread, poll_lock) - offsetof(Thread, handles));
     thread->id = (uint32_t)(thread - registry.by_id);
+    thread->created_at = os_monotonic_nanos();
     thread->jni_functions = upcalls.jni_functions;
     thread->mutator = (Mutator){0};
     thread->exception = thread->object = thread->cached_object = NULL;

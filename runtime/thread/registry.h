@@ -35,6 +35,7 @@ void thread_list_unlock(void);
 /* With the list locked, or at a safepoint. */
 uint32_t thread_count(void);
 Thread *thread_at(uint32_t index);
+int64_t thread_cpu_nanos(const Thread *thread);
 
 /* The Thread that has, or last had, `id`. Any thread may call. */
 Thread *thread_with_id(uint32_t id);

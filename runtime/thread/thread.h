@@ -81,7 +81,8 @@ struct Thread {
     char *stack_high;
     const char *name; /* of one of the VM's own threads; else NULL */
     pthread_t pthread;
-    int system_id; /* what gettid gives */
+    int system_id;      /* what gettid gives */
+    int64_t created_at; /* on the clock of os_monotonic_nanos */
     bool is_daemon;
     bool has_borrowed_reserve;
     bool is_throwing_out_of_memory;

@@ -1,0 +1,296 @@
+#include "runtime/service/thread_dump.h"
+
+#include "base/options.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "classfile/attribute.h"
+#include "gc/heap.h"
+#include "runtime/frame/walk.h"
+#include "runtime/model/loader.h"
+#include "runtime/model/model_roots.h"
+#include "runtime/object/java_string.h"
+#include "runtime/service/deadlock.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/thread/safepoint.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#define ADDRESS "0x%016" PRIxPTR
+
+typedef struct StatusWords {
+    ThreadStatus status;
+    const char *activity;
+    const char *state;
+} StatusWords;
+
+typedef VECTOR(Object *) Synchronizers;
+
+static const StatusWords *words_for(ThreadStatus status)
+{
+    static const StatusWords table[] = {
+        {STATUS_RUNNABLE, "runnable", "RUNNABLE"},
+        {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)"},
+        {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)"},
+        {STATUS_TIMED_WAITING, "in Object.wait()", "TIMED_WAITING (on object monitor)"},
+        {STATUS_PARKED, "waiting on condition", "WAITING (parking)"},
+        {STATUS_TIMED_PARKED, "waiting on condition", "TIMED_WAITING (parking)"},
+        {STATUS_BLOCKED, "waiting for monitor entry", "BLOCKED (on object monitor)"},
+        {STATUS_TERMINATED, "runnable", "TERMINATED"},
+    };
+    for (size_t i = 1; i < COUNT_OF(table); i++)
+        if (table[i].status == status)
+            return &table[i];
+    return &table[0];
+}
+
+static char *name_of(const Thread *target)
+{
+    const Object *name = target->object ? KNOWN_REF(target->object, Thread_name) : NULL;
+    return name ? string_to_utf8(name)
+                : text_copy(target->name ? target->name : "<no-name - thread is attaching>");
+}
+
+static void write_object(FILE *out, const char *relation, const Object *object)
+{
+    bool is_mirror = object_class(object) == known_classes[KNOWN_Class];
+    OWNED char *name = class_external_name(is_mirror ? class_of_mirror(object) : object_class(object));
+    fprintf(out, "\t- %s<" ADDRESS "> (a %s%s)\n", relation, (uintptr_t)object,
+            is_mirror ? "java.lang.Class for " : "", name);
+}
+
+static const Symbol *source_of(const Class *class)
+{
+    uint16_t index = attribute_index(class->file, class->file->attributes, ATTRIBUTE_SOURCE_FILE);
+    return index ? constant_symbol(class->file, index) : NULL;
+}
+
+static void write_frame(FILE *out, const StackWalk *walk)
+{
+    const Class *holder = walk->method->holder;
+    const Module *module = holder->package->module;
+    OWNED char *class_name = class_external_name(holder);
+    fprintf(out, "\tat %s.%s(", class_name, walk->method->name->text);
+    if (module->name)
+        fprintf(out, "%s%s%s/", module->name->text, module->version ? "@" : "",
+                module->version ? module->version : "");
+    const Symbol *source = source_of(holder);
+    if (walk->method->access & ACC_NATIVE)
+        fputs("Native Method)\n", out);
+    else if (!source)
+        fputs("Unknown Source)\n", out);
+    else if (method_line_number(walk->method, walk->bci) < 0)
+        fprintf(out, "%s)\n", source->text);
+    else
+        fprintf(out, "%s:%d)\n", source->text, method_line_number(walk->method, walk->bci));
+}
+
+static void write_obstacle(FILE *out, const Thread *target, const Method *newest)
+{
+    Obstacle obstacle = deadlock_obstacle(target);
+    if (!obstacle.object)
+        return;
+    if (!obstacle.is_monitor)
+        write_object(out, "parking to wait for  ", obstacle.object);
+    else if (java_thread_status(target) != STATUS_BLOCKED)
+        write_object(out, "waiting on ", obstacle.object);
+    else if (newest->holder == known_classes[KNOWN_Object] && newest->name == SYMBOL("wait"))
+        write_object(out, "waiting to re-lock in wait() ", obstacle.object);
+    else
+        write_object(out, "waiting to lock ", obstacle.object);
+}
+
+static void write_frames(FILE *out, Thread *target)
+{
+    int64_t count = 0;
+    for (StackWalk walk = walk_start_with_locks(target); walk_next(&walk);) {
+        write_frame(out, &walk);
+        if (count == 0)
+            write_obstacle(out, target, walk.method);
+        for (uint32_t i = walk.lock_count; i > 0; i--)
+            write_object(out, "locked ", target->locks.base[walk.first_lock + i - 1]);
+        if (++count == flags.MaxJavaStackTraceDepth)
+            break;
+    }
+}
+
+static void write_heading(FILE *out, const Thread *target)
+{
+    OWNED char *name = name_of(target);
+    fprintf(out, "\"%s\" ", name);
+    if (target->object)
+        fprintf(out, "#%" PRId64 " %sprio=%d ", KNOWN_FIELD(int64_t, target->object, Thread_tid),
+                target->is_daemon ? "daemon " : "", KNOWN_FIELD(int32_t, target->object, Thread_priority));
+    const StatusWords *words = words_for(java_thread_status(target));
+    fprintf(out, "os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
+            (double)thread_cpu_nanos(target) / NANOS_PER_MILLI,
+            (double)(os_monotonic_nanos() - target->created_at) / NANOS_PER_SECOND, (uintptr_t)target,
+            target->system_id, words->activity, align_down((uintptr_t)target->activation, OS_PAGE_SIZE));
+    if (target->object)
+        fprintf(out, "   java.lang.Thread.State: %s\n", words->state);
+}
+
+static void collect_if_owned(Object *object, void *synchronizers)
+{
+    if (deadlock_synchronizer_owner(object))
+        VECTOR_PUSH(*(Synchronizers *)synchronizers, object);
+}
+
+static void write_synchronizers(FILE *out, const Thread *target, const Synchronizers *owned)
+{
+    fputs("   Locked ownable synchronizers:\n", out);
+    bool has_any = false;
+    VECTOR_EACH (synchronizer, *owned) {
+        if (deadlock_synchronizer_owner(*synchronizer) == target->object) {
+            write_object(out, "", *synchronizer);
+            has_any = true;
+        }
+    }
+    fputs(has_any ? "\n" : "\t- None\n\n", out);
+}
+
+/* Java's threads by age, then the VM's own. */
+static int in_listing_order(const void *one, const void *other)
+{
+    const Thread *a = *(Thread *const *)one;
+    const Thread *b = *(Thread *const *)other;
+    if (!a->object != !b->object)
+        return a->object ? -1 : 1;
+    return (a->created_at > b->created_at) - (a->created_at < b->created_at);
+}
+
+static void write_threads(FILE *out, bool lists_synchronizers)
+{
+    Synchronizers owned = {0};
+    if (lists_synchronizers)
+        heap_each_object(collect_if_owned, &owned);
+    OWNED Thread **threads = (Thread **)allocate_zeroed(thread_count(), sizeof *threads);
+    for (uint32_t i = 0; i < thread_count(); i++)
+        threads[i] = thread_at(i);
+    qsort((void *)threads, thread_count(), sizeof *threads, in_listing_order);
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        if (!threads[i]->object && !threads[i]->name)
+            continue;
+        write_heading(out, threads[i]);
+        write_frames(out, threads[i]);
+        fputc('\n', out);
+        if (lists_synchronizers && threads[i]->object)
+            write_synchronizers(out, threads[i], &owned);
+    }
+    VECTOR_FREE(owned);
+}
+
+typedef struct RootCounter {
+    RootVisitor visitor;
+    size_t count;
+} RootCounter;
+
+static bool count_root(RootVisitor *visitor, Object **)
+{
+    ((RootCounter *)visitor)->count++;
+    return true;
+}
+
+static size_t count_roots(void (*list)(RootVisitor *))
+{
+    RootCounter counter = {.visitor = {.visit = count_root}};
+    list(&counter.visitor);
+    return counter.count;
+}
+
+static void write_waiting(FILE *out, const Thread *member)
+{
+    Obstacle obstacle = deadlock_obstacle(member);
+    uintptr_t address = (uintptr_t)obstacle.object;
+    OWNED char *name = name_of(member);
+    OWNED char *owner = name_of(obstacle.owner);
+    OWNED char *class_name = class_external_name(object_class(obstacle.object));
+    fprintf(out, "\"%s\":\n", name);
+    if (obstacle.is_monitor)
+        fprintf(out, "  waiting to lock monitor " ADDRESS " (object " ADDRESS ", a %s),\n", address, address,
+                class_name);
+    else
+        fprintf(out, "  waiting for ownable synchronizer " ADDRESS ", (a %s),\n", address, class_name);
+    fprintf(out, "  which is held by \"%s\"\n\n", owner);
+}
+
+/* Returns the start of the next cycle. */
+static Thread **write_cycle(FILE *out, Thread **cycle)
+{
+    fputs("\nFound one Java-level deadlock:\n=============================\n", out);
+    for (Thread **member = cycle; *member; member++)
+        write_waiting(out, *member);
+    fputs("Java stack information for the threads listed above:\n"
+          "===================================================\n",
+          out);
+    for (; *cycle; cycle++) {
+        OWNED char *name = name_of(*cycle);
+        fprintf(out, "\"%s\":\n", name);
+        write_frames(out, *cycle);
+    }
+    return cycle + 1;
+}
+
+static void write_deadlocks(FILE *out)
+{
+    Deadlocks cycles = deadlock_find(true);
+    int count = 0;
+    for (Thread **cycle = cycles.at; cycle != cycles.at + cycles.count; count++)
+        cycle = write_cycle(out, cycle);
+    if (count)
+        fprintf(out, "\nFound %d deadlock%s.\n\n", count, count == 1 ? "" : "s");
+    VECTOR_FREE(cycles);
+}
+
+static void write_title(FILE *out)
+{
+    char date[32];
+    struct tm local;
+    strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &local));
+    fprintf(out, "%s\nFull thread dump %s (%s %s):\n\n", date, options_property("java.vm.name"),
+            options_property("java.vm.version"), options_property("java.vm.info"));
+}
+
+void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers)
+{
+    OWNED char *text = NULL;
+    size_t size;
+    FILE *buffer = open_memstream(&text, &size);
+    REQUIRE(buffer);
+    write_title(buffer);
+    safepoint_begin(thread, "PrintThreads");
+    write_threads(buffer, lists_synchronizers);
+    fprintf(buffer, "JNI global refs: %zu, weak refs: %zu\n\n", count_roots(handle_visit_globals),
+            count_roots(handle_visit_weak));
+    write_deadlocks(buffer);
+    safepoint_end();
+    REQUIRE(fclose(buffer) == 0);
+
+    thread_leave_java(thread, THREAD_BLOCKED);
+    fwrite(text, 1, size, out);
+    fflush(out);
+    thread_enter_java(thread);
+}
+
+void thread_dump_write_heap(FILE *out)
+{
+    HeapUsage heap = heap_usage();
+    MetaspaceUsage metadata = metaspace_usage();
+    fprintf(out, " garbage-first heap   total %zuK, used %zuK\n", heap.committed / KB, heap.used / KB);
+    fprintf(out, "  eden %zuK, survivors %zuK, old %zuK\n", heap.space_used[SPACE_EDEN] / KB,
+            heap.space_used[SPACE_SURVIVOR] / KB, heap.space_used[SPACE_OLD] / KB);
+    fprintf(out, " Metaspace       used %zuK, committed %zuK\n", metadata.used / KB, metadata.committed / KB);
+    fprintf(out, "  class space    used %zuK, committed %zuK\n", metadata.class_used / KB,
+            metadata.class_committed / KB);
+}
+
+void thread_dump_on_quit(Thread *thread)
+{
+    thread_dump_write(thread, stdout, flags.PrintConcurrentLocks);
+    thread_leave_java(thread, THREAD_BLOCKED);
+    fputs("Heap\n", stdout);
+    thread_dump_write_heap(stdout);
+    fputc('\n', stdout);
+    fflush(stdout);
+    thread_enter_java(thread);
+}
