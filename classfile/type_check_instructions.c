@@ -1,6 +1,8 @@
 /* The rules for instructions (JVMS 4.10.1.9). Those that name a member are in type_check_members.c. */
 #include "classfile/type_check.h"
 
+#include <string.h>
+
 static const char bad_operand[] = "Bad type on operand stack";
 
 static void push_slot(TypeChecker *checker, CheckedType type)
