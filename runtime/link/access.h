@@ -7,6 +7,8 @@
 bool access_class_is_visible(const Class *from, const Class *class);
 /* Throws IllegalAccessError if it is not. */
 bool access_check_class(Thread *thread, const Class *from, const Class *class);
+/* How the modules hide a public class that is not visible; NULL if it is not public. Never throws. */
+const char *access_explain_modules(Thread *thread, Arena *arena, const Class *from, const Class *class);
 
 /* Whether `from` may use a member of `holder` with these flags, named through `named`. It throws only what
  * access_nest_host does. */

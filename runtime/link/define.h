@@ -1,6 +1,7 @@
 /* runtime/link/define.h: deriving a class from a class file (JVMS 5.3.5). */
 #pragma once
 #include "runtime/model/loader.h"
+#include "runtime/model/method.h"
 #include "runtime/thread/thread.h"
 
 typedef struct Definition {
@@ -9,6 +10,8 @@ typedef struct Definition {
     const uint8_t *bytes;
     size_t length;
     bool bytes_are_permanent; /* else they are copied */
+    bool is_trusted; /* they come from the JDK itself, and need no format check */
+    bool yields_to_earlier; /* if another thread defines the class first, that one is the result */
     const char *source;       /* for the log, or NULL */
     Handle protection_domain;
 

@@ -17,6 +17,10 @@ Class *load_class_named(Thread *thread, Loader *loader, const char *name);
 
 /* As `from`'s code would find it: the security manager, if any, checks its access to the package. */
 Class *load_class_from(Thread *thread, const Class *from, const Symbol *name);
+Class *load_class_in_domain(Thread *thread, Loader *loader, const Symbol *name, Handle protection_domain);
+
+/* That check alone, for a class that is loaded. */
+bool load_check_package_access(Thread *thread, Loader *loader, Class *class, Handle protection_domain);
 
 /* Passes on what the loader threw. NULL with no exception if it merely found nothing. */
 Class *load_class_or_null(Thread *thread, Loader *loader, const Symbol *name);
@@ -29,3 +33,7 @@ Class *load_array_class(Thread *thread, Class *component);
 
 /* Loaded and initialised. */
 Class *load_boot_class(Thread *thread, const char *name);
+
+/* The VM serialises its dealings with a loader that is not parallel capable. If this returns true it has
+ * taken the loader's monitor, which lock_exit_newest gives up. Never throws. */
+bool load_lock_loader(Thread *thread, const Loader *loader);

@@ -19,12 +19,15 @@ const char *message_type(Arena *arena, const char *descriptor);
 /* void p.C.run(int, java.lang.String). With a NULL `class` it is: void run(int, java.lang.String). */
 const char *message_signature(Arena *arena, const Class *class, const Symbol *name, const Symbol *descriptor);
 const char *message_method(Arena *arena, const Method *method);
+/* interface, abstract class or class. */
+const char *message_kind(const Class *class);
+/* 'bootstrap', 'app', com.example.Loader @1b6d3586. */
 const char *message_loader(Arena *arena, const Loader *loader);
 /* p.C is in unnamed module of loader 'app'. */
 const char *message_place(Arena *arena, const Class *class);
+const char *message_place_with_parent(Arena *arena, const Class *class);
 /* The same for two classes, as one sentence if they share their module. */
 const char *message_places(Arena *arena, const Class *one, const Class *other);
 
-/* For a failed checkcast, and a failed aastore, of an instance of `class`. */
+/* For a failed checkcast of an instance of `class`. */
 void throw_class_cast(Thread *thread, const Class *class, const Class *target);
-void throw_array_store(Thread *thread, const Class *class);

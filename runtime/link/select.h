@@ -21,6 +21,13 @@ Method *select_method(Thread *thread, Class *receiver, Method *method, const Cla
 /* The same for a compiler: NULL where that would throw. Any thread may call. `receiver` is linked. */
 Method *select_method_or_null(Class *receiver, Method *method);
 
+/* JVMS 5.4.6 alone, for an interface's method: the result may be abstract or not public, and is not cached.
+ * NULL if there is none, or no single one. Any thread may call. */
+Method *select_interface_target(const Class *receiver, const Method *method);
+
+/* What invokespecial runs for `method` if its lookup starts at `class` (JVMS 6.5). Throws as select_method. */
+Method *select_special(Thread *thread, const Class *class, Method *method);
+
 /* For a receiver that fails a CallTarget's `receiver_bound`. */
 void select_throw_bad_receiver(Thread *thread, const CallTarget *target, const Class *receiver);
 

@@ -86,8 +86,9 @@ struct Class {
 
     /* link/'s own. */
     _Atomic(Class *) nest_host; /* NULL until it is needed */
-    Thread *busy_thread;        /* that is linking or initialising it */
+    _Atomic(Thread *) busy_thread;        /* that is linking or initialising it */
     uint32_t kept_count;        /* of the objects that its pool keeps */
+    uint32_t kept_failure; /* which of them says why its initialisation failed, or 0 */
     uint32_t interface_entries;  /* in use in its interface_table */
     uint32_t fields_end;        /* where a subclass's fields may start */
     uint32_t gap_offset;        /* free bytes among its instance fields, which a subclass may take */

@@ -102,6 +102,7 @@
 /* Declared fields, by class and name. A static one's offset is in the mirror. */
 #define KNOWN_FIELDS(X) \
     X(Class, classLoader) X(Class, module) X(Class, componentType) X(Class, name) X(Class, classData) \
+    X(System, security) \
     X(String, value) X(String, coder) X(String, hash) X(String, hashIsZero) \
     X(Thread, eetop) X(Thread, threadStatus) X(Thread, interrupted) X(Thread, name) X(Thread, priority) \
     X(Thread, daemon) X(Thread, group) X(Thread, stackSize) X(Thread, tid) X(Thread, stillborn) \

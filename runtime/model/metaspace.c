@@ -82,15 +82,17 @@ static void *take_block(size_t size)
     return range.top - size;
 }
 
-Class *metaspace_new_class(Metaspace *space, uint32_t vtable_length)
+Class *metaspace_add_class(const Class *draft)
 {
-    size_t size = block_size(vtable_length);
+    Metaspace *space = draft->space;
+    size_t size = block_size(draft->vtable_length);
     pthread_mutex_lock(&range.lock);
     Class *class = take_block(size);
     if (class) {
         range.used += size;
-        class->space = space;
-        class->vtable_length = vtable_length;
+        *class = *draft;
+        class->interface_table = class_empty_interface_table;
+        class->shape.keeper = space->is_permanent ? NULL : &class->mirror;
         class->next_in_space = space->classes;
         atomic_store_explicit(&space->classes, class, memory_order_release);
     }

@@ -51,8 +51,9 @@ void metaspace_close(Metaspace *space);
 /* Takes over the contents of `arena`, and leaves that empty. */
 void metaspace_adopt(Metaspace *space, Arena *arena);
 
-/* A class in `space`'s list, which is zero but for its space and vtable_length. NULL if the range is full. */
-Class *metaspace_new_class(Metaspace *space, uint32_t vtable_length);
+/* A copy of `draft` in the class range and in its space's list, with an empty vtable of the length that it
+ * gives. NULL if the range is full. */
+Class *metaspace_add_class(const Class *draft);
 
 /* In bytes, over all metaspaces. The first two include the class range. */
 typedef struct MetaspaceUsage {

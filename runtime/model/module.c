@@ -1,7 +1,9 @@
 #include "runtime/model/module.h"
 #include "runtime/model/loader.h"
 
-Module java_base_module = {.loader = &boot_loader};
+#include <string.h>
+
+Module java_base_module = {.loader = &boot_loader, .location = "jrt:/java.base"};
 
 /* Guards every Module.reads and Package.targets. */
 static pthread_mutex_t edge_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -37,6 +39,29 @@ Package *package_add(Module *module, const Symbol *name)
     if (first == package)
         symbol_retain(name);
     return first;
+}
+
+static const Symbol *package_name_of(const char *class_name)
+{
+    const char *slash = strrchr(class_name, '/');
+    return symbol_intern(class_name, slash ? (size_t)(slash - class_name) : 0);
+}
+
+Package *package_find_of_class(const Loader *loader, const char *class_name)
+{
+    const Symbol *name = package_name_of(class_name);
+    Package *package = package_find(loader, name);
+    symbol_release(name);
+    return package;
+}
+
+Package *package_of_class(Loader *loader, const char *class_name)
+{
+    const Symbol *name = package_name_of(class_name);
+    bool is_early = loader_is_boot(loader) && !module_system_has_started();
+    Package *package = package_add(is_early ? &java_base_module : &loader->unnamed_module, name);
+    symbol_release(name);
+    return package;
 }
 
 static void add_edge(Map *edges, Module *to)

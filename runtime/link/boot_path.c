@@ -1,0 +1,134 @@
+#include "runtime/link/boot_path.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "runtime/model/loader.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+/* A folder or jar. The list only grows. */
+typedef struct PathEntry {
+    _Atomic(struct PathEntry *) next;
+    const char *module; /* that it patches, or NULL if it is appended */
+    const char *path;
+    bool is_jar;
+    _Atomic(void *) jar; /* opened at its first use */
+} PathEntry;
+
+static _Atomic(PathEntry *) entries;
+
+static struct {
+    void *(*open)(const char *path, char **error);
+    void *(*find)(void *jar, const char *name, int32_t *size, int32_t *name_length);
+    uint8_t (*read)(void *jar, void *entry, uint8_t *bytes, char *name);
+} zip;
+
+static void load_zip_library(void)
+{
+    OWNED char *path = format_text("%s/lib/libzip.so", options.java_home);
+    void *handle = dlopen(path, RTLD_LAZY);
+    if (!handle)
+        FATAL("the boot class path has a jar, and %s", dlerror());
+    zip.open = dlsym(handle, "ZIP_Open");
+    zip.find = dlsym(handle, "ZIP_FindEntry");
+    zip.read = dlsym(handle, "ZIP_ReadEntry");
+    REQUIRE(zip.open && zip.find && zip.read);
+}
+
+static ClassBytes read_from_jar(PathEntry *entry, const char *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_zip_library);
+    if (!entry->jar)
+        entry->jar = zip.open(entry->path, NULL);
+    int32_t size = 0, name_length = 0;
+    void *found = entry->jar ? zip.find(entry->jar, name, &size, &name_length) : NULL;
+    if (!found || size < 0)
+        return (ClassBytes){0};
+    OWNED char *found_name = allocate_zeroed((size_t)name_length + 1, 1);
+    uint8_t *bytes = allocate_zeroed((size_t)size + 1, 1);
+    if (zip.read(entry->jar, found, bytes, found_name))
+        return (ClassBytes){bytes, (size_t)size, false};
+    free(bytes);
+    return (ClassBytes){0};
+}
+
+static ClassBytes read_from_folder(const PathEntry *entry, const char *name)
+{
+    OWNED char *path = format_text("%s/%s", entry->path, name);
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return (ClassBytes){0};
+    ClassBytes result = {0};
+    struct stat status;
+    if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode)) {
+        uint8_t *bytes = allocate_zeroed((size_t)status.st_size + 1, 1);
+        result = (ClassBytes){bytes, fread(bytes, 1, (size_t)status.st_size, file), false};
+    }
+    fclose(file);
+    return result;
+}
+
+static bool add_entry(const char *module, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    PathEntry *entry = allocate_zeroed(1, sizeof *entry);
+    entry->module = module;
+    entry->path = text_copy(path);
+    entry->is_jar = !S_ISDIR(status.st_mode);
+    _Atomic(PathEntry *) *link = &entries;
+    for (PathEntry *next = NULL; !atomic_compare_exchange_strong(link, &next, entry); next = NULL)
+        link = &next->next;
+    return true;
+}
+
+static void add_entries(const char *module, const char *paths)
+{
+    OWNED char *copy = text_copy(paths);
+    for (char *rest = copy, *path; (path = strsep(&rest, ":"));)
+        add_entry(module, path);
+}
+
+bool boot_path_append(const char *path)
+{
+    return add_entry(NULL, path);
+}
+
+bool boot_path_start(void)
+{
+    VECTOR_EACH (patch, options.patches)
+        add_entries(patch->module, patch->path);
+    if (options.boot_append)
+        add_entries(NULL, options.boot_append);
+    OWNED char *path = format_text("%s/lib/modules", options.java_home);
+    return jimage_open(path);
+}
+
+static BootClass search_entries(const Symbol *module, const char *class_name)
+{
+    for (PathEntry *entry = entries; entry; entry = entry->next) {
+        if (module ? !entry->module || !text_equals(entry->module, module->text) : entry->module != NULL)
+            continue;
+        OWNED char *name = format_text("%s.class", class_name);
+        ClassBytes file = entry->is_jar ? read_from_jar(entry, name) : read_from_folder(entry, name);
+        if (file.bytes)
+            return (BootClass){file, entry->path, false};
+    }
+    return (BootClass){0};
+}
+
+BootClass boot_path_find(const char *class_name)
+{
+    const Module *module = &java_base_module;
+    if (module_system_has_started()) {
+        const Package *package = package_find_of_class(&boot_loader, class_name);
+        module = package ? package->module : &boot_loader.unnamed_module;
+    }
+    BootClass found = search_entries(module->name, class_name);
+    if (found.file.bytes || !module->name)
+        return found;
+    return (BootClass){jimage_find_class(module->name->text, class_name), module->location, true};
+}

@@ -1,0 +1,21 @@
+/* runtime/link/boot_path.h: where the boot loader looks for class files.
+ *
+ * A class in one of its named modules comes from that module's --patch-module path or else from the image.
+ * Any other comes from -Xbootclasspath/a. Any thread may call.
+ */
+#pragma once
+#include "runtime/link/jimage.h"
+
+typedef struct BootClass {
+    ClassBytes file;
+    const char *source; /* lasts for good */
+    bool is_from_image;
+} BootClass;
+
+/* False if the module image cannot be read. */
+bool boot_path_start(void);
+
+BootClass boot_path_find(const char *class_name);
+
+/* Adds a folder or jar after those of -Xbootclasspath/a, as an agent may. False if it is neither. */
+bool boot_path_append(const char *path);

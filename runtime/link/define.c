@@ -1,0 +1,259 @@
+/* Whatever can be wrong with a class is found while it is only a draft in an arena of its own, so that a
+ * refused class leaves nothing behind in its loader's metaspace.
+ */
+#include "runtime/link/define.h"
+#include "base/log.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "classfile/class_file.h"
+#include "gc/heap.h"
+#include "runtime/link/derive.h"
+#include "runtime/link/dictionary.h"
+#include "runtime/link/load.h"
+#include "runtime/link/message.h"
+#include "runtime/link/mirror.h"
+#include "runtime/link/resolve.h"
+#include "runtime/link/supertypes.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/sync/lock.h"
+
+DefineTransformer *define_transformer;
+
+static bool is_unloaded_alone(const Definition *definition)
+{
+    return definition->is_hidden && !definition->is_strong;
+}
+
+static bool is_trusted(const Definition *definition)
+{
+    return definition->is_trusted && !flags.BytecodeVerificationLocal;
+}
+
+static void throw_parse_error(Thread *thread, ParseError error)
+{
+    static const KnownClass classes[] = {
+        [PARSE_CLASS_FORMAT_ERROR] = KNOWN_ClassFormatError,
+        [PARSE_UNSUPPORTED_CLASS_VERSION_ERROR] = KNOWN_UnsupportedClassVersionError,
+        [PARSE_NO_CLASS_DEF_FOUND_ERROR] = KNOWN_NoClassDefFoundError,
+    };
+    throw_new(thread, classes[error.kind], "%s", error.message);
+    free(error.message);
+}
+
+static const ClassFile *parse(Thread *thread, const Definition *definition, Arena *arena)
+{
+    Metaspace *space = definition->loader->space;
+    ParseOptions how = {
+        .name = definition->name,
+        .is_trusted = is_trusted(definition),
+        .is_permanent = space->is_permanent && !is_unloaded_alone(definition),
+        .allows_preview = options.enable_preview,
+        .relaxes_names = loader_is_permanent(definition->loader),
+        .honours_vm_annotations = definition->honours_annotations || loader_is_privileged(definition->loader),
+    };
+    const uint8_t *bytes = definition->bytes;
+    if (!definition->bytes_are_permanent)
+        bytes = arena_copy(arena, bytes, definition->length);
+
+    /* A class of the image will not be refused, and is packed with its loader's others at once. */
+    bool is_sure = definition->bytes_are_permanent && how.is_trusted;
+    ParseError error;
+    const ClassFile *file =
+        class_file_parse(is_sure ? metaspace_open(space) : arena, bytes, definition->length, &how, &error);
+    if (is_sure)
+        metaspace_close(space);
+    if (!file)
+        throw_parse_error(thread, error);
+    return file;
+}
+
+static bool check_name(Thread *thread, const Definition *definition, const Symbol *name)
+{
+    if (definition->name && !text_equals(definition->name, name->text)) {
+        throw_new(thread, KNOWN_NoClassDefFoundError, "%s (wrong name: %s)", name->text, definition->name);
+        return false;
+    }
+    if (loader_is_privileged(definition->loader) || !dictionary_name_is_global(name->text))
+        return true;
+    SCRATCH_ARENA(arena);
+    const char *dotted = message_dotted(&arena, name->text);
+    throw_new(thread, KNOWN_SecurityException,
+              "Class loader (instance of): %s tried to load prohibited package name: %.*s",
+              message_loader(&arena, definition->loader), (int)(strrchr(dotted, '.') - dotted), dotted);
+    return false;
+}
+
+static bool check_unique(Thread *thread, const Definition *definition, const Class *draft)
+{
+    if (definition->is_hidden || definition->yields_to_earlier)
+        return true;
+    const Class *earlier = loader_find_class(draft->loader, draft->name);
+    if (earlier)
+        dictionary_throw_conflict(thread, draft->loader, draft, earlier);
+    return !earlier;
+}
+
+static bool admit(Thread *thread, const Definition *definition, const ClassFile *file, const Arena *arena)
+{
+    size_t size = arena->reserved + sizeof(Class) + file->method_count * sizeof(Method) +
+                  file->field_count * sizeof(Field);
+    /* The boot loader is never refused, or it could not load what reports the error. */
+    if ((loader_is_boot(definition->loader) && !definition->is_hidden) || heap_admit_metadata(&thread->mutator, size))
+        return true;
+    throw_out_of_memory(thread, "Metaspace");
+    return false;
+}
+
+/* From here on the class owns the file and `arena`. */
+static Class *commit(Thread *thread, const Definition *definition, Class *draft, Arena *arena)
+{
+    Loader *loader = definition->loader;
+    draft->space = is_unloaded_alone(definition) ? metaspace_new(loader, true) : loader->space;
+    draft->interfaces = memcpy(METASPACE_ARRAY(draft->space, Class *, draft->interface_count),
+                               (void *)draft->interfaces, draft->interface_count * sizeof(Class *));
+    bool may_be_known = loader_is_boot(loader) && !draft->is_hidden;
+    Class *class = derive_class(draft, may_be_known ? known_find(draft->name) : KNOWN_CLASS_COUNT);
+    if (!class) {
+        draft->space->is_unfinished = false;
+        throw_out_of_memory(thread, "Compressed class space");
+    } else if (arena->reserved) {
+        metaspace_adopt(draft->space, arena);
+    }
+    return class;
+}
+
+static Class *derive_named(Thread *thread, const Definition *definition, const ClassFile *file, const Symbol *name,
+                           Arena *arena)
+{
+    OWNED Class **interfaces = (Class **)allocate_zeroed(file->interface_count + 1U, sizeof *interfaces);
+    Class draft = {
+        .primitive_type = TYPE_OBJECT,
+        .access = file->access,
+        .is_hidden = definition->is_hidden,
+        .name = name,
+        .loader = definition->loader,
+        .interfaces = interfaces,
+        .interface_count = file->interface_count,
+        .file = file,
+        .package = package_of_class(definition->loader, name->text),
+        .nest_host = definition->nest_host,
+    };
+    if (!supertypes_resolve(thread, &draft, definition->protection_domain, is_trusted(definition)) ||
+        !check_unique(thread, definition, &draft) || !admit(thread, definition, file, arena))
+        return NULL;
+    return commit(thread, definition, &draft, arena);
+}
+
+static Class *derive(Thread *thread, const Definition *definition)
+{
+    SCRATCH_ARENA(arena);
+    const ClassFile *file = parse(thread, definition, &arena);
+    if (!file)
+        return NULL;
+    bool is_renamed = definition->is_hidden && definition->name;
+    const Symbol *name =
+        is_renamed ? symbol_intern(definition->name, strlen(definition->name)) : class_file_name(file);
+    Class *class = check_name(thread, definition, name) ? derive_named(thread, definition, file, name, &arena) : NULL;
+    if (is_renamed)
+        symbol_release(name);
+    if (!class)
+        class_file_release(file);
+    return class;
+}
+
+/* Makes the edges in the heap that keep the class, and what it needs, alive. */
+static bool anchor(Thread *thread, const Definition *definition, Class *class, Handle mirror)
+{
+    KNOWN_STORE(thread, class->mirror, Class_protectionDomain, handle_get(definition->protection_domain));
+    KNOWN_STORE(thread, class->mirror, Class_classData, handle_get(definition->class_data));
+    const Class *host = definition->nest_host;
+    if (host && host->space->is_single_class && !resolve_keep_object(thread, class, handle_new(thread, host->mirror)))
+        return false;
+    if (class->is_hidden)
+        return class_is_permanent(class) || class->space->is_single_class ||
+               dictionary_keep(thread, class->loader, mirror);
+    if (!loader_is_boot(class->loader))
+        call_virtual(thread, "addClass", "(Ljava/lang/Class;)V",
+                     ARGUMENTS({.handle = class->loader->object}, {.handle = mirror}));
+    return !thread->exception;
+}
+
+static bool give_mirror(Thread *thread, const Definition *definition, Class *class)
+{
+    /* The first few classes wait for java.lang.Class: see load_start. */
+    if (!known_classes[KNOWN_Class])
+        return true;
+    Handle mirror = handle_new(thread, mirror_create(thread, class));
+    class->space->is_unfinished = false;
+    return handle_get(mirror) && anchor(thread, definition, class, mirror);
+}
+
+/* A known class is noted before any other thread can find it, and only if it wins a race. */
+static Class *add_boot_class(Class *class)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    KnownClass known = known_find(class->name);
+    pthread_mutex_lock(&lock);
+    const char *missing = known != KNOWN_CLASS_COUNT && !known_classes[known] ? known_register(known, class) : NULL;
+    if (missing)
+        FATAL("this class library's %s has no field %s, which Kiln needs", class->name->text, missing);
+    Class *other = dictionary_add(&boot_loader, class);
+    pthread_mutex_unlock(&lock);
+    return other;
+}
+
+static Class *publish(Thread *thread, const Definition *definition, Class *class)
+{
+    Class *other = NULL;
+    if (!class->is_hidden)
+        other = loader_is_boot(class->loader) ? add_boot_class(class) : dictionary_add(class->loader, class);
+    if (other) {
+        class->mirror = NULL;
+        if (definition->yields_to_earlier && other->loader == class->loader)
+            return other;
+        dictionary_throw_conflict(thread, class->loader, class, other);
+        return NULL;
+    }
+    class_counts.loaded++;
+    if (log_enabled(LOG_CLASS_LOAD, LOG_INFO)) {
+        OWNED char *name = class_external_name(class);
+        log_line(LOG_CLASS_LOAD, LOG_INFO, "%s source: %s", name,
+                 definition->source ? definition->source : "__JVM_DefineClass__");
+    }
+    return class;
+}
+
+static uint8_t *transform(Thread *thread, Definition *definition)
+{
+    if (!define_transformer || definition->is_hidden)
+        return NULL;
+    Loader *loader = definition->loader;
+    const Package *package = definition->name ? package_find_of_class(loader, definition->name) : NULL;
+    size_t length = 0;
+    uint8_t *bytes = define_transformer(thread, definition, package ? package->module : &loader->unnamed_module, &length);
+    if (bytes) {
+        definition->bytes = bytes;
+        definition->length = length;
+        definition->bytes_are_permanent = definition->is_trusted = false;
+    }
+    return bytes;
+}
+
+Class *define_class(Thread *thread, const Definition *original)
+{
+    HANDLE_SCOPE(thread);
+    Definition definition = *original;
+    bool is_locked = !definition.is_hidden && load_lock_loader(thread, definition.loader);
+    OWNED uint8_t *transformed = transform(thread, &definition);
+    Class *class = derive(thread, &definition);
+    if (class && !give_mirror(thread, &definition, class)) {
+        class->mirror = NULL;
+        class = NULL;
+    }
+    if (class)
+        class = publish(thread, &definition, class);
+    if (is_locked)
+        lock_exit_newest(thread);
+    return class;
+}

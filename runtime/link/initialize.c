@@ -1,0 +1,230 @@
+/*   loaded --> linked --> initialising --> initialised
+ *                                      \-> failed
+ *
+ * A thread moves a class along only while it is that class's busy_thread. That stands in for the
+ * initialisation lock of JVMS 5.5, and costs one atomic instruction when nobody contends for it.
+ */
+#include "runtime/link/initialize.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "classfile/attribute.h"
+#include "classfile/subroutine.h"
+#include "runtime/code/dependency.h"
+#include "runtime/link/message.h"
+#include "runtime/link/mirror.h"
+#include "runtime/link/resolve.h"
+#include "runtime/link/verify.h"
+#include "runtime/link/vtable.h"
+#include "runtime/model/loader.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+
+/* Waiting is rare, so all classes share one futex, which each release bumps. */
+static _Atomic uint32_t releases;
+static _Atomic uint32_t waiters;
+
+static void release(Class *class, ClassState state)
+{
+    class->state = state;
+    class->busy_thread = NULL;
+    releases++;
+    if (waiters)
+        os_futex_wake(&releases, INT32_MAX);
+}
+
+/* Returns true with the class claimed, or false once another thread has brought it to `goal` or beyond. */
+static bool claim(Thread *thread, Class *class, ClassState goal)
+{
+    for (;;) {
+        uint32_t seen = releases;
+        if (class->state >= goal)
+            return false;
+        Thread *nobody = NULL;
+        if (atomic_compare_exchange_strong(&class->busy_thread, &nobody, thread)) {
+            if (class->state < goal)
+                return true;
+            release(class, class->state);
+            return false;
+        }
+        waiters++;
+        thread_leave_java(thread, THREAD_BLOCKED);
+        os_futex_wait(&releases, seen, OS_FOREVER);
+        thread_enter_java(thread);
+        waiters--;
+    }
+}
+
+/* Only a program's own hierarchy can be deep enough to matter, and the error needs the library's. */
+static bool check_stack(Thread *thread, const Class *class)
+{
+    if (thread_has_stack(thread) || loader_is_boot(class->loader))
+        return true;
+    throw_stack_overflow(thread);
+    return false;
+}
+
+/* So that method_bytecode cannot fail later. */
+static bool inline_subroutines(Thread *thread, Class *class)
+{
+    if (class->file->major_version >= JAVA_7)
+        return true;
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (!method_has_bytecode(method))
+            continue;
+        Bytecode code = attribute_bare_code(class->file, method->info);
+        if (subroutines_present(&code) && !method_bytecode(method)) {
+            throw_new(thread, KNOWN_VerifyError, "(class: %s, method: %s signature: %s) Subroutines nest too deeply",
+                      class->name->text, method->name->text, method->descriptor->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool link_class(Thread *thread, Class *class)
+{
+    if (atomic_load_explicit(&class->state, memory_order_acquire) >= CLASS_LINKED)
+        return true;
+    if (!check_stack(thread, class) || (class->super && !link_class(thread, class->super)))
+        return false;
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        if (!link_class(thread, class->interfaces[i]))
+            return false;
+    /* Verifying runs class loaders, so no claim is held for it, and racing threads each verify. */
+    if (!verify_class(thread, class) || !inline_subroutines(thread, class) || !vtable_constrain(thread, class))
+        return false;
+    if (claim(thread, class, CLASS_LINKED)) {
+        dependency_add_class(thread, class);
+        release(class, CLASS_LINKED);
+    }
+    return true;
+}
+
+static bool awaits_initialization(const Thread *thread, const Class *interface)
+{
+    return interface->has_default_methods && !class_is_initialized(interface) && interface->busy_thread != thread;
+}
+
+/* Those that declare default methods, each after its own superinterfaces. */
+static bool initialize_interfaces(Thread *thread, const Class *class)
+{
+    bool any_awaits = false;
+    for (uint32_t i = 0; i < class->secondary_count && !any_awaits; i++)
+        any_awaits = awaits_initialization(thread, class->secondary_supers[i]);
+    for (uint32_t i = 0; any_awaits && i < class->interface_count; i++) {
+        Class *interface = class->interfaces[i];
+        if (!check_stack(thread, interface) || !initialize_interfaces(thread, interface) ||
+            (interface->has_default_methods && !initialize_class(thread, interface)))
+            return false;
+    }
+    return true;
+}
+
+static bool initialize_supertypes(Thread *thread, const Class *class)
+{
+    if (class_is_interface(class) || !class->super)
+        return true;
+    return check_stack(thread, class) && initialize_class(thread, class->super) &&
+           initialize_interfaces(thread, class);
+}
+
+static const char *text_of(Arena *arena, const char *prefix, const Object *string)
+{
+    OWNED char *text = string ? string_to_utf8(string) : NULL;
+    return text ? message_format(arena, "%s%s", prefix, text) : "";
+}
+
+/* The cause of later NoClassDefFoundErrors. It describes the exception, and does not hold it, since that
+ * would keep every class in its backtrace alive. */
+static Object *describe_failure(Thread *thread, Handle exception)
+{
+    HANDLE_SCOPE(thread);
+    SCRATCH_ARENA(arena);
+    const Object *thrown = handle_get(exception);
+    const char *message =
+        message_format(&arena, "Exception %s%s [in thread \"%s\"]", message_class(&arena, object_class(thrown)),
+                       text_of(&arena, ": ", KNOWN_REF(thrown, Throwable_detailMessage)),
+                       text_of(&arena, "", thread->object ? KNOWN_REF(thread->object, Thread_name) : NULL));
+    throw_new(thread, KNOWN_ExceptionInInitializerError, "%s", message);
+    if (!exception_is(thread, KNOWN_ExceptionInInitializerError))
+        return NULL;
+    Handle error = handle_new(thread, exception_take(thread));
+    Object *trace =
+        call_virtual(thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;", ARGUMENTS({.handle = exception}))
+            .object;
+    if (!exception_take(thread) && trace) {
+        KNOWN_STORE(thread, handle_get(error), Throwable_stackTrace, trace);
+        KNOWN_STORE(thread, handle_get(error), Throwable_backtrace, NULL);
+        KNOWN_FIELD(int32_t, handle_get(error), Throwable_depth) = 0;
+    }
+    return handle_get(error);
+}
+
+static void fail(Thread *thread, Class *class)
+{
+    HANDLE_SCOPE(thread);
+    Handle exception = handle_new(thread, exception_take(thread));
+    /* While the library itself is starting, making one more exception could fail the same way. */
+    Handle description = handle_new(thread, module_system_has_started() ? describe_failure(thread, exception) : NULL);
+    if (handle_get(description))
+        class->kept_failure = resolve_keep_object(thread, class, description);
+    release(class, CLASS_FAILED);
+    thread->exception = handle_get(exception);
+}
+
+static void throw_earlier_failure(Thread *thread, const Class *class)
+{
+    OWNED char *name = class_external_name(class);
+    if (class->kept_failure) {
+        thread->exception = pool_object(class, class->kept_failure);
+        throw_wrapping(thread, KNOWN_NoClassDefFoundError, "Could not initialize class %s", name);
+    } else {
+        throw_new(thread, KNOWN_NoClassDefFoundError, "Could not initialize class %s", name);
+    }
+}
+
+static void wrap_in_error(Thread *thread)
+{
+    HANDLE_SCOPE(thread);
+    Handle exception = handle_new(thread, exception_take(thread));
+    Class *class = known_class(thread, KNOWN_ExceptionInInitializerError);
+    Object *error =
+        class ? call_constructor(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS({.handle = exception})) : NULL;
+    if (error)
+        thread->exception = error;
+}
+
+static bool run_initializer(Thread *thread, Class *class)
+{
+    class->state = CLASS_INITIALIZING;
+    if (!mirror_set_constants(thread, class) || !initialize_supertypes(thread, class)) {
+        fail(thread, class);
+        return false;
+    }
+    Method *initializer = class_find_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
+    if (initializer && method_is_static(initializer))
+        upcalls.call(thread, initializer, NULL);
+    if (!thread->exception) {
+        release(class, CLASS_INITIALIZED);
+        return true;
+    }
+    fail(thread, class);
+    if (!exception_is(thread, KNOWN_Error))
+        wrap_in_error(thread);
+    return false;
+}
+
+bool initialize_class_slowly(Thread *thread, Class *class)
+{
+    if (class->busy_thread == thread)
+        return true;
+    if (!link_class(thread, class))
+        return false;
+    if (claim(thread, class, CLASS_FAILED))
+        return run_initializer(thread, class);
+    if (class->state == CLASS_INITIALIZED)
+        return true;
+    throw_earlier_failure(thread, class);
+    return false;
+}

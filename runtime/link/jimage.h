@@ -1,0 +1,20 @@
+/* runtime/link/jimage.h: the JDK's module image, lib/modules.
+ *
+ * The image is mapped for good, so that a class is parsed where it lies. Any thread may call.
+ */
+#pragma once
+#include "base/basics.h"
+
+typedef struct ClassBytes {
+    const uint8_t *bytes; /* NULL if there is no such class */
+    size_t length;
+    bool is_mapped; /* else they are on the C heap, and the caller frees them */
+} ClassBytes;
+
+/* False if the file is missing or is no image. */
+bool jimage_open(const char *path);
+
+ClassBytes jimage_find_class(const char *module, const char *class_name);
+
+/* The whole of the file, if `path` is the one that was opened; else NULL. */
+const void *jimage_mapping(const char *path, size_t *size);

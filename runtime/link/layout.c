@@ -1,0 +1,184 @@
+#include "runtime/link/layout.h"
+#include "base/vector.h"
+#include "classfile/class_file.h"
+#include "runtime/model/metaspace.h"
+
+/* Two cache lines, since processors fetch them in pairs. */
+enum { CONTENDED_PADDING = 128, MOST_GAPS = 4 };
+
+typedef struct Gap {
+    uint32_t offset, size;
+} Gap;
+
+typedef struct Packer {
+    uint32_t end;
+    uint32_t gap_count;
+    Gap gaps[MOST_GAPS];
+} Packer;
+
+/* A field, declared or hidden, that wants an offset. */
+typedef struct Request {
+    uint32_t *offset;
+    BasicType type;
+    bool is_contended;
+} Request;
+
+typedef VECTOR(Request) Requests;
+
+static void note_gap(Packer *packer, uint32_t start, uint32_t end)
+{
+    if (start < end && packer->gap_count < MOST_GAPS)
+        packer->gaps[packer->gap_count++] = (Gap){start, end - start};
+}
+
+static uint32_t place(Packer *packer, uint32_t size, uint32_t alignment)
+{
+    for (uint32_t i = 0; i < packer->gap_count; i++) {
+        Gap gap = packer->gaps[i];
+        uint32_t offset = (uint32_t)align_up(gap.offset, alignment);
+        if (offset + size <= gap.offset + gap.size) {
+            packer->gaps[i] = packer->gaps[--packer->gap_count];
+            note_gap(packer, gap.offset, offset);
+            note_gap(packer, offset + size, gap.offset + gap.size);
+            return offset;
+        }
+    }
+    uint32_t offset = (uint32_t)align_up(packer->end, alignment);
+    note_gap(packer, packer->end, offset);
+    packer->end = offset + size;
+    return offset;
+}
+
+static void pad(Packer *packer)
+{
+    *packer = (Packer){.end = packer->end + CONTENDED_PADDING};
+}
+
+/* Places the requests that are, or are not, contended. Returns the run of their references. */
+static ReferenceRun place_group(Packer *packer, const Requests *requests, bool is_contended)
+{
+    ReferenceRun run = {0};
+    VECTOR_EACH (request, *requests)
+        run.count += request->type == TYPE_OBJECT && request->is_contended == is_contended;
+    if (run.count)
+        run.offset = place(packer, run.count * sizeof(HeapRef), sizeof(HeapRef));
+    uint32_t next = run.offset;
+    VECTOR_EACH (request, *requests)
+        if (request->type == TYPE_OBJECT && request->is_contended == is_contended) {
+            *request->offset = next;
+            next += sizeof(HeapRef);
+        }
+    for (uint32_t size = 8; size; size /= 2)
+        VECTOR_EACH (request, *requests)
+            if (request->type != TYPE_OBJECT && request->is_contended == is_contended &&
+                1U << basic_types[request->type].size_shift == size)
+                *request->offset = place(packer, size, size);
+    return run;
+}
+
+/* The collector treats these two itself. */
+static bool is_untraced(KnownClass known, const Field *field)
+{
+    return known == KNOWN_Reference && (field->name == SYMBOL("referent") || field->name == SYMBOL("discovered"));
+}
+
+static Requests instance_requests(Class *class, KnownClass known, Packer *packer)
+{
+    Requests requests = {0};
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        Field *field = &class->fields[i];
+        if (field->access & ACC_STATIC)
+            continue;
+        if (is_untraced(known, field))
+            field->offset = place(packer, sizeof(HeapRef), sizeof(HeapRef));
+        else
+            VECTOR_PUSH(requests,
+                        {&field->offset, field->type, class->file->fields[i].annotations & ANNOTATION_CONTENDED});
+    }
+    for (size_t i = 0; known != KNOWN_CLASS_COUNT && i < HIDDEN_FIELD_COUNT; i++)
+        if (known_hidden_fields[i].class == known)
+            VECTOR_PUSH(requests, {known_hidden_fields[i].offset, known_hidden_fields[i].type, false});
+    return requests;
+}
+
+static void add_run(Class *class, ReferenceRun run)
+{
+    Shape *shape = &class->shape;
+    if (!run.count)
+        return;
+    ReferenceRun *runs = METASPACE_ARRAY(class->space, ReferenceRun, shape->run_count + 1);
+    for (uint32_t i = 0; i < shape->run_count; i++)
+        runs[i] = shape->runs[i];
+    ReferenceRun *last = shape->run_count ? &runs[shape->run_count - 1] : NULL;
+    if (last && last->offset + last->count * sizeof(HeapRef) == run.offset)
+        last->count += run.count;
+    else
+        runs[shape->run_count++] = run;
+    shape->runs = runs;
+}
+
+static ShapeKind shape_kind(KnownClass known, ShapeKind inherited)
+{
+    switch (known) {
+    case KNOWN_Class: return SHAPE_MIRROR;
+    case KNOWN_SoftReference: return SHAPE_SOFT_REFERENCE;
+    case KNOWN_WeakReference: return SHAPE_WEAK_REFERENCE;
+    case KNOWN_FinalReference: return SHAPE_FINAL_REFERENCE;
+    case KNOWN_PhantomReference: return SHAPE_PHANTOM_REFERENCE;
+    default: return inherited;
+    }
+}
+
+static Packer inherit(Class *class, KnownClass known)
+{
+    const Class *super = class->super;
+    Packer packer = {.end = known == KNOWN_Class ? sizeof(MirrorLayout) : OBJECT_HEADER_SIZE};
+    if (super && super->super) {
+        class->shape = super->shape;
+        packer.end = super->fields_end;
+        note_gap(&packer, super->gap_offset, super->gap_offset + super->gap_size);
+    }
+    class->shape.kind = shape_kind(known, class->shape.kind);
+    return packer;
+}
+
+void layout_instance(Class *class, KnownClass known)
+{
+    Packer packer = inherit(class, known);
+    bool is_padded = class->file->annotations & ANNOTATION_CONTENDED;
+    if (is_padded)
+        pad(&packer);
+    Requests requests = instance_requests(class, known, &packer);
+    add_run(class, place_group(&packer, &requests, false));
+
+    bool has_contended = false;
+    VECTOR_EACH (request, requests)
+        has_contended |= request->is_contended;
+    if (has_contended) {
+        pad(&packer);
+        add_run(class, place_group(&packer, &requests, true));
+    }
+    if (is_padded || has_contended)
+        pad(&packer);
+    VECTOR_FREE(requests);
+
+    class->fields_end = packer.end;
+    class->shape.instance_size = (uint32_t)align_up(packer.end, OBJECT_ALIGN);
+    for (const Gap *gap = packer.gaps; gap < packer.gaps + packer.gap_count; gap++)
+        if (gap->size > class->gap_size) {
+            class->gap_offset = gap->offset;
+            class->gap_size = (uint8_t)gap->size;
+        }
+}
+
+MirrorLayout layout_statics(Class *class)
+{
+    Requests requests = {0};
+    for (uint32_t i = 0; i < class->field_count; i++)
+        if (class->fields[i].access & ACC_STATIC)
+            VECTOR_PUSH(requests, {&class->fields[i].offset, class->fields[i].type, false});
+    Packer packer = {.end = known_classes[KNOWN_Class]->shape.instance_size};
+    ReferenceRun run = place_group(&packer, &requests, false);
+    VECTOR_FREE(requests);
+    return (MirrorLayout){.size = (uint32_t)align_up(packer.end, OBJECT_ALIGN), .static_reference_count = run.count};
+}

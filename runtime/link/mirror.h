@@ -1,0 +1,13 @@
+/* runtime/link/mirror.h: the java.lang.Class of a class, which also holds its static fields. */
+#pragma once
+#include "runtime/model/known.h"
+#include "runtime/thread/thread.h"
+
+/* Sets class->mirror, and returns it. java.lang.Class is loaded. */
+Object *mirror_create(Thread *thread, Class *class);
+
+/* Stores the values of the ConstantValue attributes, as initialisation begins (JVMS 5.5). */
+bool mirror_set_constants(Thread *thread, Class *class);
+
+/* Gives the mirrors that are older than java.base's Module object their `module`. Never throws. */
+void mirror_fix_early_modules(Thread *thread);

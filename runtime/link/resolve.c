@@ -1,0 +1,218 @@
+#include "runtime/link/resolve.h"
+#include "base/text.h"
+#include "classfile/class_file.h"
+#include "runtime/link/access.h"
+#include "runtime/link/load.h"
+#include "runtime/link/remembered_error.h"
+#include "runtime/link/resolve_member.h"
+#include "runtime/model/pool_entry.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/box.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+
+DynamicLinker dynamic_linker;
+
+enum { FIRST_KEPT_CAPACITY = 4 };
+
+/* Guards kept_count and the arrays, and is never held across a safepoint. */
+static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int32_t kept_capacity(const Class *class)
+{
+    const Object *kept = KNOWN_REF(class->mirror, Class_vmKept);
+    return kept ? array_length(kept) : 0;
+}
+
+/* A reader may still be in the old array, which holds all that it can ask for. */
+static bool grow_kept(Thread *thread, Class *class, int32_t capacity)
+{
+    Object *larger = allocate_array(thread, primitive_array_classes[TYPE_OBJECT], capacity);
+    if (!larger)
+        return false;
+    pthread_mutex_lock(&kept_lock);
+    int32_t old_capacity = kept_capacity(class);
+    if (old_capacity && old_capacity < capacity)
+        ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, larger),
+                 ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept)), (size_t)old_capacity);
+    if (old_capacity < capacity)
+        KNOWN_STORE(thread, class->mirror, Class_vmKept, larger);
+    pthread_mutex_unlock(&kept_lock);
+    return true;
+}
+
+uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object)
+{
+    for (;;) {
+        pthread_mutex_lock(&kept_lock);
+        int32_t capacity = kept_capacity(class);
+        uint32_t number = class->kept_count + 1 < (uint32_t)capacity ? ++class->kept_count : 0;
+        if (number)
+            ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[number],
+                      handle_get(object));
+        pthread_mutex_unlock(&kept_lock);
+        if (number || !grow_kept(thread, class, MAX(2 * capacity, FIRST_KEPT_CAPACITY)))
+            return number;
+    }
+}
+
+/* What a value in the pool means: a result, or its error thrown again. */
+static void *outcome(Thread *thread, void *value)
+{
+    if (LIKELY(!((uintptr_t)value & POOL_FAILED)))
+        return value;
+    remembered_error_throw(thread, (RememberedError *)((char *)value - POOL_FAILED));
+    return NULL;
+}
+
+/* Records `result`, or else the pending exception if that is a LinkageError. The first thread to finish
+ * decides for all. */
+static void *settle(Thread *thread, Class *class, uintptr_t key, void *result)
+{
+    if (!result && !exception_is(thread, KNOWN_LinkageError))
+        return NULL;
+    void *value = result ? result : (char *)remembered_error_new(class->space, thread->exception) + POOL_FAILED;
+    void *first = shared_map_add(&class->pool, class->space, key, value);
+    if (first == value)
+        return result;
+    exception_take(thread);
+    return outcome(thread, first);
+}
+
+Class *resolve_class(Thread *thread, Class *from, uint32_t index)
+{
+    if (index == from->file->this_class)
+        return from;
+    void *value = shared_map_get(&from->pool, index);
+    if (value)
+        return outcome(thread, value);
+    Class *class = load_class_from(thread, from, constant_class_name(from->file, index));
+    return settle(thread, from, index, class && access_check_class(thread, from, class) ? class : NULL);
+}
+
+Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
+{
+    Class *class = resolve_class(thread, from, index);
+    if (!class || (!(class->access & (ACC_ABSTRACT | ACC_INTERFACE)) && class != known_classes[KNOWN_Class]))
+        return class;
+    OWNED char *name = class_external_name(class);
+    throw_new(thread, class->shape.kind == SHAPE_MIRROR ? KNOWN_IllegalAccessError : KNOWN_InstantiationError, "%s",
+              name);
+    return NULL;
+}
+
+/* A member's errors follow from its class's, which are remembered, and so need no record of their own. */
+Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode)
+{
+    Field *field = pool_field(from, index, opcode);
+    if (field)
+        return field;
+    Class *class = from->holder;
+    MemberRef member = constant_member(class->file, index);
+    Class *named = resolve_class(thread, class, member.class_index);
+    if (!named)
+        return NULL;
+    field = resolve_field_by_name(thread, class, named, constant_symbol(class->file, member.name_index),
+                                  constant_symbol(class->file, member.descriptor_index));
+    if (!field || !resolve_member_check_field(thread, from, named, field, opcode))
+        return NULL;
+    return settle(thread, class, index, field);
+}
+
+static CallTarget *store_target(Class *class, const CallTarget *target)
+{
+    return memcpy(METASPACE_ARRAY(class->space, CallTarget, 1), target, sizeof *target);
+}
+
+static CallTarget *adapter_target(Thread *thread, Class *from, Class *named, Adapter adapter)
+{
+    if (!adapter.method)
+        return NULL;
+    HANDLE_SCOPE(thread);
+    Handle appendix = handle_new(thread, adapter.appendix);
+    Handle holder = handle_new(thread, adapter.method->holder->mirror);
+    CallTarget target = {.kind = method_is_static(adapter.method) ? CALL_STATIC : CALL_DIRECT,
+                         .method = adapter.method,
+                         .named_class = named ? named : adapter.method->holder};
+    if (!class_is_permanent(adapter.method->holder) && !resolve_keep_object(thread, from, holder))
+        return NULL;
+    if (adapter.appendix) {
+        target.appendix = resolve_keep_object(thread, from, appendix);
+        if (!target.appendix)
+            return NULL;
+    }
+    return store_target(from, &target);
+}
+
+static CallTarget *link_named_call(Thread *thread, Class *from, const Instruction *invoke)
+{
+    const ClassFile *file = from->file;
+    MemberRef member = constant_member(file, invoke->index);
+    const Symbol *descriptor = constant_symbol(file, member.descriptor_index);
+    bool is_interface = constant_tag(file, invoke->index) == CONSTANT_INTERFACE_METHODREF;
+    Class *named = resolve_class(thread, from, member.class_index);
+    CallTarget target;
+    if (!named || !resolve_member_call(thread, from, invoke->opcode, named, constant_symbol(file, member.name_index),
+                                       descriptor, is_interface, &target))
+        return NULL;
+    if (!method_is_signature_polymorphic(target.method))
+        return store_target(from, &target);
+    return adapter_target(thread, from, named, dynamic_linker.polymorphic_call(thread, from, target.method, descriptor));
+}
+
+const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *invoke)
+{
+    Class *class = from->holder;
+    uintptr_t key = pool_call_key(from, invoke);
+    void *value = shared_map_get(&class->pool, key);
+    if (value)
+        return outcome(thread, value);
+    if (invoke->opcode == OP_INVOKEDYNAMIC) {
+        Adapter adapter = dynamic_linker.call_site(thread, class, invoke->index);
+        return settle(thread, class, key, adapter_target(thread, class, NULL, adapter));
+    }
+    CallTarget *target = link_named_call(thread, class, invoke);
+    return target ? settle(thread, class, key, target) : NULL;
+}
+
+static Object *compute_constant(Thread *thread, Class *from, uint32_t index)
+{
+    const ClassFile *file = from->file;
+    if (constant_tag(file, index) == CONSTANT_STRING)
+        return string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
+    if (thread_has_stack(thread))
+        return dynamic_linker.constant(thread, from, index);
+    /* A dynamic constant may be its own argument (JVMS 5.4.3.6). */
+    throw_stack_overflow(thread);
+    return NULL;
+}
+
+static PoolConstant *link_constant(Thread *thread, Class *from, uint32_t index)
+{
+    HANDLE_SCOPE(thread);
+    Handle object = handle_new(thread, compute_constant(thread, from, index));
+    uint32_t number = thread->exception ? 0 : resolve_keep_object(thread, from, object);
+    if (!number)
+        return NULL;
+    PoolConstant *constant = METASPACE_ARRAY(from->space, PoolConstant, 1);
+    *constant = (PoolConstant){.handle = number, .type = TYPE_OBJECT};
+    if (constant_tag(from->file, index) == CONSTANT_DYNAMIC)
+        constant->type = basic_types[descriptor_type(constant_member_descriptor(from->file, index))].computed;
+    if (constant->type != TYPE_OBJECT)
+        box_read(handle_get(object), &constant->value);
+    return constant;
+}
+
+bool resolve_constant(Thread *thread, Class *from, uint32_t index, BasicType *type, Slot *value)
+{
+    if (pool_constant(from, index, type, value))
+        return true;
+    void *recorded = shared_map_get(&from->pool, index);
+    if (recorded)
+        outcome(thread, recorded);
+    else if (constant_tag(from->file, index) == CONSTANT_CLASS)
+        resolve_class(thread, from, index);
+    else
+        settle(thread, from, index, link_constant(thread, from, index));
+    return !thread->exception && pool_constant(from, index, type, value);
+}

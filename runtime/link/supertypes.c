@@ -1,0 +1,211 @@
+#include "runtime/link/supertypes.h"
+#include "classfile/attribute.h"
+#include "runtime/link/access.h"
+#include "runtime/link/load.h"
+#include "runtime/link/message.h"
+#include "runtime/link/vtable.h"
+#include "runtime/object/exception.h"
+
+/* A class whose supertype some thread is loading. A cycle of these is a circular hierarchy, even if it
+ * spans threads, which would otherwise wait for each other's class-loading locks for ever. */
+typedef struct Wait {
+    struct Wait *next;
+    const Thread *thread;
+    const Loader *loader;
+    const Symbol *name;
+    const Symbol *super_name;
+} Wait;
+
+static pthread_mutex_t wait_lock = PTHREAD_MUTEX_INITIALIZER;
+static Wait *waits;
+static uint32_t wait_count;
+
+static const Wait *find_wait(const Loader *loader, const Symbol *name)
+{
+    const Wait *wait = waits;
+    while (wait && (wait->loader != loader || wait->name != name))
+        wait = wait->next;
+    return wait;
+}
+
+static bool closes_cycle(const Wait *added)
+{
+    for (const Wait *wait = waits; wait; wait = wait->next)
+        if (wait->thread == added->thread && wait->loader == added->loader && wait->name == added->name &&
+            wait->super_name == added->super_name && !loader_is_boot(wait->loader))
+            return true;
+    const Wait *wait = added;
+    for (uint32_t steps = 0; wait && steps <= wait_count; steps++) {
+        if (wait->super_name == added->name)
+            return true;
+        wait = find_wait(added->loader, wait->super_name);
+    }
+    return false;
+}
+
+static bool begin_wait(Wait *wait)
+{
+    pthread_mutex_lock(&wait_lock);
+    bool is_acyclic = !closes_cycle(wait);
+    if (is_acyclic) {
+        wait->next = waits;
+        waits = wait;
+        wait_count++;
+    }
+    pthread_mutex_unlock(&wait_lock);
+    return is_acyclic;
+}
+
+static void end_wait(const Wait *wait)
+{
+    pthread_mutex_lock(&wait_lock);
+    Wait **link = &waits;
+    while (*link != wait)
+        link = &(*link)->next;
+    *link = wait->next;
+    wait_count--;
+    pthread_mutex_unlock(&wait_lock);
+}
+
+static Class *load_supertype(Thread *thread, const Class *draft, uint32_t index, Handle protection_domain)
+{
+    const Symbol *name = constant_class_name(draft->file, index);
+    if (draft->is_hidden || loader_find_class(draft->loader, name))
+        return load_class_in_domain(thread, draft->loader, name, protection_domain);
+    Wait wait = {.thread = thread, .loader = draft->loader, .name = draft->name, .super_name = name};
+    if (!begin_wait(&wait)) {
+        throw_new(thread, KNOWN_ClassCircularityError, "%s", name->text);
+        return NULL;
+    }
+    Class *super = load_class_in_domain(thread, draft->loader, name, protection_domain);
+    end_wait(&wait);
+    return super;
+}
+
+static bool is_permitted(const Class *class, const Class *super)
+{
+    if (super->file->major_version < JAVA_17)
+        return true;
+    IndexList permitted = attribute_classes(super->file, super->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES);
+    if (!permitted.bytes)
+        return true;
+    if (class->is_hidden || class->package->module != super->package->module ||
+        !(class->access & ACC_PUBLIC || class_same_package(class, super)))
+        return false;
+    for (uint32_t i = 0; i < permitted.count; i++)
+        if (constant_class_name(super->file, index_list_at(permitted, i)) == class->name)
+            return true;
+    return false;
+}
+
+/* `format` takes the names of the two classes. */
+static bool refuse(Thread *thread, const char *format, const Class *class, const Class *super)
+{
+    SCRATCH_ARENA(arena);
+    throw_new(thread, KNOWN_IncompatibleClassChangeError, format, message_class(&arena, class),
+              message_class(&arena, super));
+    return false;
+}
+
+static bool check_access(Thread *thread, const Class *class, const Class *super)
+{
+    if (access_class_is_visible(class, super))
+        return true;
+    SCRATCH_ARENA(arena);
+    bool is_interface = class_is_interface(super);
+    const char *reason = access_explain_modules(thread, &arena, class, super);
+    if (reason)
+        throw_new(thread, KNOWN_IllegalAccessError, "%s check failed: %s",
+                  is_interface ? "superinterface" : "superclass access", reason);
+    else
+        throw_new(thread, KNOWN_IllegalAccessError, "class %s cannot access its %s %s (%s)",
+                  message_class(&arena, class),
+                  is_interface                   ? "superinterface"
+                  : super->access & ACC_ABSTRACT ? "abstract superclass"
+                                                 : "superclass",
+                  message_class(&arena, super), message_places(&arena, class, super));
+    return false;
+}
+
+static bool check_superclass(Thread *thread, Class *class)
+{
+    const Class *super = class->super;
+    if (class_is_interface(super))
+        return refuse(thread, "class %s has interface %s as super class", class, super);
+    if (super->access & ACC_FINAL)
+        return refuse(thread, "class %s cannot inherit from final class %s", class, super);
+    if (!is_permitted(class, super))
+        return refuse(thread, "class %s cannot inherit from sealed class %s", class, super);
+    class->is_magic_accessor =
+        super->is_magic_accessor && (loader_is_boot(class->loader) || class->loader->kind == LOADER_REFLECTION);
+    return check_access(thread, class, super);
+}
+
+static bool check_interface(Thread *thread, const Class *class, const Class *interface)
+{
+    if (!class_is_interface(interface)) {
+        SCRATCH_ARENA(arena);
+        throw_new(thread, KNOWN_IncompatibleClassChangeError,
+                  "class %s can not implement %s, because it is not an interface (%s)", message_class(&arena, class),
+                  message_class(&arena, interface), message_place(&arena, interface));
+        return false;
+    }
+    if (!is_permitted(class, interface))
+        return refuse(thread,
+                      class_is_interface(class) ? "class %s cannot extend sealed interface %s"
+                                                : "class %s cannot implement sealed interface %s",
+                      class, interface);
+    return check_access(thread, class, interface);
+}
+
+static const Method *overridden_final(const Class *class, const MethodInfo *info)
+{
+    const Symbol *name = constant_symbol(class->file, info->name_index);
+    const Symbol *descriptor = constant_symbol(class->file, info->descriptor_index);
+    for (const Class *super = class->super; super; super = super->super) {
+        const Method *method = class_find_method(super, name, descriptor);
+        if (method && method->access & ACC_FINAL && vtable_can_override(class, method))
+            return method;
+    }
+    return NULL;
+}
+
+static bool check_final_methods(Thread *thread, const Class *class)
+{
+    for (uint32_t i = 0; i < class->file->method_count; i++) {
+        const MethodInfo *info = &class->file->methods[i];
+        const Method *final = info->access & (ACC_STATIC | ACC_PRIVATE) ? NULL : overridden_final(class, info);
+        if (final) {
+            SCRATCH_ARENA(arena);
+            throw_new(thread, KNOWN_IncompatibleClassChangeError, "class %s overrides final method %s.%s%s",
+                      message_class(&arena, class), message_class(&arena, final->holder), final->name->text,
+                      final->descriptor->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool supertypes_resolve(Thread *thread, Class *draft, Handle protection_domain, bool is_trusted)
+{
+    const ClassFile *file = draft->file;
+    IndexList interfaces = class_file_interfaces(file);
+    for (uint32_t i = 0; i < interfaces.count; i++) {
+        draft->interfaces[i] = load_supertype(thread, draft, index_list_at(interfaces, i), protection_domain);
+        if (!draft->interfaces[i])
+            return false;
+    }
+    if (!file->super_class)
+        return true;
+    draft->super = load_supertype(thread, draft, file->super_class, protection_domain);
+    if (!draft->super)
+        return false;
+    if (is_trusted && !draft->is_hidden && !draft->super->is_magic_accessor)
+        return true;
+    if (!check_superclass(thread, draft))
+        return false;
+    for (uint32_t i = 0; i < interfaces.count; i++)
+        if (!check_interface(thread, draft, draft->interfaces[i]))
+            return false;
+    return is_trusted || check_final_methods(thread, draft);
+}

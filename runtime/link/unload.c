@@ -1,0 +1,141 @@
+/* Classes die by the metaspace. First every survivor forgets the doomed, and only then is anything freed. */
+#include "runtime/link/unload.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "classfile/class_file.h"
+#include "runtime/code/invalidation.h"
+#include "runtime/link/dictionary.h"
+#include "runtime/model/profile.h"
+
+#include <inttypes.h>
+
+static bool loader_is_dead(const Loader *loader)
+{
+    return !loader->space->is_permanent && !loader_object(loader);
+}
+
+static bool is_doomed(const Metaspace *space)
+{
+    if (!space->is_single_class)
+        return loader_is_dead(space->loader);
+    return !space->is_permanent && !space->is_unfinished &&
+           (!space->classes || !class_element(space->classes)->mirror);
+}
+
+/* Moves the doomed metaspaces to a list of their own. */
+static Metaspace *take_doomed(void)
+{
+    Metaspace *doomed = NULL, *living = metaspaces;
+    for (Metaspace **link = &living; *link;) {
+        Metaspace *space = *link;
+        if (is_doomed(space)) {
+            *link = space->next;
+            space->next = doomed;
+            doomed = space;
+        } else {
+            link = &space->next;
+        }
+    }
+    metaspaces = living;
+    return doomed;
+}
+
+static void drop_doomed_subclasses(Class *class)
+{
+    for (Class **link = &class->first_subclass; *link;) {
+        if ((*link)->mirror)
+            link = &(*link)->next_sibling;
+        else
+            *link = (*link)->next_sibling;
+    }
+}
+
+static void leave_hierarchy(const Metaspace *doomed)
+{
+    Map bereaved = {0};
+    for (const Metaspace *space = doomed; space; space = space->next)
+        for (const Class *class = space->classes; class; class = class->next_in_space) {
+            if (!class->file || class->state == CLASS_LOADED)
+                continue;
+            if (class->super->mirror)
+                map_put(&bereaved, (uintptr_t)class->super, class->super);
+            for (uint32_t i = 0; i < class->secondary_count; i++)
+                if (class->secondary_supers[i]->implementor == class)
+                    class->secondary_supers[i]->implementor = NULL;
+        }
+    for (uint32_t i = 0; i < bereaved.capacity; i++)
+        if (bereaved.entries[i].key)
+            drop_doomed_subclasses(bereaved.entries[i].value);
+    map_release(&bereaved);
+}
+
+static bool module_is_dead(const Module *module)
+{
+    return loader_is_dead(module->loader);
+}
+
+static bool has_targeted_module(const Loader *loader)
+{
+    for (const Module *module = loader->modules; module; module = module->next)
+        if (module->is_target)
+            return true;
+    return loader->unnamed_module.is_target;
+}
+
+static void forget(const Metaspace *doomed)
+{
+    code_lock();
+    leave_hierarchy(doomed);
+    code_unlock();
+    bool loses_target = false;
+    for (const Metaspace *space = doomed; space; space = space->next)
+        if (!space->is_single_class) {
+            loses_target |= has_targeted_module(space->loader);
+            dictionary_forget_loader(space->loader);
+        }
+    for (Metaspace *space = metaspaces; space; space = space->next) {
+        profile_forget_doomed(space);
+        if (loses_target && !space->is_single_class)
+            module_forget_dead(space->loader, module_is_dead);
+    }
+}
+
+static void release_class(const Class *class)
+{
+    if (class->file && (class->is_hidden || loader_find_class(class->loader, class->name) == class)) {
+        class_counts.unloaded++;
+        if (log_enabled(LOG_CLASS_UNLOAD, LOG_INFO)) {
+            OWNED char *name = class_external_name(class);
+            log_line(LOG_CLASS_UNLOAD, LOG_INFO, "unloading class %s 0x%016" PRIxPTR, name, (uintptr_t)class);
+        }
+    }
+    if (class->is_hidden || class_is_array(class))
+        symbol_release(class->name);
+    if (class->file)
+        class_file_release(class->file);
+}
+
+static void free_space(Metaspace *space)
+{
+    for (const Class *class = space->classes; class; class = class->next_in_space)
+        release_class(class);
+    if (!space->is_single_class) {
+        module_release_all(space->loader);
+        handle_free_weak(space->loader->object);
+        free(space->loader);
+    }
+    metaspace_free(space);
+}
+
+void class_unload_doomed(void)
+{
+    Metaspace *doomed = take_doomed();
+    if (!doomed)
+        return;
+    forget(doomed);
+    while (doomed) {
+        Metaspace *next = doomed->next;
+        free_space(doomed);
+        doomed = next;
+    }
+}
