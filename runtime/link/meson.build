@@ -18,5 +18,6 @@ runtime_sources += files(
   'subtyping.c',
   'supertypes.c',
   'unload.c',
+  'verify.c',
   'vtable.c',
 )

@@ -1,0 +1,129 @@
+#include "runtime/link/verify.h"
+#include "base/flags.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "classfile/verifier.h"
+#include "runtime/link/load.h"
+#include "runtime/link/select.h"
+#include "runtime/object/exception.h"
+#include "runtime/thread/local_frame.h"
+
+#include <dlfcn.h>
+
+typedef struct Verification {
+    Thread *thread;
+    Class *class;
+} Verification;
+
+static Class *load(void *context, const Symbol *name)
+{
+    const Verification *verification = context;
+    return load_class_from(verification->thread, verification->class, name);
+}
+
+static Class *super_of(const Class *class)
+{
+    return class->super;
+}
+
+static const Symbol *name_of(const Class *class)
+{
+    return class->name;
+}
+
+static bool is_protected_from(const Class *accessor, const Class *named, const Symbol *name,
+                              const Symbol *descriptor)
+{
+    if (descriptor->text[0] != '(') {
+        const Field *field = lookup_field(named, name, descriptor);
+        return field && field->access & ACC_PROTECTED && !class_same_package(accessor, field->holder);
+    }
+    const Method *method = lookup_method(named, name, descriptor);
+    return method && method->access & ACC_PROTECTED && !class_same_package(accessor, method->holder);
+}
+
+static Verdict check_types(Thread *thread, Class *class, char **message)
+{
+    Verification verification = {thread, class};
+    VerifierHost host = {&verification,    class, load, super_of, name_of, class_is_interface,
+                         is_protected_from};
+    return verifier_check(class->file, &host, message);
+}
+
+typedef enum InferenceResult : uint8_t {
+    INFERENCE_VERIFY_ERROR,
+    INFERENCE_VALID,
+    INFERENCE_OUT_OF_MEMORY,
+    INFERENCE_CLASS_FORMAT_ERROR,
+} InferenceResult;
+
+/* It takes a JNIEnv and a jclass, and calls back through runtime/jdk/old_verifier.c. */
+typedef InferenceResult Inference(void *env, Object **class, char *message, int32_t room, int32_t version);
+
+static Inference *find_inference(Thread *thread)
+{
+    static _Atomic(Inference *) inference;
+    if (!inference) {
+        OWNED char *path = format_text("%s/lib/libverify.so", options.java_home);
+        void *library = dlopen(path, RTLD_LAZY);
+        inference = library ? (Inference *)dlsym(library, "VerifyClassForMajorVersion") : NULL;
+        if (!inference)
+            throw_new(thread, KNOWN_VerifyError, "Could not link verifier: %s", dlerror());
+    }
+    return inference;
+}
+
+/* JVMS 4.10.2. */
+static bool infer_types(Thread *thread, Class *class)
+{
+    Inference *inference = find_inference(thread);
+    if (!inference)
+        return false;
+    size_t room = class->name->length + 1024;
+    OWNED char *message = allocate_zeroed(room, 1);
+    LOCAL_FRAME(thread);
+    Handle mirror = handle_new(thread, class->mirror);
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    InferenceResult result =
+        inference(&thread->jni_functions, mirror.root, message, (int32_t)room, class->file->major_version);
+    thread_enter_java(thread);
+
+    if (thread->exception || result == INFERENCE_VALID)
+        return !thread->exception;
+    if (result == INFERENCE_OUT_OF_MEMORY)
+        throw_out_of_memory(thread, "no memory left to verify a class");
+    else
+        throw_new(thread, result == INFERENCE_CLASS_FORMAT_ERROR ? KNOWN_ClassFormatError : KNOWN_VerifyError,
+                  "%s", message);
+    return false;
+}
+
+static bool is_exempt(const Class *class)
+{
+    /* Reflection's accessors break the rules on purpose, and the other four are needed to report a fault. */
+    if (class->is_magic_accessor || class == known_classes[KNOWN_Object] ||
+        class == known_classes[KNOWN_Class] || class == known_classes[KNOWN_String] ||
+        class == known_classes[KNOWN_Throwable])
+        return true;
+    bool is_local = loader_is_boot(class->loader) || class->file->is_trusted;
+    return !(is_local ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote);
+}
+
+bool verify_class(Thread *thread, Class *class)
+{
+    if (is_exempt(class))
+        return true;
+    uint16_t version = class->file->major_version;
+    if (version < JAVA_6)
+        return infer_types(thread, class);
+
+    OWNED char *message = NULL;
+    Verdict verdict = check_types(thread, class, &message);
+    if (verdict == VERDICT_VALID || verdict == VERDICT_LOAD_FAILED)
+        return verdict == VERDICT_VALID;
+    if (version == JAVA_6) /* whose stack maps are optional */
+        return infer_types(thread, class);
+    throw_new(thread, verdict == VERDICT_VERIFY_ERROR ? KNOWN_VerifyError : KNOWN_ClassFormatError, "%s",
+              message);
+    return false;
+}
