@@ -17,6 +17,32 @@
     X(CURRENT_THREAD, "java/lang/Thread", "currentThread", NULL) \
     X(REFERENCE_GET, "java/lang/ref/Reference", "get", NULL) \
     X(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL) \
+    X(REQUIRE_NON_NULL, "java/util/Objects", "requireNonNull", NULL) \
+    X(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I") \
+    X(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL) \
+    X(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL) \
+    X(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL) \
+    X(BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", NULL) \
+    X(MATH_SQRT, "java/lang/Math", "sqrt", NULL) \
+    X(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL) \
+    X(MIN_INT, "java/lang/Math", "min", "(II)I") \
+    X(MAX_INT, "java/lang/Math", "max", "(II)I") \
+    X(INT_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", NULL) \
+    X(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL) \
+    X(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL) \
+    X(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL) \
+    X(STRING_LENGTH, "java/lang/String", "length", NULL) \
+    X(STRING_CHAR_AT, "java/lang/String", "charAt", NULL) \
+    X(STRING_EQUALS, "java/lang/String", "equals", NULL) \
+    X(STRING_STARTS_WITH, "java/lang/String", "startsWith", "(Ljava/lang/String;I)Z") \
+    X(LATIN1_EQUALS, "java/lang/StringLatin1", "equals", "([B[B)Z") \
+    X(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I") \
+    X(LATIN1_INDEX_OF_CHAR, "java/lang/StringLatin1", "indexOfChar", "([BIII)I") \
+    X(LATIN1_COMPARE_TO, "java/lang/StringLatin1", "compareTo", "([B[BII)I") \
+    X(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", "([BI[CII)V") \
+    X(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", "([CI[BII)I") \
+    X(HAS_NEGATIVES, "java/lang/StringCoding", "hasNegatives", "([BII)Z") \
+    X(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", "([BI[BII)I") \
     X(METHOD_INVOKE, "java/lang/reflect/Method", "invoke", NULL) \
     X(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL) \
     X(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL) \
