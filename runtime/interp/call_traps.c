@@ -1,4 +1,5 @@
 /* runtime/interp/call_traps.c: linking a call, and the calls that have no fast path. */
+#include "classfile/class_file.h"
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/decode.h"
 #include "runtime/interp/holds.h"
@@ -22,22 +23,64 @@ static bool needs_receiver_check(const CallTarget *target)
            (target->kind != CALL_INTERFACE || target->receiver_bound != target->method->holder);
 }
 
-static void quicken_call(Decoded *caller, const Cell *cell, const CallTarget *target)
+static Op ordinary_op(CallKind kind, uint32_t shape)
 {
     static_assert(DO_CALL_INTERFACE_0 == DO_CALL_STATIC_0 + CALL_INTERFACE * CALL_SHAPE_COUNT);
-    Cell *data = (Cell *)cell + 1;
-    uint32_t shape = target_shape(target, caller);
-    Op op = DO_CALL_STATIC_0 + target->kind * CALL_SHAPE_COUNT + shape;
+    return DO_CALL_STATIC_0 + kind * CALL_SHAPE_COUNT + shape;
+}
+
+/* The field, if `method` does nothing but return one that its own class declares. */
+static const Field *returned_field(Thread *thread, Method *method)
+{
+    enum { GETTER_LENGTH = 5 };
+    if (method->argument_slots != 1 || method->result_type == TYPE_VOID || method->intrinsic ||
+        method->access & (ACC_STATIC | ACC_SYNCHRONIZED) || !method_has_bytecode(method))
+        return NULL;
+    const Bytecode *code = method_bytecode(method);
+    if (code->length != GETTER_LENGTH || code->bytes[0] != OP_ALOAD_0 || code->bytes[1] != OP_GETFIELD ||
+        !opcode_has(code->bytes[GETTER_LENGTH - 1], OPF_RETURNS))
+        return NULL;
+    const ClassFile *file = method->holder->file;
+    uint32_t index = read_u16(code->bytes + 2);
+    MemberRef member = constant_member(file, index);
+    const Field *field = class_find_field(method->holder, constant_symbol(file, member.name_index),
+                                          constant_symbol(file, member.descriptor_index));
+    if (member.class_index != file->this_class || !field || field->access & ACC_STATIC ||
+        field->type != method->result_type)
+        return NULL;
+    /* This cannot fail now, and a compiler that inlines the method needs it done. */
+    return resolve_field(thread, method, index, OP_GETFIELD);
+}
+
+/* An op that does the call in place, or else the ordinary one. */
+static Op call_op(Thread *thread, Cell *cell, const CallTarget *target, uint32_t shape)
+{
+#define SHORTCUT_OP(unused, name, ...) [INTRINSIC_##name] = DO_##name,
+    static const Op shortcuts[INTRINSIC_COUNT] = {[INTRINSIC_OBJECT_INIT] = DO_CALL_OBJECT_INIT,
+                                                  SHORTCUTS(SHORTCUT_OP, )};
+    if (shape == ARGUMENT_BLOCK || target->kind == CALL_INTERFACE)
+        return ordinary_op(target->kind, shape);
+    if (target->kind != CALL_VIRTUAL && shortcuts[target->method->intrinsic])
+        return shortcuts[target->method->intrinsic];
+    const Field *field = returned_field(thread, target->method);
+    if (!field)
+        return ordinary_op(target->kind, shape);
+    cell->a = field->offset;
+    Op first = target->kind == CALL_VIRTUAL ? DO_CALL_VIRTUAL_GETTER_BOOLEAN : DO_CALL_GETTER_BOOLEAN;
+    return first + field->type - TYPE_BOOLEAN;
+}
+
+static void quicken_call(Thread *thread, Decoded *caller, Cell *cell, const CallTarget *target)
+{
+    Cell *data = cell + 1;
     if (target->appendix || needs_receiver_check(target)) {
-        op = target->appendix ? DO_CALL_ADAPTER : DO_CALL_CHECKED;
         data->target = target;
+        patch_resolved(caller, cell, target->appendix ? DO_CALL_ADAPTER : DO_CALL_CHECKED);
     } else {
         data->method = target->method;
+        data->index = (uint32_t)target->method->dispatch_index;
+        patch_resolved(caller, cell, call_op(thread, cell, target, target_shape(target, caller)));
     }
-    if (target->method->intrinsic == INTRINSIC_OBJECT_INIT && shape != ARGUMENT_BLOCK)
-        op = DO_CALL_OBJECT_INIT;
-    data->index = (uint32_t)target->method->dispatch_index;
-    patch_resolved(caller, cell, op);
 }
 
 static const CallTarget *link_call(Thread *thread, Decoded *caller, const Cell *cell)
@@ -50,7 +93,7 @@ static const CallTarget *link_call(Thread *thread, Decoded *caller, const Cell *
     if (target->kind == CALL_STATIC && !initialize_class(thread, holder))
         return NULL;
     if (target->kind != CALL_STATIC || class_is_initialized(holder))
-        quicken_call(caller, cell, target);
+        quicken_call(thread, caller, (Cell *)cell, target);
     return target;
 }
 
@@ -60,7 +103,8 @@ static Method *select_checked(Thread *thread, const CallTarget *target, Class *r
         select_throw_bad_receiver(thread, target, receiver);
         return NULL;
     }
-    Method *method = target->kind == CALL_INTERFACE ? class_cached_interface_target(receiver, target->method) : NULL;
+    Method *method =
+        target->kind == CALL_INTERFACE ? class_cached_interface_target(receiver, target->method) : NULL;
     return method ? method : select_method(thread, receiver, target->method, target->named_class);
 }
 
@@ -82,7 +126,8 @@ STEP call_target(Machine *m, const CallTarget *target)
     Decoded *decoded = decoded_form(method);
     push_frame(m, decoded, shape);
     if (target->appendix)
-        slot_at(m, method->argument_slots - 1U)->object = pool_object(caller->header.method->holder, target->appendix);
+        slot_at(m, method->argument_slots - 1U)->object =
+            pool_object(caller->header.method->holder, target->appendix);
     drop_floating_accumulators(m);
     return enter(m, decoded, method);
 }
@@ -92,6 +137,13 @@ TRAP(call_slowly)
     publish(m);
     const CallTarget *target = link_call(m->thread, m->frame->decoded, m->cell);
     return target ? call_target(m, target) : trap_unwind;
+}
+
+TRAP(call_after_all)
+{
+    const Method *method = m->cell[1].method;
+    return handlers[ordinary_op(method_is_static(method) ? CALL_STATIC : CALL_DIRECT,
+                                method->argument_slots)];
 }
 
 TRAP(call_checked)

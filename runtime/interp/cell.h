@@ -26,13 +26,20 @@
 #pragma once
 #include "runtime/frame/interpreted.h"
 #include "runtime/interp/op_table.h"
+#include "runtime/interp/pair_table.h"
 
+// clang-format off
 typedef enum Op : uint16_t {
 #define X(name, ...) DO_##name,
-    FAST_OPS(X) SLOW_OPS(X)
+    FAST_OPS(X)
+    SLOW_OPS(X)
 #undef X
-        OP_COUNT
+#define X(first, second) DO_##first##__##second,
+    PAIRS(X)
+#undef X
+    OP_COUNT
 } Op;
+// clang-format on
 
 typedef enum Source : uint8_t { FROM_SLOT, FROM_ACCUMULATOR, FROM_CONSTANT, SOURCE_COUNT } Source;
 

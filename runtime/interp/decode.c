@@ -1,6 +1,7 @@
 /* runtime/interp/decode.c: walks a method's reachable code, and ties its jumps together. */
 #include "base/flags.h"
 #include "runtime/interp/decoder.h"
+#include "runtime/interp/patch.h"
 
 /* dup2_x2 can take six moves, and each value that is pushed may cost one more. */
 enum { MAX_CELLS_PER_BYTE = 8, MAX_PROLOGUE_CELLS = 1 };
@@ -69,7 +70,7 @@ void decoder_jump(Decoder *decoder, const Cell *from, uint32_t *distance, uint32
 static void emit_back_edge(Decoder *decoder, uint32_t target)
 {
     decoder->bci = target;
-    Cell *cell = emit(decoder, flags.UseCompiler ? DO_LOOP_COUNTED : DO_LOOP);
+    Cell *cell = emit(decoder, DO_LOOP_UNRESOLVED);
     cell->method = decoder->method;
     add_jump(decoder, cell, &cell->c, target, false);
 }
@@ -194,7 +195,8 @@ static void decode_code(Decoder *decoder)
 
 static Decoded *decoded_new(Method *method, uint32_t cell_count, uint32_t handler_count)
 {
-    size_t size = sizeof(Decoded) + cell_count * sizeof(Cell) + (cell_count + handler_count) * sizeof(uint32_t);
+    size_t size =
+        sizeof(Decoded) + cell_count * sizeof(Cell) + (cell_count + handler_count) * sizeof(uint32_t);
     Decoded *decoded = class_alloc_metadata(method->holder, size);
     decoded->header.method = method;
     decoded->cell_count = cell_count;
@@ -218,6 +220,7 @@ static Decoded *decode_bytecode(Method *method)
     for (uint32_t i = 0; i < code->handler_count; i++)
         decoded_handler_cells(decoded)[i] = decoder.marks[code->handlers[i].handler].cell;
     free(decoder.cells);
+    patch_fuse_all(decoded);
     return decoded;
 }
 

@@ -6,8 +6,7 @@
 
 /* Kiln's own symbols are then reached without the global offset table. */
 #pragma GCC visibility push(hidden)
-#include "runtime/interp/control_steps.h"
-#include "runtime/interp/object_steps.h"
+#include "runtime/interp/shortcut_steps.h"
 #pragma GCC visibility pop
 
 #define X(name, step, ...)                         \
@@ -19,6 +18,16 @@
 FAST_OPS(X)
 #undef X
 
+#define X(first, second)                                        \
+    STEP step_##first##__##second(Machine *m)                   \
+    {                                                           \
+        Handler *trap = step_##first(m);                        \
+        return trap || m->has_jumped ? trap : step_##second(m); \
+    }                                                           \
+    static DEFINE_HANDLER(handle_##first##__##second, step_##first##__##second)
+PAIRS(X)
+#undef X
+
 // clang-format off
 Handler *const handlers[OP_COUNT] = {
 #define X(name, ...) [DO_##name] = handle_##name,
@@ -26,6 +35,9 @@ Handler *const handlers[OP_COUNT] = {
 #undef X
 #define X(name, trap) [DO_##name] = trap_##trap,
     SLOW_OPS(X)
+#undef X
+#define X(first, second) [DO_##first##__##second] = handle_##first##__##second,
+    PAIRS(X)
 #undef X
 };
 // clang-format on

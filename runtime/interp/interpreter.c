@@ -2,6 +2,7 @@
 #include "runtime/interp/interpreter.h"
 #include "runtime/interp/decode.h"
 #include "runtime/interp/inspect.h"
+#include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
 #include "runtime/link/select.h"
 #include "runtime/object/exception.h"
@@ -88,6 +89,7 @@ static size_t lock_floor(const InterpretedFrame *frame, size_t ceiling)
 
 void interpreter_start(void)
 {
+    patch_start();
     interpreter = (Interpreter){
         .bci = frame_bci,
         .visit_roots = inspect_roots,

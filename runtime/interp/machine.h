@@ -64,6 +64,8 @@ SLOW_OPS(X)
 Handler trap_null_pointer, trap_bad_index, trap_division_by_zero, trap_bad_cast, trap_bad_store;
 /* It needs more memory than the thread's buffer has. */
 Handler trap_new_slowly, trap_new_array_slowly;
+/* A shortcut does not cover this call. */
+Handler trap_call_after_all;
 /* The frame is built, and no instruction of it has run. */
 Handler trap_enter_slowly, trap_ask_at_entry, trap_enter_compiled;
 /* The back edge at `cell` found the poll set, or the countdown run out. */

@@ -107,6 +107,41 @@
     X(name##_4, call, kind, 4) X(name##_5, call, kind, 5) X(name##_6, call, kind, 6) \
     X(name##_BLOCK, call, kind, ARGUMENT_BLOCK)
 
+/* Calls that are done in place: EACH(X, the method's Intrinsic, its shortcut, whether it has bytecode). */
+#define SHORTCUTS(EACH, X) \
+    EACH(X, OBJECT_GET_CLASS, get_class, false) \
+    EACH(X, CURRENT_THREAD, current_thread, false) \
+    EACH(X, REQUIRE_NON_NULL, require_non_null, true) \
+    EACH(X, CHECK_INDEX, check_bounds, true) \
+    EACH(X, FLOAT_TO_BITS, same_bits, false) \
+    EACH(X, BITS_TO_FLOAT, same_bits, false) \
+    EACH(X, DOUBLE_TO_BITS, same_bits, false) \
+    EACH(X, BITS_TO_DOUBLE, same_bits, false) \
+    EACH(X, MATH_SQRT, square_root, true) \
+    EACH(X, STRICT_SQRT, square_root, false) \
+    EACH(X, MIN_INT, int_min, true) \
+    EACH(X, MAX_INT, int_max, true) \
+    EACH(X, INT_LEADING_ZEROS, int_leading_zeros, true) \
+    EACH(X, INT_TRAILING_ZEROS, int_trailing_zeros, true) \
+    EACH(X, LONG_LEADING_ZEROS, long_leading_zeros, true) \
+    EACH(X, LONG_TRAILING_ZEROS, long_trailing_zeros, true) \
+    EACH(X, STRING_LENGTH, string_size, true) \
+    EACH(X, STRING_CHAR_AT, string_character, true) \
+    EACH(X, STRING_EQUALS, string_equals, true) \
+    EACH(X, STRING_STARTS_WITH, string_starts_with, true) \
+    EACH(X, LATIN1_EQUALS, bytes_equal, true) \
+    EACH(X, LATIN1_HASH_CODE, latin1_hash, true) \
+    EACH(X, LATIN1_INDEX_OF_CHAR, latin1_find, true) \
+    EACH(X, LATIN1_COMPARE_TO, latin1_compare, true) \
+    EACH(X, INFLATE_TO_CHARS, inflate, true) \
+    EACH(X, COMPRESS_CHARS, compress, true) \
+    EACH(X, HAS_NEGATIVES, has_negatives, true) \
+    EACH(X, BYTES_MISMATCH, bytes_mismatch, true)
+
+#define EXPAND_SHORTCUT(X, name, ...) X(name, shortcut, __VA_ARGS__)
+#define DIRECT_GETTER(X, name, step, type) X(name, step, CALL_DIRECT, type)
+#define VIRTUAL_GETTER(X, name, step, type) X(name, step, CALL_VIRTUAL, type)
+
 #define FAST_OPS(X) \
     X(MOVE, move) \
     X(CONSTANT, load_constant) \
@@ -140,6 +175,9 @@
     CALL_OPS(X, CALL_VIRTUAL, CALL_VIRTUAL) \
     CALL_OPS(X, CALL_INTERFACE, CALL_INTERFACE) \
     X(CALL_OBJECT_INIT, call_object_init) \
+    FIELD_OPS(X, DIRECT_GETTER, CALL_GETTER, call_getter) \
+    FIELD_OPS(X, VIRTUAL_GETTER, CALL_VIRTUAL_GETTER, call_getter) \
+    SHORTCUTS(EXPAND_SHORTCUT, X) \
     X(ENTER, enter_frame) \
     UNARY_OR_CONSTANT(X, RETURN, return_value, UINT64_MAX) \
     UNARY(X, RETURN_BOOLEAN, return_value, 1) \
@@ -155,6 +193,7 @@
     X(BEGIN_LOCKING, begin_locking) \
     X(END_LOCKING, end_locking) \
     X(REGISTER_FINALIZER, register_finalizer) \
+    X(LOOP_UNRESOLVED, resolve_loop) \
     X(CALL_UNRESOLVED, call_slowly) \
     X(CALL_CHECKED, call_checked) \
     X(CALL_ADAPTER, call_adapter) \

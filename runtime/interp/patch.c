@@ -1,5 +1,6 @@
-/* runtime/interp/patch.c: quickening, and turning profiling on. */
+/* runtime/interp/patch.c: quickening, fusing, and turning profiling on. */
 #include "runtime/interp/patch.h"
+#include "base/map.h"
 
 #include <pthread.h>
 
@@ -11,25 +12,117 @@ static void patch_op(Op *op, Op replacement)
     __atomic_store_n(op, replacement, __ATOMIC_RELEASE);
 }
 
+/* Fusing */
+
+typedef struct Pair {
+    Op first, second;
+} Pair;
+
+static const Pair pairs[] = {
+#define X(first, second) {DO_##first, DO_##second},
+    PAIRS(X)
+#undef X
+};
+
+enum { FIRST_PAIR = OP_COUNT - COUNT_OF(pairs), PAIR_INDEX_SIZE = 2048 };
+static_assert(COUNT_OF(pairs) < PAIR_INDEX_SIZE / 4);
+
+/* A hash table of the fused ops, with zero for none. */
+static Op pair_index[PAIR_INDEX_SIZE];
+
+static Op *find_pair(Op first, Op second)
+{
+    for (uint32_t i = hash_word((uint32_t)first << 16 | second);; i++) {
+        Op *entry = &pair_index[i % PAIR_INDEX_SIZE];
+        if (!*entry ||
+            (pairs[*entry - FIRST_PAIR].first == first && pairs[*entry - FIRST_PAIR].second == second))
+            return entry;
+    }
+}
+
+void patch_start(void)
+{
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        *find_pair(pairs[i].first, pairs[i].second) = (Op)(FIRST_PAIR + i);
+}
+
+static Op plain_op(Op op)
+{
+    return op < (Op)FIRST_PAIR ? op : pairs[op - FIRST_PAIR].first;
+}
+
+/* The longest fusion of `first` with a beginning of `rest`. */
+static Op fusion(Op first, Op rest)
+{
+    Op fused = *find_pair(first, rest);
+    if (!fused && rest != plain_op(rest))
+        fused = *find_pair(first, plain_op(rest));
+    return fused ? fused : first;
+}
+
+static bool is_data(const Decoded *decoded, uint32_t index)
+{
+    return decoded_bcis(decoded)[index] & DATA_CELL;
+}
+
+/* Gives the cell its best op, as the next one stands now, and says whether that is a change. */
+static bool fuse(Decoded *decoded, uint32_t index, Op plain)
+{
+    Cell *cell = &decoded->cells[index];
+    uint32_t next = index + 1;
+    while (next < decoded->cell_count && is_data(decoded, next))
+        next++;
+    Op op = plain;
+    if (plain == DO_LOOP || plain == DO_LOOP_COUNTED)
+        op = fusion(plain, cell_at_distance(cell, cell->c)->op);
+    else if (next < decoded->cell_count)
+        op = fusion(plain, decoded->cells[next].op);
+    if (op == cell->op)
+        return false;
+    patch_op(&cell->op, op);
+    return true;
+}
+
+void patch_fuse_all(Decoded *decoded)
+{
+    for (uint32_t index = decoded->cell_count; index-- > 0;)
+        if (!is_data(decoded, index))
+            fuse(decoded, index, plain_op(decoded->cells[index].op));
+}
+
+/* Quickening */
+
 static bool is_unresolved(Op op)
 {
-    return op == DO_UNRESOLVED || op == DO_CALL_UNRESOLVED || op == DO_NATIVE;
+    return op == DO_UNRESOLVED || op == DO_CALL_UNRESOLVED || op == DO_LOOP_UNRESOLVED || op == DO_NATIVE;
+}
+
+static void quicken(Decoded *decoded, uint32_t index, Op op)
+{
+    fuse(decoded, index, op);
+    while (index-- > 0)
+        if (!is_data(decoded, index) && !fuse(decoded, index, plain_op(decoded->cells[index].op)))
+            break;
 }
 
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op)
 {
-    size_t index = (size_t)(cell - decoded->cells);
+    uint32_t index = (uint32_t)(cell - decoded->cells);
     pthread_mutex_lock(&patch_lock);
-    Op *place = cell->op == DO_PROFILE_TYPE ? &decoded->probes[index].op : &decoded->cells[index].op;
-    if (is_unresolved(*place))
-        patch_op(place, op);
+    if (is_unresolved(cell->op))
+        quicken(decoded, index, op);
+    else if (cell->op == DO_PROFILE_TYPE)
+        patch_op(&decoded->probes[index].op, op);
     pthread_mutex_unlock(&patch_lock);
 }
+
+/* Profiling */
 
 /* Of the cells that a bytecode with a profile may have, whether this is the one that does its work. */
 static bool is_main_op(Op op)
 {
-    return op != DO_MOVE && op != DO_CONSTANT && op != DO_GOTO && op != DO_LOOP_COUNTED;
+    return op != DO_MOVE && op != DO_CONSTANT && op != DO_GOTO && op != DO_LOOP_COUNTED &&
+           op != DO_LOOP_UNRESOLVED;
 }
 
 static Op profiling_op(Opcode opcode)
@@ -54,13 +147,17 @@ static void attach_probes(Decoded *decoded, Profile *profile, Probe *probes)
     for (uint32_t i = 0; i < decoded->cell_count; i++) {
         uint32_t bci = decoded_bcis(decoded)[i];
         Cell *cell = &decoded->cells[i];
-        /* The prologue shares bci 0 with an instruction that cannot have a profile: the stack is empty. */
-        const uint32_t *words = bci & DATA_CELL || !is_main_op(cell->op) ? NULL : profile_at(profile, bci);
+        if (is_data(decoded, i))
+            continue;
+        Op op = plain_op(cell->op);
+        patch_op(&cell->op, op);
+        const uint32_t *words = is_main_op(op) ? profile_at(profile, bci) : NULL;
         if (!words)
             continue;
-        probes[i] = (Probe){(uint32_t)(words - profile->words), cell->op, lists_arguments(decoded, bci)};
+        probes[i] = (Probe){(uint32_t)(words - profile->words), op, lists_arguments(decoded, bci)};
         patch_op(&cell->op, profiling_op(decoded->code->bytes[bci]));
     }
+    patch_fuse_all(decoded);
     atomic_store_explicit(&decoded->entry, ENTRY_PROFILED, memory_order_release);
 }
 

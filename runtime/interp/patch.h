@@ -13,6 +13,11 @@ typedef struct Probe {
     bool lists_arguments;
 } Probe;
 
+void patch_start(void);
+
+/* Makes the pairs of pair_table.h in a method that is not yet published. */
+void patch_fuse_all(Decoded *decoded);
+
 /* Gives an unresolved instruction its op, once its operands are written. It does nothing a second time. */
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op);
 

@@ -1,4 +1,5 @@
-/* runtime/interp/tier_traps.c: what interrupts a call or a back edge: the stack's limit, polls, and tiering. */
+/* runtime/interp/tier_traps.c: what interrupts a call or a back edge: the stack's limit, polls, and tiering.
+ */
 #include "base/flags.h"
 #include "runtime/code/tier_policy.h"
 #include "runtime/frame/adapter.h"
@@ -71,6 +72,14 @@ TRAP(enter_compiled)
     return return_from_compiled(m, link, adapter_call(m->thread, current_method(m), m->frame->slots));
 }
 
+/* A back edge is fused at its first run, by when the loop's head has been resolved. */
+TRAP(resolve_loop)
+{
+    Op op = flags.UseCompiler ? DO_LOOP_COUNTED : DO_LOOP;
+    patch_resolved(m->frame->decoded, m->cell, op);
+    return handlers[op];
+}
+
 TRAP(poll_at_loop)
 {
     publish(m);
@@ -88,7 +97,8 @@ STEP replace_on_stack(Machine *m, const Code *code, size_t lock_count)
 
     InterpretedFrame link = unlink_frame(m);
     Slot result;
-    const ResumedFrames *frames = adapter_call_osr(m->thread, code, m->frame->slots, (uint32_t)lock_count, &result);
+    const ResumedFrames *frames =
+        adapter_call_osr(m->thread, code, m->frame->slots, (uint32_t)lock_count, &result);
     if (!frames)
         return return_from_compiled(m, link, result);
     *m->frame = link;

@@ -1,0 +1,294 @@
+/* runtime/interp/shortcut_steps.h: calls that are done in place, with no frame.
+ *
+ * A shortcut covers only the cases that cannot throw. For the others it changes nothing and returns false,
+ * and the call is made after all.
+ */
+#pragma once
+#include "base/flags.h"
+#include "runtime/interp/control_steps.h"
+#include "runtime/interp/object_steps.h"
+
+typedef bool Shortcut(const Machine *m, uint64_t *result);
+
+/* A method with bytecode is still counted, and is really called while the compiler wants its profile. */
+INLINE bool must_be_watched(Method *method)
+{
+    return flags.UseCompiler && !atomic_load_explicit(&method->code, memory_order_relaxed) &&
+           (atomic_load_explicit(&method->profile, memory_order_relaxed) || count_down(method));
+}
+
+STEP end_call(Machine *m, uint64_t result)
+{
+    m->cell++;
+    drop_floating_accumulators(m);
+    return produce(m, TYPE_LONG, result);
+}
+
+STEP shortcut(Machine *m, Shortcut *attempt, bool has_bytecode)
+{
+    uint64_t result = 0;
+    if ((has_bytecode && must_be_watched(m->cell[1].method)) || UNLIKELY(!attempt(m, &result)))
+        return trap_call_after_all;
+    return end_call(m, result);
+}
+
+INLINE Slot argument(const Machine *m, uint32_t slot)
+{
+    return *slot_at(m, m->cell->arguments[slot]);
+}
+
+/* For a method that only returns a field of its receiver, whose offset is in `a`. */
+STEP call_getter(Machine *m, CallKind kind, BasicType type)
+{
+    const Object *receiver = argument(m, 0).object;
+    const Cell *data = m->cell + 1;
+    if (UNLIKELY(!receiver))
+        return trap_null_pointer;
+    if (kind == CALL_VIRTUAL && UNLIKELY(object_class(receiver)->vtable[data->index] != data->method))
+        return m->table[DO_CALL_VIRTUAL_1];
+    return end_call(m, load_value(type, (const char *)receiver + m->cell->a));
+}
+
+INLINE bool give(uint64_t *result, uint64_t bits)
+{
+    *result = bits;
+    return true;
+}
+
+/* Objects and threads */
+
+INLINE bool get_class(const Machine *m, uint64_t *result)
+{
+    const Object *object = argument(m, 0).object;
+    return object && give(result, (uintptr_t)object_class(object)->mirror);
+}
+
+INLINE bool require_non_null(const Machine *m, uint64_t *result)
+{
+    return argument(m, 0).object && give(result, argument(m, 0).bits);
+}
+
+INLINE bool current_thread(const Machine *m, uint64_t *result)
+{
+    return give(result, (uintptr_t)m->thread->object);
+}
+
+INLINE bool check_bounds(const Machine *m, uint64_t *result)
+{
+    int32_t index = argument(m, 0).i;
+    return index >= 0 && index < argument(m, 1).i && give(result, (uint32_t)index);
+}
+
+/* Numbers */
+
+INLINE bool same_bits(const Machine *m, uint64_t *result)
+{
+    return give(result, argument(m, 0).bits);
+}
+
+INLINE bool square_root(const Machine *m, uint64_t *result)
+{
+    return give(result, double_bits(sqrt(argument(m, 0).d)));
+}
+
+INLINE bool int_min(const Machine *m, uint64_t *result)
+{
+    return give(result, (uint32_t)MIN(argument(m, 0).i, argument(m, 1).i));
+}
+
+INLINE bool int_max(const Machine *m, uint64_t *result)
+{
+    return give(result, (uint32_t)MAX(argument(m, 0).i, argument(m, 1).i));
+}
+
+INLINE bool int_leading_zeros(const Machine *m, uint64_t *result)
+{
+    return give(result, (uint32_t)__builtin_clzg((uint32_t)argument(m, 0).i, 32));
+}
+
+INLINE bool int_trailing_zeros(const Machine *m, uint64_t *result)
+{
+    return give(result, (uint32_t)__builtin_ctzg((uint32_t)argument(m, 0).i, 32));
+}
+
+INLINE bool long_leading_zeros(const Machine *m, uint64_t *result)
+{
+    return give(result, (uint32_t)__builtin_clzg(argument(m, 0).bits, 64));
+}
+
+INLINE bool long_trailing_zeros(const Machine *m, uint64_t *result)
+{
+    return give(result, (uint32_t)__builtin_ctzg(argument(m, 0).bits, 64));
+}
+
+/* Strings */
+
+typedef struct Text {
+    const uint8_t *bytes;
+    uint32_t size;
+    uint8_t coder; /* log2 of a character's size */
+} Text;
+
+/* False also for a string that was allocated but never constructed. */
+INLINE bool read_text(const Object *string, Text *text)
+{
+    const Object *value = string ? KNOWN_REF(string, String_value) : NULL;
+    if (!value)
+        return false;
+    *text = (Text){ARRAY_ELEMENTS(uint8_t, value), (uint32_t)array_length(value),
+                   KNOWN_FIELD(uint8_t, string, String_coder)};
+    return true;
+}
+
+INLINE bool string_size(const Machine *m, uint64_t *result)
+{
+    Text text;
+    return read_text(argument(m, 0).object, &text) && give(result, text.size >> text.coder);
+}
+
+INLINE bool string_character(const Machine *m, uint64_t *result)
+{
+    Text text;
+    uint32_t index = (uint32_t)argument(m, 1).i;
+    if (!read_text(argument(m, 0).object, &text) || index >= text.size >> text.coder)
+        return false;
+    return give(result, text.coder ? ((const uint16_t *)text.bytes)[index] : text.bytes[index]);
+}
+
+INLINE bool string_equals(const Machine *m, uint64_t *result)
+{
+    const Object *string = argument(m, 0).object;
+    const Object *other = argument(m, 1).object;
+    if (string && (string == other || !other || other->shape != string->shape))
+        return give(result, string == other);
+    Text a;
+    Text b;
+    return read_text(string, &a) && read_text(other, &b) &&
+           give(result, a.size == b.size && a.coder == b.coder && memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+INLINE bool string_starts_with(const Machine *m, uint64_t *result)
+{
+    Text text;
+    Text prefix;
+    if (!read_text(argument(m, 0).object, &text) || !read_text(argument(m, 1).object, &prefix) ||
+        text.coder != prefix.coder)
+        return false;
+    int64_t offset = (int64_t)argument(m, 2).i * (1 << text.coder);
+    return give(result, offset >= 0 && offset + prefix.size <= text.size &&
+                            memcmp(text.bytes + offset, prefix.bytes, prefix.size) == 0);
+}
+
+/* Arrays of bytes and characters */
+
+/* The elements at [offset, offset + count) of the array that is argument `slot`, or NULL if it has none such.
+ */
+INLINE void *elements(const Machine *m, uint32_t slot, BasicType type, int32_t offset, int32_t count)
+{
+    const Object *array = argument(m, slot).object;
+    bool exist = array && offset >= 0 && count >= 0 && count <= array_length(array) - offset;
+    return exist ? element_address(array, (uint32_t)offset, type) : NULL;
+}
+
+INLINE bool bytes_equal(const Machine *m, uint64_t *result)
+{
+    const Object *a = argument(m, 0).object;
+    const Object *b = argument(m, 1).object;
+    return a && b &&
+           give(result,
+                array_length(a) == array_length(b) &&
+                    memcmp(ARRAY_ELEMENTS(char, a), ARRAY_ELEMENTS(char, b), (size_t)array_length(a)) == 0);
+}
+
+INLINE bool latin1_hash(const Machine *m, uint64_t *result)
+{
+    const Object *array = argument(m, 0).object;
+    if (!array)
+        return false;
+    uint32_t hash = 0;
+    for (int32_t i = 0; i < array_length(array); i++)
+        hash = 31 * hash + ARRAY_ELEMENTS(uint8_t, array)[i];
+    return give(result, hash);
+}
+
+/* (bytes, character, from, end) */
+INLINE bool latin1_find(const Machine *m, uint64_t *result)
+{
+    int32_t from = argument(m, 2).i;
+    int32_t count = argument(m, 3).i - from;
+    const uint8_t *bytes = elements(m, 0, TYPE_BYTE, from, count);
+    if (!bytes)
+        return false;
+    const uint8_t *found = memchr(bytes, (uint8_t)argument(m, 1).i, (size_t)count);
+    return give(result, found ? (uint32_t)(from + (found - bytes)) : UINT32_MAX);
+}
+
+INLINE int32_t common_prefix(const uint8_t *a, const uint8_t *b, int32_t count)
+{
+    int32_t same = 0;
+    while (same < count && a[same] == b[same])
+        same++;
+    return same;
+}
+
+/* (bytes, other bytes, count, other count) */
+INLINE bool latin1_compare(const Machine *m, uint64_t *result)
+{
+    int32_t count = MIN(argument(m, 2).i, argument(m, 3).i);
+    const uint8_t *a = elements(m, 0, TYPE_BYTE, 0, count);
+    const uint8_t *b = elements(m, 1, TYPE_BYTE, 0, count);
+    if (!a || !b)
+        return false;
+    int32_t same = common_prefix(a, b, count);
+    return give(result, (uint32_t)(same < count ? a[same] - b[same] : argument(m, 2).i - argument(m, 3).i));
+}
+
+/* The rest take (array, offset, count) or (array, offset, other array, its offset, count). */
+
+INLINE bool has_negatives(const Machine *m, uint64_t *result)
+{
+    int32_t count = argument(m, 2).i;
+    const uint8_t *bytes = elements(m, 0, TYPE_BYTE, argument(m, 1).i, count);
+    if (!bytes)
+        return false;
+    uint8_t all = 0;
+    for (int32_t i = 0; i < count; i++)
+        all |= bytes[i];
+    return give(result, all >> 7);
+}
+
+INLINE bool bytes_mismatch(const Machine *m, uint64_t *result)
+{
+    int32_t count = argument(m, 4).i;
+    const uint8_t *a = elements(m, 0, TYPE_BYTE, argument(m, 1).i, count);
+    const uint8_t *b = elements(m, 2, TYPE_BYTE, argument(m, 3).i, count);
+    if (!a || !b)
+        return false;
+    int32_t same = common_prefix(a, b, count);
+    return give(result, same < count ? (uint32_t)same : UINT32_MAX);
+}
+
+INLINE bool inflate(const Machine *m, uint64_t *)
+{
+    int32_t count = argument(m, 4).i;
+    const uint8_t *restrict bytes = elements(m, 0, TYPE_BYTE, argument(m, 1).i, count);
+    uint16_t *restrict chars = elements(m, 2, TYPE_CHAR, argument(m, 3).i, count);
+    if (!bytes || !chars)
+        return false;
+    for (int32_t i = 0; i < count; i++)
+        chars[i] = bytes[i];
+    return true;
+}
+
+INLINE bool compress(const Machine *m, uint64_t *result)
+{
+    int32_t count = argument(m, 4).i;
+    const uint16_t *chars = elements(m, 0, TYPE_CHAR, argument(m, 1).i, count);
+    uint8_t *bytes = elements(m, 2, TYPE_BYTE, argument(m, 3).i, count);
+    if (!chars || !bytes)
+        return false;
+    int32_t done = 0;
+    for (; done < count && chars[done] <= UINT8_MAX; done++)
+        bytes[done] = (uint8_t)chars[done];
+    return give(result, done == count ? (uint32_t)count : 0);
+}
