@@ -63,10 +63,6 @@ static inline void heap_stress_point(Mutator *mutator)
 void heap_pin(const Object *object);
 void heap_unpin(const Object *object);
 
-/* Whether a visitor that skips_settled will never again move or free `object`. A listing may ask it of a slot
- * that it has just visited. */
-bool heap_is_settled(const Object *object);
-
 bool heap_contains(const void *address);
 size_t heap_object_size(const Object *object);
 
@@ -99,6 +95,7 @@ typedef struct PauseTotals {
     uint64_t count;
     int64_t nanos;
     int64_t last_start, last_end; /* on the clock of os_monotonic_nanos */
+    const char *last_cause;
     HeapUsage last_before, last_after;
 } PauseTotals;
 

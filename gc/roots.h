@@ -13,7 +13,6 @@ typedef struct RootVisitor {
     /* NULL unless the pause is of young objects only. It then says, of the object in an updated slot, that no
      * such pause will move or free it, so that their listings may leave the slot out. */
     bool (*is_settled)(const Object *object);
-    bool skips_settled; /* slots whose objects are settled (heap_is_settled) may be left out */
 } RootVisitor;
 
 static inline void root_visit(RootVisitor *visitor, Object **slot)

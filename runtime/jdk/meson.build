@@ -8,9 +8,14 @@ runtime_sources += files(
   'class_relations.c',
   'constant_pool.c',
   'counters.c',
+  'embedder.c',
   'libraries.c',
+<<<<<<< Updated upstream
   'modules.c',
   'null_pointer.c',
+=======
+  'memory.c',
+>>>>>>> Stashed changes
   'objects.c',
   'old_verifier.c',
   'reflective_arrays.c',

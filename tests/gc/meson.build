@@ -1,2 +1,4 @@
 check_tests += [
+  ['heap', 'toy.c'],
+  ['shadow', 'toy.c'],
 ]

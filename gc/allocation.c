@@ -1,0 +1,124 @@
+#include "gc/allocation.h"
+
+#include "base/flags.h"
+#include "gc/card.h"
+#include "gc/scan.h"
+#include "gc/world.h"
+
+#include <string.h>
+
+#define BUFFER_LEAST (2 * KB)
+#define BUFFER_MOST (256 * KB)
+
+enum {
+    /* A buffer is this part of what its thread allocates between pauses, of which half a buffer is lost. */
+    BUFFERS_PER_PAUSE = 16,
+    /* A buffer with more than this part left is kept, and the object that does not fit goes outside it. */
+    BUFFER_WASTE_DIVISOR = 32,
+};
+
+static Region *eden; /* where allocation goes on */
+static uint32_t region_count;
+
+static size_t room_in(const Region *region)
+{
+    return region ? (size_t)(region_end(region) - region->top) : 0;
+}
+
+/* Takes at least `least` bytes and at most `*size`, which it updates. */
+static char *take_from_eden(size_t least, size_t *size, uint32_t budget)
+{
+    Region *region = eden;
+    if (room_in(region) < least) {
+        region = region_count < budget ? region_take(REGION_EDEN) : NULL;
+        if (!region)
+            return NULL;
+        region->eden_order = region_count++;
+        cards_fill(region->bottom, region_end(region), CARD_YOUNG);
+    }
+    char *memory = region->top;
+    *size = MIN(*size, room_in(region));
+    region->top += *size;
+    if (room_in(region) >= room_in(eden))
+        eden = region;
+    return memory;
+}
+
+/* The object is young, so its cards say nothing until a pause finds it alive. */
+static char *take_humongous(size_t size, uint32_t budget)
+{
+    if (region_count >= budget || size > (size_t)(regions.end - regions.start))
+        return NULL;
+    Region *region = region_take_humongous(size);
+    if (!region)
+        return NULL;
+    region->is_young = true;
+    region_count += regions_needed(size);
+    return region->bottom;
+}
+
+static size_t next_buffer_size(const Mutator *mutator)
+{
+    if (!flags.UseTLAB || flags.StressGCInterval)
+        return 0;
+    size_t size = flags.TLABSize;
+    if (flags.ResizeTLAB) {
+        size_t recent = (mutator->allocated - mutator->allocated_at_pause) / BUFFERS_PER_PAUSE;
+        size = MAX(size, MIN(MAX(recent, mutator->tlab_size), BUFFER_MOST));
+    } else if (size == 0) {
+        size = BUFFER_MOST / 8;
+    }
+    return align_down(MIN(MAX(size, BUFFER_LEAST), regions.size / 2), OBJECT_ALIGN);
+}
+
+void *allocation_try(Mutator *mutator, size_t size, uint32_t budget)
+{
+    size_t buffer_size = next_buffer_size(mutator);
+    size_t left = (size_t)(mutator->tlab.end - mutator->tlab.top);
+    bool wants_buffer = size < buffer_size && left <= buffer_size / BUFFER_WASTE_DIVISOR;
+    size_t taken = wants_buffer ? buffer_size : size;
+    char *memory =
+        size_is_humongous(size) ? take_humongous(size, budget) : take_from_eden(size, &taken, budget);
+    if (!memory)
+        return NULL;
+    if (wants_buffer) {
+        allocation_retire_buffer(mutator);
+        mutator->tlab = (Tlab){memory + size, memory + taken};
+    }
+    mutator->allocated += taken;
+    return memory;
+}
+
+void allocation_zero(void *memory, size_t size)
+{
+    if (!size_is_humongous(size)) {
+        memset(memory, 0, size);
+        return;
+    }
+    Region *first = region_of(memory);
+    for (Region *region = first; region < first + regions_needed(size); region++)
+        if (!region->was_zero)
+            memset(region->bottom, 0, region_used(region));
+}
+
+void allocation_retire_buffer(Mutator *mutator)
+{
+    filler_write(mutator->tlab.top, mutator->tlab.end);
+    mutator->allocated -= (size_t)(mutator->tlab.end - mutator->tlab.top);
+    mutator->tlab = (Tlab){0};
+}
+
+uint32_t allocation_region_count(void)
+{
+    return region_count;
+}
+
+void allocation_restart(void)
+{
+    eden = NULL;
+    region_count = 0;
+    EACH_MUTATOR (mutator) {
+        mutator->tlab_size = (mutator->allocated - mutator->allocated_at_pause) / BUFFERS_PER_PAUSE;
+        mutator->allocated_at_pause = mutator->allocated;
+    }
+}

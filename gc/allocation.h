@@ -1,0 +1,20 @@
+/* gc/allocation.h: how mutators get memory from regions. The caller holds world.lock, and nothing collects.
+ */
+#pragma once
+#include "gc/mutator.h"
+
+/* Returns `size` bytes that are not yet zero, perhaps with a new buffer for `mutator`. Returns NULL if the
+ * heap has no room, or if that needs another region and `budget` have been handed out since the last
+ * collection. */
+void *allocation_try(Mutator *mutator, size_t size, uint32_t budget);
+
+/* Zeroes what allocation_try returned. Needs no lock. */
+void allocation_zero(void *memory, size_t size);
+
+void allocation_retire_buffer(Mutator *mutator);
+
+/* Regions handed out since the last collection, to eden and to humongous objects. */
+uint32_t allocation_region_count(void);
+
+/* After a collection, which has emptied eden. */
+void allocation_restart(void);

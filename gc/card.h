@@ -1,0 +1,87 @@
+/* gc/card.h: three tables with an entry for every 512 bytes of the heap.
+ *
+ *   cards       (1) An old slot that refers to a young object lies on a dirty card.
+ *   remembered  (2) An old slot that refers to another region, which is a candidate (gc/candidate.h), lies
+ *                   on a card that is dirty, awaits scrubbing, or has the bit of the candidate's group.
+ *   starts      (3) In an old region, a card's entry leads to the object that holds the card's first byte.
+ */
+#pragma once
+#include "gc/barrier.h"
+#include "gc/region.h"
+
+enum {
+    CARD_SIZE = 1 << CARD_SHIFT,
+    CARD_WORDS = CARD_SIZE / OBJECT_ALIGN,
+};
+
+typedef uint16_t GroupSet;
+
+/* Both are biased as the cards are. A start below CARD_WORDS counts words back to the object; a greater one
+ * counts cards back, from CARD_WORDS as one, to an entry that says more. */
+typedef struct CardTables {
+    uint8_t *starts;
+    GroupSet *remembered;
+} CardTables;
+
+extern CardTables card_tables;
+
+bool cards_reserve(void);
+
+static inline size_t card_index(const void *address)
+{
+    return (uintptr_t)address >> CARD_SHIFT;
+}
+
+static inline uint8_t *card_of(const void *address)
+{
+    return barrier_layout.cards + card_index(address);
+}
+
+static inline char *card_address(const uint8_t *card)
+{
+    return (char *)((uintptr_t)(card - barrier_layout.cards) << CARD_SHIFT);
+}
+
+static inline bool card_is_young(const void *address)
+{
+    return __atomic_load_n(card_of(address), __ATOMIC_RELAXED) == CARD_YOUNG;
+}
+
+/* Sets every card that [from, to) touches. */
+void cards_fill(const char *from, const char *to, uint8_t value);
+
+/* The first dirty card in [from, to), or else `to`. No card there is young. */
+uint8_t *cards_find_dirty(uint8_t *from, uint8_t *to);
+
+static inline void card_remember(const HeapRef *slot, unsigned group)
+{
+    GroupSet *groups = &card_tables.remembered[card_index(slot)];
+    GroupSet bit = (GroupSet)(1U << group);
+    if (!(__atomic_load_n(groups, __ATOMIC_RELAXED) & bit))
+        __atomic_fetch_or(groups, bit, __ATOMIC_RELAXED);
+}
+
+/* Dirties the cards in [from, to) that remember one of `groups`. */
+void cards_dirty_remembered(const char *from, const char *to, GroupSet groups);
+void cards_forget_remembered(void);
+
+void cards_record_crossing(const char *object, const char *end);
+
+/* Keeps (3) for a new object or filler at [object, end). */
+static inline void cards_record_object(const char *object, const char *end)
+{
+    if (UNLIKELY(card_index(object - 1) != card_index(end - 1)))
+        cards_record_crossing(object, end);
+}
+
+/* Fills a gap in an old region. */
+void cards_record_filler(char *from, const char *to);
+
+/* The object or filler that holds `address`, which starts a card of an old region. */
+static inline char *cards_object_at(const char *address)
+{
+    size_t index = card_index(address);
+    while (card_tables.starts[index] >= CARD_WORDS)
+        index -= card_tables.starts[index] - CARD_WORDS + 1U;
+    return (char *)(index << CARD_SHIFT) - (size_t)card_tables.starts[index] * OBJECT_ALIGN;
+}

@@ -1,0 +1,284 @@
+#include "gc/compaction.h"
+
+#include "base/flags.h"
+#include "base/vector.h"
+#include "gc/allocation.h"
+#include "gc/crew.h"
+#include "gc/scrub.h"
+#include "gc/world.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_SIZE = BITMAP_WORD_SPAN,
+    TABLE_HEAP_BYTES = BLOCK_SIZE / sizeof(HeapRef),
+    DENSE_PERCENT = 95,    /* a region this full is not worth moving */
+    REGIONS_PER_LANE = 16, /* at least: each lane leaves a region partly empty */
+    PREFETCH_DISTANCE = 1024,
+};
+
+/* What becomes of a region. */
+typedef struct Fate {
+    bool moves;          /* its objects have entries in the table */
+    RegionKind new_kind; /* of the run that will start here; REGION_FREE if none does */
+    size_t new_used;
+} Fate;
+
+typedef struct Lane {
+    VECTOR(Region *) regions; /* in order of address; each is a destination no later than it is a source */
+    uint32_t next;            /* the first that is not yet a destination */
+    Region *filling;
+} Lane;
+
+static HeapRef *block_destinations; /* of the first object that starts in each block */
+
+static struct {
+    bool is_exhaustive;
+    uint32_t region_count;
+    Fate *fates;
+    Lane *lanes;
+    unsigned lane_count;
+    _Atomic uint32_t next_region;
+    _Atomic unsigned next_lane;
+} compaction;
+
+bool compaction_reserve(void)
+{
+    block_destinations = regions_reserve_table(TABLE_HEAP_BYTES);
+    return block_destinations != NULL;
+}
+
+static Fate *fate_of(const Region *region)
+{
+    return &compaction.fates[region_index(region)];
+}
+
+static bool stays_in_place(const Region *region)
+{
+    if (region->head->pins)
+        return true;
+    if (compaction.is_exhaustive)
+        return false;
+    return region_is_humongous(region) || region->live_bytes > regions.size / 100 * DENSE_PERCENT;
+}
+
+static char *allocate_in_lane(Lane *lane, size_t size)
+{
+    if (!lane->filling || fate_of(lane->filling)->new_used + size > regions.size) {
+        ASSERT(lane->next < lane->regions.count);
+        lane->filling = lane->regions.at[lane->next++];
+        fate_of(lane->filling)->new_kind = REGION_OLD;
+    }
+    Fate *fate = fate_of(lane->filling);
+    fate->new_used += size;
+    return lane->filling->bottom + fate->new_used - size;
+}
+
+/* The objects that start in one block move together. Their bits are widened to cover them within the block.
+ */
+static void plan_small_objects(Lane *lane, const Region *region)
+{
+    char *object = bitmap_next(region->bottom, region->top);
+    while (object < region->top) {
+        size_t block = bitmap_word_index(object);
+        uint64_t covered = 0;
+        size_t live = 0;
+        for (; object < region->top && bitmap_word_index(object) == block;) {
+            __builtin_prefetch(object + PREFETCH_DISTANCE);
+            size_t size = object_size((Object *)object);
+            uint64_t bit = bitmap_bit(object);
+            covered |= (size < BLOCK_SIZE ? bit << size / OBJECT_ALIGN : 0) - bit;
+            live += size;
+            object = bitmap_next(object + size, region->top);
+        }
+        mark_bitmap[block] = covered;
+        block_destinations[block].bits = address_to_bits(allocate_in_lane(lane, live));
+    }
+}
+
+/* The lane ends with the object's own regions, so the search ends there at the latest. */
+static void plan_humongous(Lane *lane, Region *region)
+{
+    size_t size = object_size((Object *)region->bottom);
+    uint32_t length = regions_needed(size);
+    for (uint32_t i = 0; i < length; i++)
+        VECTOR_PUSH(lane->regions, region + i);
+    while (lane->regions.at[lane->next + length - 1] != lane->regions.at[lane->next] + length - 1)
+        lane->next++;
+    Region *destination = lane->regions.at[lane->next];
+    lane->next += length;
+    fate_of(destination)->new_kind = REGION_HUMONGOUS;
+    fate_of(destination)->new_used = size;
+    block_destinations[bitmap_word_index(region->bottom)].bits = address_to_bits(destination->bottom);
+}
+
+static void plan_region(Lane *lane, Region *region)
+{
+    Fate *fate = fate_of(region);
+    if (region->kind == REGION_CONTINUATION)
+        return;
+    if (stays_in_place(region)) {
+        bool is_humongous = region->kind == REGION_HUMONGOUS;
+        fate->new_kind = is_humongous ? REGION_HUMONGOUS : REGION_OLD;
+        fate->new_used = is_humongous ? object_size((Object *)region->bottom) : region_used(region);
+        return;
+    }
+    fate->moves = true;
+    if (region->kind == REGION_HUMONGOUS) {
+        plan_humongous(lane, region);
+    } else {
+        VECTOR_PUSH(lane->regions, region);
+        plan_small_objects(lane, region);
+    }
+}
+
+static void plan_as(unsigned worker)
+{
+    Lane lane = compaction.lanes[worker];
+    for (uint32_t index; (index = compaction.next_region++) < compaction.region_count;)
+        if (!lane.regions.count || lane.regions.at[0] != &regions.table[index])
+            plan_region(&lane, &regions.table[index]);
+    compaction.lanes[worker] = lane;
+}
+
+/* Sliding leaves the heap's start where it is. For stress to move all, the lane starts with a free region. */
+static void lead_with_free_region(Lane *lane)
+{
+    Region *region = region_take(REGION_OLD);
+    if (region) {
+        VECTOR_PUSH(lane->regions, region);
+        region_free(region);
+    }
+}
+
+ALWAYS_INLINE Object *new_address(Object *object)
+{
+    if (!fate_of(region_of(object))->moves)
+        return object;
+    size_t block = bitmap_word_index(object);
+    size_t words_before = (size_t)__builtin_popcountll(mark_bitmap[block] & (bitmap_bit(object) - 1));
+    return (Object *)((char *)bits_to_object(block_destinations[block].bits) + words_before * OBJECT_ALIGN);
+}
+
+ALWAYS_INLINE void update_run(void *, HeapRef *first, size_t count)
+{
+    for (HeapRef *slot = first; slot < first + count; slot++)
+        if (slot->bits)
+            slot->bits = address_to_bits(new_address(bits_to_object(slot->bits)));
+}
+
+static void update_object(Object *object)
+{
+    object_each_run(object, object_shape(object), update_run, NULL);
+}
+
+static bool visit_and_update(RootVisitor *, Object **slot)
+{
+    if (!bitmap_has(*slot))
+        return false;
+    *slot = new_address(*slot);
+    return true;
+}
+
+static void move_objects(const Region *region)
+{
+    for (char *at = bitmap_next(region->bottom, region->top); at < region->top;) {
+        __builtin_prefetch(at + PREFETCH_DISTANCE);
+        Object *object = (Object *)at;
+        size_t size = object_size(object);
+        object_each_run(object, object_shape(object), update_run, NULL);
+        char *destination = (char *)new_address(object);
+        if (destination != at)
+            memmove(destination, at, size);
+        if (region->kind != REGION_HUMONGOUS)
+            cards_record_object(destination, destination + size);
+        at = bitmap_next(at + size, region->top);
+    }
+}
+
+static void move_as(unsigned)
+{
+    for (unsigned index; (index = compaction.next_lane++) < compaction.lane_count;)
+        VECTOR_EACH (region, compaction.lanes[index].regions)
+            if ((*region)->kind != REGION_CONTINUATION)
+                move_objects(*region);
+    for (uint32_t index; (index = compaction.next_region++) < compaction.region_count;) {
+        Region *region = &regions.table[index];
+        if (fate_of(region)->moves || region->kind == REGION_FREE || region->kind == REGION_CONTINUATION)
+            continue;
+        if (region->kind == REGION_HUMONGOUS)
+            update_object((Object *)region->bottom);
+        else
+            scrub_gaps(region, region->top, update_object);
+    }
+}
+
+static void adopt_new_layout(void)
+{
+    for (Region *region = regions.table; region < regions.table + compaction.region_count; region++) {
+        const Fate *fate = fate_of(region);
+        if (region->kind != REGION_FREE && !region_is_humongous(region) && !compaction.is_exhaustive)
+            region_poison(region->bottom + fate->new_used, region->top);
+        if (fate->moves && region->kind != REGION_FREE)
+            region_free(region);
+    }
+    for (Region *region = regions.table; region < regions.table + compaction.region_count; region++) {
+        const Fate *fate = fate_of(region);
+        if (fate->new_kind == REGION_FREE)
+            continue;
+        if (region->kind == REGION_FREE)
+            region_retake(region, fate->new_kind, fate->new_used);
+        region->kind = fate->new_kind;
+        region->is_young = false;
+        cards_fill(region->bottom, region->bottom + fate->new_used, CARD_CLEAN);
+    }
+}
+
+/* Returns the live bytes, having freed the regions that have none. */
+static size_t mark_whole_heap(unsigned worker_count)
+{
+    mark_begin();
+    mark_drain(worker_count, NULL);
+    mark_finish(worker_count);
+    size_t live = 0;
+    EACH_REGION (region) {
+        live += region->live_bytes;
+        if (region->kind != REGION_FREE && region->live_bytes == 0 && !region->head->pins) {
+            region_poison(region->bottom, region->top);
+            region_free(region);
+        }
+    }
+    return live;
+}
+
+void compaction_run(unsigned worker_count, bool is_exhaustive)
+{
+    size_t live = mark_whole_heap(worker_count);
+    unsigned lane_count = is_exhaustive ? 1 : MIN(worker_count, regions_needed(live) / REGIONS_PER_LANE + 1);
+    compaction.is_exhaustive = is_exhaustive;
+    compaction.lane_count = lane_count;
+    compaction.lanes = allocate_zeroed(lane_count, sizeof(Lane));
+    if (flags.StressGCInterval && !is_exhaustive && lane_count == 1)
+        lead_with_free_region(&compaction.lanes[0]);
+    compaction.region_count = regions.high_water;
+    compaction.fates = allocate_zeroed(compaction.region_count + 1, sizeof(Fate));
+    compaction.next_region = 0;
+    crew_run(plan_as, lane_count);
+
+    RootVisitor update = {.visit = visit_and_update};
+    world_visit_strong_roots(&update);
+    world.embedder->visit_weak_roots(&update);
+    world_visit_metadata_roots(&update);
+
+    compaction.next_region = compaction.next_lane = 0;
+    crew_run(move_as, lane_count);
+    adopt_new_layout();
+
+    for (unsigned i = 0; i < lane_count; i++)
+        VECTOR_FREE(compaction.lanes[i].regions);
+    free(compaction.lanes);
+    free(compaction.fates);
+    regions_clear_table(block_destinations, TABLE_HEAP_BYTES);
+    mark_clear();
+    allocation_restart();
+}

@@ -1,0 +1,157 @@
+#include "gc/evacuation.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+#include "gc/allocation.h"
+#include "gc/evacuator.h"
+#include "gc/scrub.h"
+
+#include <string.h>
+
+/* A humongous array with more old referrers than this becomes old, so that their cards can be clean. */
+enum { OLD_REFERRER_LIMIT = 64 };
+
+void evacuation_reserve(void)
+{
+    evacuators = work_allocate_workers(sizeof(Evacuator));
+}
+
+void evacuation_forget_regions(void)
+{
+    EACH_EVACUATOR (evacuator)
+        evacuator->old = (Destination){0};
+}
+
+static Role choose_role(const Region *region, GroupSet groups)
+{
+    Role role = region_roles[region_number(region)];
+    if (region->kind == REGION_EDEN)
+        role = 2 * region->eden_order + 1 < allocation_region_count() ? ROLE_FROM_EARLY_EDEN
+                                                                      : ROLE_FROM_LATE_EDEN;
+    else if (region->kind == REGION_SURVIVOR)
+        role = ROLE_FROM_SURVIVOR;
+    else if (region->is_young)
+        role = ROLE_YOUNG_HUMONGOUS;
+    else if (role_is_candidate(role) && groups >> (role - ROLE_CANDIDATE) & 1)
+        role = ROLE_FROM_OLD;
+    return role > ROLE_PINNED && region->pins ? ROLE_PINNED : role;
+}
+
+static bool has_cards(const Region *region, Role role)
+{
+    if (!region_is_humongous(region))
+        return region->kind == REGION_OLD && role < ROLE_PINNED && region_used(region) > 0;
+    return !region->head->is_young &&
+           object_shape((Object *)region->head->bottom)->kind != SHAPE_PRIMITIVE_ARRAY;
+}
+
+static void prepare_regions(GroupSet groups)
+{
+    EACH_REGION (region) {
+        Role role = choose_role(region, groups);
+        region_roles[region_number(region)] = role;
+        region->scan_top = has_cards(region, role) ? region->top : NULL;
+        if (role == ROLE_YOUNG_HUMONGOUS)
+            region->old_referrers = 0;
+    }
+}
+
+/* The old region is used again in the next pause, when no card may be both scanned and copied into. */
+static void close_destinations(Evacuator *evacuator)
+{
+    if (evacuator->survivor.region)
+        evacuator->survivor.region->top = evacuator->survivor.top;
+    evacuator->survivor = (Destination){0};
+
+    Region *region = evacuator->old.region;
+    if (region) {
+        region->top = (char *)align_up((uintptr_t)evacuator->old.top, CARD_SIZE);
+        cards_record_filler(evacuator->old.top, region->top);
+    }
+    evacuator->old = region ? (Destination){region->top, region->top, region, false} : (Destination){0};
+}
+
+static void add_result(EvacuationResult *sum, const EvacuationResult *part)
+{
+    for (Role role = ROLE_FROM_OLD; role < ROLE_COUNT; role++) {
+        sum->copied[role] += part->copied[role];
+        sum->promoted += role == ROLE_FROM_OLD ? 0 : part->copied[role];
+    }
+    for (int age = 0; age < AGE_LIMIT; age++) {
+        sum->age_bytes[age] += part->age_bytes[age];
+        sum->promoted -= part->age_bytes[age];
+    }
+    sum->dirty_cards += part->dirty_cards;
+    sum->workers_used += part->workers_used;
+    sum->ran_out_of_room |= part->ran_out_of_room;
+    sum->survivors_overflowed |= part->survivors_overflowed;
+}
+
+/* Its slots were updated under young cards, so the next pause must look at them all. */
+static void restore_kept_object(Object *object)
+{
+    object->mark &= ~MARK_SELF_FORWARDED;
+    if (object_shape(object)->kind != SHAPE_PRIMITIVE_ARRAY)
+        cards_fill((char *)object, (char *)object + object_size(object), CARD_DIRTY);
+}
+
+static void make_kept_region_old(Region *region)
+{
+    region->kind = REGION_OLD;
+    cards_fill(region->bottom, region_end(region), CARD_CLEAN);
+    scrub_gaps(region, region->top, restore_kept_object);
+    memset(bitmap_word(region->bottom), 0, regions.size / BITMAP_HEAP_BYTES);
+}
+
+static void settle_humongous(Region *region, EvacuationResult *result)
+{
+    Object *object = (Object *)region->bottom;
+    if (!region->keeps_objects && !region->pins) {
+        region_poison(region->bottom, region->bottom + CARD_SIZE);
+        mark_forget(region);
+        region_free(region);
+    } else if (object_shape(object)->kind != SHAPE_PRIMITIVE_ARRAY ||
+               region->old_referrers > OLD_REFERRER_LIMIT) {
+        region->is_young = false;
+        result->promoted += object_size(object);
+    }
+}
+
+static void settle_regions(EvacuationResult *result)
+{
+    EACH_REGION (region) {
+        Role *role = &region_roles[region_number(region)];
+        if (*role < ROLE_TO_SURVIVOR)
+            continue;
+        if (*role == ROLE_YOUNG_HUMONGOUS) {
+            settle_humongous(region, result);
+        } else if (*role >= ROLE_PINNED && (region->keeps_objects || region->pins)) {
+            result->promoted += region->kind == REGION_OLD ? 0 : regions.size;
+            make_kept_region_old(region);
+        } else if (*role >= ROLE_PINNED) {
+            region_poison(region->bottom, region->top);
+            region_free(region);
+        }
+        region->keeps_objects = false;
+        *role = ROLE_NONE;
+    }
+}
+
+EvacuationResult evacuation_run(const EvacuationPlan *plan)
+{
+    prepare_regions(plan->groups);
+    int64_t start = os_monotonic_nanos();
+    evacuator_trace(plan);
+    EvacuationResult result = {.trace_nanos = os_monotonic_nanos() - start};
+    evacuator_finish();
+    EACH_EVACUATOR (evacuator) {
+        close_destinations(evacuator);
+        work_reset(&evacuator->stack);
+        add_result(&result, &evacuator->result);
+        evacuator->result = (EvacuationResult){0};
+        evacuator->bytes_taken = 0;
+    }
+    settle_regions(&result);
+    allocation_restart();
+    return result;
+}

@@ -1,0 +1,35 @@
+/* gc/evacuation.h: a young or mixed collection, which copies what is alive out of a set of regions.
+ *
+ * An object that cannot be copied, for lack of room or because its region is pinned, is forwarded to itself
+ * and its region becomes old. So an evacuation always ends with a whole heap.
+ */
+#pragma once
+#include "gc/candidate.h"
+
+enum { AGE_LIMIT = 16 };
+
+typedef struct EvacuationPlan {
+    GroupSet groups;       /* candidates to collect, besides all that is young */
+    unsigned tenuring_age; /* an object this old is promoted; at AGE_LIMIT none is for its age */
+    size_t survivor_limit; /* bytes; the rest is promoted */
+    unsigned worker_count;
+} EvacuationPlan;
+
+typedef struct EvacuationResult {
+    size_t copied[ROLE_COUNT];   /* bytes, by the role of the region that they left */
+    size_t age_bytes[AGE_LIMIT]; /* of the new survivors */
+    size_t promoted;             /* bytes that became old, humongous ones included */
+    size_t dirty_cards;
+    unsigned workers_used;
+    bool ran_out_of_room;
+    bool survivors_overflowed;
+    int64_t trace_nanos; /* the part between setting up and processing references */
+} EvacuationResult;
+
+void evacuation_reserve(void);
+
+/* The world is stopped. */
+EvacuationResult evacuation_run(const EvacuationPlan *plan);
+
+/* Lets go of the old regions that are partly filled, which pauses otherwise go on promoting into. */
+void evacuation_forget_regions(void);

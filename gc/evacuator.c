@@ -1,0 +1,399 @@
+#include "gc/evacuator.h"
+
+#include "base/flags.h"
+#include "gc/crew.h"
+#include "gc/scrub.h"
+#include "gc/world.h"
+
+#include <string.h>
+
+Evacuator *evacuators;
+
+#define FORWARDED ((uint64_t)1 << 63)
+#define DESTINATION_STEP (32 * KB)
+/* Waking a helper, and making every forwarding atomic, pays only for more work than this. */
+#define BYTES_ALONE (256 * KB)
+
+enum {
+    CARDS_ALONE = 512,
+    BATCH = 64,       /* slots between looks at the other workers */
+    STACK_SLACK = 32, /* slots that card scanning leaves waiting, while their objects are prefetched */
+    CARDS_AHEAD = 4,  /* dirty cards that are prefetched */
+};
+
+static struct {
+    WorkPool pool;
+    EvacuationPlan plan;
+    bool is_contended; /* helpers have been invited */
+    bool may_discover;
+    alignas(CACHE_LINE) _Atomic size_t survivor_bytes;
+    alignas(CACHE_LINE) _Atomic uint32_t next_region;
+    uint32_t region_count;
+} trace = {.pool = WORK_POOL_EMPTY};
+
+static void help(unsigned worker);
+
+/* Only the leader finds helpers not yet invited, and it is never between reading and writing a header here.
+ */
+static void invite_helpers(void)
+{
+    if (!trace.is_contended && trace.may_discover && trace.plan.worker_count > 1) {
+        trace.is_contended = true;
+        crew_invite(help, trace.plan.worker_count);
+    }
+}
+
+static bool change_region(Destination *to, RegionKind kind)
+{
+    Region *region = region_take(kind);
+    if (!region)
+        return false;
+    if (to->region)
+        to->region->top = to->top;
+    cards_fill(region->bottom, region_end(region), kind == REGION_OLD ? CARD_CLEAN : CARD_YOUNG);
+    region_roles[region_number(region)] = kind == REGION_OLD ? ROLE_NONE : ROLE_TO_SURVIVOR;
+    *to = (Destination){.top = region->bottom, .end = region->bottom, .region = region};
+    return true;
+}
+
+/* Makes room for `size` more bytes at `to`, if it can. */
+static bool extend(Evacuator *self, Destination *to, size_t size)
+{
+    bool is_survivor = to == &self->survivor;
+    if (to->is_exhausted)
+        return false;
+    if (is_survivor && trace.survivor_bytes + size > trace.plan.survivor_limit) {
+        to->is_exhausted = self->result.survivors_overflowed = true;
+        return false;
+    }
+    bool fits = to->region && size <= (size_t)(region_end(to->region) - to->top);
+    if (!fits && !change_region(to, is_survivor ? REGION_SURVIVOR : REGION_OLD)) {
+        to->is_exhausted = true;
+        return false;
+    }
+    char *end = MIN(to->top + MAX(size, DESTINATION_STEP), region_end(to->region));
+    size_t step = (size_t)(end - to->end);
+    to->end = end;
+    if (is_survivor)
+        trace.survivor_bytes += step;
+    self->bytes_taken += step;
+    if (self->bytes_taken > BYTES_ALONE)
+        invite_helpers();
+    return true;
+}
+
+ALWAYS_INLINE bool has_room(Evacuator *self, Destination *to, size_t size)
+{
+    return LIKELY(size <= (size_t)(to->end - to->top)) || (!to->is_exhausted && extend(self, to, size));
+}
+
+static void reach_humongous(Evacuator *self, Object *object);
+
+/* Makes the record for a slot whose object will not move again in this pause. */
+ALWAYS_INLINE void record(Evacuator *self, HeapRef *slot, Object *target, Role role)
+{
+    if (role == ROLE_TO_SURVIVOR) {
+        barrier_mark_card(slot);
+    } else if (role < ROLE_TO_SURVIVOR) {
+        if (role != ROLE_NONE && !card_is_young(slot))
+            candidate_remember(slot, target, role);
+    } else if (role == ROLE_YOUNG_HUMONGOUS) {
+        barrier_mark_card(slot);
+        region_of(target)->old_referrers += !card_is_young(slot);
+        reach_humongous(self, target);
+    }
+}
+
+ALWAYS_INLINE void scan_slots(Evacuator *self, HeapRef *first, size_t count)
+{
+    while (count--) {
+        uint32_t bits = first[count].bits;
+        Role role = role_of(bits);
+        if (role >= ROLE_PINNED) {
+            __builtin_prefetch(bits_to_object(bits), 1);
+            work_push(&self->stack, (uintptr_t)&first[count]);
+        } else if (UNLIKELY(role != ROLE_NONE)) {
+            record(self, &first[count], bits_to_object(bits), role);
+        }
+    }
+}
+
+ALWAYS_INLINE void scan_run(void *context, HeapRef *first, size_t count)
+{
+    Evacuator *self = context;
+    if (UNLIKELY(count > WORK_SLICE))
+        work_push_slices(&self->stack, first, count);
+    else
+        scan_slots(self, first, count);
+}
+
+static void scan_referent(Evacuator *self, Object *reference)
+{
+    bool may_die = role_of(referent_slot(reference)->bits) >= ROLE_YOUNG_HUMONGOUS;
+    if (!may_die || !trace.may_discover || !references_discover(&self->found, reference))
+        scan_slots(self, referent_slot(reference), 1);
+}
+
+ALWAYS_INLINE void scan_object(Evacuator *self, Object *object, const Shape *shape)
+{
+    object_each_strong_run(object, shape, scan_run, self);
+    if (UNLIKELY(shape_is_reference(shape)))
+        scan_referent(self, object);
+}
+
+static void push_run(void *context, HeapRef *first, size_t count)
+{
+    work_push_slices(&((Evacuator *)context)->stack, first, count);
+}
+
+static void reach_humongous(Evacuator *self, Object *object)
+{
+    Region *region = region_of(object);
+    if (region->keeps_objects || atomic_exchange(&region->keeps_objects, true))
+        return;
+    const Shape *shape = object_shape(object);
+    if (shape->kind != SHAPE_PRIMITIVE_ARRAY) {
+        cards_fill((char *)object, (char *)object + shape_size(shape, object), CARD_CLEAN);
+        object_each_run(object, shape, push_run, self);
+    }
+}
+
+static inline bool header_is_claimed(uint64_t header)
+{
+    return header & (FORWARDED | MARK_SELF_FORWARDED);
+}
+
+static inline Object *forwardee(Object *object, uint64_t header)
+{
+    return header & FORWARDED ? (Object *)(header ^ FORWARDED) : object;
+}
+
+/* Replaces `*header` with `claim`, or else updates it to another worker's. The release, with the acquire of
+ * whoever finds the claim, publishes the role of the region that it names. */
+ALWAYS_INLINE bool claim_object(Object *object, uint64_t *header, uint64_t claim)
+{
+    if (trace.is_contended)
+        return __atomic_compare_exchange_n((uint64_t *)object, header, claim, false, __ATOMIC_ACQ_REL,
+                                           __ATOMIC_ACQUIRE);
+    *(uint64_t *)object = claim;
+    return true;
+}
+
+static Object *keep_in_place(Evacuator *self, Object *object, uint64_t header)
+{
+    if (!claim_object(object, &header, header | MARK_SELF_FORWARDED))
+        return forwardee(object, header);
+    Region *region = region_of(object);
+    if (!region->keeps_objects)
+        region->keeps_objects = true;
+    self->result.ran_out_of_room |= region->pins == 0;
+    bitmap_claim(object, trace.is_contended);
+    scan_object(self, object, (const Shape *)(header >> 32));
+    return object;
+}
+
+/* Most objects are small, and two overlapping moves copy each of a range of sizes without a loop. */
+ALWAYS_INLINE void copy_body(char *to, const char *from, size_t size)
+{
+    if (size <= 16) {
+        if (LIKELY(size > 0)) {
+            memcpy(to, from, 8);
+            memcpy(to + size - 8, from + size - 8, 8);
+        }
+    } else if (size <= 32) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size <= 64) {
+        memcpy(to, from, 32);
+        memcpy(to + size - 32, from + size - 32, 32);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+/* Returns where `object`, of a region with a collected `role`, lives from now on. */
+ALWAYS_INLINE Object *evacuate(Evacuator *self, Object *object, Role role)
+{
+    uint64_t header = __atomic_load_n((uint64_t *)object, __ATOMIC_ACQUIRE);
+    if (header_is_claimed(header))
+        return forwardee(object, header);
+    if (UNLIKELY(role == ROLE_PINNED))
+        return keep_in_place(self, object, header);
+
+    const Shape *shape = (const Shape *)(header >> 32);
+    size_t size = shape_size(shape, object);
+    unsigned age = (header & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
+    bool stays_young =
+        role != ROLE_FROM_OLD && age < trace.plan.tenuring_age && has_room(self, &self->survivor, size);
+    if (!stays_young && UNLIKELY(!has_room(self, &self->old, size)))
+        return keep_in_place(self, object, header);
+
+    Destination *to = stays_young ? &self->survivor : &self->old;
+    char *copy = to->top;
+    if (UNLIKELY(!claim_object(object, &header, FORWARDED | (uintptr_t)copy)))
+        return forwardee(object, header);
+    to->top = copy + size;
+    self->result.copied[role] += size;
+    if (stays_young) {
+        bool can_age = age < AGE_LIMIT - 1;
+        header += (uint64_t)can_age << MARK_AGE_SHIFT;
+        self->result.age_bytes[age + can_age] += size;
+    } else {
+        cards_record_object(copy, copy + size);
+    }
+    *(uint64_t *)copy = header;
+    copy_body(copy + OBJECT_HEADER_SIZE, (char *)object + OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE);
+    scan_object(self, (Object *)copy, shape);
+    return (Object *)copy;
+}
+
+/* Works until at most `slack` pieces wait on the stack. */
+static void drain_to(Evacuator *self, size_t slack)
+{
+    for (unsigned done = 1; work_depth(&self->stack) > slack; done++) {
+        Work work = *--self->stack.top;
+        if (UNLIKELY(work_count(work))) {
+            scan_slots(self, work_address(work), work_count(work));
+            continue;
+        }
+        HeapRef *slot = (HeapRef *)work;
+        Object *target = evacuate(self, bits_to_object(slot->bits), role_of(slot->bits));
+        uint32_t bits = address_to_bits(target);
+        slot->bits = bits;
+        record(self, slot, target, role_of(bits));
+        if (done % BATCH == 0)
+            work_share(&trace.pool, &self->stack);
+    }
+}
+
+typedef struct CardScan {
+    Evacuator *self;
+    const char *from;
+    const char *to;
+} CardScan;
+
+ALWAYS_INLINE void scan_run_within(void *context, HeapRef *first, size_t count)
+{
+    const CardScan *scan = context;
+    count = run_clip(&first, count, scan->from, scan->to);
+    scan_run(scan->self, first, count);
+}
+
+static void scan_range(Evacuator *self, const Region *region, char *from, char *to)
+{
+    CardScan scan = {self, from, to};
+    for (char *at = scrub_object_at(region, from, to); at < to;) {
+        Object *object = (Object *)at;
+        if (!object_is_filler(object))
+            object_each_run(object, object_shape(object), scan_run_within, &scan);
+        at = scrub_next_object(region, at + object_size(object), to);
+    }
+}
+
+/* Prefetches the first dirty card from `card` on, and returns the place after it. */
+static uint8_t *prefetch_dirty_card(uint8_t *card, uint8_t *end)
+{
+    card = cards_find_dirty(card, end);
+    if (card == end)
+        return end;
+    for (int offset = -CACHE_LINE; offset < CARD_SIZE; offset += CACHE_LINE)
+        __builtin_prefetch(card_address(card) + offset);
+    return card + 1;
+}
+
+/* No other worker dirties one of these cards before this one has cleaned it and pushed its slots. */
+static void scan_cards(Evacuator *self, const Region *region)
+{
+    if (trace.plan.groups)
+        cards_dirty_remembered(region->bottom, region->scan_top, trace.plan.groups);
+    uint8_t *end = card_of(region->scan_top - 1) + 1;
+    uint8_t *card = cards_find_dirty(card_of(region->bottom), end);
+    uint8_t *ahead = card;
+    for (int i = 0; i < CARDS_AHEAD && ahead < end; i++)
+        ahead = prefetch_dirty_card(ahead, end);
+    for (; card < end; card = cards_find_dirty(card + 1, end)) {
+        ahead = prefetch_dirty_card(ahead, end);
+        *card = CARD_CLEAN;
+        scan_range(self, region, card_address(card), MIN(card_address(card + 1), region->scan_top));
+        if (++self->result.dirty_cards == CARDS_ALONE)
+            invite_helpers();
+        if (work_depth(&self->stack) > 2 * (size_t)STACK_SLACK)
+            drain_to(self, STACK_SLACK);
+    }
+}
+
+static void scan_cards_and_drain(Evacuator *self)
+{
+    self->result.workers_used = 1;
+    for (uint32_t index; (index = trace.next_region++) < trace.region_count;)
+        if (regions.table[index].scan_top)
+            scan_cards(self, &regions.table[index]);
+    do
+        drain_to(self, 0);
+    while (work_steal(&trace.pool, &self->stack));
+}
+
+static void help(unsigned worker)
+{
+    work_join(&trace.pool);
+    scan_cards_and_drain(&evacuators[worker]);
+}
+
+static bool visit_and_evacuate(RootVisitor *, Object **slot)
+{
+    Role role = role_of(address_to_bits(*slot));
+    if (role >= ROLE_PINNED)
+        *slot = evacuate(&evacuators[0], *slot, role);
+    else if (role == ROLE_YOUNG_HUMONGOUS)
+        reach_humongous(&evacuators[0], *slot);
+    return true;
+}
+
+static bool visit_and_test(RootVisitor *, Object **slot)
+{
+    Role role = role_of(address_to_bits(*slot));
+    if (role < ROLE_PINNED)
+        return role != ROLE_YOUNG_HUMONGOUS || region_of(*slot)->keeps_objects;
+    uint64_t header = *(uint64_t *)*slot;
+    *slot = forwardee(*slot, header);
+    return header_is_claimed(header);
+}
+
+static bool is_settled(const Object *object)
+{
+    const Region *region = region_of(object);
+    return region->kind >= REGION_OLD && !region->is_young;
+}
+
+void evacuator_trace(const EvacuationPlan *plan)
+{
+    trace.plan = *plan;
+    trace.is_contended = false;
+    trace.may_discover = true;
+    trace.survivor_bytes = 0;
+    trace.next_region = 0;
+    trace.region_count = regions.high_water;
+
+    work_join(&trace.pool);
+    RootVisitor strong = {visit_and_evacuate, .is_settled = plan->groups ? NULL : is_settled};
+    world_visit_strong_roots(&strong);
+    world_visit_metadata_roots(&strong);
+    scan_cards_and_drain(&evacuators[0]);
+    crew_dismiss();
+}
+
+static void drain_revived(void)
+{
+    drain_to(&evacuators[0], 0);
+}
+
+void evacuator_finish(void)
+{
+    Discoveries found = {0};
+    EACH_EVACUATOR (evacuator)
+        references_gather(&found, &evacuator->found);
+    RootVisitor test = {visit_and_test, .is_settled = trace.plan.groups ? NULL : is_settled};
+    RootVisitor revive = {.visit = visit_and_evacuate};
+    references_process(&found, &(ReferenceTrace){&test, &revive, drain_revived, &trace.may_discover});
+    world.embedder->visit_weak_roots(&test);
+}

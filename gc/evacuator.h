@@ -1,0 +1,38 @@
+/* gc/evacuator.h: the parallel trace inside an evacuation: copying objects, and scanning cards and roots.
+ *
+ * Every slot that it passes ends up with its object's new address and with the record that gc/card.h asks
+ * for.
+ */
+#pragma once
+#include "gc/evacuation.h"
+#include "gc/reference.h"
+#include "gc/work.h"
+
+/* A worker copies into regions of its own, so that no allocation is atomic. */
+typedef struct Destination {
+    char *top;
+    char *end; /* advances through the region in steps */
+    Region *region;
+    bool is_exhausted;
+} Destination;
+
+/* Its work is a slot that refers to a collected region, or a slice of an array. */
+typedef struct Evacuator {
+    alignas(CACHE_LINE) WorkStack stack;
+    Destination survivor;
+    Destination old;
+    Discoveries found;
+    size_t bytes_taken; /* by its destinations' steps */
+    EvacuationResult result;
+} Evacuator;
+
+extern Evacuator *evacuators;
+
+#define EACH_EVACUATOR(evacuator) \
+    for (Evacuator *evacuator = evacuators; evacuator < evacuators + flags.ParallelGCThreads; evacuator++)
+
+/* Evacuates all that the roots and cards reach. Roles and every region's scan_top are set. */
+void evacuator_trace(const EvacuationPlan *plan);
+
+/* After that: processes references and weak roots. */
+void evacuator_finish(void);

@@ -1,0 +1,282 @@
+#include "gc/mark.h"
+
+#include "base/flags.h"
+#include "gc/crew.h"
+#include "gc/reference.h"
+#include "gc/snapshot.h"
+#include "gc/work.h"
+#include "gc/world.h"
+
+#include <string.h>
+
+uint64_t *mark_bitmap;
+uint32_t mark_limits[REGION_NUMBER_LIMIT];
+
+enum {
+    PREFETCH_DEPTH = 8, /* objects that are on their way from memory while one is scanned */
+    BATCH = 256,        /* pieces of work between looks at the other workers */
+    BATCHES_ALONE = 32, /* before helpers are worth waking */
+};
+
+/* Its work is a marked object that has not been scanned, or a slice of an array. */
+typedef struct Marker {
+    alignas(CACHE_LINE) WorkStack stack;
+    Discoveries found;
+    size_t *live_bytes; /* by region index */
+} Marker;
+
+static struct {
+    WorkPool pool;
+    Marker *markers;
+    unsigned worker_count;
+    bool (*should_stop)(void);
+    bool is_contended;
+    bool may_discover;
+    bool is_begun;
+} marking = {.pool = WORK_POOL_EMPTY};
+
+#define EACH_MARKER(marker) \
+    for (Marker *marker = marking.markers; marker < marking.markers + flags.ParallelGCThreads; marker++)
+
+bool mark_reserve(void)
+{
+    mark_bitmap = regions_reserve_table(BITMAP_HEAP_BYTES);
+    marking.markers = work_allocate_workers(sizeof(Marker));
+    return mark_bitmap != NULL;
+}
+
+ALWAYS_INLINE void mark(Marker *marker, uint32_t bits)
+{
+    if (!mark_judges(bits))
+        return;
+    Object *object = bits_to_object(bits);
+    if (!bitmap_claim(object, marking.is_contended))
+        return;
+    /* A young pause may free a humongous array of primitives, so the stack must not hold one. */
+    bool starts_region = ((uintptr_t)object & (regions.size - 1)) == 0;
+    if (UNLIKELY(starts_region) && region_of(object)->kind == REGION_HUMONGOUS &&
+        object_shape(object)->kind == SHAPE_PRIMITIVE_ARRAY)
+        return;
+    work_push(&marker->stack, (uintptr_t)object);
+}
+
+ALWAYS_INLINE void mark_run(void *context, HeapRef *first, size_t count)
+{
+    Marker *marker = context;
+    if (UNLIKELY(count > WORK_SLICE)) {
+        work_push_slices(&marker->stack, first, count);
+        return;
+    }
+    while (count--)
+        mark(marker, slot_bits(&first[count]));
+}
+
+static void mark_referent(Marker *marker, Object *reference)
+{
+    Object *referent = ref_load(referent_slot(reference));
+    if (!referent || mark_is_live(referent))
+        return;
+    if (!marking.may_discover || !references_discover(&marker->found, reference))
+        mark(marker, address_to_bits(referent));
+}
+
+ALWAYS_INLINE void scan(Marker *marker, Object *object)
+{
+    const Shape *shape = object_shape(object);
+    marker->live_bytes[(size_t)((char *)object - regions.start) >> regions.shift] +=
+        shape_size(shape, object);
+    if (shape->keeper)
+        mark(marker, ref_encode(*shape->keeper).bits);
+    object_each_strong_run(object, shape, mark_run, marker);
+    if (UNLIKELY(shape_is_reference(shape)))
+        mark_referent(marker, object);
+}
+
+/* Objects pass from the stack through a short queue, which gives their prefetches time to land. */
+static void mark_batch(Marker *marker)
+{
+    Object *queue[PREFETCH_DEPTH];
+    unsigned entered = 0;
+    unsigned scanned = 0;
+    for (unsigned taken = 0;;) {
+        if (taken < BATCH && entered - scanned < PREFETCH_DEPTH && work_depth(&marker->stack) > 0) {
+            Work work = *--marker->stack.top;
+            taken++;
+            if (UNLIKELY(work_count(work))) {
+                mark_run(marker, work_address(work), work_count(work));
+            } else {
+                __builtin_prefetch((void *)work);
+                queue[entered++ % PREFETCH_DEPTH] = (Object *)work;
+            }
+        } else if (scanned != entered) {
+            scan(marker, queue[scanned++ % PREFETCH_DEPTH]);
+        } else {
+            return;
+        }
+    }
+}
+
+static void drain_as(unsigned worker)
+{
+    Marker *marker = &marking.markers[worker];
+    if (!marker->live_bytes)
+        marker->live_bytes = allocate_zeroed(regions.count, sizeof(size_t));
+    work_join(&marking.pool);
+    for (unsigned batches = 1; work_depth(&marker->stack) > 0 || work_steal(&marking.pool, &marker->stack);
+         batches++) {
+        mark_batch(marker);
+        if (marking.should_stop && marking.should_stop()) {
+            work_leave(&marking.pool, worker == 0 ? NULL : &marker->stack);
+            return;
+        }
+        if (worker == 0 && batches == BATCHES_ALONE && marking.worker_count > 1 && !marking.is_contended) {
+            marking.is_contended = true;
+            crew_invite(drain_as, marking.worker_count);
+        }
+        work_share(&marking.pool, &marker->stack);
+    }
+}
+
+static bool visit_and_mark(RootVisitor *, Object **slot)
+{
+    mark(&marking.markers[0], address_to_bits(*slot));
+    return true;
+}
+
+static bool visit_and_test(RootVisitor *, Object **slot)
+{
+    return mark_is_live(*slot);
+}
+
+static RootVisitor mark_visitor = {visit_and_mark, .finds_dead_classes = true};
+RootVisitor mark_test = {visit_and_test, .finds_dead_classes = false};
+
+static bool has_work(void)
+{
+    return work_depth(&marking.markers[0].stack) > 0 || marking.pool.offered.count > 0;
+}
+
+bool mark_drain(unsigned worker_count, bool (*should_stop)(void))
+{
+    marking.worker_count = worker_count;
+    marking.should_stop = should_stop;
+    while (snapshot_drain_one(&mark_visitor) || has_work()) {
+        drain_as(0);
+        crew_dismiss();
+        marking.is_contended = false;
+        if (should_stop && should_stop())
+            return false;
+    }
+    return true;
+}
+
+void mark_begin(void)
+{
+    ASSERT(!marking.is_begun);
+    marking.is_begun = true;
+    marking.may_discover = true;
+    EACH_REGION (region)
+        if (region->kind != REGION_FREE)
+            mark_limits[region_number(region)] = address_to_bits(region->top);
+    world_visit_strong_roots(&mark_visitor);
+    if (!flags.ClassUnloading)
+        world.embedder->visit_keepers(&mark_visitor);
+}
+
+bool mark_catch_up(unsigned worker_count, bool (*should_stop)(void))
+{
+    EACH_MUTATOR (mutator)
+        snapshot_flush(mutator);
+    /* Only for the sake of code that has come onto a stack, whose objects its frames still need. */
+    world_visit_strong_roots(&mark_visitor);
+    return mark_drain(worker_count, should_stop);
+}
+
+typedef struct CodeVisitor {
+    RootVisitor visitor;
+    VECTOR(Object *) unmarked;
+} CodeVisitor;
+
+static bool visit_code_object(RootVisitor *visitor, Object **slot)
+{
+    if (mark_is_live(*slot))
+        return true;
+    VECTOR_PUSH(((CodeVisitor *)visitor)->unmarked, *slot);
+    return false;
+}
+
+void mark_settle_code(unsigned worker_count)
+{
+    CodeVisitor code = {.visitor.visit = visit_code_object};
+    world.embedder->visit_code_roots(&code.visitor);
+    VECTOR_EACH (object, code.unmarked)
+        root_visit(&mark_visitor, object);
+    VECTOR_FREE(code.unmarked);
+    mark_drain(worker_count, NULL);
+}
+
+static void drain_revived(void)
+{
+    mark_drain(marking.worker_count, NULL);
+}
+
+static size_t count_live_bytes(const Region *region)
+{
+    if (region_is_humongous(region))
+        return mark_is_live((Object *)region->head->bottom) ? region_used(region) : 0;
+    size_t bytes = (size_t)(region->top - mark_limit(region));
+    EACH_MARKER (marker)
+        bytes += marker->live_bytes ? marker->live_bytes[region_index(region)] : 0;
+    return bytes;
+}
+
+void mark_finish(unsigned worker_count)
+{
+    marking.worker_count = worker_count;
+    Discoveries found = {0};
+    EACH_MARKER (marker)
+        references_gather(&found, &marker->found);
+    references_process(&found,
+                       &(ReferenceTrace){&mark_test, &mark_visitor, drain_revived, &marking.may_discover});
+    EACH_REGION (region)
+        region->live_bytes = count_live_bytes(region);
+}
+
+void mark_release_mutators(void)
+{
+    world_set_marking(false);
+    EACH_MUTATOR (mutator)
+        snapshot_flush(mutator);
+}
+
+void mark_forget(const Region *first)
+{
+    if (!marking.is_begun)
+        return;
+    if (region_is_humongous(first))
+        *bitmap_word(first->bottom) = 0;
+    else
+        memset(bitmap_word(first->bottom), 0, regions.size / BITMAP_HEAP_BYTES);
+    for (const Region *region = first; region < regions.table + regions.high_water && region->head == first;
+         region++)
+        mark_limits[region_number(region)] = 0;
+}
+
+void mark_clear(void)
+{
+    if (!marking.is_begun)
+        return;
+    marking.is_begun = false;
+    while (snapshot_drain_one(NULL))
+        continue;
+    VECTOR_FREE(marking.pool.offered);
+    EACH_MARKER (marker) {
+        work_reset(&marker->stack);
+        VECTOR_FREE(marker->found);
+        free(marker->live_bytes);
+        marker->live_bytes = NULL;
+    }
+    EACH_REGION (region)
+        mark_limits[region_number(region)] = 0;
+    regions_clear_table(mark_bitmap, BITMAP_HEAP_BYTES);
+}

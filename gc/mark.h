@@ -1,0 +1,58 @@
+/* gc/mark.h: marking, both concurrent and for a full collection. Only the turn's holder calls it.
+ *
+ * Marking judges the objects that lie below their region's limit, which is its top when marking began.
+ * Those above came later and count as alive. Nothing below a limit moves until marking has finished.
+ */
+#pragma once
+#include "gc/bitmap.h"
+#include "gc/scan.h"
+
+/* As HeapRef bits, by region number; zero for a region with nothing to judge. */
+extern uint32_t mark_limits[REGION_NUMBER_LIMIT];
+
+static inline bool mark_judges(uint32_t bits)
+{
+    return bits < mark_limits[bits >> regions.ref_shift];
+}
+
+/* Final once marking has finished. Any thread may ask. */
+static inline bool mark_is_live(const Object *object)
+{
+    return !mark_judges(address_to_bits(object)) || bitmap_has(object);
+}
+
+static inline char *mark_limit(const Region *region)
+{
+    uint32_t limit = mark_limits[region_number(region)];
+    return limit ? (char *)bits_to_object(limit) : region->bottom;
+}
+
+/* Says whether an object is live, and moves nothing. */
+extern RootVisitor mark_test;
+
+bool mark_reserve(void);
+
+/* Sets the limits and marks the roots. The world is stopped. */
+void mark_begin(void);
+
+/* Marks until nothing is left, and returns true, or until `should_stop`, unless that is NULL. */
+bool mark_drain(unsigned worker_count, bool (*should_stop)(void));
+
+/* The first half of a concurrent marking's last pause: takes in what mutators hold, then drains. */
+bool mark_catch_up(unsigned worker_count, bool (*should_stop)(void));
+
+/* Concurrent marking does not see code hand one of its objects to the program. So it gives up the code that
+ * has an unmarked object, but keeps the object, for the next marking to judge. */
+void mark_settle_code(unsigned worker_count);
+
+/* After the last drain: processes references, and sets every region's live_bytes. */
+void mark_finish(unsigned worker_count);
+
+/* Turns the mutators' barrier off, and takes their buffers from them. The world is stopped. */
+void mark_release_mutators(void);
+
+/* For a region that is about to be freed while marks are in use. */
+void mark_forget(const Region *region);
+
+/* Drops the marks, the limits and any unfinished work. No mutator has its barrier on. */
+void mark_clear(void);

@@ -1,0 +1,34 @@
+#include "gc/metadata.h"
+
+#include "gc/heap.h"
+#include "gc/world.h"
+
+static _Atomic size_t threshold; /* never counts as less than MetaspaceSize */
+
+static size_t size_with_free_percent(size_t used, int64_t percent)
+{
+    return percent < 100 ? used * 100 / (size_t)(100 - percent) : SIZE_MAX;
+}
+
+void metadata_unload(void)
+{
+    world.embedder->unload();
+    size_t used = world.embedder->metadata_size();
+    size_t raised = MAX((size_t)threshold, size_with_free_percent(used, flags.MinMetaspaceFreeRatio));
+    threshold = MIN(raised, size_with_free_percent(used, flags.MaxMetaspaceFreeRatio));
+}
+
+bool heap_admit_metadata(Mutator *mutator, size_t size)
+{
+    size_t wanted = world.embedder->metadata_size() + size;
+    if (wanted > flags.MaxMetaspaceSize) {
+        heap_collect(mutator, GC_CAUSE_METADATA_EXHAUSTION);
+        return world.embedder->metadata_size() + size <= flags.MaxMetaspaceSize;
+    }
+    if (wanted > MAX((size_t)threshold, flags.MetaspaceSize) && flags.ClassUnloading) {
+        /* A concurrent cycle takes a while, and loading goes on. */
+        threshold = wanted + wanted / 8;
+        heap_collect(mutator, GC_CAUSE_METADATA_THRESHOLD);
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* gc/pause.h: the collections that stop the world. The caller holds the turn and has stopped it. */
+#pragma once
+#include "gc/heap.h"
+
+/* Young or mixed. Starts a concurrent cycle if one is due. */
+void pause_young(GcCause cause);
+
+/* A young pause that starts a cycle, in place of any mixed pauses to come. None is active. If the cycle's
+ * thread cannot start, this is a full collection and returns false. */
+bool pause_start_cycle(GcCause cause);
+
+/* A last resort also clears soft references, and compacts as tightly as can be. */
+void pause_full(GcCause cause, bool is_last_resort);

@@ -1,0 +1,249 @@
+#include "gc/region.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+
+#include <pthread.h>
+#include <string.h>
+
+RegionSpace regions;
+RefEncoding ref_encoding;
+
+enum {
+    POISON = 0xdb,        /* as a header, a forwarding word that points nowhere */
+    STRESS_ROTATION = 16, /* regions that stress goes round, so that poison lasts */
+    SCALED_SHIFT = 3,
+};
+
+#define HUGE_PAGE_SIZE (2 * MB)
+#define CLASS_SPACE_END (2 * GB)
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint32_t lowest_free; /* none below it is free */
+static _Atomic uint32_t taken_count;
+static _Atomic uint32_t resident_count;
+
+/* Tries a few places in [CLASS_SPACE_END, limit), leaving the last region out. */
+static char *reserve_below(uintptr_t limit, size_t size)
+{
+    for (uintptr_t at = CLASS_SPACE_END; at + size + regions.size <= limit; at += GB / 2) {
+        char *start = os_reserve((void *)at, size, REGION_SIZE_MOST);
+        if (start)
+            return start;
+    }
+    return NULL;
+}
+
+static bool encoding_allowed(const char *name)
+{
+    return strcmp(flags.ReferenceEncoding, "best") == 0 || strcmp(flags.ReferenceEncoding, name) == 0;
+}
+
+static char *reserve_addressable(size_t size)
+{
+    char *start = NULL;
+    if (encoding_allowed("unscaled") && (start = reserve_below(4 * GB, size))) {
+        ref_encoding = (RefEncoding){0, 0};
+    } else if (encoding_allowed("zero-based") && (start = reserve_below(32 * GB, size))) {
+        ref_encoding = (RefEncoding){0, SCALED_SHIFT};
+    } else if (encoding_allowed("based") &&
+               (start = os_reserve(NULL, size + REGION_SIZE_MOST, REGION_SIZE_MOST))) {
+        /* The first region's worth stays inaccessible, so that null decoded without a test faults. */
+        start += REGION_SIZE_MOST;
+        ref_encoding = (RefEncoding){(uintptr_t)start - regions.size, SCALED_SHIFT};
+    }
+    return start;
+}
+
+static void *reserve_zeroed(size_t size)
+{
+    size = align_up(size, OS_PAGE_SIZE);
+    void *memory = os_reserve(NULL, size, OS_PAGE_SIZE);
+    return memory && os_commit(memory, size) ? memory : NULL;
+}
+
+const char *regions_reserve(size_t heap_size, size_t region_size)
+{
+    if (!encoding_allowed("unscaled") && !encoding_allowed("zero-based") && !encoding_allowed("based"))
+        return "ReferenceEncoding must be best, unscaled, zero-based or based";
+    regions.size = region_size;
+    regions.shift = (unsigned)__builtin_ctzll(region_size);
+    regions.count = regions_needed(heap_size);
+    regions.start = reserve_addressable(heap_size);
+    regions.table = reserve_zeroed(regions.count * sizeof(Region));
+    if (!regions.start || !regions.table)
+        return format_text("Could not reserve enough space for %zuKB object heap", heap_size / KB);
+    regions.end = regions.start + heap_size;
+    regions.ref_shift = regions.shift - ref_encoding.shift;
+    if (flags.UseTransparentHugePages)
+        os_prefer_huge_pages(regions.start, heap_size);
+    return NULL;
+}
+
+void *regions_reserve_table(size_t heap_bytes)
+{
+    size_t size = align_up((size_t)(regions.end - regions.start) / heap_bytes, OS_PAGE_SIZE);
+    char *table = reserve_zeroed(size);
+    /* A small heap uses only the table's start, where a huge page would be mostly waste. */
+    if (table && flags.UseTransparentHugePages && size > 2 * HUGE_PAGE_SIZE)
+        os_prefer_huge_pages(table + HUGE_PAGE_SIZE, size - HUGE_PAGE_SIZE);
+    return table;
+}
+
+void regions_clear_table(void *table, size_t heap_bytes)
+{
+    os_discard(table, align_up(regions.high_water * regions.size / heap_bytes, OS_PAGE_SIZE));
+}
+
+/* Commits whole huge pages: the system backs only those that lie within one mapping. */
+static bool raise_high_water(uint32_t count)
+{
+    uint32_t old_count = regions.high_water;
+    if (count <= old_count)
+        return true;
+    count = MIN(regions.count, regions_needed(align_up(count * regions.size, HUGE_PAGE_SIZE)));
+    if (!os_commit(regions.start + old_count * regions.size, (count - old_count) * regions.size))
+        return false;
+    for (uint32_t i = old_count; i < count; i++) {
+        Region *region = &regions.table[i];
+        region->bottom = region->top = regions.start + i * regions.size;
+        region->head = region;
+    }
+    regions.high_water = count;
+    return true;
+}
+
+static void set_resident(Region *region)
+{
+    resident_count += !region->is_resident;
+    region->is_resident = true;
+}
+
+/* Takes `first`, and as many regions after it as `used` needs. */
+static void occupy(Region *first, RegionKind kind, size_t used)
+{
+    char *top = first->bottom + used;
+    for (Region *region = first; region == first || region_end(region - 1) < top; region++) {
+        ASSERT(region->kind == REGION_FREE);
+        region->kind = region == first ? kind : REGION_CONTINUATION;
+        region->head = first;
+        region->top = MIN(top, region_end(region));
+        region->was_zero = !region->is_resident;
+        set_resident(region);
+        taken_count++;
+    }
+}
+
+static Region *find_run(uint32_t from, uint32_t length)
+{
+    uint32_t run = 0;
+    for (uint32_t i = from; i < regions.count; i++) {
+        run = regions.table[i].kind == REGION_FREE ? run + 1 : 0;
+        if (run == length)
+            return raise_high_water(i + 1) ? &regions.table[i + 1 - length] : NULL;
+    }
+    return NULL;
+}
+
+static Region *take(RegionKind kind, uint32_t length, size_t used)
+{
+    static uint32_t rotation;
+    pthread_mutex_lock(&lock);
+    while (lowest_free < regions.count && regions.table[lowest_free].kind != REGION_FREE)
+        lowest_free++;
+    Region *region = NULL;
+    if (flags.StressGCInterval && kind != REGION_HUMONGOUS)
+        region = find_run(lowest_free + rotation++ % STRESS_ROTATION, length);
+    if (!region)
+        region = find_run(lowest_free, length);
+    if (region)
+        occupy(region, kind, used);
+    pthread_mutex_unlock(&lock);
+    return region;
+}
+
+Region *region_take(RegionKind kind)
+{
+    return take(kind, 1, 0);
+}
+
+Region *region_take_humongous(size_t size)
+{
+    return take(REGION_HUMONGOUS, regions_needed(size), size);
+}
+
+void region_retake(Region *region, RegionKind kind, size_t used)
+{
+    pthread_mutex_lock(&lock);
+    occupy(region, kind, used);
+    pthread_mutex_unlock(&lock);
+}
+
+void region_poison(char *from, const char *to)
+{
+    if (flags.StressGCInterval && from < to)
+        memset(from, POISON, (size_t)(to - from));
+}
+
+void region_free(Region *first)
+{
+    pthread_mutex_lock(&lock);
+    lowest_free = MIN(lowest_free, region_index(first));
+    for (Region *region = first; region < regions.table + regions.high_water && region->head == first;
+         region++) {
+        ASSERT(region->kind != REGION_FREE && region->pins == 0);
+        *region =
+            (Region){.bottom = region->bottom, .top = region->bottom, .head = region, .is_resident = true};
+        taken_count--;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+RegionCensus regions_census(void)
+{
+    RegionCensus census = {0};
+    EACH_REGION (region) {
+        census.count[region->kind]++;
+        census.used[region->kind] += region_used(region);
+    }
+    census.count[REGION_FREE] = regions_free_count();
+    return census;
+}
+
+uint32_t regions_free_count(void)
+{
+    return regions.count - taken_count;
+}
+
+size_t regions_resident_size(void)
+{
+    return resident_count * regions.size;
+}
+
+void regions_pretouch(size_t size)
+{
+    pthread_mutex_lock(&lock);
+    uint32_t count = raise_high_water(regions_needed(size)) ? regions_needed(size) : 0;
+    for (Region *region = regions.table; region < regions.table + count; region++) {
+        for (size_t at = 0; !region->is_resident && at < regions.size; at += OS_PAGE_SIZE)
+            region->bottom[at] = 0;
+        set_resident(region);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void regions_trim(size_t size)
+{
+    if (flags.AlwaysPreTouch || flags.StressGCInterval)
+        return;
+    for (uint32_t i = regions.high_water; i-- > 0 && regions_resident_size() > size;) {
+        Region *region = &regions.table[i];
+        pthread_mutex_lock(&lock);
+        if (region->kind == REGION_FREE && region->is_resident) {
+            os_discard(region->bottom, regions.size);
+            region->is_resident = false;
+            resident_count--;
+        }
+        pthread_mutex_unlock(&lock);
+    }
+}

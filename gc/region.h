@@ -1,0 +1,139 @@
+/* gc/region.h: the heap's address space, cut into equal regions.
+ *
+ * (1) A region's objects lie without gaps in [bottom, top); a filler stands in for a gap. The exceptions are
+ *     live allocation buffers, and regions that await scrubbing (gc/scrub.h).
+ * (2) An object of half a region or more is humongous: it starts a run of regions that it shares with
+ * nothing. (3) Regions are taken lowest first, so the memory that is resident is the most that was needed at
+ * once.
+ */
+#pragma once
+#include "gc/object.h"
+
+typedef enum RegionKind : uint8_t {
+    REGION_FREE,
+    REGION_EDEN,
+    REGION_SURVIVOR,
+    REGION_OLD,
+    REGION_HUMONGOUS,
+    REGION_CONTINUATION, /* of the humongous region before it */
+    REGION_KIND_COUNT,
+} RegionKind;
+
+typedef struct Region {
+    char *bottom;
+    char *top;
+    struct Region *head; /* where its first object starts: itself, unless it is a continuation */
+    RegionKind kind;
+    bool is_resident; /* if not, its memory reads as zero */
+    bool was_zero;    /* when it was last taken */
+    bool is_young; /* humongous: every old reference to it lies on a dirty card, so a young pause can free it
+                    */
+    _Atomic uint32_t pins;
+    uint32_t eden_order; /* eden: how many regions had been handed out since the last pause */
+
+    /* During an evacuation. */
+    char *scan_top;                 /* the cards below it are roots */
+    _Atomic bool keeps_objects;     /* something in it is alive and did not move */
+    _Atomic uint32_t old_referrers; /* young and humongous: old slots that refer to it */
+
+    /* From marking. */
+    size_t live_bytes;
+    char *scrub_top; /* not NULL while it awaits scrubbing */
+} Region;
+
+typedef struct RegionSpace {
+    char *start;
+    char *end;
+    size_t size;        /* of one region */
+    unsigned shift;     /* log2 of that */
+    unsigned ref_shift; /* turns a HeapRef into its region's number */
+    uint32_t count;
+    _Atomic uint32_t high_water; /* no region from here on has ever been used */
+    Region *table;
+} RegionSpace;
+
+extern RegionSpace regions;
+
+/* Regions are numbered from the encoding's base, so that null has a number that no region has. */
+enum { REGION_NUMBER_LIMIT = 1 << 15 };
+
+#define REGION_SIZE_LEAST MB
+#define REGION_SIZE_MOST (32 * MB)
+/* What 32-bit references reach, less a region for null and one so that the heap's end has a reference. */
+#define HEAP_SIZE_LIMIT (32 * GB - 2 * REGION_SIZE_MOST)
+
+#define EACH_REGION(region)                                                                                  \
+    for (Region *region = regions.table, *region##_end = region + regions.high_water; region < region##_end; \
+         region++)
+
+static inline Region *region_of(const void *address)
+{
+    return &regions.table[(size_t)((const char *)address - regions.start) >> regions.shift];
+}
+
+static inline uint32_t region_index(const Region *region)
+{
+    return (uint32_t)(region - regions.table);
+}
+
+static inline uint32_t region_number(const Region *region)
+{
+    return ref_encode((const Object *)region->bottom).bits >> regions.ref_shift;
+}
+
+static inline char *region_end(const Region *region)
+{
+    return region->bottom + regions.size;
+}
+
+static inline size_t region_used(const Region *region)
+{
+    return (size_t)(region->top - region->bottom);
+}
+
+static inline bool region_is_humongous(const Region *region)
+{
+    return region->kind >= REGION_HUMONGOUS;
+}
+
+static inline bool size_is_humongous(size_t size)
+{
+    return size >= regions.size / 2;
+}
+
+static inline uint32_t regions_needed(size_t size)
+{
+    return (uint32_t)(align_up(size, regions.size) >> regions.shift);
+}
+
+/* Reserves the heap and sets ref_encoding. Returns NULL, or why it failed. */
+const char *regions_reserve(size_t heap_size, size_t region_size);
+/* Zeroed memory for a table with one byte for every `heap_bytes` of the heap, or NULL. */
+void *regions_reserve_table(size_t heap_bytes);
+/* Zeroes such a table and gives its memory back. */
+void regions_clear_table(void *table, size_t heap_bytes);
+
+/* Any thread may take regions. Both return NULL if there is no room. */
+Region *region_take(RegionKind kind);
+Region *region_take_humongous(size_t size);
+/* For a compaction, which first frees what it moves: takes the very regions that it filled. */
+void region_retake(Region *region, RegionKind kind, size_t used);
+/* Frees a region, or the whole run that a humongous one starts. */
+void region_free(Region *region);
+
+/* Under stress, overwrites [from, to) so that a stale pointer fails at once. */
+void region_poison(char *from, const char *to);
+
+typedef struct RegionCensus {
+    uint32_t count[REGION_KIND_COUNT];
+    size_t used[REGION_KIND_COUNT];
+} RegionCensus;
+
+RegionCensus regions_census(void);
+uint32_t regions_free_count(void);
+size_t regions_resident_size(void);
+
+/* Touches the heap's first `size` bytes. */
+void regions_pretouch(size_t size);
+/* Gives free regions back to the system, highest first, until at most `size` bytes are resident. */
+void regions_trim(size_t size);

@@ -1,0 +1,210 @@
+#include "gc/report.h"
+
+#include "base/log.h"
+#include "base/os.h"
+#include "gc/sizing.h"
+#include "gc/verifier.h"
+#include "gc/world.h"
+
+#include <sys/resource.h>
+
+#define TITLE_FORMAT "%s%s%s%s"
+#define TITLE(name, cause) name, (cause) ? " (" : "", (cause) ? (cause) : "", (cause) ? ")" : ""
+
+static HeapCounters counters;
+static uint32_t next_id;
+static int64_t last_pause_end;
+
+uint32_t report_next_id(void)
+{
+    return next_id++;
+}
+
+int64_t report_last_pause_end(void)
+{
+    return last_pause_end;
+}
+
+double report_millis(int64_t nanos)
+{
+    return (double)nanos / NANOS_PER_MILLI;
+}
+
+void report_start(void)
+{
+    counters.last_whole_trace = last_pause_end = os_monotonic_nanos();
+    log_line(LOG_GC, LOG_INFO, "Using %s",
+             flags.UseG1GC         ? "G1"
+             : flags.UseParallelGC ? "Parallel"
+                                   : "Serial");
+    if (!log_enabled(LOG_GC_INIT, LOG_INFO))
+        return;
+    const char *encoding = ref_encoding.base    ? "Non-zero based"
+                           : ref_encoding.shift ? "Zero based"
+                                                : "32-bit";
+    log_line(LOG_GC_INIT, LOG_INFO, "CPUs: %d available", os_processor_count());
+    log_line(LOG_GC_INIT, LOG_INFO, "Memory: %zuM", os_memory_size() / MB);
+    log_line(LOG_GC_INIT, LOG_INFO, "Compressed Oops: Enabled (%s)", encoding);
+    log_line(LOG_GC_INIT, LOG_INFO, "Heap Region Size: %zuM", regions.size / MB);
+    log_line(LOG_GC_INIT, LOG_INFO, "Heap Min Capacity: %zuM", flags.MinHeapSize / MB);
+    log_line(LOG_GC_INIT, LOG_INFO, "Heap Initial Capacity: %zuM", flags.InitialHeapSize / MB);
+    log_line(LOG_GC_INIT, LOG_INFO, "Heap Max Capacity: %zuM", flags.MaxHeapSize / MB);
+    log_line(LOG_GC_INIT, LOG_INFO, "Pre-touch: %s", flags.AlwaysPreTouch ? "Enabled" : "Disabled");
+    log_line(LOG_GC_INIT, LOG_INFO, "Parallel Workers: %ld", flags.ParallelGCThreads);
+    log_line(LOG_GC_INIT, LOG_INFO, "Concurrent Workers: %ld", flags.ConcGCThreads);
+}
+
+static uint32_t humongous_count(const RegionCensus *census)
+{
+    return census->count[REGION_HUMONGOUS] + census->count[REGION_CONTINUATION];
+}
+
+/* Eden counts as committed up to its planned size, and the old generation has the rest of the capacity. */
+static HeapUsage usage_of(const RegionCensus *census)
+{
+    HeapUsage usage = {.committed = sizing_capacity(), .max = flags.MaxHeapSize};
+    size_t old_count = census->count[REGION_OLD] + humongous_count(census);
+    size_t survivor = census->count[REGION_SURVIVOR] * regions.size;
+    size_t eden = MAX(census->count[REGION_EDEN], sizing_eden_regions()) * regions.size;
+    eden = MIN(eden, usage.committed - old_count * regions.size - survivor);
+    usage.space_used[SPACE_EDEN] = census->used[REGION_EDEN];
+    usage.space_used[SPACE_SURVIVOR] = census->used[REGION_SURVIVOR];
+    usage.space_used[SPACE_OLD] = census->used[REGION_OLD] + humongous_count(census) * regions.size;
+    usage.space_committed[SPACE_EDEN] = eden;
+    usage.space_committed[SPACE_SURVIVOR] = survivor;
+    usage.space_committed[SPACE_OLD] = usage.committed - eden - survivor;
+    for (int space = 0; space < SPACE_COUNT; space++)
+        usage.used += usage.space_used[space];
+    return usage;
+}
+
+HeapUsage report_usage(void)
+{
+    RegionCensus census = regions_census();
+    return usage_of(&census);
+}
+
+HeapCounters report_counters(void)
+{
+    return counters;
+}
+
+static void read_cpu_seconds(double *user, double *system)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    *user = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
+    *system = (double)usage.ru_stime.tv_sec + (double)usage.ru_stime.tv_usec / 1e6;
+}
+
+Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *cause)
+{
+    log_line(LOG_GC_START, LOG_INFO, "GC(%u) Pause " TITLE_FORMAT, id, TITLE(name, cause));
+    if (flags.VerifyBeforeGC)
+        verifier_run("before", id);
+    Report report = {.kind = kind,
+                     .id = id,
+                     .name = name,
+                     .cause = cause,
+                     .start = os_monotonic_nanos(),
+                     .before = regions_census()};
+    report.usage_before = usage_of(&report.before);
+    if (log_enabled(LOG_GC_METASPACE, LOG_INFO))
+        report.metadata_before = world.embedder->metadata_size();
+    if (log_enabled(LOG_GC_CPU, LOG_INFO))
+        read_cpu_seconds(&report.user_before, &report.system_before);
+    return report;
+}
+
+void report_evacuation(const Report *report, const EvacuationPlan *plan, const EvacuationResult *result)
+{
+    uint32_t id = report->id;
+    log_line(LOG_GC_TASK, LOG_INFO, "GC(%u) Using %u workers of %ld for evacuation", id, result->workers_used,
+             flags.ParallelGCThreads);
+    size_t total = 0;
+    for (int age = 1; age < AGE_LIMIT; age++) {
+        total += result->age_bytes[age];
+        if (result->age_bytes[age])
+            log_line(LOG_GC_AGE, LOG_TRACE, "GC(%u) - age %3d: %10zu bytes, %10zu total", id, age,
+                     result->age_bytes[age], total);
+    }
+    if (result->ran_out_of_room)
+        log_line(LOG_GC, LOG_INFO, "GC(%u) To-space exhausted", id);
+    log_line(LOG_GC_PHASES, LOG_INFO, "GC(%u)   Evacuate Collection Set: %.1fms", id,
+             report_millis(result->trace_nanos));
+    log_line(LOG_GC_PHASES, LOG_DEBUG,
+             "GC(%u)     Cards: %zu, survived: %zuK, promoted: %zuK, old moved: %zuK in %d groups", id,
+             result->dirty_cards, total / KB, result->promoted / KB, result->copied[ROLE_FROM_OLD] / KB,
+             __builtin_popcount(plan->groups));
+    log_line(LOG_GC_PHASES, LOG_INFO, "GC(%u)   Other: %.1fms", id,
+             report_millis(os_monotonic_nanos() - report->start - result->trace_nanos));
+}
+
+static void log_regions(const Report *report, const RegionCensus *after, const HeapUsage *usage)
+{
+    const RegionCensus *before = &report->before;
+    uint32_t id = report->id;
+    uint32_t eden_target = sizing_eden_regions();
+    uint32_t survivor_target =
+        MAX(after->count[REGION_SURVIVOR], eden_target / (uint32_t)flags.SurvivorRatio);
+    log_line(LOG_GC_HEAP, LOG_INFO, "GC(%u) Eden regions: %u->%u(%u)", id, before->count[REGION_EDEN],
+             after->count[REGION_EDEN], eden_target);
+    log_line(LOG_GC_HEAP, LOG_INFO, "GC(%u) Survivor regions: %u->%u(%u)", id, before->count[REGION_SURVIVOR],
+             after->count[REGION_SURVIVOR], survivor_target);
+    log_line(LOG_GC_HEAP, LOG_INFO, "GC(%u) Old regions: %u->%u", id, before->count[REGION_OLD],
+             after->count[REGION_OLD]);
+    log_line(LOG_GC_HEAP, LOG_INFO, "GC(%u) Humongous regions: %u->%u", id, humongous_count(before),
+             humongous_count(after));
+    log_line(LOG_GC_HEAP, LOG_DEBUG, "GC(%u) Heap after GC: total %zuK, used %zuK, resident %zuK", id,
+             usage->committed / KB, usage->used / KB, regions_resident_size() / KB);
+    if (log_enabled(LOG_GC_METASPACE, LOG_INFO))
+        log_line(LOG_GC_METASPACE, LOG_INFO, "GC(%u) Metaspace: %zuK->%zuK", id, report->metadata_before / KB,
+                 world.embedder->metadata_size() / KB);
+}
+
+static void log_cpu(const Report *report)
+{
+    double user = 0;
+    double system = 0;
+    read_cpu_seconds(&user, &system);
+    log_line(LOG_GC_CPU, LOG_INFO, "GC(%u) User=%.2fs Sys=%.2fs Real=%.2fs", report->id,
+             user - report->user_before, system - report->system_before,
+             report_millis(last_pause_end - report->start) / 1000);
+}
+
+static void count_pause(PauseTotals *totals, const Report *report, const HeapUsage *after)
+{
+    totals->count++;
+    totals->nanos += last_pause_end - report->start;
+    totals->last_start = report->start;
+    totals->last_end = last_pause_end;
+    totals->last_cause = report->cause;
+    totals->last_before = report->usage_before;
+    totals->last_after = *after;
+}
+
+void report_end(const Report *report)
+{
+    RegionCensus census = regions_census();
+    HeapUsage after = usage_of(&census);
+    last_pause_end = os_monotonic_nanos();
+    if (report->kind != REPORT_REMARK) {
+        count_pause(report->kind == REPORT_FULL ? &counters.full : &counters.young, report, &after);
+        log_regions(report, &census, &after);
+    }
+    if (report->kind == REPORT_FULL)
+        counters.last_whole_trace = last_pause_end;
+    log_line(LOG_GC, LOG_INFO, "GC(%u) Pause " TITLE_FORMAT " %zuM->%zuM(%zuM) %.3fms", report->id,
+             TITLE(report->name, report->cause), report->usage_before.used / MB, after.used / MB,
+             after.committed / MB, report_millis(last_pause_end - report->start));
+    if (log_enabled(LOG_GC_CPU, LOG_INFO))
+        log_cpu(report);
+    if (flags.VerifyAfterGC)
+        verifier_run("after", report->id);
+}
+
+void report_count_cycle(int64_t start)
+{
+    counters.marking_cycles++;
+    counters.last_whole_trace = start;
+}

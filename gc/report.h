@@ -1,0 +1,36 @@
+/* gc/report.h: what every pause does at its start and its end: the log, the counters and the verifier.
+ *
+ * The caller holds world.lock, or for the first two the turn.
+ */
+#pragma once
+#include "gc/evacuation.h"
+#include "gc/heap.h"
+
+typedef enum ReportKind : uint8_t { REPORT_YOUNG, REPORT_REMARK, REPORT_FULL } ReportKind;
+
+typedef struct Report {
+    ReportKind kind;
+    uint32_t id;
+    const char *name;  /* Young (Normal) */
+    const char *cause; /* NULL for a remark pause */
+    int64_t start;
+    RegionCensus before;
+    HeapUsage usage_before;
+    size_t metadata_before;
+    double user_before, system_before;
+} Report;
+
+uint32_t report_next_id(void);
+int64_t report_last_pause_end(void);
+
+void report_start(void);
+HeapUsage report_usage(void);
+HeapCounters report_counters(void);
+
+Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *cause);
+void report_evacuation(const Report *report, const EvacuationPlan *plan, const EvacuationResult *result);
+void report_end(const Report *report);
+
+void report_count_cycle(int64_t start);
+
+double report_millis(int64_t nanos);

@@ -1,0 +1,40 @@
+/* gc/scrub.h: making old regions whole again after marking.
+ *
+ * A dead object may have lost its class, and the regions that it refers to. So until a region is scrubbed,
+ * only the mark bitmap may be used to find the objects below its mark limit. Scrubbing turns the dead into
+ * fillers, and in the same pass builds the candidates' remembered sets.
+ */
+#pragma once
+#include "gc/card.h"
+#include "gc/mark.h"
+
+/* The first object at or after `address`, where an object starts or ends, that may be read; or `to` or more.
+ */
+static inline char *scrub_next_object(const Region *region, char *address, char *to)
+{
+    if (LIKELY(!region->scrub_top))
+        return address;
+    char *limit = MIN(mark_limit(region), to);
+    return address < limit ? bitmap_next(address, limit) : address;
+}
+
+/* Where a walk must begin to see all that overlaps the card at `address`, in an old or humongous region. */
+static inline char *scrub_object_at(const Region *region, char *address, char *to)
+{
+    if (UNLIKELY(region_is_humongous(region)))
+        return region->head->bottom;
+    if (LIKELY(!region->scrub_top) || address >= mark_limit(region))
+        return cards_object_at(address);
+    char *previous = bitmap_previous(region->bottom, address);
+    return previous ? previous : scrub_next_object(region, address, to);
+}
+
+/* Turns what is unmarked in [bottom, to) into fillers, and records where every object starts. Calls `visit`,
+ * unless that is NULL, on the marked objects. */
+void scrub_gaps(Region *region, char *to, void (*visit)(Object *object));
+
+/* Notes which regions need scrubbing. Marking has finished, and the world is stopped. */
+void scrub_begin(void);
+/* Scrubs until none is left, and returns true, or until `should_stop`. */
+bool scrub_some(unsigned worker_count, bool (*should_stop)(void));
+void scrub_abandon(void);

@@ -1,0 +1,112 @@
+#include "gc/settings.h"
+
+#include "base/os.h"
+#include "gc/region.h"
+
+#include <stdio.h>
+
+#define HEAP_SIZE_LEAST (2 * MB)
+#define DEFAULT_MIN_HEAP_SIZE (8 * MB)
+/* On a machine where MinRAMPercentage gives less than this, it decides the largest heap. */
+#define SMALL_HEAP_SIZE (126 * MB)
+
+enum { TARGET_REGION_COUNT = 2048, PROCESSORS_FULLY_USED = 8 };
+
+static const char *choose_policy(void)
+{
+    if (flags.UseConcMarkSweepGC)
+        (void)fputs("Kiln: UseConcMarkSweepGC selects the concurrent policy, UseG1GC\n", stderr);
+    bool wants_concurrent = flags.UseConcMarkSweepGC || (flags.UseG1GC && flag_was_given(FLAG_UseG1GC));
+    if (wants_concurrent + flags.UseParallelGC + flags.UseSerialGC > 1)
+        return "Multiple garbage collectors selected";
+    if (!wants_concurrent && !flags.UseG1GC && !flags.UseParallelGC && !flags.UseSerialGC)
+        return "Garbage collector not selected (default collector explicitly disabled)";
+    flags.UseG1GC = !flags.UseParallelGC && !flags.UseSerialGC;
+    return NULL;
+}
+
+static void choose_thread_counts(void)
+{
+    int processors = os_processor_count();
+    if (flags.UseSerialGC)
+        flags.ParallelGCThreads = 1;
+    else if (flags.ParallelGCThreads == 0 && processors <= PROCESSORS_FULLY_USED)
+        flags.ParallelGCThreads = processors;
+    else if (flags.ParallelGCThreads == 0)
+        flags.ParallelGCThreads = PROCESSORS_FULLY_USED + (processors - PROCESSORS_FULLY_USED) * 5 / 8;
+    if (flags.ConcGCThreads == 0)
+        flags.ConcGCThreads = MAX((flags.ParallelGCThreads + 2) / 4, (int64_t)1);
+    flags.ConcGCThreads = flags.UseG1GC ? MIN(flags.ConcGCThreads, flags.ParallelGCThreads) : 0;
+}
+
+static size_t share_of_memory(double percentage)
+{
+    return (size_t)((double)(flags.MaxRAM ? flags.MaxRAM : os_memory_size()) * percentage / 100);
+}
+
+static size_t default_max_heap_size(void)
+{
+    size_t size = share_of_memory(flags.MinRAMPercentage);
+    if (size >= SMALL_HEAP_SIZE)
+        size = MAX(share_of_memory(flags.MaxRAMPercentage), SMALL_HEAP_SIZE);
+    size = MAX(MIN(size, HEAP_SIZE_LIMIT), DEFAULT_MIN_HEAP_SIZE);
+    return MAX(size, MAX(flags.InitialHeapSize, flags.MinHeapSize));
+}
+
+static size_t choose_region_size(void)
+{
+    size_t wanted = flags.G1HeapRegionSize ? flags.G1HeapRegionSize : flags.MaxHeapSize / TARGET_REGION_COUNT;
+    size_t size = REGION_SIZE_LEAST;
+    while (size < wanted && size < REGION_SIZE_MOST)
+        size *= 2;
+    return size;
+}
+
+static const char *choose_heap_sizes(void)
+{
+    if (flags.MaxHeapSize == 0)
+        flags.MaxHeapSize = default_max_heap_size();
+    if (flags.MaxHeapSize < HEAP_SIZE_LEAST)
+        return "Too small maximum heap";
+    if (flags.MaxHeapSize > HEAP_SIZE_LIMIT)
+        return format_text("Too large maximum heap: 32-bit references reach %zu MB", HEAP_SIZE_LIMIT / MB);
+    if (flags.InitialHeapSize > flags.MaxHeapSize)
+        return "Initial heap size set to a larger value than the maximum heap size";
+    if (flags.MinHeapSize > flags.MaxHeapSize)
+        return "Incompatible minimum and maximum heap sizes specified";
+    if (flags.InitialHeapSize && flags.InitialHeapSize < MB)
+        return "Too small initial heap";
+
+    flags.G1HeapRegionSize = choose_region_size();
+    size_t alignment = MAX(flags.G1HeapRegionSize, HEAP_SIZE_LEAST);
+    if (flags.MinHeapSize == 0)
+        flags.MinHeapSize = flags.InitialHeapSize ? flags.InitialHeapSize : DEFAULT_MIN_HEAP_SIZE;
+    if (flags.InitialHeapSize == 0)
+        flags.InitialHeapSize =
+            MAX(share_of_memory(flags.InitialRAMPercentage), MAX(flags.MinHeapSize, flags.NewSize));
+    flags.MaxHeapSize = align_up(flags.MaxHeapSize, alignment);
+    flags.InitialHeapSize = MIN(align_up(flags.InitialHeapSize, alignment), flags.MaxHeapSize);
+    flags.MinHeapSize = MIN(align_up(flags.MinHeapSize, alignment), flags.InitialHeapSize);
+    return NULL;
+}
+
+static const char *check_order(const char *least_name, int64_t least, const char *most_name, int64_t most)
+{
+    if (least <= most)
+        return NULL;
+    return format_text("%s (%ld) must be less than or equal to %s (%ld)", least_name, least, most_name, most);
+}
+
+#define CHECK_ORDER(least, most) check_order(#least, flags.least, #most, flags.most)
+
+const char *settings_resolve(void)
+{
+    const char *error = choose_policy();
+    error = error ? error : CHECK_ORDER(MinHeapFreeRatio, MaxHeapFreeRatio);
+    error = error ? error : CHECK_ORDER(MinMetaspaceFreeRatio, MaxMetaspaceFreeRatio);
+    error = error ? error : CHECK_ORDER(G1NewSizePercent, G1MaxNewSizePercent);
+    error = error ? error : choose_heap_sizes();
+    choose_thread_counts();
+    flags.MetaspaceSize = MIN(flags.MetaspaceSize, flags.MaxMetaspaceSize);
+    return error;
+}

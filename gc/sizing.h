@@ -1,0 +1,38 @@
+/* gc/sizing.h: how large the generations are, and when each kind of collection is due.
+ *
+ * The heap's capacity is a plan, not a wall: it follows what the generations need, up to the largest size.
+ * Memory is resident only once it has been used. Only the turn's holder changes anything here.
+ */
+#pragma once
+#include "gc/evacuation.h"
+
+void sizing_start(void);
+
+/* These two may also be read under world.lock. */
+size_t sizing_capacity(void);
+uint32_t sizing_eden_regions(void);
+
+unsigned sizing_worker_count(void);
+
+/* With the next groups of candidates, if `is_mixed`. */
+EvacuationPlan sizing_plan_evacuation(bool is_mixed);
+/* Learns from a pause that began at `start`, with `eden_regions` allocated, and sizes the next eden. */
+void sizing_record_evacuation(const EvacuationPlan *plan, const EvacuationResult *result,
+                              uint32_t eden_regions, int64_t start);
+
+/* Whether the old generation is due for a concurrent cycle or, under the other policies, a full collection.
+ */
+bool sizing_wants_whole_trace(void);
+/* Whether allocation should wait for a cycle that is under way, rather than run into a full collection. */
+bool sizing_is_short_of_room(void);
+
+/* The most live bytes that one group of candidates should hold. */
+size_t sizing_group_live_limit(void);
+
+/* After a whole trace, which will leave `retained` bytes of old regions and keeps a processor for `nanos`. */
+void sizing_record_whole_trace(size_t retained, int64_t nanos);
+/* After a full collection, which that has been told of. */
+void sizing_record_compaction(void);
+
+/* Bytes in old and humongous regions. */
+size_t sizing_old_size(void);

@@ -1,0 +1,121 @@
+#include "gc/verifier.h"
+
+#include "base/bitset.h"
+#include "gc/candidate.h"
+#include "gc/scrub.h"
+#include "gc/world.h"
+
+#define SHAPE_SPACE_END (2 * GB)
+
+typedef struct Verifier {
+    RootVisitor visitor;
+    const char *when;
+    uint32_t id;
+    Bitset starts; /* by word of the heap */
+    const Object *holder;
+} Verifier;
+
+#define VERIFY(verifier, condition, address)                                                   \
+    (LIKELY(condition)                                                                         \
+         ? (void)0                                                                             \
+         : FATAL("heap verification %s GC(%u): not %s, for %p in object %p", (verifier)->when, \
+                 (verifier)->id, #condition, (const void *)(address), (const void *)(verifier)->holder))
+
+void verifier_each_object(void (*visit)(Object *object, void *context), void *context)
+{
+    EACH_REGION (region) {
+        if (region->kind == REGION_CONTINUATION)
+            continue;
+        for (char *at = region->bottom; (at = scrub_next_object(region, at, region->top)) < region->top;) {
+            if (!object_is_filler((Object *)at))
+                visit((Object *)at, context);
+            size_t size = object_size((Object *)at);
+            REQUIRE(size >= OBJECT_HEADER_SIZE && size % OBJECT_ALIGN == 0);
+            at += size;
+        }
+    }
+}
+
+static uint32_t word_of(const Object *object)
+{
+    return (uint32_t)(((const char *)object - regions.start) / OBJECT_ALIGN);
+}
+
+static void verify_header(Object *object, void *context)
+{
+    Verifier *verifier = context;
+    verifier->holder = object;
+    VERIFY(verifier, object->shape < SHAPE_SPACE_END && !(object->mark & MARK_SELF_FORWARDED), object);
+    VERIFY(verifier, object_shape(object)->kind <= SHAPE_OBJECT_ARRAY, object);
+    const Region *region = region_of(object);
+    const char *end = (char *)object + object_size(object);
+    VERIFY(verifier, end > (char *)object && end <= regions.end && end <= region_of(end - 1)->top, object);
+    VERIFY(verifier, region_of(end - 1)->head == region, object);
+    VERIFY(verifier, size_is_humongous(object_size(object)) == region_is_humongous(region), object);
+    const char *card = (char *)align_up((uintptr_t)object, CARD_SIZE);
+    for (; region->kind == REGION_OLD && card < end; card += CARD_SIZE)
+        VERIFY(verifier, cards_object_at(card) == (char *)object, card);
+    bitset_add(verifier->starts, word_of(object));
+}
+
+static bool is_object(const Verifier *verifier, const Object *object)
+{
+    const char *address = (const char *)object;
+    return address >= regions.start && address < regions.start + regions.high_water * regions.size &&
+           (uintptr_t)address % OBJECT_ALIGN == 0 && bitset_has(verifier->starts, word_of(object));
+}
+
+static bool is_young(const Region *region)
+{
+    return region->kind == REGION_EDEN || region->kind == REGION_SURVIVOR || region->head->is_young;
+}
+
+static void verify_record(const Verifier *verifier, const HeapRef *slot, const Object *target)
+{
+    const Region *from = region_of(slot);
+    const Region *to = region_of(target);
+    if (is_young(from) || *card_of(slot) == CARD_DIRTY)
+        return;
+    VERIFY(verifier, *card_of(slot) == CARD_CLEAN && !is_young(to), slot);
+    Role role = region_roles[region_number(to)];
+    if (role != ROLE_NONE && from != to && !from->scrub_top)
+        VERIFY(verifier, card_tables.remembered[card_index(slot)] >> (role - ROLE_CANDIDATE) & 1, slot);
+}
+
+static void verify_run(void *context, HeapRef *first, size_t count)
+{
+    const Verifier *verifier = context;
+    for (const HeapRef *slot = first; slot < first + count; slot++) {
+        const Object *target = ref_load(slot);
+        if (target) {
+            VERIFY(verifier, is_object(verifier, target), slot);
+            verify_record(verifier, slot, target);
+        }
+    }
+}
+
+static void verify_references(Object *object, void *context)
+{
+    ((Verifier *)context)->holder = object;
+    object_each_run(object, object_shape(object), verify_run, context);
+}
+
+static bool verify_root(RootVisitor *visitor, Object **slot)
+{
+    const Verifier *verifier = (Verifier *)visitor;
+    VERIFY(verifier, is_object(verifier, *slot), *slot);
+    return true;
+}
+
+void verifier_run(const char *when, uint32_t id)
+{
+    SCRATCH_ARENA(arena);
+    Verifier verifier = {.visitor = {verify_root, .finds_dead_classes = true}, .when = when, .id = id};
+    verifier.starts = bitset_new(&arena, (uint32_t)(regions.high_water * regions.size / OBJECT_ALIGN));
+    verifier_each_object(verify_header, &verifier);
+    verifier_each_object(verify_references, &verifier);
+    verifier.holder = NULL;
+    world_visit_strong_roots(&verifier.visitor);
+    world.embedder->visit_weak_roots(&verifier.visitor);
+    world_visit_metadata_roots(&verifier.visitor);
+}

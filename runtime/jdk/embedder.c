@@ -1,0 +1,90 @@
+#include "runtime/jdk/embedder.h"
+
+#include "gc/heap.h"
+#include "runtime/code/code.h"
+#include "runtime/frame/walk.h"
+#include "runtime/link/unload.h"
+#include "runtime/model/known.h"
+#include "runtime/model/metaspace.h"
+#include "runtime/model/model_roots.h"
+#include "runtime/thread/safepoint.h"
+
+static Thread *thread_of(Mutator *mutator)
+{
+    return mutator ? (Thread *)((char *)mutator - offsetof(Thread, mutator)) : NULL;
+}
+
+static void stop_world(Mutator *self)
+{
+    safepoint_begin(thread_of(self), "Collect");
+}
+
+static void resume_world(Mutator *)
+{
+    safepoint_end();
+}
+
+static void begin_wait(Mutator *self)
+{
+    thread_leave_java(thread_of(self), THREAD_BLOCKED);
+}
+
+static void end_wait(Mutator *self)
+{
+    thread_enter_java(thread_of(self));
+}
+
+static void visit_strong_roots(RootVisitor *visitor)
+{
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        thread_visit_roots(thread_at(i), visitor);
+        frame_visit_roots(thread_at(i), visitor);
+    }
+    handle_visit_globals(visitor);
+    class_visit_permanent_roots(visitor);
+}
+
+static void unload(void)
+{
+    code_unload();
+    class_unload_doomed();
+}
+
+static size_t metadata_size(void)
+{
+    return metaspace_usage().committed;
+}
+
+static ReferenceLayout reference_layout(void)
+{
+    return (ReferenceLayout){.referent = known_offsets.Reference_referent,
+                             .discovered = known_offsets.Reference_discovered,
+                             .next = known_offsets.Reference_next,
+                             .timestamp = known_offsets.SoftReference_timestamp};
+}
+
+static void set_soft_clock(int64_t clock)
+{
+    const Class *class = known_classes[KNOWN_SoftReference];
+    if (class && class->mirror)
+        KNOWN_FIELD(int64_t, class->mirror, SoftReference_clock) = clock;
+}
+
+const char *embedder_start(void)
+{
+    static const Embedder embedder = {
+        .stop_world = stop_world,
+        .resume_world = resume_world,
+        .begin_wait = begin_wait,
+        .end_wait = end_wait,
+        .visit_strong_roots = visit_strong_roots,
+        .visit_weak_roots = handle_visit_weak,
+        .visit_code_roots = code_visit_objects,
+        .visit_keepers = class_visit_unloadable_mirrors,
+        .unload = unload,
+        .metadata_size = metadata_size,
+        .reference_layout = reference_layout,
+        .set_soft_clock = set_soft_clock,
+    };
+    return heap_init(&embedder);
+}

@@ -1,0 +1,333 @@
+#include "gc/region.h"
+#include "tests/check_main.h"
+#include "tests/gc/toy.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static ToyThread thread;
+static Object **const roots = thread.roots;
+
+/* The ways to find garbage, which loop tests run through. */
+typedef enum Way { WAY_YOUNG, WAY_CONCURRENT, WAY_FULL, WAY_COUNT } Way;
+
+static void start(size_t heap_size)
+{
+    ck_assert_pstr_eq(toy_start(heap_size), NULL);
+    toy_attach(&thread);
+}
+
+static void collect(Way way)
+{
+    flags.ExplicitGCInvokesConcurrent = way == WAY_CONCURRENT;
+    if (way == WAY_YOUNG)
+        toy_collect_young(&thread);
+    else
+        heap_collect(&thread.mutator, GC_CAUSE_SYSTEM_GC);
+}
+
+/* Makes all old first unless the way is young, so that the young pause that starts a cycle judges nothing. */
+static void drop_and_collect(int root, Way way)
+{
+    if (way != WAY_YOUNG)
+        collect(WAY_FULL);
+    roots[root] = NULL;
+    collect(way);
+}
+
+static ToyReference *reference(int root)
+{
+    return (ToyReference *)roots[root];
+}
+
+static void refer(int root, ShapeKind kind, int referent_root)
+{
+    roots[root] = toy_new(&thread, kind);
+    reference(root)->referent = ref_encode(roots[referent_root]);
+    reference(root)->timestamp = toy.soft_clock;
+}
+
+static int take_pending_count(void)
+{
+    int count = 0;
+    for (Object *at = heap_take_pending_references(&thread.mutator); at; count++)
+        at = ref_exchange(&thread.mutator, &((ToyReference *)at)->discovered, NULL);
+    return count;
+}
+
+static Object *new_bytes(size_t size)
+{
+    return toy_new_array(&thread, SHAPE_PRIMITIVE_ARRAY, (int32_t)size);
+}
+
+START_TEST(weak_references_and_roots_go_with_their_object)
+{
+    start(32 * MB);
+    for (int i = 0; i < 2; i++) {
+        toy.weak_roots[i] = roots[i] = toy_new(&thread, TOY_NODE);
+        refer(2 + i, SHAPE_WEAK_REFERENCE, i);
+    }
+    drop_and_collect(0, _i);
+    ck_assert_ptr_null(ref_load(&reference(2)->referent));
+    ck_assert_ptr_null(toy.weak_roots[0]);
+    ck_assert_ptr_eq(ref_load(&reference(3)->referent), roots[1]);
+    ck_assert_ptr_eq(toy.weak_roots[1], roots[1]);
+    ck_assert(heap_has_pending_references());
+    ck_assert_int_eq(take_pending_count(), 1);
+    ck_assert(!heap_has_pending_references());
+}
+END_TEST
+
+START_TEST(a_finalizable_object_loses_its_weak_references_but_not_its_phantoms)
+{
+    start(32 * MB);
+    roots[0] = toy_new(&thread, TOY_NODE);
+    refer(1, SHAPE_WEAK_REFERENCE, 0);
+    refer(2, SHAPE_FINAL_REFERENCE, 0);
+    refer(3, SHAPE_PHANTOM_REFERENCE, 0);
+    drop_and_collect(0, _i);
+    ck_assert_int_eq(take_pending_count(), 2);
+    ck_assert_ptr_null(ref_load(&reference(1)->referent));
+    ck_assert_ptr_nonnull(ref_load(&reference(2)->referent));
+    ck_assert_uint_eq(reference(3)->referent.bits, reference(2)->referent.bits);
+
+    collect(_i);
+    ck_assert_int_eq(take_pending_count(), 0);
+    drop_and_collect(2, _i);
+    ck_assert_int_eq(take_pending_count(), 1);
+    ck_assert_ptr_null(ref_load(&reference(3)->referent));
+}
+END_TEST
+
+START_TEST(a_soft_reference_lasts_until_it_is_idle_or_memory_is_short)
+{
+    start(32 * MB);
+    roots[0] = new_bytes(20 * MB);
+    refer(1, SHAPE_SOFT_REFERENCE, 0);
+    refer(2, SHAPE_SOFT_REFERENCE, 1);
+    drop_and_collect(0, WAY_FULL);
+    ck_assert_ptr_nonnull(ref_load(&reference(1)->referent));
+    ck_assert_ptr_nonnull(new_bytes(20 * MB));
+    ck_assert_ptr_null(ref_load(&reference(1)->referent));
+
+    ck_assert_int_eq(take_pending_count(), 1);
+    reference(2)->timestamp -= 1000 * flags.SoftRefLRUPolicyMSPerMB;
+    drop_and_collect(1, WAY_FULL);
+    ck_assert_ptr_null(ref_load(&reference(2)->referent));
+}
+END_TEST
+
+START_TEST(a_class_lives_as_long_as_its_instances)
+{
+    start(32 * MB);
+    toy.keeper = roots[0] = toy_new_mirror(&thread, 1);
+    roots[0] = toy_new(&thread, TOY_UNLOADABLE_NODE);
+    roots[1] = toy_new(&thread, TOY_NODE); /* a neighbour, so that the dead instance's region stays */
+    collect(_i);
+    ck_assert_ptr_nonnull(toy.keeper);
+    drop_and_collect(0, _i);
+    ck_assert(!toy.keeper == (_i != WAY_YOUNG));
+    collect(WAY_YOUNG);
+}
+END_TEST
+
+START_TEST(concurrent_marking_gives_up_code_one_cycle_before_its_objects)
+{
+    start(32 * MB);
+    toy.code_root = toy.weak_roots[0] = roots[0] = toy_new(&thread, TOY_NODE);
+    drop_and_collect(0, WAY_CONCURRENT);
+    ck_assert_ptr_null(toy.code_root);
+    ck_assert_ptr_nonnull(toy.weak_roots[0]);
+    collect(WAY_CONCURRENT);
+    ck_assert_ptr_null(toy.weak_roots[0]);
+}
+END_TEST
+
+START_TEST(metadata_is_admitted_only_within_its_limit)
+{
+    flags.MaxMetaspaceSize = MB;
+    start(32 * MB);
+    toy.keeper = roots[0] = toy_new_mirror(&thread, 1);
+    toy.metadata_size = MB - KB;
+    ck_assert(heap_admit_metadata(&thread.mutator, KB));
+    ck_assert(!heap_admit_metadata(&thread.mutator, 2 * KB));
+    roots[0] = NULL;
+    ck_assert(heap_admit_metadata(&thread.mutator, 2 * KB));
+}
+END_TEST
+
+START_TEST(a_young_pause_frees_a_humongous_array_of_any_age)
+{
+    start(64 * MB);
+    roots[0] = toy_new(&thread, TOY_NODE);
+    collect(WAY_FULL);
+    Object *array = new_bytes(10 * MB);
+    ref_store(&thread.mutator, toy_slots(roots[0]), array);
+    for (int i = 0; i < 20; i++)
+        collect(WAY_YOUNG);
+    ck_assert_uint_ge(heap_usage().space_used[SPACE_OLD], 10 * MB);
+    ref_store(&thread.mutator, toy_slots(roots[0]), NULL);
+    collect(WAY_YOUNG);
+    ck_assert_uint_lt(heap_usage().space_used[SPACE_OLD], MB);
+    ck_assert_uint_eq(heap_counters().full.count + heap_counters().marking_cycles, 1);
+}
+END_TEST
+
+START_TEST(humongous_objects_move_before_the_heap_counts_as_exhausted)
+{
+    start(32 * MB);
+    for (int i = 0; i < 14; i++) {
+        roots[i] = new_bytes(2 * MB - KB);
+        memset(ARRAY_ELEMENTS(char, roots[i]), i, 2 * MB - KB);
+    }
+    for (int i = 0; i < 14; i += 2)
+        roots[i] = NULL;
+    ck_assert_ptr_nonnull(new_bytes(17 * MB));
+    for (int i = 1; i < 14; i += 2)
+        ck_assert_int_eq(ARRAY_ELEMENTS(char, roots[i])[2 * MB - KB - 1], i);
+    ck_assert_ptr_null(new_bytes(19 * MB));
+}
+END_TEST
+
+START_TEST(a_pinned_object_stays_where_it_is)
+{
+    start(32 * MB);
+    new_bytes(KB);
+    Object *pinned = roots[0] = new_bytes(KB);
+    heap_pin(pinned);
+    collect(_i);
+    ck_assert_ptr_eq(roots[0], pinned);
+    heap_unpin(pinned);
+    collect(WAY_FULL);
+    ck_assert_ptr_ne(roots[0], pinned);
+}
+END_TEST
+
+START_TEST(an_object_is_promoted_at_the_tenuring_threshold)
+{
+    flags.MaxTenuringThreshold = _i;
+    start(32 * MB);
+    roots[0] = toy_new(&thread, TOY_NODE);
+    int pauses = 0;
+    for (; region_of(roots[0])->kind != REGION_OLD; pauses++)
+        collect(WAY_YOUNG);
+    ck_assert_int_eq(pauses, _i + 1);
+}
+END_TEST
+
+START_TEST(mixed_pauses_reclaim_old_garbage_with_no_full_collection)
+{
+    enum { ENTRIES = 20000 };
+    flags.NewSize = flags.MaxNewSize = 4 * MB;
+    start(64 * MB);
+    flags.VerifyBeforeGC = false;
+    roots[0] = toy_new_array(&thread, SHAPE_OBJECT_ARRAY, ENTRIES);
+    uint32_t random = 1;
+    for (int i = 0; i < 12 * ENTRIES; i++) {
+        Object *entry = new_bytes(KB);
+        random = random * 1664525 + 1013904223;
+        ref_store(&thread.mutator, &toy_slots(roots[0])[(random >> 8) % ENTRIES], entry);
+        toy_poll(&thread);
+    }
+    ck_assert_uint_gt(heap_counters().marking_cycles, 0);
+    ck_assert_uint_eq(heap_counters().full.count, 0);
+}
+END_TEST
+
+START_TEST(memory_goes_back_when_the_heap_shrinks)
+{
+    flags.InitialHeapSize = 8 * MB;
+    start(256 * MB);
+    for (int i = 0; i < 25; i++)
+        memset(ARRAY_ELEMENTS(char, roots[i] = new_bytes(4 * MB)), 1, 4 * MB);
+    ck_assert_uint_ge(heap_usage().committed, 100 * MB);
+    memset(roots, 0, sizeof thread.roots);
+    collect(WAY_FULL);
+    ck_assert_uint_eq(heap_usage().committed, 8 * MB);
+    ck_assert_uint_le(regions_resident_size(), 8 * MB);
+    ck_assert_int_eq(ARRAY_ELEMENTS(char, new_bytes(90 * MB))[80 * MB], 0);
+}
+END_TEST
+
+START_TEST(stress_moves_every_object_and_poisons_its_place)
+{
+    flags.StressGCInterval = 1;
+    start(32 * MB);
+    flags.VerifyBeforeGC = flags.VerifyAfterGC = false;
+    Object *stale = roots[0] = toy_new(&thread, TOY_NODE);
+    heap_stress_point(&thread.mutator);
+    ck_assert_ptr_ne(roots[0], stale);
+    ck_assert_uint_ne(stale->shape, roots[0]->shape);
+    while (heap_counters().full.count < 2) {
+        stale = roots[0];
+        heap_stress_point(&thread.mutator);
+    }
+    ck_assert_ptr_ne(roots[0], stale);
+    ck_assert_uint_ne(stale->shape, roots[0]->shape);
+}
+END_TEST
+
+START_TEST(allocated_bytes_are_counted_exactly)
+{
+    flags.UseTLAB = _i;
+    start(32 * MB);
+    for (int i = 0; i < 500000; i++)
+        toy_new(&thread, TOY_NODE);
+    new_bytes(MB);
+    ck_assert_uint_eq(heap_allocated_by(&thread.mutator), 500000 * sizeof(ToyNode) + MB + ARRAY_DATA_OFFSET);
+}
+END_TEST
+
+START_TEST(the_verifier_finds_a_store_without_its_barrier)
+{
+    start(32 * MB);
+    roots[0] = toy_new(&thread, TOY_NODE);
+    collect(WAY_FULL);
+    Object *young = toy_new(&thread, TOY_NODE);
+    *toy_slots(roots[0]) = ref_encode(young);
+    ck_assert_ptr_nonnull(freopen("/dev/null", "w", stderr));
+    collect(WAY_FULL);
+}
+END_TEST
+
+START_TEST(a_heap_beyond_the_reach_of_references_is_refused)
+{
+    ck_assert_str_eq(toy_start(40 * GB), "Too large maximum heap: 32-bit references reach 32704 MB");
+}
+END_TEST
+
+START_TEST(default_sizes_follow_the_memory_within_that_reach)
+{
+    static const struct {
+        size_t memory, initial, max;
+    } cases[] = {
+        {2 * GB, 32 * MB, 512 * MB}, {128 * MB, 8 * MB, 64 * MB}, {512 * GB, 8 * GB, HEAP_SIZE_LIMIT}};
+    flags.MaxRAM = cases[_i].memory;
+    start(0);
+    ck_assert_uint_eq(heap_usage().committed, cases[_i].initial);
+    ck_assert_uint_eq(heap_usage().max, cases[_i].max);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, weak_references_and_roots_go_with_their_object, 0, WAY_COUNT);
+    tcase_add_loop_test(tests, a_finalizable_object_loses_its_weak_references_but_not_its_phantoms, 0,
+                        WAY_COUNT);
+    tcase_add_test(tests, a_soft_reference_lasts_until_it_is_idle_or_memory_is_short);
+    tcase_add_loop_test(tests, a_class_lives_as_long_as_its_instances, 0, WAY_COUNT);
+    tcase_add_test(tests, concurrent_marking_gives_up_code_one_cycle_before_its_objects);
+    tcase_add_test(tests, metadata_is_admitted_only_within_its_limit);
+    tcase_add_test(tests, a_young_pause_frees_a_humongous_array_of_any_age);
+    tcase_add_test(tests, humongous_objects_move_before_the_heap_counts_as_exhausted);
+    tcase_add_loop_test(tests, a_pinned_object_stays_where_it_is, 0, WAY_COUNT);
+    tcase_add_loop_test(tests, an_object_is_promoted_at_the_tenuring_threshold, 0, 4);
+    tcase_add_test(tests, mixed_pauses_reclaim_old_garbage_with_no_full_collection);
+    tcase_add_test(tests, memory_goes_back_when_the_heap_shrinks);
+    tcase_add_test(tests, stress_moves_every_object_and_poisons_its_place);
+    tcase_add_loop_test(tests, allocated_bytes_are_counted_exactly, 0, 2);
+    tcase_add_test_raise_signal(tests, the_verifier_finds_a_store_without_its_barrier, SIGABRT);
+    tcase_add_test(tests, a_heap_beyond_the_reach_of_references_is_refused);
+    tcase_add_loop_test(tests, default_sizes_follow_the_memory_within_that_reach, 0, 3);
+}

@@ -1,0 +1,203 @@
+#include "tests/gc/toy.h"
+
+#include "base/os.h"
+
+#include <pthread.h>
+#include <string.h>
+
+Toy toy;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static ToyThread *threads;
+static int running;
+static _Atomic bool is_stopping;
+
+static void begin_wait(Mutator *)
+{
+    pthread_mutex_lock(&lock);
+    running--;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void end_wait(Mutator *)
+{
+    pthread_mutex_lock(&lock);
+    while (is_stopping)
+        pthread_cond_wait(&changed, &lock);
+    running++;
+    pthread_mutex_unlock(&lock);
+}
+
+/* The collector's turn lets only one thread at a time come here. */
+static void stop_world(Mutator *self)
+{
+    pthread_mutex_lock(&lock);
+    is_stopping = true;
+    while (running > (self != NULL))
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+static void resume_world(Mutator *)
+{
+    pthread_mutex_lock(&lock);
+    is_stopping = false;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void visit_strong_roots(RootVisitor *visitor)
+{
+    for (ToyThread *thread = threads; thread; thread = thread->next)
+        for (int i = 0; i < TOY_ROOTS; i++)
+            root_visit(visitor, &thread->roots[i]);
+}
+
+static void visit_weak_roots(RootVisitor *visitor)
+{
+    for (int i = 0; i < TOY_WEAK_ROOTS; i++)
+        root_visit_weak(visitor, &toy.weak_roots[i]);
+}
+
+static void visit_code_roots(RootVisitor *visitor)
+{
+    root_visit_weak(visitor, &toy.code_root);
+}
+
+static void visit_keepers(RootVisitor *visitor)
+{
+    root_visit_weak(visitor, &toy.keeper);
+}
+
+/* Wrecks the shape, as freeing it would. */
+static void unload(void)
+{
+    if (toy.keeper)
+        return;
+    memset(&toy.shapes[TOY_UNLOADABLE_NODE], 0xff, sizeof(Shape));
+    toy.metadata_size = 0;
+}
+
+static size_t metadata_size(void)
+{
+    return toy.metadata_size;
+}
+
+static ReferenceLayout reference_layout(void)
+{
+    return (ReferenceLayout){offsetof(ToyReference, referent), offsetof(ToyReference, discovered),
+                             offsetof(ToyReference, next), offsetof(ToyReference, timestamp)};
+}
+
+static void set_soft_clock(int64_t clock)
+{
+    toy.soft_clock = clock;
+}
+
+static void make_shapes(void)
+{
+    static const ReferenceRun node_run = {offsetof(ToyNode, slots), TOY_NODE_SLOTS};
+    static const ReferenceRun reference_run = {offsetof(ToyReference, next), 1};
+    for (uintptr_t at = GB / 2; !toy.shapes && at < 2 * GB; at += GB / 8)
+        toy.shapes = os_reserve((void *)at, OS_PAGE_SIZE, OS_PAGE_SIZE);
+    REQUIRE(toy.shapes && os_commit(toy.shapes, OS_PAGE_SIZE));
+    toy.shapes[TOY_NODE] = (Shape){.run_count = 1, .instance_size = sizeof(ToyNode), .runs = &node_run};
+    toy.shapes[TOY_UNLOADABLE_NODE] = toy.shapes[TOY_NODE];
+    toy.shapes[TOY_UNLOADABLE_NODE].keeper = &toy.keeper;
+    toy.shapes[SHAPE_MIRROR] = (Shape){.kind = SHAPE_MIRROR, .instance_size = sizeof(MirrorLayout)};
+    for (ShapeKind kind = SHAPE_SOFT_REFERENCE; kind <= SHAPE_PHANTOM_REFERENCE; kind++)
+        toy.shapes[kind] =
+            (Shape){kind, .run_count = 1, .instance_size = sizeof(ToyReference), .runs = &reference_run};
+    toy.shapes[SHAPE_PRIMITIVE_ARRAY] = (Shape){.kind = SHAPE_PRIMITIVE_ARRAY};
+    toy.shapes[SHAPE_OBJECT_ARRAY] = (Shape){.kind = SHAPE_OBJECT_ARRAY, .element_shift = HEAP_REF_SHIFT};
+}
+
+const char *toy_start(size_t heap_size)
+{
+    static const Embedder embedder = {
+        stop_world,       resume_world,  begin_wait, end_wait,      visit_strong_roots, visit_weak_roots,
+        visit_code_roots, visit_keepers, unload,     metadata_size, reference_layout,   set_soft_clock};
+    flags.MaxHeapSize = heap_size;
+    flags.VerifyBeforeGC = flags.VerifyAfterGC = true;
+    make_shapes();
+    return heap_init(&embedder);
+}
+
+void toy_attach(ToyThread *thread)
+{
+    *thread = (ToyThread){0};
+    end_wait(NULL);
+    heap_attach(&thread->mutator);
+    pthread_mutex_lock(&lock);
+    thread->next = threads;
+    threads = thread;
+    pthread_mutex_unlock(&lock);
+}
+
+void toy_detach(ToyThread *thread)
+{
+    heap_detach(&thread->mutator);
+    pthread_mutex_lock(&lock);
+    ToyThread **link = &threads;
+    while (*link != thread)
+        link = &(*link)->next;
+    *link = thread->next;
+    pthread_mutex_unlock(&lock);
+    begin_wait(NULL);
+}
+
+void toy_poll(ToyThread *thread)
+{
+    if (atomic_load_explicit(&is_stopping, memory_order_relaxed)) {
+        begin_wait(&thread->mutator);
+        end_wait(&thread->mutator);
+    }
+}
+
+static Object *allocate(ToyThread *thread, int type, size_t size)
+{
+    Object *object = tlab_try_alloc(&thread->mutator.tlab, size);
+    object = object ? memset(object, 0, size) : heap_allocate(&thread->mutator, size);
+    if (object)
+        object->shape = (uint32_t)(uintptr_t)&toy.shapes[type];
+    return object;
+}
+
+Object *toy_new(ToyThread *thread, int type)
+{
+    return allocate(thread, type, toy.shapes[type].instance_size);
+}
+
+Object *toy_new_array(ToyThread *thread, ShapeKind kind, int32_t length)
+{
+    Object *array = allocate(thread, kind, array_size(&toy.shapes[kind], length));
+    if (array)
+        OBJECT_FIELD(int32_t, array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
+Object *toy_new_mirror(ToyThread *thread, uint32_t static_count)
+{
+    size_t size = align_up(sizeof(MirrorLayout) + static_count * sizeof(HeapRef), OBJECT_ALIGN);
+    MirrorLayout *mirror = (MirrorLayout *)allocate(thread, SHAPE_MIRROR, size);
+    if (mirror) {
+        mirror->size = (uint32_t)size;
+        mirror->static_reference_count = static_count;
+    }
+    return (Object *)mirror;
+}
+
+HeapRef *toy_slots(Object *object)
+{
+    static_assert(sizeof(MirrorLayout) == ARRAY_DATA_OFFSET);
+    return object_shape(object)->kind == SHAPE_INSTANCE ? ((ToyNode *)object)->slots
+                                                        : ARRAY_ELEMENTS(HeapRef, object);
+}
+
+void toy_collect_young(ToyThread *thread)
+{
+    for (uint64_t before = heap_counters().young.count; heap_counters().young.count == before;)
+        REQUIRE(toy_new_array(thread, SHAPE_PRIMITIVE_ARRAY, 32 * KB));
+}
