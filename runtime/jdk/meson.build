@@ -10,12 +10,9 @@ runtime_sources += files(
   'counters.c',
   'embedder.c',
   'libraries.c',
-<<<<<<< Updated upstream
+  'memory.c',
   'modules.c',
   'null_pointer.c',
-=======
-  'memory.c',
->>>>>>> Stashed changes
   'objects.c',
   'old_verifier.c',
   'reflective_arrays.c',
