@@ -5,6 +5,7 @@ runtime_sources += files(
   'define.c',
   'derive.c',
   'dictionary.c',
+  'initialize.c',
   'jimage.c',
   'layout.c',
   'load.c',
