@@ -100,7 +100,7 @@ JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass reference)
 JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass class)
 {
     JVM_ENTRY(env);
-    return JVM_RESULT(KNOWN_REF(class_element(jni_class(class))->mirror, Class_protectionDomain));
+    return JVM_RESULT(KNOWN_REF(jni_object(class), Class_protectionDomain));
 }
 
 JVM_EXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass class)

@@ -25,7 +25,7 @@ enum : uint32_t {
 static const ClassFile *file_with(Thread *thread, jclass pool, jint index, uint32_t tags)
 {
     const ClassFile *file = jni_class(pool)->file;
-    if (index < 1 || index >= file->constant_count)
+    if (index < 0 || index >= file->constant_count)
         throw_new(thread, KNOWN_IllegalArgumentException, "Constant pool index out of bounds");
     else if (!(tags >> constant_tag(file, index) & 1))
         throw_new(thread, KNOWN_IllegalArgumentException, "Wrong type at constant pool index");

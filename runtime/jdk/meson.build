@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'absent_features.c',
   'archive.c',
   'assertions.c',
   'callers.c',

@@ -179,8 +179,10 @@ JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray dime
     if (!require_object(thread, given) || !require_object(thread, jni_object(element)))
         return NULL;
     int32_t count = array_length(given);
-    if (!require_argument(thread, count > 0 && count <= MOST_DIMENSIONS, "Wrong number of dimensions"))
+    if (count == 0 || count > MOST_DIMENSIONS) {
+        throw_plain(thread, KNOWN_IllegalArgumentException);
         return NULL;
+    }
     int32_t lengths[MOST_DIMENSIONS];
     for (int32_t i = 0; i < count; i++) {
         lengths[i] = ARRAY_ELEMENTS(int32_t, given)[i];

@@ -107,8 +107,9 @@ static void *find_in_loader(Thread *thread, const Loader *loader, const char *na
 }
 
 /* The registerNatives of a class whose natives are builtins. */
-static void register_nothing(JNIEnv *, jclass)
+static jint register_nothing(JNIEnv *, jclass)
 {
+    return JNI_OK;
 }
 
 static void *find_function(Thread *thread, const Method *method)

@@ -121,6 +121,18 @@ static const char *descriptor_of(Arena *arena, const Class *class)
     return class_is_array(class) ? class->name->text : message_format(arena, "L%s;", class->name->text);
 }
 
+/* If so, an error shows the descriptor too, since that is what was wrong. */
+static bool has_method_named(const Class *class, const Symbol *name)
+{
+    for (; class; class = class->super) {
+        for (uint32_t i = 0; i < class->method_count; i++) {
+            if (class->methods[i].name == name)
+                return true;
+        }
+    }
+    return false;
+}
+
 static jmethodID find_method(JNIEnv *env, jclass reference, const char *name_text,
                              const char *descriptor_text, bool is_static)
 {
@@ -135,7 +147,7 @@ static jmethodID find_method(JNIEnv *env, jclass reference, const char *name_tex
     if (method && method_is_static(method) == is_static)
         return (jmethodID)method;
     SCRATCH_ARENA(arena);
-    if (method)
+    if (method || has_method_named(class, name))
         throw_new(thread, KNOWN_NoSuchMethodError, "%s%s.%s%s", is_static ? "static " : "",
                   descriptor_of(&arena, class), name->text, descriptor->text);
     else
@@ -239,6 +251,9 @@ static bool register_native(Thread *thread, const Class *class, const JNINativeM
     if (method)
         throw_new(thread, KNOWN_NoSuchMethodError, "Method '%s' is not declared as native",
                   message_method(&arena, method));
+    else if (has_method_named(class, name))
+        throw_new(thread, KNOWN_NoSuchMethodError, "Method '%s' name or signature does not match",
+                  message_signature(&arena, class, name, descriptor));
     else
         throw_new(thread, KNOWN_NoSuchMethodError, "Method %s.%s%s not found", message_class(&arena, class),
                   name->text, descriptor->text);

@@ -3,6 +3,7 @@
 #include "runtime/jni/binding.h"
 #include "runtime/jni/functions.h"
 #include "runtime/jni/native_call.h"
+#include "runtime/jni/tool_interface.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/upcalls.h"
 
@@ -106,8 +107,8 @@ static jint get_env(JavaVM *, void **env, jint version)
     *env = NULL;
     if (is_destroyed)
         return JNI_EDETACHED;
-    if (!jni_supports_version(version) && jni_hooks.get_tool_env)
-        return jni_hooks.get_tool_env(env, version);
+    if (version & JVMTI_VERSION_MASK_INTERFACE_TYPE)
+        return tool_get_env(env, version);
     Thread *thread = thread_current();
     if (!thread)
         return JNI_EDETACHED;

@@ -11,8 +11,6 @@ typedef struct JniHooks {
     /* The rest of DestroyJavaVM, once `thread` is the last that is not a daemon: runs the shutdown hooks and
      * ends the VM's work. The thread is running, and is still attached and running afterwards. */
     void (*destroy)(Thread *thread);
-    /* GetEnv for a version that is not JNI's. May be NULL. */
-    jint (*get_tool_env)(void **env, jint version);
 } JniHooks;
 
 extern JniHooks jni_hooks;

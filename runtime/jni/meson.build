@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'agent.c',
   'arrays.c',
   'binding.c',
   'calls.c',
@@ -11,4 +12,6 @@ runtime_sources += files(
   'native_call.c',
   'objects.c',
   'strings.c',
+  'tool_classes.c',
+  'tool_interface.c',
 )

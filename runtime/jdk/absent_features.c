@@ -1,0 +1,38 @@
+/* runtime/jdk/absent_features.c: the natives of what Kiln lacks, each answering as its callers expect of a VM
+ * without it. JFR's stay unbound, since the UnsatisfiedLinkError is what tells it that it is unavailable. */
+#include "runtime/model/builtin.h"
+#include "runtime/object/exception.h"
+
+static Slot refuse_foreign_functions(Thread *thread, Slot *)
+{
+    throw_new(thread, KNOWN_UnsupportedOperationException,
+              "The incubating foreign-function API is not supported by this VM");
+    return NO_RESULT;
+}
+
+static Slot refuse_compiler_interface(Thread *thread, Slot *)
+{
+    throw_new(thread, KNOWN_InternalError, "JVMCI is not enabled");
+    return NO_RESULT;
+}
+
+/* The vector API then runs its own scalar code. */
+static Slot no_vector_lanes(Thread *, Slot *)
+{
+    return (Slot){.i = -1};
+}
+
+// clang-format off
+BUILTINS(entry_point_builtins, "jdk/internal/invoke/NativeEntryPoint",
+         {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS(downcall_builtins, "jdk/internal/foreign/abi/ProgrammableInvoker",
+         {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS(upcall_builtins, "jdk/internal/foreign/abi/ProgrammableUpcallHandler",
+         {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS(upcall_stub_builtins, "jdk/internal/foreign/abi/UpcallStubs",
+         {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS(compiler_interface_builtins, "jdk/vm/ci/runtime/JVMCI",
+         {"initializeRuntime", NULL, refuse_compiler_interface});
+BUILTINS(vector_builtins, "jdk/internal/vm/vector/VectorSupport",
+         {"getMaxLaneCount", NULL, no_vector_lanes});
+// clang-format on
