@@ -1,4 +1,9 @@
 runtime_sources += files(
+  'flag_beans.c',
+  'management.c',
+  'memory_beans.c',
+  'thread_beans.c',
+  'thread_report.c',
   'deadlock.c',
   'thread_dump.c',
 )

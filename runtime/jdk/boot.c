@@ -1,0 +1,181 @@
+#include "runtime/jdk/boot.h"
+
+#include "base/flags.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "runtime/frame/adapter.h"
+#include "runtime/frame/fault.h"
+#include "runtime/interp/interpreter.h"
+#include "runtime/invoke/invoke.h"
+#include "runtime/jdk/embedder.h"
+#include "runtime/jdk/signals.h"
+#include "runtime/jni/entry.h"
+#include "runtime/jni/invocation.h"
+#include "runtime/link/load.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/sync/lock.h"
+#include "runtime/thread/mutex.h"
+#include "runtime/thread/safepoint.h"
+
+#include <stdio.h>
+
+static void require_started(const char *failure)
+{
+    if (failure)
+        options_abort_start("%s", failure);
+}
+
+static Thread *start_machinery(void)
+{
+    fault_start();
+    metaspace_start();
+    require_started(embedder_start());
+    if (flags.PrintCommandLineFlags)
+        flags_print_changed();
+    if (flags.PrintFlagsFinal)
+        flags_print_all();
+    adapter_start();
+    interpreter_start();
+    invoke_start();
+    require_started(jni_start());
+    registry_start();
+    lock_start();
+    Thread *thread = thread_attach();
+    require_started(thread ? NULL : "There is no memory for the main thread's stacks");
+    load_start(thread);
+    return thread;
+}
+
+/* Tells Unsafe about the machine. The class's own initialiser writes only placeholders. */
+static bool describe_machine(Thread *thread)
+{
+    const Class *class = load_boot_class(thread, "jdk/internal/misc/UnsafeConstants");
+    if (!class)
+        return false;
+#define CONSTANT(Type, name, descriptor) \
+    OBJECT_FIELD(Type, class->mirror, class_find_field(class, SYMBOL(name), SYMBOL(descriptor))->offset)
+    CONSTANT(int32_t, "ADDRESS_SIZE0", "I") = sizeof(void *);
+    CONSTANT(int32_t, "PAGE_SIZE", "I") = OS_PAGE_SIZE;
+    CONSTANT(bool, "BIG_ENDIAN", "Z") = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    CONSTANT(bool, "UNALIGNED_ACCESS", "Z") = true;
+#undef CONSTANT
+    return true;
+}
+
+static bool run_static(Thread *thread, const char *class, const char *name)
+{
+    call_static(thread, class, name, "()V", NULL);
+    return !thread->exception;
+}
+
+/* Phase 1 gives the library its properties and standard streams. The order of classes is the one in which
+ * their initialisers can run: each finds what it needs of the others. */
+static bool start_core(Thread *thread)
+{
+    return known_class(thread, KNOWN_String) && known_class(thread, KNOWN_System) &&
+           known_class(thread, KNOWN_Class) && java_thread_start_main(thread) &&
+           known_class(thread, KNOWN_Module) && describe_machine(thread) &&
+           known_class(thread, KNOWN_Method) && known_class(thread, KNOWN_Finalizer) &&
+           run_static(thread, "java/lang/System", "initPhase1") && exception_start(thread) &&
+           signals_start(thread);
+}
+
+/* Phase 2 builds the module graph. It reports its own failures. */
+static bool start_modules(Thread *thread)
+{
+    Slot status =
+        call_static(thread, "java/lang/System", "initPhase2", "(ZZ)I", ARGUMENTS({.i = false}, {.i = false}));
+    if (!thread->exception && status.i != 0)
+        _Exit(EXIT_FAILURE);
+    return !thread->exception;
+}
+
+/* Phase 3 installs the security manager and the application's class loader. */
+static bool start_application(Thread *thread)
+{
+    return run_static(thread, "java/lang/System", "initPhase3") &&
+           (!options.management_agent || run_static(thread, "jdk/internal/agent/Agent", "startAgent"));
+}
+
+/* The library may be too far from ready to print it, so this reads the fields. */
+[[noreturn]] static void report_failure(const Object *exception)
+{
+    enum { MOST_CAUSES = 16 };
+    VECTOR(const char *) lines = {0};
+    for (const Object *reported = NULL; exception && exception != reported && lines.count < MOST_CAUSES;) {
+        const Object *message = KNOWN_REF(exception, Throwable_detailMessage);
+        VECTOR_PUSH(lines, format_text("%s%s%s", class_external_name(object_class(exception)),
+                                       message ? ": " : "", message ? string_to_utf8(message) : ""));
+        reported = exception;
+        exception = KNOWN_REF(exception, Throwable_cause);
+    }
+    options_abort_start("%s", text_join(lines.at, lines.count, "\nCaused by: "));
+}
+
+static VECTOR(typeof(void (*)(Thread *))) exit_hooks;
+void (*boot_exit_hook)(int status);
+
+void boot_at_exit(void (*hook)(Thread *thread))
+{
+    VECTOR_PUSH(exit_hooks, hook);
+}
+
+/* Threads may race to end the VM. The later ones wait here until the first has finished. */
+static void run_exit_hooks(Thread *thread)
+{
+    static Mutex mutex;
+    static _Atomic(Thread *) runner;
+    if (runner == thread)
+        return;
+    mutex_lock(thread, &mutex);
+    bool first = !runner;
+    runner = thread;
+    while (exit_hooks.count) {
+        VECTOR_POP(exit_hooks)(thread);
+        exception_take(thread);
+    }
+    if (first)
+        lock_log_summary();
+    mutex_unlock(&mutex);
+}
+
+void boot_halt(Thread *thread, int status)
+{
+    run_exit_hooks(thread);
+    safepoint_begin(thread, "Exit");
+    if (boot_exit_hook)
+        boot_exit_hook(status);
+    exit(status);
+}
+
+static void destroy(Thread *thread)
+{
+    run_static(thread, "java/lang/Shutdown", "shutdown");
+    exception_take(thread);
+    run_exit_hooks(thread);
+}
+
+JVM_EXPORT void JVM_BeforeHalt(void)
+{
+    JVM_ENTRY(jni_env(thread_current()));
+    run_exit_hooks(thread);
+}
+
+JVM_EXPORT void JVM_Halt(jint status)
+{
+    Thread *thread = thread_current();
+    thread_enter_java(thread);
+    boot_halt(thread, status);
+}
+
+Thread *boot_vm(void)
+{
+    Thread *thread = start_machinery();
+    jni_hooks.destroy = destroy;
+    if (!start_core(thread) || !start_modules(thread) || !start_application(thread))
+        report_failure(thread->exception);
+    return thread;
+}

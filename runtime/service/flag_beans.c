@@ -1,0 +1,122 @@
+/* HotSpotDiagnosticMXBean's view of the flags, none of which can change at run time. */
+#include "runtime/service/management.h"
+
+#include "base/text.h"
+#include "runtime/jdk/system.h"
+#include "runtime/object/array.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+
+enum { VALUE_BOOLEAN = 1, VALUE_STRING = 2, VALUE_LONG = 3, VALUE_DOUBLE = 4 };
+
+static const jint origin_numbers[] = {
+    [FLAG_FROM_DEFAULT] = 1, [FLAG_FROM_COMMAND_LINE] = 2, [FLAG_FROM_ENVIRONMENT] = 4,
+    [FLAG_FROM_FILE] = 5,    [FLAG_FROM_ERGONOMICS] = 6,
+};
+
+/* Libraries that estimate the sizes of objects ask for these. They follow the real flags in the numbering. */
+static const struct {
+    const char *name;
+    jint type;
+    jvalue value;
+} layout_facts[] = {
+    {"ObjectAlignmentInBytes", VALUE_LONG, {.j = OBJECT_ALIGN}},
+    {"UseCompressedClassPointers", VALUE_BOOLEAN, {.z = true}},
+    {"UseCompressedOops", VALUE_BOOLEAN, {.z = sizeof(HeapRef) < sizeof(void *)}},
+};
+
+enum { COUNT = FLAG_COUNT + COUNT_OF(layout_facts) };
+
+int64_t flag_beans_count(void)
+{
+    return COUNT;
+}
+
+static const char *name_at(int index)
+{
+    return index < FLAG_COUNT ? flag_info[index].name : layout_facts[index - FLAG_COUNT].name;
+}
+
+/* COUNT if there is none. */
+static int index_named(const Object *string)
+{
+    OWNED char *name = string ? string_to_utf8(string) : text_copy("");
+    int index = 0;
+    while (index < COUNT && !text_equals(name_at(index), name))
+        index++;
+    return index;
+}
+
+static jobjectArray flag_names(JNIEnv *env)
+{
+    JVM_ENTRY(env);
+    const char *names[COUNT];
+    for (int index = 0; index < COUNT; index++)
+        names[index] = name_at(index);
+    return JVM_RESULT(system_string_array(thread, names, COUNT));
+}
+
+static void read_flag(Thread *thread, FlagId flag, ManagedFlag *result)
+{
+    const void *value = (const char *)&flags + flag_info[flag].offset;
+    result->origin = origin_numbers[flag_origin(flag)];
+    switch (flag_info[flag].type) {
+    case FLAG_TYPE_BOOL:
+        result->type = VALUE_BOOLEAN;
+        result->value.z = *(const FlagBOOL *)value;
+        break;
+    case FLAG_TYPE_INT:
+    case FLAG_TYPE_SIZE:
+        result->type = VALUE_LONG;
+        result->value.j = *(const FlagINT *)value;
+        break;
+    case FLAG_TYPE_DOUBLE:
+        result->type = VALUE_DOUBLE;
+        result->value.d = *(const FlagDOUBLE *)value;
+        break;
+    default:
+        result->type = VALUE_STRING;
+        result->value.l = jni_local(thread, system_string(thread, *(const FlagTEXT *)value ?: ""));
+    }
+}
+
+static ManagedFlag describe(Thread *thread, int index)
+{
+    ManagedFlag result = {.origin = origin_numbers[FLAG_FROM_DEFAULT], .is_external = true};
+    result.name = jni_local(thread, string_from_utf8(thread, name_at(index)));
+    if (index >= FLAG_COUNT) {
+        result.type = layout_facts[index - FLAG_COUNT].type;
+        result.value = layout_facts[index - FLAG_COUNT].value;
+    } else if (result.name) {
+        read_flag(thread, index, &result);
+    }
+    return result;
+}
+
+/* Describes the flags in `names`, or all if that is null, and returns how many exist. */
+static jint flag_values(JNIEnv *env, jobjectArray names, ManagedFlag *results, jint capacity)
+{
+    JVM_ENTRY(env);
+    jint wanted = MIN(capacity, names ? array_length(jni_object(names)) : (jint)COUNT);
+    jint found = 0;
+    for (jint i = 0; i < wanted && !thread->exception; i++) {
+        int index = names ? index_named(array_get(jni_object(names), i)) : i;
+        results[i] = index < COUNT ? describe(thread, index) : (ManagedFlag){0};
+        found += index < COUNT;
+    }
+    jni_entry.top = thread->handles.top; /* the results' strings become the caller's local references */
+    return thread->exception ? 0 : found;
+}
+
+static void change_flag(JNIEnv *env, jstring, jvalue)
+{
+    JVM_ENTRY(env);
+    throw_new(thread, KNOWN_IllegalArgumentException, "This flag is not writeable.");
+}
+
+void flag_beans_install(Management *table)
+{
+    table->flag_names = flag_names;
+    table->flag_values = flag_values;
+    table->change_flag = change_flag;
+}

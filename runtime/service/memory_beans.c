@@ -1,0 +1,367 @@
+/* The beans of memory pools, their managers and the collectors. */
+#include "runtime/service/management.h"
+
+#include "base/os.h"
+#include "runtime/code/cache.h"
+#include "runtime/link/load.h"
+#include "runtime/object/array.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/thread/event.h"
+#include "runtime/thread/safepoint.h"
+
+/* The heap's pools have the numbers of its spaces. */
+typedef enum Bean {
+    POOL_EDEN = SPACE_EDEN,
+    POOL_SURVIVOR = SPACE_SURVIVOR,
+    POOL_OLD = SPACE_OLD,
+    POOL_METASPACE,
+    POOL_CLASS_SPACE,
+    POOL_CODE,
+    MANAGER_CODE,
+    MANAGER_METASPACE,
+    COLLECTOR_YOUNG,
+    COLLECTOR_FULL,
+    BEAN_COUNT,
+    POOL_COUNT = MANAGER_CODE,
+} Bean;
+
+enum { HEAP_POOLS = (1 << SPACE_COUNT) - 1, UNDEFINED = -1 };
+
+/* Monitoring tools recognise pools and collectors by HotSpot's names: G1's, Parallel's and Serial's. */
+static const struct {
+    const char *names[3];
+    uint32_t pools; /* of a manager */
+} bean_table[BEAN_COUNT] = {
+    [POOL_EDEN] = {.names = {"G1 Eden Space", "PS Eden Space", "Eden Space"}},
+    [POOL_SURVIVOR] = {.names = {"G1 Survivor Space", "PS Survivor Space", "Survivor Space"}},
+    [POOL_OLD] = {.names = {"G1 Old Gen", "PS Old Gen", "Tenured Gen"}},
+    [POOL_METASPACE] = {.names = {"Metaspace"}},
+    [POOL_CLASS_SPACE] = {.names = {"Compressed Class Space"}},
+    [POOL_CODE] = {.names = {"CodeCache"}},
+    [MANAGER_CODE] = {{"CodeCacheManager"}, 1 << POOL_CODE},
+    [MANAGER_METASPACE] = {{"Metaspace Manager"}, 1 << POOL_METASPACE | 1 << POOL_CLASS_SPACE},
+    [COLLECTOR_YOUNG] = {{"G1 Young Generation", "PS Scavenge", "Copy"}, HEAP_POOLS},
+    [COLLECTOR_FULL] = {{"G1 Old Generation", "PS MarkSweep", "MarkSweepCompact"}, HEAP_POOLS},
+};
+
+typedef struct Usage {
+    int64_t initial, used, committed, max;
+} Usage;
+
+static _Atomic(Object **) beans[BEAN_COUNT]; /* the roots of global handles, made on demand */
+
+/* Sampled whenever a pool is asked about, at which time the last pauses' figures count too. */
+static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    Usage usage;
+    int64_t since;
+} peaks[POOL_COUNT];
+
+static const char *name_of(Bean bean)
+{
+    return bean_table[bean].names[flags.UseParallelGC ? 1
+                                  : flags.UseSerialGC ? 2
+                                                      : 0]
+               ?: bean_table[bean].names[0];
+}
+
+static Object *make_bean(Thread *thread, Bean bean)
+{
+    static const char helper[] = "sun/management/ManagementFactoryHelper";
+    static const char extended_collector[] = "com/sun/management/internal/GarbageCollectorExtImpl";
+    HANDLE_SCOPE(thread);
+    Handle name = handle_new(thread, string_from_utf8(thread, name_of(bean)));
+    if (thread->exception)
+        return NULL;
+    if (bean < POOL_COUNT)
+        return call_static(
+                   thread, helper, "createMemoryPool",
+                   "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;",
+                   ARGUMENTS({.handle = name}, {.i = bean <= POOL_OLD}, {.j = UNDEFINED}, {.j = UNDEFINED}))
+            .object;
+    if (bean < COLLECTOR_YOUNG)
+        return call_static(thread, helper, "createMemoryManager",
+                           "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;",
+                           ARGUMENTS({.handle = name}))
+            .object;
+    /* The module jdk.management may be absent. */
+    bool is_extended = load_class_or_null(thread, &boot_loader, symbol_permanent(extended_collector));
+    if (thread->exception)
+        return NULL;
+    return call_static(thread, is_extended ? extended_collector : helper, "createGarbageCollector",
+                       "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;",
+                       ARGUMENTS({.handle = name}, {.handle = NULL_HANDLE}))
+        .object;
+}
+
+static Object *bean_object(Thread *thread, Bean bean)
+{
+    if (!beans[bean]) {
+        Object *made = make_bean(thread, bean);
+        if (thread->exception)
+            return NULL;
+        Handle handle = handle_new_global(made);
+        if (!atomic_compare_exchange_strong(&beans[bean], &(Object **){NULL}, handle.root))
+            handle_free_global(handle);
+    }
+    return *beans[bean];
+}
+
+/* The library passes only beans that it got from here. */
+static Bean bean_of(const Object *object)
+{
+    for (Bean bean = 0; bean < BEAN_COUNT; bean++)
+        if (beans[bean] && *beans[bean] == object)
+            return bean;
+    FATAL("a memory bean that the VM did not make");
+}
+
+static Object *list_beans(Thread *thread, const char *element_class, uint32_t set)
+{
+    Handle array =
+        handle_new(thread, management_array(thread, element_class, (size_t)__builtin_popcount(set)));
+    for (int32_t index = 0; set && !thread->exception; set &= set - 1) {
+        const Object *bean = bean_object(thread, __builtin_ctz(set));
+        array_set(thread, handle_get(array), index++, bean);
+    }
+    return handle_get(array);
+}
+
+static jobjectArray memory_pools(JNIEnv *env, jobject manager)
+{
+    JVM_ENTRY(env);
+    uint32_t set = manager ? bean_table[bean_of(jni_object(manager))].pools : (1 << POOL_COUNT) - 1;
+    return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryPoolMXBean", set));
+}
+
+static jobjectArray memory_managers(JNIEnv *env, jobject pool)
+{
+    JVM_ENTRY(env);
+    uint32_t set = 0;
+    for (Bean manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
+        if (!pool || bean_table[manager].pools >> bean_of(jni_object(pool)) & 1)
+            set |= 1U << manager;
+    return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryManagerMXBean", set));
+}
+
+static Usage usage_of(size_t initial, size_t used, size_t committed, int64_t max)
+{
+    return (Usage){(int64_t)initial, (int64_t)used, (int64_t)committed, max};
+}
+
+/* The pools outside the heap are always read as they are now. */
+static Usage usage_in(Bean pool, const HeapUsage *heap)
+{
+    if (pool <= POOL_OLD)
+        return usage_of(pool == POOL_OLD ? flags.InitialHeapSize : 0, heap->space_used[pool],
+                        heap->space_committed[pool], pool == POOL_OLD ? (int64_t)heap->max : UNDEFINED);
+    if (pool == POOL_CODE)
+        return usage_of(0, code_cache.used, code_cache.committed, (int64_t)code_cache.size);
+    MetaspaceUsage metadata = metaspace_usage();
+    if (pool == POOL_CLASS_SPACE)
+        return usage_of(0, metadata.class_used, metadata.class_committed, UNDEFINED);
+    return usage_of(0, metadata.used, metadata.committed,
+                    flag_was_given(FLAG_MaxMetaspaceSize) ? (int64_t)flags.MaxMetaspaceSize : UNDEFINED);
+}
+
+static void raise_peak(Bean pool, Usage sample)
+{
+    sample.used = MAX(sample.used, peaks[pool].usage.used);
+    sample.committed = MAX(sample.committed, peaks[pool].usage.committed);
+    peaks[pool].usage = sample;
+}
+
+static Usage sample_pool(Bean pool, Usage *peak)
+{
+    HeapUsage heap = heap_usage();
+    HeapCounters counters = heap_counters();
+    Usage usage = usage_in(pool, &heap);
+    pthread_mutex_lock(&peak_lock);
+    if (counters.young.last_start > peaks[pool].since)
+        raise_peak(pool, usage_in(pool, &counters.young.last_before));
+    if (counters.full.last_start > peaks[pool].since)
+        raise_peak(pool, usage_in(pool, &counters.full.last_before));
+    raise_peak(pool, usage);
+    *peak = peaks[pool].usage;
+    pthread_mutex_unlock(&peak_lock);
+    return usage;
+}
+
+void memory_beans_reset_peak(const Object *pool)
+{
+    pthread_mutex_lock(&peak_lock);
+    peaks[bean_of(pool)] = (typeof(*peaks)){.since = os_monotonic_nanos()};
+    pthread_mutex_unlock(&peak_lock);
+}
+
+/* MemoryUsage insists that used <= committed <= max, which figures read while others allocate may not keep.
+ */
+static Object *usage_object(Thread *thread, Usage usage)
+{
+    int64_t committed = MAX(usage.committed, usage.used);
+    int64_t max = usage.max == UNDEFINED ? UNDEFINED : MAX(usage.max, committed);
+    Class *class = load_boot_class(thread, "java/lang/management/MemoryUsage");
+    const Argument *arguments =
+        ARGUMENTS({.j = usage.initial}, {.j = usage.used}, {.j = committed}, {.j = max});
+    return class ? call_constructor(thread, class, "(JJJJ)V", arguments) : NULL;
+}
+
+static jobject pool_usage(JNIEnv *env, jobject pool)
+{
+    JVM_ENTRY(env);
+    return JVM_RESULT(usage_object(thread, sample_pool(bean_of(jni_object(pool)), &(Usage){0})));
+}
+
+static jobject pool_peak_usage(JNIEnv *env, jobject pool)
+{
+    JVM_ENTRY(env);
+    Usage peak;
+    sample_pool(bean_of(jni_object(pool)), &peak);
+    return JVM_RESULT(usage_object(thread, peak));
+}
+
+static jobject pool_collection_usage(JNIEnv *env, jobject pool)
+{
+    JVM_ENTRY(env);
+    Bean bean = bean_of(jni_object(pool));
+    HeapCounters counters = heap_counters();
+    const PauseTotals *last =
+        counters.full.last_end > counters.young.last_end ? &counters.full : &counters.young;
+    return bean <= POOL_OLD ? JVM_RESULT(usage_object(thread, usage_in(bean, &last->last_after))) : NULL;
+}
+
+static jobject memory_usage(JNIEnv *env, jboolean of_heap)
+{
+    JVM_ENTRY(env);
+    HeapUsage heap = heap_usage();
+    if (of_heap)
+        return JVM_RESULT(usage_object(
+            thread, usage_of(flags.InitialHeapSize, heap.used, heap.committed, (int64_t)heap.max)));
+    Usage metadata = usage_in(POOL_METASPACE, &heap);
+    Usage code = usage_in(POOL_CODE, &heap);
+    return JVM_RESULT(usage_object(
+        thread, (Usage){0, metadata.used + code.used, metadata.committed + code.committed, UNDEFINED}));
+}
+
+const PauseTotals *memory_beans_totals(const HeapCounters *counters, const Object *collector)
+{
+    return bean_of(collector) == COLLECTOR_FULL ? &counters->full : &counters->young;
+}
+
+/* Returns how many there are. The library fails on none. */
+static jint pause_attributes(JNIEnv *, jobject, PauseAttribute *results, jint capacity)
+{
+    if (capacity > 0)
+        results[0] = (PauseAttribute){"GcThreadCount", 'I', "Number of GC threads"};
+    return 1;
+}
+
+static void report_usages(Thread *thread, Handle array, const HeapUsage *heap)
+{
+    for (Bean pool = 0; pool < POOL_COUNT && !thread->exception; pool++) {
+        Object *usage = usage_object(thread, usage_in(pool, heap));
+        if (usage)
+            array_store(thread, handle_get(array), pool, usage);
+    }
+}
+
+static int64_t uptime_millis_at(int64_t monotonic_nanos)
+{
+    return (monotonic_nanos - (os_monotonic_nanos() - os_uptime_nanos())) / NANOS_PER_MILLI;
+}
+
+static void last_pause(JNIEnv *env, jobject collector, PauseReport *report)
+{
+    JVM_ENTRY(env);
+    HeapCounters counters = heap_counters();
+    const PauseTotals *totals = memory_beans_totals(&counters, jni_object(collector));
+    report->number = (jlong)totals->count;
+    if (!totals->count)
+        return;
+    report->start_millis = uptime_millis_at(totals->last_start);
+    report->end_millis = MAX(report->start_millis, uptime_millis_at(totals->last_end));
+    report_usages(thread, jni_handle(report->usage_before), &totals->last_before);
+    report_usages(thread, jni_handle(report->usage_after), &totals->last_after);
+    report->attribute_count = MIN(report->attribute_capacity, 1);
+    if (report->attribute_count)
+        report->attributes[0].i = (jint)flags.ParallelGCThreads;
+}
+
+/* Listeners hear of pauses from a thread that each safepoint wakes. If it falls behind, they hear of the
+ * latest. */
+
+static Event safepoint_passed;
+static _Atomic bool has_listeners[BEAN_COUNT];
+static _Atomic uint64_t announced[BEAN_COUNT];
+
+static void wake_announcer(void)
+{
+    event_set(&safepoint_passed);
+}
+
+static Handle text_handle(Thread *thread, const char *text)
+{
+    return handle_new(thread, thread->exception ? NULL : string_from_utf8(thread, text));
+}
+
+static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
+{
+    if (!has_listeners[collector] || atomic_exchange(&announced[collector], totals->count) >= totals->count)
+        return;
+    HANDLE_SCOPE(thread);
+    Handle bean = {beans[collector]};
+    Slot result =
+        call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS({.handle = bean}));
+    Handle info = handle_new(thread, thread->exception ? NULL : result.object);
+    Handle name = text_handle(thread, name_of(collector));
+    Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
+    Handle cause = text_handle(thread, totals->last_cause);
+    if (!thread->exception)
+        call_virtual(thread, "createGCNotification",
+                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
+                     ARGUMENTS({.handle = bean}, {.j = os_wall_nanos() / NANOS_PER_MILLI}, {.handle = name},
+                               {.handle = action}, {.handle = cause}, {.handle = info}));
+    exception_take(thread); /* one failing listener must not silence later pauses */
+}
+
+static void run_announcer(Thread *thread, void *)
+{
+    for (;;) {
+        HeapCounters counters = heap_counters();
+        announce(thread, COLLECTOR_YOUNG, &counters.young);
+        announce(thread, COLLECTOR_FULL, &counters.full);
+        event_await(thread, &safepoint_passed, OS_FOREVER);
+    }
+}
+
+static void enable_pause_notifications(JNIEnv *env, jobject collector, jboolean enabled)
+{
+    static _Atomic bool has_announcer;
+    JVM_ENTRY(env);
+    Bean bean = bean_of(jni_object(collector));
+    HeapCounters counters = heap_counters();
+    announced[bean] = memory_beans_totals(&counters, jni_object(collector))->count;
+    has_listeners[bean] = enabled;
+    if (atomic_exchange(&has_announcer, true))
+        return;
+    if (java_thread_start_service(thread, "Notification Thread", run_announcer))
+        safepoint_add_task(wake_announcer);
+    else
+        has_announcer = false;
+}
+
+void memory_beans_install(Management *table)
+{
+    table->memory_pools = memory_pools;
+    table->memory_managers = memory_managers;
+    table->pool_usage = pool_usage;
+    table->pool_peak_usage = pool_peak_usage;
+    table->pool_collection_usage = pool_collection_usage;
+    table->memory_usage = memory_usage;
+    table->pause_attributes = pause_attributes;
+    table->last_pause = last_pause;
+    table->enable_pause_notifications = enable_pause_notifications;
+}

@@ -1,0 +1,227 @@
+/* ThreadMXBean. The library has checked that ids are positive, and that the arrays' lengths agree. */
+#include "runtime/service/management.h"
+
+#include "base/map.h"
+#include "base/os.h"
+#include "runtime/jdk/stack_trace.h"
+#include "runtime/link/load.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/array.h"
+#include "runtime/object/call.h"
+#include "runtime/service/deadlock.h"
+#include "runtime/service/thread_report.h"
+#include "runtime/thread/safepoint.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000, UNKNOWN = -1 };
+
+static const char thread_info_class[] = "java/lang/management/ThreadInfo";
+
+/* Does nothing if an exception is pending, so that a run of these needs one test at its end. */
+static Handle new_array(Thread *thread, const char *element_class, size_t length)
+{
+    return handle_new(thread, thread->exception ? NULL : management_array(thread, element_class, length));
+}
+
+static Object *thread_info_object(Thread *thread, const ThreadReport *report)
+{
+    HANDLE_SCOPE(thread);
+    Class *class = load_boot_class(thread, thread_info_class);
+    Handle trace = handle_new(thread, class ? stack_trace_of_snapshot(thread, &report->trace) : NULL);
+    Handle monitors = new_array(thread, "java/lang/Object", report->monitors.count);
+    Handle synchronizers = new_array(thread, "java/lang/Object", report->synchronizers.count);
+    Object *depths = thread->exception ? NULL
+                                       : allocate_array(thread, primitive_array_classes[TYPE_INT],
+                                                        (int32_t)report->monitors.count);
+    if (!depths)
+        return NULL;
+    for (uint32_t i = 0; i < report->monitors.count; i++) {
+        array_set(thread, handle_get(monitors), (int32_t)i, handle_get(report->monitors.at[i].object));
+        ARRAY_ELEMENTS(int32_t, depths)[i] = report->monitors.at[i].depth;
+    }
+    for (uint32_t i = 0; i < report->synchronizers.count; i++)
+        array_set(thread, handle_get(synchronizers), (int32_t)i, handle_get(report->synchronizers.at[i]));
+    int32_t state = report->status | (report->is_suspended ? STATE_SUSPENDED : 0) |
+                    (report->is_in_native ? STATE_IN_NATIVE : 0);
+    return call_constructor(
+        thread, class,
+        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
+        "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+        ARGUMENTS({.handle = report->thread}, {.i = state}, {.handle = report->awaited},
+                  {.handle = report->awaited_owner}, {.j = (int64_t)report->blocked_count}, {.j = UNKNOWN},
+                  {.j = (int64_t)report->waited_count}, {.j = UNKNOWN}, {.handle = trace},
+                  {.handle = monitors}, {.handle = handle_new(thread, depths)}, {.handle = synchronizers}));
+}
+
+/* Fills `results`, or a new array if that is null. `ids` may be null too. */
+static Object *describe_threads(Thread *thread, const Object *ids, ReportRequest request, Handle results)
+{
+    SCRATCH_ARENA(scratch);
+    if (ids) {
+        request.id_count = (size_t)array_length(ids);
+        request.ids = arena_copy(&scratch, ARRAY_ELEMENTS(int64_t, ids), request.id_count * sizeof(int64_t));
+    }
+    ThreadReports reports = thread_reports_take(thread, request);
+    if (!handle_get(results))
+        results = new_array(thread, thread_info_class, reports.count);
+    for (uint32_t i = 0; i < reports.count && !thread->exception; i++) {
+        const Object *info =
+            handle_get(reports.at[i].thread) ? thread_info_object(thread, &reports.at[i]) : NULL;
+        array_set(thread, handle_get(results), (int32_t)i, info);
+    }
+    thread_reports_release(&reports);
+    return handle_get(results);
+}
+
+static jint thread_info(JNIEnv *env, jlongArray ids, jint depth, jobjectArray results)
+{
+    JVM_ENTRY(env);
+    describe_threads(thread, jni_object(ids), (ReportRequest){.depth = depth}, jni_handle(results));
+    return 0;
+}
+
+static jobjectArray dump_threads(JNIEnv *env, jlongArray ids, jboolean monitors, jboolean synchronizers,
+                                 jint depth)
+{
+    JVM_ENTRY(env);
+    ReportRequest request = {.depth = depth, .monitors = monitors, .synchronizers = synchronizers};
+    return JVM_RESULT(describe_threads(thread, jni_object(ids), request, NULL_HANDLE));
+}
+
+static jobjectArray deadlocks(JNIEnv *env, jboolean monitors_only)
+{
+    JVM_ENTRY(env);
+    VECTOR(Handle) members = {0};
+    safepoint_begin(thread, "FindDeadlocks");
+    Deadlocks cycles = deadlock_find(!monitors_only);
+    VECTOR_EACH (member, cycles)
+        if (*member)
+            VECTOR_PUSH(members, handle_new(thread, (*member)->object));
+    safepoint_end();
+    VECTOR_FREE(cycles);
+
+    Object *array = members.count ? management_array(thread, "java/lang/Thread", members.count) : NULL;
+    for (uint32_t i = 0; array && i < members.count; i++)
+        array_set(thread, array, (int32_t)i, handle_get(members.at[i]));
+    VECTOR_FREE(members);
+    return JVM_RESULT(array);
+}
+
+static jobjectArray monitor_deadlocks(JNIEnv *env)
+{
+    return deadlocks(env, true);
+}
+
+typedef int64_t Measure(const Thread *target);
+
+static int64_t allocated_bytes(const Thread *target)
+{
+    return (int64_t)heap_allocated_by(&target->mutator);
+}
+
+/* Linux encodes a thread's clocks as ~id:29, per-thread:1, kind:2. pthread_getcpuclockid offers only one
+ * kind. */
+static int64_t read_clock(const Thread *target, unsigned kind)
+{
+    struct timespec time;
+    if (!target->system_id)
+        return 0; /* it has yet to run */
+    clockid_t clock = (clockid_t)(~(unsigned)target->system_id << 3 | 4 | kind);
+    return clock_gettime(clock, &time) == 0 ? time.tv_sec * NANOS_PER_SECOND + time.tv_nsec : UNKNOWN;
+}
+
+static int64_t user_time(const Thread *target)
+{
+    return read_clock(target, 1);
+}
+
+static int64_t total_time(const Thread *target)
+{
+    return read_clock(target, 2);
+}
+
+/* Replaces each id with its thread's measure. */
+static void measure_in_place(Thread *thread, int64_t *values, size_t count, Measure *measure)
+{
+    Map by_id = {0};
+    thread_list_lock(thread);
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        Thread *target = thread_at(i);
+        int64_t id = target->object ? KNOWN_FIELD(int64_t, target->object, Thread_tid) : 0;
+        if (id)
+            map_put(&by_id, (uintptr_t)id, target);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Thread *target = map_get(&by_id, (uintptr_t)values[i]);
+        values[i] = target ? measure(target) : UNKNOWN;
+    }
+    thread_list_unlock();
+    map_release(&by_id);
+}
+
+/* Id 0 is the caller. */
+static jlong measure_one(JNIEnv *env, int64_t id, Measure *measure)
+{
+    JVM_ENTRY(env);
+    if (id == 0)
+        return measure(thread);
+    measure_in_place(thread, &id, 1, measure);
+    return id;
+}
+
+static void measure_many(JNIEnv *env, jlongArray ids, jlongArray results, Measure *measure)
+{
+    JVM_ENTRY(env);
+    SCRATCH_ARENA(scratch);
+    size_t count = (size_t)MIN(array_length(jni_object(ids)), array_length(jni_object(results)));
+    int64_t *values = arena_copy(&scratch, ARRAY_ELEMENTS(int64_t, jni_object(ids)), count * sizeof *values);
+    measure_in_place(thread, values, count, measure);
+    memcpy(ARRAY_ELEMENTS(int64_t, jni_object(results)), values, count * sizeof *values);
+}
+
+static jlong thread_allocation(JNIEnv *env, jlong id)
+{
+    return measure_one(env, id, allocated_bytes);
+}
+
+static void thread_allocations(JNIEnv *env, jlongArray ids, jlongArray results)
+{
+    measure_many(env, ids, results, allocated_bytes);
+}
+
+static jlong total_allocation(JNIEnv *env)
+{
+    JVM_ENTRY(env);
+    return (jlong)heap_allocated_by_all();
+}
+
+static jlong thread_total_time(JNIEnv *env, jlong id)
+{
+    return measure_one(env, id, total_time);
+}
+
+static jlong thread_time(JNIEnv *env, jlong id, jboolean with_system)
+{
+    return measure_one(env, id, with_system ? total_time : user_time);
+}
+
+static void thread_times(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system)
+{
+    measure_many(env, ids, results, with_system ? total_time : user_time);
+}
+
+void thread_beans_install(Management *table)
+{
+    table->thread_info = thread_info;
+    table->dump_threads = dump_threads;
+    table->deadlocks = deadlocks;
+    table->monitor_deadlocks = monitor_deadlocks;
+    table->thread_allocation = thread_allocation;
+    table->thread_allocations = thread_allocations;
+    table->total_allocation = total_allocation;
+    table->thread_total_time = thread_total_time;
+    table->thread_time = thread_time;
+    table->thread_times = thread_times;
+}

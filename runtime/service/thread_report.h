@@ -1,0 +1,38 @@
+/* runtime/service/thread_report.h: what threads are doing, what they hold and what they wait for, at one
+ * instant.
+ *
+ * The handles in a report belong to the caller's handle scope.
+ */
+#pragma once
+#include "runtime/frame/backtrace.h"
+
+typedef struct HeldMonitor {
+    Handle object;
+    int32_t depth; /* of the frame in the trace; -1 if JNI entered it */
+} HeldMonitor;
+
+typedef struct ThreadReport {
+    Handle thread;  /* its java.lang.Thread */
+    int32_t status; /* Thread.threadStatus */
+    bool is_in_native, is_suspended;
+    Handle awaited; /* a monitor's object, or what it parked on */
+    Handle awaited_owner;
+    uint64_t blocked_count, waited_count;
+    TraceSnapshot trace;
+    VECTOR(HeldMonitor) monitors;
+    VECTOR(Handle) synchronizers;
+} ThreadReport;
+
+typedef VECTOR(ThreadReport) ThreadReports;
+
+typedef struct ReportRequest {
+    const int64_t *ids; /* NULL asks for every thread */
+    size_t id_count;
+    int32_t depth; /* most frames; -1 for all */
+    bool monitors;
+    bool synchronizers; /* if any is held, this costs a collection */
+} ReportRequest;
+
+/* One for each id, with a null `thread` if no live thread has it. Stops the world; never throws. */
+ThreadReports thread_reports_take(Thread *thread, ReportRequest request);
+void thread_reports_release(ThreadReports *reports);
