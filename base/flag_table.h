@@ -81,6 +81,20 @@
     X(TieredCompilation, BOOL, true, 0, 1, "Compile warm methods quickly before LLVM takes the hot ones") \
     X(CompileThreshold, INT, 10000, 0, 1073741823, "Calls before LLVM compiles a method, without TieredCompilation") \
     X(UseOnStackReplacement, BOOL, true, 0, 1, "Enter compiled code in the middle of a hot loop") \
+    X(TieredStopAtLevel, INT, 4, 0, 4, "Highest tier to use: 0 interprets, 1 to 3 add the quick compiler, 4 adds LLVM") \
+    X(Inline, BOOL, true, 0, 1, "Inline calls") \
+    X(MaxInlineLevel, INT, 15, 0, 2147483647, "Deepest nesting of inlined calls") \
+    X(MaxInlineSize, INT, 35, 0, 2147483647, "Most bytes of a method that is inlined where it is seldom called") \
+    X(FreqInlineSize, INT, 325, 0, 2147483647, "Most bytes of a method that is inlined where it is often called") \
+    X(DoEscapeAnalysis, BOOL, true, 0, 1, "Find the objects that do not escape compiled code") \
+    X(EliminateAllocations, BOOL, true, 0, 1, "Keep the fields of such objects in registers") \
+    X(EliminateLocks, BOOL, true, 0, 1, "Leave out locks on such objects, and join adjacent holds of one lock") \
+    X(RangeCheckElimination, BOOL, true, 0, 1, "Check a loop's array indexes once, before it") \
+    X(UseSuperWord, BOOL, true, 0, 1, "Vectorise loops") \
+    X(CompileCommand, LIST, NULL, 0, 0, "exclude, compileonly, inline, dontinline or print, then a comma and Class::method") \
+    X(PrintInlining, BOOL, false, 0, 1, "Print what was done with each call in compiled code") \
+    X(VerifyIR, BOOL, false, 0, 1, "Check the compiler's IR after each pass") \
+    X(CITime, BOOL, false, 0, 1, "Print at exit where compile time went") \
     X(ReservedCodeCacheSize, SIZE, 251658240, 2097152, 2147483648, "Most memory for compiled code") \
     X(DumpPerfMapAtExit, BOOL, false, 0, 1, "Write the map from which perf names compiled methods") \
     X(PrintCompilation, BOOL, false, 0, 1, "Print a line for each compiled method")

@@ -10,7 +10,7 @@ typedef enum LocationKind : uint8_t {
     LOCATION_NONE,
     LOCATION_FRAME,    /* memory at rbp + value */
     LOCATION_STACK,    /* memory at rsp + value, with rsp as it is once the call has returned */
-    LOCATION_REGISTER, /* DWARF's number; only at a call of a stub, and never a reference */
+    LOCATION_REGISTER, /* DWARF's number; only at a call of a stub, and a reference only at STUB_DEOPTIMIZE */
     LOCATION_CONSTANT, /* the bits themselves; null is a reference with value 0 */
     LOCATION_OBJECT,   /* Code.objects[value] */
     LOCATION_VIRTUAL,  /* Site.virtuals[value] */
@@ -72,7 +72,8 @@ typedef struct Site {
     BasicType result_type; /* of the call, for RESUME_AFTER */
 
     /* At STUB_DEOPTIMIZE: the bet that was lost, to be noted at this place, which a guard that was moved
-     * does not share with its scopes. The code is then retired, unless `keeps_code`. */
+     * does not share with its scopes. With no `failure_method` nothing is noted. The tier policy is then
+     * told, unless `keeps_code`. */
     Failure failure;
     bool keeps_code;
     Method *failure_method;

@@ -14,6 +14,10 @@ typedef struct TierPolicy {
      * or NULL; no safepoint may pass before it is entered. */
     Code *(*looped)(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
 
+    /* A frame of `code` is being deoptimized for a lost bet. The policy may retire the code. It must not
+     * reach a safepoint. */
+    void (*lost_bet)(Code *code);
+
     /* `code` stopped being in use, for any reason. Called with the code cache's lock held, and perhaps at
      * a safepoint, so it must not block. */
     void (*retired)(Code *code);

@@ -31,6 +31,18 @@
     X(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL) \
     X(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL) \
     X(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL) \
+    X(INT_BIT_COUNT, "java/lang/Integer", "bitCount", NULL) \
+    X(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL) \
+    X(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL) \
+    X(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL) \
+    X(MIN_LONG, "java/lang/Math", "min", "(JJ)J") \
+    X(MAX_LONG, "java/lang/Math", "max", "(JJ)J") \
+    X(MATH_ABS, "java/lang/Math", "abs", NULL) \
+    X(MATH_FMA, "java/lang/Math", "fma", NULL) \
+    X(MATH_FLOOR, "java/lang/Math", "floor", NULL) \
+    X(MATH_CEIL, "java/lang/Math", "ceil", NULL) \
+    X(MATH_RINT, "java/lang/Math", "rint", NULL) \
+    X(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL) \
     X(STRING_LENGTH, "java/lang/String", "length", NULL) \
     X(STRING_CHAR_AT, "java/lang/String", "charAt", NULL) \
     X(STRING_EQUALS, "java/lang/String", "equals", NULL) \
@@ -45,6 +57,33 @@
     X(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", "([BI[BII)I") \
     X(METHOD_INVOKE, "java/lang/reflect/Method", "invoke", NULL) \
     X(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL) \
+    X(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL) \
+    X(PHANTOM_REFERS_TO, "java/lang/ref/PhantomReference", "refersTo0", NULL) \
+    X(CLASS_IS_INSTANCE, "java/lang/Class", "isInstance", NULL) \
+    X(CLASS_IS_ASSIGNABLE_FROM, "java/lang/Class", "isAssignableFrom", NULL) \
+    X(CLASS_IS_ARRAY, "java/lang/Class", "isArray", NULL) \
+    X(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", NULL) \
+    X(CLASS_IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL) \
+    X(CLASS_CAST, "java/lang/Class", "cast", NULL) \
+    X(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL) \
+    X(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;") \
+    X(BOX_SHORT, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;") \
+    X(BOX_INTEGER, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;") \
+    X(BOX_LONG, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;") \
+    X(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", NULL) \
+    X(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", NULL) \
+    X(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL) \
+    X(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", NULL) \
+    X(UNSAFE_GET_AND_ADD, "jdk/internal/misc/Unsafe", "getAndAdd*", NULL) \
+    X(UNSAFE_GET_AND_SET, "jdk/internal/misc/Unsafe", "getAndSet*", NULL) \
+    X(UNSAFE_GET, "jdk/internal/misc/Unsafe", "get*", NULL) \
+    X(UNSAFE_PUT, "jdk/internal/misc/Unsafe", "put*", NULL) \
+    X(UNSAFE_COMPARE_AND_SET, "jdk/internal/misc/Unsafe", "compareAndSet*", NULL) \
+    X(UNSAFE_COMPARE_AND_EXCHANGE, "jdk/internal/misc/Unsafe", "compareAndExchange*", NULL) \
+    X(UNSAFE_LOAD_FENCE, "jdk/internal/misc/Unsafe", "loadFence", NULL) \
+    X(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL) \
+    X(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL) \
+    X(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL) \
     X(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL) \
     X(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL) \
     X(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL) \

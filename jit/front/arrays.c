@@ -1,0 +1,101 @@
+/* The intrinsics that work on arrays. */
+#include "jit/front/call.h"
+#include "runtime/thread/thread.h"
+
+bool intrinsic_check_index(Parser *p, Invocation *call)
+{
+    if (!may_assume(p))
+        return false;
+    Node *index = call->arguments[0], *length = call->arguments[1];
+    assume(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)));
+    assume(p, build_binary(p->b, IR_BELOW, index, length));
+    call->result = index;
+    return true;
+}
+
+/* The library has checked the index, in a way that no anchor records. */
+bool intrinsic_utf16_char(Parser *p, Invocation *call)
+{
+    Access access = element_access(TYPE_CHAR);
+    access.alias = alias_of_array(TYPE_BYTE);
+    access.is_unsafe = true;
+    Node **in = call->arguments;
+    if (call->method->intrinsic == INTRINSIC_UTF16_GET_CHAR)
+        call->result = build_load(p->b, in[0], in[1], access);
+    else
+        note_effect(p, build_store(p->b, in[0], in[1], access, narrow_to(p->b, in[2], TYPE_CHAR)));
+    return true;
+}
+
+static Node *element_address(Builder *b, Node *array, Node *index, unsigned shift)
+{
+    Node *offset = build_with(b, IR_SHIFT_LEFT, build_unary(b, IR_ZERO_EXTEND, IR_I64, index), shift);
+    return build_binary(b, IR_ADD, build_node(b, IR_ADDRESS_OF, IR_I64, NODES(array)),
+                        build_with(b, IR_ADD, offset, ARRAY_DATA_OFFSET));
+}
+
+static void assume_room(Parser *p, Node *array, Node *index, Node *count)
+{
+    Builder *b = p->b;
+    Node *room = build_binary(b, IR_SUBTRACT, build_unary(b, IR_LENGTH, IR_I32, array), index);
+    assume(p, build_not(b, build_binary(b, IR_LESS, room, count)));
+}
+
+static void copy_references(Thread *thread, HeapRef *to, const HeapRef *from, size_t count)
+{
+    ref_copy(&thread->mutator, to, from, count);
+}
+
+static Class *array_class_of(const Node *array)
+{
+    return array->stamp.class && class_is_array(array->stamp.class) ? array->stamp.class : NULL;
+}
+
+/* Bets that the copy needs no check of its elements, and returns the class that one array is known to be. */
+static Class *assume_compatible(Parser *p, Node **source, Node **target)
+{
+    Builder *b = p->b;
+    Class *known = array_class_of(*target) ? array_class_of(*target) : array_class_of(*source);
+    *source = assume_not_null(p, *source);
+    *target = assume_not_null(p, *target);
+    Node *from = build_unary(b, IR_CLASS_OF, IR_I64, *source),
+         *to = build_unary(b, IR_CLASS_OF, IR_I64, *target);
+    bool both_hold_references =
+        array_class_of(*source) && array_class_of(*target) && known->shape.kind == SHAPE_OBJECT_ARRAY;
+    Node *anchor = assume(p, build_binary(b, both_hold_references ? IR_IS_SUBTYPE : IR_EQUAL, from, to));
+    if (!both_hold_references) {
+        *source = refine(p, *source, anchor, (Stamp){.class = known});
+        *target = refine(p, *target, anchor, (Stamp){.class = known});
+    }
+    return known;
+}
+
+bool intrinsic_arraycopy(Parser *p, Invocation *call)
+{
+    Builder *b = p->b;
+    Node *source = call->arguments[0], *from = call->arguments[1], *target = call->arguments[2],
+         *to = call->arguments[3], *count = call->arguments[4];
+    if (!may_assume(p) || (!array_class_of(source) && !array_class_of(target)))
+        return false;
+    const Class *class = assume_compatible(p, &source, &target);
+    assume(p, build_not(b, build_with(b, IR_LESS,
+                                      build_binary(b, IR_OR, build_binary(b, IR_OR, from, to), count), 0)));
+    assume_room(p, source, from, count);
+    assume_room(p, target, to, count);
+
+    unsigned shift = class->shape.element_shift;
+    Node *elements = build_unary(b, IR_ZERO_EXTEND, IR_I64, count), *copy;
+    if (class->shape.kind == SHAPE_OBJECT_ARRAY) {
+        Node *thread = build_load(b, NULL, NULL, immutable_access(MEMORY_I64, offsetof(Thread, self)));
+        copy = build_native_call(b, IR_CALL_C, IR_VOID, copy_references,
+                                 NODES(thread, element_address(b, target, to, shift),
+                                       element_address(b, source, from, shift), elements));
+    } else {
+        copy = build_native_call(b, IR_CALL_C, IR_VOID, memmove,
+                                 NODES(element_address(b, target, to, shift),
+                                       element_address(b, source, from, shift),
+                                       build_with(b, IR_SHIFT_LEFT, elements, shift)));
+    }
+    note_effect(p, copy)->call.writes = element_access(class->component->primitive_type).alias;
+    return true;
+}

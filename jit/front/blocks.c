@@ -1,0 +1,188 @@
+/* Walks a method's blocks in the plan's order, and merges the paths that arrive at each. */
+#include "jit/front/parser.h"
+#include "jit/ir/fold.h"
+#include "runtime/thread/thread.h"
+
+typedef struct Arrival {
+    Block *block; /* still open */
+    Values values;
+    FrameState *checkpoint;
+} Arrival;
+
+typedef struct Arrivals {
+    VECTOR(Arrival) edges;
+    Block *header; /* once a loop's header has been entered */
+    Values header_values;
+} Arrivals;
+
+static bool holds_same_locks(Values a, Values b)
+{
+    for (uint32_t i = 0; i < a.lock_count && i < b.lock_count; i++)
+        if (!same_value(a.locks[i], b.locks[i]))
+            return false;
+    return a.lock_count == b.lock_count;
+}
+
+static void close_loop(Parser *p, const Arrivals *loop)
+{
+    for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++) {
+        Node *phi = loop->header_values.slots[i], *value = p->values.slots[i];
+        if (phi && phi->op == IR_PHI && phi->block == loop->header)
+            node_add_input(p->b->graph, phi,
+                           value && value->type == phi->type ? value
+                                                             : constant_new(p->b->graph, phi->type, 0));
+    }
+    build_goto(p->b, loop->header);
+}
+
+void jump_to(Parser *p, uint32_t bci)
+{
+    if (!p->b->block)
+        return;
+    const PlanBlock *target = plan_target(p->plan, p->block, bci);
+    Arrivals *arrivals = &p->arrivals[target->order];
+    bool is_back_edge = target->order <= p->block->order;
+    /* Compiled code knows at each place which locks it holds. Only bytecode that no compiler writes fails
+     * this, or goes back into a loop that was never entered at that block. */
+    bool fits = is_back_edge ? arrivals->header && holds_same_locks(arrivals->header_values, p->values)
+                             : !arrivals->edges.count ||
+                                   arrivals->edges.at[0].values.lock_count == p->values.lock_count;
+    if (!fits) {
+        leave_to_interpreter(p, state_at_block(p, bci), FAILURE_MONITORS);
+    } else if (is_back_edge) {
+        close_loop(p, arrivals);
+    } else {
+        ARENA_PUSH(p->b->graph->arena, arrivals->edges,
+                   (Arrival){p->b->block, values_copy(p, p->values), p->front->checkpoint});
+        p->b->block = NULL;
+    }
+}
+
+/* A refinement that only some paths have is dropped; if every path has its own, the merge anchors theirs. */
+static Node *merge_values(Parser *p, Node **values, uint32_t count)
+{
+    Node *plainest = NULL;
+    bool are_alike = true, are_same = true;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!values[i] || values[i]->type != values[0]->type)
+            return NULL;
+        are_same &= values[i] == values[0];
+        are_alike &= same_value(values[i], values[0]);
+    }
+    if (are_same)
+        return values[0];
+    for (uint32_t i = 0; are_alike && !plainest && i < count; i++) {
+        plainest = values[i];
+        for (uint32_t k = 0; plainest && k < count; k++) {
+            Node *ancestor = values[k];
+            while (ancestor != plainest && ancestor->op == IR_REFINE)
+                ancestor = ancestor->inputs[0];
+            plainest = ancestor == plainest ? plainest : NULL;
+        }
+    }
+    if (plainest)
+        return plainest;
+    Node *phi = phi_new(p->b->graph, p->b->block, values[0]->type);
+    for (uint32_t i = 0; i < count; i++)
+        phi->inputs[i] = values[i];
+    stamp_infer(phi);
+    if (!are_alike || phi->type != IR_REF)
+        return phi;
+    /* It is one object, which escape analysis should go on seeing as such. */
+    Node *anchor = build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
+    Node *refined = build_node(p->b, IR_REFINE, IR_REF, NODES(unrefined(values[0]), anchor));
+    refined->stamp = phi->stamp;
+    return refined;
+}
+
+static bool is_live(const Parser *p, const PlanBlock *block, uint32_t slot)
+{
+    return slot >= p->code->max_locals || bitset_has(block->flow->live_locals, slot);
+}
+
+static void merge_arrivals(Parser *p, const PlanBlock *block, const Arrivals *arrivals)
+{
+    uint32_t count = arrivals->edges.count;
+    const Arrival *edges = arrivals->edges.at;
+    Join join = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        p->b->block = edges[i].block;
+        join_add(p->b, &join, NULL);
+    }
+    finish_join(p, &join);
+    p->values = edges[0].values;
+    if (count == 1) {
+        p->front->checkpoint = edges[0].checkpoint;
+        return;
+    }
+
+    Arena *arena = p->b->graph->arena;
+    Node **incoming = ARENA_ARRAY(arena, Node *, count);
+    for (uint32_t slot = 0; slot < p->code->max_locals + p->values.depth; slot++) {
+        for (uint32_t i = 0; i < count; i++)
+            incoming[i] = edges[i].values.slots[slot];
+        p->values.slots[slot] = is_live(p, block, slot) ? merge_values(p, incoming, count) : NULL;
+    }
+    Node **locks = ARENA_ARRAY(arena, Node *, p->values.lock_count);
+    for (uint32_t lock = 0; lock < p->values.lock_count; lock++) {
+        for (uint32_t i = 0; i < count; i++)
+            incoming[i] = edges[i].values.locks[lock];
+        locks[lock] = merge_values(p, incoming, count);
+    }
+    p->values.locks = locks;
+}
+
+static void open_loop(Parser *p, const PlanBlock *block, Arrivals *arrivals)
+{
+    Graph *graph = p->b->graph;
+    Block *header = block_new(graph, p->b->block->frequency * block->trips);
+    build_goto(p->b, header);
+    p->b->block = header;
+    for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++) {
+        Node **slot = &p->values.slots[i];
+        if (!is_live(p, block, i))
+            *slot = NULL;
+        if (*slot && (i >= p->code->max_locals || p->plan->is_irreducible || bitset_has(block->assigned, i)))
+            *slot = build_node(p->b, IR_PHI, (*slot)->type, NODES(*slot));
+    }
+    arrivals->header = header;
+    arrivals->header_values = values_copy(p, p->values);
+
+    Node *poll = build_node(p->b, IR_POLL, IR_VOID, 0, NULL);
+    poll->index = p->caller ? NOT_OSR : block->flow->start;
+    poll->state = p->front->checkpoint = state_at_block(p, block->flow->start);
+}
+
+static void parse_block(Parser *p, const FlowBlock *block)
+{
+    /* An allocation that escape analysis moves to a checkpoint must throw to the same handlers. */
+    if (block->handler_count && p->front->marks_checkpoints)
+        p->front->checkpoint = NULL;
+    for (uint32_t bci = block->start; bci < block->end && p->b->block; bci = p->instruction.next) {
+        p->instruction = bytecode_read(p->code, bci);
+        p->depth_before = p->values.depth;
+        if (p->front->marks_checkpoints && !p->front->checkpoint)
+            build_node(p->b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = state_checkpoint(p);
+        parse_instruction(p);
+    }
+    if (p->b->block)
+        jump_to(p, block->end);
+}
+
+void parse_blocks(Parser *p)
+{
+    p->front->is_irreducible |= p->plan->is_irreducible;
+    p->arrivals = ARENA_ARRAY(p->b->graph->arena, Arrivals, p->plan->block_count);
+    for (uint32_t i = 0; i < p->plan->block_count; i++) {
+        Arrivals *arrivals = &p->arrivals[i];
+        if (i > 0 && arrivals->edges.count == 0)
+            continue;
+        thread_poll(p->front->compilation->thread);
+        p->block = p->plan->blocks[i];
+        if (i > 0)
+            merge_arrivals(p, p->block, arrivals);
+        if (p->block->is_loop_header)
+            open_loop(p, p->block, arrivals);
+        parse_block(p, p->block->flow);
+    }
+}

@@ -1,0 +1,206 @@
+/* Conditional branches and switches. A way that the profile never saw taken gets no code. */
+#include "jit/front/parser.h"
+#include "jit/ir/fold.h"
+
+/* With fewer runs than this, a count of zero says little. */
+enum { LEAST_EVIDENCE = 12 };
+
+/* In the order of the branch instructions. */
+typedef enum Relation { IS_EQUAL, IS_NOT_EQUAL, IS_LESS, IS_NOT_LESS, IS_GREATER, IS_NOT_GREATER } Relation;
+
+/* `unordered` is what a NaN compares as: -1 or 1. */
+static Node *relate(Builder *b, Relation relation, Node *left, Node *right, int unordered)
+{
+    if (relation & 1)
+        return build_not(b, relate(b, relation - 1, left, right, unordered));
+    if (relation == IS_EQUAL)
+        return build_binary(b, IR_EQUAL, left, right);
+    if (relation == IS_GREATER)
+        return relate(b, IS_LESS, right, left, -unordered);
+    if (type_is_float(left->type) && unordered < 0)
+        return build_not(b, build_binary(b, IR_LESS_EQUAL, right, left));
+    return build_binary(b, IR_LESS, left, right);
+}
+
+static bool is_known_true(Node *condition, IrOp op, bool truth, Node **plain)
+{
+    bool negated = !truth;
+    *plain = fold_negations(condition, &negated);
+    return (*plain)->op == op && !negated;
+}
+
+/* Refines the references that `condition` being `truth` says something about. */
+static void learn(Parser *p, Node *condition, bool truth, Node *anchor)
+{
+    Node *test;
+    if (is_known_true(condition, IR_INSTANCE_OF, truth, &test)) {
+        refine_in_frame(p, test->inputs[0], anchor, (Stamp){.class = test->class, .is_non_null = true});
+    } else if (is_known_true(condition, IR_EQUAL, !truth, &test)) {
+        if (test->inputs[0]->type == IR_REF && test->inputs[1]->op == IR_CONSTANT)
+            refine_in_frame(p, test->inputs[0], anchor, (Stamp){.is_non_null = true});
+    }
+}
+
+static void follow(Parser *p, Node *condition, bool is_taken, Node *anchor)
+{
+    if (!p->b->block)
+        return;
+    learn(p, condition, is_taken, anchor);
+    jump_to(p, is_taken ? p->instruction.target : p->instruction.next);
+}
+
+/* `site` is the branch. The parser's instruction is the comparison before it, if the two are fused. */
+static void branch_on(Parser *p, Node *condition, Instruction site)
+{
+    const BranchProfile *profile = p->plan->profile ? profile_at(p->plan->profile, site.bci) : NULL;
+    BranchProfile counts = profile ? *profile : (BranchProfile){0};
+    p->instruction.target = site.target;
+    p->instruction.next = site.next;
+
+    bool is_one_sided =
+        MIN(counts.taken, counts.not_taken) == 0 && MAX(counts.taken, counts.not_taken) >= LEAST_EVIDENCE;
+    if (is_one_sided && condition->op != IR_CONSTANT && !has_failed(p, FAILURE_UNREACHED)) {
+        bool is_taken = counts.taken > 0;
+        follow(p, condition, is_taken,
+               speculate(p, is_taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED));
+        return;
+    }
+    Block *not_taken = build_branch(p->b, condition, plan_branch_probability(p->plan, site.bci));
+    Values values = values_copy(p, p->values);
+    follow(p, condition, true, NULL);
+    p->values = values;
+    p->b->block = not_taken;
+    follow(p, condition, false, NULL);
+}
+
+void parse_branch(Parser *p)
+{
+    Builder *b = p->b;
+    Opcode opcode = p->instruction.opcode;
+    Node *right = opcode <= OP_IFLE ? build_int(b, 0) : opcode >= OP_IFNULL ? build_null(b) : pop(p, 1);
+    Node *left = pop(p, 1);
+    int first = opcode >= OP_IFNULL      ? OP_IFNULL
+                : opcode >= OP_IF_ACMPEQ ? OP_IF_ACMPEQ
+                : opcode >= OP_IF_ICMPEQ ? OP_IF_ICMPEQ
+                                         : OP_IFEQ;
+    branch_on(p, relate(b, (Relation)(opcode - first), left, right, 1), p->instruction);
+}
+
+void parse_comparison(Parser *p)
+{
+    Builder *b = p->b;
+    Opcode opcode = p->instruction.opcode;
+    uint32_t slots = (uint32_t)opcode_info[opcode].pops / 2;
+    Node *right = pop(p, slots), *left = pop(p, slots);
+    int unordered = opcode == OP_FCMPL || opcode == OP_DCMPL ? -1 : 1;
+
+    Instruction next = bytecode_read(p->code, p->instruction.next);
+    if (next.bci < p->block->flow->end && next.opcode >= OP_IFEQ && next.opcode <= OP_IFLE) {
+        branch_on(p, relate(b, (Relation)(next.opcode - OP_IFEQ), left, right, unordered), next);
+        return;
+    }
+    Node *is_greater = relate(b, IS_GREATER, left, right, unordered);
+    push(p, build_binary(b, IR_SUBTRACT, is_greater, relate(b, IS_LESS, left, right, unordered)));
+}
+
+/* One successor of a switch: all the cases with one target, or all that were never seen. */
+typedef struct Arm {
+    uint32_t target;
+    float count;
+} Arm;
+
+#define UNSEEN UINT32_MAX
+
+typedef struct Arms {
+    VECTOR(Arm) list;
+    Map indexes; /* by target plus one; each is plus one */
+    const uint32_t *counts;
+    bool prunes;
+} Arms;
+
+static uint32_t arm_of_case(Arena *arena, Arms *arms, uint32_t number, uint32_t target)
+{
+    uint32_t count = arms->counts ? arms->counts[number] : 0;
+    if (arms->prunes && count == 0)
+        target = UNSEEN;
+    uintptr_t index = (uintptr_t)map_get(&arms->indexes, (uintptr_t)target + 1);
+    if (!index) {
+        ARENA_PUSH(arena, arms->list, (Arm){target, target == UNSEEN ? RARELY : 0.1F});
+        index = arms->list.count;
+        map_put(&arms->indexes, (uintptr_t)target + 1, (void *)index);
+    }
+    arms->list.at[index - 1].count += (float)count;
+    return (uint32_t)index - 1;
+}
+
+/* The default's arm is the first. */
+static SwitchTable *sort_cases(Parser *p, Arms *arms)
+{
+    Arena *arena = p->b->graph->arena;
+    const Instruction *instruction = &p->instruction;
+    uint64_t total = 0;
+    for (uint32_t i = 0; arms->counts && i <= instruction->case_count; i++)
+        total += arms->counts[i];
+    /* Programs reach a switch's cases one by one, and each would cost a compilation. */
+    arms->prunes = total >= (uint64_t)LEAST_EVIDENCE * (instruction->case_count + 1) &&
+                   !has_failed(p, FAILURE_UNREACHED);
+
+    SwitchTable *table = ARENA_NEW(arena, SwitchTable);
+    table->keys = ARENA_ARRAY(arena, int32_t, instruction->case_count);
+    table->successors = ARENA_ARRAY(arena, uint32_t, instruction->case_count);
+    arm_of_case(arena, arms, instruction->case_count, instruction->target);
+    for (uint32_t i = 0; i < instruction->case_count; i++) {
+        SwitchCase one = bytecode_switch_case(p->code, instruction, i);
+        uint32_t arm = arm_of_case(arena, arms, i, one.target);
+        if (arm > 0) {
+            table->keys[table->count] = one.key;
+            table->successors[table->count++] = arm - 1;
+        }
+    }
+    return table;
+}
+
+static uint32_t constant_switch_target(const Parser *p, int64_t key)
+{
+    for (uint32_t i = 0; i < p->instruction.case_count; i++) {
+        SwitchCase one = bytecode_switch_case(p->code, &p->instruction, i);
+        if (one.key == key)
+            return one.target;
+    }
+    return p->instruction.target;
+}
+
+void parse_switch(Parser *p)
+{
+    Builder *b = p->b;
+    Node *key = pop(p, 1);
+    if (key->op == IR_CONSTANT || p->block->flow->successor_count == 1) {
+        jump_to(p, constant_switch_target(p, key->op == IR_CONSTANT ? key->bits : INT64_MAX));
+        return;
+    }
+    Arms arms = {.indexes.arena = b->graph->arena,
+                 .counts = p->plan->profile ? profile_at(p->plan->profile, p->instruction.bci) : NULL};
+    const SwitchTable *table = sort_cases(p, &arms);
+    float total = 0;
+    VECTOR_EACH (arm, arms.list)
+        total += arm->count;
+
+    Block *from = b->block;
+    FrameState *checkpoint = p->front->checkpoint;
+    if (arms.list.count == 1)
+        build_exit(b, IR_GOTO, 0, NULL);
+    else
+        build_exit(b, IR_SWITCH, NODES(key))->table = table;
+    for (uint32_t i = 1; i <= arms.list.count; i++) {
+        Arm arm = arms.list.at[i % arms.list.count];
+        b->block = block_new(b->graph, from->frequency * arm.count / total);
+        block_link(b->graph, from, b->block);
+        p->front->checkpoint = checkpoint;
+        if (arm.target != UNSEEN) {
+            jump_to(p, arm.target);
+            continue;
+        }
+        deoptimize(p, FAILURE_UNREACHED);
+        from->successors.at[i - 1]->last->exit.method = p->method;
+    }
+}

@@ -1,0 +1,135 @@
+/* Bets, the checks that the specification demands, and calls of the runtime. */
+#include "jit/front/parser.h"
+#include "jit/ir/fold.h"
+#include "runtime/link/initialize.h"
+#include "runtime/object/array.h"
+#include "runtime/object/exception.h"
+
+bool has_failed(const Parser *p, Failure failure)
+{
+    return profile_has_failed(p->method, p->instruction.bci, failure);
+}
+
+/* As it runs on, the interpreter notes the exceptions that it throws, and corrects the profile. */
+static bool interpreter_sees(const Parser *p, Failure failure)
+{
+    bool is_seen = failure < FAILURE_EXCEPTION || failure == FAILURE_UNREACHED || failure == FAILURE_RECEIVER;
+    return is_seen && !p->front->compilation->reports_exactly;
+}
+
+static Exit exit_for(const Parser *p, Failure failure)
+{
+    return (Exit){.method = interpreter_sees(p, failure) ? NULL : p->method,
+                  .bci = p->instruction.bci,
+                  .failure = failure};
+}
+
+Node *speculate(Parser *p, Node *condition, Failure failure)
+{
+    if (node_is_constant(condition, 1))
+        return p->b->graph->entry_anchor;
+    Exit exit = exit_for(p, failure);
+    condition = fold_negations(condition, &exit.negated);
+    Node *guard = build_node(p->b, IR_GUARD, IR_VOID, NODES(condition));
+    guard->exit = exit;
+    guard->state = state_checkpoint(p);
+    return guard;
+}
+
+void deoptimize(Parser *p, Failure failure)
+{
+    FrameState *state = state_checkpoint(p);
+    p->b->block->frequency = MIN(p->b->block->frequency, RARELY);
+    Node *exit = build_exit(p->b, IR_DEOPTIMIZE, 0, NULL);
+    exit->state = state;
+    exit->exit = exit_for(p, failure);
+    /* What still does not resolve after it has been run never will. */
+    exit->exit.is_expected = failure == FAILURE_UNRESOLVED && has_failed(p, failure);
+}
+
+void leave_to_interpreter(Parser *p, FrameState *state, Failure failure)
+{
+    Node *exit = build_exit(p->b, IR_DEOPTIMIZE, 0, NULL);
+    exit->state = state;
+    exit->exit = (Exit){.failure = failure, .is_expected = true};
+}
+
+static Node *call_runtime_in(Parser *p, FrameState *state, IrType type, const void *function, uint32_t count,
+                             Node *const *arguments)
+{
+    Node *call = note_effect(p, build_native_call(p->b, IR_CALL_RUNTIME, type, function, count, arguments));
+    call->state = state;
+    catch_exceptions(p);
+    return call;
+}
+
+Node *call_before(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments)
+{
+    return call_runtime_in(p, state_before(p), type, function, count, arguments);
+}
+
+Node *call_instead(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments)
+{
+    return call_runtime_in(p, state_after(p), type, function, count, arguments);
+}
+
+Node *check(Parser *p, Node *condition, Failure failure, const void *thrower, uint32_t count,
+            Node *const *arguments)
+{
+    if (condition->op == IR_CONSTANT || !has_failed(p, failure)) {
+        Node *guard = speculate(p, condition, failure);
+        if (guard->op == IR_GUARD)
+            guard->exit.is_expected = has_failed(p, failure);
+        return guard;
+    }
+    FrameState *checkpoint = p->front->checkpoint;
+    Block *passed = build_branch(p->b, build_not(p->b, condition), 0.01F);
+    call_before(p, IR_VOID, thrower, count, arguments);
+    build_exit(p->b, IR_UNREACHABLE, 0, NULL);
+    p->b->block = passed;
+    p->front->checkpoint = checkpoint;
+    return build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
+}
+
+static void throw_null_pointer(Thread *thread)
+{
+    throw_plain(thread, KNOWN_NullPointerException);
+}
+
+Node *check_not_null(Parser *p, Node *reference)
+{
+    if (reference->stamp.is_non_null)
+        return reference;
+    Node *anchor = check(p, build_not(p->b, build_is_null(p->b, reference)), FAILURE_NULL_CHECK,
+                         throw_null_pointer, 0, NULL);
+    return refine_in_frame(p, reference, anchor, (Stamp){.is_non_null = true});
+}
+
+Node *check_index(Parser *p, Node *array, Node *index)
+{
+    Node *length = build_unary(p->b, IR_LENGTH, IR_I32, array);
+    return check(p, build_binary(p->b, IR_BELOW, index, length), FAILURE_RANGE_CHECK, array_throw_index,
+                 NODES(index, length));
+}
+
+/* A static method runs only once its class is initialised, or in the thread that is at it. */
+static bool is_running_code_of(const Parser *p, const Class *class)
+{
+    const Method *root = p->front->compilation->method;
+    return root->holder == class && method_is_static(root);
+}
+
+void check_initialized(Parser *p, Class *class)
+{
+    if (class_is_initialized(class) || is_running_code_of(p, class))
+        return;
+    Access state = runtime_access(MEMORY_U8, offsetof(Class, state));
+    state.order = ORDER_ACQUIRE;
+    Node *pointer = build_pointer(p->b, compilation_hold_class(p->front->compilation, class));
+    Node *is_ready = build_with(p->b, IR_EQUAL, build_load(p->b, pointer, NULL, state), CLASS_INITIALIZED);
+    Join ready = {0};
+    join_if(p->b, &ready, is_ready, 0.99F, NULL);
+    call_before(p, IR_VOID, initialize_class_slowly, NODES(pointer));
+    join_add(p->b, &ready, NULL);
+    finish_join(p, &ready);
+}

@@ -1,0 +1,114 @@
+/* The intrinsics that take a java.lang.Class. */
+#include "jit/front/call.h"
+
+static Node *class_of_mirror_node(Builder *b, Node *mirror)
+{
+    Node *plain = unrefined(mirror);
+    bool is_from_class = plain->op == IR_LOAD && plain->access.type == MEMORY_ROOT &&
+                         plain->access.alias == ALIAS_IMMUTABLE && plain->inputs[0] &&
+                         plain->access.offset == offsetof(Class, mirror);
+    return is_from_class
+               ? plain->inputs[0]
+               : build_load(b, mirror, NULL, immutable_access(MEMORY_I64, known_offsets.Class_vmClass));
+}
+
+static Class *constant_class(Node *class)
+{
+    return class->op == IR_CONSTANT ? (Class *)class->bits : NULL;
+}
+
+static Node *is_instance(Parser *p, Node *class, Node *object, bool if_null)
+{
+    Builder *b = p->b;
+    if (constant_class(class) && !if_null)
+        return build_instance_of(b, object, constant_class(class));
+    Join done = {0};
+    join_if(b, &done, build_is_null(b, object), 0.05F, build_int(b, if_null));
+    if (b->block) {
+        Node *actual =
+            build_unary(b, IR_CLASS_OF, IR_I64, refine(p, object, NULL, (Stamp){.is_non_null = true}));
+        join_add(b, &done, build_binary(b, IR_IS_SUBTYPE, actual, class));
+    }
+    return done.blocks.count == 1 ? join_finish(b, &done) : finish_join(p, &done);
+}
+
+static Node *is_not(Builder *b, Node *value, int64_t constant)
+{
+    return build_not(b, build_with(b, IR_EQUAL, value, constant));
+}
+
+bool intrinsic_class_query(Parser *p, Invocation *call)
+{
+    Builder *b = p->b;
+    Node *class = class_of_mirror_node(b, call->arguments[0]);
+    switch (call->method->intrinsic) {
+    case INTRINSIC_CLASS_IS_INSTANCE: call->result = is_instance(p, class, call->arguments[1], false); break;
+    case INTRINSIC_CLASS_IS_ARRAY: call->result = is_not(b, component_of(b, class), 0); break;
+    case INTRINSIC_CLASS_IS_INTERFACE: {
+        Node *access = build_load(b, class, NULL, immutable_access(MEMORY_U16, offsetof(Class, access)));
+        call->result = is_not(b, build_with(b, IR_AND, access, ACC_INTERFACE), 0);
+        break;
+    }
+    case INTRINSIC_CLASS_IS_PRIMITIVE:
+        call->result = is_not(
+            b, build_load(b, class, NULL, immutable_access(MEMORY_U8, offsetof(Class, primitive_type))),
+            TYPE_OBJECT);
+        break;
+    default:
+        if (!may_assume(p))
+            return false;
+        call->result = build_binary(b, IR_IS_SUBTYPE,
+                                    class_of_mirror_node(b, assume_not_null(p, call->arguments[1])), class);
+    }
+    return true;
+}
+
+bool intrinsic_class_cast(Parser *p, Invocation *call)
+{
+    Node *class = class_of_mirror_node(p->b, call->arguments[0]), *object = call->arguments[1];
+    Class *known = constant_class(class);
+    call->result = object;
+    if (known && stamp_is_subtype(object->stamp, known) == ANSWER_YES)
+        return true;
+    if (!may_assume(p))
+        return false;
+    Node *anchor = assume(p, is_instance(p, class, object, true));
+    if (known)
+        call->result = refine(p, object, anchor, (Stamp){.class = known});
+    return true;
+}
+
+bool intrinsic_new_array(Parser *p, Invocation *call)
+{
+    if (!may_assume(p))
+        return false;
+    Builder *b = p->b;
+    Node *component = class_of_mirror_node(b, assume_not_null(p, call->arguments[0])),
+         *length = call->arguments[1];
+    Node *class;
+    if (constant_class(component) && constant_class(component)->array_class) {
+        class = build_pointer(b, constant_class(component)->array_class);
+    } else {
+        Access made = runtime_access(MEMORY_I64, offsetof(Class, array_class));
+        made.order = ORDER_OPAQUE;
+        class = build_load(b, component, NULL, made);
+        /* The interpreter makes the array class, once. */
+        Node *guard = assume(p, is_not(b, class, 0));
+        guard->exit =
+            (Exit){.failure = FAILURE_INTRINSIC, .negated = guard->exit.negated, .is_expected = true};
+    }
+    assume(p, build_not(b, build_with(b, IR_LESS, length, 0)));
+    call->result = allocate_checked_array(p, class, length);
+    return true;
+}
+
+bool intrinsic_allocate_instance(Parser *p, Invocation *call)
+{
+    Node *mirror = unrefined(call->arguments[1]);
+    Class *class = mirror->op == IR_OBJECT ? constant_class(class_of_mirror_node(p->b, mirror)) : NULL;
+    if (!class || !class_is_initialized(class) || class->access & (ACC_ABSTRACT | ACC_INTERFACE) ||
+        class == known_classes[KNOWN_Class])
+        return false;
+    call->result = allocate_object(p, class);
+    return true;
+}

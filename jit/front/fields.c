@@ -1,0 +1,157 @@
+/* Fields: constants where they cannot change, and otherwise loads and stores. */
+#include "jit/front/parser.h"
+
+Node *constant_of_slot(Parser *p, BasicType type, Slot value)
+{
+    if (type == TYPE_OBJECT)
+        return compilation_object(p->front->compilation, value.object);
+    return constant_new(p->b->graph, type_of_basic(type), value.j);
+}
+
+static Slot read_field(const Object *object, const Field *field)
+{
+    const void *at = (const char *)object + field->offset;
+    switch (memory_of_basic(field->type)) {
+    case MEMORY_I8: return (Slot){.j = *(const int8_t *)at};
+    case MEMORY_U8: return (Slot){.j = *(const uint8_t *)at};
+    case MEMORY_I16: return (Slot){.j = *(const int16_t *)at};
+    case MEMORY_U16: return (Slot){.j = *(const uint16_t *)at};
+    case MEMORY_I32:
+    case MEMORY_F32: return (Slot){.j = __atomic_load_n((const int32_t *)at, __ATOMIC_ACQUIRE)};
+    case MEMORY_REF: return (Slot){.object = ref_load(at)};
+    default: return (Slot){.j = __atomic_load_n((const int64_t *)at, __ATOMIC_ACQUIRE)};
+    }
+}
+
+static Node *fold_call_site_target(Parser *p, Node *site, Node *target)
+{
+    Compilation *compilation = p->front->compilation;
+    if (target->op != IR_OBJECT)
+        return NULL;
+    if (!known_classes[KNOWN_ConstantCallSite] ||
+        !class_is_subtype(site->stamp.class, known_classes[KNOWN_ConstantCallSite]))
+        compilation_assume(compilation, (Assumption){.kind = ASSUME_CALL_SITE_TARGET,
+                                                     .call_site = compilation->objects.at[site->index],
+                                                     .handle = compilation->objects.at[target->index]});
+    return target;
+}
+
+Node *fold_field(Parser *p, Node *base, const Field *field)
+{
+    Compilation *compilation = p->front->compilation;
+    bool is_static = field->access & ACC_STATIC;
+    base = unrefined(base);
+    if (base->op != IR_OBJECT || !(is_static ? class_is_initialized(field->holder)
+                                             : class_is_subtype(base->stamp.class, field->holder)))
+        return NULL;
+    bool is_target = field->holder == known_classes[KNOWN_CallSite] && !is_static &&
+                     field->offset == known_offsets.CallSite_target;
+    bool is_final = compilation_trusts_final(field);
+    if (!is_final && !field->is_stable && !is_target)
+        return NULL;
+    Slot value = read_field(compilation_object_of(compilation, base), field);
+    if (!is_final && value.bits == 0)
+        return NULL;
+
+    Node *constant = constant_of_slot(p, field->type, value);
+    uintptr_t dimensions = strspn(field->descriptor->text, "[");
+    if (field->is_stable && dimensions && constant->op == IR_OBJECT)
+        map_put(&p->front->stable_dimensions, (uintptr_t)constant, (void *)dimensions);
+    return is_target ? fold_call_site_target(p, base, constant) : constant;
+}
+
+/* The objects that were stored into a new one. A later load most likely finds the same, and then a call on it
+ * can be inlined: that is how a lambda that was handed to a constructor is seen through. */
+typedef struct Stored {
+    struct Stored *next;
+    const Field *field;
+    Node *value;
+    Block *block; /* of the store */
+} Stored;
+
+static void remember_store(Parser *p, Node *base, const Field *field, Node *value)
+{
+    base = unrefined(base);
+    if (base->op != IR_NEW || value->type != IR_REF)
+        return;
+    Stored *stored = ARENA_NEW(p->b->graph->arena, Stored);
+    *stored = (Stored){map_get(&p->front->stored_objects, (uintptr_t)base), field, value, p->b->block};
+    map_put(&p->front->stored_objects, (uintptr_t)base, stored);
+}
+
+/* Blocks are numbered as they are made, so one that is older than `earlier` is reached without it. Back edges
+ * bring in no other way while the graph is reducible. */
+static bool always_follows(Graph *graph, Block *block, const Block *earlier)
+{
+    Bitset seen = bitset_new(graph->arena, graph->block_count);
+    BlockList work = {0};
+    ARENA_PUSH(graph->arena, work, block);
+    while (work.count) {
+        block = VECTOR_POP(work);
+        if (block == earlier || bitset_has(seen, block->id))
+            continue;
+        if (block->id < earlier->id)
+            return false;
+        bitset_add(seen, block->id);
+        VECTOR_EACH (predecessor, block->predecessors)
+            ARENA_PUSH(graph->arena, work, *predecessor);
+    }
+    return true;
+}
+
+static Node *predict_load(Parser *p, Node *base, const Field *field, Node *load)
+{
+    const Stored *stored = map_get(&p->front->stored_objects, (uintptr_t)unrefined(base));
+    while (stored && stored->field != field)
+        stored = stored->next;
+    if (!stored || !(field->access & ACC_FINAL) || !stored->value->stamp.is_exact ||
+        p->front->is_irreducible || has_failed(p, FAILURE_INTRINSIC) ||
+        !always_follows(p->b->graph, p->b->block, stored->block))
+        return load;
+    speculate(p, build_binary(p->b, IR_EQUAL, load, stored->value), FAILURE_INTRINSIC);
+    return stored->value;
+}
+
+static Node *load_field(Parser *p, Node *base, const Field *field)
+{
+    Node *constant = fold_field(p, base, field);
+    if (constant)
+        return constant;
+    Access access = compilation_field_access(p->front->compilation, field);
+    if (field->holder == known_classes[KNOWN_Reference] && !(field->access & ACC_STATIC) &&
+        field->offset == known_offsets.Reference_referent) {
+        access.is_referent = true;
+        access.order = ORDER_OPAQUE;
+    }
+    Node *load = build_load(p->b, base, NULL, access);
+    if (load->op != IR_LOAD || load->type != IR_REF)
+        return load;
+    load->stamp = stamp_declared(p, field->holder, field->descriptor->text);
+    return predict_load(p, base, field, load);
+}
+
+void parse_field(Parser *p)
+{
+    Opcode opcode = p->instruction.opcode;
+    Field *field = pool_field(p->method, p->instruction.index, opcode);
+    if (!field) {
+        deoptimize(p, FAILURE_UNRESOLVED);
+        return;
+    }
+    bool is_store = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC;
+    Node *value = is_store ? narrow_to(p->b, pop(p, basic_types[field->type].slots), field->type) : NULL;
+    Node *base;
+    if (field->access & ACC_STATIC) {
+        check_initialized(p, field->holder);
+        base = compilation_object(p->front->compilation, field->holder->mirror);
+    } else {
+        base = check_not_null(p, pop(p, 1));
+    }
+    if (!is_store) {
+        push(p, load_field(p, base, field));
+        return;
+    }
+    note_effect(p,
+                build_store(p->b, base, NULL, compilation_field_access(p->front->compilation, field), value));
+    remember_store(p, base, field, value);
+}

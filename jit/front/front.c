@@ -1,0 +1,142 @@
+/* Starts a parser: for the compilation's own method, at its entry or in a loop, or for an inlined one. */
+#include "jit/front/front.h"
+
+#include "jit/front/call.h"
+#include "jit/ir/clean.h"
+
+Plan *plan_of(Front *front, Method *method)
+{
+    Plan *plan = map_get(&front->plans, (uintptr_t)method);
+    if (!plan) {
+        plan = plan_method(&front->compilation->arena, method, 0);
+        map_put(&front->plans, (uintptr_t)method, plan);
+    }
+    return plan;
+}
+
+static Parser parser_new(Front *front, Method *method, Plan *plan)
+{
+    const Bytecode *code = plan->flow->code;
+    compilation_hold_class(front->compilation, method->holder);
+    return (Parser){.front = front,
+                    .b = &front->builder,
+                    .method = method,
+                    .code = code,
+                    .plan = plan,
+                    .values.slots =
+                        ARENA_ARRAY(&front->compilation->arena, Node *, code->max_locals + code->max_stack)};
+}
+
+static void take_arguments(Parser *p, Node *const *arguments, uint32_t count)
+{
+    Node **local = p->values.slots;
+    for (uint32_t i = 0; i < count; i++) {
+        *local = arguments[i];
+        local += arguments[i]->type == IR_I64 || arguments[i]->type == IR_F64 ? 2 : 1;
+    }
+    lock_method(p);
+}
+
+void inline_call(Parser *caller, Invocation *call)
+{
+    Front *front = caller->front;
+    Parser callee = parser_new(front, call->method, plan_of(front, call->method));
+    callee.caller = caller;
+    callee.caller_state = state_after(caller);
+    callee.depth = caller->depth + !(call->method->traits & (METHOD_LAMBDA_FORM | METHOD_FORCE_INLINE));
+    front->compilation->inlined_bytes += callee.code->length;
+    take_arguments(&callee, call->arguments, call->argument_count);
+    parse_blocks(&callee);
+
+    Node *exception = finish_join(caller, &callee.exceptions);
+    if (exception)
+        throw_exception(caller, exception);
+    call->result = finish_join(caller, &callee.returns);
+    if (callee.returns.blocks.count == 1)
+        front->checkpoint = callee.return_checkpoint;
+}
+
+static Node *build_parameter(Builder *b, IrType type, uint32_t index)
+{
+    Node *parameter = build_node(b, IR_PARAMETER, type, 0, NULL);
+    parameter->index = index;
+    return parameter;
+}
+
+static void enter_method(Parser *p)
+{
+    Method *method = p->method;
+    NodeList arguments = {0};
+    if (!method_is_static(method)) {
+        Node *receiver = build_parameter(p->b, IR_REF, 1);
+        /* A handle or the verifier's laxity may bring any object to an interface's method. */
+        receiver->stamp = (Stamp){.class = class_is_interface(method->holder) ? NULL : method->holder,
+                                  .is_exact = method->holder->access & ACC_FINAL,
+                                  .is_non_null = true};
+        ARENA_PUSH(p->b->graph->arena, arguments, receiver);
+    }
+    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
+        Node *parameter = build_parameter(p->b, type_of_basic(descriptor_type(type)), arguments.count + 1);
+        if (parameter->type == IR_REF)
+            parameter->stamp = stamp_declared(p, method->holder, type);
+        ARENA_PUSH(p->b->graph->arena, arguments, parameter);
+    }
+    p->b->graph->entry_anchor = build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
+    take_arguments(p, arguments.at, arguments.count);
+    if (p->front->compilation->metering.budget) {
+        Node *meter = build_node(p->b, IR_POLL, IR_VOID, 0, NULL);
+        meter->index = NOT_OSR;
+        meter->state = state_at_block(p, 0);
+    }
+}
+
+static Node *load_osr_value(Builder *b, Node *values, uint32_t slot, BasicType type)
+{
+    return build_load(
+        b, values, NULL,
+        runtime_access(type == TYPE_OBJECT ? MEMORY_ROOT : memory_of_basic(type), slot * sizeof(Slot)));
+}
+
+static void enter_loop(Parser *p)
+{
+    const Compilation *compilation = p->front->compilation;
+    Arena *arena = p->b->graph->arena;
+    Node *values = build_parameter(p->b, IR_I64, 1);
+    p->b->graph->entry_anchor = build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
+
+    uint32_t slot_count = p->code->max_locals + p->code->max_stack;
+    BasicType *types = ARENA_ARRAY(arena, BasicType, slot_count);
+    p->values.depth = flow_slot_types(p->plan->flow, compilation->osr_bci, types);
+    for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++)
+        if (types[i] != TYPE_VOID)
+            p->values.slots[i] = load_osr_value(p->b, values, i, types[i]);
+
+    Node **locks = ARENA_ARRAY(arena, Node *, compilation->osr_lock_count);
+    for (uint32_t i = 0; i < compilation->osr_lock_count; i++)
+        locks[i] = load_osr_value(p->b, values, slot_count + i, TYPE_OBJECT);
+    p->values.locks = locks;
+    p->values.lock_count = compilation->osr_lock_count;
+}
+
+void front_build(Compilation *compilation)
+{
+    Arena *arena = &compilation->arena;
+    Graph *graph = compilation->graph = graph_new(arena, compilation);
+    compilation->held_classes.arena = compilation->field_aliases.arena = arena;
+    Front front = {.compilation = compilation,
+                   .builder = {graph, graph->entry, NULL},
+                   .plans.arena = arena,
+                   .stable_dimensions.arena = arena,
+                   .stored_objects.arena = arena};
+    Method *method = compilation->method;
+    bool is_osr = compilation->osr_bci != NOT_OSR;
+    Parser parser = parser_new(
+        &front, method, is_osr ? plan_method(arena, method, compilation->osr_bci) : plan_of(&front, method));
+    build_parameter(parser.b, IR_I64, 0);
+    if (is_osr)
+        enter_loop(&parser);
+    else
+        enter_method(&parser);
+    parse_blocks(&parser);
+    graph_clean(graph);
+}

@@ -1,0 +1,143 @@
+/* Which calls to inline. */
+#include "base/flags.h"
+#include "jit/front/call.h"
+#include "jit/ir/command.h"
+#include "runtime/link/message.h"
+
+#include <stdio.h>
+
+enum {
+    TRIVIAL_SIZE = 10, /* no larger than the call that it replaces */
+    QUICK_INLINE_SIZE = 35,
+    QUICK_INLINE_LEVEL = 5,
+    /* Inlining freezes a profile, since the interpreter no longer runs the method. */
+    LEAST_PROFILED_CALLS = 40,
+    /* In nodes. LLVM takes some 20 microseconds for each. */
+    QUICK_BUDGET = 1200,
+    WARM_BUDGET = 3000,
+    HOT_BUDGET = 7000,
+    FORCED_BUDGET = 40000,
+    /* Bytes of machine code. A callee that came out larger on its own would only add to the work. */
+    LARGE_CODE_SIZE = 3000,
+    DEEPEST_NESTING = 100,
+};
+
+/* In calls for each run of the compiled method, or of its hottest loop around this place. */
+#define HOT_FREQUENCY 0.15F
+#define COLD_FREQUENCY 0.002F
+
+static uint32_t recursion_depth(const Parser *p, const Method *method)
+{
+    uint32_t depth = 0;
+    for (; p; p = p->caller)
+        depth += p->method == method;
+    return depth;
+}
+
+static uint32_t nesting(const Parser *p)
+{
+    uint32_t depth = 0;
+    for (; p->caller; p = p->caller)
+        depth++;
+    return depth;
+}
+
+static bool needs_profile(Front *front, Method *method)
+{
+    const Bytecode *code = method_bytecode(method);
+    if (plan_of(front, method)->flow->block_count > 1)
+        return true;
+    for (Instruction instruction = {0}; instruction.next < code->length;) {
+        instruction = bytecode_read(code, instruction.next);
+        const CallTarget *target =
+            opcode_has(instruction.opcode, OPF_INVOKES) ? pool_call(method, &instruction) : NULL;
+        if (target && target->kind >= CALL_VIRTUAL)
+            return true;
+    }
+    return false;
+}
+
+static const char *quick_objection(Parser *p, Method *method, uint32_t size)
+{
+    if (size > QUICK_INLINE_SIZE || p->depth >= QUICK_INLINE_LEVEL)
+        return "too large or deep for the quick tier";
+    if (p->b->graph->node_count > QUICK_BUDGET || (size > TRIVIAL_SIZE && p->b->block->frequency < 0.05F))
+        return "not worth it in the quick tier";
+    if (plan_of(p->front, method)->has_loops || recursion_depth(p, method))
+        return "loops or recurses";
+    const Profile *profile = method->profile;
+    if ((!profile || profile->invocations < LEAST_PROFILED_CALLS) && needs_profile(p->front, method))
+        return "not profiled yet";
+    return NULL;
+}
+
+/* Whether the callee would learn something here that its own code cannot know. */
+static bool has_telling_argument(const Invocation *call)
+{
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        IrOp op = unrefined(call->arguments[i])->op;
+        if (op == IR_NEW || op == IR_BOX || (op == IR_OBJECT && call->arguments[i]->stamp.class->is_hidden))
+            return true;
+    }
+    return false;
+}
+
+static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t size)
+{
+    Method *method = call->method;
+    float frequency = p->b->block->frequency;
+    uint32_t nodes = p->b->graph->node_count;
+    if (recursion_depth(p, method) > 1)
+        return "recurses";
+    if (size <= TRIVIAL_SIZE && !method->profile && !needs_profile(p->front, method))
+        return NULL;
+    if (!method->decoded)
+        return "never ran";
+    bool is_telling = has_telling_argument(call);
+    bool is_hot = frequency >= (is_telling ? HOT_FREQUENCY / 3 : HOT_FREQUENCY);
+    if (size > (uint32_t)(is_hot ? flags.FreqInlineSize : flags.MaxInlineSize))
+        return is_hot ? "too large" : "too large for a call this rare";
+    if (size <= TRIVIAL_SIZE)
+        return NULL;
+    if (frequency < COLD_FREQUENCY)
+        return "rarely called";
+    if (nodes > (frequency >= 1 || is_telling ? HOT_BUDGET : WARM_BUDGET))
+        return "the caller has grown too large";
+    const Code *code = method->code;
+    if (code && code->tier == TIER_LLVM && code->size > LARGE_CODE_SIZE && !is_telling &&
+        size > (uint32_t)flags.MaxInlineSize)
+        return "already compiled, and large";
+    return NULL;
+}
+
+const char *inlining_objection(Parser *p, const Invocation *call)
+{
+    Method *method = call->method;
+    if (!method_has_bytecode(method) || !method->info)
+        return "has no bytecode";
+    if (method->holder->state < CLASS_LINKED)
+        return "its class is not linked";
+    if (method->traits & (METHOD_DONT_INLINE | METHOD_RESERVED_STACK) ||
+        command_applies(COMMAND_DONTINLINE, method) || command_applies(COMMAND_EXCLUDE, method))
+        return "is marked not to be";
+    if (p->b->graph->node_count > FORCED_BUDGET || nesting(p) >= DEEPEST_NESTING)
+        return "the caller has grown too large";
+    if (method->traits & METHOD_FORCE_INLINE || command_applies(COMMAND_INLINE, method))
+        return recursion_depth(p, method) > 1 && !(method->traits & METHOD_LAMBDA_FORM) ? "recurses" : NULL;
+    if (!flags.Inline)
+        return "inlining is off";
+    if (p->depth >= flags.MaxInlineLevel)
+        return "too deep";
+    uint32_t size = method_bytecode(method)->length;
+    return p->front->compilation->tier == TIER_LLVM ? llvm_objection(p, call, size)
+                                                    : quick_objection(p, method, size);
+}
+
+void inlining_report(const Parser *p, const Method *callee, const char *verdict)
+{
+    Compilation *compilation = p->front->compilation;
+    if (compilation->report)
+        fprintf(compilation->report, "%*s@ %u   %s::%s   %s\n", 28 + 2 * (int)nesting(p), "",
+                method_original_bci(p->method, p->instruction.bci),
+                message_class(&compilation->arena, callee->holder), callee->name->text, verdict);
+}

@@ -1,0 +1,199 @@
+/* Finds the Intrinsifier of each row in runtime/model/intrinsic_table.h, and holds those of Object and
+ * Thread. */
+#include "jit/front/call.h"
+#include "runtime/object/allocate.h"
+#include "runtime/sync/lock.h"
+
+bool may_assume(const Parser *p)
+{
+    return !has_failed(p, FAILURE_INTRINSIC);
+}
+
+Node *assume(Parser *p, Node *condition)
+{
+    return speculate(p, condition, FAILURE_INTRINSIC);
+}
+
+Node *assume_not_null(Parser *p, Node *reference)
+{
+    if (reference->stamp.is_non_null)
+        return reference;
+    return refine(p, reference, assume(p, build_not(p->b, build_is_null(p->b, reference))),
+                  (Stamp){.is_non_null = true});
+}
+
+static void register_finalizer(Thread *thread, Object *object)
+{
+    HANDLE_SCOPE(thread);
+    if (object_class(object)->has_finalizer)
+        allocate_register_finalizer(thread, handle_new(thread, object));
+}
+
+static bool object_init(Parser *p, Invocation *call)
+{
+    Builder *b = p->b;
+    Node *object = call->arguments[0];
+    Assumption none = {.kind = ASSUME_NO_FINALIZER, .class = object->stamp.class};
+    if (object->stamp.is_exact && !none.class->has_finalizer)
+        return true;
+    if (none.class && none.class->super && !class_is_interface(none.class) && dependency_holds(&none)) {
+        compilation_assume(p->front->compilation, none);
+        return true;
+    }
+    Node *has_finalizer = build_load(b, build_unary(b, IR_CLASS_OF, IR_I64, object), NULL,
+                                     immutable_access(MEMORY_U8, offsetof(Class, has_finalizer)));
+    Join done = {0};
+    join_if(b, &done, build_with(b, IR_EQUAL, has_finalizer, 0), 0.999F, NULL);
+    if (b->block)
+        call_instead(p, IR_VOID, register_finalizer, NODES(object));
+    join_add(b, &done, NULL);
+    finish_join(p, &done);
+    return true;
+}
+
+static bool object_get_class(Parser *p, Invocation *call)
+{
+    Node *class = build_unary(p->b, IR_CLASS_OF, IR_I64, call->arguments[0]);
+    call->result = build_load(p->b, class, NULL, immutable_access(MEMORY_ROOT, offsetof(Class, mirror)));
+    call->result->stamp = (Stamp){.class = known_classes[KNOWN_Class], .is_exact = true, .is_non_null = true};
+    return true;
+}
+
+/* Sends the paths on which the object already has its hash to `done`: see lock_peek_hash. */
+static void peek_hash(Builder *b, Node *object, Join *done)
+{
+    Access header = runtime_access(MEMORY_I32, offsetof(Object, mark));
+    header.order = ORDER_OPAQUE;
+    Node *mark = build_load(b, object, NULL, header);
+    Node *hash = build_with(b, IR_SHIFT_RIGHT_UNSIGNED, mark, MARK_PAYLOAD_SHIFT);
+    Node *is_biased = build_with(b, IR_EQUAL, build_with(b, IR_AND, mark, MARK_LOCK_MASK), LOCK_BIASED);
+    join_if(b, done, build_not(b, build_binary(b, IR_OR, is_biased, build_with(b, IR_EQUAL, hash, 0))), 0.95F,
+            hash);
+}
+
+static bool identity_hash(Parser *p, Invocation *call)
+{
+    Builder *b = p->b;
+    Node *object = call->arguments[0];
+    Join done = {0};
+    join_if(b, &done, build_is_null(b, object), 0.01F, build_int(b, 0));
+    if (b->block) {
+        peek_hash(b, refine(p, object, NULL, (Stamp){.is_non_null = true}), &done);
+        Node *made = call_instead(p, IR_I32, lock_identity_hash_slowly, NODES(object));
+        made->call.is_silent = true;
+        join_add(b, &done, made);
+    }
+    call->result = finish_join(p, &done);
+    return true;
+}
+
+bool intrinsify_virtual(Parser *p, Invocation *call)
+{
+    if (call->method->intrinsic != INTRINSIC_OBJECT_HASH_CODE || p->front->compilation->tier != TIER_LLVM)
+        return false;
+    Builder *b = p->b;
+    Access entry = immutable_access(MEMORY_I64, offsetof(Class, vtable) +
+                                                    (size_t)call->method->dispatch_index * sizeof(Method *));
+    Node *target = build_load(b, build_unary(b, IR_CLASS_OF, IR_I64, call->arguments[0]), NULL, entry);
+    Join done = {0}, elsewhere = {0};
+    join_if(b, &elsewhere, build_not(b, build_with(b, IR_EQUAL, target, (intptr_t)call->method)), 0.6F, NULL);
+    if (b->block)
+        peek_hash(b, call->arguments[0], &done);
+    join_add(b, &elsewhere, NULL);
+    finish_join(p, &elsewhere);
+    emit_call(p, call, target);
+    join_add(b, &done, call->result);
+    call->result = finish_join(p, &done);
+    return true;
+}
+
+static Object *clone_object(Thread *thread, Object *original)
+{
+    HANDLE_SCOPE(thread);
+    return allocate_clone(thread, handle_new(thread, original));
+}
+
+static bool object_clone(Parser *p, Invocation *call)
+{
+    /* Only an array's clone cannot fail, and so needs no frame of its own in a trace. */
+    Stamp stamp = call->arguments[0]->stamp;
+    if (!stamp.class || !class_is_array(stamp.class))
+        return false;
+    call->result = call_instead(p, IR_REF, clone_object, NODES(call->arguments[0]));
+    call->result->call.is_silent = true;
+    call->result->stamp = stamp;
+    return true;
+}
+
+static bool current_thread(Parser *p, Invocation *call)
+{
+    call->result = build_load(p->b, NULL, NULL, immutable_access(MEMORY_ROOT, offsetof(Thread, object)));
+    call->result->stamp = (Stamp){.class = known_classes[KNOWN_Thread], .is_non_null = true};
+    return true;
+}
+
+static bool reachability_fence(Parser *p, Invocation *call)
+{
+    build_node(p->b, IR_KEEP_ALIVE, IR_VOID, NODES(call->arguments[0]));
+    return true;
+}
+
+/* The referent is only compared, so it is not kept alive. */
+static bool refers_to(Parser *p, Invocation *call)
+{
+    Access referent = {.offset = (int32_t)known_offsets.Reference_referent,
+                       .type = MEMORY_REF,
+                       .order = ORDER_OPAQUE,
+                       .alias = ALIAS_ANY};
+    call->result = build_binary(p->b, IR_EQUAL, build_load(p->b, call->arguments[0], NULL, referent),
+                                call->arguments[1]);
+    return true;
+}
+
+static bool is_compile_constant(Parser *p, Invocation *call)
+{
+    call->result = build_int(p->b, node_is(unrefined(call->arguments[0]), IS_FLOATING));
+    return true;
+}
+
+static bool first_argument(Parser *, Invocation *call)
+{
+    call->result = call->arguments[0];
+    return true;
+}
+
+static Intrinsifier *const intrinsifiers[INTRINSIC_COUNT] = {
+    [INTRINSIC_OBJECT_INIT] = object_init,
+    [INTRINSIC_OBJECT_GET_CLASS] = object_get_class,
+    [INTRINSIC_OBJECT_HASH_CODE] = identity_hash,
+    [INTRINSIC_OBJECT_CLONE] = object_clone,
+    [INTRINSIC_IDENTITY_HASH_CODE] = identity_hash,
+    [INTRINSIC_ARRAYCOPY] = intrinsic_arraycopy,
+    [INTRINSIC_CURRENT_THREAD] = current_thread,
+    [INTRINSIC_REACHABILITY_FENCE] = reachability_fence,
+    [INTRINSIC_CLASS_IS_INSTANCE... INTRINSIC_CLASS_IS_PRIMITIVE] = intrinsic_class_query,
+    [INTRINSIC_REFERS_TO... INTRINSIC_PHANTOM_REFERS_TO] = refers_to,
+    [INTRINSIC_CLASS_CAST] = intrinsic_class_cast,
+    [INTRINSIC_NEW_ARRAY] = intrinsic_new_array,
+    [INTRINSIC_CHECK_INDEX] = intrinsic_check_index,
+    [INTRINSIC_BOX_CHARACTER... INTRINSIC_BOX_LONG] = intrinsic_box,
+    [INTRINSIC_FLOAT_TO_BITS... INTRINSIC_MATH_MULTIPLY_HIGH] = intrinsic_number,
+    [INTRINSIC_UTF16_GET_CHAR... INTRINSIC_UTF16_PUT_CHAR] = intrinsic_utf16_char,
+    [INTRINSIC_IS_COMPILE_CONSTANT] = is_compile_constant,
+    [INTRINSIC_PROFILE_BOOLEAN] = first_argument,
+    [INTRINSIC_UNSAFE_GET_AND_ADD... INTRINSIC_UNSAFE_COMPARE_AND_EXCHANGE] = intrinsic_unsafe_access,
+    [INTRINSIC_UNSAFE_LOAD_FENCE... INTRINSIC_UNSAFE_FULL_FENCE] = intrinsic_unsafe_fence,
+    [INTRINSIC_UNSAFE_ALLOCATE_INSTANCE] = intrinsic_allocate_instance,
+    [INTRINSIC_INVOKE_BASIC] = intrinsic_invoke_basic,
+    [INTRINSIC_LINK_TO_STATIC... INTRINSIC_LINK_TO_INTERFACE] = intrinsic_link_to,
+};
+
+bool intrinsify(Parser *p, Invocation *call)
+{
+    const Method *method = call->method;
+    Intrinsifier *intrinsifier = intrinsifiers[method->intrinsic];
+    if (!intrinsifier || !intrinsifier(p, call))
+        return false;
+    inlining_report(p, method, "intrinsic");
+    return true;
+}

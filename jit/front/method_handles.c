@@ -1,0 +1,83 @@
+/* invokeBasic and linkTo*. With a constant handle or member they are ordinary calls, which may be inlined. */
+#include "jit/front/call.h"
+
+static Node *load_known_reference(Builder *b, Node *object, uint32_t offset)
+{
+    return build_load(
+        b, object, NULL,
+        (Access){.offset = (int32_t)offset, .type = MEMORY_REF, .alias = ALIAS_ANY, .is_unsafe = true});
+}
+
+static Node *load_member_target(Builder *b, Node *member)
+{
+    return build_load(b, member, NULL,
+                      (Access){.offset = (int32_t)known_offsets.MemberName_vmTarget,
+                               .type = MEMORY_I64,
+                               .alias = ALIAS_ANY,
+                               .is_unsafe = true});
+}
+
+static Object *constant_instance(Parser *p, Node *node, KnownClass class)
+{
+    node = unrefined(node);
+    return node->op == IR_OBJECT && class_is_subtype(node->stamp.class, known_classes[class])
+               ? compilation_object_of(p->front->compilation, node)
+               : NULL;
+}
+
+/* A lambda form's types are erased, so it vouches for those that the target declares. */
+static void aim_at(Parser *p, Invocation *call, Method *target)
+{
+    compilation_hold_class(p->front->compilation, target->holder);
+    call->method = target;
+    Node **argument = call->arguments;
+    if (!method_is_static(target)) {
+        if (!class_is_interface(target->holder))
+            *argument = refine(p, *argument, NULL, (Stamp){.class = target->holder});
+        argument++;
+    }
+    for (const char *type = target->descriptor->text + 1; *type != ')';
+         type = descriptor_skip(type), argument++)
+        if ((*argument)->type == IR_REF && !(target->traits & METHOD_LAMBDA_FORM))
+            *argument = refine(p, *argument, NULL, stamp_declared(p, target->holder, type));
+}
+
+bool intrinsic_invoke_basic(Parser *p, Invocation *call)
+{
+    const Object *handle = constant_instance(p, call->arguments[0], KNOWN_MethodHandle);
+    const Object *entry = handle ? KNOWN_REF(KNOWN_REF(handle, MethodHandle_form), LambdaForm_vmentry) : NULL;
+    if (entry) {
+        aim_at(p, call, method_of_member_name(entry));
+        invoke_exactly(p, call);
+        return true;
+    }
+    Node *form = load_known_reference(p->b, call->arguments[0], known_offsets.MethodHandle_form);
+    emit_call(p, call,
+              load_member_target(p->b, load_known_reference(p->b, form, known_offsets.LambdaForm_vmentry)));
+    return true;
+}
+
+bool intrinsic_link_to(Parser *p, Invocation *call)
+{
+    Intrinsic kind = call->method->intrinsic;
+    Node *member = call->arguments[call->argument_count - 1];
+    const Object *constant = constant_instance(p, member, KNOWN_MemberName);
+    bool dispatches = kind == INTRINSIC_LINK_TO_VIRTUAL || kind == INTRINSIC_LINK_TO_INTERFACE;
+    bool needs_receiver = kind != INTRINSIC_LINK_TO_STATIC && !call->arguments[0]->stamp.is_non_null;
+    if ((!constant && dispatches) || (needs_receiver && !may_assume(p)))
+        return false;
+    Method *target = constant ? method_of_member_name(constant) : NULL;
+    if (needs_receiver)
+        call->arguments[0] = assume_not_null(p, call->arguments[0]);
+    call->argument_count--;
+    if (!target) {
+        emit_call(p, call, load_member_target(p->b, member));
+        return true;
+    }
+    aim_at(p, call, target);
+    if (dispatches && method_call_kind(target) != CALL_DIRECT)
+        invoke_selected(p, call, target->holder, false);
+    else
+        invoke_exactly(p, call);
+    return true;
+}

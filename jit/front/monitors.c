@@ -1,0 +1,58 @@
+/* Monitors. Compiled code takes and gives up its holds in stack order, and leaves the rest to the
+ * interpreter. */
+#include "jit/front/parser.h"
+
+void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *))
+{
+    uint32_t count = p->values.lock_count++;
+    Node **locks = ARENA_ARRAY(p->b->graph->arena, Node *, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        locks[i] = p->values.locks[i];
+    locks[count] = object;
+    p->values.locks = locks;
+    note_effect(p, build_node(p->b, IR_LOCK, IR_VOID, NODES(object)))->state = state(p);
+}
+
+void exit_newest_monitor(Parser *p)
+{
+    note_effect(p, build_node(p->b, IR_UNLOCK, IR_VOID, NODES(p->values.locks[--p->values.lock_count])));
+}
+
+static uint32_t method_lock_count(const Parser *p)
+{
+    return p->method->access & ACC_SYNCHRONIZED ? 1 : 0;
+}
+
+bool holds_only_method_lock(const Parser *p)
+{
+    return p->values.lock_count == method_lock_count(p);
+}
+
+void parse_monitor_exit(Parser *p)
+{
+    Node *object = pop(p, 1);
+    if (p->values.lock_count <= method_lock_count(p)) {
+        leave_to_interpreter(p, state_before(p), FAILURE_MONITORS);
+        return;
+    }
+    Node *is_newest = build_binary(p->b, IR_EQUAL, object, p->values.locks[p->values.lock_count - 1]);
+    Node *guard = speculate(p, is_newest, FAILURE_MONITORS);
+    if (guard->op == IR_GUARD)
+        guard->exit.is_expected = true;
+    exit_newest_monitor(p);
+}
+
+static FrameState *state_at_entry(Parser *p)
+{
+    return state_at_block(p, 0);
+}
+
+void lock_method(Parser *p)
+{
+    if (!method_lock_count(p))
+        return;
+    Node *object = method_is_static(p->method)
+                       ? compilation_object(p->front->compilation, p->method->holder->mirror)
+                       : p->values.slots[0];
+    enter_monitor(p, object, state_at_entry);
+}

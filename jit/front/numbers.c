@@ -1,0 +1,90 @@
+/* The intrinsics of Math and of the boxes. */
+#include "jit/front/call.h"
+#include "runtime/model/loader.h"
+
+/* The op that is the whole of the method on this processor, or IR_CONSTANT. */
+static IrOp op_for(Intrinsic intrinsic)
+{
+    bool rounds = __builtin_cpu_supports("sse4.1");
+    switch (intrinsic) {
+    case INTRINSIC_FLOAT_TO_BITS ... INTRINSIC_BITS_TO_DOUBLE: return IR_REINTERPRET;
+    case INTRINSIC_INT_BIT_COUNT:
+    case INTRINSIC_LONG_BIT_COUNT: return __builtin_cpu_supports("popcnt") ? IR_BIT_COUNT : IR_CONSTANT;
+    case INTRINSIC_INT_LEADING_ZEROS:
+    case INTRINSIC_LONG_LEADING_ZEROS:
+        return __builtin_cpu_supports("lzcnt") ? IR_LEADING_ZEROS : IR_CONSTANT;
+    case INTRINSIC_INT_TRAILING_ZEROS:
+    case INTRINSIC_LONG_TRAILING_ZEROS:
+        return __builtin_cpu_supports("bmi") ? IR_TRAILING_ZEROS : IR_CONSTANT;
+    case INTRINSIC_INT_REVERSE_BYTES:
+    case INTRINSIC_LONG_REVERSE_BYTES: return IR_BYTE_SWAP;
+    case INTRINSIC_MATH_ABS: return IR_ABS;
+    case INTRINSIC_MIN_INT:
+    case INTRINSIC_MIN_LONG: return IR_MIN;
+    case INTRINSIC_MAX_INT:
+    case INTRINSIC_MAX_LONG: return IR_MAX;
+    case INTRINSIC_MATH_FMA: return __builtin_cpu_supports("fma") ? IR_FMA : IR_CONSTANT;
+    case INTRINSIC_MATH_FLOOR: return rounds ? IR_FLOOR : IR_CONSTANT;
+    case INTRINSIC_MATH_CEIL: return rounds ? IR_CEIL : IR_CONSTANT;
+    case INTRINSIC_MATH_RINT: return rounds ? IR_RINT : IR_CONSTANT;
+    case INTRINSIC_MATH_MULTIPLY_HIGH: return IR_MULTIPLY_HIGH;
+    case INTRINSIC_MATH_SQRT:
+    case INTRINSIC_STRICT_SQRT: return IR_SQRT;
+    default: return IR_CONSTANT;
+    }
+}
+
+bool intrinsic_number(Parser *p, Invocation *call)
+{
+    Builder *b = p->b;
+    Node *first = call->arguments[0];
+    if (call->method->intrinsic == INTRINSIC_MATH_ABS && type_is_integer(first->type)) {
+        call->result = build_binary(
+            b, IR_MAX, first, build_binary(b, IR_SUBTRACT, constant_new(b->graph, first->type, 0), first));
+        return true;
+    }
+    IrOp op = op_for(call->method->intrinsic);
+    if (op == IR_CONSTANT)
+        return false;
+    Node *value = build_folded(b, node_new(b->graph, op, op == IR_REINTERPRET ? call->type : first->type,
+                                           call->argument_count, call->arguments));
+    call->result = value->type == call->type ? value : build_unary(b, IR_CONVERT, call->type, value);
+    return true;
+}
+
+static Node *box_cache(Parser *p, const Method *value_of)
+{
+    const Symbol *const names[] = {
+        SYMBOL("java/lang/Character$CharacterCache"), SYMBOL("java/lang/Short$ShortCache"),
+        SYMBOL("java/lang/Integer$IntegerCache"), SYMBOL("java/lang/Long$LongCache")};
+    Class *class = loader_find_class(&boot_loader, names[value_of->intrinsic - INTRINSIC_BOX_CHARACTER]);
+    for (uint32_t i = 0; class && i < class->field_count; i++)
+        if (class->fields[i].name == SYMBOL("cache"))
+            return fold_field(p, compilation_object(p->front->compilation, class->mirror), &class->fields[i]);
+    return NULL;
+}
+
+/* Until it is lowered, a box is a value that escape analysis sees through, whichever way valueOf goes. */
+bool intrinsic_box(Parser *p, Invocation *call)
+{
+    Compilation *compilation = p->front->compilation;
+    Class *class = call->method->holder;
+    Node *cache = box_cache(p, call->method);
+    if (!cache || cache->op != IR_OBJECT)
+        return false;
+    const Field *value = class->fields;
+    while (value->access & ACC_STATIC)
+        value++;
+    Allocation *allocation = ARENA_NEW(&compilation->arena, Allocation);
+    *allocation = (Allocation){.class = class,
+                               .length = array_length(compilation_object_of(compilation, cache)),
+                               .field_count = 1,
+                               .fields = ARENA_NEW(&compilation->arena, Access)};
+    allocation->fields[0] = compilation_field_access(compilation, value);
+
+    Node *box =
+        build_node(p->b, IR_BOX, IR_REF, NODES(narrow_to(p->b, call->arguments[0], value->type), cache));
+    box->allocation = allocation;
+    call->result = finish_allocation(p, box, class);
+    return true;
+}

@@ -1,0 +1,143 @@
+/* Making objects and arrays, and using arrays' elements. */
+#include "base/flags.h"
+#include "jit/front/parser.h"
+#include "runtime/object/allocate.h"
+#include "runtime/object/array.h"
+#include "runtime/object/exception.h"
+
+/* An array up to this long is an IR_NEW, which escape analysis may remove. */
+enum { LONGEST_PLAIN_ARRAY = 32 };
+
+static Node *fold_stable_element(Parser *p, Node *array, Node *index)
+{
+    array = unrefined(array);
+    uintptr_t dimensions = (uintptr_t)map_get(&p->front->stable_dimensions, (uintptr_t)array);
+    if (!dimensions || index->op != IR_CONSTANT || array->stamp.class->shape.kind != SHAPE_OBJECT_ARRAY)
+        return NULL;
+    const Object *object = compilation_object_of(p->front->compilation, array);
+    Object *element = index->bits >= 0 && index->bits < array_length(object)
+                          ? array_get(object, (int32_t)index->bits)
+                          : NULL;
+    if (!element)
+        return NULL;
+    Node *constant = compilation_object(p->front->compilation, element);
+    if (dimensions > 1)
+        map_put(&p->front->stable_dimensions, (uintptr_t)constant, (void *)(dimensions - 1));
+    return constant;
+}
+
+void parse_array_load(Parser *p, BasicType element)
+{
+    Node *index = pop(p, 1), *array = check_not_null(p, pop(p, 1));
+    Node *anchor = check_index(p, array, index);
+    Node *value = element == TYPE_OBJECT ? fold_stable_element(p, array, index) : NULL;
+    if (!value) {
+        value = build_load(p->b, array, index, element_access(element));
+        value->inputs[2] = anchor;
+        Class *component = array->stamp.class ? array->stamp.class->component : NULL;
+        if (element == TYPE_OBJECT && component && !class_is_primitive(component))
+            value->stamp =
+                (Stamp){.class = component, .is_exact = class_element(component)->access & ACC_FINAL};
+    }
+    push(p, value);
+}
+
+/* bastore keeps one bit for a boolean[]. */
+static Node *narrow_byte(Builder *b, Node *array, Node *value)
+{
+    Node *holds_booleans = build_with(b, IR_EQUAL, build_unary(b, IR_CLASS_OF, IR_I64, array),
+                                      (intptr_t)primitive_array_classes[TYPE_BOOLEAN]);
+    if (value->stamp.min >= 0 && value->stamp.max <= 1)
+        return value;
+    Node *mask = build_select(b, holds_booleans, build_int(b, 1), build_int(b, -1));
+    return narrow_to(b, build_binary(b, IR_AND, value, mask), TYPE_BYTE);
+}
+
+void parse_array_store(Parser *p, BasicType element)
+{
+    Node *value = pop(p, basic_types[element].slots), *index = pop(p, 1),
+         *array = check_not_null(p, pop(p, 1));
+    check_index(p, array, index);
+    if (element == TYPE_OBJECT)
+        check_array_store(p, array, value);
+    value = element == TYPE_BYTE ? narrow_byte(p->b, array, value) : narrow_to(p->b, value, element);
+    note_effect(p, build_store(p->b, array, index, element_access(element), value));
+}
+
+Node *finish_allocation(Parser *p, Node *node, Class *class)
+{
+    node->stamp = (Stamp){.class = class, .is_exact = class != NULL, .is_non_null = true};
+    node->state = state_before(p);
+    p->front->marks_checkpoints = p->front->compilation->tier == TIER_LLVM && flags.DoEscapeAnalysis;
+    return node;
+}
+
+static Node *allocate_plain(Parser *p, Class *class, int32_t length)
+{
+    Allocation *allocation = ARENA_NEW(p->b->graph->arena, Allocation);
+    *allocation =
+        (Allocation){.class = compilation_hold_class(p->front->compilation, class), .length = length};
+    Node *node = build_node(p->b, IR_NEW, IR_REF, 0, NULL);
+    node->allocation = allocation;
+    return finish_allocation(p, node, class);
+}
+
+Node *allocate_object(Parser *p, Class *class)
+{
+    return allocate_plain(p, class, 0);
+}
+
+static void throw_negative_size(Thread *thread, int32_t length)
+{
+    throw_new(thread, KNOWN_NegativeArraySizeException, "%d", length);
+}
+
+Node *allocate_checked_array(Parser *p, Node *class, Node *length)
+{
+    Class *known = class->op == IR_CONSTANT ? (Class *)class->bits : NULL;
+    if (known && length->op == IR_CONSTANT && length->bits >= 0 && length->bits <= LONGEST_PLAIN_ARRAY)
+        return allocate_plain(p, known, (int32_t)length->bits);
+    check(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)), FAILURE_ARRAY_SIZE, throw_negative_size,
+          NODES(length));
+    return finish_allocation(p, build_node(p->b, IR_NEW_ARRAY, IR_REF, NODES(class, length)), known);
+}
+
+static Object *allocate_dimensions(Thread *thread, Class *class, const Object *lengths)
+{
+    int32_t copy[UINT8_MAX];
+    int32_t count = array_length(lengths);
+    memcpy(copy, ARRAY_ELEMENTS(int32_t, lengths), (size_t)count * sizeof *copy);
+    return allocate_multi_array(thread, class, copy, count);
+}
+
+static Node *allocate_multi(Parser *p, Class *class)
+{
+    int32_t count = p->instruction.value;
+    Node *lengths = allocate_plain(p, primitive_array_classes[TYPE_INT], count);
+    for (int32_t i = count; i--;)
+        build_store(p->b, lengths, build_int(p->b, i), element_access(TYPE_INT), pop(p, 1));
+    Node *array = call_instead(p, IR_REF, allocate_dimensions, NODES(build_pointer(p->b, class), lengths));
+    array->stamp = (Stamp){.class = class, .is_exact = true, .is_non_null = true};
+    return array;
+}
+
+void parse_allocation(Parser *p)
+{
+    const Instruction *instruction = &p->instruction;
+    Class *class = instruction->opcode == OP_NEWARRAY ? primitive_array_classes[instruction->index]
+                                                      : pool_class(p->method->holder, instruction->index);
+    if (class && instruction->opcode == OP_ANEWARRAY)
+        class = class->array_class;
+    if (!class || (instruction->opcode == OP_NEW && class->access & (ACC_ABSTRACT | ACC_INTERFACE))) {
+        deoptimize(p, FAILURE_UNRESOLVED);
+    } else if (instruction->opcode == OP_MULTIANEWARRAY) {
+        push(p, allocate_multi(p, class));
+    } else if (instruction->opcode != OP_NEW) {
+        push(p, allocate_checked_array(p, build_pointer(p->b, class), pop(p, 1)));
+    } else if (class->state < CLASS_LINKED) { /* it has no layout for sure, and is not in the hierarchy */
+        deoptimize(p, FAILURE_UNRESOLVED);
+    } else {
+        check_initialized(p, class);
+        push(p, allocate_object(p, class));
+    }
+}

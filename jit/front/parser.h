@@ -1,0 +1,160 @@
+/* jit/front/parser.h: the state of the walk over one method's bytecode, shared by the files of this room.
+ *
+ * An instruction is translated in three steps: it pops its operands, makes its checks, and only then has its
+ * effect and pushes its result. Until that last step the interpreter can run it afresh.
+ *
+ * A check whose condition is constant and false is built like any other, and parsing goes on past it. So
+ * whatever reads the heap at compile time must first see for itself that the object is fit.
+ */
+#pragma once
+#include "jit/front/plan.h"
+#include "jit/ir/builder.h"
+#include "jit/ir/compilation.h"
+#include "jit/ir/frame_state.h"
+#include "jit/ir/stamp.h"
+#include "runtime/model/pool.h"
+
+/* The values in a method's frame. */
+typedef struct Values {
+    Node **slots; /* locals, then operands; NULL if dead or a second half */
+    uint32_t depth;
+    uint32_t lock_count;
+    Node *const *locks; /* shared, and so never changed */
+} Values;
+
+/* What all the parsers of one compilation share. */
+typedef struct Front {
+    Compilation *compilation;
+    Builder builder;
+    Map plans;
+    Map stable_dimensions; /* of constant arrays that came from a @Stable field */
+    Map stored_objects;    /* by allocation: see fields.c */
+    /* A state with no effect or merge since, or NULL. Guards resume there, so that they can share an exit. */
+    FrameState *checkpoint;
+    bool marks_checkpoints; /* escape analysis will need to find one after every effect */
+    bool is_irreducible;
+} Front;
+
+typedef struct Parser {
+    Front *front;
+    Builder *b;
+    struct Parser *caller;
+    FrameState *caller_state;
+    uint32_t depth; /* of inlining */
+    Method *method;
+    const Bytecode *code;
+    Plan *plan;
+    struct Arrivals *arrivals; /* by the plan's order */
+
+    const PlanBlock *block;
+    Instruction instruction;
+    uint32_t depth_before; /* of the operand stack, before the instruction */
+    Values values;
+
+    Join returns;
+    Join exceptions; /* that a caller has code for */
+    FrameState *return_checkpoint;
+} Parser;
+
+/* ---- state.c ---- */
+
+void push(Parser *p, Node *value);
+/* `slots` is 2 for a long or double. */
+Node *pop(Parser *p, uint32_t slots);
+Values values_copy(const Parser *p, Values values);
+
+/* The interpreter runs the instruction afresh; or it has popped its operands, and awaits its result. */
+FrameState *state_before(Parser *p);
+FrameState *state_after(Parser *p);
+/* At the start of the block at `bci`. */
+FrameState *state_at_block(Parser *p, uint32_t bci);
+FrameState *state_checkpoint(Parser *p);
+
+/* Says that the interpreter may no longer go back to an earlier state. Returns `node`. */
+Node *note_effect(Parser *p, Node *node);
+Node *finish_join(Parser *p, Join *join);
+
+/* Gives a reference a stamp that `anchor` proves, or if that is NULL the present place. */
+Node *refine(Parser *p, Node *reference, Node *anchor, Stamp stamp);
+/* The same, and for the rest of this path the frame holds the refined reference. */
+Node *refine_in_frame(Parser *p, Node *reference, Node *anchor, Stamp stamp);
+/* What a value's declared type tells. */
+Stamp stamp_declared(Parser *p, const Class *from, const char *descriptor);
+
+/* ---- blocks.c ---- */
+
+/* Parses the method from its plan's first block, with the values that the parser holds. */
+void parse_blocks(Parser *p);
+/* Ends the present path with an edge to `bci`. */
+void jump_to(Parser *p, uint32_t bci);
+
+/* ---- checks.c ---- */
+
+bool has_failed(const Parser *p, Failure failure);
+/* Bets that `condition` holds, and returns the anchor. */
+Node *speculate(Parser *p, Node *condition, Failure failure);
+/* Ends the present path in the interpreter, as a bet that it is not taken. */
+void deoptimize(Parser *p, Failure failure);
+/* Ends it there as the way to run what compiled code cannot. */
+void leave_to_interpreter(Parser *p, FrameState *state, Failure failure);
+
+/* Throws with `thrower` unless `condition` holds, and returns the anchor. Until that has happened once, it is
+ * a bet. */
+Node *check(Parser *p, Node *condition, Failure failure, const void *thrower, uint32_t count,
+            Node *const *arguments);
+Node *check_not_null(Parser *p, Node *reference);
+Node *check_index(Parser *p, Node *array, Node *index);
+void check_initialized(Parser *p, Class *class);
+
+/* Calls a function that may throw, and has no other effect than one that may be repeated. */
+Node *call_before(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments);
+/* Calls one that does all the rest of the instruction, and gives its result. */
+Node *call_instead(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments);
+
+/* ---- exceptions.c ---- */
+
+/* Follows a call that was just built with its landing pad, if exceptions have been seen there. */
+void catch_exceptions(Parser *p);
+/* Ends the present path by throwing at this instruction. */
+void throw_exception(Parser *p, Node *exception);
+
+/* ---- monitors.c ---- */
+
+/* `state` gives the frame state once the lock is held. */
+void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *));
+void exit_newest_monitor(Parser *p);
+void parse_monitor_exit(Parser *p);
+void lock_method(Parser *p);
+/* Whether the frame holds just the lock that its method takes, if any. */
+bool holds_only_method_lock(const Parser *p);
+
+/* ---- The instructions, by file ---- */
+
+void parse_instruction(Parser *p); /* instructions.c */
+Node *narrow_to(Builder *b, Node *value, BasicType type);
+
+void parse_branch(Parser *p); /* branches.c */
+void parse_comparison(Parser *p);
+void parse_switch(Parser *p);
+
+void parse_field(Parser *p); /* fields.c */
+/* The field's value if it can never change, else NULL. `base` is its object, or its class's mirror. */
+Node *fold_field(Parser *p, Node *base, const Field *field);
+Node *constant_of_slot(Parser *p, BasicType type, Slot value);
+
+void parse_array_load(Parser *p, BasicType element); /* objects.c */
+void parse_array_store(Parser *p, BasicType element);
+void parse_allocation(Parser *p);
+/* Gives a new allocation its stamp and its frame state. `class` is NULL if it is not constant. */
+Node *finish_allocation(Parser *p, Node *node, Class *class);
+Node *allocate_object(Parser *p, Class *class);
+Node *allocate_checked_array(Parser *p, Node *class, Node *length);
+
+void parse_type_test(Parser *p); /* types.c */
+/* The profile at this instruction, with its classes held and the commonest first; zero if there is none. */
+TypeProfile type_profile(Parser *p, Stamp stamp);
+Node *speculate_class(Parser *p, Node *object, Class *class);
+Node *component_of(Builder *b, Node *array_class);
+void check_array_store(Parser *p, Node *array, Node *value);
+
+void parse_invoke(Parser *p); /* calls.c */

@@ -1,0 +1,39 @@
+/* jit/front/plan.h: the order in which a method's blocks are parsed, and its loops.
+ *
+ * On-stack replacement starts inside a loop. So that the loops around it come out as proper loops, the code
+ * that runs before each one's header is first reached is a copy of its own, called a phase.
+ */
+#pragma once
+#include "base/vector.h"
+#include "classfile/flow.h"
+#include "runtime/model/profile.h"
+
+typedef struct PlanBlock {
+    const FlowBlock *flow;
+    uint32_t phase;
+    uint32_t order; /* in reverse postorder */
+    bool is_loop_header;
+    Bitset assigned; /* of a header: the locals that may differ when a back edge comes to it */
+    float trips;     /* of a header: its runs for each entry into the loop */
+    VECTOR(struct PlanBlock *) successors;
+    VECTOR(struct PlanBlock *) predecessors;
+} PlanBlock;
+
+typedef struct Plan {
+    Flow *flow;
+    Profile *profile; /* or NULL */
+    uint32_t block_count;
+    PlanBlock **blocks; /* in order */
+    bool has_loops;
+    bool is_irreducible;
+    PlanBlock **copies;    /* by phase, then by the flow's index */
+    uint32_t *opens_phase; /* by the flow's index */
+} Plan;
+
+Plan *plan_method(Arena *arena, Method *method, uint32_t entry_bci);
+
+/* Where an edge from `from` to `bci` leads. */
+PlanBlock *plan_target(const Plan *plan, const PlanBlock *from, uint32_t bci);
+
+/* The chance that the conditional branch at `bci` is taken: never quite 0 or 1. */
+float plan_branch_probability(const Plan *plan, uint32_t bci);

@@ -1,0 +1,146 @@
+/* The accessors of jdk.internal.misc.Unsafe that take an object and an offset. */
+#include "base/text.h"
+#include "jit/front/call.h"
+
+/* Reads the type and the order from what follows the verb in a name, as in getIntAcquire. */
+static bool parse_name(const char *name, BasicType *type, MemoryOrder *order)
+{
+    static const char *const types[] = {"Boolean", "Char", "Float", "Double",   "Byte",
+                                        "Short",   "Int",  "Long",  "Reference"};
+    static const struct {
+        const char *suffix;
+        MemoryOrder order;
+    } modes[] = {{"", ORDER_PLAIN},          {"Unaligned", ORDER_PLAIN}, {"Opaque", ORDER_OPAQUE},
+                 {"Acquire", ORDER_ACQUIRE}, {"Release", ORDER_RELEASE}, {"Volatile", ORDER_SEQUENTIAL}};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const char *rest = text_after(name, types[i]);
+        for (size_t k = 0; rest && k < COUNT_OF(modes); k++) {
+            if (text_equals(rest, modes[k].suffix)) {
+                *type = (BasicType)(TYPE_BOOLEAN + i);
+                *order = modes[k].order;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const Field *field_at(const Class *class, bool is_static, int64_t offset, BasicType type)
+{
+    for (; class; class = is_static ? NULL : class->super)
+        for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
+            if (field->offset == offset && field->type == type &&
+                (bool)(field->access & ACC_STATIC) == is_static)
+                return field;
+    return NULL;
+}
+
+static const Field *known_field(Parser *p, Node *base, const Node *offset, BasicType type)
+{
+    Class *class = base->stamp.class;
+    if (offset->op != IR_CONSTANT || !class || !base->stamp.is_non_null)
+        return NULL;
+    const Field *field = field_at(class, false, offset->bits, type);
+    if (!field && class == known_classes[KNOWN_Class] && unrefined(base)->op == IR_OBJECT)
+        field = field_at(class_of_mirror(compilation_object_of(p->front->compilation, unrefined(base))), true,
+                         offset->bits, type);
+    return field && field->holder != known_classes[KNOWN_Reference] ? field : NULL;
+}
+
+/* Memory outside the heap shares the alias of byte[], so that a base which may be either has one too. */
+static Alias alias_of_base(const Node *base)
+{
+    const Class *class = base->stamp.class;
+    if (base->op == IR_CONSTANT || class == primitive_array_classes[TYPE_BYTE])
+        return alias_of_array(TYPE_BYTE);
+    if (class && class_is_array(class) && base->stamp.is_non_null)
+        return element_access(class->component->primitive_type).alias;
+    return ALIAS_ANY;
+}
+
+typedef struct Place {
+    Node *base, *index;
+    Access access;
+    const Field *field; /* if it is known */
+} Place;
+
+static Place find_place(Parser *p, Node *base, Node *offset, BasicType type, MemoryOrder order)
+{
+    Place place = {base,
+                   offset,
+                   {.type = memory_of_basic(type), .alias = alias_of_base(base), .is_unsafe = true},
+                   known_field(p, base, offset, type)};
+    if (place.field) {
+        place.index = NULL;
+        place.access = compilation_field_access(p->front->compilation, place.field);
+    } else if (base->op == IR_CONSTANT) {
+        place.base = offset;
+        place.index = NULL;
+    }
+    place.access.order = order;
+    place.access.is_referent = type == TYPE_OBJECT && place.access.alias == ALIAS_ANY;
+    return place;
+}
+
+static Node *load_place(Parser *p, Place place, BasicType type)
+{
+    Node *value = place.field ? fold_field(p, place.base, place.field) : NULL;
+    if (!value)
+        value = build_load(p->b, place.base, place.index, place.access);
+    return type == TYPE_BOOLEAN ? build_not(p->b, build_with(p->b, IR_EQUAL, value, 0)) : value;
+}
+
+static Node *update_place(Parser *p, IrOp op, Place place, Node *value, Node *expected)
+{
+    Node *node = note_effect(p, build_node(p->b, op, value->type, expected ? 4 : 3,
+                                           (Node *[]){place.base, place.index, value, expected}));
+    node->access = place.access;
+    node->access.order = ORDER_SEQUENTIAL;
+    return node;
+}
+
+bool intrinsic_unsafe_access(Parser *p, Invocation *call)
+{
+    static const struct {
+        const char *verb;
+        uint32_t argument_count;
+    } forms[] = {{"getAndAdd", 4}, {"getAndSet", 4},     {"get", 3},
+                 {"put", 4},       {"compareAndSet", 5}, {"compareAndExchange", 5}};
+    Intrinsic intrinsic = call->method->intrinsic;
+    size_t form = intrinsic - INTRINSIC_UNSAFE_GET_AND_ADD;
+    BasicType type;
+    MemoryOrder order;
+    Node **in = call->arguments;
+    if (call->argument_count != forms[form].argument_count || in[1]->type != IR_REF ||
+        !parse_name(text_after(call->method->name->text, forms[form].verb), &type, &order))
+        return false;
+    bool is_atomic = intrinsic != INTRINSIC_UNSAFE_GET && intrinsic != INTRINSIC_UNSAFE_PUT;
+    if ((is_atomic && type < TYPE_INT) || (type == TYPE_OBJECT && in[1]->op == IR_CONSTANT))
+        return false;
+
+    Place place = find_place(p, in[1], in[2], type, order);
+    switch (intrinsic) {
+    case INTRINSIC_UNSAFE_GET: call->result = load_place(p, place, type); break;
+    case INTRINSIC_UNSAFE_PUT:
+        note_effect(p,
+                    build_store(p->b, place.base, place.index, place.access, narrow_to(p->b, in[3], type)));
+        break;
+    case INTRINSIC_UNSAFE_GET_AND_ADD:
+        call->result = update_place(p, IR_FETCH_ADD, place, in[3], NULL);
+        break;
+    case INTRINSIC_UNSAFE_GET_AND_SET: call->result = update_place(p, IR_EXCHANGE, place, in[3], NULL); break;
+    default:
+        call->result = update_place(p, IR_COMPARE_EXCHANGE, place, in[4], in[3]);
+        if (intrinsic == INTRINSIC_UNSAFE_COMPARE_AND_SET)
+            call->result = build_binary(p->b, IR_EQUAL, call->result, in[3]);
+    }
+    return true;
+}
+
+bool intrinsic_unsafe_fence(Parser *p, Invocation *call)
+{
+    static const MemoryOrder orders[] = {ORDER_ACQUIRE, ORDER_RELEASE, ORDER_SEQUENTIAL};
+    build_node(p->b, IR_FENCE, IR_VOID, 0, NULL)->access.order =
+        orders[call->method->intrinsic - INTRINSIC_UNSAFE_LOAD_FENCE];
+    return true;
+}

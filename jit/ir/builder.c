@@ -1,0 +1,202 @@
+#include "jit/ir/builder.h"
+
+#include "jit/ir/fold.h"
+#include "jit/ir/stamp.h"
+
+Node *constant_new(Graph *graph, IrType type, int64_t bits)
+{
+    Node *node = node_new(graph, IR_CONSTANT, type, 0, NULL);
+    node->bits = type == IR_I32 ? (int32_t)bits : type == IR_F32 ? (uint32_t)bits : bits;
+    if (type_is_integer(type))
+        node->stamp = stamp_range(node->bits, node->bits);
+    return node;
+}
+
+Node *build_int(Builder *builder, int32_t value)
+{
+    return constant_new(builder->graph, IR_I32, value);
+}
+
+Node *build_long(Builder *builder, int64_t value)
+{
+    return constant_new(builder->graph, IR_I64, value);
+}
+
+Node *build_pointer(Builder *builder, const void *pointer)
+{
+    return build_long(builder, (intptr_t)pointer);
+}
+
+Node *build_null(Builder *builder)
+{
+    return constant_new(builder->graph, IR_REF, 0);
+}
+
+Node *build_node(Builder *builder, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)
+{
+    Node *node = node_new(builder->graph, op, type, input_count, inputs);
+    node_insert(builder->block, builder->before, node);
+    return node;
+}
+
+Node *build_folded(Builder *builder, Node *node)
+{
+    Node *value = fold(builder, node);
+    if (value == node)
+        node_insert(builder->block, builder->before, node);
+    return value;
+}
+
+Node *build_unary(Builder *builder, IrOp op, IrType type, Node *value)
+{
+    return build_folded(builder, node_new(builder->graph, op, type, NODES(value)));
+}
+
+Node *build_binary(Builder *builder, IrOp op, Node *left, Node *right)
+{
+    bool is_test = (op >= IR_EQUAL && op <= IR_LESS_EQUAL) || op == IR_IS_SUBTYPE;
+    return build_folded(builder,
+                        node_new(builder->graph, op, is_test ? IR_I32 : left->type, NODES(left, right)));
+}
+
+Node *build_with(Builder *builder, IrOp op, Node *left, int64_t right)
+{
+    bool is_shift = op >= IR_SHIFT_LEFT && op <= IR_ROTATE_LEFT;
+    return build_binary(builder, op, left,
+                        constant_new(builder->graph, is_shift ? IR_I32 : left->type, right));
+}
+
+Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_false)
+{
+    return build_folded(
+        builder, node_new(builder->graph, IR_SELECT, if_true->type, NODES(condition, if_true, if_false)));
+}
+
+Node *build_is_null(Builder *builder, Node *reference)
+{
+    return build_binary(builder, IR_EQUAL, reference, build_null(builder));
+}
+
+Node *build_not(Builder *builder, Node *condition)
+{
+    return build_with(builder, IR_XOR, condition, 1);
+}
+
+Node *build_instance_of(Builder *builder, Node *reference, Class *class)
+{
+    Node *test = node_new(builder->graph, IR_INSTANCE_OF, IR_I32, NODES(reference));
+    test->class = class;
+    return build_folded(builder, test);
+}
+
+Node *build_refine(Builder *builder, Node *reference, Node *anchor, Stamp stamp)
+{
+    Node *refined = node_new(builder->graph, IR_REFINE, IR_REF, NODES(reference, anchor));
+    refined->stamp = stamp;
+    return build_folded(builder, refined);
+}
+
+Node *build_load(Builder *builder, Node *base, Node *index, Access access)
+{
+    Node *load = node_new(builder->graph, IR_LOAD, type_of_memory(access.type), NODES(base, index, NULL));
+    load->access = access;
+    return build_folded(builder, load);
+}
+
+Node *build_store(Builder *builder, Node *base, Node *index, Access access, Node *value)
+{
+    Node *store = node_new(builder->graph, IR_STORE, IR_VOID, NODES(base, index, value));
+    store->access = access;
+    return build_folded(builder, store);
+}
+
+Node *build_native_call(Builder *builder, IrOp op, IrType type, const void *function, uint32_t count,
+                        Node *const *arguments)
+{
+    Node *call = build_node(builder, op, type, count, arguments);
+    call->call.function = function;
+    return call;
+}
+
+Access element_access(BasicType element)
+{
+    MemoryType type = memory_of_basic(element);
+    return (Access){.offset = ARRAY_DATA_OFFSET,
+                    .scale = (uint8_t)memory_size_shift(type),
+                    .type = type,
+                    /* One instruction serves both kinds of array. */
+                    .alias = alias_of_array(element == TYPE_BOOLEAN ? TYPE_BYTE : element)};
+}
+
+Node *build_exit(Builder *builder, IrOp op, uint32_t input_count, Node *const *inputs)
+{
+    Node *exit = build_node(builder, op, IR_VOID, input_count, inputs);
+    builder->block = NULL;
+    return exit;
+}
+
+void build_goto(Builder *builder, Block *target)
+{
+    block_link(builder->graph, builder->block, target);
+    build_exit(builder, IR_GOTO, 0, NULL);
+}
+
+Block *build_branch(Builder *builder, Node *condition, float probability)
+{
+    Block *from = builder->block;
+    if (!from || condition->op == IR_CONSTANT) {
+        if (from && condition->bits)
+            return NULL;
+        builder->block = NULL;
+        return from;
+    }
+    Block *sides[] = {block_new(builder->graph, from->frequency * probability),
+                      block_new(builder->graph, from->frequency * (1 - probability))};
+    bool negated = false;
+    condition = fold_negations(condition, &negated);
+    build_node(builder, IR_BRANCH, IR_VOID, NODES(condition))->probability =
+        negated ? 1 - probability : probability;
+    block_link(builder->graph, from, sides[negated]);
+    block_link(builder->graph, from, sides[!negated]);
+    builder->block = sides[0];
+    return sides[1];
+}
+
+void join_add(Builder *builder, Join *join, Node *value)
+{
+    if (!builder->block)
+        return;
+    ARENA_PUSH(builder->graph->arena, join->blocks, builder->block);
+    ARENA_PUSH(builder->graph->arena, join->values, value);
+    builder->block = NULL;
+}
+
+void join_if(Builder *builder, Join *join, Node *condition, float probability, Node *value)
+{
+    Block *otherwise = build_branch(builder, condition, probability);
+    join_add(builder, join, value);
+    builder->block = otherwise;
+}
+
+Node *join_finish(Builder *builder, Join *join)
+{
+    ASSERT(!builder->block);
+    if (join->blocks.count == 0)
+        return NULL;
+    Node *first = join->values.at[0];
+    if (join->blocks.count == 1) {
+        builder->block = join->blocks.at[0];
+        return first;
+    }
+    Block *merged = block_new(builder->graph, 0);
+    VECTOR_EACH (block, join->blocks) {
+        merged->frequency += (*block)->frequency;
+        builder->block = *block;
+        build_goto(builder, merged);
+    }
+    builder->block = merged;
+    if (!first)
+        return NULL;
+    return build_folded(builder,
+                        node_new(builder->graph, IR_PHI, first->type, join->values.count, join->values.at));
+}

@@ -1,0 +1,124 @@
+#include "jit/ir/clean.h"
+
+#include "base/bitset.h"
+#include "jit/ir/cfg.h"
+#include "jit/ir/fold.h"
+#include "jit/ir/frame_state.h"
+
+static void remove_redundant_phis(Graph *graph)
+{
+    Builder builder = {.graph = graph};
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH_BLOCK (block, graph) {
+            EACH_PHI (phi, block) {
+                Node *value = fold(&builder, phi);
+                if (value != phi) {
+                    node_replace(phi, value);
+                    changed = true;
+                }
+            }
+        }
+    }
+}
+
+typedef struct Marker {
+    Graph *graph;
+    Bitset used;
+    NodeList work;
+} Marker;
+
+static void mark_used(Node **use, void *context)
+{
+    Marker *marker = context;
+    Node *node = *use = resolved(*use);
+    if (!node || bitset_has(marker->used, node->id))
+        return;
+    bitset_add(marker->used, node->id);
+    if (node->input_count || node->state)
+        ARENA_PUSH(marker->graph->arena, marker->work, node);
+}
+
+static bool must_stay(const Node *node)
+{
+    if (node->op == IR_CALL_C)
+        return !node->call.is_pure;
+    return node_is(node, IS_KEPT) || (node->op == IR_LOAD && node->access.order != ORDER_PLAIN);
+}
+
+static void remove_unused_nodes(Graph *graph)
+{
+    Marker marker = {graph, bitset_new(graph->arena, graph->node_count), {0}};
+    graph->epoch++;
+    EACH_BLOCK (block, graph) {
+        EACH_NODE (root, block) {
+            if (must_stay(root) || root == graph->entry_anchor)
+                mark_used(&root, &marker);
+            while (marker.work.count) {
+                Node *node = VECTOR_POP(marker.work);
+                for (uint32_t i = 0; i < node->input_count; i++)
+                    mark_used(&node->inputs[i], &marker);
+                state_visit_once(graph, node->state, mark_used, &marker);
+            }
+        }
+    }
+    EACH_BLOCK (block, graph)
+        EACH_NODE (node, block)
+            if (!bitset_has(marker.used, node->id))
+                node_remove(node);
+}
+
+static void absorb_successor(Block *block)
+{
+    Block *absorbed = block->successors.at[0];
+    node_remove(block->last);
+    EACH_NODE (node, absorbed) {
+        node_remove(node);
+        node_insert(block, NULL, node);
+    }
+    block->successors = absorbed->successors;
+    absorbed->successors = absorbed->predecessors = (BlockList){0};
+    VECTOR_EACH (successor, block->successors)
+        (*successor)->predecessors.at[block_predecessor_index(*successor, absorbed)] = block;
+}
+
+static bool join_straight_runs(Graph *graph)
+{
+    bool changed = false;
+    EACH_BLOCK (block, graph) {
+        while (block->successors.count == 1 && block->successors.at[0]->predecessors.count == 1) {
+            absorb_successor(block);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+void graph_clean(Graph *graph)
+{
+    cfg_analyse(graph);
+    remove_redundant_phis(graph);
+    remove_unused_nodes(graph);
+    if (join_straight_runs(graph))
+        cfg_analyse(graph);
+}
+
+static void count_use(Node **use, void *context)
+{
+    ((uint32_t *)context)[(*use)->id]++;
+}
+
+uint32_t *graph_count_uses(Graph *graph)
+{
+    uint32_t *counts = ARENA_ARRAY(graph->arena, uint32_t, graph->node_count);
+    graph->epoch++;
+    EACH_BLOCK (block, graph) {
+        EACH_NODE (node, block) {
+            for (uint32_t i = 0; i < node->input_count; i++)
+                if (node->inputs[i])
+                    counts[node->inputs[i]->id]++;
+            state_visit_once(graph, node->state, count_use, counts);
+        }
+    }
+    return counts;
+}

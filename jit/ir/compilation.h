@@ -1,0 +1,67 @@
+/* jit/ir/compilation.h: one request for code, and the compiler's view of the VM while it is served.
+ *
+ * The compiler's thread is running, and polls now and then, while it builds and optimises the graph; it
+ * holds objects only in `objects`. It is blocked while a back end works. Every class that the graph names is
+ * kept loaded by its mirror there.
+ */
+#pragma once
+#include "base/map.h"
+#include "jit/ir/graph.h"
+#include "runtime/code/code.h"
+
+#include <stdio.h>
+
+typedef enum Tier : uint8_t { TIER_INTERPRETER = 0, TIER_QUICK = 1, TIER_LLVM = 4 } Tier;
+
+/* How quick code tells the tier policy that it is hot. Each entry and back edge takes its cost from
+ * `*budget`, and makes the call when that falls below zero. */
+typedef struct Metering {
+    int32_t *budget; /* NULL: the code does not count */
+    /* `bci` is a loop's header, or NOT_OSR. A true result leaves the loop for the interpreter. */
+    uint64_t (*spent)(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
+} Metering;
+
+struct Compilation {
+    Arena arena;
+    Thread *thread;
+    Method *method;
+    uint32_t id;
+    Tier tier;
+    uint32_t osr_bci; /* or NOT_OSR */
+    uint32_t osr_lock_count;
+    Metering metering;
+    FILE *report;         /* for -XX:+PrintInlining, or NULL */
+    bool reports_exactly; /* earlier code failed too often to trust the interpreter to see why */
+
+    Graph *graph;
+    VECTOR(Handle) objects;
+    NodeList object_nodes;
+    VECTOR(Assumption) assumptions;
+    Map held_classes;
+    Map field_aliases;
+    uint32_t inlined_bytes;
+    const char *failure; /* why there is no code */
+};
+
+/* The constant for an object, or null. Reaches no safepoint. */
+Node *compilation_object(Compilation *compilation, Object *object);
+
+/* The object of an IR_OBJECT, good until the compiler's next poll. */
+Object *compilation_object_of(const Compilation *compilation, const Node *node);
+
+/* Keeps `class` loaded, and makes the code invalid when it is later unloaded. */
+Class *compilation_hold_class(Compilation *compilation, Class *class);
+
+void compilation_assume(Compilation *compilation, Assumption assumption);
+
+/* Whether all instances of `class` are of just that class, assuming so if it is not final. */
+bool compilation_is_leaf_class(Compilation *compilation, Class *class);
+
+/* The declared type of a field, parameter or result as `from` sees it, if that is a loaded class that the
+ * verifier vouches for; else NULL. */
+Class *compilation_declared_class(Compilation *compilation, const Class *from, const char *descriptor);
+
+/* Whether nothing changes the field once its object is constructed or its class initialised. */
+bool compilation_trusts_final(const Field *field);
+
+Access compilation_field_access(Compilation *compilation, const Field *field);

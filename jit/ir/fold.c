@@ -1,0 +1,351 @@
+/* A rule may rely on a reference's stamp only if whatever it lets move still depends on that reference:
+ * that dependence, through IR_REFINE, is all that keeps an access below its check. */
+#include "jit/ir/fold.h"
+
+#include "jit/ir/compilation.h"
+#include "jit/ir/stamp.h"
+#include "runtime/model/known.h"
+
+bool same_value(Node *a, Node *b)
+{
+    a = unrefined(a);
+    b = unrefined(b);
+    return a == b || (a && b && a->op == IR_CONSTANT && a->type == b->type && node_is_constant(b, a->bits));
+}
+
+static bool is_condition(const Node *node)
+{
+    return node->type == IR_I32 && node->stamp.min >= 0 && node->stamp.max <= 1;
+}
+
+static bool has_constant_right(const Node *node, IrOp op)
+{
+    return node->op == op && node->inputs[1]->op == IR_CONSTANT;
+}
+
+Node *fold_negations(Node *condition, bool *negated)
+{
+    while (condition->op == IR_XOR && node_is_constant(condition->inputs[1], 1) &&
+           is_condition(condition->inputs[0])) {
+        condition = resolved(condition->inputs[0]);
+        *negated = !*negated;
+    }
+    return condition;
+}
+
+static Node *fold_phi(Node *phi)
+{
+    Node *only = NULL;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        Node *input = resolved(phi->inputs[i]);
+        if (!input)
+            return phi;
+        if (input == phi || input == only || (only && input->op == IR_CONSTANT && same_value(input, only)))
+            continue;
+        if (only)
+            return phi;
+        only = input;
+    }
+    return only ? only : phi;
+}
+
+/* x << n | x >>> -n, however the second count is spelt. */
+static Node *fold_rotation(Builder *b, Node *node, Node *left, Node *right)
+{
+    if (left->op != IR_SHIFT_LEFT || right->op != IR_SHIFT_RIGHT_UNSIGNED ||
+        left->inputs[0] != right->inputs[0])
+        return node;
+    int64_t mask = node->type == IR_I32 ? 31 : 63;
+    Node *up = left->inputs[1], *down = right->inputs[1];
+    bool is_rotation =
+        up->op == IR_CONSTANT && down->op == IR_CONSTANT && ((up->bits + down->bits) & mask) == 0;
+    for (int i = 0; i < 2; i++) {
+        Node *difference = i ? up : down, *other = i ? down : up;
+        is_rotation |= difference->op == IR_SUBTRACT && difference->inputs[1] == other &&
+                       difference->inputs[0]->op == IR_CONSTANT && (difference->inputs[0]->bits & mask) == 0;
+    }
+    return is_rotation ? build_binary(b, IR_ROTATE_LEFT, left->inputs[0], up) : node;
+}
+
+static Node *fold_integer_and_constant(Builder *b, Node *node, Node *x, int64_t c)
+{
+    int64_t count_mask = node->type == IR_I32 ? 31 : 63;
+    switch (node->op) {
+    case IR_ADD:
+        if (has_constant_right(x, IR_ADD))
+            return build_with(b, IR_ADD, resolved(x->inputs[0]), x->inputs[1]->bits + c);
+        return c == 0 ? x : node;
+    case IR_SUBTRACT: return build_with(b, IR_ADD, x, -c);
+    case IR_MULTIPLY:
+        return c > 0 && is_power_of_two((uint64_t)c)
+                   ? build_with(b, IR_SHIFT_LEFT, x, __builtin_ctzll((uint64_t)c))
+                   : node;
+    case IR_DIVIDE:
+        if (c > 0 && is_power_of_two((uint64_t)c) && (x->stamp.min >= 0 || c == 1))
+            return build_with(b, IR_SHIFT_RIGHT, x, __builtin_ctzll((uint64_t)c));
+        return c == -1 ? build_binary(b, IR_SUBTRACT, constant_new(b->graph, x->type, 0), x) : node;
+    case IR_REMAINDER:
+        if (c > 0 && is_power_of_two((uint64_t)c) && x->stamp.min >= 0)
+            return build_with(b, IR_AND, x, c - 1);
+        return c == -1 ? constant_new(b->graph, x->type, 0) : node;
+    case IR_AND:
+        if (c == -1 || (c > 0 && is_power_of_two((uint64_t)c + 1) && x->stamp.min >= 0 && x->stamp.max <= c))
+            return x;
+        return has_constant_right(x, IR_AND)
+                   ? build_with(b, IR_AND, resolved(x->inputs[0]), x->inputs[1]->bits & c)
+                   : node;
+    case IR_XOR:
+        if (has_constant_right(x, IR_XOR))
+            return build_with(b, IR_XOR, resolved(x->inputs[0]), x->inputs[1]->bits ^ c);
+        return c == 0 ? x : node;
+    case IR_OR: return c == 0 ? x : node;
+    case IR_SHIFT_LEFT:
+    case IR_SHIFT_RIGHT:
+    case IR_SHIFT_RIGHT_UNSIGNED:
+    case IR_ROTATE_LEFT: return (c & count_mask) == 0 ? x : node;
+    default: return node;
+    }
+}
+
+static Node *fold_integers(Builder *b, Node *node, Node *x, Node *y)
+{
+    if (node->op == IR_MIN || node->op == IR_MAX) {
+        if (x->stamp.max <= y->stamp.min || y->stamp.max <= x->stamp.min)
+            return (x->stamp.max <= y->stamp.min) == (node->op == IR_MIN) ? x : y;
+        return node;
+    }
+    if (y->op == IR_CONSTANT)
+        return fold_integer_and_constant(b, node, x, y->bits);
+    if (x == y && (node->op == IR_SUBTRACT || node->op == IR_XOR))
+        return constant_new(b->graph, node->type, 0);
+    if (node->op == IR_SUBTRACT && x->op == IR_ADD && (x->inputs[0] == y || x->inputs[1] == y))
+        return resolved(x->inputs[x->inputs[0] == y]);
+    if (node->op == IR_OR)
+        return x->op == IR_SHIFT_LEFT ? fold_rotation(b, node, x, y) : fold_rotation(b, node, y, x);
+    return node;
+}
+
+static bool is_fresh(const Node *reference)
+{
+    return reference->op == IR_NEW || reference->op == IR_NEW_ARRAY;
+}
+
+static bool are_different_objects(Node *x, Node *y)
+{
+    Node *plain_x = unrefined(x), *plain_y = unrefined(y);
+    if (y->op == IR_CONSTANT)
+        return x->stamp.is_non_null;
+    bool x_is_old = plain_x->op == IR_OBJECT || plain_x->op == IR_PARAMETER;
+    bool y_is_old = plain_y->op == IR_OBJECT || plain_y->op == IR_PARAMETER;
+    if ((is_fresh(plain_x) && (y_is_old || is_fresh(plain_y))) || (is_fresh(plain_y) && x_is_old))
+        return true;
+    return plain_x->op == IR_OBJECT && plain_y->op == IR_OBJECT;
+}
+
+static Node *fold_equal(Builder *b, Node *node, Node *x, Node *y)
+{
+    if (same_value(x, y))
+        return build_int(b, 1);
+    if (x->type == IR_REF)
+        return are_different_objects(x, y) ? build_int(b, 0) : node;
+    if (x->stamp.max < y->stamp.min || y->stamp.max < x->stamp.min)
+        return build_int(b, 0);
+    if (y->op != IR_CONSTANT)
+        return node;
+    if (is_condition(x))
+        return y->bits ? x : build_not(b, x);
+    if (x->op == IR_CLASS_OF && y->bits) {
+        Stamp stamp = resolved(x->inputs[0])->stamp;
+        if (stamp.class && !class_is_subtype((Class *)y->bits, stamp.class))
+            return build_int(b, 0);
+    }
+    return node;
+}
+
+static Node *fold_order(Builder *b, Node *node, Node *x, Node *y)
+{
+    if (x == y || (node->op == IR_BELOW && node_is_constant(y, 0)))
+        return build_int(b, 0);
+    if (node->op == IR_BELOW && (x->stamp.min < 0 || y->stamp.min < 0))
+        return node;
+    if (x->stamp.max < y->stamp.min || x->stamp.min >= y->stamp.max)
+        return build_int(b, x->stamp.max < y->stamp.min);
+    return node;
+}
+
+static Node *fold_conversion(Builder *b, Node *node, Node *x)
+{
+    switch (node->op) {
+    case IR_EXTEND_BYTE: return x->stamp.min >= INT8_MIN && x->stamp.max <= INT8_MAX ? x : node;
+    case IR_EXTEND_SHORT: return x->stamp.min >= INT16_MIN && x->stamp.max <= INT16_MAX ? x : node;
+    case IR_REINTERPRET: return x->op == IR_REINTERPRET ? resolved(x->inputs[0]) : node;
+    default: break;
+    }
+    if (x->type == node->type)
+        return x;
+    bool is_widened_int =
+        (x->op == IR_CONVERT || x->op == IR_ZERO_EXTEND) && x->type == IR_I64 && x->inputs[0]->type == IR_I32;
+    if (node->type == IR_I32 && is_widened_int)
+        return resolved(x->inputs[0]);
+    if (node->type == IR_I64 && x->type == IR_I32 && x->stamp.min >= 0)
+        return build_unary(b, IR_ZERO_EXTEND, IR_I64, x);
+    return node;
+}
+
+static Node *fold_select(Builder *b, Node *node)
+{
+    Node *condition = node->inputs[0], *if_true = node->inputs[1], *if_false = node->inputs[2];
+    if (condition->op == IR_CONSTANT || if_true == if_false)
+        return node_is_constant(condition, 0) ? if_false : if_true;
+    bool negated = false;
+    Node *plain = fold_negations(condition, &negated);
+    if (negated)
+        return build_select(b, plain, if_false, if_true);
+    if (node->type == IR_I32 && node_is_constant(if_true, 1) && node_is_constant(if_false, 0))
+        return condition;
+    if (node->type == IR_I32 && node_is_constant(if_true, 0) && node_is_constant(if_false, 1))
+        return build_not(b, condition);
+    return node;
+}
+
+static Node *fold_instance_of(Builder *b, Node *node, Node *reference)
+{
+    Answer answer =
+        reference->op == IR_CONSTANT ? ANSWER_NO : stamp_is_subtype(reference->stamp, node->class);
+    if (answer == ANSWER_UNKNOWN)
+        return node;
+    return answer == ANSWER_YES ? build_not(b, build_is_null(b, reference)) : build_int(b, 0);
+}
+
+static Node *fold_is_subtype(Builder *b, Node *node, Node *class, Node *super)
+{
+    if (same_value(class, super))
+        return build_int(b, 1);
+    if (super->op != IR_CONSTANT)
+        return node;
+    if (class->op == IR_CONSTANT)
+        return build_int(b, class_is_subtype((Class *)class->bits, (Class *)super->bits));
+    return class->op == IR_CLASS_OF ? build_instance_of(b, resolved(class->inputs[0]), (Class *)super->bits)
+                                    : node;
+}
+
+static Node *fold_length(Builder *b, Node *node, Node *array)
+{
+    if (array->op == IR_NEW_ARRAY)
+        return resolved(array->inputs[1]);
+    if (!array->stamp.class || !class_is_array(array->stamp.class))
+        return node;
+    if (array->op == IR_NEW)
+        return build_int(b, array->allocation->length);
+    if (array->op == IR_OBJECT)
+        return build_int(b, array_length(compilation_object_of(b->graph->compilation, array)));
+    return node;
+}
+
+static Node *fold_refine(Node *node, Node *reference)
+{
+    Stamp had = reference->stamp, has = node->stamp;
+    bool adds_nothing =
+        had.class == has.class && had.is_exact == has.is_exact && had.is_non_null == has.is_non_null;
+    return adds_nothing || reference->op == IR_CONSTANT ? reference : node;
+}
+
+/* Moves a constant index into the offset. */
+static void fold_address(Node *node)
+{
+    Node *index = node->inputs[1];
+    if (!index || index->op != IR_CONSTANT || index->bits < 0 || index->bits >= INT32_MAX >> 4)
+        return;
+    node->access.offset += (int32_t)index->bits << node->access.scale;
+    node->access.scale = 0;
+    node->inputs[1] = NULL;
+}
+
+static Node *fold_load(Builder *b, Node *load)
+{
+    fold_address(load);
+    Node *base = unrefined(load->inputs[0]);
+    if (!base || load->inputs[1] || load->access.is_unsafe)
+        return load;
+    if (base->op == IR_BOX && base->allocation->fields[0].offset == load->access.offset &&
+        base->allocation->fields[0].type == load->access.type)
+        return resolved(base->inputs[0]);
+    if (load->access.alias != ALIAS_IMMUTABLE)
+        return load;
+    /* What is immutable in the VM's own structures, and a mirror's class. */
+    if (base->op == IR_OBJECT && base->stamp.class == known_classes[KNOWN_Class] &&
+        (uint32_t)load->access.offset == known_offsets.Class_vmClass)
+        return build_pointer(b, class_of_mirror(compilation_object_of(b->graph->compilation, base)));
+    if (base->op != IR_CONSTANT || base->type != IR_I64 || base->bits == 0)
+        return load;
+    const void *address = (const char *)base->bits + load->access.offset;
+    switch (load->access.type) {
+    case MEMORY_U8: return build_int(b, *(const uint8_t *)address);
+    case MEMORY_U16: return build_int(b, *(const uint16_t *)address);
+    case MEMORY_I32: return build_int(b, *(const int32_t *)address);
+    case MEMORY_I64: return build_long(b, *(const int64_t *)address);
+    case MEMORY_ROOT: return compilation_object(b->graph->compilation, *(Object *const *)address);
+    default: return load;
+    }
+}
+
+static bool has_only_constant_inputs(const Node *node)
+{
+    for (uint32_t i = 0; i < node->input_count; i++)
+        if (node->inputs[i]->op != IR_CONSTANT)
+            return false;
+    return true;
+}
+
+static Node *fold_arithmetic(Builder *b, Node *node)
+{
+    Node *x = node->inputs[0], *y = node->inputs[node->input_count - 1];
+    int64_t bits;
+    if (has_only_constant_inputs(node) && fold_constants(node, &bits))
+        return constant_new(b->graph, node->type, bits);
+    if (type_is_float(x->type) && node->op != IR_CONVERT && node->op != IR_REINTERPRET)
+        return node;
+    /* Constants go to the right, and otherwise the newer value, so that equal nodes look alike. */
+    if (node_is(node, IS_COMMUTATIVE) && y->op != IR_CONSTANT &&
+        (x->op == IR_CONSTANT || unrefined(x)->id > unrefined(y)->id)) {
+        node->inputs[0] = y;
+        node->inputs[1] = x;
+        x = node->inputs[0];
+        y = node->inputs[1];
+    }
+    switch (node->op) {
+    case IR_EQUAL: return fold_equal(b, node, x, y);
+    case IR_LESS:
+    case IR_BELOW: return fold_order(b, node, x, y);
+    case IR_CONVERT:
+    case IR_EXTEND_BYTE:
+    case IR_EXTEND_SHORT:
+    case IR_REINTERPRET: return fold_conversion(b, node, x);
+    default: return node->input_count == 2 ? fold_integers(b, node, x, y) : node;
+    }
+}
+
+Node *fold(Builder *builder, Node *node)
+{
+    stamp_infer(node);
+    bool is_computed = node_is(node, IS_PURE) || node->op == IR_DIVIDE || node->op == IR_REMAINDER;
+    if (is_computed && type_is_integer(node->type) && node->stamp.min == node->stamp.max)
+        return constant_new(builder->graph, node->type, node->stamp.min);
+
+    Node *first = node->input_count ? node->inputs[0] : NULL;
+    switch (node->op) {
+    case IR_PHI: return fold_phi(node);
+    case IR_SELECT: return fold_select(builder, node);
+    case IR_REFINE: return fold_refine(node, first);
+    case IR_INSTANCE_OF: return fold_instance_of(builder, node, first);
+    case IR_IS_SUBTYPE: return fold_is_subtype(builder, node, first, node->inputs[1]);
+    case IR_LENGTH: return fold_length(builder, node, unrefined(first));
+    case IR_CLASS_OF:
+        if (first->stamp.is_exact)
+            return build_pointer(builder, first->stamp.class);
+        return unrefined(first)->op == IR_NEW_ARRAY ? resolved(unrefined(first)->inputs[0]) : node;
+    case IR_LOAD: return fold_load(builder, node);
+    case IR_STORE: fold_address(node); return node;
+    default: return is_computed ? fold_arithmetic(builder, node) : node;
+    }
+}

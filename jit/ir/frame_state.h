@@ -1,0 +1,50 @@
+/* jit/ir/frame_state.h: what the interpreter needs in order to take over from compiled code.
+ *
+ * States are shared between nodes and are never changed, but for resolving their values.
+ */
+#pragma once
+#include "jit/ir/graph.h"
+
+/* What a VIRTUAL stands for at one node. */
+typedef struct Snapshot {
+    struct Snapshot *next;
+    Node *object;
+    const Allocation *layout; /* NULL once the object exists, and then values[0] is it */
+    bool is_box;
+    uint32_t value_count;
+    Node **values;
+} Snapshot;
+
+struct FrameState {
+    FrameState *caller; /* inside its invoke, if this method was inlined */
+    Method *method;
+    uint32_t bci;
+    Resumption resumption;
+    bool has_handlers; /* an exception here is the interpreter's business, in this frame or a caller */
+    uint32_t slot_count;
+    uint32_t lock_count;
+    const uint32_t *slots;
+    /* The live slots' values, then the locked objects. Once escape analysis is over, a lock that is really
+     * held has NULL. */
+    Node **values;
+    Snapshot *snapshots; /* only in a node's own state, and for its callers too */
+    uint32_t epoch;
+};
+
+static inline uint32_t state_value_count(const FrameState *state)
+{
+    return state->slot_count + state->lock_count;
+}
+
+typedef void StateVisitor(Node **value, void *context);
+
+/* Visits every value that is not NULL, the callers' and the snapshots' too. */
+void state_visit(FrameState *state, StateVisitor *visit, void *context);
+
+/* The same, but skips the frames that were visited since Graph.epoch last changed. */
+void state_visit_once(Graph *graph, FrameState *state, StateVisitor *visit, void *context);
+
+/* A state at the start of `block`, as it is at the end of the predecessor at `index`. */
+FrameState *state_across_edge(Graph *graph, FrameState *state, Block *block, uint32_t index);
+
+const Snapshot *state_snapshot(const FrameState *state, const Node *object);

@@ -1,0 +1,33 @@
+/* jit/lower/backend.h: what a back end is given, and what it gives back.
+ *
+ * It is given a lowered graph that is clean and analysed: no op IS_HIGH, and nothing of Java is left but
+ * references and frame states. Its thread is blocked, so it must not touch the heap.
+ *
+ * - Code follows runtime/code/convention.h. Unless it is for on-stack replacement, it always starts with the
+ *   check of entry_limit, so that a Java call is also a poll.
+ * - The parameters are the Method and its arguments or, for on-stack replacement, the Method and `values`.
+ * - An IR_OBJECT is loaded from the code's table at each use, and never kept across a safepoint.
+ * - A node with a frame state is a call with a Site. Its roots are the references that are live after it,
+ *   on either edge of a CATCH, and those among its site_values. Only at STUB_DEOPTIMIZE, where nothing is
+ *   live after, may a reference be in a register instead.
+ * - A guard for FAILURE_NULL_CHECK may become a FaultSite at the next access within the first page.
+ * - MEMORY_REF is decoded and encoded as gc/object.h's ref_encoding says.
+ */
+#pragma once
+#include "jit/ir/compilation.h"
+
+typedef struct Product {
+    Code *code; /* from code_new. If it is NULL, Compilation.failure says why */
+    /* In the compilation's arena. Room is left for all of Compilation.objects; the caller fills in the
+     * objects and the assumptions. */
+    CodeContents contents;
+} Product;
+
+typedef Product Backend(Compilation *compilation);
+
+/* The values that a back end must locate at a node with a frame state: each once, and no constants. */
+NodeList site_values(Graph *graph, const Node *node);
+
+/* The Site of such a node, but for its offsets and roots. `locations` are those of `values`, which came from
+ * site_values; their `is_reference` need not be set. */
+Site site_describe(Graph *graph, const Node *node, NodeList values, const Location *locations);

@@ -1,0 +1,24 @@
+/* jit/lower/expand.h: the expansions of single nodes, for lower.c.
+ *
+ * Each is given a builder at the end of an open block, may branch, and ends with one open block. It builds
+ * only low-level nodes, and returns the node's value, if it has one. The node's inputs may be high-level yet.
+ */
+#pragma once
+#include "jit/ir/builder.h"
+
+typedef Node *Expansion(Builder *builder, Node *node);
+
+Expansion expand_new, expand_new_array, expand_box;
+Expansion expand_reference_write, expand_referent_load;
+Expansion expand_instance_of, expand_is_subtype, expand_interface_target;
+Expansion expand_lock, expand_unlock;
+
+/* A member of the current Thread. */
+Node *load_thread(Builder *builder, MemoryType type, size_t offset);
+void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value);
+
+Node *load_class_of(Builder *builder, Node *object);
+
+/* Calls `function` as a safepoint, with the frame state of `site`. */
+Node *call_runtime(Builder *builder, const Node *site, IrType type, const void *function, uint32_t count,
+                   Node *const *arguments);

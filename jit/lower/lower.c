@@ -1,0 +1,242 @@
+#include "jit/lower/lower.h"
+
+#include "jit/ir/cfg.h"
+#include "jit/ir/clean.h"
+#include "jit/ir/compilation.h"
+#include "jit/ir/frame_state.h"
+#include "jit/lower/expand.h"
+#include "runtime/thread/thread.h"
+
+#include <math.h>
+
+Node *load_thread(Builder *builder, MemoryType type, size_t offset)
+{
+    return build_load(builder, NULL, NULL, runtime_access(type, offset));
+}
+
+void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value)
+{
+    build_store(builder, NULL, NULL, runtime_access(type, offset), value);
+}
+
+Node *load_class_of(Builder *builder, Node *object)
+{
+    return build_load(builder, object, NULL, immutable_access(MEMORY_U32, offsetof(Object, shape)));
+}
+
+Node *call_runtime(Builder *builder, const Node *site, IrType type, const void *function, uint32_t count,
+                   Node *const *arguments)
+{
+    Node *call = build_native_call(builder, IR_CALL_RUNTIME, type, function, count, arguments);
+    call->state = site->state;
+    return call;
+}
+
+static Node *expand_poll(Builder *b, Node *poll)
+{
+    Access flag = runtime_access(MEMORY_I32, offsetof(Thread, poll));
+    flag.order = ORDER_OPAQUE;
+    Join done = {0};
+    join_if(b, &done, build_with(b, IR_EQUAL, build_load(b, NULL, NULL, flag), 0), 1 - RARELY, NULL);
+    call_runtime(b, poll, IR_VOID, thread_answer_java_poll, 0, NULL);
+    join_add(b, &done, NULL);
+    return join_finish(b, &done);
+}
+
+/* The policy's function polls, and budgets are small, so a meter serves as its loop's poll. */
+static Node *expand_meter(Builder *b, Node *poll)
+{
+    const Compilation *compilation = b->graph->compilation;
+    Node *address = build_pointer(b, compilation->metering.budget);
+    Node *budget = build_binary(b, IR_SUBTRACT, build_load(b, address, NULL, runtime_access(MEMORY_I32, 0)),
+                                poll->inputs[0]);
+    build_store(b, address, NULL, runtime_access(MEMORY_I32, 0), budget);
+
+    Join done = {0};
+    join_if(b, &done, build_not(b, build_with(b, IR_LESS, budget, 0)), 1 - RARELY, NULL);
+    Node *leaves =
+        call_runtime(b, poll, IR_I32, compilation->metering.spent,
+                     NODES(build_pointer(b, compilation->method), build_int(b, (int32_t)poll->index),
+                           build_int(b, (int32_t)poll->state->lock_count)));
+    if (poll->index != NOT_OSR) {
+        Node *guard = build_node(b, IR_GUARD, IR_VOID, NODES(leaves));
+        guard->state = poll->state;
+        guard->exit = (Exit){.failure = FAILURE_UNREACHED, .negated = true, .is_expected = true};
+    }
+    join_add(b, &done, NULL);
+    return join_finish(b, &done);
+}
+
+/* Gives each poll, as its input, the number of nodes that run for each time that it does. */
+static void price_meters(Graph *graph)
+{
+    float *work = ARENA_ARRAY(graph->arena, float, graph->block_count);
+    EACH_BLOCK (block, graph)
+        EACH_NODE (node, block)
+            work[(block->loop ? block->loop->header : graph->entry)->id] += block->frequency;
+    EACH_BLOCK (block, graph) {
+        const Block *head = block->loop ? block->loop->header : graph->entry;
+        float cost = fminf(fmaxf(work[head->id] / head->frequency, 1), 1000);
+        EACH_NODE (node, block)
+            if (node->op == IR_POLL)
+                node_add_input(graph, node, constant_new(graph, IR_I32, (int64_t)cost));
+    }
+}
+
+/* With its poll last, a loop starts with its own test, which is the shape that LLVM can rotate. */
+static void move_polls_to_latches(Graph *graph)
+{
+    cfg_normalise_loops(graph);
+    VECTOR_EACH (loop, graph->loops) {
+        Block *header = (*loop)->header, *latch = loop_latch(*loop);
+        Node *poll = block_first_after_phis(header);
+        if (poll->op != IR_POLL)
+            continue;
+        poll->state = state_across_edge(graph, poll->state, header, 1);
+        node_remove(poll);
+        node_insert(latch, latch->last, poll);
+    }
+}
+
+/* The processor traps on the least integer divided by -1, where Java wraps. */
+static Node *expand_division(Builder *b, Node *node)
+{
+    Node *dividend = node->inputs[0], *divisor = node->inputs[1],
+         *zero = constant_new(b->graph, node->type, 0);
+    Join done = {0};
+    Block *usual = build_branch(b, build_with(b, IR_EQUAL, divisor, -1), RARELY);
+    join_add(b, &done, node->op == IR_DIVIDE ? build_binary(b, IR_SUBTRACT, zero, dividend) : zero);
+    b->block = usual;
+    join_add(b, &done, build_node(b, node->op, node->type, NODES(dividend, divisor)));
+    return join_finish(b, &done);
+}
+
+static void expand(Graph *graph, Node *node, Expansion *expansion)
+{
+    Builder b = {graph, node->block, NULL};
+    Block *rest = block_split(graph, node->next);
+    node_remove(node);
+    node->replacement = expansion(&b, node);
+    build_goto(&b, rest);
+}
+
+static void lower_division(Builder *b, Node *node)
+{
+    if (type_is_float(node->type)) {
+        if (node->op == IR_REMAINDER) {
+            node->op = IR_CALL_C;
+            node->call =
+                (Call){.function = node->type == IR_F32 ? (void *)fmodf : (void *)fmod, .is_pure = true};
+        }
+    } else if (node->inputs[1]->stamp.min <= -1 && node->inputs[1]->stamp.max >= -1) {
+        if (node->inputs[1]->stamp.max == -1 && node->inputs[1]->stamp.min == -1)
+            node_replace(node, node->op == IR_DIVIDE ? build_with(b, IR_MULTIPLY, node->inputs[0], -1)
+                                                     : constant_new(b->graph, node->type, 0));
+        else
+            expand(b->graph, node, expand_division);
+    }
+}
+
+static void lower_access(Builder *b, Node *node)
+{
+    Node **index = &node->inputs[1];
+    if (*index && (*index)->type == IR_I32)
+        *index = build_unary(b, IR_ZERO_EXTEND, IR_I64, *index);
+    if (node->op == IR_LOAD) {
+        node->inputs[2] = NULL;
+        if (node->access.is_referent && barrier_layout.may_mark)
+            expand(b->graph, node, expand_referent_load);
+    } else if (node->access.type == MEMORY_REF && !node->access.is_fresh) {
+        expand(b->graph, node, expand_reference_write);
+    }
+}
+
+static void lower_node(Graph *graph, Node *node)
+{
+    Builder b = builder_before(graph, node);
+    switch (node->op) {
+    case IR_DIVIDE:
+    case IR_REMAINDER: lower_division(&b, node); break;
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_EXCHANGE:
+    case IR_FETCH_ADD:
+    case IR_COMPARE_EXCHANGE: lower_access(&b, node); break;
+    case IR_THROW:
+        store_thread(&b, MEMORY_ROOT, offsetof(Thread, exception), node->inputs[0]);
+        node->input_count = 0;
+        break;
+    case IR_ANCHOR:
+    case IR_CHECKPOINT: node_remove(node); break;
+    case IR_REFINE: node_replace(node, node->inputs[0]); break;
+    case IR_POLL:
+        expand(graph, node, graph->compilation->metering.budget ? expand_meter : expand_poll);
+        break;
+    case IR_CLASS_OF: node_replace(node, load_class_of(&b, node->inputs[0])); break;
+    case IR_LENGTH: {
+        Node *length =
+            build_load(&b, node->inputs[0], NULL, immutable_access(MEMORY_I32, ARRAY_LENGTH_OFFSET));
+        length->stamp = node->stamp;
+        node_replace(node, length);
+        break;
+    }
+    case IR_INSTANCE_OF: expand(graph, node, expand_instance_of); break;
+    case IR_IS_SUBTYPE: expand(graph, node, expand_is_subtype); break;
+    case IR_INTERFACE_TARGET: expand(graph, node, expand_interface_target); break;
+    case IR_NEW: expand(graph, node, expand_new); break;
+    case IR_NEW_ARRAY: expand(graph, node, expand_new_array); break;
+    case IR_BOX: expand(graph, node, expand_box); break;
+    case IR_LOCK: expand(graph, node, expand_lock); break;
+    case IR_UNLOCK: expand(graph, node, expand_unlock); break;
+    default: break;
+    }
+}
+
+/* Stores to the newest object need no barrier until the next safepoint: see gc/barrier.h. */
+static void mark_fresh_stores(Graph *graph)
+{
+    Node **newest_at_end = ARENA_ARRAY(graph->arena, Node *, graph->block_count);
+    EACH_BLOCK (block, graph) {
+        Node *newest = block->predecessors.count ? newest_at_end[block->predecessors.at[0]->id] : NULL;
+        VECTOR_EACH (predecessor, block->predecessors)
+            if (newest_at_end[(*predecessor)->id] != newest)
+                newest = NULL;
+        EACH_NODE (node, block) {
+            if (node_is(node, IS_SAFEPOINT))
+                newest = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
+            else if (node->op == IR_STORE && newest && unrefined(node->inputs[0]) == newest)
+                node->access.is_fresh = true;
+        }
+        newest_at_end[block->id] = newest;
+    }
+}
+
+/* Whether a lock is real shows in its object: see FrameState.values. */
+static void forget_real_locks(FrameState *state)
+{
+    for (; state; state = state->caller) {
+        Node **locks = state->values + state->slot_count;
+        for (uint32_t i = 0; i < state->lock_count; i++)
+            if (locks[i] && resolved(locks[i])->op != IR_VIRTUAL)
+                locks[i] = NULL;
+    }
+}
+
+void lower_graph(Graph *graph)
+{
+    if (graph->compilation->metering.budget)
+        price_meters(graph);
+    move_polls_to_latches(graph);
+    mark_fresh_stores(graph);
+    graph->entry_anchor = NULL;
+    /* Going backwards, a split moves few nodes, and a node's inputs still have their stamps. */
+    for (uint32_t i = graph->blocks.count; i--;) {
+        EACH_NODE_REVERSED (node, graph->blocks.at[i]) {
+            for (uint32_t k = 0; k < node->input_count; k++)
+                node->inputs[k] = resolved(node->inputs[k]);
+            forget_real_locks(node->state);
+            lower_node(graph, node);
+        }
+    }
+    graph_clean(graph);
+}

@@ -1,0 +1,161 @@
+/* Turns frame states into the runtime's Sites. */
+#include "jit/ir/frame_state.h"
+#include "jit/lower/backend.h"
+
+/* What one node's state names. Only the snapshots that its frames lead to count. */
+typedef struct Contents {
+    Arena *arena;
+    const FrameState *state;
+    NodeList values;
+    VECTOR(const Snapshot *) virtuals;
+} Contents;
+
+static uint32_t index_of_value(NodeList values, const Node *value)
+{
+    uint32_t index = 0;
+    while (index < values.count && values.at[index] != value)
+        index++;
+    return index;
+}
+
+static uint32_t index_of_virtual(const Contents *contents, const Node *object)
+{
+    uint32_t index = 0;
+    while (index < contents->virtuals.count && contents->virtuals.at[index]->object != object)
+        index++;
+    return index;
+}
+
+/* Looks through the virtual objects that have come to exist. */
+static Node *actual_value(const FrameState *state, Node *value)
+{
+    while (value && value->op == IR_VIRTUAL) {
+        const Snapshot *snapshot = state_snapshot(state, value);
+        if (snapshot->layout)
+            break;
+        value = snapshot->values[0];
+    }
+    return value;
+}
+
+static void gather_value(Contents *contents, Node *value)
+{
+    value = actual_value(contents->state, value);
+    if (!value)
+        return;
+    if (value->op == IR_VIRTUAL && index_of_virtual(contents, value) == contents->virtuals.count)
+        ARENA_PUSH(contents->arena, contents->virtuals, state_snapshot(contents->state, value));
+    else if (!node_is(value, IS_FLOATING) &&
+             index_of_value(contents->values, value) == contents->values.count)
+        ARENA_PUSH(contents->arena, contents->values, value);
+}
+
+static Contents gather(Graph *graph, const FrameState *state)
+{
+    Contents contents = {.arena = graph->arena, .state = state};
+    for (const FrameState *frame = state; frame; frame = frame->caller)
+        for (uint32_t i = 0; i < state_value_count(frame); i++)
+            gather_value(&contents, frame->values[i]);
+    for (uint32_t i = 0; i < contents.virtuals.count; i++)
+        for (uint32_t k = 0; k < contents.virtuals.at[i]->value_count; k++)
+            gather_value(&contents, contents.virtuals.at[i]->values[k]);
+    return contents;
+}
+
+NodeList site_values(Graph *graph, const Node *node)
+{
+    return gather(graph, node->state).values;
+}
+
+static Location locate(const Contents *contents, const Location *locations, Node *value)
+{
+    value = actual_value(contents->state, value);
+    if (!value)
+        return (Location){.kind = LOCATION_NONE};
+    Location location;
+    switch (value->op) {
+    case IR_CONSTANT: location = (Location){.kind = LOCATION_CONSTANT, .value = value->bits}; break;
+    case IR_OBJECT: location = (Location){.kind = LOCATION_OBJECT, .value = value->index}; break;
+    case IR_VIRTUAL:
+        location = (Location){.kind = LOCATION_VIRTUAL, .value = index_of_virtual(contents, value)};
+        break;
+    default: location = locations[index_of_value(contents->values, value)];
+    }
+    location.is_reference = value->type == IR_REF;
+    return location;
+}
+
+static Scope describe_scope(const Contents *contents, const Location *locations, const FrameState *frame)
+{
+    Scope scope = {.method = frame->method,
+                   .bci = frame->bci,
+                   .value_count = frame->slot_count,
+                   .values = ARENA_ARRAY(contents->arena, SlotValue, frame->slot_count),
+                   .lock_count = frame->lock_count,
+                   .locks = ARENA_ARRAY(contents->arena, Location, frame->lock_count)};
+    for (uint32_t i = 0; i < frame->slot_count; i++)
+        scope.values[i] = (SlotValue){frame->slots[i], locate(contents, locations, frame->values[i])};
+    for (uint32_t i = 0; i < frame->lock_count; i++)
+        scope.locks[i] = locate(contents, locations, frame->values[frame->slot_count + i]);
+    return scope;
+}
+
+static BasicType basic_of_memory(MemoryType type)
+{
+    BasicType basic = TYPE_BOOLEAN;
+    while (memory_of_basic(basic) != type)
+        basic++;
+    return basic;
+}
+
+static VirtualObject describe_virtual(const Contents *contents, const Location *locations,
+                                      const Snapshot *snapshot)
+{
+    const Allocation *layout = snapshot->layout;
+    VirtualObject object = {.class = layout->class,
+                            .length = snapshot->is_box ? 0 : layout->length,
+                            .is_box = snapshot->is_box,
+                            .fields = ARENA_ARRAY(contents->arena, VirtualField, layout->field_count)};
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        if (snapshot->is_box || !node_is_constant(snapshot->values[i], 0))
+            object.fields[object.field_count++] =
+                (VirtualField){(uint32_t)layout->fields[i].offset, basic_of_memory(layout->fields[i].type),
+                               locate(contents, locations, snapshot->values[i])};
+    return object;
+}
+
+static BasicType result_type(IrType type)
+{
+    static const BasicType types[] = {[IR_VOID] = TYPE_VOID, [IR_I32] = TYPE_INT,    [IR_I64] = TYPE_LONG,
+                                      [IR_F32] = TYPE_FLOAT, [IR_F64] = TYPE_DOUBLE, [IR_REF] = TYPE_OBJECT};
+    return types[type];
+}
+
+Site site_describe(Graph *graph, const Node *node, NodeList values, const Location *locations)
+{
+    const FrameState *state = node->state;
+    Contents contents =
+        state->snapshots ? gather(graph, state) : (Contents){.arena = graph->arena, .state = state};
+    contents.values = values;
+
+    Site site = {.has_handlers = state->has_handlers,
+                 .resumption = state->resumption,
+                 .result_type = result_type(node->type)};
+    if (node->op == IR_GUARD || node->op == IR_DEOPTIMIZE) {
+        site.failure = node->exit.failure;
+        site.keeps_code = node->exit.is_expected;
+        site.failure_method = node->exit.method;
+        site.failure_bci = node->exit.bci;
+    }
+    for (const FrameState *frame = state; frame; frame = frame->caller)
+        site.scope_count++;
+    site.scopes = ARENA_ARRAY(graph->arena, Scope, site.scope_count);
+    Scope *scope = site.scopes + site.scope_count;
+    for (const FrameState *frame = state; frame; frame = frame->caller)
+        *--scope = describe_scope(&contents, locations, frame);
+
+    site.virtuals = ARENA_ARRAY(graph->arena, VirtualObject, contents.virtuals.count);
+    VECTOR_EACH (snapshot, contents.virtuals)
+        site.virtuals[site.virtual_count++] = describe_virtual(&contents, locations, *snapshot);
+    return site;
+}

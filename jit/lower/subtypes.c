@@ -1,0 +1,114 @@
+/* Subtype tests and interface dispatch, over the tables of runtime/model/class.h. */
+#include "jit/ir/compilation.h"
+#include "jit/lower/expand.h"
+
+static uint64_t search_supertypes(Thread *, const Class *class, const Class *super)
+{
+    return class_is_subtype(class, super);
+}
+
+static Method *search_interface_table(Thread *, const Class *class, const Method *method)
+{
+    return class_cached_interface_target(class, method);
+}
+
+static Node *load_word(Builder *b, Node *base, Node *index, size_t offset)
+{
+    Access access = immutable_access(MEMORY_I64, offset);
+    access.scale = index ? 3 : 0;
+    return build_load(b, base, index, access);
+}
+
+static Node *is_secondary_subtype(Builder *b, Node *class, Class *super)
+{
+    Join done = {0};
+    uint64_t bit = (uint64_t)1 << super->secondary_bit;
+    Node *filter = load_word(b, class, NULL, offsetof(Class, secondary_filter));
+    join_if(b, &done, build_with(b, IR_EQUAL, build_with(b, IR_AND, filter, (int64_t)bit), 0), 0.3F,
+            build_int(b, 0));
+    if (b->block && __builtin_cpu_supports("popcnt")) {
+        Node *index = build_unary(b, IR_BIT_COUNT, IR_I64, build_with(b, IR_AND, filter, (int64_t)(bit - 1)));
+        Node *candidate =
+            load_word(b, load_word(b, class, NULL, offsetof(Class, secondary_supers)), index, 0);
+        join_if(b, &done, build_with(b, IR_EQUAL, candidate, (intptr_t)super), 0.98F, build_int(b, 1));
+    }
+    if (b->block)
+        join_add(b, &done,
+                 build_native_call(b, IR_CALL_LEAF, IR_I32, search_supertypes,
+                                   NODES(class, build_pointer(b, super))));
+    return join_finish(b, &done);
+}
+
+static Node *is_subtype_of_constant(Builder *b, Node *class, Class *super)
+{
+    if (class_element(super)->access & ACC_FINAL)
+        return build_with(b, IR_EQUAL, class, (intptr_t)super);
+    if (super->display_index == DISPLAY_SIZE)
+        return is_secondary_subtype(b, class, super);
+    size_t offset = offsetof(Class, display) + super->display_index * sizeof *super->display;
+    return build_with(b, IR_EQUAL, build_load(b, class, NULL, immutable_access(MEMORY_U32, offset)),
+                      (intptr_t)super);
+}
+
+Node *expand_instance_of(Builder *b, Node *node)
+{
+    Join done = {0};
+    join_if(b, &done, build_is_null(b, node->inputs[0]), 0.05F, build_int(b, 0));
+    if (b->block) {
+        Node *class = load_class_of(b, node->inputs[0]);
+        bool is_leaf = compilation_is_leaf_class(b->graph->compilation, node->class);
+        join_add(b, &done,
+                 is_leaf ? build_with(b, IR_EQUAL, class, (intptr_t)node->class)
+                         : is_subtype_of_constant(b, class, node->class));
+    }
+    return join_finish(b, &done);
+}
+
+Node *expand_is_subtype(Builder *b, Node *node)
+{
+    Node *class = node->inputs[0], *super = node->inputs[1];
+    if (super->op == IR_CONSTANT)
+        return is_subtype_of_constant(b, class, (Class *)super->bits);
+
+    Node *depth = build_load(b, super, NULL, immutable_access(MEMORY_U8, offsetof(Class, display_index)));
+    Access entry = immutable_access(MEMORY_U32, offsetof(Class, display));
+    entry.scale = 2;
+    Join done = {0};
+    Block *secondary = build_branch(b, build_with(b, IR_LESS, depth, DISPLAY_SIZE), 0.9F);
+    if (b->block)
+        join_add(b, &done,
+                 build_binary(b, IR_EQUAL,
+                              build_load(b, class, build_unary(b, IR_ZERO_EXTEND, IR_I64, depth), entry),
+                              super));
+    b->block = secondary;
+    if (b->block) {
+        Node *found = build_native_call(b, IR_CALL_C, IR_I32, class_has_secondary_super, NODES(class, super));
+        join_add(b, &done, build_with(b, IR_AND, found, 1));
+    }
+    return join_finish(b, &done);
+}
+
+Node *expand_interface_target(Builder *b, Node *node)
+{
+    Node *class = node->inputs[0];
+    int32_t selector = node->call.method->dispatch_index;
+    Node *table = build_load(b, class, NULL, runtime_access(MEMORY_I64, offsetof(Class, interface_table)));
+    Node *home = build_with(b, IR_AND, load_word(b, table, NULL, offsetof(InterfaceTable, mask)), selector);
+    static_assert(sizeof(InterfaceEntry) == 2 * sizeof(uint64_t));
+    Node *index = build_with(b, IR_SHIFT_LEFT, home, 1);
+    Access word = runtime_access(MEMORY_I64, offsetof(InterfaceTable, entries[0].selector));
+    word.scale = 3;
+    word.order = ORDER_ACQUIRE;
+
+    Join done = {0};
+    Block *missed =
+        build_branch(b, build_with(b, IR_EQUAL, build_load(b, table, index, word), selector), 0.99F);
+    word.offset = offsetof(InterfaceTable, entries[0].target);
+    word.order = ORDER_PLAIN;
+    join_add(b, &done, build_load(b, table, index, word));
+    b->block = missed;
+    join_add(b, &done,
+             build_native_call(b, IR_CALL_LEAF, IR_I64, search_interface_table,
+                               NODES(class, build_pointer(b, node->call.method))));
+    return join_finish(b, &done);
+}
