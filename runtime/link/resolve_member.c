@@ -155,7 +155,7 @@ static bool check_static(Thread *thread, Opcode opcode, const Class *named, cons
                          : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static method '%s'"
                                                       : "Expected instance not static method '%s'";
     return refuse(thread, KNOWN_IncompatibleClassChangeError, format,
-                  opcode == OP_INVOKESTATIC ? method->holder : named, method->name, method->descriptor);
+                  opcode == OP_INVOKEINTERFACE ? named : method->holder, method->name, method->descriptor);
 }
 
 static bool is_direct_supertype(const Class *class, const Class *interface)

@@ -1,0 +1,118 @@
+#include "runtime/model/loader.h"
+#include "runtime/model/method.h"
+#include "tests/check_main.h"
+
+#include <stdio.h>
+
+enum { WRITERS = 4, KEYS = 20000, MEMBERS = 3000 };
+
+static Metaspace *new_space(void)
+{
+    metaspace_start();
+    return metaspace_new(&boot_loader, true);
+}
+
+typedef struct Writer {
+    SharedMap *map;
+    Metaspace *space;
+    void *winners[KEYS];
+} Writer;
+
+static void *add_all(void *argument)
+{
+    Writer *writer = argument;
+    for (uintptr_t key = 0; key < KEYS; key++)
+        writer->winners[key] = shared_map_add(writer->map, writer->space, key + 1, writer);
+    return NULL;
+}
+
+START_TEST(racing_writers_of_a_shared_map_agree_on_each_winner)
+{
+    static Writer writers[WRITERS];
+    static SharedMap map;
+    Metaspace *space = new_space();
+    pthread_t threads[WRITERS];
+    for (size_t i = 0; i < WRITERS; i++) {
+        writers[i].map = &map;
+        writers[i].space = space;
+        pthread_create(&threads[i], NULL, add_all, &writers[i]);
+    }
+    for (size_t i = 0; i < WRITERS; i++)
+        pthread_join(threads[i], NULL);
+
+    size_t agreements = 0;
+    for (uintptr_t key = 0; key < KEYS; key++)
+        for (size_t i = 0; i < WRITERS; i++)
+            agreements += writers[i].winners[key] == shared_map_get(&map, key + 1);
+    ck_assert_uint_eq(agreements, (size_t)KEYS * WRITERS);
+    ck_assert_ptr_null(shared_map_get(&map, KEYS + 1));
+}
+END_TEST
+
+START_TEST(a_freed_metaspace_gives_back_all_that_it_took)
+{
+    Metaspace *space = new_space();
+    Arena arena = {0};
+    arena_alloc(&arena, 100 * KB);
+    metaspace_adopt(space, &arena);
+    metaspace_alloc(space, 10 * KB);
+    Class *class = metaspace_add_class(&(Class){.space = space, .vtable_length = 1000});
+    class->vtable[999] = (Method *)class;
+    ck_assert_uint_lt((uintptr_t)class, 2 * GB);
+    ck_assert_uint_ge(metaspace_usage().used, 110 * KB + 1000 * sizeof(Method *));
+
+    metaspace_free(space);
+    ck_assert_uint_eq(metaspace_usage().used, 0);
+    Class *next = metaspace_add_class(&(Class){.space = metaspace_new(&boot_loader, true), .vtable_length = 1000});
+    ck_assert_ptr_eq(next, class);
+    ck_assert_ptr_null(next->vtable[999]);
+}
+END_TEST
+
+START_TEST(an_interface_table_keeps_colliding_selectors_as_it_grows)
+{
+    static Method methods[100], targets[COUNT_OF(methods)];
+    Class *class = metaspace_add_class(&(Class){.space = new_space()});
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        methods[i].dispatch_index = (int32_t)(i + 1) * 64;
+        ck_assert_ptr_null(class_cached_interface_target(class, &methods[i]));
+        class_cache_interface_target(class, &methods[i], &targets[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        ck_assert_ptr_eq(class_cached_interface_target(class, &methods[i]), &targets[i]);
+    ck_assert_uint_eq(class_empty_interface_table->entries[0].selector, 0);
+}
+END_TEST
+
+static const Symbol *numbered(size_t number)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%zu", number);
+    return symbol_permanent(text);
+}
+
+START_TEST(members_are_found_by_name_and_descriptor_with_or_without_an_index)
+{
+    static Method methods[MEMBERS];
+    for (size_t i = 0; i < MEMBERS; i++) {
+        methods[i].name = numbered(i / 3);
+        methods[i].descriptor = numbered(i % 3);
+    }
+    Metaspace *space = new_space();
+    for (uint16_t count = 1; count <= MEMBERS; count *= 2) {
+        Class *class = metaspace_add_class(&(Class){.space = space, .methods = methods, .method_count = count});
+        class_index_members(class);
+        for (size_t i = 0; i < MEMBERS; i++)
+            ck_assert_ptr_eq(class_find_method(class, methods[i].name, methods[i].descriptor),
+                             i < count ? &methods[i] : NULL);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, racing_writers_of_a_shared_map_agree_on_each_winner);
+    tcase_add_test(tests, a_freed_metaspace_gives_back_all_that_it_took);
+    tcase_add_test(tests, an_interface_table_keeps_colliding_selectors_as_it_grows);
+    tcase_add_test(tests, members_are_found_by_name_and_descriptor_with_or_without_an_index);
+}
