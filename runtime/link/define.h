@@ -10,8 +10,8 @@ typedef struct Definition {
     const uint8_t *bytes;
     size_t length;
     bool bytes_are_permanent; /* else they are copied */
-    bool is_trusted; /* they come from the JDK itself, and need no format check */
-    bool yields_to_earlier; /* if another thread defines the class first, that one is the result */
+    bool is_trusted;          /* they come from the JDK itself, and need no format check */
+    bool yields_to_earlier;   /* if another thread defines the class first, that one is the result */
     const char *source;       /* for the log, or NULL */
     Handle protection_domain;
 
@@ -23,7 +23,7 @@ typedef struct Definition {
 } Definition;
 
 /* Unless it is strong, only its mirror keeps a hidden class alive: hold that before any safepoint. */
-Class *define_class(Thread *thread, const Definition *definition);
+Class *define_class(Thread *thread, const Definition *original);
 
 /* If set, sees each class file but those of hidden classes before it is parsed. It returns NULL, or other
  * bytes on the C heap, with their length. It leaves no exception. `module` is the class's. */

@@ -92,9 +92,9 @@ static bool location_is(const uint64_t *attributes, const char *module, const ch
 {
     const char *parent = image.strings + attributes[AT_PARENT];
     const char *base = text_after(class_name, parent);
-    if (!base || (*parent && *base++ != '/'))
+    if (!base || (*parent && *base != '/'))
         return false;
-    return text_equals(base, image.strings + attributes[AT_BASE]) &&
+    return text_equals(*parent ? base + 1 : base, image.strings + attributes[AT_BASE]) &&
            text_equals(module, image.strings + attributes[AT_MODULE]) &&
            text_equals("class", image.strings + attributes[AT_EXTENSION]);
 }

@@ -11,4 +11,4 @@ typedef struct RememberedError RememberedError;
 /* Never reaches a safepoint. */
 RememberedError *remembered_error_new(Metaspace *space, const Object *error);
 
-void remembered_error_throw(Thread *thread, const RememberedError *error);
+void remembered_error_throw(Thread *thread, const RememberedError *remembered);

@@ -1,5 +1,6 @@
 check_tests += [
   'code_cache',
   'instruction_end',
+  'model',
   'site_table',
 ]

@@ -56,14 +56,16 @@ START_TEST(a_freed_metaspace_gives_back_all_that_it_took)
     arena_alloc(&arena, 100 * KB);
     metaspace_adopt(space, &arena);
     metaspace_alloc(space, 10 * KB);
-    Class *class = metaspace_add_class(&(Class){.space = space, .vtable_length = 1000});
+    Class *class =
+        metaspace_add_class(&(Class){.primitive_type = TYPE_OBJECT, .space = space, .vtable_length = 1000});
     class->vtable[999] = (Method *)class;
     ck_assert_uint_lt((uintptr_t)class, 2 * GB);
     ck_assert_uint_ge(metaspace_usage().used, 110 * KB + 1000 * sizeof(Method *));
 
     metaspace_free(space);
     ck_assert_uint_eq(metaspace_usage().used, 0);
-    Class *next = metaspace_add_class(&(Class){.space = metaspace_new(&boot_loader, true), .vtable_length = 1000});
+    Class *next = metaspace_add_class(&(Class){
+        .primitive_type = TYPE_OBJECT, .space = metaspace_new(&boot_loader, true), .vtable_length = 1000});
     ck_assert_ptr_eq(next, class);
     ck_assert_ptr_null(next->vtable[999]);
 }
@@ -72,7 +74,7 @@ END_TEST
 START_TEST(an_interface_table_keeps_colliding_selectors_as_it_grows)
 {
     static Method methods[100], targets[COUNT_OF(methods)];
-    Class *class = metaspace_add_class(&(Class){.space = new_space()});
+    Class *class = metaspace_add_class(&(Class){.primitive_type = TYPE_OBJECT, .space = new_space()});
     for (size_t i = 0; i < COUNT_OF(methods); i++) {
         methods[i].dispatch_index = (int32_t)(i + 1) * 64;
         ck_assert_ptr_null(class_cached_interface_target(class, &methods[i]));
@@ -99,8 +101,11 @@ START_TEST(members_are_found_by_name_and_descriptor_with_or_without_an_index)
         methods[i].descriptor = numbered(i % 3);
     }
     Metaspace *space = new_space();
-    for (uint16_t count = 1; count <= MEMBERS; count *= 2) {
-        Class *class = metaspace_add_class(&(Class){.space = space, .methods = methods, .method_count = count});
+    for (size_t count = 1; count <= MEMBERS; count *= 2) {
+        Class *class = metaspace_add_class(&(Class){.primitive_type = TYPE_OBJECT,
+                                                    .space = space,
+                                                    .methods = methods,
+                                                    .method_count = (uint16_t)count});
         class_index_members(class);
         for (size_t i = 0; i < MEMBERS; i++)
             ck_assert_ptr_eq(class_find_method(class, methods[i].name, methods[i].descriptor),
