@@ -103,6 +103,8 @@ static Method *select_checked(Thread *thread, const CallTarget *target, Class *r
         select_throw_bad_receiver(thread, target, receiver);
         return NULL;
     }
+    if (target->kind == CALL_DIRECT)
+        return target->method;
     Method *method =
         target->kind == CALL_INTERFACE ? class_cached_interface_target(receiver, target->method) : NULL;
     return method ? method : select_method(thread, receiver, target->method, target->named_class);
