@@ -3,6 +3,7 @@ classfile_library = static_library('classfile', files(
   'attribute.c',
   'bytecode.c',
   'class_file.c',
+  'class_writer.c',
   'descriptor.c',
   'flow.c',
   'format.c',

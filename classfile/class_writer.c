@@ -1,0 +1,208 @@
+#include "classfile/class_writer.h"
+
+#include <string.h>
+
+static void put_bytes(ClassWriter *writer, WrittenBytes *bytes, const void *source, size_t size)
+{
+    while (bytes->count + size > bytes->capacity)
+        bytes->at = vector_grow(writer->arena, bytes->at, &bytes->capacity, 1);
+    if (size > 0)
+        memcpy(bytes->at + bytes->count, source, size);
+    bytes->count += size;
+}
+
+void writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32_t size)
+{
+    uint8_t digits[sizeof value];
+    for (uint32_t i = size; i-- > 0; value >>= 8)
+        digits[i] = (uint8_t)value;
+    put_bytes(writer, bytes, digits, size);
+}
+
+static void put_u16(ClassWriter *writer, WrittenBytes *bytes, uint32_t value)
+{
+    ASSERT(value <= UINT16_MAX);
+    writer_put(writer, bytes, value, 2);
+}
+
+static uint16_t add_entry(ClassWriter *writer, ConstantTag tag, uint64_t body, uint32_t size)
+{
+    REQUIRE(writer->constant_count < UINT16_MAX - 1);
+    writer_put(writer, &writer->pool, tag, 1);
+    writer_put(writer, &writer->pool, body, size);
+    return writer->constant_count++;
+}
+
+uint16_t writer_utf8(ClassWriter *writer, const char *text)
+{
+    size_t length = strlen(text);
+    REQUIRE(length <= UINT16_MAX);
+    VECTOR_EACH (known, writer->texts) {
+        const uint8_t *at = writer->pool.at + known->offset;
+        if (read_u16(at) == length && memcmp(at + 2, text, length) == 0)
+            return known->index;
+    }
+    ARENA_PUSH(writer->arena, writer->texts, {writer->pool.count + 1, writer->constant_count});
+    uint16_t index = add_entry(writer, CONSTANT_UTF8, length, 2);
+    put_bytes(writer, &writer->pool, text, length);
+    return index;
+}
+
+uint16_t writer_class(ClassWriter *writer, const char *name)
+{
+    return add_entry(writer, CONSTANT_CLASS, writer_utf8(writer, name), 2);
+}
+
+uint16_t writer_string(ClassWriter *writer, const char *text)
+{
+    return add_entry(writer, CONSTANT_STRING, writer_utf8(writer, text), 2);
+}
+
+uint16_t writer_long(ClassWriter *writer, int64_t value)
+{
+    uint16_t index = add_entry(writer, CONSTANT_LONG, (uint64_t)value, 8);
+    writer->constant_count++;
+    return index;
+}
+
+uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name, const char *descriptor)
+{
+    uint32_t name_index = writer_utf8(writer, name);
+    uint16_t pair = add_entry(writer, CONSTANT_NAME_AND_TYPE, name_index << 16 | writer_utf8(writer, descriptor), 4);
+    return add_entry(writer, tag, (uint32_t)class << 16 | pair, 4);
+}
+
+ClassWriter writer_start(Arena *arena, uint16_t access, const char *name)
+{
+    ClassWriter writer = {.arena = arena, .major_version = JAVA_17, .access = access, .constant_count = 1};
+    writer.this_class = writer_class(&writer, name);
+    writer.super_class = writer_class(&writer, "java/lang/Object");
+    return writer;
+}
+
+void writer_add_interface(ClassWriter *writer, const char *name)
+{
+    put_u16(writer, &writer->interfaces, writer_class(writer, name));
+}
+
+static void put_member(ClassWriter *writer, WrittenBytes *bytes, uint16_t access, const char *name,
+                       const char *descriptor, uint32_t attribute_count)
+{
+    put_u16(writer, bytes, access);
+    put_u16(writer, bytes, writer_utf8(writer, name));
+    put_u16(writer, bytes, writer_utf8(writer, descriptor));
+    put_u16(writer, bytes, attribute_count);
+}
+
+void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor)
+{
+    put_member(writer, &writer->fields, access, name, descriptor, 0);
+    writer->field_count++;
+}
+
+/* Appends a part after its count, and empties it. */
+static void move_part(ClassWriter *writer, WrittenBytes *to, uint32_t count, uint32_t count_size, WrittenBytes *part)
+{
+    writer_put(writer, to, count, count_size);
+    put_bytes(writer, to, part->at, part->count);
+    part->count = 0;
+}
+
+void writer_end_method(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor,
+                       uint32_t max_stack, uint32_t max_locals)
+{
+    WrittenBytes *out = &writer->methods;
+    uint32_t map_size = writer->stack_map.count;
+    put_member(writer, out, access, name, descriptor, 1);
+    put_u16(writer, out, writer_utf8(writer, "Code"));
+    writer_put(writer, out, 12 + writer->code.count + writer->handlers.count + (map_size ? 6 + map_size : 0), 4);
+    put_u16(writer, out, max_stack);
+    put_u16(writer, out, max_locals);
+    move_part(writer, out, writer->code.count, 4, &writer->code);
+    move_part(writer, out, writer->handlers.count / 8, 2, &writer->handlers);
+    put_u16(writer, out, map_size > 0);
+    if (map_size > 0) {
+        put_u16(writer, out, writer_utf8(writer, "StackMapTable"));
+        move_part(writer, out, map_size, 4, &writer->stack_map);
+    }
+    writer->method_count++;
+}
+
+WrittenBytes writer_finish(ClassWriter *writer)
+{
+    WrittenBytes file = {0};
+    writer_put(writer, &file, 0xcafebabe, 4);
+    writer_put(writer, &file, writer->major_version, 4);
+    move_part(writer, &file, writer->constant_count, 2, &writer->pool);
+    put_u16(writer, &file, writer->access);
+    put_u16(writer, &file, writer->this_class);
+    put_u16(writer, &file, writer->super_class);
+    move_part(writer, &file, writer->interfaces.count / 2, 2, &writer->interfaces);
+    move_part(writer, &file, writer->field_count, 2, &writer->fields);
+    move_part(writer, &file, writer->method_count, 2, &writer->methods);
+    put_u16(writer, &file, 0);
+    return file;
+}
+
+void writer_emit(ClassWriter *writer, Opcode opcode)
+{
+    ARENA_PUSH(writer->arena, writer->code, opcode);
+}
+
+void writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand)
+{
+    writer_emit(writer, opcode);
+    put_u16(writer, &writer->code, operand);
+}
+
+/* Loads, stores and returns all come in this order. */
+static Opcode typed_opcode(Opcode for_int, BasicType type)
+{
+    static const uint8_t offsets[TYPE_LIMIT] = {
+        [TYPE_LONG] = 1, [TYPE_FLOAT] = 2, [TYPE_DOUBLE] = 3, [TYPE_OBJECT] = 4, [TYPE_VOID] = 5};
+    return (Opcode)(for_int + offsets[type]);
+}
+
+static void emit_local(ClassWriter *writer, Opcode opcode, uint32_t slot)
+{
+    bool is_wide = slot > UINT8_MAX;
+    if (is_wide)
+        writer_emit(writer, OP_WIDE);
+    writer_emit(writer, opcode);
+    writer_put(writer, &writer->code, slot, is_wide ? 2 : 1);
+}
+
+void writer_emit_load(ClassWriter *writer, BasicType type, uint32_t slot)
+{
+    emit_local(writer, typed_opcode(OP_ILOAD, type), slot);
+}
+
+void writer_emit_store(ClassWriter *writer, BasicType type, uint32_t slot)
+{
+    emit_local(writer, typed_opcode(OP_ISTORE, type), slot);
+}
+
+void writer_emit_return(ClassWriter *writer, BasicType type)
+{
+    writer_emit(writer, typed_opcode(OP_IRETURN, type));
+}
+
+void writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
+                        const char *descriptor)
+{
+    ConstantTag tag = opcode == OP_INVOKEINTERFACE       ? CONSTANT_INTERFACE_METHODREF
+                      : opcode_has(opcode, OPF_INVOKES) ? CONSTANT_METHODREF
+                                                        : CONSTANT_FIELDREF;
+    uint16_t holder = class ? writer_class(writer, class) : writer->this_class;
+    writer_emit_with(writer, opcode, writer_member(writer, tag, holder, name, descriptor));
+    if (opcode == OP_INVOKEINTERFACE)
+        put_u16(writer, &writer->code, (descriptor_parameter_slots(descriptor) + 1) << 8);
+}
+
+void writer_land_branch(ClassWriter *writer, uint32_t bci)
+{
+    uint32_t offset = writer->code.count - bci;
+    REQUIRE(offset <= INT16_MAX);
+    writer->code.at[bci + 1] = (uint8_t)(offset >> 8);
+    writer->code.at[bci + 2] = (uint8_t)offset;
+}

@@ -1,0 +1,9 @@
+/* runtime/invoke/conversion.h: how a lambda adapts its arguments and result, as LambdaMetafactory specifies. */
+#pragma once
+#include "runtime/invoke/shortcut.h"
+
+/* Whether a `from` can be made a `to`; neither is void. A strict conversion never needs a cast. */
+bool conversion_exists(const Class *from, const Class *to, bool is_strict);
+
+/* Converts the value on top of the stack. */
+void conversion_emit(ClassWriter *writer, const Class *from, const Class *to);

@@ -1,0 +1,147 @@
+#include "runtime/invoke/shortcut.h"
+#include "base/flags.h"
+#include "base/text.h"
+#include "runtime/invoke/method_type.h"
+#include "runtime/link/access.h"
+#include "runtime/link/define.h"
+#include "runtime/link/initialize.h"
+#include "runtime/link/message.h"
+#include "runtime/object/exception.h"
+
+#define INVOKE(name) "Ljava/lang/invoke/" name ";"
+#define LOOKUP_AND_NAME "(" INVOKE("MethodHandles$Lookup") "Ljava/lang/String;"
+#define CALL_SITE(arguments) LOOKUP_AND_NAME INVOKE("MethodType") arguments ")" INVOKE("CallSite")
+
+typedef Adapter Shortcut(const DynamicSite *site);
+
+/* Only the library can define a class in java.*, so a name there means the same to every loader. */
+static const struct {
+    const char *class, *name, *descriptor;
+    Shortcut *link;
+} shortcuts[] = {
+    {"java/lang/invoke/LambdaMetafactory", "metafactory",
+     CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), shortcut_lambda},
+    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"), shortcut_general_lambda},
+    {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
+     CALL_SITE("Ljava/lang/String;[Ljava/lang/Object;"), shortcut_concatenation},
+    {"java/lang/runtime/ObjectMethods", "bootstrap",
+     LOOKUP_AND_NAME INVOKE("TypeDescriptor") "Ljava/lang/Class;Ljava/lang/String;[" INVOKE(
+         "MethodHandle") ")Ljava/lang/Object;",
+     shortcut_record_method},
+};
+
+static Shortcut *shortcut_for(const ClassFile *file, uint32_t handle_index)
+{
+    HandleRef handle = constant_method_handle(file, handle_index);
+    if (handle.kind != REF_INVOKE_STATIC || constant_tag(file, handle.member_index) != CONSTANT_METHODREF)
+        return NULL;
+    MemberRef method = constant_member(file, handle.member_index);
+    for (size_t i = 0; i < COUNT_OF(shortcuts); i++)
+        if (utf8_is(constant_utf8(file, method.name_index), shortcuts[i].name) &&
+            utf8_is(constant_utf8(file, constant_text_index(file, method.class_index)), shortcuts[i].class) &&
+            utf8_is(constant_utf8(file, method.descriptor_index), shortcuts[i].descriptor))
+            return shortcuts[i].link;
+    return NULL;
+}
+
+/* With these the texts and the code that a shortcut writes stay far within the format's limits. */
+enum { LONGEST_NAME = 4096, MOST_ARGUMENTS = 256 };
+
+Adapter shortcut_link(Thread *thread, Class *from, uint32_t index)
+{
+    const ClassFile *file = from->file;
+    MemberRef member = constant_member(file, index);
+    BootstrapMethod bootstrap = class_file_bootstrap(file, member.bootstrap_index);
+    Shortcut *link = flags.UseCallSiteShortcuts ? shortcut_for(file, bootstrap.handle_index) : NULL;
+    if (!link || from->name->length > LONGEST_NAME || bootstrap.arguments.count > MOST_ARGUMENTS)
+        return (Adapter){0};
+
+    SCRATCH_ARENA(arena);
+    HANDLE_SCOPE(thread);
+    Adapter adapter = link(&(DynamicSite){
+        .thread = thread,
+        .arena = &arena,
+        .from = from,
+        .file = file,
+        .name = constant_symbol(file, member.name_index)->text,
+        .descriptor = constant_symbol(file, member.descriptor_index),
+        .arguments = bootstrap.arguments,
+    });
+    if (!thread->exception)
+        return adapter;
+    if (exception_is(thread, KNOWN_LinkageError))
+        exception_take(thread);
+    return (Adapter){0};
+}
+
+uint16_t shortcut_argument(const DynamicSite *site, uint32_t position, ConstantTag tag)
+{
+    uint16_t index = position < site->arguments.count ? index_list_at(site->arguments, position) : 0;
+    return constant_tag(site->file, index) == tag ? index : 0;
+}
+
+const Symbol *shortcut_text_argument(const DynamicSite *site, uint32_t position, ConstantTag tag)
+{
+    uint16_t index = shortcut_argument(site, position, tag);
+    return index ? constant_symbol(site->file, constant_text_index(site->file, index)) : NULL;
+}
+
+bool shortcut_resolve(const DynamicSite *site, const Symbol *descriptor, Prototype *prototype)
+{
+    if (!descriptor || descriptor->text[0] != '(' || descriptor->length > UINT16_MAX / 2)
+        return false;
+    *prototype = (Prototype){.descriptor = descriptor->text, .slots = descriptor_parameter_slots(descriptor->text)};
+    prototype->parameters = ARENA_ARRAY(site->arena, Class *, prototype->slots);
+    const char *at = descriptor->text + 1;
+    for (; *at != ')'; at = descriptor_skip(at)) {
+        prototype->parameters[prototype->count] = method_type_resolve_class(site->thread, site->from, at);
+        if (!prototype->parameters[prototype->count++])
+            return false;
+    }
+    prototype->result = method_type_resolve_class(site->thread, site->from, at + 1);
+    return prototype->result != NULL;
+}
+
+const char *shortcut_descriptor(const DynamicSite *site, const Class *class)
+{
+    if (class_is_array(class))
+        return class->name->text;
+    if (class_is_primitive(class))
+        return arena_copy(site->arena, (char[]){basic_types[class->primitive_type].letter, 0}, 2);
+    return message_format(site->arena, "L%s;", class->name->text);
+}
+
+const char *shortcut_box_name(BasicType primitive)
+{
+    static_assert(KNOWN_Long - KNOWN_Boolean == TYPE_LONG - TYPE_BOOLEAN, "the boxes are in the order of BasicType");
+    return known_class_names[KNOWN_Boolean + primitive - TYPE_BOOLEAN];
+}
+
+Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_nestmate)
+{
+    Thread *thread = site->thread;
+    Class *from = site->from;
+    WrittenBytes bytes = writer_finish(writer);
+    OWNED char *source = class_external_name(from);
+    Definition definition = {
+        .loader = &boot_loader,
+        .bytes = bytes.at,
+        .length = bytes.count,
+        .is_trusted = true,
+        .source = source,
+        .is_hidden = true,
+        .is_strong = is_nestmate || class_is_permanent(from),
+    };
+    if (is_nestmate) {
+        definition.loader = from->loader;
+        definition.nest_host = access_nest_host(thread, from);
+        definition.protection_domain = handle_new(thread, KNOWN_REF(from->mirror, Class_protectionDomain));
+    }
+    Class *class = thread->exception ? NULL : define_class(thread, &definition);
+    if (!class)
+        return NULL;
+    handle_new(thread, class->mirror);
+    Method *adapter = &class->methods[class->method_count - 1];
+    adapter->traits |= METHOD_UNLISTED | METHOD_FORCE_INLINE;
+    return initialize_class(thread, class) ? adapter : NULL;
+}

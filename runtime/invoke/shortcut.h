@@ -1,0 +1,58 @@
+/* runtime/invoke/shortcut.h: links the call sites that javac writes without running their bootstrap methods.
+ *
+ * Lambdas, string concatenation and a record's methods each have a bootstrap method whose meaning is
+ * specified. Running one starts up java.lang.invoke and a bytecode generator, and leaves a tree of method
+ * handles for every tier to see through. A shortcut writes a hidden class with the same behaviour, whose
+ * static method is the site's adapter.
+ *
+ * A shortcut declines whatever is unusual or wrong, so errors always come from the library itself.
+ */
+#pragma once
+#include "classfile/class_writer.h"
+#include "runtime/link/resolve.h"
+
+/* No method, and no exception, if the site needs its bootstrap method. */
+Adapter shortcut_link(Thread *thread, Class *from, uint32_t index);
+
+/* The rest is for the shortcuts themselves. */
+
+typedef struct DynamicSite {
+    Thread *thread;
+    Arena *arena;
+    Class *from;
+    const ClassFile *file;
+    const char *name;
+    const Symbol *descriptor;
+    IndexList arguments; /* the static ones */
+} DynamicSite;
+
+/* Each declines by giving no method. A LinkageError that it leaves pending is dropped. */
+Adapter shortcut_lambda(const DynamicSite *site);
+Adapter shortcut_general_lambda(const DynamicSite *site);
+Adapter shortcut_concatenation(const DynamicSite *site);
+Adapter shortcut_record_method(const DynamicSite *site);
+
+/* The pool index of a static argument, or 0 if there is none at `position` or it has another tag. */
+uint16_t shortcut_argument(const DynamicSite *site, uint32_t position, ConstantTag tag);
+/* The text behind one that is a String or a MethodType, or NULL. */
+const Symbol *shortcut_text_argument(const DynamicSite *site, uint32_t position, ConstantTag tag);
+
+/* A method's descriptor with its classes resolved. */
+typedef struct Prototype {
+    const char *descriptor;
+    uint32_t count, slots;
+    Class **parameters;
+    Class *result;
+} Prototype;
+
+/* False if that fails, or `descriptor` is NULL. */
+bool shortcut_resolve(const DynamicSite *site, const Symbol *descriptor, Prototype *prototype);
+
+const char *shortcut_descriptor(const DynamicSite *site, const Class *class);
+
+/* Defines and initialises a hidden class: as a nestmate of the site's class, or else in the boot loader.
+ * Its last method, which reflection will not show, is the result, and the caller's handle scope holds it. */
+Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_nestmate);
+
+/* Integer and the like, by name. */
+const char *shortcut_box_name(BasicType primitive);

@@ -1,0 +1,203 @@
+/* A record's equals, hashCode and toString, which visit its fields in the order that ObjectMethods does. */
+#include "base/text.h"
+#include "runtime/invoke/method_type.h"
+#include "runtime/invoke/shortcut.h"
+#include "runtime/link/message.h"
+#include "runtime/object/call.h"
+#include "runtime/object/java_string.h"
+
+#define OBJECT "Ljava/lang/Object;"
+#define STRING "Ljava/lang/String;"
+#define BUILDER "java/lang/StringBuilder"
+
+enum { FIRST_GETTER = 2 };
+
+typedef struct Record {
+    const DynamicSite *site;
+    const char *name;
+    uint32_t count;
+    const Field **fields;
+    ClassWriter writer;
+} Record;
+
+static const Field *read_getter(const DynamicSite *site, uint32_t position)
+{
+    const ClassFile *file = site->file;
+    uint16_t index = shortcut_argument(site, position, CONSTANT_METHOD_HANDLE);
+    if (!index || constant_method_handle(file, index).kind != REF_GET_FIELD)
+        return NULL;
+    MemberRef member = constant_member(file, constant_method_handle(file, index).member_index);
+    const Field *field = class_find_field(site->from, constant_symbol(file, member.name_index),
+                                          constant_symbol(file, member.descriptor_index));
+    bool is_usable = field && !(field->access & ACC_STATIC) && member.class_index == file->this_class &&
+                     method_type_resolve_class(site->thread, site->from, field->descriptor->text);
+    return is_usable ? field : NULL;
+}
+
+static void emit_field(Record *record, uint32_t slot, const Field *field)
+{
+    writer_emit_load(&record->writer, TYPE_OBJECT, slot);
+    if (slot > 0)
+        writer_emit_with(&record->writer, OP_CHECKCAST, writer_class(&record->writer, record->name));
+    writer_emit_member(&record->writer, OP_GETFIELD, record->name, field->name->text, field->descriptor->text);
+}
+
+/* Compares the two values on the stack, and returns the branch to take if they differ. */
+static Opcode emit_comparison(ClassWriter *writer, BasicType type)
+{
+    switch (type) {
+    case TYPE_OBJECT:
+        writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "equals", "(" OBJECT OBJECT ")Z");
+        return OP_IFEQ;
+    case TYPE_FLOAT:
+    case TYPE_DOUBLE:
+        writer_emit_member(writer, OP_INVOKESTATIC, shortcut_box_name(type), "compare",
+                           type == TYPE_FLOAT ? "(FF)I" : "(DD)I");
+        return OP_IFNE;
+    case TYPE_LONG: writer_emit(writer, OP_LCMP); return OP_IFNE;
+    default: return OP_IF_ICMPNE;
+    }
+}
+
+static uint32_t emit_branch(ClassWriter *writer, Opcode opcode)
+{
+    writer_emit_with(writer, opcode, 0);
+    return writer->code.count - 3;
+}
+
+static void emit_equals(Record *record)
+{
+    ClassWriter *writer = &record->writer;
+    writer_emit(writer, OP_ALOAD_0);
+    writer_emit(writer, OP_ALOAD_1);
+    uint32_t to_true = emit_branch(writer, OP_IF_ACMPEQ);
+    writer_emit(writer, OP_ALOAD_1);
+    writer_emit_with(writer, OP_INSTANCEOF, writer_class(writer, record->name));
+    uint32_t *to_false = ARENA_ARRAY(writer->arena, uint32_t, record->count + 1);
+    to_false[record->count] = emit_branch(writer, OP_IFEQ);
+    for (uint32_t i = record->count; i-- > 0;) {
+        emit_field(record, 0, record->fields[i]);
+        emit_field(record, 1, record->fields[i]);
+        to_false[i] = emit_branch(writer, emit_comparison(writer, record->fields[i]->type));
+    }
+
+    /* Two frames like the first: one at an offset of two bytes, and one two bytes later. */
+    writer_put(writer, &writer->stack_map, 2, 2);
+    writer_put(writer, &writer->stack_map, 251, 1);
+    writer_put(writer, &writer->stack_map, writer->code.count, 2);
+    writer_put(writer, &writer->stack_map, 1, 1);
+    writer_land_branch(writer, to_true);
+    writer_emit(writer, OP_ICONST_1);
+    writer_emit(writer, OP_IRETURN);
+    for (uint32_t i = 0; i <= record->count; i++)
+        writer_land_branch(writer, to_false[i]);
+    writer_emit(writer, OP_ICONST_0);
+    writer_emit(writer, OP_IRETURN);
+}
+
+static void emit_hash_code(Record *record)
+{
+    ClassWriter *writer = &record->writer;
+    writer_emit(writer, OP_ICONST_0);
+    for (uint32_t i = 0; i < record->count; i++) {
+        BasicType type = record->fields[i]->type;
+        writer_emit_with(writer, OP_SIPUSH, 31);
+        writer_emit(writer, OP_IMUL);
+        emit_field(record, 0, record->fields[i]);
+        if (type == TYPE_OBJECT)
+            writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "hashCode", "(" OBJECT ")I");
+        else if (type == TYPE_BOOLEAN || basic_types[type].computed != TYPE_INT)
+            writer_emit_member(writer, OP_INVOKESTATIC, shortcut_box_name(type), "hashCode",
+                               (char[]){'(', basic_types[type].letter, ')', 'I', 0});
+        writer_emit(writer, OP_IADD);
+    }
+    writer_emit(writer, OP_IRETURN);
+}
+
+static void emit_append(ClassWriter *writer, const char *type)
+{
+    writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "append", message_format(writer->arena, "(%s)L" BUILDER ";", type));
+}
+
+static void emit_append_text(ClassWriter *writer, const char *text)
+{
+    writer_emit_with(writer, OP_LDC_W, writer_string(writer, text));
+    emit_append(writer, STRING);
+}
+
+/* The names must be the fields' own. The library would take a percent sign in one for a format. */
+static bool names_fit(const Record *record, const char *names)
+{
+    if (strchr(names, '%') || strchr(record->name, '%') || strlen(names) > UINT16_MAX / 2)
+        return false;
+    for (uint32_t i = 0; names && i < record->count; i++) {
+        names = i > 0 ? text_after(names, ";") : names;
+        names = names ? text_after(names, record->fields[i]->name->text) : NULL;
+    }
+    return names && !*names;
+}
+
+static bool emit_to_string(Record *record)
+{
+    Thread *thread = record->site->thread;
+    Handle mirror = handle_new(thread, record->site->from->mirror);
+    const Object *simple = call_virtual(thread, "getSimpleName", "()" STRING, ARGUMENTS({.handle = mirror})).object;
+    if (thread->exception)
+        return false;
+    OWNED char *simple_name = string_to_utf8(simple);
+    if (strlen(simple_name) > strlen(record->name))
+        return false;
+
+    ClassWriter *writer = &record->writer;
+    writer_emit_with(writer, OP_NEW, writer_class(writer, BUILDER));
+    writer_emit(writer, OP_DUP);
+    writer_emit_member(writer, OP_INVOKESPECIAL, BUILDER, "<init>", "()V");
+    const char *opening = message_format(writer->arena, "%s[", simple_name);
+    for (uint32_t i = 0; i < record->count; i++) {
+        const Field *field = record->fields[i];
+        emit_append_text(writer, message_format(writer->arena, "%s%s=", i == 0 ? opening : ", ", field->name->text));
+        emit_field(record, 0, field);
+        if (field->type == TYPE_OBJECT) {
+            writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "toString", "(" OBJECT ")" STRING);
+            emit_append(writer, STRING);
+        } else {
+            emit_append(writer, field->type == TYPE_BYTE || field->type == TYPE_SHORT ? "I" : field->descriptor->text);
+        }
+    }
+    emit_append_text(writer, record->count > 0 ? "]" : message_format(writer->arena, "%s]", opening));
+    writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "toString", "()" STRING);
+    writer_emit(writer, OP_ARETURN);
+    return true;
+}
+
+static bool site_is(const Record *record, const char *name, const char *after_receiver)
+{
+    const DynamicSite *site = record->site;
+    return text_equals(site->name, name) &&
+           text_equals(site->descriptor->text, message_format(site->arena, "(L%s;%s", record->name, after_receiver));
+}
+
+Adapter shortcut_record_method(const DynamicSite *site)
+{
+    const Symbol *names = shortcut_text_argument(site, 1, CONSTANT_STRING);
+    if (!names || site->from->is_hidden || shortcut_argument(site, 0, CONSTANT_CLASS) != site->file->this_class)
+        return (Adapter){0};
+    Record record = {.site = site, .name = site->from->name->text, .count = site->arguments.count - FIRST_GETTER};
+    record.fields = ARENA_ARRAY(site->arena, const Field *, record.count);
+    for (uint32_t i = 0; i < record.count; i++) {
+        record.fields[i] = read_getter(site, FIRST_GETTER + i);
+        if (!record.fields[i])
+            return (Adapter){0};
+    }
+
+    record.writer = writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
+                                 message_format(site->arena, "%s$$Record", record.name));
+    if (site_is(&record, "equals", OBJECT ")Z"))
+        emit_equals(&record);
+    else if (site_is(&record, "hashCode", ")I"))
+        emit_hash_code(&record);
+    else if (!site_is(&record, "toString", ")" STRING) || !names_fit(&record, names->text) || !emit_to_string(&record))
+        return (Adapter){0};
+    writer_end_method(&record.writer, ACC_STATIC, site->name, site->descriptor->text, 4, 2);
+    return (Adapter){.method = shortcut_define(site, &record.writer, true)};
+}
