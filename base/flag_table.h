@@ -60,6 +60,7 @@
 #define CLASS_FLAGS(X) \
     X(BytecodeVerificationRemote, BOOL, true, 0, 1, "Verify classes outside the boot loader") \
     X(BytecodeVerificationLocal, BOOL, false, 0, 1, "Verify the boot loader's classes") \
+    X(UseCallSiteShortcuts, BOOL, true, 0, 1, "Link lambdas, string concatenation and record methods without their bootstrap methods") \
     X(MaxJavaStackTraceDepth, INT, 1024, 0, 1073741823, "Most frames in an exception's trace; 0 keeps all") \
     X(StackTraceInThrowable, BOOL, true, 0, 1, "Record the stack when an exception is made") \
     X(ShowHiddenFrames, BOOL, false, 0, 1, "Show the frames of lambda forms and hidden classes in traces") \

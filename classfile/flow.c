@@ -1,5 +1,6 @@
 /* Blocks and the operand stack. liveness.c does the locals. */
 #include "classfile/flow.h"
+#include "base/vector.h"
 #include "classfile/liveness.h"
 
 /* A slot of the stack at a block's start. Blocks share their lower cells, so a deep stack costs once. */
@@ -108,7 +109,8 @@ typedef struct Boundary {
     const struct Boundary *next;
 } Boundary;
 
-static void add_boundary(Arena *scratch, const Flow *flow, const Boundary **by_block, uint32_t bci, uint32_t handler)
+static void add_boundary(Arena *scratch, const Flow *flow, const Boundary **by_block, uint32_t bci,
+                         uint32_t handler)
 {
     if (bci == flow->code->length)
         return;
@@ -199,24 +201,54 @@ static void run_block(const Flow *flow, const FlowBlock *block, uint32_t end, St
 
 typedef struct Search {
     Flow *flow;
+    Arena *arena, *scratch;
     uint32_t *order; /* the blocks reached so far */
     uint32_t reached_count;
+    VECTOR(uint32_t) pending;
     Bitset reached_covers;
 } Search;
 
-/* Verified code has the same stack on every path, so the first one settles it. */
+static bool is_more_general(const StackCell *known, const StackCell *cells)
+{
+    for (; known != cells; known = known->below, cells = cells->below)
+        if (known->type != cells->type && known->type != TYPE_VOID)
+            return false;
+    return true;
+}
+
+/* A stack map may merge different types to top. Such a slot can never be popped, and is dead. */
+static const StackCell *merge_stacks(Arena *arena, const StackCell *known, const StackCell *cells)
+{
+    const StackCell *merged;
+    const StackCell **link = &merged;
+    for (; known != cells; known = known->below, cells = cells->below) {
+        StackCell *cell = ARENA_NEW(arena, StackCell);
+        cell->type = known->type == cells->type ? known->type : TYPE_VOID;
+        *link = cell;
+        link = &cell->below;
+    }
+    *link = known;
+    return merged;
+}
+
 static void reach(Search *search, uint32_t index, const StackCell *cells, uint32_t depth)
 {
     FlowBlock *block = &search->flow->blocks[index];
-    if (block->is_reachable)
-        return;
+    if (block->is_reachable) {
+        REQUIRE(depth == block->stack_depth);
+        if (is_more_general(block->stack, cells))
+            return;
+        cells = merge_stacks(search->arena, block->stack, cells);
+    } else {
+        search->order[search->reached_count++] = index;
+    }
     block->is_reachable = true;
     block->stack = cells;
     block->stack_depth = depth;
-    search->order[search->reached_count++] = index;
+    ARENA_PUSH(search->scratch, search->pending, index);
 }
 
-static void leave_block(Arena *arena, Search *search, const FlowBlock *block)
+static void leave_block(Search *search, const FlowBlock *block)
 {
     static const StackCell exception = {.type = TYPE_OBJECT};
     const Flow *flow = search->flow;
@@ -224,7 +256,8 @@ static void leave_block(Arena *arena, Search *search, const FlowBlock *block)
         Stack stack;
         run_block(flow, block, block->end, &stack);
         for (uint32_t i = 0; i < stack.pushed_count; i++)
-            stack.cells = arena_copy(arena, &(StackCell){stack.cells, stack.pushed[i]}, sizeof(StackCell));
+            stack.cells =
+                arena_copy(search->arena, &(StackCell){stack.cells, stack.pushed[i]}, sizeof(StackCell));
         for (uint32_t i = 0; i < block->successor_count; i++)
             reach(search, block->successors[i], stack.cells, stack.depth);
     }
@@ -232,7 +265,8 @@ static void leave_block(Arena *arena, Search *search, const FlowBlock *block)
         return;
     bitset_add(search->reached_covers, block->cover);
     for (uint32_t i = 0; i < block->handler_count; i++)
-        reach(search, flow_block_index(flow, flow->code->handlers[block->handlers[i]].handler), &exception, 1);
+        reach(search, flow_block_index(flow, flow->code->handlers[block->handlers[i]].handler), &exception,
+              1);
 }
 
 Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code, const char *, bool)
@@ -250,12 +284,14 @@ Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code, co
 
     Search search = {
         .flow = flow,
+        .arena = arena,
+        .scratch = &scratch,
         .order = ARENA_ARRAY(&scratch, uint32_t, flow->block_count),
         .reached_covers = bitset_new(&scratch, flow->cover_count + 1),
     };
     reach(&search, 0, NULL, 0);
-    for (uint32_t i = 0; i < search.reached_count; i++)
-        leave_block(arena, &search, &flow->blocks[search.order[i]]);
+    for (uint32_t i = 0; i < search.pending.count; i++)
+        leave_block(&search, &flow->blocks[search.pending.at[i]]);
     liveness_analyse(arena, flow, search.order, search.reached_count);
     return flow;
 }

@@ -25,6 +25,7 @@ foreach floor, libraries : floors
     endforeach
     name = floor + '_' + parts[0].underscorify()
     program = executable(name, sources, include_directories: root, build_by_default: false,
+      c_args: '-DSTOCK_HOME="@0@"'.format(jdk_home),
       link_with: [check_main, libraries, floor == 'jit' ? floors['runtime'] : []],
       dependencies: [check, runtime_dependencies])
     test(name, program, timeout: 300)

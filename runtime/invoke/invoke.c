@@ -3,6 +3,7 @@
 #include "classfile/class_file.h"
 #include "runtime/invoke/basic_invoker.h"
 #include "runtime/invoke/method_type.h"
+#include "runtime/invoke/shortcut.h"
 #include "runtime/link/initialize.h"
 #include "runtime/link/load.h"
 #include "runtime/link/resolve.h"
@@ -118,11 +119,6 @@ static Object *static_arguments(Thread *thread, Class *from, IndexList indexes)
 static Object *bootstrap(Thread *thread, Class *from, uint32_t index, const char *upcall_name,
                          const char *upcall_descriptor, Argument appendix)
 {
-    /* Constants may name one another in a cycle. */
-    if (!thread_has_stack(thread)) {
-        throw_stack_overflow(thread);
-        return NULL;
-    }
     MemberRef member = constant_member(from->file, index);
     BootstrapMethod method = class_file_bootstrap(from->file, member.bootstrap_index);
     Argument handle = HOLD(thread, boxed_constant(thread, from, method.handle_index));
@@ -162,6 +158,9 @@ static Adapter adapter_of(Thread *thread, Object *member, Handle appendix)
 
 static Adapter link_call_site(Thread *thread, Class *from, uint32_t index)
 {
+    Adapter shortcut = shortcut_link(thread, from, index);
+    if (shortcut.method || thread->exception)
+        return shortcut;
     HANDLE_SCOPE(thread);
     Argument appendix = HOLD(thread, new_object_array(thread, 1));
     Object *member =

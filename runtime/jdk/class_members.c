@@ -19,7 +19,7 @@ static bool is_wanted(const Class *class, KnownClass kind, uint32_t index, bool 
     if (kind == KNOWN_Field)
         return !public_only || (class->fields[index].access & ACC_PUBLIC);
     const Method *method = &class->methods[index];
-    if (public_only && !(method->access & ACC_PUBLIC))
+    if (method->traits & METHOD_UNLISTED || (public_only && !(method->access & ACC_PUBLIC)))
         return false;
     return kind == KNOWN_Method ? method->name->text[0] != '<' : method->name == SYMBOL("<init>");
 }
