@@ -9,8 +9,10 @@
 #include "runtime/invoke/invoke.h"
 #include "runtime/jdk/embedder.h"
 #include "runtime/jdk/signals.h"
+#include "runtime/jni/agent.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
+#include "runtime/jni/tool_interface.h"
 #include "runtime/link/load.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
@@ -41,6 +43,7 @@ static Thread *start_machinery(void)
     interpreter_start();
     invoke_start();
     require_started(jni_start());
+    require_started(agent_load_all());
     registry_start();
     lock_start();
     Thread *thread = thread_attach();
@@ -177,5 +180,8 @@ Thread *boot_vm(void)
     jni_hooks.destroy = destroy;
     if (!start_core(thread) || !start_modules(thread) || !start_application(thread))
         report_failure(thread->exception);
+    boot_at_exit(agent_unload_all);
+    boot_at_exit(tool_announce_death);
+    tool_announce_init(thread);
     return thread;
 }
