@@ -14,7 +14,6 @@ enum {
     TABLE_HEAP_BYTES = BLOCK_SIZE / sizeof(HeapRef),
     DENSE_PERCENT = 95,    /* a region this full is not worth moving */
     REGIONS_PER_LANE = 16, /* at least: each lane leaves a region partly empty */
-    PREFETCH_DISTANCE = 1024,
 };
 
 /* What becomes of a region. */

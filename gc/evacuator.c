@@ -233,6 +233,7 @@ ALWAYS_INLINE Object *evacuate(Evacuator *self, Object *object, Role role)
     if (UNLIKELY(!claim_object(object, &header, FORWARDED | (uintptr_t)copy)))
         return forwardee(object, header);
     to->top = copy + size;
+    prefetch_around(object);
     self->result.copied[role] += size;
     if (stays_young) {
         bool can_age = age < AGE_LIMIT - 1;

@@ -18,7 +18,8 @@ enum {
     BATCHES_ALONE = 32, /* before helpers are worth waking */
 };
 
-/* Its work is a marked object that has not been scanned, or a slice of an array. */
+/* Its work is the bits of a reference that has been reached, and may be marked already, or a slice of an
+ * array. */
 typedef struct Marker {
     alignas(CACHE_LINE) WorkStack stack;
     Discoveries found;
@@ -45,30 +46,28 @@ bool mark_reserve(void)
     return mark_bitmap != NULL;
 }
 
-ALWAYS_INLINE void mark(Marker *marker, uint32_t bits)
+static void mark(Marker *marker, uint32_t bits)
 {
-    if (!mark_judges(bits))
-        return;
-    Object *object = bits_to_object(bits);
-    if (!bitmap_claim(object, marking.is_contended))
-        return;
-    /* A young pause may free a humongous array of primitives, so the stack must not hold one. */
-    bool starts_region = ((uintptr_t)object & (regions.size - 1)) == 0;
-    if (UNLIKELY(starts_region) && region_of(object)->kind == REGION_HUMONGOUS &&
-        object_shape(object)->kind == SHAPE_PRIMITIVE_ARRAY)
-        return;
-    work_push(&marker->stack, (uintptr_t)object);
+    if (mark_judges(bits))
+        work_push(&marker->stack, bits);
 }
 
+/* Whether a slot is worth following is too irregular to predict, so this pushes with no branch. */
 ALWAYS_INLINE void mark_run(void *context, HeapRef *first, size_t count)
 {
-    Marker *marker = context;
+    WorkStack *stack = &((Marker *)context)->stack;
     if (UNLIKELY(count > WORK_SLICE)) {
-        work_push_slices(&marker->stack, first, count);
+        work_push_slices(stack, first, count);
         return;
     }
-    while (count--)
-        mark(marker, slot_bits(&first[count]));
+    Work *top = work_reserve(stack, count);
+    unsigned ref_shift = regions.ref_shift;
+    while (count--) {
+        uint32_t bits = slot_bits(&first[count]);
+        *top = bits;
+        top += bits < mark_limits[bits >> ref_shift];
+    }
+    stack->top = top;
 }
 
 static void mark_referent(Marker *marker, Object *reference)
@@ -82,6 +81,8 @@ static void mark_referent(Marker *marker, Object *reference)
 
 ALWAYS_INLINE void scan(Marker *marker, Object *object)
 {
+    if (!bitmap_claim(object, marking.is_contended))
+        return;
     const Shape *shape = object_shape(object);
     marker->live_bytes[(size_t)((char *)object - regions.start) >> regions.shift] +=
         shape_size(shape, object);
@@ -104,9 +105,11 @@ static void mark_batch(Marker *marker)
             taken++;
             if (UNLIKELY(work_count(work))) {
                 mark_run(marker, work_address(work), work_count(work));
-            } else {
-                __builtin_prefetch((void *)work);
-                queue[entered++ % PREFETCH_DEPTH] = (Object *)work;
+            } else if (LIKELY(mark_judges((uint32_t)work))) { /* unless a young pause has freed it since */
+                Object *object = bits_to_object((uint32_t)work);
+                __builtin_prefetch(object);
+                __builtin_prefetch(bitmap_word(object));
+                queue[entered++ % PREFETCH_DEPTH] = object;
             }
         } else if (scanned != entered) {
             scan(marker, queue[scanned++ % PREFETCH_DEPTH]);

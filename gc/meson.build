@@ -8,6 +8,7 @@ gc_library = static_library('gc', files(
   'cycle.c',
   'evacuation.c',
   'evacuator.c',
+  'forecast.c',
   'heap.c',
   'mark.c',
   'metadata.c',

@@ -46,7 +46,7 @@ static void evacuate(GcCause cause, bool starts_cycle)
     EvacuationResult result = evacuation_run(&plan);
     if (is_mixed && !candidates_remain())
         candidates_drop();
-    sizing_record_evacuation(&plan, &result, eden_regions, report.start);
+    sizing_record_evacuation(&result, eden_regions, report.start);
     reset_soft_policy();
     references_tick();
     if (starts_cycle)

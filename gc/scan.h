@@ -4,6 +4,8 @@
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
+enum { PREFETCH_DISTANCE = 768 };
+
 /* Set at the start of each pause. */
 extern ReferenceLayout reference_layout;
 
@@ -62,6 +64,14 @@ static inline Object *bits_to_object(uint32_t bits)
 static inline uint32_t address_to_bits(const void *address)
 {
     return (uint32_t)(((uintptr_t)address - ref_encoding.base) >> ref_encoding.shift);
+}
+
+/* A trace mostly follows the order of allocation, up or down, in steps too uneven for the processor to guess.
+ */
+static inline void prefetch_around(const Object *object)
+{
+    __builtin_prefetch((const char *)object + PREFETCH_DISTANCE);
+    __builtin_prefetch((const char *)object - PREFETCH_DISTANCE);
 }
 
 typedef void RunVisitor(void *context, HeapRef *first, size_t count);

@@ -34,8 +34,6 @@ static void remember_run_within(void *context, HeapRef *first, size_t count)
     remember_run(NULL, first, count);
 }
 
-enum { PREFETCH_DISTANCE = 1024 };
-
 void scrub_gaps(Region *region, char *to, void (*visit)(Object *object))
 {
     for (char *at = region->bottom; at < to;) {

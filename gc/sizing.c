@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "base/log.h"
 #include "base/os.h"
+#include "gc/forecast.h"
 
 #include <math.h>
 
@@ -22,22 +23,9 @@ enum {
     FUTILE_AGING_PERCENT = 80, /* of survivors surviving again, at which keeping them young is a waste */
 };
 
-static const double NEWEST_WEIGHT = 0.4;
 static const double GOAL_MARGIN = 0.8;
+static const double SHRINK_FACTOR = 0.85;
 static const double FIRST_NANOS_PER_BYTE = 1;
-
-/* Decaying averages; zero until they have a sample. */
-static struct {
-    double mutator_nanos;   /* between pauses */
-    double allocated;       /* bytes between pauses */
-    double fixed_nanos;     /* of a young pause: the part that a larger eden would not add to */
-    double scaling_nanos;   /* the rest */
-    double young_survivors; /* bytes that a pause copies from young regions */
-    double promoted;
-    double period_nanos; /* from one pause to the next */
-    double nanos_per_copied_byte;
-    double whole_trace_nanos;
-} average;
 
 static struct {
     size_t capacity;
@@ -48,13 +36,7 @@ static struct {
     size_t survivor_bytes;
     size_t retained; /* by the last whole trace */
     size_t headroom; /* how much the old generation may grow beyond that */
-    int64_t last_pause_end;
 } sizing;
-
-static void sample(double *mean, double value)
-{
-    *mean = *mean == 0 ? value : *mean + (value - *mean) * NEWEST_WEIGHT;
-}
 
 static size_t percent_of(size_t size, int64_t percent)
 {
@@ -116,25 +98,40 @@ size_t sizing_old_size(void)
            regions.size;
 }
 
+/* The regions that the next pause may leave partly empty. */
+static size_t evacuation_slack(void)
+{
+    return 2 * regions.size * sizing_worker_count();
+}
+
 /* Eden gets the young generation less its survivors, as far as that leaves room to evacuate it. */
 static void fit_eden(void)
 {
     sizing.young = clamp_young(sizing.young);
-    size_t room = free_size() - MIN(reserve_size(), free_size() / 2);
-    double survival = average.allocated > 0 ? fmin(average.young_survivors / average.allocated, 1) : 0;
+    size_t room = free_size() - MIN(reserve_size() + evacuation_slack(), free_size() / 2);
     size_t eden = sizing.young - MIN(sizing.survivor_bytes, sizing.young / 2);
-    eden = MIN(eden, MAX(room, free_size() / 2));
-    eden = MIN(eden, to_bytes((double)free_size() / (1 + 1.25 * survival)));
+    eden = MIN(eden, to_bytes((double)room / (1 + forecast.survival)));
     sizing.eden_regions = MAX((uint32_t)((eden + regions.size / 2) >> regions.shift), 1U);
     size_t needed = flags.MaxHeapSize - free_size() + sizing.eden_regions * regions.size;
     sizing.capacity = MIN(MAX(sizing.capacity, needed), flags.MaxHeapSize);
+}
+
+static size_t eden_size(void)
+{
+    return sizing.eden_regions * regions.size;
+}
+
+/* The free room that evacuating a full eden may take. */
+static size_t evacuation_need(void)
+{
+    return to_bytes(forecast.survival * (double)eden_size()) + evacuation_slack();
 }
 
 void sizing_start(void)
 {
     sizing.capacity = flags.InitialHeapSize;
     sizing.tenuring_age = (unsigned)flags.MaxTenuringThreshold;
-    sizing.last_pause_end = os_monotonic_nanos();
+    forecast_restart();
     fit_eden();
 }
 
@@ -166,7 +163,7 @@ static size_t survivor_limit(void)
 static size_t bytes_copied_in(double nanos)
 {
     return to_bytes(
-        nanos / (average.nanos_per_copied_byte > 0 ? average.nanos_per_copied_byte : FIRST_NANOS_PER_BYTE));
+        nanos / (forecast.nanos_per_copied_byte > 0 ? forecast.nanos_per_copied_byte : FIRST_NANOS_PER_BYTE));
 }
 
 size_t sizing_group_live_limit(void)
@@ -180,10 +177,10 @@ EvacuationPlan sizing_plan_evacuation(bool is_mixed)
                            .survivor_limit = survivor_limit(),
                            .worker_count = sizing_worker_count()};
     if (is_mixed) {
-        size_t room = to_bytes((double)free_size() - 1.25 * average.young_survivors);
-        size_t limit = bytes_copied_in(pause_goal_nanos() - average.fixed_nanos - average.scaling_nanos);
+        size_t room = free_size() - MIN(evacuation_need(), free_size());
+        size_t limit = bytes_copied_in(pause_goal_nanos() - forecast.fixed_nanos - forecast.scaling_nanos);
         size_t budget = bytes_copied_in(pause_goal_nanos() / COMFORT_DIVISOR);
-        plan.groups = candidates_take(budget, MIN(limit, room), to_bytes(1.5 * average.promoted));
+        plan.groups = candidates_take(budget, MIN(limit, room), to_bytes(1.5 * forecast.promoted));
     }
     return plan;
 }
@@ -211,16 +208,6 @@ static void record_survivors(const EvacuationResult *result)
         sizing.survivor_bytes += result->age_bytes[age];
 }
 
-/* What survives from eden's earlier half would survive from more eden just the same, so it scales. */
-static void record_young_cost(const EvacuationResult *result, double nanos)
-{
-    double early = (double)result->copied[ROLE_FROM_EARLY_EDEN];
-    double eden = early + (double)result->copied[ROLE_FROM_LATE_EDEN];
-    double scaling = eden > 0 ? fmin((double)result->trace_nanos, nanos) * fmin(2 * early / eden, 1) : 0;
-    sample(&average.scaling_nanos, scaling + 1);
-    sample(&average.fixed_nanos, nanos - scaling + 1);
-}
-
 static double aimed_time_share(void)
 {
     bool is_granted = flag_was_given(FLAG_InitialHeapSize) && sizing.young < flags.InitialHeapSize / 3;
@@ -228,59 +215,43 @@ static double aimed_time_share(void)
     return allowed_time_share() * fmin(fmax(scale, 1.0 / LEAST_SHARE_DIVISOR), 1);
 }
 
-/* The eden whose pause is predicted to last `nanos`. */
+/* The eden whose pause may last `nanos`. */
 static double eden_for_pause(double nanos)
 {
-    return (nanos - average.fixed_nanos) / average.scaling_nanos * average.allocated;
+    return (nanos - forecast.fixed_nanos) / forecast.scaling_nanos_per_byte;
 }
 
 static void resize_young(void)
 {
-    double aimed_nanos = aimed_time_share() * average.mutator_nanos;
-    double wanted = average.fixed_nanos / aimed_nanos * average.allocated;
-    if (average.scaling_nanos > aimed_nanos)
-        wanted = fmax(wanted, eden_for_pause(pause_goal_nanos() / COMFORT_DIVISOR));
-    double young = (double)sizing.young;
+    /* Saving time is worth the more, the less it lengthens pauses that are long already. */
+    double comfortable_nanos = pause_goal_nanos() / COMFORT_DIVISOR;
+    double discomfort = fmax(forecast.scaling_nanos_per_byte * forecast.eden / comfortable_nanos, 1);
+    double aimed_nanos = aimed_time_share() * discomfort * (forecast.mutator_nanos + forecast.scaling_nanos);
+    double wanted = forecast.fixed_nanos / aimed_nanos * forecast.eden;
+    /* What outlives this eden may yet die in a larger one. */
+    if (forecast.scaling_nanos > aimed_nanos)
+        wanted = fmax(wanted, eden_for_pause(comfortable_nanos));
     wanted += (double)sizing.survivor_bytes;
+
+    double young = (double)sizing.young;
     if (wanted > young)
         young = fmin(wanted, 2 * young);
     else if (wanted < young / 2)
-        young *= 0.85;
+        young *= SHRINK_FACTOR;
     young = fmin(young, eden_for_pause(pause_goal_nanos()) + (double)sizing.survivor_bytes);
     sizing.young = MIN(to_bytes(young), MAX(free_size(), YOUNG_LEAST));
 }
 
-void sizing_record_evacuation(const EvacuationPlan *plan, const EvacuationResult *result,
-                              uint32_t eden_regions, int64_t start)
+void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, int64_t start)
 {
-    int64_t now = os_monotonic_nanos();
-    size_t copied = 0;
-    for (Role role = ROLE_FROM_OLD; role < ROLE_COUNT; role++)
-        copied += result->copied[role];
-    if (copied > MB)
-        sample(&average.nanos_per_copied_byte, (double)result->trace_nanos / (double)copied);
-    sample(&average.promoted, (double)result->promoted + 1);
-    sample(&average.period_nanos, (double)(now - sizing.last_pause_end));
-    record_survivors(result);
-
     /* A pause that came early says little of what a full eden costs. */
-    if (2 * eden_regions >= sizing.eden_regions) {
-        sample(&average.mutator_nanos, (double)(start - sizing.last_pause_end + 1));
-        sample(&average.allocated, (double)(eden_regions * regions.size));
-        sample(&average.young_survivors, (double)(copied - result->copied[ROLE_FROM_OLD] + 1));
-        if (!plan->groups && !result->ran_out_of_room) {
-            record_young_cost(result, (double)(now - start));
-            resize_young();
-        }
-    }
-    sizing.last_pause_end = now;
+    bool is_typical = 2 * eden_regions >= sizing.eden_regions;
+    forecast_record_evacuation(result, is_typical ? eden_regions * regions.size : 0, start);
+    record_survivors(result);
+    if (is_typical)
+        resize_young();
     fit_eden();
     choose_tenuring_age(result);
-}
-
-static double promotion_rate(void)
-{
-    return average.period_nanos > 0 ? average.promoted / average.period_nanos : 0;
 }
 
 static size_t whole_trace_threshold(void)
@@ -293,13 +264,13 @@ static size_t whole_trace_threshold(void)
     }
     size_t by_occupancy = percent_of(base, flags.InitiatingHeapOccupancyPercent);
     if (!flags.G1UseAdaptiveIHOP || flags.InitiatingHeapOccupancyPercent == 0 ||
-        average.whole_trace_nanos == 0)
+        forecast.whole_trace_nanos == 0)
         return flags.G1UseAdaptiveIHOP ? by_occupancy
                                        : percent_of(sizing_capacity(), flags.InitiatingHeapOccupancyPercent);
 
     /* The cycle, and the first mixed pause after it, must be over before the heap is full. */
-    double during_cycle = 2 * promotion_rate() * average.whole_trace_nanos + 2 * average.promoted;
-    size_t eden = MIN(sizing.eden_regions * regions.size, reserve_size());
+    double during_cycle = 2 * forecast.promotion_rate * forecast.whole_trace_nanos + 2 * forecast.promoted;
+    size_t eden = MIN(eden_size(), reserve_size());
     size_t latest = to_bytes((double)(flags.MaxHeapSize - reserve_size() - eden) - during_cycle);
     return MAX(MIN(MAX(by_occupancy, sizing.retained + sizing.headroom), latest), sizing.retained);
 }
@@ -311,7 +282,7 @@ bool sizing_wants_whole_trace(void)
 
 bool sizing_is_short_of_room(void)
 {
-    return free_size() < MAX(reserve_size() / 2, to_bytes(2 * average.young_survivors));
+    return free_size() < reserve_size() / 2 + 2 * evacuation_need();
 }
 
 static size_t size_with_free_percent(size_t used, int64_t percent)
@@ -321,11 +292,12 @@ static size_t size_with_free_percent(size_t used, int64_t percent)
 
 void sizing_record_whole_trace(size_t retained, int64_t nanos)
 {
-    sample(&average.whole_trace_nanos, (double)nanos);
+    forecast_record_whole_trace(nanos);
     size_t least = MAX(size_with_free_percent(retained, flags.MinHeapFreeRatio), retained);
     size_t most = MAX(size_with_free_percent(retained, flags.MaxHeapFreeRatio), least);
     /* With this much room, tracing takes its allowed share of the time. */
-    size_t for_throughput = to_bytes(promotion_rate() * average.whole_trace_nanos / allowed_time_share());
+    size_t for_throughput =
+        to_bytes(forecast.promotion_rate * forecast.whole_trace_nanos / allowed_time_share());
     sizing.retained = retained;
     sizing.headroom = MIN(MAX(retained + for_throughput, least), most) - retained;
     size_t capacity = MAX(MIN(MAX(sizing.capacity, least), most), flags.MinHeapSize);
@@ -335,7 +307,7 @@ void sizing_record_whole_trace(size_t retained, int64_t nanos)
 void sizing_record_compaction(void)
 {
     sizing.survivor_bytes = 0;
-    sizing.last_pause_end = os_monotonic_nanos();
+    forecast_restart();
     size_t capacity = sizing.capacity;
     fit_eden();
     sizing.capacity = capacity; /* eden raises it again only by being used */

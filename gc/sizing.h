@@ -17,8 +17,7 @@ unsigned sizing_worker_count(void);
 /* With the next groups of candidates, if `is_mixed`. */
 EvacuationPlan sizing_plan_evacuation(bool is_mixed);
 /* Learns from a pause that began at `start`, with `eden_regions` allocated, and sizes the next eden. */
-void sizing_record_evacuation(const EvacuationPlan *plan, const EvacuationResult *result,
-                              uint32_t eden_regions, int64_t start);
+void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, int64_t start);
 
 /* Whether the old generation is due for a concurrent cycle or, under the other policies, a full collection.
  */

@@ -63,6 +63,14 @@ static inline void work_push(WorkStack *stack, Work work)
     *stack->top++ = work;
 }
 
+/* Makes room for up to WORK_SLICE pushes, and returns the top. */
+static inline Work *work_reserve(WorkStack *stack, size_t count)
+{
+    if (UNLIKELY((size_t)(stack->limit - stack->top) < count))
+        work_grow(stack);
+    return stack->top;
+}
+
 void work_push_slices(WorkStack *stack, HeapRef *first, size_t count);
 
 /* Empties the stack, and frees its memory if there is much of it. */

@@ -1,0 +1,89 @@
+#include "gc/forecast.h"
+
+#include "base/os.h"
+
+#include <math.h>
+
+Forecast forecast;
+
+static const double NEWEST_WEIGHT = 0.3;
+static const double WORST_DECAY = 0.9;
+/* The halves of eden differ this much by chance. */
+static const double SCALING_TOLERANCE = 1.1;
+
+static struct {
+    double early_survivors;
+    double eden_survivors;
+    double trace_nanos;
+    double other_nanos;
+    double period_nanos;
+} average;
+
+static int64_t last_pause_end;
+
+static void sample(double *mean, double value)
+{
+    value += 1; /* zero stands for no sample, and some of these are divisors */
+    *mean = *mean == 0 ? value : *mean + (value - *mean) * NEWEST_WEIGHT;
+}
+
+static void sample_worst(double *worst, double value)
+{
+    *worst = fmax(value, *worst * WORST_DECAY);
+}
+
+void forecast_restart(void)
+{
+    last_pause_end = os_monotonic_nanos();
+}
+
+static double scaling_share(double early_survivors, double eden_survivors)
+{
+    return fmin(2 * SCALING_TOLERANCE * early_survivors / (eden_survivors + KB), 1);
+}
+
+static void record_young_cost(const EvacuationResult *result, size_t eden, double trace_nanos,
+                              double other_nanos)
+{
+    double early = (double)result->copied[ROLE_FROM_EARLY_EDEN];
+    double survivors = early + (double)result->copied[ROLE_FROM_LATE_EDEN];
+    sample(&average.early_survivors, early);
+    sample(&average.eden_survivors, survivors);
+    sample(&average.trace_nanos, trace_nanos);
+    sample(&average.other_nanos, other_nanos);
+    forecast.scaling_nanos =
+        average.trace_nanos * scaling_share(average.early_survivors, average.eden_survivors);
+    forecast.fixed_nanos = average.trace_nanos + average.other_nanos - forecast.scaling_nanos;
+    sample_worst(&forecast.scaling_nanos_per_byte,
+                 (trace_nanos * scaling_share(early, survivors) + 1) / (double)eden);
+}
+
+void forecast_record_evacuation(const EvacuationResult *result, size_t eden, int64_t start)
+{
+    int64_t now = os_monotonic_nanos();
+    double young = (double)(result->copied[ROLE_FROM_SURVIVOR] + result->copied[ROLE_FROM_EARLY_EDEN] +
+                            result->copied[ROLE_FROM_LATE_EDEN]);
+    double old = (double)result->copied[ROLE_FROM_OLD];
+    double trace_nanos = (double)result->trace_nanos;
+    if (young + old > MB) {
+        double cost = trace_nanos / (young + old);
+        double *mean = &forecast.nanos_per_copied_byte;
+        *mean = *mean == 0 ? cost : *mean + (cost - *mean) * NEWEST_WEIGHT;
+    }
+    sample(&forecast.promoted, (double)result->promoted);
+    sample(&average.period_nanos, (double)(now - last_pause_end));
+    forecast.promotion_rate = forecast.promoted / average.period_nanos;
+    if (eden) {
+        sample(&forecast.eden, (double)eden);
+        sample(&forecast.mutator_nanos, (double)(start - last_pause_end));
+        sample_worst(&forecast.survival, result->ran_out_of_room ? 1 : fmin(young / (double)eden, 1));
+        record_young_cost(result, eden, old > 0 ? trace_nanos * young / (young + old) : trace_nanos,
+                          (double)(now - start) - trace_nanos);
+    }
+    last_pause_end = now;
+}
+
+void forecast_record_whole_trace(int64_t nanos)
+{
+    sample(&forecast.whole_trace_nanos, (double)nanos);
+}

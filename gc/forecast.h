@@ -1,0 +1,34 @@
+/* gc/forecast.h: what the pauses so far say of the next ones. Times are nanoseconds and sizes bytes.
+ *
+ * A young pause has a fixed part, and a part that scales with eden. What survives from eden's earlier half
+ * would survive from more eden just the same, so its share of the survivors tells the two apart: a larger
+ * eden saves only fixed parts, and lengthens the other.
+ */
+#pragma once
+#include "gc/evacuation.h"
+
+/* Every figure is an average that favours recent pauses, or zero before the first. */
+typedef struct Forecast {
+    double eden;          /* allocated between pauses */
+    double mutator_nanos; /* between pauses */
+    double fixed_nanos;
+    double scaling_nanos;
+    double promoted;       /* by a pause */
+    double promotion_rate; /* per nanosecond, pauses included */
+    double nanos_per_copied_byte;
+    double whole_trace_nanos;
+    /* Programs have phases, so these two are the worst of late rather than averages. */
+    double survival; /* bytes copied from young regions, for each byte of eden */
+    double scaling_nanos_per_byte;
+} Forecast;
+
+extern Forecast forecast;
+
+/* Begins a mutator's interval that no evacuation came before. */
+void forecast_restart(void);
+
+/* For a pause that began at `start` and ends now. `eden` is what had been allocated, or 0 if that was too
+ * little to learn from. */
+void forecast_record_evacuation(const EvacuationResult *result, size_t eden, int64_t start);
+
+void forecast_record_whole_trace(int64_t nanos);
