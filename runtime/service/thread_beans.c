@@ -121,27 +121,6 @@ static int64_t allocated_bytes(const Thread *target)
     return (int64_t)heap_allocated_by(&target->mutator);
 }
 
-/* Linux encodes a thread's clocks as ~id:29, per-thread:1, kind:2. pthread_getcpuclockid offers only one
- * kind. */
-static int64_t read_clock(const Thread *target, unsigned kind)
-{
-    struct timespec time;
-    if (!target->system_id)
-        return 0; /* it has yet to run */
-    clockid_t clock = (clockid_t)(~(unsigned)target->system_id << 3 | 4 | kind);
-    return clock_gettime(clock, &time) == 0 ? time.tv_sec * NANOS_PER_SECOND + time.tv_nsec : UNKNOWN;
-}
-
-static int64_t user_time(const Thread *target)
-{
-    return read_clock(target, 1);
-}
-
-static int64_t total_time(const Thread *target)
-{
-    return read_clock(target, 2);
-}
-
 /* Replaces each id with its thread's measure. */
 static void measure_in_place(Thread *thread, int64_t *values, size_t count, Measure *measure)
 {
@@ -199,17 +178,17 @@ static jlong total_allocation(JNIEnv *env)
 
 static jlong thread_total_time(JNIEnv *env, jlong id)
 {
-    return measure_one(env, id, total_time);
+    return measure_one(env, id, thread_cpu_nanos);
 }
 
 static jlong thread_time(JNIEnv *env, jlong id, jboolean with_system)
 {
-    return measure_one(env, id, with_system ? total_time : user_time);
+    return measure_one(env, id, with_system ? thread_cpu_nanos : thread_user_nanos);
 }
 
 static void thread_times(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system)
 {
-    measure_many(env, ids, results, with_system ? total_time : user_time);
+    measure_many(env, ids, results, with_system ? thread_cpu_nanos : thread_user_nanos);
 }
 
 void thread_beans_install(Management *table)

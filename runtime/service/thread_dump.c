@@ -258,12 +258,18 @@ void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers)
     FILE *buffer = open_memstream(&text, &size);
     REQUIRE(buffer);
     write_title(buffer);
-    safepoint_begin(thread, "PrintThreads");
+    if (lists_synchronizers)
+        heap_begin_inspection(&thread->mutator);
+    else
+        safepoint_begin(thread, "PrintThreads");
     write_threads(buffer, lists_synchronizers);
     fprintf(buffer, "JNI global refs: %zu, weak refs: %zu\n\n", count_roots(handle_visit_globals),
             count_roots(handle_visit_weak));
     write_deadlocks(buffer);
-    safepoint_end();
+    if (lists_synchronizers)
+        heap_end_inspection(&thread->mutator);
+    else
+        safepoint_end();
     REQUIRE(fclose(buffer) == 0);
 
     thread_leave_java(thread, THREAD_BLOCKED);

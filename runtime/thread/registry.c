@@ -72,13 +72,23 @@ Thread *thread_with_id(uint32_t id)
 
 /* Linux names a thread's clock ~id:29, per-thread:1, kind:2. Unlike a pthread_t, that is safe to use after
  * native code has ended a thread without detaching it. */
-int64_t thread_cpu_nanos(const Thread *thread)
+static int64_t read_clock(const Thread *thread, unsigned kind)
 {
     struct timespec used;
     if (!thread->system_id ||
-        clock_gettime((clockid_t)(~(unsigned)thread->system_id << 3 | 4 | 2), &used) != 0)
+        clock_gettime((clockid_t)(~(unsigned)thread->system_id << 3 | 4 | kind), &used) != 0)
         return 0;
     return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec;
+}
+
+int64_t thread_user_nanos(const Thread *thread)
+{
+    return read_clock(thread, 1);
+}
+
+int64_t thread_cpu_nanos(const Thread *thread)
+{
+    return read_clock(thread, 2);
 }
 
 static Thread *find_vacancy(void)

@@ -35,7 +35,8 @@ void thread_list_unlock(void);
 /* With the list locked, or at a safepoint. */
 uint32_t thread_count(void);
 Thread *thread_at(uint32_t index);
-int64_t thread_cpu_nanos(const Thread *thread);
+int64_t thread_user_nanos(const Thread *thread);
+int64_t thread_cpu_nanos(const Thread *thread); /* with its time in the kernel */
 
 /* The Thread that has, or last had, `id`. Any thread may call. */
 Thread *thread_with_id(uint32_t id);

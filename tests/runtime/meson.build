@@ -1,4 +1,5 @@
 check_tests += [
+  'safepoint',
   'code_cache',
   'instruction_end',
   'model',

@@ -1,0 +1,131 @@
+#include "runtime/thread/mutex.h"
+#include "runtime/thread/safepoint.h"
+#include "tests/check_main.h"
+
+#include <sched.h>
+
+enum { WORKERS = 3, ROUNDS = 300 };
+
+typedef struct Worker {
+    _Atomic(Thread *) thread;
+    _Atomic bool is_between_safepoints;
+    _Atomic uint64_t steps;
+} Worker;
+
+static Worker workers[WORKERS];
+static _Atomic bool should_end;
+static Mutex mutex;
+static Condition all_ended;
+static int ended;
+
+static void work(Thread *thread, void *argument)
+{
+    Worker *worker = argument;
+    worker->thread = thread;
+    for (unsigned i = 0; !should_end; i++) {
+        atomic_store_explicit(&worker->is_between_safepoints, true, memory_order_relaxed);
+        for (int k = 0; k < 20; k++)
+            atomic_store_explicit(&worker->steps, worker->steps + 1, memory_order_relaxed);
+        atomic_store_explicit(&worker->is_between_safepoints, false, memory_order_relaxed);
+        if (i % 3 == 0) {
+            thread_poll(thread);
+            continue;
+        }
+        thread_leave_java(thread, i % 3 == 1 ? THREAD_IN_NATIVE : THREAD_BLOCKED);
+        if (i % 64 == 1)
+            sched_yield();
+        thread_enter_java(thread);
+    }
+    mutex_lock(thread, &mutex);
+    ended++;
+    condition_signal(&all_ended);
+    mutex_unlock(&mutex);
+}
+
+static Thread *start_workers(void)
+{
+    registry_start();
+    Thread *thread = thread_attach();
+    for (int i = 0; i < WORKERS; i++) {
+        ck_assert(thread_start_internal("worker", 0, work, &workers[i]));
+        while (!workers[i].thread)
+            sched_yield();
+    }
+    return thread;
+}
+
+static void end_workers(Thread *thread)
+{
+    should_end = true;
+    mutex_lock(thread, &mutex);
+    while (ended < WORKERS)
+        condition_wait(thread, &all_ended, &mutex, OS_FOREVER);
+    mutex_unlock(&mutex);
+}
+
+static bool stands_still(const Worker *worker)
+{
+    uint64_t steps = worker->steps;
+    for (int i = 0; i < 2000; i++)
+        if (worker->is_between_safepoints || worker->steps != steps)
+            return false;
+    return true;
+}
+
+START_TEST(no_thread_runs_during_a_safepoint)
+{
+    Thread *thread = start_workers();
+    for (int round = 0; round < ROUNDS; round++) {
+        safepoint_begin(thread, "Test");
+        for (int i = 0; i < WORKERS; i++)
+            ck_assert(stands_still(&workers[i]));
+        safepoint_end();
+        sched_yield();
+    }
+    end_workers(thread);
+}
+END_TEST
+
+static int still_count;
+
+static void count_if_still(Thread *target, void *context)
+{
+    const Worker *worker = context;
+    still_count += target == worker->thread && stands_still(worker);
+}
+
+START_TEST(a_handshake_runs_once_with_its_target_stopped)
+{
+    Thread *thread = start_workers();
+    for (int round = 0; round < ROUNDS; round++) {
+        Worker *worker = &workers[round % WORKERS];
+        handshake(thread, worker->thread, count_if_still, worker);
+        ck_assert_int_eq(still_count, round + 1);
+    }
+    end_workers(thread);
+    handshake(thread, workers[0].thread, count_if_still, &workers[0]);
+    ck_assert_int_eq(still_count, ROUNDS + 1);
+}
+END_TEST
+
+START_TEST(waiting_for_a_mutex_holds_up_no_safepoint)
+{
+    Thread *thread = start_workers();
+    mutex_lock(thread, &mutex);
+    should_end = true;
+    while (mutex.word == 1)
+        sched_yield();
+    safepoint_begin(thread, "Test");
+    ck_assert_int_eq(ended, 0);
+    safepoint_end();
+    mutex_unlock(&mutex);
+    end_workers(thread);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, no_thread_runs_during_a_safepoint);
+    tcase_add_test(tests, a_handshake_runs_once_with_its_target_stopped);
+    tcase_add_test(tests, waiting_for_a_mutex_holds_up_no_safepoint);
+}
