@@ -151,9 +151,17 @@ BUILTINS(method_handle_natives, "java/lang/invoke/MethodHandleNatives",
 
 static Slot refuse_invoke(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_UnsupportedOperationException, "cannot reflectively invoke MethodHandle");
+    throw_new(thread, KNOWN_UnsupportedOperationException,
+              "MethodHandle.invoke cannot be invoked reflectively");
+    return NO_RESULT;
+}
+
+static Slot refuse_invoke_exact(Thread *thread, Slot *)
+{
+    throw_new(thread, KNOWN_UnsupportedOperationException,
+              "MethodHandle.invokeExact cannot be invoked reflectively");
     return NO_RESULT;
 }
 
 BUILTINS(method_handle, "java/lang/invoke/MethodHandle", {"invoke", NULL, refuse_invoke},
-         {"invokeExact", NULL, refuse_invoke});
+         {"invokeExact", NULL, refuse_invoke_exact});

@@ -8,7 +8,8 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 
-/* Never freed, so that events need no lock. */
+/* Never freed, so that events need no lock. DisposeEnvironment is therefore not available, which is also the
+ * answer that libinstrument insists on once it has been refused retransformation. */
 typedef struct Environment {
     jvmtiEnv functions; /* first, so that a jvmtiEnv * is its environment */
     _Atomic(struct Environment *) next;
@@ -177,13 +178,6 @@ static jvmtiError add_capabilities(jvmtiEnv *env, const jvmtiCapabilities *wante
     return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError dispose_environment(jvmtiEnv *env)
-{
-    environment_of(env)->enabled_events = 0;
-    pthread_key_delete(environment_of(env)->thread_storage);
-    return JVMTI_ERROR_NONE;
-}
-
 static jvmtiError get_environment_storage(jvmtiEnv *env, void **data)
 {
     *data = (void *)environment_of(env)->storage;
@@ -289,7 +283,6 @@ static void fill_table(void)
     table.GetPotentialCapabilities = get_potential_capabilities;
     table.GetCapabilities = get_capabilities;
     table.AddCapabilities = add_capabilities;
-    table.DisposeEnvironment = dispose_environment;
     table.GetEnvironmentLocalStorage = get_environment_storage;
     table.SetEnvironmentLocalStorage = set_environment_storage;
     table.GetThreadLocalStorage = get_thread_storage;

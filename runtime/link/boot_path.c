@@ -40,8 +40,9 @@ static ClassBytes read_from_jar(PathEntry *entry, const char *name)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_zip_library);
+    char *error = NULL; /* without a place for one, libzip opens nothing */
     if (!entry->jar)
-        entry->jar = zip.open(entry->path, NULL);
+        entry->jar = zip.open(entry->path, &error);
     int32_t size = 0, name_length = 0;
     void *found = entry->jar ? zip.find(entry->jar, name, &size, &name_length) : NULL;
     if (!found || size < 0)

@@ -9,4 +9,4 @@ for name in Early Late Extra; do
 done
 printf '%s\n' "Premain-Class: Agent" "Boot-Class-Path: Early.jar" "Can-Retransform-Classes: true" > manifest
 jar agent.jar --manifest manifest Agent.class 'Agent$1.class'
-"$JAVA" $VM_FLAGS -Xshare:off -javaagent:agent.jar=hello -cp . Agent
+"$JAVA" $VM_FLAGS -Xshare:off -javaagent:agent.jar=hello -cp . Agent 2>&1
