@@ -71,7 +71,7 @@ static const ClassFile *parse(Thread *thread, const Definition *definition, Aren
 static bool check_name(Thread *thread, const Definition *definition, const Symbol *name)
 {
     if (definition->name && !text_equals(definition->name, name->text)) {
-        throw_new(thread, KNOWN_NoClassDefFoundError, "%s (wrong name: %s)", name->text, definition->name);
+        throw_new(thread, KNOWN_NoClassDefFoundError, "%s (wrong name: %s)", definition->name, name->text);
         return false;
     }
     if (loader_is_privileged(definition->loader) || !dictionary_name_is_global(name->text))
@@ -99,7 +99,8 @@ static bool admit(Thread *thread, const Definition *definition, const ClassFile 
     size_t size = arena->reserved + sizeof(Class) + file->method_count * sizeof(Method) +
                   file->field_count * sizeof(Field);
     /* The boot loader is never refused, or it could not load what reports the error. */
-    if ((loader_is_boot(definition->loader) && !definition->is_hidden) || heap_admit_metadata(&thread->mutator, size))
+    if ((loader_is_boot(definition->loader) && !definition->is_hidden) ||
+        heap_admit_metadata(&thread->mutator, size))
         return true;
     throw_out_of_memory(thread, "Metaspace");
     return false;
@@ -123,8 +124,8 @@ static Class *commit(Thread *thread, const Definition *definition, Class *draft,
     return class;
 }
 
-static Class *derive_named(Thread *thread, const Definition *definition, const ClassFile *file, const Symbol *name,
-                           Arena *arena)
+static Class *derive_named(Thread *thread, const Definition *definition, const ClassFile *file,
+                           const Symbol *name, Arena *arena)
 {
     OWNED Class **interfaces = (Class **)allocate_zeroed(file->interface_count + 1U, sizeof *interfaces);
     Class draft = {
@@ -154,7 +155,8 @@ static Class *derive(Thread *thread, const Definition *definition)
     bool is_renamed = definition->is_hidden && definition->name;
     const Symbol *name =
         is_renamed ? symbol_intern(definition->name, strlen(definition->name)) : class_file_name(file);
-    Class *class = check_name(thread, definition, name) ? derive_named(thread, definition, file, name, &arena) : NULL;
+    Class *class =
+        check_name(thread, definition, name) ? derive_named(thread, definition, file, name, &arena) : NULL;
     if (is_renamed)
         symbol_release(name);
     if (!class)
@@ -168,7 +170,8 @@ static bool anchor(Thread *thread, const Definition *definition, Class *class, H
     KNOWN_STORE(thread, class->mirror, Class_protectionDomain, handle_get(definition->protection_domain));
     KNOWN_STORE(thread, class->mirror, Class_classData, handle_get(definition->class_data));
     const Class *host = definition->nest_host;
-    if (host && host->space->is_single_class && !resolve_keep_object(thread, class, handle_new(thread, host->mirror)))
+    if (host && host->space->is_single_class &&
+        !resolve_keep_object(thread, class, handle_new(thread, host->mirror)))
         return false;
     if (class->is_hidden)
         return class_is_permanent(class) || class->space->is_single_class ||
@@ -195,7 +198,8 @@ static Class *add_boot_class(Class *class)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     KnownClass known = known_find(class->name);
     pthread_mutex_lock(&lock);
-    const char *missing = known != KNOWN_CLASS_COUNT && !known_classes[known] ? known_register(known, class) : NULL;
+    const char *missing =
+        known != KNOWN_CLASS_COUNT && !known_classes[known] ? known_register(known, class) : NULL;
     if (missing)
         FATAL("this class library's %s has no field %s, which Kiln needs", class->name->text, missing);
     Class *other = dictionary_add(&boot_loader, class);
@@ -231,7 +235,8 @@ static uint8_t *transform(Thread *thread, Definition *definition)
     Loader *loader = definition->loader;
     const Package *package = definition->name ? package_find_of_class(loader, definition->name) : NULL;
     size_t length = 0;
-    uint8_t *bytes = define_transformer(thread, definition, package ? package->module : &loader->unnamed_module, &length);
+    uint8_t *bytes =
+        define_transformer(thread, definition, package ? package->module : &loader->unnamed_module, &length);
     if (bytes) {
         definition->bytes = bytes;
         definition->length = length;
