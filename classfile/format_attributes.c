@@ -53,7 +53,7 @@ static void check_common(Checker *checker, const Walk *walk)
         FORMAT_REQUIRE(checker, walk->length == 0, "Invalid %s %s attribute length %u", spelling, walk->owner,
                        walk->length);
     if (walk->kind == ATTRIBUTE_SIGNATURE) {
-        FORMAT_REQUIRE(checker, walk->length == 2, "Invalid Signature attribute length %u", walk->length);
+        FORMAT_REQUIRE(checker, walk->length == 2, "Wrong Signature attribute length %u", walk->length);
         FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Invalid constant pool index %u in Signature attribute");
     }
 }
@@ -72,7 +72,7 @@ static bool advance(Checker *checker, Walk *walk)
     if (walk->known == CLASS_KINDS)
         FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8),
                        "Attribute name has bad constant pool index %u", name);
-    FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8), "Invalid %s attribute name at %u",
+    FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8), "Invalid %s attribute name index %u",
                    walk->owner, name);
     AttributeKind kind = kind_named(checker, name);
     walk->kind = 1U << kind & walk->known ? kind : ATTRIBUTE_UNKNOWN;
@@ -119,8 +119,8 @@ void format_check_field_attributes(Checker *checker, uint16_t access, uint32_t d
 
 static void check_handlers(Checker *checker, uint32_t code_length)
 {
-    for (uint32_t count = format_take_u16(checker); count > 0; count--) {
-        const uint8_t *row = format_take(checker, 8);
+    size_t size = (size_t)HANDLER_SIZE * format_take_u16(checker);
+    for (const uint8_t *row = format_take(checker, size); row < checker->at; row += HANDLER_SIZE) {
         FORMAT_REQUIRE(checker, read_u16(row) < read_u16(row + 2) && read_u16(row + 2) <= code_length,
                        "Illegal exception table range");
         FORMAT_REQUIRE(checker, read_u16(row + 4) < code_length, "Illegal exception table handler");
@@ -149,7 +149,7 @@ static void check_local_variables(Checker *checker, const Walk *walk, const Byte
         uint32_t name = read_u16(row + 4);
         uint32_t type = read_u16(row + 6);
         uint32_t slot = read_u16(row + 8);
-        FORMAT_REQUIRE(checker, start < code->length, "Invalid pc %u in %s", start, table);
+        FORMAT_REQUIRE(checker, start < code->length, "Invalid start_pc %u in %s", start, table);
         FORMAT_REQUIRE(checker, start + length <= code->length, "Invalid length %u in %s", length, table);
         FORMAT_REQUIRE(checker, format_is(checker, name, CONSTANT_UTF8),
                        "Name index %u in %s has bad constant type", name, table);
@@ -344,7 +344,7 @@ static void check_class_attribute(Checker *checker, const Walk *walk)
 {
     switch (walk->kind) {
     case ATTRIBUTE_SOURCE_FILE:
-        FORMAT_REQUIRE(checker, walk->length == 2, "Wrong SourceFile attribute length %u", walk->length);
+        FORMAT_REQUIRE(checker, walk->length == 2, "Wrong SourceFile attribute length");
         FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Invalid SourceFile attribute at constant pool index %u");
         break;
     case ATTRIBUTE_NEST_HOST:

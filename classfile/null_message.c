@@ -213,7 +213,7 @@ static bool print_operand(const Explainer *explainer, uint32_t bci, uint32_t dep
     case OP_SIPUSH: fprintf(out, "%d", source.value); return true;
     case OP_IALOAD:
     case OP_AALOAD:
-        fputs(print_operand(explainer, source.bci, 1, steps_left - 1) ? "[" : "...[", out);
+        fputs(print_operand(explainer, source.bci, 1, steps_left - 1) ? "[" : "<array>[", out);
         fputs(print_operand(explainer, source.bci, 0, steps_left) ? "]" : "...]", out);
         return true;
     case OP_GETSTATIC:

@@ -127,6 +127,9 @@ enum : uint8_t { AT_INSTRUCTION = 1, AT_TRY_START = 2 };
     PRINTF_LIKE(3, 4);
 [[noreturn]] void type_check_malformed(TypeChecker *checker, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Ends the check, adding the method to the message. */
+[[noreturn]] void type_check_end(TypeChecker *checker, Verdict verdict, const char *fault);
+
 /* A text that lasts until the method is done. */
 const char *type_check_text(TypeChecker *checker, const char *format, ...) PRINTF_LIKE(2, 3);
 

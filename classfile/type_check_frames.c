@@ -47,9 +47,16 @@ static void require(const MapReader *reader, bool condition, const char *fault)
         type_check_malformed(reader->checker, "StackMapTable format error: %s", fault);
 }
 
+static void require_readable(const MapReader *reader, bool condition, const char *fault)
+{
+    if (UNLIKELY(!condition))
+        type_check_end(reader->checker, VERDICT_UNREADABLE_STACK_MAP,
+                       type_check_text(reader->checker, "StackMapTable format error: %s", fault));
+}
+
 static uint8_t next_u8(MapReader *reader)
 {
-    require(reader, reader->at < reader->end, "access beyond the end of attribute");
+    require_readable(reader, reader->at < reader->end, "access beyond the end of attribute");
     return *reader->at++;
 }
 
@@ -63,12 +70,12 @@ static CheckedType read_type(MapReader *reader)
 {
     TypeChecker *checker = reader->checker;
     uint8_t tag = next_u8(reader);
-    require(reader, tag <= ITEM_UNINITIALIZED, "bad verification type");
+    require_readable(reader, tag <= ITEM_UNINITIALIZED, "bad verification type");
     if (tag < ITEM_OBJECT)
         return (CheckedType)tag;
     uint32_t operand = next_u16(reader);
     if (tag == ITEM_OBJECT) {
-        require(reader, constant_tag(checker->file, operand) == CONSTANT_CLASS, "bad class index");
+        require_readable(reader, constant_tag(checker->file, operand) == CONSTANT_CLASS, "bad class index");
         return checked_of_class_entry(checker, operand);
     }
     require(reader,
@@ -121,7 +128,7 @@ static void chop_locals(const MapReader *reader, DeclaredFrame *frame, uint32_t 
 static uint32_t read_frame(MapReader *reader, DeclaredFrame *frame)
 {
     uint8_t kind = next_u8(reader);
-    require(reader, kind < FRAME_RESERVED || kind >= FRAME_ONE_ITEM_EXTENDED, "reserved frame type");
+    require_readable(reader, kind < FRAME_RESERVED || kind >= FRAME_ONE_ITEM_EXTENDED, "reserved frame type");
     uint32_t delta = kind < FRAME_RESERVED ? kind % FRAME_ONE_ITEM : next_u16(reader);
     frame->depth = 0;
     if (kind == FRAME_FULL) {
@@ -154,7 +161,7 @@ void type_check_read_frames(TypeChecker *checker, const DeclaredFrame *entry)
             type_check_fail(checker, "StackMapTable error: bad offset", "No instruction starts at %u.", bci);
         checker->frames[bci] = arena_copy(&checker->scratch, &frame, sizeof frame);
     }
-    require(&reader, reader.at == reader.end, "wrong attribute size");
+    require_readable(&reader, reader.at == reader.end, "wrong attribute size");
 }
 
 static void put_local(TypeChecker *checker, uint32_t slot, CheckedType type)
@@ -234,38 +241,25 @@ void type_check_fall_into(TypeChecker *checker, const DeclaredFrame *frame)
         type_check_fail(checker, "Instruction type does not match stack map", "%s", reason);
 }
 
-static const DeclaredFrame *frame_at(TypeChecker *checker, uint32_t bci, const char *role)
+static const DeclaredFrame *frame_at(TypeChecker *checker, uint32_t bci)
 {
-    if (!checker->frames || bci >= checker->code.length || !checker->frames[bci])
+    if (bci >= checker->code.length)
+        type_check_fail(checker, "Illegal target of jump or branch", "Offset %d lies outside the code.",
+                        (int)bci);
+    if (!checker->frames || !checker->frames[bci])
         type_check_fail(checker,
-                        type_check_text(checker, "Expecting a stackmap frame at %s %d", role, (int)bci),
+                        type_check_text(checker, "Expecting a stackmap frame at branch target %u", bci),
                         "Expected stackmap frame at this location.");
     return checker->frames[bci];
 }
 
-static bool holds_uninitialized(const TypeChecker *checker)
-{
-    for (uint32_t i = 0; i < checker->depth; i++)
-        if (checked_is_uninitialized(checker->stack[i]))
-            return true;
-    VECTOR_EACH (slot, checker->used_locals)
-        if (checked_is_uninitialized(checker->locals[*slot]))
-            return true;
-    return false;
-}
-
 void type_check_jump(TypeChecker *checker, uint32_t target)
 {
-    const char *reason =
-        mismatch(checker, checker->stack, checker->depth, frame_at(checker, target, "branch target"));
+    const char *reason = mismatch(checker, checker->stack, checker->depth, frame_at(checker, target));
     if (reason)
         type_check_fail(checker,
                         type_check_text(checker, "Inconsistent stackmap frames at branch target %u", target),
                         "%s", reason);
-    if (target < checker->bci && holds_uninitialized(checker))
-        type_check_fail(checker,
-                        type_check_text(checker, "Uninitialized object exists on backward branch %u", target),
-                        NULL);
 }
 
 void type_check_handlers(TypeChecker *checker)
@@ -282,8 +276,7 @@ void type_check_handlers(TypeChecker *checker)
         checker->handlers_checked[i] = *all;
         CheckedType caught =
             row->catch_type ? checked_of_class_entry(checker, row->catch_type) : checker->throwable;
-        const char *reason =
-            mismatch(checker, &caught, 1, frame_at(checker, row->handler, "exception handler"));
+        const char *reason = mismatch(checker, &caught, 1, frame_at(checker, row->handler));
         if (reason)
             type_check_fail(checker,
                             type_check_text(checker,

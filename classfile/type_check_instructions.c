@@ -62,8 +62,11 @@ void type_check_entry(TypeChecker *checker, uint32_t index, uint32_t tags)
 {
     if (UNLIKELY(!(tags >> constant_tag(checker->file, index) & 1)))
         type_check_fail(checker,
-                        type_check_text(checker, "Illegal type at constant pool entry %u in class %s", index,
-                                        checked_name(checker->self)->text),
+                        type_check_text(checker, "Illegal %s %u in class %s",
+                                        index > 0 && index < checker->file->constant_count
+                                            ? "type at constant pool entry"
+                                            : "constant pool index",
+                                        index, checked_name(checker->self)->text),
                         "Constant pool index %u is invalid", index);
 }
 
@@ -194,7 +197,7 @@ static void check_new(TypeChecker *checker, const Instruction *instruction)
 static CheckedType primitive_array_type(TypeChecker *checker, uint32_t element)
 {
     if (element < TYPE_BOOLEAN || element > TYPE_LONG)
-        type_check_fail(checker, "Bad instruction", "There is no primitive type %u.", element);
+        type_check_fail(checker, "Illegal newarray instruction", "There is no primitive type %u.", element);
     return checked_intern(checker, (char[]){'[', basic_types[element].letter}, 2);
 }
 

@@ -48,12 +48,16 @@ void type_check_fail(TypeChecker *checker, const char *fault, const char *reason
     longjmp(checker->failure, 1);
 }
 
+void type_check_end(TypeChecker *checker, Verdict verdict, const char *fault)
+{
+    checker->verdict = verdict;
+    checker->message = format_text("%s in method %s", fault, method_text(checker));
+    longjmp(checker->failure, 1);
+}
+
 void type_check_malformed(TypeChecker *checker, const char *format, ...)
 {
-    checker->verdict = VERDICT_CLASS_FORMAT_ERROR;
-    checker->message =
-        format_text("%s in method %s", TEXT_OF_ARGUMENTS(checker, format), method_text(checker));
-    longjmp(checker->failure, 1);
+    type_check_end(checker, VERDICT_CLASS_FORMAT_ERROR, TEXT_OF_ARGUMENTS(checker, format));
 }
 
 /* Whether the numbers that give a switch its length lie in the code, and make sense. */

@@ -26,9 +26,10 @@ typedef struct VerifierHost {
 typedef enum Verdict : uint8_t {
     VERDICT_VALID,
     VERDICT_VERIFY_ERROR,
-    VERDICT_CLASS_FORMAT_ERROR, /* a malformed StackMapTable, for one */
+    VERDICT_CLASS_FORMAT_ERROR,   /* a table that does not fit the code */
+    VERDICT_UNREADABLE_STACK_MAP, /* a ClassFormatError too, but one that JAVA_6 does not forgive */
     VERDICT_LOAD_FAILED,
 } Verdict;
 
-/* For the two errors `*message` names the class, method and offset, and the caller frees it. */
+/* For the three errors `*message` names the class, method and offset, and the caller frees it. */
 Verdict verifier_check(const ClassFile *file, const VerifierHost *host, char **message);
