@@ -1,28 +1,89 @@
 #include "base/arena.h"
 
+#include "base/os.h"
+
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
+    size_t size; /* with this header */
     char bytes[];
 } ArenaChunk;
 
 /* Chunks double, so that a hidden class's arena stays small and a compilation's makes few calls. */
-enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 64 * 1024 };
+enum : size_t { SMALLEST_CHUNK = KB, LARGEST_CHUNK = 64 * KB, CHUNK_SIZES = 7 };
+
+/* Any program fills 2 MB of chunks as it starts. Taking those from one huge page spares 500 page faults,
+ * which is over a millisecond. Later chunks come from the C heap, as do all when a sanitizer is to watch
+ * them. */
+enum : size_t { POOL_SIZE = __has_feature(address_sanitizer) ? 0 : 2 * MB };
+
+static struct {
+    pthread_mutex_t lock;
+    char *start;
+    size_t used;
+    ArenaChunk *free[CHUNK_SIZES];
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+__attribute__((constructor)) static void reserve_pool(void)
+{
+    char *start = POOL_SIZE ? os_reserve(NULL, POOL_SIZE, POOL_SIZE) : NULL;
+    if (start && os_commit(start, POOL_SIZE)) {
+        os_prefer_huge_pages(start, POOL_SIZE);
+        pool.start = start;
+    }
+}
+
+static ArenaChunk **free_list(size_t size)
+{
+    return &pool.free[__builtin_ctzll(size / SMALLEST_CHUNK)];
+}
+
+/* Zeroed, or NULL. `size` is one of the usual ones. */
+static ArenaChunk *take_from_pool(size_t size)
+{
+    pthread_mutex_lock(&pool.lock);
+    ArenaChunk *used = *free_list(size);
+    ArenaChunk *fresh = NULL;
+    if (used) {
+        *free_list(size) = used->next;
+    } else if (pool.start && pool.used + size <= POOL_SIZE) {
+        fresh = (ArenaChunk *)(pool.start + pool.used);
+        pool.used += size;
+    }
+    pthread_mutex_unlock(&pool.lock);
+    return used ? memset(used, 0, size) : fresh;
+}
+
+static void free_chunk(ArenaChunk *chunk)
+{
+    if (!pool.start || (uintptr_t)chunk - (uintptr_t)pool.start >= POOL_SIZE) {
+        free(chunk);
+        return;
+    }
+    pthread_mutex_lock(&pool.lock);
+    chunk->next = *free_list(chunk->size);
+    *free_list(chunk->size) = chunk;
+    pthread_mutex_unlock(&pool.lock);
+}
 
 void *arena_grow(Arena *arena, size_t size)
 {
-    size_t usual = MIN(MAX(arena->reserved, (size_t)SMALLEST_CHUNK), (size_t)LARGEST_CHUNK);
+    size_t usual = SMALLEST_CHUNK;
+    while (usual < LARGEST_CHUNK && 2 * usual <= arena->reserved)
+        usual *= 2;
     bool oversized = size > usual / 2;
-    size_t capacity = oversized ? size : usual;
-    ArenaChunk *chunk = allocate_zeroed(1, sizeof *chunk + capacity);
+    size_t chunk_size = oversized ? sizeof(ArenaChunk) + size : usual;
+    ArenaChunk *chunk = (oversized ? NULL : take_from_pool(usual)) ?: allocate_zeroed(1, chunk_size);
     chunk->next = arena->chunks;
+    chunk->size = chunk_size;
     arena->chunks = chunk;
-    arena->reserved += capacity;
+    arena->reserved += chunk_size;
     if (!oversized) {
         arena->top = chunk->bytes + size;
-        arena->end = chunk->bytes + capacity;
+        arena->end = (char *)chunk + chunk_size;
     }
     return chunk->bytes;
 }
@@ -37,7 +98,7 @@ void arena_release(Arena *arena)
 {
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
-        free(chunk);
+        free_chunk(chunk);
     }
     *arena = (Arena){0};
 }

@@ -111,8 +111,22 @@ static size_t encoded_size(uint16_t character)
     return character != 0 && character < 0x80 ? 1 : character < 0x800 ? 2 : 3;
 }
 
+/* Whether that part is stored just as modified UTF-8 would have it, as nearly all names are. */
+static bool is_plain(const Object *string, int32_t start, int32_t count)
+{
+    if (KNOWN_FIELD(uint8_t, string, String_coder) == CODER_UTF16)
+        return false;
+    const int8_t *bytes = (const int8_t *)string_bytes(string) + start;
+    bool plain = true;
+    for (int32_t i = 0; i < count; i++)
+        plain &= bytes[i] > 0;
+    return plain;
+}
+
 size_t string_utf8_length(const Object *string)
 {
+    if (is_plain(string, 0, string_length(string)))
+        return (size_t)string_length(string);
     size_t size = 0;
     for (int32_t i = 0, length = string_length(string); i < length; i++)
         size += encoded_size(string_char_at(string, i));
@@ -122,6 +136,10 @@ size_t string_utf8_length(const Object *string)
 void string_write_utf8(const Object *string, int32_t start, int32_t count, char *text)
 {
     static const uint8_t leads[] = {[2] = 0xc0, [3] = 0xe0};
+    if (is_plain(string, start, count)) {
+        *(char *)mempcpy(text, string_bytes(string) + start, (size_t)count) = '\0';
+        return;
+    }
     for (int32_t i = 0; i < count; i++) {
         uint16_t character = string_char_at(string, start + i);
         size_t size = encoded_size(character);
