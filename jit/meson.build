@@ -39,4 +39,6 @@ jit_sources = files(
   'lower/subtypes.c',
 )
 
+subdir('quick')
+
 jit_library = static_library('jit', jit_sources, include_directories: root, dependencies: [threads, libm])

@@ -84,7 +84,7 @@ typedef struct Site {
     uint32_t virtual_count;
     VirtualObject *virtuals;
     /* The frame's roots, each once: whole addresses of objects, or null, in memory. Every reference in
-     * memory that the scopes or virtuals name is among them. */
+     * memory that the scopes or virtuals name is among them, except at STUB_DEOPTIMIZE, which needs none. */
     uint32_t root_count;
     Location *roots;
 } Site;

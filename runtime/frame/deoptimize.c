@@ -2,28 +2,27 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "runtime/code/tier_policy.h"
 #include "runtime/frame/rematerialize.h"
 #include "runtime/frame/unwind.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
 
-static void log_deoptimization(const Code *code, const Method *method, uint32_t bci, const char *cause,
-                               bool retires)
+static void log_deoptimization(const Code *code, const Method *method, uint32_t bci, const char *cause)
 {
     if (!log_enabled(LOG_DEOPTIMIZATION, LOG_INFO))
         return;
     OWNED char *holder = class_external_name(code->method->holder);
     OWNED char *inner_holder = class_external_name(method->holder);
-    log_line(LOG_DEOPTIMIZATION, LOG_INFO, "cid=%u level=%d%s %s.%s%s at %s.%s@%u %s%s", code->id, code->tier,
+    log_line(LOG_DEOPTIMIZATION, LOG_INFO, "cid=%u level=%d%s %s.%s%s at %s.%s@%u %s", code->id, code->tier,
              code->osr_bci == NOT_OSR ? "" : " osr", holder, code->method->name->text,
-             code->method->descriptor->text, inner_holder, method->name->text, bci, cause,
-             retires ? " make_not_entrant" : "");
+             code->method->descriptor->text, inner_holder, method->name->text, bci, cause);
 }
 
-static void log_at_innermost(const CompiledFrame *frame, const Site *site, const char *cause, bool retires)
+static void log_at_innermost(const CompiledFrame *frame, const Site *site, const char *cause)
 {
     const Scope *scope = &site->scopes[site->scope_count - 1];
-    log_deoptimization(frame->code, scope->method, scope->bci, cause, retires);
+    log_deoptimization(frame->code, scope->method, scope->bci, cause);
 }
 
 /* One block holds them all, and the interpreter frees it. */
@@ -62,8 +61,8 @@ static ResumedFrames *read_frames(Thread *thread, const Rematerialized *state)
 }
 
 /* `result` is the call's, and of the site's type, unless an exception is pending. */
-static bool deoptimize(Thread *thread, Arena *arena, const CompiledFrame *frame, const Site *site,
-                       Slot result, Transfer *transfer)
+static bool deoptimize(Thread *thread, const CompiledFrame *frame, Site *site, Slot result,
+                       Transfer *transfer)
 {
     REQUIRE(site->scope_count > 0);
     HANDLE_SCOPE(thread);
@@ -74,7 +73,7 @@ static bool deoptimize(Thread *thread, Arena *arena, const CompiledFrame *frame,
     CompiledActivation *activation = (CompiledActivation *)thread->activation;
     activation->exit = frame->callee;
 
-    Rematerialized state = {frame, site, ARENA_ARRAY(arena, Handle, site->virtual_count)};
+    Rematerialized state = {frame, site, NULL};
     if (!rematerialize(thread, &state))
         return false;
     ResumedFrames *resumed = read_frames(thread, &state);
@@ -89,11 +88,10 @@ static bool deoptimize(Thread *thread, Arena *arena, const CompiledFrame *frame,
     return true;
 }
 
-static Transfer deoptimize_or_pop(Thread *thread, Arena *arena, const CompiledFrame *frame, const Site *site,
-                                  Slot result)
+static Transfer deoptimize_or_pop(Thread *thread, const CompiledFrame *frame, Site *site, Slot result)
 {
     Transfer transfer;
-    if (deoptimize(thread, arena, frame, site, result, &transfer))
+    if (deoptimize(thread, frame, site, result, &transfer))
         return transfer;
     unwind_frame(thread, frame);
     return unwind_compiled(thread, compiled_link(frame));
@@ -103,36 +101,35 @@ Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
 {
     SCRATCH_ARENA(arena);
     CompiledFrame frame = compiled_frame_above(thread, stub);
-    const Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
+    Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
     if (site->failure_method) {
         profile_note_failure(site->failure_method, site->failure_bci, site->failure);
-        log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure],
-                           !site->keeps_code);
+        log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure]);
     } else {
-        log_at_innermost(&frame, site, "on request", !site->keeps_code);
+        log_at_innermost(&frame, site, site->keeps_code ? "expected" : failure_names[site->failure]);
     }
     if (!site->keeps_code)
-        code_retire(frame.code);
-    return deoptimize_or_pop(thread, &arena, &frame, site, (Slot){0});
+        tier_policy.lost_bet(frame.code);
+    return deoptimize_or_pop(thread, &frame, site, (Slot){0});
 }
 
 Transfer deoptimize_at_return(Thread *thread, FrameLink *stub)
 {
     SCRATCH_ARENA(arena);
     CompiledFrame frame = compiled_frame_above(thread, stub);
-    const Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
-    log_at_innermost(&frame, site, "invalid code", false);
-    return deoptimize_or_pop(thread, &arena, &frame, site, stub_saved_result(stub, site->result_type));
+    Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
+    log_at_innermost(&frame, site, "invalid code");
+    return deoptimize_or_pop(thread, &frame, site, stub_saved_result(stub, site->result_type));
 }
 
 /* Code that left a handler out bet that no exception would come. The interpreter notes that one has. */
 bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transfer *transfer)
 {
     SCRATCH_ARENA(arena);
-    const Site *site = site_table_decode(&arena, &frame->code->sites, frame->site);
+    Site *site = site_table_decode(&arena, &frame->code->sites, frame->site);
     bool is_invalid = frame->code->state == CODE_INVALID;
-    log_at_innermost(frame, site, is_invalid ? "invalid code" : failure_names[FAILURE_EXCEPTION],
-                     !is_invalid);
-    code_retire(frame->code);
-    return deoptimize(thread, &arena, frame, site, (Slot){0}, transfer);
+    log_at_innermost(frame, site, is_invalid ? "invalid code" : failure_names[FAILURE_EXCEPTION]);
+    if (!is_invalid)
+        tier_policy.lost_bet(frame->code);
+    return deoptimize(thread, frame, site, (Slot){0}, transfer);
 }

@@ -1,6 +1,6 @@
 /* runtime/frame/deoptimize.h: turning a compiled frame into the interpreted ones that it stands for.
  *
- * The frame stays on the stack, with its roots, while the objects that it never allocated are made. From
+ * The frame stays on the stack while the objects that it never allocated are made. From
  * there to the interpreter's first instruction there is no safepoint. If there is no room for them, the frame
  * is popped with an OutOfMemoryError, whatever handlers it has.
  */

@@ -25,7 +25,7 @@ static const BoxCache box_caches[] = {
 Slot rematerialize_read(const Rematerialized *state, Location location)
 {
     if (location.kind == LOCATION_VIRTUAL)
-        return (Slot){.object = handle_get(state->objects[location.value])};
+        return (Slot){.object = state->objects[location.value]};
     return compiled_read(state->frame, location);
 }
 
@@ -100,17 +100,46 @@ static Object *make(Thread *thread, const Rematerialized *state, const VirtualOb
     return allocate_instance(thread, virtual->class);
 }
 
-bool rematerialize(Thread *thread, const Rematerialized *state)
+static void hold_reference(Thread *thread, const Rematerialized *state, Location *location)
+{
+    bool is_in_frame = location->kind >= LOCATION_FRAME && location->kind <= LOCATION_REGISTER;
+    if (!is_in_frame || !location->is_reference)
+        return;
+    Handle handle = handle_new(thread, compiled_read(state->frame, *location).object);
+    *location = (Location){LOCATION_VIRTUAL, true, handle.root - state->objects};
+}
+
+static void hold_references(Thread *thread, const Rematerialized *state)
 {
     const Site *site = state->site;
+    for (Scope *scope = site->scopes; scope < site->scopes + site->scope_count; scope++) {
+        for (uint32_t i = 0; i < scope->value_count; i++)
+            hold_reference(thread, state, &scope->values[i].location);
+        for (uint32_t i = 0; i < scope->lock_count; i++)
+            hold_reference(thread, state, &scope->locks[i]);
+    }
+    for (VirtualObject *virtual = site->virtuals; virtual < site->virtuals + site->virtual_count; virtual++)
+        for (uint32_t i = 0; i < virtual->field_count; i++)
+            hold_reference(thread, state, &virtual->fields[i].location);
+}
+
+bool rematerialize(Thread *thread, Rematerialized *state)
+{
+    const Site *site = state->site;
+    if (site->virtual_count == 0)
+        return true;
+    state->objects = thread->handles.top;
+    for (uint32_t i = 0; i < site->virtual_count; i++)
+        handle_new(thread, NULL);
+    hold_references(thread, state);
     for (uint32_t i = 0; i < site->virtual_count; i++) {
         Object *object = make(thread, state, &site->virtuals[i]);
         if (!object)
             return false;
-        state->objects[i] = handle_new(thread, object);
+        state->objects[i] = object;
     }
     for (uint32_t i = 0; i < site->virtual_count; i++)
         if (!site->virtuals[i].is_box)
-            fill(thread, state, &site->virtuals[i], handle_get(state->objects[i]));
+            fill(thread, state, &site->virtuals[i], state->objects[i]);
     return true;
 }

@@ -4,12 +4,13 @@
 
 typedef struct Rematerialized {
     const CompiledFrame *frame; /* on the current thread's stack */
-    const Site *site;
-    Handle *objects; /* one for each of the site's virtuals */
+    Site *site;
+    Object **objects; /* adjacent handles: the site's virtuals, then the other references that it names */
 } Rematerialized;
 
-/* Allocates and fills in `objects`, with handles of the caller's scope. */
-bool rematerialize(Thread *thread, const Rematerialized *state);
+/* Sets `objects`, in the caller's handle scope. Before it allocates, it copies the site's references to
+ * handles and changes their locations to say so: at a guard they need not be roots. */
+bool rematerialize(Thread *thread, Rematerialized *state);
 
 /* The value at any location, once that is done. Never reaches a safepoint. */
 Slot rematerialize_read(const Rematerialized *state, Location location);

@@ -6,12 +6,6 @@
 
 static const void *stubs[STUB_COUNT];
 
-static bool is_within_reach(uintptr_t target)
-{
-    uintptr_t start = (uintptr_t)code_cache.start;
-    return MAX(target, start + code_cache.size) - MIN(target, start) < INT32_MAX;
-}
-
 static const void *new_veneer(uintptr_t target)
 {
     static const uint8_t jump_through_next_word[] = {0xff, 0x25, 0, 0, 0, 0};
@@ -24,7 +18,7 @@ static const void *new_veneer(uintptr_t target)
 
 void stub_define(Stub stub, void (*code)(void))
 {
-    stubs[stub] = is_within_reach((uintptr_t)code) ? (const void *)code : new_veneer((uintptr_t)code);
+    stubs[stub] = cache_reaches((const void *)code) ? (const void *)code : new_veneer((uintptr_t)code);
 }
 
 const void *stub_address(Stub stub)

@@ -1,0 +1,278 @@
+/* The allocator between blocks: where values are as a block begins, and the moves that put them there. */
+#include "jit/ir/cfg.h"
+#include "jit/quick/allocator.h"
+
+/* A loop keeps this many registers of each kind for the values that it computes. */
+enum { SPARE_REGISTERS = 3 };
+
+/* A loop that makes a call in more than this share of its rounds starts with nothing but phis in registers.
+ */
+#define CALLING_SHARE 0.4F
+
+static bool is_same_place(Operand a, Operand b)
+{
+    return a.kind == b.kind && a.base == b.base && a.value == b.value;
+}
+
+void allocator_add_move(Allocator *allocator, Operand to, const Node *node)
+{
+    Move move = {to, node_is(node, IS_FLOATING) ? immediate(0) : allocator_use_in_place(allocator, node),
+                 node};
+    if (!is_same_place(move.to, move.from))
+        ARENA_PUSH(allocator->schedule->graph->arena, allocator->moves, move);
+}
+
+static bool is_still_read(const Allocator *allocator, Operand place)
+{
+    VECTOR_EACH (move, allocator->moves)
+        if (is_same_place(move->from, place))
+            return true;
+    return false;
+}
+
+/* Returns whether it made any. */
+static bool make_free_moves(Allocator *allocator)
+{
+    uint32_t count = allocator->moves.count;
+    for (uint32_t i = count; i--;) {
+        Move move = allocator->moves.at[i];
+        if (is_still_read(allocator, move.to))
+            continue;
+        if (move.from.kind == OPERAND_IMMEDIATE)
+            machine_move_constant(allocator->machine, move.to, move.node);
+        else
+            machine_move(allocator->machine, move.node->type, move.to, move.from);
+        Move last = VECTOR_POP(allocator->moves);
+        allocator->moves.at[i] = last;
+    }
+    return allocator->moves.count < count;
+}
+
+/* All that are left form cycles. Setting one value aside frees the moves of its own. */
+static void break_cycle(Allocator *allocator, bool scratch_is_taken)
+{
+    Move first = allocator->moves.at[0];
+    Operand aside =
+        in_register(scratch_is_taken || type_is_float(first.node->type) ? FLOAT_SCRATCH : SCRATCH);
+    machine_move(allocator->machine, first.node->type, aside, first.from);
+    allocator->moves.at[0].from = aside;
+}
+
+void allocator_make_moves(Allocator *allocator)
+{
+    bool scratch_is_taken = false;
+    VECTOR_EACH (move, allocator->moves)
+        scratch_is_taken |= is_in_register(move->to, SCRATCH) ||
+                            (move->to.kind != OPERAND_REGISTER && move->from.kind != OPERAND_REGISTER);
+    while (allocator->moves.count)
+        if (!make_free_moves(allocator))
+            break_cycle(allocator, scratch_is_taken);
+}
+
+static Placement *copy_of_now(const Allocator *allocator)
+{
+    Arena *arena = allocator->schedule->graph->arena;
+    Placement *copy = arena_copy(arena, &allocator->now, sizeof *copy);
+    copy->spilled.words = arena_copy(arena, copy->spilled.words, copy->spilled.word_count * sizeof(uint64_t));
+    return copy;
+}
+
+static void keep_only(Placement *placement, Bitset live)
+{
+    EACH_REGISTER(reg, placement->occupied)
+    if (!bitset_has(live, placement->holders[reg]->number))
+        placement->occupied &= ~REGISTER_BIT(reg);
+    for (uint32_t i = 0; i < live.word_count; i++)
+        placement->spilled.words[i] &= live.words[i];
+}
+
+static void place(Placement *placement, Value *value, RegisterSet choices)
+{
+    Register reg = allocator_prefer(value, choices);
+    placement->holders[reg] = value;
+    placement->occupied |= REGISTER_BIT(reg);
+}
+
+static RegisterSet empty_for(const Placement *placement, const Value *value)
+{
+    return registers_for(value->node->type) & ~placement->occupied;
+}
+
+/* A phi takes the register of its input if that dies, and else any that is empty. */
+static void place_phis(Allocator *allocator, Placement *entry, const Block *block, uint32_t edge)
+{
+    EACH_PHI (phi, block) {
+        Value *value = value_of(allocator->schedule, phi);
+        const Value *input = value_of(allocator->schedule, phi->inputs[edge]);
+        bool inherits = input && input->reg != NO_REGISTER && !(entry->occupied & REGISTER_BIT(input->reg));
+        if (inherits)
+            place(entry, value, REGISTER_BIT(input->reg));
+        else
+            bitset_add(entry->spilled, value->number);
+    }
+    EACH_PHI (phi, block) {
+        Value *value = value_of(allocator->schedule, phi);
+        if (bitset_has(entry->spilled, value->number) && value->next_use &&
+            __builtin_popcount(empty_for(entry, value)) > 1) {
+            place(entry, value, empty_for(entry, value));
+            bitset_remove(entry->spilled, value->number);
+        }
+    }
+    EACH_REGISTER(reg, entry->occupied)
+    entry->holders[reg]->hint = (Register)reg;
+}
+
+/* A value in a register counts as spilled too only if that costs the other predecessors no store. */
+static void settle_merge(const Allocator *allocator, Placement *entry, const Block *block)
+{
+    const Placement *fork = allocator->exits[block->dominator->order];
+    EACH_REGISTER(reg, fork ? entry->occupied : 0)
+    if (!bitset_has(fork->spilled, entry->holders[reg]->number))
+        bitset_remove(entry->spilled, entry->holders[reg]->number);
+}
+
+/* How many calls that lose the registers the loop makes in each round, outside its cold blocks. */
+static float calls_per_round(const Schedule *schedule, const Loop *loop)
+{
+    float calls = 0;
+    VECTOR_EACH (block, loop->blocks) {
+        const BlockPlan *plan = plan_of(schedule, *block);
+        if (plan->is_cold != plan_of(schedule, loop->header)->is_cold)
+            continue;
+        for (uint32_t i = plan->first; i < plan->end; i++)
+            if (is_call(schedule->steps[i].node) && schedule->steps[i].node->op != IR_CALL_LEAF)
+                calls += (*block)->frequency;
+    }
+    return calls > 0 ? calls / loop->header->frequency : 0;
+}
+
+static bool is_used_in(const Value *value, Span loop)
+{
+    const Use *use = value->next_use;
+    while (use && use->position < loop.start)
+        use = use->next;
+    return use && use->position <= loop.end;
+}
+
+static bool has_spare(const Placement *placement, const Value *value)
+{
+    return __builtin_popcount(empty_for(placement, value)) > SPARE_REGISTERS;
+}
+
+/* Stores and loads that the loop would make in every round are made before it. */
+static void settle_loop(Allocator *allocator, Placement *entry, const Loop *loop, uint32_t edge)
+{
+    const Schedule *schedule = allocator->schedule;
+    Span span = span_of_loop(schedule, loop);
+    float calls = calls_per_round(schedule, loop);
+    EACH_REGISTER(reg, entry->occupied)
+    {
+        if (calls > CALLING_SHARE || !is_used_in(entry->holders[reg], span)) {
+            bitset_add(entry->spilled, entry->holders[reg]->number);
+            entry->occupied &= ~REGISTER_BIT(reg);
+        }
+    }
+    RegisterSet invariants = entry->occupied;
+    place_phis(allocator, entry, loop->header, edge);
+    if (calls > CALLING_SHARE)
+        return;
+    RegisterSet placed_before = entry->occupied;
+    Bitset live = plan_of(schedule, loop->header)->live_in;
+    BITSET_EACH (number, live) {
+        Value *value = schedule->numbered.at[number];
+        bool is_placed = value->reg != NO_REGISTER && (invariants & REGISTER_BIT(value->reg));
+        if (!is_placed && is_used_in(value, span) && has_spare(entry, value))
+            place(entry, value, empty_for(entry, value));
+    }
+    EACH_REGISTER(reg, invariants)
+    if (calls > 0 || loop->has_children || !has_spare(entry, entry->holders[reg]))
+        bitset_add(entry->spilled, entry->holders[reg]->number);
+    EACH_REGISTER(reg, entry->occupied & ~placed_before)
+    entry->holders[reg]->hint = (Register)reg;
+}
+
+static Placement *decide_entry(Allocator *allocator, const Block *block, uint32_t edge)
+{
+    Placement *entry = copy_of_now(allocator);
+    keep_only(entry, plan_of(allocator->schedule, block)->live_in);
+    if (block_is_loop_header(block)) {
+        settle_loop(allocator, entry, block->loop, edge);
+    } else {
+        settle_merge(allocator, entry, block);
+        place_phis(allocator, entry, block, edge);
+    }
+    return entry;
+}
+
+static bool is_phi_of(const Value *value, const Block *block)
+{
+    return value->node->op == IR_PHI && value->node->block == block;
+}
+
+void allocator_leave_for(Allocator *allocator, const Block *successor)
+{
+    uint32_t edge = block_predecessor_index(successor, allocator->block);
+    Placement **decided = &allocator->entries[successor->order];
+    if (!*decided)
+        *decided = decide_entry(allocator, successor, edge);
+    const Placement *entry = *decided;
+
+    Bitset live = plan_of(allocator->schedule, successor)->live_in;
+    for (uint32_t i = 0; i < live.word_count; i++)
+        for (uint64_t missing = entry->spilled.words[i] & live.words[i] & ~allocator->now.spilled.words[i];
+             missing; missing &= missing - 1)
+            allocator_spill(allocator,
+                            allocator->schedule->numbered.at[i * 64 + (uint32_t)__builtin_ctzll(missing)]);
+    EACH_PHI (phi, successor) {
+        Value *value = value_of(allocator->schedule, phi);
+        if (bitset_has(entry->spilled, value->number))
+            allocator_add_move(allocator, allocator_slot(allocator, value), phi->inputs[edge]);
+    }
+    EACH_REGISTER(reg, entry->occupied)
+    {
+        const Node *node = entry->holders[reg]->node;
+        allocator_add_move(allocator, in_register((Register)reg),
+                           is_phi_of(entry->holders[reg], successor) ? node->inputs[edge] : node);
+    }
+    allocator_make_moves(allocator);
+}
+
+void allocator_end_block(Allocator *allocator)
+{
+    if (allocator->block->successors.count && allocator->block->last->op != IR_GOTO)
+        allocator->exits[allocator->block->order] = copy_of_now(allocator);
+}
+
+static void restore(Allocator *allocator, const Placement *placement)
+{
+    EACH_REGISTER(reg, allocator->now.occupied)
+    allocator_vacate(allocator, (Register)reg);
+    EACH_REGISTER(reg, placement->occupied)
+    allocator_assign(allocator, placement->holders[reg], (Register)reg);
+    bitset_assign(allocator->now.spilled, placement->spilled);
+}
+
+static void note_last_use(Value *value, uint32_t position, void *)
+{
+    value->last_use = position;
+}
+
+void allocator_begin_block(Allocator *allocator, const Block *block)
+{
+    const Schedule *schedule = allocator->schedule;
+    const BlockPlan *plan = plan_of(schedule, block);
+    if (allocator->entries[block->order]) {
+        restore(allocator, allocator->entries[block->order]);
+    } else if (block != schedule->graph->entry) {
+        REQUIRE(block->predecessors.count == 1);
+        restore(allocator, allocator->exits[block->predecessors.at[0]->order]);
+        EACH_REGISTER(reg, allocator->now.occupied)
+        if (!bitset_has(plan->live_in, allocator->now.holders[reg]->number))
+            allocator_vacate(allocator, (Register)reg);
+        keep_only(&allocator->now, plan->live_in);
+    }
+    allocator->block = block;
+    allocator->live_out = plan->live_out;
+    for (uint32_t i = plan->first; i < plan->end; i++)
+        step_each_use(schedule, i, note_last_use, NULL);
+}

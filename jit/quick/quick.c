@@ -1,0 +1,61 @@
+#include "jit/quick/quick.h"
+
+#include "jit/quick/x86_64/emitter.h"
+
+/* The live sets take a bit for each value in each block. */
+enum : uint64_t { MOST_LIVE_BITS = (uint64_t)1 << 28 };
+
+static CodeContents describe(const Emitter *emitter, Label objects)
+{
+    const Assembler *assembler = emitter->assembler;
+    Site *sites = ARENA_ARRAY(emitter->graph->arena, Site, emitter->sites.count);
+    for (uint32_t i = 0; i < emitter->sites.count; i++) {
+        const PendingSite *pending = &emitter->sites.at[i];
+        sites[i] = pending->site;
+        sites[i].return_offset = assembler_offset(assembler, pending->returns);
+        sites[i].landing_offset = pending->landing ? assembler_target_offset(assembler, pending->landing) : 0;
+    }
+    FaultSite *faults = ARENA_ARRAY(emitter->graph->arena, FaultSite, emitter->faults.count);
+    for (uint32_t i = 0; i < emitter->faults.count; i++)
+        faults[i] = (FaultSite){assembler_offset(assembler, emitter->faults.at[i].access),
+                                assembler_offset(assembler, emitter->faults.at[i].exit)};
+    return (CodeContents){.objects_offset = assembler_offset(assembler, objects),
+                          .site_count = emitter->sites.count,
+                          .sites = sites,
+                          .fault_count = emitter->faults.count,
+                          .faults = faults};
+}
+
+Product quick_compile(Compilation *compilation)
+{
+    Graph *graph = compilation->graph;
+    Schedule schedule = {.graph = graph};
+    schedule_select(&schedule);
+    if ((uint64_t)schedule.numbered.count * graph->blocks.count > MOST_LIVE_BITS) {
+        compilation->failure = "too large for the quick back end";
+        return (Product){0};
+    }
+    schedule_analyse(&schedule);
+
+    Machine machine = {.assembler.arena = graph->arena,
+                       .objects = ARENA_ARRAY(graph->arena, Label, compilation->objects.count),
+                       .literal_labels.arena = graph->arena};
+    Allocator allocator = allocator_new(&schedule, &machine);
+    Emitter emitter = {.graph = graph,
+                       .schedule = &schedule,
+                       .machine = &machine,
+                       .assembler = &machine.assembler,
+                       .allocator = &allocator,
+                       .parameters.op = IR_CALL};
+    Label objects = emit_method(&emitter, &schedule);
+
+    uint32_t size = assembler_lay_out(&machine.assembler);
+    Code *code =
+        code_new(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, size);
+    if (!code) {
+        compilation->failure = "the code cache is full";
+        return (Product){0};
+    }
+    assembler_copy(&machine.assembler, code->start);
+    return (Product){code, describe(&emitter, objects)};
+}

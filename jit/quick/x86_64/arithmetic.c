@@ -1,0 +1,272 @@
+#include "jit/quick/x86_64/emitter.h"
+
+Alu emit_alu_of(IrOp op)
+{
+    static const Alu alus[] = {[IR_ADD] = ALU_ADD,
+                               [IR_SUBTRACT] = ALU_SUB,
+                               [IR_AND] = ALU_AND,
+                               [IR_OR] = ALU_OR,
+                               [IR_XOR] = ALU_XOR};
+    return alus[op];
+}
+
+typedef struct Pair {
+    const Node *left, *right;
+} Pair;
+
+/* The left operand is overwritten, so it had better be one that dies. */
+static Pair ordered_inputs(const Emitter *emitter, const Node *node)
+{
+    const Node *x = node->inputs[0], *y = node->inputs[1];
+    bool swaps = node_is(node, IS_COMMUTATIVE) && !allocator_can_overwrite(emitter->allocator, x) &&
+                 (allocator_can_overwrite(emitter->allocator, y) ||
+                  (x->op == IR_CONSTANT && !is_folded(emitter->schedule, y)));
+    return swaps ? (Pair){y, x} : (Pair){x, y};
+}
+
+static void emit_float_binary(Emitter *emitter, const Node *node)
+{
+    static const Encoding encodings[] = {
+        [IR_ADD] = SSE_ADD, [IR_SUBTRACT] = SSE_SUB, [IR_MULTIPLY] = SSE_MUL, [IR_DIVIDE] = SSE_DIV};
+    Pair inputs = ordered_inputs(emitter, node);
+    Operand right = emit_operand(emitter, inputs.right);
+    Register result = allocator_define_from(emitter->allocator, node, inputs.left);
+    assemble(emitter->assembler, precision_of(node->type) | encodings[node->op], result, right);
+}
+
+static void emit_lea(Emitter *emitter, const Node *node, Operand address)
+{
+    assemble(emitter->assembler, width_of(node->type) | X86_LEA, allocator_define(emitter->allocator, node),
+             address);
+}
+
+static void emit_scaled_sum(Emitter *emitter, const Node *node, const Node *base, const Node *shift)
+{
+    Operand address = memory_indexed(NO_REGISTER, allocator_use(emitter->allocator, shift->inputs[0]),
+                                     (unsigned)shift->inputs[1]->bits, 0);
+    if (fits_immediate(base))
+        address.value = (int32_t)base->bits;
+    else
+        address.base = allocator_use(emitter->allocator, base);
+    emit_lea(emitter, node, address);
+}
+
+/* A sum needs no copy of an operand that lives on. */
+static bool try_sum_by_lea(Emitter *emitter, const Node *node, const Node *left, Operand right)
+{
+    const Value *value = value_of(emitter->schedule, left);
+    if (!value || value->reg == NO_REGISTER || right.kind > OPERAND_IMMEDIATE ||
+        allocator_can_overwrite(emitter->allocator, left))
+        return false;
+    emit_lea(emitter, node,
+             memory_indexed(allocator_use(emitter->allocator, left), right.base, 0, right.value));
+    return true;
+}
+
+static void emit_multiply_by_immediate(Emitter *emitter, const Node *node, const Node *left, int32_t factor)
+{
+    Register source = allocator_use(emitter->allocator, left);
+    if (factor == 3 || factor == 5 || factor == 9) {
+        emit_lea(emitter, node,
+                 memory_indexed(source, source, (unsigned)__builtin_ctz((unsigned)factor - 1), 0));
+        return;
+    }
+    Register result = allocator_define(emitter->allocator, node);
+    assemble_with_immediate(emitter->assembler, width_of(node->type) | X86_IMUL_IMMEDIATE, result,
+                            in_register(source), factor, 4);
+}
+
+void emit_binary(Emitter *emitter, const Node *node)
+{
+    if (type_is_float(node->type)) {
+        emit_float_binary(emitter, node);
+        return;
+    }
+    Pair inputs = ordered_inputs(emitter, node);
+    if (inputs.right->op == IR_SHIFT_LEFT && is_folded(emitter->schedule, inputs.right)) {
+        emit_scaled_sum(emitter, node, inputs.left, inputs.right);
+        return;
+    }
+    Operand right = emit_operand_or_immediate(emitter, inputs.right);
+    if (node->op == IR_MULTIPLY && right.kind == OPERAND_IMMEDIATE)
+        emit_multiply_by_immediate(emitter, node, inputs.left, right.value);
+    else if (node->op == IR_MULTIPLY)
+        assemble(emitter->assembler, width_of(node->type) | X86_IMUL,
+                 allocator_define_from(emitter->allocator, node, inputs.left), right);
+    else if (node->op != IR_ADD || !try_sum_by_lea(emitter, node, inputs.left, right))
+        assemble_alu(emitter->assembler, emit_alu_of(node->op), width_of(node->type),
+                     in_register(allocator_define_from(emitter->allocator, node, inputs.left)), right);
+}
+
+/* Puts the first input in rax, empties rdx, and returns the second. */
+static Operand prepare_double_width(Emitter *emitter, const Node *node)
+{
+    allocator_reserve(emitter->allocator, REGISTER_BIT(RAX) | REGISTER_BIT(RDX));
+    allocator_copy(emitter->allocator, RAX, node->inputs[0]);
+    return emit_operand(emitter, node->inputs[1]);
+}
+
+void emit_divide(Emitter *emitter, const Node *node)
+{
+    if (type_is_float(node->type)) {
+        emit_float_binary(emitter, node);
+        return;
+    }
+    enum { CQO = X86_CDQ << 8 | 0x48 };
+    Operand divisor = prepare_double_width(emitter, node);
+    assemble_bytes(emitter->assembler, node->type == IR_I64 ? CQO : X86_CDQ, node->type == IR_I64 ? 2 : 1);
+    assemble(emitter->assembler, width_of(node->type) | X86_UNARY, UNARY_IDIV, divisor);
+    allocator_define_in(emitter->allocator, node, node->op == IR_DIVIDE ? RAX : RDX);
+}
+
+void emit_multiply_high(Emitter *emitter, const Node *node)
+{
+    assemble(emitter->assembler, WIDE | X86_UNARY, UNARY_IMUL, prepare_double_width(emitter, node));
+    allocator_define_in(emitter->allocator, node, RDX);
+}
+
+void emit_shift(Emitter *emitter, const Node *node)
+{
+    static const struct {
+        unsigned operation;
+        Encoding with_bmi2;
+    } shifts[] = {[IR_SHIFT_LEFT] = {SHIFT_SHL, VEX_SHLX},
+                  [IR_SHIFT_RIGHT] = {SHIFT_SAR, VEX_SARX},
+                  [IR_SHIFT_RIGHT_UNSIGNED] = {SHIFT_SHR, VEX_SHRX},
+                  [IR_ROTATE_LEFT] = {SHIFT_ROL, 0}};
+    Allocator *allocator = emitter->allocator;
+    const Node *value = node->inputs[0], *count = node->inputs[1];
+    Encoding width = width_of(node->type);
+    if (count->op == IR_CONSTANT) {
+        Register result = allocator_define_from(allocator, node, value);
+        assemble_with_immediate(emitter->assembler, width | X86_SHIFT_IMMEDIATE, shifts[node->op].operation,
+                                in_register(result), (int32_t)count->bits, 1);
+    } else if (shifts[node->op].with_bmi2 && __builtin_cpu_supports("bmi2")) {
+        Operand source = emit_operand(emitter, value);
+        Register by = allocator_use(allocator, count);
+        assemble_vex(emitter->assembler, width | shifts[node->op].with_bmi2,
+                     allocator_define(allocator, node), by, source);
+    } else {
+        allocator_reserve(allocator, REGISTER_BIT(RCX));
+        allocator_copy(allocator, RCX, count);
+        assemble(emitter->assembler, width | X86_SHIFT_BY_CL, shifts[node->op].operation,
+                 in_register(allocator_define_from(allocator, node, value)));
+    }
+}
+
+void emit_minimum_or_maximum(Emitter *emitter, const Node *node)
+{
+    Pair inputs = ordered_inputs(emitter, node);
+    Operand right = emit_operand(emitter, inputs.right);
+    Register result = allocator_define_from(emitter->allocator, node, inputs.left);
+    assemble_alu(emitter->assembler, ALU_CMP, width_of(node->type), in_register(result), right);
+    assemble(emitter->assembler,
+             width_of(node->type) | X86_CMOV | (node->op == IR_MIN ? IF_GREATER : IF_LESS), result, right);
+}
+
+static void emit_from_operand(Emitter *emitter, const Node *node, Encoding encoding)
+{
+    Operand source = emit_operand(emitter, node->inputs[0]);
+    assemble(emitter->assembler, encoding, allocator_define(emitter->allocator, node), source);
+}
+
+void emit_unary(Emitter *emitter, const Node *node)
+{
+    static const Encoding encodings[] = {
+        [IR_BIT_COUNT] = X86_POPCNT,         [IR_LEADING_ZEROS] = X86_LZCNT,
+        [IR_TRAILING_ZEROS] = X86_TZCNT,     [IR_EXTEND_BYTE] = X86_MOVSX_BYTE,
+        [IR_EXTEND_SHORT] = X86_MOVSX_SHORT, [IR_ZERO_EXTEND] = X86_MOV};
+    if (node->op == IR_BYTE_SWAP)
+        assemble_byte_swap(emitter->assembler, width_of(node->type),
+                           allocator_define_from(emitter->allocator, node, node->inputs[0]));
+    else
+        emit_from_operand(emitter, node, width_of(node->inputs[0]->type) | encodings[node->op]);
+}
+
+void emit_float_sign(Emitter *emitter, const Node *node)
+{
+    uint64_t sign = (uint64_t)1 << (node->type == IR_F32 ? 31 : 63);
+    Register result = allocator_define_from(emitter->allocator, node, node->inputs[0]);
+    Operand mask = in_register(FLOAT_SCRATCH);
+    machine_move(emitter->machine, node->type, mask,
+                 machine_literal(emitter->machine, node->op == IR_ABS ? sign - 1 : sign));
+    assemble(emitter->assembler, node->op == IR_ABS ? X86_ANDPS : X86_XORPS, result, mask);
+}
+
+/* These keep the upper part of their result's register, so working in place waits for nothing else. */
+void emit_float_function(Emitter *emitter, const Node *node)
+{
+    enum { NEAREST = 8, DOWN = 9, UP = 10 };
+    Register result = allocator_define_from(emitter->allocator, node, node->inputs[0]);
+    if (node->op == IR_SQRT) {
+        assemble(emitter->assembler, precision_of(node->type) | SSE_SQRT, result, in_register(result));
+        return;
+    }
+    int32_t mode = node->op == IR_RINT ? NEAREST : node->op == IR_FLOOR ? DOWN : UP;
+    assemble_with_immediate(emitter->assembler, node->type == IR_F32 ? X86_ROUNDSS : X86_ROUNDSD, result,
+                            in_register(result), mode, 1);
+}
+
+void emit_fma(Emitter *emitter, const Node *node)
+{
+    Register first = allocator_use(emitter->allocator, node->inputs[0]);
+    Operand second = emit_operand(emitter, node->inputs[1]);
+    Register result = allocator_define_from(emitter->allocator, node, node->inputs[2]);
+    assemble_vex(emitter->assembler, width_of(node->type) | VEX_FMADD231, result, first, second);
+}
+
+/* The instruction gives the least integer for all that it cannot convert, and only that overflows when one
+ * is taken from it. */
+static void emit_truncation(Emitter *emitter, const Node *node)
+{
+    Assembler *assembler = emitter->assembler;
+    IrType from = node->inputs[0]->type;
+    Encoding width = width_of(node->type);
+    Register source = allocator_use(emitter->allocator, node->inputs[0]);
+    Operand result = in_register(allocator_define(emitter->allocator, node));
+    Label done = assembler_label(assembler);
+    assemble(assembler, width | precision_of(from) | SSE_TRUNCATE, result.base, in_register(source));
+    assemble_alu(assembler, ALU_CMP, width, result, immediate(1));
+    assemble_jump(assembler, IF_NO_OVERFLOW, done);
+
+    assemble(assembler, X86_XORPS, FLOAT_SCRATCH, in_register(FLOAT_SCRATCH));
+    assemble(assembler, (from == IR_F64 ? PREFIX_66 : 0) | X86_UCOMISS, FLOAT_SCRATCH, in_register(source));
+    assemble_jump(assembler, IF_ABOVE, done);
+    assemble(assembler, width | X86_UNARY, UNARY_NOT, result);
+    assemble_jump(assembler, IF_NO_PARITY, done);
+    assemble_alu(assembler, ALU_XOR, 0, result, result);
+    assembler_bind(assembler, done);
+}
+
+void emit_convert(Emitter *emitter, const Node *node)
+{
+    const Node *input = node->inputs[0];
+    if (input->type == node->type) {
+        emit_copy(emitter, node);
+    } else if (type_is_integer(node->type) && type_is_integer(input->type)) {
+        emit_from_operand(emitter, node, node->type == IR_I64 ? X86_MOVSXD : X86_MOV);
+    } else if (type_is_integer(node->type)) {
+        emit_truncation(emitter, node);
+    } else if (type_is_float(input->type)) {
+        Register result = allocator_define_from(emitter->allocator, node, input);
+        assemble(emitter->assembler, precision_of(input->type) | SSE_RESIZE, result, in_register(result));
+    } else {
+        Operand source = emit_operand(emitter, input);
+        Register result = allocator_define(emitter->allocator, node);
+        assemble(emitter->assembler, X86_XORPS, result, in_register(result));
+        assemble(emitter->assembler, width_of(input->type) | precision_of(node->type) | SSE_FROM_INTEGER,
+                 result, source);
+    }
+}
+
+void emit_reinterpret(Emitter *emitter, const Node *node)
+{
+    Operand source = emit_operand(emitter, node->inputs[0]);
+    machine_move(emitter->machine, node->type, in_register(allocator_define(emitter->allocator, node)),
+                 source);
+}
+
+void emit_copy(Emitter *emitter, const Node *node)
+{
+    allocator_define_from(emitter->allocator, node, node->inputs[0]);
+}
