@@ -16,13 +16,13 @@
 
 void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
 
-#define ARENA_PUSH(arena, vector, ...)                                                              \
-    do {                                                                                            \
-        auto pushed_to = &(vector);                                                                 \
-        typeof(*pushed_to->at) pushed = __VA_ARGS__;                                                \
-        if (UNLIKELY(pushed_to->count == pushed_to->capacity))                                      \
-            pushed_to->at = vector_grow(arena, pushed_to->at, &pushed_to->capacity, sizeof pushed); \
-        pushed_to->at[pushed_to->count++] = pushed;                                                 \
+#define ARENA_PUSH(arena, vector, ...)                                                                       \
+    do {                                                                                                     \
+        auto pushed_to = &(vector);                                                                          \
+        typeof(*pushed_to->at) pushed = __VA_ARGS__;                                                         \
+        if (UNLIKELY(pushed_to->count == pushed_to->capacity))                                               \
+            pushed_to->at = vector_grow(arena, pushed_to->at, &pushed_to->capacity, sizeof(typeof(pushed))); \
+        pushed_to->at[pushed_to->count++] = pushed;                                                          \
     } while (0)
 
 #define VECTOR_PUSH(vector, ...) ARENA_PUSH(NULL, vector, __VA_ARGS__)

@@ -65,6 +65,13 @@ static const Symbol *source_of(const Class *class)
     return index ? constant_symbol(class->file, index) : NULL;
 }
 
+/* The stock JVM shows an interpreted frame that waits at a monitorenter as being at the next instruction. */
+static int line_of(const StackWalk *walk)
+{
+    bool is_entering = !walk->code && method_bytecode(walk->method)->bytes[walk->bci] == OP_MONITORENTER;
+    return method_line_number(walk->method, walk->bci + is_entering);
+}
+
 static void write_frame(FILE *out, const StackWalk *walk)
 {
     const Class *holder = walk->method->holder;
@@ -79,13 +86,20 @@ static void write_frame(FILE *out, const StackWalk *walk)
         fputs("Native Method)\n", out);
     else if (!source)
         fputs("Unknown Source)\n", out);
-    else if (method_line_number(walk->method, walk->bci) < 0)
+    else if (line_of(walk) < 0)
         fprintf(out, "%s)\n", source->text);
     else
-        fprintf(out, "%s:%d)\n", source->text, method_line_number(walk->method, walk->bci));
+        fprintf(out, "%s:%d)\n", source->text, line_of(walk));
 }
 
-static void write_obstacle(FILE *out, const Thread *target, const Method *newest)
+static bool is_within_wait(Thread *target)
+{
+    StackWalk walk = walk_start(target);
+    return target->awaited && walk_next(&walk) && walk.method->holder == known_classes[KNOWN_Object] &&
+           walk.method->name == SYMBOL("wait");
+}
+
+static void write_obstacle(FILE *out, Thread *target)
 {
     Obstacle obstacle = deadlock_obstacle(target);
     if (!obstacle.object)
@@ -94,7 +108,7 @@ static void write_obstacle(FILE *out, const Thread *target, const Method *newest
         write_object(out, "parking to wait for  ", obstacle.object);
     else if (java_thread_status(target) != STATUS_BLOCKED)
         write_object(out, "waiting on ", obstacle.object);
-    else if (newest->holder == known_classes[KNOWN_Object] && newest->name == SYMBOL("wait"))
+    else if (is_within_wait(target))
         write_object(out, "waiting to re-lock in wait() ", obstacle.object);
     else
         write_object(out, "waiting to lock ", obstacle.object);
@@ -106,7 +120,7 @@ static void write_frames(FILE *out, Thread *target)
     for (StackWalk walk = walk_start_with_locks(target); walk_next(&walk);) {
         write_frame(out, &walk);
         if (count == 0)
-            write_obstacle(out, target, walk.method);
+            write_obstacle(out, target);
         for (uint32_t i = walk.lock_count; i > 0; i--)
             write_object(out, "locked ", target->locks.base[walk.first_lock + i - 1]);
         if (++count == flags.MaxJavaStackTraceDepth)
@@ -114,7 +128,7 @@ static void write_frames(FILE *out, Thread *target)
     }
 }
 
-static void write_heading(FILE *out, const Thread *target)
+static void write_heading(FILE *out, Thread *target)
 {
     OWNED char *name = name_of(target);
     fprintf(out, "\"%s\" ", name);
@@ -122,10 +136,11 @@ static void write_heading(FILE *out, const Thread *target)
         fprintf(out, "#%" PRId64 " %sprio=%d ", KNOWN_FIELD(int64_t, target->object, Thread_tid),
                 target->is_daemon ? "daemon " : "", KNOWN_FIELD(int32_t, target->object, Thread_priority));
     const StatusWords *words = words_for(java_thread_status(target));
+    const char *activity = is_within_wait(target) ? words_for(STATUS_WAITING)->activity : words->activity;
     fprintf(out, "os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
             (double)thread_cpu_nanos(target) / NANOS_PER_MILLI,
             (double)(os_monotonic_nanos() - target->created_at) / NANOS_PER_SECOND, (uintptr_t)target,
-            target->system_id, words->activity, align_down((uintptr_t)target->activation, OS_PAGE_SIZE));
+            target->system_id, activity, align_down((uintptr_t)target->activation, OS_PAGE_SIZE));
     if (target->object)
         fprintf(out, "   java.lang.Thread.State: %s\n", words->state);
 }

@@ -20,7 +20,7 @@ static void ensure_room(Thread *thread)
         thread->bias_mark = bias_first_mark(thread);
         thread->monitor_owner = thread->id << MONITOR_OWNER_SHIFT;
     }
-    size_t depth = lock_depth(thread);
+    size_t depth = locks->base ? lock_depth(thread) : 0;
     size_t capacity = MAX(depth * 2, (size_t)FIRST_CAPACITY);
     Object **memory = reallocate(locks->base ? locks->base - 1 : NULL, capacity + 1, sizeof *memory);
     memory[0] = NULL;

@@ -7,6 +7,7 @@
 enum : size_t {
     HANDLE_CAPACITY = (size_t)1 << 22, /* address space only: JNI sets no limit on local references */
     LOAN = 32 * KB,
+    LOAN_SLOTS = LOAN / sizeof(Slot),
 };
 
 static size_t java_stack_size(const Thread *thread)
@@ -65,7 +66,7 @@ bool stack_borrow_reserve(Thread *thread)
     if (thread->has_borrowed_reserve)
         return false;
     thread->has_borrowed_reserve = true;
-    thread->interpreter_limit += LOAN / sizeof(Slot);
+    thread->interpreter_limit += LOAN_SLOTS;
     poll_set_stack_limit(thread, thread->stack_limit - LOAN);
     return true;
 }
@@ -74,6 +75,6 @@ void stack_repay_reserve(Thread *thread)
 {
     ASSERT(thread->has_borrowed_reserve);
     thread->has_borrowed_reserve = false;
-    thread->interpreter_limit -= LOAN / sizeof(Slot);
+    thread->interpreter_limit -= LOAN_SLOTS;
     poll_set_stack_limit(thread, thread->stack_limit + LOAN);
 }

@@ -1,5 +1,5 @@
 // Threads nest, hash, wait on and replace a few locks at random, and no update under a lock is lost.
-// flags: -XX:+UseBiasedLocking -XX:BiasedLockingBulkRebiasThreshold=200 -XX:BiasedLockingBulkRevokeThreshold=100000
+// flags: -XX:+UseBiasedLocking -XX:BiasedLockingBulkRebiasThreshold=200 -XX:BiasedLockingBulkRevokeThreshold=2000
 // flags: -XX:-UseBiasedLocking
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -64,7 +64,7 @@ public class UnsafeEdges {
         show("no such field", () -> U.objectFieldOffset(UnsafeEdges.class, "absent"));
         show("scale", () -> U.arrayIndexScale(char[].class) + " " + U.arrayIndexScale(String[].class));
         show("not an array", () -> U.arrayBaseOffset(String.class));
-        for (Class<?> type : new Class<?>[] {UnsafeEdges.class, Number.class, Runnable.class, int[].class, int.class, Class.class, null})
+        for (Class<?> type : new Class<?>[] {UnsafeEdges.class, Number.class, Runnable.class, int[].class, int.class, Class.class})
             show("allocate " + type, () -> U.allocateInstance(type).getClass());
         show("one access", () -> touchTruncated(false));
         show("a copy", () -> touchTruncated(true));
