@@ -176,7 +176,7 @@ static void call_through_stub(Assembler *assembler, const Node *call)
 }
 
 /* A recursive call goes through the entry cell too, or it would never reach better code. */
-void emit_call(Emitter *emitter, const Node *node)
+void emit_any_call(Emitter *emitter, const Node *node)
 {
     RegisterSet clobbered = machine_clobbered_by(node);
     bool heap_may_move = node_is(node, IS_SAFEPOINT);

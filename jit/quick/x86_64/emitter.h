@@ -63,7 +63,7 @@ Operand emit_operand_or_immediate(Emitter *emitter, const Node *node);
 NodeEmitter emit_comparison, emit_select, emit_guard, emit_goto, emit_branch, emit_switch;
 
 /* calls.c */
-NodeEmitter emit_parameter, emit_call, emit_return, emit_throw, emit_deoptimize;
+NodeEmitter emit_parameter, emit_any_call, emit_return, emit_throw, emit_deoptimize;
 
 /* The label of a call of STUB_DEOPTIMIZE for `guard`, with its `values` where they are now. */
 Label emit_exit_for(Emitter *emitter, const Node *guard, NodeList values);
