@@ -9,7 +9,7 @@
 #define CHECKED(check) (UNLIKELY(flags.CheckJNICalls) ? (check) : (void)0)
 
 /* When the JNI specification lets a function be called, besides the ordinary case. */
-typedef enum Leeway : uint8_t {
+typedef enum [[clang::flag_enum]] Leeway : uint8_t {
     LEEWAY_NONE = 0,
     LEEWAY_EXCEPTION = 1 << 0, /* with an exception pending */
     LEEWAY_CRITICAL = 1 << 1,  /* in a critical section */

@@ -99,6 +99,12 @@ static inline void jni_entry_end(const JniEntry *entry)
     thread_leave_java(thread, THREAD_IN_NATIVE);
 }
 
+/* Local references stop this far short of the handle stack's end, so that Java can still run. */
+enum { JNI_HANDLE_RESERVE = 1 << 16 };
+
+/* Throws OutOfMemoryError, and returns NULL. */
+jobject jni_refuse_local(Thread *thread);
+
 static inline jobject jni_entry_result(JniEntry *entry, Object *object)
 {
     Thread *thread = entry->thread;
@@ -110,6 +116,8 @@ static inline jobject jni_entry_result(JniEntry *entry, Object *object)
         *hole = object;
         return (jobject)hole;
     }
+    if (UNLIKELY(thread->handles.limit - entry->top < JNI_HANDLE_RESERVE))
+        return jni_refuse_local(thread);
     thread->handles.top = entry->top++;
     return (jobject)handle_new(thread, object).root;
 }

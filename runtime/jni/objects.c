@@ -1,6 +1,5 @@
 /* runtime/jni/objects.c: JNI's references, local frames, monitors and direct buffers. */
 #include "runtime/jni/functions.h"
-#include "runtime/link/load.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
@@ -68,7 +67,9 @@ static LocalFrame *push_frame(Thread *thread)
 static void pop_frame(Thread *thread)
 {
     LocalFrame *frame = thread->local_frame;
-    local_frame_end(frame);
+    thread->local_frame = frame->outer;
+    thread->handles.top = frame->base;
+    free(frame->holes.at);
     free(frame);
 }
 
@@ -107,7 +108,13 @@ static void delete_local_ref(JNIEnv *env, jobject reference)
 static bool has_room_for(const Thread *thread, jint capacity)
 {
     return capacity >= 0 && capacity <= MOST_PROMISED_LOCALS &&
-           capacity < thread->handles.limit - thread->handles.top;
+           capacity + JNI_HANDLE_RESERVE < thread->handles.limit - thread->handles.top;
+}
+
+jobject jni_refuse_local(Thread *thread)
+{
+    throw_out_of_memory(thread, "Too many JNI local references");
+    return NULL;
 }
 
 static jint ensure_local_capacity(JNIEnv *env, jint capacity)
