@@ -33,6 +33,7 @@ STEP load_constant(Machine *m)
 
 STEP load_number(Machine *m)
 {
+    m->double_value = as_double(m->cell->bits);
     return produce(m, TYPE_LONG, m->cell->bits);
 }
 

@@ -167,7 +167,7 @@ STEP return_or_unwind(Machine *m, Slot result)
     drop_floating_accumulators(m);
     if (UNLIKELY(m->thread->exception))
         return trap_unwind;
-    return return_to(m, m->frame->caller, m->frame->return_to, result.bits);
+    return return_any(m, m->frame->caller, m->frame->return_to, result.bits);
 }
 
 TRAP(run_native)

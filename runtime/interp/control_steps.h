@@ -201,10 +201,19 @@ STEP return_to(Machine *m, InterpretedFrame *caller, const Cell *data, uint64_t 
     return produce(m, TYPE_LONG, bits);
 }
 
-STEP return_value(Machine *m, Source source, uint64_t mask)
+STEP return_value(Machine *m, Source source, BasicType type)
 {
-    uint64_t bits = source == FROM_CONSTANT ? m->cell->bits : operand_a(m, source, TYPE_LONG);
-    return return_to(m, m->frame->caller, m->frame->return_to, bits & mask);
+    uint64_t bits = source == FROM_CONSTANT ? m->cell->bits : operand_a(m, source, type);
+    if (type == TYPE_DOUBLE)
+        m->double_value = as_double(bits);
+    return return_to(m, m->frame->caller, m->frame->return_to, type == TYPE_BOOLEAN ? bits & 1 : bits);
+}
+
+/* For a result that did not come from a return instruction, and so may be of any type. */
+STEP return_any(Machine *m, InterpretedFrame *caller, const Cell *data, uint64_t bits)
+{
+    m->double_value = as_double(bits);
+    return return_to(m, caller, data, bits);
 }
 
 STEP return_void(Machine *m)

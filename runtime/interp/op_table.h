@@ -179,8 +179,9 @@
     FIELD_OPS(X, VIRTUAL_GETTER, CALL_VIRTUAL_GETTER, call_getter) \
     SHORTCUTS(EXPAND_SHORTCUT, X) \
     X(ENTER, enter_frame) \
-    UNARY_OR_CONSTANT(X, RETURN, return_value, UINT64_MAX) \
-    UNARY(X, RETURN_BOOLEAN, return_value, 1) \
+    UNARY_OR_CONSTANT(X, RETURN, return_value, TYPE_LONG) \
+    UNARY_OR_CONSTANT(X, RETURN_DOUBLE, return_value, TYPE_DOUBLE) \
+    UNARY(X, RETURN_BOOLEAN, return_value, TYPE_BOOLEAN) \
     X(RETURN_VOID, return_void)
 
 /* Instructions that are traps: X(name, trap). */

@@ -21,6 +21,7 @@ STEP end_call(Machine *m, uint64_t result)
 {
     m->cell++;
     drop_floating_accumulators(m);
+    m->double_value = as_double(result);
     return produce(m, TYPE_LONG, result);
 }
 

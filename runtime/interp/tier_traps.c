@@ -61,7 +61,7 @@ STEP return_from_compiled(Machine *m, InterpretedFrame link, Slot result)
 {
     drop_floating_accumulators(m);
     if (LIKELY(!m->thread->exception))
-        return return_to(m, link.caller, link.return_to, result.bits);
+        return return_any(m, link.caller, link.return_to, result.bits);
     m->frame = link.caller;
     return trap_unwind;
 }

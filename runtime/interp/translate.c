@@ -190,11 +190,11 @@ static void translate_put(Decoder *decoder, const Instruction *instruction)
     decoder->depth = position - has_object;
 }
 
-/* For an op that yields a value of any type as plain bits. */
+/* For an op that yields a value of any type, and fills every accumulator but the float one. */
 static uint32_t produce_bits(Decoder *decoder, BasicType type, uint32_t next)
 {
     uint32_t slot = operands_produce(decoder, type, next);
-    if (type == TYPE_FLOAT || type == TYPE_DOUBLE)
+    if (type == TYPE_FLOAT)
         decoder->accumulated = NO_SLOT;
     return slot;
 }
@@ -283,7 +283,7 @@ static void return_value(Decoder *decoder, BasicType type)
         [TYPE_BYTE] = DO_I2B_S, [TYPE_CHAR] = DO_I2C_S, [TYPE_SHORT] = DO_I2S_S};
     uint32_t position = decoder->depth - width_of(type);
     Place *value = &decoder->stack[position];
-    Op op = DO_RETURN_S;
+    Op op = type == TYPE_DOUBLE ? DO_RETURN_DOUBLE_S : DO_RETURN_S;
     if (narrowings[type]) {
         operand_slot(decoder, position);
         emit_unary(decoder, narrowings[type], position, TYPE_INT)->c = own_slot(decoder, position);
@@ -294,8 +294,7 @@ static void return_value(Decoder *decoder, BasicType type)
         value->bits &= 1;
     else if (type == TYPE_BOOLEAN)
         op = DO_RETURN_BOOLEAN_S;
-    bool is_floating = type == TYPE_FLOAT || type == TYPE_DOUBLE;
-    Cell *cell = emit_unary(decoder, op, position, is_floating ? TYPE_VOID : basic_types[type].computed);
+    Cell *cell = emit_unary(decoder, op, position, type == TYPE_FLOAT ? TYPE_VOID : basic_types[type].computed);
     if (value->kind == PLACE_CONSTANT)
         cell->bits = value->bits;
 }
