@@ -104,6 +104,12 @@
     X(ActiveProcessorCount, INT, -1, -1, INT32_MAX, "Processors that the VM and the program count on; -1 asks the system") \
     X(UseContainerSupport, BOOL, true, 0, 1, "Keep within the memory and processor limits of the cgroup") \
     X(MaxDirectMemorySize, SIZE, 0, 0, INT64_MAX, "Most memory in direct buffers; if not given, the largest heap size") \
+    X(MaxFDLimit, BOOL, true, 0, 1, "Raise the limit on open files to the most that the system allows") \
+    X(AutoBoxCacheMax, INT, 128, 0, INT32_MAX, "If given, the largest int that Integer.valueOf keeps a shared box for") \
+    X(ErrorFile, TEXT, NULL, 0, 0, "A file that also takes the report of a crash; %p is the process id") \
+    X(OnOutOfMemoryError, LIST, NULL, 0, 0, "Shell commands to run at the first OutOfMemoryError; %p is the process id") \
+    X(ExitOnOutOfMemoryError, BOOL, false, 0, 1, "Exit with status 3 at the first OutOfMemoryError") \
+    X(CrashOnOutOfMemoryError, BOOL, false, 0, 1, "Abort with a crash report at the first OutOfMemoryError") \
     X(PrintCommandLineFlags, BOOL, false, 0, 1, "Print the flags that differ from their defaults") \
     X(PrintFlagsFinal, BOOL, false, 0, 1, "Print every flag with its value and origin") \
     X(PrintVMOptions, BOOL, false, 0, 1, "Print each -XX option as it is read") \

@@ -17,25 +17,10 @@ enum { DECORATION_SIZE = HOST_NAME_MAX + 32 };
 /* %p is the process id, and %t the time. */
 static char *expand_name(const char *name)
 {
-    char *path;
-    size_t length;
-    FILE *text = open_memstream(&path, &length);
-    REQUIRE(text);
-    for (; *name; name++) {
-        if (text_after(name, "%p")) {
-            fprintf(text, "%d", getpid());
-            name++;
-        } else if (text_after(name, "%t")) {
-            char stamp[DECORATION_SIZE];
-            strftime(stamp, sizeof stamp, "%F_%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-            fputs(stamp, text);
-            name++;
-        } else {
-            fputc(*name, text);
-        }
-    }
-    fclose(text);
-    return path;
+    char stamp[DECORATION_SIZE];
+    strftime(stamp, sizeof stamp, "%F_%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    OWNED char *with_process = text_with_process_id(name);
+    return text_replace(with_process, "%t", stamp);
 }
 
 static char *archive_path(const LogOutput *output, uint32_t number)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <stdarg.h>
+#include <sys/resource.h>
 
 Options options;
 
@@ -124,6 +125,16 @@ static void set_fixed_properties(void)
         options_set_property("sun.management.compiler", "Kiln 64-Bit Tiered Compilers");
     if (flag_was_given(FLAG_MaxDirectMemorySize))
         options_set_property("sun.nio.MaxDirectMemorySize", flag_to_text(FLAG_MaxDirectMemorySize));
+    if (flag_was_given(FLAG_AutoBoxCacheMax))
+        options_set_property("java.lang.Integer.IntegerCache.high", flag_to_text(FLAG_AutoBoxCacheMax));
+}
+
+/* Servers count on it: the usual soft limit is only 1024. */
+static void raise_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
 /* These hold for every option, wherever they stand among them. */
@@ -184,6 +195,8 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
 
     if (!flags.UseInterpreter && !flag_was_given(FLAG_BackgroundCompilation))
         flags.BackgroundCompilation = false;
+    if (flags.MaxFDLimit)
+        raise_file_limit();
     set_fixed_properties();
     valid = valid && apply_old_gc_logging(&parser) && check_stack_size();
     fflush(stdout);

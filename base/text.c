@@ -23,6 +23,25 @@ char *text_join(const char *const *texts, size_t count, const char *separator)
     return joined;
 }
 
+char *text_replace(const char *text, const char *old, const char *replacement)
+{
+    size_t count = 0;
+    for (const char *rest = text; (rest = strstr(rest, old)); rest += strlen(old))
+        count++;
+    char *result = allocate_zeroed(strlen(text) + count * strlen(replacement) + 1, 1);
+    char *end = result;
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
+        end = stpcpy(mempcpy(end, text, (size_t)(found - text)), replacement);
+    stpcpy(end, text);
+    return result;
+}
+
+char *text_with_process_id(const char *text)
+{
+    OWNED char *process = format_text("%d", getpid());
+    return text_replace(text, "%p", process);
+}
+
 bool text_lists(const char *list, char separator, const char *word)
 {
     size_t length = strlen(word);

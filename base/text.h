@@ -27,6 +27,11 @@ static inline const char *text_after(const char *text, const char *prefix)
 
 char *text_copy(const char *text);
 char *text_join(const char *const *texts, size_t count, const char *separator);
+/* Every occurrence of `old`, which is not empty. */
+char *text_replace(const char *text, const char *old, const char *replacement);
+
+/* Puts the process id for each %p, as the names of files and the commands in options have it. */
+char *text_with_process_id(const char *text);
 
 /* Whether `word` is one of those that `separator` divides `list` into. */
 bool text_lists(const char *list, char separator, const char *word);

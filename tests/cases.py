@@ -27,6 +27,8 @@ SUPPORT = [ROOT / "tests/java/support", ROOT / "bench/support"]
 DIRECTIVE = re.compile(r"^(?://|#) ([a-z]+):(?: (.*))?$", re.MULTILINE)
 OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH")
 
+running: set[int] = set()
+
 
 @dataclass
 class Outcome:
@@ -43,6 +45,7 @@ class Case:
         self.name = f"{path.parent.name}/{path.stem}"
         self.is_script = path.suffix == ".sh"
         self.data = path.with_suffix("")
+        self.asking_stock = threading.Lock()
         self.directives: list[tuple[str, str]] = DIRECTIVE.findall(path.read_text(encoding="utf-8"))
 
     def lines(self, key: str) -> list[str]:
@@ -67,6 +70,11 @@ class Case:
     def class_path(self) -> str:
         return ":".join([str(self.folder / "classes"), *(f"/usr/share/java/{name}.jar" for name in self.words("jars"))])
 
+    def sources(self) -> list[Path]:
+        if not self.is_script:
+            return [self.path]
+        return sorted(self.data.glob("*.java")) if self.lines("javac") else []
+
     def compile_errors(self) -> str:
         errors = self.folder / "errors"
         return errors.read_text() if errors.exists() else ""
@@ -78,7 +86,8 @@ class Case:
 
     def run(self, home: Path, flags: list[str], patience: float = 1) -> Outcome:
         variables = {"JAVA": str(home / "bin/java"), "JAVA_HOME": str(home), "STOCK_HOME": str(STOCK),
-                     "VM_FLAGS": " ".join(flags), "DATA": str(self.data), "ROOT": str(ROOT)}
+                     "VM_FLAGS": " ".join(flags), "DATA": str(self.data), "ROOT": str(ROOT),
+                     "CLASSES": self.class_path()}
         return execute(self.command(home, flags), float(self.setting("timeout", "60")) * patience, variables)
 
 
@@ -101,10 +110,10 @@ def compile_cases(cases: list[Case]) -> None:
     jobs = []
     for case in stale:
         (case.folder / "classes").mkdir(parents=True, exist_ok=True)
-        if not case.is_script:
+        if sources := case.sources():
             jobs.append([case.folder / "errors", "-g", "-nowarn", "-encoding", "UTF-8", "-proc:none",
                          "-d", case.folder / "classes", "-cp", case.class_path(),
-                         "-sourcepath", ":".join(map(str, SUPPORT)), *case.words("javac"), case.path])
+                         "-sourcepath", ":".join(map(str, SUPPORT)), *case.words("javac"), *sources])
     if jobs:
         subprocess.run([STOCK / "bin/java", "-XX:TieredStopAtLevel=1", SUPPORT[0] / "CompileEach.java"],
                        input="".join("\t".join(map(str, job)) + "\n" for job in jobs).encode(),
@@ -123,6 +132,12 @@ def end_group(leader: int) -> None:
         os.killpg(leader, signal.SIGKILL)
 
 
+def end_running() -> None:
+    """The commands have sessions of their own, which Ctrl-C does not reach."""
+    for leader in running.copy():
+        end_group(leader)
+
+
 def execute(command: list[str], seconds: float, variables: dict[str, str]) -> Outcome:
     """Runs a command in an empty folder, and leaves none of its processes behind."""
     with (tempfile.TemporaryDirectory() as folder,
@@ -130,12 +145,14 @@ def execute(command: list[str], seconds: float, variables: dict[str, str]) -> Ou
         start = time.monotonic()
         child = subprocess.Popen(command, cwd=folder, env=environment(variables), start_new_session=True,
                                  stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+        running.add(child.pid)
         alarm = threading.Timer(seconds, end_group, [child.pid])
         alarm.start()
         try:
             _, status, usage = os.wait4(child.pid, 0)
         finally:
             alarm.cancel()
+            running.remove(child.pid)
             end_group(child.pid)
         elapsed = time.monotonic() - start
         child.returncode = os.waitstatus_to_exitcode(status)

@@ -11,13 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases, execute, find_cases,
+from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases, end_running, execute, find_cases,
                          first_difference, is_named)
 
 MODES = {
@@ -71,14 +72,15 @@ def comparison_fault(case: Case, flags: list[str], outcome: Outcome, patience: f
     if case.setting("stock", "yes") == "no":
         return None
     answer = case.folder / f"stdout-{hashlib.sha256(shlex.join(flags).encode()).hexdigest()[:12]}"
-    if not answer.exists():
-        forgiving = ["-XX:+IgnoreUnrecognizedVMOptions"] if flags else []
-        stock = case.run(STOCK, forgiving + flags, patience)
-        if stock.status != outcome.status:
-            return f"the stock JVM ends otherwise: {describe_ending(stock)}"
-        with tempfile.NamedTemporaryFile("wb", dir=case.folder, delete=False) as draft:
-            draft.write(stock.stdout.encode())
-        Path(draft.name).replace(answer)
+    with case.asking_stock:
+        if not answer.exists():
+            forgiving = ["-XX:+IgnoreUnrecognizedVMOptions"] if flags else []
+            stock = case.run(STOCK, forgiving + flags, patience)
+            if stock.status != outcome.status:
+                return f"the stock JVM ends otherwise: {describe_ending(stock)}"
+            with tempfile.NamedTemporaryFile("wb", dir=case.folder, delete=False) as draft:
+                draft.write(stock.stdout.encode())
+            Path(draft.name).replace(answer)
     return first_difference(answer.read_bytes().decode(), outcome.stdout)
 
 
@@ -134,6 +136,13 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_intermixed_args()
 
 
+def seconds_by_area(results: list[Result]) -> str:
+    areas: defaultdict[str, float] = defaultdict(float)
+    for result in results:
+        areas[result.label.split("/")[0]] += result.seconds
+    return ", ".join(f"{area} {areas[area]:.0f}" for area in sorted(areas, key=areas.__getitem__, reverse=True))
+
+
 def main() -> int:
     options = parse_arguments()
     start = time.monotonic()
@@ -150,8 +159,9 @@ def main() -> int:
                 print("    " + result.fault.replace("\n", "\n    "), flush=True)
             results.append(result)
     finally:
-        pool.shutdown(cancel_futures=True)
-    print(f"\nFinished in {time.monotonic() - start:.0f} s")
+        pool.shutdown(wait=False, cancel_futures=True)
+        end_running()
+    print(f"\nFinished in {time.monotonic() - start:.0f} s. Seconds by area: {seconds_by_area(results)}")
     for result in results:
         if result.failed:
             print(f"failed: {result.label}")

@@ -1,19 +1,26 @@
 #include "runtime/frame/crash.h"
 
+#include "base/flags.h"
+#include "base/text.h"
 #include "runtime/frame/fault.h"
 #include "runtime/frame/walk.h"
 #include "runtime/frame/x86_64/context.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { MAX_JAVA_FRAMES = 100, MAX_NATIVE_FRAMES = 40 };
 
-/* The C heap may be what is broken, so nothing here allocates. */
-#define PRINT(...) dprintf(STDERR_FILENO, __VA_ARGS__)
+static const char *error_file_path;
+static int output = STDERR_FILENO;
+
+/* The C heap may be what is broken, so nothing in a report allocates. */
+#define PRINT(...) dprintf(output, __VA_ARGS__)
 
 typedef struct Crash {
     siginfo_t signal;
@@ -66,7 +73,7 @@ static void print_registers(const Crash *crash)
     if (crash->signal.si_signo == SIGABRT)
         return;
     PRINT("Registers:\n");
-    context_print(&crash->context, STDERR_FILENO);
+    context_print(&crash->context, output);
 }
 
 static void print_java_frames(const Crash *crash)
@@ -95,7 +102,27 @@ static void print_native_frames(const Crash *)
 {
     PRINT("Native frames:\n");
     void *frames[MAX_NATIVE_FRAMES];
-    backtrace_symbols_fd(frames, backtrace(frames, MAX_NATIVE_FRAMES), STDERR_FILENO);
+    backtrace_symbols_fd(frames, backtrace(frames, MAX_NATIVE_FRAMES), output);
+}
+
+/* False if there is no file to write the report to again. */
+static bool turn_to_error_file(void)
+{
+    if (!error_file_path || output != STDERR_FILENO)
+        return false;
+    int file = open(error_file_path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0600);
+    if (file < 0) {
+        PRINT("# This report cannot be saved as %s: %s\n", error_file_path, strerrordesc_np(errno));
+        return false;
+    }
+    PRINT("# This report is saved as %s\n", error_file_path);
+    output = file;
+    return true;
+}
+
+void crash_start(void)
+{
+    error_file_path = flags.ErrorFile ? text_with_process_id(flags.ErrorFile) : NULL;
 }
 
 void crash_report(const siginfo_t *signal, const ucontext_t *context)
@@ -114,8 +141,11 @@ void crash_report(const siginfo_t *signal, const ucontext_t *context)
     else
         for (;;)
             pause();
-    while (next_section < COUNT_OF(sections))
-        sections[next_section++](&crash);
+    do {
+        while (next_section < COUNT_OF(sections))
+            sections[next_section++](&crash);
+        next_section = 0;
+    } while (turn_to_error_file());
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     abort();
 }

@@ -68,6 +68,7 @@ static void throw_memory_fault(Thread *thread)
 
 void fault_start(void)
 {
+    crash_start();
     upcalls.throw_memory_fault = throw_memory_fault;
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
     struct sigaction action = {.sa_sigaction = handle_fault,

@@ -5,6 +5,7 @@
 #include "runtime/jni/native_call.h"
 #include "runtime/jni/tool_interface.h"
 #include "runtime/sync/java_thread.h"
+#include "runtime/thread/safepoint.h"
 #include "runtime/thread/upcalls.h"
 
 JniHooks jni_hooks;
@@ -98,7 +99,8 @@ static jint destroy(JavaVM *)
     java_thread_await_others(thread);
     jni_hooks.destroy(thread);
     is_destroyed = true;
-    thread_leave_java(thread, THREAD_IN_NATIVE);
+    /* This safepoint never ends, so that daemon threads run no more Java. */
+    safepoint_begin(thread, "Exit");
     return JNI_OK;
 }
 

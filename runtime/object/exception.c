@@ -94,6 +94,8 @@ void throw_out_of_memory(Thread *thread, const char *message)
 {
     bool is_made = false;
     if (!thread->is_throwing_out_of_memory) {
+        if (upcalls.out_of_memory)
+            upcalls.out_of_memory(thread, message);
         thread->is_throwing_out_of_memory = true;
         bool has_borrowed = stack_borrow_reserve(thread);
         is_made = throw_text(thread, KNOWN_OutOfMemoryError, message, false);

@@ -22,6 +22,8 @@ typedef struct Upcalls {
     Slot (*call_native)(Thread *thread, Method *method, Slot *arguments);
     /* Throws the InternalError that POLL_FAULT stands for. */
     void (*throw_memory_fault)(Thread *thread);
+    /* Does what the flags ask for when memory runs out, before the error is thrown. May be NULL. */
+    void (*out_of_memory)(Thread *thread, const char *message);
     /* For every new thread's JNIEnv. */
     const struct JNINativeInterface_ *jni_functions;
 } Upcalls;

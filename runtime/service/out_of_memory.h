@@ -1,0 +1,7 @@
+/* runtime/service/out_of_memory.h: -XX:OnOutOfMemoryError, ExitOnOutOfMemoryError and
+ * CrashOnOutOfMemoryError. */
+#pragma once
+#include "runtime/thread/thread.h"
+
+/* Obeys those flags, the first time only. May reach a safepoint or end the process; never throws. */
+void out_of_memory_react(Thread *thread, const char *message);
