@@ -1,4 +1,7 @@
 jit_sources = files(
+  'broker/compile.c',
+  'broker/policy.c',
+  'broker/queue.c',
   'front/arrays.c',
   'front/blocks.c',
   'front/branches.c',
@@ -31,14 +34,34 @@ jit_sources = files(
   'ir/print.c',
   'ir/stamp.c',
   'ir/verify.c',
+  'llvm/calls.c',
+  'llvm/function.c',
+  'llvm/library.c',
+  'llvm/liveness.c',
+  'llvm/llvm.c',
+  'llvm/memory.c',
+  'llvm/tables.c',
+  'llvm/values.c',
+  'llvm/x86_64/object_file.c',
   'lower/allocation.c',
   'lower/barriers.c',
   'lower/locks.c',
   'lower/lower.c',
   'lower/sites.c',
   'lower/subtypes.c',
+  'opt/counter.c',
+  'opt/escape.c',
+  'opt/facts.c',
+  'opt/loops.c',
+  'opt/numbering.c',
+  'opt/ranges.c',
+  'opt/scalars.c',
 )
 
 subdir('quick')
 
-jit_library = static_library('jit', jit_sources, include_directories: root, dependencies: [threads, libm])
+# LLVM is loaded at the first request for it, so the build takes only its headers and the library's name.
+llvm_headers = run_command('llvm-config-22', '--includedir', check: true).stdout().strip()
+
+jit_library = static_library('jit', jit_sources, include_directories: root,
+  c_args: ['-isystem', llvm_headers, '-DKILN_LLVM_LIBRARY="libLLVM.so.22.1"'], dependencies: [threads, libm])

@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "base/options.h"
 #include "base/text.h"
+#include "jit/broker/broker.h"
 #include "runtime/jdk/boot.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/jni/entry.h"
@@ -82,6 +83,8 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     vm_state = VM_STARTED;
     signals_on_quit = thread_dump_on_quit;
     Thread *thread = boot_vm();
+    jit_start(thread);
+    boot_at_exit(jit_stop);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     *vm = &jni_vm;
     *env = (void *)jni_env(thread);

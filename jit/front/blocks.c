@@ -185,4 +185,7 @@ void parse_blocks(Parser *p)
             open_loop(p, p->block, arrivals);
         parse_block(p, p->block->flow);
     }
+    for (const Arrivals *loop = p->arrivals; loop < p->arrivals + p->plan->block_count; loop++)
+        if (loop->header && loop->header->predecessors.count == 1) /* nothing came back to it */
+            block_first_after_phis(loop->header)->op = IR_CHECKPOINT;
 }

@@ -49,6 +49,12 @@ static void follow(Parser *p, Node *condition, bool is_taken, Node *anchor)
     jump_to(p, is_taken ? p->instruction.target : p->instruction.next);
 }
 
+/* A loop that has not ended yet will, and its test is what the loop passes look for. */
+static bool is_loop_test(const Parser *p, BranchProfile counts)
+{
+    return p->block->is_loop_header && counts.taken == 0;
+}
+
 /* `site` is the branch. The parser's instruction is the comparison before it, if the two are fused. */
 static void branch_on(Parser *p, Node *condition, Instruction site)
 {
@@ -59,7 +65,8 @@ static void branch_on(Parser *p, Node *condition, Instruction site)
 
     bool is_one_sided =
         MIN(counts.taken, counts.not_taken) == 0 && MAX(counts.taken, counts.not_taken) >= LEAST_EVIDENCE;
-    if (is_one_sided && condition->op != IR_CONSTANT && !has_failed(p, FAILURE_UNREACHED)) {
+    if (is_one_sided && condition->op != IR_CONSTANT && !has_failed(p, FAILURE_UNREACHED) &&
+        !is_loop_test(p, counts)) {
         bool is_taken = counts.taken > 0;
         follow(p, condition, is_taken,
                speculate(p, is_taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED));

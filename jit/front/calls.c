@@ -181,7 +181,8 @@ void invoke_selected(Parser *p, Invocation *call, Class *named, bool uses_profil
     if (target) {
         call->method = target;
         if (!stamp.is_exact && !class_is_interface(target->holder))
-            call->arguments[0] = refine(p, call->arguments[0], NULL, (Stamp){.class = target->holder});
+            call->arguments[0] =
+                refine(p, call->arguments[0], p->b->graph->entry_anchor, (Stamp){.class = target->holder});
         invoke_exactly(p, call);
     } else if (!uses_profile || stamp.is_exact || !invoke_as_profiled(p, call, named)) {
         if (!intrinsify_virtual(p, call))

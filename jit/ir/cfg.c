@@ -258,6 +258,12 @@ void cfg_normalise_loops(Graph *graph)
         cfg_analyse(graph);
 }
 
+Node *loop_poll(const Loop *loop)
+{
+    Node *first = block_first_after_phis(loop->header);
+    return first->op == IR_POLL ? first : NULL;
+}
+
 AliasSet loop_writes(const Loop *loop)
 {
     AliasSet writes = 0;

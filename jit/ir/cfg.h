@@ -39,4 +39,7 @@ static inline Block *loop_latch(const Loop *loop)
     return loop->header->predecessors.at[1];
 }
 
+/* The poll that opens the loop's header, or NULL. */
+Node *loop_poll(const Loop *loop);
+
 AliasSet loop_writes(const Loop *loop);

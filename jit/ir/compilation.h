@@ -13,10 +13,15 @@
 
 typedef enum Tier : uint8_t { TIER_INTERPRETER = 0, TIER_QUICK = 1, TIER_LLVM = 4 } Tier;
 
-/* How quick code tells the tier policy that it is hot. Each entry and back edge takes its cost from
- * `*budget`, and makes the call when that falls below zero. */
+typedef struct Meter {
+    int32_t budget;
+    uint32_t entries; /* counted only by code that has loops */
+} Meter;
+
+/* How quick code tells the tier policy that it is hot. Each entry and back edge takes its cost from the
+ * budget, and makes the call when that falls below zero. */
 typedef struct Metering {
-    int32_t *budget; /* NULL: the code does not count */
+    Meter *meter; /* NULL: the code does not count */
     /* `bci` is a loop's header, or NOT_OSR. A true result leaves the loop for the interpreter. */
     uint64_t (*spent)(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
 } Metering;

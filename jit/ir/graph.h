@@ -121,6 +121,7 @@ struct Node {
     IrType type;
     bool never_wraps : 1; /* signed integer arithmetic that is proved not to overflow */
     bool is_placed : 1;   /* an allocation that escape analysis has already moved to its escape */
+    bool is_exposed : 1;  /* an allocation with new uses, which must be folded before it is analysed */
     uint32_t id;
     uint32_t input_count;
     Node **inputs;

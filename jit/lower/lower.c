@@ -43,14 +43,21 @@ static Node *expand_poll(Builder *b, Node *poll)
     return join_finish(b, &done);
 }
 
+static Node *add_to_counter(Builder *b, Node *base, size_t offset, int64_t amount)
+{
+    Node *sum = build_with(b, IR_ADD, build_load(b, base, NULL, runtime_access(MEMORY_I32, offset)), amount);
+    build_store(b, base, NULL, runtime_access(MEMORY_I32, offset), sum);
+    return sum;
+}
+
 /* The policy's function polls, and budgets are small, so a meter serves as its loop's poll. */
 static Node *expand_meter(Builder *b, Node *poll)
 {
     const Compilation *compilation = b->graph->compilation;
-    Node *address = build_pointer(b, compilation->metering.budget);
-    Node *budget = build_binary(b, IR_SUBTRACT, build_load(b, address, NULL, runtime_access(MEMORY_I32, 0)),
-                                poll->inputs[0]);
-    build_store(b, address, NULL, runtime_access(MEMORY_I32, 0), budget);
+    Node *address = build_pointer(b, compilation->metering.meter);
+    if (poll->index == NOT_OSR && b->graph->loops.count)
+        add_to_counter(b, address, offsetof(Meter, entries), 1);
+    Node *budget = add_to_counter(b, address, offsetof(Meter, budget), -poll->inputs[0]->bits);
 
     Join done = {0};
     join_if(b, &done, build_not(b, build_with(b, IR_LESS, budget, 0)), 1 - RARELY, NULL);
@@ -89,8 +96,8 @@ static void move_polls_to_latches(Graph *graph)
     cfg_normalise_loops(graph);
     VECTOR_EACH (loop, graph->loops) {
         Block *header = (*loop)->header, *latch = loop_latch(*loop);
-        Node *poll = block_first_after_phis(header);
-        if (poll->op != IR_POLL)
+        Node *poll = loop_poll(*loop);
+        if (!poll)
             continue;
         poll->state = state_across_edge(graph, poll->state, header, 1);
         node_remove(poll);
@@ -169,9 +176,7 @@ static void lower_node(Graph *graph, Node *node)
     case IR_ANCHOR:
     case IR_CHECKPOINT: node_remove(node); break;
     case IR_REFINE: node_replace(node, node->inputs[0]); break;
-    case IR_POLL:
-        expand(graph, node, graph->compilation->metering.budget ? expand_meter : expand_poll);
-        break;
+    case IR_POLL: expand(graph, node, graph->compilation->metering.meter ? expand_meter : expand_poll); break;
     case IR_CLASS_OF: node_replace(node, load_class_of(&b, node->inputs[0])); break;
     case IR_LENGTH: {
         Node *length =
@@ -224,7 +229,7 @@ static void forget_real_locks(FrameState *state)
 
 void lower_graph(Graph *graph)
 {
-    if (graph->compilation->metering.budget)
+    if (graph->compilation->metering.meter)
         price_meters(graph);
     move_polls_to_latches(graph);
     mark_fresh_stores(graph);

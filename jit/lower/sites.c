@@ -50,12 +50,19 @@ static void gather_value(Contents *contents, Node *value)
         ARENA_PUSH(contents->arena, contents->values, value);
 }
 
+/* Only a lock on an object that is still virtual was left out. */
+static Node *frame_value(const Contents *contents, const FrameState *frame, uint32_t index)
+{
+    Node *value = actual_value(contents->state, frame->values[index]);
+    return index < frame->slot_count || (value && value->op == IR_VIRTUAL) ? value : NULL;
+}
+
 static Contents gather(Graph *graph, const FrameState *state)
 {
     Contents contents = {.arena = graph->arena, .state = state};
     for (const FrameState *frame = state; frame; frame = frame->caller)
         for (uint32_t i = 0; i < state_value_count(frame); i++)
-            gather_value(&contents, frame->values[i]);
+            gather_value(&contents, frame_value(&contents, frame, i));
     for (uint32_t i = 0; i < contents.virtuals.count; i++)
         for (uint32_t k = 0; k < contents.virtuals.at[i]->value_count; k++)
             gather_value(&contents, contents.virtuals.at[i]->values[k]);
@@ -96,7 +103,7 @@ static Scope describe_scope(const Contents *contents, const Location *locations,
     for (uint32_t i = 0; i < frame->slot_count; i++)
         scope.values[i] = (SlotValue){frame->slots[i], locate(contents, locations, frame->values[i])};
     for (uint32_t i = 0; i < frame->lock_count; i++)
-        scope.locks[i] = locate(contents, locations, frame->values[frame->slot_count + i]);
+        scope.locks[i] = locate(contents, locations, frame_value(contents, frame, frame->slot_count + i));
     return scope;
 }
 

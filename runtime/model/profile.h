@@ -57,7 +57,7 @@ void profile_forget_doomed(Metaspace *space);
 #define FAILURES(X) \
     X(NULL_CHECK) X(RANGE_CHECK) X(CAST) X(DIVISION) X(ARRAY_SIZE) X(EXCEPTION) \
     X(UNREACHED) X(UNRESOLVED) X(UNINITIALIZED) X(RECEIVER) X(LOOP_PREDICATE) X(LOOP_LIMIT) \
-    X(INTRINSIC) X(MONITORS) X(CALL_SITE)
+    X(LOOP_RANGE) X(LOOP_BRANCH) X(INTRINSIC) X(MONITORS)
 // clang-format on
 
 typedef enum Failure : uint8_t {

@@ -1,0 +1,205 @@
+#include "jit/broker/compile.h"
+
+#include "base/flags.h"
+#include "base/log.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "jit/front/front.h"
+#include "jit/ir/command.h"
+#include "jit/ir/print.h"
+#include "jit/ir/verify.h"
+#include "jit/llvm/llvm.h"
+#include "jit/lower/lower.h"
+#include "jit/opt/optimise.h"
+#include "jit/quick/quick.h"
+#include "runtime/code/tier_policy.h"
+#include "runtime/frame/fault.h"
+#include "runtime/thread/thread.h"
+
+enum { MOST_ESCAPE_ROUNDS = 5 };
+
+#define PHASES(X)                                                                               \
+    X(PARSE, "parse")                                                                           \
+    X(NUMBER, "number values") X(ESCAPE, "escape analysis") X(LOOPS, "loops") X(LOWER, "lower") \
+        X(BACK_END, "back end") X(INSTALL, "install")
+
+typedef enum Phase {
+#define X(name, title) PHASE_##name,
+    PHASES(X)
+#undef X
+        PHASE_COUNT
+} Phase;
+
+static const char *const phase_titles[PHASE_COUNT] = {
+#define X(name, title) title,
+    PHASES(X)
+#undef X
+};
+
+/* Each tier has one thread, which alone writes its totals. */
+static struct Totals {
+    uint64_t methods, bytecode_bytes, code_bytes;
+    int64_t nanos[PHASE_COUNT];
+    int64_t phase_start;
+} totals[TIER_LLVM + 1];
+
+static int64_t now(void)
+{
+    return flags.CITime ? os_thread_cpu_nanos() : 0;
+}
+
+static void end_phase(const Compilation *compilation, Phase phase)
+{
+    struct Totals *own = &totals[compilation->tier];
+    int64_t end = now();
+    own->nanos[phase] += end - own->phase_start;
+    own->phase_start = end;
+}
+
+static void end_pass(Compilation *compilation, Phase phase)
+{
+    Violation violation =
+        flags.VerifyIR ? graph_verify(compilation->graph, phase == PHASE_LOWER) : (Violation){0};
+    if (violation.rule || command_applies(COMMAND_PRINT, compilation->method)) {
+        printf("%s::%s after '%s':\n", compilation->method->holder->name->text,
+               compilation->method->name->text, phase_titles[phase]);
+        graph_print(compilation->graph, stdout);
+        fflush(stdout);
+    }
+    if (violation.rule)
+        FATAL("after '%s', at v%u: %s", phase_titles[phase], violation.node ? violation.node->id : 0,
+              violation.rule);
+    end_phase(compilation, phase);
+    thread_poll(compilation->thread);
+}
+
+static void renumber(Compilation *compilation)
+{
+    number_values(compilation->graph);
+    end_pass(compilation, PHASE_NUMBER);
+}
+
+static void optimise(Compilation *compilation)
+{
+    Graph *graph = compilation->graph;
+    renumber(compilation);
+    if (compilation->tier != TIER_LLVM)
+        return;
+    for (int round = 0; flags.DoEscapeAnalysis && flags.EliminateAllocations && round < MOST_ESCAPE_ROUNDS &&
+                        analyse_escapes(graph);
+         round++) {
+        end_pass(compilation, PHASE_ESCAPE);
+        renumber(compilation);
+    }
+    finish_escape_analysis(graph);
+    end_pass(compilation, PHASE_ESCAPE);
+    if (graph->loops.count) {
+        optimise_loops(graph);
+        end_pass(compilation, PHASE_LOOPS);
+        renumber(compilation);
+    }
+}
+
+/* In the stock JVM's columns. */
+static void report(Method *method, uint32_t id, int tier, uint32_t osr_bci, const char *remark,
+                   const char *details)
+{
+    if (!flags.PrintCompilation && !log_enabled(LOG_JIT_COMPILATION, LOG_DEBUG) && !details)
+        return;
+    const Bytecode *code = method_bytecode(method);
+    OWNED char *holder = class_external_name(method->holder);
+    OWNED char *level = flags.TieredCompilation ? format_text(" %d ", tier) : text_copy("");
+    OWNED char *place =
+        osr_bci == NOT_OSR ? text_copy("") : format_text(" @ %u", method_original_bci(method, osr_bci));
+    OWNED char *line =
+        format_text("%4u %c%c%c%c  %s     %s::%s%s (%u bytes)%s%s", id, osr_bci == NOT_OSR ? ' ' : '%',
+                    method->access & ACC_SYNCHRONIZED ? 's' : ' ', code->handler_count ? '!' : ' ',
+                    flags.BackgroundCompilation ? ' ' : 'b', level, holder, method->name->text, place,
+                    code->length, *remark ? "   " : "", remark);
+    log_line(LOG_JIT_COMPILATION, LOG_DEBUG, "%s", line);
+    if (flags.PrintCompilation || details) {
+        printf("%7lld %s\n%s", (long long)(os_uptime_nanos() / NANOS_PER_MILLI), line,
+               details ? details : "");
+        fflush(stdout);
+    }
+}
+
+void compile_report_retired(const Code *code)
+{
+    report(code->method, code->id, code->tier, code->osr_bci, "made not entrant", NULL);
+}
+
+static void parse(Compilation *compilation)
+{
+    OWNED char *inlining = NULL;
+    size_t length;
+    compilation->report = flags.PrintInlining ? open_memstream(&inlining, &length) : NULL;
+    front_build(compilation);
+    if (compilation->report)
+        fclose(compilation->report);
+    report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, "", inlining);
+    end_pass(compilation, PHASE_PARSE);
+}
+
+static Outcome generate(Compilation *compilation)
+{
+    Thread *thread = compilation->thread;
+    thread_leave_java(thread, THREAD_BLOCKED);
+    Product product = (compilation->tier == TIER_LLVM ? llvm_compile : quick_compile)(compilation);
+    thread_enter_java(thread);
+    end_phase(compilation, PHASE_BACK_END);
+    if (!product.code) {
+        OWNED char *remark = format_text("COMPILE SKIPPED: %s", compilation->failure);
+        report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, remark, NULL);
+        return OUTCOME_FAILED;
+    }
+    struct Totals *own = &totals[compilation->tier];
+    own->methods++;
+    own->bytecode_bytes += method_bytecode(compilation->method)->length + compilation->inlined_bytes;
+    own->code_bytes += product.code->size;
+
+    product.contents.objects = compilation->objects.at;
+    product.contents.object_count = compilation->objects.count;
+    product.contents.assumptions = compilation->assumptions.at;
+    product.contents.assumption_count = compilation->assumptions.count;
+    bool is_installed = code_install(thread, product.code, &product.contents);
+    end_phase(compilation, PHASE_INSTALL);
+    return is_installed ? OUTCOME_INSTALLED : OUTCOME_OUTDATED;
+}
+
+Outcome compile_method(Compilation *compilation)
+{
+    static _Atomic uint32_t last_id;
+    HANDLE_SCOPE(compilation->thread);
+    int64_t start = os_monotonic_nanos();
+    totals[compilation->tier].phase_start = now();
+    compilation->id = ++last_id;
+    fault_compiling = compilation->method;
+
+    parse(compilation);
+    optimise(compilation);
+    lower_graph(compilation->graph);
+    end_pass(compilation, PHASE_LOWER);
+    Outcome outcome = generate(compilation);
+
+    fault_compiling = NULL;
+    arena_release(&compilation->arena);
+    tier_policy.compiling_nanos += os_monotonic_nanos() - start;
+    return outcome;
+}
+
+void compile_report_times(void)
+{
+    for (int tier = TIER_QUICK; tier <= TIER_LLVM; tier++) {
+        const struct Totals *own = &totals[tier];
+        if (own->methods == 0)
+            continue;
+        printf("Tier %d: %lu methods, %lu bytes of bytecode with inlining, %lu bytes of code\n", tier,
+               own->methods, own->bytecode_bytes, own->code_bytes);
+        for (int phase = 0; phase < PHASE_COUNT; phase++)
+            if (own->nanos[phase])
+                printf("  %-16s %9.1f ms\n", phase_titles[phase],
+                       (double)own->nanos[phase] / NANOS_PER_MILLI);
+    }
+    fflush(stdout);
+}

@@ -1,0 +1,55 @@
+/* jit/llvm/library.h: LLVM's C API, loaded only when it is first needed. llvm.BuildBr is LLVMBuildBr. */
+#pragma once
+#include "base/basics.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+// clang-format off
+#define LLVM_FUNCTIONS(X) \
+    X(AddAttributeAtIndex) X(AddCallSiteAttribute) X(AddCase) X(AddFunction) X(AddGlobal) X(AddIncoming) \
+    X(AppendBasicBlockInContext) X(BuildAtomicCmpXchg) X(BuildAtomicRMW) X(BuildBinOp) X(BuildBr) \
+    X(BuildCall2) X(BuildCallWithOperandBundles) X(BuildCast) X(BuildCondBr) X(BuildExtractValue) \
+    X(BuildFCmp) X(BuildFNeg) X(BuildFence) X(BuildGEP2) X(BuildICmp) X(BuildInBoundsGEP2) \
+    X(BuildInvokeWithOperandBundles) X(BuildLandingPad) X(BuildLoad2) X(BuildPhi) X(BuildRet) \
+    X(BuildSelect) X(BuildStore) X(BuildSwitch) X(BuildUnreachable) X(CloneModule) X(ConstBitCast) \
+    X(ConstInt) X(ConstNull) X(ContextCreate) X(ContextDispose) X(ContextSetDiscardValueNames) \
+    X(ContextSetDiagnosticHandler) X(GetDiagInfoDescription) X(GetDiagInfoSeverity) \
+    X(CreateBuilderInContext) X(CreateEnumAttribute) X(CreateOperandBundle) X(CreatePassBuilderOptions) \
+    X(CreateStringAttribute) X(CreateTargetDataLayout) X(CreateTargetMachine) X(CreateTypeAttribute) \
+    X(DisposeBuilder) X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule) X(DisposeOperandBundle) \
+    X(DisposePassBuilderOptions) X(DisposeTargetData) X(DoubleTypeInContext) X(FloatTypeInContext) \
+    X(FunctionType) X(GetBufferSize) X(GetBufferStart) X(GetEnumAttributeKindForName) X(GetErrorMessage) \
+    X(GetHostCPUFeatures) X(GetHostCPUName) X(GetInlineAsm) X(GetInsertBlock) X(GetIntrinsicDeclaration) \
+    X(GetMDKindIDInContext) X(GetNamedFunction) X(GetParam) X(GetTargetFromTriple) X(GetUndef) \
+    X(GlobalGetValueType) X(InitializeX86AsmParser) X(InitializeX86AsmPrinter) X(InitializeX86Target) \
+    X(InitializeX86TargetInfo) X(InitializeX86TargetMC) X(IntTypeInContext) X(IsAInstruction) \
+    X(LookupIntrinsicID) X(MDNodeInContext2) X(MDStringInContext2) X(MetadataAsValue) \
+    X(ModuleCreateWithNameInContext) X(MoveBasicBlockAfter) X(ParseCommandLineOptions) \
+    X(PassBuilderOptionsSetLoopVectorization) X(PointerTypeInContext) X(PositionBuilderAtEnd) \
+    X(PrintModuleToString) X(RunPasses) X(SetAlignment) X(SetCleanup) X(SetFunctionCallConv) X(SetGC) \
+    X(SetInstructionCallConv) X(SetMetadata) X(SetModuleDataLayout) X(SetNSW) X(SetOrdering) \
+    X(SetPersonalityFn) X(SetTarget) X(SetVisibility) X(SetVolatile) X(TargetMachineEmitToMemoryBuffer) \
+    X(TokenTypeInContext) X(TypeOf) X(ValueAsMetadata) X(VerifyModule) X(VoidTypeInContext)
+// clang-format on
+
+typedef struct Library {
+#define X(name) typeof(LLVM##name) *name; // NOLINT(bugprone-macro-parentheses): a declarator
+    LLVM_FUNCTIONS(X)
+#undef X
+} Library;
+
+extern Library llvm;
+
+/* Returns NULL, or why it failed. */
+const char *library_load(void);
+
+/* The one thread that uses LLVM does so between these two, loading included. */
+void library_enter(void);
+void library_leave(void);
+
+/* For any other thread. Once it returns, that one runs nothing of LLVM's again. */
+void library_halt(void);

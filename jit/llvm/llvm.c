@@ -1,0 +1,154 @@
+/* Drives LLVM over one method: a context and a module of its own, passes, and code generation. */
+#include "jit/llvm/llvm.h"
+
+#include "base/flags.h"
+#include "jit/ir/command.h"
+#include "jit/llvm/object_file.h"
+
+#define TRIPLE "x86_64-unknown-linux-gnu"
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define TIDY                                                                                                 \
+    "early-cse<memssa>," COMBINE ",simplifycfg,jump-threading,correlated-propagation," COMBINE ",simplifycf" \
+    "g"
+
+/* Kiln's own passes have done what needs knowledge of Java, so few of LLVM's still pay for their time. */
+static const char plain_passes[] = "function(" TIDY ")";
+static const char loop_passes[] = "function(" TIDY ",loop-mssa(loop-rotate,licm),simplifycfg," COMBINE
+                                  ",loop(indvars,loop-deletion,loop-unroll-full),"
+                                  "gvn,loop-mssa(licm)," COMBINE ",loop(loop-rotate),loop-vectorize," COMBINE
+                                  ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)";
+
+static LLVMTargetMachineRef machine;
+
+static const char *start_machine(void)
+{
+    const char *failure = library_load();
+    if (failure)
+        return failure;
+    const char *options[] = {
+        "kiln",
+        "-use-registers-for-deopt-values",
+        "-restrict-statepoint-remat", /* or one site may demand more registers than there are */
+        "-enable-implicit-null-checks",
+        "-no-x86-call-frame-opt", /* keeps rsp the same at a call and at its landing pad */
+    };
+    llvm.ParseCommandLineOptions(COUNT_OF(options), options, NULL);
+    llvm.InitializeX86TargetInfo();
+    llvm.InitializeX86Target();
+    llvm.InitializeX86TargetMC();
+    llvm.InitializeX86AsmPrinter();
+    llvm.InitializeX86AsmParser();
+    LLVMTargetRef target;
+    char *error;
+    if (llvm.GetTargetFromTriple(TRIPLE, &target, &error))
+        return error;
+    char *processor = llvm.GetHostCPUName(), *features = llvm.GetHostCPUFeatures();
+    machine = llvm.CreateTargetMachine(target, TRIPLE, processor, features, LLVMCodeGenLevelDefault,
+                                       LLVMRelocPIC, LLVMCodeModelSmall);
+    llvm.DisposeMessage(processor);
+    llvm.DisposeMessage(features);
+    return NULL;
+}
+
+/* Only a loop with no Java call gains from LLVM's loop passes, since a statepoint is opaque to them. */
+static bool has_tight_loop(const Graph *graph)
+{
+    VECTOR_EACH (loop, graph->loops) {
+        bool is_tight = !(*loop)->has_children;
+        VECTOR_EACH (block, (*loop)->blocks)
+            EACH_NODE (node, *block)
+                is_tight &= node->op != IR_CALL;
+        if (is_tight)
+            return true;
+    }
+    return false;
+}
+
+static void run_passes(const Translator *t)
+{
+    LLVMPassBuilderOptionsRef options = llvm.CreatePassBuilderOptions();
+    llvm.PassBuilderOptionsSetLoopVectorization(options, flags.UseSuperWord);
+    LLVMErrorRef error =
+        llvm.RunPasses(t->module, has_tight_loop(t->graph) ? loop_passes : plain_passes, machine, options);
+    if (error)
+        FATAL("LLVM refused its passes: %s", llvm.GetErrorMessage(error));
+    llvm.DisposePassBuilderOptions(options);
+}
+
+static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMCodeGenFileType type)
+{
+    char *error;
+    LLVMMemoryBufferRef output;
+    if (llvm.TargetMachineEmitToMemoryBuffer(machine, module, type, &error, &output))
+        FATAL("LLVM made no code: %s", error);
+    return output;
+}
+
+static void print_module(const Translator *t)
+{
+    char *text = llvm.PrintModuleToString(t->module);
+    fputs(text, stdout);
+    llvm.DisposeMessage(text);
+    LLVMModuleRef copy = llvm.CloneModule(t->module); /* generating code changes a module */
+    LLVMMemoryBufferRef assembly = generate(copy, LLVMAssemblyFile);
+    fwrite(llvm.GetBufferStart(assembly), 1, llvm.GetBufferSize(assembly), stdout);
+    fflush(stdout);
+    llvm.DisposeMemoryBuffer(assembly);
+    llvm.DisposeModule(copy);
+}
+
+/* Left to itself, LLVM ends the process at an error. */
+static void note_error(LLVMDiagnosticInfoRef diagnostic, void *context)
+{
+    Compilation *compilation = context;
+    if (llvm.GetDiagInfoSeverity(diagnostic) != LLVMDSError)
+        return;
+    char *text = llvm.GetDiagInfoDescription(diagnostic);
+    compilation->failure = arena_copy(&compilation->arena, text, strlen(text) + 1);
+    llvm.DisposeMessage(text);
+}
+
+Product llvm_compile(Compilation *compilation)
+{
+    static const char *start_failure;
+    library_enter();
+    if (!machine && !start_failure && (start_failure = start_machine()))
+        fprintf(stderr, "Kiln: hot methods will run slowly, because LLVM 22 cannot be used: %s\n",
+                start_failure);
+    if (start_failure) {
+        library_leave();
+        compilation->failure = start_failure;
+        return (Product){0};
+    }
+
+    Translator t = {.graph = compilation->graph, .context = llvm.ContextCreate()};
+    llvm.ContextSetDiscardValueNames(t.context, true);
+    llvm.ContextSetDiagnosticHandler(t.context, note_error, compilation);
+    t.module = llvm.ModuleCreateWithNameInContext("method", t.context);
+    t.builder = llvm.CreateBuilderInContext(t.context);
+    LLVMTargetDataRef layout = llvm.CreateTargetDataLayout(machine);
+    llvm.SetModuleDataLayout(t.module, layout);
+    llvm.DisposeTargetData(layout);
+    llvm.SetTarget(t.module, TRIPLE);
+    translate_function(&t);
+    if (flags.VerifyIR)
+        llvm.VerifyModule(t.module, LLVMAbortProcessAction, NULL);
+    run_passes(&t);
+    if (command_applies(COMMAND_PRINT, compilation->method))
+        print_module(&t);
+
+    LLVMMemoryBufferRef object = generate(t.module, LLVMObjectFile);
+    Product product = compilation->failure
+                          ? (Product){0}
+                          : object_file_load(&t, (const uint8_t *)llvm.GetBufferStart(object));
+    llvm.DisposeMemoryBuffer(object);
+    llvm.DisposeBuilder(t.builder);
+    llvm.ContextDispose(t.context); /* and its module */
+    library_leave();
+    return product;
+}
+
+void llvm_halt(void)
+{
+    library_halt();
+}

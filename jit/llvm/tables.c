@@ -1,0 +1,149 @@
+/* Reads LLVM's stack maps (format 3), fault maps and table of landing pads into Sites. */
+#include "jit/llvm/object_file.h"
+
+#include <string.h>
+
+typedef struct MapHeader {
+    uint8_t version, reserved[3];
+    uint32_t function_count, constant_count, record_count;
+    uint64_t address, frame_size, function_record_count; /* of the one function */
+    int64_t constants[];
+} MapHeader;
+
+typedef struct MapLocation {
+    uint8_t kind, reserved;
+    uint16_t size, dwarf_register, padding;
+    int32_t offset;
+} MapLocation;
+
+/* The locations are the convention, flags and a count; that many deopt values; then (base, derived) pairs. */
+typedef struct MapRecord {
+    uint64_t id;
+    uint32_t return_offset;
+    uint16_t flags, location_count;
+    MapLocation locations[];
+} MapRecord;
+
+enum { IN_REGISTER = 1, IN_MEMORY = 3, SMALL_CONSTANT = 4, LARGE_CONSTANT = 5 };
+enum { DWARF_FRAME_POINTER = 6, DWARF_STACK_POINTER = 7, FIRST_DEOPT_LOCATION = 3 };
+
+uint32_t tables_frame_size(Tables tables)
+{
+    return tables.stack_maps ? (uint32_t)((const MapHeader *)tables.stack_maps)->frame_size : 0;
+}
+
+static Location read_location(const MapHeader *header, const MapLocation *location)
+{
+    switch (location->kind) {
+    case IN_REGISTER: return (Location){.kind = LOCATION_REGISTER, .value = location->dwarf_register};
+    case SMALL_CONSTANT: return (Location){.kind = LOCATION_CONSTANT, .value = location->offset};
+    case LARGE_CONSTANT:
+        return (Location){.kind = LOCATION_CONSTANT, .value = header->constants[location->offset]};
+    default:
+        REQUIRE(location->kind == IN_MEMORY && (location->dwarf_register == DWARF_FRAME_POINTER ||
+                                                location->dwarf_register == DWARF_STACK_POINTER));
+        return (Location){.kind = location->dwarf_register == DWARF_FRAME_POINTER ? LOCATION_FRAME
+                                                                                  : LOCATION_STACK,
+                          .value = location->offset};
+    }
+}
+
+static void add_root(Site *site, Location root)
+{
+    if (root.kind == LOCATION_CONSTANT)
+        return;
+    REQUIRE(root.kind != LOCATION_REGISTER);
+    for (uint32_t i = 0; i < site->root_count; i++)
+        if (site->roots[i].kind == root.kind && site->roots[i].value == root.value)
+            return;
+    root.is_reference = true;
+    site->roots[site->root_count++] = root;
+}
+
+static Site read_site(const Translator *t, const MapHeader *header, const MapRecord *record)
+{
+    const Statepoint *statepoint = &t->statepoints.at[record->id];
+    NodeList values = statepoint->values;
+    REQUIRE((uint32_t)record->locations[FIRST_DEOPT_LOCATION - 1].offset == values.count);
+    uint32_t count = record->location_count - FIRST_DEOPT_LOCATION;
+    Location *locations = ARENA_ARRAY(t->graph->arena, Location, count);
+    for (uint32_t i = 0; i < count; i++)
+        locations[i] = read_location(header, &record->locations[FIRST_DEOPT_LOCATION + i]);
+
+    Site site = site_describe(t->graph, statepoint->node, values, locations);
+    site.roots = ARENA_ARRAY(t->graph->arena, Location, count);
+    for (uint32_t i = 0; node_is(statepoint->node, IS_SAFEPOINT) && i < count; i++)
+        if (i >= values.count || values.at[i]->type == IR_REF)
+            add_root(&site, locations[i]);
+    return site;
+}
+
+static uint32_t read_uleb(const uint8_t **bytes)
+{
+    uint32_t value = 0;
+    for (int shift = 0;; shift += 7) {
+        uint8_t byte = *(*bytes)++;
+        value |= (uint32_t)(byte & 0x7f) << shift;
+        if (!(byte & 0x80))
+            return value;
+    }
+}
+
+/* Returns 0 if the call that ends at `return_offset` has no pad. */
+static uint32_t find_landing_pad(const uint8_t *table, uint32_t return_offset)
+{
+    static const uint8_t plain_header[] = {0xff, 0xff, 0x01}; /* no base, no types, ULEB128 */
+    REQUIRE(table && memcmp(table, plain_header, sizeof plain_header) == 0);
+    table += sizeof plain_header;
+    uint32_t size = read_uleb(&table);
+    for (const uint8_t *end = table + size; table < end; read_uleb(&table)) {
+        uint32_t start = read_uleb(&table), length = read_uleb(&table), pad = read_uleb(&table);
+        if (return_offset - 1 - start < length)
+            return pad;
+    }
+    return 0;
+}
+
+static void read_sites(const Translator *t, Tables tables, uint32_t start, CodeContents *contents)
+{
+    const MapHeader *header = (const MapHeader *)tables.stack_maps;
+    REQUIRE(header->version == 3 && header->function_count == 1);
+    Site *sites = ARENA_ARRAY(t->graph->arena, Site, header->record_count);
+    const uint8_t *next = (const uint8_t *)(header->constants + header->constant_count);
+    for (uint32_t i = 0; i < header->record_count; i++) {
+        const MapRecord *record = (const MapRecord *)next;
+        sites[i] = read_site(t, header, record);
+        sites[i].return_offset = start + record->return_offset;
+        const Node *after = t->statepoints.at[record->id].node->next;
+        if (after && after->op == IR_CATCH) {
+            uint32_t pad = find_landing_pad(tables.landing_pads, record->return_offset);
+            REQUIRE(pad != 0);
+            sites[i].landing_offset = start + pad;
+        }
+        next += align_up(sizeof *record + record->location_count * sizeof(MapLocation), 8);
+        uint16_t live_out_count = ((const uint16_t *)next)[1];
+        next += align_up(sizeof(uint32_t) * (1U + live_out_count), 8);
+    }
+    contents->sites = sites;
+    contents->site_count = header->record_count;
+}
+
+static void read_faults(Arena *arena, const uint32_t *words, uint32_t start, CodeContents *contents)
+{
+    enum { COUNT_WORD = 4, FIRST_ENTRY = 6, ENTRY_WORDS = 3 }; /* kind, fault, handler */
+    FaultSite *faults = ARENA_ARRAY(arena, FaultSite, words[COUNT_WORD]);
+    for (uint32_t i = 0; i < words[COUNT_WORD]; i++) {
+        const uint32_t *entry = words + FIRST_ENTRY + (size_t)i * ENTRY_WORDS;
+        faults[i] = (FaultSite){start + entry[1], start + entry[2]};
+    }
+    contents->faults = faults;
+    contents->fault_count = words[COUNT_WORD];
+}
+
+void tables_read(const Translator *t, Tables tables, uint32_t start, CodeContents *contents)
+{
+    if (tables.stack_maps)
+        read_sites(t, tables, start, contents);
+    if (tables.fault_maps)
+        read_faults(t->graph->arena, (const uint32_t *)tables.fault_maps, start, contents);
+}

@@ -1,0 +1,92 @@
+/* jit/llvm/translator.h: translating a lowered graph to LLVM's IR; shared by the files of this room.
+ *
+ * A statepoint gives every live reference a new name, and only that name is used after it. So `names` holds,
+ * for each node, the name that is good at the place being emitted.
+ */
+#pragma once
+#include "base/bitset.h"
+#include "jit/llvm/library.h"
+#include "jit/lower/backend.h"
+#include "runtime/code/convention.h"
+
+typedef LLVMValueRef Value;
+
+/* The symbols that the object file leaves open. A stub's name is followed by its number. */
+#define OBJECTS_SYMBOL "kiln.objects"
+#define ENTRY_SYMBOL "kiln.entry"
+#define STUB_SYMBOL "kiln.stub."
+
+/* Which references are live where. */
+typedef struct Liveness {
+    NodeList *at_top;     /* by block, without its own phis */
+    NodeList *after_site; /* by node, for those with a frame state */
+} Liveness;
+
+/* One statepoint's number is its index among these. */
+typedef struct Statepoint {
+    const Node *node;
+    NodeList values; /* its deopt operands */
+} Statepoint;
+
+typedef struct Translator {
+    Graph *graph;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    Value function;
+    LLVMTypeRef types[IR_REF + 1];
+    LLVMTypeRef i1, i8, pointer;
+
+    Liveness liveness;
+    Value *names; /* by node. A comparison's is an i1 */
+    struct BlockEntry *blocks;
+    VECTOR(Statepoint) statepoints;
+
+    Value objects;
+    Value stubs[STUB_COUNT];
+    Value alias_tags[ALIAS_COUNT + 1];
+    /* The last exit that was emitted for a guard, which the next may share if the names are still these. */
+    const Node *exit_guard;
+    LLVMBasicBlockRef exit_block;
+    NodeList exit_values;
+    Value *exit_names;
+} Translator;
+
+#define VALUES(...) ((Value[]){__VA_ARGS__}), COUNT_OF(((Value[]){__VA_ARGS__}))
+
+/* liveness.c */
+Liveness find_live_references(Graph *graph);
+
+/* function.c: fills the module with the one function. */
+void translate_function(Translator *t);
+LLVMBasicBlockRef translate_new_block(Translator *t);
+/* Ends the present LLVM block with a jump to `to`, along an edge from the IR's block `from`. */
+void translate_jump(Translator *t, const Block *from, const Block *to);
+Value translate_weighted_branch(Translator *t, Value condition, LLVMBasicBlockRef if_true,
+                                LLVMBasicBlockRef if_false, float probability);
+
+/* values.c */
+Value translate_operand(Translator *t, const Node *node);
+Value translate_condition(Translator *t, const Node *node);
+Value translate_computation(Translator *t, const Node *node);
+Value translate_integer(const Translator *t, IrType type, int64_t bits);
+/* `overloads` are the types in the intrinsic's full name. */
+Value translate_declaration(Translator *t, const char *name, LLVMTypeRef *overloads, size_t overload_count);
+Value translate_intrinsic(Translator *t, const char *name, LLVMTypeRef overload, Value *arguments,
+                          size_t count);
+void set_metadata(Translator *t, Value instruction, const char *kind, LLVMMetadataRef *operands,
+                  size_t count);
+LLVMAttributeRef named_attribute(const Translator *t, const char *name);
+
+/* memory.c */
+Value translate_access(Translator *t, const Node *node);
+Value translate_object(Translator *t, uint32_t index);
+void translate_fence(Translator *t, MemoryOrder order);
+
+/* calls.c. A call that a CATCH follows ends its block. */
+void translate_call(Translator *t, const Node *node);
+void translate_guard(Translator *t, const Node *guard);
+void translate_exit(Translator *t, const Node *node);
+
+/* Core.h has no name for the second. */
+enum { PRESERVE_ALL = LLVMPreserveAllCallConv, PRESERVE_NONE = 21 };

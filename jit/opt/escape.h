@@ -1,0 +1,38 @@
+/* jit/opt/escape.h: partial escape analysis of one allocation, shared by escape.c, which plans it, and
+ * scalars.c, which carries it out.
+ *
+ * The object stays virtual, its fields mere values, on each path until it escapes there. Storing it anywhere
+ * is an escape, so containers are taken first: once one is virtual, its stores are gone.
+ */
+#pragma once
+#include "jit/ir/frame_state.h"
+
+typedef enum Use : uint8_t { USE_NONE, USE_FIELD, USE_LOCK, USE_IDENTITY, USE_ESCAPE } Use;
+
+typedef struct BlockPlan {
+    bool is_live; /* the object is needed in it or below it */
+    bool is_real_at_top;
+    Node *escape; /* the node before which it is allocated, if it is virtual at the top */
+} BlockPlan;
+
+typedef struct EscapePlan {
+    Graph *graph;
+    Node *object;
+    BlockPlan *blocks; /* by id */
+    VECTOR(Access) fields;
+    uint64_t stored_in_loops; /* by field */
+} EscapePlan;
+
+/* How a node that is no phi uses the object as an operand. */
+Use escape_classify(const EscapePlan *plan, const Node *node);
+
+/* Whether a state names the object. Graph.epoch is new for each object. */
+bool escape_is_mentioned(const EscapePlan *plan, FrameState *state);
+
+/* The field that a USE_FIELD reads or writes, or `fields.count` if it has none yet. */
+uint32_t escape_field_index(const EscapePlan *plan, Access access);
+
+/* The node above `place` whose state an allocation there can resume in, or NULL. */
+Node *escape_find_checkpoint(Node *place);
+
+void scalars_replace(const EscapePlan *plan);

@@ -1,0 +1,40 @@
+/* jit/opt/loop.h: one loop as the passes over it see it. The graph's loops are normalised. */
+#pragma once
+#include "jit/ir/builder.h"
+#include "jit/ir/cfg.h"
+
+typedef struct LoopView {
+    Loop *loop;
+    Builder preheader;
+    Node *poll;              /* at the top of the header */
+    FrameState *entry_state; /* at the end of the preheader */
+} LoopView;
+
+/* A loop that stays while `counter`, which steps by a constant, has not reached an invariant limit. */
+typedef struct Counter {
+    Node *phi;
+    int64_t stride;
+    Node *limit;
+    bool includes_limit;
+    Node *test;  /* a branch that every trip passes */
+    Block *body; /* its successor within the loop */
+} Counter;
+
+bool loop_is_invariant(const Loop *loop, Node *value);
+
+/* Whether the loop may bet before it starts: no such bet has been lost there. */
+bool loop_may_bet(const LoopView *view, Failure failure);
+void loop_bet(LoopView *view, Node *condition, Failure failure);
+
+/* The kind of bet it is to move a check from `block` to the preheader. */
+Failure loop_bet_for(const LoopView *view, const Block *block, Failure if_always_run);
+
+/* What a phi of the header steps by, or 0. (counter.c) */
+int64_t counter_stride(const Loop *loop, Node *phi);
+/* Looks for the counter, and may reshape its test to that end. */
+bool counter_find(LoopView *view, Counter *counter);
+/* Makes the loop run in stretches of at most `length` trips, with its poll between them. */
+void counter_split_into_strips(LoopView *view, const Counter *counter, int64_t length);
+
+/* Replaces the checks on an int counter with checks of its first and last values. (ranges.c) */
+void ranges_check_once(LoopView *view, const Counter *counter);

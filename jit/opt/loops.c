@@ -1,0 +1,172 @@
+/* Takes the loops from the inside out: hoists what is invariant, and decides what becomes of the poll. */
+#include "base/flags.h"
+#include "jit/ir/clean.h"
+#include "jit/ir/fold.h"
+#include "jit/ir/frame_state.h"
+#include "jit/opt/loop.h"
+#include "jit/opt/optimise.h"
+
+/* In nodes: about a millisecond, which is how long a safepoint may have to wait. */
+enum { MOST_WORK_BETWEEN_POLLS = 1 << 22, SHORTEST_STRIP = 64 };
+
+/* Work that runs on fewer of the trips is not worth a register. */
+#define LEAST_SHARE_HOISTED 0.1F
+/* Over this many trips, the cost of starting a strip is lost. */
+#define MANY_TRIPS 300
+
+bool loop_is_invariant(const Loop *loop, Node *value)
+{
+    value = resolved(value);
+    return !value || !value->block || !loop_contains(loop, value->block);
+}
+
+bool loop_may_bet(const LoopView *view, Failure failure)
+{
+    return view->poll && !profile_has_failed(view->poll->state->method, view->poll->state->bci, failure);
+}
+
+static void bet_at_entry(const LoopView *view, Node *guard, Failure failure)
+{
+    guard->state = view->entry_state;
+    guard->exit =
+        (Exit){view->entry_state->method, view->entry_state->bci, failure, guard->exit.negated, false};
+}
+
+void loop_bet(LoopView *view, Node *condition, Failure failure)
+{
+    if (!node_is_constant(condition, 1))
+        bet_at_entry(view, build_node(&view->preheader, IR_GUARD, IR_VOID, NODES(condition)), failure);
+}
+
+Failure loop_bet_for(const LoopView *view, const Block *block, Failure if_always_run)
+{
+    return block_dominates(block, loop_latch(view->loop)) ? if_always_run : FAILURE_LOOP_BRANCH;
+}
+
+static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
+{
+    for (uint32_t i = 0; i < node->input_count; i++)
+        if (!loop_is_invariant(view->loop, node->inputs[i]))
+            return false;
+    switch (node->op) {
+    case IR_LOAD:
+        return node->access.order == ORDER_PLAIN && !node->access.is_unsafe &&
+               node->access.alias != ALIAS_RUNTIME && !(writes >> node->access.alias & 1);
+    case IR_GUARD:
+        return !node->exit.is_expected &&
+               loop_may_bet(view, loop_bet_for(view, node->block, FAILURE_LOOP_PREDICATE));
+    case IR_DIVIDE:
+    case IR_REMAINDER: return type_is_float(node->type) || resolved(node->inputs[1])->stamp.min > 0;
+    default: return node_is(node, IS_PURE);
+    }
+}
+
+static void hoist_invariants(LoopView *view)
+{
+    AliasSet writes = loop_writes(view->loop);
+    VECTOR_EACH (block, view->loop->blocks) {
+        if ((*block)->loop != view->loop ||
+            (*block)->frequency < LEAST_SHARE_HOISTED * view->loop->header->frequency)
+            continue;
+        EACH_NODE (node, *block) {
+            if (!can_hoist(view, node, writes))
+                continue;
+            if (node->op == IR_GUARD)
+                bet_at_entry(view, node, loop_bet_for(view, *block, FAILURE_LOOP_PREDICATE));
+            node_remove(node);
+            node_insert(view->preheader.block, view->preheader.before, node);
+        }
+    }
+}
+
+/* Every Java call is a poll. */
+static bool always_calls(const Loop *loop)
+{
+    for (const Block *block = loop_latch(loop); block != loop->header->dominator; block = block->dominator)
+        EACH_NODE (node, block)
+            if (node->op == IR_CALL)
+                return true;
+    return false;
+}
+
+/* How many trips may pass between polls: few, if one trip's time is not known. */
+static int64_t longest_strip(const Loop *loop)
+{
+    int64_t work = 1;
+    VECTOR_EACH (block, loop->blocks)
+        EACH_NODE (node, *block)
+            work += node->op == IR_CALL_C || node->op == IR_NEW_ARRAY ? 1000 : 1;
+    return MOST_WORK_BETWEEN_POLLS / work;
+}
+
+static bool starts_with_test(const LoopView *view, const Counter *counter)
+{
+    EACH_NODE (node, view->loop->header)
+        if (node_is(node, IS_EFFECT))
+            return false;
+    return counter->test->block == view->loop->header;
+}
+
+/* Returns whether the loop should be split into strips of `*length` trips. */
+static bool relieve_of_poll(LoopView *view, const Counter *counter, int64_t *length)
+{
+    *length = longest_strip(view->loop);
+    if (*length < SHORTEST_STRIP)
+        return false;
+    if (counter->phi->type == IR_I32 && counter->phi->inputs[1]->never_wraps) {
+        Builder *b = &view->preheader;
+        Node *span = build_binary(b, IR_SUBTRACT, build_unary(b, IR_CONVERT, IR_I64, counter->limit),
+                                  build_unary(b, IR_CONVERT, IR_I64, resolved(counter->phi->inputs[0])));
+        Node *is_short = counter->stride > 0
+                             ? build_with(b, IR_LESS, span, *length * counter->stride)
+                             : build_not(b, build_with(b, IR_LESS, span, *length * counter->stride));
+        bool seems_short =
+            view->loop->header->frequency < MANY_TRIPS * b->block->frequency && is_short->op != IR_CONSTANT;
+        if (node_is_constant(is_short, 1) || (seems_short && loop_may_bet(view, FAILURE_LOOP_LIMIT))) {
+            loop_bet(view, is_short, FAILURE_LOOP_LIMIT);
+            node_remove(view->poll);
+            return false;
+        }
+    }
+    return starts_with_test(view, counter);
+}
+
+typedef struct Split {
+    LoopView view;
+    Counter counter;
+    int64_t length;
+} Split;
+
+static LoopView view_of(Graph *graph, Loop *loop)
+{
+    LoopView view = {.loop = loop,
+                     .preheader = builder_before(graph, loop_preheader(loop)->last),
+                     .poll = loop_poll(loop)};
+    if (view.poll)
+        view.entry_state = state_across_edge(graph, view.poll->state, loop->header, 0);
+    return view;
+}
+
+void optimise_loops(Graph *graph)
+{
+    cfg_normalise_loops(graph);
+    VECTOR(Split) splits = {0};
+    VECTOR_EACH (loop, graph->loops) {
+        Split split = {.view = view_of(graph, *loop)};
+        hoist_invariants(&split.view);
+        if (!split.view.poll)
+            continue;
+        bool is_counted = counter_find(&split.view, &split.counter);
+        if (is_counted && split.counter.phi->type == IR_I32 && flags.RangeCheckElimination)
+            ranges_check_once(&split.view, &split.counter);
+        if (always_calls(*loop))
+            node_remove(split.view.poll);
+        else if (is_counted && !(*loop)->has_children &&
+                 relieve_of_poll(&split.view, &split.counter, &split.length))
+            ARENA_PUSH(graph->arena, splits, split);
+    }
+    /* This comes last, because it makes new loops. */
+    VECTOR_EACH (split, splits)
+        counter_split_into_strips(&split->view, &split->counter, split->length);
+    graph_clean(graph);
+}

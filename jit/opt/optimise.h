@@ -1,0 +1,16 @@
+/* jit/opt/optimise.h: the passes that need to know Java. Each takes a clean graph and leaves one. */
+#pragma once
+#include "jit/ir/graph.h"
+
+/* Folds, and removes each computation, load and check that one above it has made needless. */
+void number_values(Graph *graph);
+
+/* Removes allocations, or moves them to where they escape. Returns whether it changed anything, in which case
+ * another round may find more. */
+bool analyse_escapes(Graph *graph);
+
+/* Drops the checkpoints, which only escape analysis needs, and joins adjacent holds of one lock. */
+void finish_escape_analysis(Graph *graph);
+
+/* Hoists what is invariant, checks indexes once, and frees inner loops of their polls. */
+void optimise_loops(Graph *graph);

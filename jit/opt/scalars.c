@@ -1,0 +1,214 @@
+/* Carries out an EscapePlan: turns fields into values, and allocates the object where it escapes. */
+#include "jit/ir/builder.h"
+#include "jit/ir/cfg.h"
+#include "jit/ir/fold.h"
+#include "jit/opt/escape.h"
+
+/* The object at one place: real, or else its fields. An array of fields is never changed once it is shared.
+ */
+typedef struct Form {
+    Node *real;
+    Node **fields;
+} Form;
+
+typedef struct Rewrite {
+    const EscapePlan *plan;
+    Graph *graph;
+    Node *identity;
+    Allocation *layout;
+    Form *at_end; /* by block */
+    Form form;
+    /* The last state that was given a snapshot, so that guards go on sharing theirs. */
+    const FrameState *described;
+    FrameState *description;
+    Form described_form;
+    BlockList headers;
+    VECTOR(Node **) header_fields;
+} Rewrite;
+
+static void describe(Rewrite *r, Node *node)
+{
+    if (!escape_is_mentioned(r->plan, node->state))
+        return;
+    if (node->state != r->described || r->form.real != r->described_form.real ||
+        r->form.fields != r->described_form.fields) {
+        Arena *arena = r->graph->arena;
+        Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
+        *snapshot = (Snapshot){.next = node->state->snapshots,
+                               .object = r->identity,
+                               .layout = r->form.real ? NULL : r->layout,
+                               .is_box = r->plan->object->op == IR_BOX,
+                               .value_count = r->form.real ? 1 : r->layout->field_count,
+                               .values = r->form.real ? arena_copy(arena, &r->form.real, sizeof(Node *))
+                                                      : r->form.fields};
+        r->described = node->state;
+        r->described_form = r->form;
+        r->description = arena_copy(arena, node->state, sizeof *node->state);
+        r->description->snapshots = snapshot;
+    }
+    node->state = r->description;
+}
+
+static void allocate_before(Rewrite *r, Node *place)
+{
+    const Node *object = r->plan->object;
+    FrameState *state = escape_find_checkpoint(place)->state;
+    Builder b = builder_before(r->graph, place);
+    Node *real =
+        build_node(&b, object->op, IR_REF, object->op == IR_BOX ? object->input_count : 0, object->inputs);
+    real->allocation = object->allocation;
+    if (object->op == IR_NEW) {
+        Allocation *allocation = arena_copy(r->graph->arena, r->layout, sizeof *r->layout);
+        allocation->fields = ARENA_ARRAY(r->graph->arena, Access, r->layout->field_count);
+        for (uint32_t i = 0; i < r->layout->field_count; i++) {
+            if (!node_is_constant(resolved(r->form.fields[i]), 0)) {
+                allocation->fields[real->input_count] = r->layout->fields[i];
+                node_add_input(r->graph, real, resolved(r->form.fields[i]));
+            }
+        }
+        allocation->field_count = real->input_count;
+        real->allocation = allocation;
+    }
+    real->state = state;
+    real->stamp = object->stamp;
+    real->is_placed = true;
+    r->form = (Form){.real = real};
+}
+
+static Node **copy_fields(const Rewrite *r)
+{
+    return arena_copy(r->graph->arena, r->form.fields, r->layout->field_count * sizeof(Node *));
+}
+
+static void remove_use(Rewrite *r, Node *node)
+{
+    if (node->op == IR_LOAD) {
+        Node *value = r->form.fields[escape_field_index(r->plan, node->access)];
+        unrefined(value)->is_exposed = true;
+        node_replace(node, value);
+    } else if (node->op == IR_EQUAL) {
+        node_replace(node, constant_new(r->graph, IR_I32, same_value(node->inputs[0], node->inputs[1])));
+    } else {
+        if (node->op == IR_STORE) {
+            r->form.fields = copy_fields(r);
+            r->form.fields[escape_field_index(r->plan, node->access)] = resolved(node->inputs[2]);
+        }
+        node_remove(node);
+    }
+}
+
+static void use_real(const Rewrite *r, Node **input)
+{
+    if (resolved(*input) == r->plan->object)
+        *input = r->form.real;
+}
+
+static void rewrite_block(Rewrite *r, Block *block, Node *first)
+{
+    for (Node *node = first, *next; node; node = next) {
+        next = node->next;
+        if (node == r->plan->blocks[block->id].escape)
+            allocate_before(r, node);
+        if (!r->form.real && escape_classify(r->plan, node) != USE_NONE) {
+            remove_use(r, node);
+            continue;
+        }
+        for (uint32_t i = 0; i < node->input_count; i++)
+            use_real(r, &node->inputs[i]);
+        describe(r, node);
+    }
+    if (block->successors.count == 1)
+        EACH_PHI (phi, block->successors.at[0])
+            use_real(r, &phi->inputs[block_predecessor_index(phi->block, block)]);
+    r->at_end[block->id] = r->form;
+}
+
+#define THE_OBJECT UINT32_MAX
+
+static Node *value_at_end(const Rewrite *r, const Block *block, uint32_t field)
+{
+    const Form *form = &r->at_end[block->id];
+    return field == THE_OBJECT ? form->real : form->fields[field];
+}
+
+/* Merges one field, or the real object, from the predecessors that come before the block. */
+static Node *merge(const Rewrite *r, Block *block, uint32_t field, bool changes_in_loop)
+{
+    Node *first = NULL;
+    bool differs = changes_in_loop;
+    VECTOR_EACH (predecessor, block->predecessors) {
+        if ((*predecessor)->order < block->order) {
+            Node *value = value_at_end(r, *predecessor, field);
+            differs |= first && value != first && !(value->op == IR_CONSTANT && same_value(value, first));
+            first = value;
+        }
+    }
+    if (!differs)
+        return first;
+    Node *phi = phi_new(r->graph, block, first->type);
+    for (uint32_t i = 0; i < phi->input_count; i++)
+        phi->inputs[i] = block->predecessors.at[i]->order < block->order
+                             ? value_at_end(r, block->predecessors.at[i], field)
+                             : phi;
+    if (field == THE_OBJECT)
+        phi->stamp = r->plan->object->stamp;
+    return phi;
+}
+
+static void enter_block(Rewrite *r, Block *block)
+{
+    if (block->predecessors.count == 1) {
+        r->form = r->at_end[block->predecessors.at[0]->id];
+    } else if (r->plan->blocks[block->id].is_real_at_top) {
+        r->form = (Form){.real = merge(r, block, THE_OBJECT, false)};
+    } else {
+        bool is_header = block_is_loop_header(block);
+        r->form = (Form){.fields = ARENA_ARRAY(r->graph->arena, Node *, r->layout->field_count)};
+        for (uint32_t i = 0; i < r->layout->field_count; i++)
+            r->form.fields[i] = merge(r, block, i, is_header && r->plan->stored_in_loops >> i & 1);
+        if (is_header) {
+            ARENA_PUSH(r->graph->arena, r->headers, block);
+            ARENA_PUSH(r->graph->arena, r->header_fields, r->form.fields);
+        }
+    }
+}
+
+static void close_loop(const Rewrite *r, const Block *header, Node *const *fields)
+{
+    for (uint32_t field = 0; field < r->layout->field_count; field++)
+        for (uint32_t i = 0; r->plan->stored_in_loops >> field & 1 && i < header->predecessors.count; i++)
+            fields[field]->inputs[i] = value_at_end(r, header->predecessors.at[i], field);
+}
+
+void scalars_replace(const EscapePlan *plan)
+{
+    Graph *graph = plan->graph;
+    Node *object = plan->object;
+    Rewrite r = {.plan = plan,
+                 .graph = graph,
+                 .identity = node_new(graph, IR_VIRTUAL, IR_REF, 0, NULL),
+                 .layout = arena_copy(graph->arena, object->allocation, sizeof *object->allocation),
+                 .at_end = ARENA_ARRAY(graph->arena, Form, graph->block_count),
+                 .form.fields = ARENA_ARRAY(graph->arena, Node *, plan->fields.count)};
+    r.layout->field_count = plan->fields.count;
+    r.layout->fields = plan->fields.at;
+    for (uint32_t i = 0; i < plan->fields.count; i++)
+        r.form.fields[i] = i < object->allocation->field_count
+                               ? resolved(object->inputs[i])
+                               : constant_new(graph, type_of_memory(plan->fields.at[i].type), 0);
+
+    rewrite_block(&r, object->block, object->next);
+    for (Block *block = block_after(graph, object->block); block; block = block_after(graph, block)) {
+        if (plan->blocks[block->id].is_live) {
+            enter_block(&r, block);
+            rewrite_block(&r, block, block_first_after_phis(block));
+        }
+    }
+    for (uint32_t i = 0; i < r.headers.count; i++)
+        close_loop(&r, r.headers.at[i], r.header_fields.at[i]);
+
+    /* Its state may be the only one that the allocation of another object can resume in. */
+    Builder b = builder_before(graph, object);
+    build_node(&b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = object->state;
+    node_replace(object, r.identity);
+}
