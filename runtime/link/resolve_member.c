@@ -21,8 +21,9 @@ static bool check_field_access(Thread *thread, Class *from, const Class *named, 
     SCRATCH_ARENA(arena);
     if (!thread->exception)
         throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)",
-                  message_class(&arena, from), visibility(field->access), message_class(&arena, field->holder),
-                  field->name->text, message_places(&arena, from, field->holder));
+                  message_class(&arena, from), visibility(field->access),
+                  message_class(&arena, field->holder), field->name->text,
+                  message_places(&arena, from, field->holder));
     return false;
 }
 
@@ -34,25 +35,29 @@ static bool constrain_field(Thread *thread, const Class *from, const Field *fiel
     SCRATCH_ARENA(arena);
     const char *type = dictionary_constrain(&arena, field->descriptor, from->loader, holder->loader);
     if (type)
-        throw_new(thread, KNOWN_LinkageError,
-                  "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the "
-                  "current class, %s, and the class loader %s for the field's defining %s, %s, have different Class "
-                  "objects for type %s (%s; %s)",
-                  field->name->text, type, message_loader(&arena, from->loader), message_class(&arena, from),
-                  message_loader(&arena, holder->loader), message_kind(holder), message_class(&arena, holder), type,
-                  message_place_with_parent(&arena, from), message_place_with_parent(&arena, holder));
+        throw_new(
+            thread, KNOWN_LinkageError,
+            "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the "
+            "current class, %s, and the class loader %s for the field's defining %s, %s, have different "
+            "Class "
+            "objects for type %s (%s; %s)",
+            field->name->text, type, message_loader(&arena, from->loader), message_class(&arena, from),
+            message_loader(&arena, holder->loader), message_kind(holder), message_class(&arena, holder), type,
+            message_place_with_parent(&arena, from), message_place_with_parent(&arena, holder));
     return !type;
 }
 
-Field *resolve_field_by_name(Thread *thread, Class *from, Class *named, const Symbol *name, const Symbol *descriptor)
+Field *resolve_field_by_name(Thread *thread, Class *from, Class *named, const Symbol *name,
+                             const Symbol *descriptor)
 {
     Field *field = lookup_field(named, name, descriptor);
     if (!field) {
         throw_new(thread, KNOWN_NoSuchFieldError, "%s", name->text);
         return NULL;
     }
-    return !from || (check_field_access(thread, from, named, field) && constrain_field(thread, from, field)) ? field
-                                                                                                             : NULL;
+    return !from || (check_field_access(thread, from, named, field) && constrain_field(thread, from, field))
+               ? field
+               : NULL;
 }
 
 bool resolve_member_check_field(Thread *thread, const Method *from, const Class *named, const Field *field,
@@ -69,11 +74,13 @@ bool resolve_member_check_field(Thread *thread, const Method *from, const Class 
         throw_new(thread, KNOWN_IncompatibleClassChangeError, "Expected %s field %s", kind, name);
     else if (misuse == FIELD_FINAL_IN_OTHER_CLASS)
         throw_new(thread, KNOWN_IllegalAccessError,
-                  "Update to %s final field %s attempted from a different class (%s) than the field's declaring class",
+                  "Update to %s final field %s attempted from a different class (%s) than the field's "
+                  "declaring class",
                   kind, name, message_class(&arena, from->holder));
     else
         throw_new(thread, KNOWN_IllegalAccessError,
-                  "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ",
+                  "Update to %s final field %s attempted from a different method (%s) than the initializer "
+                  "method %s ",
                   kind, name, from->name->text, wants_static ? "<clinit>" : "<init>");
     return false;
 }
@@ -101,21 +108,22 @@ static bool constrain_method(Thread *thread, const Class *from, const Class *nam
     SCRATCH_ARENA(arena);
     const char *type = dictionary_constrain(&arena, method->descriptor, from->loader, holder->loader);
     if (type)
-        throw_new(thread, KNOWN_LinkageError,
-                  "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current "
-                  "class, %s, and the class loader %s for the method's defining class, %s, have different Class "
-                  "objects for the type %s used in the signature (%s; %s)",
-                  class_is_interface(named) ? "interface " : "",
-                  message_signature(&arena, named, method->name, method->descriptor),
-                  message_loader(&arena, from->loader), from->name->text, message_loader(&arena, holder->loader),
-                  holder->name->text, type, message_place_with_parent(&arena, from),
-                  message_place_with_parent(&arena, holder));
+        throw_new(
+            thread, KNOWN_LinkageError,
+            "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current "
+            "class, %s, and the class loader %s for the method's defining class, %s, have different Class "
+            "objects for the type %s used in the signature (%s; %s)",
+            class_is_interface(named) ? "interface " : "",
+            message_signature(&arena, named, method->name, method->descriptor),
+            message_loader(&arena, from->loader), from->name->text, message_loader(&arena, holder->loader),
+            holder->name->text, type, message_place_with_parent(&arena, from),
+            message_place_with_parent(&arena, holder));
     return !type;
 }
 
 /* `format` takes the signature. */
-static bool refuse(Thread *thread, KnownClass error, const char *format, const Class *named, const Symbol *name,
-                   const Symbol *descriptor)
+static bool refuse(Thread *thread, KnownClass error, const char *format, const Class *named,
+                   const Symbol *name, const Symbol *descriptor)
 {
     SCRATCH_ARENA(arena);
     throw_new(thread, error, format, message_signature(&arena, named, name, descriptor));
@@ -128,7 +136,8 @@ static bool check_class_kind(Thread *thread, const Class *named, bool is_interfa
         return true;
     SCRATCH_ARENA(arena);
     throw_new(thread, KNOWN_IncompatibleClassChangeError, "Found %s %s, but %s was expected",
-              is_interface ? "class" : "interface", message_class(&arena, named), is_interface ? "interface" : "class");
+              is_interface ? "class" : "interface", message_class(&arena, named),
+              is_interface ? "interface" : "class");
     return false;
 }
 
@@ -142,7 +151,8 @@ Method *resolve_method_by_name(Thread *thread, Class *from, Class *named, const 
         refuse(thread, KNOWN_NoSuchMethodError, "'%s'", named, name, descriptor);
         return NULL;
     }
-    if (from && !(check_method_access(thread, from, named, method) && constrain_method(thread, from, named, method)))
+    if (from &&
+        !(check_method_access(thread, from, named, method) && constrain_method(thread, from, named, method)))
         return NULL;
     return method;
 }
@@ -172,10 +182,12 @@ static bool check_special(Thread *thread, const Class *from, const Class *named,
     if (method->name == SYMBOL("<init>") && method->holder != named)
         throw_new(thread, KNOWN_NoSuchMethodError, "%s: method '%s' not found", message_class(&arena, named),
                   message_signature(&arena, NULL, method->name, method->descriptor));
-    else if (from && class_is_interface(named) && !from->is_magic_accessor && !is_direct_supertype(from, named))
+    else if (from && class_is_interface(named) && !from->is_magic_accessor &&
+             !is_direct_supertype(from, named))
         throw_new(thread, KNOWN_IncompatibleClassChangeError,
                   "Interface method reference: '%s', is in an indirect superinterface of %s",
-                  message_signature(&arena, named, method->name, method->descriptor), message_class(&arena, from));
+                  message_signature(&arena, named, method->name, method->descriptor),
+                  message_class(&arena, from));
     return !thread->exception;
 }
 
@@ -193,14 +205,15 @@ static bool bind_special(Thread *thread, Class *from, CallTarget *target)
         target->receiver_bound = from;
     }
     bool is_super_call = from && from != named && !class_is_interface(named) && class_is_subtype(from, named);
-    target->method = select_special(thread, is_super_call ? from->super : named, target->method);
+    target->method = select_special(thread, is_super_call ? from->super : named, target->method, named);
     return target->method;
 }
 
 bool resolve_member_call(Thread *thread, Class *from, Opcode opcode, Class *named, const Symbol *name,
                          const Symbol *descriptor, bool is_interface, CallTarget *target)
 {
-    if (class_is_interface(named) != is_interface && (opcode == OP_INVOKESTATIC || opcode == OP_INVOKESPECIAL))
+    if (class_is_interface(named) != is_interface &&
+        (opcode == OP_INVOKESTATIC || opcode == OP_INVOKESPECIAL))
         return refuse(thread, KNOWN_IncompatibleClassChangeError,
                       is_interface ? "Method '%s' must be Methodref constant"
                                    : "Method '%s' must be InterfaceMethodref constant",

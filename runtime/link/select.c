@@ -45,7 +45,8 @@ static Methods maximally_specific(const Class *class, const Symbol *name, const 
     Methods found = {0};
     for (uint32_t i = 0; i < class->secondary_count; i++) {
         const Class *interface = class->secondary_supers[i];
-        Method *method = class_is_interface(interface) ? class_find_method(interface, name, descriptor) : NULL;
+        Method *method =
+            class_is_interface(interface) ? class_find_method(interface, name, descriptor) : NULL;
         if (!is_inherited_instance_method(method))
             continue;
         bool is_overridden = false;
@@ -148,20 +149,22 @@ Method *select_method_or_null(Class *receiver, Method *method)
     return method->access & ACC_ABSTRACT ? NULL : method;
 }
 
-static void throw_abstract(Thread *thread, const Method *resolved, const Method *selected, const Class *receiver)
+static void throw_abstract(Thread *thread, const Method *resolved, const Method *selected,
+                           const Class *receiver)
 {
     SCRATCH_ARENA(arena);
     const char *start = "Missing implementation of";
     if (receiver)
-        start = message_format(&arena, "Receiver class %s does not define or inherit an implementation of the",
-                               message_class(&arena, receiver));
+        start =
+            message_format(&arena, "Receiver class %s does not define or inherit an implementation of the",
+                           message_class(&arena, receiver));
     const char *end = "";
     if (selected && selected != resolved && !class_is_interface(selected->holder))
         end = message_format(&arena, " Selected method is 'abstract %s'.", message_method(&arena, selected));
     throw_new(thread, KNOWN_AbstractMethodError, "%s resolved method '%s%s' of %s %s.%s", start,
               resolved->access & ACC_ABSTRACT ? "abstract " : "",
-              message_signature(&arena, NULL, resolved->name, resolved->descriptor), message_kind(resolved->holder),
-              message_class(&arena, resolved->holder), end);
+              message_signature(&arena, NULL, resolved->name, resolved->descriptor),
+              message_kind(resolved->holder), message_class(&arena, resolved->holder), end);
 }
 
 void select_throw_abstract(Thread *thread, const Method *method, const Class *receiver)
@@ -183,12 +186,14 @@ static void throw_conflict(Thread *thread, const Class *class, const Method *met
 static void throw_unimplemented(Thread *thread, const Class *receiver, const Class *interface)
 {
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_IncompatibleClassChangeError, "Class %s does not implement the requested interface %s",
-              message_class(&arena, receiver), message_class(&arena, interface));
+    throw_new(thread, KNOWN_IncompatibleClassChangeError,
+              "Class %s does not implement the requested interface %s", message_class(&arena, receiver),
+              message_class(&arena, interface));
 }
 
 /* A call that the interface table cannot serve. All but an invokevirtual of a non-public method fail. */
-static Method *select_uncached(Thread *thread, const Class *receiver, const Method *method, const Class *named)
+static Method *select_uncached(Thread *thread, const Class *receiver, const Method *method,
+                               const Class *named)
 {
     if (!class_is_subtype(receiver, method->holder)) {
         throw_unimplemented(thread, receiver, named);
@@ -217,11 +222,12 @@ Method *select_method(Thread *thread, Class *receiver, Method *method, const Cla
     CallKind kind = method_call_kind(method);
     if (kind == CALL_INTERFACE)
         return select_uncached(thread, receiver, method, named ? named : method->holder);
-    throw_abstract(thread, method, kind == CALL_VIRTUAL ? receiver->vtable[method->dispatch_index] : NULL, receiver);
+    throw_abstract(thread, method, kind == CALL_VIRTUAL ? receiver->vtable[method->dispatch_index] : NULL,
+                   receiver);
     return NULL;
 }
 
-Method *select_special(Thread *thread, const Class *class, Method *method)
+Method *select_special(Thread *thread, const Class *class, Method *method, const Class *named)
 {
     Method *selected = lookup_in_classes(class, method->name, method->descriptor);
     if (!selected) {
@@ -235,7 +241,7 @@ Method *select_special(Thread *thread, const Class *class, Method *method)
     if (!(selected->access & (ACC_ABSTRACT | ACC_STATIC)))
         return selected;
     SCRATCH_ARENA(arena);
-    const char *signature = message_signature(&arena, class, method->name, method->descriptor);
+    const char *signature = message_signature(&arena, named, method->name, method->descriptor);
     if (method_is_static(selected))
         throw_new(thread, KNOWN_IncompatibleClassChangeError, "Expecting non-static method '%s'", signature);
     else
@@ -250,6 +256,7 @@ void select_throw_bad_receiver(Thread *thread, const CallTarget *target, const C
         return;
     }
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s",
+    throw_new(thread, KNOWN_IllegalAccessError,
+              "Receiver class %s must be the current class or a subtype of interface %s",
               message_class(&arena, receiver), message_class(&arena, target->receiver_bound));
 }
