@@ -61,8 +61,8 @@ typedef enum Resumption : uint8_t {
     RESUME_AFTER, /* that instruction has popped its operands: pushes the call's result, and goes on */
 } Resumption;
 
-/* An exception that reaches a site goes to its landing pad, still pending, with rbp and rsp as after the
- * call and no other register. Without a pad, the frame is deoptimized with the exception thrown at the
+/* An exception that reaches a site goes to its landing pad, still pending, with the registers that its
+ * call preserves. Without a pad, the frame is deoptimized with the exception thrown at the
  * innermost bci if `has_handlers`; otherwise its holds are given up and it is popped. */
 typedef struct Site {
     uint32_t return_offset;  /* from the start of the code */

@@ -132,6 +132,22 @@ STUB static void unwind(void)
             : : OPERANDS, [function] "Ws"(unwind_compiled), [transfer] "Ws"(transfer));
 }
 
+/* The same for a stub that saved the registers. Its own caller counts on them at a landing pad too. */
+STUB static void unwind_preserving(void)
+{
+    __asm__("mov %%gs:%c[self], %%rdi\n"
+            "mov %%rbp, %%rsi\n"
+            "call %c[function]\n"
+            "cmp %%rax, %%rbp\n"
+            "jne %c[transfer]\n"
+            "test %%rdx, %%rdx\n"
+            "jz %c[transfer]\n"
+            "mov %%rdx, 8(%%rbp)\n"
+            LOAD(rax, 0)
+            RESTORE_AND_RETURN
+            : : OPERANDS, [function] "Ws"(unwind_compiled), [transfer] "Ws"(transfer));
+}
+
 STUB static void stub_interpret(void)
 {
     __asm__(LINK(image)
@@ -151,13 +167,13 @@ STUB static void stub_interpret(void)
 STUB static void stub_runtime(void)
 {
     __asm__(SAVE_ALL PUBLISH_EXIT CALL_FUNCTION UNWIND_IF_THROWN RESTORE_AND_RETURN
-            : : OPERANDS, [unwind] "Ws"(unwind));
+            : : OPERANDS, [unwind] "Ws"(unwind_preserving));
 }
 
 STUB static void stub_runtime_void(void)
 {
     __asm__(SAVE_ALL PUBLISH_EXIT CALL_FUNCTION UNWIND_IF_THROWN LOAD(rax, 0) RESTORE_AND_RETURN
-            : : OPERANDS, [unwind] "Ws"(unwind));
+            : : OPERANDS, [unwind] "Ws"(unwind_preserving));
 }
 
 STUB static void stub_leaf(void)
