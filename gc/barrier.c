@@ -12,10 +12,11 @@ BarrierLayout barrier_layout;
 
 enum { SNAPSHOT_CAPACITY = 1020 };
 
+/* An entry may be stale, if a young pause has moved its object. It then lies above its region's limit. */
 typedef struct SnapshotBuffer {
     struct SnapshotBuffer *next;
     uint32_t count;
-    HeapRef entries[SNAPSHOT_CAPACITY];
+    uint32_t entries[SNAPSHOT_CAPACITY];
 } SnapshotBuffer;
 
 static pthread_mutex_t handed_over_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -26,7 +27,9 @@ void snapshot_flush(Mutator *mutator)
     SnapshotBuffer *buffer = mutator->snapshot;
     if (!buffer)
         return;
+    buffer->count = (uint32_t)(mutator->snapshot_top - buffer->entries);
     mutator->snapshot = NULL;
+    mutator->snapshot_top = mutator->snapshot_end = NULL;
     pthread_mutex_lock(&handed_over_lock);
     buffer->next = handed_over;
     handed_over = buffer;
@@ -43,23 +46,37 @@ bool snapshot_drain_one(RootVisitor *visitor)
     if (!buffer)
         return false;
     for (uint32_t i = 0; visitor && i < buffer->count; i++) {
-        Object *object = ref_decode(buffer->entries[i]);
+        Object *object = bits_to_object(buffer->entries[i]);
         root_visit(visitor, &object);
     }
     free(buffer);
     return true;
 }
 
+/* Most entries are marked already or too new to judge. Testing them in bulk lets the cache misses overlap. */
+static void sift_full_buffer(Mutator *mutator)
+{
+    uint32_t *entries = mutator->snapshot->entries;
+    size_t kept = 0;
+    for (size_t i = 0; i < SNAPSHOT_CAPACITY; i++) {
+        entries[kept] = entries[i];
+        kept += !mark_is_live(bits_to_object(entries[i]));
+    }
+    mutator->snapshot_top = entries + kept;
+    if (kept > SNAPSHOT_CAPACITY / 2)
+        snapshot_flush(mutator);
+}
+
 void barrier_remember(Mutator *mutator, Object *object)
 {
-    if (mark_is_live(object))
-        return;
-    if (!mutator->snapshot)
+    if (mutator->snapshot && mutator->snapshot_top == mutator->snapshot_end)
+        sift_full_buffer(mutator);
+    if (!mutator->snapshot) {
         mutator->snapshot = allocate_zeroed(1, sizeof(SnapshotBuffer));
-    SnapshotBuffer *buffer = mutator->snapshot;
-    buffer->entries[buffer->count++] = ref_encode(object);
-    if (buffer->count == SNAPSHOT_CAPACITY)
-        snapshot_flush(mutator);
+        mutator->snapshot_top = mutator->snapshot->entries;
+        mutator->snapshot_end = mutator->snapshot_top + SNAPSHOT_CAPACITY;
+    }
+    *mutator->snapshot_top++ = address_to_bits(object);
 }
 
 /* In both, no safepoint can come between the store and its barriers, so the barriers may follow it. */
@@ -111,6 +128,6 @@ void ref_copy(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count)
     for (size_t i = 0; mutator->marking && !is_young && i < count; i++)
         barrier_keep_alive(mutator, ref_load(&to[i]));
     copy_whole_references(to, from, count);
-    for (uint8_t *card = card_of(to); !is_young && card <= card_of(to + count - 1); card++)
-        __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELAXED);
+    if (!is_young)
+        cards_mark(to, to + count);
 }

@@ -1,23 +1,32 @@
 /* gc/barrier.h: how a reference is stored, for C and for the compiler. Nothing here reaches a safepoint.
  *
- *   before   if (mutator->marking && old) barrier_remember(mutator, old);
- *   after    card = barrier_layout.cards + (slot >> CARD_SHIFT);
- *            if (*card == CARD_CLEAN) *card = CARD_DIRTY;
+ * Before a store comes one test, with no fence: is the slot's card armed?
  *
- * The cards of young regions are never clean, which is the filter. A store of null needs no card. An
- * object needs neither barrier from its allocation, by any path, until the next safepoint.
+ *   card      armed  lies in
+ *   YOUNG     no     a young region, whose stores matter neither to a pause nor to marking
+ *   DIRTY     no     an old region; the next pause scans it
+ *   CLEAN     yes    an old region
+ *   WATCHED   yes    an old region; it stands for DIRTY while marking runs, so that every store is seen
+ *
+ * An armed card is made dirty, and while marking runs the reference that is overwritten joins the snapshot.
+ * A store of null needs only the latter. An object needs neither from its allocation, by any path, until the
+ * next safepoint.
  */
 #pragma once
 #include "gc/mutator.h"
 #include "gc/object.h"
 
-enum { CARD_SHIFT = 9 };
-enum : uint8_t { CARD_DIRTY = 0, CARD_YOUNG = 1, CARD_CLEAN = 0xff };
+enum { CARD_SHIFT = 9, SUMMARY_SHIFT = 20 };
 
-/* Fixed once the heap is reserved. */
+/* The armed ones are negative as signed bytes. */
+enum : uint8_t { CARD_DIRTY = 0, CARD_YOUNG = 1, CARD_WATCHED = 0x80, CARD_CLEAN = 0xff };
+
+/* Both tables are biased by the heap's start, and fixed once the heap is reserved. */
 typedef struct BarrierLayout {
-    uint8_t *cards; /* biased by the heap's start */
-    bool may_mark;  /* false under a policy without concurrent marking, which needs no barrier before */
+    uint8_t *cards;
+    bool *summaries; /* for each megabyte: whether a card has become dirty since the last pause began */
+    uint8_t dirty;   /* CARD_DIRTY or CARD_WATCHED; changes only at a safepoint */
+    bool may_mark;   /* false under a policy without concurrent marking */
 } BarrierLayout;
 
 extern BarrierLayout barrier_layout;
@@ -33,20 +42,41 @@ static inline Object *barrier_keep_alive(Mutator *mutator, Object *object)
     return object;
 }
 
+static inline uint8_t *card_of(const void *address)
+{
+    return barrier_layout.cards + ((uintptr_t)address >> CARD_SHIFT);
+}
+
+static inline bool barrier_is_armed(const HeapRef *slot)
+{
+    return (int8_t)__atomic_load_n(card_of(slot), __ATOMIC_RELAXED) < 0;
+}
+
+/* Makes the card dirty, unless it is young. Reads before it writes, as other threads share both lines. */
 static inline void barrier_mark_card(const HeapRef *slot)
 {
-    uint8_t *card = barrier_layout.cards + ((uintptr_t)slot >> CARD_SHIFT);
-    if (__atomic_load_n(card, __ATOMIC_RELAXED) == CARD_CLEAN)
-        __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELAXED);
+    uint8_t card = __atomic_load_n(card_of(slot), __ATOMIC_RELAXED);
+    if ((int8_t)card >= 0 || card == barrier_layout.dirty)
+        return;
+    __atomic_store_n(card_of(slot), barrier_layout.dirty, __ATOMIC_RELAXED);
+    bool *summary = &barrier_layout.summaries[(uintptr_t)slot >> SUMMARY_SHIFT];
+    if (!__atomic_load_n(summary, __ATOMIC_RELAXED))
+        __atomic_store_n(summary, true, __ATOMIC_RELAXED);
+}
+
+static inline void barrier_before_store(Mutator *mutator, const HeapRef *slot)
+{
+    if (UNLIKELY(barrier_is_armed(slot))) {
+        barrier_mark_card(slot);
+        barrier_keep_alive(mutator, ref_load(slot));
+    }
 }
 
 /* Has release order, which costs nothing on x86 and publishes `value` safely. */
 static inline void ref_store(Mutator *mutator, HeapRef *slot, const Object *value)
 {
-    if (UNLIKELY(mutator->marking))
-        barrier_keep_alive(mutator, ref_load(slot));
+    barrier_before_store(mutator, slot);
     __atomic_store_n(&slot->bits, ref_encode(value).bits, __ATOMIC_RELEASE);
-    barrier_mark_card(slot);
 }
 
 /* Both are sequentially consistent, and return the value that was there. */

@@ -8,13 +8,17 @@ CardTables card_tables;
 
 enum { REMEMBERED_HEAP_BYTES = CARD_SIZE / sizeof(GroupSet) };
 
+static_assert(1 << SUMMARY_SHIFT <= REGION_SIZE_LEAST);
+
 bool cards_reserve(void)
 {
-    uint8_t *cards = regions_reserve_table(CARD_SIZE);
+    uint8_t *cards = regions_reserve_low_table(CARD_SIZE);
+    bool *summaries = regions_reserve_table(1 << SUMMARY_SHIFT);
     uint8_t *starts = regions_reserve_table(CARD_SIZE);
     GroupSet *remembered = regions_reserve_table(REMEMBERED_HEAP_BYTES);
-    if (!cards || !starts || !remembered)
+    if (!cards || !summaries || !starts || !remembered)
         return false;
+    barrier_layout.summaries = summaries - ((uintptr_t)regions.start >> SUMMARY_SHIFT);
     size_t bias = card_index(regions.start);
     barrier_layout.cards = cards - bias;
     card_tables = (CardTables){starts - bias, remembered - bias};
@@ -27,12 +31,33 @@ void cards_fill(const char *from, const char *to, uint8_t value)
         memset(card_of(from), value, card_index(to - 1) + 1 - card_index(from));
 }
 
+void cards_mark(const void *from, const void *to)
+{
+    for (const char *at = card_address(card_of(from)); at < (const char *)to; at += CARD_SIZE)
+        barrier_mark_card((const HeapRef *)at);
+}
+
+bool cards_take_summary(const Region *region)
+{
+    bool *first = &barrier_layout.summaries[(uintptr_t)region->bottom >> SUMMARY_SHIFT];
+    bool was_set = false;
+    for (bool *summary = first; summary < first + (regions.size >> SUMMARY_SHIFT); summary++) {
+        was_set |= *summary;
+        *summary = false;
+    }
+    return was_set;
+}
+
 uint8_t *cards_find_dirty(uint8_t *from, uint8_t *to)
 {
-    if (from < to && *from == CARD_DIRTY)
-        return from;
-    uint8_t *found = memchr(from, CARD_DIRTY, (size_t)(to - from));
-    return found ? found : to;
+    typedef uint64_t Word __attribute__((aligned(1)));
+    static_assert(CARD_CLEAN == UINT8_MAX);
+    for (; to - from >= (ptrdiff_t)sizeof(Word); from += sizeof(Word))
+        if (~*(Word *)from)
+            return from + __builtin_ctzll(~*(Word *)from) / 8;
+    while (from < to && *from == CARD_CLEAN)
+        from++;
+    return from;
 }
 
 void cards_dirty_remembered(const char *from, const char *to, GroupSet groups)

@@ -1,6 +1,7 @@
 /* gc/card.h: three tables with an entry for every 512 bytes of the heap.
  *
- *   cards       (1) An old slot that refers to a young object lies on a dirty card.
+ *   cards       (1) An old slot that refers to a young object lies on a dirty card, which is any but a clean
+ *                   one. Between pauses, a dirty card's summary is set.
  *   remembered  (2) An old slot that refers to another region, which is a candidate (gc/candidate.h), lies
  *                   on a card that is dirty, awaits scrubbing, or has the bit of the candidate's group.
  *   starts      (3) In an old region, a card's entry leads to the object that holds the card's first byte.
@@ -32,11 +33,6 @@ static inline size_t card_index(const void *address)
     return (uintptr_t)address >> CARD_SHIFT;
 }
 
-static inline uint8_t *card_of(const void *address)
-{
-    return barrier_layout.cards + card_index(address);
-}
-
 static inline char *card_address(const uint8_t *card)
 {
     return (char *)((uintptr_t)(card - barrier_layout.cards) << CARD_SHIFT);
@@ -49,6 +45,12 @@ static inline bool card_is_young(const void *address)
 
 /* Sets every card that [from, to) touches. */
 void cards_fill(const char *from, const char *to, uint8_t value);
+
+/* Makes dirty every card that [from, to) touches. Mutators may call. */
+void cards_mark(const void *from, const void *to);
+
+/* Clears a region's summaries, and says whether any was set. */
+bool cards_take_summary(const Region *region);
 
 /* The first dirty card in [from, to), or else `to`. No card there is young. */
 uint8_t *cards_find_dirty(uint8_t *from, uint8_t *to);

@@ -208,7 +208,7 @@ static void move_as(unsigned)
         if (region->kind == REGION_HUMONGOUS)
             update_object((Object *)region->bottom);
         else
-            scrub_gaps(region, region->top, update_object);
+            scrub_gaps(region->bottom, region->top, region->top, update_object);
     }
 }
 

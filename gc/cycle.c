@@ -22,6 +22,7 @@ enum { REMARK_ATTEMPTS = 4 };
 static struct {
     Phase phase;
     bool has_thread;
+    bool is_awaited;
     _Atomic uint32_t begun;
     _Atomic uint32_t ended;
     uint32_t log_id;
@@ -58,7 +59,7 @@ static void end_phase(const char *name)
 void cycle_begin(void)
 {
     mark_begin();
-    world_set_marking(true);
+    cycle.is_awaited = false;
     cycle.phase = PHASE_MARKING;
     cycle.start = os_monotonic_nanos();
     cycle.phase_start = 0;
@@ -88,8 +89,16 @@ void cycle_abandon(void)
     end_cycle();
 }
 
+/* A mutator that waits leaves its processor to the cycle. */
+static unsigned concurrent_worker_count(void)
+{
+    return MAX((unsigned)flags.ConcGCThreads, cycle.is_awaited ? sizing_worker_count() : 1);
+}
+
 void cycle_await(Mutator *mutator, uint32_t number)
 {
+    cycle.is_awaited = true;
+    turn_release();
     world.embedder->begin_wait(mutator);
     for (uint32_t ended; (int32_t)((ended = cycle.ended) - number) < 0;)
         os_futex_wait(&cycle.ended, ended, OS_FOREVER);
@@ -149,7 +158,7 @@ static void mark_some(void)
         log_line(LOG_GC, LOG_INFO, "GC(%u) Concurrent Mark Cycle", cycle.log_id);
         begin_phase(PHASE_MARKING, "Mark");
     }
-    if (mark_drain((unsigned)flags.ConcGCThreads, turn_is_wanted) && remark()) {
+    if (mark_drain(concurrent_worker_count(), turn_is_wanted) && remark()) {
         end_phase("Mark");
         begin_phase(PHASE_SCRUBBING, "Rebuild Remembered Sets");
     }
@@ -157,7 +166,7 @@ static void mark_some(void)
 
 static void scrub_and_finish(void)
 {
-    if (!scrub_some((unsigned)flags.ConcGCThreads, turn_is_wanted))
+    if (!scrub_some(concurrent_worker_count(), turn_is_wanted))
         return;
     end_phase("Rebuild Remembered Sets");
     pthread_mutex_lock(&world.lock);

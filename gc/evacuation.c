@@ -50,7 +50,8 @@ static void prepare_regions(GroupSet groups)
     EACH_REGION (region) {
         Role role = choose_role(region, groups);
         region_roles[region_number(region)] = role;
-        region->scan_top = has_cards(region, role) ? region->top : NULL;
+        bool may_be_dirty = cards_take_summary(region) || groups;
+        region->scan_top = may_be_dirty && has_cards(region, role) ? region->top : NULL;
         if (role == ROLE_YOUNG_HUMONGOUS)
             region->old_referrers = 0;
     }
@@ -92,14 +93,14 @@ static void restore_kept_object(Object *object)
 {
     object->mark &= ~MARK_SELF_FORWARDED;
     if (object_shape(object)->kind != SHAPE_PRIMITIVE_ARRAY)
-        cards_fill((char *)object, (char *)object + object_size(object), CARD_DIRTY);
+        cards_mark(object, (char *)object + object_size(object));
 }
 
 static void make_kept_region_old(Region *region)
 {
     region->kind = REGION_OLD;
     cards_fill(region->bottom, region_end(region), CARD_CLEAN);
-    scrub_gaps(region, region->top, restore_kept_object);
+    scrub_gaps(region->bottom, region->top, region->top, restore_kept_object);
     memset(bitmap_word(region->bottom), 0, regions.size / BITMAP_HEAP_BYTES);
 }
 

@@ -28,7 +28,7 @@ static struct {
     bool may_discover;
     alignas(CACHE_LINE) _Atomic size_t survivor_bytes;
     alignas(CACHE_LINE) _Atomic uint32_t next_region;
-    uint32_t region_count;
+    VECTOR(Region *) dirty_regions;
 } trace = {.pool = WORK_POOL_EMPTY};
 
 static void help(unsigned worker);
@@ -326,9 +326,8 @@ static void scan_cards(Evacuator *self, const Region *region)
 static void scan_cards_and_drain(Evacuator *self)
 {
     self->result.workers_used = 1;
-    for (uint32_t index; (index = trace.next_region++) < trace.region_count;)
-        if (regions.table[index].scan_top)
-            scan_cards(self, &regions.table[index]);
+    for (uint32_t index; (index = trace.next_region++) < trace.dirty_regions.count;)
+        scan_cards(self, trace.dirty_regions.at[index]);
     do
         drain_to(self, 0);
     while (work_steal(&trace.pool, &self->stack));
@@ -373,7 +372,10 @@ void evacuator_trace(const EvacuationPlan *plan)
     trace.may_discover = true;
     trace.survivor_bytes = 0;
     trace.next_region = 0;
-    trace.region_count = regions.high_water;
+    trace.dirty_regions.count = 0;
+    EACH_REGION (region)
+        if (region->scan_top)
+            VECTOR_PUSH(trace.dirty_regions, region);
 
     work_join(&trace.pool);
     RootVisitor strong = {visit_and_evacuate, .is_settled = plan->groups ? NULL : is_settled};

@@ -1,5 +1,7 @@
 #include "gc/heap.h"
 
+#include "base/log.h"
+#include "base/os.h"
 #include "gc/allocation.h"
 #include "gc/compaction.h"
 #include "gc/cycle.h"
@@ -91,9 +93,7 @@ static void *collect_and_allocate(Mutator *mutator, size_t size)
 /* Holds the turn before and after. */
 static void await_active_cycle(Mutator *mutator)
 {
-    uint32_t number = cycle_next_number() - 1;
-    turn_release();
-    cycle_await(mutator, number);
+    cycle_await(mutator, cycle_next_number() - 1);
     turn_take(mutator);
 }
 
@@ -101,7 +101,9 @@ static void *allocate_with_turn(Mutator *mutator, size_t size)
 {
     void *memory = allocate_within_eden(mutator, size);
     if (!memory && cycle_is_active() && sizing_is_short_of_room()) {
+        int64_t start = os_monotonic_nanos();
         await_active_cycle(mutator);
+        log_line(LOG_GC, LOG_INFO, "Allocation Stall %.3fms", report_millis(os_monotonic_nanos() - start));
         memory = allocate_within_eden(mutator, size);
     }
     if (!memory) {
@@ -139,9 +141,10 @@ static void run_whole_cycle(Mutator *mutator, GcCause cause)
         has_begun = pause_start_cycle(cause);
         world_resume(mutator);
     }
-    turn_release();
     if (has_begun)
         cycle_await(mutator, number);
+    else
+        turn_release();
 }
 
 void heap_collect(Mutator *mutator, GcCause cause)

@@ -14,6 +14,9 @@ typedef struct Tlab {
 typedef struct Mutator {
     Tlab tlab;
     bool marking; /* changes only at a safepoint */
+    /* The room that is left in `snapshot`, for the bits of references. Both are NULL without one. */
+    uint32_t *snapshot_top;
+    uint32_t *snapshot_end;
 
     /* The rest is the collector's own. */
     uint32_t stress_count;

@@ -8,6 +8,7 @@
 #include "gc/reference.h"
 #include "gc/report.h"
 #include "gc/sizing.h"
+#include "gc/world.h"
 
 /* Up to this much resident heap is not worth a thread that gives it back. */
 #define RESIDENT_TOLERATED (64 * MB)
@@ -41,12 +42,14 @@ static void evacuate(GcCause cause, bool starts_cycle)
 
     uint32_t eden_regions = allocation_region_count();
     EvacuationPlan plan = sizing_plan_evacuation(is_mixed);
-    if (starts_cycle)
+    if (starts_cycle) {
         plan.tenuring_age = 0;
+        world_set_marking(true);
+    }
     EvacuationResult result = evacuation_run(&plan);
     if (is_mixed && !candidates_remain())
         candidates_drop();
-    sizing_record_evacuation(&result, eden_regions, report.start);
+    sizing_record_evacuation(&result, eden_regions, report.start - world.stop_nanos);
     reset_soft_policy();
     references_tick();
     if (starts_cycle)

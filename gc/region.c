@@ -17,6 +17,7 @@ enum {
 
 #define HUGE_PAGE_SIZE (2 * MB)
 #define CLASS_SPACE_END (2 * GB)
+#define LOW_TABLE_START (CLASS_SPACE_END - 128 * MB) /* classes take the lowest room that they find */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t lowest_free; /* none below it is free */
@@ -55,10 +56,10 @@ static char *reserve_addressable(size_t size)
     return start;
 }
 
-static void *reserve_zeroed(size_t size)
+static void *reserve_zeroed(void *address, size_t size)
 {
     size = align_up(size, OS_PAGE_SIZE);
-    void *memory = os_reserve(NULL, size, OS_PAGE_SIZE);
+    void *memory = os_reserve(address, size, OS_PAGE_SIZE);
     return memory && os_commit(memory, size) ? memory : NULL;
 }
 
@@ -70,7 +71,7 @@ const char *regions_reserve(size_t heap_size, size_t region_size)
     regions.shift = (unsigned)__builtin_ctzll(region_size);
     regions.count = regions_needed(heap_size);
     regions.start = reserve_addressable(heap_size);
-    regions.table = reserve_zeroed(regions.count * sizeof(Region));
+    regions.table = reserve_zeroed(NULL, regions.count * sizeof(Region));
     if (!regions.start || !regions.table)
         return format_text("Could not reserve enough space for %zuKB object heap", heap_size / KB);
     regions.end = regions.start + heap_size;
@@ -80,14 +81,25 @@ const char *regions_reserve(size_t heap_size, size_t region_size)
     return NULL;
 }
 
-void *regions_reserve_table(size_t heap_bytes)
+static void *reserve_table_at(void *address, size_t heap_bytes)
 {
     size_t size = align_up((size_t)(regions.end - regions.start) / heap_bytes, OS_PAGE_SIZE);
-    char *table = reserve_zeroed(size);
+    char *table = reserve_zeroed(address, size);
     /* A small heap uses only the table's start, where a huge page would be mostly waste. */
     if (table && flags.UseTransparentHugePages && size > 2 * HUGE_PAGE_SIZE)
         os_prefer_huge_pages(table + HUGE_PAGE_SIZE, size - HUGE_PAGE_SIZE);
     return table;
+}
+
+void *regions_reserve_table(size_t heap_bytes)
+{
+    return reserve_table_at(NULL, heap_bytes);
+}
+
+void *regions_reserve_low_table(size_t heap_bytes)
+{
+    void *table = reserve_table_at((void *)LOW_TABLE_START, heap_bytes);
+    return table ? table : regions_reserve_table(heap_bytes);
 }
 
 void regions_clear_table(void *table, size_t heap_bytes)

@@ -2,9 +2,8 @@
  *
  * (1) A region's objects lie without gaps in [bottom, top); a filler stands in for a gap. The exceptions are
  *     live allocation buffers, and regions that await scrubbing (gc/scrub.h).
- * (2) An object of half a region or more is humongous: it starts a run of regions that it shares with
- * nothing. (3) Regions are taken lowest first, so the memory that is resident is the most that was needed at
- * once.
+ * (2) An object of half a region or more is humongous: it has a run of regions to itself.
+ * (3) Regions are taken lowest first, so what is resident is the most that was needed at once.
  */
 #pragma once
 #include "gc/object.h"
@@ -26,8 +25,7 @@ typedef struct Region {
     RegionKind kind;
     bool is_resident; /* if not, its memory reads as zero */
     bool was_zero;    /* when it was last taken */
-    bool is_young; /* humongous: every old reference to it lies on a dirty card, so a young pause can free it
-                    */
+    bool is_young;    /* humongous: every old reference to it is on a dirty card, so any pause can free it */
     _Atomic uint32_t pins;
     uint32_t eden_order; /* eden: how many regions had been handed out since the last pause */
 
@@ -39,6 +37,7 @@ typedef struct Region {
     /* From marking. */
     size_t live_bytes;
     char *scrub_top; /* not NULL while it awaits scrubbing */
+    char *scrubbed;  /* how far that has come */
 } Region;
 
 typedef struct RegionSpace {
@@ -110,6 +109,8 @@ static inline uint32_t regions_needed(size_t size)
 const char *regions_reserve(size_t heap_size, size_t region_size);
 /* Zeroed memory for a table with one byte for every `heap_bytes` of the heap, or NULL. */
 void *regions_reserve_table(size_t heap_bytes);
+/* The same, below 2 GB if there is room, so that an instruction can hold its address. */
+void *regions_reserve_low_table(size_t heap_bytes);
 /* Zeroes such a table and gives its memory back. */
 void regions_clear_table(void *table, size_t heap_bytes);
 

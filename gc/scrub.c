@@ -3,8 +3,12 @@
 #include "gc/candidate.h"
 #include "gc/crew.h"
 
+/* A mutator that needs a pause waits for at most this much scrubbing. */
+#define STEP_SIZE (128 * KB)
+
 static _Atomic uint32_t next_region;
 static uint32_t region_count;
+static _Atomic uint32_t regions_left;
 static bool (*is_interrupted)(void);
 
 typedef struct Range {
@@ -34,35 +38,40 @@ static void remember_run_within(void *context, HeapRef *first, size_t count)
     remember_run(NULL, first, count);
 }
 
-void scrub_gaps(Region *region, char *to, void (*visit)(Object *object))
+char *scrub_gaps(char *from, const char *enough, char *to, void (*visit)(Object *object))
 {
-    for (char *at = region->bottom; at < to;) {
+    char *at = from;
+    while (at < MIN(enough, (const char *)to)) {
         char *object = bitmap_next(at, to);
         cards_record_filler(at, object);
         if (object == to)
-            break;
+            return to;
         __builtin_prefetch(object + PREFETCH_DISTANCE);
         at = object + object_size((Object *)object);
         cards_record_object(object, at);
         if (visit)
             visit((Object *)object);
     }
+    return at;
 }
 
-static void scrub(Region *region)
+/* Returns where the next step begins. */
+static char *scrub_step(const Region *region, char *at)
 {
-    bool remembers = candidates_remain();
+    char *enough = MIN(at + STEP_SIZE, region->scrub_top);
     if (region_is_humongous(region)) {
         Object *object = (Object *)region->head->bottom;
-        object_each_run(object, object_shape(object), remember_run_within,
-                        &(Range){region->bottom, region->top});
-        return;
+        object_each_run(object, object_shape(object), remember_run_within, &(Range){at, enough});
+        return enough;
     }
-    char *at = mark_limit(region);
-    scrub_gaps(region, at, remembers ? remember_object : NULL);
-    for (; remembers && at < region->scrub_top; at += object_size((Object *)at))
+    if (at < mark_limit(region))
+        return scrub_gaps(at, enough, mark_limit(region), candidates_remain() ? remember_object : NULL);
+    if (!candidates_remain())
+        return region->scrub_top;
+    for (; at < enough; at += object_size((Object *)at))
         if (!object_is_filler((Object *)at))
             remember_object((Object *)at);
+    return at;
 }
 
 static bool needs_scrubbing(const Region *region)
@@ -74,30 +83,36 @@ static bool needs_scrubbing(const Region *region)
 
 void scrub_begin(void)
 {
-    next_region = 0;
     region_count = regions.high_water;
-    EACH_REGION (region)
+    regions_left = 0;
+    EACH_REGION (region) {
         region->scrub_top = needs_scrubbing(region) ? region->top : NULL;
+        region->scrubbed = region->bottom;
+        regions_left += region->scrub_top != NULL;
+    }
 }
 
 static void scrub_as(unsigned)
 {
     for (uint32_t index; (index = next_region++) < region_count;) {
-        Region *region = &regions.table[index];
-        if (!region->scrub_top)
-            continue;
-        scrub(region);
-        region->scrub_top = NULL;
-        if (is_interrupted())
-            break;
+        for (Region *region = &regions.table[index]; region->scrub_top;) {
+            region->scrubbed = scrub_step(region, region->scrubbed);
+            if (region->scrubbed >= region->scrub_top) {
+                region->scrub_top = NULL;
+                regions_left--;
+            }
+            if (is_interrupted())
+                return;
+        }
     }
 }
 
 bool scrub_some(unsigned worker_count, bool (*should_stop)(void))
 {
     is_interrupted = should_stop;
+    next_region = 0;
     crew_run(scrub_as, worker_count);
-    return next_region >= region_count;
+    return regions_left == 0;
 }
 
 void scrub_abandon(void)

@@ -29,9 +29,9 @@ static inline char *scrub_object_at(const Region *region, char *address, char *t
     return previous ? previous : scrub_next_object(region, address, to);
 }
 
-/* Turns what is unmarked in [bottom, to) into fillers, and records where every object starts. Calls `visit`,
- * unless that is NULL, on the marked objects. */
-void scrub_gaps(Region *region, char *to, void (*visit)(Object *object));
+/* Turns what is unmarked in [from, to) into fillers, and records where every object starts. Calls `visit`,
+ * unless that is NULL, on the marked objects. Ends early once it has passed `enough`, and returns where. */
+char *scrub_gaps(char *from, const char *enough, char *to, void (*visit)(Object *object));
 
 /* Notes which regions need scrubbing. Marking has finished, and the world is stopped. */
 void scrub_begin(void);

@@ -74,9 +74,14 @@ static void verify_record(const Verifier *verifier, const HeapRef *slot, const O
 {
     const Region *from = region_of(slot);
     const Region *to = region_of(target);
-    if (is_young(from) || *card_of(slot) == CARD_DIRTY)
+    if (is_young(from))
         return;
-    VERIFY(verifier, *card_of(slot) == CARD_CLEAN && !is_young(to), slot);
+    if (*card_of(slot) != CARD_CLEAN) {
+        VERIFY(verifier, *card_of(slot) == CARD_WATCHED || *card_of(slot) == barrier_layout.dirty, slot);
+        VERIFY(verifier, barrier_layout.summaries[(uintptr_t)slot >> SUMMARY_SHIFT], slot);
+        return;
+    }
+    VERIFY(verifier, !is_young(to), slot);
     Role role = region_roles[region_number(to)];
     if (role != ROLE_NONE && from != to && !from->scrub_top)
         VERIFY(verifier, card_tables.remembered[card_index(slot)] >> (role - ROLE_CANDIDATE) & 1, slot);

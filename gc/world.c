@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "gc/allocation.h"
+#include "gc/barrier.h"
 #include "gc/reference.h"
 #include "gc/scan.h"
 
@@ -52,8 +53,10 @@ void turn_yield(void)
 
 void world_stop(Mutator *self)
 {
+    int64_t start = os_monotonic_nanos();
     world.embedder->stop_world(self);
     pthread_mutex_lock(&world.lock);
+    world.stop_nanos = os_monotonic_nanos() - start;
     reference_layout = world.embedder->reference_layout();
     EACH_MUTATOR (mutator)
         allocation_retire_buffer(mutator);
@@ -69,6 +72,7 @@ void world_resume(Mutator *self)
 void world_set_marking(bool is_marking)
 {
     world.is_marking = is_marking;
+    barrier_layout.dirty = is_marking ? CARD_WATCHED : CARD_DIRTY;
     EACH_MUTATOR (mutator)
         mutator->marking = is_marking;
 }

@@ -15,6 +15,7 @@ typedef struct World {
     pthread_mutex_t lock; /* guards the rest, allocation from regions, and counters; held through a pause */
     Mutator *mutators;
     size_t allocated_by_detached;
+    int64_t stop_nanos; /* how long the mutators took to stop, the last time */
     bool is_marking;
 } World;
 
@@ -33,7 +34,8 @@ void turn_yield(void);
 void world_stop(Mutator *self);
 void world_resume(Mutator *self);
 
-/* Switches the barrier before stores. The world is stopped. */
+/* Switches the barrier. The world is stopped. Switching it on must be followed, in the same pause, by an
+ * evacuation, which replaces every CARD_DIRTY. */
 void world_set_marking(bool is_marking);
 
 /* The embedder's listings, with the collector's own roots. */

@@ -59,7 +59,6 @@ static Callee callee_of(Translator *t, const Node *node)
 {
     Arena *arena = t->graph->arena;
     Callee callee = {.convention = PRESERVE_ALL};
-    bool is_void = node->type == IR_VOID;
     switch (node->op) {
     case IR_CALL:
         callee.address = java_entry(t, node);
@@ -71,9 +70,7 @@ static Callee callee_of(Translator *t, const Node *node)
         break;
     case IR_CALL_RUNTIME:
     case IR_CALL_LEAF:
-        callee.address =
-            stub_symbol(t, node->op == IR_CALL_LEAF ? (is_void ? STUB_LEAF_VOID : STUB_LEAF)
-                                                    : (is_void ? STUB_RUNTIME_VOID : STUB_RUNTIME));
+        callee.address = stub_symbol(t, call_stub(node));
         callee.takes_function = true;
         ARENA_PUSH(arena, callee.arguments, constant_pointer(t, node->call.function));
         ARENA_PUSH(arena, callee.arguments, llvm.GetUndef(t->pointer)); /* the stub puts the thread here */

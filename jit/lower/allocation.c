@@ -11,6 +11,8 @@ enum {
     MOST_BYTES_ZEROED_INLINE = 192,
     /* Larger arrays are left to the runtime, which knows the limits and may need no zeroing. */
     LONGEST_INLINE_ARRAY = 1 << 14,
+    /* Any array of unknown length gets this much zeroed at once, past its end if it is shorter. */
+    BYTES_ZEROED_BLINDLY = 64,
 };
 
 static void initialise_word(Builder *b, Node *object, uint32_t offset, Node *value)
@@ -20,13 +22,14 @@ static void initialise_word(Builder *b, Node *object, uint32_t offset, Node *val
                 value);
 }
 
-/* Goes on with `size` bytes of garbage under a header, and leaves the path on which they do not fit. */
-static Node *take_from_buffer(Builder *b, Node *class, Node *size, Join *no_room)
+/* Goes on with `size` bytes of garbage under a header, and `slack` more that may be written. Leaves the path
+ * on which they do not fit. */
+static Node *take_from_buffer(Builder *b, Node *class, Node *size, int slack, Join *no_room)
 {
     Node *top = load_thread(b, MEMORY_I64, TLAB_TOP);
     Node *new_top = build_binary(b, IR_ADD, top, size);
-    join_if(b, no_room, build_binary(b, IR_BELOW, load_thread(b, MEMORY_I64, TLAB_END), new_top), 1e-3F,
-            NULL);
+    Node *reach = build_with(b, IR_ADD, new_top, slack);
+    join_if(b, no_room, build_binary(b, IR_BELOW, load_thread(b, MEMORY_I64, TLAB_END), reach), 1e-3F, NULL);
     store_thread(b, MEMORY_I64, TLAB_TOP, new_top);
     Node *object = build_node(b, IR_OBJECT_AT, IR_REF, NODES(top));
     initialise_word(b, object, 0, build_with(b, IR_SHIFT_LEFT, class, 8 * offsetof(Object, shape)));
@@ -60,7 +63,7 @@ static Node *allocate(Builder *b, Node *site, Node *const *values)
     Node *class = build_pointer(b, allocation->class);
 
     Join no_room = {0}, done = {0};
-    Node *object = take_from_buffer(b, class, build_long(b, size), &no_room);
+    Node *object = take_from_buffer(b, class, build_long(b, size), 0, &no_room);
     if (is_array)
         initialise_word(b, object, ARRAY_LENGTH_OFFSET, build_long(b, allocation->length));
     if (size - body > MOST_BYTES_ZEROED_INLINE) {
@@ -119,9 +122,14 @@ Node *expand_new_array(Builder *b, Node *node)
         Node *end = build_with(b, IR_ADD, build_binary(b, IR_SHIFT_LEFT, wide_length, shift),
                                ARRAY_DATA_OFFSET + OBJECT_ALIGN - 1);
         Node *size = build_with(b, IR_AND, end, -OBJECT_ALIGN);
-        Node *array = take_from_buffer(b, class, size, &no_room);
+        Node *array = take_from_buffer(b, class, size, BYTES_ZEROED_BLINDLY, &no_room);
         initialise_word(b, array, ARRAY_LENGTH_OFFSET, wide_length);
-        zero_with_call(b, array, ARRAY_DATA_OFFSET, size);
+        uint32_t zeroed = ARRAY_DATA_OFFSET;
+        for (; zeroed < ARRAY_DATA_OFFSET + BYTES_ZEROED_BLINDLY; zeroed += sizeof(uint64_t))
+            initialise_word(b, array, zeroed, build_long(b, 0));
+        join_if(b, &done, build_with(b, IR_BELOW, size, zeroed + 1), 0.8F, array);
+        if (b->block)
+            zero_with_call(b, array, zeroed, size);
         join_add(b, &done, array);
     }
     join_finish(b, &no_room);

@@ -15,6 +15,7 @@
  */
 #pragma once
 #include "jit/ir/compilation.h"
+#include "runtime/code/convention.h"
 
 typedef struct Product {
     Code *code; /* from code_new. If it is NULL, Compilation.failure says why */
@@ -24,6 +25,9 @@ typedef struct Product {
 } Product;
 
 typedef Product Backend(Compilation *compilation);
+
+/* The stub that an IR_CALL_RUNTIME or an IR_CALL_LEAF goes through. */
+Stub call_stub(const Node *call);
 
 /* The values that a back end must locate at a node with a frame state: each once, and no constants. */
 NodeList site_values(Graph *graph, const Node *node);

@@ -2,6 +2,11 @@
 #include "jit/lower/expand.h"
 #include "runtime/thread/thread.h"
 
+void barrier_store_slowly(Thread *thread, const HeapRef *slot)
+{
+    barrier_before_store(&thread->mutator, slot);
+}
+
 static void remember(Thread *thread, Object *object)
 {
     barrier_keep_alive(&thread->mutator, object);
@@ -13,47 +18,45 @@ static void skip_unless_marking(Builder *b, Join *done)
     join_if(b, done, build_with(b, IR_EQUAL, marking, 0), 0.999F, NULL);
 }
 
-static void remember_old_value(Builder *b, const Node *write)
-{
-    Access access = write->access;
-    access.order = ORDER_PLAIN;
-    Join done = {0};
-    skip_unless_marking(b, &done);
-    build_native_call(b, IR_CALL_LEAF, IR_VOID, remember,
-                      NODES(build_load(b, write->inputs[0], write->inputs[1], access)));
-    join_add(b, &done, NULL);
-    join_finish(b, &done);
-}
-
-static void mark_card(Builder *b, const Node *write)
+static Node *slot_address(Builder *b, const Node *write)
 {
     Node *slot = build_with(b, IR_ADD, build_node(b, IR_ADDRESS_OF, IR_I64, NODES(write->inputs[0])),
                             write->access.offset);
-    if (write->inputs[1])
-        slot = build_binary(b, IR_ADD, slot,
-                            build_with(b, IR_SHIFT_LEFT, write->inputs[1], write->access.scale));
-    Node *cards = build_pointer(b, barrier_layout.cards);
-    Node *card = build_with(b, IR_SHIFT_RIGHT_UNSIGNED, slot, CARD_SHIFT);
-    Node *is_clean =
-        build_with(b, IR_EQUAL, build_load(b, cards, card, runtime_access(MEMORY_U8, 0)), CARD_CLEAN);
-    Join done = {0};
-    join_if(b, &done, build_not(b, is_clean), 0.99F, NULL);
-    build_store(b, cards, card, runtime_access(MEMORY_U8, 0), build_int(b, CARD_DIRTY));
-    join_add(b, &done, NULL);
-    join_finish(b, &done);
+    if (!write->inputs[1])
+        return slot;
+    return build_binary(b, IR_ADD, slot, build_with(b, IR_SHIFT_LEFT, write->inputs[1], write->access.scale));
+}
+
+/* The table usually lies so low that its address is the load's displacement. */
+static void skip_unless_armed(Builder *b, Node *slot, Join *done)
+{
+    Node *index = build_with(b, IR_SHIFT_RIGHT_UNSIGNED, slot, CARD_SHIFT);
+    uintptr_t table = (uintptr_t)barrier_layout.cards;
+    Node *card = table <= INT32_MAX ? build_load(b, index, NULL, runtime_access(MEMORY_I8, table))
+                                    : build_load(b, build_pointer(b, barrier_layout.cards), index,
+                                                 runtime_access(MEMORY_I8, 0));
+    join_if(b, done, build_not(b, build_with(b, IR_LESS, card, 0)), 0.999F, NULL);
 }
 
 Node *expand_reference_write(Builder *b, Node *node)
 {
-    if (barrier_layout.may_mark)
-        remember_old_value(b, node);
+    bool is_null = node->inputs[2]->op == IR_CONSTANT;
+    if (!is_null || barrier_layout.may_mark) {
+        Join done = {0};
+        if (is_null)
+            skip_unless_marking(b, &done);
+        else
+            skip_unless_armed(b, slot_address(b, node), &done);
+        /* Computed again, so that the usual path need not keep the address. */
+        build_native_call(b, IR_CALL_LEAF, IR_VOID, barrier_store_slowly, NODES(slot_address(b, node)));
+        join_add(b, &done, NULL);
+        join_finish(b, &done);
+    }
     Node *write = build_node(b, node->op, node->type, node->input_count, node->inputs);
     write->access = node->access;
-    if (node->inputs[2]->op != IR_CONSTANT) {
-        /* Any such store may publish an object, which must be initialised by then. */
+    /* Any such store may publish an object, which must be initialised by then. */
+    if (!is_null)
         write->access.order = MAX(write->access.order, ORDER_RELEASE);
-        mark_card(b, write);
-    }
     return write;
 }
 

@@ -13,6 +13,9 @@ Expansion expand_reference_write, expand_referent_load;
 Expansion expand_instance_of, expand_is_subtype, expand_interface_target;
 Expansion expand_lock, expand_unlock;
 
+/* The function that STUB_STORE stands for. */
+void barrier_store_slowly(Thread *thread, const HeapRef *slot);
+
 /* A member of the current Thread. */
 Node *load_thread(Builder *builder, MemoryType type, size_t offset);
 void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value);

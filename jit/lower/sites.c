@@ -1,6 +1,17 @@
-/* Turns frame states into the runtime's Sites. */
+/* Calls of the runtime: their stubs, and their frame states as Sites. */
 #include "jit/ir/frame_state.h"
 #include "jit/lower/backend.h"
+#include "jit/lower/expand.h"
+
+Stub call_stub(const Node *call)
+{
+    bool is_void = call->type == IR_VOID;
+    if (call->op == IR_CALL_RUNTIME)
+        return is_void ? STUB_RUNTIME_VOID : STUB_RUNTIME;
+    if (call->call.function == barrier_store_slowly)
+        return STUB_STORE;
+    return is_void ? STUB_LEAF_VOID : STUB_LEAF;
+}
 
 /* What one node's state names. Only the snapshots that its frames lead to count. */
 typedef struct Contents {

@@ -2,6 +2,7 @@
 #include "classfile/class_file.h"
 #include "runtime/link/layout.h"
 #include "runtime/model/loader.h"
+#include "runtime/model/model_roots.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/java_string.h"
 
@@ -17,6 +18,7 @@ Object *mirror_create(Thread *thread, Class *class)
         KNOWN_STORE(thread, mirror, Class_componentType, class->component->mirror);
     /* In this order, so that either mirror_fix_early_modules sees the mirror, or this sees the module. */
     __atomic_store_n(&class->mirror, mirror, __ATOMIC_SEQ_CST);
+    class_add_young_mirror(class);
     if (module_system_has_started())
         KNOWN_STORE(thread, mirror, Class_module, module_object(class->package->module));
     return mirror;
@@ -62,7 +64,8 @@ bool mirror_set_constants(Thread *thread, Class *class)
             set_primitive(class, field, index);
             continue;
         }
-        Object *string = string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
+        Object *string =
+            string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
         if (!string)
             return false;
         ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, class->mirror, field->offset), string);

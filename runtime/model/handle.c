@@ -4,12 +4,18 @@
 
 #include <pthread.h>
 
-enum { BLOCK_ROOTS = 256 };
+enum { BLOCK_SIZE = 1024, BLOCK_ROOTS = BLOCK_SIZE / sizeof(Object *) - 1, BLOCKS_AT_ONCE = 16 };
 
-/* Roots lie in blocks that never move. A free root is null. */
+/* Never moves, and is aligned to its size, so that a root leads to it. A free root is null. */
+typedef struct Block {
+    alignas(BLOCK_SIZE) Object *roots[BLOCK_ROOTS];
+    bool is_unsettled;
+} Block;
+
 typedef struct HandlePool {
     pthread_mutex_t lock;
-    VECTOR(Object **) blocks;
+    VECTOR(Block *) blocks;
+    VECTOR(Block *) unsettled; /* those that may hold a young object, and so all that a young pause visits */
     VECTOR(Object **) freed;
     uint32_t unused; /* at the end of the last block */
 } HandlePool;
@@ -17,15 +23,25 @@ typedef struct HandlePool {
 static HandlePool global_handles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static HandlePool weak_handles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+static Block *new_block(const HandlePool *pool)
+{
+    Block *block = pool->blocks.count % BLOCKS_AT_ONCE
+                       ? VECTOR_LAST(pool->blocks) + 1
+                       : aligned_alloc(BLOCK_SIZE, BLOCKS_AT_ONCE * sizeof(Block));
+    REQUIRE(block);
+    *block = (Block){0};
+    return block;
+}
+
 static Object **take_root(HandlePool *pool)
 {
     if (pool->freed.count)
         return VECTOR_POP(pool->freed);
     if (!pool->unused) {
-        VECTOR_PUSH(pool->blocks, allocate_zeroed(BLOCK_ROOTS, sizeof(Object *)));
+        VECTOR_PUSH(pool->blocks, new_block(pool));
         pool->unused = BLOCK_ROOTS;
     }
-    return &VECTOR_LAST(pool->blocks)[BLOCK_ROOTS - pool->unused--];
+    return &VECTOR_LAST(pool->blocks)->roots[BLOCK_ROOTS - pool->unused--];
 }
 
 static Handle new_handle(HandlePool *pool, Object *object)
@@ -33,6 +49,10 @@ static Handle new_handle(HandlePool *pool, Object *object)
     pthread_mutex_lock(&pool->lock);
     Object **root = take_root(pool);
     *root = object;
+    Block *block = (Block *)align_down((uintptr_t)root, BLOCK_SIZE);
+    if (!block->is_unsettled)
+        VECTOR_PUSH(pool->unsettled, block);
+    block->is_unsettled = true;
     pthread_mutex_unlock(&pool->lock);
     return (Handle){root};
 }
@@ -67,16 +87,48 @@ void handle_free_weak(Handle handle)
     free_handle(&weak_handles, handle);
 }
 
+static void visit_block(Block *block, RootVisitor *visitor, bool is_weak)
+{
+    for (Object **root = block->roots; root < block->roots + BLOCK_ROOTS; root++) {
+        if (is_weak)
+            root_visit_weak(visitor, root);
+        else
+            root_visit(visitor, root);
+    }
+}
+
+static bool is_settled(const Block *block, const RootVisitor *visitor)
+{
+    for (size_t i = 0; i < BLOCK_ROOTS; i++)
+        if (block->roots[i] && !visitor->is_settled(block->roots[i]))
+            return false;
+    return true;
+}
+
+static void visit_pool(HandlePool *pool, RootVisitor *visitor)
+{
+    bool is_weak = pool == &weak_handles;
+    if (!visitor->is_settled) {
+        VECTOR_EACH (block, pool->blocks)
+            visit_block(*block, visitor, is_weak);
+        return;
+    }
+    uint32_t kept = 0;
+    VECTOR_EACH (block, pool->unsettled) {
+        visit_block(*block, visitor, is_weak);
+        (*block)->is_unsettled = !is_settled(*block, visitor);
+        if ((*block)->is_unsettled)
+            pool->unsettled.at[kept++] = *block;
+    }
+    pool->unsettled.count = kept;
+}
+
 void handle_visit_globals(RootVisitor *visitor)
 {
-    VECTOR_EACH (block, global_handles.blocks)
-        for (size_t i = 0; i < BLOCK_ROOTS; i++)
-            root_visit(visitor, *block + i);
+    visit_pool(&global_handles, visitor);
 }
 
 void handle_visit_weak(RootVisitor *visitor)
 {
-    VECTOR_EACH (block, weak_handles.blocks)
-        for (size_t i = 0; i < BLOCK_ROOTS; i++)
-            root_visit_weak(visitor, *block + i);
+    visit_pool(&weak_handles, visitor);
 }

@@ -25,7 +25,7 @@ typedef struct HandleStack {
 } HandleStack;
 
 /* Handles that outlive a scope. Any running thread may call. A weak one is cleared as a phantom reference
- * is, and what is read from it goes through barrier_keep_alive. */
+ * is, and what is read from it goes through barrier_keep_alive. Neither kind is ever given another object. */
 Handle handle_new_global(Object *object);
 Handle handle_new_weak(Object *object);
 void handle_free_global(Handle handle);

@@ -1,8 +1,10 @@
 #include "runtime/model/loader.h"
 #include "base/text.h"
+#include "base/vector.h"
 #include "runtime/model/model_roots.h"
 
-Loader boot_loader = {.kind = LOADER_BOOT, .unnamed_module.loader = &boot_loader, .modules = &java_base_module};
+Loader boot_loader = {
+    .kind = LOADER_BOOT, .unnamed_module.loader = &boot_loader, .modules = &java_base_module};
 ClassCounts class_counts;
 
 void loader_start(void)
@@ -55,7 +57,8 @@ static Class *find_element(const Loader *loader, const char *descriptor, size_t 
         symbol_release(name);
         return class;
     }
-    return length == 1 && strchr("ZBCSIJFD", *descriptor) ? primitive_classes[descriptor_type(descriptor)] : NULL;
+    return length == 1 && strchr("ZBCSIJFD", *descriptor) ? primitive_classes[descriptor_type(descriptor)]
+                                                          : NULL;
 }
 
 Class *loader_find_class(const Loader *loader, const Symbol *name)
@@ -77,8 +80,34 @@ void loader_each_class(void (*visit)(Class *class, void *context), void *context
                 visit(class, context);
 }
 
+/* Holds every class whose mirror is young, and none that has been freed. */
+static VECTOR(Class *) unsettled;
+static pthread_mutex_t unsettled_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void class_add_young_mirror(Class *class)
+{
+    pthread_mutex_lock(&unsettled_lock);
+    VECTOR_PUSH(unsettled, class);
+    pthread_mutex_unlock(&unsettled_lock);
+}
+
+static void prune_unsettled(const RootVisitor *visitor)
+{
+    uint32_t kept = 0;
+    VECTOR_EACH (class, unsettled)
+        if ((*class)->mirror && !(visitor->is_settled && visitor->is_settled((*class)->mirror)))
+            unsettled.at[kept++] = *class;
+    unsettled.count = kept;
+}
+
 void class_visit_permanent_roots(RootVisitor *visitor)
 {
+    if (visitor->is_settled) {
+        VECTOR_EACH (class, unsettled)
+            root_visit(visitor, &(*class)->mirror);
+        prune_unsettled(visitor);
+        return;
+    }
     for (Metaspace *space = metaspaces; space; space = space->next)
         for (Class *class = space->classes; class && space->is_permanent; class = class->next_in_space)
             root_visit(visitor, &class->mirror);
@@ -86,7 +115,10 @@ void class_visit_permanent_roots(RootVisitor *visitor)
 
 void class_visit_unloadable_mirrors(RootVisitor *visitor)
 {
+    if (visitor->is_settled)
+        return;
     for (Metaspace *space = metaspaces; space; space = space->next)
         for (Class *class = space->classes; class && !space->is_permanent; class = class->next_in_space)
             root_visit_weak(visitor, &class->mirror);
+    prune_unsettled(visitor);
 }

@@ -170,9 +170,8 @@ static void call_c(Assembler *assembler, const void *function)
 
 static void call_through_stub(Assembler *assembler, const Node *call)
 {
-    static const Stub stubs[2][2] = {{STUB_RUNTIME, STUB_RUNTIME_VOID}, {STUB_LEAF, STUB_LEAF_VOID}};
     assemble_constant(assembler, R10, (intptr_t)call->call.function);
-    assemble_far_call(assembler, stub_address(stubs[call->op == IR_CALL_LEAF][call->type == IR_VOID]));
+    assemble_far_call(assembler, stub_address(call_stub(call)));
 }
 
 /* A recursive call goes through the entry cell too, or it would never reach better code. */

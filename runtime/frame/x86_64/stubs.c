@@ -186,6 +186,50 @@ STUB static void stub_leaf_void(void)
     __asm__(SAVE_ALL CALL_FUNCTION LOAD(rax, 0) RESTORE_AND_RETURN : : OPERANDS);
 }
 
+/* Follows barrier_before_store line by line, with the slot in rsi. */
+STUB static void stub_store(void)
+{
+    __asm__("push %%rax\n"
+            "mov %%rsi, %%r11\n"
+            "shr $%c[card_shift], %%r11\n"
+            "add %c[layout]+%c[cards](%%rip), %%r11\n"
+            "cmpb $0, (%%r11)\n"
+            "jns 2f\n"
+            "movzbl %c[layout]+%c[dirty](%%rip), %%eax\n"
+            "cmp %%al, (%%r11)\n"
+            "je 1f\n"
+            "mov %%al, (%%r11)\n"
+            "mov %%rsi, %%r11\n"
+            "shr $%c[summary_shift], %%r11\n"
+            "add %c[layout]+%c[summaries](%%rip), %%r11\n"
+            "cmpb $0, (%%r11)\n"
+            "jne 1f\n"
+            "movb $1, (%%r11)\n"
+            "1:\n"
+            "cmpb $0, %%gs:%c[marking]\n"
+            "je 2f\n"
+            "mov (%%rsi), %%eax\n"
+            "test %%eax, %%eax\n"
+            "jz 2f\n"
+            "mov %%gs:%c[top], %%r11\n"
+            "cmp %%gs:%c[end], %%r11\n"
+            "je 3f\n"
+            "mov %%eax, (%%r11)\n"
+            "add $4, %%r11\n"
+            "mov %%r11, %%gs:%c[top]\n"
+            "2:\n"
+            "pop %%rax\n"
+            "ret\n"
+            "3:\n"
+            "pop %%rax\n"
+            "jmp %c[in_c]\n"
+            : : [layout] "Ws"(&barrier_layout), [cards] "i"(offsetof(BarrierLayout, cards)),
+                [summaries] "i"(offsetof(BarrierLayout, summaries)), [dirty] "i"(offsetof(BarrierLayout, dirty)),
+                [card_shift] "i"(CARD_SHIFT), [summary_shift] "i"(SUMMARY_SHIFT),
+                [marking] "i"(offsetof(Thread, mutator.marking)), [top] "i"(offsetof(Thread, mutator.snapshot_top)),
+                [end] "i"(offsetof(Thread, mutator.snapshot_end)), [in_c] "Ws"(stub_leaf_void));
+}
+
 /* A frame state has only scalars. */
 #define SAVE_FOR_GOOD \
     SAVE_SCALARS \
@@ -227,6 +271,7 @@ void stub_start(void)
     stub_define(STUB_RUNTIME_VOID, stub_runtime_void);
     stub_define(STUB_LEAF, stub_leaf);
     stub_define(STUB_LEAF_VOID, stub_leaf_void);
+    stub_define(STUB_STORE, stub_store);
     stub_define(STUB_THROW, stub_throw);
     stub_define(STUB_DEOPTIMIZE, stub_deoptimize);
 }
