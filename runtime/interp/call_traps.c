@@ -110,6 +110,13 @@ static Method *select_checked(Thread *thread, const CallTarget *target, Class *r
     return method ? method : select_method(thread, receiver, target->method, target->named_class);
 }
 
+/* Its adapter is static, and takes the MethodHandle or VarHandle first. invokedynamic names no other class.
+ */
+static bool is_call_on_handle(const CallTarget *target)
+{
+    return target->appendix && target->named_class != target->method->holder;
+}
+
 /* Any call, once its class is initialised. */
 STEP call_target(Machine *m, const CallTarget *target)
 {
@@ -124,6 +131,8 @@ STEP call_target(Machine *m, const CallTarget *target)
         method = select_checked(m->thread, target, object_class(receiver));
         if (UNLIKELY(!method))
             return trap_unwind;
+    } else if (is_call_on_handle(target) && UNLIKELY(!call_argument(m, shape, 0)->object)) {
+        return trap_null_pointer;
     }
     Decoded *decoded = decoded_form(method);
     push_frame(m, decoded, shape);

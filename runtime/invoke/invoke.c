@@ -2,10 +2,12 @@
 #include "runtime/invoke/invoke.h"
 #include "classfile/class_file.h"
 #include "runtime/invoke/basic_invoker.h"
+#include "runtime/invoke/member_name.h"
 #include "runtime/invoke/method_type.h"
 #include "runtime/invoke/shortcut.h"
 #include "runtime/link/initialize.h"
 #include "runtime/link/load.h"
+#include "runtime/link/message.h"
 #include "runtime/link/resolve.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/array.h"
@@ -62,25 +64,40 @@ static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, 
         return true;
     static const char *const tag_names[] = {"CONSTANT_MethodRef", "CONSTANT_InterfaceMethodRef"};
     MemberRef member = constant_member(file, member_index);
+    SCRATCH_ARENA(arena);
+    const char *signature = message_signature(&arena, NULL, constant_symbol(file, member.name_index),
+                                              constant_symbol(file, member.descriptor_index));
     throw_new(thread, KNOWN_IncompatibleClassChangeError,
-              "Inconsistent constant pool data in classfile for class %s. Method '%s%s' at index %u is %s "
-              "and should "
-              "be %s",
-              named->name->text, constant_symbol(file, member.name_index)->text,
-              constant_symbol(file, member.descriptor_index)->text, index, tag_names[says_interface],
-              tag_names[!says_interface]);
+              "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %u is %s "
+              "and should be %s",
+              named->name->text, signature, index, tag_names[says_interface], tag_names[!says_interface]);
     return false;
+}
+
+/* The library would report each failure as an IllegalAccessError, where the instruction's own error is due.
+ */
+static bool check_handle_method(Thread *thread, Class *from, HandleRef handle, Class *named)
+{
+    if (handle.kind <= REF_PUT_STATIC)
+        return true;
+    MemberRef member = constant_member(from->file, handle.member_index);
+    CallTarget target;
+    return resolve_call_by_name(
+        thread, from, member_name_opcode(handle.kind), named, constant_symbol(from->file, member.name_index),
+        constant_symbol(from->file, member.descriptor_index), class_is_interface(named), &target);
 }
 
 static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
 {
     HandleRef handle = constant_method_handle(from->file, index);
     MemberRef member = constant_member(from->file, handle.member_index);
-    const Class *named = resolve_class(thread, from, member.class_index);
+    Class *named = resolve_class(thread, from, member.class_index);
     if (!named || !check_handle_tag(thread, from, index, named))
         return NULL;
     Argument name = HOLD(thread, member_string(thread, from, member));
     Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
+    if (thread->exception || !check_handle_method(thread, from, handle, named))
+        return NULL;
     Argument caller = HOLD(thread, from->mirror);
     return upcall(thread, "linkMethodHandleConstant",
                   "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;",

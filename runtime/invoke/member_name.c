@@ -67,7 +67,7 @@ static bool resolve_as_field(Thread *thread, const Query *query)
     return true;
 }
 
-static Opcode opcode_for(HandleKind kind)
+Opcode member_name_opcode(HandleKind kind)
 {
     switch (kind) {
     case REF_INVOKE_STATIC: return OP_INVOKESTATIC;
@@ -85,7 +85,7 @@ static bool resolve_as_method(Thread *thread, const Query *query)
         !lookup_method(named, query->name, query->descriptor))
         return false;
 
-    Opcode opcode = opcode_for(member_name_kind(handle_get(query->member)));
+    Opcode opcode = member_name_opcode(member_name_kind(handle_get(query->member)));
     bool is_interface =
         opcode == OP_INVOKEINTERFACE || (opcode != OP_INVOKEVIRTUAL && class_is_interface(named));
     CallTarget target;

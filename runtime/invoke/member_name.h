@@ -35,6 +35,9 @@ static inline Field *field_of_member_name(const Object *member)
     return KNOWN_FIELD(Field *, member, MemberName_vmTarget);
 }
 
+/* The instruction that a method's handle of this kind behaves like. */
+Opcode member_name_opcode(HandleKind kind);
+
 /* These two leave `name` and `type` alone, and never reach a safepoint. The method's holder is linked. */
 void member_name_set_method(Thread *thread, Object *member, Method *method);
 void member_name_set_field(Thread *thread, Object *member, Field *field, bool is_setter);

@@ -14,9 +14,10 @@
 #include "runtime/jni/invocation.h"
 #include "runtime/jni/tool_interface.h"
 #include "runtime/link/load.h"
+#include "runtime/link/message.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
-#include "runtime/object/java_string.h"
+
 #include "runtime/sync/java_thread.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/mutex.h"
@@ -107,11 +108,10 @@ static bool start_application(Thread *thread)
 [[noreturn]] static void report_failure(const Object *exception)
 {
     enum { MOST_CAUSES = 16 };
+    SCRATCH_ARENA(arena);
     VECTOR(const char *) lines = {0};
     for (const Object *reported = NULL; exception && exception != reported && lines.count < MOST_CAUSES;) {
-        const Object *message = KNOWN_REF(exception, Throwable_detailMessage);
-        VECTOR_PUSH(lines, format_text("%s%s%s", class_external_name(object_class(exception)),
-                                       message ? ": " : "", message ? string_to_utf8(message) : ""));
+        VECTOR_PUSH(lines, message_exception(&arena, exception));
         reported = exception;
         exception = KNOWN_REF(exception, Throwable_cause);
     }

@@ -45,10 +45,15 @@ static bool is_shutdown_signal(int number)
     return number == SIGHUP || number == SIGINT || number == SIGTERM;
 }
 
-static bool is_ignored(int number)
+static sighandler_t handler_of(int number)
 {
     struct sigaction action;
-    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+    return sigaction(number, NULL, &action) == 0 ? action.sa_handler : SIG_ERR;
+}
+
+static bool is_ignored(int number)
+{
+    return handler_of(number) == SIG_IGN;
 }
 
 JVM_EXPORT jint JVM_FindSignal(const char *name)
@@ -122,8 +127,23 @@ static void unblock_own_signals(void)
     pthread_sigmask(SIG_UNBLOCK, &own, NULL);
 }
 
+static void do_nothing(int)
+{
+}
+
+/* A write to a closed socket, or past the file size limit, must fail with an error and not end the process.
+ * SIG_IGN would do that too, but child processes would inherit it. */
+static void survive_failed_writes(void)
+{
+    static const int numbers[] = {SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (handler_of(numbers[i]) == SIG_DFL)
+            install(numbers[i], do_nothing);
+}
+
 bool signals_start(Thread *thread)
 {
+    survive_failed_writes();
     if (flags.ReduceSignalUsage)
         return true;
     install(SIGQUIT, JAVA_HANDLER);

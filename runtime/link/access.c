@@ -10,9 +10,11 @@
  * classes of one jar on the class path. */
 static bool is_old_and_local(const Class *from, const Class *class)
 {
-    return from->file && class->file && from->file->major_version < JAVA_5 && class->file->major_version < JAVA_5 &&
-           from->loader == class->loader && loader_is_permanent(from->loader) && from->mirror &&
-           KNOWN_REF(from->mirror, Class_protectionDomain) == KNOWN_REF(class->mirror, Class_protectionDomain);
+    return from->file && class->file && from->file->major_version < JAVA_5 &&
+           class->file->major_version < JAVA_5 && from->loader == class->loader &&
+           loader_is_permanent(from->loader) && from->mirror &&
+           KNOWN_REF(from->mirror, Class_protectionDomain) ==
+               KNOWN_REF(class->mirror, Class_protectionDomain);
 }
 
 bool access_class_is_visible(const Class *from, const Class *class)
@@ -46,7 +48,8 @@ const char *access_explain_modules(Thread *thread, Arena *arena, const Class *fr
                                               message_dotted(arena, class->package->name->text), reader_name)
                              : message_format(arena, "%s does not read %s", reader_name, exporter_name);
     return message_format(arena, "class %s (in %s) cannot access class %s (in %s) because %s",
-                          message_class(arena, from), reader_name, message_class(arena, class), exporter_name, reason);
+                          message_class(arena, from), reader_name, message_class(arena, class), exporter_name,
+                          reason);
 }
 
 bool access_check_class(Thread *thread, const Class *from, const Class *class)
@@ -57,8 +60,9 @@ bool access_check_class(Thread *thread, const Class *from, const Class *class)
     class = class_element(class);
     const char *reason = access_explain_modules(thread, &arena, from, class);
     if (!reason)
-        reason = message_format(&arena, "failed to access class %s from class %s (%s)", message_class(&arena, class),
-                                message_class(&arena, from), message_places(&arena, class, from));
+        reason = message_format(&arena, "failed to access class %s from class %s (%s)",
+                                message_class(&arena, class), message_class(&arena, from),
+                                message_places(&arena, class, from));
     throw_new(thread, KNOWN_IllegalAccessError, "%s", reason);
     return false;
 }
@@ -75,7 +79,7 @@ bool access_member_is_visible(Thread *thread, Class *from, const Class *named, C
     if (access & ACC_PROTECTED && is_subclass(from, holder) &&
         (access & ACC_STATIC || named == holder || is_subclass(from, named) || is_subclass(named, from)))
         return true;
-    if (class_same_package(from, holder) && (!(access & ACC_PRIVATE) || access_are_nestmates(thread, from, holder)))
+    if (access & ACC_PRIVATE ? access_are_nestmates(thread, from, holder) : class_same_package(from, holder))
         return true;
     return !thread->exception && is_old_and_local(from, holder);
 }
@@ -99,12 +103,17 @@ static bool is_virtual_machine_error(const Object *exception)
     return class;
 }
 
+static uint32_t claimed_host_index(const Class *class)
+{
+    return class->file ? attribute_index(class->file, class->file->attributes, ATTRIBUTE_NEST_HOST) : 0;
+}
+
 Class *access_nest_host(Thread *thread, Class *class)
 {
     Class *host = atomic_load_explicit(&class->nest_host, memory_order_acquire);
     if (host)
         return host;
-    uint32_t index = class->file ? attribute_index(class->file, class->file->attributes, ATTRIBUTE_NEST_HOST) : 0;
+    uint32_t index = claimed_host_index(class);
     host = index ? resolve_class(thread, class, index) : NULL;
     if (index && !host) {
         if (is_virtual_machine_error(thread->exception))
@@ -112,7 +121,8 @@ Class *access_nest_host(Thread *thread, Class *class)
         exception_take(thread);
     }
     Class *earlier = NULL;
-    atomic_compare_exchange_strong(&class->nest_host, &earlier, host && lists_member(host, class) ? host : class);
+    atomic_compare_exchange_strong(&class->nest_host, &earlier,
+                                   host && lists_member(host, class) ? host : class);
     return class->nest_host;
 }
 
@@ -120,4 +130,21 @@ bool access_are_nestmates(Thread *thread, Class *one, Class *other)
 {
     const Class *host = access_nest_host(thread, one);
     return host && host == access_nest_host(thread, other);
+}
+
+const char *access_explain_nest(Thread *thread, Arena *arena, Class *class)
+{
+    uint32_t index = claimed_host_index(class);
+    if (!index || class->nest_host != class || class->is_hidden)
+        return NULL;
+    const Class *host = resolve_class(thread, class, index);
+    if (!host)
+        return message_format(arena, "Nest host resolution of %s with host %s failed: %s",
+                              message_class(arena, class), constant_class_name(class->file, index)->text,
+                              message_exception(arena, exception_take(thread)));
+    return message_format(arena, "Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                          message_class(arena, class), message_loader(arena, class->loader),
+                          message_class(arena, host), message_loader(arena, host->loader),
+                          class_same_package(host, class) ? "current type is not listed as a nest member"
+                                                          : "types are in different packages");
 }

@@ -18,3 +18,5 @@ bool access_member_is_visible(Thread *thread, Class *from, const Class *named, C
 /* A class whose claim to a nest is not valid is its own host. Throws only a VirtualMachineError. */
 Class *access_nest_host(Thread *thread, Class *class);
 bool access_are_nestmates(Thread *thread, Class *one, Class *other);
+/* Why a class's claim to a nest was refused; NULL if it was not. Never throws. */
+const char *access_explain_nest(Thread *thread, Arena *arena, Class *class);

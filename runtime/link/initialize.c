@@ -74,8 +74,9 @@ static bool inline_subroutines(Thread *thread, Class *class)
             continue;
         Bytecode code = attribute_bare_code(class->file, method->info);
         if (subroutines_present(&code) && !method_bytecode(method)) {
-            throw_new(thread, KNOWN_VerifyError, "(class: %s, method: %s signature: %s) Subroutines nest too deeply",
-                      class->name->text, method->name->text, method->descriptor->text);
+            throw_new(thread, KNOWN_VerifyError,
+                      "(class: %s, method: %s signature: %s) Subroutines nest too deeply", class->name->text,
+                      method->name->text, method->descriptor->text);
             return false;
         }
     }
@@ -92,7 +93,8 @@ bool link_class(Thread *thread, Class *class)
         if (!link_class(thread, class->interfaces[i]))
             return false;
     /* Verifying runs class loaders, so no claim is held for it, and racing threads each verify. */
-    if (!verify_class(thread, class) || !inline_subroutines(thread, class) || !vtable_constrain(thread, class))
+    if (!verify_class(thread, class) || !inline_subroutines(thread, class) ||
+        !vtable_constrain(thread, class))
         return false;
     if (claim(thread, class, CLASS_LINKED)) {
         dependency_add_class(thread, class);
@@ -103,7 +105,8 @@ bool link_class(Thread *thread, Class *class)
 
 static bool awaits_initialization(const Thread *thread, const Class *interface)
 {
-    return interface->has_default_methods && !class_is_initialized(interface) && interface->busy_thread != thread;
+    return interface->has_default_methods && !class_is_initialized(interface) &&
+           interface->busy_thread != thread;
 }
 
 /* Those that declare default methods, each after its own superinterfaces. */
@@ -129,30 +132,22 @@ static bool initialize_supertypes(Thread *thread, const Class *class)
            initialize_interfaces(thread, class);
 }
 
-static const char *text_of(Arena *arena, const char *prefix, const Object *string)
-{
-    OWNED char *text = string ? string_to_utf8(string) : NULL;
-    return text ? message_format(arena, "%s%s", prefix, text) : "";
-}
-
 /* The cause of later NoClassDefFoundErrors. It describes the exception, and does not hold it, since that
  * would keep every class in its backtrace alive. */
 static Object *describe_failure(Thread *thread, Handle exception)
 {
     HANDLE_SCOPE(thread);
     SCRATCH_ARENA(arena);
-    const Object *thrown = handle_get(exception);
-    const char *message =
-        message_format(&arena, "Exception %s%s [in thread \"%s\"]", message_class(&arena, object_class(thrown)),
-                       text_of(&arena, ": ", KNOWN_REF(thrown, Throwable_detailMessage)),
-                       text_of(&arena, "", thread->object ? KNOWN_REF(thread->object, Thread_name) : NULL));
-    throw_new(thread, KNOWN_ExceptionInInitializerError, "%s", message);
+    const Object *name = thread->object ? KNOWN_REF(thread->object, Thread_name) : NULL;
+    OWNED char *thread_name = name ? string_to_utf8(name) : NULL;
+    throw_new(thread, KNOWN_ExceptionInInitializerError, "Exception %s [in thread \"%s\"]",
+              message_exception(&arena, handle_get(exception)), thread_name ?: "");
     if (!exception_is(thread, KNOWN_ExceptionInInitializerError))
         return NULL;
     Handle error = handle_new(thread, exception_take(thread));
-    Object *trace =
-        call_virtual(thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;", ARGUMENTS({.handle = exception}))
-            .object;
+    Object *trace = call_virtual(thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;",
+                                 ARGUMENTS({.handle = exception}))
+                        .object;
     if (!exception_take(thread) && trace) {
         KNOWN_STORE(thread, handle_get(error), Throwable_stackTrace, trace);
         KNOWN_STORE(thread, handle_get(error), Throwable_backtrace, NULL);
@@ -166,7 +161,8 @@ static void fail(Thread *thread, Class *class)
     HANDLE_SCOPE(thread);
     Handle exception = handle_new(thread, exception_take(thread));
     /* While the library itself is starting, making one more exception could fail the same way. */
-    Handle description = handle_new(thread, module_system_has_started() ? describe_failure(thread, exception) : NULL);
+    Handle description =
+        handle_new(thread, module_system_has_started() ? describe_failure(thread, exception) : NULL);
     if (handle_get(description))
         class->kept_failure = resolve_keep_object(thread, class, description);
     release(class, CLASS_FAILED);
@@ -190,7 +186,8 @@ static void wrap_in_error(Thread *thread)
     Handle exception = handle_new(thread, exception_take(thread));
     Class *class = known_class(thread, KNOWN_ExceptionInInitializerError);
     Object *error =
-        class ? call_constructor(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS({.handle = exception})) : NULL;
+        class ? call_constructor(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS({.handle = exception}))
+              : NULL;
     if (error)
         thread->exception = error;
 }

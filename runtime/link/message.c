@@ -122,7 +122,8 @@ static const char *describe_home(Arena *arena, const Class *class)
     if (!module->name)
         return message_format(arena, "unnamed module of loader %s", loader);
     if (shows_version(module))
-        return message_format(arena, "module %s@%s of loader %s", module->name->text, module->version, loader);
+        return message_format(arena, "module %s@%s of loader %s", module->name->text, module->version,
+                              loader);
     return message_format(arena, "module %s of loader %s", module->name->text, loader);
 }
 
@@ -144,13 +145,21 @@ const char *message_places(Arena *arena, const Class *one, const Class *other)
 {
     if (one->package->module != other->package->module)
         return message_format(arena, "%s; %s", message_place(arena, one), message_place(arena, other));
-    return message_format(arena, "%s and %s are in %s", message_class(arena, one), message_class(arena, other),
-                          describe_home(arena, one));
+    return message_format(arena, "%s and %s are in %s", message_class(arena, one),
+                          message_class(arena, other), describe_home(arena, one));
+}
+
+const char *message_exception(Arena *arena, const Object *exception)
+{
+    const char *class = message_class(arena, object_class(exception));
+    const Object *detail = KNOWN_REF(exception, Throwable_detailMessage);
+    return detail ? message_format(arena, "%s: %s", class, adopt(arena, string_to_utf8(detail))) : class;
 }
 
 void throw_class_cast(Thread *thread, const Class *class, const Class *target)
 {
     SCRATCH_ARENA(arena);
     throw_new(thread, KNOWN_ClassCastException, "class %s cannot be cast to class %s (%s)",
-              message_class(&arena, class), message_class(&arena, target), message_places(&arena, class, target));
+              message_class(&arena, class), message_class(&arena, target),
+              message_places(&arena, class, target));
 }

@@ -29,5 +29,8 @@ const char *message_place_with_parent(Arena *arena, const Class *class);
 /* The same for two classes, as one sentence if they share their module. */
 const char *message_places(Arena *arena, const Class *one, const Class *other);
 
+/* java.lang.Error: its message, read from the field so that no Java code runs. */
+const char *message_exception(Arena *arena, const Object *exception);
+
 /* For a failed checkcast of an instance of `class`. */
 void throw_class_cast(Thread *thread, const Class *class, const Class *target);

@@ -14,16 +14,26 @@ static const char *visibility(uint16_t access)
     return access & ACC_PROTECTED ? "protected " : "";
 }
 
+static const char *explain_privacy(Thread *thread, Arena *arena, Class *from, Class *holder, uint16_t access)
+{
+    const char *own = access & ACC_PRIVATE ? access_explain_nest(thread, arena, from) : NULL;
+    const char *other = access & ACC_PRIVATE ? access_explain_nest(thread, arena, holder) : NULL;
+    if (own && other)
+        return message_format(arena, ", (%s, %s)", own, other);
+    return own || other ? message_format(arena, ", (%s)", own ?: other) : "";
+}
+
 static bool check_field_access(Thread *thread, Class *from, const Class *named, const Field *field)
 {
     if (access_member_is_visible(thread, from, named, field->holder, field->access))
         return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
-        throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)",
+        throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)%s",
                   message_class(&arena, from), visibility(field->access),
                   message_class(&arena, field->holder), field->name->text,
-                  message_places(&arena, from, field->holder));
+                  message_places(&arena, from, field->holder),
+                  explain_privacy(thread, &arena, from, field->holder, field->access));
     return false;
 }
 
@@ -93,10 +103,11 @@ static bool check_method_access(Thread *thread, Class *from, const Class *named,
         return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
-        throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)",
+        throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)%s",
                   message_class(&arena, from), method->access & ACC_ABSTRACT ? "abstract " : "",
                   visibility(method->access), message_method(&arena, method),
-                  message_places(&arena, from, method->holder));
+                  message_places(&arena, from, method->holder),
+                  explain_privacy(thread, &arena, from, method->holder, method->access));
     return false;
 }
 
@@ -162,7 +173,7 @@ static bool check_static(Thread *thread, Opcode opcode, const Class *named, cons
     if (method_is_static(method) == (opcode == OP_INVOKESTATIC))
         return true;
     const char *format = opcode == OP_INVOKESTATIC    ? "Expected static method '%s'"
-                         : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static method '%s'"
+                         : !class_is_interface(named) ? "Expecting non-static method '%s'"
                                                       : "Expected instance not static method '%s'";
     return refuse(thread, KNOWN_IncompatibleClassChangeError, format,
                   opcode == OP_INVOKEINTERFACE ? named : method->holder, method->name, method->descriptor);
@@ -205,7 +216,7 @@ static bool bind_special(Thread *thread, Class *from, CallTarget *target)
         target->receiver_bound = from;
     }
     bool is_super_call = from && from != named && !class_is_interface(named) && class_is_subtype(from, named);
-    target->method = select_special(thread, is_super_call ? from->super : named, target->method, named);
+    target->method = select_special(thread, is_super_call ? from->super : named, target->method);
     return target->method;
 }
 

@@ -227,9 +227,11 @@ Method *select_method(Thread *thread, Class *receiver, Method *method, const Cla
     return NULL;
 }
 
-Method *select_special(Thread *thread, const Class *class, Method *method, const Class *named)
+Method *select_special(Thread *thread, const Class *class, Method *method)
 {
     Method *selected = lookup_in_classes(class, method->name, method->descriptor);
+    while (selected && method_is_static(selected))
+        selected = lookup_in_classes(selected->holder->super, method->name, method->descriptor);
     if (!selected) {
         Inherited inherited = inherited_from_interfaces(class, method->name, method->descriptor);
         if (inherited.default_count > 1) {
@@ -238,14 +240,10 @@ Method *select_special(Thread *thread, const Class *class, Method *method, const
         }
         selected = inherited.method ? inherited.method : method;
     }
-    if (!(selected->access & (ACC_ABSTRACT | ACC_STATIC)))
+    if (!(selected->access & ACC_ABSTRACT))
         return selected;
     SCRATCH_ARENA(arena);
-    const char *signature = message_signature(&arena, named, method->name, method->descriptor);
-    if (method_is_static(selected))
-        throw_new(thread, KNOWN_IncompatibleClassChangeError, "Expecting non-static method '%s'", signature);
-    else
-        throw_new(thread, KNOWN_AbstractMethodError, "'%s'", signature);
+    throw_new(thread, KNOWN_AbstractMethodError, "'%s'", message_method(&arena, method));
     return NULL;
 }
 

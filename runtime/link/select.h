@@ -27,7 +27,7 @@ Method *select_interface_target(const Class *receiver, const Method *method);
 
 /* What invokespecial runs for `method` if its lookup starts at `class` (JVMS 6.5). Throws as select_method.
  */
-Method *select_special(Thread *thread, const Class *class, Method *method, const Class *named);
+Method *select_special(Thread *thread, const Class *class, Method *method);
 
 /* For a receiver that fails a CallTarget's `receiver_bound`. */
 void select_throw_bad_receiver(Thread *thread, const CallTarget *target, const Class *receiver);

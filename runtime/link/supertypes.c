@@ -86,7 +86,8 @@ static bool is_permitted(const Class *class, const Class *super)
 {
     if (super->file->major_version < JAVA_17)
         return true;
-    IndexList permitted = attribute_classes(super->file, super->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES);
+    IndexList permitted =
+        attribute_classes(super->file, super->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES);
     if (!permitted.bytes)
         return true;
     if (class->is_hidden || class->package->module != super->package->module ||
@@ -136,8 +137,8 @@ static bool check_superclass(Thread *thread, Class *class)
         return refuse(thread, "class %s cannot inherit from final class %s", class, super);
     if (!is_permitted(class, super))
         return refuse(thread, "class %s cannot inherit from sealed class %s", class, super);
-    class->is_magic_accessor =
-        super->is_magic_accessor && (loader_is_boot(class->loader) || class->loader->kind == LOADER_REFLECTION);
+    class->is_magic_accessor = super->is_magic_accessor &&
+                               (loader_is_boot(class->loader) || class->loader->kind == LOADER_REFLECTION);
     return check_access(thread, class, super);
 }
 
@@ -146,8 +147,9 @@ static bool check_interface(Thread *thread, const Class *class, const Class *int
     if (!class_is_interface(interface)) {
         SCRATCH_ARENA(arena);
         throw_new(thread, KNOWN_IncompatibleClassChangeError,
-                  "class %s can not implement %s, because it is not an interface (%s)", message_class(&arena, class),
-                  message_class(&arena, interface), message_place(&arena, interface));
+                  "class %s can not implement %s, because it is not an interface (%s)",
+                  message_class(&arena, class), message_class(&arena, interface),
+                  message_place(&arena, interface));
         return false;
     }
     if (!is_permitted(class, interface))
@@ -174,7 +176,8 @@ static bool check_final_methods(Thread *thread, const Class *class)
 {
     for (uint32_t i = 0; i < class->file->method_count; i++) {
         const MethodInfo *info = &class->file->methods[i];
-        const Method *final = info->access & (ACC_STATIC | ACC_PRIVATE) ? NULL : overridden_final(class, info);
+        const Method *final =
+            info->access & (ACC_STATIC | ACC_PRIVATE) ? NULL : overridden_final(class, info);
         if (final) {
             SCRATCH_ARENA(arena);
             throw_new(thread, KNOWN_IncompatibleClassChangeError, "class %s overrides final method %s.%s%s",
@@ -207,5 +210,5 @@ bool supertypes_resolve(Thread *thread, Class *draft, Handle protection_domain, 
     for (uint32_t i = 0; i < interfaces.count; i++)
         if (!check_interface(thread, draft, draft->interfaces[i]))
             return false;
-    return is_trusted || check_final_methods(thread, draft);
+    return check_final_methods(thread, draft);
 }

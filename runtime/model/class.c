@@ -115,22 +115,22 @@ void class_index_members(Class *class)
                      member_hash(class->methods[i].name, class->methods[i].descriptor), i);
 }
 
-#define DEFINE_FINDER(function, Member, members, count, index)                              \
-    Member *function(const Class *class, const Symbol *name, const Symbol *descriptor)      \
-    {                                                                                       \
-        if (!class->index) {                                                                \
-            for (uint32_t i = 0; i < class->count; i++)                                     \
+#define DEFINE_FINDER(function, Member, members, count, index)                                    \
+    Member *function(const Class *class, const Symbol *name, const Symbol *descriptor)            \
+    {                                                                                             \
+        if (!class->index) {                                                                      \
+            for (uint32_t i = 0; i < class->count; i++)                                           \
                 if (class->members[i].name == name && class->members[i].descriptor == descriptor) \
-                    return &class->members[i];                                              \
-            return NULL;                                                                    \
-        }                                                                                   \
-        uint32_t mask = index_mask(class->count);                                           \
-        for (uint32_t i = member_hash(name, descriptor); class->index[i & mask]; i++) {     \
-            auto member = &class->members[class->index[i & mask] - 1];                      \
-            if (member->name == name && member->descriptor == descriptor)                   \
-                return member;                                                              \
-        }                                                                                   \
-        return NULL;                                                                        \
+                    return &class->members[i];                                                    \
+            return NULL;                                                                          \
+        }                                                                                         \
+        uint32_t mask = index_mask(class->count);                                                 \
+        for (uint32_t i = member_hash(name, descriptor); class->index[i & mask]; i++) {           \
+            auto member = &class->members[class->index[i & mask] - 1];                            \
+            if (member->name == name && member->descriptor == descriptor)                         \
+                return member;                                                                    \
+        }                                                                                         \
+        return NULL;                                                                              \
     }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
@@ -143,8 +143,10 @@ char *class_external_name(const Class *class)
     char *name = text_copy(class->name->text);
     for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
         *slash = '.';
-    if (class_element(class)->is_hidden)
-        *strrchr(name, '+') = '/';
+    /* A hidden class gets its suffix only once it has been accepted. */
+    char *suffix = class_element(class)->is_hidden ? strrchr(name, '+') : NULL;
+    if (suffix)
+        *suffix = '/';
     return name;
 }
 

@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import java.util.function.Consumer;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodVisitor;
 
 public class LinkErrors {
@@ -82,6 +83,11 @@ public class LinkErrors {
             code.visitInsn(IDIV);
         });
         forge.add(ACC_PUBLIC, "p/BrokenHeir", "p/Broken");
+        method(forge.add(ACC_PUBLIC, "p/Shadow", "p/Lib"), ACC_PUBLIC | ACC_STATIC, "virtual");
+        Forge.method(forge.add(ACC_PUBLIC, "p/PastShadow", "p/Shadow"), ACC_PUBLIC, "up", "()V", code -> {
+            code.visitVarInsn(ALOAD, 0);
+            code.visitMethodInsn(INVOKESPECIAL, "p/Lib", "virtual", "()V", false);
+        });
         addSupertypes(forge);
         addNests(forge);
         return forge;
@@ -93,9 +99,8 @@ public class LinkErrors {
             try {
                 client.run();
                 System.out.println(what + ": runs");
-            } catch (LinkageError error) {
-                // The stock JVM goes on to say why a class is not in its nest.
-                System.out.println(what + ": " + Forge.describe(error).replaceAll(", \\((Type|Nest host) .*", ""));
+            } catch (LinkageError | NullPointerException error) {
+                System.out.println(what + ": " + Forge.describe(error));
             }
         }
     }
@@ -138,6 +143,18 @@ public class LinkErrors {
         call(INVOKEVIRTUAL, "p/Unfinished", "p/Unfinished", "virtual");
         call(INVOKEVIRTUAL, "p/Concrete", "p/Lib", "virtual");
         call(INVOKEVIRTUAL, "p/Concrete", "p/Concrete", "up");
+        call(INVOKEVIRTUAL, "p/PastShadow", "p/PastShadow", "up");
+        for (int kind : new int[] {H_INVOKEVIRTUAL, H_INVOKESTATIC, H_INVOKESPECIAL})
+            for (String owner : new String[] {"p/Lib", "p/Face"})
+                for (String name : new String[] {"virtual", "shared", "hidden", "missing"})
+                    show("handle " + kind + " of " + owner + "." + name,
+                            code -> code.visitLdcInsn(new Handle(kind, owner, name, "()V", false)));
+        for (String invoker : new String[] {"MethodHandle.invoke", "MethodHandle.invokeExact", "VarHandle.set"})
+            show(invoker + " on null", code -> {
+                String[] parts = invoker.split("\\.");
+                code.visitInsn(ACONST_NULL);
+                code.visitMethodInsn(INVOKEVIRTUAL, "java/lang/invoke/" + parts[0], parts[1], "()V", false);
+            });
         callStatic("p/Sub", "virtual", false);
         callStatic("p/Lib", "reset", false);
         callStatic("p/Lib", "shared", true);
