@@ -14,7 +14,7 @@
  *   type test        result        object        class         Access
  *   branch           distance      left          right         Test             a long or double `b`
  *   switch           cases         key           lowest key    is it dense      distances, then keys
- *   back edge        distance      (method)
+ *   back edge        distance      (method)                    does it count
  *   call             (up to six argument slots)                frame's size     index, result, method
  *   call of a block  frame's size  first slot    slot count                     likewise
  *
@@ -97,7 +97,7 @@ typedef struct Cell {
 static_assert(sizeof(Cell) == 16);
 
 /* What a call has to do besides checking the stack and the poll. */
-typedef enum EntryKind : uint8_t { ENTRY_PLAIN, ENTRY_COUNTED, ENTRY_PROFILED } EntryKind;
+typedef enum EntryKind : uint8_t { ENTRY_PLAIN, ENTRY_COUNTED, ENTRY_PROFILED, ENTRY_COLD } EntryKind;
 
 /* Marks the bci of a cell that is no instruction. */
 enum : uint32_t { DATA_CELL = 1U << 31 };
@@ -111,6 +111,7 @@ typedef struct Decoded {
     uint32_t cell_count;
     uint32_t frame_size; /* in slots, with the header */
     _Atomic EntryKind entry;
+    uint8_t cold_calls;
     bool uses_locks;
     Cell cells[];
 } Decoded;

@@ -57,9 +57,11 @@ STEP switch_on(Machine *m, Source source, bool is_dense)
     return jump(m, switch_words(m->cell)[switch_case(m->cell, key, is_dense)]);
 }
 
+/* Its target is known, so a fusion may go on there. */
 STEP go_to(Machine *m)
 {
-    return jump(m, m->cell->c);
+    m->cell = cell_at_distance(m->cell, m->cell->c);
+    return NULL;
 }
 
 INLINE bool is_poll_set(const Thread *thread)
@@ -75,17 +77,14 @@ INLINE bool count_down(Method *method)
     return left < 0;
 }
 
-STEP count_loop(Machine *m, bool counts)
+STEP count_loop(Machine *m)
 {
-    if (counts && UNLIKELY(count_down(m->cell->method)))
-        return trap_ask_at_loop;
-    m->cell = cell_at_distance(m->cell, m->cell->c);
-    return NULL;
+    return m->cell->extra && UNLIKELY(count_down(m->cell->method)) ? trap_ask_at_loop : go_to(m);
 }
 
-STEP loop(Machine *m, bool counts)
+STEP loop(Machine *m)
 {
-    return UNLIKELY(is_poll_set(m->thread)) ? trap_poll_at_loop : count_loop(m, counts);
+    return UNLIKELY(is_poll_set(m->thread)) ? trap_poll_at_loop : count_loop(m);
 }
 
 /* Calls */
@@ -97,6 +96,8 @@ STEP count_entry(const Decoded *decoded, Method *method)
         return NULL;
     if (atomic_load_explicit(&method->code, memory_order_relaxed))
         return trap_enter_compiled;
+    if (entry == ENTRY_COLD)
+        return trap_enter_cold;
     if (entry == ENTRY_PROFILED)
         atomic_load_explicit(&method->profile, memory_order_relaxed)->invocations++;
     return UNLIKELY(count_down(method)) ? trap_ask_at_entry : NULL;

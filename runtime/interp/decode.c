@@ -1,7 +1,6 @@
 /* runtime/interp/decode.c: walks a method's reachable code, and ties its jumps together. */
 #include "base/flags.h"
 #include "runtime/interp/decoder.h"
-#include "runtime/interp/patch.h"
 
 /* dup2_x2 can take six moves, and each value that is pushed may cost one more. */
 enum { MAX_CELLS_PER_BYTE = 8, MAX_PROLOGUE_CELLS = 1 };
@@ -71,6 +70,7 @@ static void emit_back_edge(Decoder *decoder, uint32_t target)
 {
     decoder->bci = target;
     Cell *cell = emit(decoder, DO_LOOP_UNRESOLVED);
+    cell->extra = flags.UseCompiler;
     cell->method = decoder->method;
     add_jump(decoder, cell, &cell->c, target, false);
 }
@@ -214,13 +214,12 @@ static Decoded *decode_bytecode(Method *method)
     decoded->code = code;
     decoded->frame_size = decoder.frame_size;
     decoded->uses_locks = decoder.uses_locks;
-    atomic_init(&decoded->entry, flags.UseCompiler ? ENTRY_COUNTED : ENTRY_PLAIN);
+    atomic_init(&decoded->entry, ENTRY_COLD);
     memcpy(decoded->cells, decoder.cells, decoder.cell_count * sizeof(Cell));
     memcpy(decoded_bcis(decoded), decoder.bcis, decoder.cell_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < code->handler_count; i++)
         decoded_handler_cells(decoded)[i] = decoder.marks[code->handlers[i].handler].cell;
     free(decoder.cells);
-    patch_fuse_all(decoded);
     return decoded;
 }
 

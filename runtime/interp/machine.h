@@ -67,7 +67,7 @@ Handler trap_new_slowly, trap_new_array_slowly;
 /* A shortcut does not cover this call. */
 Handler trap_call_after_all;
 /* The frame is built, and no instruction of it has run. */
-Handler trap_enter_slowly, trap_ask_at_entry, trap_enter_compiled;
+Handler trap_enter_slowly, trap_enter_cold, trap_ask_at_entry, trap_enter_compiled;
 /* The back edge at `cell` found the poll set, or the countdown run out. */
 Handler trap_poll_at_loop, trap_ask_at_loop;
 /* An exception is pending, and `frame` is published, or is NULL. */

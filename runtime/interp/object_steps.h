@@ -127,6 +127,8 @@ INLINE bool is_instance(Machine *m, const Object *object, const Class *super)
         return true;
     if (LIKELY(super->display_index < DISPLAY_SIZE))
         return class_is_subtype(class, super);
+    if (!(class->secondary_filter >> super->secondary_bit & 1))
+        return false;
     bool found = search_secondary_supers(class, super);
     drop_floating_accumulators(m);
     return found;

@@ -168,8 +168,7 @@
     UNARY(X, SWITCH_DENSE, switch_on, true) \
     UNARY(X, SWITCH_SPARSE, switch_on, false) \
     X(GOTO, go_to) \
-    X(LOOP, loop, false) \
-    X(LOOP_COUNTED, loop, true) \
+    X(LOOP, loop) \
     CALL_OPS(X, CALL_STATIC, CALL_STATIC) \
     CALL_OPS(X, CALL_DIRECT, CALL_DIRECT) \
     CALL_OPS(X, CALL_VIRTUAL, CALL_VIRTUAL) \

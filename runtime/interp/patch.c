@@ -1,5 +1,6 @@
 /* runtime/interp/patch.c: quickening, fusing, and turning profiling on. */
 #include "runtime/interp/patch.h"
+#include "base/flags.h"
 #include "base/map.h"
 
 #include <pthread.h>
@@ -25,7 +26,7 @@ static const Pair pairs[] = {
 };
 
 enum { FIRST_PAIR = OP_COUNT - COUNT_OF(pairs), PAIR_INDEX_SIZE = 2048 };
-static_assert(COUNT_OF(pairs) < PAIR_INDEX_SIZE / 4);
+static_assert(COUNT_OF(pairs) < PAIR_INDEX_SIZE / 3);
 
 /* A hash table of the fused ops, with zero for none. */
 static Op pair_index[PAIR_INDEX_SIZE];
@@ -46,18 +47,12 @@ void patch_start(void)
         *find_pair(pairs[i].first, pairs[i].second) = (Op)(FIRST_PAIR + i);
 }
 
+/* The op of a fusion's first instruction. */
 static Op plain_op(Op op)
 {
-    return op < (Op)FIRST_PAIR ? op : pairs[op - FIRST_PAIR].first;
-}
-
-/* The longest fusion of `first` with a beginning of `rest`. */
-static Op fusion(Op first, Op rest)
-{
-    Op fused = *find_pair(first, rest);
-    if (!fused && rest != plain_op(rest))
-        fused = *find_pair(first, plain_op(rest));
-    return fused ? fused : first;
+    while (op >= (Op)FIRST_PAIR)
+        op = pairs[op - FIRST_PAIR].first;
+    return op;
 }
 
 static bool is_data(const Decoded *decoded, uint32_t index)
@@ -65,29 +60,57 @@ static bool is_data(const Decoded *decoded, uint32_t index)
     return decoded_bcis(decoded)[index] & DATA_CELL;
 }
 
-/* Gives the cell its best op, as the next one stands now, and says whether that is a change. */
-static bool fuse(Decoded *decoded, uint32_t index, Op plain)
+/* The instruction that runs after the one at `index` unless that branches, or else the count of cells. */
+static uint32_t successor(const Decoded *decoded, uint32_t index, Op op)
 {
-    Cell *cell = &decoded->cells[index];
-    uint32_t next = index + 1;
-    while (next < decoded->cell_count && is_data(decoded, next))
-        next++;
-    Op op = plain;
-    if (plain == DO_LOOP || plain == DO_LOOP_COUNTED)
-        op = fusion(plain, cell_at_distance(cell, cell->c)->op);
-    else if (next < decoded->cell_count)
-        op = fusion(plain, decoded->cells[next].op);
-    if (op == cell->op)
-        return false;
-    patch_op(&cell->op, op);
-    return true;
+    const Cell *cell = &decoded->cells[index];
+    if (op == DO_GOTO || op == DO_LOOP)
+        return (uint32_t)(cell_at_distance(cell, cell->c) - decoded->cells);
+    do
+        index++;
+    while (index < decoded->cell_count && is_data(decoded, index));
+    return index;
 }
 
-void patch_fuse_all(Decoded *decoded)
+/* Gives the instruction the longest fusion that starts with it. */
+static void fuse(Decoded *decoded, uint32_t index)
 {
-    for (uint32_t index = decoded->cell_count; index-- > 0;)
-        if (!is_data(decoded, index))
-            fuse(decoded, index, plain_op(decoded->cells[index].op));
+    Op *op = &decoded->cells[index].op;
+    Op last = plain_op(*op);
+    Op fused = last;
+    while ((index = successor(decoded, index, last)) < decoded->cell_count) {
+        last = plain_op(decoded->cells[index].op);
+        Op longer = *find_pair(fused, last);
+        if (!longer)
+            break;
+        fused = longer;
+    }
+    if (fused != *op)
+        patch_op(op, fused);
+}
+
+/* Fuses the last `count` instructions before the cell `end`. */
+static void fuse_before(Decoded *decoded, uint32_t end, uint32_t count)
+{
+    for (uint32_t index = end; count && index-- > 0;)
+        if (!is_data(decoded, index)) {
+            fuse(decoded, index);
+            count--;
+        }
+}
+
+static void fuse_all(Decoded *decoded, EntryKind entry)
+{
+    fuse_before(decoded, decoded->cell_count, UINT32_MAX);
+    atomic_store_explicit(&decoded->entry, entry, memory_order_release);
+}
+
+void patch_warm(Decoded *decoded)
+{
+    pthread_mutex_lock(&patch_lock);
+    if (decoded->entry == ENTRY_COLD)
+        fuse_all(decoded, flags.UseCompiler ? ENTRY_COUNTED : ENTRY_PLAIN);
+    pthread_mutex_unlock(&patch_lock);
 }
 
 /* Quickening */
@@ -99,10 +122,9 @@ static bool is_unresolved(Op op)
 
 static void quicken(Decoded *decoded, uint32_t index, Op op)
 {
-    fuse(decoded, index, op);
-    while (index-- > 0)
-        if (!is_data(decoded, index) && !fuse(decoded, index, plain_op(decoded->cells[index].op)))
-            break;
+    patch_op(&decoded->cells[index].op, op);
+    if (decoded->entry != ENTRY_COLD)
+        fuse_before(decoded, index + 1, LONGEST_FUSION);
 }
 
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op)
@@ -121,8 +143,7 @@ void patch_resolved(Decoded *decoded, const Cell *cell, Op op)
 /* Of the cells that a bytecode with a profile may have, whether this is the one that does its work. */
 static bool is_main_op(Op op)
 {
-    return op != DO_MOVE && op != DO_CONSTANT && op != DO_GOTO && op != DO_LOOP_COUNTED &&
-           op != DO_LOOP_UNRESOLVED;
+    return op != DO_MOVE && op != DO_CONSTANT && op != DO_GOTO && op != DO_LOOP && op != DO_LOOP_UNRESOLVED;
 }
 
 static Op profiling_op(Opcode opcode)
@@ -157,8 +178,7 @@ static void attach_probes(Decoded *decoded, Profile *profile, Probe *probes)
         probes[i] = (Probe){(uint32_t)(words - profile->words), op, lists_arguments(decoded, bci)};
         patch_op(&cell->op, profiling_op(decoded->code->bytes[bci]));
     }
-    patch_fuse_all(decoded);
-    atomic_store_explicit(&decoded->entry, ENTRY_PROFILED, memory_order_release);
+    fuse_all(decoded, ENTRY_PROFILED);
 }
 
 void patch_for_profile(Decoded *decoded)

@@ -15,8 +15,8 @@ typedef struct Probe {
 
 void patch_start(void);
 
-/* Makes the pairs of pair_table.h in a method that is not yet published. */
-void patch_fuse_all(Decoded *decoded);
+/* Makes the fusions of pair_table.h in a cold method, and from then on as its instructions are resolved. */
+void patch_warm(Decoded *decoded);
 
 /* Gives an unresolved instruction its op, once its operands are written. It does nothing a second time. */
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op);

@@ -12,6 +12,9 @@
 /* How long a method waits before it asks again, while start-up has yet to install the policy. */
 enum { EARLY_COUNTDOWN = 100 };
 
+/* Fusing a method costs about what it saves in this many calls. */
+enum { COLD_CALLS = 24 };
+
 /* A @ReservedStackAccess method, and what it calls, may run this far over the limit. */
 enum { RESERVED_SLOTS = 512 };
 
@@ -35,6 +38,18 @@ TRAP(enter_slowly)
     else if (is_poll_set(m->thread))
         thread_answer_java_poll(m->thread);
     return m->thread->exception ? trap_unwind : count_entry(m->frame->decoded, current_method(m));
+}
+
+TRAP(enter_cold)
+{
+    Decoded *decoded = m->frame->decoded;
+    uint8_t calls = __atomic_load_n(&decoded->cold_calls, __ATOMIC_RELAXED);
+    if (calls < COLD_CALLS)
+        __atomic_store_n(&decoded->cold_calls, calls + 1, __ATOMIC_RELAXED);
+    else
+        patch_warm(decoded);
+    drop_floating_accumulators(m);
+    return flags.UseCompiler && count_down(current_method(m)) ? trap_ask_at_entry : NULL;
 }
 
 TRAP(ask_at_entry)
@@ -75,16 +90,16 @@ TRAP(enter_compiled)
 /* A back edge is fused at its first run, by when the loop's head has been resolved. */
 TRAP(resolve_loop)
 {
-    Op op = flags.UseCompiler ? DO_LOOP_COUNTED : DO_LOOP;
-    patch_resolved(m->frame->decoded, m->cell, op);
-    return handlers[op];
+    patch_resolved(m->frame->decoded, m->cell, DO_LOOP);
+    patch_warm(m->frame->decoded);
+    return handlers[DO_LOOP];
 }
 
 TRAP(poll_at_loop)
 {
     publish(m);
     thread_answer_java_poll(m->thread);
-    return m->thread->exception ? trap_unwind : count_loop(m, flags.UseCompiler);
+    return m->thread->exception ? trap_unwind : count_loop(m);
 }
 
 /* At a loop's head every operand is in its own slot, so the frame is already what the code expects. */
