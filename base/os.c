@@ -76,6 +76,18 @@ void os_prefer_huge_pages(void *address, size_t size)
     (void)madvise(address, size, MADV_HUGEPAGE);
 }
 
+void os_prefer_small_pages(void *address, size_t size)
+{
+    (void)madvise(address, size, MADV_NOHUGEPAGE);
+}
+
+void os_make_huge_pages(void *address, size_t size)
+{
+    enum { COLLAPSE = 25 }; /* MADV_COLLAPSE of Linux 6.1, which older headers lack */
+    os_prefer_huge_pages(address, size);
+    (void)madvise(address, size, COLLAPSE);
+}
+
 static int64_t clock_nanos(clockid_t clock)
 {
     struct timespec now;

@@ -13,8 +13,11 @@ bool os_commit_executable(void *address, size_t size);
 void os_uncommit(void *address, size_t size);
 /* Gives committed memory back but leaves it usable: it reads as zero. */
 void os_discard(void *address, size_t size);
-/* A hint, which lasts until os_uncommit. */
+/* Hints, which last until os_uncommit. The third also replaces the pages that are there, if the kernel can.
+ */
 void os_prefer_huge_pages(void *address, size_t size);
+void os_prefer_small_pages(void *address, size_t size);
+void os_make_huge_pages(void *address, size_t size);
 
 enum : int64_t { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 

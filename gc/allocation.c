@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "gc/card.h"
+#include "gc/pages.h"
 #include "gc/scan.h"
 #include "gc/world.h"
 
@@ -89,8 +90,9 @@ void *allocation_try(Mutator *mutator, size_t size, uint32_t budget)
     return memory;
 }
 
-void allocation_zero(void *memory, size_t size)
+void allocation_zero(const Mutator *mutator, char *memory, size_t size)
 {
+    pages_prepare(memory, mutator->tlab.top == memory + size ? mutator->tlab.end : memory + size);
     if (!size_is_humongous(size)) {
         memset(memory, 0, size);
         return;

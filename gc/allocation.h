@@ -8,8 +8,8 @@
  * collection. */
 void *allocation_try(Mutator *mutator, size_t size, uint32_t budget);
 
-/* Zeroes what allocation_try returned. Needs no lock. */
-void allocation_zero(void *memory, size_t size);
+/* Zeroes what allocation_try returned, and prepares its pages and those of a new buffer. Needs no lock. */
+void allocation_zero(const Mutator *mutator, char *memory, size_t size);
 
 void allocation_retire_buffer(Mutator *mutator);
 

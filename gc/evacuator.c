@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "gc/crew.h"
+#include "gc/pages.h"
 #include "gc/scrub.h"
 #include "gc/world.h"
 
@@ -72,6 +73,7 @@ static bool extend(Evacuator *self, Destination *to, size_t size)
         return false;
     }
     char *end = MIN(to->top + MAX(size, DESTINATION_STEP), region_end(to->region));
+    pages_prepare(to->end, end);
     size_t step = (size_t)(end - to->end);
     to->end = end;
     if (is_survivor)

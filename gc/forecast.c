@@ -8,6 +8,7 @@ Forecast forecast;
 
 static const double NEWEST_WEIGHT = 0.3;
 static const double WORST_DECAY = 0.9;
+static const double CONFIRMED_GROWTH = 1.25;
 /* The halves of eden differ this much by chance. */
 static const double SCALING_TOLERANCE = 1.1;
 
@@ -19,12 +20,26 @@ static struct {
     double period_nanos;
 } average;
 
+static struct {
+    double trace_nanos_per_byte;
+    double other_nanos;
+} previous;
+
 static int64_t last_pause_end;
 
 static void sample(double *mean, double value)
 {
     value += 1; /* zero stands for no sample, and some of these are divisors */
     *mean = *mean == 0 ? value : *mean + (value - *mean) * NEWEST_WEIGHT;
+}
+
+/* Page faults and preemption only ever lengthen a pause, and a larger eden would not shorten them. So a time
+ * counts only as far as the one before it bears it out. */
+static double confirmed(double *last, double nanos)
+{
+    double lower = *last == 0 ? nanos : fmin(nanos, CONFIRMED_GROWTH * *last);
+    *last = nanos;
+    return lower;
 }
 
 static void sample_worst(double *worst, double value)
@@ -49,8 +64,10 @@ static void record_young_cost(const EvacuationResult *result, size_t eden, doubl
     double survivors = early + (double)result->copied[ROLE_FROM_LATE_EDEN];
     sample(&average.early_survivors, early);
     sample(&average.eden_survivors, survivors);
-    sample(&average.trace_nanos, trace_nanos);
-    sample(&average.other_nanos, other_nanos);
+    double work =
+        survivors + (double)(result->copied[ROLE_FROM_SURVIVOR] + result->dirty_cards * CARD_SIZE) + MB;
+    sample(&average.trace_nanos, work * confirmed(&previous.trace_nanos_per_byte, trace_nanos / work));
+    sample(&average.other_nanos, confirmed(&previous.other_nanos, other_nanos));
     forecast.scaling_nanos =
         average.trace_nanos * scaling_share(average.early_survivors, average.eden_survivors);
     forecast.fixed_nanos = average.trace_nanos + average.other_nanos - forecast.scaling_nanos;

@@ -6,6 +6,7 @@
 #include "gc/compaction.h"
 #include "gc/cycle.h"
 #include "gc/mark.h"
+#include "gc/pages.h"
 #include "gc/pause.h"
 #include "gc/reference.h"
 #include "gc/report.h"
@@ -25,7 +26,7 @@ const char *heap_init(const Embedder *embedder)
     error = error ? error : regions_reserve(flags.MaxHeapSize, flags.G1HeapRegionSize);
     if (error)
         return error;
-    if (!cards_reserve() || !mark_reserve() || !compaction_reserve())
+    if (!pages_reserve() || !cards_reserve() || !mark_reserve() || !compaction_reserve())
         return "Could not reserve enough space for the collector's tables";
     barrier_layout.may_mark = flags.UseG1GC;
     evacuation_reserve();
@@ -124,7 +125,7 @@ void *heap_allocate(Mutator *mutator, size_t size)
         turn_release();
     }
     if (memory)
-        allocation_zero(memory, size);
+        allocation_zero(mutator, memory, size);
     return memory;
 }
 

@@ -12,6 +12,7 @@ gc_library = static_library('gc', files(
   'heap.c',
   'mark.c',
   'metadata.c',
+  'pages.c',
   'pause.c',
   'reference.c',
   'region.c',

@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "base/os.h"
+#include "gc/pages.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -15,7 +16,6 @@ enum {
     SCALED_SHIFT = 3,
 };
 
-#define HUGE_PAGE_SIZE (2 * MB)
 #define CLASS_SPACE_END (2 * GB)
 #define LOW_TABLE_START (CLASS_SPACE_END - 128 * MB) /* classes take the lowest room that they find */
 
@@ -76,8 +76,6 @@ const char *regions_reserve(size_t heap_size, size_t region_size)
         return format_text("Could not reserve enough space for %zuKB object heap", heap_size / KB);
     regions.end = regions.start + heap_size;
     regions.ref_shift = regions.shift - ref_encoding.shift;
-    if (flags.UseTransparentHugePages)
-        os_prefer_huge_pages(regions.start, heap_size);
     return NULL;
 }
 
@@ -237,6 +235,7 @@ void regions_pretouch(size_t size)
     pthread_mutex_lock(&lock);
     uint32_t count = raise_high_water(regions_needed(size)) ? regions_needed(size) : 0;
     for (Region *region = regions.table; region < regions.table + count; region++) {
+        pages_prepare(region->bottom, region_end(region));
         for (size_t at = 0; !region->is_resident && at < regions.size; at += OS_PAGE_SIZE)
             region->bottom[at] = 0;
         set_resident(region);
@@ -253,6 +252,7 @@ void regions_trim(size_t size)
         pthread_mutex_lock(&lock);
         if (region->kind == REGION_FREE && region->is_resident) {
             os_discard(region->bottom, regions.size);
+            pages_forget(region->bottom, region_end(region));
             region->is_resident = false;
             resident_count--;
         }

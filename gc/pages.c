@@ -1,0 +1,153 @@
+#include "gc/pages.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+#include "gc/crew.h"
+#include "gc/region.h"
+
+#include <pthread.h>
+#include <time.h>
+
+#define SMALL_NANOS_LEAST (NANOS_PER_MILLI / 2)
+#define SAMPLE_SIZE (128 * KB)
+/* A short program is over before huge pages could repay their cost. */
+#define UPGRADE_DELAY_NANOS (250 * NANOS_PER_MILLI)
+
+enum {
+    TOLERATED_SLOWNESS = 3, /* of a huge page, against its small ones */
+    SMALL_TURNS = 32,
+    UPGRADE_REST = 3, /* times as long as the work, so that the thread takes a quarter of a processor */
+};
+
+typedef enum Backing : uint8_t { BACKING_NONE, BACKING_SMALL, BACKING_SETTLED } Backing;
+
+static struct {
+    pthread_mutex_t lock;
+    _Atomic Backing *chunks;
+    size_t lowest_small; /* no chunk below it is BACKING_SMALL */
+    PageCosts costs;
+    bool is_upgrading;
+} pages = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+bool pages_reserve(void)
+{
+    pages.chunks = regions_reserve_table(HUGE_PAGE_SIZE);
+    /* Many programs use only a part of the first chunk. */
+    if (pages.chunks && !flags.AlwaysPreTouch)
+        pages.chunks[0] = BACKING_SETTLED;
+    return pages.chunks != NULL;
+}
+
+void page_costs_record(PageCosts *costs, bool is_huge, int64_t nanos)
+{
+    if (is_huge) {
+        if (nanos > TOLERATED_SLOWNESS * MAX(costs->small_nanos, SMALL_NANOS_LEAST))
+            costs->small_turns = SMALL_TURNS;
+        costs->small_nanos -= costs->small_nanos / 8; /* so that small pages get another try */
+        return;
+    }
+    costs->small_nanos = nanos;
+    if (costs->small_turns > 0)
+        costs->small_turns = nanos > 2 * TOLERATED_SLOWNESS * SMALL_NANOS_LEAST ? 0 : costs->small_turns - 1;
+}
+
+static size_t chunk_index(const char *address)
+{
+    return (size_t)(address - regions.start) / HUGE_PAGE_SIZE;
+}
+
+static char *chunk_address(size_t index)
+{
+    return regions.start + index * HUGE_PAGE_SIZE;
+}
+
+/* Another thread may be writing there, so each page gets a write that changes nothing. */
+__attribute__((no_sanitize("thread"))) static int64_t time_touching(char *from, size_t size)
+{
+    int64_t start = os_thread_cpu_nanos();
+    for (char *page = from; page < from + size; page += OS_PAGE_SIZE)
+        __sync_val_compare_and_swap(page, 0, 0);
+    return os_thread_cpu_nanos() - start;
+}
+
+static void sleep_for(int64_t nanos)
+{
+    nanosleep(&(struct timespec){nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND}, NULL);
+}
+
+/* If there is none, the upgrading thread must end. */
+static char *take_small_chunk(void)
+{
+    pthread_mutex_lock(&pages.lock);
+    size_t count = chunk_index(regions.end);
+    while (pages.lowest_small < count && pages.chunks[pages.lowest_small] != BACKING_SMALL)
+        pages.lowest_small++;
+    char *chunk = pages.lowest_small < count ? chunk_address(pages.lowest_small) : NULL;
+    if (chunk)
+        pages.chunks[pages.lowest_small] = BACKING_SETTLED;
+    pages.is_upgrading = chunk != NULL;
+    pthread_mutex_unlock(&pages.lock);
+    return chunk;
+}
+
+/* Mutators that touch a chunk wait while it is replaced. So the slow fault is first taken on a spare page,
+ * which is then the free page that the kernel has at hand. */
+static void *upgrade(void *)
+{
+    sleep_for(UPGRADE_DELAY_NANOS);
+    char *spare = os_reserve(NULL, HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+    bool has_spare = spare && os_commit(spare, HUGE_PAGE_SIZE);
+    if (has_spare)
+        os_prefer_huge_pages(spare, HUGE_PAGE_SIZE);
+    for (char *chunk; (chunk = take_small_chunk());) {
+        int64_t nanos = has_spare ? time_touching(spare, OS_PAGE_SIZE) : 0;
+        if (has_spare)
+            os_discard(spare, HUGE_PAGE_SIZE);
+        int64_t start = os_thread_cpu_nanos();
+        os_make_huge_pages(chunk, HUGE_PAGE_SIZE);
+        sleep_for(UPGRADE_REST * (nanos + os_thread_cpu_nanos() - start));
+    }
+    if (spare)
+        os_release(spare, HUGE_PAGE_SIZE);
+    return NULL;
+}
+
+/* Holds the lock before and after. */
+static void back_chunk(size_t index)
+{
+    char *chunk = chunk_address(index);
+    bool is_huge = pages.costs.small_turns == 0 || flags.AlwaysPreTouch;
+    if (is_huge) {
+        os_prefer_huge_pages(chunk, HUGE_PAGE_SIZE);
+    } else {
+        os_prefer_small_pages(chunk, HUGE_PAGE_SIZE);
+        pages.lowest_small = MIN(pages.lowest_small, index);
+        pages.is_upgrading = pages.is_upgrading || crew_start_thread("GC Pages", upgrade);
+    }
+    pages.chunks[index] = is_huge ? BACKING_SETTLED : BACKING_SMALL;
+    pthread_mutex_unlock(&pages.lock);
+    int64_t nanos = is_huge ? time_touching(chunk, OS_PAGE_SIZE)
+                            : time_touching(chunk, SAMPLE_SIZE) * (int64_t)(HUGE_PAGE_SIZE / SAMPLE_SIZE);
+    pthread_mutex_lock(&pages.lock);
+    page_costs_record(&pages.costs, is_huge, nanos);
+}
+
+void pages_prepare(const char *from, const char *to)
+{
+    if (!flags.UseTransparentHugePages)
+        return;
+    for (size_t index = chunk_index(from); chunk_address(index) < to; index++) {
+        if (LIKELY(pages.chunks[index] != BACKING_NONE))
+            continue;
+        pthread_mutex_lock(&pages.lock);
+        if (pages.chunks[index] == BACKING_NONE)
+            back_chunk(index);
+        pthread_mutex_unlock(&pages.lock);
+    }
+}
+
+void pages_forget(const char *from, const char *to)
+{
+    for (size_t index = chunk_index(from); chunk_address(index) < to; index++)
+        pages.chunks[index] = BACKING_NONE;
+}
