@@ -91,6 +91,9 @@
     X(EliminateAllocations, BOOL, true, 0, 1, "Keep the fields of such objects in registers") \
     X(EliminateLocks, BOOL, true, 0, 1, "Leave out locks on such objects, and join adjacent holds of one lock") \
     X(RangeCheckElimination, BOOL, true, 0, 1, "Check a loop's array indexes once, before it") \
+    X(UseRoutines, BOOL, true, 0, 1, "Run C routines in place of the library's bulk loops and of Math's functions") \
+    X(UseAES, BOOL, true, 0, 1, "Use the processor's AES instructions") \
+    X(UseSHA, BOOL, true, 0, 1, "Use the routines for SHA-1 and SHA-2") \
     X(UseSuperWord, BOOL, true, 0, 1, "Vectorise loops") \
     X(CompileCommand, LIST, NULL, 0, 0, "exclude, compileonly, inline, dontinline or print, then a comma and Class::method") \
     X(PrintInlining, BOOL, false, 0, 1, "Print what was done with each call in compiled code") \

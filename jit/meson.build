@@ -19,6 +19,7 @@ jit_sources = files(
   'front/numbers.c',
   'front/objects.c',
   'front/plan.c',
+  'front/routines.c',
   'front/state.c',
   'front/types.c',
   'front/unsafe.c',

@@ -9,7 +9,7 @@ from pathlib import Path
 ROWS = [
     ["base"],
     ["classfile", "gc"],
-    *([f"runtime/{room}"] for room in "model thread object code sync frame link interp invoke jni jdk service".split()),
+    *([f"runtime/{room}"] for room in "model thread object code sync frame routine link interp invoke jni jdk service".split()),
     *([f"jit/{room}"] for room in "ir front opt lower quick llvm broker".split()),
     ["tools"],
 ]

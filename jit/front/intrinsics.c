@@ -1,6 +1,7 @@
 /* Finds the Intrinsifier of each row in runtime/model/intrinsic_table.h, and holds those of Object and
  * Thread. */
 #include "jit/front/call.h"
+#include "runtime/frame/walk.h"
 #include "runtime/object/allocate.h"
 #include "runtime/sync/lock.h"
 
@@ -107,21 +108,24 @@ bool intrinsify_virtual(Parser *p, Invocation *call)
     return true;
 }
 
-static Object *clone_object(Thread *thread, Object *original)
-{
-    HANDLE_SCOPE(thread);
-    return allocate_clone(thread, handle_new(thread, original));
-}
-
 static bool object_clone(Parser *p, Invocation *call)
 {
-    /* Only an array's clone cannot fail, and so needs no frame of its own in a trace. */
-    Stamp stamp = call->arguments[0]->stamp;
-    if (!stamp.class || !class_is_array(stamp.class))
+    if (!intrinsic_routine(p, call))
         return false;
-    call->result = call_instead(p, IR_REF, clone_object, NODES(call->arguments[0]));
-    call->result->call.is_silent = true;
-    call->result->stamp = stamp;
+    if (p->b->block)
+        call->result = refine(p, call->result, NULL, call->arguments[0]->stamp);
+    return true;
+}
+
+/* The frames that inlining has made known are the newest, so no walk could find another. */
+static bool caller_class(Parser *p, Invocation *call)
+{
+    const Parser *caller = p->caller;
+    while (caller && walk_is_transparent(caller->method))
+        caller = caller->caller;
+    if (!caller || !(p->method->traits & METHOD_CALLER_SENSITIVE))
+        return false;
+    call->result = compilation_object(p->front->compilation, caller->method->holder->mirror);
     return true;
 }
 
@@ -173,11 +177,16 @@ static Intrinsifier *const intrinsifiers[INTRINSIC_COUNT] = {
     [INTRINSIC_REACHABILITY_FENCE] = reachability_fence,
     [INTRINSIC_CLASS_IS_INSTANCE... INTRINSIC_CLASS_IS_PRIMITIVE] = intrinsic_class_query,
     [INTRINSIC_REFERS_TO... INTRINSIC_PHANTOM_REFERS_TO] = refers_to,
+    [INTRINSIC_GET_CALLER_CLASS] = caller_class,
     [INTRINSIC_CLASS_CAST] = intrinsic_class_cast,
     [INTRINSIC_NEW_ARRAY] = intrinsic_new_array,
     [INTRINSIC_CHECK_INDEX] = intrinsic_check_index,
     [INTRINSIC_BOX_CHARACTER... INTRINSIC_BOX_LONG] = intrinsic_box,
     [INTRINSIC_FLOAT_TO_BITS... INTRINSIC_MATH_MULTIPLY_HIGH] = intrinsic_number,
+    [INTRINSIC_MULTIPLY_EXACT] = intrinsic_multiply_exact,
+    [INTRINSIC_STRICT_FUNCTION] = intrinsic_strict_function,
+    [INTRINSIC_MATH_POW] = intrinsic_power,
+    [INTRINSIC_LATIN1_EQUALS] = intrinsic_bytes_equal,
     [INTRINSIC_UTF16_GET_CHAR... INTRINSIC_UTF16_PUT_CHAR] = intrinsic_utf16_char,
     [INTRINSIC_IS_COMPILE_CONSTANT] = is_compile_constant,
     [INTRINSIC_PROFILE_BOOLEAN] = first_argument,
@@ -192,7 +201,7 @@ bool intrinsify(Parser *p, Invocation *call)
 {
     const Method *method = call->method;
     Intrinsifier *intrinsifier = intrinsifiers[method->intrinsic];
-    if (!intrinsifier || !intrinsifier(p, call))
+    if (!(intrinsifier && intrinsifier(p, call)) && !intrinsic_routine(p, call))
         return false;
     inlining_report(p, method, "intrinsic");
     return true;

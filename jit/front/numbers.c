@@ -1,6 +1,8 @@
 /* The intrinsics of Math and of the boxes. */
 #include "jit/front/call.h"
+#include "runtime/model/builtin.h"
 #include "runtime/model/loader.h"
+#include "runtime/routine/routine.h"
 
 /* The op that is the whole of the method on this processor, or IR_CONSTANT. */
 static IrOp op_for(Intrinsic intrinsic)
@@ -49,6 +51,41 @@ bool intrinsic_number(Parser *p, Invocation *call)
     Node *value = build_folded(b, node_new(b->graph, op, op == IR_REINTERPRET ? call->type : first->type,
                                            call->argument_count, call->arguments));
     call->result = value->type == call->type ? value : build_unary(b, IR_CONVERT, call->type, value);
+    return true;
+}
+
+/* The library's own test divides. */
+bool intrinsic_multiply_exact(Parser *p, Invocation *call)
+{
+    if (!may_assume(p))
+        return false;
+    Builder *b = p->b;
+    Node **in = call->arguments;
+    call->result = build_binary(b, IR_MULTIPLY, in[0], in[1]);
+    assume(p, build_binary(b, IR_EQUAL, build_binary(b, IR_MULTIPLY_HIGH, in[0], in[1]),
+                           build_with(b, IR_SHIFT_RIGHT, call->result, 63)));
+    return true;
+}
+
+/* StrictMath's natives only compute, and ignore the JNIEnv and the class. */
+bool intrinsic_strict_function(Parser *p, Invocation *call)
+{
+    const NativeBinding *binding = call->method->access & ACC_NATIVE ? call->method->native : NULL;
+    const void *function = binding ? binding->function : NULL;
+    if (!function || call->type != IR_F64)
+        return false;
+    Node *none = build_long(p->b, 0);
+    Node *arguments[] = {none, none, call->arguments[0], call->arguments[call->argument_count - 1]};
+    call->result = build_native_call(p->b, IR_CALL_C, IR_F64, function, 2 + call->argument_count, arguments);
+    note_effect(p, call->result)->call.is_pure = true;
+    return true;
+}
+
+bool intrinsic_power(Parser *p, Invocation *call)
+{
+    if (!routine_of(call->method) || !node_is_constant(call->arguments[1], __builtin_bit_cast(int64_t, 2.0)))
+        return false;
+    call->result = build_binary(p->b, IR_MULTIPLY, call->arguments[0], call->arguments[0]);
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* runtime/interp/call_traps.c: linking a call, and the calls that have no fast path. */
+#include "base/flags.h"
 #include "classfile/class_file.h"
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/decode.h"
@@ -9,6 +10,7 @@
 #include "runtime/link/select.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/exception.h"
+#include "runtime/routine/routine.h"
 #include "runtime/thread/upcalls.h"
 
 static uint32_t target_shape(const CallTarget *target, const Decoded *caller)
@@ -177,6 +179,20 @@ STEP return_or_unwind(Machine *m, Slot result)
     if (UNLIKELY(m->thread->exception))
         return trap_unwind;
     return return_any(m, m->frame->caller, m->frame->return_to, result.bits);
+}
+
+/* Only the calls that its routine declines count towards compiling a method, for its code would not try that.
+ */
+TRAP(try_routine)
+{
+    Method *method = current_method(m);
+    publish_at(m, NULL);
+    Slot result;
+    if (LIKELY(routine_run(method, m->frame->slots, m->cell->arguments, &result)) || m->thread->exception)
+        return return_or_unwind(m, result);
+    m->cell++;
+    drop_floating_accumulators(m);
+    return flags.UseCompiler && count_down(method) ? trap_ask_at_entry : NULL;
 }
 
 TRAP(run_native)

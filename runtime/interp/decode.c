@@ -1,6 +1,7 @@
 /* runtime/interp/decode.c: walks a method's reachable code, and ties its jumps together. */
 #include "base/flags.h"
 #include "runtime/interp/decoder.h"
+#include "runtime/routine/routine.h"
 
 /* dup2_x2 can take six moves, and each value that is pushed may cost one more. */
 enum { MAX_CELLS_PER_BYTE = 8, MAX_PROLOGUE_CELLS = 1 };
@@ -184,6 +185,8 @@ static Decoder decoder_new(Arena *arena, Method *method)
 static void decode_code(Decoder *decoder)
 {
     survey(decoder);
+    if (routine_of(decoder->method))
+        routine_find_slots(decoder->method, emit(decoder, DO_ROUTINE)->arguments);
     if (decoder->uses_locks)
         emit(decoder, DO_BEGIN_LOCKING);
     for (uint32_t bci = 0; bci != BITSET_END; bci = next_waiting_label(decoder)) {
@@ -214,7 +217,7 @@ static Decoded *decode_bytecode(Method *method)
     decoded->code = code;
     decoded->frame_size = decoder.frame_size;
     decoded->uses_locks = decoder.uses_locks;
-    atomic_init(&decoded->entry, ENTRY_COLD);
+    atomic_init(&decoded->entry, routine_of(method) ? ENTRY_PLAIN : ENTRY_COLD);
     memcpy(decoded->cells, decoder.cells, decoder.cell_count * sizeof(Cell));
     memcpy(decoded_bcis(decoded), decoder.bcis, decoder.cell_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < code->handler_count; i++)

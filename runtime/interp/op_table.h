@@ -128,15 +128,7 @@
     EACH(X, STRING_LENGTH, string_size, true) \
     EACH(X, STRING_CHAR_AT, string_character, true) \
     EACH(X, STRING_EQUALS, string_equals, true) \
-    EACH(X, STRING_STARTS_WITH, string_starts_with, true) \
-    EACH(X, LATIN1_EQUALS, bytes_equal, true) \
-    EACH(X, LATIN1_HASH_CODE, latin1_hash, true) \
-    EACH(X, LATIN1_INDEX_OF_CHAR, latin1_find, true) \
-    EACH(X, LATIN1_COMPARE_TO, latin1_compare, true) \
-    EACH(X, INFLATE_TO_CHARS, inflate, true) \
-    EACH(X, COMPRESS_CHARS, compress, true) \
-    EACH(X, HAS_NEGATIVES, has_negatives, true) \
-    EACH(X, BYTES_MISMATCH, bytes_mismatch, true)
+    EACH(X, STRING_STARTS_WITH, string_starts_with, true)
 
 #define EXPAND_SHORTCUT(X, name, ...) X(name, shortcut, __VA_ARGS__)
 #define DIRECT_GETTER(X, name, step, type) X(name, step, CALL_DIRECT, type)
@@ -197,6 +189,7 @@
     X(CALL_UNRESOLVED, call_slowly) \
     X(CALL_CHECKED, call_checked) \
     X(CALL_ADAPTER, call_adapter) \
+    X(ROUTINE, try_routine) \
     X(NATIVE, run_native) \
     X(BUILTIN, run_builtin) \
     X(INVOKE_BASIC, invoke_basic) \

@@ -17,7 +17,7 @@
 #include "runtime/link/message.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
-
+#include "runtime/routine/routine.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/mutex.h"
@@ -41,6 +41,7 @@ static Thread *start_machinery(void)
     if (flags.PrintFlagsFinal)
         flags_print_all();
     adapter_start();
+    routine_start();
     interpreter_start();
     invoke_start();
     require_started(jni_start());

@@ -3,6 +3,7 @@
 #include "runtime/jni/binding.h"
 #include "runtime/jni/check.h"
 #include "runtime/jni/x86_64/direct_call.h"
+#include "runtime/routine/routine.h"
 #include "runtime/sync/lock.h"
 
 #include <ffi.h>
@@ -121,13 +122,23 @@ static Slot call_jni(Thread *thread, Method *method, JniBinding *binding, Slot *
     return UNLIKELY(thread->exception) ? NO_RESULT : java_result(thread, method->result_type, result);
 }
 
+[[gnu::noinline]] static bool try_routine(const Method *method, const Slot *arguments, Slot *result)
+{
+    uint16_t slots[ROUTINE_MOST_ARGUMENTS];
+    routine_find_slots(method, slots);
+    return routine_run(method, arguments, slots, result);
+}
+
 Slot native_call(Thread *thread, Method *method, Slot *arguments)
 {
     JniBinding *binding = (JniBinding *)method->native;
     if (UNLIKELY(!binding))
         binding = binding_of(method);
-    if (!binding->base.builtin)
-        return call_jni(thread, method, binding, arguments);
+    if (!binding->base.builtin) {
+        Slot result;
+        bool is_done = routine_of(method) && try_routine(method, arguments, &result);
+        return is_done ? result : call_jni(thread, method, binding, arguments);
+    }
     HANDLE_SCOPE(thread);
     return binding->base.builtin(thread, arguments);
 }

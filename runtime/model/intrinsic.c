@@ -1,5 +1,6 @@
 #include "runtime/model/intrinsic.h"
-#include "base/text.h"
+
+#include <string.h>
 
 typedef struct IntrinsicRow {
     const char *class_name;
@@ -26,11 +27,11 @@ void intrinsic_start(void)
     }
 }
 
-static bool name_fits(const char *pattern, const char *name)
+static bool fits(const char *pattern, const char *text)
 {
-    while (*pattern && *pattern == *name)
-        pattern++, name++;
-    return *pattern == '*' || *pattern == *name;
+    while (*pattern && *text && (*pattern == *text || (*pattern == '#' && strchr("ZBCSIJ", *text))))
+        pattern++, text++;
+    return *pattern == '*' || *pattern == *text;
 }
 
 void intrinsic_assign(Class *class)
@@ -38,7 +39,7 @@ void intrinsic_assign(Class *class)
     const IntrinsicRow *row = map_get(&first_row_of_class, (uintptr_t)class->name);
     for (; row; row = next_row[row - rows])
         for (Method *method = class->methods; method < class->methods + class->method_count; method++)
-            if (name_fits(row->name, method->name->text) && !method->intrinsic &&
-                (!row->descriptor || text_equals(row->descriptor, method->descriptor->text)))
+            if (fits(row->name, method->name->text) && !method->intrinsic &&
+                (!row->descriptor || fits(row->descriptor, method->descriptor->text)))
                 method->intrinsic = (Intrinsic)(row - rows);
 }

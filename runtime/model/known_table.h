@@ -69,6 +69,14 @@
     X(Buffer, "java/nio/Buffer") \
     X(DirectByteBuffer, "java/nio/DirectByteBuffer") \
     X(DirectBuffer, "sun/nio/ch/DirectBuffer") \
+    X(AESCrypt, "com/sun/crypto/provider/AESCrypt") \
+    X(FeedbackCipher, "com/sun/crypto/provider/FeedbackCipher") \
+    X(CipherBlockChaining, "com/sun/crypto/provider/CipherBlockChaining") \
+    X(CounterMode, "com/sun/crypto/provider/CounterMode") \
+    X(MD5, "sun/security/provider/MD5") \
+    X(SHA, "sun/security/provider/SHA") \
+    X(SHA2, "sun/security/provider/SHA2") \
+    X(SHA5, "sun/security/provider/SHA5") \
     X(Reference, "java/lang/ref/Reference") \
     X(SoftReference, "java/lang/ref/SoftReference") \
     X(WeakReference, "java/lang/ref/WeakReference") \
@@ -114,6 +122,9 @@
     X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) \
     X(StackTraceElement, moduleVersion) \
     X(StackFrameInfo, memberName) X(StackFrameInfo, bci) \
+    X(AESCrypt, K) X(FeedbackCipher, embeddedCipher) X(CipherBlockChaining, r) \
+    X(CounterMode, counter) X(CounterMode, encryptedCounter) X(CounterMode, used) \
+    X(MD5, state) X(SHA, state) X(SHA2, state) X(SHA5, state) \
     X(Reference, referent) X(Reference, queue) X(Reference, next) X(Reference, discovered) \
     X(SoftReference, timestamp) X(SoftReference, clock) \
     X(ClassLoader, parent) X(ClassLoader, name) X(ClassLoader, nameAndId) X(ClassLoader, unnamedModule) \

@@ -106,6 +106,13 @@ __attribute__((no_builtin)) static void copy_words(uint64_t *restrict to, const 
         to[i] = from[i];
 }
 
+static size_t size_of_clone(const Object *original)
+{
+    const Class *class = object_class(original);
+    return class_is_array(class) ? array_size(&class->shape, array_length(original))
+                                 : class->shape.instance_size;
+}
+
 Object *allocate_clone(Thread *thread, Handle original)
 {
     Class *class = object_class(handle_get(original));
@@ -114,8 +121,7 @@ Object *allocate_clone(Thread *thread, Handle original)
         throw_new(thread, KNOWN_CloneNotSupportedException, "%s", name);
         return NULL;
     }
-    size_t size = class_is_array(class) ? array_size(&class->shape, array_length(handle_get(original)))
-                                        : class->shape.instance_size;
+    size_t size = size_of_clone(handle_get(original));
     Object *clone = allocate(thread, class, size, false);
     if (!clone)
         return NULL;
@@ -128,6 +134,25 @@ Object *allocate_clone(Thread *thread, Handle original)
     HANDLE_SCOPE(thread);
     Handle finalizable = handle_new(thread, clone);
     return allocate_register_finalizer(thread, finalizable) ? handle_get(finalizable) : NULL;
+}
+
+static bool buffer_has_room(const Thread *thread, size_t size)
+{
+    return size <= (size_t)(thread->mutator.tlab.end - thread->mutator.tlab.top);
+}
+
+Object *allocate_array_at_once(Thread *thread, Class *array_class, int32_t length)
+{
+    bool fits = length >= 0 && buffer_has_room(thread, array_size(&array_class->shape, length));
+    return fits ? allocate_array(thread, array_class, length) : NULL;
+}
+
+Object *allocate_clone_at_once(Thread *thread, Object *original)
+{
+    const Class *class = object_class(original);
+    bool is_simple =
+        is_cloneable(class) && !class->has_finalizer && buffer_has_room(thread, size_of_clone(original));
+    return is_simple ? allocate_clone(thread, (Handle){&original}) : NULL;
 }
 
 bool allocate_register_finalizer(Thread *thread, Handle object)

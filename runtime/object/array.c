@@ -101,32 +101,23 @@ static void throw_bound(Thread *thread, const char *which, int64_t index, const 
 {
     for (int32_t i = 0; i < count; i++) {
         Object *element = array_get(source, source_index + i);
-        if (UNLIKELY(!array_accepts(target, element))) {
-            throw_element_mismatch(thread, object_class(source)->component, object_class(target)->component);
+        if (UNLIKELY(!array_accepts(target, element)))
             return false;
-        }
         array_set(thread, target, target_index + i, element);
     }
     return true;
 }
 
-bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
-                int32_t count)
+bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object *target,
+                    int32_t target_index, int32_t count)
 {
-    if (UNLIKELY(!source || !target)) {
-        throw_plain(thread, KNOWN_NullPointerException);
+    if (UNLIKELY(!source || !target))
         return false;
-    }
     const Class *from = object_class(source);
     const Class *to = object_class(target);
-    if (UNLIKELY(!are_same_kind_of_array(from, to))) {
-        throw_mismatch(thread, from, to);
+    if (UNLIKELY(!are_same_kind_of_array(from, to) || !is_within(source, source_index, count) ||
+                 !is_within(target, target_index, count)))
         return false;
-    }
-    if (UNLIKELY(!is_within(source, source_index, count) || !is_within(target, target_index, count))) {
-        throw_range(thread, source, source_index, target, target_index, count);
-        return false;
-    }
     if (from->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
         unsigned shift = from->shape.element_shift;
         memmove(ARRAY_ELEMENTS(char, target) + ((size_t)target_index << shift),
@@ -138,4 +129,20 @@ bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *ta
     ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, target) + target_index,
              ARRAY_ELEMENTS(HeapRef, source) + source_index, (size_t)count);
     return true;
+}
+
+bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
+                int32_t count)
+{
+    if (LIKELY(array_try_copy(thread, source, source_index, target, target_index, count)))
+        return true;
+    if (!source || !target)
+        throw_plain(thread, KNOWN_NullPointerException);
+    else if (!are_same_kind_of_array(object_class(source), object_class(target)))
+        throw_mismatch(thread, object_class(source), object_class(target));
+    else if (!is_within(source, source_index, count) || !is_within(target, target_index, count))
+        throw_range(thread, source, source_index, target, target_index, count);
+    else
+        throw_element_mismatch(thread, object_class(source)->component, object_class(target)->component);
+    return false;
 }

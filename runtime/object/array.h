@@ -31,3 +31,7 @@ void array_throw_store(Thread *thread, const Class *value_class);
 /* System.arraycopy. Reaches a safepoint only to throw. */
 bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
                 int32_t count);
+
+/* The same, but it only returns false where that throws. */
+bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object *target,
+                    int32_t target_index, int32_t count);

@@ -1,0 +1,74 @@
+/* Comparing, hashing and filling arrays of primitives. */
+#include "runtime/routine/search.h"
+
+VECTOR_CODE static int64_t ranges_mismatch(Object *one, int32_t from, Object *other, int32_t other_from,
+                                           int32_t count)
+{
+    Search search = {.sought = DIFFERENCE, byte_span(one, from, count), byte_span(other, other_from, count)};
+    return index_of_match(search, 0, count, 0, one, other);
+}
+
+VECTOR_CODE static int64_t bytes_mismatch(Object *one, Object *other, int32_t count)
+{
+    return ranges_mismatch(one, 0, other, 0, count);
+}
+
+/* Its callers vouch for the offsets, as for Unsafe. The result for no mismatch, ~0, says that no element is
+ * left to compare. Memory outside the heap has no header to read into, and may fault. */
+VECTOR_CODE static int64_t any_mismatch(Object *one, int64_t offset, Object *other, int64_t other_offset,
+                                        int32_t count, int32_t shift)
+{
+    if (!one || !other || count < 0)
+        return ROUTINE_DECLINED;
+    Search search = {.sought = DIFFERENCE, (char *)one + offset, (char *)other + other_offset};
+    return index_of_match(search, 0, count, (unsigned)shift, one, other);
+}
+
+#define DEFINE_ARRAY_HASH(name, hash, Type, first, if_null)                              \
+    VECTOR_CODE static int64_t name(Object *array)                                       \
+    {                                                                                    \
+        if (!array)                                                                      \
+            return if_null;                                                              \
+        size_t count = (size_t)array_length(array) * element_size(array) / sizeof(Type); \
+        return BOUNDED(count, hash(first, ARRAY_ELEMENTS(Type, array), count), array);   \
+    }
+
+static size_t element_size(const Object *array)
+{
+    return (size_t)1 << object_shape(array)->element_shift;
+}
+
+DEFINE_ARRAY_HASH(latin1_hash, hash_latin1, uint8_t, 0, ROUTINE_DECLINED)
+DEFINE_ARRAY_HASH(utf16_hash, hash_chars, uint16_t, 0, ROUTINE_DECLINED)
+DEFINE_ARRAY_HASH(bytes_hash, hash_bytes, int8_t, 1, 0)
+DEFINE_ARRAY_HASH(chars_hash, hash_chars, uint16_t, 1, 0)
+DEFINE_ARRAY_HASH(ints_hash, hash_ints, uint32_t, 1, 0)
+
+VECTOR_CODE static int64_t fill_range(Object *array, int32_t from, int32_t end, uint64_t value)
+{
+    static const uint64_t repeaters[] = {0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};
+    unsigned shift = array ? object_shape(array)->element_shift : 0;
+    uint8_t *start = span(array, shift, shift, from, end - from);
+    if (!start)
+        return ROUTINE_DECLINED;
+    uint64_t pattern = (value & UINT64_MAX >> (64 - (8 << shift))) * repeaters[shift];
+    size_t size = (size_t)(end - from) << shift;
+    return BOUNDED(size, fill_with(start, size, pattern), array);
+}
+
+VECTOR_CODE static int64_t fill(Object *array, uint64_t value)
+{
+    return fill_range(array, 0, array ? array_length(array) : 0, value);
+}
+
+void offer_array_routines(void)
+{
+    if (has_vectors())
+        OFFER(
+            ROUTINE(BYTES_MISMATCH, bytes_mismatch, TYPE_VOID),
+            ROUTINE(BYTE_RANGES_MISMATCH, ranges_mismatch, TYPE_VOID),
+            ROUTINE(ANY_MISMATCH, any_mismatch, TYPE_VOID), ROUTINE(LATIN1_HASH_CODE, latin1_hash, TYPE_VOID),
+            ROUTINE(UTF16_HASH_CODE, utf16_hash, TYPE_VOID), ROUTINE(BYTES_HASH_CODE, bytes_hash, TYPE_VOID),
+            ROUTINE(CHARS_HASH_CODE, chars_hash, TYPE_VOID), ROUTINE(INTS_HASH_CODE, ints_hash, TYPE_VOID),
+            ROUTINE(FILL, fill, TYPE_OBJECT), ROUTINE(FILL_RANGE, fill_range, TYPE_OBJECT));
+}

@@ -1,0 +1,15 @@
+runtime_sources += files(
+  'arrays.c',
+  'big_integers.c',
+  'ciphers.c',
+  'digests.c',
+  'encodings.c',
+  'natives.c',
+  'routine.c',
+  'strings.c',
+  'x86_64/aes.c',
+  'x86_64/base64.c',
+  'x86_64/checksum.c',
+  'x86_64/ghash.c',
+  'x86_64/hash_blocks.c',
+)

@@ -1,0 +1,61 @@
+/* runtime/routine/routine.h: C functions that stand in for methods of the library, in every tier.
+ *
+ * A routine takes its method's arguments, the receiver first. If they are more than six it is given neither
+ * the receiver nor those past the sixth. It takes and returns doubles alone, or else it takes no
+ * floating-point number and returns an int64_t: the method's result, or ROUTINE_DECLINED.
+ *
+ * (1) It checks its own arguments. What would throw, it declines, and the method then runs after all. So when
+ * it declines it has done nothing that the method would not do again. (2) Compiled code calls it as a leaf.
+ * There it reaches no safepoint, and declines what would take long. (3) The interpreter calls it as the
+ * method's first instruction. There it may reach a safepoint, and throw OutOfMemoryError.
+ */
+#pragma once
+#include "runtime/model/method.h"
+
+#define ROUTINE_DECLINED INT64_MIN
+
+enum { ROUTINE_MOST_ARGUMENTS = 6 };
+
+typedef enum Declining : uint8_t { DECLINES_NEVER, DECLINES_RARELY, DECLINES_AT_TIMES } Declining;
+
+typedef struct Routine {
+    Intrinsic intrinsic;
+    const void *function;
+    BasicType writes; /* the elements of such arrays; nothing if TYPE_VOID, and anything if TYPE_OBJECT */
+    Declining declines;
+} Routine;
+
+/* Comes after the flags are read, and before any Java runs. */
+void routine_start(void);
+
+extern const Routine *routines[INTRINSIC_COUNT];
+
+/* NULL if the method has none, or this processor lacks its instructions. */
+static inline const Routine *routine_of(const Method *method)
+{
+    return routines[method->intrinsic];
+}
+
+/* Whether the routine of a method with `count` arguments, the receiver among them, is not given the first. */
+static inline bool routine_skips_receiver(uint32_t count)
+{
+    return count > ROUTINE_MOST_ARGUMENTS;
+}
+
+/* Which of the method's locals its routine takes. */
+void routine_find_slots(const Method *method, uint16_t slots[ROUTINE_MOST_ARGUMENTS]);
+
+/* Runs the method's routine as (3) says, and returns false if it declines. */
+static inline bool routine_run(const Method *method, const Slot *locals, const uint16_t *slots, Slot *result)
+{
+    typedef double OfDoubles(double, double);
+    typedef int64_t OfIntegers(int64_t, int64_t, int64_t, int64_t, int64_t, int64_t);
+    const void *function = routine_of(method)->function;
+    if (method->result_type == TYPE_DOUBLE) {
+        result->d = ((OfDoubles *)function)(locals[slots[0]].d, locals[slots[1]].d);
+        return true;
+    }
+    result->j = ((OfIntegers *)function)(locals[slots[0]].j, locals[slots[1]].j, locals[slots[2]].j,
+                                         locals[slots[3]].j, locals[slots[4]].j, locals[slots[5]].j);
+    return result->j != ROUTINE_DECLINED;
+}

@@ -1,0 +1,227 @@
+/* The loops behind String, StringBuilder and the simplest charsets. A `coder` is the log2 of a character's
+ * size in a byte[], as in String. */
+#include "runtime/routine/search.h"
+
+enum { LATIN1, UTF16 };
+
+/* The bits that a char must not have to be narrowed. */
+enum : uint16_t { BEYOND_LATIN1 = 0xff00, BEYOND_ASCII = 0xff80 };
+
+ALWAYS_INLINE void *text_span(const Object *bytes, unsigned coder, int32_t offset, int32_t count)
+{
+    return span(bytes, 0, coder, offset, count);
+}
+
+ALWAYS_INLINE uint16_t *char_span(const Object *chars, int32_t offset, int32_t count)
+{
+    return span(chars, 1, 1, offset, count);
+}
+
+ALWAYS_INLINE uint16_t character_at(const void *text, unsigned coder, size_t index)
+{
+    return coder == LATIN1 ? ((const uint8_t *)text)[index] : ((const uint16_t *)text)[index];
+}
+
+/* Comparing */
+
+VECTOR_CODE static int64_t equals(Object *one, Object *other)
+{
+    if (!one || !other)
+        return ROUTINE_DECLINED;
+    int32_t count = array_length(one);
+    if (count != array_length(other))
+        return false;
+    Search search = {.sought = DIFFERENCE, ARRAY_ELEMENTS(char, one), ARRAY_ELEMENTS(char, other)};
+    int64_t at = search_arrays(search, (size_t)count, one, other);
+    return at == ROUTINE_DECLINED ? at : at == count;
+}
+
+VECTOR_INLINE int64_t compare(unsigned coder, Object *one, Object *other, int32_t count, int32_t other_count)
+{
+    int32_t common = MIN(count, other_count);
+    Search search = {
+        .sought = DIFFERENCE, text_span(one, coder, 0, common), text_span(other, coder, 0, common)};
+    int64_t at = index_of_match(search, 0, common, coder, one, other);
+    if (at < 0)
+        return at == ROUTINE_DECLINED ? at : count - other_count;
+    return character_at(search.one, coder, (size_t)at) - character_at(search.other, coder, (size_t)at);
+}
+
+VECTOR_CODE static int64_t compare_latin1(Object *one, Object *other, int32_t count, int32_t other_count)
+{
+    return compare(LATIN1, one, other, count, other_count);
+}
+
+VECTOR_CODE static int64_t compare_utf16(Object *one, Object *other, int32_t count, int32_t other_count)
+{
+    return compare(UTF16, one, other, count, other_count);
+}
+
+/* Searching */
+
+VECTOR_CODE static int64_t has_negatives(Object *array, int32_t from, int32_t count)
+{
+    const uint8_t *bytes = byte_span(array, from, count);
+    int64_t at = index_of_match((Search){.sought = NEGATIVE_BYTE, bytes, bytes}, 0, count, 0, array, NULL);
+    return at == ROUTINE_DECLINED ? at : at >= 0;
+}
+
+VECTOR_INLINE int64_t find_character(unsigned coder, Object *array, uint16_t key, int32_t from, int32_t end)
+{
+    const void *text = text_span(array, coder, from, end - from);
+    Search search = {coder == LATIN1 ? BYTE_KEYS : CHAR_KEYS, text, text, key, key};
+    return index_of_match(search, from, end - from, coder, array, NULL);
+}
+
+VECTOR_CODE static int64_t find_latin1_character(Object *array, int32_t key, int32_t from, int32_t end)
+{
+    return find_character(LATIN1, array, (uint8_t)key, from, end);
+}
+
+VECTOR_CODE static int64_t find_utf16_character(Object *array, int32_t key, int32_t from, int32_t end)
+{
+    return key == (uint16_t)key ? find_character(UTF16, array, (uint16_t)key, from, end) : ROUTINE_DECLINED;
+}
+
+/* The first of `places` bytes at which the word starts, or `places`. Its two ends rule out most of them. */
+VECTOR_INLINE int64_t find_word_among(unsigned coder, const char *text, size_t places, const char *word,
+                                      size_t size)
+{
+    size_t last = size - (1U << coder);
+    for (size_t at = 0; at < places; at += 1U << coder) {
+        Search ends = {coder == LATIN1 ? BYTE_KEYS : CHAR_KEYS, text + at, text + at + last,
+                       character_at(word, coder, 0), character_at(word + last, coder, 0)};
+        at += find_first(ends, places - at);
+        if (at == places || find_first((Search){.sought = DIFFERENCE, text + at, word}, last) == last)
+            return (int64_t)at;
+    }
+    return (int64_t)places;
+}
+
+/* `word`, which may be NULL, lies in `word_array` unless that is NULL. */
+VECTOR_INLINE int64_t find_word(unsigned coder, Object *array, int32_t end, Object *word_array,
+                                const void *word, int32_t count, int32_t from)
+{
+    if (!word || count == 0 || !text_span(array, coder, 0, end) || from < 0)
+        return ROUTINE_DECLINED;
+    if (from > end - count)
+        return -1;
+    const char *text = text_span(array, coder, from, 0);
+    size_t size = (size_t)count << coder, places = (size_t)(end - count - from + 1) << coder;
+    /* At worst, each place costs a comparison of the whole word. */
+    size_t brief =
+        MIN(places, (size_t)MOST_UNINTERRUPTED >> (63 - __builtin_clzl(size / WHOLE_VECTOR + 1)) & ~1UL);
+    int64_t at = find_word_among(coder, text, brief, word, size);
+    if (UNLIKELY((size_t)at == brief && brief < places))
+        at = ASIDE(find_word_among(coder, text, places, word, size), array, word_array);
+    return at == ROUTINE_DECLINED ? at : (size_t)at == places ? -1 : from + (at >> coder);
+}
+
+VECTOR_CODE static int64_t find_latin1(Object *array, int32_t end, Object *word, int32_t count, int32_t from)
+{
+    return find_word(LATIN1, array, end, word, text_span(word, LATIN1, 0, count), count, from);
+}
+
+VECTOR_CODE static int64_t find_utf16(Object *array, int32_t end, Object *word, int32_t count, int32_t from)
+{
+    return find_word(UTF16, array, end, word, text_span(word, UTF16, 0, count), count, from);
+}
+
+VECTOR_CODE static int64_t find_latin1_in_utf16(Object *array, int32_t end, Object *word, int32_t count,
+                                                int32_t from)
+{
+    enum { HEADER = ARRAY_DATA_OFFSET / sizeof(uint16_t), LONGEST_WORD = 512 };
+    uint16_t widened[HEADER + LONGEST_WORD];
+    const uint8_t *bytes = byte_span(word, 0, count);
+    if (!bytes || count > LONGEST_WORD)
+        return ROUTINE_DECLINED;
+    widen(widened + HEADER, bytes, (size_t)count);
+    return find_word(UTF16, array, end, NULL, widened + HEADER, count, from);
+}
+
+/* Converting. Each takes (source, from, target, to, count). Its chars are in a char[] if `shift`, the log2 of
+ * an element's size, is 1, and otherwise in a byte[]. */
+
+VECTOR_INLINE int64_t inflate(unsigned shift, Object *source, int32_t from, Object *target, int32_t to,
+                              int32_t count)
+{
+    const uint8_t *bytes = byte_span(source, from, count);
+    uint16_t *chars = span(target, shift, UTF16, to, count);
+    if (!bytes || !chars || source == target)
+        return ROUTINE_DECLINED;
+    return BOUNDED(count, (int64_t)widen(chars, bytes, (size_t)count), source, target);
+}
+
+VECTOR_INLINE int64_t narrow_until(uint16_t bits, uint8_t *bytes, const uint16_t *chars, size_t count)
+{
+    Search misfit = {.sought = KEY_BITS, chars, chars, bits};
+    return (int64_t)narrow(bytes, chars, find_first(misfit, count * sizeof *chars) / sizeof *chars);
+}
+
+/* Stops at the first char with any of `bits`, and returns how many came before it. */
+VECTOR_INLINE int64_t encode(unsigned shift, uint16_t bits, Object *source, int32_t from, Object *target,
+                             int32_t to, int32_t count)
+{
+    const uint16_t *chars = span(source, shift, UTF16, from, count);
+    uint8_t *bytes = byte_span(target, to, count);
+    if (!chars || !bytes || source == target)
+        return ROUTINE_DECLINED;
+    /* An encoder asks again after each char that does not fit, so the work is long only if it goes on long.
+     */
+    int64_t done = narrow_until(bits, bytes, chars, (size_t)MIN(count, (int32_t)MOST_UNINTERRUPTED));
+    return LIKELY(done < MOST_UNINTERRUPTED)
+               ? done
+               : ASIDE(narrow_until(bits, bytes, chars, (size_t)count), source, target);
+}
+
+VECTOR_INLINE int64_t compress(unsigned shift, Object *source, int32_t from, Object *target, int32_t to,
+                               int32_t count)
+{
+    int64_t done = encode(shift, BEYOND_LATIN1, source, from, target, to, count);
+    return done == count || done == ROUTINE_DECLINED ? done : 0;
+}
+
+#define DEFINE_CONVERTER(name, convert, ...)                                                                 \
+    VECTOR_CODE static int64_t name(Object *source, int32_t from, Object *target, int32_t to, int32_t count) \
+    {                                                                                                        \
+        return convert(__VA_ARGS__, source, from, target, to, count);                                        \
+    }
+
+DEFINE_CONVERTER(inflate_to_chars, inflate, 1)
+DEFINE_CONVERTER(inflate_to_utf16, inflate, 0)
+DEFINE_CONVERTER(compress_chars, compress, 1)
+DEFINE_CONVERTER(compress_utf16, compress, 0)
+DEFINE_CONVERTER(encode_chars_as_ascii, encode, 1, BEYOND_ASCII)
+DEFINE_CONVERTER(encode_chars_as_latin1, encode, 1, BEYOND_LATIN1)
+DEFINE_CONVERTER(encode_utf16_as_latin1, encode, 0, BEYOND_LATIN1)
+
+static int64_t get_chars(Object *source, int32_t from, int32_t end, Object *target, int32_t to)
+{
+    const uint16_t *text = text_span(source, UTF16, from, end - from);
+    uint16_t *chars = char_span(target, to, end - from);
+    if (!text || !chars)
+        return ROUTINE_DECLINED;
+    size_t size = (size_t)(end - from) * sizeof *chars;
+    return BOUNDED(size, (memcpy(chars, text, size), 0), source, target);
+}
+
+void offer_string_routines(void)
+{
+    if (has_vectors())
+        OFFER(
+            ROUTINE(LATIN1_EQUALS, equals, TYPE_VOID), ROUTINE(LATIN1_COMPARE_TO, compare_latin1, TYPE_VOID),
+            ROUTINE(UTF16_COMPARE_TO, compare_utf16, TYPE_VOID),
+            ROUTINE(HAS_NEGATIVES, has_negatives, TYPE_VOID),
+            ROUTINE(LATIN1_INDEX_OF_CHAR, find_latin1_character, TYPE_VOID),
+            ROUTINE(UTF16_INDEX_OF_CHAR, find_utf16_character, TYPE_VOID),
+            ROUTINE(LATIN1_INDEX_OF, find_latin1, TYPE_VOID), ROUTINE(UTF16_INDEX_OF, find_utf16, TYPE_VOID),
+            ROUTINE(UTF16_INDEX_OF_LATIN1, find_latin1_in_utf16, TYPE_VOID),
+            ROUTINE(INFLATE_TO_CHARS, inflate_to_chars, TYPE_CHAR),
+            ROUTINE(INFLATE_TO_UTF16, inflate_to_utf16, TYPE_BYTE),
+            ROUTINE(COMPRESS_CHARS, compress_chars, TYPE_BYTE),
+            ROUTINE(COMPRESS_UTF16, compress_utf16, TYPE_BYTE),
+            ROUTINE(ENCODE_CHARS_AS_ASCII, encode_chars_as_ascii, TYPE_BYTE),
+            ROUTINE(ENCODE_CHARS_AS_LATIN1, encode_chars_as_latin1, TYPE_BYTE),
+            ROUTINE(ENCODE_UTF16_AS_LATIN1, encode_utf16_as_latin1, TYPE_BYTE),
+            ROUTINE(UTF16_GET_CHARS, get_chars, TYPE_CHAR));
+}

@@ -1,0 +1,73 @@
+/* runtime/routine/support.h: what routines are written with. Private to this room. */
+#pragma once
+#include "runtime/routine/routine.h"
+#include "runtime/thread/thread.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Each file's start-up offers the rows that the processor can run. */
+void offer_array_routines(void), offer_big_integer_routines(void), offer_cipher_routines(void);
+void offer_digest_routines(void), offer_encoding_routines(void), offer_native_routines(void);
+void offer_string_routines(void);
+
+#define OFFER(...)                                            \
+    do {                                                      \
+        static const Routine offered[] = {__VA_ARGS__};       \
+        for (size_t row = 0; row < COUNT_OF(offered); row++)  \
+            routines[offered[row].intrinsic] = &offered[row]; \
+    } while (0)
+
+#define ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_RARELY}
+#define TOTAL_ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_NEVER}
+/* It declines whenever the thread's buffer runs out. */
+#define ALLOCATING_ROUTINE(name, function) {INTRINSIC_##name, function, TYPE_OBJECT, DECLINES_AT_TIMES}
+
+/* The items at [offset, offset + count) of an array, or NULL if it is null or has none such. An item is
+ * 1 << `shift` bytes, and an element 1 << `element_shift`. */
+ALWAYS_INLINE void *span(const Object *array, unsigned element_shift, unsigned shift, int32_t offset,
+                         int32_t count)
+{
+    if (!array || (offset | count) < 0 ||
+        (int64_t)offset + count > array_length(array) >> (shift - element_shift))
+        return NULL;
+    return ARRAY_ELEMENTS(char, array) + ((size_t)offset << shift);
+}
+
+ALWAYS_INLINE uint8_t *byte_span(const Object *array, int32_t offset, int32_t count)
+{
+    return span(array, 0, 0, offset, count);
+}
+
+ALWAYS_INLINE uint32_t *int_span(const Object *array, int32_t offset, int32_t count)
+{
+    return span(array, 2, 2, offset, count);
+}
+
+/* The most bytes that a routine works on while a safepoint might be waiting: a millisecond or two of the
+ * slowest. */
+enum { MOST_UNINTERRUPTED = 1 << 20 };
+
+/* Whether the caller is the interpreter or a native method's frame, and not compiled code. */
+bool routine_may_reach_safepoint(void);
+
+/* The first pins the objects and lets safepoints pass, if it may; the second ends that. */
+bool routine_step_aside(const Object *const *objects, size_t count);
+void routine_step_back(const Object *const *objects, size_t count);
+
+/* The value of `work`, done while safepoints pass, or else ROUTINE_DECLINED. The other arguments are the
+ * objects that it touches, which stay where they are until the next safepoint after it. It reads no
+ * reference. */
+#define ASIDE(work, ...)                                    \
+    ({                                                      \
+        const Object *const pinned[] = {__VA_ARGS__};       \
+        int64_t outcome = ROUTINE_DECLINED;                 \
+        if (routine_step_aside(pinned, COUNT_OF(pinned))) { \
+            outcome = (work);                               \
+            routine_step_back(pinned, COUNT_OF(pinned));    \
+        }                                                   \
+        outcome;                                            \
+    })
+
+/* The same if `size` bytes are many, and otherwise just `work`. */
+#define BOUNDED(size, work, ...) \
+    (LIKELY((size_t)(size) <= MOST_UNINTERRUPTED) ? (int64_t)(work) : ASIDE(work, __VA_ARGS__))

@@ -1,0 +1,103 @@
+#include "runtime/routine/kernels.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+#define AES_CODE __attribute__((target("aes,ssse3")))
+#define AES_INLINE AES_CODE static inline __attribute__((always_inline))
+
+/* A round takes four cycles, and two can start in each. */
+enum { ABREAST = 8 };
+
+typedef enum Mode : uint8_t { ECB_ENCRYPT, ECB_DECRYPT, CBC_ENCRYPT, CBC_DECRYPT, CTR } Mode;
+
+/* What passes from one block to the next. */
+typedef struct Chain {
+    __m128i block;
+    unsigned __int128 counter;
+} Chain;
+
+bool has_aes(void)
+{
+    return __builtin_cpu_supports("aes") && __builtin_cpu_supports("ssse3");
+}
+
+AES_INLINE __m128i load(const void *start, size_t block)
+{
+    return _mm_loadu_si128((const __m128i_u *)start + block);
+}
+
+AES_INLINE __m128i round_key(AesKey key, uint32_t index)
+{
+    return _mm_shuffle_epi8(load(key.words, index),
+                            _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+}
+
+static unsigned __int128 reverse_bytes(unsigned __int128 value)
+{
+    return (unsigned __int128)__builtin_bswap64((uint64_t)value) << 64 |
+           __builtin_bswap64((uint64_t)(value >> 64));
+}
+
+AES_INLINE void transform(AesKey key, bool decrypts, __m128i *blocks, size_t count)
+{
+    __m128i round = round_key(key, decrypts);
+    for (size_t i = 0; i < count; i++)
+        blocks[i] ^= round;
+#pragma nounroll
+    for (uint32_t index = 1; index < key.rounds; index++) {
+        round = round_key(key, index + decrypts);
+        for (size_t i = 0; i < count; i++)
+            blocks[i] = decrypts ? _mm_aesdec_si128(blocks[i], round) : _mm_aesenc_si128(blocks[i], round);
+    }
+    round = round_key(key, decrypts ? 0 : key.rounds);
+    for (size_t i = 0; i < count; i++)
+        blocks[i] =
+            decrypts ? _mm_aesdeclast_si128(blocks[i], round) : _mm_aesenclast_si128(blocks[i], round);
+}
+
+AES_INLINE void step(Mode mode, AesKey key, Chain *chain, const uint8_t *in, uint8_t *out, size_t count)
+{
+    __m128i blocks[ABREAST];
+#pragma unroll
+    for (size_t i = 0; i < count; i++)
+        blocks[i] = mode == CTR ? __builtin_bit_cast(__m128i, reverse_bytes(chain->counter++)) : load(in, i);
+    if (mode == CBC_ENCRYPT)
+        blocks[0] ^= chain->block;
+    transform(key, mode == ECB_DECRYPT || mode == CBC_DECRYPT, blocks, count);
+#pragma unroll
+    for (size_t i = 0; i < count; i++) {
+        if (mode == CTR || mode == CBC_DECRYPT)
+            blocks[i] ^= mode == CTR ? load(in, i) : chain->block;
+        chain->block = mode == CBC_DECRYPT ? load(in, i) : blocks[i];
+        _mm_storeu_si128((__m128i_u *)out + i, blocks[i]);
+    }
+}
+
+AES_INLINE void run(Mode mode, AesKey key, uint8_t *saved, const uint8_t *in, uint8_t *out, size_t blocks)
+{
+    bool is_chained = mode != ECB_ENCRYPT && mode != ECB_DECRYPT;
+    Chain chain = {.block = is_chained ? load(saved, 0) : _mm_setzero_si128()};
+    chain.counter = reverse_bytes(__builtin_bit_cast(unsigned __int128, chain.block));
+    size_t done = 0;
+    for (; mode != CBC_ENCRYPT && done + ABREAST <= blocks; done += ABREAST)
+        step(mode, key, &chain, in + done * AES_BLOCK, out + done * AES_BLOCK, ABREAST);
+    for (; done < blocks; done++)
+        step(mode, key, &chain, in + done * AES_BLOCK, out + done * AES_BLOCK, 1);
+    if (mode == CTR)
+        chain.block = __builtin_bit_cast(__m128i, reverse_bytes(chain.counter));
+    if (is_chained)
+        memcpy(saved, &chain.block, AES_BLOCK);
+}
+
+#define DEFINE_MODE(name, mode)                                                                    \
+    AES_CODE void name(AesKey key, uint8_t *chain, const uint8_t *in, uint8_t *out, size_t blocks) \
+    {                                                                                              \
+        run(mode, key, chain, in, out, blocks);                                                    \
+    }
+
+DEFINE_MODE(aes_ecb_encrypt, ECB_ENCRYPT)
+DEFINE_MODE(aes_ecb_decrypt, ECB_DECRYPT)
+DEFINE_MODE(aes_cbc_encrypt, CBC_ENCRYPT)
+DEFINE_MODE(aes_cbc_decrypt, CBC_DECRYPT)
+DEFINE_MODE(aes_ctr, CTR)
