@@ -9,7 +9,8 @@ floors = {
   'classfile': [classfile_library, base_library],
   'gc': [gc_library, base_library],
   'runtime': [runtime_library, gc_library, classfile_library, base_library],
-  'jit': get_variable('jit_library', []),
+  'jit': [jit_library, runtime_library, gc_library, classfile_library, base_library],
+  'tools': [measure_library],
 }
 
 check_programs = []
@@ -26,7 +27,7 @@ foreach floor, libraries : floors
     name = floor + '_' + parts[0].underscorify()
     program = executable(name, sources, include_directories: root, build_by_default: false,
       c_args: '-DSTOCK_HOME="@0@"'.format(jdk_home),
-      link_with: [check_main, libraries, floor == 'jit' ? floors['runtime'] : []],
+      link_with: [check_main, libraries],
       dependencies: [check, runtime_dependencies])
     test(name, program, timeout: 300)
     check_programs += program

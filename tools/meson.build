@@ -1,12 +1,46 @@
+# An installation has the shape of a build, tools/ beside jdk/, so the programs find both in the same way.
+installation = 'lib/kiln'
+
 # Nothing calls the exports and the tables of builtins from within, so the floors are linked whole.
 libjvm = shared_library('jvm', 'libjvm.c', include_directories: root,
-  link_whole: [get_variable('jit_library', []), runtime_library, gc_library, classfile_library, base_library],
+  link_whole: [jit_library, runtime_library, gc_library, classfile_library, base_library],
   dependencies: [runtime_dependencies, cc.find_library('dl')],
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack',
     '-Wl,-z,pack-relative-relocs'],
-  link_depends: 'libjvm.map')
+  link_depends: 'libjvm.map', install: true, install_dir: installation / 'tools')
 
 # The stamp is a copy of `release`, by which tools/build notices an update whose files have old dates.
 custom_target('jdk', output: 'jdk.stamp', build_by_default: true,
   depend_files: [jdk_home / 'release', jdk_home / 'bin/java'],
-  command: [files('make-jdk'), jdk_home, libjvm.full_path(), meson.project_build_root() / 'jdk', '@OUTPUT@'])
+  command: [files('make-jdk'), jdk_home, meson.project_build_root()])
+install_data('make-jdk', install_dir: installation / 'tools')
+meson.add_install_script('sh', '-c', 'to=$MESON_INSTALL_DESTDIR_PREFIX/$1; "$to/tools/make-jdk" "$0" "$to"',
+  jdk_home, installation)
+
+glib = dependency('glib-2.0', version: '>=2.70', include_type: 'system')
+measure_library = static_library('measure', include_directories: root, dependencies: [glib, libm], sources: [
+  'home.c',
+  'measure/child.c',
+  'measure/java_arguments.c',
+  'measure/program.c',
+  'measure/run.c',
+  'measure/statistics.c',
+  'measure/vm_log.c',
+])
+measure = declare_dependency(link_with: measure_library, dependencies: [glib, libm])
+
+programs = {
+  'kiln': [['kiln.c', 'home.c'], []],
+  'kiln-bench': [['bench/json.c', 'bench/main.c', 'bench/page.c', 'bench/plots.c', 'bench/svg.c', 'bench/table.c'],
+    [measure, dependency('jansson')]],
+  'kiln-tune': [['tune/goal.c', 'tune/knobs.c', 'tune/main.c', 'tune/search.c'], [measure]],
+}
+foreach name, parts : programs
+  executable(name, parts[0], include_directories: root, dependencies: parts[1],
+    install: true, install_dir: installation / 'tools')
+  install_symlink(name, install_dir: 'bin', pointing_to: '..' / installation / 'tools' / name)
+  install_man('man' / name + '.1')
+endforeach
+
+install_subdir('../docs', install_dir: get_option('datadir') / 'doc/kiln')
+install_data('../README.md', '../CHANGELOG.md', install_dir: get_option('datadir') / 'doc/kiln')

@@ -1,0 +1,174 @@
+#include "tools/bench/plots.h"
+
+#include "tools/bench/svg.h"
+
+#include <math.h>
+
+/* Okabe and Ito's, which the colour-blind can tell apart. */
+#define ORANGE "#e69f00"
+#define SKY "#56b4e9"
+#define BLUE "#0072b2"
+#define GREY "#bbbbbb"
+#define RED "#d55e00"
+#define GREEN "#009e73"
+
+enum {
+    AXIS_MARGIN = 70,
+    NAME_MARGIN = 170,
+    LONGEST_NAME = 22,
+    ROW_HEIGHT = 36,
+    WARM_UP_COLUMNS = 60,
+    MOST_PAUSES_DRAWN = 800, /* one for each pixel */
+};
+
+static void draw_row(const Plot *plot, const Configuration *configuration, double middle)
+{
+    plot_box(plot, 0, configuration_median(configuration, FIGURE_SECONDS), middle - 0.3, middle + 0.3, SKY);
+    for (guint i = 0; i < configuration->runs->len; i++) {
+        double seconds = ((const Run *)configuration->runs->pdata[i])->figures[FIGURE_SECONDS];
+        markup(plot->page,
+               "<circle cx='%.1f' cy='%.1f' r='3' fill='" BLUE
+               "' opacity='0.7'><title>%.3f s</title></circle>\n",
+               plot_x(plot, seconds), plot_y(plot, middle), seconds);
+    }
+    g_autofree char *name =
+        g_utf8_substring(configuration->name, 0, MIN(g_utf8_strlen(configuration->name, -1), LONGEST_NAME));
+    markup(plot->page, "<text x='%d' y='%.1f' text-anchor='end'>%s%s</text>\n", plot->left - 8,
+           plot_y(plot, middle) + 4, name, g_str_equal(name, configuration->name) ? "" : "...");
+}
+
+void plot_comparison(GString *page, Comparison comparison)
+{
+    Plot plot = {page,
+                 "The time of each configuration",
+                 {0, "Seconds"},
+                 {(double)comparison.count, NULL},
+                 .left = NAME_MARGIN,
+                 .height = ROW_HEIGHT * (int)comparison.count};
+    for (size_t i = 0; i < comparison.count; i++) {
+        const GPtrArray *runs = comparison.configurations[i].runs;
+        for (guint number = 0; number < runs->len; number++)
+            plot.x.most = fmax(plot.x.most, ((const Run *)runs->pdata[number])->figures[FIGURE_SECONDS]);
+    }
+    plot_begin(&plot);
+    plot_legend(&plot, SKY, "Median");
+    plot_legend(&plot, BLUE, "One run");
+    for (size_t i = 0; i < comparison.count; i++)
+        draw_row(&plot, &comparison.configurations[i], (double)(comparison.count - i) - 0.5);
+    plot_end(&plot);
+}
+
+static Plot over_time(GString *page, const Run *run, const char *label, Axis y, int height)
+{
+    Plot plot = {page,
+                 label,
+                 {run->figures[FIGURE_SECONDS], "Seconds into the run"},
+                 y,
+                 .left = AXIS_MARGIN,
+                 .height = height};
+    plot_begin(&plot);
+    return plot;
+}
+
+/* Joins slices, so that a long run makes no more columns than a short one. Times become processors in use. */
+static GArray *warm_up_columns(const Run *run)
+{
+    GArray *columns = g_array_new(false, false, sizeof(Slice));
+    Slice column = {0};
+    double start = 0;
+    EACH(const Slice, slice, run->slices)
+    {
+        for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+            column.millis[activity] += slice->millis[activity];
+        bool is_last = slice == &g_array_index(run->slices, Slice, run->slices->len - 1);
+        if (slice->end <= start ||
+            (!is_last && slice->end - start < run->figures[FIGURE_SECONDS] / WARM_UP_COLUMNS))
+            continue;
+        for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+            column.millis[activity] /= (slice->end - start) * 1000;
+        start = column.end = slice->end;
+        g_array_append_val(columns, column);
+        column = (Slice){0};
+    }
+    return columns;
+}
+
+void plot_warm_up(GString *page, const Run *run)
+{
+    static const char *const colours[ACTIVITY_COUNT] = {ORANGE, SKY, BLUE, GREY, RED, GREEN};
+    g_autoptr(GArray) columns = warm_up_columns(run);
+    double tallest = 1;
+    EACH(const Slice, column, columns)
+    {
+        double total = 0;
+        for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+            total += column->millis[activity];
+        tallest = fmax(tallest, total);
+    }
+    Plot plot =
+        over_time(page, run, "Where the processors' time went", (Axis){tallest, "Processors in use"}, 180);
+#define X(name, key, title) plot_legend(&plot, colours[ACTIVITY_##name], title);
+    ACTIVITIES(X)
+#undef X
+    double start = 0;
+    EACH(const Slice, column, columns)
+    {
+        double level = 0;
+        for (Activity activity = 0; activity < ACTIVITY_COUNT; level += column->millis[activity++])
+            if (column->millis[activity] > 0)
+                plot_box(&plot, start, column->end, level, level + column->millis[activity],
+                         colours[activity]);
+        start = column->end;
+    }
+    plot_end(&plot);
+}
+
+/* Pauses that would share a pixel become one, with their extremes. */
+static GArray *visible_pauses(const Run *run)
+{
+    GArray *visible = g_array_new(false, false, sizeof(Pause));
+    EACH(const Pause, pause, run->pauses)
+    {
+        Pause *last = visible->len ? &g_array_index(visible, Pause, visible->len - 1) : NULL;
+        if (last && pause->end - last->end < run->figures[FIGURE_SECONDS] / MOST_PAUSES_DRAWN)
+            *last = (Pause){last->end, fmax(last->millis, pause->millis), fmax(last->before, pause->before),
+                            fmin(last->after, pause->after), fmax(last->capacity, pause->capacity)};
+        else
+            g_array_append_val(visible, *pause);
+    }
+    return visible;
+}
+
+void plot_heap(GString *page, const Run *run)
+{
+    g_autoptr(GArray) pauses = visible_pauses(run);
+    double largest = 0;
+    EACH(const Pause, pause, pauses)
+    largest = fmax(largest, fmax(pause->capacity, pause->before));
+    Plot plot = over_time(page, run, "The heap over time", (Axis){largest, "Heap, MB"}, 150);
+    plot_legend(&plot, BLUE, "In use");
+    plot_legend(&plot, ORANGE, "Capacity");
+
+    markup(page, "<path fill='none' stroke='" BLUE "' d='M%.1f %.1f", plot_x(&plot, 0), plot_y(&plot, 0));
+    EACH(const Pause, pause, pauses)
+    markup(page, "L%.1f %.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->before),
+           plot_y(&plot, pause->after));
+    const Pause *first = &g_array_index(pauses, Pause, 0);
+    markup(page, "'/>\n<path fill='none' stroke='" ORANGE "' stroke-width='2' d='M%.1f %.1f",
+           plot_x(&plot, first->end), plot_y(&plot, first->capacity));
+    EACH(const Pause, pause, pauses)
+    markup(page, "H%.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->capacity));
+    markup(page, "H%.1f'/>\n", plot_x(&plot, run->figures[FIGURE_SECONDS]));
+    plot_end(&plot);
+}
+
+void plot_pauses(GString *page, const Run *run)
+{
+    g_autoptr(GArray) pauses = visible_pauses(run);
+    Plot plot = over_time(page, run, "Pauses over time",
+                          (Axis){run->figures[FIGURE_LONGEST_PAUSE], "Pause, ms"}, 100);
+    plot_legend(&plot, RED, "Collection pause");
+    EACH(const Pause, pause, pauses)
+    plot_box(&plot, pause->end - pause->millis / 1000, pause->end, 0, pause->millis, RED);
+    plot_end(&plot);
+}

@@ -1,0 +1,74 @@
+#include "tools/measure/run.h"
+
+#include "tools/home.h"
+
+#include <math.h>
+
+/* Stands for a figure of zero, such as the pauses of a run with none, so that ratios stay finite. */
+#define LEAST_FIGURE 0.001
+
+Configuration configuration_new(const char *name, char **flags)
+{
+    return (Configuration){
+        name, g_build_filename(kiln_home(), "bin/java", NULL), flags, INSIGHT_KILN, g_ptr_array_new(), NULL};
+}
+
+static double *collect(const Configuration *configuration, Figure figure, double least)
+{
+    double *values = g_new(double, configuration->runs->len);
+    for (guint i = 0; i < configuration->runs->len; i++) {
+        const Run *run = configuration->runs->pdata[i];
+        values[i] = run->figures[figure] < least ? least : run->figures[figure];
+    }
+    return values;
+}
+
+double configuration_median(const Configuration *configuration, Figure figure)
+{
+    g_autofree double *values = collect(configuration, figure, 0);
+    return median_of(values, configuration->runs->len);
+}
+
+Ratio configuration_ratio(const Configuration *a, const Configuration *b, Figure figure)
+{
+    g_autofree double *numerators = collect(a, figure, LEAST_FIGURE);
+    g_autofree double *denominators = collect(b, figure, LEAST_FIGURE);
+    return ratio_of(numerators, denominators, MIN(a->runs->len, b->runs->len));
+}
+
+const Run *configuration_median_run(const Configuration *configuration)
+{
+    double median = configuration_median(configuration, FIGURE_SECONDS);
+    const Run *nearest = configuration->runs->pdata[0];
+    for (guint i = 1; i < configuration->runs->len; i++) {
+        const Run *run = configuration->runs->pdata[i];
+        if (fabs(run->figures[FIGURE_SECONDS] - median) < fabs(nearest->figures[FIGURE_SECONDS] - median))
+            nearest = run;
+    }
+    return nearest;
+}
+
+char *figure_to_text(Figure figure, double value)
+{
+    if (isnan(value))
+        return g_strdup("-");
+    switch (figure) {
+    case FIGURE_SECONDS:
+    case FIGURE_CPU_SECONDS: return g_strdup_printf("%.*f s", value < 10 ? 3 : 1, value);
+    case FIGURE_MEMORY: return g_strdup_printf("%.0f MB", value);
+    case FIGURE_PAUSE_COUNT: return g_strdup_printf("%.0f", value);
+    default: return g_strdup_printf("%.*f ms", value < 100, value);
+    }
+}
+
+char *printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *result = g_string_new(NULL);
+    for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
+        gunichar character = g_utf8_get_char(next);
+        bool is_shown = !g_unichar_iscntrl(character) || character == '\n' || character == '\t';
+        g_string_append_unichar(result, is_shown ? character : U'\uFFFD');
+    }
+    return g_string_free(result, false);
+}

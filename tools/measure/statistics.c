@@ -1,0 +1,81 @@
+#include "tools/measure/statistics.h"
+
+#include <glib.h>
+#include <math.h>
+
+/* Of a settled interval, in logarithms: 3% to each side, or a tenth of the difference. */
+#define SETTLED_MARGIN 0.03
+#define SETTLED_SHARE 0.1
+
+/* From so many pairs on, a fifth at each end is set aside: a busy machine spoils some runs altogether. */
+enum { FEWEST_TO_TRIM = 10, TRIMMED_SHARE = 5 };
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median_of(const double *values, size_t count)
+{
+    g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
+    qsort(sorted, count, sizeof *sorted, compare);
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
+/* P(|T| < t), where tan(angle) = t / sqrt(freedom): Abramowitz and Stegun, 26.7.3 and 26.7.4. */
+static double student_probability(double angle, size_t freedom)
+{
+    double sum = 0;
+    double term = freedom % 2 ? cos(angle) : 1;
+    for (size_t power = freedom % 2; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cos(angle) * cos(angle) * (double)(power + 1) / (double)(power + 2);
+    }
+    return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+}
+
+double student_quantile(double probability, size_t degrees_of_freedom)
+{
+    double low = 0;
+    double high = M_PI_2;
+    for (int bit = 0; bit < DBL_MANT_DIG; bit++) {
+        double middle = (low + high) / 2;
+        *(student_probability(middle, degrees_of_freedom) < probability ? &low : &high) = middle;
+    }
+    return tan(low) * sqrt((double)degrees_of_freedom);
+}
+
+/* The trimmed mean of the ratios' logarithms, whose error follows from their winsorized variance (Yuen). */
+Ratio ratio_of(const double *numerators, const double *denominators, size_t count)
+{
+    if (count < 2)
+        return (Ratio){*numerators / *denominators, 0, INFINITY};
+    g_autofree double *logs = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        logs[i] = log(numerators[i] / denominators[i]);
+    qsort(logs, count, sizeof *logs, compare);
+
+    size_t cut = count < FEWEST_TO_TRIM ? 0 : count / TRIMMED_SHARE;
+    size_t kept = count - 2 * cut;
+    double mean = 0;
+    double winsorized_mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        mean += i >= cut && i < cut + kept ? logs[i] / (double)kept : 0;
+        logs[i] = logs[CLAMP(i, cut, cut + kept - 1)];
+        winsorized_mean += logs[i] / (double)count;
+    }
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += pow(logs[i] - winsorized_mean, 2);
+    double margin =
+        student_quantile(CONFIDENCE_PERCENT / 100.0, kept - 1) * sqrt(squares / (double)(kept * (kept - 1)));
+    return (Ratio){exp(mean), exp(mean - margin), exp(mean + margin)};
+}
+
+bool ratio_is_settled(Ratio ratio)
+{
+    double margin = log(ratio.high / ratio.estimate);
+    double difference = fabs(log(ratio.estimate));
+    bool is_borderline = difference > margin && difference < 2 * margin;
+    return !is_borderline && margin <= MAX(SETTLED_MARGIN, SETTLED_SHARE * difference);
+}

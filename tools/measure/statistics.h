@@ -1,0 +1,28 @@
+/* tools/measure/statistics.h: telling a difference from noise. */
+#pragma once
+#include <stddef.h>
+
+enum { CONFIDENCE_PERCENT = 99 };
+
+typedef struct Ratio {
+    double estimate, low, high;
+} Ratio;
+
+/* Of at least one value. */
+double median_of(const double *values, size_t count);
+
+/* The typical ratio between positive values that were measured in pairs, with its confidence interval. That
+ * of a single pair is unbounded. */
+Ratio ratio_of(const double *numerators, const double *denominators, size_t count);
+
+static inline bool ratio_is_noise(Ratio ratio)
+{
+    return ratio.low <= 1 && ratio.high >= 1;
+}
+
+/* Whether the interval is so narrow that more pairs would tell little. One that only just leaves out 1 never
+ * is: to stop at the first sight of a difference is to find false ones. */
+bool ratio_is_settled(Ratio ratio);
+
+/* The t that bounds `probability` of Student's distribution, on both sides. */
+double student_quantile(double probability, size_t degrees_of_freedom);
