@@ -16,7 +16,7 @@ static bool add_word(OptionWords *words, const Source *source, const char *text)
 
 static char *skip_blanks(char *text, bool comments)
 {
-    for (;; text = strchrnul(text, '\n')) {
+    for (;; text += strcspn(text, "\r\n")) {
         while (isspace((unsigned char)*text))
             text++;
         if (!comments || *text != '#')

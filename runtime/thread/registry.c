@@ -186,7 +186,8 @@ static void become(Thread *thread)
 Thread *thread_attach(void)
 {
     REQUIRE(!current);
-    Thread *thread = thread_create(0);
+    /* The pthread's own size may be the smaller: the launcher sizes the main thread by -Xss alone. */
+    Thread *thread = thread_create(MIN(choose_stack_size(0), stack_find_native().size));
     if (thread)
         become(thread);
     return thread;

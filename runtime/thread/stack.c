@@ -42,7 +42,7 @@ void stack_unmap(Thread *thread)
     thread->handles = (HandleStack){0};
 }
 
-void stack_measure(Thread *thread)
+NativeStack stack_find_native(void)
 {
     pthread_attr_t attributes;
     void *low;
@@ -50,15 +50,21 @@ void stack_measure(Thread *thread)
     REQUIRE(pthread_getattr_np(pthread_self(), &attributes) == 0);
     REQUIRE(pthread_attr_getstack(&attributes, &low, &size) == 0);
     pthread_attr_destroy(&attributes);
-    thread->stack_low = low;
-    thread->stack_high = (char *)low + size;
+    return (NativeStack){low, size};
+}
+
+void stack_measure(Thread *thread)
+{
+    NativeStack native = stack_find_native();
+    thread->stack_low = native.low;
+    thread->stack_high = native.low + native.size;
 
     /* A stack that others made may be too small for the whole reserve, or far larger than -Xss. */
     size_t room = (size_t)((char *)__builtin_frame_address(0) - thread->stack_low);
     size_t wanted = java_stack_size(thread);
     size_t reserve =
         room > wanted + NATIVE_STACK_RESERVE ? room - wanted : MIN(NATIVE_STACK_RESERVE, room / 2);
-    poll_set_stack_limit(thread, (uintptr_t)low + reserve);
+    poll_set_stack_limit(thread, (uintptr_t)native.low + reserve);
 }
 
 bool stack_borrow_reserve(Thread *thread)

@@ -18,6 +18,14 @@ enum : size_t {
 bool stack_borrow_reserve(Thread *thread);
 void stack_repay_reserve(Thread *thread);
 
+typedef struct NativeStack {
+    char *low;
+    size_t size;
+} NativeStack;
+
+/* That of the calling pthread. */
+NativeStack stack_find_native(void);
+
 /* For the registry. Maps the interpreter's stack and the handles, for `size` bytes of Java's frames. */
 bool stack_map(Thread *thread, size_t size);
 void stack_unmap(Thread *thread);

@@ -91,7 +91,7 @@ START_TEST(untidy_options_file_reads_like_a_clean_one)
 {
     scratch_write(
         "vm.options",
-        "\xef\xbb\xbf# the heap's size\r\n-Xmx64m # enough\r\n\r\n\t-Dcolour=#fff '-Dtext=a \"b\"'\r\n#");
+        "\xef\xbb\xbf# the heap's size\r\n\r\n-Xmx64m # enough\r\t-Dcolour=#fff '-Dtext=a \"b\"'\r\n#");
     ck_assert(PARSE("-XX:VMOptionsFile=vm.options"));
     ck_assert_uint_eq(options.arguments.count, 3);
     ck_assert_uint_eq(flags.MaxHeapSize, 64 * MB);
