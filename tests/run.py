@@ -24,7 +24,7 @@ from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases,
 MODES = {
     "default": "",
     "interpreted": "-Xint",
-    "compiled": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200",
+    "compiled": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:+VerifyIR",
     "stressed": "-XX:StressGCInterval={stress}",
 }
 USUAL_STRESS = "1000"

@@ -1,4 +1,4 @@
-# -Xcheck:jni warns of doubtful calls, stops at wrong ones, and says nothing of right ones.
+# -Xcheck:jni, or -XX:+CheckJNICalls, warns of doubtful calls, stops at wrong ones, and says nothing of right ones.
 set -eu
 . "$ROOT/tests/java/support/native.sh"
 compile_java "$DATA/Misuse.java"

@@ -1,0 +1,29 @@
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+
+/** Gives the compiler something to inline, to keep out of the heap and to enter in the middle. */
+public class Hot {
+    static int middling(int x) {
+        return x * 31 + (x >>> 7) + (x >>> 9) * 5;
+    }
+
+    static int rare(int x) {
+        return x * 17 + (x >>> 5) + (x >>> 3) * 7;
+    }
+
+    static int work(int x) {
+        int[] box = {x % 16 == 0 ? rare(x) : x};
+        synchronized (box) {
+            return middling(box[0]);
+        }
+    }
+
+    public static void main(String[] args) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int sum = 0;
+        for (int i = 0; i < 20_000; i++) sum += work(i);
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < 1000; i++) sum += work(i);
+        System.out.println(sum + ", allocating " + (threads.getCurrentThreadAllocatedBytes() - before > 10_000));
+    }
+}
