@@ -16,6 +16,7 @@
 enum {
     TOLERATED_SLOWNESS = 3, /* of a huge page, against its small ones */
     SMALL_TURNS = 32,
+    MOST_RESTS = 16,
     UPGRADE_REST = 3, /* times as long as the work, so that the thread takes a quarter of a processor */
 };
 
@@ -70,9 +71,25 @@ __attribute__((no_sanitize("thread"))) static int64_t time_touching(char *from, 
     return os_thread_cpu_nanos() - start;
 }
 
+static int64_t process_cpu_nanos(void)
+{
+    return clock() * (NANOS_PER_SECOND / CLOCKS_PER_SEC);
+}
+
 static void sleep_for(int64_t nanos)
 {
     nanosleep(&(struct timespec){nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND}, NULL);
+}
+
+/* Sleeps for `nanos`, and again while the program leaves no processor idle. */
+static void rest(int64_t nanos)
+{
+    for (int i = 0; i < MOST_RESTS; i++) {
+        int64_t used = process_cpu_nanos();
+        sleep_for(nanos);
+        if (process_cpu_nanos() - used < nanos * os_processor_count() - nanos / 2)
+            return;
+    }
 }
 
 /* If there is none, the upgrading thread must end. */
@@ -105,7 +122,7 @@ static void *upgrade(void *)
             os_discard(spare, HUGE_PAGE_SIZE);
         int64_t start = os_thread_cpu_nanos();
         os_make_huge_pages(chunk, HUGE_PAGE_SIZE);
-        sleep_for(UPGRADE_REST * (nanos + os_thread_cpu_nanos() - start));
+        rest(UPGRADE_REST * (nanos + os_thread_cpu_nanos() - start));
     }
     if (spare)
         os_release(spare, HUGE_PAGE_SIZE);

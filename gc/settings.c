@@ -10,7 +10,7 @@
 /* On a machine where MinRAMPercentage gives less than this, it decides the largest heap. */
 #define SMALL_HEAP_SIZE (126 * MB)
 
-enum { TARGET_REGION_COUNT = 2048, PROCESSORS_FULLY_USED = 8 };
+enum { TARGET_REGION_COUNT = 2048, PROCESSORS_FULLY_USED = 8, PARALLEL_TIME_RATIO = 99 };
 
 static const char *choose_policy(void)
 {
@@ -22,6 +22,8 @@ static const char *choose_policy(void)
     if (!wants_concurrent && !flags.UseG1GC && !flags.UseParallelGC && !flags.UseSerialGC)
         return "Garbage collector not selected (default collector explicitly disabled)";
     flags.UseG1GC = !flags.UseParallelGC && !flags.UseSerialGC;
+    if (flags.UseParallelGC && !flag_was_given(FLAG_GCTimeRatio))
+        flags.GCTimeRatio = PARALLEL_TIME_RATIO;
     return NULL;
 }
 

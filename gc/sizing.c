@@ -26,6 +26,7 @@ enum {
 static const double GOAL_MARGIN = 0.8;
 static const double SHRINK_FACTOR = 0.85;
 static const double FIRST_NANOS_PER_BYTE = 1;
+static const double NANOS_PER_FRESH_BYTE = 0.5; /* measured with small pages */
 
 static struct {
     size_t capacity;
@@ -221,6 +222,15 @@ static double eden_for_pause(double nanos)
     return (nanos - forecast.fixed_nanos) / forecast.scaling_nanos_per_byte;
 }
 
+/* Fresh memory takes time to fault in, which a short program never earns back. So the young generation grows
+ * into it only as fast as pauses have cost that much. */
+static double affordable_young(void)
+{
+    size_t idle = regions_resident_size() - (flags.MaxHeapSize - free_size());
+    double earned = (forecast.fixed_nanos + forecast.scaling_nanos) / NANOS_PER_FRESH_BYTE;
+    return fmax((double)sizing.young + earned, (double)(idle + sizing.survivor_bytes));
+}
+
 static void resize_young(void)
 {
     /* Saving time is worth the more, the less it lengthens pauses that are long already. */
@@ -235,7 +245,7 @@ static void resize_young(void)
 
     double young = (double)sizing.young;
     if (wanted > young)
-        young = fmin(wanted, 2 * young);
+        young = fmin(wanted, fmin(2 * young, affordable_young()));
     else if (wanted < young / 2)
         young *= SHRINK_FACTOR;
     young = fmin(young, eden_for_pause(pause_goal_nanos()) + (double)sizing.survivor_bytes);
