@@ -111,6 +111,15 @@
     X(AutoBoxCacheMax, INT, 128, 0, INT32_MAX, "If given, the largest int that Integer.valueOf keeps a shared box for") \
     X(ErrorFile, TEXT, NULL, 0, 0, "A file that also takes the report of a crash; %p is the process id") \
     X(OnOutOfMemoryError, LIST, NULL, 0, 0, "Shell commands to run at the first OutOfMemoryError; %p is the process id") \
+    X(HeapDumpOnOutOfMemoryError, BOOL, false, 0, 1, "Write an HPROF file at the first OutOfMemoryError") \
+    X(HeapDumpPath, TEXT, NULL, 0, 0, "That file, or the folder for java_pid<pid>.hprof") \
+    X(HeapDumpGzipLevel, INT, 0, 0, 9, "How hard gzip compresses that file; 0 does not") \
+    X(PrintClassHistogram, BOOL, false, 0, 1, "Count the live objects of each class in the dump on SIGQUIT") \
+    X(UsePerfData, BOOL, true, 0, 1, "Keep the counters that jps and jstat read") \
+    X(PerfDisableSharedMem, BOOL, false, 0, 1, "Keep those counters in private memory, out of the tools' sight") \
+    X(PerfDataSamplingInterval, INT, 50, 10, INT32_MAX, "Milliseconds between updates of those counters") \
+    X(DisableAttachMechanism, BOOL, false, 0, 1, "Refuse jcmd, jstack, jmap and other tools that attach") \
+    X(StartAttachListener, BOOL, false, 0, 1, "Listen for those tools from the start, and not only once one asks") \
     X(ExitOnOutOfMemoryError, BOOL, false, 0, 1, "Exit with status 3 at the first OutOfMemoryError") \
     X(CrashOnOutOfMemoryError, BOOL, false, 0, 1, "Abort with a crash report at the first OutOfMemoryError") \
     X(PrintCommandLineFlags, BOOL, false, 0, 1, "Print the flags that differ from their defaults") \

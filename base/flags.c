@@ -25,6 +25,22 @@ bool flag_was_given(FlagId flag)
     return origins[flag] != FLAG_FROM_DEFAULT;
 }
 
+/* Each is read afresh whenever it matters. */
+bool flag_is_manageable(FlagId flag)
+{
+    switch (flag) {
+    case FLAG_HeapDumpGzipLevel:
+    case FLAG_HeapDumpOnOutOfMemoryError:
+    case FLAG_HeapDumpPath:
+    case FLAG_MaxHeapFreeRatio:
+    case FLAG_MinHeapFreeRatio:
+    case FLAG_PrintClassHistogram:
+    case FLAG_PrintConcurrentLocks:
+    case FLAG_ShowCodeDetailsInExceptionMessages: return true;
+    default: return false;
+    }
+}
+
 FlagId flag_named(const char *name)
 {
     FlagId flag = 0;
@@ -89,7 +105,9 @@ bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
     case FLAG_TYPE_DOUBLE: VALUE(DOUBLE, flags, flag) = (FlagDOUBLE)value; break;
     case FLAG_TYPE_TEXT:
     case FLAG_TYPE_LIST: {
-        OWNED char *earlier = flag_was_given(flag) ? (char *)VALUE(TEXT, flags, flag) : NULL;
+        /* Once the VM runs, another thread may be reading the earlier text. */
+        OWNED char *earlier =
+            flag_was_given(flag) && origin < FLAG_FROM_MANAGEMENT ? (char *)VALUE(TEXT, flags, flag) : NULL;
         bool joins = earlier && info->type == FLAG_TYPE_LIST;
         VALUE(TEXT, flags, flag) = joins ? format_text("%s\n%s", earlier, text) : text_copy(text);
     }
@@ -109,6 +127,14 @@ char *flag_to_text(FlagId flag)
     }
 }
 
+char *flag_to_option(FlagId flag)
+{
+    OWNED char *value = flag_to_text(flag);
+    if (flag_info[flag].type == FLAG_TYPE_BOOL)
+        return format_text("-XX:%c%s", VALUE(BOOL, flags, flag) ? '+' : '-', flag_info[flag].name);
+    return format_text("-XX:%s=%s", flag_info[flag].name, value);
+}
+
 const char *flag_type_name(FlagType type)
 {
     static const char names[][sizeof "ccstrlist"] = {"bool",   "intx",  "size_t",
@@ -121,46 +147,42 @@ static int compare_names(const void *a, const void *b)
     return strcmp(flag_info[*(const FlagId *)a].name, flag_info[*(const FlagId *)b].name);
 }
 
-static void visit_by_name(void visit(FlagId flag, const char *value))
+static void print_by_name(FILE *out, void print(FILE *out, FlagId flag))
 {
     FlagId order[FLAG_COUNT];
     for (FlagId flag = 0; flag < FLAG_COUNT; flag++)
         order[flag] = flag;
     qsort(order, FLAG_COUNT, sizeof *order, compare_names);
-    for (size_t i = 0; i < FLAG_COUNT; i++) {
-        OWNED char *value = flag_to_text(order[i]);
-        visit(order[i], value);
-    }
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        print(out, order[i]);
 }
 
-static void print_row(FlagId flag, const char *value)
+static void print_row(FILE *out, FlagId flag)
 {
-    static const char origin_names[][sizeof "command line"] = {"default", "ergonomic", "command line",
-                                                               "environment", "config file"};
-    printf("%9s %-40s = %-30s %20s {%s}\n", flag_type_name(flag_info[flag].type), flag_info[flag].name, value,
-           "{product}", origin_names[flag_origin(flag)]);
+    static const char origin_names[][sizeof "command line"] = {
+        "default", "ergonomic", "command line", "environment", "config file", "management", "attach"};
+    OWNED char *value = flag_to_text(flag);
+    fprintf(out, "%9s %-40s = %-30s %20s {%s}\n", flag_type_name(flag_info[flag].type), flag_info[flag].name,
+            value, flag_is_manageable(flag) ? "{manageable}" : "{product}", origin_names[flag_origin(flag)]);
 }
 
-static void print_option(FlagId flag, const char *value)
+static void print_option(FILE *out, FlagId flag)
 {
-    if (flag_origin(flag) == FLAG_FROM_DEFAULT)
-        return;
-    if (flag_info[flag].type == FLAG_TYPE_BOOL)
-        printf("-XX:%c%s ", VALUE(BOOL, flags, flag) ? '+' : '-', flag_info[flag].name);
-    else
-        printf("-XX:%s=%s ", flag_info[flag].name, value);
+    OWNED char *option = flag_to_option(flag);
+    if (flag_origin(flag) != FLAG_FROM_DEFAULT)
+        fprintf(out, "%s ", option);
 }
 
-void flags_print_all(void)
+void flags_print_all(FILE *out)
 {
-    puts("[Global flags]");
-    visit_by_name(print_row);
-    fflush(stdout);
+    fputs("[Global flags]\n", out);
+    print_by_name(out, print_row);
+    fflush(out);
 }
 
-void flags_print_changed(void)
+void flags_print_changed(FILE *out)
 {
-    visit_by_name(print_option);
-    putchar('\n');
-    fflush(stdout);
+    print_by_name(out, print_option);
+    fputc('\n', out);
+    fflush(out);
 }

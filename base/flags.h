@@ -1,7 +1,9 @@
-/* base/flags.h: the -XX flags. Read one as `flags.MaxHeapSize`. Only start-up writes them. */
+/* base/flags.h: the -XX flags. Read one as `flags.MaxHeapSize`. Start-up writes them, and tools a few. */
 #pragma once
 #include "base/basics.h"
 #include "base/flag_table.h"
+
+#include <stdio.h>
 
 typedef bool FlagBOOL;
 typedef int64_t FlagINT;
@@ -28,6 +30,9 @@ extern Flags flags;
 /* Whether the user gave this flag, from any source. */
 bool flag_was_given(FlagId flag);
 
+/* Whether tools may change it while the VM runs. */
+bool flag_is_manageable(FlagId flag);
+
 typedef enum FlagType {
     FLAG_TYPE_BOOL,
     FLAG_TYPE_INT,
@@ -43,6 +48,8 @@ typedef enum FlagOrigin : uint8_t {
     FLAG_FROM_COMMAND_LINE,
     FLAG_FROM_ENVIRONMENT,
     FLAG_FROM_FILE,
+    FLAG_FROM_MANAGEMENT, /* these two come while the VM runs */
+    FLAG_FROM_ATTACH,
 } FlagOrigin;
 
 typedef struct FlagInfo {
@@ -65,10 +72,11 @@ bool flag_parse(FlagType type, const char *text, long double *value);
 /* False, with nothing changed, if the value is malformed or out of range. */
 bool flag_set(FlagId flag, const char *text, FlagOrigin origin);
 
-/* The caller frees the result. */
+/* Its value, and that as an -XX option. The caller frees the result. */
 char *flag_to_text(FlagId flag);
+char *flag_to_option(FlagId flag);
 const char *flag_type_name(FlagType type);
 
-/* -XX:+PrintFlagsFinal and -XX:+PrintCommandLineFlags, on stdout. */
-void flags_print_all(void);
-void flags_print_changed(void);
+/* -XX:+PrintFlagsFinal and -XX:+PrintCommandLineFlags. */
+void flags_print_all(FILE *out);
+void flags_print_changed(FILE *out);

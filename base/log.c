@@ -255,6 +255,39 @@ bool log_configure(const char *setting)
     return output != NULL;
 }
 
+static void print_tags(FILE *out, LogTopic topic)
+{
+    for (const char *c = topic_tags[topic]; *c; c++)
+        fputc(*c == ',' ? '+' : *c, out);
+}
+
+void log_print_outputs(FILE *out)
+{
+    static const char *const level_names[] = LOG_LEVEL_NAMES;
+    fputs("Log output configuration:\n", out);
+    pthread_mutex_lock(&lock);
+    for (const LogOutput *output = &outputs; output; output = output->next) {
+        fprintf(out, " %s%s all=off", output->path ? "file=" : "", output->name);
+        for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++) {
+            if (output->levels[topic] != LOG_OFF) {
+                fputc(',', out);
+                print_tags(out, topic);
+                fprintf(out, "=%s", level_names[output->levels[topic]]);
+            }
+        }
+        fputc('\n', out);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void log_rotate(void)
+{
+    pthread_mutex_lock(&lock);
+    for (LogOutput *output = &outputs; output; output = output->next)
+        log_output_rotate(output);
+    pthread_mutex_unlock(&lock);
+}
+
 void log_print_help(void)
 {
     puts("-Xlog[:[selections][:[output][:[decorators][:file options]]]]\n"
@@ -269,8 +302,7 @@ void log_print_help(void)
     printf("\ntag sets     ");
     for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++) {
         putchar(' ');
-        for (const char *c = topic_tags[topic]; *c; c++)
-            putchar(*c == ',' ? '+' : *c);
+        print_tags(stdout, topic);
     }
     putchar('\n');
     fflush(stdout);

@@ -2,6 +2,8 @@
 #pragma once
 #include "base/basics.h"
 
+#include <stdio.h>
+
 // clang-format off
 #define LOG_TOPICS(X) \
     X(CLASS_LOAD, "class,load") \
@@ -37,6 +39,11 @@ bool log_enabled(LogTopic topic, LogLevel level);
 /* Applies what follows "-Xlog:", at any time. On failure it logs why, and nothing has changed. */
 bool log_configure(const char *setting);
 void log_print_help(void);
+
+/* Lists each output with what it selects. `out` must not block. */
+void log_print_outputs(FILE *out);
+/* Starts a new file for each output that rotates. */
+void log_rotate(void);
 
 /* Writes one line, if it is enabled. `format` has no newline. */
 void log_line(LogTopic topic, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -61,6 +61,15 @@ static bool open_empty(LogOutput *output)
     return output->file >= 0;
 }
 
+void log_output_rotate(LogOutput *output)
+{
+    if (!output->file_count)
+        return;
+    close(output->file);
+    archive(output);
+    open_empty(output);
+}
+
 bool log_output_open(LogOutput *output)
 {
     output->path = expand_name(output->name);
@@ -132,9 +141,6 @@ void log_output_write(LogOutput *output, LogLevel level, const char *tags, const
     OWNED char *line = format_text("%s%s%s\n", prefix, length ? " " : "", message);
     ssize_t written = TEMP_FAILURE_RETRY(write(output->file, line, strlen(line)));
     output->size += written > 0 ? (uint64_t)written : 0;
-    if (output->file_count && output->size_limit && output->size >= output->size_limit) {
-        close(output->file);
-        archive(output);
-        open_empty(output);
-    }
+    if (output->size_limit && output->size >= output->size_limit)
+        log_output_rotate(output);
 }

@@ -46,5 +46,8 @@ typedef struct LogOutput {
 /* Opens the file that `name` stands for, putting an older one aside. False, with errno set, on failure. */
 bool log_output_open(LogOutput *output);
 
+/* Does nothing unless it is a file that rotates. */
+void log_output_rotate(LogOutput *output);
+
 /* A line that cannot be written is dropped: a full disk never stops the program. */
 void log_output_write(LogOutput *output, LogLevel level, const char *tags, const char *message);

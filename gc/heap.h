@@ -101,7 +101,9 @@ typedef struct PauseTotals {
 
 typedef struct HeapCounters {
     PauseTotals young; /* mixed ones too */
-    PauseTotals full;
+    PauseTotals mixed, full, remark;
+    unsigned tenuring_age;
+    size_t desired_survivor_size;
     uint64_t marking_cycles;
     int64_t last_whole_trace; /* when all of the heap was last traced, or else reserved */
 } HeapCounters;

@@ -37,8 +37,8 @@ static void evacuate(GcCause cause, bool starts_cycle)
     const char *name = starts_cycle ? "Young (Concurrent Start)"
                        : is_mixed   ? "Young (Mixed)"
                                     : "Young (Normal)";
-    Report report =
-        report_begin(REPORT_YOUNG, report_next_id(), flags.UseG1GC ? name : "Young", cause_name(cause));
+    Report report = report_begin(is_mixed ? REPORT_MIXED : REPORT_YOUNG, report_next_id(),
+                                 flags.UseG1GC ? name : "Young", cause_name(cause));
 
     uint32_t eden_regions = allocation_region_count();
     EvacuationPlan plan = sizing_plan_evacuation(is_mixed);

@@ -33,6 +33,7 @@ double report_millis(int64_t nanos)
 void report_start(void)
 {
     counters.last_whole_trace = last_pause_end = os_monotonic_nanos();
+    counters.tenuring_age = (unsigned)flags.MaxTenuringThreshold;
     log_line(LOG_GC, LOG_INFO, "Using %s",
              flags.UseG1GC         ? "G1"
              : flags.UseParallelGC ? "Parallel"
@@ -188,7 +189,11 @@ void report_end(const Report *report)
     RegionCensus census = regions_census();
     HeapUsage after = usage_of(&census);
     last_pause_end = os_monotonic_nanos();
-    if (report->kind != REPORT_REMARK) {
+    if (report->kind == REPORT_MIXED)
+        count_pause(&counters.mixed, report, &after);
+    if (report->kind == REPORT_REMARK) {
+        count_pause(&counters.remark, report, &after);
+    } else {
         count_pause(report->kind == REPORT_FULL ? &counters.full : &counters.young, report, &after);
         log_regions(report, &census, &after);
     }
@@ -201,6 +206,14 @@ void report_end(const Report *report)
         log_cpu(report);
     if (flags.VerifyAfterGC)
         verifier_run("after", report->id);
+}
+
+void report_tenuring(unsigned age, size_t desired_survivor_size)
+{
+    counters.tenuring_age = age;
+    counters.desired_survivor_size = desired_survivor_size;
+    log_line(LOG_GC_AGE, LOG_DEBUG, "Desired survivor size %zu bytes, new threshold %u (max threshold %ld)",
+             desired_survivor_size, age, flags.MaxTenuringThreshold);
 }
 
 void report_count_cycle(int64_t start)

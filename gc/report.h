@@ -6,7 +6,7 @@
 #include "gc/evacuation.h"
 #include "gc/heap.h"
 
-typedef enum ReportKind : uint8_t { REPORT_YOUNG, REPORT_REMARK, REPORT_FULL } ReportKind;
+typedef enum ReportKind : uint8_t { REPORT_YOUNG, REPORT_MIXED, REPORT_REMARK, REPORT_FULL } ReportKind;
 
 typedef struct Report {
     ReportKind kind;
@@ -32,5 +32,6 @@ void report_evacuation(const Report *report, const EvacuationPlan *plan, const E
 void report_end(const Report *report);
 
 void report_count_cycle(int64_t start);
+void report_tenuring(unsigned age, size_t desired_survivor_size);
 
 double report_millis(int64_t nanos);

@@ -1,9 +1,9 @@
 #include "gc/sizing.h"
 
 #include "base/flags.h"
-#include "base/log.h"
 #include "base/os.h"
 #include "gc/forecast.h"
+#include "gc/report.h"
 
 #include <math.h>
 
@@ -195,8 +195,7 @@ static void choose_tenuring_age(const EvacuationResult *result)
     while (age < AGE_LIMIT && (total += result->age_bytes[age]) <= desired)
         age++;
     sizing.tenuring_age = MIN(age, (unsigned)flags.MaxTenuringThreshold);
-    log_line(LOG_GC_AGE, LOG_DEBUG, "Desired survivor size %zu bytes, new threshold %u (max threshold %ld)",
-             desired, sizing.tenuring_age, flags.MaxTenuringThreshold);
+    report_tenuring(sizing.tenuring_age, desired);
 }
 
 static void record_survivors(const EvacuationResult *result)

@@ -1,5 +1,5 @@
 runtime_sources = []
-runtime_dependencies = [threads, libm, jni, dependency('libffi')]
+runtime_dependencies = [threads, libm, jni, dependency('libffi'), dependency('zlib')]
 
 subdir('model')
 subdir('thread')

@@ -4,10 +4,9 @@
 #include "base/text.h"
 #include "jit/broker/broker.h"
 #include "runtime/jdk/boot.h"
-#include "runtime/jdk/signals.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
-#include "runtime/service/thread_dump.h"
+#include "runtime/service/service.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -81,10 +80,11 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 
     /* Native code that runs during the boot may already ask for the VM. */
     vm_state = VM_STARTED;
-    signals_on_quit = thread_dump_on_quit;
+    service_prepare();
     Thread *thread = boot_vm();
     jit_start(thread);
     boot_at_exit(jit_stop);
+    service_start(thread);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     *vm = &jni_vm;
     *env = (void *)jni_env(thread);

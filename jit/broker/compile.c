@@ -18,10 +18,11 @@
 
 enum { MOST_ESCAPE_ROUNDS = 5 };
 
-#define PHASES(X)                                                                               \
-    X(PARSE, "parse")                                                                           \
-    X(NUMBER, "number values") X(ESCAPE, "escape analysis") X(LOOPS, "loops") X(LOWER, "lower") \
-        X(BACK_END, "back end") X(INSTALL, "install")
+#define PHASES(X)                                                                            \
+    X(PARSE, "parse")                                                                        \
+    X(NUMBER, "number values")                                                               \
+    X(ESCAPE, "escape analysis") X(LOOPS, "loops") X(LOWER, "lower") X(BACK_END, "back end") \
+        X(INSTALL, "install")
 
 typedef enum Phase {
 #define X(name, title) PHASE_##name,
@@ -182,6 +183,7 @@ Outcome compile_method(Compilation *compilation)
     end_pass(compilation, PHASE_LOWER);
     Outcome outcome = generate(compilation);
 
+    tally_add(outcome, compilation->method, compilation->osr_bci != NOT_OSR);
     fault_compiling = NULL;
     arena_release(&compilation->arena);
     tier_policy.compiling_nanos += os_monotonic_nanos() - start;

@@ -1,12 +1,7 @@
 /* jit/broker/compile.h: taking one method through the pipeline, and reporting on it. */
 #pragma once
 #include "jit/ir/compilation.h"
-
-typedef enum Outcome {
-    OUTCOME_INSTALLED,
-    OUTCOME_OUTDATED, /* an assumption broke meanwhile, and another try may do */
-    OUTCOME_FAILED,
-} Outcome;
+#include "runtime/code/tally.h"
 
 /* The caller has set the compilation's thread, which is running, and what it is asked for. */
 Outcome compile_method(Compilation *compilation);

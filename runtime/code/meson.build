@@ -4,5 +4,6 @@ runtime_sources += files(
   'dependency.c',
   'perf_map.c',
   'site_table.c',
+  'tally.c',
   'x86_64/veneer.c',
 )

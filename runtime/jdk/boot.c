@@ -37,9 +37,9 @@ static Thread *start_machinery(void)
     metaspace_start();
     require_started(embedder_start());
     if (flags.PrintCommandLineFlags)
-        flags_print_changed();
+        flags_print_changed(stdout);
     if (flags.PrintFlagsFinal)
-        flags_print_all();
+        flags_print_all(stdout);
     adapter_start();
     routine_start();
     interpreter_start();

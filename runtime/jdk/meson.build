@@ -9,7 +9,6 @@ runtime_sources += files(
   'class_relations.c',
   'constant_pool.c',
   'boot.c',
-  'counters.c',
   'embedder.c',
   'libraries.c',
   'memory.c',

@@ -2,15 +2,21 @@
 
 #include "base/options.h"
 #include "base/text.h"
-#include "runtime/jni/binding.h"
 #include "runtime/jni/invocation.h"
+#include "runtime/thread/local_frame.h"
 
 #include <dlfcn.h>
 
 typedef jint AgentOnLoad(JavaVM *vm, char *options, void *reserved);
 typedef void AgentOnUnload(JavaVM *vm);
 
-static VECTOR(AgentOnUnload *) unloaders;
+typedef struct LoadedAgent {
+    void *library;
+    const struct LoadedAgent *earlier;
+} LoadedAgent;
+
+/* Start-up adds to it, and later only the Attach Listener. */
+static _Atomic(const LoadedAgent *) newest;
 
 static void *open_agent(const Agent *agent)
 {
@@ -22,40 +28,65 @@ static void *open_agent(const Agent *agent)
     return library ? library : dlopen(file, RTLD_LAZY);
 }
 
-static const char *load_agent(const Agent *agent)
+/* The caller is not running Java. `*status` is what the function `entry` returned. */
+static char *load_agent(const Agent *agent, const char *entry, jint *status)
 {
     if (text_equals(agent->library, "jdwp"))
-        return "Debugging (JDWP) is not supported by this VM";
+        return text_copy("Debugging (JDWP) is not supported by this VM");
     void *library = open_agent(agent);
     if (!library)
         return format_text("Could not find agent library %s %s, with error: %s", agent->library,
                            agent->is_path ? "in absolute path" : "on the library path", dlerror());
-    AgentOnLoad *on_load = dlsym(library, "Agent_OnLoad");
+    AgentOnLoad *on_load = dlsym(library, entry);
     if (!on_load)
-        return format_text("Could not find Agent_OnLoad function in the agent library: %s", agent->library);
-    if (on_load(&jni_vm, (char *)agent->options, NULL) != JNI_OK)
-        return format_text("agent library failed to init: %s", agent->library);
-    binding_add_agent(library);
-    AgentOnUnload *on_unload = dlsym(library, "Agent_OnUnload");
-    if (on_unload)
-        VECTOR_PUSH(unloaders, on_unload);
+        return format_text("Could not find %s function in the agent library: %s", entry, agent->library);
+    *status = on_load(&jni_vm, (char *)agent->options, NULL);
+    if (*status == JNI_OK) {
+        LoadedAgent *loaded = allocate_zeroed(1, sizeof *loaded);
+        *loaded = (LoadedAgent){library, newest};
+        newest = loaded;
+    }
     return NULL;
 }
 
 const char *agent_load_all(void)
 {
     VECTOR_EACH (agent, options.agents) {
-        const char *failure = load_agent(agent);
-        if (failure)
-            return failure;
+        jint status;
+        const char *failure = load_agent(agent, "Agent_OnLoad", &status);
+        if (failure || status != JNI_OK)
+            return failure ?: format_text("agent library failed to init: %s", agent->library);
     }
     return NULL;
+}
+
+char *agent_attach(Thread *thread, const Agent *agent, int32_t *status)
+{
+    LOCAL_FRAME(thread);
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    char *failure = load_agent(agent, "Agent_OnAttach", status);
+    thread_enter_java(thread);
+    thread->exception = NULL;
+    return failure;
+}
+
+void *agent_find_symbol(Thread *thread, const char *name)
+{
+    void *symbol = NULL;
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    for (const LoadedAgent *agent = newest; agent && !symbol; agent = agent->earlier)
+        symbol = dlsym(agent->library, name);
+    thread_enter_java(thread);
+    return symbol;
 }
 
 void agent_unload_all(Thread *thread)
 {
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    VECTOR_EACH (on_unload, unloaders)
-        (*on_unload)(&jni_vm);
+    for (const LoadedAgent *agent = newest; agent; agent = agent->earlier) {
+        AgentOnUnload *on_unload = dlsym(agent->library, "Agent_OnUnload");
+        if (on_unload)
+            on_unload(&jni_vm);
+    }
     thread_enter_java(thread);
 }

@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "runtime/jni/agent.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/mangle.h"
 #include "runtime/jni/x86_64/direct_call.h"
@@ -18,18 +19,12 @@ extern const BuiltinTable first_table[] __asm__("__start_kiln_builtins");
 extern const BuiltinTable tables_end[] __asm__("__stop_kiln_builtins");
 
 static void *java_library;
-static VECTOR(void *) agent_libraries;
 
 const char *binding_start(void)
 {
     OWNED char *path = format_text("%s/lib/libjava.so", options.java_home);
     java_library = dlopen(path, RTLD_LAZY);
     return java_library ? NULL : format_text("Unable to load native library: %s", dlerror());
-}
-
-void binding_add_agent(void *library)
-{
-    VECTOR_PUSH(agent_libraries, library);
 }
 
 static bool table_is_for(const BuiltinTable *table, const Class *class)
@@ -127,8 +122,8 @@ static void *find_function(Thread *thread, const Method *method)
         return register_nothing;
     for (size_t i = 0; i < count && !function && !thread->exception; i++) {
         function = find_in_loader(thread, loader, names[i]);
-        for (uint32_t j = 0; j < agent_libraries.count && !function && !thread->exception; j++)
-            function = find_symbol(thread, agent_libraries.at[j], names[i]);
+        if (!function && !thread->exception)
+            function = agent_find_symbol(thread, names[i]);
     }
     return function;
 }

@@ -19,9 +19,6 @@ typedef struct JniBinding {
 /* Loads libjava. Returns NULL, or what went wrong. */
 const char *binding_start(void);
 
-/* Adds an agent's library, as dlopen gave it. Only start-up calls it. */
-void binding_add_agent(void *library);
-
 /* Made at the first request. Looks into no library, never throws and never reaches a safepoint. */
 JniBinding *binding_of(Method *method);
 

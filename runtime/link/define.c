@@ -4,6 +4,7 @@
 #include "runtime/link/define.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "gc/heap.h"
@@ -220,6 +221,7 @@ static Class *publish(Thread *thread, const Definition *definition, Class *class
         return NULL;
     }
     class_counts.loaded++;
+    class_counts.loaded_bytes += class->file->length;
     if (log_enabled(LOG_CLASS_LOAD, LOG_INFO)) {
         OWNED char *name = class_external_name(class);
         log_line(LOG_CLASS_LOAD, LOG_INFO, "%s source: %s", name,
@@ -247,6 +249,8 @@ static uint8_t *transform(Thread *thread, Definition *definition)
 
 Class *define_class(Thread *thread, const Definition *original)
 {
+    static thread_local uint32_t depth; /* a class's time includes that of its supertypes */
+    int64_t start = depth++ ? 0 : os_monotonic_nanos();
     HANDLE_SCOPE(thread);
     Definition definition = *original;
     bool is_locked = !definition.is_hidden && load_lock_loader(thread, definition.loader);
@@ -260,5 +264,7 @@ Class *define_class(Thread *thread, const Definition *original)
         class = publish(thread, &definition, class);
     if (is_locked)
         lock_exit_newest(thread);
+    if (--depth == 0)
+        class_counts.defining_nanos += os_monotonic_nanos() - start;
     return class;
 }

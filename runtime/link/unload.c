@@ -104,6 +104,7 @@ static void release_class(const Class *class)
 {
     if (class->file && (class->is_hidden || loader_find_class(class->loader, class->name) == class)) {
         class_counts.unloaded++;
+        class_counts.unloaded_bytes += class->file->length;
         if (log_enabled(LOG_CLASS_UNLOAD, LOG_INFO)) {
             OWNED char *name = class_external_name(class);
             log_line(LOG_CLASS_UNLOAD, LOG_INFO, "unloading class %s 0x%016" PRIxPTR, name, (uintptr_t)class);

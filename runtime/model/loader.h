@@ -70,6 +70,8 @@ void loader_each_class(void (*visit)(Class *class, void *context), void *context
 typedef struct ClassCounts {
     _Atomic int64_t loaded;
     _Atomic int64_t unloaded;
+    _Atomic size_t loaded_bytes, unloaded_bytes; /* of their class files */
+    _Atomic int64_t defining_nanos;
 } ClassCounts;
 
 extern ClassCounts class_counts;

@@ -197,5 +197,6 @@ MetaspaceUsage metaspace_usage(void)
     return (MetaspaceUsage){.used = used + class_used,
                             .committed = MAX((size_t)total_committed, used) + class_committed,
                             .class_used = class_used,
-                            .class_committed = class_committed};
+                            .class_committed = class_committed,
+                            .class_reserved = CLASS_RANGE_SIZE};
 }

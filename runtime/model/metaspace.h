@@ -61,6 +61,7 @@ typedef struct MetaspaceUsage {
     size_t committed;
     size_t class_used;
     size_t class_committed;
+    size_t class_reserved;
 } MetaspaceUsage;
 
 MetaspaceUsage metaspace_usage(void);

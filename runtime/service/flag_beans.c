@@ -1,4 +1,4 @@
-/* HotSpotDiagnosticMXBean's view of the flags, none of which can change at run time. */
+/* HotSpotDiagnosticMXBean's view of the flags. */
 #include "runtime/service/management.h"
 
 #include "base/text.h"
@@ -6,26 +6,39 @@
 #include "runtime/object/array.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
+#include "runtime/service/flag_control.h"
+
+#include <inttypes.h>
 
 enum { VALUE_BOOLEAN = 1, VALUE_STRING = 2, VALUE_LONG = 3, VALUE_DOUBLE = 4 };
 
 static const jint origin_numbers[] = {
     [FLAG_FROM_DEFAULT] = 1, [FLAG_FROM_COMMAND_LINE] = 2, [FLAG_FROM_ENVIRONMENT] = 4,
-    [FLAG_FROM_FILE] = 5,    [FLAG_FROM_ERGONOMICS] = 6,
+    [FLAG_FROM_FILE] = 5,    [FLAG_FROM_ERGONOMICS] = 6,   [FLAG_FROM_MANAGEMENT] = 3,
+    [FLAG_FROM_ATTACH] = 7,
 };
 
-/* Libraries that estimate the sizes of objects ask for these. They follow the real flags in the numbering. */
+/* Libraries that size objects or check their host ask for these. They follow the real flags in the numbering.
+ */
 static const struct {
     const char *name;
     jint type;
     jvalue value;
-} layout_facts[] = {
+} fixed_facts[] = {
+    {"CompactStrings", VALUE_BOOLEAN, {.z = true}},
+    {"OnError", VALUE_STRING, {0}},
+    {"UseEpsilonGC", VALUE_BOOLEAN, {.z = false}},
+    {"UseLargePages", VALUE_BOOLEAN, {.z = false}},
+    {"UseNUMA", VALUE_BOOLEAN, {.z = false}},
+    {"UseShenandoahGC", VALUE_BOOLEAN, {.z = false}},
+    {"UseStringDeduplication", VALUE_BOOLEAN, {.z = false}},
+    {"UseZGC", VALUE_BOOLEAN, {.z = false}},
     {"ObjectAlignmentInBytes", VALUE_LONG, {.j = OBJECT_ALIGN}},
     {"UseCompressedClassPointers", VALUE_BOOLEAN, {.z = true}},
     {"UseCompressedOops", VALUE_BOOLEAN, {.z = sizeof(HeapRef) < sizeof(void *)}},
 };
 
-enum { COUNT = FLAG_COUNT + COUNT_OF(layout_facts) };
+enum { COUNT = FLAG_COUNT + COUNT_OF(fixed_facts) };
 
 int64_t flag_beans_count(void)
 {
@@ -34,7 +47,7 @@ int64_t flag_beans_count(void)
 
 static const char *name_at(int index)
 {
-    return index < FLAG_COUNT ? flag_info[index].name : layout_facts[index - FLAG_COUNT].name;
+    return index < FLAG_COUNT ? flag_info[index].name : fixed_facts[index - FLAG_COUNT].name;
 }
 
 /* COUNT if there is none. */
@@ -60,6 +73,7 @@ static void read_flag(Thread *thread, FlagId flag, ManagedFlag *result)
 {
     const void *value = (const char *)&flags + flag_info[flag].offset;
     result->origin = origin_numbers[flag_origin(flag)];
+    result->is_writeable = flag_is_manageable(flag);
     switch (flag_info[flag].type) {
     case FLAG_TYPE_BOOL:
         result->type = VALUE_BOOLEAN;
@@ -85,8 +99,10 @@ static ManagedFlag describe(Thread *thread, int index)
     ManagedFlag result = {.origin = origin_numbers[FLAG_FROM_DEFAULT], .is_external = true};
     result.name = jni_local(thread, string_from_utf8(thread, name_at(index)));
     if (index >= FLAG_COUNT) {
-        result.type = layout_facts[index - FLAG_COUNT].type;
-        result.value = layout_facts[index - FLAG_COUNT].value;
+        result.type = fixed_facts[index - FLAG_COUNT].type;
+        result.value = fixed_facts[index - FLAG_COUNT].value;
+        if (result.name && result.type == VALUE_STRING)
+            result.value.l = jni_local(thread, string_from_utf8(thread, ""));
     } else if (result.name) {
         read_flag(thread, index, &result);
     }
@@ -108,10 +124,25 @@ static jint flag_values(JNIEnv *env, jobjectArray names, ManagedFlag *results, j
     return thread->exception ? 0 : found;
 }
 
-static void change_flag(JNIEnv *env, jstring, jvalue)
+static char *value_as_text(FlagType type, jvalue value)
+{
+    switch (type) {
+    case FLAG_TYPE_BOOL: return format_text("%d", value.z != 0);
+    case FLAG_TYPE_TEXT: return value.l ? string_to_utf8(jni_object(value.l)) : text_copy("");
+    default: return format_text("%" PRId64, value.j);
+    }
+}
+
+/* The library has checked that the flag exists and is writeable. */
+static void change_flag(JNIEnv *env, jstring name, jvalue value)
 {
     JVM_ENTRY(env);
-    throw_new(thread, KNOWN_IllegalArgumentException, "This flag is not writeable.");
+    int index = index_named(jni_object(name));
+    REQUIRE(index < FLAG_COUNT);
+    OWNED char *text = value_as_text(flag_info[index].type, value);
+    OWNED char *refusal = flag_control_change(name_at(index), text, FLAG_FROM_MANAGEMENT);
+    if (refusal)
+        throw_new(thread, KNOWN_IllegalArgumentException, "%s", refusal);
 }
 
 void flag_beans_install(Management *table)

@@ -13,12 +13,15 @@
 enum { MANAGEMENT_VERSION = 0x20030000 };
 
 enum {
+    SUPPORTS_THRESHOLDS = 1 << 0,
     SUPPORTS_COMPILATION_TIME = 1 << 1,
+    SUPPORTS_WAIT_TIMES = 1 << 2,
     SUPPORTS_OWN_CPU_TIME = 1 << 3,
     SUPPORTS_OTHERS_CPU_TIME = 1 << 4,
     SUPPORTS_MONITOR_USAGE = 1 << 5,
     SUPPORTS_SYNCHRONIZER_USAGE = 1 << 6,
     SUPPORTS_THREAD_ALLOCATION = 1 << 7,
+    SUPPORTS_COMMANDS = 1 << 8,
 };
 
 typedef enum Attribute {
@@ -35,12 +38,14 @@ typedef enum Attribute {
     UPTIME_MILLIS = 11,
     VERBOSE_GC = 21,
     VERBOSE_CLASS = 22,
+    MEASURES_WAIT_TIMES = 23,
     MEASURES_CPU_TIME = 24,
     MEASURES_ALLOCATION = 25,
     NUMBER_OF_FLAGS = 104,
     PROCESS_ID = 201,
     PAUSE_ATTRIBUTE_COUNT = 401,
     RESET_THREADS_PEAK = 801,
+    RESET_WAIT_TIMES = 803,
     RESET_POOL_PEAK = 805,
 } Attribute;
 
@@ -65,8 +70,9 @@ static jint version(JNIEnv *)
 
 static jint optional_support(JNIEnv *, uint32_t *bits)
 {
-    *bits = SUPPORTS_COMPILATION_TIME | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHERS_CPU_TIME |
-            SUPPORTS_MONITOR_USAGE | SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_THREAD_ALLOCATION;
+    *bits = SUPPORTS_THRESHOLDS | SUPPORTS_WAIT_TIMES | SUPPORTS_COMMANDS | SUPPORTS_COMPILATION_TIME |
+            SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHERS_CPU_TIME | SUPPORTS_MONITOR_USAGE |
+            SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_THREAD_ALLOCATION;
     return 0;
 }
 
@@ -105,6 +111,7 @@ static jboolean setting(JNIEnv *, jint attribute)
     switch (attribute) {
     case VERBOSE_GC: return log_enabled(LOG_GC, LOG_INFO);
     case VERBOSE_CLASS: return log_enabled(LOG_CLASS_LOAD, LOG_INFO);
+    case MEASURES_WAIT_TIMES: return java_thread_times_waits;
     case MEASURES_CPU_TIME: return measures_cpu_time;
     case MEASURES_ALLOCATION: return measures_allocation;
     default: return false;
@@ -118,6 +125,7 @@ static jboolean change_setting(JNIEnv *env, jint attribute, jboolean value)
     switch (attribute) {
     case VERBOSE_GC: log_configure(value ? "gc" : "gc=warning"); break;
     case VERBOSE_CLASS: log_configure(value ? "class+load,class+unload" : "class*=warning"); break;
+    case MEASURES_WAIT_TIMES: java_thread_times_waits = value; break;
     case MEASURES_CPU_TIME: measures_cpu_time = value; break;
     case MEASURES_ALLOCATION: measures_allocation = value; break;
     default: break;
@@ -128,38 +136,20 @@ static jboolean change_setting(JNIEnv *env, jint attribute, jboolean value)
 static jboolean reset(JNIEnv *env, jvalue subject, jint statistic)
 {
     JVM_ENTRY(env);
-    if (statistic == RESET_THREADS_PEAK)
-        java_thread_reset_peak(thread);
-    if (statistic == RESET_POOL_PEAK)
-        memory_beans_reset_peak(jni_object(subject.l));
-    return statistic == RESET_THREADS_PEAK || statistic == RESET_POOL_PEAK;
-}
-
-static jlong refuse(JNIEnv *env, const char *feature)
-{
-    JVM_ENTRY(env);
-    throw_new(thread, KNOWN_UnsupportedOperationException, "Kiln does not support %s", feature);
-    return 0;
+    switch (statistic) {
+    case RESET_THREADS_PEAK: java_thread_reset_peak(thread); return true;
+    case RESET_WAIT_TIMES: thread_beans_reset_wait_times(thread); return true;
+    case RESET_POOL_PEAK: memory_beans_reset_peak(jni_object(subject.l)); return true;
+    default: return false;
+    }
 }
 
 static jlong refuse_internals(JNIEnv *env)
 {
-    return refuse(env, "HotSpot's internal counters");
-}
-
-static jlong refuse_thresholds(JNIEnv *env)
-{
-    return refuse(env, "thresholds on memory pools");
-}
-
-static jlong refuse_heap_dump(JNIEnv *env)
-{
-    return refuse(env, "heap dumps");
-}
-
-static jlong refuse_commands(JNIEnv *env)
-{
-    return refuse(env, "diagnostic commands");
+    JVM_ENTRY(env);
+    throw_new(thread, KNOWN_UnsupportedOperationException,
+              "Kiln does not support HotSpot's internal counters");
+    return 0;
 }
 
 static void fill_table(void)
@@ -174,17 +164,11 @@ static void fill_table(void)
         .reset = reset,
         .numbers = refuse_internals,
         .internal_thread_times = refuse_internals,
-        .set_pool_sensor = refuse_thresholds,
-        .set_pool_threshold = refuse_thresholds,
-        .dump_heap = refuse_heap_dump,
-        .commands = refuse_commands,
-        .command_info = refuse_commands,
-        .command_argument_info = refuse_commands,
-        .execute_command = refuse_commands,
-        .enable_command_notifications = refuse_commands,
     };
+    command_beans_install(&table);
     flag_beans_install(&table);
     memory_beans_install(&table);
+    memory_notices_install(&table);
     thread_beans_install(&table);
 }
 

@@ -31,6 +31,9 @@ typedef struct PauseReport {
     jint attribute_count;
 } PauseReport;
 
+struct CommandInfo;
+struct ParameterInfo;
+
 /* Stands in any slot for what Kiln lacks, and throws UnsupportedOperationException. */
 typedef jlong Unsupported(JNIEnv *env);
 
@@ -56,30 +59,37 @@ typedef struct Management {
     jint (*flag_values)(JNIEnv *env, jobjectArray names, ManagedFlag *results, jint capacity);
     Unsupported *internal_thread_times;
     jboolean (*reset)(JNIEnv *env, jvalue subject, jint statistic);
-    Unsupported *set_pool_sensor, *set_pool_threshold;
+    void (*set_pool_sensor)(JNIEnv *env, jobject pool, jint mark, jobject sensor);
+    jlong (*set_pool_threshold)(JNIEnv *env, jobject pool, jint mark, jlong threshold);
     jobject (*pool_collection_usage)(JNIEnv *env, jobject pool);
     jint (*pause_attributes)(JNIEnv *env, jobject collector, PauseAttribute *results, jint capacity);
     void (*last_pause)(JNIEnv *env, jobject collector, PauseReport *report);
     jlong (*thread_time)(JNIEnv *env, jlong id, jboolean with_system);
     void (*thread_times)(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system);
-    Unsupported *dump_heap;
+    jint (*dump_heap)(JNIEnv *env, jstring file, jboolean only_live);
     jobjectArray (*deadlocks)(JNIEnv *env, jboolean monitors_only);
     void (*change_flag)(JNIEnv *env, jstring name, jvalue value);
     jlong (*total_allocation)(JNIEnv *env);
     jobjectArray (*dump_threads)(JNIEnv *env, jlongArray ids, jboolean monitors, jboolean synchronizers,
                                  jint depth);
     void (*enable_pause_notifications)(JNIEnv *env, jobject collector, jboolean enabled);
-    Unsupported *commands, *command_info, *command_argument_info, *execute_command,
-        *enable_command_notifications;
+    jobjectArray (*commands)(JNIEnv *env);
+    void (*command_info)(JNIEnv *env, jobjectArray names, struct CommandInfo *results);
+    void (*parameter_info)(JNIEnv *env, jstring name, struct ParameterInfo *results);
+    jstring (*execute_command)(JNIEnv *env, jstring line);
+    void (*enable_command_notifications)(JNIEnv *env, jboolean enabled);
 } Management;
 
 static_assert(sizeof(Management) == 40 * sizeof(void *));
 
+void command_beans_install(Management *table);
 void flag_beans_install(Management *table);
 void memory_beans_install(Management *table);
+void memory_notices_install(Management *table);
 void thread_beans_install(Management *table);
 
 int64_t flag_beans_count(void);
+void thread_beans_reset_wait_times(Thread *thread);
 
 /* Of a collector's bean. */
 const PauseTotals *memory_beans_totals(const HeapCounters *counters, const Object *collector);

@@ -1,5 +1,4 @@
-/* The beans of memory pools, their managers and the collectors. */
-#include "runtime/service/management.h"
+#include "runtime/service/memory_beans.h"
 
 #include "base/os.h"
 #include "runtime/code/cache.h"
@@ -8,25 +7,6 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
-#include "runtime/sync/java_thread.h"
-#include "runtime/thread/event.h"
-#include "runtime/thread/safepoint.h"
-
-/* The heap's pools have the numbers of its spaces. */
-typedef enum Bean {
-    POOL_EDEN = SPACE_EDEN,
-    POOL_SURVIVOR = SPACE_SURVIVOR,
-    POOL_OLD = SPACE_OLD,
-    POOL_METASPACE,
-    POOL_CLASS_SPACE,
-    POOL_CODE,
-    MANAGER_CODE,
-    MANAGER_METASPACE,
-    COLLECTOR_YOUNG,
-    COLLECTOR_FULL,
-    BEAN_COUNT,
-    POOL_COUNT = MANAGER_CODE,
-} Bean;
 
 enum { HEAP_POOLS = (1 << SPACE_COUNT) - 1, UNDEFINED = -1 };
 
@@ -47,10 +27,6 @@ static const struct {
     [COLLECTOR_FULL] = {{"G1 Old Generation", "PS MarkSweep", "MarkSweepCompact"}, HEAP_POOLS},
 };
 
-typedef struct Usage {
-    int64_t initial, used, committed, max;
-} Usage;
-
 static _Atomic(Object **) beans[BEAN_COUNT]; /* the roots of global handles, made on demand */
 
 /* Sampled whenever a pool is asked about, at which time the last pauses' figures count too. */
@@ -60,7 +36,7 @@ static struct {
     int64_t since;
 } peaks[POOL_COUNT];
 
-static const char *name_of(Bean bean)
+const char *memory_bean_name(Bean bean)
 {
     return bean_table[bean].names[flags.UseParallelGC ? 1
                                   : flags.UseSerialGC ? 2
@@ -68,19 +44,22 @@ static const char *name_of(Bean bean)
                ?: bean_table[bean].names[0];
 }
 
+/* As on HotSpot, the young pools take no threshold on their usage, and only the heap's take one on what a
+ * collection leaves. */
 static Object *make_bean(Thread *thread, Bean bean)
 {
     static const char helper[] = "sun/management/ManagementFactoryHelper";
     static const char extended_collector[] = "com/sun/management/internal/GarbageCollectorExtImpl";
     HANDLE_SCOPE(thread);
-    Handle name = handle_new(thread, string_from_utf8(thread, name_of(bean)));
+    Handle name = handle_new(thread, string_from_utf8(thread, memory_bean_name(bean)));
     if (thread->exception)
         return NULL;
     if (bean < POOL_COUNT)
-        return call_static(
-                   thread, helper, "createMemoryPool",
-                   "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;",
-                   ARGUMENTS({.handle = name}, {.i = bean <= POOL_OLD}, {.j = UNDEFINED}, {.j = UNDEFINED}))
+        return call_static(thread, helper, "createMemoryPool",
+                           "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;",
+                           ARGUMENTS({.handle = name}, {.i = bean <= POOL_OLD},
+                                     {.j = bean >= POOL_OLD ? 0 : UNDEFINED},
+                                     {.j = bean <= POOL_OLD ? 0 : UNDEFINED}))
             .object;
     if (bean < COLLECTOR_YOUNG)
         return call_static(thread, helper, "createMemoryManager",
@@ -97,7 +76,7 @@ static Object *make_bean(Thread *thread, Bean bean)
         .object;
 }
 
-static Object *bean_object(Thread *thread, Bean bean)
+Object *memory_bean_object(Thread *thread, Bean bean)
 {
     if (!beans[bean]) {
         Object *made = make_bean(thread, bean);
@@ -110,8 +89,7 @@ static Object *bean_object(Thread *thread, Bean bean)
     return *beans[bean];
 }
 
-/* The library passes only beans that it got from here. */
-static Bean bean_of(const Object *object)
+Bean memory_bean_of(const Object *object)
 {
     for (Bean bean = 0; bean < BEAN_COUNT; bean++)
         if (beans[bean] && *beans[bean] == object)
@@ -124,7 +102,7 @@ static Object *list_beans(Thread *thread, const char *element_class, uint32_t se
     Handle array =
         handle_new(thread, management_array(thread, element_class, (size_t)__builtin_popcount(set)));
     for (int32_t index = 0; set && !thread->exception; set &= set - 1) {
-        const Object *bean = bean_object(thread, __builtin_ctz(set));
+        const Object *bean = memory_bean_object(thread, __builtin_ctz(set));
         array_set(thread, handle_get(array), index++, bean);
     }
     return handle_get(array);
@@ -133,7 +111,7 @@ static Object *list_beans(Thread *thread, const char *element_class, uint32_t se
 static jobjectArray memory_pools(JNIEnv *env, jobject manager)
 {
     JVM_ENTRY(env);
-    uint32_t set = manager ? bean_table[bean_of(jni_object(manager))].pools : (1 << POOL_COUNT) - 1;
+    uint32_t set = manager ? bean_table[memory_bean_of(jni_object(manager))].pools : (1 << POOL_COUNT) - 1;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryPoolMXBean", set));
 }
 
@@ -142,7 +120,7 @@ static jobjectArray memory_managers(JNIEnv *env, jobject pool)
     JVM_ENTRY(env);
     uint32_t set = 0;
     for (Bean manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
-        if (!pool || bean_table[manager].pools >> bean_of(jni_object(pool)) & 1)
+        if (!pool || bean_table[manager].pools >> memory_bean_of(jni_object(pool)) & 1)
             set |= 1U << manager;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryManagerMXBean", set));
 }
@@ -152,8 +130,7 @@ static Usage usage_of(size_t initial, size_t used, size_t committed, int64_t max
     return (Usage){(int64_t)initial, (int64_t)used, (int64_t)committed, max};
 }
 
-/* The pools outside the heap are always read as they are now. */
-static Usage usage_in(Bean pool, const HeapUsage *heap)
+Usage memory_usage_in(Bean pool, const HeapUsage *heap)
 {
     if (pool <= POOL_OLD)
         return usage_of(pool == POOL_OLD ? flags.InitialHeapSize : 0, heap->space_used[pool],
@@ -178,12 +155,12 @@ static Usage sample_pool(Bean pool, Usage *peak)
 {
     HeapUsage heap = heap_usage();
     HeapCounters counters = heap_counters();
-    Usage usage = usage_in(pool, &heap);
+    Usage usage = memory_usage_in(pool, &heap);
     pthread_mutex_lock(&peak_lock);
     if (counters.young.last_start > peaks[pool].since)
-        raise_peak(pool, usage_in(pool, &counters.young.last_before));
+        raise_peak(pool, memory_usage_in(pool, &counters.young.last_before));
     if (counters.full.last_start > peaks[pool].since)
-        raise_peak(pool, usage_in(pool, &counters.full.last_before));
+        raise_peak(pool, memory_usage_in(pool, &counters.full.last_before));
     raise_peak(pool, usage);
     *peak = peaks[pool].usage;
     pthread_mutex_unlock(&peak_lock);
@@ -193,13 +170,13 @@ static Usage sample_pool(Bean pool, Usage *peak)
 void memory_beans_reset_peak(const Object *pool)
 {
     pthread_mutex_lock(&peak_lock);
-    peaks[bean_of(pool)] = (typeof(*peaks)){.since = os_monotonic_nanos()};
+    peaks[memory_bean_of(pool)] = (typeof(*peaks)){.since = os_monotonic_nanos()};
     pthread_mutex_unlock(&peak_lock);
 }
 
 /* MemoryUsage insists that used <= committed <= max, which figures read while others allocate may not keep.
  */
-static Object *usage_object(Thread *thread, Usage usage)
+Object *memory_usage_object(Thread *thread, Usage usage)
 {
     int64_t committed = MAX(usage.committed, usage.used);
     int64_t max = usage.max == UNDEFINED ? UNDEFINED : MAX(usage.max, committed);
@@ -212,25 +189,31 @@ static Object *usage_object(Thread *thread, Usage usage)
 static jobject pool_usage(JNIEnv *env, jobject pool)
 {
     JVM_ENTRY(env);
-    return JVM_RESULT(usage_object(thread, sample_pool(bean_of(jni_object(pool)), &(Usage){0})));
+    return JVM_RESULT(
+        memory_usage_object(thread, sample_pool(memory_bean_of(jni_object(pool)), &(Usage){0})));
 }
 
 static jobject pool_peak_usage(JNIEnv *env, jobject pool)
 {
     JVM_ENTRY(env);
     Usage peak;
-    sample_pool(bean_of(jni_object(pool)), &peak);
-    return JVM_RESULT(usage_object(thread, peak));
+    sample_pool(memory_bean_of(jni_object(pool)), &peak);
+    return JVM_RESULT(memory_usage_object(thread, peak));
+}
+
+const PauseTotals *memory_last_collection(Bean pool, const HeapCounters *counters)
+{
+    const PauseTotals *partial = pool == POOL_OLD ? &counters->mixed : &counters->young;
+    return counters->full.last_end > partial->last_end ? &counters->full : partial;
 }
 
 static jobject pool_collection_usage(JNIEnv *env, jobject pool)
 {
     JVM_ENTRY(env);
-    Bean bean = bean_of(jni_object(pool));
+    Bean bean = memory_bean_of(jni_object(pool));
     HeapCounters counters = heap_counters();
-    const PauseTotals *last =
-        counters.full.last_end > counters.young.last_end ? &counters.full : &counters.young;
-    return bean <= POOL_OLD ? JVM_RESULT(usage_object(thread, usage_in(bean, &last->last_after))) : NULL;
+    Usage usage = memory_usage_in(bean, &memory_last_collection(bean, &counters)->last_after);
+    return bean <= POOL_OLD ? JVM_RESULT(memory_usage_object(thread, usage)) : NULL;
 }
 
 static jobject memory_usage(JNIEnv *env, jboolean of_heap)
@@ -238,17 +221,17 @@ static jobject memory_usage(JNIEnv *env, jboolean of_heap)
     JVM_ENTRY(env);
     HeapUsage heap = heap_usage();
     if (of_heap)
-        return JVM_RESULT(usage_object(
+        return JVM_RESULT(memory_usage_object(
             thread, usage_of(flags.InitialHeapSize, heap.used, heap.committed, (int64_t)heap.max)));
-    Usage metadata = usage_in(POOL_METASPACE, &heap);
-    Usage code = usage_in(POOL_CODE, &heap);
-    return JVM_RESULT(usage_object(
+    Usage metadata = memory_usage_in(POOL_METASPACE, &heap);
+    Usage code = memory_usage_in(POOL_CODE, &heap);
+    return JVM_RESULT(memory_usage_object(
         thread, (Usage){0, metadata.used + code.used, metadata.committed + code.committed, UNDEFINED}));
 }
 
 const PauseTotals *memory_beans_totals(const HeapCounters *counters, const Object *collector)
 {
-    return bean_of(collector) == COLLECTOR_FULL ? &counters->full : &counters->young;
+    return memory_bean_of(collector) == COLLECTOR_FULL ? &counters->full : &counters->young;
 }
 
 /* Returns how many there are. The library fails on none. */
@@ -262,7 +245,7 @@ static jint pause_attributes(JNIEnv *, jobject, PauseAttribute *results, jint ca
 static void report_usages(Thread *thread, Handle array, const HeapUsage *heap)
 {
     for (Bean pool = 0; pool < POOL_COUNT && !thread->exception; pool++) {
-        Object *usage = usage_object(thread, usage_in(pool, heap));
+        Object *usage = memory_usage_object(thread, memory_usage_in(pool, heap));
         if (usage)
             array_store(thread, handle_get(array), pool, usage);
     }
@@ -290,69 +273,6 @@ static void last_pause(JNIEnv *env, jobject collector, PauseReport *report)
         report->attributes[0].i = (jint)flags.ParallelGCThreads;
 }
 
-/* Listeners hear of pauses from a thread that each safepoint wakes. If it falls behind, they hear of the
- * latest. */
-
-static Event safepoint_passed;
-static _Atomic bool has_listeners[BEAN_COUNT];
-static _Atomic uint64_t announced[BEAN_COUNT];
-
-static void wake_announcer(void)
-{
-    event_set(&safepoint_passed);
-}
-
-static Handle text_handle(Thread *thread, const char *text)
-{
-    return handle_new(thread, thread->exception ? NULL : string_from_utf8(thread, text));
-}
-
-static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
-{
-    if (!has_listeners[collector] || atomic_exchange(&announced[collector], totals->count) >= totals->count)
-        return;
-    HANDLE_SCOPE(thread);
-    Handle bean = {beans[collector]};
-    Slot result =
-        call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS({.handle = bean}));
-    Handle info = handle_new(thread, thread->exception ? NULL : result.object);
-    Handle name = text_handle(thread, name_of(collector));
-    Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
-    Handle cause = text_handle(thread, totals->last_cause);
-    if (!thread->exception)
-        call_virtual(thread, "createGCNotification",
-                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
-                     ARGUMENTS({.handle = bean}, {.j = os_wall_nanos() / NANOS_PER_MILLI}, {.handle = name},
-                               {.handle = action}, {.handle = cause}, {.handle = info}));
-    exception_take(thread); /* one failing listener must not silence later pauses */
-}
-
-static void run_announcer(Thread *thread, void *)
-{
-    for (;;) {
-        HeapCounters counters = heap_counters();
-        announce(thread, COLLECTOR_YOUNG, &counters.young);
-        announce(thread, COLLECTOR_FULL, &counters.full);
-        event_await(thread, &safepoint_passed, OS_FOREVER);
-    }
-}
-
-static void enable_pause_notifications(JNIEnv *env, jobject collector, jboolean enabled)
-{
-    static _Atomic bool has_announcer;
-    JVM_ENTRY(env);
-    Bean bean = bean_of(jni_object(collector));
-    HeapCounters counters = heap_counters();
-    announced[bean] = memory_beans_totals(&counters, jni_object(collector))->count;
-    has_listeners[bean] = enabled;
-    if (atomic_exchange(&has_announcer, true))
-        return;
-    if (java_thread_start_service(thread, "Notification Thread", run_announcer))
-        safepoint_add_task(wake_announcer);
-    else
-        has_announcer = false;
-}
-
 void memory_beans_install(Management *table)
 {
     table->memory_pools = memory_pools;
@@ -363,5 +283,4 @@ void memory_beans_install(Management *table)
     table->memory_usage = memory_usage;
     table->pause_attributes = pause_attributes;
     table->last_pause = last_pause;
-    table->enable_pause_notifications = enable_pause_notifications;
 }

@@ -2,6 +2,8 @@
 
 #include "base/flags.h"
 #include "base/text.h"
+#include "runtime/service/heap_dump.h"
+#include "runtime/service/service.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -41,8 +43,14 @@ void out_of_memory_react(Thread *thread, const char *message)
     /* As on HotSpot, running out of threads does not count. */
     if (text_after(message, "unable to create") || atomic_flag_test_and_set(&has_reacted))
         return;
+    if (flags.HeapDumpOnOutOfMemoryError) {
+        dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\n", message);
+        heap_dump_for_out_of_memory(thread);
+    }
     if (flags.OnOutOfMemoryError)
         run_commands(thread, message);
+    if (flags.CrashOnOutOfMemoryError || flags.ExitOnOutOfMemoryError)
+        service_withdraw();
     if (flags.CrashOnOutOfMemoryError) {
         dprintf(STDOUT_FILENO, "Aborting due to java.lang.OutOfMemoryError: %s\n", message);
         abort();

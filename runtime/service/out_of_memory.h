@@ -1,5 +1,4 @@
-/* runtime/service/out_of_memory.h: -XX:OnOutOfMemoryError, ExitOnOutOfMemoryError and
- * CrashOnOutOfMemoryError. */
+/* runtime/service/out_of_memory.h: the flags whose names end in OnOutOfMemoryError. */
 #pragma once
 #include "runtime/thread/thread.h"
 

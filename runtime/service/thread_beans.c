@@ -50,9 +50,10 @@ static Object *thread_info_object(Thread *thread, const ThreadReport *report)
         "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
         "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
         ARGUMENTS({.handle = report->thread}, {.i = state}, {.handle = report->awaited},
-                  {.handle = report->awaited_owner}, {.j = (int64_t)report->blocked_count}, {.j = UNKNOWN},
-                  {.j = (int64_t)report->waited_count}, {.j = UNKNOWN}, {.handle = trace},
-                  {.handle = monitors}, {.handle = handle_new(thread, depths)}, {.handle = synchronizers}));
+                  {.handle = report->awaited_owner}, {.j = (int64_t)report->blocked_count},
+                  {.j = report->blocked_millis}, {.j = (int64_t)report->waited_count},
+                  {.j = report->waited_millis}, {.handle = trace}, {.handle = monitors},
+                  {.handle = handle_new(thread, depths)}, {.handle = synchronizers}));
 }
 
 /* Fills `results`, or a new array if that is null. `ids` may be null too. */
@@ -189,6 +190,16 @@ static jlong thread_time(JNIEnv *env, jlong id, jboolean with_system)
 static void thread_times(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system)
 {
     measure_many(env, ids, results, with_system ? thread_cpu_nanos : thread_user_nanos);
+}
+
+void thread_beans_reset_wait_times(Thread *thread)
+{
+    safepoint_begin(thread, "ResetWaitTimes");
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        thread_at(i)->blocked_nanos = thread_at(i)->waited_nanos = 0;
+        thread_at(i)->status_since = os_monotonic_nanos();
+    }
+    safepoint_end();
 }
 
 void thread_beans_install(Management *table)

@@ -9,6 +9,7 @@
 #include "runtime/model/loader.h"
 #include "runtime/model/model_roots.h"
 #include "runtime/object/java_string.h"
+#include "runtime/service/census.h"
 #include "runtime/service/deadlock.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/safepoint.h"
@@ -59,7 +60,7 @@ static void write_object(FILE *out, const char *relation, const Object *object)
             is_mirror ? "java.lang.Class for " : "", name);
 }
 
-static const Symbol *source_of(const Class *class)
+const Symbol *thread_dump_source_of(const Class *class)
 {
     uint16_t index = attribute_index(class->file, class->file->attributes, ATTRIBUTE_SOURCE_FILE);
     return index ? constant_symbol(class->file, index) : NULL;
@@ -81,7 +82,7 @@ static void write_frame(FILE *out, const StackWalk *walk)
     if (module->name)
         fprintf(out, "%s%s%s/", module->name->text, module->version ? "@" : "",
                 module->version ? module->version : "");
-    const Symbol *source = source_of(holder);
+    const Symbol *source = thread_dump_source_of(holder);
     if (walk->method->access & ACC_NATIVE)
         fputs("Native Method)\n", out);
     else if (!source)
@@ -308,6 +309,8 @@ void thread_dump_write_heap(FILE *out)
 void thread_dump_on_quit(Thread *thread)
 {
     thread_dump_write(thread, stdout, flags.PrintConcurrentLocks);
+    if (flags.PrintClassHistogram)
+        census_write_objects(thread, stdout, true);
     thread_leave_java(thread, THREAD_BLOCKED);
     fputs("Heap\n", stdout);
     thread_dump_write_heap(stdout);

@@ -1,10 +1,12 @@
 #include "runtime/service/thread_report.h"
 
 #include "base/map.h"
+#include "base/os.h"
 #include "gc/heap.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/known.h"
 #include "runtime/service/deadlock.h"
+#include "runtime/sync/java_thread.h"
 #include "runtime/thread/safepoint.h"
 
 static void add_monitor(Thread *thread, const Thread *target, ThreadReport *report, Object *object,
@@ -31,6 +33,9 @@ static void find_monitors(Thread *thread, Thread *target, ThreadReport *report)
 
 static ThreadReport report_on(Thread *thread, Thread *target, const ReportRequest *request)
 {
+    bool is_timed = java_thread_times_waits;
+    if (is_timed)
+        java_thread_account_wait(target);
     ThreadReport report = {
         .thread = handle_new(thread, target->object),
         .status = KNOWN_FIELD(int32_t, target->object, Thread_threadStatus),
@@ -38,6 +43,8 @@ static ThreadReport report_on(Thread *thread, Thread *target, const ReportReques
         .is_suspended = target->poll & POLL_SUSPEND,
         .blocked_count = target->blocked_count,
         .waited_count = target->waited_count,
+        .blocked_millis = is_timed ? target->blocked_nanos / NANOS_PER_MILLI : -1,
+        .waited_millis = is_timed ? target->waited_nanos / NANOS_PER_MILLI : -1,
     };
     Obstacle obstacle = deadlock_obstacle(target);
     report.awaited = handle_new(thread, obstacle.object);

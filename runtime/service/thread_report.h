@@ -18,6 +18,7 @@ typedef struct ThreadReport {
     Handle awaited; /* a monitor's object, or what it parked on */
     Handle awaited_owner;
     uint64_t blocked_count, waited_count;
+    int64_t blocked_millis, waited_millis; /* -1 unless they are being measured */
     TraceSnapshot trace;
     VECTOR(HeldMonitor) monitors;
     VECTOR(Handle) synchronizers;

@@ -45,6 +45,18 @@ static void count_out(Thread *thread, bool is_daemon)
     mutex_unlock(&census.lock);
 }
 
+_Atomic bool java_thread_times_waits;
+
+void java_thread_account_wait(Thread *target)
+{
+    int64_t now = os_monotonic_nanos();
+    ThreadStatus status = java_thread_status(target);
+    if (target->status_since && status != STATUS_RUNNABLE)
+        *(status == STATUS_BLOCKED ? &target->blocked_nanos : &target->waited_nanos) +=
+            now - target->status_since;
+    target->status_since = now;
+}
+
 ThreadCounts java_thread_counts(Thread *thread)
 {
     mutex_lock(thread, &census.lock);

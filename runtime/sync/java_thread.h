@@ -28,9 +28,18 @@ static inline ThreadStatus java_thread_status(const Thread *target)
     return target->object ? KNOWN_FIELD(ThreadStatus, target->object, Thread_threadStatus) : STATUS_RUNNABLE;
 }
 
+/* While this is set, a thread's time is added to its blocked_nanos or waited_nanos whenever its status
+ * changes. */
+extern _Atomic bool java_thread_times_waits;
+
+/* Adds the time since `status_since`. The caller is `target`, or that is asleep or stopped. */
+void java_thread_account_wait(Thread *target);
+
 /* The caller is running. Does nothing if `target` has no java.lang.Thread. */
-static inline void java_thread_set_status(const Thread *target, ThreadStatus status)
+static inline void java_thread_set_status(Thread *target, ThreadStatus status)
 {
+    if (UNLIKELY(atomic_load_explicit(&java_thread_times_waits, memory_order_relaxed)))
+        java_thread_account_wait(target);
     if (target->object)
         __atomic_store_n(&KNOWN_FIELD(int32_t, target->object, Thread_threadStatus), status,
                          __ATOMIC_RELEASE);

@@ -86,11 +86,12 @@ struct Thread {
     bool is_daemon;
     bool has_borrowed_reserve;
     bool is_throwing_out_of_memory;
-    void **fault_recovery;  /* see fault.h */
-    Object *stop_exception; /* what Thread.stop sent; a root */
-    Object *awaited;        /* whose monitor it waits on, or waits for; a root */
-    uint64_t blocked_count; /* times that it slept to enter a monitor */
-    uint64_t waited_count;  /* times that it waited, slept or parked */
+    void **fault_recovery;                             /* see fault.h */
+    Object *stop_exception;                            /* what Thread.stop sent; a root */
+    Object *awaited;                                   /* whose monitor it waits on, or waits for; a root */
+    uint64_t blocked_count;                            /* times that it slept to enter a monitor */
+    uint64_t waited_count;                             /* times that it waited, slept or parked */
+    int64_t blocked_nanos, waited_nanos, status_since; /* see java_thread_times_waits */
     uint32_t list_index;
     VECTOR(Object *) jni_holds; /* one for each MonitorEnter; roots */
 

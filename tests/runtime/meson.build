@@ -1,5 +1,6 @@
 check_tests += [
   'safepoint',
+  'requests',
   'code_cache',
   'instruction_end',
   'model',

@@ -1,0 +1,16 @@
+/* runtime/service/attach_request.h: a request of the attach protocol. It is five texts, each ending in a zero
+ * byte: the version "1", an operation and three arguments. */
+#pragma once
+#include "base/basics.h"
+
+enum { ATTACH_ARGUMENT_COUNT = 3, ATTACH_MOST_BYTES = 16 << 10 };
+
+typedef struct AttachRequest {
+    const char *operation;
+    const char *arguments[ATTACH_ARGUMENT_COUNT];
+} AttachRequest;
+
+typedef enum AttachReading { ATTACH_WHOLE, ATTACH_PARTIAL, ATTACH_WRONG_VERSION } AttachReading;
+
+/* Reads what has arrived so far. The texts of a whole request point into `bytes`. */
+AttachReading attach_request_read(const char *bytes, size_t size, AttachRequest *request);

@@ -1,0 +1,11 @@
+/* runtime/service/census.h: tables of what the heap and the metaspace hold. Nothing here throws. */
+#pragma once
+#include "runtime/thread/thread.h"
+
+#include <stdio.h>
+
+/* Instances and bytes by class, as jmap -histo prints them. */
+void census_write_objects(Thread *thread, FILE *out, bool collects_first);
+
+/* Classes and metadata by loader, as jmap -clstats prints them. Stops the world, so `out` must not block. */
+void census_write_loaders(Thread *thread, FILE *out);

@@ -1,0 +1,111 @@
+#include "runtime/service/command.h"
+
+#include "base/text.h"
+#include "runtime/object/exception.h"
+
+static void help(const Invocation *call);
+
+static const Command own_commands[] = {
+    {"help", help, ACCESS_MONITOR, "Low", "List the commands, or describe one.",
+     PARAMETERS({"command name", PARAMETER_STRING, ROLE_OPTIONAL_ARGUMENT, "The command to describe"},
+                {"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Say what each command does"})},
+    {0},
+};
+
+static int by_name(const void *one, const void *other)
+{
+    return strcmp((*(const Command *const *)one)->name, (*(const Command *const *)other)->name);
+}
+
+Commands command_list(bool is_remote)
+{
+    static const Command *const tables[] = {own_commands, agent_commands, heap_commands, vm_commands};
+    Commands commands = {0};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const Command *command = tables[i]; command->name; command++)
+            if (!is_remote || command->access != ACCESS_ATTACH_ONLY)
+                VECTOR_PUSH(commands, command);
+    qsort((void *)commands.at, commands.count, sizeof *commands.at, by_name);
+    return commands;
+}
+
+const Command *command_named(Thread *thread, const char *name, bool is_remote)
+{
+    const Command *found = NULL;
+    Commands commands = command_list(is_remote);
+    VECTOR_EACH (command, commands)
+        if (text_equals((*command)->name, name))
+            found = *command;
+    VECTOR_FREE(commands);
+    if (!found)
+        throw_new(thread, KNOWN_IllegalArgumentException, "Unknown diagnostic command");
+    return found;
+}
+
+void command_run(Thread *thread, const char *line, bool is_remote, FILE *out)
+{
+    HANDLE_SCOPE(thread);
+    OWNED char *copy = text_copy(line);
+    char *rest = copy;
+    const char *name = command_line_next_word(&rest);
+    const Command *command = name && *name != '#' ? command_named(thread, name, is_remote) : NULL;
+    if (!command)
+        return;
+    Invocation call = {
+        .thread = thread, .out = out, .is_remote = is_remote, .parameters = command->parameters};
+    OWNED char *fault = command_line_parse(rest, command->parameters, &call.values);
+    if (fault)
+        throw_new(thread, KNOWN_IllegalArgumentException, "%s", fault);
+    else
+        command->run(&call);
+}
+
+const char *command_value(const Invocation *call, const char *name)
+{
+    for (const Parameter *parameter = call->parameters; parameter->name; parameter++)
+        if (text_equals(parameter->name, name))
+            return call->values.at[parameter - call->parameters];
+    FATAL("the command has no parameter %s", name);
+}
+
+const char *command_type_name(ParameterType type)
+{
+    return type == PARAMETER_BOOLEAN ? "BOOLEAN" : type == PARAMETER_INT ? "INT" : "STRING";
+}
+
+static void describe(FILE *out, const Command *command)
+{
+    fprintf(out, "%s\n%s\n\nImpact: %s\n\nSyntax: %s", command->name, command->help, command->impact,
+            command->name);
+    for (const Parameter *parameter = command->parameters; parameter->name; parameter++) {
+        const char *value = parameter->type == PARAMETER_BOOLEAN ? "" : "=<value>";
+        if (parameter->role == ROLE_OPTION)
+            fprintf(out, " [%s%s]", parameter->name, value);
+        else
+            fprintf(out, parameter->role == ROLE_ARGUMENT ? " <%s>" : " [<%s>]", parameter->name);
+    }
+    fputc('\n', out);
+    for (const Parameter *parameter = command->parameters; parameter->name; parameter++)
+        fprintf(out, "\t%s : %s (%s)\n", parameter->name, parameter->help,
+                command_type_name(parameter->type));
+}
+
+static void help(const Invocation *call)
+{
+    const char *name = command_value(call, "command name");
+    if (name) {
+        const Command *command = command_named(call->thread, name, call->is_remote);
+        if (command)
+            describe(call->out, command);
+        return;
+    }
+    fputs("The following commands are available:\n", call->out);
+    Commands commands = command_list(call->is_remote);
+    VECTOR_EACH (command, commands) {
+        fprintf(call->out, "%s\n", (*command)->name);
+        if (command_value(call, "-all"))
+            fprintf(call->out, "\t%s\n", (*command)->help);
+    }
+    VECTOR_FREE(commands);
+    fputs("\nFor more information about a specific command use 'help <command>'.\n", call->out);
+}

@@ -1,0 +1,55 @@
+/* runtime/service/command.h: the diagnostic commands, which jcmd and the DiagnosticCommand bean run. */
+#pragma once
+#include "base/flags.h"
+#include "runtime/service/command_line.h"
+#include "runtime/thread/thread.h"
+
+#include <stdio.h>
+
+typedef struct Invocation {
+    Thread *thread;
+    FILE *out; /* in memory, so it never blocks */
+    bool is_remote;
+    const Parameter *parameters;
+    ParameterValues values;
+} Invocation;
+
+/* What a JMX client needs, under a security manager. */
+typedef enum CommandAccess : uint8_t { ACCESS_MONITOR, ACCESS_CONTROL, ACCESS_ATTACH_ONLY } CommandAccess;
+
+typedef struct Command {
+    const char *name;
+    void (*run)(const Invocation *call); /* may throw */
+    CommandAccess access;
+    const char *impact;
+    const char *help;
+    const Parameter *parameters;
+} Command;
+
+#define PARAMETERS(...) ((const Parameter[]){__VA_ARGS__ __VA_OPT__(, ){0}})
+
+/* Each ends with a null name. */
+extern const Command agent_commands[], heap_commands[], vm_commands[];
+
+typedef VECTOR(const Command *) Commands;
+
+/* By name. The caller frees the result. */
+Commands command_list(bool is_remote);
+/* Throws IllegalArgumentException if there is none. */
+const Command *command_named(Thread *thread, const char *name, bool is_remote);
+
+/* Runs one line, unless that is blank or starts with #. A faulty one is an IllegalArgumentException. */
+void command_run(Thread *thread, const char *line, bool is_remote, FILE *out);
+
+/* What was given for a parameter of the running command: see ParameterValues. */
+const char *command_value(const Invocation *call, const char *name);
+
+const char *command_type_name(ParameterType type);
+
+/* These three also serve operations of the attach protocol. The first writes the bytes that a static method
+ * of jdk.internal.vm.VMSupport returns. The second takes a level as the user gave it, or NULL, and throws
+ * unless that is 1 to 9. */
+void command_write_properties(Thread *thread, const char *method, FILE *out);
+int command_gzip_level(Thread *thread, const char *text);
+void command_load_agent(Thread *thread, const char *library, bool is_path, const char *agent_options,
+                        FILE *out);

@@ -1,0 +1,105 @@
+#include "runtime/service/counter_block.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "runtime/service/counter_file.h"
+
+#include <pthread.h>
+
+typedef struct Block {
+    uint8_t magic[4];
+    uint8_t is_little_endian, major_version, minor_version;
+    _Atomic uint8_t is_accessible;
+    uint32_t used, overflow;
+    int64_t modified;
+    uint32_t first_entry;
+    _Atomic uint32_t entry_count; /* rises once the entry is whole */
+} Block;
+
+typedef struct Entry {
+    uint32_t size, name_offset, text_size;
+    char type;
+    bool is_supported;
+    CounterUnits units;
+    CounterVariability variability;
+    uint32_t value_offset;
+    char name[];
+} Entry;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Block *block;
+
+static void make_block(void)
+{
+    if (flags.UsePerfData && !flags.PerfDisableSharedMem)
+        block = counter_file_create(COUNTER_BLOCK_SIZE);
+    if (!block)
+        block = allocate_zeroed(1, COUNTER_BLOCK_SIZE);
+    *block = (Block){.magic = {0xca, 0xfe, 0xc0, 0xc0},
+                     .is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+                     .major_version = 2,
+                     .used = sizeof *block,
+                     .first_entry = sizeof *block};
+}
+
+void *counter_block_memory(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_block);
+    return block;
+}
+
+static Entry *entry_at(uint32_t offset)
+{
+    return (Entry *)((char *)block + offset);
+}
+
+static bool has_entry(const char *name)
+{
+    for (uint32_t offset = block->first_entry; offset < block->used; offset += entry_at(offset)->size)
+        if (text_equals(entry_at(offset)->name, name))
+            return true;
+    return false;
+}
+
+static void *add_entry(const char *name, CounterShape shape, const void *value, size_t value_size)
+{
+    size_t room = shape.text_size ?: sizeof(int64_t);
+    size_t value_offset = align_up(offsetof(Entry, name) + strlen(name) + 1, sizeof(int64_t));
+    size_t size = align_up(value_offset + room, sizeof(int64_t));
+    value_size = MIN(value_size, room);
+    if (size > COUNTER_BLOCK_SIZE - block->used) {
+        block->overflow += (uint32_t)size;
+        return memcpy(allocate_zeroed(1, room), value, value_size);
+    }
+    Entry *entry = entry_at(block->used);
+    *entry = (Entry){.size = (uint32_t)size,
+                     .name_offset = offsetof(Entry, name),
+                     .text_size = shape.text_size,
+                     .type = shape.text_size ? 'B' : 'J',
+                     .is_supported = text_after(name, "java.") != NULL,
+                     .units = shape.units,
+                     .variability = shape.variability,
+                     .value_offset = (uint32_t)value_offset};
+    memcpy(entry->name, name, strlen(name) + 1);
+    void *place = memcpy((char *)entry + value_offset, value, value_size);
+    block->used += entry->size;
+    block->modified = os_uptime_nanos();
+    block->entry_count++;
+    return place;
+}
+
+void *counter_block_add(const char *name, CounterShape shape, const void *value, size_t value_size)
+{
+    counter_block_memory();
+    pthread_mutex_lock(&lock);
+    void *place = has_entry(name) ? NULL : add_entry(name, shape, value, value_size);
+    pthread_mutex_unlock(&lock);
+    return place;
+}
+
+void counter_block_publish(void)
+{
+    ((Block *)counter_block_memory())->is_accessible = true;
+}

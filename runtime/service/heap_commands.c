@@ -1,0 +1,124 @@
+/* The diagnostic commands about memory. */
+#include "runtime/service/command.h"
+
+#include "base/text.h"
+#include "gc/heap.h"
+#include "runtime/code/cache.h"
+#include "runtime/object/array.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+#include "runtime/service/census.h"
+#include "runtime/service/heap_dump.h"
+#include "runtime/service/thread_dump.h"
+
+#include <malloc.h>
+
+static void collect(const Invocation *call)
+{
+    heap_collect(&call->thread->mutator, GC_CAUSE_DIAGNOSTIC_COMMAND);
+}
+
+static void run_finalization(const Invocation *call)
+{
+    call_static(call->thread, "java/lang/System", "runFinalization", "()V", NULL);
+}
+
+static void heap_info(const Invocation *call)
+{
+    thread_dump_write_heap(call->out);
+}
+
+static void class_histogram(const Invocation *call)
+{
+    census_write_objects(call->thread, call->out, !command_value(call, "-all"));
+}
+
+static void loader_statistics(const Invocation *call)
+{
+    census_write_loaders(call->thread, call->out);
+}
+
+int command_gzip_level(Thread *thread, const char *text)
+{
+    if (!text)
+        return 0;
+    if (text[0] >= '1' && text[0] <= '9' && !text[1])
+        return text[0] - '0';
+    throw_new(thread, KNOWN_IllegalArgumentException, "Compression level out of range (1-9): %s", text);
+    return 0;
+}
+
+static void dump_heap(const Invocation *call)
+{
+    HeapDumpRequest request = {.path = command_value(call, "filename"),
+                               .collects_first = !command_value(call, "-all"),
+                               .overwrites = command_value(call, "-overwrite"),
+                               .gzip_level = command_gzip_level(call->thread, command_value(call, "-gz"))};
+    if (!call->thread->exception)
+        heap_dump(call->thread, request, call->out);
+}
+
+static void finalizer_info(const Invocation *call)
+{
+    Thread *thread = call->thread;
+    Slot result = call_static(thread, "java/lang/ref/FinalizerHistogram", "getFinalizerHistogram",
+                              "()[Ljava/lang/ref/FinalizerHistogram$Entry;", NULL);
+    if (thread->exception)
+        return;
+    const Object *entries = result.object;
+    const Class *class = object_class(entries)->component;
+    uint32_t count_offset = class_find_field(class, SYMBOL("instanceCount"), SYMBOL("I"))->offset;
+    uint32_t name_offset = class_find_field(class, SYMBOL("className"), SYMBOL("Ljava/lang/String;"))->offset;
+    fputs(array_length(entries) ? "Unreachable instances waiting for finalization\n#instances  class name\n"
+                                  "-----------------------\n"
+                                : "No instances waiting for finalization found\n",
+          call->out);
+    for (int32_t i = 0; i < array_length(entries); i++) {
+        const Object *entry = array_get(entries, i);
+        OWNED char *name = string_to_utf8(ref_load(&OBJECT_FIELD(HeapRef, entry, name_offset)));
+        fprintf(call->out, "%10d  %s\n", OBJECT_FIELD(int32_t, entry, count_offset), name);
+    }
+}
+
+static void code_cache_info(const Invocation *call)
+{
+    fprintf(call->out, "CodeCache: size=%zuKb used=%zuKb max_used=%zuKb free=%zuKb\n", code_cache.size / KB,
+            code_cache.used / KB, code_cache.peak_used / KB, (code_cache.size - code_cache.used) / KB);
+}
+
+static void trim_native_heap(const Invocation *call)
+{
+    thread_leave_java(call->thread, THREAD_BLOCKED);
+    bool has_shrunk = malloc_trim(0);
+    thread_enter_java(call->thread);
+    fprintf(call->out, "Trim native heap: %s\n",
+            has_shrunk ? "memory was given back" : "nothing to give back");
+}
+
+const Command heap_commands[] = {
+    {"Compiler.codecache", code_cache_info, ACCESS_MONITOR, "Low", "Print the code cache's size and use.",
+     PARAMETERS()},
+    {"GC.class_histogram", class_histogram, ACCESS_MONITOR, "High: a full collection, unless -all is given",
+     "Count the instances and bytes of each class.",
+     PARAMETERS({"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Count unreachable objects too"},
+                {"-parallel", PARAMETER_INT, ROLE_OPTION, "Accepted for HotSpot's sake; one thread counts"})},
+    {"GC.finalizer_info", finalizer_info, ACCESS_MONITOR, "Medium",
+     "Count the objects that await finalization.", PARAMETERS()},
+    {"GC.heap_dump", dump_heap, ACCESS_ATTACH_ONLY,
+     "High: the program stands still while the file is written", "Write the heap to an HPROF file.",
+     PARAMETERS({"filename", PARAMETER_STRING, ROLE_ARGUMENT, "Relative to the VM's working folder"},
+                {"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Include unreachable objects"},
+                {"-gz", PARAMETER_INT, ROLE_OPTION, "Compress with gzip, from 1 (fastest) to 9"},
+                {"-overwrite", PARAMETER_BOOLEAN, ROLE_OPTION, "Replace the file if it exists"})},
+    {"GC.heap_info", heap_info, ACCESS_MONITOR, "Low", "Print the sizes of the heap and the metaspace.",
+     PARAMETERS()},
+    {"GC.run", collect, ACCESS_MONITOR, "High: a full collection", "Collect the whole heap.", PARAMETERS()},
+    {"GC.run_finalization", run_finalization, ACCESS_MONITOR, "Medium", "Call System.runFinalization().",
+     PARAMETERS()},
+    {"System.trim_native_heap", trim_native_heap, ACCESS_CONTROL, "Low",
+     "Give the C heap's free memory back to the system.", PARAMETERS()},
+    {"VM.classloader_stats", loader_statistics, ACCESS_MONITOR, "Low",
+     "Count the classes and metadata of each loader.", PARAMETERS()},
+    {0},
+};

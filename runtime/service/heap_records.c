@@ -1,0 +1,404 @@
+/* Readers want each kind of record in one run: strings, class names, stacks, then the heap with its classes
+ * first. A class's id is its mirror, and a string's is the address of its text. */
+#include "runtime/service/heap_records.h"
+
+#include "base/text.h"
+#include "gc/heap.h"
+#include "runtime/frame/walk.h"
+#include "runtime/model/loader.h"
+#include "runtime/model/model_roots.h"
+#include "runtime/service/thread_dump.h"
+#include "runtime/thread/registry.h"
+
+enum {
+    ID = HPROF_ID_SIZE,
+    U1 = 1,
+    U2 = 2,
+    U4 = 4,
+    OBJECT_TYPE = 2, /* the primitives have BasicType's numbers */
+    EMPTY_TRACE = 1, /* where every object was allocated, for all that the VM knows */
+    NATIVE_LINE = -3,
+    NO_FRAME = -1,
+};
+
+static const char unknown_source[] = "Unknown Source";
+
+typedef struct DumpedField {
+    const char *name;
+    uint32_t offset;
+    BasicType type;
+} DumpedField;
+
+typedef VECTOR(DumpedField) DumpedFields;
+
+typedef struct DumpedClass {
+    const Class *class;
+    const struct DumpedClass *super;
+    uint32_t serial;
+    uint32_t values_size; /* of an instance's fields, the inherited ones too */
+    DumpedFields statics, fields;
+} DumpedClass;
+
+typedef struct Dump {
+    Hprof *out;
+    Arena *arena;
+    Map strings; /* a set: those that are written */
+    Map by_class;
+    VECTOR(DumpedClass *) classes;
+    DumpedFields mirror_fields;
+} Dump;
+
+static size_t size_of(BasicType type)
+{
+    return type == TYPE_OBJECT ? ID : (size_t)1 << basic_types[type].size_shift;
+}
+
+static void put_type(Hprof *out, BasicType type)
+{
+    hprof_put(out, type == TYPE_OBJECT ? OBJECT_TYPE : type, U1);
+}
+
+static inline void put_value(Hprof *out, const void *place, BasicType type)
+{
+    switch (type == TYPE_OBJECT ? 0 : size_of(type)) {
+    case 0: hprof_put_id(out, ref_load(place)); break;
+    case U1: hprof_put(out, *(const uint8_t *)place, U1); break;
+    case U2: hprof_put(out, *(const uint16_t *)place, U2); break;
+    case U4: hprof_put(out, *(const uint32_t *)place, U4); break;
+    default: hprof_put(out, *(const uint64_t *)place, sizeof(uint64_t));
+    }
+}
+
+static void write_string(Dump *dump, const char *text)
+{
+    if (map_get(&dump->strings, (uintptr_t)text))
+        return;
+    map_put(&dump->strings, (uintptr_t)text, dump);
+    hprof_begin_record(dump->out, HPROF_STRING, ID + strlen(text));
+    hprof_put_id(dump->out, text);
+    hprof_put_bytes(dump->out, text, strlen(text));
+}
+
+/* Classes. */
+
+static void add_field(Dump *dump, DumpedFields *fields, DumpedField field)
+{
+    write_string(dump, field.name);
+    ARENA_PUSH(dump->arena, *fields, field);
+}
+
+/* The format has no place for a mirror's own fields, such as its ClassValues, so they pass as statics. */
+static void list_mirror_fields(Dump *dump)
+{
+    const Class *class = known_classes[KNOWN_Class];
+    add_field(dump, &dump->mirror_fields,
+              (DumpedField){"<resolved_references>", known_offsets.Class_vmKept, TYPE_OBJECT});
+    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (field->type != TYPE_OBJECT || (field->access & ACC_STATIC) ||
+            field->offset == known_offsets.Class_classLoader)
+            continue;
+        OWNED char *name = format_text("<%s>", field->name->text);
+        add_field(dump, &dump->mirror_fields,
+                  (DumpedField){arena_copy(dump->arena, name, strlen(name) + 1), field->offset, TYPE_OBJECT});
+    }
+}
+
+static void list_fields(Dump *dump, DumpedClass *dumped)
+{
+    const Class *class = dumped->class;
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        const Field *field = &class->fields[i];
+        add_field(dump, field->access & ACC_STATIC ? &dumped->statics : &dumped->fields,
+                  (DumpedField){field->name->text, field->offset, field->type});
+    }
+    if (class == known_classes[KNOWN_ClassLoader])
+        add_field(dump, &dumped->fields,
+                  (DumpedField){"<kept>", known_offsets.ClassLoader_vmKept, TYPE_OBJECT});
+    VECTOR_EACH (field, dump->mirror_fields)
+        if (ref_load(&OBJECT_FIELD(HeapRef, class->mirror, field->offset)) &&
+            dumped->statics.count < UINT16_MAX)
+            add_field(dump, &dumped->statics, *field);
+}
+
+static const DumpedClass *dumped_class(const Dump *dump, const Class *class)
+{
+    return map_get(&dump->by_class, (uintptr_t)class);
+}
+
+static void add_class(Class *class, void *context)
+{
+    Dump *dump = context;
+    if (class_is_primitive(class))
+        return;
+    DumpedClass *dumped = ARENA_NEW(dump->arena, DumpedClass);
+    *dumped = (DumpedClass){.class = class, .serial = dump->classes.count + 1};
+    write_string(dump, class->name->text);
+    list_fields(dump, dumped);
+    map_put(&dump->by_class, (uintptr_t)class, dumped);
+    ARENA_PUSH(dump->arena, dump->classes, dumped);
+}
+
+static void link_classes(const Dump *dump)
+{
+    VECTOR_EACH (dumped, dump->classes)
+        (*dumped)->super = (*dumped)->class->super ? dumped_class(dump, (*dumped)->class->super) : NULL;
+    VECTOR_EACH (dumped, dump->classes)
+        for (const DumpedClass *holder = *dumped; holder; holder = holder->super)
+            VECTOR_EACH (field, holder->fields)
+                (*dumped)->values_size += size_of(field->type);
+}
+
+static void write_class_name(Hprof *out, const DumpedClass *dumped)
+{
+    hprof_begin_record(out, HPROF_CLASS_NAME, U4 + ID + U4 + ID);
+    hprof_put_u4(out, dumped->serial);
+    hprof_put_id(out, dumped->class->mirror);
+    hprof_put_u4(out, EMPTY_TRACE);
+    hprof_put_id(out, dumped->class->name->text);
+}
+
+/* `size` is that of what follows the id and the trace. */
+static void begin_object(Hprof *out, HprofEntry tag, const Object *object, size_t size)
+{
+    hprof_begin_entry(out, tag, ID + U4 + size);
+    hprof_put_id(out, object);
+    hprof_put_u4(out, EMPTY_TRACE);
+}
+
+static void write_class(Hprof *out, const DumpedClass *dumped)
+{
+    const Object *mirror = dumped->class->mirror;
+    const Object *const relatives[] = {dumped->super ? dumped->super->class->mirror : NULL,
+                                       loader_object(dumped->class->loader),
+                                       KNOWN_REF(mirror, Class_signers),
+                                       KNOWN_REF(mirror, Class_protectionDomain),
+                                       NULL,
+                                       NULL};
+    size_t size = COUNT_OF(relatives) * ID + U4 + U2 + U2 + U2 +
+                  ((size_t)dumped->statics.count + dumped->fields.count) * (ID + U1);
+    VECTOR_EACH (field, dumped->statics)
+        size += size_of(field->type);
+    begin_object(out, HPROF_CLASS, mirror, size);
+    for (size_t i = 0; i < COUNT_OF(relatives); i++)
+        hprof_put_id(out, relatives[i]);
+    hprof_put_u4(out, dumped->values_size);
+    hprof_put(out, 0, U2); /* constants */
+    hprof_put(out, dumped->statics.count, U2);
+    VECTOR_EACH (field, dumped->statics) {
+        hprof_put_id(out, field->name);
+        put_type(out, field->type);
+        put_value(out, (const char *)mirror + field->offset, field->type);
+    }
+    hprof_put(out, dumped->fields.count, U2);
+    VECTOR_EACH (field, dumped->fields) {
+        hprof_put_id(out, field->name);
+        put_type(out, field->type);
+    }
+}
+
+/* Objects. */
+
+/* An array too long for one record is cut short. */
+static void write_array(Hprof *out, const Object *array)
+{
+    const Class *class = object_class(array);
+    BasicType type = class->component->primitive_type;
+    size_t header_size = U4 + (type == TYPE_OBJECT ? ID : U1);
+    size_t length =
+        MIN((size_t)array_length(array), (UINT32_MAX - U1 - ID - U4 - header_size) / size_of(type));
+    begin_object(out, type == TYPE_OBJECT ? HPROF_OBJECT_ARRAY : HPROF_PRIMITIVE_ARRAY, array,
+                 header_size + length * size_of(type));
+    hprof_put_u4(out, (uint32_t)length);
+    if (type == TYPE_OBJECT)
+        hprof_put_id(out, class->mirror);
+    else
+        put_type(out, type);
+    const char *elements = ARRAY_ELEMENTS(char, array);
+    if (size_of(type) == U1)
+        hprof_put_bytes(out, elements, length);
+    else
+        for (size_t i = 0; i < length; i++)
+            put_value(out, elements + (i << class->shape.element_shift), type);
+}
+
+static void write_instance(const Dump *dump, const Object *object)
+{
+    const DumpedClass *dumped = dumped_class(dump, object_class(object));
+    if (!dumped)
+        return;
+    begin_object(dump->out, HPROF_INSTANCE, object, ID + U4 + dumped->values_size);
+    hprof_put_id(dump->out, dumped->class->mirror);
+    hprof_put_u4(dump->out, dumped->values_size);
+    for (; dumped; dumped = dumped->super)
+        VECTOR_EACH (field, dumped->fields)
+            put_value(dump->out, (const char *)object + field->offset, field->type);
+}
+
+static void write_object(Object *object, void *context)
+{
+    const Dump *dump = context;
+    if (dump->out->error || object_shape(object)->kind == SHAPE_MIRROR)
+        return;
+    if (class_is_array(object_class(object)))
+        write_array(dump->out, object);
+    else
+        write_instance(dump, object);
+}
+
+/* Threads. The one at `index` has serial index + 1, and its trace the next. */
+
+static const char *source_of(const Method *method)
+{
+    const Symbol *source = thread_dump_source_of(method->holder);
+    return source ? source->text : unknown_source;
+}
+
+static void write_frame_strings(Dump *dump, Thread *target)
+{
+    for (StackWalk walk = walk_start(target); walk_next(&walk);) {
+        write_string(dump, walk.method->name->text);
+        write_string(dump, walk.method->descriptor->text);
+        write_string(dump, source_of(walk.method));
+    }
+}
+
+static uint64_t frame_id(uint32_t serial, uint32_t depth)
+{
+    return (uint64_t)serial << 32 | depth;
+}
+
+static void write_trace(Hprof *out, uint32_t serial, uint32_t depth)
+{
+    hprof_begin_record(out, HPROF_TRACE, U4 + U4 + U4 + (size_t)depth * ID);
+    hprof_put_u4(out, EMPTY_TRACE + serial);
+    hprof_put_u4(out, serial);
+    hprof_put_u4(out, depth);
+    for (uint32_t i = 0; i < depth; i++)
+        hprof_put(out, frame_id(serial, i), ID);
+}
+
+static void write_stack(const Dump *dump, Thread *target, uint32_t serial)
+{
+    Hprof *out = dump->out;
+    uint32_t depth = 0;
+    for (StackWalk walk = walk_start(target); walk_next(&walk); depth++) {
+        Method *method = walk.method;
+        hprof_begin_record(out, HPROF_FRAME, ID + ID + ID + ID + U4 + U4);
+        hprof_put(out, frame_id(serial, depth), ID);
+        hprof_put_id(out, method->name->text);
+        hprof_put_id(out, method->descriptor->text);
+        hprof_put_id(out, source_of(method));
+        hprof_put_u4(out, dumped_class(dump, method->holder)->serial);
+        hprof_put_u4(out, (uint32_t)(method->access & ACC_NATIVE ? NATIVE_LINE
+                                                                 : method_line_number(method, walk.bci)));
+    }
+    write_trace(out, serial, depth);
+}
+
+/* Roots. */
+
+static void write_plain_root(Hprof *out, HprofEntry tag, const Object *object)
+{
+    hprof_begin_entry(out, tag, ID);
+    hprof_put_id(out, object);
+}
+
+typedef struct RootWriter {
+    RootVisitor visitor;
+    Hprof *out;
+    uint32_t serial; /* of the thread; 0 if Java cannot see it */
+    Map written;     /* a set of objects */
+} RootWriter;
+
+static void write_thread_root(RootWriter *writer, HprofEntry tag, Object *object, uint32_t detail)
+{
+    map_put(&writer->written, (uintptr_t)object, object);
+    hprof_begin_entry(writer->out, tag, ID + U4 + U4);
+    hprof_put_id(writer->out, object);
+    hprof_put_u4(writer->out, writer->serial);
+    hprof_put_u4(writer->out, detail);
+}
+
+static void write_frame_roots(RootWriter *writer, const StackWalk *walk, uint32_t depth)
+{
+    uint32_t count = walk_slot_count(walk);
+    OWNED BasicType *types = allocate_zeroed(count + 1, sizeof *types);
+    OWNED Slot *values = allocate_zeroed(count + 1, sizeof *values);
+    walk_read_slots(walk, types, values);
+    for (uint32_t i = 0; i < count; i++)
+        if (types[i] == TYPE_OBJECT && values[i].object)
+            write_thread_root(writer, HPROF_FRAME_ROOT, values[i].object, depth);
+}
+
+/* What no slot shows: handles, locks, and the fields of objects that compiled code never allocated. */
+static bool write_remaining_root(RootVisitor *visitor, Object **slot)
+{
+    RootWriter *writer = (RootWriter *)visitor;
+    if (!writer->serial)
+        write_plain_root(writer->out, HPROF_OTHER_ROOT, *slot);
+    else if (!map_get(&writer->written, (uintptr_t)*slot))
+        write_thread_root(writer, HPROF_LOCAL_ROOT, *slot, (uint32_t)NO_FRAME);
+    return true;
+}
+
+static void write_thread_roots(Hprof *out, Thread *target, uint32_t serial)
+{
+    RootWriter writer = {.visitor = {.visit = write_remaining_root}, .out = out};
+    if (target->object) {
+        writer.serial = serial;
+        write_thread_root(&writer, HPROF_THREAD_ROOT, target->object, EMPTY_TRACE + serial);
+        uint32_t depth = 0;
+        for (StackWalk walk = walk_start(target); walk_next(&walk);)
+            write_frame_roots(&writer, &walk, depth++);
+    }
+    frame_visit_roots(target, &writer.visitor);
+    thread_visit_roots(target, &writer.visitor);
+    map_release(&writer.written);
+}
+
+static bool write_global_root(RootVisitor *visitor, Object **slot)
+{
+    Hprof *out = ((RootWriter *)visitor)->out;
+    hprof_begin_entry(out, HPROF_GLOBAL_ROOT, ID + ID);
+    hprof_put_id(out, *slot);
+    hprof_put_id(out, (const void *)slot);
+    return true;
+}
+
+static void write_heap(Dump *dump)
+{
+    Hprof *out = dump->out;
+    VECTOR_EACH (dumped, dump->classes)
+        write_class(out, *dumped);
+    heap_each_object(write_object, dump);
+    for (int type = 0; type < TYPE_LIMIT; type++) {
+        if (primitive_classes[type]) {
+            write_instance(dump, primitive_classes[type]->mirror);
+            write_plain_root(out, HPROF_OTHER_ROOT, primitive_classes[type]->mirror);
+        }
+    }
+    for (uint32_t i = 0; i < thread_count(); i++)
+        write_thread_roots(out, thread_at(i), i + 1);
+    handle_visit_globals(&(RootWriter){.visitor = {.visit = write_global_root}, .out = out}.visitor);
+    VECTOR_EACH (dumped, dump->classes)
+        if (class_is_permanent((*dumped)->class))
+            write_plain_root(out, HPROF_CLASS_ROOT, (*dumped)->class->mirror);
+}
+
+void heap_records_write(Hprof *out)
+{
+    SCRATCH_ARENA(arena);
+    Dump dump = {.out = out, .arena = &arena, .strings = {.arena = &arena}, .by_class = {.arena = &arena}};
+    list_mirror_fields(&dump);
+    loader_each_class(add_class, &dump);
+    link_classes(&dump);
+    for (uint32_t i = 0; i < thread_count(); i++)
+        write_frame_strings(&dump, thread_at(i));
+    VECTOR_EACH (dumped, dump.classes)
+        write_class_name(out, *dumped);
+    write_trace(out, 0, 0);
+    for (uint32_t i = 0; i < thread_count(); i++)
+        if (thread_at(i)->object)
+            write_stack(&dump, thread_at(i), i + 1);
+    write_heap(&dump);
+}

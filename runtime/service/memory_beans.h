@@ -1,0 +1,35 @@
+/* runtime/service/memory_beans.h: the beans of memory pools, their managers and the collectors. */
+#pragma once
+#include "runtime/service/management.h"
+
+/* The heap's pools have the numbers of its spaces. */
+typedef enum Bean {
+    POOL_EDEN = SPACE_EDEN,
+    POOL_SURVIVOR = SPACE_SURVIVOR,
+    POOL_OLD = SPACE_OLD,
+    POOL_METASPACE,
+    POOL_CLASS_SPACE,
+    POOL_CODE,
+    MANAGER_CODE,
+    MANAGER_METASPACE,
+    COLLECTOR_YOUNG,
+    COLLECTOR_FULL,
+    BEAN_COUNT,
+    POOL_COUNT = MANAGER_CODE,
+} Bean;
+
+typedef struct Usage {
+    int64_t initial, used, committed, max;
+} Usage;
+
+const char *memory_bean_name(Bean bean);
+Object *memory_bean_object(Thread *thread, Bean bean);
+/* The library passes only beans that it got from here. */
+Bean memory_bean_of(const Object *object);
+
+/* The pools outside the heap are always read as they are now. */
+Usage memory_usage_in(Bean pool, const HeapUsage *heap);
+Object *memory_usage_object(Thread *thread, Usage usage);
+
+/* The kind of pause that last took garbage out of a pool of the heap. */
+const PauseTotals *memory_last_collection(Bean pool, const HeapCounters *counters);

@@ -1,0 +1,155 @@
+/* What listeners hear of pauses and of thresholds on pools. One thread tells them, which each safepoint
+ * wakes. If it falls behind, they hear of the latest pause. */
+#include "runtime/service/memory_beans.h"
+
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
+#include "runtime/sync/java_thread.h"
+#include "runtime/thread/event.h"
+#include "runtime/thread/safepoint.h"
+
+/* Pools also grow between pauses. */
+#define LOOK_NANOS (100 * NANOS_PER_MILLI)
+
+/* Each has a high and a low mark, which the library always sets alike. */
+enum { USAGE_HIGH = 901, COLLECTION_HIGH = 903 };
+
+typedef struct Watch {
+    _Atomic(Object **) sensor; /* a global handle's root */
+    _Atomic int64_t threshold; /* 0 turns it off */
+    bool is_on;
+    _Atomic int64_t judged; /* the end of the last collection that it has seen */
+} Watch;
+
+static Watch usage_watches[POOL_COUNT], collection_watches[POOL_COUNT];
+static Event wakeup;
+static _Atomic bool has_listeners[BEAN_COUNT];
+static _Atomic uint64_t announced[BEAN_COUNT];
+
+static void wake_announcer(void)
+{
+    event_set(&wakeup);
+}
+
+static Handle text_handle(Thread *thread, const char *text)
+{
+    return handle_new(thread, thread->exception ? NULL : string_from_utf8(thread, text));
+}
+
+static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
+{
+    if (!has_listeners[collector] || atomic_exchange(&announced[collector], totals->count) >= totals->count)
+        return;
+    HANDLE_SCOPE(thread);
+    Handle bean = handle_new(thread, memory_bean_object(thread, collector));
+    Slot result =
+        call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS({.handle = bean}));
+    Handle info = handle_new(thread, thread->exception ? NULL : result.object);
+    Handle name = text_handle(thread, memory_bean_name(collector));
+    Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
+    Handle cause = text_handle(thread, totals->last_cause);
+    if (!thread->exception)
+        call_virtual(thread, "createGCNotification",
+                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
+                     ARGUMENTS({.handle = bean}, {.j = os_wall_nanos() / NANOS_PER_MILLI}, {.handle = name},
+                               {.handle = action}, {.handle = cause}, {.handle = info}));
+    exception_take(thread); /* one failing listener must not silence later pauses */
+}
+
+/* A sensor on usage fires as the threshold is crossed, and one on collections after each that ends above it.
+ */
+static void judge(Thread *thread, Watch *watch, Usage usage, bool repeats)
+{
+    HANDLE_SCOPE(thread);
+    Handle sensor = {watch->sensor};
+    int64_t threshold = watch->threshold;
+    bool is_over = threshold > 0 && usage.used >= threshold;
+    if (is_over && (repeats || !watch->is_on)) {
+        Handle object = handle_new(thread, memory_usage_object(thread, usage));
+        if (!thread->exception)
+            call_virtual(thread, "trigger", "(ILjava/lang/management/MemoryUsage;)V",
+                         ARGUMENTS({.handle = sensor}, {.i = 1}, {.handle = object}));
+    } else if (!is_over && watch->is_on) {
+        call_virtual(thread, "clear", "()V", ARGUMENTS({.handle = sensor}));
+    }
+    watch->is_on = is_over;
+    exception_take(thread);
+}
+
+/* Returns whether any usage is watched. */
+static bool judge_pools(Thread *thread, const HeapCounters *counters)
+{
+    HeapUsage heap = heap_usage();
+    bool is_watching = false;
+    for (Bean pool = 0; pool < POOL_COUNT; pool++) {
+        is_watching |= usage_watches[pool].threshold > 0;
+        judge(thread, &usage_watches[pool], memory_usage_in(pool, &heap), false);
+        const PauseTotals *last = memory_last_collection(pool, counters);
+        if (atomic_exchange(&collection_watches[pool].judged, last->last_end) < last->last_end)
+            judge(thread, &collection_watches[pool], memory_usage_in(pool, &last->last_after), true);
+    }
+    return is_watching;
+}
+
+static void run_announcer(Thread *thread, void *)
+{
+    for (;;) {
+        HeapCounters counters = heap_counters();
+        announce(thread, COLLECTOR_YOUNG, &counters.young);
+        announce(thread, COLLECTOR_FULL, &counters.full);
+        event_await(thread, &wakeup, judge_pools(thread, &counters) ? LOOK_NANOS : OS_FOREVER);
+    }
+}
+
+static void need_announcer(Thread *thread)
+{
+    static _Atomic bool has_announcer;
+    if (atomic_exchange(&has_announcer, true))
+        wake_announcer();
+    else if (java_thread_start_service(thread, "Notification Thread", run_announcer))
+        safepoint_add_task(wake_announcer);
+    else
+        has_announcer = false;
+}
+
+static void enable_pause_notifications(JNIEnv *env, jobject collector, jboolean enabled)
+{
+    JVM_ENTRY(env);
+    Bean bean = memory_bean_of(jni_object(collector));
+    HeapCounters counters = heap_counters();
+    announced[bean] = memory_beans_totals(&counters, jni_object(collector))->count;
+    has_listeners[bean] = enabled;
+    need_announcer(thread);
+}
+
+static Watch *watch_of(jobject pool, jint mark)
+{
+    return &(mark >= COLLECTION_HIGH ? collection_watches : usage_watches)[memory_bean_of(jni_object(pool))];
+}
+
+/* The library sets each sensor once, before its threshold. */
+static void set_pool_sensor(JNIEnv *env, jobject pool, jint mark, jobject sensor)
+{
+    JVM_ENTRY(env);
+    watch_of(pool, mark)->sensor = handle_new_global(jni_object(sensor)).root;
+}
+
+static jlong set_pool_threshold(JNIEnv *env, jobject pool, jint mark, jlong threshold)
+{
+    JVM_ENTRY(env);
+    Watch *watch = watch_of(pool, mark);
+    if (mark != USAGE_HIGH && mark != COLLECTION_HIGH)
+        return watch->threshold;
+    watch->judged = os_monotonic_nanos();
+    jlong earlier = atomic_exchange(&watch->threshold, threshold);
+    need_announcer(thread);
+    return earlier;
+}
+
+void memory_notices_install(Management *table)
+{
+    table->enable_pause_notifications = enable_pause_notifications;
+    table->set_pool_sensor = set_pool_sensor;
+    table->set_pool_threshold = set_pool_threshold;
+}

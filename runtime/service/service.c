@@ -1,0 +1,46 @@
+#include "runtime/service/service.h"
+
+#include "base/flags.h"
+#include "runtime/jdk/boot.h"
+#include "runtime/jdk/signals.h"
+#include "runtime/service/attach.h"
+#include "runtime/service/counter_file.h"
+#include "runtime/service/counters.h"
+#include "runtime/service/out_of_memory.h"
+#include "runtime/service/thread_dump.h"
+#include "runtime/thread/upcalls.h"
+
+static void on_quit(Thread *thread)
+{
+    if (attach_is_requested())
+        attach_listen(thread);
+    else
+        thread_dump_on_quit(thread);
+}
+
+void service_withdraw(void)
+{
+    attach_remove_socket();
+    counter_file_remove();
+}
+
+static void on_vm_exit(Thread *)
+{
+    service_withdraw();
+}
+
+void service_prepare(void)
+{
+    attach_remove_socket();
+    signals_on_quit = on_quit;
+    upcalls.out_of_memory = out_of_memory_react;
+    boot_at_exit(on_vm_exit);
+}
+
+/* Under -Xrs a tool's SIGQUIT would end the process, so the socket is there from the start. */
+void service_start(Thread *thread)
+{
+    if (!flags.DisableAttachMechanism && (flags.StartAttachListener || flags.ReduceSignalUsage))
+        attach_listen(thread);
+    counters_start();
+}
