@@ -14,7 +14,6 @@
 #include "runtime/object/java_string.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
 
 static bool is_ascii(const char *text)
 {
@@ -88,13 +87,6 @@ JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties)
         put_property(thread, target, "sun.jvm.args", arguments) &&
         put_property(thread, target, "sun.jvm.flags", "");
     return filled ? properties : NULL;
-}
-
-/* Where the tools look for other VMs, whatever java.io.tmpdir says. */
-JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
-{
-    JVM_ENTRY(env);
-    return JVM_RESULT(string_from_utf8(thread, P_tmpdir));
 }
 
 JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv *, jclass)

@@ -1,20 +1,16 @@
 #include "runtime/service/counter_block.h"
 
-#include "base/flags.h"
 #include "base/os.h"
 #include "base/text.h"
-#include "runtime/service/counter_file.h"
 
 #include <pthread.h>
 
 typedef struct Block {
     uint8_t magic[4];
-    uint8_t is_little_endian, major_version, minor_version;
-    _Atomic uint8_t is_accessible;
+    uint8_t is_little_endian, major_version, minor_version, is_accessible;
     uint32_t used, overflow;
     int64_t modified;
-    uint32_t first_entry;
-    _Atomic uint32_t entry_count; /* rises once the entry is whole */
+    uint32_t first_entry, entry_count;
 } Block;
 
 typedef struct Entry {
@@ -28,17 +24,18 @@ typedef struct Entry {
 } Entry;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Block *block;
+static union {
+    Block header;
+    uint64_t words[COUNTER_BLOCK_SIZE / sizeof(uint64_t)];
+} memory;
+static Block *const block = &memory.header;
 
-static void make_block(void)
+static void start_block(void)
 {
-    if (flags.UsePerfData && !flags.PerfDisableSharedMem)
-        block = counter_file_create(COUNTER_BLOCK_SIZE);
-    if (!block)
-        block = allocate_zeroed(1, COUNTER_BLOCK_SIZE);
     *block = (Block){.magic = {0xca, 0xfe, 0xc0, 0xc0},
                      .is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                      .major_version = 2,
+                     .is_accessible = true,
                      .used = sizeof *block,
                      .first_entry = sizeof *block};
 }
@@ -46,7 +43,7 @@ static void make_block(void)
 void *counter_block_memory(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_block);
+    pthread_once(&once, start_block);
     return block;
 }
 
@@ -99,7 +96,18 @@ void *counter_block_add(const char *name, CounterShape shape, const void *value,
     return place;
 }
 
-void counter_block_publish(void)
+/* From the end, because the header says how many entries there are, and its first word that they may be read.
+ */
+void counter_block_copy(void *copy)
 {
-    ((Block *)counter_block_memory())->is_accessible = true;
+    uint64_t header[sizeof(Block) / sizeof(uint64_t)];
+    pthread_mutex_lock(&lock);
+    size_t count = block->used / sizeof(uint64_t);
+    memcpy(header, block, sizeof header);
+    pthread_mutex_unlock(&lock);
+    for (size_t i = count; i-- > 0;) {
+        uint64_t word =
+            i < COUNT_OF(header) ? header[i] : __atomic_load_n(&memory.words[i], __ATOMIC_RELAXED);
+        __atomic_store_n((uint64_t *)copy + i, word, __ATOMIC_RELEASE);
+    }
 }

@@ -1,6 +1,5 @@
 /* runtime/service/counter_block.h: named counters in a block of memory, in the format that jvmstat reads.
  *
- * The block is made at its first use: a shared file if the flags and the system allow, else private memory.
  * Any thread may call, attached or not. Nothing here reaches a safepoint.
  */
 #pragma once
@@ -33,7 +32,8 @@ typedef struct CounterShape {
  * counter that does not fit in the block still counts, out of sight. */
 void *counter_block_add(const char *name, CounterShape shape, const void *value, size_t value_size);
 
-/* Readers wait for this. */
-void counter_block_publish(void);
+/* Brings a copy up to date, such that a process that reads it meanwhile sees only whole entries and numbers.
+ */
+void counter_block_copy(void *copy);
 
 void *counter_block_memory(void);

@@ -1,6 +1,7 @@
 /* jdk.internal.perf.Perf: the library's own counters, and its view of other VMs' counters. */
 #include "base/os.h"
 #include "base/text.h"
+#include "runtime/jni/entry.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/call.h"
@@ -8,7 +9,9 @@
 #include "runtime/object/java_string.h"
 #include "runtime/service/counter_block.h"
 #include "runtime/service/counter_file.h"
+#include "runtime/service/counters.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -60,8 +63,19 @@ static Slot create_byte_array(Thread *thread, Slot *arguments)
                   (int64_t)(uint32_t)arguments[5].i + 1);
 }
 
+/* Where the tools look for VMs, whatever java.io.tmpdir says. They must find this one too, however young. */
+JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
+{
+    counters_refresh();
+    JVM_ENTRY(env);
+    return JVM_RESULT(string_from_utf8(thread, P_tmpdir));
+}
+
 static Slot attach(Thread *thread, Slot *arguments)
 {
+    thread_leave_java(thread, THREAD_BLOCKED);
+    counters_refresh();
+    thread_enter_java(thread);
     int32_t process = arguments[2].i;
     if (process == 0 || process == getpid())
         return direct_buffer(thread, counter_block_memory(), COUNTER_BLOCK_SIZE);

@@ -16,12 +16,17 @@
 
 enum {
     SAMPLER_STACK_SIZE = 128 << 10,
+    FIRST_REST_MILLIS = 50,
     CAUSE_SIZE = 80,
     MOST_CONSTANT_SIZE = 1024, /* as on HotSpot: a long class path must not crowd out the rest */
     CAPABILITY_DIGITS = 64,
     NORMAL_COMPILATION = 1,
     LOOP_COMPILATION = 2,
 };
+
+static _Atomic int64_t boot_nanos; /* 0 until counters_start */
+static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool may_create_file;
 
 /* Each sample names the same counters in the same order. The first one adds them, and notes their places. */
 static VECTOR(void *) places;
@@ -206,36 +211,69 @@ static void add_constants(void)
             add_text(name, property->value);
         }
     }
-    int64_t now = os_wall_nanos();
+    int64_t birth = os_wall_nanos() - os_uptime_nanos();
     add_number("sun.os.hrt.frequency", UNITS_HERTZ, NANOS_PER_SECOND);
-    add_number("sun.rt.createVmBeginTime", UNITS_NONE, (now - os_uptime_nanos()) / NANOS_PER_MILLI);
-    add_number("sun.rt.createVmEndTime", UNITS_NONE, now / NANOS_PER_MILLI);
-    add_number("sun.rt.vmInitDoneTime", UNITS_NONE, now / NANOS_PER_MILLI);
+    add_number("sun.rt.createVmBeginTime", UNITS_NONE, birth / NANOS_PER_MILLI);
+    add_number("sun.rt.createVmEndTime", UNITS_NONE, (birth + boot_nanos) / NANOS_PER_MILLI);
+    add_number("sun.rt.vmInitDoneTime", UNITS_NONE, (birth + boot_nanos) / NANOS_PER_MILLI);
 }
 
-static void rest(void)
+static void share(void)
 {
-    int64_t nanos = flags.PerfDataSamplingInterval * NANOS_PER_MILLI;
-    nanosleep(&(struct timespec){nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND}, NULL);
+    static void *file;
+    pthread_mutex_lock(&file_lock);
+    if (may_create_file)
+        file = counter_file_create(COUNTER_BLOCK_SIZE);
+    may_create_file = false;
+    pthread_mutex_unlock(&file_lock);
+    if (file)
+        counter_block_copy(file);
 }
 
-/* A program that ends within the first rest is spared the search for stale files. */
+void counters_refresh(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (!boot_nanos)
+        return;
+    pthread_mutex_lock(&lock);
+    if (!places.count)
+        add_constants();
+    sample();
+    share();
+    pthread_mutex_unlock(&lock);
+}
+
+void counters_withdraw(void)
+{
+    pthread_mutex_lock(&file_lock);
+    may_create_file = false;
+    counter_file_remove();
+    pthread_mutex_unlock(&file_lock);
+}
+
+static void rest(int64_t millis)
+{
+    nanosleep(&(struct timespec){millis / 1000, millis % 1000 * NANOS_PER_MILLI}, NULL);
+}
+
 static void *run_sampler(void *)
 {
     pthread_setname_np(pthread_self(), "Counter Sampler");
-    rest();
+    rest(FIRST_REST_MILLIS);
+    counters_refresh();
     counter_file_remove_stale();
-    for (;; rest())
-        sample();
+    for (;;) {
+        rest(flags.PerfDataSamplingInterval);
+        counters_refresh();
+    }
 }
 
 void counters_start(void)
 {
     if (!flags.UsePerfData)
         return;
-    add_constants();
-    sample();
-    counter_block_publish();
+    may_create_file = !flags.PerfDisableSharedMem;
+    boot_nanos = os_uptime_nanos();
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -244,5 +282,5 @@ void counters_start(void)
     int error = pthread_create(&(pthread_t){0}, &attributes, run_sampler, NULL);
     pthread_attr_destroy(&attributes);
     if (error)
-        fprintf(stderr, VM_NAME " warning: jstat's counters will not change: %s\n", strerror(error));
+        fprintf(stderr, VM_NAME " warning: jps and jstat will not see this process: %s\n", strerror(error));
 }

@@ -4,7 +4,6 @@
 #include "runtime/jdk/boot.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/service/attach.h"
-#include "runtime/service/counter_file.h"
 #include "runtime/service/counters.h"
 #include "runtime/service/out_of_memory.h"
 #include "runtime/service/thread_dump.h"
@@ -21,7 +20,7 @@ static void on_quit(Thread *thread)
 void service_withdraw(void)
 {
     attach_remove_socket();
-    counter_file_remove();
+    counters_withdraw();
 }
 
 static void on_vm_exit(Thread *)

@@ -14,7 +14,10 @@ answer() { echo "$1" >&"${APP[1]}"; stop; }
 await() { until "$@"; do sleep 0.02; done; }
 is_private() { [[ $(stat -c '%a %F' "$1") == "600 $2" ]] || exit 1; }
 
+has_counters() { [[ -s $counters/$pid && ! -L $counters/$pid ]] && grep -q hrt.ticks "$counters/$pid"; }
+
 start
+await has_counters
 is_private "$counters/$pid" "regular file"
 test ! -e /tmp/.java_pid$pid
 touch .attach_pid$pid
@@ -27,6 +30,7 @@ test "$(cat last)" = ready
 
 # A later VM removes what a killed one left.
 start
+await has_counters
 killed=$pid
 kill -KILL $pid
 wait $pid || rm log
@@ -38,6 +42,7 @@ answer end
 echo precious > victim
 plant() { for link in "$counters/$1" /tmp/.java_pid$1 /tmp/.java_pid$1.tmp; do ln -s "$PWD/victim" "$link"; done; }
 start -Xrs
+await has_counters
 is_private "$counters/$pid" "regular file"
 is_private /tmp/.java_pid$pid socket
 answer end
@@ -46,11 +51,11 @@ plant() { :; }
 
 for flag in -XX:-UsePerfData -XX:+PerfDisableSharedMem; do
     start $flag -XX:+DisableAttachMechanism -XX:+PrintClassHistogram
-    test ! -e "$counters/$pid"
     touch .attach_pid$pid
     kill -QUIT $pid
     await grep -q '^Total' log
-    test ! -e /tmp/.java_pid$pid
+    sleep 0.2
+    test ! -e "$counters/$pid" -a ! -e /tmp/.java_pid$pid
     answer end
 done
 

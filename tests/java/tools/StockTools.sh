@@ -9,8 +9,8 @@ tool() { "$STOCK_HOME/bin/$1" -J-XX:TieredStopAtLevel=1 "${@:2}"; }
 columns() { awk -v wanted="$1" 'NR == 1 { split($0, names) } NR == 2 { for (i in names) value[names[i]] = $i }
     END { count = split(wanted, list); for (i = 1; i <= count; i++) print list[i], value[list[i]] }'; }
 
-tool jps -mv | sed -n "s/^$pid //p" | grep -o -e '^Target one' -e '-Dcolour=teal'
 until [[ $(tool jstat -gc $pid | columns FGC) == "FGC 1" ]]; do sleep 0.1; done
+tool jps -mv | sed -n "s/^$pid //p" | grep -o -e '^Target one' -e '-Dcolour=teal'
 tool jstat -gccause $pid | grep -o 'System.gc() *No GC' | tr -s ' '
 tool jstat -gccapacity $pid | columns "NGCMX OGCMX"
 tool jstat -gcnew $pid | columns MTT
