@@ -59,6 +59,21 @@ static inline char *bitmap_next(char *from, char *to)
     return to;
 }
 
+/* For a walk over marked objects that has come to `at` and ends at `to`: prefetches the headers of the next
+ * few kilobytes. `*fetched` is how far that has been done, and at first where the walk starts. */
+static inline void bitmap_prefetch(const char **fetched, const char *at, const char *to)
+{
+    enum { DISTANCE = 4096, LINE_BITS = 0xff };
+    for (; UNLIKELY(*fetched < at + DISTANCE) && *fetched < to; *fetched += BITMAP_WORD_SPAN) {
+        const char *span = (const char *)align_down((uintptr_t)*fetched, BITMAP_WORD_SPAN);
+        for (uint64_t bits = *bitmap_word(span); bits;) {
+            unsigned word = (unsigned)__builtin_ctzll(bits) & ~7U;
+            __builtin_prefetch(span + (size_t)word * OBJECT_ALIGN);
+            bits &= ~((uint64_t)LINE_BITS << word);
+        }
+    }
+}
+
 /* The last marked address in [bottom, from], or else NULL. `bottom` is a region's. */
 static inline char *bitmap_previous(const char *bottom, const char *from)
 {

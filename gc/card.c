@@ -51,7 +51,10 @@ bool cards_take_summary(const Region *region)
 uint8_t *cards_find_dirty(uint8_t *from, uint8_t *to)
 {
     typedef uint64_t Word __attribute__((aligned(1)));
+    typedef uint64_t Line __attribute__((vector_size(64), aligned(1)));
     static_assert(CARD_CLEAN == UINT8_MAX);
+    while (to - from >= (ptrdiff_t)sizeof(Line) && !~*(Word *)from && !~__builtin_reduce_and(*(Line *)from))
+        from += sizeof(Line);
     for (; to - from >= (ptrdiff_t)sizeof(Word); from += sizeof(Word))
         if (~*(Word *)from)
             return from + __builtin_ctzll(~*(Word *)from) / 8;

@@ -78,12 +78,13 @@ static char *allocate_in_lane(Lane *lane, size_t size)
 static void plan_small_objects(Lane *lane, const Region *region)
 {
     char *object = bitmap_next(region->bottom, region->top);
+    const char *fetched = object;
     while (object < region->top) {
         size_t block = bitmap_word_index(object);
         uint64_t covered = 0;
         size_t live = 0;
-        for (; object < region->top && bitmap_word_index(object) == block;) {
-            __builtin_prefetch(object + PREFETCH_DISTANCE);
+        bitmap_prefetch(&fetched, object, region->top);
+        while (object < region->top && bitmap_word_index(object) == block) {
             size_t size = object_size((Object *)object);
             uint64_t bit = bitmap_bit(object);
             covered |= (size < BLOCK_SIZE ? bit << size / OBJECT_ALIGN : 0) - bit;
@@ -181,8 +182,9 @@ static bool visit_and_update(RootVisitor *, Object **slot)
 
 static void move_objects(const Region *region)
 {
+    const char *fetched = region->bottom;
     for (char *at = bitmap_next(region->bottom, region->top); at < region->top;) {
-        __builtin_prefetch(at + PREFETCH_DISTANCE);
+        bitmap_prefetch(&fetched, at, region->top);
         Object *object = (Object *)at;
         size_t size = object_size(object);
         object_each_run(object, object_shape(object), update_run, NULL);

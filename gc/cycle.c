@@ -172,7 +172,7 @@ static void scrub_and_finish(void)
     pthread_mutex_lock(&world.lock);
     sizing_record_whole_trace(cycle.retained, os_monotonic_nanos() - cycle.start);
     report_count_cycle(cycle.start);
-    size_t needed = sizing_capacity() + sizing_eden_regions() * regions.size;
+    size_t needed = sizing_expected_size();
     pthread_mutex_unlock(&world.lock);
     if (!candidates_remain())
         regions_trim(needed);
@@ -185,7 +185,7 @@ static int64_t use_idle_time(void)
     int64_t idle = os_monotonic_nanos() - report_last_pause_end();
     int64_t period = MIN(flags.G1PeriodicGCInterval, (int64_t)INT32_MAX) * NANOS_PER_MILLI;
     if (idle >= IDLE_NANOS)
-        regions_trim(0);
+        regions_trim(flags.MinHeapSize);
     if (!period || !flags.UseG1GC)
         return IDLE_NANOS;
     if (idle >= period) {

@@ -94,7 +94,7 @@ void pause_full(GcCause cause, bool is_last_resort)
     metadata_unload();
     sizing_record_whole_trace(sizing_old_size(), os_monotonic_nanos() - report.start);
     sizing_record_compaction();
-    regions_trim(sizing_capacity());
+    regions_trim(cause == GC_CAUSE_EXHAUSTION ? sizing_expected_size() : sizing_capacity());
     reset_soft_policy();
     references_tick();
     report_end(&report);

@@ -41,12 +41,13 @@ static void remember_run_within(void *context, HeapRef *first, size_t count)
 char *scrub_gaps(char *from, const char *enough, char *to, void (*visit)(Object *object))
 {
     char *at = from;
+    const char *fetched = from;
     while (at < MIN(enough, (const char *)to)) {
         char *object = bitmap_next(at, to);
         cards_record_filler(at, object);
         if (object == to)
             return to;
-        __builtin_prefetch(object + PREFETCH_DISTANCE);
+        bitmap_prefetch(&fetched, object, to);
         at = object + object_size((Object *)object);
         cards_record_object(object, at);
         if (visit)

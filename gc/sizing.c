@@ -9,11 +9,12 @@
 
 /* Below this, a pause's fixed costs dominate however little survives. */
 #define YOUNG_LEAST (4 * MB)
-/* The young size at which pauses may take all of the time that GCTimeRatio allows. A smaller one is cheaper
- * to enlarge, so it aims lower, by the square root: that balances time against memory. */
-#define YOUNG_AT_FULL_SHARE GB
-/* A smaller heap is treated as this large when the first whole trace is scheduled. */
-#define FIRST_TRACE_CAPACITY (128 * MB)
+/* The size of a generation's free room at which collecting it may take all of the time that GCTimeRatio
+ * allows. A smaller one is cheaper to enlarge, so it aims lower, by the square root: that balances time and
+ * memory. */
+#define ROOM_AT_FULL_SHARE GB
+/* Old garbage up to this size costs less than the traces that would find it. */
+#define SMALL_OLD_SIZE (128 * MB)
 
 enum {
     LEAST_SHARE_DIVISOR = 8,
@@ -21,6 +22,7 @@ enum {
     COMFORT_DIVISOR = 16,
     REGIONS_PER_WORKER = 16,   /* each worker leaves two regions partly empty */
     FUTILE_AGING_PERCENT = 80, /* of survivors surviving again, at which keeping them young is a waste */
+    MATURE_AGE = 4,            /* from which survivors that have stopped dying are taken to be lasting */
 };
 
 static const double GOAL_MARGIN = 0.8;
@@ -35,8 +37,10 @@ static struct {
     unsigned tenuring_age;
     bool aging_is_futile;
     size_t survivor_bytes;
-    size_t retained; /* by the last whole trace */
-    size_t headroom; /* how much the old generation may grow beyond that */
+    size_t age_bytes[AGE_LIMIT];
+    unsigned lasting_age; /* the least whose survivors have stopped dying, or AGE_LIMIT */
+    size_t retained;      /* by the last whole trace */
+    size_t headroom;      /* how much the old generation may grow beyond that */
 } sizing;
 
 static size_t percent_of(size_t size, int64_t percent)
@@ -194,24 +198,35 @@ static void choose_tenuring_age(const EvacuationResult *result)
     unsigned age = 1;
     while (age < AGE_LIMIT && (total += result->age_bytes[age]) <= desired)
         age++;
+    if (!flag_was_given(FLAG_MaxTenuringThreshold))
+        age = MIN(age, sizing.lasting_age);
     sizing.tenuring_age = MIN(age, (unsigned)flags.MaxTenuringThreshold);
     report_tenuring(sizing.tenuring_age, desired);
 }
 
+static bool has_stopped_dying(const EvacuationResult *result, unsigned age)
+{
+    size_t before = sizing.age_bytes[age - 1];
+    return before > sizing.survivor_bytes / AGE_LIMIT && result->age_bytes[age] >= before - before / 8;
+}
+
 static void record_survivors(const EvacuationResult *result)
 {
+    sizing.lasting_age = MATURE_AGE;
+    while (sizing.lasting_age < AGE_LIMIT && !has_stopped_dying(result, sizing.lasting_age))
+        sizing.lasting_age++;
     bool mostly_survived =
         result->copied[ROLE_FROM_SURVIVOR] > percent_of(sizing.survivor_bytes, FUTILE_AGING_PERCENT);
     sizing.aging_is_futile = mostly_survived && result->survivors_overflowed;
     sizing.survivor_bytes = 0;
     for (int age = 0; age < AGE_LIMIT; age++)
-        sizing.survivor_bytes += result->age_bytes[age];
+        sizing.survivor_bytes += sizing.age_bytes[age] = result->age_bytes[age];
 }
 
 static double aimed_time_share(void)
 {
     bool is_granted = flag_was_given(FLAG_InitialHeapSize) && sizing.young < flags.InitialHeapSize / 3;
-    double scale = is_granted ? 0 : sqrt((double)sizing.young / (double)YOUNG_AT_FULL_SHARE);
+    double scale = is_granted ? 0 : sqrt((double)sizing.young / (double)ROOM_AT_FULL_SHARE);
     return allowed_time_share() * fmin(fmax(scale, 1.0 / LEAST_SHARE_DIVISOR), 1);
 }
 
@@ -234,12 +249,13 @@ static void resize_young(void)
 {
     /* Saving time is worth the more, the less it lengthens pauses that are long already. */
     double comfortable_nanos = pause_goal_nanos() / COMFORT_DIVISOR;
-    double discomfort = fmax(forecast.scaling_nanos_per_byte * forecast.eden / comfortable_nanos, 1);
+    double discomfort = fmax(forecast.scaling_nanos / comfortable_nanos, 1);
     double aimed_nanos = aimed_time_share() * discomfort * (forecast.mutator_nanos + forecast.scaling_nanos);
     double wanted = forecast.fixed_nanos / aimed_nanos * forecast.eden;
     /* What outlives this eden may yet die in a larger one. */
     if (forecast.scaling_nanos > aimed_nanos)
-        wanted = fmax(wanted, eden_for_pause(comfortable_nanos));
+        wanted =
+            fmax(wanted, (comfortable_nanos - forecast.fixed_nanos) / forecast.scaling_nanos * forecast.eden);
     wanted += (double)sizing.survivor_bytes;
 
     double young = (double)sizing.young;
@@ -265,7 +281,7 @@ void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regi
 
 static size_t whole_trace_threshold(void)
 {
-    size_t base = MAX(sizing_capacity(), MIN(flags.MaxHeapSize, FIRST_TRACE_CAPACITY));
+    size_t base = MAX(sizing_capacity(), MIN(flags.MaxHeapSize, SMALL_OLD_SIZE));
     if (!flags.UseG1GC) {
         size_t latest = MAX(flags.MaxHeapSize - reserve_size(), (sizing.retained + flags.MaxHeapSize) / 2);
         return MIN(MAX(base - base / (size_t)(flags.NewRatio + 1), sizing.retained + sizing.headroom),
@@ -299,16 +315,27 @@ static size_t size_with_free_percent(size_t used, int64_t percent)
     return percent < 100 ? to_bytes((double)used * 100 / (double)(100 - percent)) : flags.MaxHeapSize;
 }
 
+/* The room with which whole traces take their aimed share of the time. */
+static size_t headroom_for_throughput(void)
+{
+    double at_full_share = forecast.promotion_rate * forecast.whole_trace_nanos / allowed_time_share();
+    return to_bytes(fmax(at_full_share, cbrt(at_full_share * at_full_share * ROOM_AT_FULL_SHARE)));
+}
+
+size_t sizing_expected_size(void)
+{
+    size_t old = MAX(sizing_old_size(), whole_trace_threshold());
+    return MAX(sizing_capacity(), old + sizing.young);
+}
+
 void sizing_record_whole_trace(size_t retained, int64_t nanos)
 {
     forecast_record_whole_trace(nanos);
     size_t least = MAX(size_with_free_percent(retained, flags.MinHeapFreeRatio), retained);
     size_t most = MAX(size_with_free_percent(retained, flags.MaxHeapFreeRatio), least);
-    /* With this much room, tracing takes its allowed share of the time. */
-    size_t for_throughput =
-        to_bytes(forecast.promotion_rate * forecast.whole_trace_nanos / allowed_time_share());
+    size_t ceiling = flag_was_given(FLAG_MaxHeapFreeRatio) ? most : MAX(most, retained + SMALL_OLD_SIZE);
     sizing.retained = retained;
-    sizing.headroom = MIN(MAX(retained + for_throughput, least), most) - retained;
+    sizing.headroom = MIN(MAX(retained + headroom_for_throughput(), least), ceiling) - retained;
     size_t capacity = MAX(MIN(MAX(sizing.capacity, least), most), flags.MinHeapSize);
     sizing.capacity = align_up(capacity, regions.size);
 }

@@ -33,5 +33,8 @@ void sizing_record_whole_trace(size_t retained, int64_t nanos);
 /* After a full collection, which that has been told of. */
 void sizing_record_compaction(void);
 
+/* The memory that the heap will have used by the next whole trace, and so should not give back. */
+size_t sizing_expected_size(void);
+
 /* Bytes in old and humongous regions. */
 size_t sizing_old_size(void);
