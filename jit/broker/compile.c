@@ -16,13 +16,13 @@
 #include "runtime/frame/fault.h"
 #include "runtime/thread/thread.h"
 
-enum { MOST_ESCAPE_ROUNDS = 5 };
+enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUNDS = 2 };
 
-#define PHASES(X)                                                                            \
-    X(PARSE, "parse")                                                                        \
-    X(NUMBER, "number values")                                                               \
-    X(ESCAPE, "escape analysis") X(LOOPS, "loops") X(LOWER, "lower") X(BACK_END, "back end") \
-        X(INSTALL, "install")
+// clang-format off
+#define PHASES(X) \
+    X(PARSE, "parse") X(NUMBER, "number values") X(ESCAPE, "escape analysis") X(DUPLICATE, "duplicate") \
+    X(LOOPS, "loops") X(LOWER, "lower") X(BACK_END, "back end") X(INSTALL, "install")
+// clang-format on
 
 typedef enum Phase {
 #define X(name, title) PHASE_##name,
@@ -80,21 +80,40 @@ static void renumber(Compilation *compilation)
     end_pass(compilation, PHASE_NUMBER);
 }
 
+/* Runs a pass until it finds nothing more. Returns whether it found anything. */
+static bool repeat(Compilation *compilation, bool pass(Graph *), Phase phase, int most_rounds)
+{
+    int round = 0;
+    for (; round < most_rounds && pass(compilation->graph); round++) {
+        end_pass(compilation, phase);
+        renumber(compilation);
+    }
+    end_phase(compilation, phase);
+    return round > 0;
+}
+
+static void remove_allocations(Compilation *compilation)
+{
+    if (flags.DoEscapeAnalysis && flags.EliminateAllocations)
+        repeat(compilation, analyse_escapes, PHASE_ESCAPE, MOST_ESCAPE_ROUNDS);
+}
+
 static void optimise(Compilation *compilation)
 {
     Graph *graph = compilation->graph;
     renumber(compilation);
     if (compilation->tier != TIER_LLVM)
         return;
-    for (int round = 0; flags.DoEscapeAnalysis && flags.EliminateAllocations && round < MOST_ESCAPE_ROUNDS &&
-                        analyse_escapes(graph);
-         round++) {
-        end_pass(compilation, PHASE_ESCAPE);
-        renumber(compilation);
-    }
+    remove_allocations(compilation);
+    bool has_copied = repeat(compilation, duplicate_merges, PHASE_DUPLICATE, MOST_DUPLICATION_ROUNDS);
+    if (flags.DoEscapeAnalysis && flags.EliminateAllocations)
+        has_copied |= repeat(compilation, peel_for_escape_analysis, PHASE_DUPLICATE, 1);
+    if (has_copied)
+        remove_allocations(compilation);
     finish_escape_analysis(graph);
     end_pass(compilation, PHASE_ESCAPE);
     if (graph->loops.count) {
+        repeat(compilation, reshape_loops, PHASE_DUPLICATE, MOST_RESHAPING_ROUNDS);
         optimise_loops(graph);
         end_pass(compilation, PHASE_LOOPS);
         renumber(compilation);

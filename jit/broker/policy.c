@@ -1,6 +1,6 @@
 /* When a method moves from one tier to the next.
  *
- *   interpreted -> interpreted with a profile -> quick code, metered -> LLVM's code
+ *   interpreted -> interpreted with a profile -> quick code -> profiling code -> LLVM's code
  *                              ^------- too many lost bets, or a broken assumption -------/
  *
  * A lost bet sends one frame to the interpreter, which corrects the profile as it goes. The code stays in use
@@ -31,6 +31,7 @@ enum {
     HOT = 12,         /* budgets before LLVM is asked */
     FIRST_HOT = 150,  /* the same while that would mean loading it */
     HOT_LOOP = 100,   /* budgets in one call, before LLVM compiles its loop */
+    OBSERVED = 12,    /* budgets that profiling code runs for before LLVM is asked */
     LOST_BETS_ALLOWED = 6,
     MOST_LOST_BETS_ALLOWED = 400,
     TRUSTED_COMPILATIONS = 6,
@@ -121,12 +122,12 @@ static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_
     return code_find_osr(method, bci);
 }
 
-static bool is_from_llvm(const Code *code)
+static bool has_tier(const Code *code, Tier tier)
 {
-    return code && code->tier == TIER_LLVM;
+    return code && code->tier >= tier;
 }
 
-static uint64_t spent(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
+static uint64_t spent(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count, Tier running)
 {
     Tiering *tiering = method->tiering;
     tiering->meter.budget = BUDGET;
@@ -137,17 +138,29 @@ static uint64_t spent(Thread *thread, Method *method, uint32_t bci, uint32_t loc
     uint32_t factor = patience(tiering, TIER_LLVM);
     bool is_hot = tiering->heat - tiering->heat_before >= (has_asked_llvm ? HOT : FIRST_HOT) * factor;
     bool is_called_again = bci == NOT_OSR || tiering->meter.entries + method->profile->invocations > 1;
-    if (is_hot && is_called_again && !is_from_llvm(method->code))
-        request(thread, method, TIER_LLVM, NOT_OSR, 0);
+    Tier next = tiering->observed_heat >= OBSERVED ? TIER_LLVM : TIER_PROFILING;
+    if (is_hot && is_called_again && !has_tier(method->code, next))
+        request(thread, method, next, NOT_OSR, 0);
     if (is_hot && bci != NOT_OSR && tiering->loop_heat >= HOT_LOOP * factor &&
-        !is_from_llvm(code_find_osr(method, bci)))
-        request(thread, method, TIER_LLVM, bci, lock_count);
+        !has_tier(code_find_osr(method, bci), next))
+        request(thread, method, next, bci, lock_count);
     if (thread->poll)
         thread_answer_java_poll(thread);
-    if (bci == NOT_OSR || !is_from_llvm(code_find_osr(method, bci)))
+    if (bci == NOT_OSR || !has_tier(code_find_osr(method, bci), running + 1))
         return false;
     method->countdown = 0; /* so that the interpreter asks for that code at its first back edge */
     return true;
+}
+
+static uint64_t spent_quickly(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
+{
+    return spent(thread, method, bci, lock_count, TIER_QUICK);
+}
+
+static uint64_t spent_profiling(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
+{
+    method->tiering->observed_heat++;
+    return spent(thread, method, bci, lock_count, TIER_PROFILING);
 }
 
 static void lost_bet(Code *code)
@@ -168,6 +181,8 @@ static void retired(Code *code)
     Tiering *tiering = method->tiering;
     compile_report_retired(code);
     tiering->interpreted_work = tiering->loop_work = tiering->loop_heat = 0;
+    if (code->tier == TIER_LLVM)
+        tiering->observed_heat = 0;
     tiering->calls_before = method->profile->invocations;
     tiering->heat_before = tiering->heat;
     method->countdown = flags.UseInterpreter ? thresholds.step : 0;
@@ -180,14 +195,21 @@ void policy_compile(Thread *thread, Request request)
         request.osr_bci == NOT_OSR ? request.method->code : code_find_osr(request.method, request.osr_bci);
     if (present && present->tier >= request.tier)
         return;
-    bool is_metered = request.tier == TIER_QUICK && flags.TieredStopAtLevel >= TIER_LLVM;
+    bool is_metered = request.tier != TIER_LLVM && flags.TieredStopAtLevel >= TIER_LLVM;
+    if (request.tier == TIER_PROFILING && !observation_is_valid(tiering->observation)) {
+        Observation *fresh = class_alloc_metadata(request.method->holder, sizeof *fresh);
+        fresh->unloaded_before = class_counts.unloaded;
+        tiering->observation = fresh;
+    }
     tiering->meter.budget = BUDGET;
     Compilation compilation = {.thread = thread,
                                .method = request.method,
                                .tier = request.tier,
                                .osr_bci = request.osr_bci,
                                .osr_lock_count = request.osr_lock_count,
-                               .metering = {is_metered ? &tiering->meter : NULL, spent},
+                               .metering = {is_metered ? &tiering->meter : NULL,
+                                            request.tier == TIER_QUICK ? spent_quickly : spent_profiling},
+                               .observation = tiering->observation,
                                .reports_exactly =
                                    tiering->compilations[request.tier] >= TRUSTED_COMPILATIONS};
     tiering->has_failed[request.tier] = compile_method(&compilation) == OUTCOME_FAILED;

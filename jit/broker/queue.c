@@ -83,7 +83,7 @@ static void serve(Thread *thread, void *argument)
 
 void queue_submit(Thread *thread, Request request)
 {
-    Queue *queue = &queues[request.tier];
+    Queue *queue = &queues[request.tier == TIER_LLVM ? TIER_LLVM : TIER_QUICK];
     const Class *holder = request.method->holder;
     bool *is_queued = queued_flag(request);
     if (*is_queued && flags.BackgroundCompilation)

@@ -21,6 +21,9 @@ typedef struct Tiering {
     uint32_t loop_heat;
     uint32_t entries_seen;
 
+    Observation *observation;
+    uint32_t observed_heat; /* spent in profiling code, since its code was last given up */
+
     uint16_t compilations[TIER_LLVM + 1];
     bool has_failed[TIER_LLVM + 1];
     bool is_queued[TIER_LLVM + 1][2]; /* by whether it is for a loop; under its queue's lock */

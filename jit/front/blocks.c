@@ -58,41 +58,15 @@ void jump_to(Parser *p, uint32_t bci)
     }
 }
 
-/* A refinement that only some paths have is dropped; if every path has its own, the merge anchors theirs. */
 static Node *merge_values(Parser *p, Node **values, uint32_t count)
 {
-    Node *plainest = NULL;
-    bool are_alike = true, are_same = true;
+    bool are_same = true;
     for (uint32_t i = 0; i < count; i++) {
         if (!values[i] || values[i]->type != values[0]->type)
             return NULL;
         are_same &= values[i] == values[0];
-        are_alike &= same_value(values[i], values[0]);
     }
-    if (are_same)
-        return values[0];
-    for (uint32_t i = 0; are_alike && !plainest && i < count; i++) {
-        plainest = values[i];
-        for (uint32_t k = 0; plainest && k < count; k++) {
-            Node *ancestor = values[k];
-            while (ancestor != plainest && ancestor->op == IR_REFINE)
-                ancestor = ancestor->inputs[0];
-            plainest = ancestor == plainest ? plainest : NULL;
-        }
-    }
-    if (plainest)
-        return plainest;
-    Node *phi = phi_new(p->b->graph, p->b->block, values[0]->type);
-    for (uint32_t i = 0; i < count; i++)
-        phi->inputs[i] = values[i];
-    stamp_infer(phi);
-    if (!are_alike || phi->type != IR_REF)
-        return phi;
-    /* It is one object, which escape analysis should go on seeing as such. */
-    Node *anchor = build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
-    Node *refined = build_node(p->b, IR_REFINE, IR_REF, NODES(unrefined(values[0]), anchor));
-    refined->stamp = phi->stamp;
-    return refined;
+    return are_same ? values[0] : build_phi(p->b, values);
 }
 
 static bool is_live(const Parser *p, const PlanBlock *block, uint32_t slot)

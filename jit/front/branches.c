@@ -2,8 +2,8 @@
 #include "jit/front/parser.h"
 #include "jit/ir/fold.h"
 
-/* With fewer runs than this, a count of zero says little. */
-enum { LEAST_EVIDENCE = 12 };
+/* A way that is taken once in this many runs is a common one. */
+enum { COMMON_ODDS = 4 };
 
 /* In the order of the branch instructions. */
 typedef enum Relation { IS_EQUAL, IS_NOT_EQUAL, IS_LESS, IS_NOT_LESS, IS_GREATER, IS_NOT_GREATER } Relation;
@@ -43,41 +43,67 @@ static void learn(Parser *p, Node *condition, bool truth, Node *anchor)
 
 static void follow(Parser *p, Node *condition, bool is_taken, Node *anchor)
 {
-    if (!p->b->block)
-        return;
     learn(p, condition, is_taken, anchor);
     jump_to(p, is_taken ? p->instruction.target : p->instruction.next);
 }
 
-/* A loop that has not ended yet will, and its test is what the loop passes look for. */
-static bool is_loop_test(const Parser *p, BranchProfile counts)
+static void follow_side(Parser *p, Node *condition, bool is_taken, uint32_t bci)
 {
-    return p->block->is_loop_header && counts.taken == 0;
+    static_assert(offsetof(BranchProfile, taken) == 0);
+    if (!p->b->block)
+        return;
+    if (condition->op != IR_CONSTANT)
+        evidence_count(p->evidence, p->b, bci, !is_taken, sizeof(BranchProfile) / sizeof(uint32_t));
+    follow(p, condition, is_taken, NULL);
+}
+
+static bool is_one_sided(const Parser *p, BranchProfile counts, uint32_t least)
+{
+    /* A loop that has not ended yet will, and its test is what the loop passes look for. */
+    bool is_loop_test = p->block->is_loop_header && counts.taken == 0;
+    return MIN(counts.taken, counts.not_taken) == 0 && MAX(counts.taken, counts.not_taken) >= least &&
+           !is_loop_test;
+}
+
+/* Bets on the one way that the branch has gone. A way that other callers take often, and this one never, most
+ * likely depends on the caller; one that is rare for all of them will come. */
+static bool bet_on_branch(Parser *p, Node *condition, uint32_t bci)
+{
+    const BranchProfile *profiled = evidence_profiled(p->evidence, bci),
+                        *observed = evidence_observed(p->evidence, bci);
+    if (!profiled || condition->op == IR_CONSTANT || has_failed(p, FAILURE_UNREACHED))
+        return false;
+    BranchProfile counts = *profiled;
+    bool is_private = !is_one_sided(p, counts, LEAST_PROFILED);
+    if (is_private) {
+        uint32_t unseen = observed && observed->taken ? counts.not_taken : counts.taken;
+        bool is_common = (uint64_t)unseen * COMMON_ODDS > (uint64_t)counts.taken + counts.not_taken;
+        if (!observed || !p->caller || !is_common || p->front->compilation->tier != TIER_LLVM)
+            return false;
+        counts = *observed;
+        if (!is_one_sided(p, counts, COMMON_ODDS * AMPLY_OBSERVED))
+            return false;
+    }
+    Node *guard = speculate(p, counts.taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED);
+    if (is_private)
+        guard->exit.method = p->method;
+    follow(p, condition, counts.taken > 0, guard);
+    return true;
 }
 
 /* `site` is the branch. The parser's instruction is the comparison before it, if the two are fused. */
 static void branch_on(Parser *p, Node *condition, Instruction site)
 {
-    const BranchProfile *profile = p->plan->profile ? profile_at(p->plan->profile, site.bci) : NULL;
-    BranchProfile counts = profile ? *profile : (BranchProfile){0};
     p->instruction.target = site.target;
     p->instruction.next = site.next;
-
-    bool is_one_sided =
-        MIN(counts.taken, counts.not_taken) == 0 && MAX(counts.taken, counts.not_taken) >= LEAST_EVIDENCE;
-    if (is_one_sided && condition->op != IR_CONSTANT && !has_failed(p, FAILURE_UNREACHED) &&
-        !is_loop_test(p, counts)) {
-        bool is_taken = counts.taken > 0;
-        follow(p, condition, is_taken,
-               speculate(p, is_taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED));
+    if (bet_on_branch(p, condition, site.bci))
         return;
-    }
-    Block *not_taken = build_branch(p->b, condition, plan_branch_probability(p->plan, site.bci));
+    Block *not_taken = build_branch(p->b, condition, evidence_branch_probability(p->evidence, site.bci));
     Values values = values_copy(p, p->values);
-    follow(p, condition, true, NULL);
+    follow_side(p, condition, true, site.bci);
     p->values = values;
     p->b->block = not_taken;
-    follow(p, condition, false, NULL);
+    follow_side(p, condition, false, site.bci);
 }
 
 void parse_branch(Parser *p)
@@ -113,7 +139,8 @@ void parse_comparison(Parser *p)
 /* One successor of a switch: all the cases with one target, or all that were never seen. */
 typedef struct Arm {
     uint32_t target;
-    float count;
+    uint32_t first_case; /* under which profiling code counts it */
+    float share;
 } Arm;
 
 #define UNSEEN UINT32_MAX
@@ -121,7 +148,8 @@ typedef struct Arm {
 typedef struct Arms {
     VECTOR(Arm) list;
     Map indexes; /* by target plus one; each is plus one */
-    const uint32_t *counts;
+    const uint32_t *counts, *observed;
+    float total, observed_total;
     bool prunes;
 } Arms;
 
@@ -132,11 +160,15 @@ static uint32_t arm_of_case(Arena *arena, Arms *arms, uint32_t number, uint32_t 
         target = UNSEEN;
     uintptr_t index = (uintptr_t)map_get(&arms->indexes, (uintptr_t)target + 1);
     if (!index) {
-        ARENA_PUSH(arena, arms->list, (Arm){target, target == UNSEEN ? RARELY : 0.1F});
+        ARENA_PUSH(arena, arms->list,
+                   (Arm){target, number, target == UNSEEN ? RARELY * RARELY : 0.1F / arms->total});
         index = arms->list.count;
         map_put(&arms->indexes, (uintptr_t)target + 1, (void *)index);
     }
-    arms->list.at[index - 1].count += (float)count;
+    float share = (float)count / arms->total;
+    if (arms->observed_total > LEAST_OBSERVED)
+        share = evidence_blend(share, (float)arms->observed[number] / arms->observed_total);
+    arms->list.at[index - 1].share += share;
     return (uint32_t)index - 1;
 }
 
@@ -145,11 +177,13 @@ static SwitchTable *sort_cases(Parser *p, Arms *arms)
 {
     Arena *arena = p->b->graph->arena;
     const Instruction *instruction = &p->instruction;
-    uint64_t total = 0;
-    for (uint32_t i = 0; arms->counts && i <= instruction->case_count; i++)
-        total += arms->counts[i];
+    arms->total = arms->observed_total = 1;
+    for (uint32_t i = 0; i <= instruction->case_count; i++) {
+        arms->total += arms->counts ? (float)arms->counts[i] : 0;
+        arms->observed_total += arms->observed ? (float)arms->observed[i] : 0;
+    }
     /* Programs reach a switch's cases one by one, and each would cost a compilation. */
-    arms->prunes = total >= (uint64_t)LEAST_EVIDENCE * (instruction->case_count + 1) &&
+    arms->prunes = arms->total > (float)(LEAST_PROFILED * (instruction->case_count + 1)) &&
                    !has_failed(p, FAILURE_UNREACHED);
 
     SwitchTable *table = ARENA_NEW(arena, SwitchTable);
@@ -186,11 +220,12 @@ void parse_switch(Parser *p)
         return;
     }
     Arms arms = {.indexes.arena = b->graph->arena,
-                 .counts = p->plan->profile ? profile_at(p->plan->profile, p->instruction.bci) : NULL};
+                 .counts = evidence_profiled(p->evidence, p->instruction.bci),
+                 .observed = evidence_observed(p->evidence, p->instruction.bci)};
     const SwitchTable *table = sort_cases(p, &arms);
     float total = 0;
     VECTOR_EACH (arm, arms.list)
-        total += arm->count;
+        total += arm->share;
 
     Block *from = b->block;
     FrameState *checkpoint = p->front->checkpoint;
@@ -200,10 +235,11 @@ void parse_switch(Parser *p)
         build_exit(b, IR_SWITCH, NODES(key))->table = table;
     for (uint32_t i = 1; i <= arms.list.count; i++) {
         Arm arm = arms.list.at[i % arms.list.count];
-        b->block = block_new(b->graph, from->frequency * arm.count / total);
+        b->block = block_new(b->graph, from->frequency * arm.share / total);
         block_link(b->graph, from, b->block);
         p->front->checkpoint = checkpoint;
         if (arm.target != UNSEEN) {
+            evidence_count(p->evidence, b, p->instruction.bci, arm.first_case, p->instruction.case_count + 1);
             jump_to(p, arm.target);
             continue;
         }

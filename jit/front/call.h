@@ -12,7 +12,8 @@ typedef struct Invocation {
 
 /* Runs just `call->method`, whose receiver is not null and whose class is ready. (calls.c) */
 void invoke_exactly(Parser *p, Invocation *call);
-/* Runs what the receiver, which is not null, selects. `named` is the class that the call names. */
+/* Runs what the receiver, which is not null, selects. `named` is the class that the call names. (dispatch.c)
+ */
 void invoke_selected(Parser *p, Invocation *call, Class *named, bool uses_profile);
 /* Calls the Method * in `target`. */
 void emit_call(Parser *p, Invocation *call, Node *target);

@@ -8,14 +8,19 @@ Plan *plan_of(Front *front, Method *method)
 {
     Plan *plan = map_get(&front->plans, (uintptr_t)method);
     if (!plan) {
-        plan = plan_method(&front->compilation->arena, method, 0);
+        plan = plan_method(&front->compilation->arena,
+                           (Evidence){front->compilation, method, (uintptr_t)method}, 0);
         map_put(&front->plans, (uintptr_t)method, plan);
     }
     return plan;
 }
 
-static Parser parser_new(Front *front, Method *method, Plan *plan)
+static Parser parser_new(Front *front, Evidence evidence, uint32_t entry_bci)
 {
+    Method *method = evidence.method;
+    Plan *plan = entry_bci ? NULL : plan_of(front, method);
+    if (!plan || (plan->has_loops && front->compilation->observation))
+        plan = plan_method(&front->compilation->arena, evidence, entry_bci);
     const Bytecode *code = plan->flow->code;
     compilation_hold_class(front->compilation, method->holder);
     return (Parser){.front = front,
@@ -23,6 +28,7 @@ static Parser parser_new(Front *front, Method *method, Plan *plan)
                     .method = method,
                     .code = code,
                     .plan = plan,
+                    .evidence = evidence,
                     .values.slots =
                         ARENA_ARRAY(&front->compilation->arena, Node *, code->max_locals + code->max_stack)};
 }
@@ -40,7 +46,8 @@ static void take_arguments(Parser *p, Node *const *arguments, uint32_t count)
 void inline_call(Parser *caller, Invocation *call)
 {
     Front *front = caller->front;
-    Parser callee = parser_new(front, call->method, plan_of(front, call->method));
+    Parser callee =
+        parser_new(front, evidence_within(caller->evidence, caller->instruction.bci, call->method), 0);
     callee.caller = caller;
     callee.caller_state = state_after(caller);
     callee.depth = caller->depth + !(call->method->traits & (METHOD_LAMBDA_FORM | METHOD_FORCE_INLINE));
@@ -130,8 +137,7 @@ void front_build(Compilation *compilation)
                    .stored_objects.arena = arena};
     Method *method = compilation->method;
     bool is_osr = compilation->osr_bci != NOT_OSR;
-    Parser parser = parser_new(
-        &front, method, is_osr ? plan_method(arena, method, compilation->osr_bci) : plan_of(&front, method));
+    Parser parser = parser_new(&front, (Evidence){compilation, method, 0}, is_osr ? compilation->osr_bci : 0);
     build_parameter(parser.b, IR_I64, 0);
     if (is_osr)
         enter_loop(&parser);

@@ -85,8 +85,10 @@ static bool has_telling_argument(const Invocation *call)
 static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t size)
 {
     Method *method = call->method;
-    float frequency = p->b->block->frequency;
-    uint32_t nodes = p->b->graph->node_count;
+    const Compilation *compilation = p->front->compilation;
+    /* Profiling code errs on the side of looking into a call. */
+    float frequency = p->b->block->frequency * (compilation->tier == TIER_PROFILING ? 2.0F : 1.0F);
+    uint32_t nodes = p->b->graph->node_count - compilation->counting_nodes;
     if (recursion_depth(p, method) > 1)
         return "recurses";
     if (size <= TRIVIAL_SIZE && !method->profile && !needs_profile(p->front, method))
@@ -129,8 +131,8 @@ const char *inlining_objection(Parser *p, const Invocation *call)
     if (p->depth >= flags.MaxInlineLevel)
         return "too deep";
     uint32_t size = method_bytecode(method)->length;
-    return p->front->compilation->tier == TIER_LLVM ? llvm_objection(p, call, size)
-                                                    : quick_objection(p, method, size);
+    return p->front->compilation->tier != TIER_QUICK ? llvm_objection(p, call, size)
+                                                     : quick_objection(p, method, size);
 }
 
 void inlining_report(const Parser *p, const Method *callee, const char *verdict)

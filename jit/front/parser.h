@@ -44,6 +44,7 @@ typedef struct Parser {
     Method *method;
     const Bytecode *code;
     Plan *plan;
+    Evidence evidence;
     struct Arrivals *arrivals; /* by the plan's order */
 
     const PlanBlock *block;
@@ -151,9 +152,6 @@ Node *allocate_object(Parser *p, Class *class);
 Node *allocate_checked_array(Parser *p, Node *class, Node *length);
 
 void parse_type_test(Parser *p); /* types.c */
-/* The profile at this instruction, with its classes held and the commonest first; zero if there is none. */
-TypeProfile type_profile(Parser *p, Stamp stamp);
-Node *speculate_class(Parser *p, Node *object, Class *class);
 Node *component_of(Builder *b, Node *array_class);
 void check_array_store(Parser *p, Node *array, Node *value);
 

@@ -3,15 +3,6 @@
 enum { MOST_PHASES = 4 };
 #define MOST_TRIPS 1e4F
 
-float plan_branch_probability(const Plan *plan, uint32_t bci)
-{
-    const BranchProfile *counts = plan->profile ? profile_at(plan->profile, bci) : NULL;
-    if (!counts)
-        return 0.5F;
-    float taken = (float)counts->taken + 0.1F, not_taken = (float)counts->not_taken + 0.1F;
-    return MIN(MAX(taken / (taken + not_taken), 1e-6F), 1 - 1e-6F);
-}
-
 static PlanBlock **copy_reached(const Plan *plan, const PlanBlock *from, uint32_t index)
 {
     uint32_t phase = MAX(from->phase, plan->opens_phase[index]);
@@ -125,7 +116,7 @@ static float edge_probability(const Plan *plan, const PlanBlock *from, const Ins
 {
     if (from->flow->successor_count != 2 || !opcode_has(last->opcode, OPF_BRANCHES))
         return 1 / (float)from->flow->successor_count;
-    float taken = plan_branch_probability(plan, last->bci);
+    float taken = evidence_branch_probability(plan->evidence, last->bci);
     return to->flow->start == last->target ? taken : 1 - taken;
 }
 
@@ -173,12 +164,13 @@ static void find_loops(Arena *arena, Plan *plan)
     }
 }
 
-Plan *plan_method(Arena *arena, Method *method, uint32_t entry_bci)
+Plan *plan_method(Arena *arena, Evidence evidence, uint32_t entry_bci)
 {
+    Method *method = evidence.method;
     Plan *plan = ARENA_NEW(arena, Plan);
     plan->flow = flow_analyse(arena, method->holder->file, method_bytecode(method), method->descriptor->text,
                               method_is_static(method));
-    plan->profile = method->profile;
+    plan->evidence = evidence;
     uint32_t flow_count = plan->flow->block_count, entry_index = flow_block_index(plan->flow, entry_bci);
     plan->opens_phase = ARENA_ARRAY(arena, uint32_t, flow_count);
     uint32_t most = flow_count * (entry_index ? number_phases(plan, entry_index) : 1);

@@ -6,6 +6,7 @@
 #pragma once
 #include "base/vector.h"
 #include "classfile/flow.h"
+#include "jit/front/evidence.h"
 #include "runtime/model/profile.h"
 
 typedef struct PlanBlock {
@@ -21,7 +22,7 @@ typedef struct PlanBlock {
 
 typedef struct Plan {
     Flow *flow;
-    Profile *profile; /* or NULL */
+    Evidence evidence; /* from which its loops' trips were worked out */
     uint32_t block_count;
     PlanBlock **blocks; /* in order */
     bool has_loops;
@@ -30,10 +31,7 @@ typedef struct Plan {
     uint32_t *opens_phase; /* by the flow's index */
 } Plan;
 
-Plan *plan_method(Arena *arena, Method *method, uint32_t entry_bci);
+Plan *plan_method(Arena *arena, Evidence evidence, uint32_t entry_bci);
 
 /* Where an edge from `from` to `bci` leads. */
 PlanBlock *plan_target(const Plan *plan, const PlanBlock *from, uint32_t bci);
-
-/* The chance that the conditional branch at `bci` is taken: never quite 0 or 1. */
-float plan_branch_probability(const Plan *plan, uint32_t bci);

@@ -1,54 +1,24 @@
 /* Casts, type tests and the check of aastore, with bets from their profiles. */
-#include "jit/front/parser.h"
+#include "jit/front/receivers.h"
 #include "runtime/link/message.h"
 #include "runtime/object/array.h"
-
-TypeProfile type_profile(Parser *p, Stamp stamp)
-{
-    const TypeProfile *shared = p->plan->profile ? profile_at(p->plan->profile, p->instruction.bci) : NULL;
-    TypeProfile seen = shared ? *shared : (TypeProfile){0},
-                profile = {.others = seen.others, .nulls = seen.nulls};
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < PROFILE_TYPE_WIDTH; i++) {
-        Class *class = (Class *)(uintptr_t)seen.classes[i];
-        /* Other callers of an inlined method bring classes that cannot come here. */
-        if (!class || (stamp.class && !class_is_subtype(class, stamp.class)))
-            continue;
-        compilation_hold_class(p->front->compilation, class);
-        uint32_t at = count++;
-        for (; at > 0 && profile.counts[at - 1] < seen.counts[i]; at--) {
-            profile.classes[at] = profile.classes[at - 1];
-            profile.counts[at] = profile.counts[at - 1];
-        }
-        profile.classes[at] = seen.classes[i];
-        profile.counts[at] = MAX(seen.counts[i], 1U);
-    }
-    return profile;
-}
-
-Node *speculate_class(Parser *p, Node *object, Class *class)
-{
-    Node *is_that =
-        build_with(p->b, IR_EQUAL, build_unary(p->b, IR_CLASS_OF, IR_I64, object), (intptr_t)class);
-    return refine_in_frame(p, object, speculate(p, is_that, FAILURE_RECEIVER),
-                           (Stamp){.class = class, .is_exact = true});
-}
 
 /* Bets that the value is like those that the profile saw: not null, and perhaps of one class. */
 static Node *assume_as_profiled(Parser *p, Node *value, bool wants_class)
 {
-    TypeProfile profile = type_profile(p, value->stamp);
-    if (value->op == IR_CONSTANT || (!profile.classes[0] && !profile.others) ||
-        has_failed(p, FAILURE_RECEIVER))
+    if (!wants_class && value->stamp.is_non_null)
+        return value;
+    Receivers receivers = receivers_of(p, value);
+    if (!receivers.may_bet || (receivers.count == 0 && receivers.others == 0))
         return value;
     if (!value->stamp.is_non_null) {
-        if (profile.nulls)
+        if (receivers.has_nulls)
             return value;
-        Node *anchor = speculate(p, build_not(p->b, build_is_null(p->b, value)), FAILURE_RECEIVER);
+        Node *anchor = receivers_bet(p, &receivers, build_not(p->b, build_is_null(p->b, value)));
         value = refine_in_frame(p, value, anchor, (Stamp){.is_non_null = true});
     }
-    if (wants_class && !value->stamp.is_exact && !profile.classes[1] && !profile.others)
-        return speculate_class(p, value, (Class *)(uintptr_t)profile.classes[0]);
+    if (wants_class && !value->stamp.is_exact && receivers.count == 1 && receivers.others == 0)
+        return receivers_bet_on_first(p, &receivers, value);
     return value;
 }
 

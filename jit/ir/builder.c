@@ -162,6 +162,17 @@ Block *build_branch(Builder *builder, Node *condition, float probability)
     return sides[1];
 }
 
+Node *build_phi(Builder *builder, Node *const *values)
+{
+    Node *phi = phi_new(builder->graph, builder->block, values[0]->type);
+    for (uint32_t i = 0; i < phi->input_count; i++)
+        phi->inputs[i] = values[i];
+    Node *value = fold(builder, phi);
+    if (value != phi)
+        node_remove(phi);
+    return value;
+}
+
 void join_add(Builder *builder, Join *join, Node *value)
 {
     if (!builder->block)
@@ -195,8 +206,5 @@ Node *join_finish(Builder *builder, Join *join)
         build_goto(builder, merged);
     }
     builder->block = merged;
-    if (!first)
-        return NULL;
-    return build_folded(builder,
-                        node_new(builder->graph, IR_PHI, first->type, join->values.count, join->values.at));
+    return first ? build_phi(builder, join->values.at) : NULL;
 }

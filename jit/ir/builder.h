@@ -71,6 +71,9 @@ void build_goto(Builder *builder, Block *target);
  * the condition is constant, one of the two is NULL. */
 Block *build_branch(Builder *builder, Node *condition, float probability);
 
+/* At the top of the builder's block, unless it folds. There is one value for each predecessor. */
+Node *build_phi(Builder *builder, Node *const *values);
+
 /* Paths that meet again, each with a value or all with NULL. {0} has none yet. */
 typedef struct Join {
     BlockList blocks;

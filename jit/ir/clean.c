@@ -94,11 +94,33 @@ static bool join_straight_runs(Graph *graph)
     return changed;
 }
 
+static bool only_jumps(const Block *block)
+{
+    return block->first->op == IR_GOTO;
+}
+
+/* The side that is dropped stays as a block that nothing reaches. */
+static void remove_empty_diamonds(Graph *graph)
+{
+    EACH_BLOCK (block, graph) {
+        Block **sides = block->successors.at;
+        if (block->last->op != IR_BRANCH || !only_jumps(sides[0]) || !only_jumps(sides[1]))
+            continue;
+        Block *merge = sides[0]->successors.at[0];
+        if (merge != sides[1]->successors.at[0] || merge->first->op == IR_PHI)
+            continue;
+        block_remove_predecessor(merge, block_predecessor_index(merge, sides[1]));
+        sides[1]->successors.count = 0;
+        block_keep_successor(block, 0);
+    }
+}
+
 void graph_clean(Graph *graph)
 {
     cfg_analyse(graph);
     remove_redundant_phis(graph);
     remove_unused_nodes(graph);
+    remove_empty_diamonds(graph);
     if (join_straight_runs(graph))
         cfg_analyse(graph);
 }

@@ -87,8 +87,8 @@ Class *compilation_declared_class(Compilation *compilation, const Class *from, c
 {
     /* Looking names up costs more than the quick tier would gain. */
     bool is_primitive_array = descriptor[0] == '[' && descriptor[1] != '[' && descriptor[1] != 'L';
-    return compilation->tier == TIER_LLVM || is_primitive_array ? find_declared_class(from, descriptor)
-                                                                : NULL;
+    return compilation->tier != TIER_QUICK || is_primitive_array ? find_declared_class(from, descriptor)
+                                                                 : NULL;
 }
 
 /* The library's own classes that neither reflection nor deserialization writes to. */

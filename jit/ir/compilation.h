@@ -7,11 +7,17 @@
 #pragma once
 #include "base/map.h"
 #include "jit/ir/graph.h"
+#include "jit/ir/observation.h"
 #include "runtime/code/code.h"
 
 #include <stdio.h>
 
-typedef enum Tier : uint8_t { TIER_INTERPRETER = 0, TIER_QUICK = 1, TIER_LLVM = 4 } Tier;
+typedef enum Tier : uint8_t {
+    TIER_INTERPRETER = 0,
+    TIER_QUICK = 1,
+    TIER_PROFILING = 3,
+    /* quick code that inlines as LLVM's will, and fills an Observation */ TIER_LLVM = 4
+} Tier;
 
 typedef struct Meter {
     int32_t budget;
@@ -35,8 +41,9 @@ struct Compilation {
     uint32_t osr_bci; /* or NOT_OSR */
     uint32_t osr_lock_count;
     Metering metering;
-    FILE *report;         /* for -XX:+PrintInlining, or NULL */
-    bool reports_exactly; /* earlier code failed too often to trust the interpreter to see why */
+    Observation *observation; /* or NULL */
+    FILE *report;             /* for -XX:+PrintInlining, or NULL */
+    bool reports_exactly;     /* earlier code failed too often to trust the interpreter to see why */
 
     Graph *graph;
     VECTOR(Handle) objects;
@@ -45,7 +52,8 @@ struct Compilation {
     Map held_classes;
     Map field_aliases;
     uint32_t inlined_bytes;
-    const char *failure; /* why there is no code */
+    uint32_t counting_nodes; /* those that only fill the observation */
+    const char *failure;     /* why there is no code */
 };
 
 /* The constant for an object, or null. Reaches no safepoint. */

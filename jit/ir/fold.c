@@ -33,22 +33,6 @@ Node *fold_negations(Node *condition, bool *negated)
     return condition;
 }
 
-static Node *fold_phi(Node *phi)
-{
-    Node *only = NULL;
-    for (uint32_t i = 0; i < phi->input_count; i++) {
-        Node *input = resolved(phi->inputs[i]);
-        if (!input)
-            return phi;
-        if (input == phi || input == only || (only && input->op == IR_CONSTANT && same_value(input, only)))
-            continue;
-        if (only)
-            return phi;
-        only = input;
-    }
-    return only ? only : phi;
-}
-
 /* x << n | x >>> -n, however the second count is spelt. */
 static Node *fold_rotation(Builder *b, Node *node, Node *left, Node *right)
 {
@@ -334,7 +318,7 @@ Node *fold(Builder *builder, Node *node)
 
     Node *first = node->input_count ? node->inputs[0] : NULL;
     switch (node->op) {
-    case IR_PHI: return fold_phi(node);
+    case IR_PHI: return fold_phi(builder->graph, node);
     case IR_SELECT: return fold_select(builder, node);
     case IR_REFINE: return fold_refine(node, first);
     case IR_INSTANCE_OF: return fold_instance_of(builder, node, first);

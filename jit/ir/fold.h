@@ -12,5 +12,8 @@ Node *fold_negations(Node *condition, bool *negated);
 /* Whether two nodes are certainly the same value. */
 bool same_value(Node *a, Node *b);
 
+/* For fold.c: the same for a phi that is in its block. */
+Node *fold_phi(Graph *graph, Node *phi);
+
 /* For fold.c: the value of an op whose inputs are all IR_CONSTANT, if it is worth working out. */
 bool fold_constants(const Node *node, int64_t *bits);

@@ -28,27 +28,63 @@ void state_visit_once(Graph *graph, FrameState *state, StateVisitor *visit, void
     }
 }
 
-static Node **values_across_edge(Graph *graph, Node **values, uint32_t count, Block *block, uint32_t index)
+static Node **map_values(Graph *graph, Node **values, uint32_t count, ValueMapper *map, void *context)
 {
-    Node **copy = ARENA_ARRAY(graph->arena, Node *, count);
+    Node **mapped = values;
     for (uint32_t i = 0; i < count; i++) {
-        Node *value = resolved(values[i]);
-        copy[i] =
-            value && value->op == IR_PHI && value->block == block ? resolved(value->inputs[index]) : value;
+        Node *value = values[i] ? map(values[i], context) : NULL;
+        if (value == values[i])
+            continue;
+        if (mapped == values)
+            mapped = arena_copy(graph->arena, values, count * sizeof(Node *));
+        mapped[i] = value;
     }
-    return copy;
+    return mapped;
 }
 
-/* The callers' frames were fixed before the block's method began, so they name none of its phis. */
+static Snapshot *map_snapshots(Graph *graph, Snapshot *snapshot, ValueMapper *map, void *context)
+{
+    if (!snapshot)
+        return NULL;
+    Snapshot copy = *snapshot;
+    copy.next = map_snapshots(graph, snapshot->next, map, context);
+    copy.values = map_values(graph, snapshot->values, snapshot->value_count, map, context);
+    bool is_same = copy.next == snapshot->next && copy.values == snapshot->values;
+    return is_same ? snapshot : arena_copy(graph->arena, &copy, sizeof copy);
+}
+
+FrameState *state_mapped(Graph *graph, FrameState *state, ValueMapper *map, void *context, Map *done)
+{
+    FrameState *mapped = state && done ? map_get(done, (uintptr_t)state) : NULL;
+    if (!state || mapped)
+        return mapped;
+    FrameState copy = *state;
+    copy.caller = state_mapped(graph, state->caller, map, context, done);
+    copy.values = map_values(graph, state->values, state_value_count(state), map, context);
+    copy.snapshots = map_snapshots(graph, state->snapshots, map, context);
+    bool is_same =
+        copy.caller == state->caller && copy.values == state->values && copy.snapshots == state->snapshots;
+    mapped = is_same ? state : arena_copy(graph->arena, &copy, sizeof copy);
+    if (done)
+        map_put(done, (uintptr_t)state, mapped);
+    return mapped;
+}
+
+typedef struct Edge {
+    const Block *block;
+    uint32_t index;
+} Edge;
+
+static Node *value_across_edge(Node *value, void *context)
+{
+    const Edge *edge = context;
+    value = resolved(value);
+    return value->op == IR_PHI && value->block == edge->block ? resolved(value->inputs[edge->index]) : value;
+}
+
 FrameState *state_across_edge(Graph *graph, FrameState *state, Block *block, uint32_t index)
 {
-    FrameState *copy = arena_copy(graph->arena, state, sizeof *state);
-    copy->values = values_across_edge(graph, state->values, state_value_count(state), block, index);
-    for (Snapshot **link = &copy->snapshots; *link; link = &(*link)->next) {
-        *link = arena_copy(graph->arena, *link, sizeof **link);
-        (*link)->values = values_across_edge(graph, (*link)->values, (*link)->value_count, block, index);
-    }
-    return copy;
+    return state_mapped(graph, state, value_across_edge, &(Edge){block, index}, NULL);
 }
 
 const Snapshot *state_snapshot(const FrameState *state, const Node *object)

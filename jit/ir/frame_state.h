@@ -3,6 +3,7 @@
  * States are shared between nodes and are never changed, but for resolving their values.
  */
 #pragma once
+#include "base/map.h"
 #include "jit/ir/graph.h"
 
 /* What a VIRTUAL stands for at one node. */
@@ -43,6 +44,12 @@ void state_visit(FrameState *state, StateVisitor *visit, void *context);
 
 /* The same, but skips the frames that were visited since Graph.epoch last changed. */
 void state_visit_once(Graph *graph, FrameState *state, StateVisitor *visit, void *context);
+
+typedef Node *ValueMapper(Node *value, void *context);
+
+/* The state with each value replaced. It shares the frames that do not change and, if `done` is not NULL,
+ * those that an earlier call with the same mapping made. */
+FrameState *state_mapped(Graph *graph, FrameState *state, ValueMapper *map, void *context, Map *done);
 
 /* A state at the start of `block`, as it is at the end of the predecessor at `index`. */
 FrameState *state_across_edge(Graph *graph, FrameState *state, Block *block, uint32_t index);

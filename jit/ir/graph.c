@@ -76,6 +76,17 @@ Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *c
     return node;
 }
 
+Node *node_copy(Graph *graph, const Node *node)
+{
+    Node *copy = node_new(graph, node->op, node->type, node->input_count, node->inputs);
+    Node fresh = *copy;
+    *copy = *node;
+    copy->id = fresh.id;
+    copy->inputs = fresh.inputs;
+    copy->block = NULL;
+    return copy;
+}
+
 void node_add_input(Graph *graph, Node *node, Node *input)
 {
     uint32_t count = node->input_count;

@@ -205,6 +205,8 @@ Graph *graph_new(Arena *arena, Compilation *compilation);
 
 /* A node in no block, with the widest stamp of its type. NULL `inputs` leaves them NULL. */
 Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);
+/* A node in no block, with the same inputs and frame state. */
+Node *node_copy(Graph *graph, const Node *node);
 void node_add_input(Graph *graph, Node *node, Node *input);
 /* Before `before`, or at the block's end if that is NULL. */
 void node_insert(Block *block, Node *before, Node *node);

@@ -30,7 +30,8 @@ static const char *start_machine(void)
         "-use-registers-for-deopt-values",
         "-restrict-statepoint-remat", /* or one site may demand more registers than there are */
         "-enable-implicit-null-checks",
-        "-no-x86-call-frame-opt", /* keeps rsp the same at a call and at its landing pad */
+        "-simplifycfg-branch-fold-threshold=0", /* two checks that always pass are cheapest as two branches */
+        "-no-x86-call-frame-opt",               /* keeps rsp the same at a call and at its landing pad */
     };
     llvm.ParseCommandLineOptions(COUNT_OF(options), options, NULL);
     llvm.InitializeX86TargetInfo();

@@ -13,10 +13,7 @@ enum {
     MOST_FIELDS_PLACED = 16,
 };
 
-/* A move pays if it leaves no more than this share of the allocations. */
-#define WORTHWHILE_SHARE 0.8F
-
-static bool is_candidate(const Node *node)
+bool escape_is_candidate(const Node *node)
 {
     if (!node || !node->block || (node->op != IR_NEW && node->op != IR_BOX))
         return false;
@@ -26,14 +23,14 @@ static bool is_candidate(const Node *node)
 
 static bool is_field_access(const EscapePlan *plan, const Node *node)
 {
-    const Allocation *allocation = plan->object->allocation;
+    const Allocation *allocation = plan->model->allocation;
     const Shape *shape = &allocation->class->shape;
     bool is_array = class_is_array(allocation->class);
     size_t end = is_array ? ARRAY_DATA_OFFSET + ((size_t)allocation->length << shape->element_shift)
                           : shape->instance_size;
-    return plan->object->op == IR_NEW && !node->inputs[1] && !node->access.is_unsafe &&
-           node->access.alias > ALIAS_RUNTIME && (size_t)node->access.offset < end &&
-           resolved(node->inputs[2]) != plan->object;
+    return (plan->model->op == IR_NEW || node->op == IR_LOAD) && !node->inputs[1] &&
+           !node->access.is_unsafe && node->access.alias > ALIAS_RUNTIME &&
+           (size_t)node->access.offset < end && resolved(node->inputs[2]) != plan->object;
 }
 
 Use escape_classify(const EscapePlan *plan, const Node *node)
@@ -43,12 +40,12 @@ Use escape_classify(const EscapePlan *plan, const Node *node)
         is_used |= resolved(node->inputs[i]) == plan->object;
     if (!is_used)
         return USE_NONE;
-    bool is_box = plan->object->op == IR_BOX; /* which may be the cache's, and so not be private */
+    bool is_box = plan->model->op == IR_BOX; /* which may be the cache's, and so not be private */
     switch (node->op) {
     case IR_LOAD:
     case IR_STORE: return is_field_access(plan, node) ? USE_FIELD : USE_ESCAPE;
     case IR_LOCK:
-    case IR_UNLOCK: return flags.EliminateLocks && !is_box ? USE_LOCK : USE_ESCAPE;
+    case IR_UNLOCK: return flags.EliminateLocks && !is_box && !plan->web ? USE_LOCK : USE_ESCAPE;
     case IR_EQUAL: return is_box ? USE_ESCAPE : USE_IDENTITY;
     case IR_KEEP_ALIVE: return USE_IDENTITY;
     default: return USE_ESCAPE;
@@ -100,49 +97,61 @@ Node *escape_find_checkpoint(Node *place)
     }
 }
 
-static bool note_field(EscapePlan *plan, const Node *node)
+static bool note_field(EscapePlan *plan, Access access, bool is_stored_in_loop)
 {
-    Access access = node->access;
     access.order = ORDER_PLAIN;
     uint32_t index = escape_field_index(plan, access);
     if (index == MOST_FIELDS)
         return false;
     if (index == plan->fields.count)
         ARENA_PUSH(plan->graph->arena, plan->fields, access);
-    if (node->op == IR_STORE && node->block->loop != plan->object->block->loop)
+    if (is_stored_in_loop)
         plan->stored_in_loops |= (uint64_t)1 << index;
     return plan->fields.at[index].type == access.type;
 }
 
-static bool feeds_phi(const EscapePlan *plan, const Block *block)
+static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *notes)
 {
-    if (block->successors.count != 1)
-        return false;
     const Block *merge = block->successors.at[0];
     uint32_t index = block_predecessor_index(merge, block);
-    EACH_PHI (phi, merge)
-        if (resolved(phi->inputs[index]) == plan->object)
-            return true;
-    return false;
+    EACH_PHI (phi, merge) {
+        if (resolved(phi->inputs[index]) != plan->object)
+            continue;
+        bool stays_private = web_has_phi(plan->web, phi) && !notes->is_handed_on;
+        notes->is_live = true;
+        notes->is_handed_on |= stays_private;
+        if (!stays_private && !notes->escape)
+            notes->escape = block->last;
+    }
+}
+
+/* An allocation may move the heap, so it must not come between taking an address and the call that uses it.
+ */
+static Node *before_addresses(Node *place)
+{
+    for (Node *node = place->previous; node && !node_is(node, IS_EFFECT | IS_SAFEPOINT);
+         node = node->previous)
+        place = node->op == IR_ADDRESS_OF ? node : place;
+    return place;
 }
 
 static bool survey_block(EscapePlan *plan, Block *block)
 {
     BlockPlan *notes = &plan->blocks[block->id];
     *notes = (BlockPlan){0};
-    for (Node *node = block == plan->object->block ? plan->object->next : block_first_after_phis(block); node;
+    bool starts_here = block == plan->object->block && plan->object->op != IR_PHI;
+    for (Node *node = starts_here ? plan->object->next : block_first_after_phis(block); node;
          node = node->next) {
         Use use = escape_classify(plan, node);
-        if (use == USE_FIELD && !notes->escape && !note_field(plan, node))
+        if (use == USE_FIELD && !notes->escape &&
+            !note_field(plan, node->access, node->op == IR_STORE && block->loop != plan->object->block->loop))
             return false;
         if (use == USE_ESCAPE && !notes->escape)
-            notes->escape = node;
+            notes->escape = before_addresses(node);
         notes->is_live |= use != USE_NONE || escape_is_mentioned(plan, node->state);
     }
-    if (feeds_phi(plan, block)) {
-        notes->is_live = true;
-        notes->escape = notes->escape ? notes->escape : block->last;
-    }
+    if (block->successors.count == 1)
+        survey_phis(plan, block, notes);
     return true;
 }
 
@@ -200,22 +209,54 @@ static bool can_allocate_before(const EscapePlan *plan, Node *place)
     return checkpoint != NULL;
 }
 
+static bool judge_block(EscapePlan *plan, const Block *block)
+{
+    const BlockPlan *notes = &plan->blocks[block->id];
+    if (notes->is_handed_on) {
+        plan->handed_on += block->frequency;
+        return !notes->escape && !notes->is_real_at_top &&
+               !needs_object_at_top(plan, block->successors.at[0]);
+    }
+    if (!notes->escape)
+        return true;
+    plan->remaining += block->frequency;
+    return ++plan->escape_count <= MOST_ESCAPES && can_allocate_before(plan, notes->escape);
+}
+
+bool escape_plan(EscapePlan *plan)
+{
+    Graph *graph = plan->graph;
+    const Node *object = plan->object;
+    for (uint32_t i = 0; object->op != IR_PHI && i < object->allocation->field_count; i++)
+        if (!note_field(plan, object->allocation->fields[i], false))
+            return false;
+    memset(plan->blocks, 0, graph->block_count * sizeof *plan->blocks);
+    graph->epoch++;
+    BlockList work = {0};
+    for (Block *block = object->block; block; block = block_after(graph, block)) {
+        if (block_dominates(object->block, block) && !survey_block(plan, block))
+            return false;
+        if (plan->blocks[block->id].is_live)
+            ARENA_PUSH(graph->arena, work, block);
+    }
+    spread_liveness(plan, &work);
+    spread_reality(plan, &work);
+    plan->escape_count = 0;
+    plan->remaining = plan->handed_on = 0;
+    EACH_BLOCK (block, graph)
+        if (!judge_block(plan, block))
+            return false;
+    return true;
+}
+
 static bool is_worthwhile(const EscapePlan *plan)
 {
-    float remaining = 0;
-    uint32_t escapes = 0;
-    EACH_BLOCK (block, plan->graph) {
-        Node *escape = plan->blocks[block->id].escape;
-        if (escape && (++escapes > MOST_ESCAPES || !can_allocate_before(plan, escape)))
-            return false;
-        remaining += escape ? block->frequency : 0;
-    }
     const Node *object = plan->object;
-    if (remaining <= WORTHWHILE_SHARE * object->block->frequency)
+    if (plan->remaining <= WORTHWHILE_SHARE * object->block->frequency)
         return true;
     /* Even at the same rate, an object that is made with its fields in hand needs no zeroing and no barriers.
      */
-    return object->op == IR_NEW && !object->is_placed && escapes == 1 && plan->fields.count > 0 &&
+    return object->op == IR_NEW && !object->is_placed && plan->escape_count == 1 && plan->fields.count > 0 &&
            plan->fields.count <= MOST_FIELDS_PLACED;
 }
 
@@ -231,7 +272,7 @@ typedef struct Round {
 static void take(Round *round, Node *object)
 {
     Graph *graph = round->graph;
-    if (!is_candidate(object) || object->id >= round->id_limit || bitset_has(round->taken, object->id))
+    if (!escape_is_candidate(object) || object->id >= round->id_limit || bitset_has(round->taken, object->id))
         return;
     bitset_add(round->taken, object->id);
     VECTOR_EACH (store, round->stores)
@@ -240,21 +281,8 @@ static void take(Round *round, Node *object)
     if (object->is_exposed)
         return;
 
-    EscapePlan plan = {.graph = graph, .object = object, .blocks = round->blocks};
-    for (uint32_t i = 0; i < object->allocation->field_count; i++)
-        ARENA_PUSH(graph->arena, plan.fields, object->allocation->fields[i]);
-    memset(plan.blocks, 0, graph->block_count * sizeof *plan.blocks);
-    graph->epoch++;
-    BlockList work = {0};
-    for (Block *block = object->block; block; block = block_after(graph, block)) {
-        if (block_dominates(object->block, block) && !survey_block(&plan, block))
-            return;
-        if (plan.blocks[block->id].is_live)
-            ARENA_PUSH(graph->arena, work, block);
-    }
-    spread_liveness(&plan, &work);
-    spread_reality(&plan, &work);
-    if (is_worthwhile(&plan)) {
+    EscapePlan plan = {.graph = graph, .object = object, .model = object, .blocks = round->blocks};
+    if (escape_plan(&plan) && is_worthwhile(&plan)) {
         scalars_replace(&plan);
         round->changed = true;
     }
@@ -268,18 +296,25 @@ bool analyse_escapes(Graph *graph)
                    .blocks = ARENA_ARRAY(graph->arena, BlockPlan, graph->block_count),
                    .taken = bitset_new(graph->arena, graph->node_count),
                    .id_limit = graph->node_count};
-    NodeList candidates = {0};
+    NodeList candidates = {0}, phis = {0};
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {
             node->is_exposed = false;
-            if (is_candidate(node))
+            if (escape_is_candidate(node))
                 ARENA_PUSH(graph->arena, candidates, node);
-            else if (node->op == IR_STORE && is_candidate(node->inputs[0]) && is_candidate(node->inputs[2]))
+            else if (node->op == IR_PHI && node->type == IR_REF)
+                ARENA_PUSH(graph->arena, phis, node);
+            else if (node->op == IR_STORE && escape_is_candidate(node->inputs[0]) &&
+                     escape_is_candidate(node->inputs[2]))
                 ARENA_PUSH(graph->arena, round.stores, node);
         }
     }
     while (candidates.count)
         take(&round, VECTOR_POP(candidates));
+    while (phis.count) {
+        Node *phi = VECTOR_POP(phis);
+        round.changed |= phi->block && web_dissolve(graph, phi, round.blocks);
+    }
     if (round.changed)
         graph_clean(graph);
     return round.changed;

@@ -1,5 +1,5 @@
-/* jit/opt/escape.h: partial escape analysis of one allocation, shared by escape.c, which plans it, and
- * scalars.c, which carries it out.
+/* jit/opt/escape.h: partial escape analysis of one allocation, shared by escape.c and webs.c, which plan it,
+ * and scalars.c, which carries it out.
  *
  * The object stays virtual, its fields mere values, on each path until it escapes there. Storing it anywhere
  * is an escape, so containers are taken first: once one is virtual, its stores are gone.
@@ -12,16 +12,42 @@ typedef enum Use : uint8_t { USE_NONE, USE_FIELD, USE_LOCK, USE_IDENTITY, USE_ES
 typedef struct BlockPlan {
     bool is_live; /* the object is needed in it or below it */
     bool is_real_at_top;
-    Node *escape; /* the node before which it is allocated, if it is virtual at the top */
+    bool is_handed_on; /* to a phi of its web, at the end */
+    Node *escape;      /* the node before which it is allocated, if it is virtual at the top */
 } BlockPlan;
+
+/* See webs.c. */
+typedef struct Web {
+    NodeList members;
+    const Node *model; /* one of its allocations */
+    bool has_checks;
+} Web;
 
 typedef struct EscapePlan {
     Graph *graph;
     Node *object;
+    const Node *model; /* the object or, if that is a phi, an allocation that it may be */
+    const Web *web;    /* or NULL */
     BlockPlan *blocks; /* by id */
     VECTOR(Access) fields;
     uint64_t stored_in_loops; /* by field */
+    uint32_t escape_count;
+    float remaining; /* how often it would still be allocated */
+    float handed_on; /* how often it flows into a phi of the web */
 } EscapePlan;
+
+/* A change pays if it leaves no more than this share of the allocations. */
+#define WORTHWHILE_SHARE 0.8F
+
+bool escape_is_candidate(const Node *node);
+
+/* Finds where the plan's object escapes, and adds to its fields. Returns whether it can be allocated there.
+ */
+bool escape_plan(EscapePlan *plan);
+
+/* Frees the allocations behind a phi of it, if that pays. `blocks` is room for a plan. (webs.c) */
+bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks);
+bool web_has_phi(const Web *web, const Node *phi);
 
 /* How a node that is no phi uses the object as an operand. */
 Use escape_classify(const EscapePlan *plan, const Node *node);

@@ -20,6 +20,8 @@ typedef struct Counter {
     Block *body; /* its successor within the loop */
 } Counter;
 
+LoopView loop_view(Graph *graph, Loop *loop);
+void loop_hoist_invariants(LoopView *view);
 bool loop_is_invariant(const Loop *loop, Node *value);
 
 /* Whether the loop may bet before it starts: no such bet has been lost there. */

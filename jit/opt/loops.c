@@ -61,7 +61,7 @@ static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
     }
 }
 
-static void hoist_invariants(LoopView *view)
+void loop_hoist_invariants(LoopView *view)
 {
     AliasSet writes = loop_writes(view->loop);
     VECTOR_EACH (block, view->loop->blocks) {
@@ -137,7 +137,7 @@ typedef struct Split {
     int64_t length;
 } Split;
 
-static LoopView view_of(Graph *graph, Loop *loop)
+LoopView loop_view(Graph *graph, Loop *loop)
 {
     LoopView view = {.loop = loop,
                      .preheader = builder_before(graph, loop_preheader(loop)->last),
@@ -152,8 +152,8 @@ void optimise_loops(Graph *graph)
     cfg_normalise_loops(graph);
     VECTOR(Split) splits = {0};
     VECTOR_EACH (loop, graph->loops) {
-        Split split = {.view = view_of(graph, *loop)};
-        hoist_invariants(&split.view);
+        Split split = {.view = loop_view(graph, *loop)};
+        loop_hoist_invariants(&split.view);
         if (!split.view.poll)
             continue;
         bool is_counted = counter_find(&split.view, &split.counter);

@@ -9,6 +9,15 @@ void number_values(Graph *graph);
  * another round may find more. */
 bool analyse_escapes(Graph *graph);
 
+/* Peels the loops that start from an older object and then make one on each trip. Returns whether it did. */
+bool peel_for_escape_analysis(Graph *graph);
+
+/* Copies the code after a merge into a path on which it folds. Returns whether it changed anything. */
+bool duplicate_merges(Graph *graph);
+
+/* Hoists what is invariant, then peels or unswitches inner loops. Returns whether it copied any. */
+bool reshape_loops(Graph *graph);
+
 /* Drops the checkpoints, which only escape analysis needs, and joins adjacent holds of one lock. */
 void finish_escape_analysis(Graph *graph);
 

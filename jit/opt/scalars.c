@@ -209,6 +209,7 @@ void scalars_replace(const EscapePlan *plan)
 
     /* Its state may be the only one that the allocation of another object can resume in. */
     Builder b = builder_before(graph, object);
-    build_node(&b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = object->state;
+    if (object->state)
+        build_node(&b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = object->state;
     node_replace(object, r.identity);
 }

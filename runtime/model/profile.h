@@ -6,7 +6,7 @@
 #pragma once
 #include "runtime/model/method.h"
 
-enum { PROFILE_TYPE_WIDTH = 2 };
+enum { PROFILE_TYPE_WIDTH = 4 };
 
 /* At a conditional branch. */
 typedef struct BranchProfile {

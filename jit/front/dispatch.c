@@ -1,0 +1,208 @@
+/* Virtual and interface calls: finding the target from the hierarchy and the profile, or else at run time. */
+#include "jit/front/call.h"
+#include "jit/front/receivers.h"
+#include "runtime/link/select.h"
+
+/* A target is worth a test of its own with this share of the calls that get as far, and of all the calls. */
+#define LEAST_SHARE_OF_REST 0.3F
+#define LEAST_SHARE 0.05F
+
+static Node *look_up_virtual_method(Builder *b, Node *class, const Method *method)
+{
+    Access entry = immutable_access(MEMORY_I64, offsetof(Class, vtable) +
+                                                    (size_t)method->dispatch_index * sizeof(Method *));
+    /* It stays below the checks that show the receiver to have such an entry. */
+    entry.is_unsafe = true;
+    return build_load(b, class, NULL, entry);
+}
+
+static Node *look_up_interface_method(Parser *p, Node *class, Method *method, Class *named)
+{
+    Builder *b = p->b;
+    Node *cached = build_node(b, IR_INTERFACE_TARGET, IR_I64, NODES(class));
+    cached->call.method = method;
+    Join found = {0};
+    join_if(b, &found, build_not(b, build_with(b, IR_EQUAL, cached, 0)), 1 - RARELY, cached);
+    Node *selected = call_before(p, IR_I64, select_method,
+                                 NODES(class, build_pointer(b, method), build_pointer(b, named)));
+    selected->call.is_silent = true;
+    join_add(b, &found, selected);
+    return finish_join(p, &found);
+}
+
+static void dispatch(Parser *p, Invocation *call, Class *named)
+{
+    Method *method = call->method;
+    inlining_report(p, method, "has several receivers");
+    compilation_hold_class(p->front->compilation, named);
+    Node *class = build_unary(p->b, IR_CLASS_OF, IR_I64, call->arguments[0]);
+    if (method_call_kind(method) == CALL_INTERFACE) {
+        emit_call(p, call, look_up_interface_method(p, class, method, named));
+        return;
+    }
+    emit_call(p, call, look_up_virtual_method(p->b, class, method));
+}
+
+static Method *target_for(Class *receiver, Method *method, Class *named)
+{
+    return receiver->state >= CLASS_LINKED && class_is_subtype(receiver, named)
+               ? select_method_or_null(receiver, method)
+               : NULL;
+}
+
+/* The one method that the classes loaded so far can select, if the receiver is a `class`. */
+static Method *target_by_hierarchy(Parser *p, Class *class, Method *method, Class *named)
+{
+    Compilation *compilation = p->front->compilation;
+    if (class_is_interface(class) || class_is_array(class) || class->state < CLASS_LINKED)
+        return NULL;
+    if (method_call_kind(method) == CALL_INTERFACE) {
+        method = target_for(class, method, named);
+        if (!method || class_is_interface(method->holder))
+            return method && compilation_is_leaf_class(compilation, class) ? method : NULL;
+        if (method_call_kind(method) != CALL_VIRTUAL)
+            return method;
+    }
+    if (!class->super) /* arrays are not in the hierarchy */
+        return NULL;
+    Method *target = dependency_unique_target(class, method);
+    if (!target || target->access & ACC_ABSTRACT)
+        return NULL;
+    compilation_assume(
+        compilation,
+        (Assumption){.kind = ASSUME_UNIQUE_TARGET, .class = class, .method = method, .target = target});
+    return target;
+}
+
+/* The receivers that select one method. */
+typedef struct Case {
+    Method *target;
+    float count;
+    uint32_t class_count;
+    Class *classes[PROFILE_TYPE_WIDTH];
+} Case;
+
+typedef struct Cases {
+    uint32_t count;
+    Case at[PROFILE_TYPE_WIDTH];
+    float total;
+    bool are_all; /* as a bet */
+} Cases;
+
+static Cases group_by_target(const Receivers *receivers, Method *method, Class *named)
+{
+    Cases cases = {.total = receivers->others, .are_all = receivers->may_bet && receivers->others == 0};
+    for (const Receiver *receiver = receivers->seen; receiver < receivers->seen + receivers->count;
+         receiver++) {
+        Method *target = target_for(receiver->class, method, named);
+        cases.total += receiver->count;
+        cases.are_all &= target != NULL;
+        if (!target)
+            continue;
+        Case *found = cases.at;
+        while (found->target && found->target != target)
+            found++;
+        cases.count += !found->target;
+        found->target = target;
+        found->count += receiver->count;
+        found->classes[found->class_count++] = receiver->class;
+    }
+    return cases;
+}
+
+static void drop_rare_cases(Cases *cases, uint32_t most)
+{
+    float rest = cases->total;
+    for (uint32_t i = 0; i < cases->count && !(cases->are_all && cases->count <= 2); i++) {
+        float count = cases->at[i].count;
+        if (i == most || count < LEAST_SHARE_OF_REST * rest || count < LEAST_SHARE * cases->total) {
+            cases->count = i;
+            cases->are_all = false;
+        }
+        rest -= count;
+    }
+}
+
+/* Where several classes share a virtual method, comparing that also lets in their unseen kin. */
+static Node *build_case_test(Builder *b, const Case *tested, Node *class, const Method *method)
+{
+    if (tested->class_count > 1 && method_call_kind(method) == CALL_VIRTUAL)
+        return build_with(b, IR_EQUAL, look_up_virtual_method(b, class, method), (intptr_t)tested->target);
+    Node *test = build_int(b, 0);
+    for (uint32_t i = 0; i < tested->class_count; i++)
+        test = build_binary(b, IR_OR, test, build_with(b, IR_EQUAL, class, (intptr_t)tested->classes[i]));
+    return test;
+}
+
+static void invoke_case(Parser *p, Invocation call, const Case *chosen, Node *anchor, Join *done)
+{
+    Class *holder = chosen->target->holder;
+    Stamp stamp = chosen->class_count == 1 ? (Stamp){.class = chosen->classes[0], .is_exact = true}
+                                           : (Stamp){.class = class_is_interface(holder) ? NULL : holder};
+    call.method = chosen->target;
+    call.arguments = arena_copy(p->b->graph->arena, call.arguments, call.argument_count * sizeof(Node *));
+    call.arguments[0] = refine(p, call.arguments[0], anchor, stamp);
+    invoke_exactly(p, &call);
+    join_add(p->b, done, call.result);
+}
+
+static bool invoke_as_profiled(Parser *p, Invocation *call, Class *named)
+{
+    Builder *b = p->b;
+    Receivers receivers = receivers_of(p, call->arguments[0]);
+    Cases cases = group_by_target(&receivers, call->method, named);
+    drop_rare_cases(&cases, p->front->compilation->tier == TIER_QUICK ? 2 : PROFILE_TYPE_WIDTH);
+    if (cases.count == 0)
+        return false;
+    if (receivers.count == 1 && cases.are_all) {
+        call->method = cases.at[0].target;
+        call->arguments[0] = receivers_bet_on_first(p, &receivers, call->arguments[0]);
+        invoke_exactly(p, call);
+        return true;
+    }
+
+    Join done = {0};
+    Values values = p->values;
+    FrameState *checkpoint = p->front->checkpoint;
+    Node *class = build_unary(b, IR_CLASS_OF, IR_I64, call->arguments[0]);
+    for (const Case *next = cases.at; next < cases.at + cases.count && b->block; next++) {
+        Node *is_it = build_case_test(b, next, class, call->method), *anchor = NULL;
+        Block *others = NULL;
+        p->values = values_copy(p, values);
+        if (next == cases.at + cases.count - 1 && cases.are_all)
+            anchor = receivers_bet(p, &receivers, is_it);
+        else
+            others = build_branch(b, is_it, MIN(next->count / cases.total, 0.99F));
+        cases.total -= next->count;
+        if (b->block)
+            invoke_case(p, *call, next, anchor, &done);
+        b->block = others;
+        p->front->checkpoint = checkpoint;
+    }
+    p->values = values;
+    if (b->block) {
+        dispatch(p, call, named);
+        join_add(b, &done, call->result);
+    }
+    call->result = finish_join(p, &done);
+    return true;
+}
+
+void invoke_selected(Parser *p, Invocation *call, Class *named, bool uses_profile)
+{
+    Method *method = call->method;
+    Stamp stamp = call->arguments[0]->stamp;
+    Class *bound = stamp.class && class_is_subtype(stamp.class, named) ? stamp.class : named;
+    Method *target = stamp.is_exact ? target_for(stamp.class, method, named)
+                                    : target_by_hierarchy(p, bound, method, named);
+    if (target) {
+        call->method = target;
+        if (!stamp.is_exact && !class_is_interface(target->holder))
+            call->arguments[0] =
+                refine(p, call->arguments[0], p->b->graph->entry_anchor, (Stamp){.class = target->holder});
+        invoke_exactly(p, call);
+    } else if (!uses_profile || stamp.is_exact || !invoke_as_profiled(p, call, named)) {
+        if (!intrinsify_virtual(p, call))
+            dispatch(p, call, named);
+    }
+}

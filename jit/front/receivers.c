@@ -1,0 +1,72 @@
+#include "jit/front/receivers.h"
+
+static Receivers read_profile(Parser *p, const TypeProfile *shared, Stamp stamp)
+{
+    TypeProfile types = shared ? *shared : (TypeProfile){0};
+    Receivers receivers = {.others = (float)types.others, .has_nulls = types.nulls > 0};
+    for (uint32_t i = 0; i < PROFILE_TYPE_WIDTH; i++) {
+        Receiver receiver = {(Class *)(uintptr_t)types.classes[i], (float)MAX(types.counts[i], 1U)};
+        /* Other callers of an inlined method bring classes that cannot come here. */
+        if (!receiver.class || (stamp.class && !class_is_subtype(receiver.class, stamp.class)))
+            continue;
+        compilation_hold_class(p->front->compilation, receiver.class);
+        uint32_t at = receivers.count++;
+        for (; at > 0 && receivers.seen[at - 1].count < receiver.count; at--)
+            receivers.seen[at] = receivers.seen[at - 1];
+        receivers.seen[at] = receiver;
+    }
+    return receivers;
+}
+
+static uint64_t total_of(const TypeProfile *types)
+{
+    uint64_t total = types->others;
+    for (uint32_t i = 0; i < PROFILE_TYPE_WIDTH; i++)
+        total += types->counts[i];
+    return total;
+}
+
+static uint32_t private_bci(const Parser *p)
+{
+    return evidence_private_bci(p->evidence, p->instruction.bci);
+}
+
+Receivers receivers_of(Parser *p, Node *object)
+{
+    uint32_t bci = p->instruction.bci;
+    Receivers receivers = read_profile(p, evidence_profiled(p->evidence, bci), object->stamp);
+    receivers.may_bet = !has_failed(p, FAILURE_RECEIVER);
+    if (receivers.may_bet && receivers.count == 1 && receivers.others == 0)
+        return receivers;
+
+    evidence_note_object(p->evidence, p->b, bci, object);
+    const TypeProfile *observed = evidence_observed(p->evidence, bci);
+    if (!observed || total_of(observed) < LEAST_OBSERVED)
+        return receivers;
+    bool had_nulls = receivers.has_nulls;
+    receivers = read_profile(p, observed, object->stamp);
+    receivers.has_nulls |= had_nulls;
+    receivers.is_private = true;
+    receivers.may_bet = p->front->compilation->tier == TIER_LLVM && total_of(observed) >= AMPLY_OBSERVED &&
+                        !profile_has_failed(p->front->compilation->method, private_bci(p), FAILURE_RECEIVER);
+    return receivers;
+}
+
+Node *receivers_bet(Parser *p, const Receivers *receivers, Node *condition)
+{
+    Node *guard = speculate(p, condition, FAILURE_RECEIVER);
+    if (receivers->is_private && guard->op == IR_GUARD) {
+        guard->exit.method = p->front->compilation->method;
+        guard->exit.bci = private_bci(p);
+    }
+    return guard;
+}
+
+Node *receivers_bet_on_first(Parser *p, const Receivers *receivers, Node *object)
+{
+    Class *class = receivers->seen[0].class;
+    Node *is_that =
+        build_with(p->b, IR_EQUAL, build_unary(p->b, IR_CLASS_OF, IR_I64, object), (intptr_t)class);
+    return refine_in_frame(p, object, receivers_bet(p, receivers, is_that),
+                           (Stamp){.class = class, .is_exact = true});
+}

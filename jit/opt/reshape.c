@@ -1,0 +1,133 @@
+/* Peeling and unswitching: copies of an inner loop, from which value numbering then drops what is known. */
+#include "jit/ir/duplicate.h"
+#include "jit/ir/fold.h"
+#include "jit/opt/loop.h"
+#include "jit/opt/optimise.h"
+
+enum { MOST_NODES_COPIED = 250 };
+
+#define LEAST_TRIPS 4
+/* In runs for each run of the method. */
+#define LEAST_FREQUENCY 2
+/* A test that fewer of the trips make is not worth a second loop. */
+#define LEAST_SHARE_UNSWITCHED 0.3F
+
+static float trips(const Loop *loop)
+{
+    return loop->header->frequency / loop_preheader(loop)->frequency;
+}
+
+/* A call's cost would hide any gain. */
+static bool is_worth_copying(const Loop *loop)
+{
+    uint32_t size = 0;
+    float calls = 0;
+    VECTOR_EACH (block, loop->blocks) {
+        EACH_NODE (node, *block) {
+            size += !node_is(node, IS_HIGH) || node_is(node, IS_SAFEPOINT);
+            calls += node->op == IR_CALL ? (*block)->frequency : 0;
+        }
+    }
+    return !loop->has_children && size <= MOST_NODES_COPIED && calls < loop->header->frequency / 2 &&
+           loop->header->frequency >= LEAST_FREQUENCY && trips(loop) >= LEAST_TRIPS;
+}
+
+static void peel(Duplicator *d, const Loop *loop)
+{
+    Block *header = loop->header, *preheader = loop_preheader(loop), *latch = loop_latch(loop);
+    duplicate_region(d, loop->blocks, 1 / trips(loop));
+    Block *first_trip = duplicate_of(d, header);
+    duplicate_move_edge(d, preheader, header, first_trip);
+    duplicate_move_edge(d, duplicate_of(d, latch), first_trip, header);
+    Node *poll = block_first_after_phis(first_trip);
+    if (poll->op == IR_POLL)
+        poll->op = IR_CHECKPOINT;
+}
+
+static void unswitch(Duplicator *d, const Loop *loop, const Node *test)
+{
+    Block *header = loop->header;
+    Builder b = {d->graph, loop_preheader(loop), NULL};
+    Block *entry = block_split(d->graph, b.block->last);
+    Block *if_false = build_branch(&b, test->inputs[0], test->probability);
+    Block *if_true = b.block;
+    duplicate_region(d, loop->blocks, test->probability);
+    build_goto(&b, duplicate_of(d, header));
+    Node *counterpart = if_true->successors.at[0]->first;
+    EACH_PHI (phi, header) {
+        node_add_input(d->graph, counterpart, phi->inputs[0]);
+        counterpart = counterpart->next;
+    }
+    b.block = if_false;
+    build_goto(&b, entry);
+    entry->frequency = if_false->frequency;
+}
+
+static const Node *find_invariant_test(const Loop *loop)
+{
+    const Node *best = NULL;
+    VECTOR_EACH (block, loop->blocks) {
+        const Node *last = (*block)->last;
+        if (last->op == IR_BRANCH && last->inputs[0]->op != IR_CONSTANT &&
+            loop_is_invariant(loop, last->inputs[0]) &&
+            (*block)->frequency >
+                (best ? best->block->frequency : LEAST_SHARE_UNSWITCHED * loop->header->frequency))
+            best = last;
+    }
+    return best;
+}
+
+/* A check that every trip makes alike, and that the loop may not bet on. The first trip can make it for all.
+ */
+static bool repeats_check(const Loop *loop)
+{
+    for (const Block *block = loop_latch(loop); block != loop->header->dominator; block = block->dominator)
+        EACH_NODE (node, block)
+            if (node->op == IR_GUARD && loop_is_invariant(loop, node->inputs[0]))
+                return true;
+    return false;
+}
+
+bool reshape_loops(Graph *graph)
+{
+    cfg_normalise_loops(graph);
+    VECTOR(const Loop *) chosen = {0};
+    VECTOR_EACH (loop, graph->loops) {
+        LoopView view = loop_view(graph, *loop);
+        loop_hoist_invariants(&view);
+        if (is_worth_copying(*loop) && (find_invariant_test(*loop) || repeats_check(*loop)))
+            ARENA_PUSH(graph->arena, chosen, *loop);
+    }
+    Duplicator duplicator = duplicator_new(graph);
+    VECTOR_EACH (loop, chosen) {
+        const Node *test = find_invariant_test(*loop);
+        if (test)
+            unswitch(&duplicator, *loop, test);
+        else
+            peel(&duplicator, *loop);
+    }
+    return duplicator_finish(&duplicator);
+}
+
+static bool is_allocation(const Node *node)
+{
+    return node->op == IR_NEW || node->op == IR_BOX;
+}
+
+static bool replaces_older_object(const Loop *loop)
+{
+    EACH_PHI (phi, loop->header)
+        if (is_allocation(phi->inputs[1]) && !is_allocation(phi->inputs[0]))
+            return true;
+    return false;
+}
+
+bool peel_for_escape_analysis(Graph *graph)
+{
+    cfg_normalise_loops(graph);
+    Duplicator duplicator = duplicator_new(graph);
+    VECTOR_EACH (loop, graph->loops)
+        if (replaces_older_object(*loop) && is_worth_copying(*loop))
+            peel(&duplicator, *loop);
+    return duplicator_finish(&duplicator);
+}
