@@ -2,7 +2,8 @@
  *
  *   | Method / 8 : 44 | bci : 19 | follows a hidden frame : 1 |
  *
- * If some of its classes could be unloaded, it is an Object[] of that array and their mirrors instead.
+ * If some of its classes could be unloaded, it is an Object[] of that array and their mirrors instead. One
+ * that was made before its frames were known ends in zeros.
  */
 #include "runtime/frame/backtrace.h"
 
@@ -11,6 +12,7 @@
 #include "runtime/frame/walk.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
+#include "runtime/thread/upcalls.h"
 
 enum { FOLLOWS_HIDDEN = 1, BCI_SHIFT = 1, BCI_BITS = 19, METHOD_SHIFT = BCI_SHIFT + BCI_BITS };
 enum { USUAL_DEPTH = 1024 };
@@ -83,24 +85,39 @@ static int32_t list_keepers(Thread *thread, const Capture *capture, HeapRef *kee
     return count;
 }
 
+static Object *new_words(Thread *thread, uint32_t count)
+{
+    return allocate_array(thread, primitive_array_classes[TYPE_LONG], (int32_t)count);
+}
+
+static Object *with_room_for_keepers(Thread *thread, Object *words, int32_t keeper_count)
+{
+    HANDLE_SCOPE(thread);
+    Handle kept_words = handle_new(thread, words);
+    Object *parts = allocate_array(thread, known_classes[KNOWN_Object]->array_class, 1 + keeper_count);
+    if (parts)
+        ref_store(&thread->mutator, ARRAY_ELEMENTS(HeapRef, parts), handle_get(kept_words));
+    return parts;
+}
+
 static Object *new_backtrace(Thread *thread, const Capture *capture)
 {
-    Object *words = allocate_array(thread, primitive_array_classes[TYPE_LONG], (int32_t)capture->count);
+    Object *words = new_words(thread, capture->count);
     if (!words)
         return NULL;
     memcpy(ARRAY_ELEMENTS(uint64_t, words), capture->words, capture->count * sizeof *capture->words);
     if (!capture->has_unloadable)
         return words;
 
-    HANDLE_SCOPE(thread);
-    Handle kept_words = handle_new(thread, words);
-    Object *parts = allocate_array(thread, known_classes[KNOWN_Object]->array_class,
-                                   1 + list_keepers(thread, capture, NULL));
-    if (parts) {
-        ref_store(&thread->mutator, ARRAY_ELEMENTS(HeapRef, parts), handle_get(kept_words));
+    Object *parts = with_room_for_keepers(thread, words, list_keepers(thread, capture, NULL));
+    if (parts)
         list_keepers(thread, capture, ARRAY_ELEMENTS(HeapRef, parts) + 1);
-    }
     return parts;
+}
+
+static uint32_t most_frames(void)
+{
+    return flags.MaxJavaStackTraceDepth ? (uint32_t)flags.MaxJavaStackTraceDepth : UINT32_MAX;
 }
 
 static uint32_t count_frames(Thread *thread, uint32_t limit)
@@ -117,8 +134,7 @@ void backtrace_fill(Thread *thread, Handle throwable)
         return;
     uint64_t usual[USUAL_DEPTH];
     OWNED uint64_t *unusual = NULL;
-    Capture capture = {
-        usual, flags.MaxJavaStackTraceDepth ? (uint32_t)flags.MaxJavaStackTraceDepth : UINT32_MAX, 0, false};
+    Capture capture = {.words = usual, .capacity = most_frames()};
     if (capture.capacity > USUAL_DEPTH) {
         capture.capacity = count_frames(thread, capture.capacity);
         capture.words = unusual = allocate_zeroed(capture.capacity, sizeof *unusual);
@@ -139,9 +155,49 @@ static const Object *words_of(const Object *backtrace)
     return is_bare ? backtrace : ref_load(ARRAY_ELEMENTS(HeapRef, backtrace));
 }
 
+enum : uint32_t { RESERVED_ERRORS = 4, RESERVED_DEPTH = 32 };
+
+static Handle reserved_errors[RESERVED_ERRORS];
+static _Atomic uint64_t reserved_errors_taken;
+
+static Object *take_reserved_error(Thread *thread)
+{
+    uint64_t index = reserved_errors_taken++;
+    if (index >= RESERVED_ERRORS)
+        return NULL;
+    Object *error = handle_get(reserved_errors[index]);
+    handle_free_global(reserved_errors[index]);
+    Object *backtrace = KNOWN_REF(error, Throwable_backtrace);
+    Capture capture = {.words = ARRAY_ELEMENTS(uint64_t, words_of(backtrace)),
+                       .capacity = MIN(most_frames(), RESERVED_DEPTH)};
+    capture_frames(thread, object_class(error), &capture);
+    list_keepers(thread, &capture, ARRAY_ELEMENTS(HeapRef, backtrace) + 1);
+    KNOWN_FIELD(int32_t, error, Throwable_depth) = (int32_t)capture.count;
+    return error;
+}
+
+bool backtrace_start(Thread *thread)
+{
+    if (!flags.StackTraceInThrowable)
+        return true;
+    for (size_t i = 0; i < RESERVED_ERRORS; i++) {
+        reserved_errors[i] = exception_new_spare_out_of_memory(thread);
+        Object *words = reserved_errors[i].root ? new_words(thread, RESERVED_DEPTH) : NULL;
+        Object *backtrace = words ? with_room_for_keepers(thread, words, RESERVED_DEPTH) : NULL;
+        if (!backtrace)
+            return false;
+        KNOWN_STORE(thread, handle_get(reserved_errors[i]), Throwable_backtrace, backtrace);
+    }
+    upcalls.reserved_error = take_reserved_error;
+    return true;
+}
+
 uint32_t backtrace_depth(const Object *backtrace)
 {
-    return backtrace ? (uint32_t)array_length(words_of(backtrace)) : 0;
+    uint32_t depth = backtrace ? (uint32_t)array_length(words_of(backtrace)) : 0;
+    while (depth && !ARRAY_ELEMENTS(uint64_t, words_of(backtrace))[depth - 1])
+        depth--;
+    return depth;
 }
 
 TraceFrame backtrace_frame(const Object *backtrace, uint32_t index)

@@ -16,6 +16,10 @@ typedef struct TraceFrame {
  * Never throws: with no room on the heap the trace stays empty. */
 void backtrace_fill(Thread *thread, Handle throwable);
 
+/* Sets aside a few OutOfMemoryErrors with room for a short trace, so that the first ones on a full heap still
+ * say where they were thrown. */
+bool backtrace_start(Thread *thread);
+
 /* The frames of `target`, hidden ones too, which is the current thread or is stopped; at most `limit`, unless
  * that is 0. `keepers` gets a global handle for each class that could be unloaded. Never reaches a safepoint.
  */

@@ -8,10 +8,23 @@
 #include "runtime/thread/safepoint.h"
 #include "runtime/thread/upcalls.h"
 
+#include <dlfcn.h>
+
 _Thread_local Method *fault_compiling;
 
 /* Those of a program that embeds the VM. */
 static struct sigaction earlier_actions[NSIG];
+
+/* With the JDK's libjsig preloaded, a handler that a library installs later is only recorded, and found here.
+ */
+static const struct sigaction *(*chained_action)(int number);
+
+static void tell_libjsig(const char *function_name)
+{
+    void (*function)(void) = dlsym(RTLD_DEFAULT, function_name);
+    if (function)
+        function();
+}
 
 static bool take_null_check(ucontext_t *context)
 {
@@ -37,7 +50,8 @@ static bool skip_unsafe_access(ucontext_t *context)
 
 static bool pass_on(int number, siginfo_t *signal, void *context)
 {
-    const struct sigaction *earlier = &earlier_actions[number];
+    const struct sigaction *earlier =
+        (chained_action ? chained_action(number) : NULL) ?: &earlier_actions[number];
     const Thread *thread = thread_current();
     if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN ||
         (thread && thread->state == THREAD_RUNNING))
@@ -73,6 +87,9 @@ void fault_start(void)
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
     struct sigaction action = {.sa_sigaction = handle_fault,
                                .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
+    chained_action = dlsym(RTLD_DEFAULT, "JVM_get_signal_action");
+    tell_libjsig("JVM_begin_signal_setting");
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigaction(faults[i], &action, &earlier_actions[faults[i]]);
+    tell_libjsig("JVM_end_signal_setting");
 }

@@ -4,11 +4,13 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "runtime/frame/adapter.h"
+#include "runtime/frame/backtrace.h"
 #include "runtime/frame/fault.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/invoke/invoke.h"
 #include "runtime/jdk/embedder.h"
 #include "runtime/jdk/signals.h"
+
 #include "runtime/jni/agent.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
@@ -85,7 +87,7 @@ static bool start_core(Thread *thread)
            known_class(thread, KNOWN_Module) && describe_machine(thread) &&
            known_class(thread, KNOWN_Method) && known_class(thread, KNOWN_Finalizer) &&
            run_static(thread, "java/lang/System", "initPhase1") && exception_start(thread) &&
-           signals_start(thread);
+           backtrace_start(thread) && signals_start(thread);
 }
 
 /* Phase 2 builds the module graph. It reports its own failures. */
@@ -105,6 +107,18 @@ static bool start_application(Thread *thread)
            (!options.management_agent || run_static(thread, "jdk/internal/agent/Agent", "startAgent"));
 }
 
+static const char *describe_with_trace(Arena *arena, const Object *exception)
+{
+    enum : uint32_t { MOST_FRAMES = 64 };
+    const char *text = message_exception(arena, exception);
+    const Object *backtrace = KNOWN_REF(exception, Throwable_backtrace);
+    for (uint32_t i = 0; i < MIN(backtrace_depth(backtrace), MOST_FRAMES); i++) {
+        TraceFrame frame = backtrace_frame(backtrace, i);
+        text = message_format(arena, "%s\n\tat %s", text, message_frame(arena, frame.method, frame.bci));
+    }
+    return text;
+}
+
 /* The library may be too far from ready to print it, so this reads the fields. */
 [[noreturn]] static void report_failure(const Object *exception)
 {
@@ -112,7 +126,7 @@ static bool start_application(Thread *thread)
     SCRATCH_ARENA(arena);
     VECTOR(const char *) lines = {0};
     for (const Object *reported = NULL; exception && exception != reported && lines.count < MOST_CAUSES;) {
-        VECTOR_PUSH(lines, message_exception(&arena, exception));
+        VECTOR_PUSH(lines, describe_with_trace(&arena, exception));
         reported = exception;
         exception = KNOWN_REF(exception, Throwable_cause);
     }

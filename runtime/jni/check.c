@@ -1,9 +1,9 @@
 #include "runtime/jni/check.h"
 
 #include "base/text.h"
-#include "classfile/attribute.h"
 #include "gc/heap.h"
 #include "runtime/frame/walk.h"
+#include "runtime/link/message.h"
 #include "runtime/model/module.h"
 
 #include <stdio.h>
@@ -11,27 +11,14 @@
 static _Thread_local int critical_depth;
 static _Thread_local bool owes_exception_test;
 
-static void print_frame(Method *method, uint32_t bci)
-{
-    const ClassFile *file = method->holder->file;
-    OWNED char *class_name = class_external_name(method->holder);
-    printf("\tat %s.%s(", class_name, method->name->text);
-    uint16_t source = attribute_index(file, file->attributes, ATTRIBUTE_SOURCE_FILE);
-    if (!method_has_bytecode(method))
-        puts("Native Method)");
-    else if (!source)
-        puts("Unknown Source)");
-    else
-        printf("%s:%d)\n", constant_symbol(file, source)->text, method_line_number(method, bci));
-}
-
 /* On standard output, like the stock JVM's reports. */
 static void report(Thread *thread, const char *severity, const char *message)
 {
     printf("%s in native method: %s\n", severity, message);
     if (thread) {
+        SCRATCH_ARENA(arena);
         for (StackWalk walk = walk_start(thread); walk_next(&walk);)
-            print_frame(walk.method, walk.bci);
+            printf("\tat %s\n", message_frame(&arena, walk.method, walk.bci));
     }
     fflush(stdout);
 }

@@ -1,5 +1,6 @@
 #include "runtime/link/message.h"
 #include "base/text.h"
+#include "classfile/attribute.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
@@ -85,6 +86,18 @@ const char *message_signature(Arena *arena, const Class *class, const Symbol *na
 const char *message_method(Arena *arena, const Method *method)
 {
     return message_signature(arena, method->holder, method->name, method->descriptor);
+}
+
+const char *message_frame(Arena *arena, Method *method, uint32_t bci)
+{
+    const ClassFile *file = method->holder->file;
+    uint16_t source = attribute_index(file, file->attributes, ATTRIBUTE_SOURCE_FILE);
+    const char *place = method_has_bytecode(method) ? "Unknown Source" : "Native Method";
+    if (source && method_has_bytecode(method))
+        place = message_format(arena, "%s:%d", constant_symbol(file, source)->text,
+                               method_line_number(method, bci));
+    return message_format(arena, "%s.%s(%s)", message_class(arena, method->holder), method->name->text,
+                          place);
 }
 
 const char *message_kind(const Class *class)

@@ -19,6 +19,8 @@ const char *message_type(Arena *arena, const char *descriptor);
 /* void p.C.run(int, java.lang.String). With a NULL `class` it is: void run(int, java.lang.String). */
 const char *message_signature(Arena *arena, const Class *class, const Symbol *name, const Symbol *descriptor);
 const char *message_method(Arena *arena, const Method *method);
+/* p.C.run(C.java:12), as in a stack trace. */
+const char *message_frame(Arena *arena, Method *method, uint32_t bci);
 /* interface, abstract class or class. */
 const char *message_kind(const Class *class);
 /* 'bootstrap', 'app', com.example.Loader @1b6d3586. */

@@ -102,6 +102,10 @@ void throw_out_of_memory(Thread *thread, const char *message)
         if (has_borrowed)
             stack_repay_reserve(thread);
         thread->is_throwing_out_of_memory = false;
+        if (!is_made && upcalls.reserved_error) {
+            thread->exception = upcalls.reserved_error(thread);
+            is_made = thread->exception;
+        }
     }
     if (!is_made)
         throw_spare(thread, spare_out_of_memory, KNOWN_OutOfMemoryError);
@@ -125,16 +129,22 @@ static Handle make_spare(Thread *thread, KnownClass known)
     return spare ? handle_new_global(spare) : NULL_HANDLE;
 }
 
+Handle exception_new_spare_out_of_memory(Thread *thread)
+{
+    Handle spare = make_spare(thread, KNOWN_OutOfMemoryError);
+    Object *message = spare.root ? string_from_utf8(thread, "Java heap space") : NULL;
+    if (!message)
+        return NULL_HANDLE;
+    KNOWN_STORE(thread, handle_get(spare), Throwable_detailMessage, message);
+    return spare;
+}
+
 bool exception_start(Thread *thread)
 {
     spare_stack_overflow = make_spare(thread, KNOWN_StackOverflowError);
-    if (!spare_stack_overflow.root)
-        return false;
-    spare_out_of_memory = make_spare(thread, KNOWN_OutOfMemoryError);
-    Object *message = spare_out_of_memory.root ? string_from_utf8(thread, "Java heap space") : NULL;
-    if (message)
-        KNOWN_STORE(thread, handle_get(spare_out_of_memory), Throwable_detailMessage, message);
-    return message != NULL;
+    if (spare_stack_overflow.root)
+        spare_out_of_memory = exception_new_spare_out_of_memory(thread);
+    return spare_out_of_memory.root;
 }
 
 bool exception_is(const Thread *thread, KnownClass class)

@@ -16,6 +16,8 @@ void throw_stack_overflow(Thread *thread);
 
 /* Sets aside the errors that those two fall back on. Start-up calls it once System.initPhase1 has run. */
 bool exception_start(Thread *thread);
+/* A global handle of an error for a full heap, whose constructor has not run. */
+Handle exception_new_spare_out_of_memory(Thread *thread);
 
 bool exception_is(const Thread *thread, KnownClass class);
 

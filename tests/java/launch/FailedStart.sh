@@ -13,3 +13,4 @@ try --add-modules no.such.module
 try --patch-module java.base=a --patch-module java.base=b
 try -Djava.system.class.loader=Missing -Xshare:off
 try -Xss136k
+"$JAVA" $VM_FLAGS -Djava.security.manager=Missing -version | grep -o 'at java.lang.System.initPhase3'
