@@ -126,9 +126,9 @@ static LLVMAtomicOrdering ordering_of(const Node *node)
     case ORDER_SEQUENTIAL: return LLVMAtomicOrderingSequentiallyConsistent;
     default: break;
     }
-    /* Atomic accesses are not vectorised, and a racy read of a primitive element can do no harm. */
-    bool is_shared = access.type == MEMORY_REF || access.alias >= ALIAS_FIELDS;
-    return is_shared && !access.is_fresh ? LLVMAtomicOrderingUnordered : LLVMAtomicOrderingNotAtomic;
+    /* Atomic accesses are not vectorised, and a racy read of a primitive can do no harm. */
+    return access.type == MEMORY_REF && !access.is_fresh ? LLVMAtomicOrderingUnordered
+                                                         : LLVMAtomicOrderingNotAtomic;
 }
 
 static void qualify(Translator *t, const Node *node, Value instruction)
