@@ -22,7 +22,7 @@ static Node *load_word(Builder *b, Node *base, Node *index, size_t offset)
 static Node *is_secondary_subtype(Builder *b, Node *class, Class *super)
 {
     Join done = {0};
-    uint64_t bit = (uint64_t)1 << super->secondary_bit;
+    uint64_t bit = secondary_mask(super);
     Node *filter = load_word(b, class, NULL, offsetof(Class, secondary_filter));
     join_if(b, &done, build_with(b, IR_EQUAL, build_with(b, IR_AND, filter, (int64_t)bit), 0), 0.3F,
             build_int(b, 0));
@@ -30,7 +30,12 @@ static Node *is_secondary_subtype(Builder *b, Node *class, Class *super)
         Node *index = build_unary(b, IR_BIT_COUNT, IR_I64, build_with(b, IR_AND, filter, (int64_t)(bit - 1)));
         Node *candidate =
             load_word(b, load_word(b, class, NULL, offsetof(Class, secondary_supers)), index, 0);
-        join_if(b, &done, build_with(b, IR_EQUAL, candidate, (intptr_t)super), 0.98F, build_int(b, 1));
+        join_if(b, &done, build_with(b, IR_EQUAL, candidate, (intptr_t)super), 0.8F, build_int(b, 1));
+        if (b->block) {
+            Node *shared = load_word(b, class, NULL, offsetof(Class, secondary_collisions));
+            join_if(b, &done, build_with(b, IR_EQUAL, build_with(b, IR_AND, shared, (int64_t)bit), 0), 0.9F,
+                    build_int(b, 0));
+        }
     }
     if (b->block)
         join_add(b, &done,

@@ -21,14 +21,12 @@ typedef enum Arithmetic {
 /* These two leave the accumulators alone. */
 STEP move(Machine *m)
 {
-    *slot_at(m, m->cell->c) = *slot_at(m, m->cell->a);
-    return advance(m, 1);
+    return store_and_advance(m, slot_at(m, m->cell->a)->bits, 1);
 }
 
 STEP load_constant(Machine *m)
 {
-    slot_at(m, m->cell->c)->bits = m->cell->bits;
-    return advance(m, 1);
+    return store_and_advance(m, m->cell->bits, 1);
 }
 
 STEP load_number(Machine *m)
@@ -38,23 +36,23 @@ STEP load_number(Machine *m)
 }
 
 /* The processor traps on MIN / -1, which in Java wraps. */
-#define DEFINE_INTEGER_RESULT(name, Signed, Unsigned)                         \
-    INLINE Unsigned name(Arithmetic arithmetic, Signed a, Signed b)           \
-    {                                                                         \
-        unsigned distance = (unsigned)b % (8 * sizeof a);                     \
-        switch (arithmetic) {                                                 \
-        case ADD: return a + b;                                               \
-        case SUBTRACT: return a - b;                                          \
-        case MULTIPLY: return (Unsigned)a * (Unsigned)b;                      \
-        case DIVIDE: return UNLIKELY(b == -1) ? -a : a / b;                   \
-        case REMAINDER: return UNLIKELY(b == -1) ? 0 : a % b;                 \
-        case AND: return a & b;                                               \
-        case OR: return a | b;                                                \
-        case XOR: return a ^ b;                                               \
-        case SHIFT_LEFT: return (Unsigned)a << distance;                      \
-        case SHIFT_RIGHT: return a >> distance;                               \
-        case SHIFT_RIGHT_UNSIGNED: return (Unsigned)a >> distance;            \
-        }                                                                     \
+#define DEFINE_INTEGER_RESULT(name, Signed, Unsigned)               \
+    INLINE Unsigned name(Arithmetic arithmetic, Signed a, Signed b) \
+    {                                                               \
+        unsigned distance = (unsigned)b % (8 * sizeof a);           \
+        switch (arithmetic) {                                       \
+        case ADD: return a + b;                                     \
+        case SUBTRACT: return a - b;                                \
+        case MULTIPLY: return (Unsigned)a * (Unsigned)b;            \
+        case DIVIDE: return UNLIKELY(b == -1) ? -a : a / b;         \
+        case REMAINDER: return UNLIKELY(b == -1) ? 0 : a % b;       \
+        case AND: return a & b;                                     \
+        case OR: return a | b;                                      \
+        case XOR: return a ^ b;                                     \
+        case SHIFT_LEFT: return (Unsigned)a << distance;            \
+        case SHIFT_RIGHT: return a >> distance;                     \
+        case SHIFT_RIGHT_UNSIGNED: return (Unsigned)a >> distance;  \
+        }                                                           \
     }
 
 DEFINE_INTEGER_RESULT(int_result, int32_t, uint32_t)
@@ -83,19 +81,19 @@ STEP long_arithmetic(Machine *m, Source left, Source right, Arithmetic arithmeti
     return produce_and_advance(m, TYPE_LONG, result, 1 + has_wide_constant(right, right_type));
 }
 
-#define DEFINE_FLOATING_STEP(name, Type, type, remainder)                                       \
-    STEP name(Machine *m, Source left, Source right, Arithmetic arithmetic)                     \
-    {                                                                                           \
-        Type a = as_##Type(operand_a(m, left, type));                                           \
-        Type b = as_##Type(operand_b(m, right, type));                                          \
-        Type result;                                                                            \
-        switch (arithmetic) {                                                                   \
-        case ADD: result = a + b; break;                                                        \
-        case SUBTRACT: result = a - b; break;                                                   \
-        case MULTIPLY: result = a * b; break;                                                   \
-        case DIVIDE: result = a / b; break;                                                     \
-        default: result = remainder(a, b); break;                                               \
-        }                                                                                       \
+#define DEFINE_FLOATING_STEP(name, Type, type, remainder)                                             \
+    STEP name(Machine *m, Source left, Source right, Arithmetic arithmetic)                           \
+    {                                                                                                 \
+        Type a = as_##Type(operand_a(m, left, type));                                                 \
+        Type b = as_##Type(operand_b(m, right, type));                                                \
+        Type result;                                                                                  \
+        switch (arithmetic) {                                                                         \
+        case ADD: result = a + b; break;                                                              \
+        case SUBTRACT: result = a - b; break;                                                         \
+        case MULTIPLY: result = a * b; break;                                                         \
+        case DIVIDE: result = a / b; break;                                                           \
+        default: result = remainder(a, b); break;                                                     \
+        }                                                                                             \
         return produce_and_advance(m, type, Type##_bits(result), 1 + has_wide_constant(right, type)); \
     }
 

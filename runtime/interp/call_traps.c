@@ -190,7 +190,7 @@ TRAP(try_routine)
     Slot result;
     if (LIKELY(routine_run(method, m->frame->slots, m->cell->arguments, &result)) || m->thread->exception)
         return return_or_unwind(m, result);
-    m->cell++;
+    advance(m, 1);
     drop_floating_accumulators(m);
     return flags.UseCompiler && count_down(method) ? trap_ask_at_entry : NULL;
 }

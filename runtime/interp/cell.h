@@ -133,11 +133,28 @@ static inline uint32_t cell_bci(const Decoded *decoded, const Cell *cell)
     return decoded_bcis(decoded)[cell - decoded->cells] & ~DATA_CELL;
 }
 
-/* Pairs with the release in patch_op: on x86 every load acquires, and an atomic one would cost each dispatch
- * an instruction more. */
-static inline Op cell_op(const Cell *cell)
+/* A cell's first word, which the interpreter keeps in a register: | c:32 | extra:16 | op:16 |. */
+typedef enum CellHead : uint64_t { NO_HEAD } CellHead;
+
+/* Pairs with the release in patch_op. */
+static inline CellHead cell_head(const Cell *cell)
 {
-    return *(const volatile Op *)&cell->op;
+    return (CellHead)__atomic_load_n((const uint64_t *)cell, __ATOMIC_ACQUIRE);
+}
+
+static inline Op head_op(CellHead head)
+{
+    return (Op)head;
+}
+
+static inline uint16_t head_extra(CellHead head)
+{
+    return (uint16_t)(head >> 16);
+}
+
+static inline uint32_t head_c(CellHead head)
+{
+    return (uint32_t)(head >> 32);
 }
 
 static inline const Cell *cell_at_distance(const Cell *cell, uint32_t bytes)

@@ -5,16 +5,16 @@
 
 STEP jump(Machine *m, uint32_t distance)
 {
-    m->cell = cell_at_distance(m->cell, distance);
+    const Cell *target = cell_at_distance(m->cell, distance);
     /* Keeps a branch from becoming a conditional move, for which the next dispatch would have to wait. */
-    __asm__ volatile("" : "+r"(m->cell));
+    __asm__ volatile("" : "+r"(target));
     m->has_jumped = true;
-    return NULL;
+    return move_to(m, target);
 }
 
 STEP jump_if(Machine *m, bool is_taken, uint32_t cell_count)
 {
-    return is_taken ? jump(m, m->cell->c) : advance(m, cell_count);
+    return is_taken ? jump(m, head_c(m->head)) : advance(m, cell_count);
 }
 
 STEP branch(Machine *m, Source left, Source right, BasicType type, unsigned mask)
@@ -60,8 +60,7 @@ STEP switch_on(Machine *m, Source source, bool is_dense)
 /* Its target is known, so a fusion may go on there. */
 STEP go_to(Machine *m)
 {
-    m->cell = cell_at_distance(m->cell, m->cell->c);
-    return NULL;
+    return move_to(m, cell_at_distance(m->cell, head_c(m->head)));
 }
 
 INLINE bool is_poll_set(const Thread *thread)
@@ -79,7 +78,7 @@ INLINE bool count_down(Method *method)
 
 STEP count_loop(Machine *m)
 {
-    return m->cell->extra && UNLIKELY(count_down(m->cell->method)) ? trap_ask_at_loop : go_to(m);
+    return head_extra(m->head) && UNLIKELY(count_down(m->cell->method)) ? trap_ask_at_loop : go_to(m);
 }
 
 STEP loop(Machine *m)
@@ -111,7 +110,7 @@ INLINE bool is_beyond_limit(const Machine *m)
 
 STEP enter(Machine *m, const Decoded *decoded, Method *method)
 {
-    m->cell = decoded->cells;
+    move_to(m, decoded->cells);
     if (UNLIKELY(is_beyond_limit(m)) || UNLIKELY(is_poll_set(m->thread)))
         return trap_enter_slowly;
     return count_entry(decoded, method);
@@ -131,7 +130,8 @@ INLINE Slot *call_argument(const Machine *m, uint32_t shape, uint32_t index)
 INLINE void push_frame(Machine *m, Decoded *decoded, uint32_t shape)
 {
     const Cell *cell = m->cell;
-    InterpretedFrame *callee = frame_after(m->frame, shape == ARGUMENT_BLOCK ? cell->c : cell->extra);
+    InterpretedFrame *callee =
+        frame_after(m->frame, shape == ARGUMENT_BLOCK ? head_c(m->head) : head_extra(m->head));
     uint32_t count = shape == ARGUMENT_BLOCK ? cell->b : shape;
     /* One by one, since a wider load could not be served from the stores that wrote them. */
     for (uint32_t i = 0; i < count; i++)
@@ -198,7 +198,7 @@ STEP return_to(Machine *m, InterpretedFrame *caller, const Cell *data, uint64_t 
     if (UNLIKELY(!caller))
         return trap_leave;
     m->frame = caller;
-    m->cell = data;
+    move_to(m, data);
     return produce(m, TYPE_LONG, bits);
 }
 
@@ -223,7 +223,7 @@ STEP return_void(Machine *m)
         m->bits = 0;
         return trap_leave;
     }
-    m->cell = m->frame->return_to + 1;
+    move_to(m, m->frame->return_to + 1);
     m->frame = m->frame->caller;
     return NULL;
 }

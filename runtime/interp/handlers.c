@@ -44,6 +44,6 @@ Handler *const handlers[OP_COUNT] = {
 
 __attribute__((preserve_none)) uint64_t trap_leave(HANDLER_PARAMETERS)
 {
-    (void)cell, (void)frame, (void)thread, (void)table, (void)double_value, (void)float_value;
+    (void)cell, (void)frame, (void)thread, (void)table, (void)head, (void)double_value, (void)float_value;
     return bits;
 }

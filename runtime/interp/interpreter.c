@@ -77,7 +77,7 @@ static Slot resume(Thread *thread, const ResumedFrames *frames)
     InterpretedActivation activation = {0};
     activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
     Handler *trap = resume_frames(&m, frames);
-    Slot result = {.bits = (trap ? trap : handlers[cell_op(m.cell)])(HANDLER_ARGUMENTS(m))};
+    Slot result = {.bits = (trap ? trap : handlers[head_op(m.head)])(HANDLER_ARGUMENTS(m))};
     activation_pop(thread, &activation.base);
     return result;
 }

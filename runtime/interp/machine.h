@@ -11,7 +11,7 @@
 
 #define HANDLER_PARAMETERS                                                                       \
     const Cell *cell, InterpretedFrame *frame, Thread *thread, const void *table, uint64_t bits, \
-        double double_value, float float_value
+        CellHead head, double double_value, float float_value
 
 typedef __attribute__((preserve_none)) uint64_t Handler(HANDLER_PARAMETERS);
 
@@ -22,6 +22,7 @@ typedef struct Machine {
     InterpretedFrame *frame;
     Thread *thread;
     Handler *const *table; /* `handlers`, kept in a register */
+    CellHead head;         /* of `cell` */
     uint64_t bits;         /* the accumulators: of ints, longs and references, of doubles, and of floats */
     double double_value;
     float float_value;
@@ -35,19 +36,19 @@ typedef struct Machine {
 #define RARELY_CALLED static __attribute__((preserve_most, noinline, cold, unused))
 
 #define HANDLER_ARGUMENTS(m) \
-    (m).cell, (m).frame, (m).thread, (m).table, (m).bits, (m).double_value, (m).float_value
+    (m).cell, (m).frame, (m).thread, (m).table, (m).bits, (m).head, (m).double_value, (m).float_value
 
 /* Each way out of a branch has a dispatch of its own, which is easier to predict. */
-#define DEFINE_HANDLER(name, step)                                                        \
-    __attribute__((preserve_none)) uint64_t name(HANDLER_PARAMETERS)                      \
-    {                                                                                     \
-        Machine m = {cell, frame, thread, table, bits, double_value, float_value, false}; \
-        Handler *trap = step(&m);                                                         \
-        if (UNLIKELY(trap)) [[clang::musttail]]                                           \
-            return trap(HANDLER_ARGUMENTS(m));                                            \
-        if (m.has_jumped) [[clang::musttail, clang::nomerge]]                             \
-            return m.table[cell_op(m.cell)](HANDLER_ARGUMENTS(m));                        \
-        [[clang::musttail]] return m.table[cell_op(m.cell)](HANDLER_ARGUMENTS(m));        \
+#define DEFINE_HANDLER(name, step)                                                              \
+    __attribute__((preserve_none)) uint64_t name(HANDLER_PARAMETERS)                            \
+    {                                                                                           \
+        Machine m = {cell, frame, thread, table, head, bits, double_value, float_value, false}; \
+        Handler *trap = step(&m);                                                               \
+        if (UNLIKELY(trap)) [[clang::musttail]]                                                 \
+            return trap(HANDLER_ARGUMENTS(m));                                                  \
+        if (m.has_jumped) [[clang::musttail, clang::nomerge]]                                   \
+            return m.table[head_op(m.head)](HANDLER_ARGUMENTS(m));                              \
+        [[clang::musttail]] return m.table[head_op(m.head)](HANDLER_ARGUMENTS(m));              \
     }
 
 /* Opens the definition of a trap's step. */
@@ -185,23 +186,39 @@ INLINE void drop_floating_accumulators(Machine *m)
     m->float_value = __builtin_nondeterministic_value(m->float_value);
 }
 
+/* The only way to change `cell`. A step calls it before its stores: a processor that may not speculate past
+ * stores, as in many virtual machines, holds every load back until their addresses are known. */
+STEP move_to(Machine *m, const Cell *cell)
+{
+    m->cell = cell;
+    m->head = cell_head(cell);
+    return NULL;
+}
+
 STEP advance(Machine *m, uint32_t cell_count)
 {
-    m->cell += cell_count;
+    return move_to(m, m->cell + cell_count);
+}
+
+/* Ends an instruction by writing its slot `c`. */
+STEP store_and_advance(Machine *m, uint64_t bits, uint32_t cell_count)
+{
+    Slot *result = slot_at(m, head_c(m->head));
+    advance(m, cell_count);
+    result->bits = bits;
     return NULL;
 }
 
 /* Ends an instruction of `cell_count` cells that has a result. */
 STEP produce_and_advance(Machine *m, BasicType type, uint64_t bits, uint32_t cell_count)
 {
-    slot_at(m, m->cell->c)->bits = bits;
     if (type == TYPE_FLOAT)
         m->float_value = as_float(bits);
     else if (type == TYPE_DOUBLE)
         m->double_value = as_double(bits);
     else
         m->bits = bits;
-    return advance(m, cell_count);
+    return store_and_advance(m, bits, cell_count);
 }
 
 STEP produce(Machine *m, BasicType type, uint64_t bits)

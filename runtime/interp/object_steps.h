@@ -26,8 +26,10 @@ RARELY_CALLED void store_while_marking(Thread *thread, HeapRef *slot, const Obje
     ref_store(&thread->mutator, slot, value);
 }
 
-INLINE void store_value(Machine *m, BasicType type, void *address, uint64_t bits)
+/* Ends an instruction by storing into the heap. */
+STEP put_value(Machine *m, BasicType type, void *address, uint64_t bits)
 {
+    advance(m, 1);
     switch (type) {
     case TYPE_BOOLEAN: STORE_AS(uint8_t, address, bits & 1); break;
     case TYPE_BYTE: STORE_AS(uint8_t, address, bits); break;
@@ -45,6 +47,7 @@ INLINE void store_value(Machine *m, BasicType type, void *address, uint64_t bits
         break;
     default: STORE_AS(uint64_t, address, bits); break;
     }
+    return NULL;
 }
 
 /* Fields */
@@ -59,11 +62,10 @@ STEP get_field(Machine *m, Source source, BasicType type)
 
 STEP put_field(Machine *m, Source source, BasicType type)
 {
-    char *object = (char *)slot_at(m, m->cell->c)->object;
+    char *object = (char *)slot_at(m, head_c(m->head))->object;
     if (UNLIKELY(!object))
         return trap_null_pointer;
-    store_value(m, type, object + m->cell->b, operand_a(m, source, type));
-    return advance(m, 1);
+    return put_value(m, type, object + m->cell->b, operand_a(m, source, type));
 }
 
 STEP get_static(Machine *m, BasicType type)
@@ -73,8 +75,8 @@ STEP get_static(Machine *m, BasicType type)
 
 STEP put_static(Machine *m, Source source, BasicType type)
 {
-    store_value(m, type, (char *)as_class(m->cell->c)->mirror + m->cell->b, operand_a(m, source, type));
-    return advance(m, 1);
+    /* Resolving has changed `c`, perhaps since `head` was read. */
+    return put_value(m, type, (char *)as_class(m->cell->c)->mirror + m->cell->b, operand_a(m, source, type));
 }
 
 STEP fenced(Handler *trap)
@@ -127,7 +129,7 @@ INLINE bool is_instance(Machine *m, const Object *object, const Class *super)
         return true;
     if (LIKELY(super->display_index < DISPLAY_SIZE))
         return class_is_subtype(class, super);
-    if (!(class->secondary_filter >> super->secondary_bit & 1))
+    if (!(class->secondary_filter & secondary_mask(super)))
         return false;
     bool found = search_secondary_supers(class, super);
     drop_floating_accumulators(m);
@@ -184,7 +186,7 @@ STEP get_element(Machine *m, Source array_source, Source index_source, BasicType
 
 STEP put_element(Machine *m, Source value_source, Source index_source, BasicType type)
 {
-    const Object *array = slot_at(m, m->cell->c)->object;
+    const Object *array = slot_at(m, head_c(m->head))->object;
     uint32_t index = (uint32_t)operand_b(m, index_source, TYPE_INT);
     uint64_t bits = operand_a(m, value_source, type);
     Handler *trap = check_index(m, array, index);
@@ -195,8 +197,7 @@ STEP put_element(Machine *m, Source value_source, Source index_source, BasicType
         return trap_bad_store;
     if (type == TYPE_BYTE && object_class(array) == primitive_array_classes[TYPE_BOOLEAN])
         bits &= 1;
-    store_value(m, type, element_address(array, index, type), bits);
-    return advance(m, 1);
+    return put_value(m, type, element_address(array, index, type), bits);
 }
 
 /* Allocation */

@@ -195,6 +195,9 @@
     X(INVOKE_BASIC, invoke_basic) \
     X(LINK_TO, link_to) \
     X(PROFILE_BRANCH, profile_branch) \
+    X(PROFILE_INT_BRANCH, profile_int_branch) \
+    X(PROFILE_CONSTANT_BRANCH, profile_constant_branch) \
+    X(PROFILE_NULL_BRANCH, profile_null_branch) \
     X(PROFILE_SWITCH, profile_switch) \
     X(PROFILE_TYPE, profile_type)
 // clang-format on

@@ -7,7 +7,7 @@
 
 static pthread_mutex_t patch_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Pairs with the acquire in cell_op. */
+/* Pairs with the acquire in cell_head. */
 static void patch_op(Op *op, Op replacement)
 {
     __atomic_store_n(op, replacement, __ATOMIC_RELEASE);
@@ -120,21 +120,18 @@ static bool is_unresolved(Op op)
     return op == DO_UNRESOLVED || op == DO_CALL_UNRESOLVED || op == DO_LOOP_UNRESOLVED || op == DO_NATIVE;
 }
 
-static void quicken(Decoded *decoded, uint32_t index, Op op)
-{
-    patch_op(&decoded->cells[index].op, op);
-    if (decoded->entry != ENTRY_COLD)
-        fuse_before(decoded, index + 1, LONGEST_FUSION);
-}
-
+/* A race with fusing or profiling can only put the unresolved op back, which then comes here again. */
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op)
 {
     uint32_t index = (uint32_t)(cell - decoded->cells);
-    pthread_mutex_lock(&patch_lock);
-    if (is_unresolved(cell->op))
-        quicken(decoded, index, op);
-    else if (cell->op == DO_PROFILE_TYPE)
+    Op seen = head_op(cell_head(cell));
+    if (seen == DO_PROFILE_TYPE)
         patch_op(&decoded->probes[index].op, op);
+    if (!is_unresolved(seen) || !__sync_bool_compare_and_swap(&decoded->cells[index].op, seen, op) ||
+        decoded->entry == ENTRY_COLD)
+        return;
+    pthread_mutex_lock(&patch_lock);
+    fuse_before(decoded, index + 1, LONGEST_FUSION);
     pthread_mutex_unlock(&patch_lock);
 }
 
@@ -146,10 +143,18 @@ static bool is_main_op(Op op)
     return op != DO_MOVE && op != DO_CONSTANT && op != DO_GOTO && op != DO_LOOP && op != DO_LOOP_UNRESOLVED;
 }
 
-static Op profiling_op(Opcode opcode)
+static Op profiling_branch(Test test)
+{
+    if (test.type == TYPE_INT)
+        return test.right == FROM_CONSTANT ? DO_PROFILE_CONSTANT_BRANCH : DO_PROFILE_INT_BRANCH;
+    return test.type == TYPE_OBJECT && test.right == FROM_CONSTANT ? DO_PROFILE_NULL_BRANCH
+                                                                   : DO_PROFILE_BRANCH;
+}
+
+static Op profiling_op(const Cell *cell, Opcode opcode)
 {
     if (opcode_has(opcode, OPF_BRANCHES))
-        return DO_PROFILE_BRANCH;
+        return profiling_branch(cell->test);
     return opcode_has(opcode, OPF_SWITCHES) ? DO_PROFILE_SWITCH : DO_PROFILE_TYPE;
 }
 
@@ -176,7 +181,7 @@ static void attach_probes(Decoded *decoded, Profile *profile, Probe *probes)
         if (!words)
             continue;
         probes[i] = (Probe){(uint32_t)(words - profile->words), op, lists_arguments(decoded, bci)};
-        patch_op(&cell->op, profiling_op(decoded->code->bytes[bci]));
+        patch_op(&cell->op, profiling_op(cell, decoded->code->bytes[bci]));
     }
     fuse_all(decoded, ENTRY_PROFILED);
 }

@@ -22,18 +22,40 @@ INLINE void count(uint32_t *counter)
     *counter += *counter != UINT32_MAX;
 }
 
+STEP count_branch(Machine *m, Source right, BasicType type)
+{
+    BranchProfile *counts = probed_words(m, current_probe(m));
+    if (passes_test(m, FROM_SLOT, right, type)) {
+        jump(m, head_c(m->head));
+        count(&counts->taken);
+    } else {
+        advance(m, 1 + has_wide_constant(right, type));
+        count(&counts->not_taken);
+    }
+    return NULL;
+}
+
 TRAP(profile_branch)
 {
-    Test test = m->cell->test;
-    bool is_constant = test.right == FROM_CONSTANT;
-    bool is_taken;
-    if (LIKELY(test.type == TYPE_INT))
-        is_taken = passes_test(m, FROM_SLOT, is_constant ? FROM_CONSTANT : FROM_SLOT, TYPE_INT);
-    else
-        is_taken = passes_test(m, FROM_SLOT, is_constant ? FROM_CONSTANT : FROM_SLOT, test.type);
-    BranchProfile *counts = probed_words(m, current_probe(m));
-    count(is_taken ? &counts->taken : &counts->not_taken);
-    return jump_if(m, is_taken, 1 + has_wide_constant(test.right, test.type));
+    return count_branch(m, m->cell->test.right == FROM_CONSTANT ? FROM_CONSTANT : FROM_SLOT,
+                        m->cell->test.type);
+}
+
+/* Nearly all branches are of these three kinds. */
+
+TRAP(profile_int_branch)
+{
+    return count_branch(m, FROM_SLOT, TYPE_INT);
+}
+
+TRAP(profile_constant_branch)
+{
+    return count_branch(m, FROM_CONSTANT, TYPE_INT);
+}
+
+TRAP(profile_null_branch)
+{
+    return count_branch(m, FROM_CONSTANT, TYPE_OBJECT);
 }
 
 TRAP(profile_switch)

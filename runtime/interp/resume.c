@@ -49,12 +49,14 @@ static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *fram
     const ResumedFrame *resumed = &frames->frames[frames->count - 1];
     Instruction instruction = bytecode_read(m->frame->decoded->code, resumed->bci);
     bool is_after = frames->resumption == RESUME_AFTER;
-    Placement placement = placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
+    Placement placement =
+        placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
     fill_operands(m->frame, resumed, &placement);
-    uint32_t pushes = is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
+    uint32_t pushes =
+        is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
     if (pushes)
         put_operand(m->frame, &placement, placement.depth - pushes, frames->result);
-    m->cell = &m->frame->decoded->cells[placement.cell];
+    move_to(m, &m->frame->decoded->cells[placement.cell]);
     if (placement.accumulated != NO_SLOT)
         accumulate_as_any_type(m, slot_at(m, placement.accumulated)->bits);
 }

@@ -19,7 +19,7 @@ INLINE bool must_be_watched(Method *method)
 
 STEP end_call(Machine *m, uint64_t result)
 {
-    m->cell++;
+    advance(m, 1);
     drop_floating_accumulators(m);
     m->double_value = as_double(result);
     return produce(m, TYPE_LONG, result);

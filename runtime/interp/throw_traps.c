@@ -123,10 +123,10 @@ TRAP(unwind)
 {
     ASSERT(m->thread->exception);
     for (; m->frame; m->frame = m->frame->caller) {
-        m->cell = catch_in_frame(m->thread, m->frame);
-        if (m->cell) {
+        const Cell *handler = catch_in_frame(m->thread, m->frame);
+        if (handler) {
             slot_at(m, m->frame->decoded->code->max_locals)->object = exception_take(m->thread);
-            return NULL;
+            return move_to(m, handler);
         }
     }
     m->bits = 0;

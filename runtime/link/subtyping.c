@@ -27,11 +27,23 @@ static void set_secondaries(Class *class, Supers *supers)
     VECTOR_EACH (super, *supers)
         if (!count || supers->at[count - 1] != *super) {
             supers->at[count++] = *super;
-            class->secondary_filter |= (uint64_t)1 << (*super)->secondary_bit;
+            class->secondary_filter |= secondary_mask(*super);
         }
     class->secondary_count = count;
     class->secondary_supers = METASPACE_ARRAY(class->space, Class *, count);
-    memcpy((void *)class->secondary_supers, (void *)supers->at, count * sizeof *supers->at);
+    Class **first = class->secondary_supers, **later = first + __builtin_popcountll(class->secondary_filter);
+    for (uint32_t i = 0; i < count; i++) {
+        bool collides = i > 0 && supers->at[i - 1]->secondary_bit == supers->at[i]->secondary_bit;
+        *(collides ? later++ : first++) = supers->at[i];
+        class->secondary_collisions |= collides ? secondary_mask(supers->at[i]) : 0;
+    }
+}
+
+/* Types that are defined at about the same time are often implemented together, so bits are given in turn. */
+static uint8_t next_secondary_bit(void)
+{
+    static _Atomic uint8_t given;
+    return given++ % 64;
 }
 
 void subtyping_set_up(Class *class, const Class *parent, Class *const *others, uint32_t other_count)
@@ -39,10 +51,11 @@ void subtyping_set_up(Class *class, const Class *parent, Class *const *others, u
     uint32_t depth = parent ? parent->display_index + 1U : 0;
     bool is_secondary = depth >= DISPLAY_SIZE || class_is_interface(class_element(class));
     class->display_index = is_secondary ? DISPLAY_SIZE : (uint8_t)depth;
-    class->secondary_bit = hash_word(class->name->hash) % 64;
+    class->secondary_bit = is_secondary ? next_secondary_bit() : 0;
     if (parent) {
         memcpy(class->display, parent->display, sizeof class->display);
         class->secondary_filter = parent->secondary_filter;
+        class->secondary_collisions = parent->secondary_collisions;
         class->secondary_supers = parent->secondary_supers;
         class->secondary_count = parent->secondary_count;
     }

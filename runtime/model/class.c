@@ -10,12 +10,13 @@ enum {
 
 bool class_has_secondary_super(const Class *class, const Class *super)
 {
-    uint64_t bit = (uint64_t)1 << super->secondary_bit;
+    uint64_t bit = secondary_mask(super);
     if (!(class->secondary_filter & bit))
         return false;
-    /* Supertypes that share a bit only push the later ones further up. */
-    uint32_t first = (uint32_t)__builtin_popcountll(class->secondary_filter & (bit - 1));
-    for (uint32_t i = first; i < class->secondary_count; i++)
+    if (class->secondary_supers[__builtin_popcountll(class->secondary_filter & (bit - 1))] == super)
+        return true;
+    for (uint32_t i = (uint32_t)__builtin_popcountll(class->secondary_filter); i < class->secondary_count;
+         i++)
         if (class->secondary_supers[i] == super)
             return true;
     return false;

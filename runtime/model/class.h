@@ -54,8 +54,8 @@ struct Class {
     bool is_hidden;
     bool has_finalizer; /* its finalize() does something */
     uint64_t secondary_filter;
-    /* In the order of their bits: when no two share a bit, a supertype's index is the number of lower bits
-     * in the filter. */
+    uint64_t secondary_collisions; /* the bits that several of them share */
+    /* One for each bit of the filter, in the bits' order; then those that collide with one of these. */
     Class **secondary_supers;
     uint32_t secondary_count;
 
@@ -85,13 +85,13 @@ struct Class {
     uint16_t *field_index;
 
     /* link/'s own. */
-    _Atomic(Class *) nest_host; /* NULL until it is needed */
-    _Atomic(Thread *) busy_thread;        /* that is linking or initialising it */
-    uint32_t kept_count;        /* of the objects that its pool keeps */
-    uint32_t kept_failure; /* which of them says why its initialisation failed, or 0 */
-    uint32_t interface_entries;  /* in use in its interface_table */
-    uint32_t fields_end;        /* where a subclass's fields may start */
-    uint32_t gap_offset;        /* free bytes among its instance fields, which a subclass may take */
+    _Atomic(Class *) nest_host;    /* NULL until it is needed */
+    _Atomic(Thread *) busy_thread; /* that is linking or initialising it */
+    uint32_t kept_count;           /* of the objects that its pool keeps */
+    uint32_t kept_failure;         /* which of them says why its initialisation failed, or 0 */
+    uint32_t interface_entries;    /* in use in its interface_table */
+    uint32_t fields_end;           /* where a subclass's fields may start */
+    uint32_t gap_offset;           /* free bytes among its instance fields, which a subclass may take */
     uint8_t gap_size;
     bool is_magic_accessor;   /* extends MagicAccessorImpl, and so is neither verified nor checked */
     bool has_default_methods; /* it is an interface that declares one */
@@ -129,6 +129,11 @@ static inline bool class_is_primitive(const Class *class)
 static inline bool class_is_initialized(const Class *class)
 {
     return atomic_load_explicit(&class->state, memory_order_acquire) == CLASS_INITIALIZED;
+}
+
+static inline uint64_t secondary_mask(const Class *super)
+{
+    return (uint64_t)1 << super->secondary_bit;
 }
 
 /* True also when they are the same class. */
