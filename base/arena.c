@@ -15,25 +15,29 @@ typedef struct ArenaChunk {
 /* Chunks double, so that a hidden class's arena stays small and a compilation's makes few calls. */
 enum : size_t { SMALLEST_CHUNK = KB, LARGEST_CHUNK = 64 * KB, CHUNK_SIZES = 7 };
 
-/* Any program fills 2 MB of chunks as it starts. Taking those from one huge page spares 500 page faults,
- * which is over a millisecond. Later chunks come from the C heap, as do all when a sanitizer is to watch
- * them. */
-enum : size_t { POOL_SIZE = __has_feature(address_sanitizer) ? 0 : 2 * MB };
+/* The first chunks come from a pool, whose pages are asked for many at a time: that costs half of what a
+ * fault for each would. Later chunks come from the C heap, as do all when a sanitizer is to watch them. */
+enum : size_t { POOL_SIZE = __has_feature(address_sanitizer) ? 0 : 64 * MB, POOL_STEP = 256 * KB };
 
 static struct {
     pthread_mutex_t lock;
     char *start;
-    size_t used;
+    size_t used, committed;
     ArenaChunk *free[CHUNK_SIZES];
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 __attribute__((constructor)) static void reserve_pool(void)
 {
-    char *start = POOL_SIZE ? os_reserve(NULL, POOL_SIZE, POOL_SIZE) : NULL;
-    if (start && os_commit(start, POOL_SIZE)) {
-        os_prefer_huge_pages(start, POOL_SIZE);
-        pool.start = start;
-    }
+    pool.start = POOL_SIZE ? os_reserve(NULL, POOL_SIZE, OS_PAGE_SIZE) : NULL;
+}
+
+static bool grow_pool(void)
+{
+    if (!pool.start || pool.committed == POOL_SIZE || !os_commit(pool.start + pool.committed, POOL_STEP))
+        return false;
+    os_populate(pool.start + pool.committed, POOL_STEP);
+    pool.committed += POOL_STEP;
+    return true;
 }
 
 static ArenaChunk **free_list(size_t size)
@@ -49,7 +53,7 @@ static ArenaChunk *take_from_pool(size_t size)
     ArenaChunk *fresh = NULL;
     if (used) {
         *free_list(size) = used->next;
-    } else if (pool.start && pool.used + size <= POOL_SIZE) {
+    } else if (pool.used + size <= pool.committed || grow_pool()) {
         fresh = (ArenaChunk *)(pool.start + pool.used);
         pool.used += size;
     }

@@ -71,6 +71,11 @@ void os_discard(void *address, size_t size)
         memset(address, 0, size);
 }
 
+void os_populate(void *address, size_t size)
+{
+    (void)madvise(address, size, MADV_POPULATE_WRITE);
+}
+
 void os_prefer_huge_pages(void *address, size_t size)
 {
     (void)madvise(address, size, MADV_HUGEPAGE);

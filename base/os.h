@@ -11,6 +11,8 @@ void os_release(void *address, size_t size);
 bool os_commit(void *address, size_t size);
 bool os_commit_executable(void *address, size_t size);
 void os_uncommit(void *address, size_t size);
+/* Brings committed pages in at once, if the kernel can. */
+void os_populate(void *address, size_t size);
 /* Gives committed memory back but leaves it usable: it reads as zero. */
 void os_discard(void *address, size_t size);
 /* Hints, which last until os_uncommit. The third also replaces the pages that are there, if the kernel can.

@@ -48,41 +48,60 @@ uint32_t bytecode_length_at(const Bytecode *code, uint32_t bci)
     return header + (opcode == OP_TABLESWITCH ? 12 + 4 * count : 8 + 8 * count);
 }
 
+/* How to read the common instructions with no branch, for a branch on the opcode is seldom predicted. */
+typedef struct Reading {
+    Opcode opcode;     /* the plain form */
+    uint8_t length;    /* 0 if the instruction is not one of them */
+    uint8_t high, low; /* where its operand's bytes are */
+    uint16_t index_mask;
+    uint8_t index;
+    int8_t value;
+    uint32_t target_mask;
+} Reading;
+
+#define AMONG(code, first, last) ((code) >= OP_##first && (code) <= OP_##last)
+
 /* The short forms of the five types come in runs of four. */
-static void expand_short_form(Instruction *instruction, Opcode first_short, Opcode first_plain)
-{
-    uint32_t position = instruction->opcode - first_short;
-    instruction->opcode = (Opcode)(first_plain + position / 4);
-    instruction->index = position % 4;
-}
+#define PLAIN_OPCODE(code)                                                      \
+    (AMONG(code, ICONST_M1, ICONST_5)  ? OP_SIPUSH                              \
+     : AMONG(code, LDC_W, LDC2_W)      ? OP_LDC                                 \
+     : AMONG(code, ILOAD_0, ALOAD_3)   ? OP_ILOAD + ((code) - OP_ILOAD_0) / 4   \
+     : AMONG(code, ISTORE_0, ASTORE_3) ? OP_ISTORE + ((code) - OP_ISTORE_0) / 4 \
+                                       : (code))
+#define IMPLIED_INDEX(code)                                         \
+    (AMONG(code, ILOAD_0, ALOAD_3)     ? ((code) - OP_ILOAD_0) % 4  \
+     : AMONG(code, ISTORE_0, ASTORE_3) ? ((code) - OP_ISTORE_0) % 4 \
+                                       : 0)
+#define IS_UNUSUAL(code)                                                                \
+    (AMONG(code, BIPUSH, SIPUSH) || (code) == OP_IINC || (code) == OP_MULTIANEWARRAY || \
+     AMONG(code, GOTO_W, JSR_W))
 
-static void set_int_constant(Instruction *instruction, int32_t value)
-{
-    instruction->opcode = OP_SIPUSH;
-    instruction->value = value;
-}
+static const Reading readings[256] = {
+#define X(name, code, size, pops, pushes, takes, gives, flags)                      \
+    [code] = {.opcode = PLAIN_OPCODE(code),                                         \
+              .length = IS_UNUSUAL(code) ? 0 : (size),                              \
+              .high = (size) > 1,                                                   \
+              .low = (size) > 2 ? 2 : (size) > 1,                                   \
+              .index_mask = (size) == 2          ? UINT8_MAX                        \
+                            : (flags) & OPF_POOL ? UINT16_MAX                       \
+                                                 : 0,                               \
+              .index = IMPLIED_INDEX(code),                                         \
+              .value = AMONG(code, ICONST_M1, ICONST_5) ? (code) - OP_ICONST_0 : 0, \
+              .target_mask = (flags) & OPF_BRANCHES ? UINT32_MAX : 0},
+    OPCODES(X)
+#undef X
+};
 
-Instruction bytecode_read(const Bytecode *code, uint32_t bci)
+static Instruction read_unusual(const Bytecode *code, uint32_t bci)
 {
     const uint8_t *at = code->bytes + bci;
     Instruction read = {.opcode = at[0], .bci = bci, .next = bci + bytecode_length_at(code, bci)};
     switch (read.opcode) {
-    case OP_ICONST_M1 ... OP_ICONST_5: set_int_constant(&read, read.opcode - OP_ICONST_0); break;
-    case OP_BIPUSH: set_int_constant(&read, (int8_t)at[1]); break;
-    case OP_SIPUSH: set_int_constant(&read, (int16_t)read_u16(at + 1)); break;
-    case OP_ILOAD_0 ... OP_ALOAD_3: expand_short_form(&read, OP_ILOAD_0, OP_ILOAD); break;
-    case OP_ISTORE_0 ... OP_ASTORE_3: expand_short_form(&read, OP_ISTORE_0, OP_ISTORE); break;
-    case OP_LDC:
-    case OP_ILOAD ... OP_ALOAD:
-    case OP_ISTORE ... OP_ASTORE:
-    case OP_RET:
-    case OP_NEWARRAY: read.index = at[1]; break;
-    case OP_LDC_W:
-    case OP_LDC2_W: read.opcode = OP_LDC; [[fallthrough]];
-    case OP_GETSTATIC ... OP_NEW:
-    case OP_ANEWARRAY:
-    case OP_CHECKCAST:
-    case OP_INSTANCEOF: read.index = read_u16(at + 1); break;
+    case OP_BIPUSH:
+        read.opcode = OP_SIPUSH;
+        read.value = at[1] - (at[1] & 0x80) * 2;
+        break;
+    case OP_SIPUSH: read.value = (int16_t)read_u16(at + 1); break;
     case OP_MULTIANEWARRAY:
         read.index = read_u16(at + 1);
         read.value = at[3];
@@ -96,23 +115,33 @@ Instruction bytecode_read(const Bytecode *code, uint32_t bci)
         read.index = read_u16(at + 2);
         read.value = read.opcode == OP_IINC ? (int16_t)read_u16(at + 4) : 0;
         break;
-    case OP_IFEQ ... OP_JSR:
-    case OP_IFNULL:
-    case OP_IFNONNULL: read.target = bci + (uint32_t)(int16_t)read_u16(at + 1); break;
     case OP_GOTO_W:
     case OP_JSR_W:
         read.opcode = read.opcode == OP_GOTO_W ? OP_GOTO : OP_JSR;
         read.target = bci + read_u32(at + 1);
         break;
-    case OP_TABLESWITCH:
-    case OP_LOOKUPSWITCH:
+    default:
         read.opcode = OP_LOOKUPSWITCH;
         read.target = bci + read_u32(switch_operands(code, bci));
         read.case_count = switch_case_count(code, bci);
         break;
-    default: break;
     }
     return read;
+}
+
+Instruction bytecode_read(const Bytecode *code, uint32_t bci)
+{
+    const uint8_t *at = code->bytes + bci;
+    Reading how = readings[*at];
+    if (UNLIKELY(!how.length))
+        return read_unusual(code, bci);
+    uint32_t operand = (uint32_t)at[how.high] << 8 | at[how.low];
+    return (Instruction){.opcode = how.opcode,
+                         .bci = bci,
+                         .next = bci + how.length,
+                         .index = (operand & how.index_mask) + how.index,
+                         .value = how.value,
+                         .target = (bci + (uint32_t)(int16_t)operand) & how.target_mask};
 }
 
 SwitchCase bytecode_switch_case(const Bytecode *code, const Instruction *instruction, uint32_t index)
@@ -154,8 +183,8 @@ static StackEffect member_effect(Opcode opcode, const char *descriptor)
         return effect_of(basic_types[descriptor_type(descriptor)].slots + (opcode == OP_PUTFIELD), TYPE_VOID);
     default:
         bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
-        return effect_of(descriptor_parameter_slots(descriptor) + has_receiver,
-                         descriptor_type(descriptor_result(descriptor)));
+        MethodShape shape = descriptor_shape(descriptor);
+        return effect_of(shape.parameter_slots + has_receiver, descriptor_type(shape.result));
     }
 }
 

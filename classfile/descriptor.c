@@ -4,16 +4,11 @@
 
 /* name, letter, slots, size_shift, computed */
 const BasicTypeInfo basic_types[TYPE_LIMIT] = {
-    [TYPE_BOOLEAN] = {"boolean", 'Z', 1, 0, TYPE_INT},
-    [TYPE_CHAR] = {"char", 'C', 1, 1, TYPE_INT},
-    [TYPE_FLOAT] = {"float", 'F', 1, 2, TYPE_FLOAT},
-    [TYPE_DOUBLE] = {"double", 'D', 2, 3, TYPE_DOUBLE},
-    [TYPE_BYTE] = {"byte", 'B', 1, 0, TYPE_INT},
-    [TYPE_SHORT] = {"short", 'S', 1, 1, TYPE_INT},
-    [TYPE_INT] = {"int", 'I', 1, 2, TYPE_INT},
-    [TYPE_LONG] = {"long", 'J', 2, 3, TYPE_LONG},
-    [TYPE_OBJECT] = {"object", 'L', 1, 2, TYPE_OBJECT},
-    [TYPE_VOID] = {"void", 'V', 0, 0, TYPE_VOID},
+    [TYPE_BOOLEAN] = {"boolean", 'Z', 1, 0, TYPE_INT},  [TYPE_CHAR] = {"char", 'C', 1, 1, TYPE_INT},
+    [TYPE_FLOAT] = {"float", 'F', 1, 2, TYPE_FLOAT},    [TYPE_DOUBLE] = {"double", 'D', 2, 3, TYPE_DOUBLE},
+    [TYPE_BYTE] = {"byte", 'B', 1, 0, TYPE_INT},        [TYPE_SHORT] = {"short", 'S', 1, 1, TYPE_INT},
+    [TYPE_INT] = {"int", 'I', 1, 2, TYPE_INT},          [TYPE_LONG] = {"long", 'J', 2, 3, TYPE_LONG},
+    [TYPE_OBJECT] = {"object", 'L', 1, 2, TYPE_OBJECT}, [TYPE_VOID] = {"void", 'V', 0, 0, TYPE_VOID},
 };
 
 BasicType descriptor_type(const char *text)
@@ -34,18 +29,21 @@ const char *descriptor_skip(const char *text)
 }
 
 /* A class's name may hold a ')', so the parameters have to be stepped over. */
+MethodShape descriptor_shape(const char *method_descriptor)
+{
+    uint32_t slots = 0;
+    const char *at = method_descriptor + 1;
+    for (; *at != ')'; at = descriptor_skip(at))
+        slots += *at == 'J' || *at == 'D' ? 2 : 1;
+    return (MethodShape){slots, at + 1};
+}
+
 const char *descriptor_result(const char *method_descriptor)
 {
-    const char *at = method_descriptor + 1;
-    while (*at != ')')
-        at = descriptor_skip(at);
-    return at + 1;
+    return descriptor_shape(method_descriptor).result;
 }
 
 uint32_t descriptor_parameter_slots(const char *method_descriptor)
 {
-    uint32_t slots = 0;
-    for (const char *at = method_descriptor + 1; *at != ')'; at = descriptor_skip(at))
-        slots += *at == 'J' || *at == 'D' ? 2 : 1;
-    return slots;
+    return descriptor_shape(method_descriptor).parameter_slots;
 }

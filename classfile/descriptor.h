@@ -33,5 +33,12 @@ extern const BasicTypeInfo basic_types[TYPE_LIMIT];
 BasicType descriptor_type(const char *text);
 /* The first byte after the field descriptor at `text`. Parameters start after '(' and end at ')'. */
 const char *descriptor_skip(const char *text);
+typedef struct MethodShape {
+    uint32_t parameter_slots;
+    const char *result;
+} MethodShape;
+
+/* Both parts in one pass, and each alone. */
+MethodShape descriptor_shape(const char *method_descriptor);
 const char *descriptor_result(const char *method_descriptor);
 uint32_t descriptor_parameter_slots(const char *method_descriptor);

@@ -3,6 +3,8 @@
  * (1) A count rises from, and falls to, zero only under the shard's lock, so a lookup never revives a
  *     symbol that is being freed.
  * (2) PERMANENT is never cleared, and the rest of such a count means nothing.
+ * (3) A permanent symbol may be found without the lock. Such a search follows only entries that are marked
+ *     permanent, and may miss. An outgrown table stays, for the searches that are still in it.
  */
 #include "classfile/symbol.h"
 #include "base/arena.h"
@@ -13,11 +15,20 @@
 
 enum : uint32_t { PERMANENT = 1U << 31, SHARD_BITS = 3, FIRST_CAPACITY = 1024 };
 
+/* | some bits of the hash:16 | the symbol's address:47 | is it permanent:1 |, or 0 for a free place. The
+ * hash's bits spare a probe from touching most other symbols. */
+typedef uint64_t Entry;
+enum : uint64_t { ENTRY_PERMANENT = 1, TAG_SHIFT = 48 };
+
+typedef struct Table {
+    uint32_t mask;
+    _Atomic Entry entries[];
+} Table;
+
 typedef struct Shard {
-    alignas(64) pthread_mutex_t lock;
-    uint32_t count, capacity;
-    uint32_t *hashes; /* 0: free. Kept apart, so that probing and growing touch no symbol */
-    Symbol **symbols;
+    alignas(64) _Atomic(Table *) table;
+    pthread_mutex_t lock;
+    uint32_t count;
     Arena permanent;
 } Shard;
 
@@ -36,7 +47,7 @@ static uint64_t load_bytes(const char *text, size_t count)
     return word;
 }
 
-/* The last word overlaps the one before, so that no length needs a loop over bytes. Never 0. */
+/* The last word overlaps the one before, so that no length needs a loop over bytes. */
 static uint32_t hash_text(const char *text, size_t length)
 {
     uint64_t state = 0x243f6a8885a308d3U * (length + 1);
@@ -50,8 +61,7 @@ static uint32_t hash_text(const char *text, size_t length)
         state = mix(state, load_bytes(text, 1) << 16 | load_bytes(text + length / 2, 1) << 8 |
                                load_bytes(text + length - 1, 1));
     }
-    uint32_t hash = (uint32_t)(state ^ state >> 32);
-    return hash ? hash : 1;
+    return (uint32_t)(state ^ state >> 32);
 }
 
 static Shard *shard_of(uint32_t hash)
@@ -59,40 +69,61 @@ static Shard *shard_of(uint32_t hash)
     return &shards[hash >> (32 - SHARD_BITS)];
 }
 
-static void grow(Shard *shard)
+static Entry tag_of(uint32_t hash)
 {
-    uint32_t capacity = shard->capacity ? 2 * shard->capacity : FIRST_CAPACITY;
-    uint32_t *hashes = allocate_zeroed(capacity, sizeof *hashes);
-    Symbol **symbols = allocate_zeroed(capacity, sizeof(Symbol *));
-    for (uint32_t old = 0; old < shard->capacity; old++) {
-        if (!shard->hashes[old])
-            continue;
-        uint32_t index = shard->hashes[old] & (capacity - 1);
-        while (hashes[index])
-            index = (index + 1) & (capacity - 1);
-        hashes[index] = shard->hashes[old];
-        symbols[index] = shard->symbols[old];
-    }
-    free(shard->hashes);
-    free(shard->symbols);
-    shard->hashes = hashes;
-    shard->symbols = symbols;
-    shard->capacity = capacity;
+    return (Entry)(uint16_t)(hash >> (16 - SHARD_BITS)) << TAG_SHIFT;
 }
 
-/* The place that holds the text, or the free one where it belongs. */
-static uint32_t probe(const Shard *shard, uint32_t hash, const char *text, size_t length)
+static Symbol *symbol_of(Entry entry)
 {
-    uint32_t mask = shard->capacity - 1;
-    uint32_t index = hash & mask;
-    for (; shard->hashes[index]; index = (index + 1) & mask) {
-        if (shard->hashes[index] != hash)
+    return (Symbol *)(entry & (((Entry)1 << TAG_SHIFT) - 1 - ENTRY_PERMANENT));
+}
+
+static Entry entry_at(const Table *table, uint32_t index)
+{
+    return atomic_load_explicit(&table->entries[index], memory_order_acquire);
+}
+
+static void set_entry(Table *table, uint32_t index, Entry entry)
+{
+    atomic_store_explicit(&table->entries[index], entry, memory_order_release);
+}
+
+static Table *grow(Shard *shard)
+{
+    const Table *old = shard->table;
+    uint32_t capacity = old ? 2 * (old->mask + 1) : FIRST_CAPACITY;
+    Table *table = arena_alloc(&shard->permanent, sizeof *table + capacity * sizeof(Entry));
+    table->mask = capacity - 1;
+    for (uint32_t i = 0; old && i <= old->mask; i++) {
+        Entry entry = entry_at(old, i);
+        if (!entry)
             continue;
-        const Symbol *symbol = shard->symbols[index];
-        if (symbol->length == length && memcmp(symbol->text, text, length) == 0)
-            break;
+        uint32_t index = symbol_of(entry)->hash & table->mask;
+        while (entry_at(table, index))
+            index = (index + 1) & table->mask;
+        set_entry(table, index, entry);
     }
-    return index;
+    atomic_store_explicit(&shard->table, table, memory_order_release);
+    return table;
+}
+
+typedef struct Found {
+    uint32_t index;
+    Entry entry;
+} Found;
+
+/* The place that holds the text in an entry with all the bits of `required`, or else a free one. */
+static inline Found probe(const Table *table, uint32_t hash, const char *text, size_t length, Entry required)
+{
+    Entry compared = UINT64_MAX << TAG_SHIFT | required;
+    for (uint32_t index = hash & table->mask;; index = (index + 1) & table->mask) {
+        Entry entry = entry_at(table, index);
+        if (!entry ||
+            ((entry & compared) == (tag_of(hash) | required) && symbol_of(entry)->length == length &&
+             memcmp(symbol_of(entry)->text, text, length) == 0))
+            return (Found){index, entry};
+    }
 }
 
 static Symbol *create(Shard *shard, uint32_t hash, const char *text, size_t length, bool is_permanent)
@@ -111,24 +142,37 @@ static bool is_counted(const Symbol *symbol)
     return atomic_load_explicit(&symbol->references, memory_order_relaxed) < PERMANENT;
 }
 
+static const Symbol *intern_locked(Shard *shard, uint32_t hash, const char *text, size_t length,
+                                   bool is_permanent)
+{
+    Table *table = shard->table;
+    if (UNLIKELY(!table || shard->count > table->mask / 4 * 3))
+        table = grow(shard);
+    Found found = probe(table, hash, text, length, 0);
+    Symbol *symbol = symbol_of(found.entry);
+    if (!symbol) {
+        symbol = create(shard, hash, text, length, is_permanent);
+        shard->count++;
+    } else if (is_permanent) {
+        symbol->references |= PERMANENT;
+    } else {
+        symbol_retain(symbol);
+    }
+    set_entry(table, found.index,
+              tag_of(hash) | (uintptr_t)symbol | (is_counted(symbol) ? 0 : ENTRY_PERMANENT));
+    return symbol;
+}
+
 static const Symbol *intern(const char *text, size_t length, bool is_permanent)
 {
     uint32_t hash = hash_text(text, length);
     Shard *shard = shard_of(hash);
+    const Table *table = atomic_load_explicit(&shard->table, memory_order_acquire);
+    const Symbol *symbol = table ? symbol_of(probe(table, hash, text, length, ENTRY_PERMANENT).entry) : NULL;
+    if (symbol)
+        return symbol;
     pthread_mutex_lock(&shard->lock);
-    if (UNLIKELY(shard->count >= shard->capacity / 4 * 3))
-        grow(shard);
-    uint32_t index = probe(shard, hash, text, length);
-    if (!shard->hashes[index]) {
-        shard->hashes[index] = hash;
-        shard->symbols[index] = create(shard, hash, text, length, is_permanent);
-        shard->count++;
-    } else if (!is_permanent) {
-        symbol_retain(shard->symbols[index]);
-    } else if (is_counted(shard->symbols[index])) {
-        shard->symbols[index]->references |= PERMANENT;
-    }
-    const Symbol *symbol = shard->symbols[index];
+    symbol = intern_locked(shard, hash, text, length, is_permanent);
     pthread_mutex_unlock(&shard->lock);
     return symbol;
 }
@@ -158,16 +202,16 @@ void symbol_retain(const Symbol *symbol)
 /* Later entries of the run move back over the hole, so that no probe stops short of them. */
 static void remove_from(Shard *shard, const Symbol *symbol)
 {
-    uint32_t mask = shard->capacity - 1;
-    uint32_t hole = probe(shard, symbol->hash, symbol->text, symbol->length);
-    for (uint32_t i = (hole + 1) & mask; shard->hashes[i]; i = (i + 1) & mask) {
-        if (((i - shard->hashes[i]) & mask) >= ((i - hole) & mask)) {
-            shard->hashes[hole] = shard->hashes[i];
-            shard->symbols[hole] = shard->symbols[i];
+    Table *table = shard->table;
+    uint32_t mask = table->mask;
+    uint32_t hole = probe(table, symbol->hash, symbol->text, symbol->length, 0).index;
+    for (uint32_t i = (hole + 1) & mask; entry_at(table, i); i = (i + 1) & mask) {
+        if (((i - symbol_of(entry_at(table, i))->hash) & mask) >= ((i - hole) & mask)) {
+            set_entry(table, hole, entry_at(table, i));
             hole = i;
         }
     }
-    shard->hashes[hole] = 0;
+    set_entry(table, hole, 0);
     shard->count--;
 }
 

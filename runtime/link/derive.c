@@ -13,8 +13,8 @@
 /* The annotations that a method keeps as traits have the same bits as those. */
 enum : uint16_t { TRAIT_ANNOTATIONS = ANNOTATION_RESERVED_STACK * 2 - 1 };
 #define SAME_BIT(name) ((unsigned)ANNOTATION_##name == METHOD_##name)
-static_assert(SAME_BIT(CALLER_SENSITIVE) && SAME_BIT(HIDDEN) && SAME_BIT(FORCE_INLINE) && SAME_BIT(DONT_INLINE) &&
-              SAME_BIT(LAMBDA_FORM) && SAME_BIT(SCOPED) && SAME_BIT(RESERVED_STACK));
+static_assert(SAME_BIT(CALLER_SENSITIVE) && SAME_BIT(HIDDEN) && SAME_BIT(FORCE_INLINE) &&
+              SAME_BIT(DONT_INLINE) && SAME_BIT(LAMBDA_FORM) && SAME_BIT(SCOPED) && SAME_BIT(RESERVED_STACK));
 
 static void set_up_method(Method *method, const Symbol *name, const Symbol *descriptor, uint16_t access)
 {
@@ -23,8 +23,9 @@ static void set_up_method(Method *method, const Symbol *name, const Symbol *desc
     method->name = name;
     method->descriptor = descriptor;
     method->dispatch_index = NO_VTABLE_INDEX;
-    method->argument_slots = (uint16_t)(descriptor_parameter_slots(descriptor->text) + !method_is_static(method));
-    method->result_type = descriptor_type(descriptor_result(descriptor->text));
+    MethodShape shape = descriptor_shape(descriptor->text);
+    method->argument_slots = (uint16_t)(shape.parameter_slots + !method_is_static(method));
+    method->result_type = descriptor_type(shape.result);
 }
 
 Method *define_vm_method(Class *holder, const Symbol *name, const Symbol *descriptor, bool is_static,
@@ -33,7 +34,8 @@ Method *define_vm_method(Class *holder, const Symbol *name, const Symbol *descri
     Method *method = METASPACE_ARRAY(holder->space, Method, 1);
     symbol_retain(name);
     symbol_retain(descriptor);
-    set_up_method(method, name, descriptor, ACC_PUBLIC | ACC_FINAL | ACC_NATIVE | (is_static ? ACC_STATIC : 0));
+    set_up_method(method, name, descriptor,
+                  ACC_PUBLIC | ACC_FINAL | ACC_NATIVE | (is_static ? ACC_STATIC : 0));
     method->holder = holder;
     method->traits = METHOD_HIDDEN;
     method->intrinsic = intrinsic;
@@ -54,8 +56,8 @@ static void derive_methods(Class *class, KnownClass known)
     for (uint32_t i = 0; i < file->method_count; i++) {
         const MethodInfo *info = &file->methods[i];
         Method *method = &class->methods[i];
-        set_up_method(method, constant_symbol(file, info->name_index), constant_symbol(file, info->descriptor_index),
-                      info->access);
+        set_up_method(method, constant_symbol(file, info->name_index),
+                      constant_symbol(file, info->descriptor_index), info->access);
         method->info = info;
         method->traits = (info->annotations & TRAIT_ANNOTATIONS) | (class->is_hidden ? METHOD_HIDDEN : 0) |
                          (is_signature_polymorphic(method, known) ? METHOD_SIGNATURE_POLYMORPHIC : 0);

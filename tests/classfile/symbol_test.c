@@ -77,8 +77,38 @@ START_TEST(racing_threads_agree_and_leak_nothing)
 }
 END_TEST
 
+enum { LASTING = 30000 };
+
+/* Each permanent symbol starts as a counted one, among others that come and go, while the tables grow. */
+static void *make_permanent(void *symbols)
+{
+    for (uint32_t i = 0; i < LASTING; i++) {
+        const Symbol *passing = numbered(LASTING + i);
+        const Symbol *counted = numbered(i);
+        ((const Symbol **)symbols)[i] = symbol_permanent(counted->text);
+        symbol_release(counted);
+        symbol_release(passing);
+    }
+    return NULL;
+}
+
+START_TEST(racing_threads_find_the_same_permanent_symbols)
+{
+    static const Symbol *found[3][LASTING];
+    pthread_t threads[COUNT_OF(found)];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_create(&threads[i], NULL, make_permanent, (void *)found[i]);
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert_mem_eq(found[i], found[0], sizeof found[0]);
+    }
+    ck_assert_uint_eq(symbol_count(), LASTING);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, racing_threads_find_the_same_permanent_symbols);
     tcase_add_test(tests, equal_texts_are_one_symbol);
     tcase_add_test(tests, the_last_release_frees_a_symbol_and_leaves_the_others_findable);
     tcase_add_test(tests, a_counted_symbol_can_become_permanent);
