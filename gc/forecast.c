@@ -75,9 +75,8 @@ static void record_young_cost(const EvacuationResult *result, size_t eden, doubl
                  (trace_nanos * scaling_share(early, survivors) + 1) / (double)eden);
 }
 
-void forecast_record_evacuation(const EvacuationResult *result, size_t eden, int64_t start)
+void forecast_record_evacuation(const EvacuationResult *result, size_t eden, PauseSpan span)
 {
-    int64_t now = os_monotonic_nanos();
     double young = (double)(result->copied[ROLE_FROM_SURVIVOR] + result->copied[ROLE_FROM_EARLY_EDEN] +
                             result->copied[ROLE_FROM_LATE_EDEN]);
     double old = (double)result->copied[ROLE_FROM_OLD];
@@ -88,16 +87,16 @@ void forecast_record_evacuation(const EvacuationResult *result, size_t eden, int
         *mean = *mean == 0 ? cost : *mean + (cost - *mean) * NEWEST_WEIGHT;
     }
     sample(&forecast.promoted, (double)result->promoted);
-    sample(&average.period_nanos, (double)(now - last_pause_end));
+    sample(&average.period_nanos, (double)(span.end - last_pause_end));
     forecast.promotion_rate = forecast.promoted / average.period_nanos;
     if (eden) {
         sample(&forecast.eden, (double)eden);
-        sample(&forecast.mutator_nanos, (double)(start - last_pause_end));
+        sample(&forecast.mutator_nanos, (double)(span.start - last_pause_end));
         sample_worst(&forecast.survival, result->ran_out_of_room ? 1 : fmin(young / (double)eden, 1));
         record_young_cost(result, eden, old > 0 ? trace_nanos * young / (young + old) : trace_nanos,
-                          (double)(now - start) - trace_nanos);
+                          (double)(span.end - span.start) - trace_nanos);
     }
-    last_pause_end = now;
+    last_pause_end = span.end;
 }
 
 void forecast_record_whole_trace(int64_t nanos)

@@ -27,8 +27,13 @@ extern Forecast forecast;
 /* Begins a mutator's interval that no evacuation came before. */
 void forecast_restart(void);
 
-/* For a pause that began at `start` and ends now. `eden` is what had been allocated, or 0 if that was too
- * little to learn from. */
-void forecast_record_evacuation(const EvacuationResult *result, size_t eden, int64_t start);
+/* From asking the mutators to stop until the evacuation's end, on the clock of os_monotonic_nanos. */
+typedef struct PauseSpan {
+    int64_t start;
+    int64_t end;
+} PauseSpan;
+
+/* `eden` is what had been allocated, or 0 if that was too little to learn from. */
+void forecast_record_evacuation(const EvacuationResult *result, size_t eden, PauseSpan span);
 
 void forecast_record_whole_trace(int64_t nanos);

@@ -49,7 +49,8 @@ static void evacuate(GcCause cause, bool starts_cycle)
     EvacuationResult result = evacuation_run(&plan);
     if (is_mixed && !candidates_remain())
         candidates_drop();
-    sizing_record_evacuation(&result, eden_regions, report.start - world.stop_nanos);
+    sizing_record_evacuation(&result, eden_regions,
+                             (PauseSpan){report.start - world.stop_nanos, os_monotonic_nanos()});
     reset_soft_policy();
     references_tick();
     if (starts_cycle)

@@ -2,7 +2,7 @@
 
 #include "base/flags.h"
 #include "base/os.h"
-#include "gc/forecast.h"
+
 #include "gc/report.h"
 
 #include <math.h>
@@ -267,11 +267,11 @@ static void resize_young(void)
     sizing.young = MIN(to_bytes(young), MAX(free_size(), YOUNG_LEAST));
 }
 
-void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, int64_t start)
+void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, PauseSpan span)
 {
     /* A pause that came early says little of what a full eden costs. */
     bool is_typical = 2 * eden_regions >= sizing.eden_regions;
-    forecast_record_evacuation(result, is_typical ? eden_regions * regions.size : 0, start);
+    forecast_record_evacuation(result, is_typical ? eden_regions * regions.size : 0, span);
     record_survivors(result);
     if (is_typical)
         resize_young();

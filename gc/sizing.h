@@ -4,7 +4,7 @@
  * Memory is resident only once it has been used. Only the turn's holder changes anything here.
  */
 #pragma once
-#include "gc/evacuation.h"
+#include "gc/forecast.h"
 
 void sizing_start(void);
 
@@ -16,8 +16,8 @@ unsigned sizing_worker_count(void);
 
 /* With the next groups of candidates, if `is_mixed`. */
 EvacuationPlan sizing_plan_evacuation(bool is_mixed);
-/* Learns from a pause that began at `start`, with `eden_regions` allocated, and sizes the next eden. */
-void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, int64_t start);
+/* Learns from a pause that found `eden_regions` allocated, and sizes the next eden. */
+void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, PauseSpan span);
 
 /* Whether the old generation is due for a concurrent cycle or, under the other policies, a full collection.
  */

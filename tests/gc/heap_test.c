@@ -1,4 +1,9 @@
-#include "gc/region.h"
+#include "base/os.h"
+#include "gc/card.h"
+#include "gc/cycle.h"
+#include "gc/pages.h"
+#include "gc/pause.h"
+#include "gc/world.h"
 #include "tests/check_main.h"
 #include "tests/gc/toy.h"
 
@@ -235,6 +240,66 @@ START_TEST(mixed_pauses_reclaim_old_garbage_with_no_full_collection)
 }
 END_TEST
 
+START_TEST(a_young_pause_looks_only_at_the_cards_of_regions_that_were_written)
+{
+    start(64 * MB);
+    for (int i = 0; i < 2; i++)
+        roots[i] = toy_new_array(&thread, SHAPE_OBJECT_ARRAY, MB);
+    collect(WAY_FULL);
+    Object *young = toy_new(&thread, TOY_NODE);
+    ref_store(&thread.mutator, toy_slots(roots[1]), young);
+    collect(WAY_YOUNG);
+    EACH_REGION (region)
+        ck_assert((region->scan_top != NULL) == (region == region_of(roots[1])));
+    ck_assert_int_eq(region_of(ref_load(toy_slots(roots[1])))->kind, REGION_SURVIVOR);
+}
+END_TEST
+
+/* The test keeps the turn, so the marker cannot start before both references are gone. */
+START_TEST(while_marking_runs_a_card_stays_armed_for_every_store)
+{
+    start(32 * MB);
+    roots[0] = toy_new(&thread, TOY_NODE);
+    for (int i = 0; i < 2; i++) {
+        toy.weak_roots[i] = toy_new(&thread, TOY_NODE);
+        ref_store(&thread.mutator, &toy_slots(roots[0])[i], toy.weak_roots[i]);
+    }
+    collect(WAY_FULL);
+    HeapRef *slots = toy_slots(roots[0]);
+    ref_store(&thread.mutator, &slots[2], NULL);
+    ck_assert(!barrier_is_armed(slots));
+
+    heap_begin_inspection(&thread.mutator);
+    ck_assert(pause_start_cycle(GC_CAUSE_STRESS));
+    world_resume(&thread.mutator);
+    for (int i = 0; i < 2; i++)
+        ref_store(&thread.mutator, &slots[i], NULL);
+    ck_assert(barrier_is_armed(slots));
+    ck_assert(!barrier_is_armed(toy_slots(toy_new(&thread, TOY_NODE))));
+    cycle_await(&thread.mutator, 1);
+    for (int i = 0; i < 2; i++)
+        ck_assert_ptr_nonnull(toy.weak_roots[i]);
+}
+END_TEST
+
+START_TEST(slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too)
+{
+    PageCosts costs = {0};
+    page_costs_record(&costs, true, NANOS_PER_MILLI / 10);
+    ck_assert_uint_eq(costs.small_turns, 0);
+    page_costs_record(&costs, true, 6 * NANOS_PER_MILLI);
+    int turns = 0;
+    for (; costs.small_turns > 0; turns++)
+        page_costs_record(&costs, false, NANOS_PER_MILLI);
+    ck_assert_int_gt(turns, 10);
+
+    page_costs_record(&costs, true, 6 * NANOS_PER_MILLI);
+    page_costs_record(&costs, false, 6 * NANOS_PER_MILLI);
+    page_costs_record(&costs, true, 6 * NANOS_PER_MILLI);
+    ck_assert_uint_eq(costs.small_turns, 0);
+}
+END_TEST
+
 START_TEST(memory_goes_back_when_the_heap_shrinks)
 {
     flags.InitialHeapSize = 8 * MB;
@@ -324,6 +389,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_pinned_object_stays_where_it_is, 0, WAY_COUNT);
     tcase_add_loop_test(tests, an_object_is_promoted_at_the_tenuring_threshold, 0, 4);
     tcase_add_test(tests, mixed_pauses_reclaim_old_garbage_with_no_full_collection);
+    tcase_add_test(tests, a_young_pause_looks_only_at_the_cards_of_regions_that_were_written);
+    tcase_add_test(tests, while_marking_runs_a_card_stays_armed_for_every_store);
+    tcase_add_test(tests, slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too);
     tcase_add_test(tests, memory_goes_back_when_the_heap_shrinks);
     tcase_add_test(tests, stress_moves_every_object_and_poisons_its_place);
     tcase_add_loop_test(tests, allocated_bytes_are_counted_exactly, 0, 2);

@@ -1,4 +1,5 @@
 check_tests += [
   ['heap', 'toy.c'],
   ['shadow', 'toy.c'],
+  ['sizing', 'toy.c'],
 ]

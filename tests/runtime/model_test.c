@@ -1,5 +1,6 @@
 #include "runtime/model/loader.h"
 #include "runtime/model/method.h"
+#include "runtime/model/model_roots.h"
 #include "tests/check_main.h"
 
 #include <stdio.h>
@@ -114,8 +115,60 @@ START_TEST(members_are_found_by_name_and_descriptor_with_or_without_an_index)
 }
 END_TEST
 
+static Object young_object, old_object;
+static int visits;
+
+static bool count_visit(RootVisitor *, Object **)
+{
+    visits++;
+    return true;
+}
+
+static bool is_old(const Object *object)
+{
+    return object == &old_object;
+}
+
+static int count_visits(void (*list)(RootVisitor *visitor), bool is_young_pause)
+{
+    visits = 0;
+    list(&(RootVisitor){count_visit, .is_settled = is_young_pause ? is_old : NULL});
+    return visits;
+}
+
+START_TEST(a_young_pause_is_not_shown_the_handles_of_old_objects_again)
+{
+    Handle first = handle_new_weak(&old_object);
+    for (int i = 1; i < KEYS; i++)
+        handle_new_weak(&old_object);
+    ck_assert_int_eq(count_visits(handle_visit_weak, true), KEYS);
+    ck_assert_int_eq(count_visits(handle_visit_weak, true), 0);
+
+    handle_free_weak(first);
+    handle_new_weak(&young_object);
+    for (int pause = 0; pause < 2; pause++) {
+        ck_assert_int_gt(count_visits(handle_visit_weak, true), 0);
+        ck_assert_int_lt(visits, KEYS / 100);
+    }
+    ck_assert_int_eq(count_visits(handle_visit_weak, false), KEYS);
+}
+END_TEST
+
+START_TEST(a_young_pause_is_shown_only_young_mirrors)
+{
+    static Class classes[] = {{.mirror = &young_object}, {.mirror = &old_object}};
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        class_add_young_mirror(&classes[i]);
+    ck_assert_int_eq(count_visits(class_visit_permanent_roots, true), 2);
+    ck_assert_int_eq(count_visits(class_visit_permanent_roots, true), 1);
+    ck_assert_int_eq(count_visits(class_visit_unloadable_mirrors, true), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_young_pause_is_not_shown_the_handles_of_old_objects_again);
+    tcase_add_test(tests, a_young_pause_is_shown_only_young_mirrors);
     tcase_add_test(tests, racing_writers_of_a_shared_map_agree_on_each_winner);
     tcase_add_test(tests, a_freed_metaspace_gives_back_all_that_it_took);
     tcase_add_test(tests, an_interface_table_keeps_colliding_selectors_as_it_grows);

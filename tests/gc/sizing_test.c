@@ -1,0 +1,135 @@
+/* The sizing policy, fed with the pauses of imagined programs on an imagined clock. */
+#include "base/os.h"
+#include "gc/sizing.h"
+#include "tests/check_main.h"
+#include "tests/gc/toy.h"
+
+/* It allocates, and the collector copies, a byte each nanosecond. */
+typedef struct Program {
+    size_t recent_survivors; /* of the last allocations, whatever eden's size */
+    double lasting_share;    /* of all of eden */
+} Program;
+
+static int64_t now;
+
+static void start(void)
+{
+    flags.InitialHeapSize = 64 * MB;
+    ck_assert_pstr_eq(toy_start(2 * GB), NULL);
+    now = os_monotonic_nanos();
+}
+
+static size_t eden_size(void)
+{
+    return sizing_eden_regions() * regions.size;
+}
+
+static int64_t record(EvacuationResult result, int64_t delay)
+{
+    result.trace_nanos = delay;
+    for (Role role = ROLE_FROM_OLD; role < ROLE_COUNT; role++)
+        result.trace_nanos += (int64_t)result.copied[role];
+    PauseSpan span = {.start = now + (int64_t)eden_size()};
+    now = span.end = span.start + result.trace_nanos + NANOS_PER_MILLI / 100;
+    sizing_record_evacuation(&result, sizing_eden_regions(), span);
+    return span.end - span.start;
+}
+
+/* Returns the pause's length, of which the system caused `delay`. */
+static int64_t pause_once(Program program, int64_t delay)
+{
+    EvacuationResult result = {0};
+    result.copied[ROLE_FROM_EARLY_EDEN] = (size_t)(program.lasting_share * (double)eden_size() / 2);
+    result.copied[ROLE_FROM_LATE_EDEN] = result.copied[ROLE_FROM_EARLY_EDEN] + program.recent_survivors;
+    return record(result, delay);
+}
+
+static int64_t settle(Program program)
+{
+    for (int i = 0; i < 1000; i++)
+        pause_once(program, 0);
+    return pause_once(program, 0);
+}
+
+START_TEST(eden_grows_until_pauses_take_no_more_than_their_share)
+{
+    static const int ratios[] = {3, 12, 99};
+    flags.GCTimeRatio = ratios[_i];
+    start();
+    double share = (double)settle((Program){.recent_survivors = 4 * MB}) / (double)eden_size();
+    ck_assert_double_le(share, 1.0 / ratios[_i]);
+    ck_assert_double_ge(share, 1.0 / ratios[_i] / 8);
+}
+END_TEST
+
+START_TEST(eden_keeps_pauses_within_the_goal)
+{
+    static const int goals[] = {3, 20, 200};
+    flags.MaxGCPauseMillis = goals[_i];
+    flags.GCTimeRatio = 1000;
+    start();
+    int64_t nanos = settle((Program){.lasting_share = 0.25, .recent_survivors = 64 * KB});
+    ck_assert_int_le(nanos, goals[_i] * NANOS_PER_MILLI);
+    ck_assert_int_ge(nanos, goals[_i] * NANOS_PER_MILLI / 32);
+}
+END_TEST
+
+START_TEST(eden_shrinks_again_when_little_survives)
+{
+    start();
+    settle((Program){.recent_survivors = 4 * MB});
+    size_t large = eden_size();
+    settle((Program){0});
+    ck_assert_uint_lt(eden_size(), large / 8);
+}
+END_TEST
+
+START_TEST(one_slow_pause_does_not_enlarge_eden)
+{
+    start();
+    Program program = {.recent_survivors = 256 * KB};
+    settle(program);
+    size_t usual = eden_size();
+    for (int i = 0; i < 10; i++) {
+        pause_once(program, i == 0 ? 20 * NANOS_PER_MILLI : 0);
+        ck_assert_uint_le(eden_size(), usual + usual / 8);
+    }
+}
+END_TEST
+
+START_TEST(eden_takes_fresh_memory_no_faster_than_pauses_pay_for_it)
+{
+    start();
+    size_t first = eden_size();
+    int64_t paused = 0;
+    for (int i = 0; i < 10; i++)
+        paused += pause_once((Program){.recent_survivors = MB}, 0);
+    ck_assert_uint_gt(eden_size(), first);
+    ck_assert_uint_le(eden_size(), first + regions.size + 2 * (size_t)paused);
+}
+END_TEST
+
+START_TEST(survivors_are_promoted_early_only_if_they_have_stopped_dying)
+{
+    bool keep_dying = _i;
+    start();
+    unsigned age = 0;
+    for (size_t bytes = 64 * KB; age < sizing_plan_evacuation(false).tenuring_age;) {
+        EvacuationResult result = {0};
+        bytes -= keep_dying ? bytes / 4 : 0;
+        result.age_bytes[++age] = result.copied[ROLE_FROM_SURVIVOR] = bytes;
+        record(result, 0);
+    }
+    ck_assert_uint_eq(age, keep_dying ? 15 : 4);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, eden_grows_until_pauses_take_no_more_than_their_share, 0, 3);
+    tcase_add_loop_test(tests, eden_keeps_pauses_within_the_goal, 0, 3);
+    tcase_add_test(tests, eden_shrinks_again_when_little_survives);
+    tcase_add_test(tests, one_slow_pause_does_not_enlarge_eden);
+    tcase_add_test(tests, eden_takes_fresh_memory_no_faster_than_pauses_pay_for_it);
+    tcase_add_loop_test(tests, survivors_are_promoted_early_only_if_they_have_stopped_dying, 0, 2);
+}

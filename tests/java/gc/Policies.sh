@@ -1,0 +1,27 @@
+# Each policy collects in its own way, and options that contradict each other or the heap's limit are refused.
+# stock: no
+# javac:
+set -u
+export CLASSPATH=$CLASSES
+status=0
+
+# expect 'WANTED' 'UNWANTED' OPTION...
+expect() {
+    "$JAVA" $VM_FLAGS "${@:3}" > log 2>&1
+    tr '\n' ' ' < log | grep -qE -- "$1" && ! grep -qE -- "$2" log && return
+    echo "${*:3}: wanted '$1' and not '$2'"
+    tail -5 log
+    status=1
+}
+
+tenure=('-Xlog:gc,gc+init' -Xmx64m -Xmn4m -XX:ActiveProcessorCount=4 Tenure)
+expect 'Using G1.*Parallel Workers: 4.*Concurrent Start.*Remark.*Mixed.*done' 'Pause Full' "${tenure[@]}"
+expect 'Using G1.*Remark.*done' 'Pause Full' -XX:+UseConcMarkSweepGC "${tenure[@]}"
+expect 'Using Parallel.*Parallel Workers: 4.*Pause Full.*done' Remark -XX:+UseParallelGC "${tenure[@]}"
+expect 'Using Serial.*Parallel Workers: 1.*Pause Full.*done' Remark -XX:+UseSerialGC "${tenure[@]}"
+expect 'Parallel Workers: 3.*Concurrent Workers: 2.*done' Exception -XX:ParallelGCThreads=3 -XX:ConcGCThreads=2 "${tenure[@]}"
+
+expect 'Multiple garbage collectors selected' done -XX:+UseSerialGC -XX:+UseG1GC Tenure
+expect '32-bit references reach 32704 MB' done -Xmx33g Tenure
+expect 'MinHeapFreeRatio \(80\) must be less than or equal to MaxHeapFreeRatio \(70\)' done -XX:MinHeapFreeRatio=80 Tenure
+exit $status
