@@ -27,13 +27,6 @@ bool intrinsic_utf16_char(Parser *p, Invocation *call)
     return true;
 }
 
-static Node *element_address(Builder *b, Node *array, Node *index, unsigned shift)
-{
-    Node *offset = build_with(b, IR_SHIFT_LEFT, build_unary(b, IR_ZERO_EXTEND, IR_I64, index), shift);
-    return build_binary(b, IR_ADD, build_node(b, IR_ADDRESS_OF, IR_I64, NODES(array)),
-                        build_with(b, IR_ADD, offset, ARRAY_DATA_OFFSET));
-}
-
 static void assume_room(Parser *p, Node *array, Node *index, Node *count)
 {
     Builder *b = p->b;
@@ -41,9 +34,25 @@ static void assume_room(Parser *p, Node *array, Node *index, Node *count)
     assume(p, build_not(b, build_binary(b, IR_LESS, room, count)));
 }
 
-static void copy_references(Thread *thread, HeapRef *to, const HeapRef *from, size_t count)
+/* These take arrays and not addresses, since escape analysis may yet put an allocation just before the call.
+ */
+#define DEFINE_COPY(name, Type)                                                                        \
+    static void name(const Object *source, uint32_t from, Object *target, uint32_t to, uint32_t count) \
+    {                                                                                                  \
+        memmove(ARRAY_ELEMENTS(Type, target) + to, ARRAY_ELEMENTS(Type, source) + from,                \
+                count * sizeof(Type));                                                                 \
+    }
+
+DEFINE_COPY(copy_bytes, uint8_t)
+DEFINE_COPY(copy_shorts, uint16_t)
+DEFINE_COPY(copy_ints, uint32_t)
+DEFINE_COPY(copy_longs, uint64_t)
+
+static void copy_references(const Object *source, uint32_t from, Object *target, uint32_t to, uint32_t count,
+                            Thread *thread)
 {
-    ref_copy(&thread->mutator, to, from, count);
+    ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, target) + to, ARRAY_ELEMENTS(HeapRef, source) + from,
+             count);
 }
 
 static Class *array_class_of(const Node *array)
@@ -83,18 +92,15 @@ bool intrinsic_arraycopy(Parser *p, Invocation *call)
     assume_room(p, source, from, count);
     assume_room(p, target, to, count);
 
-    unsigned shift = class->shape.element_shift;
-    Node *elements = build_unary(b, IR_ZERO_EXTEND, IR_I64, count), *copy;
+    static const void *const copiers[] = {copy_bytes, copy_shorts, copy_ints, copy_longs};
+    Node *copy;
     if (class->shape.kind == SHAPE_OBJECT_ARRAY) {
         Node *thread = build_load(b, NULL, NULL, immutable_access(MEMORY_I64, offsetof(Thread, self)));
         copy = build_native_call(b, IR_CALL_C, IR_VOID, copy_references,
-                                 NODES(thread, element_address(b, target, to, shift),
-                                       element_address(b, source, from, shift), elements));
+                                 NODES(source, from, target, to, count, thread));
     } else {
-        copy = build_native_call(b, IR_CALL_C, IR_VOID, memmove,
-                                 NODES(element_address(b, target, to, shift),
-                                       element_address(b, source, from, shift),
-                                       build_with(b, IR_SHIFT_LEFT, elements, shift)));
+        copy = build_native_call(b, IR_CALL_C, IR_VOID, copiers[class->shape.element_shift],
+                                 NODES(source, from, target, to, count));
     }
     note_effect(p, copy)->call.writes = element_access(class->component->primitive_type).alias;
     return true;

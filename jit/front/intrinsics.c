@@ -108,15 +108,6 @@ bool intrinsify_virtual(Parser *p, Invocation *call)
     return true;
 }
 
-static bool object_clone(Parser *p, Invocation *call)
-{
-    if (!intrinsic_routine(p, call))
-        return false;
-    if (p->b->block)
-        call->result = refine(p, call->result, NULL, call->arguments[0]->stamp);
-    return true;
-}
-
 /* The frames that inlining has made known are the newest, so no walk could find another. */
 static bool caller_class(Parser *p, Invocation *call)
 {
@@ -170,7 +161,8 @@ static Intrinsifier *const intrinsifiers[INTRINSIC_COUNT] = {
     [INTRINSIC_OBJECT_INIT] = object_init,
     [INTRINSIC_OBJECT_GET_CLASS] = object_get_class,
     [INTRINSIC_OBJECT_HASH_CODE] = identity_hash,
-    [INTRINSIC_OBJECT_CLONE] = object_clone,
+    [INTRINSIC_OBJECT_CLONE] = intrinsic_copy,
+    [INTRINSIC_COPY_OF... INTRINSIC_COPY_OF_RANGE_AS] = intrinsic_copy,
     [INTRINSIC_IDENTITY_HASH_CODE] = identity_hash,
     [INTRINSIC_ARRAYCOPY] = intrinsic_arraycopy,
     [INTRINSIC_CURRENT_THREAD] = current_thread,

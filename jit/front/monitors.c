@@ -1,5 +1,6 @@
 /* Monitors. Compiled code takes and gives up its holds in stack order, and leaves the rest to the
  * interpreter. */
+#include "base/flags.h"
 #include "jit/front/parser.h"
 
 void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *))
@@ -10,12 +11,15 @@ void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *))
         locks[i] = p->values.locks[i];
     locks[count] = object;
     p->values.locks = locks;
-    note_effect(p, build_node(p->b, IR_LOCK, IR_VOID, NODES(object)))->state = state(p);
+    if (count > 0 || !p->reenters)
+        note_effect(p, build_node(p->b, IR_LOCK, IR_VOID, NODES(object)))->state = state(p);
 }
 
 void exit_newest_monitor(Parser *p)
 {
-    note_effect(p, build_node(p->b, IR_UNLOCK, IR_VOID, NODES(p->values.locks[--p->values.lock_count])));
+    Node *object = p->values.locks[--p->values.lock_count];
+    if (p->values.lock_count > 0 || !p->reenters)
+        note_effect(p, build_node(p->b, IR_UNLOCK, IR_VOID, NODES(object)));
 }
 
 static uint32_t method_lock_count(const Parser *p)
@@ -47,6 +51,15 @@ static FrameState *state_at_entry(Parser *p)
     return state_at_block(p, 0);
 }
 
+static bool is_held_by_caller(const Parser *p, Node *object)
+{
+    for (p = p->caller; p; p = p->caller)
+        for (uint32_t i = 0; i < p->values.lock_count; i++)
+            if (unrefined(p->values.locks[i]) == unrefined(object))
+                return true;
+    return false;
+}
+
 void lock_method(Parser *p)
 {
     if (!method_lock_count(p))
@@ -54,5 +67,6 @@ void lock_method(Parser *p)
     Node *object = method_is_static(p->method)
                        ? compilation_object(p->front->compilation, p->method->holder->mirror)
                        : p->values.slots[0];
+    p->reenters = flags.EliminateLocks && is_held_by_caller(p, object);
     enter_monitor(p, object, state_at_entry);
 }

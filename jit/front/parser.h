@@ -42,6 +42,7 @@ typedef struct Parser {
     FrameState *caller_state;
     uint32_t depth; /* of inlining */
     Method *method;
+    bool reenters; /* see FrameState */
     const Bytecode *code;
     Plan *plan;
     Evidence evidence;

@@ -2,6 +2,13 @@
 #include "jit/front/call.h"
 #include "runtime/routine/routine.h"
 
+static Alias alias_written(const Routine *routine)
+{
+    if (routine->writes == TYPE_VOID)
+        return routine->declines == DECLINES_TO_REFILL ? ALIAS_RUNTIME : ALIAS_IMMUTABLE;
+    return routine->writes == TYPE_OBJECT ? ALIAS_ANY : alias_of_array(routine->writes);
+}
+
 static Node *call_routine(Parser *p, const Invocation *call, const Routine *routine)
 {
     uint32_t first = routine_skips_receiver(call->argument_count);
@@ -9,9 +16,7 @@ static Node *call_routine(Parser *p, const Invocation *call, const Routine *rout
                                    MIN(call->argument_count, (uint32_t)ROUTINE_MOST_ARGUMENTS),
                                    call->arguments + first);
     node->call.is_pure = call->type == IR_F64;
-    node->call.writes = routine->writes == TYPE_VOID     ? ALIAS_IMMUTABLE
-                        : routine->writes == TYPE_OBJECT ? ALIAS_ANY
-                                                         : alias_of_array(routine->writes);
+    node->call.writes = alias_written(routine);
     return node;
 }
 
@@ -27,7 +32,8 @@ static Node *java_result(Parser *p, const Invocation *call, Node *outcome)
 }
 
 /* Until a routine has declined here, it is a bet that it will not. The interpreter then makes the call
- * afresh, and repeats nothing before it, which might see what the routine began. */
+ * afresh, and repeats nothing before it, which might see what the routine began. The bet is no guard, whose
+ * frame state passes would take to hold for what follows it. */
 bool intrinsic_routine(Parser *p, Invocation *call)
 {
     const Routine *routine = routine_of(call->method);
@@ -35,21 +41,32 @@ bool intrinsic_routine(Parser *p, Invocation *call)
         return false;
     Builder *b = p->b;
     Node *outcome = note_effect(p, call_routine(p, call, routine));
-    Node *is_done = routine->declines == DECLINES_NEVER
-                        ? build_int(b, true)
-                        : build_not(b, build_with(b, IR_EQUAL, outcome, ROUTINE_DECLINED));
-    if (routine->declines == DECLINES_NEVER || (routine->declines == DECLINES_RARELY && may_assume(p))) {
-        assume(p, is_done);
-        call->result = java_result(p, call, note_effect(p, outcome));
-        return true;
-    }
+    Block *declined = NULL;
+    if (routine->declines != DECLINES_NEVER)
+        declined =
+            build_branch(b, build_not(b, build_with(b, IR_EQUAL, outcome, ROUTINE_DECLINED)), 1 - RARELY);
     Join done = {0};
-    Block *declined = build_branch(b, is_done, 0.999F);
     join_add(b, &done, java_result(p, call, outcome));
     b->block = declined;
-    emit_call(p, call, build_pointer(b, call->method));
-    join_add(b, &done, call->result);
+    if (declined && routine->declines == DECLINES_RARELY && may_assume(p)) {
+        deoptimize(p, FAILURE_INTRINSIC);
+    } else if (declined) {
+        emit_call(p, call, build_pointer(b, call->method));
+        join_add(b, &done, call->result);
+    }
     call->result = finish_join(p, &done);
+    return true;
+}
+
+/* Object.clone and Arrays.copyOf: the latter's result has its argument's class unless it is given another. */
+bool intrinsic_copy(Parser *p, Invocation *call)
+{
+    if (!intrinsic_routine(p, call))
+        return false;
+    bool keeps_class = call->argument_count == 1 || call->arguments[call->argument_count - 1]->type != IR_REF;
+    Stamp stamp = keeps_class ? call->arguments[0]->stamp : call->result->stamp;
+    stamp.is_non_null = true;
+    call->result = refine(p, call->result, NULL, stamp);
     return true;
 }
 

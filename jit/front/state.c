@@ -46,6 +46,7 @@ static FrameState *make_state(Parser *p, uint32_t bci, uint32_t depth, Resumptio
         .resumption = resumption,
         .has_handlers = flow->blocks[flow_block_index(flow, bci)].handler_count > 0 ||
                         !holds_only_method_lock(p) || (p->caller_state && p->caller_state->has_handlers),
+        .reenters = p->reenters && p->values.lock_count > 0,
         .lock_count = p->values.lock_count,
         .slots = slots,
         .values = ARENA_ARRAY(arena, Node *, most + p->values.lock_count),

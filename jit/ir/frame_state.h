@@ -22,6 +22,7 @@ struct FrameState {
     uint32_t bci;
     Resumption resumption;
     bool has_handlers; /* an exception here is the interpreter's business, in this frame or a caller */
+    bool reenters;     /* its first lock, the method's own, is left out because a caller holds it */
     uint32_t slot_count;
     uint32_t lock_count;
     const uint32_t *slots;

@@ -103,6 +103,12 @@ typedef struct Call {
     bool is_silent; /* a CALL_RUNTIME that changes nothing that the program can see */
 } Call;
 
+/* What lowering finds out about a LOCK or an UNLOCK. */
+typedef struct Hold {
+    int32_t depth;  /* how many more entries the lock stack has before it than when the code was entered */
+    bool is_unseen; /* nothing between the two looks at the lock stack */
+} Hold;
+
 typedef struct Allocation {
     Class *class;
     int32_t length; /* of an array */
@@ -138,6 +144,7 @@ struct Node {
         Access access;
         Exit exit;
         Call call;
+        Hold hold;
         const Allocation *allocation;
         const SwitchTable *table;
     };

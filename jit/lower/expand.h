@@ -16,6 +16,11 @@ Expansion expand_lock, expand_unlock;
 /* The function that STUB_STORE stands for. */
 void barrier_store_slowly(Thread *thread, const HeapRef *slot);
 
+/* Comes before the expansions, and tells each LOCK and UNLOCK where the top of the lock stack is. Otherwise
+ * each reads what the last one wrote, and in a loop that chain of stores and loads takes longer than all the
+ * rest. */
+void locate_holds(Graph *graph);
+
 /* A member of the current Thread. */
 Node *load_thread(Builder *builder, MemoryType type, size_t offset);
 void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value);

@@ -4,10 +4,15 @@
  * No path needs a fence. A compare-and-swap or a call is one already; and a lock that is biased or entered
  * again passes to another thread only by way of one of those, or of a safepoint, which is a call too. */
 #include "base/flags.h"
+#include "jit/ir/stamp.h"
 #include "jit/lower/expand.h"
 #include "runtime/sync/lock.h"
 
-enum { LOCKS_TOP = offsetof(Thread, locks.top), ENTRY_SIZE = sizeof(Object *) };
+enum {
+    LOCKS_TOP = offsetof(Thread, locks.top),
+    LOCKS_BASE = offsetof(Thread, locks.base),
+    ENTRY_SIZE = sizeof(Object *)
+};
 
 static Access mark_access(void)
 {
@@ -53,20 +58,109 @@ static int32_t try_take(Thread *thread, Object *object, uint32_t mark)
     return lock_try_take(thread, object, mark);
 }
 
+/* Lists the LOCKs and UNLOCKs, and gives each its depth. Returns false if paths that meet disagree. */
+static bool count_entries(Graph *graph, NodeList *holds)
+{
+    enum { UNSEEN = 0, AT_ENTRY = 1 << 30 };
+    int32_t *depths = ARENA_ARRAY(graph->arena, int32_t, graph->block_count);
+    BlockList waiting = {0};
+    ARENA_PUSH(graph->arena, waiting, graph->entry);
+    depths[graph->entry->id] = AT_ENTRY;
+    while (waiting.count) {
+        Block *block = VECTOR_POP(waiting);
+        int32_t depth = depths[block->id];
+        EACH_NODE (node, block) {
+            if (node->op == IR_LOCK || node->op == IR_UNLOCK) {
+                ARENA_PUSH(graph->arena, *holds, node);
+                node->hold.depth = depth - AT_ENTRY;
+                depth += node->op == IR_LOCK ? 1 : -1;
+            }
+        }
+        VECTOR_EACH (next, block->successors) {
+            if (depths[(*next)->id] == UNSEEN)
+                ARENA_PUSH(graph->arena, waiting, *next);
+            else if (depths[(*next)->id] != depth)
+                return false;
+            depths[(*next)->id] = depth;
+        }
+    }
+    return true;
+}
+
+/* A bias is revoked only at a safepoint, so where none lies between them, an UNLOCK just asks its LOCK
+ * whether the object was biased. If no frame state does either, nobody can look for such a hold, and it takes
+ * no entry. */
+static void pair_with_unlock(Graph *graph, Node *lock)
+{
+    bool is_seen = false;
+    Node *node = lock->next;
+    for (; node && node->op != IR_UNLOCK && !node_is(node, IS_SAFEPOINT); node = node->next)
+        is_seen |= node->state || node->op == IR_CALL_C;
+    if (!node || node->op != IR_UNLOCK)
+        return;
+    lock->type = IR_I32;
+    lock->stamp = stamp_of_basic(TYPE_BOOLEAN);
+    lock->hold.is_unseen = node->hold.is_unseen = !is_seen;
+    node_add_input(graph, node, lock);
+}
+
+void locate_holds(Graph *graph)
+{
+    NodeList holds = {0};
+    if (!count_entries(graph, &holds) || holds.count == 0)
+        return;
+    Builder b = builder_before(graph, graph->entry_anchor);
+    Node *used = build_binary(&b, IR_SUBTRACT, load_thread(&b, MEMORY_I64, LOCKS_TOP),
+                              load_thread(&b, MEMORY_I64, LOCKS_BASE));
+    VECTOR_EACH (hold, holds)
+        node_add_input(graph, *hold, used);
+    VECTOR_EACH (hold, holds)
+        if ((*hold)->op == IR_LOCK && flags.UseBiasedLocking)
+            pair_with_unlock(graph, *hold);
+}
+
+/* The stack moves when it grows, so only an offset in it lasts. */
+static Node *top_before(Builder *b, const Node *hold)
+{
+    if (hold->input_count == 1)
+        return load_thread(b, MEMORY_I64, LOCKS_TOP);
+    Node *at_entry = build_binary(b, IR_ADD, load_thread(b, MEMORY_I64, LOCKS_BASE), hold->inputs[1]);
+    return build_with(b, IR_ADD, at_entry, (int64_t)hold->hold.depth * ENTRY_SIZE);
+}
+
+static void push_entry(Builder *b, Node *top, Node *object, Join *done, bool is_biased)
+{
+    build_store(b, top, NULL, entry_access(0), object);
+    store_thread(b, MEMORY_I64, LOCKS_TOP, build_with(b, IR_ADD, top, ENTRY_SIZE));
+    join_add(b, done, build_int(b, is_biased));
+}
+
+static Node *find_room(Builder *b, const Node *lock, Join *failed)
+{
+    Node *top = top_before(b, lock);
+    Node *limit = load_thread(b, MEMORY_I64, offsetof(Thread, locks.limit));
+    join_if(b, failed, build_binary(b, IR_EQUAL, top, limit), RARELY, NULL);
+    return top;
+}
+
+/* Its value says whether the inline test found the object biased to this thread. */
 Node *expand_lock(Builder *b, Node *node)
 {
     Node *object = node->inputs[0];
     Join taken = {0}, failed = {0}, done = {0};
-    Node *top = load_thread(b, MEMORY_I64, LOCKS_TOP);
-    Node *limit = load_thread(b, MEMORY_I64, offsetof(Thread, locks.limit));
-    join_if(b, &failed, build_binary(b, IR_EQUAL, top, limit), RARELY, NULL);
-
+    Node *top = node->hold.is_unseen ? NULL : find_room(b, node, &failed);
     Node *mark = build_load(b, object, NULL, mark_access());
     if (flags.UseBiasedLocking) {
         Node *bias = build_with(b, IR_AND, mark, (int32_t)~MARK_COLLECTOR_MASK);
         Node *mine = load_thread(b, MEMORY_I32, offsetof(Thread, bias_mark));
-        join_if(b, &taken, build_binary(b, IR_EQUAL, bias, mine), 0.95F, NULL);
+        Block *unbiased = build_branch(b, build_binary(b, IR_EQUAL, bias, mine), 0.95F);
+        if (top)
+            push_entry(b, top, object, &done, true);
+        else
+            join_add(b, &done, build_int(b, true));
+        b->block = unbiased;
     }
+    top = top ? top : find_room(b, node, &failed);
     Block *otherwise = build_branch(b, has_state(b, mark, LOCK_UNLOCKED), 0.9F);
     join_if(b, &taken, step_mark(b, object, mark, LOCK_LIGHTWEIGHT - LOCK_UNLOCKED), 0.999F, NULL);
     join_add(b, &failed, NULL);
@@ -76,25 +170,28 @@ Node *expand_lock(Builder *b, Node *node)
     join_add(b, &taken, NULL);
 
     join_finish(b, &taken);
-    build_store(b, top, NULL, entry_access(0), object);
-    store_thread(b, MEMORY_I64, LOCKS_TOP, build_with(b, IR_ADD, top, ENTRY_SIZE));
-    join_add(b, &done, NULL);
+    push_entry(b, top, object, &done, false);
 
     join_finish(b, &failed);
     call_runtime(b, node, IR_VOID, lock_enter_slowly, NODES(object));
-    join_add(b, &done, NULL);
+    join_add(b, &done, build_int(b, false));
     return join_finish(b, &done);
 }
 
 /* The object comes from the lock stack, so that the frame need not keep it. */
-Node *expand_unlock(Builder *b, Node *)
+Node *expand_unlock(Builder *b, Node *node)
 {
     Join released = {0}, failed = {0}, done = {0};
-    Node *top = load_thread(b, MEMORY_I64, LOCKS_TOP);
+    bool is_paired = node->input_count > 2;
+    if (node->hold.is_unseen)
+        join_if(b, &done, node->inputs[2], 0.95F, NULL);
+    Node *top = top_before(b, node);
+    if (is_paired && !node->hold.is_unseen)
+        join_if(b, &released, node->inputs[2], 0.95F, NULL);
     Node *object = build_load(b, top, NULL, entry_access(-1));
     Node *mark = build_load(b, object, NULL, mark_access());
     if (flags.UseBiasedLocking)
-        join_if(b, &released, has_state(b, mark, LOCK_BIASED), 0.95F, NULL);
+        join_if(b, &released, has_state(b, mark, LOCK_BIASED), is_paired ? 0.1F : 0.95F, NULL);
     join_if(b, &failed, build_not(b, has_state(b, mark, LOCK_LIGHTWEIGHT)), 0.05F, NULL);
     Node *below = build_load(b, top, NULL, entry_access(-2));
     join_if(b, &released, build_binary(b, IR_EQUAL, below, object), 0.1F, NULL);

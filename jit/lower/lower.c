@@ -221,7 +221,7 @@ static void forget_real_locks(FrameState *state)
 {
     for (; state; state = state->caller) {
         Node **locks = state->values + state->slot_count;
-        for (uint32_t i = 0; i < state->lock_count; i++)
+        for (uint32_t i = state->reenters; i < state->lock_count; i++)
             if (locks[i] && resolved(locks[i])->op != IR_VIRTUAL)
                 locks[i] = NULL;
     }
@@ -233,6 +233,8 @@ void lower_graph(Graph *graph)
         price_meters(graph);
     move_polls_to_latches(graph);
     mark_fresh_stores(graph);
+    if (graph->compilation->tier == TIER_LLVM)
+        locate_holds(graph);
     graph->entry_anchor = NULL;
     /* Going backwards, a split moves few nodes, and a node's inputs still have their stamps. */
     for (uint32_t i = graph->blocks.count; i--;) {

@@ -61,11 +61,11 @@ static void gather_value(Contents *contents, Node *value)
         ARENA_PUSH(contents->arena, contents->values, value);
 }
 
-/* Only a lock on an object that is still virtual was left out. */
+/* Only a lock on an object that is still virtual was left out, or one that a caller holds. */
 static Node *frame_value(const Contents *contents, const FrameState *frame, uint32_t index)
 {
     Node *value = actual_value(contents->state, frame->values[index]);
-    return index < frame->slot_count || (value && value->op == IR_VIRTUAL) ? value : NULL;
+    return index < frame->slot_count + frame->reenters || (value && value->op == IR_VIRTUAL) ? value : NULL;
 }
 
 static Contents gather(Graph *graph, const FrameState *state)

@@ -117,6 +117,10 @@
     X(INTS_HASH_CODE, "java/util/Arrays", "hashCode", "([I)I") \
     X(FILL, "java/util/Arrays", "fill", "([##)V") \
     X(FILL_RANGE, "java/util/Arrays", "fill", "([#II#)V") \
+    X(COPY_OF, "java/util/Arrays", "copyOf", "([#I)[#") \
+    X(COPY_OF_RANGE, "java/util/Arrays", "copyOfRange", "([#II)[#") \
+    X(COPY_OF_AS, "java/util/Arrays", "copyOf", "([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;") \
+    X(COPY_OF_RANGE_AS, "java/util/Arrays", "copyOfRange", "([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;") \
     X(MATH_SIN, "java/lang/Math", "sin", "(D)D") \
     X(MATH_COS, "java/lang/Math", "cos", "(D)D") \
     X(MATH_TAN, "java/lang/Math", "tan", "(D)D") \

@@ -155,6 +155,34 @@ Object *allocate_clone_at_once(Thread *thread, Object *original)
     return is_simple ? allocate_clone(thread, (Handle){&original}) : NULL;
 }
 
+__attribute__((no_builtin)) static void copy_references(HeapRef *restrict to, const HeapRef *restrict from,
+                                                        size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i].bits = from[i].bits;
+}
+
+Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length, const Object *original,
+                              int32_t from)
+{
+    size_t size = array_size(&array_class->shape, length);
+    if (length < 0 || !buffer_has_room(thread, size))
+        return NULL;
+    Object *copy = allocate(thread, array_class, size, false);
+    OBJECT_FIELD(uint64_t, copy, size - sizeof(uint64_t)) = 0;
+    OBJECT_FIELD(uint64_t, copy, ARRAY_LENGTH_OFFSET) = (uint64_t)length;
+    unsigned shift = array_class->shape.element_shift;
+    size_t count = (size_t)MIN(length, array_length(original) - from);
+    char *elements = ARRAY_ELEMENTS(char, copy);
+    if (count < (size_t)length)
+        memset(elements + (count << shift), 0, ((size_t)length - count) << shift);
+    if (array_class->shape.kind == SHAPE_OBJECT_ARRAY)
+        copy_references((HeapRef *)elements, ARRAY_ELEMENTS(HeapRef, original) + from, count);
+    else
+        memcpy(elements, ARRAY_ELEMENTS(char, original) + ((size_t)from << shift), count << shift);
+    return copy;
+}
+
 bool allocate_register_finalizer(Thread *thread, Handle object)
 {
     static _Atomic(Method *) registrar;

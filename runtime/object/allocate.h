@@ -16,10 +16,14 @@ Object *allocate_mirror(Thread *thread, uint32_t size, uint32_t static_reference
 /* What Object.clone does, CloneNotSupportedException and finalizers included. */
 Object *allocate_clone(Thread *thread, Handle original);
 
-/* These two give NULL, and neither throw nor reach a safepoint, unless the thread's buffer can do the whole
+/* These three give NULL, and neither throw nor reach a safepoint, unless the thread's buffer can do the whole
  * job. */
 Object *allocate_array_at_once(Thread *thread, Class *array_class, int32_t length);
 Object *allocate_clone_at_once(Thread *thread, Object *original);
+/* It starts with the elements of `original` from `from` on, which is within it, and which `array_class`
+ * accepts. */
+Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length, const Object *original,
+                              int32_t from);
 
 /* For an object whose class has_finalizer. */
 bool allocate_register_finalizer(Thread *thread, Handle object);

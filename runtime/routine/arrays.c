@@ -1,4 +1,6 @@
-/* Comparing, hashing and filling arrays of primitives. */
+/* Comparing, hashing, copying and filling arrays. */
+#include "runtime/model/known.h"
+#include "runtime/object/allocate.h"
 #include "runtime/routine/search.h"
 
 VECTOR_CODE static int64_t ranges_mismatch(Object *one, int32_t from, Object *other, int32_t other_from,
@@ -61,8 +63,44 @@ VECTOR_CODE static int64_t fill(Object *array, uint64_t value)
     return fill_range(array, 0, array ? array_length(array) : 0, value);
 }
 
+/* The library's copy would be zeroed first. */
+ALWAYS_INLINE int64_t copy_as(Class *class, const Object *original, int32_t from, int32_t end)
+{
+    if ((uint32_t)from > (uint32_t)array_length(original) || end < from)
+        return ROUTINE_DECLINED;
+    Object *copy = allocate_copy_at_once(thread_current(), class, end - from, original, from);
+    return copy ? (intptr_t)copy : ROUTINE_DECLINED;
+}
+
+static int64_t copy_of_range(Object *original, int32_t from, int32_t end)
+{
+    return original ? copy_as(object_class(original), original, from, end) : ROUTINE_DECLINED;
+}
+
+static int64_t copy_of(Object *original, int32_t length)
+{
+    return copy_of_range(original, 0, length);
+}
+
+static int64_t copy_of_range_as(Object *original, int32_t from, int32_t end, Object *mirror)
+{
+    Class *class = original && mirror ? class_of_mirror(mirror) : NULL;
+    bool accepts_all = class && class->shape.kind == SHAPE_OBJECT_ARRAY &&
+                       (class == object_class(original) || class_is_subtype(object_class(original), class));
+    return accepts_all ? copy_as(class, original, from, end) : ROUTINE_DECLINED;
+}
+
+static int64_t copy_of_as(Object *original, int32_t length, Object *mirror)
+{
+    return copy_of_range_as(original, 0, length, mirror);
+}
+
 void offer_array_routines(void)
 {
+    OFFER(ALLOCATING_ROUTINE(COPY_OF, copy_of, TYPE_VOID),
+          ALLOCATING_ROUTINE(COPY_OF_RANGE, copy_of_range, TYPE_VOID),
+          ALLOCATING_ROUTINE(COPY_OF_AS, copy_of_as, TYPE_VOID),
+          ALLOCATING_ROUTINE(COPY_OF_RANGE_AS, copy_of_range_as, TYPE_VOID));
     if (has_vectors())
         OFFER(
             ROUTINE(BYTES_MISMATCH, bytes_mismatch, TYPE_VOID),

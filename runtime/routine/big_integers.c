@@ -249,7 +249,7 @@ static int64_t multiply_subtract(Object *, Object *target, Object *source, uint3
 
 void offer_big_integer_routines(void)
 {
-    OFFER(ALLOCATING_ROUTINE(BIG_MULTIPLY, multiply), ROUTINE(BIG_SQUARE, square, TYPE_INT),
+    OFFER(ALLOCATING_ROUTINE(BIG_MULTIPLY, multiply, TYPE_INT), ROUTINE(BIG_SQUARE, square, TYPE_INT),
           ROUTINE(MONTGOMERY_MULTIPLY, montgomery_multiply, TYPE_INT),
           ROUTINE(MONTGOMERY_SQUARE, montgomery_square, TYPE_INT),
           ROUTINE(BIG_MULTIPLY_ADD, multiply_add, TYPE_INT),

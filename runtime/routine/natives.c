@@ -98,9 +98,9 @@ void offer_native_routines(void)
     /* A clock is said to write, so that no access moves out of the interval that a program is timing. */
     OFFER(TOTAL_ROUTINE(NANO_TIME, os_monotonic_nanos, TYPE_OBJECT),
           TOTAL_ROUTINE(CURRENT_TIME_MILLIS, wall_millis, TYPE_OBJECT),
-          ROUTINE(HOLDS_LOCK, holds_lock, TYPE_VOID), TOTAL_ROUTINE(ON_SPIN_WAIT, pause_in_spin, TYPE_VOID),
-          ALLOCATING_ROUTINE(OBJECT_CLONE, clone_object), ROUTINE(NOTIFY, notify, TYPE_VOID),
-          ROUTINE(NOTIFY_ALL, notify_all, TYPE_VOID), ROUTINE(ARRAYCOPY, copy_array, TYPE_OBJECT),
+          ROUTINE(HOLDS_LOCK, holds_lock, TYPE_VOID), TOTAL_ROUTINE(ON_SPIN_WAIT, pause_in_spin, TYPE_OBJECT),
+          ALLOCATING_ROUTINE(OBJECT_CLONE, clone_object, TYPE_VOID), ROUTINE(NOTIFY, notify, TYPE_OBJECT),
+          ROUTINE(NOTIFY_ALL, notify_all, TYPE_OBJECT), ROUTINE(ARRAYCOPY, copy_array, TYPE_OBJECT),
           ROUTINE(ARRAY_GET_LENGTH, length_of_array, TYPE_VOID),
           TOTAL_ROUTINE(CLASS_GET_SUPERCLASS, superclass, TYPE_VOID),
           TOTAL_ROUTINE(CLASS_GET_MODIFIERS, modifiers, TYPE_VOID),

@@ -16,12 +16,17 @@
 
 enum { ROUTINE_MOST_ARGUMENTS = 6 };
 
-typedef enum Declining : uint8_t { DECLINES_NEVER, DECLINES_RARELY, DECLINES_AT_TIMES } Declining;
+typedef enum Declining : uint8_t {
+    DECLINES_NEVER,
+    DECLINES_RARELY,
+    DECLINES_TO_REFILL, /* it allocates, and so declines whenever the thread's buffer runs out */
+} Declining;
 
 typedef struct Routine {
     Intrinsic intrinsic;
     const void *function;
-    BasicType writes; /* the elements of such arrays; nothing if TYPE_VOID, and anything if TYPE_OBJECT */
+    BasicType
+        writes; /* elements of such arrays; TYPE_VOID: nothing but a new object; TYPE_OBJECT: anything */
     Declining declines;
 } Routine;
 

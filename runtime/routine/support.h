@@ -19,8 +19,7 @@ void offer_string_routines(void);
 
 #define ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_RARELY}
 #define TOTAL_ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_NEVER}
-/* It declines whenever the thread's buffer runs out. */
-#define ALLOCATING_ROUTINE(name, function) {INTRINSIC_##name, function, TYPE_OBJECT, DECLINES_AT_TIMES}
+#define ALLOCATING_ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_TO_REFILL}
 
 /* The items at [offset, offset + count) of an array, or NULL if it is null or has none such. An item is
  * 1 << `shift` bytes, and an element 1 << `element_shift`. */

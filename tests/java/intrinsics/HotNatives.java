@@ -2,6 +2,7 @@
 // modes: interpreted compiled
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.function.Function;
 
 public class HotNatives {
@@ -57,6 +58,16 @@ public class HotNatives {
         test("array clone", long[]::clone, new long[] {1, 2, 3}, new long[][] {null, new long[3000]});
         test("arraycopy", HotNatives::copyChecking, new Object[] {"a", "b", "c"},
              new Object[] {new Object[] {"a", 1, "c"}, null, new int[3], new String[2], "text"});
+        test("copyOf", (Class<? extends Object[]> type) -> {
+            Object[] words = new String[] {"a", "b", "c"};
+            return Arrays.toString(Arrays.copyOf(words, 2, type)) + Arrays.toString(Arrays.copyOfRange(words, 1, 5, type))
+                + Arrays.copyOf(words, 0, type).getClass();
+        }, Object[].class, new Class[] {String[].class, Comparable[].class, Integer[].class, null});
+        test("arraycopy from an array that is made late", length -> {
+            int[] source = {1, 2, length}, target = new int[length];
+            System.arraycopy(source, 0, target, 0, 3);
+            return target;
+        }, 5, new Integer[] {2});
         test("getLength", Array::getLength, new int[3], new Object[] {null, "text", new Object[0]});
         test("class", (Class<?> type) -> type.getSuperclass() + " " + type.getModifiers(), String.class,
              new Class<?>[] {Object.class, int.class, Runnable.class, Plain[].class, Copyable.class});

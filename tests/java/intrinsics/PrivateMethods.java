@@ -6,6 +6,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.Random;
 
 public class PrivateMethods {
@@ -55,7 +56,9 @@ public class PrivateMethods {
             for (int i = 0; i < 700; i++) {
                 Object[] arguments = new Object[types.length];
                 for (int k = 0; k < types.length; k++) arguments[k] = argument(types[k], i % 140);
-                call(method, arguments);
+                if (!signature.startsWith("copyOf") || !Arrays.asList(arguments).contains(Integer.MAX_VALUE)
+                                                       && !Arrays.asList(arguments).contains(Integer.MIN_VALUE))
+                    call(method, arguments); /* no copies of gigabytes */
             }
             Tally.print(className + "." + signature);
         }
@@ -71,6 +74,7 @@ public class PrivateMethods {
         test("sun.nio.cs.ISO_8859_1$Encoder", "implEncodeISOArray([CI[BII)");
         test("java.util.Arrays", "mismatch([B[B)", "mismatch([BII[BII)", "hashCode([B)", "hashCode([C)", "hashCode([I)");
         for (char type : "ZBCSIJ".toCharArray())
-            test("java.util.Arrays", "fill([" + type + type + ")", "fill([" + type + "II" + type + ")");
+            test("java.util.Arrays", "fill([" + type + type + ")", "fill([" + type + "II" + type + ")",
+                 "copyOf([" + type + "I)", "copyOfRange([" + type + "II)");
     }
 }
