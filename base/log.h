@@ -19,6 +19,7 @@
     X(GC_START, "gc,start") \
     X(GC_TASK, "gc,task") \
     X(JIT_COMPILATION, "jit,compilation") \
+    X(JIT_OPTIMISATION, "jit,optimisation") \
     X(DEOPTIMIZATION, "deoptimization") \
     X(LOGGING, "logging") \
     X(LOCKS, "locks") \

@@ -39,6 +39,7 @@ jit_sources = files(
   'ir/graph.c',
   'ir/print.c',
   'ir/stamp.c',
+  'ir/tally.c',
   'ir/verify.c',
   'llvm/calls.c',
   'llvm/function.c',

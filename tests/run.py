@@ -89,7 +89,7 @@ def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespac
     if errors := case.compile_errors():
         return Result(label, 0, failed=1, fault=errors)
     mode_flags = MODES[mode].format(stress=case.setting("stress", USUAL_STRESS)).split()
-    outcome = case.run(KILN, mode_flags + flags + shlex.split(options.flags), options.patience)
+    outcome = case.run(KILN, mode_flags + case.words("kiln") + flags + shlex.split(options.flags), options.patience)
     fault = expectation_fault(case, outcome) or comparison_fault(case, flags, outcome, options.patience)
     return Result(label, outcome.seconds, passed=int(not fault), failed=int(bool(fault)), fault=fault or "")
 

@@ -200,6 +200,7 @@ Outcome compile_method(Compilation *compilation)
     optimise(compilation);
     lower_graph(compilation->graph);
     end_pass(compilation, PHASE_LOWER);
+    tally_log(compilation);
     Outcome outcome = generate(compilation);
 
     tally_add(outcome, compilation->method, compilation->osr_bci != NOT_OSR);

@@ -87,6 +87,7 @@ static bool bet_on_branch(Parser *p, Node *condition, uint32_t bci)
     Node *guard = speculate(p, counts.taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED);
     if (is_private)
         guard->exit.method = p->method;
+    tally(p->b->graph, is_private ? GAIN_PRIVATE_BET : GAIN_PRUNED);
     follow(p, condition, counts.taken > 0, guard);
     return true;
 }

@@ -25,11 +25,14 @@ void emit_call(Parser *p, Invocation *call, Node *target)
 
 void invoke_exactly(Parser *p, Invocation *call)
 {
-    if (intrinsify(p, call))
+    if (intrinsify(p, call)) {
+        tally(p->b->graph, GAIN_INTRINSIC);
         return;
+    }
     const char *objection = inlining_objection(p, call);
     inlining_report(p, call->method, objection ? objection : "inlined");
     if (!objection) {
+        tally(p->b->graph, GAIN_INLINED);
         inline_call(p, call);
         return;
     }

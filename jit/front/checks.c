@@ -73,7 +73,32 @@ Node *call_instead(Parser *p, IrType type, const void *function, uint32_t count,
     return call_runtime_in(p, state_after(p), type, function, count, arguments);
 }
 
-Node *check(Parser *p, Node *condition, Failure failure, const void *thrower, uint32_t count,
+/* Another exception, such as a StackOverflowError, stays pending. */
+static Object *make_exception(Thread *thread, const Class *class, void thrower(Thread *, uint64_t, uint64_t),
+                              uint64_t first, uint64_t second)
+{
+    thrower(thread, first, second);
+    return object_class(thread->exception) == class ? exception_take(thread) : NULL;
+}
+
+/* The handler is reached by a jump, and the exception is not even made unless something looks at it. */
+static void throw_to_handler(Parser *p, Class *class, const void *thrower, uint32_t count,
+                             Node *const *arguments)
+{
+    Node *inputs[] = {build_pointer(p->b, class), build_pointer(p->b, thrower), build_int(p->b, 0),
+                      build_int(p->b, 0)};
+    for (uint32_t i = 0; i < count; i++)
+        inputs[2 + i] = arguments[i];
+    Node *exception =
+        build_native_call(p->b, IR_CALL_RUNTIME, IR_REF, make_exception, COUNT_OF(inputs), inputs);
+    exception->state = state_before(p);
+    exception->stamp = (Stamp){.class = class, .is_exact = true, .is_non_null = true};
+    exception->call.is_pure = exception->call.is_silent = true;
+    tally(p->b->graph, GAIN_LOCAL_THROW);
+    throw_exception(p, exception);
+}
+
+Node *check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
             Node *const *arguments)
 {
     if (condition->op == IR_CONSTANT || !has_failed(p, failure)) {
@@ -84,8 +109,12 @@ Node *check(Parser *p, Node *condition, Failure failure, const void *thrower, ui
     }
     FrameState *checkpoint = p->front->checkpoint;
     Block *passed = build_branch(p->b, build_not(p->b, condition), 0.01F);
-    call_before(p, IR_VOID, thrower, count, arguments);
-    build_exit(p->b, IR_UNREACHABLE, 0, NULL);
+    if (known_classes[thrower.class] && expects_exceptions(p)) {
+        throw_to_handler(p, known_classes[thrower.class], thrower.function, count, arguments);
+    } else {
+        call_before(p, IR_VOID, thrower.function, count, arguments);
+        build_exit(p->b, IR_UNREACHABLE, 0, NULL);
+    }
     p->b->block = passed;
     p->front->checkpoint = checkpoint;
     return build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
@@ -101,15 +130,15 @@ Node *check_not_null(Parser *p, Node *reference)
     if (reference->stamp.is_non_null)
         return reference;
     Node *anchor = check(p, build_not(p->b, build_is_null(p->b, reference)), FAILURE_NULL_CHECK,
-                         throw_null_pointer, 0, NULL);
+                         (Thrower){throw_null_pointer, KNOWN_NullPointerException}, 0, NULL);
     return refine_in_frame(p, reference, anchor, (Stamp){.is_non_null = true});
 }
 
 Node *check_index(Parser *p, Node *array, Node *index)
 {
     Node *length = build_unary(p->b, IR_LENGTH, IR_I32, array);
-    return check(p, build_binary(p->b, IR_BELOW, index, length), FAILURE_RANGE_CHECK, array_throw_index,
-                 NODES(index, length));
+    return check(p, build_binary(p->b, IR_BELOW, index, length), FAILURE_RANGE_CHECK,
+                 (Thrower){array_throw_index, KNOWN_ArrayIndexOutOfBoundsException}, NODES(index, length));
 }
 
 /* A static method runs only once its class is initialised, or in the thread that is at it. */

@@ -154,6 +154,7 @@ static bool invoke_as_profiled(Parser *p, Invocation *call, Class *named)
     drop_rare_cases(&cases, p->front->compilation->tier == TIER_QUICK ? 2 : PROFILE_TYPE_WIDTH);
     if (cases.count == 0)
         return false;
+    tally(b->graph, GAIN_RECEIVER);
     if (receivers.count == 1 && cases.are_all) {
         call->method = cases.at[0].target;
         call->arguments[0] = receivers_bet_on_first(p, &receivers, call->arguments[0]);
@@ -197,6 +198,8 @@ void invoke_selected(Parser *p, Invocation *call, Class *named, bool uses_profil
                                     : target_by_hierarchy(p, bound, method, named);
     if (target) {
         call->method = target;
+        if (!stamp.is_exact)
+            tally(p->b->graph, GAIN_HIERARCHY);
         if (!stamp.is_exact && !class_is_interface(target->holder))
             call->arguments[0] =
                 refine(p, call->arguments[0], p->b->graph->entry_anchor, (Stamp){.class = target->holder});

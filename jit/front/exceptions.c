@@ -9,8 +9,7 @@ static bool is_covered(const Parser *p)
     return p->block->flow->handler_count > 0;
 }
 
-/* Whether the nearest handlers, here or in a caller, have met an exception from this place. */
-static bool expects_exceptions(const Parser *p)
+bool expects_exceptions(const Parser *p)
 {
     while (p && !is_covered(p))
         p = p->caller;

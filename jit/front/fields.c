@@ -115,8 +115,10 @@ static Node *predict_load(Parser *p, Node *base, const Field *field, Node *load)
 static Node *load_field(Parser *p, Node *base, const Field *field)
 {
     Node *constant = fold_field(p, base, field);
-    if (constant)
+    if (constant) {
+        tally(p->b->graph, GAIN_CONSTANT_FIELD);
         return constant;
+    }
     Access access = compilation_field_access(p->front->compilation, field);
     if (field->holder == known_classes[KNOWN_Reference] && !(field->access & ACC_STATIC) &&
         field->offset == known_offsets.Reference_referent) {

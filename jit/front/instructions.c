@@ -78,7 +78,7 @@ static void parse_binary(Parser *p, const OpcodeInfo *info, IrOp op)
     Node *right = pop_typed(p, info->takes[1]), *left = pop_typed(p, info->takes[0]);
     if ((op == IR_DIVIDE || op == IR_REMAINDER) && type_is_integer(left->type))
         check(p, build_not(p->b, build_with(p->b, IR_EQUAL, right, 0)), FAILURE_DIVISION,
-              throw_division_by_zero, 0, NULL);
+              (Thrower){throw_division_by_zero, KNOWN_ArithmeticException}, 0, NULL);
     push(p, build_binary(p->b, op, left, right));
 }
 

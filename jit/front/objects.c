@@ -97,8 +97,8 @@ Node *allocate_checked_array(Parser *p, Node *class, Node *length)
     Class *known = class->op == IR_CONSTANT ? (Class *)class->bits : NULL;
     if (known && length->op == IR_CONSTANT && length->bits >= 0 && length->bits <= LONGEST_PLAIN_ARRAY)
         return allocate_plain(p, known, (int32_t)length->bits);
-    check(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)), FAILURE_ARRAY_SIZE, throw_negative_size,
-          NODES(length));
+    check(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)), FAILURE_ARRAY_SIZE,
+          (Thrower){throw_negative_size, KNOWN_NegativeArraySizeException}, NODES(length));
     return finish_allocation(p, build_node(p->b, IR_NEW_ARRAY, IR_REF, NODES(class, length)), known);
 }
 

@@ -100,9 +100,14 @@ void deoptimize(Parser *p, Failure failure);
 /* Ends it there as the way to run what compiled code cannot. */
 void leave_to_interpreter(Parser *p, FrameState *state, Failure failure);
 
+typedef struct Thrower {
+    const void *function; /* of the thread and at most two integers */
+    KnownClass class;     /* of what it throws */
+} Thrower;
+
 /* Throws with `thrower` unless `condition` holds, and returns the anchor. Until that has happened once, it is
  * a bet. */
-Node *check(Parser *p, Node *condition, Failure failure, const void *thrower, uint32_t count,
+Node *check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
             Node *const *arguments);
 Node *check_not_null(Parser *p, Node *reference);
 Node *check_index(Parser *p, Node *array, Node *index);
@@ -115,6 +120,8 @@ Node *call_instead(Parser *p, IrType type, const void *function, uint32_t count,
 
 /* ---- exceptions.c ---- */
 
+/* Whether the nearest handlers, here or in a caller, have met an exception from this place. */
+bool expects_exceptions(const Parser *p);
 /* Follows a call that was just built with its landing pad, if exceptions have been seen there. */
 void catch_exceptions(Parser *p);
 /* Ends the present path by throwing at this instruction. */

@@ -58,6 +58,7 @@ Node *receivers_bet(Parser *p, const Receivers *receivers, Node *condition)
     if (receivers->is_private && guard->op == IR_GUARD) {
         guard->exit.method = p->front->compilation->method;
         guard->exit.bci = private_bci(p);
+        tally(p->b->graph, GAIN_PRIVATE_BET);
     }
     return guard;
 }

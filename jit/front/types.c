@@ -43,7 +43,8 @@ static Node *check_cast(Parser *p, Node *value, Class *class)
 {
     Join done = {0};
     Node *object = unless_null(p, value, &done);
-    Node *anchor = check(p, build_instance_of(p->b, object, class), FAILURE_CAST, throw_class_cast,
+    Node *anchor = check(p, build_instance_of(p->b, object, class), FAILURE_CAST,
+                         (Thrower){throw_class_cast, KNOWN_ClassCastException},
                          NODES(build_unary(p->b, IR_CLASS_OF, IR_I64, object), build_pointer(p->b, class)));
     rejoin_null(p, &done);
     return refine_in_frame(p, value, done.blocks.count ? NULL : anchor, (Stamp){.class = class});
@@ -107,7 +108,7 @@ void check_array_store(Parser *p, Node *array, Node *value)
         return;
     Join done = {0};
     Node *value_class = build_unary(b, IR_CLASS_OF, IR_I64, unless_null(p, value, &done));
-    check(p, build_binary(b, IR_IS_SUBTYPE, value_class, component), FAILURE_CAST, array_throw_store,
-          NODES(value_class));
+    check(p, build_binary(b, IR_IS_SUBTYPE, value_class, component), FAILURE_CAST,
+          (Thrower){array_throw_store, KNOWN_ArrayStoreException}, NODES(value_class));
     rejoin_null(p, &done);
 }

@@ -41,7 +41,7 @@ static void mark_used(Node **use, void *context)
 
 static bool must_stay(const Node *node)
 {
-    if (node->op == IR_CALL_C)
+    if (node->op == IR_CALL_C || node->op == IR_CALL_RUNTIME)
         return !node->call.is_pure;
     return node_is(node, IS_KEPT) || (node->op == IR_LOAD && node->access.order != ORDER_PLAIN);
 }

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "jit/ir/graph.h"
 #include "jit/ir/observation.h"
+#include "jit/ir/tally.h"
 #include "runtime/code/code.h"
 
 #include <stdio.h>
@@ -52,6 +53,7 @@ struct Compilation {
     Map held_classes;
     Map field_aliases;
     uint32_t inlined_bytes;
+    uint32_t gains[GAIN_COUNT];
     uint32_t counting_nodes; /* those that only fill the observation */
     const char *failure;     /* why there is no code */
 };

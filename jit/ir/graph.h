@@ -98,7 +98,7 @@ typedef struct Call {
         const void *function;
     };
     bool is_recursive;
-    bool is_pure;   /* a CALL_C that reads and writes no memory */
+    bool is_pure;   /* it has no effect but its result */
     Alias writes;   /* of a CALL_C: the one alias that it may write, or ALIAS_IMMUTABLE for none */
     bool is_silent; /* a CALL_RUNTIME that changes nothing that the program can see */
 } Call;

@@ -197,6 +197,13 @@ static void lower_node(Graph *graph, Node *node)
     }
 }
 
+static void mark_fresh(const Graph *graph, Node *store)
+{
+    store->access.is_fresh = true;
+    if (store->access.type == MEMORY_REF)
+        tally(graph, GAIN_BARRIER);
+}
+
 /* Stores to the newest object need no barrier until the next safepoint: see gc/barrier.h. */
 static void mark_fresh_stores(Graph *graph)
 {
@@ -210,7 +217,7 @@ static void mark_fresh_stores(Graph *graph)
             if (node_is(node, IS_SAFEPOINT))
                 newest = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
             else if (node->op == IR_STORE && newest && unrefined(node->inputs[0]) == newest)
-                node->access.is_fresh = true;
+                mark_fresh(graph, node);
         }
         newest_at_end[block->id] = newest;
     }

@@ -1,6 +1,7 @@
 /* Counted loops: finding the counter, and running the loop in strips. */
 #include "jit/ir/fold.h"
 #include "jit/ir/stamp.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
 
 /* Keeps the products that are made of strides far from overflow. */
@@ -141,6 +142,7 @@ void counter_split_into_strips(LoopView *view, const Counter *counter, int64_t l
     block_link(graph, after, again);
     block_link(graph, after, exit);
 
+    tally(graph, GAIN_POLL);
     node_remove(view->poll);
     node_insert(again, NULL, view->poll);
     b.block = again;

@@ -5,6 +5,7 @@
 #include "jit/ir/cfg.h"
 #include "jit/ir/clean.h"
 #include "jit/ir/fold.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/optimise.h"
 
 enum {
@@ -283,6 +284,8 @@ static void take(Round *round, Node *object)
 
     EscapePlan plan = {.graph = graph, .object = object, .model = object, .blocks = round->blocks};
     if (escape_plan(&plan) && is_worthwhile(&plan)) {
+        if (plan.remaining <= WORTHWHILE_SHARE * object->block->frequency)
+            tally(graph, plan.escape_count ? GAIN_MOVED_ALLOCATION : GAIN_ALLOCATION);
         scalars_replace(&plan);
         round->changed = true;
     }
@@ -328,6 +331,7 @@ void finish_escape_analysis(Graph *graph)
             if (node->op == IR_CHECKPOINT) {
                 node_remove(node);
             } else if (node->op == IR_LOCK && released && same_value(node->inputs[0], released->inputs[0])) {
+                tally(graph, GAIN_JOINED_LOCK);
                 node_remove(released);
                 node_remove(node);
                 released = NULL;

@@ -3,6 +3,7 @@
 #include "jit/ir/clean.h"
 #include "jit/ir/fold.h"
 #include "jit/ir/frame_state.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
 #include "jit/opt/optimise.h"
 
@@ -75,6 +76,7 @@ void loop_hoist_invariants(LoopView *view)
                 bet_at_entry(view, node, loop_bet_for(view, *block, FAILURE_LOOP_PREDICATE));
             node_remove(node);
             node_insert(view->preheader.block, view->preheader.before, node);
+            tally(view->preheader.graph, GAIN_HOISTED);
         }
     }
 }
@@ -124,6 +126,7 @@ static bool relieve_of_poll(LoopView *view, const Counter *counter, int64_t *len
             view->loop->header->frequency < MANY_TRIPS * b->block->frequency && is_short->op != IR_CONSTANT;
         if (node_is_constant(is_short, 1) || (seems_short && loop_may_bet(view, FAILURE_LOOP_LIMIT))) {
             loop_bet(view, is_short, FAILURE_LOOP_LIMIT);
+            tally(b->graph, GAIN_POLL);
             node_remove(view->poll);
             return false;
         }

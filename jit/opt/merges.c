@@ -2,6 +2,7 @@
 #include "jit/ir/cfg.h"
 #include "jit/ir/duplicate.h"
 #include "jit/ir/fold.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/optimise.h"
 
 enum { MOST_NODES_COPIED = 40, MOST_PATHS = 8 };
@@ -106,6 +107,7 @@ static void copy_for_path(Duplicator *d, Choice choice)
     }
     duplicate_region(d, (BlockList){&merge, 1, 1}, MIN(path->frequency / merge->frequency, 0.999F));
     duplicate_move_edge(d, path, merge, duplicate_of(d, merge));
+    tally(d->graph, GAIN_MERGE);
 }
 
 bool duplicate_merges(Graph *graph)

@@ -7,6 +7,7 @@
 #include "jit/ir/cfg.h"
 #include "jit/ir/clean.h"
 #include "jit/ir/fold.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/facts.h"
 #include "jit/opt/optimise.h"
 
@@ -71,6 +72,7 @@ static void replace_or_record(Numbering *n, const Key *key, Node *node)
     const Entry *entry = *bucket_of(n, key);
     for (int read = 0; entry && read < MOST_ENTRIES_READ; entry = entry->next, read++) {
         if (keys_match(&entry->key, key) && block_dominates(entry->block, node->block)) {
+            tally(n->graph, node->op == IR_LOAD ? GAIN_LOAD : GAIN_COMMON_VALUE);
             node_replace(node, entry->value);
             return;
         }
@@ -99,8 +101,30 @@ static void renew(Numbering *n, AliasSet written)
         n->memory.of[__builtin_ctzll(written)] = n->last_version;
 }
 
+/* Drops an earlier store to the same place, if nothing between the two could read it or leave the code. */
+static void drop_overwritten_store(Numbering *n, const Node *store)
+{
+    Key place = memory_key(n, store->inputs[0], store->inputs[1], store->access);
+    Node *node = store->previous;
+    for (int read = 0; node && read < MOST_ENTRIES_READ; node = node->previous, read++) {
+        bool is_access = (node->op == IR_LOAD || node->op == IR_STORE) && is_repeatable(node->access);
+        if (is_access && node->access.alias == store->access.alias) {
+            Key other = memory_key(n, node->inputs[0], node->inputs[1], node->access);
+            if (node->op == IR_STORE && keys_match(&place, &other)) {
+                tally(n->graph, GAIN_STORE);
+                node_remove(node);
+            }
+            return;
+        }
+        if (!is_access && !node_is(node, IS_PURE))
+            return;
+    }
+}
+
 static void number_memory(Numbering *n, Node *node)
 {
+    if (node->op == IR_STORE && is_repeatable(node->access))
+        drop_overwritten_store(n, node);
     renew(n, node_writes(node));
     if ((node->op == IR_LOAD || node->op == IR_STORE) && is_repeatable(node->access)) {
         Key key = memory_key(n, node->inputs[0], node->inputs[1], node->access);
@@ -145,6 +169,7 @@ static bool simplify_guard(Numbering *n, Node *guard)
         return true;
     }
     if ((answer == ANSWER_YES) != guard->exit.negated) {
+        tally(n->graph, GAIN_CHECK);
         node_replace(guard, anchor);
         return true;
     }
@@ -169,6 +194,7 @@ static void simplify_branch(Numbering *n, Node *branch)
     }
     Answer answer = facts_decide(&n->facts, branch->inputs[0], branch, NULL);
     if (answer != ANSWER_UNKNOWN) {
+        tally(n->graph, GAIN_BRANCH);
         block_keep_successor(block, answer == ANSWER_NO);
         return;
     }

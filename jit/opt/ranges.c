@@ -6,6 +6,7 @@
  */
 #include "base/map.h"
 #include "jit/ir/fold.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
 
 enum { LARGEST_SCALE = 1 << 12, DEEPEST_INDEX = 6 };
@@ -120,6 +121,7 @@ static void check_once(Ranges *r, Node *guard)
         Node *passes = build_passes(b, guard, side, build_linear(b, linear, r->ends[end]));
         r->bets[failure] = r->bets[failure] ? build_binary(b, IR_AND, r->bets[failure], passes) : passes;
     }
+    tally(b->graph, GAIN_RANGE_CHECK);
     Builder here = builder_before(b->graph, guard);
     if (is_range_check)
         map_put(&r->wide_indexes, (uintptr_t)index,

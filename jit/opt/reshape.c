@@ -1,6 +1,7 @@
 /* Peeling and unswitching: copies of an inner loop, from which value numbering then drops what is known. */
 #include "jit/ir/duplicate.h"
 #include "jit/ir/fold.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
 #include "jit/opt/optimise.h"
 
@@ -39,6 +40,7 @@ static void peel(Duplicator *d, const Loop *loop)
     Block *first_trip = duplicate_of(d, header);
     duplicate_move_edge(d, preheader, header, first_trip);
     duplicate_move_edge(d, duplicate_of(d, latch), first_trip, header);
+    tally(d->graph, GAIN_PEELED);
     Node *poll = block_first_after_phis(first_trip);
     if (poll->op == IR_POLL)
         poll->op = IR_CHECKPOINT;
@@ -61,6 +63,7 @@ static void unswitch(Duplicator *d, const Loop *loop, const Node *test)
     b.block = if_false;
     build_goto(&b, entry);
     entry->frequency = if_false->frequency;
+    tally(d->graph, GAIN_UNSWITCHED);
 }
 
 static const Node *find_invariant_test(const Loop *loop)

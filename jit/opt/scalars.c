@@ -2,6 +2,7 @@
 #include "jit/ir/builder.h"
 #include "jit/ir/cfg.h"
 #include "jit/ir/fold.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/escape.h"
 
 /* The object at one place: real, or else its fields. An array of fields is never changed once it is shared.
@@ -89,6 +90,8 @@ static void remove_use(Rewrite *r, Node *node)
     } else if (node->op == IR_EQUAL) {
         node_replace(node, constant_new(r->graph, IR_I32, same_value(node->inputs[0], node->inputs[1])));
     } else {
+        if (node->op == IR_LOCK)
+            tally(r->graph, GAIN_LOCK);
         if (node->op == IR_STORE) {
             r->form.fields = copy_fields(r);
             r->form.fields[escape_field_index(r->plan, node->access)] = resolved(node->inputs[2]);

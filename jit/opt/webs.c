@@ -6,6 +6,7 @@
  * other.
  */
 #include "jit/ir/builder.h"
+#include "jit/ir/tally.h"
 #include "jit/opt/escape.h"
 
 enum { MOST_MEMBERS = 16 };
@@ -102,6 +103,7 @@ bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks)
     EscapePlan plan = {.graph = graph, .model = web.model, .web = &web, .blocks = blocks};
     if (!is_worthwhile(&plan, &web))
         return false;
+    tally(graph, GAIN_WEB);
     NodeList copies = {0};
     VECTOR_EACH (member, web.members)
         if ((*member)->op == IR_PHI)

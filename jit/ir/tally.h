@@ -1,0 +1,29 @@
+/* jit/ir/tally.h: how often each optimisation applied in one compilation, for -Xlog:jit+optimisation. */
+#pragma once
+
+struct Compilation;
+struct Graph;
+
+// clang-format off
+#define GAINS(X) \
+    X(INLINED, "inlined") X(INTRINSIC, "intrinsics") X(HIERARCHY, "bound-by-hierarchy") \
+    X(RECEIVER, "bound-by-profile") X(PRIVATE_BET, "bets-on-context") X(PRUNED, "pruned-branches") \
+    X(CONSTANT_FIELD, "constant-fields") X(LOCAL_THROW, "local-throws") X(COMMON_VALUE, "common-values") \
+    X(LOAD, "removed-loads") X(STORE, "removed-stores") X(CHECK, "removed-checks") X(BRANCH, "removed-branches") \
+    X(ALLOCATION, "removed-allocations") X(MOVED_ALLOCATION, "moved-allocations") X(WEB, "merged-allocations") \
+    X(LOCK, "removed-locks") X(JOINED_LOCK, "joined-locks") X(MERGE, "duplicated-merges") X(HOISTED, "hoisted") \
+    X(PEELED, "peeled") X(UNSWITCHED, "unswitched") X(RANGE_CHECK, "removed-range-checks") \
+    X(POLL, "poll-free-loops") X(BARRIER, "removed-barriers")
+// clang-format on
+
+typedef enum Gain {
+#define X(name, title) GAIN_##name,
+    GAINS(X)
+#undef X
+        GAIN_COUNT
+} Gain;
+
+/* Of a Graph. */
+void tally(const struct Graph *graph, Gain gain);
+
+void tally_log(const struct Compilation *compilation);

@@ -1,0 +1,11 @@
+# stock: no
+# javac:
+# A loop over arrays is vectorised unless the flag forbids it, and gives the same result either way.
+set -euo pipefail
+run() { $JAVA $VM_FLAGS -Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -cp "$CLASSES" "$@" Sums; }
+run -XX:CompileCommand=print,Sums::add > with
+run -XX:CompileCommand=print,Sums::add -XX:-UseSuperWord > without
+grep -qE 'add <[0-9]+ x i32>' with
+if grep -qE '<[0-9]+ x i32>' without; then exit 1; fi
+expected=$(run -Xint)
+[[ $(tail -n 1 with) == "$expected" && $(tail -n 1 without) == "$expected" ]]
