@@ -202,3 +202,11 @@ StackEffect bytecode_stack_effect(const ClassFile *file, const Instruction *inst
         return effect_of((uint32_t)instruction->value, TYPE_OBJECT);
     return member_effect(instruction->opcode, constant_member_descriptor(file, instruction->index));
 }
+
+BasicType opcode_local_type(Opcode opcode)
+{
+    const OpcodeInfo *info = &opcode_info[opcode];
+    if (info->flags & (OPF_LOADS | OPF_STORES))
+        return descriptor_type(info->flags & OPF_LOADS ? info->gives : info->takes);
+    return opcode == OP_IINC ? TYPE_INT : TYPE_VOID;
+}

@@ -18,6 +18,7 @@ typedef struct Bytecode {
     uint32_t handler_count;
     const ExceptionHandler *handlers;
     const uint16_t *original_bci; /* by bci, in a copy with its subroutines inlined; else NULL */
+    bool has_false_paths; /* such a copy has paths that never run, on which a reference has the wrong class */
 } Bytecode;
 
 /* Short and wide forms come out as the plain one: iload_2 as OP_ILOAD with index 2, iconst_m1, bipush and
@@ -46,6 +47,9 @@ SwitchCase bytecode_switch_case(const Bytecode *code, const Instruction *instruc
 
 /* The bytes that the instruction at `bci` takes. The same conditions hold. */
 uint32_t bytecode_length_at(const Bytecode *code, uint32_t bci);
+
+/* The type with which a plain load, store or iinc uses its local; TYPE_VOID for other opcodes. */
+BasicType opcode_local_type(Opcode opcode);
 
 typedef struct ClassFile ClassFile;
 

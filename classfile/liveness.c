@@ -38,15 +38,6 @@ static uint32_t cover_node(const Flow *flow, const FlowBlock *block)
     return flow->block_count + block->cover - 1;
 }
 
-/* The type with which `opcode` uses a local, or TYPE_VOID. */
-static BasicType accessed_type(Opcode opcode)
-{
-    const OpcodeInfo *info = &opcode_info[opcode];
-    if (info->flags & (OPF_LOADS | OPF_STORES))
-        return descriptor_type(info->flags & OPF_LOADS ? info->gives : info->takes);
-    return opcode == OP_IINC ? TYPE_INT : TYPE_VOID;
-}
-
 static Liveness *collect_accesses(Arena *arena, Arena *scratch, const Flow *flow)
 {
     Liveness *liveness = ARENA_NEW(arena, Liveness);
@@ -59,7 +50,7 @@ static Liveness *collect_accesses(Arena *arena, Arena *scratch, const Flow *flow
         for (uint32_t bci = block->start; block->is_reachable && bci < block->end;) {
             Instruction instruction = bytecode_read(flow->code, bci);
             bci = instruction.next;
-            BasicType type = accessed_type(instruction.opcode);
+            BasicType type = opcode_local_type(instruction.opcode);
             if (type == TYPE_VOID)
                 continue;
             uintptr_t key = instruction.index * TYPE_LIMIT + type;
@@ -186,7 +177,8 @@ static void publish_live_locals(Arena *arena, Flow *flow)
     const Liveness *liveness = flow->liveness;
     for (uint32_t i = 0; i < flow->block_count; i++) {
         Bitset live = set_of(liveness, i);
-        if (i > 0 && memcmp(live.words, set_of(liveness, i - 1).words, live.word_count * sizeof *live.words) == 0) {
+        if (i > 0 &&
+            memcmp(live.words, set_of(liveness, i - 1).words, live.word_count * sizeof *live.words) == 0) {
             flow->blocks[i].live_locals = flow->blocks[i - 1].live_locals;
         } else {
             flow->blocks[i].live_locals = bitset_new(arena, flow->code->max_locals);
@@ -217,9 +209,9 @@ void liveness_analyse(Arena *arena, Flow *flow, const uint32_t *order, uint32_t 
 }
 
 /* The set takes at most a bit for every two bytes of code, so it fits on any stack. */
-#define LIVE_VARIABLES(name, flow, bci)                              \
-    uint64_t name##_words[(flow)->liveness->word_count];             \
-    Bitset name = {name##_words, (flow)->liveness->word_count};      \
+#define LIVE_VARIABLES(name, flow, bci)                         \
+    uint64_t name##_words[(flow)->liveness->word_count];        \
+    Bitset name = {name##_words, (flow)->liveness->word_count}; \
     compute_live(flow, flow_block_index(flow, bci), bci, name)
 
 void flow_live_locals(const Flow *flow, uint32_t bci, Bitset live)

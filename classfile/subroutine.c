@@ -6,47 +6,60 @@
  * The code after a `finally` is therefore never copied, and a ret always ends the innermost context.
  *
  * In the copy a jsr pushes null and jumps, and a ret jumps to the instruction after that jsr.
+ *
+ * That doubles the code at each level of nesting. Where it grows too large, all the jsrs of one context to
+ * one subroutine share a copy instead: each stores its number in a new local, and the ret switches on it. To
+ * an analysis such a ret seems to lead back to every caller, whatever the locals hold. So each local gets a
+ * home of its own for each type that it is used with, and a prologue fills them all.
  */
 #include "classfile/subroutine.h"
 #include "base/map.h"
 #include "base/vector.h"
+#include "classfile/return_address.h"
 
-typedef VECTOR(uint32_t) Numbers;
-
-typedef struct Subroutine {
-    Map carrying; /* the bcis, plus one, before which its return address is on the stack */
-    Numbers homes; /* the locals into which it is stored */
-} Subroutine;
+#include <string.h>
 
 typedef struct Context {
-    const struct Context *caller; /* NULL for the method's own */
+    struct Context *caller; /* NULL for the method's own */
     const Subroutine *subroutine;
-    uint32_t return_bci;
+    VECTOR(uint32_t) return_bcis; /* one, unless it is shared */
+    bool has_ret;
     uint32_t number;
 } Context;
 
 typedef struct Copy {
-    const Context *context;
+    Context *context;
     uint32_t bci;
     uint32_t start, end; /* in the new code, without any jump added after it */
+    uint32_t ticket;     /* of a jsr: its place in return_bcis, from 1 */
 } Copy;
+
+typedef struct Home {
+    BasicType type;
+    uint32_t slot;
+} Home;
 
 typedef struct Inliner {
     Arena *scratch;
-    const ClassFile *file;
     const Bytecode *code;
-    Numbers *predecessors; /* by bci */
-    Map live_addresses;    /* by pair of slot and bci: a ret may read the slot */
-    Map subroutines;       /* by bci, plus one */
-    Map contexts;          /* by pair of caller and jsr */
-    Map copies_by_place;   /* by pair of context and bci */
+    ReturnAddresses *addresses;
+    Map contexts;        /* by pair of caller and jsr, or caller and subroutine if they are shared */
+    Map copies_by_place; /* by pair of context and bci */
     VECTOR(Copy *) copies;
     bool is_too_large;
+
+    bool shares;
+    const BasicType *entry_types; /* by slot */
+    Map homes_by_use;             /* by pair of old slot and type */
+    VECTOR(Home *) homes;
+    uint32_t max_locals;
 
     bool has_wide_jumps;
     uint8_t *bytes; /* NULL while the copies are only being measured */
     uint32_t length;
 } Inliner;
+
+enum { SHARING_STACK = 2 }; /* the slots that the prologue or a ret pushes */
 
 static uintptr_t pair(uint32_t high, uint32_t low)
 {
@@ -61,125 +74,10 @@ bool subroutines_present(const Bytecode *code)
     return false;
 }
 
-/* Without the handlers. A jsr counts as going on to the next instruction too, and a ret as going nowhere. */
-static Numbers successors_of(const Inliner *inliner, const Instruction *instruction)
-{
-    Numbers targets = {0};
-    bool goes_on = !opcode_has(instruction->opcode, OPF_STOPS) || instruction->opcode == OP_JSR;
-    if (goes_on && instruction->next < inliner->code->length)
-        ARENA_PUSH(inliner->scratch, targets, instruction->next);
-    if (opcode_has(instruction->opcode, OPF_BRANCHES | OPF_SWITCHES))
-        ARENA_PUSH(inliner->scratch, targets, instruction->target);
-    for (uint32_t i = 0; i < instruction->case_count; i++)
-        ARENA_PUSH(inliner->scratch, targets, bytecode_switch_case(inliner->code, instruction, i).target);
-    return targets;
-}
-
-static void mark_live(Inliner *inliner, Numbers *pending, uint32_t slot, uint32_t bci)
-{
-    if (map_get(&inliner->live_addresses, pair(slot, bci)))
-        return;
-    map_put(&inliner->live_addresses, pair(slot, bci), inliner);
-    ARENA_PUSH(inliner->scratch, *pending, bci);
-}
-
-/* Walks back from a ret to the stores of its slot. */
-static void trace_ret(Inliner *inliner, const Instruction *ret)
-{
-    const Bytecode *code = inliner->code;
-    Numbers pending = {0};
-    mark_live(inliner, &pending, ret->index, ret->bci);
-    while (pending.count > 0) {
-        uint32_t bci = VECTOR_POP(pending);
-        VECTOR_EACH (before, inliner->predecessors[bci]) {
-            Instruction instruction = bytecode_read(code, *before);
-            if (!opcode_has(instruction.opcode, OPF_STORES) || instruction.index != ret->index)
-                mark_live(inliner, &pending, ret->index, *before);
-        }
-        for (const ExceptionHandler *row = code->handlers; row < code->handlers + code->handler_count; row++)
-            for (uint32_t at = row->start; row->handler == bci && at < row->end; at += bytecode_length_at(code, at))
-                mark_live(inliner, &pending, ret->index, at);
-    }
-}
-
-static void find_live_addresses(Inliner *inliner)
-{
-    const Bytecode *code = inliner->code;
-    inliner->predecessors = ARENA_ARRAY(inliner->scratch, Numbers, code->length);
-    for (uint32_t bci = 0; bci < code->length; bci += bytecode_length_at(code, bci)) {
-        Instruction instruction = bytecode_read(code, bci);
-        Numbers targets = successors_of(inliner, &instruction);
-        VECTOR_EACH (target, targets)
-            ARENA_PUSH(inliner->scratch, inliner->predecessors[*target], bci);
-    }
-    for (uint32_t bci = 0; bci < code->length; bci += bytecode_length_at(code, bci)) {
-        Instruction instruction = bytecode_read(code, bci);
-        if (instruction.opcode == OP_RET)
-            trace_ret(inliner, &instruction);
-    }
-}
-
-/* `places` has a bit for each slot of the stack, from the top, that holds the return address. */
-static uint64_t move_places(Inliner *inliner, const Instruction *instruction, uint64_t places)
-{
-    StackEffect effect = bytecode_stack_effect(inliner->file, instruction);
-    uint64_t kept = effect.pops < 64 ? places >> effect.pops : 0;
-    inliner->is_too_large |= kept >> (63 - effect.pushes) > 1;
-    uint64_t moved = kept << effect.pushes;
-    if (opcode_has(instruction->opcode, OPF_SHUFFLES)) {
-        const char *gives = opcode_info[instruction->opcode].gives;
-        for (int i = 0; i < effect.pushes; i++)
-            moved |= (places >> (effect.pops - 1 - (gives[i] - 'a')) & 1) << (effect.pushes - 1 - i);
-    }
-    return moved;
-}
-
-/* Follows the return address until it has left the stack, which javac's does at the first instruction. */
-static const Subroutine *subroutine_at(Inliner *inliner, uint32_t entry)
-{
-    Subroutine *subroutine = map_get(&inliner->subroutines, entry + 1);
-    if (subroutine)
-        return subroutine;
-    subroutine = ARENA_NEW(inliner->scratch, Subroutine);
-    subroutine->carrying.arena = inliner->scratch;
-    map_put(&inliner->subroutines, entry + 1, subroutine);
-
-    typedef struct Step {
-        uint32_t bci;
-        uint64_t places;
-    } Step;
-    VECTOR(Step) pending = {0};
-    ARENA_PUSH(inliner->scratch, pending, {entry, 1});
-    while (pending.count > 0) {
-        Step step = VECTOR_POP(pending);
-        if (!step.places || map_get(&subroutine->carrying, step.bci + 1))
-            continue;
-        map_put(&subroutine->carrying, step.bci + 1, subroutine);
-        Instruction instruction = bytecode_read(inliner->code, step.bci);
-        if (instruction.opcode == OP_ASTORE && step.places & 1)
-            ARENA_PUSH(inliner->scratch, subroutine->homes, instruction.index);
-        uint64_t moved = move_places(inliner, &instruction, step.places);
-        Numbers targets = successors_of(inliner, &instruction);
-        VECTOR_EACH (target, targets) {
-            bool is_return = instruction.opcode == OP_JSR && *target != instruction.target;
-            ARENA_PUSH(inliner->scratch, pending, {*target, is_return ? step.places : moved});
-        }
-    }
-    return subroutine;
-}
-
-static bool may_return(const Inliner *inliner, const Subroutine *subroutine, uint32_t bci)
-{
-    VECTOR_EACH (home, subroutine->homes)
-        if (map_get(&inliner->live_addresses, pair(*home, bci)))
-            return true;
-    return subroutine->homes.count > 0 && map_get(&subroutine->carrying, bci + 1);
-}
-
 /* The copy that control reaches when it goes to `bci` in `context`. Makes it if it is new. */
-static const Copy *copy_for(Inliner *inliner, const Context *context, uint32_t bci)
+static const Copy *copy_for(Inliner *inliner, Context *context, uint32_t bci)
 {
-    while (context->caller && !may_return(inliner, context->subroutine, bci))
+    while (context->caller && !return_addresses_may_return(inliner->addresses, context->subroutine, bci))
         context = context->caller;
     Copy *copy = map_get(&inliner->copies_by_place, pair(context->number, bci));
     if (!copy) {
@@ -190,15 +88,45 @@ static const Copy *copy_for(Inliner *inliner, const Context *context, uint32_t b
     return copy;
 }
 
-static const Context *enter(Inliner *inliner, const Context *caller, const Instruction *jsr)
+static Context *enter(Inliner *inliner, Copy *copy, const Instruction *jsr)
 {
-    Context *context = map_get(&inliner->contexts, pair(caller->number, jsr->bci));
+    uintptr_t key = pair(copy->context->number, inliner->shares ? jsr->target : jsr->bci);
+    Context *context = map_get(&inliner->contexts, key);
     if (!context) {
         context = ARENA_NEW(inliner->scratch, Context);
-        *context = (Context){caller, subroutine_at(inliner, jsr->target), jsr->next, inliner->contexts.count + 1};
-        map_put(&inliner->contexts, pair(caller->number, jsr->bci), context);
+        *context = (Context){.caller = copy->context,
+                             .subroutine = return_addresses_follow(inliner->addresses, jsr->target),
+                             .number = inliner->contexts.count + 1};
+        map_put(&inliner->contexts, key, context);
+        inliner->is_too_large |= return_addresses_are_lost(inliner->addresses);
     }
+    if (!copy->ticket) {
+        ARENA_PUSH(inliner->scratch, context->return_bcis, jsr->next);
+        copy->ticket = context->return_bcis.count;
+    }
+    if (context->has_ret)
+        copy_for(inliner, context->caller, jsr->next);
     return context;
+}
+
+static uint32_t home_for(Inliner *inliner, uint32_t old_slot, BasicType type)
+{
+    if (old_slot < inliner->code->max_locals && inliner->entry_types[old_slot] == type)
+        return old_slot;
+    Home *home = map_get(&inliner->homes_by_use, pair(old_slot, type));
+    if (!home) {
+        home = arena_copy(inliner->scratch, &(Home){type, inliner->max_locals}, sizeof *home);
+        map_put(&inliner->homes_by_use, pair(old_slot, type), home);
+        ARENA_PUSH(inliner->scratch, inliner->homes, home);
+        inliner->max_locals += basic_types[type].slots;
+        inliner->is_too_large |= inliner->max_locals > UINT16_MAX;
+    }
+    return home->slot;
+}
+
+static uint32_t ticket_home(Inliner *inliner, const Context *context)
+{
+    return home_for(inliner, inliner->code->max_locals + context->number, TYPE_INT);
 }
 
 static void emit(Inliner *inliner, uint32_t value, uint32_t size)
@@ -230,7 +158,7 @@ static void emit_branch(Inliner *inliner, Opcode condition, const Copy *target)
         emit_goto(inliner, target);
 }
 
-static void emit_switch(Inliner *inliner, const Context *context, const Instruction *instruction)
+static void emit_switch(Inliner *inliner, Context *context, const Instruction *instruction)
 {
     uint32_t start = inliner->length;
     emit(inliner, OP_LOOKUPSWITCH, 1);
@@ -244,22 +172,78 @@ static void emit_switch(Inliner *inliner, const Context *context, const Instruct
     }
 }
 
-static void emit_instruction(Inliner *inliner, const Context *context, const Instruction *instruction)
+static void emit_wide(Inliner *inliner, Opcode opcode, uint32_t slot)
 {
+    emit(inliner, OP_WIDE << 8 | opcode, 2);
+    emit(inliner, slot, 2);
+}
+
+static void emit_jsr(Inliner *inliner, Copy *copy, const Instruction *jsr)
+{
+    Context *context = enter(inliner, copy, jsr);
+    if (inliner->shares) {
+        emit(inliner, OP_SIPUSH << 16 | copy->ticket, 3);
+        emit_wide(inliner, OP_ISTORE, ticket_home(inliner, context));
+    }
+    emit(inliner, OP_ACONST_NULL, 1);
+    emit_goto(inliner, copy_for(inliner, context, jsr->target));
+}
+
+static void emit_ret(Inliner *inliner, Context *context)
+{
+    REQUIRE(context->caller);
+    context->has_ret = true;
+    const Copy *first = copy_for(inliner, context->caller, context->return_bcis.at[0]);
+    if (context->return_bcis.count == 1) {
+        emit_goto(inliner, first);
+        return;
+    }
+    emit_wide(inliner, OP_ILOAD, ticket_home(inliner, context));
+    uint32_t start = inliner->length;
+    emit(inliner, OP_TABLESWITCH, 1);
+    emit(inliner, 0, -inliner->length % 4);
+    emit(inliner, first->start - start, 4);
+    emit(inliner, 1, 4);
+    emit(inliner, context->return_bcis.count, 4);
+    VECTOR_EACH (bci, context->return_bcis)
+        emit(inliner, copy_for(inliner, context->caller, *bci)->start - start, 4);
+}
+
+static void emit_at_home(Inliner *inliner, const Instruction *access)
+{
+    emit_wide(inliner, access->opcode, home_for(inliner, access->index, opcode_local_type(access->opcode)));
+    if (access->opcode == OP_IINC)
+        emit(inliner, (uint32_t)access->value, 2);
+}
+
+static void emit_prologue(Inliner *inliner)
+{
+    static const struct {
+        Opcode zero, store;
+    } fillers[TYPE_LIMIT] = {[TYPE_INT] = {OP_ICONST_0, OP_ISTORE},
+                             [TYPE_LONG] = {OP_LCONST_0, OP_LSTORE},
+                             [TYPE_FLOAT] = {OP_FCONST_0, OP_FSTORE},
+                             [TYPE_DOUBLE] = {OP_DCONST_0, OP_DSTORE},
+                             [TYPE_OBJECT] = {OP_ACONST_NULL, OP_ASTORE}};
+    VECTOR_EACH (home, inliner->homes) {
+        emit(inliner, fillers[(*home)->type].zero, 1);
+        emit_wide(inliner, fillers[(*home)->type].store, (*home)->slot);
+    }
+}
+
+static void emit_instruction(Inliner *inliner, Copy *copy, const Instruction *instruction)
+{
+    Context *context = copy->context;
     switch (instruction->opcode) {
-    case OP_JSR:
-        emit(inliner, OP_ACONST_NULL, 1);
-        emit_goto(inliner, copy_for(inliner, enter(inliner, context, instruction), instruction->target));
-        break;
-    case OP_RET:
-        REQUIRE(context->caller);
-        emit_goto(inliner, copy_for(inliner, context->caller, context->return_bci));
-        break;
+    case OP_JSR: emit_jsr(inliner, copy, instruction); break;
+    case OP_RET: emit_ret(inliner, context); break;
     case OP_GOTO: emit_goto(inliner, copy_for(inliner, context, instruction->target)); break;
     case OP_LOOKUPSWITCH: emit_switch(inliner, context, instruction); break;
     default:
         if (opcode_has(instruction->opcode, OPF_BRANCHES))
             emit_branch(inliner, instruction->opcode, copy_for(inliner, context, instruction->target));
+        else if (inliner->shares && opcode_local_type(instruction->opcode) != TYPE_VOID)
+            emit_at_home(inliner, instruction);
         else
             for (uint32_t at = instruction->bci; at < instruction->next; at++)
                 emit(inliner, inliner->code->bytes[at], 1);
@@ -277,11 +261,12 @@ static void emit_all(Inliner *inliner)
 {
     const Bytecode *code = inliner->code;
     inliner->length = 0;
+    emit_prologue(inliner);
     for (uint32_t i = 0; i < inliner->copies.count && !inliner->is_too_large; i++) {
         Copy *copy = inliner->copies.at[i];
         Instruction instruction = bytecode_read(code, copy->bci);
         copy->start = inliner->length;
-        emit_instruction(inliner, copy->context, &instruction);
+        emit_instruction(inliner, copy, &instruction);
         copy->end = inliner->length;
         if (!opcode_has(instruction.opcode, OPF_STOPS)) {
             const Copy *next = copy_for(inliner, copy->context, instruction.next);
@@ -313,7 +298,8 @@ static void copy_handlers(Arena *arena, Inliner *inliner, Bytecode *result)
             if (!covers(old, copy->bci))
                 continue;
             uint32_t handler = copy_for(inliner, copy->context, old->handler)->start;
-            if (rows.count > first_row && VECTOR_LAST(rows).end == copy->start && VECTOR_LAST(rows).handler == handler)
+            if (rows.count > first_row && VECTOR_LAST(rows).end == copy->start &&
+                VECTOR_LAST(rows).handler == handler)
                 VECTOR_LAST(rows).end = copy->end;
             else
                 ARENA_PUSH(inliner->scratch, rows, {copy->start, copy->end, handler, old->catch_type});
@@ -332,19 +318,36 @@ static const uint16_t *map_back(Arena *arena, const Inliner *inliner)
     return original;
 }
 
-bool subroutines_inline(Arena *arena, const ClassFile *file, Bytecode *code)
+static const BasicType *entry_types(Arena *scratch, const ClassFile *file, const MethodInfo *method,
+                                    uint32_t max_locals)
+{
+    BasicType *types = memset(arena_alloc(scratch, max_locals + 1), TYPE_VOID, max_locals + 1);
+    uint32_t slot = 0;
+    if (!(method->access & ACC_STATIC))
+        types[slot++] = TYPE_OBJECT;
+    const char *descriptor = constant_utf8(file, method->descriptor_index).text;
+    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type)) {
+        types[slot] = basic_types[descriptor_type(type)].computed;
+        slot += basic_types[types[slot]].slots;
+    }
+    return types;
+}
+
+static bool rewrite(Arena *arena, const ClassFile *file, const MethodInfo *method, Bytecode *code,
+                    bool shares)
 {
     SCRATCH_ARENA(scratch);
     Map empty = {.arena = &scratch};
     Inliner inliner = {.scratch = &scratch,
-                       .file = file,
                        .code = code,
-                       .live_addresses = empty,
-                       .subroutines = empty,
+                       .addresses = return_addresses_find(&scratch, file, code),
                        .contexts = empty,
-                       .copies_by_place = empty};
-    find_live_addresses(&inliner);
-    static const Context method_context = {0};
+                       .copies_by_place = empty,
+                       .shares = shares,
+                       .entry_types = entry_types(&scratch, file, method, code->max_locals),
+                       .homes_by_use = empty,
+                       .max_locals = code->max_locals};
+    Context method_context = {0};
     copy_for(&inliner, &method_context, 0);
     emit_all(&inliner); /* finds the copies */
 
@@ -362,8 +365,17 @@ bool subroutines_inline(Arena *arena, const ClassFile *file, Bytecode *code)
     Bytecode result = *code;
     result.bytes = inliner.bytes;
     result.length = inliner.length;
+    result.max_locals = (uint16_t)inliner.max_locals;
+    result.max_stack += shares ? SHARING_STACK : 0;
+    result.has_false_paths = shares;
     result.original_bci = map_back(arena, &inliner);
     copy_handlers(arena, &inliner, &result);
     *code = result;
     return true;
+}
+
+bool subroutines_inline(Arena *arena, const ClassFile *file, const MethodInfo *method, Bytecode *code)
+{
+    return rewrite(arena, file, method, code, false) ||
+           (code->max_stack <= UINT16_MAX - SHARING_STACK && rewrite(arena, file, method, code, true));
 }

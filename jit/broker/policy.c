@@ -48,7 +48,7 @@ static bool is_compilable(Method *method, Tier tier)
 {
     /* Compiled callers do what Object.<init> does themselves. */
     return !method->tiering->has_failed[tier] && method->intrinsic != INTRINSIC_OBJECT_INIT && method->info &&
-           !command_applies(COMMAND_EXCLUDE, method);
+           !(method->traits & METHOD_NEVER_COMPILED) && !command_applies(COMMAND_EXCLUDE, method);
 }
 
 static void request(Thread *thread, Method *method, Tier tier, uint32_t osr_bci, uint32_t lock_count)

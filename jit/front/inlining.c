@@ -119,7 +119,7 @@ const char *inlining_objection(Parser *p, const Invocation *call)
         return "has no bytecode";
     if (method->holder->state < CLASS_LINKED)
         return "its class is not linked";
-    if (method->traits & (METHOD_DONT_INLINE | METHOD_RESERVED_STACK) ||
+    if (method->traits & (METHOD_DONT_INLINE | METHOD_RESERVED_STACK | METHOD_NEVER_COMPILED) ||
         command_applies(COMMAND_DONTINLINE, method) || command_applies(COMMAND_EXCLUDE, method))
         return "is marked not to be";
     if (p->b->graph->node_count > FORCED_BUDGET || nesting(p) >= DEEPEST_NESTING)

@@ -73,12 +73,17 @@ static bool inline_subroutines(Thread *thread, Class *class)
         if (!method_has_bytecode(method))
             continue;
         Bytecode code = attribute_bare_code(class->file, method->info);
-        if (subroutines_present(&code) && !method_bytecode(method)) {
+        if (!subroutines_present(&code))
+            continue;
+        const Bytecode *copy = method_bytecode(method);
+        if (!copy) {
             throw_new(thread, KNOWN_VerifyError,
                       "(class: %s, method: %s signature: %s) Subroutines nest too deeply", class->name->text,
                       method->name->text, method->descriptor->text);
             return false;
         }
+        if (copy->has_false_paths)
+            method->traits |= METHOD_NEVER_COMPILED;
     }
     return true;
 }

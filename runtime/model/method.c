@@ -7,7 +7,8 @@ static const Bytecode *read_bytecode(Arena *arena, const Method *method)
 {
     const ClassFile *file = method->holder->file;
     Bytecode code = attribute_code(arena, file, method->info);
-    if (file->major_version < JAVA_7 && subroutines_present(&code) && !subroutines_inline(arena, file, &code))
+    if (file->major_version < JAVA_7 && subroutines_present(&code) &&
+        !subroutines_inline(arena, file, method->info, &code))
         return NULL;
     return arena_copy(arena, &code, sizeof code);
 }

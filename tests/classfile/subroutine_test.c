@@ -54,7 +54,7 @@ static Bytecode inline_and_compare(ClassWriter *writer)
     const ClassFile *file = library_finish(writer, "(I)V", 16, 32);
     Bytecode original = attribute_code(&arena, file, file->methods);
     Bytecode copy = original;
-    ck_assert(subroutines_present(&copy) && subroutines_inline(&arena, file, &copy) &&
+    ck_assert(subroutines_present(&copy) && subroutines_inline(&arena, file, file->methods, &copy) &&
               !subroutines_present(&copy));
     for (uint32_t choices = 0; choices < 32; choices++)
         ck_assert_uint_eq(run(&copy, choices), run(&original, choices));
@@ -126,12 +126,31 @@ START_TEST(a_copy_may_outgrow_short_jumps)
 }
 END_TEST
 
-START_TEST(an_exponential_copy_is_refused)
+START_TEST(callers_share_a_subroutine_where_copies_would_be_too_many)
 {
     ClassWriter writer = doubling(30);
     const ClassFile *file = library_finish(&writer, "(I)V", 16, 32);
     Bytecode code = attribute_code(&arena, file, file->methods);
-    ck_assert(!subroutines_inline(&arena, file, &code));
+    uint32_t length = code.length;
+    ck_assert(subroutines_inline(&arena, file, file->methods, &code) && code.has_false_paths);
+    ck_assert_uint_lt(code.length, 10 * length);
+}
+END_TEST
+
+/* Each level has two subroutines, and each of them calls both of the next. */
+START_TEST(exponentially_many_chains_are_refused)
+{
+    ClassWriter writer = writer_start(&arena, 0, "T");
+    PUT(&writer, code, OP_JSR, 0, 4, OP_RETURN);
+    for (uint8_t slot = 1; slot < 30; slot++) {
+        PUT(&writer, code, OP_ASTORE, slot, OP_JSR, 0, 18, OP_JSR, 0, 25, OP_RET, slot);
+        PUT(&writer, code, OP_ASTORE, slot, OP_JSR, 0, 8, OP_JSR, 0, 15, OP_RET, slot);
+    }
+    for (int i = 0; i < 2; i++)
+        PUT(&writer, code, OP_ASTORE, 30, 0, 0, 0, 0, 0, 0, OP_RET, 30);
+    const ClassFile *file = library_finish(&writer, "(I)V", 16, 32);
+    Bytecode code = attribute_code(&arena, file, file->methods);
+    ck_assert(!subroutines_inline(&arena, file, file->methods, &code));
     ck_assert_ptr_null(code.original_bci);
 }
 END_TEST
@@ -143,5 +162,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_switch_is_aligned_anew_in_each_copy);
     tcase_add_test(tests, leaving_by_an_exception_copies_nothing_more);
     tcase_add_test(tests, a_copy_may_outgrow_short_jumps);
-    tcase_add_test(tests, an_exponential_copy_is_refused);
+    tcase_add_test(tests, callers_share_a_subroutine_where_copies_would_be_too_many);
+    tcase_add_test(tests, exponentially_many_chains_are_refused);
 }
