@@ -92,6 +92,7 @@
     X(EliminateLocks, BOOL, true, 0, 1, "Leave out locks on such objects, and join adjacent holds of one lock") \
     X(RangeCheckElimination, BOOL, true, 0, 1, "Check a loop's array indexes once, before it") \
     X(UseRoutines, BOOL, true, 0, 1, "Run C routines in place of the library's bulk loops and of Math's functions") \
+    X(UseAVX, INT, 3, 0, 3, "Highest level of vector instructions for LLVM and the routines: 2 is AVX2, 3 AVX-512") \
     X(UseAES, BOOL, true, 0, 1, "Use the processor's AES instructions") \
     X(UseSHA, BOOL, true, 0, 1, "Use the routines for SHA-1 and SHA-2") \
     X(UseSuperWord, BOOL, true, 0, 1, "Vectorise loops") \

@@ -44,6 +44,7 @@ Intrinsifier intrinsic_class_query, intrinsic_class_cast; /* classes.c */
 Intrinsifier intrinsic_new_array, intrinsic_allocate_instance;
 Intrinsifier intrinsic_arraycopy, intrinsic_utf16_char; /* arrays.c */
 Intrinsifier intrinsic_check_index;
-Intrinsifier intrinsic_routine, intrinsic_copy, intrinsic_bytes_equal; /* routines.c */
-Intrinsifier intrinsic_unsafe_access, intrinsic_unsafe_fence;          /* unsafe.c */
-Intrinsifier intrinsic_invoke_basic, intrinsic_link_to;                /* method_handles.c */
+Intrinsifier intrinsic_routine, intrinsic_copy, intrinsic_bytes_equal,
+    intrinsic_bytes_compare;                                  /* routines.c */
+Intrinsifier intrinsic_unsafe_access, intrinsic_unsafe_fence; /* unsafe.c */
+Intrinsifier intrinsic_invoke_basic, intrinsic_link_to;       /* method_handles.c */

@@ -178,6 +178,7 @@ static Intrinsifier *const intrinsifiers[INTRINSIC_COUNT] = {
     [INTRINSIC_MULTIPLY_EXACT] = intrinsic_multiply_exact,
     [INTRINSIC_STRICT_FUNCTION] = intrinsic_strict_function,
     [INTRINSIC_MATH_POW] = intrinsic_power,
+    [INTRINSIC_LATIN1_COMPARE_TO] = intrinsic_bytes_compare,
     [INTRINSIC_LATIN1_EQUALS] = intrinsic_bytes_equal,
     [INTRINSIC_UTF16_GET_CHAR... INTRINSIC_UTF16_PUT_CHAR] = intrinsic_utf16_char,
     [INTRINSIC_IS_COMPILE_CONSTANT] = is_compile_constant,

@@ -58,9 +58,32 @@ bool intrinsic_routine(Parser *p, Invocation *call)
     return true;
 }
 
+/* An enum's values() is such a clone, and escape analysis can remove the array that this makes. */
+static bool clone_constant_array(Parser *p, Invocation *call)
+{
+    enum { LONGEST = 16 };
+    Builder *b = p->b;
+    Node *original = unrefined(call->arguments[0]);
+    const Object *array =
+        original->op == IR_OBJECT ? compilation_object_of(p->front->compilation, original) : NULL;
+    if (!array || !class_is_array(object_class(array)) || array_length(array) > LONGEST)
+        return false;
+    int32_t length = array_length(array);
+    Class *class = object_class(array);
+    Access element = element_access(class->component->primitive_type);
+    call->result = allocate_checked_array(p, build_pointer(b, class), build_int(b, length));
+    for (int32_t i = 0; i < length; i++)
+        build_store(b, call->result, build_int(b, i), element,
+                    build_load(b, original, build_int(b, i), element));
+    note_effect(p, call->result);
+    return true;
+}
+
 /* Object.clone and Arrays.copyOf: the latter's result has its argument's class unless it is given another. */
 bool intrinsic_copy(Parser *p, Invocation *call)
 {
+    if (call->argument_count == 1 && clone_constant_array(p, call))
+        return true;
     if (!intrinsic_routine(p, call))
         return false;
     bool keeps_class = call->argument_count == 1 || call->arguments[call->argument_count - 1]->type != IR_REF;
@@ -85,6 +108,46 @@ bool intrinsic_bytes_equal(Parser *p, Invocation *call)
         intrinsic_routine(p, call);
         join_add(b, &done, call->result);
     }
+    call->result = finish_join(p, &done);
+    return true;
+}
+
+/* Most strings that are compared differ in their first eight bytes, which any array that is not empty has
+ * room for. */
+bool intrinsic_bytes_compare(Parser *p, Invocation *call)
+{
+    if (!routine_of(call->method) || !may_assume(p) || p->front->compilation->tier != TIER_LLVM)
+        return false;
+    Builder *b = p->b;
+    Node *arrays[2], *words[2], *common = build_binary(b, IR_MIN, call->arguments[2], call->arguments[3]);
+    for (int i = 0; i < 2; i++) {
+        arrays[i] = assume_not_null(p, call->arguments[i]);
+        common = build_binary(b, IR_MIN, common, build_unary(b, IR_LENGTH, IR_I32, arrays[i]));
+    }
+    Join done = {0}, undecided = {0};
+    join_if(b, &undecided, build_with(b, IR_LESS, common, 1), 0.01F, NULL);
+    if (b->block) {
+        Access word = element_access(TYPE_BYTE);
+        word.type = MEMORY_I64;
+        word.is_unsafe = true;
+        for (int i = 0; i < 2; i++)
+            words[i] = build_load(b, arrays[i], NULL, word);
+        Node *zeros = build_unary(b, IR_TRAILING_ZEROS, IR_I64, build_binary(b, IR_XOR, words[0], words[1]));
+        Node *shift = build_with(b, IR_AND, build_unary(b, IR_CONVERT, IR_I32, zeros), -8);
+        Node *limit = build_with(b, IR_SHIFT_LEFT, build_with(b, IR_MIN, common, sizeof(uint64_t)), 3);
+        for (int i = 0; i < 2; i++)
+            words[i] = build_with(
+                b, IR_AND,
+                build_unary(b, IR_CONVERT, IR_I32, build_binary(b, IR_SHIFT_RIGHT_UNSIGNED, words[i], shift)),
+                UINT8_MAX);
+        join_if(b, &done, build_binary(b, IR_LESS, shift, limit), 0.8F,
+                build_binary(b, IR_SUBTRACT, words[0], words[1]));
+    }
+    join_add(b, &undecided, NULL);
+    finish_join(p, &undecided);
+    if (b->block)
+        intrinsic_routine(p, call);
+    join_add(b, &done, call->result);
     call->result = finish_join(p, &done);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "jit/llvm/llvm.h"
 
 #include "base/flags.h"
+#include "base/text.h"
 #include "jit/ir/command.h"
 #include "jit/llvm/object_file.h"
 
@@ -44,7 +45,11 @@ static const char *start_machine(void)
     if (llvm.GetTargetFromTriple(TRIPLE, &target, &error))
         return error;
     char *processor = llvm.GetHostCPUName(), *features = llvm.GetHostCPUFeatures();
-    machine = llvm.CreateTargetMachine(target, TRIPLE, processor, features, LLVMCodeGenLevelDefault,
+    OWNED char *allowed = format_text("%s%s", features,
+                                      flags.UseAVX == 3   ? ""
+                                      : flags.UseAVX == 2 ? ",-avx512f"
+                                                          : ",-avx2");
+    machine = llvm.CreateTargetMachine(target, TRIPLE, processor, allowed, LLVMCodeGenLevelDefault,
                                        LLVMRelocPIC, LLVMCodeModelSmall);
     llvm.DisposeMessage(processor);
     llvm.DisposeMessage(features);

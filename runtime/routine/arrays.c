@@ -3,17 +3,18 @@
 #include "runtime/object/allocate.h"
 #include "runtime/routine/search.h"
 
-VECTOR_CODE static int64_t ranges_mismatch(Object *one, int32_t from, Object *other, int32_t other_from,
-                                           int32_t count)
+VECTOR_INLINE int64_t mismatch(Object *one, int32_t from, Object *other, int32_t other_from, int32_t count)
 {
     Search search = {.sought = DIFFERENCE, byte_span(one, from, count), byte_span(other, other_from, count)};
     return index_of_match(search, 0, count, 0, one, other);
 }
 
-VECTOR_CODE static int64_t bytes_mismatch(Object *one, Object *other, int32_t count)
-{
-    return ranges_mismatch(one, 0, other, 0, count);
-}
+DEFINE_SHORT_FIRST(ranges_mismatch,
+                   (Object * one, int32_t from, Object *other, int32_t other_from, int32_t count),
+                   (one, from, other, other_from, count), fits_vector(count),
+                   mismatch(one, from, other, other_from, count))
+DEFINE_SHORT_FIRST(bytes_mismatch, (Object * one, Object *other, int32_t count), (one, other, count),
+                   fits_vector(count), mismatch(one, 0, other, 0, count))
 
 /* Its callers vouch for the offsets, as for Unsafe. The result for no mismatch, ~0, says that no element is
  * left to compare. Memory outside the heap has no header to read into, and may fault. */
@@ -26,30 +27,27 @@ VECTOR_CODE static int64_t any_mismatch(Object *one, int64_t offset, Object *oth
     return index_of_match(search, 0, count, (unsigned)shift, one, other);
 }
 
-#define DEFINE_ARRAY_HASH(name, hash, Type, first, if_null)                              \
-    VECTOR_CODE static int64_t name(Object *array)                                       \
-    {                                                                                    \
-        if (!array)                                                                      \
-            return if_null;                                                              \
-        size_t count = (size_t)array_length(array) * element_size(array) / sizeof(Type); \
-        return BOUNDED(count, hash(first, ARRAY_ELEMENTS(Type, array), count), array);   \
-    }
+/* `per_item` elements of the array make one `Type`. */
+#define DEFINE_ARRAY_HASH(name, hash, Type, per_item, first, if_null)                  \
+    VECTOR_INLINE int64_t name##_of(Object *array)                                     \
+    {                                                                                  \
+        if (!array)                                                                    \
+            return if_null;                                                            \
+        size_t count = (uint32_t)array_length(array) / (per_item);                     \
+        return BOUNDED(count, hash(first, ARRAY_ELEMENTS(Type, array), count), array); \
+    }                                                                                  \
+    DEFINE_SHORT_FIRST(name, (Object * array), (array), is_short_array(array), name##_of(array))
 
-static size_t element_size(const Object *array)
-{
-    return (size_t)1 << object_shape(array)->element_shift;
-}
+DEFINE_ARRAY_HASH(latin1_hash, hash_latin1, uint8_t, 1, 0, ROUTINE_DECLINED)
+DEFINE_ARRAY_HASH(utf16_hash, hash_chars, uint16_t, 2, 0, ROUTINE_DECLINED)
+DEFINE_ARRAY_HASH(bytes_hash, hash_bytes, int8_t, 1, 1, 0)
+DEFINE_ARRAY_HASH(chars_hash, hash_chars, uint16_t, 1, 1, 0)
+DEFINE_ARRAY_HASH(ints_hash, hash_ints, uint32_t, 1, 1, 0)
 
-DEFINE_ARRAY_HASH(latin1_hash, hash_latin1, uint8_t, 0, ROUTINE_DECLINED)
-DEFINE_ARRAY_HASH(utf16_hash, hash_chars, uint16_t, 0, ROUTINE_DECLINED)
-DEFINE_ARRAY_HASH(bytes_hash, hash_bytes, int8_t, 1, 0)
-DEFINE_ARRAY_HASH(chars_hash, hash_chars, uint16_t, 1, 0)
-DEFINE_ARRAY_HASH(ints_hash, hash_ints, uint32_t, 1, 0)
-
-VECTOR_CODE static int64_t fill_range(Object *array, int32_t from, int32_t end, uint64_t value)
+VECTOR_INLINE int64_t fill_elements(Object *array, int32_t from, int32_t end, uint64_t value)
 {
     static const uint64_t repeaters[] = {0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};
-    unsigned shift = array ? object_shape(array)->element_shift : 0;
+    unsigned shift = array ? object_shape(array)->element_shift & 3 : 0;
     uint8_t *start = span(array, shift, shift, from, end - from);
     if (!start)
         return ROUTINE_DECLINED;
@@ -58,10 +56,10 @@ VECTOR_CODE static int64_t fill_range(Object *array, int32_t from, int32_t end, 
     return BOUNDED(size, fill_with(start, size, pattern), array);
 }
 
-VECTOR_CODE static int64_t fill(Object *array, uint64_t value)
-{
-    return fill_range(array, 0, array ? array_length(array) : 0, value);
-}
+DEFINE_SHORT_FIRST(fill_range, (Object * array, int32_t from, int32_t end, uint64_t value),
+                   (array, from, end, value), fits_vector(end - from), fill_elements(array, from, end, value))
+DEFINE_SHORT_FIRST(fill, (Object * array, uint64_t value), (array, value), is_short_array(array),
+                   fill_elements(array, 0, array ? array_length(array) : 0, value))
 
 /* The library's copy would be zeroed first. */
 ALWAYS_INLINE int64_t copy_as(Class *class, const Object *original, int32_t from, int32_t end)

@@ -24,7 +24,7 @@ ALWAYS_INLINE uint16_t character_at(const void *text, unsigned coder, size_t ind
 
 /* Comparing */
 
-VECTOR_CODE static int64_t equals(Object *one, Object *other)
+VECTOR_INLINE int64_t same_bytes(Object *one, Object *other)
 {
     if (!one || !other)
         return ROUTINE_DECLINED;
@@ -35,6 +35,9 @@ VECTOR_CODE static int64_t equals(Object *one, Object *other)
     int64_t at = search_arrays(search, (size_t)count, one, other);
     return at == ROUTINE_DECLINED ? at : at == count;
 }
+
+DEFINE_SHORT_FIRST(equals, (Object * one, Object *other), (one, other), is_short_array(one),
+                   same_bytes(one, other))
 
 VECTOR_INLINE int64_t compare(unsigned coder, Object *one, Object *other, int32_t count, int32_t other_count)
 {
@@ -47,10 +50,9 @@ VECTOR_INLINE int64_t compare(unsigned coder, Object *one, Object *other, int32_
     return character_at(search.one, coder, (size_t)at) - character_at(search.other, coder, (size_t)at);
 }
 
-VECTOR_CODE static int64_t compare_latin1(Object *one, Object *other, int32_t count, int32_t other_count)
-{
-    return compare(LATIN1, one, other, count, other_count);
-}
+DEFINE_SHORT_FIRST(compare_latin1, (Object * one, Object *other, int32_t count, int32_t other_count),
+                   (one, other, count, other_count), fits_vector(MIN(count, other_count)),
+                   compare(LATIN1, one, other, count, other_count))
 
 VECTOR_CODE static int64_t compare_utf16(Object *one, Object *other, int32_t count, int32_t other_count)
 {
@@ -59,12 +61,15 @@ VECTOR_CODE static int64_t compare_utf16(Object *one, Object *other, int32_t cou
 
 /* Searching */
 
-VECTOR_CODE static int64_t has_negatives(Object *array, int32_t from, int32_t count)
+VECTOR_INLINE int64_t find_negative(Object *array, int32_t from, int32_t count)
 {
     const uint8_t *bytes = byte_span(array, from, count);
     int64_t at = index_of_match((Search){.sought = NEGATIVE_BYTE, bytes, bytes}, 0, count, 0, array, NULL);
     return at == ROUTINE_DECLINED ? at : at >= 0;
 }
+
+DEFINE_SHORT_FIRST(has_negatives, (Object * array, int32_t from, int32_t count), (array, from, count),
+                   fits_vector(count), find_negative(array, from, count))
 
 VECTOR_INLINE int64_t find_character(unsigned coder, Object *array, uint16_t key, int32_t from, int32_t end)
 {
@@ -73,10 +78,9 @@ VECTOR_INLINE int64_t find_character(unsigned coder, Object *array, uint16_t key
     return index_of_match(search, from, end - from, coder, array, NULL);
 }
 
-VECTOR_CODE static int64_t find_latin1_character(Object *array, int32_t key, int32_t from, int32_t end)
-{
-    return find_character(LATIN1, array, (uint8_t)key, from, end);
-}
+DEFINE_SHORT_FIRST(find_latin1_character, (Object * array, int32_t key, int32_t from, int32_t end),
+                   (array, key, from, end), fits_vector(end - from),
+                   find_character(LATIN1, array, (uint8_t)key, from, end))
 
 VECTOR_CODE static int64_t find_utf16_character(Object *array, int32_t key, int32_t from, int32_t end)
 {
@@ -109,18 +113,18 @@ VECTOR_INLINE int64_t find_word(unsigned coder, Object *array, int32_t end, Obje
     const char *text = text_span(array, coder, from, 0);
     size_t size = (size_t)count << coder, places = (size_t)(end - count - from + 1) << coder;
     /* At worst, each place costs a comparison of the whole word. */
-    size_t brief =
-        MIN(places, (size_t)MOST_UNINTERRUPTED >> (63 - __builtin_clzl(size / WHOLE_VECTOR + 1)) & ~1UL);
+    size_t most = MOST_UNINTERRUPTED >> (63 - __builtin_clzl(size / WHOLE_VECTOR + 1));
+    size_t brief = fits_vector(end) ? places : MIN(places, most & ~1UL);
     int64_t at = find_word_among(coder, text, brief, word, size);
     if (UNLIKELY((size_t)at == brief && brief < places))
         at = ASIDE(find_word_among(coder, text, places, word, size), array, word_array);
     return at == ROUTINE_DECLINED ? at : (size_t)at == places ? -1 : from + (at >> coder);
 }
 
-VECTOR_CODE static int64_t find_latin1(Object *array, int32_t end, Object *word, int32_t count, int32_t from)
-{
-    return find_word(LATIN1, array, end, word, text_span(word, LATIN1, 0, count), count, from);
-}
+DEFINE_SHORT_FIRST(find_latin1, (Object * array, int32_t end, Object *word, int32_t count, int32_t from),
+                   (array, end, word, count, from),
+                   fits_vector(end) && fits_vector(count) && fits_vector(from),
+                   find_word(LATIN1, array, end, word, text_span(word, LATIN1, 0, count), count, from))
 
 VECTOR_CODE static int64_t find_utf16(Object *array, int32_t end, Object *word, int32_t count, int32_t from)
 {
@@ -169,7 +173,7 @@ VECTOR_INLINE int64_t encode(unsigned shift, uint16_t bits, Object *source, int3
     /* An encoder asks again after each char that does not fit, so the work is long only if it goes on long.
      */
     int64_t done = narrow_until(bits, bytes, chars, (size_t)MIN(count, (int32_t)MOST_UNINTERRUPTED));
-    return LIKELY(done < MOST_UNINTERRUPTED)
+    return LIKELY(count < MOST_UNINTERRUPTED || done < MOST_UNINTERRUPTED)
                ? done
                : ASIDE(narrow_until(bits, bytes, chars, (size_t)count), source, target);
 }
@@ -181,11 +185,10 @@ VECTOR_INLINE int64_t compress(unsigned shift, Object *source, int32_t from, Obj
     return done == count || done == ROUTINE_DECLINED ? done : 0;
 }
 
-#define DEFINE_CONVERTER(name, convert, ...)                                                                 \
-    VECTOR_CODE static int64_t name(Object *source, int32_t from, Object *target, int32_t to, int32_t count) \
-    {                                                                                                        \
-        return convert(__VA_ARGS__, source, from, target, to, count);                                        \
-    }
+#define DEFINE_CONVERTER(name, convert, ...)                                                             \
+    DEFINE_SHORT_FIRST(name, (Object * source, int32_t from, Object *target, int32_t to, int32_t count), \
+                       (source, from, target, to, count), (uint32_t)count < WHOLE_VECTOR,                \
+                       convert(__VA_ARGS__, source, from, target, to, count))
 
 DEFINE_CONVERTER(inflate_to_chars, inflate, 1)
 DEFINE_CONVERTER(inflate_to_utf16, inflate, 0)

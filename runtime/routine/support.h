@@ -26,8 +26,10 @@ void offer_string_routines(void);
 ALWAYS_INLINE void *span(const Object *array, unsigned element_shift, unsigned shift, int32_t offset,
                          int32_t count)
 {
-    if (!array || (offset | count) < 0 ||
-        (int64_t)offset + count > array_length(array) >> (shift - element_shift))
+    if (UNLIKELY(!array))
+        return NULL;
+    if (UNLIKELY((uint64_t)(uint32_t)offset + (uint32_t)count > (uint32_t)array_length(array) >>
+                 (shift - element_shift)))
         return NULL;
     return ARRAY_ELEMENTS(char, array) + ((size_t)offset << shift);
 }

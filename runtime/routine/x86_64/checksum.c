@@ -5,9 +5,8 @@
 
 #define CRC_CODE __attribute__((target("avx2,bmi,bmi2,pclmul")))
 #define CRC_INLINE CRC_CODE static inline __attribute__((always_inline))
-#define WIDE_CRC_CODE __attribute__((target("avx2,bmi,bmi2,pclmul,vpclmulqdq")))
 
-enum { PART = 16, ABREAST = 4, WIDE_STEP = 8 * WHOLE_VECTOR };
+enum { PART = 16, ABREAST = 4, WIDE_STEP = ABREAST * WIDE_VECTOR };
 
 /* Every constant has its bits reflected. A pair that moves a part n bits on is x^(n+31) and x^(n-33) modulo
  * P. */
@@ -60,18 +59,19 @@ CRC_INLINE __m128i fold_abreast(const Polynomial *polynomial, __m128i first, con
     return parts[0];
 }
 
-WIDE_CRC_CODE static __m128i fold_widely(const Polynomial *polynomial, __m128i first, const uint8_t *data,
-                                         size_t size)
+WIDE_CODE static __m128i fold_widely(const Polynomial *polynomial, __m128i first, const uint8_t *data,
+                                     size_t size)
 {
-    __m256i by = _mm256_broadcastsi128_si256(polynomial->by_wide_step), pairs[WIDE_STEP / WHOLE_VECTOR];
-    memcpy(pairs, data, sizeof pairs);
-    pairs[0] = _mm256_inserti128_si256(pairs[0], first, 0);
+    __m512i by = _mm512_broadcast_i32x4(polynomial->by_wide_step), parts[ABREAST];
+    memcpy(parts, data, sizeof parts);
+    parts[0] = _mm512_inserti32x4(parts[0], first, 0);
     for (size_t at = WIDE_STEP; at < size; at += WIDE_STEP)
 #pragma unroll
-        for (size_t i = 0; i < COUNT_OF(pairs); i++)
-            pairs[i] = _mm256_clmulepi64_epi128(pairs[i], by, 0x00) ^
-                       _mm256_clmulepi64_epi128(pairs[i], by, 0x11) ^ load_whole(data, at + i * WHOLE_VECTOR);
-    return fold_abreast(polynomial, _mm256_castsi256_si128(pairs[0]), (const uint8_t *)pairs, sizeof pairs);
+        for (size_t i = 0; i < ABREAST; i++)
+            parts[i] = _mm512_clmulepi64_epi128(parts[i], by, 0x00) ^
+                       _mm512_clmulepi64_epi128(parts[i], by, 0x11) ^
+                       _mm512_loadu_si512(data + at + i * WIDE_VECTOR);
+    return fold_abreast(polynomial, _mm512_castsi512_si128(parts[0]), (const uint8_t *)parts, sizeof parts);
 }
 
 CRC_INLINE uint32_t update(const Polynomial *polynomial, uint32_t crc, const uint8_t *data, size_t size)
@@ -81,7 +81,7 @@ CRC_INLINE uint32_t update(const Polynomial *polynomial, uint32_t crc, const uin
     while (size >= (polynomial == &castagnoli ? WIDE_STEP : 2 * PART)) {
         __m128i part = load_part(data, 0) ^ _mm_cvtsi32_si128((int)crc);
         size_t done = PART;
-        if (size >= (size_t)2 * WIDE_STEP && __builtin_cpu_supports("vpclmulqdq"))
+        if (size >= (size_t)2 * WIDE_STEP && has_wide_vectors())
             part = fold_widely(polynomial, part, data, done = align_down(size, WIDE_STEP));
         else if (size >= (size_t)ABREAST * PART)
             part = fold_abreast(polynomial, part, data, done = align_down(size, (size_t)ABREAST * PART));

@@ -1,11 +1,8 @@
 /* SHA-1 and SHA-256 with the SHA extensions, and SHA-512 with its schedule in vectors. */
 #include "runtime/routine/kernels.h"
-
-#include <immintrin.h>
-#include <string.h>
+#include "runtime/routine/x86_64/vectors.h"
 
 #define SHA_CODE __attribute__((target("sha,sse4.1")))
-#define SHA512_CODE __attribute__((target("avx2,bmi,bmi2")))
 
 /* The fractions of the cube roots of the first primes. */
 static const uint32_t sha256_constants[64] = {
@@ -45,7 +42,7 @@ bool has_sha(void)
 
 bool has_sha512(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    return has_vectors();
 }
 
 static __m128i load(const void *start, size_t index)
@@ -116,7 +113,7 @@ SHA_CODE void sha256_blocks(void *state, const uint8_t *data, size_t blocks)
     _mm_storeu_si128((__m128i_u *)state + 1, _mm_shuffle_epi32(_mm_unpacklo_epi64(cdgh, abef), 0x1b));
 }
 
-typedef uint64_t Pair __attribute__((ext_vector_type(2)));
+typedef LANES(uint64_t, 2) Pair;
 
 #define ROTATE(value, by) ((value) >> (by) | (value) << (64 - (by)))
 
@@ -139,7 +136,7 @@ static inline __attribute__((always_inline)) Pair sha512_next_pair(const Pair *w
            (ROTATE(late, 19) ^ ROTATE(late, 61) ^ late >> 6);
 }
 
-SHA512_CODE void sha512_blocks(void *state, const uint8_t *data, size_t blocks)
+VECTOR_CODE void sha512_blocks(void *state, const uint8_t *data, size_t blocks)
 {
     const __m128i big_endian = _mm_setr_epi8(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8);
     for (uint64_t *words = state; blocks > 0; blocks--, data += 128) {

@@ -5,7 +5,7 @@
  * load start up to 16 bytes early, and none ends late.
  */
 #pragma once
-#include "base/basics.h"
+#include "base/flags.h"
 
 #include <immintrin.h>
 #include <string.h>
@@ -13,11 +13,25 @@
 #define VECTOR_CODE __attribute__((target("avx2,bmi,bmi2")))
 #define VECTOR_INLINE VECTOR_CODE static inline __attribute__((always_inline))
 
-enum { HALF_VECTOR = 16, WHOLE_VECTOR = 32 };
+enum { HALF_VECTOR = 16, WHOLE_VECTOR = 32, WIDE_VECTOR = 64 };
+
+#define LANES(Type, count) Type __attribute__((ext_vector_type(count)))
 
 static inline bool has_vectors(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    return flags.UseAVX >= 2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
+}
+
+/* AVX-512 as Ice Lake and Zen 4 have it, for long runs. */
+#define WIDE_CODE __attribute__((target("avx512f,avx512bw,avx512vl,avx512vbmi,vaes,vpclmulqdq,bmi,bmi2")))
+#define WIDE_INLINE WIDE_CODE static inline __attribute__((always_inline))
+
+static inline bool has_wide_vectors(void)
+{
+    return flags.UseAVX >= 3 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("vaes") &&
+           __builtin_cpu_supports("vpclmulqdq");
 }
 
 typedef enum Sought : uint8_t {
@@ -35,24 +49,31 @@ typedef struct Search {
     uint16_t key, other_key;
 } Search;
 
-/* A bit for each byte of what is sought. */
-VECTOR_INLINE uint32_t matches(Search search, __m256i one, __m256i other)
-{
-    __m256i key = _mm256_set1_epi16((short)search.key),
-            other_key = _mm256_set1_epi16((short)search.other_key);
-    switch (search.sought) {
-    case DIFFERENCE: return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(one, other));
-    case BYTE_KEYS:
-        return (uint32_t)_mm256_movemask_epi8(
-            _mm256_cmpeq_epi8(one, _mm256_set1_epi8((char)search.key)) &
-            _mm256_cmpeq_epi8(other, _mm256_set1_epi8((char)search.other_key)));
-    case CHAR_KEYS:
-        return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi16(one, key) &
-                                              _mm256_cmpeq_epi16(other, other_key));
-    case NEGATIVE_BYTE: return (uint32_t)_mm256_movemask_epi8(one);
-    default: return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi16(one & key, _mm256_setzero_si256()));
+/* Gives a bit for each byte of what is sought, in the `width` bytes that end at `end`. */
+#define DEFINE_MATCHES(name, width, Mask)                                                        \
+    VECTOR_INLINE uint32_t name(Search search, size_t end)                                       \
+    {                                                                                            \
+        typedef LANES(int8_t, width) Bytes;                                                      \
+        typedef LANES(uint16_t, (width) / 2) Chars;                                              \
+        Bytes one, other, found;                                                                 \
+        memcpy(&one, (const char *)search.one + end - (width), width);                           \
+        memcpy(&other, (const char *)search.other + end - (width), width);                       \
+        switch (search.sought) {                                                                 \
+        case DIFFERENCE: found = (Bytes)(one != other); break;                                   \
+        case BYTE_KEYS:                                                                          \
+            found = (Bytes)((one == (int8_t)search.key) & (other == (int8_t)search.other_key));  \
+            break;                                                                               \
+        case CHAR_KEYS:                                                                          \
+            found = (Bytes)(((Chars)one == search.key) & ((Chars)other == search.other_key));    \
+            break;                                                                               \
+        case NEGATIVE_BYTE: found = one; break;                                                  \
+        case KEY_BITS: found = (Bytes)(((Chars)one & search.key) != 0); break;                   \
+        }                                                                                        \
+        return __builtin_bit_cast(Mask, __builtin_convertvector(found < 0, LANES(bool, width))); \
     }
-}
+
+DEFINE_MATCHES(half_matches, HALF_VECTOR, uint16_t)
+DEFINE_MATCHES(whole_matches, WHOLE_VECTOR, uint32_t)
 
 VECTOR_INLINE __m256i load_whole(const void *start, size_t offset)
 {
@@ -65,31 +86,21 @@ VECTOR_INLINE __m128i load_half(const void *start, size_t end)
     return _mm_loadu_si128((const void *)((const char *)start + end - HALF_VECTOR));
 }
 
-VECTOR_INLINE __m256i load_halves(const void *start, size_t low_end, size_t high_end)
-{
-    return _mm256_set_m128i(load_half(start, high_end), load_half(start, low_end));
-}
-
 /* The offset of the first match in `size` bytes, or `size`. */
 VECTOR_INLINE size_t find_first(Search search, size_t size)
 {
     if (LIKELY(size <= WHOLE_VECTOR)) {
         size_t low_end = MIN(size, (size_t)HALF_VECTOR);
-        uint64_t found =
-            matches(search, load_halves(search.one, low_end, size), load_halves(search.other, low_end, size));
-        found = (found & UINT16_MAX) << low_end | (found >> HALF_VECTOR | 1 << HALF_VECTOR) << size;
-        return _tzcnt_u64(found >> HALF_VECTOR);
+        uint64_t low = half_matches(search, low_end), high = half_matches(search, size) | 1 << HALF_VECTOR;
+        return _tzcnt_u64(low << low_end >> HALF_VECTOR | high << size >> HALF_VECTOR);
     }
-    size_t last = size - WHOLE_VECTOR;
-    for (size_t at = 0; at < last; at += WHOLE_VECTOR) {
-        uint32_t found = matches(search, load_whole(search.one, at), load_whole(search.other, at));
+    for (size_t end = WHOLE_VECTOR; end < size; end += WHOLE_VECTOR) {
+        uint32_t found = whole_matches(search, end);
         if (found)
-            return at + _tzcnt_u32(found);
+            return end - WHOLE_VECTOR + _tzcnt_u32(found);
     }
-    return last + _tzcnt_u32(matches(search, load_whole(search.one, last), load_whole(search.other, last)));
+    return size - WHOLE_VECTOR + _tzcnt_u32(whole_matches(search, size));
 }
-
-#define LANES(Type, count) Type __attribute__((ext_vector_type(count)))
 
 /* Converts all `count` elements and returns, if they are at least `width`. The last step overlaps the others.
  */
@@ -166,7 +177,7 @@ DEFINE_HASH(hash_ints, uint32_t)
 /* Repeats `pattern` over `size` bytes, which are a whole number of its periods. Returns 0. */
 VECTOR_INLINE int fill_with(uint8_t *start, size_t size, uint64_t pattern)
 {
-    __m256i vector = _mm256_set1_epi64x((int64_t)pattern);
+    LANES(uint64_t, 4) vector = pattern;
 #pragma unroll
     for (size_t width = WHOLE_VECTOR; width > 0; width /= 2) {
         if (size < width)

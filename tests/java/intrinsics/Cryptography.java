@@ -1,4 +1,7 @@
 // Checksums, digests and ciphers, fed in pieces of every size. DES and SHA-3 pass through routines that decline them.
+// flags: -XX:UseAVX=3
+// flags: -XX:UseAVX=2
+// slow: compiled
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -49,7 +52,7 @@ public class Cryptography {
         boolean isAes = name.startsWith("AES");
         for (int length = 0; length < count; length++) {
             SecretKeySpec key = new SecretKeySpec(Tally.bytes(isAes ? 16 + length % 3 * 8 : 8), name.substring(0, 3));
-            byte[] iv = Tally.bytes(isAes ? 16 : 8), plain = Arrays.copyOf(DATA, 3 * length);
+            byte[] iv = Tally.bytes(isAes ? 16 : 8), plain = Arrays.copyOf(DATA, length * (length % 2 == 0 ? 3 : 9));
             /* The counter soon carries, through some of its bytes or all of them. */
             Arrays.fill(iv, length % iv.length, iv.length, (byte) -1);
             iv[iv.length - 1] -= length % 11;

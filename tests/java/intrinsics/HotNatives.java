@@ -20,6 +20,8 @@ public class HotNatives {
         }
     }
 
+    static final byte[] DIGITS = {-1, 2, 3};
+
     static class Copyable extends Plain implements Cloneable {}
 
     static <T> void test(String title, Function<T, Object> function, T usual, T[] others) {
@@ -56,6 +58,11 @@ public class HotNatives {
     public static void main(String[] args) {
         test("clone", Plain::copy, new Copyable(), new Plain[] {new Plain()});
         test("array clone", long[]::clone, new long[] {1, 2, 3}, new long[][] {null, new long[3000]});
+        test("constant array clone", index -> {
+            Thread.State[] states = Thread.State.values();
+            states[index] = null;
+            return Arrays.toString(states) + DIGITS.clone()[index]++;
+        }, 1, new Integer[] {0, 9});
         test("arraycopy", HotNatives::copyChecking, new Object[] {"a", "b", "c"},
              new Object[] {new Object[] {"a", 1, "c"}, null, new int[3], new String[2], "text"});
         test("copyOf", (Class<? extends Object[]> type) -> {

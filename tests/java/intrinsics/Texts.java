@@ -1,4 +1,6 @@
 // Strings, charsets, Base64 and arrays, at each length that a vector loop treats apart.
+// flags: -XX:UseAVX=3
+// flags: -XX:UseAVX=2
 import static java.nio.charset.StandardCharsets.*;
 
 import java.nio.ByteBuffer;
