@@ -101,6 +101,14 @@ static Node *build_passes(Builder *b, const Node *guard, uint32_t side, Node *va
     return build_binary(b, IR_AND, guard->exit.negated ? build_not(b, is_less) : is_less, fits);
 }
 
+/* As in `for (int i = 0; i < a.length; i++) a[i]`. */
+static bool is_implied_by_test(const Counter *counter, const Node *check)
+{
+    return resolved(check->inputs[0]) == counter->phi && counter->stride > 0 &&
+           counter->phi->stamp.min >= 0 && !counter->includes_limit &&
+           same_value(check->inputs[1], counter->limit);
+}
+
 static void check_once(Ranges *r, Node *guard)
 {
     Builder *b = &r->view->preheader;
@@ -117,7 +125,7 @@ static void check_once(Ranges *r, Node *guard)
         !add_linear(r, index, 1, &linear, 0))
         return;
 
-    for (int end = 0; end < 2; end++) {
+    for (int end = 0; end < 2 && !(is_range_check && is_implied_by_test(r->counter, condition)); end++) {
         Node *passes = build_passes(b, guard, side, build_linear(b, linear, r->ends[end]));
         r->bets[failure] = r->bets[failure] ? build_binary(b, IR_AND, r->bets[failure], passes) : passes;
     }
