@@ -15,6 +15,8 @@ const uint8_t constant_sizes[CONSTANT_PACKAGE + 1] = {
     [CONSTANT_PACKAGE] = 3,
 };
 
+enum { PREFETCH_DISTANCE = 1024 };
+
 typedef struct Parser {
     Arena *arena;
     ClassFile *file;
@@ -51,6 +53,8 @@ static uint32_t index_pool(Arena *arena, ClassFile *file)
     const uint8_t *bytes = file->bytes;
     uint32_t offset = FIRST_CONSTANT_OFFSET;
     for (uint32_t index = 1, count = file->constant_count; index < count; index++) {
+        /* Each entry's place depends on the one before, and the image is seldom in the cache. */
+        __builtin_prefetch(bytes + offset + PREFETCH_DISTANCE);
         offsets[index] = offset;
         ConstantTag tag = bytes[offset];
         offset += constant_sizes[tag] + (tag == CONSTANT_UTF8 ? read_u16(bytes + offset + 1) : 0);

@@ -25,13 +25,15 @@ static Class *find(Thread *thread, Loader *loader, const char *name)
     return class;
 }
 
-static Class *find_for(Thread *thread, const Class *caller, Loader *loader, const char *name, bool initializes)
+static Class *find_for(Thread *thread, const Class *caller, Loader *loader, const char *name,
+                       bool initializes)
 {
     Class *class = find(thread, loader, name);
     if (!class)
         return NULL;
     Handle domain = handle_new(thread, caller ? KNOWN_REF(caller->mirror, Class_protectionDomain) : NULL);
-    if (!load_check_package_access(thread, loader, class, domain) || (initializes && !initialize_class(thread, class)))
+    if (!load_check_package_access(thread, loader, class, domain) ||
+        (initializes && !initialize_class(thread, class)))
         return NULL;
     return class;
 }
@@ -56,7 +58,8 @@ JVM_EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolea
                                           jclass caller)
 {
     JVM_ENTRY(env);
-    Class *class = find_for(thread, jni_class(caller), loader_of_object(jni_object(loader)), name, initializes);
+    Class *class =
+        find_for(thread, jni_class(caller), loader_of_object(jni_object(loader)), name, initializes);
     if (!class && !thread->exception)
         throw_new(thread, KNOWN_ClassNotFoundException, "%s", name ? name : "");
     return JVM_CLASS_RESULT(class);
@@ -96,6 +99,7 @@ JVM_EXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobje
                              .name = name,
                              .bytes = (const uint8_t *)bytes,
                              .length = (size_t)length,
+                             .bytes_are_permanent = jimage_holds(bytes),
                              .source = source,
                              .protection_domain = jni_handle(protection_domain)};
     definition.is_trusted = loader_is_permanent(definition.loader) && source && text_after(source, "jrt:/");
@@ -115,7 +119,8 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *
                              .bytes = (const uint8_t *)bytes,
                              .length = (size_t)length,
                              .is_trusted = is_hidden && class_flags & DEFINE_VM_ANNOTATIONS,
-                             .source = class_flags & DEFINE_NESTMATE ? host_name : "__JVM_LookupDefineClass__",
+                             .source =
+                                 class_flags & DEFINE_NESTMATE ? host_name : "__JVM_LookupDefineClass__",
                              .protection_domain = jni_handle(protection_domain),
                              .is_hidden = is_hidden,
                              .is_strong = class_flags & DEFINE_STRONG,
@@ -128,7 +133,8 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *
         return NULL;
     handle_new(thread, class->mirror);
     if (!class_same_package(class, host))
-        throw_new(thread, KNOWN_IllegalArgumentException, "Lookup class and defined class are in different packages");
+        throw_new(thread, KNOWN_IllegalArgumentException,
+                  "Lookup class and defined class are in different packages");
     else if (initializes)
         initialize_class(thread, class);
     else
@@ -145,8 +151,9 @@ static Slot image_buffer(Thread *thread, Slot *arguments)
     Class *class = mapping && size <= INT32_MAX ? load_boot_class(thread, "java/nio/DirectByteBuffer") : NULL;
     if (!class)
         return NO_RESULT;
-    return (Slot){.object = call_constructor(thread, class, "(JI)V",
-                                             ARGUMENTS({.j = (int64_t)(uintptr_t)mapping}, {.i = (int32_t)size}))};
+    return (Slot){.object =
+                      call_constructor(thread, class, "(JI)V",
+                                       ARGUMENTS({.j = (int64_t)(uintptr_t)mapping}, {.i = (int32_t)size}))};
 }
 
 BUILTINS(image_builtins, "jdk/internal/jimage/NativeImageBuffer", {"getNativeMap", NULL, image_buffer});

@@ -71,6 +71,11 @@ const void *jimage_mapping(const char *path, size_t *size)
     return text_equals(path, image.path) ? image.header : NULL;
 }
 
+bool jimage_holds(const void *bytes)
+{
+    return (uintptr_t)bytes - (uintptr_t)image.header < image.size;
+}
+
 static uint32_t slot_of(const char *module, const char *class_name, uint32_t seed)
 {
     const char *parts[] = {"/", module, "/", class_name, ".class"};

@@ -16,5 +16,8 @@ bool jimage_open(const char *path);
 
 ClassBytes jimage_find_class(const char *module, const char *class_name);
 
+/* Whether `bytes` point into the mapped file, and so never change or go away. */
+bool jimage_holds(const void *bytes);
+
 /* The whole of the file, if `path` is the one that was opened; else NULL. */
 const void *jimage_mapping(const char *path, size_t *size);
