@@ -82,7 +82,8 @@
     X(TieredCompilation, BOOL, true, 0, 1, "Compile warm methods quickly before LLVM takes the hot ones") \
     X(CompileThreshold, INT, 10000, 0, 1073741823, "Calls before LLVM compiles a method, without TieredCompilation") \
     X(UseOnStackReplacement, BOOL, true, 0, 1, "Enter compiled code in the middle of a hot loop") \
-    X(TieredStopAtLevel, INT, 4, 0, 4, "Highest tier to use: 0 interprets, 1 to 3 add the quick compiler, 4 adds LLVM") \
+    X(TieredStopAtLevel, INT, 4, 0, 4, "Highest tier to use: 0 interprets, 1 and 2 compile quickly, 3 optimises, 4 adds LLVM") \
+    X(CICompilerCount, INT, 0, 0, 1024, "Most compiler threads, a third of them for the quick back end; 0 goes by the processors") \
     X(Inline, BOOL, true, 0, 1, "Inline calls") \
     X(MaxInlineLevel, INT, 15, 0, 2147483647, "Deepest nesting of inlined calls") \
     X(MaxInlineSize, INT, 35, 0, 2147483647, "Most bytes of a method that is inlined where it is seldom called") \

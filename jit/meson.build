@@ -1,5 +1,6 @@
 jit_sources = files(
   'broker/compile.c',
+  'broker/heat.c',
   'broker/policy.c',
   'broker/queue.c',
   'front/arrays.c',
@@ -54,6 +55,7 @@ jit_sources = files(
   'lower/barriers.c',
   'lower/locks.c',
   'lower/lower.c',
+  'lower/meters.c',
   'lower/sites.c',
   'lower/subtypes.c',
   'opt/counter.c',

@@ -37,12 +37,12 @@ static const char *const phase_titles[PHASE_COUNT] = {
 #undef X
 };
 
-/* Each tier has one thread, which alone writes its totals. */
 static struct Totals {
-    uint64_t methods, bytecode_bytes, code_bytes;
-    int64_t nanos[PHASE_COUNT];
-    int64_t phase_start;
+    _Atomic uint64_t methods, bytecode_bytes, code_bytes;
+    _Atomic int64_t nanos[PHASE_COUNT];
 } totals[TIER_LLVM + 1];
+
+static _Thread_local int64_t phase_start;
 
 static int64_t now(void)
 {
@@ -51,10 +51,11 @@ static int64_t now(void)
 
 static void end_phase(const Compilation *compilation, Phase phase)
 {
-    struct Totals *own = &totals[compilation->tier];
+    if (!flags.CITime)
+        return;
     int64_t end = now();
-    own->nanos[phase] += end - own->phase_start;
-    own->phase_start = end;
+    totals[compilation->tier].nanos[phase] += end - phase_start;
+    phase_start = end;
 }
 
 static void end_pass(Compilation *compilation, Phase phase)
@@ -102,7 +103,7 @@ static void optimise(Compilation *compilation)
 {
     Graph *graph = compilation->graph;
     renumber(compilation);
-    if (compilation->tier != TIER_LLVM)
+    if (compilation->tier < TIER_OPTIMISED)
         return;
     remove_allocations(compilation);
     bool has_copied = repeat(compilation, duplicate_merges, PHASE_DUPLICATE, MOST_DUPLICATION_ROUNDS);
@@ -171,7 +172,7 @@ static Outcome generate(Compilation *compilation)
     if (!product.code) {
         OWNED char *remark = format_text("COMPILE SKIPPED: %s", compilation->failure);
         report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, remark, NULL);
-        return OUTCOME_FAILED;
+        return compilation->lacks_room ? OUTCOME_NO_ROOM : OUTCOME_FAILED;
     }
     struct Totals *own = &totals[compilation->tier];
     own->methods++;
@@ -192,7 +193,7 @@ Outcome compile_method(Compilation *compilation)
     static _Atomic uint32_t last_id;
     HANDLE_SCOPE(compilation->thread);
     int64_t start = os_monotonic_nanos();
-    totals[compilation->tier].phase_start = now();
+    phase_start = now();
     compilation->id = ++last_id;
     fault_compiling = compilation->method;
 

@@ -1,7 +1,4 @@
-/* When a method moves from one tier to the next.
- *
- *   interpreted -> interpreted with a profile -> quick code -> profiling code -> LLVM's code
- *                              ^------- too many lost bets, or a broken assumption -------/
+/* When a method leaves the interpreter, and when its code is given up.
  *
  * A lost bet sends one frame to the interpreter, which corrects the profile as it goes. The code stays in use
  * until that has happened often enough to pay for compiling it again.
@@ -24,40 +21,36 @@ static struct {
     uint32_t loop_work; /* in one call, before that call goes on in compiled code */
 } thresholds;
 
-static Tier first_tier;
+static Tier first_tier, last_tier;
+
+/* A lost bet takes some ten microseconds, so each tier's code may lose about what it cost to make. */
+static const uint16_t lost_bets_allowed[] = {
+    [TIER_QUICK] = 4, [TIER_PROFILING] = 10, [TIER_OPTIMISED] = 50, [TIER_LLVM] = 300};
 
 enum {
-    BUDGET = 1 << 18, /* nodes of quick code: some 100 microseconds */
-    HOT = 12,         /* budgets before LLVM is asked */
-    FIRST_HOT = 150,  /* the same while that would mean loading it */
-    HOT_LOOP = 100,   /* budgets in one call, before LLVM compiles its loop */
-    OBSERVED = 12,    /* budgets that profiling code runs for before LLVM is asked */
-    LOST_BETS_ALLOWED = 6,
-    MOST_LOST_BETS_ALLOWED = 400,
-    TRUSTED_COMPILATIONS = 6,
+    TRUSTED_SETBACKS = 6,
+    /* LLVM's code is not metered, and so is never seen running. It may be this much older before eviction. */
+    LLVM_LONGEVITY = 8,
 };
-
-/* Old code may lose one more bet for each of these that it has served. */
-#define NANOS_PER_LOST_BET (5 * NANOS_PER_MILLI)
 
 /* The state of a method that has been called, and is not warm yet. */
 static Tiering cold;
-static _Atomic bool has_asked_llvm;
 
-static bool is_compilable(Method *method, Tier tier)
+void policy_request(Thread *thread, Request request)
 {
+    Method *method = request.method;
     /* Compiled callers do what Object.<init> does themselves. */
-    return !method->tiering->has_failed[tier] && method->intrinsic != INTRINSIC_OBJECT_INIT && method->info &&
-           !(method->traits & METHOD_NEVER_COMPILED) && !command_applies(COMMAND_EXCLUDE, method);
+    if (!method->tiering->has_failed[request.tier] && method->intrinsic != INTRINSIC_OBJECT_INIT &&
+        method->info && !(method->traits & METHOD_NEVER_COMPILED) &&
+        (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) &&
+        !command_applies(COMMAND_EXCLUDE, method))
+        queue_submit(thread, request);
 }
 
-static void request(Thread *thread, Method *method, Tier tier, uint32_t osr_bci, uint32_t lock_count)
+Tier policy_present_tier(Method *method, uint32_t osr_bci)
 {
-    if (!is_compilable(method, tier) || (osr_bci != NOT_OSR && !flags.UseOnStackReplacement))
-        return;
-    if (tier == TIER_LLVM)
-        has_asked_llvm = true;
-    queue_submit(thread, (Request){method, tier, osr_bci, lock_count});
+    const Code *code = osr_bci == NOT_OSR ? method->code : code_find_osr(method, osr_bci);
+    return code ? code->tier : TIER_INTERPRETER;
 }
 
 /* Counts a countdown that ran out. Returns NULL until the method has a profile to go on. */
@@ -81,20 +74,14 @@ static Tiering *warm_up(Method *method)
     return flags.UseInterpreter ? NULL : method->tiering;
 }
 
-/* Each compilation that did not last makes the next wait longer. */
-static uint32_t patience(const Tiering *tiering, Tier tier)
-{
-    return 1U << MIN(tiering->compilations[tier] / 2, 12);
-}
-
 static void compile_if_warm(Thread *thread, Method *method, const Tiering *tiering)
 {
     uint64_t calls = method->profile->invocations - tiering->calls_before,
-             factor = patience(tiering, first_tier);
+             factor = tiering_patience(tiering, first_tier);
     bool is_warm = calls >= thresholds.calls * factor ||
                    (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
     if (is_warm && !method->code)
-        request(thread, method, first_tier, NOT_OSR, 0);
+        policy_request(thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR});
 }
 
 static void called(Thread *thread, Method *method)
@@ -107,115 +94,88 @@ static void called(Thread *thread, Method *method)
 static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
 {
     Tiering *tiering = warm_up(method);
-    Code *code = code_find_osr(method, bci);
-    if (!tiering || code)
-        return code;
+    if (!tiering)
+        return NULL;
     uint32_t calls = method->profile->invocations;
     tiering->loop_work =
         calls == tiering->calls_seen ? tiering->loop_work + (uint32_t)thresholds.step + 1 : 0;
     tiering->calls_seen = calls;
-    compile_if_warm(thread, method, tiering);
-    if (tiering->loop_work < (uint64_t)thresholds.loop_work * patience(tiering, first_tier))
-        return NULL;
+
+    Tier loop_tier = policy_present_tier(method, bci);
+    if (loop_tier == TIER_INTERPRETER) {
+        compile_if_warm(thread, method, tiering);
+        if (tiering->loop_work < (uint64_t)thresholds.loop_work * tiering_patience(tiering, first_tier))
+            return NULL;
+        policy_request(thread, (Request){method, first_tier, bci, lock_count, false});
+    } else if (calls > tiering->calls_before && !method->code) {
+        /* It has been called again, and what its loop has earned goes for all of it. */
+        policy_request(thread, (Request){.method = method, .tier = loop_tier, .osr_bci = NOT_OSR});
+    }
     tiering->loop_work = 0;
-    request(thread, method, first_tier, bci, lock_count);
     return code_find_osr(method, bci);
-}
-
-static bool has_tier(const Code *code, Tier tier)
-{
-    return code && code->tier >= tier;
-}
-
-static uint64_t spent(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count, Tier running)
-{
-    Tiering *tiering = method->tiering;
-    tiering->meter.budget = BUDGET;
-    tiering->heat++;
-    tiering->loop_heat = tiering->meter.entries == tiering->entries_seen ? tiering->loop_heat + 1 : 0;
-    tiering->entries_seen = tiering->meter.entries;
-
-    uint32_t factor = patience(tiering, TIER_LLVM);
-    bool is_hot = tiering->heat - tiering->heat_before >= (has_asked_llvm ? HOT : FIRST_HOT) * factor;
-    bool is_called_again = bci == NOT_OSR || tiering->meter.entries + method->profile->invocations > 1;
-    Tier next = tiering->observed_heat >= OBSERVED ? TIER_LLVM : TIER_PROFILING;
-    if (is_hot && is_called_again && !has_tier(method->code, next))
-        request(thread, method, next, NOT_OSR, 0);
-    if (is_hot && bci != NOT_OSR && tiering->loop_heat >= HOT_LOOP * factor &&
-        !has_tier(code_find_osr(method, bci), next))
-        request(thread, method, next, bci, lock_count);
-    if (thread->poll)
-        thread_answer_java_poll(thread);
-    if (bci == NOT_OSR || !has_tier(code_find_osr(method, bci), running + 1))
-        return false;
-    method->countdown = 0; /* so that the interpreter asks for that code at its first back edge */
-    return true;
-}
-
-static uint64_t spent_quickly(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
-{
-    return spent(thread, method, bci, lock_count, TIER_QUICK);
-}
-
-static uint64_t spent_profiling(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
-{
-    method->tiering->observed_heat++;
-    return spent(thread, method, bci, lock_count, TIER_PROFILING);
 }
 
 static void lost_bet(Code *code)
 {
-    Tiering *tiering = code->method->tiering;
-    int64_t allowed = LOST_BETS_ALLOWED;
-    if (code->tier == TIER_LLVM && flags.BackgroundCompilation)
-        allowed = MIN(allowed + (os_monotonic_nanos() - tiering->installed_at) / NANOS_PER_LOST_BET,
-                      (int64_t)MOST_LOST_BETS_ALLOWED);
     /* Code for a loop would be entered again at once, and most likely lose the same bet. */
-    if (++tiering->lost_bets > allowed || (code->osr_bci != NOT_OSR && tiering->lost_bets > 1))
+    uint32_t allowed = code->osr_bci != NOT_OSR
+                           ? 1
+                           : lost_bets_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
+    if (++code->lost_bets > allowed)
         code_retire(code);
 }
 
-static void retired(Code *code)
+static void note_setback(Tiering *tiering, Tier tier)
 {
+    tiering->setbacks[tier] += tiering->setbacks[tier] < UINT8_MAX;
+}
+
+static void retired(Code *code, bool is_replaced)
+{
+    compile_report_retired(code);
+    code->heat = 0;
+    if (is_replaced)
+        return;
     Method *method = code->method;
     Tiering *tiering = method->tiering;
-    compile_report_retired(code);
-    tiering->interpreted_work = tiering->loop_work = tiering->loop_heat = 0;
-    if (code->tier == TIER_LLVM)
-        tiering->observed_heat = 0;
+    note_setback(tiering, code->tier);
+    tiering->interpreted_work = tiering->loop_work = 0;
     tiering->calls_before = method->profile->invocations;
-    tiering->heat_before = tiering->heat;
     method->countdown = flags.UseInterpreter ? thresholds.step : 0;
+}
+
+static float coldness(const Code *code)
+{
+    return (float)(os_monotonic_nanos() - code->active_at) / (code->tier == TIER_LLVM ? LLVM_LONGEVITY : 1);
+}
+
+static Observation *observation_for(Method *method, Tier tier)
+{
+    Tiering *tiering = method->tiering;
+    if (tier == TIER_PROFILING && !tiering->observation)
+        tiering->observation = class_alloc_metadata(method->holder, sizeof(Observation));
+    return tiering->observation;
 }
 
 void policy_compile(Thread *thread, Request request)
 {
     Tiering *tiering = request.method->tiering;
-    const Code *present =
-        request.osr_bci == NOT_OSR ? request.method->code : code_find_osr(request.method, request.osr_bci);
-    if (present && present->tier >= request.tier)
+    if (policy_present_tier(request.method, request.osr_bci) >= request.tier)
         return;
-    bool is_metered = request.tier != TIER_LLVM && flags.TieredStopAtLevel >= TIER_LLVM;
-    if (request.tier == TIER_PROFILING && !observation_is_valid(tiering->observation)) {
-        Observation *fresh = class_alloc_metadata(request.method->holder, sizeof *fresh);
-        fresh->unloaded_before = class_counts.unloaded;
-        tiering->observation = fresh;
-    }
-    tiering->meter.budget = BUDGET;
     Compilation compilation = {.thread = thread,
                                .method = request.method,
                                .tier = request.tier,
                                .osr_bci = request.osr_bci,
                                .osr_lock_count = request.osr_lock_count,
-                               .metering = {is_metered ? &tiering->meter : NULL,
-                                            request.tier == TIER_QUICK ? spent_quickly : spent_profiling},
-                               .observation = tiering->observation,
-                               .reports_exactly =
-                                   tiering->compilations[request.tier] >= TRUSTED_COMPILATIONS};
-    tiering->has_failed[request.tier] = compile_method(&compilation) == OUTCOME_FAILED;
-    tiering->compilations[request.tier]++;
-    tiering->lost_bets = 0;
-    tiering->installed_at = os_monotonic_nanos();
+                               .meter = request.tier < last_tier ? heat_sample : NULL,
+                               .observation = observation_for(request.method, request.tier),
+                               .reports_exactly = tiering->setbacks[request.tier] >= TRUSTED_SETBACKS};
+    switch (compile_method(&compilation)) {
+    case OUTCOME_INSTALLED: heat_estimate(&compilation); break;
+    case OUTCOME_NO_ROOM: code_evict(thread, coldness); [[fallthrough]];
+    case OUTCOME_OUTDATED: note_setback(tiering, request.tier); break;
+    default: tiering->has_failed[request.tier] = true;
+    }
 }
 
 static void choose_thresholds(void)
@@ -223,8 +183,12 @@ static void choose_thresholds(void)
     if (!flags.UseInterpreter) {
         thresholds = (typeof(thresholds)){.step = 100, .loop_work = 1000};
     } else if (flags.TieredCompilation) {
-        thresholds =
-            (typeof(thresholds)){.warm = 50, .step = 100, .calls = 150, .work = 2500, .loop_work = 5000};
+        /* Under -Xbatch a loop waits as long as on the stock JVM, so that what it calls climbs on its own. */
+        thresholds = (typeof(thresholds)){.warm = 50,
+                                          .step = 50,
+                                          .calls = 100,
+                                          .work = 2000,
+                                          .loop_work = flags.BackgroundCompilation ? 4000 : 60000};
     } else {
         int32_t third = (int32_t)flags.CompileThreshold / 3;
         thresholds = (typeof(thresholds)){third, MIN(third, 500), 2 * (uint32_t)third, 3 * (uint32_t)third,
@@ -240,8 +204,11 @@ void jit_start(Thread *)
     flags.VerifyIR = true;
 #endif
     command_start();
+    queue_start();
     choose_thresholds();
     first_tier = flags.TieredCompilation ? TIER_QUICK : TIER_LLVM;
+    /* Profiling code is of no use without a tier above it. */
+    last_tier = flags.TieredStopAtLevel > TIER_PROFILING ? (Tier)flags.TieredStopAtLevel : TIER_QUICK;
     tier_policy.lost_bet = lost_bet;
     tier_policy.retired = retired;
     tier_policy.looped = looped;

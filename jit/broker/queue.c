@@ -1,4 +1,4 @@
-/* One queue and one thread for each tier. */
+/* One queue for each back end, and the threads that serve it. */
 #include "base/flags.h"
 #include "jit/broker/tiering.h"
 #include "runtime/thread/mutex.h"
@@ -8,58 +8,130 @@ typedef struct Waiting {
     Request request;
     Handle keeper; /* the mirror of a class that could be unloaded */
     uint32_t heat_seen;
-    float priority;
+    float recent_heat;
 } Waiting;
 
 typedef struct Queue {
     const char *thread_name;
+    Waiting (*take)(void);
+    uint32_t backlog_per_thread; /* a longer one is worth another thread */
+    uint32_t most_threads;
+
     Mutex lock;
     Condition has_work, has_finished;
-    VECTOR(Waiting) waiting;
-    bool has_thread;
-    int64_t last_choice;
+    uint32_t length, threads;
 } Queue;
-
-static Queue queues[TIER_LLVM + 1] = {
-    [TIER_QUICK] = {.thread_name = "Quick CompilerThread"},
-    [TIER_LLVM] = {.thread_name = "LLVM CompilerThread"},
-};
 
 /* LLVM recurses over long chains of values. Only the pages that are used cost anything. */
 #define COMPILER_STACK_SIZE (64 * MB)
 /* How long it takes for a waiting method's earlier heat to count half as much. */
 #define HALF_LIFE_NANOS (300 * NANOS_PER_MILLI)
-/* In bytes of bytecode: LLVM's cost for the smallest of methods. */
-enum { FIXED_COST = 150 };
+/* How long the processors count as busy, once they have been seen to be. */
+#define BUSY_NANOS (100 * NANOS_PER_MILLI)
+
+enum {
+    /* A compilation that waited for one part in this many of its time had no processor of its own. */
+    NOTABLE_WAIT = 3,
+    /* They then count as busy for this many times the wait, which bounds what speculation takes. */
+    REST_FACTOR = 8,
+};
+
+static VECTOR(Waiting) waiting_for[TIER_LLVM + 1]; /* each under its queue's lock */
+static uint32_t processors;
+static _Atomic int64_t busy_until;
+
+/* The cheapest steps gain the most. Within a tier the newest request is the likeliest to be running. */
+static Waiting take_newest(void)
+{
+    Tier tier = waiting_for[TIER_QUICK].count       ? TIER_QUICK
+                : waiting_for[TIER_OPTIMISED].count ? TIER_OPTIMISED
+                                                    : TIER_PROFILING;
+    return VECTOR_POP(waiting_for[tier]);
+}
+
+/* Takes the request that saves the most time for its cost. */
+static Waiting take_best(void)
+{
+    static int64_t last_choice;
+    int64_t now = os_monotonic_nanos();
+    float decay = __builtin_exp2f((float)(last_choice - now) / HALF_LIFE_NANOS), best_worth = 0;
+    last_choice = now;
+    Waiting *best = waiting_for[TIER_LLVM].at;
+    VECTOR_EACH (waiting, waiting_for[TIER_LLVM]) {
+        const Tiering *tiering = waiting->request.method->tiering;
+        uint32_t heat = tiering->heat;
+        waiting->recent_heat = waiting->recent_heat * decay + (float)(heat - waiting->heat_seen);
+        waiting->heat_seen = heat;
+        float worth = waiting->recent_heat * tiering->llvm_gain / (tiering->llvm_cost + 1);
+        if (worth > best_worth) {
+            best = waiting;
+            best_worth = worth;
+        }
+    }
+    Waiting taken = *best;
+    *best = VECTOR_POP(waiting_for[TIER_LLVM]);
+    return taken;
+}
+
+static Queue quick_queue = {
+    .thread_name = "Quick CompilerThread", .take = take_newest, .backlog_per_thread = 50};
+static Queue llvm_queue = {.thread_name = "LLVM CompilerThread", .take = take_best, .backlog_per_thread = 3};
+
+/* As the stock JVM counts and shares its threads. */
+void queue_start(void)
+{
+    processors = (uint32_t)os_processor_count();
+    if (flags.CICompilerCount == 0) {
+        int64_t log = 31 - __builtin_clz(processors),
+                log_log = log > 1 ? 63 - __builtin_clzll((uint64_t)log) : 0;
+        flags.CICompilerCount = MAX(log * MAX(log_log, (int64_t)1) * 3 / 2, (int64_t)2);
+    }
+    uint32_t count = (uint32_t)flags.CICompilerCount;
+    uint32_t quick = !flags.TieredCompilation              ? 0
+                     : flags.TieredStopAtLevel < TIER_LLVM ? count
+                                                           : MAX(count / 3, 1U);
+    quick_queue.most_threads = quick;
+    llvm_queue.most_threads = MAX(count - quick, 1U);
+}
+
+bool queue_has_idle_processor(void)
+{
+    return processors > 1 && os_monotonic_nanos() >= busy_until;
+}
+
+static void note_busy(int64_t nanos)
+{
+    busy_until = MAX(os_monotonic_nanos() + nanos, (int64_t)busy_until);
+}
+
+/* The caller is one of them. A back end at work is blocked, and shows only in how long the others wait. */
+static uint32_t count_running_threads(Thread *thread)
+{
+    uint32_t running = 0;
+    thread_list_lock(thread);
+    for (uint32_t i = 0; i < thread_count(); i++)
+        running += thread_is_running(thread_at(i)) && (thread_at(i) == thread || !thread_at(i)->name);
+    thread_list_unlock();
+    return running;
+}
+
+/* A speculative request that is dropped comes again, if its method goes on running. */
+static void compile_with_llvm(Thread *thread, Request request)
+{
+    if (request.is_speculative && count_running_threads(thread) > processors)
+        note_busy(BUSY_NANOS);
+    if (request.is_speculative && !queue_has_idle_processor())
+        return;
+    int64_t start = os_monotonic_nanos(), start_of_work = os_thread_cpu_nanos();
+    policy_compile(thread, request);
+    int64_t taken = os_monotonic_nanos() - start, waited = taken - (os_thread_cpu_nanos() - start_of_work);
+    if (waited > taken / NOTABLE_WAIT)
+        note_busy(MIN(waited, BUSY_NANOS) * REST_FACTOR);
+}
 
 static bool *queued_flag(Request request)
 {
     return &request.method->tiering->is_queued[request.tier][request.osr_bci != NOT_OSR];
-}
-
-/* Takes the request that saves the most time for its cost. Quick requests have no heat, and so the newest
- * wins: it is the likeliest to be running. */
-static Waiting take_best(Queue *queue)
-{
-    if (queue == &queues[TIER_QUICK])
-        return VECTOR_POP(queue->waiting);
-    int64_t now = os_monotonic_nanos();
-    float decay = __builtin_exp2f((float)(queue->last_choice - now) / HALF_LIFE_NANOS);
-    queue->last_choice = now;
-    Waiting *best = queue->waiting.at;
-    VECTOR_EACH (waiting, queue->waiting) {
-        Method *method = waiting->request.method;
-        uint32_t heat = method->tiering->heat;
-        waiting->priority =
-            waiting->priority * decay +
-            (float)(heat - waiting->heat_seen) / (float)(FIXED_COST + method_bytecode(method)->length);
-        waiting->heat_seen = heat;
-        if (waiting->priority > best->priority)
-            best = waiting;
-    }
-    Waiting taken = *best;
-    *best = VECTOR_POP(queue->waiting);
-    return taken;
 }
 
 static void serve(Thread *thread, void *argument)
@@ -67,11 +139,12 @@ static void serve(Thread *thread, void *argument)
     Queue *queue = argument;
     mutex_lock(thread, &queue->lock);
     for (;;) {
-        while (queue->waiting.count == 0)
+        while (queue->length == 0)
             condition_wait(thread, &queue->has_work, &queue->lock, OS_FOREVER);
-        Waiting next = take_best(queue);
+        Waiting next = queue->take();
+        queue->length--;
         mutex_unlock(&queue->lock);
-        policy_compile(thread, next.request);
+        (queue == &llvm_queue ? compile_with_llvm : policy_compile)(thread, next.request);
 
         mutex_lock(thread, &queue->lock);
         *queued_flag(next.request) = false;
@@ -81,25 +154,29 @@ static void serve(Thread *thread, void *argument)
     }
 }
 
+static void add(Queue *queue, Request request)
+{
+    const Class *holder = request.method->holder;
+    Handle keeper = class_is_permanent(holder) ? NULL_HANDLE : handle_new_global(holder->mirror);
+    VECTOR_PUSH(waiting_for[request.tier], (Waiting){request, keeper, request.method->tiering->heat, 1});
+    queue->length++;
+    *queued_flag(request) = true;
+    condition_signal(&queue->has_work);
+}
+
 void queue_submit(Thread *thread, Request request)
 {
-    Queue *queue = &queues[request.tier == TIER_LLVM ? TIER_LLVM : TIER_QUICK];
-    const Class *holder = request.method->holder;
-    bool *is_queued = queued_flag(request);
+    Queue *queue = request.tier == TIER_LLVM ? &llvm_queue : &quick_queue;
+    const bool *is_queued = queued_flag(request);
     if (*is_queued && flags.BackgroundCompilation)
         return;
     mutex_lock(thread, &queue->lock);
-    if (!queue->has_thread)
-        queue->has_thread = thread_start_internal(queue->thread_name, COMPILER_STACK_SIZE, serve, queue);
-    if (queue->has_thread && !*is_queued) {
-        *is_queued = true;
-        uint32_t heat = request.method->tiering->heat;
-        VECTOR_PUSH(queue->waiting,
-                    (Waiting){request,
-                              class_is_permanent(holder) ? NULL_HANDLE : handle_new_global(holder->mirror),
-                              heat ? heat - 1 : 0, 0});
-        condition_signal(&queue->has_work);
+    if (queue->threads < queue->most_threads && queue->length >= queue->threads * queue->backlog_per_thread) {
+        if (thread_start_internal(queue->thread_name, COMPILER_STACK_SIZE, serve, queue))
+            queue->threads++;
     }
+    if (queue->threads && !*is_queued)
+        add(queue, request);
     while (*is_queued && !flags.BackgroundCompilation)
         condition_wait(thread, &queue->has_finished, &queue->lock, OS_FOREVER);
     mutex_unlock(&queue->lock);

@@ -1,4 +1,7 @@
-/* jit/broker/tiering.h: what the policy remembers of a warm method.
+/* jit/broker/tiering.h: what the policy remembers of a warm method, and how its parts call each other.
+ *
+ *   interpreter -> 1 quick -> 2 profiling -> 3 optimised -> 4 LLVM
+ *        ^------ too many lost bets, a broken assumption, or eviction ------/
  *
  * Threads update the counts without synchronising: a lost update only moves a compilation a little.
  */
@@ -6,25 +9,19 @@
 #include "jit/ir/compilation.h"
 
 typedef struct Tiering {
-    /* Since its code was last given up. */
+    /* In the interpreter, since its code was last given up. */
     uint32_t interpreted_work; /* calls and back edges */
     uint32_t loop_work;        /* the same, while no new call has begun */
     uint32_t calls_seen;       /* the count of calls when the policy last looked */
     uint32_t calls_before;     /* and when the code was given up */
-    uint32_t lost_bets;
-    int64_t installed_at;
 
-    /* Quick code counts here. Each budget that it spends is one unit of heat. */
-    Meter meter;
-    uint32_t heat;
-    uint32_t heat_before;
-    uint32_t loop_heat;
-    uint32_t entries_seen;
-
+    uint32_t heat; /* of all its code: see heat.c */
+    /* Estimates from its newest optimised code: LLVM's time over it, in units of heat, and the share of its
+     * running time that LLVM's code would save. */
+    float llvm_cost, llvm_gain;
     Observation *observation;
-    uint32_t observed_heat; /* spent in profiling code, since its code was last given up */
 
-    uint16_t compilations[TIER_LLVM + 1];
+    uint8_t setbacks[TIER_LLVM + 1]; /* code that did not last, or was never installed */
     bool has_failed[TIER_LLVM + 1];
     bool is_queued[TIER_LLVM + 1][2]; /* by whether it is for a loop; under its queue's lock */
 } Tiering;
@@ -34,11 +31,40 @@ typedef struct Request {
     Tier tier;
     uint32_t osr_bci;
     uint32_t osr_lock_count;
+    bool is_speculative; /* worth it only while a processor is idle */
 } Request;
 
-/* Has the request served by its tier's thread, unless a like one is waiting. Under -Xbatch it waits for that.
- * It may reach a safepoint, and never throws. (queue.c) */
+/* Each setback makes the next compilation wait longer. */
+static inline uint32_t tiering_patience(const Tiering *tiering, Tier tier)
+{
+    return 1U << MIN(tiering->setbacks[tier] / 2, 12);
+}
+
+/* ---- policy.c ---- */
+
+/* Submits the request if it may be served at all. It may reach a safepoint, and never throws. */
+void policy_request(Thread *thread, Request request);
+
+/* Serves a request, on a compiler's thread. */
+void policy_compile(Thread *thread, Request request);
+
+/* The tier of the code in use for an entry of the method. Never reaches a safepoint. */
+Tier policy_present_tier(Method *method, uint32_t osr_bci);
+
+/* ---- heat.c ---- */
+
+Meter heat_sample;
+
+/* Notes what optimised code has shown of LLVM's worth to its method. */
+void heat_estimate(const Compilation *compilation);
+
+/* ---- queue.c ---- */
+
+void queue_start(void);
+
+/* Has the request served by a compiler's thread, unless a like one is waiting. Under -Xbatch it waits for
+ * that. */
 void queue_submit(Thread *thread, Request request);
 
-/* Serves a request, on its tier's thread. (policy.c) */
-void policy_compile(Thread *thread, Request request);
+/* Whether LLVM would take no time from the program, as far as its last compilations have shown. */
+bool queue_has_idle_processor(void);

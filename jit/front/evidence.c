@@ -16,9 +16,12 @@ Evidence evidence_within(Evidence caller, uint32_t bci, Method *callee)
     return (Evidence){caller.compilation, callee, mix(mix(caller.context, bci + 1), (uintptr_t)callee)};
 }
 
+/* A method may come to have the address of one that was unloaded, so the key also says what counts it needs.
+ */
 static uintptr_t place_key(Evidence evidence, uint32_t bci)
 {
-    return mix(evidence.context, bci + 1) | 1;
+    Instruction instruction = bytecode_read(method_bytecode(evidence.method), bci);
+    return mix(mix(evidence.context, bci + 1), (uint64_t)instruction.next << 8 | instruction.opcode) | 1;
 }
 
 uint32_t evidence_private_bci(Evidence evidence, uint32_t bci)
@@ -35,8 +38,7 @@ const void *evidence_profiled(Evidence evidence, uint32_t bci)
 const void *evidence_observed(Evidence evidence, uint32_t bci)
 {
     const Observation *observation = evidence.compilation->observation;
-    return observation_is_valid(observation) ? shared_map_get(&observation->places, place_key(evidence, bci))
-                                             : NULL;
+    return observation ? shared_map_get(&observation->places, place_key(evidence, bci)) : NULL;
 }
 
 float evidence_blend(float profiled, float observed)
@@ -61,13 +63,16 @@ float evidence_branch_probability(Evidence evidence, uint32_t bci)
     return MIN(MAX(share, 1e-6F), 1 - 1e-6F);
 }
 
+/* A `size` of 0 asks for a TypeProfile. */
 static void *counts_to_fill(Evidence evidence, uint32_t bci, size_t size)
 {
     SharedMap *places = &evidence.compilation->observation->places;
     Metaspace *space = evidence.compilation->method->holder->space;
     uintptr_t key = place_key(evidence, bci);
     void *counts = shared_map_get(places, key);
-    return counts ? counts : shared_map_add(places, space, key, metaspace_alloc(space, size));
+    return counts ? counts
+                  : shared_map_add(places, space, key,
+                                   size ? metaspace_alloc(space, size) : profile_new_types(space));
 }
 
 void evidence_count(Evidence evidence, Builder *b, uint32_t bci, uint32_t word, uint32_t word_count)
@@ -93,6 +98,6 @@ void evidence_note_object(Evidence evidence, Builder *b, uint32_t bci, Node *obj
 {
     if (evidence.compilation->tier != TIER_PROFILING)
         return;
-    Node *types = build_pointer(b, counts_to_fill(evidence, bci, sizeof(TypeProfile)));
+    Node *types = build_pointer(b, counts_to_fill(evidence, bci, 0));
     build_native_call(b, IR_CALL_C, IR_VOID, note_object, NODES(types, object))->call.writes = ALIAS_RUNTIME;
 }

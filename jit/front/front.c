@@ -90,7 +90,7 @@ static void enter_method(Parser *p)
     }
     p->b->graph->entry_anchor = build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
     take_arguments(p, arguments.at, arguments.count);
-    if (p->front->compilation->metering.meter) {
+    if (p->front->compilation->meter) {
         Node *meter = build_node(p->b, IR_POLL, IR_VOID, 0, NULL);
         meter->index = NOT_OSR;
         meter->state = state_at_block(p, 0);

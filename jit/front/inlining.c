@@ -106,7 +106,7 @@ static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t si
     if (nodes > (frequency >= 1 || is_telling ? HOT_BUDGET : WARM_BUDGET))
         return "the caller has grown too large";
     const Code *code = method->code;
-    if (code && code->tier == TIER_LLVM && code->size > LARGE_CODE_SIZE && !is_telling &&
+    if (code && code->tier >= TIER_OPTIMISED && code->size > LARGE_CODE_SIZE && !is_telling &&
         size > (uint32_t)flags.MaxInlineSize)
         return "already compiled, and large";
     return NULL;

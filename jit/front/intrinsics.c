@@ -90,7 +90,7 @@ static bool identity_hash(Parser *p, Invocation *call)
 
 bool intrinsify_virtual(Parser *p, Invocation *call)
 {
-    if (call->method->intrinsic != INTRINSIC_OBJECT_HASH_CODE || p->front->compilation->tier != TIER_LLVM)
+    if (call->method->intrinsic != INTRINSIC_OBJECT_HASH_CODE || p->front->compilation->tier < TIER_OPTIMISED)
         return false;
     Builder *b = p->b;
     Access entry = immutable_access(MEMORY_I64, offsetof(Class, vtable) +

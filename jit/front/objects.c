@@ -68,7 +68,7 @@ Node *finish_allocation(Parser *p, Node *node, Class *class)
 {
     node->stamp = (Stamp){.class = class, .is_exact = class != NULL, .is_non_null = true};
     node->state = state_before(p);
-    p->front->marks_checkpoints = p->front->compilation->tier == TIER_LLVM && flags.DoEscapeAnalysis;
+    p->front->marks_checkpoints = p->front->compilation->tier >= TIER_OPTIMISED && flags.DoEscapeAnalysis;
     return node;
 }
 

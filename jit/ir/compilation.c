@@ -36,6 +36,17 @@ Class *compilation_hold_class(Compilation *compilation, Class *class)
     return class;
 }
 
+Code *compilation_new_code(Compilation *compilation, uint32_t size)
+{
+    Code *code =
+        code_new(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, size);
+    compilation->code_size = size;
+    compilation->lacks_room = !code;
+    if (!code)
+        compilation->failure = "the code cache is full";
+    return code;
+}
+
 void compilation_assume(Compilation *compilation, Assumption assumption)
 {
     VECTOR_EACH (made, compilation->assumptions)

@@ -13,25 +13,19 @@
 
 #include <stdio.h>
 
+/* All but the last have the quick back end. */
 typedef enum Tier : uint8_t {
-    TIER_INTERPRETER = 0,
-    TIER_QUICK = 1,
-    TIER_PROFILING = 3,
-    /* quick code that inlines as LLVM's will, and fills an Observation */ TIER_LLVM = 4
+    TIER_INTERPRETER,
+    TIER_QUICK,     /* inlines little, and only numbers values */
+    TIER_PROFILING, /* inlines as the next two will, and fills an Observation */
+    TIER_OPTIMISED, /* has every pass */
+    TIER_LLVM,
 } Tier;
 
-typedef struct Meter {
-    int32_t budget;
-    uint32_t entries; /* counted only by code that has loops */
-} Meter;
-
-/* How quick code tells the tier policy that it is hot. Each entry and back edge takes its cost from the
- * budget, and makes the call when that falls below zero. */
-typedef struct Metering {
-    Meter *meter; /* NULL: the code does not count */
-    /* `bci` is a loop's header, or NOT_OSR. A true result leaves the loop for the interpreter. */
-    uint64_t (*spent)(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
-} Metering;
+/* How code tells the tier policy that it is hot. Each entry and back edge takes its cost from the thread's
+ * meter_budget, and makes this call when that falls below zero. `bci` is the header of the method's own loop
+ * around that place, or NOT_OSR. A true result leaves the loop for the interpreter. */
+typedef uint64_t Meter(Thread *thread, uint32_t bci, uint32_t lock_count);
 
 struct Compilation {
     Arena arena;
@@ -41,7 +35,7 @@ struct Compilation {
     Tier tier;
     uint32_t osr_bci; /* or NOT_OSR */
     uint32_t osr_lock_count;
-    Metering metering;
+    Meter *meter;             /* NULL: the code does not count */
     Observation *observation; /* or NULL */
     FILE *report;             /* for -XX:+PrintInlining, or NULL */
     bool reports_exactly;     /* earlier code failed too often to trust the interpreter to see why */
@@ -55,7 +49,10 @@ struct Compilation {
     uint32_t inlined_bytes;
     uint32_t gains[GAIN_COUNT];
     uint32_t counting_nodes; /* those that only fill the observation */
-    const char *failure;     /* why there is no code */
+    float tight_loop_share;  /* of metered code's work: that in loops which neither call nor allocate */
+    uint32_t code_size;
+    bool lacks_room;     /* in the code cache */
+    const char *failure; /* why there is no code */
 };
 
 /* The constant for an object, or null. Reaches no safepoint. */
@@ -66,6 +63,9 @@ Object *compilation_object_of(const Compilation *compilation, const Node *node);
 
 /* Keeps `class` loaded, and makes the code invalid when it is later unloaded. */
 Class *compilation_hold_class(Compilation *compilation, Class *class);
+
+/* Room for the code. If there is none it returns NULL, and has set `failure`. */
+Code *compilation_new_code(Compilation *compilation, uint32_t size);
 
 void compilation_assume(Compilation *compilation, Assumption assumption);
 

@@ -1,21 +1,12 @@
 /* jit/ir/observation.h: what a method's profiling code has seen, for each place within what it inlined.
  *
  * The interpreter's profile mixes all of a method's callers, and dates from its first calls. This one is
- * taken just before LLVM compiles, and tells apart the copies of an inlined method. A place has the same
+ * taken just before it is optimised, and tells apart the copies of an inlined method. A place has the same
  * counts as in a Profile, and is named by a hash of the calls that lead to it.
  */
 #pragma once
-#include "runtime/model/loader.h"
 #include "runtime/model/shared_map.h"
 
 typedef struct Observation {
     SharedMap places;
-    int64_t unloaded_before; /* classes */
 } Observation;
-
-/* Unloading does not look here, so it may leave the address of a dead class. Good until the next safepoint.
- */
-static inline bool observation_is_valid(const Observation *observation)
-{
-    return observation && observation->unloaded_before == class_counts.unloaded;
-}

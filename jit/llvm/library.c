@@ -8,10 +8,17 @@
 
 Library llvm;
 
-typedef enum Presence { OUTSIDE, INSIDE, HALTED } Presence;
+enum { MOST_TRIES = 10000 };
 
-static _Atomic Presence presence;
-static pthread_t user;
+typedef struct User {
+    struct User *next;
+    pthread_t thread;
+    _Atomic bool is_inside;
+} User;
+
+static _Atomic(User *) users;
+static _Thread_local User self;
+static _Atomic bool is_halting;
 static struct dl_find_object mapping;
 
 const char *library_load(void)
@@ -30,21 +37,26 @@ const char *library_load(void)
 
 [[noreturn]] static void sleep_forever(void)
 {
-    presence = HALTED;
+    self.is_inside = false;
     for (;;)
         pause();
 }
 
 void library_enter(void)
 {
-    user = pthread_self();
-    if (atomic_exchange(&presence, INSIDE) == HALTED)
+    if (!self.thread) {
+        self.thread = pthread_self();
+        while (!atomic_compare_exchange_weak(&users, &self.next, &self))
+            continue;
+    }
+    self.is_inside = true;
+    if (is_halting)
         sleep_forever();
 }
 
 void library_leave(void)
 {
-    presence = OUTSIDE;
+    self.is_inside = false;
 }
 
 /* In LLVM's own code the thread holds no lock of libc's, which exit() would need. */
@@ -58,13 +70,16 @@ static void halt_if_harmless(int, siginfo_t *, void *context)
 /* A compilation cannot be cancelled, and waiting for one would add tens of milliseconds to a run. */
 void library_halt(void)
 {
-    Presence expected = OUTSIDE;
-    for (; !atomic_compare_exchange_strong(&presence, &expected, HALTED) && expected != HALTED;
-         expected = OUTSIDE) {
-        sigaction(SIGUSR2,
-                  &(struct sigaction){.sa_sigaction = halt_if_harmless, .sa_flags = SA_SIGINFO | SA_RESTART},
-                  NULL);
-        pthread_kill(user, SIGUSR2);
-        usleep(50);
+    is_halting = true;
+    for (const User *user = users; user; user = user->next) {
+        /* One that waits for a lock which a halted thread holds will never run again either. */
+        for (int tries = 0; user->is_inside && (user == users || tries < MOST_TRIES); tries++) {
+            sigaction(
+                SIGUSR2,
+                &(struct sigaction){.sa_sigaction = halt_if_harmless, .sa_flags = SA_SIGINFO | SA_RESTART},
+                NULL);
+            pthread_kill(user->thread, SIGUSR2);
+            usleep(50);
+        }
     }
 }

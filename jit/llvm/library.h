@@ -47,9 +47,9 @@ extern Library llvm;
 /* Returns NULL, or why it failed. */
 const char *library_load(void);
 
-/* The one thread that uses LLVM does so between these two, loading included. */
+/* A thread uses LLVM between these two, loading included, and never ends. */
 void library_enter(void);
 void library_leave(void);
 
-/* For any other thread. Once it returns, that one runs nothing of LLVM's again. */
+/* For any other thread. Once it returns, no thread runs anything of LLVM's again. */
 void library_halt(void);

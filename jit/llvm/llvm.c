@@ -6,6 +6,8 @@
 #include "jit/ir/command.h"
 #include "jit/llvm/object_file.h"
 
+#include <pthread.h>
+
 #define TRIPLE "x86_64-unknown-linux-gnu"
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define TIDY                                                                                                 \
@@ -19,9 +21,11 @@ static const char loop_passes[] = "function(" TIDY ",loop-mssa(loop-rotate,licm)
                                   "gvn,loop-mssa(licm)," COMBINE ",loop(loop-rotate),loop-vectorize," COMBINE
                                   ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)";
 
-static LLVMTargetMachineRef machine;
+static LLVMTargetRef target;
+static const char *start_failure;
+static _Thread_local LLVMTargetMachineRef machine;
 
-static const char *start_machine(void)
+static const char *find_target(void)
 {
     const char *failure = library_load();
     if (failure)
@@ -40,10 +44,22 @@ static const char *start_machine(void)
     llvm.InitializeX86TargetMC();
     llvm.InitializeX86AsmPrinter();
     llvm.InitializeX86AsmParser();
-    LLVMTargetRef target;
     char *error;
-    if (llvm.GetTargetFromTriple(TRIPLE, &target, &error))
-        return error;
+    return llvm.GetTargetFromTriple(TRIPLE, &target, &error) ? error : NULL;
+}
+
+static void start_llvm(void)
+{
+    library_enter();
+    start_failure = find_target();
+    library_leave();
+    if (start_failure)
+        fprintf(stderr, "Kiln: hot methods will run more slowly, because LLVM 22 cannot be used: %s\n",
+                start_failure);
+}
+
+static void start_machine(void)
+{
     char *processor = llvm.GetHostCPUName(), *features = llvm.GetHostCPUFeatures();
     OWNED char *allowed = format_text("%s%s", features,
                                       flags.UseAVX == 3   ? ""
@@ -53,7 +69,6 @@ static const char *start_machine(void)
                                        LLVMRelocPIC, LLVMCodeModelSmall);
     llvm.DisposeMessage(processor);
     llvm.DisposeMessage(features);
-    return NULL;
 }
 
 /* Only a loop with no Java call gains from LLVM's loop passes, since a statepoint is opaque to them. */
@@ -116,17 +131,17 @@ static void note_error(LLVMDiagnosticInfoRef diagnostic, void *context)
 
 Product llvm_compile(Compilation *compilation)
 {
-    static const char *start_failure;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_llvm);
     library_enter();
-    if (!machine && !start_failure && (start_failure = start_machine()))
-        fprintf(stderr, "Kiln: hot methods will run slowly, because LLVM 22 cannot be used: %s\n",
-                start_failure);
     if (start_failure) {
         library_leave();
         compilation->failure = start_failure;
         return (Product){0};
     }
 
+    if (!machine)
+        start_machine();
     Translator t = {.graph = compilation->graph, .context = llvm.ContextCreate()};
     llvm.ContextSetDiscardValueNames(t.context, true);
     llvm.ContextSetDiagnosticHandler(t.context, note_error, compilation);

@@ -21,6 +21,10 @@ void barrier_store_slowly(Thread *thread, const HeapRef *slot);
  * rest. */
 void locate_holds(Graph *graph);
 
+/* Before any expansion, in metered code: gives each poll its cost and its count of locks, as inputs. */
+void price_meters(Graph *graph);
+Expansion expand_meter;
+
 /* A member of the current Thread. */
 Node *load_thread(Builder *builder, MemoryType type, size_t offset);
 void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value);

@@ -43,53 +43,6 @@ static Node *expand_poll(Builder *b, Node *poll)
     return join_finish(b, &done);
 }
 
-static Node *add_to_counter(Builder *b, Node *base, size_t offset, int64_t amount)
-{
-    Node *sum = build_with(b, IR_ADD, build_load(b, base, NULL, runtime_access(MEMORY_I32, offset)), amount);
-    build_store(b, base, NULL, runtime_access(MEMORY_I32, offset), sum);
-    return sum;
-}
-
-/* The policy's function polls, and budgets are small, so a meter serves as its loop's poll. */
-static Node *expand_meter(Builder *b, Node *poll)
-{
-    const Compilation *compilation = b->graph->compilation;
-    Node *address = build_pointer(b, compilation->metering.meter);
-    if (poll->index == NOT_OSR && b->graph->loops.count)
-        add_to_counter(b, address, offsetof(Meter, entries), 1);
-    Node *budget = add_to_counter(b, address, offsetof(Meter, budget), -poll->inputs[0]->bits);
-
-    Join done = {0};
-    join_if(b, &done, build_not(b, build_with(b, IR_LESS, budget, 0)), 1 - RARELY, NULL);
-    Node *leaves =
-        call_runtime(b, poll, IR_I32, compilation->metering.spent,
-                     NODES(build_pointer(b, compilation->method), build_int(b, (int32_t)poll->index),
-                           build_int(b, (int32_t)poll->state->lock_count)));
-    if (poll->index != NOT_OSR) {
-        Node *guard = build_node(b, IR_GUARD, IR_VOID, NODES(leaves));
-        guard->state = poll->state;
-        guard->exit = (Exit){.failure = FAILURE_UNREACHED, .negated = true, .is_expected = true};
-    }
-    join_add(b, &done, NULL);
-    return join_finish(b, &done);
-}
-
-/* Gives each poll, as its input, the number of nodes that run for each time that it does. */
-static void price_meters(Graph *graph)
-{
-    float *work = ARENA_ARRAY(graph->arena, float, graph->block_count);
-    EACH_BLOCK (block, graph)
-        EACH_NODE (node, block)
-            work[(block->loop ? block->loop->header : graph->entry)->id] += block->frequency;
-    EACH_BLOCK (block, graph) {
-        const Block *head = block->loop ? block->loop->header : graph->entry;
-        float cost = fminf(fmaxf(work[head->id] / head->frequency, 1), 1000);
-        EACH_NODE (node, block)
-            if (node->op == IR_POLL)
-                node_add_input(graph, node, constant_new(graph, IR_I32, (int64_t)cost));
-    }
-}
-
 /* With its poll last, a loop starts with its own test, which is the shape that LLVM can rotate. */
 static void move_polls_to_latches(Graph *graph)
 {
@@ -176,7 +129,7 @@ static void lower_node(Graph *graph, Node *node)
     case IR_ANCHOR:
     case IR_CHECKPOINT: node_remove(node); break;
     case IR_REFINE: node_replace(node, node->inputs[0]); break;
-    case IR_POLL: expand(graph, node, graph->compilation->metering.meter ? expand_meter : expand_poll); break;
+    case IR_POLL: expand(graph, node, graph->compilation->meter ? expand_meter : expand_poll); break;
     case IR_CLASS_OF: node_replace(node, load_class_of(&b, node->inputs[0])); break;
     case IR_LENGTH: {
         Node *length =
@@ -236,7 +189,7 @@ static void forget_real_locks(FrameState *state)
 
 void lower_graph(Graph *graph)
 {
-    if (graph->compilation->metering.meter)
+    if (graph->compilation->meter)
         price_meters(graph);
     move_polls_to_latches(graph);
     mark_fresh_stores(graph);

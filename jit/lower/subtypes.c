@@ -2,16 +2,6 @@
 #include "jit/ir/compilation.h"
 #include "jit/lower/expand.h"
 
-static uint64_t search_supertypes(Thread *, const Class *class, const Class *super)
-{
-    return class_is_subtype(class, super);
-}
-
-static Method *search_interface_table(Thread *, const Class *class, const Method *method)
-{
-    return class_cached_interface_target(class, method);
-}
-
 static Node *load_word(Builder *b, Node *base, Node *index, size_t offset)
 {
     Access access = immutable_access(MEMORY_I64, offset);
@@ -19,29 +9,25 @@ static Node *load_word(Builder *b, Node *base, Node *index, size_t offset)
     return build_load(b, base, index, access);
 }
 
-static Node *is_secondary_subtype(Builder *b, Node *class, Class *super)
+/* Zero if the place that this hash gives holds `super`, and else positive. */
+static Node *probe_secondaries(Builder *b, Node *table, Node *mask, Node *super, int way)
 {
-    Join done = {0};
-    uint64_t bit = secondary_mask(super);
-    Node *filter = load_word(b, class, NULL, offsetof(Class, secondary_filter));
-    join_if(b, &done, build_with(b, IR_EQUAL, build_with(b, IR_AND, filter, (int64_t)bit), 0), 0.3F,
-            build_int(b, 0));
-    if (b->block && __builtin_cpu_supports("popcnt")) {
-        Node *index = build_unary(b, IR_BIT_COUNT, IR_I64, build_with(b, IR_AND, filter, (int64_t)(bit - 1)));
-        Node *candidate =
-            load_word(b, load_word(b, class, NULL, offsetof(Class, secondary_supers)), index, 0);
-        join_if(b, &done, build_with(b, IR_EQUAL, candidate, (intptr_t)super), 0.8F, build_int(b, 1));
-        if (b->block) {
-            Node *shared = load_word(b, class, NULL, offsetof(Class, secondary_collisions));
-            join_if(b, &done, build_with(b, IR_EQUAL, build_with(b, IR_AND, shared, (int64_t)bit), 0), 0.9F,
-                    build_int(b, 0));
-        }
-    }
-    if (b->block)
-        join_add(b, &done,
-                 build_native_call(b, IR_CALL_LEAF, IR_I32, search_supertypes,
-                                   NODES(class, build_pointer(b, super))));
-    return join_finish(b, &done);
+    Node *hash = build_with(b, IR_SHIFT_RIGHT_UNSIGNED,
+                            build_with(b, IR_MULTIPLY, super, (int64_t)secondary_factors[way]), 32);
+    Node *place = build_binary(b, IR_AND, mask, build_unary(b, IR_CONVERT, IR_I32, hash));
+    Access entry = immutable_access(MEMORY_I32, 0);
+    entry.scale = 2;
+    return build_binary(b, IR_XOR, build_load(b, table, build_unary(b, IR_ZERO_EXTEND, IR_I64, place), entry),
+                        build_unary(b, IR_CONVERT, IR_I32, super));
+}
+
+static Node *is_secondary_subtype(Builder *b, Node *class, Node *super)
+{
+    Node *table = load_word(b, class, NULL, offsetof(Class, secondary_table));
+    Node *mask = build_load(b, class, NULL, immutable_access(MEMORY_I32, offsetof(Class, secondary_mask)));
+    Node *first = probe_secondaries(b, table, mask, super, 0);
+    return build_with(b, IR_EQUAL,
+                      build_binary(b, IR_MIN, first, probe_secondaries(b, table, mask, super, 1)), 0);
 }
 
 static Node *is_subtype_of_constant(Builder *b, Node *class, Class *super)
@@ -49,7 +35,7 @@ static Node *is_subtype_of_constant(Builder *b, Node *class, Class *super)
     if (class_element(super)->access & ACC_FINAL)
         return build_with(b, IR_EQUAL, class, (intptr_t)super);
     if (super->display_index == DISPLAY_SIZE)
-        return is_secondary_subtype(b, class, super);
+        return is_secondary_subtype(b, class, build_pointer(b, super));
     size_t offset = offsetof(Class, display) + super->display_index * sizeof *super->display;
     return build_with(b, IR_EQUAL, build_load(b, class, NULL, immutable_access(MEMORY_U32, offset)),
                       (intptr_t)super);
@@ -86,10 +72,8 @@ Node *expand_is_subtype(Builder *b, Node *node)
                               build_load(b, class, build_unary(b, IR_ZERO_EXTEND, IR_I64, depth), entry),
                               super));
     b->block = secondary;
-    if (b->block) {
-        Node *found = build_native_call(b, IR_CALL_C, IR_I32, class_has_secondary_super, NODES(class, super));
-        join_add(b, &done, build_with(b, IR_AND, found, 1));
-    }
+    if (b->block)
+        join_add(b, &done, is_secondary_subtype(b, class, super));
     return join_finish(b, &done);
 }
 
@@ -112,8 +96,9 @@ Node *expand_interface_target(Builder *b, Node *node)
     word.order = ORDER_PLAIN;
     join_add(b, &done, build_load(b, table, index, word));
     b->block = missed;
+    /* The Java call that follows loses the registers anyway. */
     join_add(b, &done,
-             build_native_call(b, IR_CALL_LEAF, IR_I64, search_interface_table,
+             build_native_call(b, IR_CALL_C, IR_I64, class_cached_interface_target,
                                NODES(class, build_pointer(b, node->call.method))));
     return join_finish(b, &done);
 }

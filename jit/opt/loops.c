@@ -1,6 +1,7 @@
 /* Takes the loops from the inside out: hoists what is invariant, and decides what becomes of the poll. */
 #include "base/flags.h"
 #include "jit/ir/clean.h"
+#include "jit/ir/compilation.h"
 #include "jit/ir/fold.h"
 #include "jit/ir/frame_state.h"
 #include "jit/ir/tally.h"
@@ -131,7 +132,8 @@ static bool relieve_of_poll(LoopView *view, const Counter *counter, int64_t *len
             return false;
         }
     }
-    return starts_with_test(view, counter);
+    /* A meter could not tell how long a strip has been. */
+    return !view->preheader.graph->compilation->meter && starts_with_test(view, counter);
 }
 
 typedef struct Split {
@@ -162,7 +164,7 @@ void optimise_loops(Graph *graph)
         bool is_counted = counter_find(&split.view, &split.counter);
         if (is_counted && split.counter.phi->type == IR_I32 && flags.RangeCheckElimination)
             ranges_check_once(&split.view, &split.counter);
-        if (always_calls(*loop))
+        if (always_calls(*loop) && !graph->compilation->meter)
             node_remove(split.view.poll);
         else if (is_counted && !(*loop)->has_children &&
                  relieve_of_poll(&split.view, &split.counter, &split.length))

@@ -49,13 +49,9 @@ Product quick_compile(Compilation *compilation)
                        .parameters.op = IR_CALL};
     Label objects = emit_method(&emitter, &schedule);
 
-    uint32_t size = assembler_lay_out(&machine.assembler);
-    Code *code =
-        code_new(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, size);
-    if (!code) {
-        compilation->failure = "the code cache is full";
+    Code *code = compilation_new_code(compilation, assembler_lay_out(&machine.assembler));
+    if (!code)
         return (Product){0};
-    }
     assembler_copy(&machine.assembler, code->start);
     return (Product){code, describe(&emitter, objects)};
 }

@@ -1,5 +1,6 @@
 #include "base/flags.h"
 #include "base/map.h"
+#include "base/os.h"
 #include "base/vector.h"
 #include "runtime/code/convention.h"
 #include "runtime/code/invalidation.h"
@@ -9,6 +10,8 @@
 
 /* A sweep walks every stack, so one waits until it has this much to win. */
 enum : size_t { SWEEP_WORTH = 256 * KB };
+/* An eviction frees one part in this many of the cache. */
+enum { EVICTED_PART = 3 };
 
 typedef VECTOR(Code *) CodeList;
 
@@ -36,7 +39,12 @@ void code_unlock(void)
 Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint32_t size)
 {
     Code *code = allocate_zeroed(1, sizeof *code);
-    *code = (Code){.method = method, .id = id, .osr_bci = osr_bci, .tier = tier, .size = size};
+    *code = (Code){.method = method,
+                   .id = id,
+                   .osr_bci = osr_bci,
+                   .tier = tier,
+                   .size = size,
+                   .active_at = os_monotonic_nanos()};
     code_lock();
     /* A spare byte keeps the return address of a closing call within the code. */
     code->start = cache_allocate((size_t)size + 1, code);
@@ -94,7 +102,7 @@ static void unlist_osr(Code *code)
         map_remove(&osr_codes, (uintptr_t)code->method);
 }
 
-static void retire(Code *code)
+static void retire(Code *code, bool is_replaced)
 {
     if (code->state != CODE_IN_USE)
         return;
@@ -107,19 +115,19 @@ static void retire(Code *code)
         code->method->code = NULL;
     }
     if (tier_policy.retired)
-        tier_policy.retired(code);
+        tier_policy.retired(code, is_replaced);
 }
 
 void code_retire(Code *code)
 {
     code_lock();
-    retire(code);
+    retire(code, false);
     code_unlock();
 }
 
 void code_invalidate(Code *code)
 {
-    retire(code);
+    retire(code, false);
     code->state = CODE_INVALID;
     dependency_unlink(code);
     has_unswept_invalid = true;
@@ -144,7 +152,7 @@ static void put_to_use(Code *code)
         map_put(&osr_codes, (uintptr_t)method, code);
     }
     if (replaced)
-        retire(replaced);
+        retire(replaced, true);
 }
 
 static bool is_crowded(void)
@@ -227,6 +235,33 @@ void code_sweep_now(Thread *thread)
 {
     safepoint_begin(thread, "Deoptimize");
     safepoint_end();
+}
+
+typedef struct Victim {
+    float coldness;
+    Code *code;
+} Victim;
+
+static int coldest_first(const void *left, const void *right)
+{
+    const Victim *one = left, *other = right;
+    return (one->coldness < other->coldness) - (one->coldness > other->coldness);
+}
+
+void code_evict(Thread *thread, float (*coldness)(const Code *code))
+{
+    code_lock();
+    uint32_t count = installed.count;
+    Victim *victims = allocate_zeroed(count + 1, sizeof *victims);
+    for (uint32_t i = 0; i < count; i++)
+        victims[i] = (Victim){coldness(installed.at[i]), installed.at[i]};
+    qsort(victims, count, sizeof *victims, coldest_first);
+    for (uint32_t i = 0; i < count && newly_stale < code_cache.size / EVICTED_PART; i++)
+        retire(victims[i].code, false);
+    was_full = true;
+    code_unlock();
+    free(victims);
+    code_sweep_now(thread);
 }
 
 void code_start(void (*scan)(Thread *thread))

@@ -30,6 +30,11 @@ struct Code {
     Object **objects;
     uint32_t object_count;
 
+    /* The tier policy's own. */
+    uint32_t heat;
+    uint32_t lost_bets;
+    int64_t active_at; /* when it was made, or last seen running, on the clock of os_monotonic_nanos */
+
     SiteTable sites;
     Code *next_osr;
     bool is_on_stack; /* found by the sweep that is under way */
@@ -68,6 +73,10 @@ bool code_install(Thread *thread, Code *code, const CodeContents *contents);
 
 /* Sends later calls back to the interpreter. Never reaches a safepoint. */
 void code_retire(Code *code);
+
+/* Makes room in a full cache: retires a part of the code, the coldest first, and stops the world to free it.
+ * `coldness` is called with the cache's lock held. Never throws. */
+void code_evict(Thread *thread, float (*coldness)(const Code *code));
 
 /* The code in use for entering `method` at `bci`, or NULL. Never reaches a safepoint. */
 Code *code_find_osr(Method *method, uint32_t bci);

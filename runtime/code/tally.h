@@ -5,6 +5,7 @@
 typedef enum Outcome {
     OUTCOME_INSTALLED,
     OUTCOME_OUTDATED, /* an assumption broke meanwhile, and another try may do */
+    OUTCOME_NO_ROOM,  /* in the code cache */
     OUTCOME_FAILED,
     OUTCOME_COUNT
 } Outcome;

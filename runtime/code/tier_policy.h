@@ -18,9 +18,9 @@ typedef struct TierPolicy {
      * reach a safepoint. */
     void (*lost_bet)(Code *code);
 
-    /* `code` stopped being in use, for any reason. Called with the code cache's lock held, and perhaps at
-     * a safepoint, so it must not block. */
-    void (*retired)(Code *code);
+    /* `code` stopped being in use, because other code has replaced it or for any other reason. Called with
+     * the code cache's lock held, and perhaps at a safepoint, so it must not block. */
+    void (*retired)(Code *code, bool is_replaced);
 
     /* Time spent compiling, over all threads. The compiler adds to it, and the management beans report it. */
     _Atomic int64_t compiling_nanos;

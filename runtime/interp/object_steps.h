@@ -117,29 +117,10 @@ STEP load_mirror(Machine *m)
 
 /* Type tests */
 
-RARELY_CALLED bool search_secondary_supers(const Class *class, const Class *super)
-{
-    return class_has_secondary_super(class, super);
-}
-
-INLINE bool is_instance(Machine *m, const Object *object, const Class *super)
-{
-    const Class *class = object_class(object);
-    if (class == super)
-        return true;
-    if (LIKELY(super->display_index < DISPLAY_SIZE))
-        return class_is_subtype(class, super);
-    if (!(class->secondary_filter & secondary_mask(super)))
-        return false;
-    bool found = search_secondary_supers(class, super);
-    drop_floating_accumulators(m);
-    return found;
-}
-
 STEP check_cast(Machine *m, Source source)
 {
     const Object *object = as_object(operand_a(m, source, TYPE_OBJECT));
-    if (object && UNLIKELY(!is_instance(m, object, as_class(m->cell->b))))
+    if (object && UNLIKELY(!class_is_subtype(object_class(object), as_class(m->cell->b))))
         return trap_bad_cast;
     return produce_object(m, object);
 }
@@ -147,7 +128,7 @@ STEP check_cast(Machine *m, Source source)
 STEP instance_of(Machine *m, Source source)
 {
     const Object *object = as_object(operand_a(m, source, TYPE_OBJECT));
-    return produce(m, TYPE_INT, object && is_instance(m, object, as_class(m->cell->b)));
+    return produce(m, TYPE_INT, object && class_is_subtype(object_class(object), as_class(m->cell->b)));
 }
 
 /* Arrays */
@@ -193,7 +174,7 @@ STEP put_element(Machine *m, Source value_source, Source index_source, BasicType
     if (trap)
         return trap;
     if (type == TYPE_OBJECT && bits &&
-        UNLIKELY(!is_instance(m, as_object(bits), object_class(array)->component)))
+        UNLIKELY(!class_is_subtype(object_class(as_object(bits)), object_class(array)->component)))
         return trap_bad_store;
     if (type == TYPE_BYTE && object_class(array) == primitive_array_classes[TYPE_BOOLEAN])
         bits &= 1;

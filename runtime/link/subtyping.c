@@ -12,38 +12,55 @@ static void add_secondaries(Supers *supers, const Class *class)
         VECTOR_PUSH(*supers, class->secondary_supers[i]);
 }
 
-static int by_bit(const void *left, const void *right)
+static int by_address(const void *left, const void *right)
 {
     const Class *one = *(Class *const *)left, *other = *(Class *const *)right;
-    if (one->secondary_bit != other->secondary_bit)
-        return one->secondary_bit - other->secondary_bit;
     return (one > other) - (one < other);
+}
+
+/* Whoever has the place moves to its other one, and so on. Returns false if that goes round in a circle. */
+static bool place_super(uint32_t *table, uint32_t mask, uint32_t address)
+{
+    uint32_t place = class_secondary_hash(address, 0) & mask;
+    for (uint32_t moves = 0; moves <= mask; moves++) {
+        uint32_t displaced = table[place];
+        table[place] = address;
+        if (!displaced)
+            return true;
+        address = displaced;
+        place ^= (class_secondary_hash(address, 0) ^ class_secondary_hash(address, 1)) & mask;
+    }
+    return false;
+}
+
+/* A table that is at most half full nearly always works out. */
+static void hash_secondaries(Class *class)
+{
+    uint32_t count = class->secondary_count;
+    for (uint32_t size = 2U << (31 - __builtin_clz(2 * count - 1));; size *= 2) {
+        uint32_t *table = METASPACE_ARRAY(class->space, uint32_t, size), placed = 0;
+        while (placed < count &&
+               place_super(table, size - 1, (uint32_t)(uintptr_t)class->secondary_supers[placed]))
+            placed++;
+        if (placed == count) {
+            class->secondary_table = table;
+            class->secondary_mask = size - 1;
+            return;
+        }
+    }
 }
 
 static void set_secondaries(Class *class, Supers *supers)
 {
-    qsort((void *)supers->at, supers->count, sizeof *supers->at, by_bit);
+    qsort((void *)supers->at, supers->count, sizeof *supers->at, by_address);
     uint32_t count = 0;
     VECTOR_EACH (super, *supers)
-        if (!count || supers->at[count - 1] != *super) {
+        if (!count || supers->at[count - 1] != *super)
             supers->at[count++] = *super;
-            class->secondary_filter |= secondary_mask(*super);
-        }
     class->secondary_count = count;
     class->secondary_supers = METASPACE_ARRAY(class->space, Class *, count);
-    Class **first = class->secondary_supers, **later = first + __builtin_popcountll(class->secondary_filter);
-    for (uint32_t i = 0; i < count; i++) {
-        bool collides = i > 0 && supers->at[i - 1]->secondary_bit == supers->at[i]->secondary_bit;
-        *(collides ? later++ : first++) = supers->at[i];
-        class->secondary_collisions |= collides ? secondary_mask(supers->at[i]) : 0;
-    }
-}
-
-/* Types that are defined at about the same time are often implemented together, so bits are given in turn. */
-static uint8_t next_secondary_bit(void)
-{
-    static _Atomic uint8_t given;
-    return given++ % 64;
+    memcpy((void *)class->secondary_supers, (void *)supers->at, count * sizeof *supers->at);
+    hash_secondaries(class);
 }
 
 void subtyping_set_up(Class *class, const Class *parent, Class *const *others, uint32_t other_count)
@@ -51,11 +68,11 @@ void subtyping_set_up(Class *class, const Class *parent, Class *const *others, u
     uint32_t depth = parent ? parent->display_index + 1U : 0;
     bool is_secondary = depth >= DISPLAY_SIZE || class_is_interface(class_element(class));
     class->display_index = is_secondary ? DISPLAY_SIZE : (uint8_t)depth;
-    class->secondary_bit = is_secondary ? next_secondary_bit() : 0;
+    static const uint32_t no_secondaries[1];
+    class->secondary_table = parent ? parent->secondary_table : no_secondaries;
     if (parent) {
         memcpy(class->display, parent->display, sizeof class->display);
-        class->secondary_filter = parent->secondary_filter;
-        class->secondary_collisions = parent->secondary_collisions;
+        class->secondary_mask = parent->secondary_mask;
         class->secondary_supers = parent->secondary_supers;
         class->secondary_count = parent->secondary_count;
     }

@@ -8,20 +8,6 @@ enum {
     MOST_UNINDEXED_MEMBERS = 8,
 };
 
-bool class_has_secondary_super(const Class *class, const Class *super)
-{
-    uint64_t bit = secondary_mask(super);
-    if (!(class->secondary_filter & bit))
-        return false;
-    if (class->secondary_supers[__builtin_popcountll(class->secondary_filter & (bit - 1))] == super)
-        return true;
-    for (uint32_t i = (uint32_t)__builtin_popcountll(class->secondary_filter); i < class->secondary_count;
-         i++)
-        if (class->secondary_supers[i] == super)
-            return true;
-    return false;
-}
-
 static union {
     InterfaceTable table;
     char room[sizeof(InterfaceTable) + sizeof(InterfaceEntry)];

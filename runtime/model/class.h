@@ -44,20 +44,18 @@ struct Class {
 
     /* Subtyping. A class at depth d < DISPLAY_SIZE is display[d] in all its subtypes, and has d as its
      * display_index. Interfaces, arrays of them and deeper classes have DISPLAY_SIZE, and are secondary:
-     * each sets its secondary_bit in the filter of every subtype, so that most misses need no search. */
+     * in the cuckoo hash table of every subtype, each has one of two places. */
     uint32_t display[DISPLAY_SIZE];
     uint8_t display_index;
-    uint8_t secondary_bit;
     _Atomic ClassState state;
     BasicType primitive_type; /* TYPE_OBJECT unless this is int.class or the like */
     uint16_t access;          /* the class file's own flags; arrays and primitives are final and abstract */
     bool is_hidden;
     bool has_finalizer; /* its finalize() does something */
-    uint64_t secondary_filter;
-    uint64_t secondary_collisions; /* the bits that several of them share */
-    /* One for each bit of the filter, in the bits' order; then those that collide with one of these. */
-    Class **secondary_supers;
+    const uint32_t *secondary_table;
+    uint32_t secondary_mask;
     uint32_t secondary_count;
+    Class **secondary_supers; /* the same classes, as a list */
 
     _Atomic uint32_t revocations; /* of biases towards its instances: see sync/lock.h */
     _Atomic uint32_t modifiers;   /* a cache: see object/reflected.h */
@@ -131,13 +129,20 @@ static inline bool class_is_initialized(const Class *class)
     return atomic_load_explicit(&class->state, memory_order_acquire) == CLASS_INITIALIZED;
 }
 
-static inline uint64_t secondary_mask(const Class *super)
+static const uint64_t secondary_factors[2] = {0x9e3779b97f4a7c15U, 0xc2b2ae3d27d4eb4fU};
+
+static inline uint32_t class_secondary_hash(uint32_t address, int way)
 {
-    return (uint64_t)1 << super->secondary_bit;
+    return (uint32_t)(address * secondary_factors[way] >> 32);
 }
 
 /* True also when they are the same class. */
-bool class_has_secondary_super(const Class *class, const Class *super);
+static inline bool class_has_secondary_super(const Class *class, const Class *super)
+{
+    uint32_t address = (uint32_t)(uintptr_t)super;
+    return class->secondary_table[class_secondary_hash(address, 0) & class->secondary_mask] == address ||
+           class->secondary_table[class_secondary_hash(address, 1) & class->secondary_mask] == address;
+}
 
 static inline bool class_is_subtype(const Class *class, const Class *super)
 {

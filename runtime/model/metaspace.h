@@ -22,6 +22,7 @@ struct Metaspace {
     Arena arena;
     struct AdoptedArena *adopted;
     struct Profile *profiles;
+    struct LooseTypes *loose_types;
     size_t used; /* as the totals count it, without the class range */
     size_t committed;
     size_t counted; /* the part of `arena` that those two include */

@@ -73,6 +73,20 @@ void *profile_at(Profile *profile, uint32_t bci)
     return NULL;
 }
 
+typedef struct LooseTypes {
+    struct LooseTypes *next;
+    TypeProfile types;
+} LooseTypes;
+
+TypeProfile *profile_new_types(Metaspace *space)
+{
+    LooseTypes *loose = ARENA_NEW(metaspace_open(space), LooseTypes);
+    loose->next = space->loose_types;
+    space->loose_types = loose;
+    metaspace_close(space);
+    return &loose->types;
+}
+
 void profile_record_class(TypeProfile *types, const Class *class)
 {
     uint32_t address = (uint32_t)(uintptr_t)class;
@@ -100,6 +114,8 @@ static void forget_doomed_rows(TypeProfile *types)
 void profile_forget_doomed(Metaspace *space)
 {
     metaspace_open(space);
+    for (LooseTypes *loose = space->loose_types; loose; loose = loose->next)
+        forget_doomed_rows(&loose->types);
     for (Profile *profile = space->profiles; profile; profile = profile->next) {
         const uint8_t *bytes = method_bytecode(profile->method)->bytes;
         for (const ProfileSite *site = profile->sites; site < profile->sites + profile->site_count; site++)

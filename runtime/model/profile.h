@@ -45,6 +45,9 @@ Profile *profile_new(Method *method);
 /* The BranchProfile, TypeProfile or switch counts of the instruction at `bci`, or NULL if it has none. */
 void *profile_at(Profile *profile, uint32_t bci);
 
+/* An empty one that is part of no Profile, but loses its classes to unloading in the same way. */
+TypeProfile *profile_new_types(Metaspace *space);
+
 void profile_record_class(TypeProfile *types, const Class *class);
 
 /* At a safepoint: frees the rows of `space`'s profiles that name a class which has lost its mirror. */

@@ -43,6 +43,10 @@ static void change_poll(Thread *target, uint32_t set, uint32_t clear)
     atomic_store_explicit(&target->entry_limit, poll & ~POLL_STRESS ? UINTPTR_MAX : target->stack_limit,
                           memory_order_relaxed);
     target->poll = poll;
+    /* Metered loops poll only as their budget runs out. The thread may overwrite this, and then stops later.
+     */
+    if (set)
+        __atomic_store_n(&target->meter_budget, 0, __ATOMIC_RELAXED);
 }
 
 void poll_arm(Thread *target, uint32_t bits)

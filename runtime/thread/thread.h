@@ -70,6 +70,7 @@ struct Thread {
     HandleStack handles;
     struct LocalFrame *local_frame; /* the newest, or NULL: see local_frame.h */
     uint32_t id;                    /* small, not zero, and unique among live threads */
+    int32_t meter_budget;           /* what metered code may yet run before the tier policy looks */
 
     struct Activation *activation; /* the newest: see frame/activation.h */
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */

@@ -116,13 +116,10 @@ Product object_file_load(const Translator *t, const uint8_t *image)
     l.section_names = (const char *)image + l.sections[header->e_shstrndx].sh_offset;
     CodeContents *contents = &l.product.contents;
     contents->objects_offset = (uint32_t)align_up(lay_out(&l), sizeof(Object *));
-    Code *code = l.product.code =
-        code_new(compilation->method, compilation->id, compilation->tier, compilation->osr_bci,
-                 contents->objects_offset + compilation->objects.count * (uint32_t)sizeof(Object *));
-    if (!code) {
-        compilation->failure = "the code cache is full";
+    Code *code = l.product.code = compilation_new_code(
+        compilation, contents->objects_offset + compilation->objects.count * (uint32_t)sizeof(Object *));
+    if (!code)
         return l.product;
-    }
     for (uint32_t i = 1; i < l.section_count; i++)
         if (l.offsets[i])
             memcpy(code->start + l.offsets[i], image + l.sections[i].sh_offset, l.sections[i].sh_size);

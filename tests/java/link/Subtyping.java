@@ -1,4 +1,4 @@
-// Subtype checks follow the JLS's rules in a hierarchy deeper than the display and wider than the filter.
+// Subtype checks follow the JLS's rules in a hierarchy deeper than the display, and with many interfaces.
 // jars: asm
 // needs: libasm-java
 // stock: no

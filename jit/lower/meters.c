@@ -1,0 +1,111 @@
+/* The polls of metered code, which count its work for the tier policy. */
+#include "base/flags.h"
+#include "jit/ir/cfg.h"
+#include "jit/ir/compilation.h"
+#include "jit/ir/frame_state.h"
+#include "jit/lower/expand.h"
+#include "runtime/thread/thread.h"
+
+/* In nodes. */
+enum { CALL_COST = 12, MOST_COST = 1 << 14, TRIVIAL_COST = 30 };
+
+typedef struct Work {
+    float all;
+    bool has_calls;
+} Work;
+
+static bool is_costly(const Node *node)
+{
+    return node->op != IR_POLL && (node_is(node, IS_SAFEPOINT) || node->op == IR_CALL_C);
+}
+
+/* By the block that opens each loop, or the method: what runs there but not in a loop within. */
+static Work *add_up_work(Graph *graph)
+{
+    Work *work = ARENA_ARRAY(graph->arena, Work, graph->block_count);
+    EACH_BLOCK (block, graph) {
+        Work *own = &work[(block->loop ? block->loop->header : graph->entry)->id];
+        EACH_NODE (node, block) {
+            own->all += block->frequency * (is_costly(node) ? CALL_COST : 1);
+            own->has_calls |= node->op == IR_CALL || node->op == IR_NEW;
+        }
+    }
+    return work;
+}
+
+static const Block *head_around(const Graph *graph, const Loop *loop)
+{
+    return loop->parent ? loop->parent->header : graph->entry;
+}
+
+/* A loop that has no poll is paid for by the one around it. */
+static void charge_loops(Graph *graph, Work *work)
+{
+    float tight = 0, all = work[graph->entry->id].all;
+    VECTOR_EACH (loop, graph->loops) {
+        const Work *own = &work[(*loop)->header->id];
+        all += own->all;
+        tight += own->has_calls ? 0 : own->all;
+    }
+    graph->compilation->tight_loop_share = all > 0 ? tight / all : 0;
+    VECTOR_EACH (loop, graph->loops)
+        if (!loop_poll(*loop))
+            work[head_around(graph, *loop)->id].all += work[(*loop)->header->id].all;
+}
+
+/* A frame in an inlined loop may go on in code for the method's own loop around that. */
+static const Node *poll_for_replacement(const Node *poll)
+{
+    for (const Loop *loop = poll->block->loop; loop && poll->index == NOT_OSR; loop = loop->parent) {
+        const Node *outer = loop_poll(loop);
+        if (outer && !outer->state->caller)
+            return outer;
+    }
+    return poll;
+}
+
+void price_meters(Graph *graph)
+{
+    Work *work = add_up_work(graph);
+    charge_loops(graph, work);
+    /* No tier could do better with so little. */
+    const Work *whole = &work[graph->entry->id];
+    bool is_trivial = flags.BackgroundCompilation && graph->compilation->tier == TIER_QUICK &&
+                      !graph->loops.count && !graph->is_irreducible && !whole->has_calls &&
+                      whole->all < TRIVIAL_COST;
+    EACH_BLOCK (block, graph) {
+        const Block *head = block->loop ? block->loop->header : graph->entry;
+        float cost = __builtin_fminf(__builtin_fmaxf(work[head->id].all / head->frequency, 1), MOST_COST);
+        EACH_NODE (node, block) {
+            if (node->op != IR_POLL)
+                continue;
+            const Node *replaced = poll_for_replacement(node);
+            node_add_input(graph, node, constant_new(graph, IR_I32, (int64_t)cost));
+            node_add_input(graph, node, constant_new(graph, IR_I32, replaced->state->lock_count));
+            node->index = replaced->index;
+            if (is_trivial)
+                node_remove(node);
+        }
+    }
+}
+
+/* The policy's function polls, and a request to stop empties the budget, so a meter is its loop's poll too.
+ */
+Node *expand_meter(Builder *b, Node *poll)
+{
+    size_t offset = offsetof(Thread, meter_budget);
+    Node *budget = build_with(b, IR_ADD, load_thread(b, MEMORY_I32, offset), -poll->inputs[0]->bits);
+    store_thread(b, MEMORY_I32, offset, budget);
+
+    Join done = {0};
+    join_if(b, &done, build_not(b, build_with(b, IR_LESS, budget, 0)), 1 - RARELY, NULL);
+    Node *leaves = call_runtime(b, poll, IR_I32, b->graph->compilation->meter,
+                                NODES(build_int(b, (int32_t)poll->index), poll->inputs[1]));
+    if (poll->index != NOT_OSR) {
+        Node *guard = build_node(b, IR_GUARD, IR_VOID, NODES(leaves));
+        guard->state = poll->state;
+        guard->exit = (Exit){.failure = FAILURE_UNREACHED, .negated = true, .is_expected = true};
+    }
+    join_add(b, &done, NULL);
+    return join_finish(b, &done);
+}
