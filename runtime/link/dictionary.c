@@ -125,10 +125,15 @@ const char *dictionary_constrain(Arena *arena, const Symbol *descriptor, Loader 
         if (dictionary_name_is_global(start))
             continue;
         const Symbol *name = symbol_intern(start, (size_t)(end - start));
-        const char *violated = constrain_name(name, one, other) ? NULL : message_dotted(arena, name->text);
+        bool holds = constrain_name(name, one, other);
         symbol_release(name);
-        if (violated)
-            return violated;
+        if (holds)
+            continue;
+        const char *array = start - 1;
+        while (array > descriptor->text && array[-1] == '[')
+            array--;
+        return *array == '[' ? message_format(arena, "%.*s", (int)(end + 1 - array), array)
+                             : message_format(arena, "%.*s", (int)(end - start), start);
     }
     return NULL;
 }

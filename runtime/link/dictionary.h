@@ -13,7 +13,7 @@ Class *dictionary_add(Loader *loader, Class *class);
 void dictionary_throw_conflict(Thread *thread, const Loader *loader, const Class *class, const Class *other);
 
 /* Constrains every class that `descriptor` names to be the same for both loaders. Returns NULL, or the
- * name, in `arena` and with dots, of one for which that cannot be. Never reaches a safepoint. */
+ * name of one for which that cannot be, or of its array, in `arena`. Never reaches a safepoint. */
 const char *dictionary_constrain(Arena *arena, const Symbol *descriptor, Loader *one, Loader *other);
 
 /* Whether a class of that name is the same for all loaders that can see it, as those in java.* are. */

@@ -44,6 +44,7 @@ static bool constrain_field(Thread *thread, const Class *from, const Field *fiel
         return true;
     SCRATCH_ARENA(arena);
     const char *type = dictionary_constrain(&arena, field->descriptor, from->loader, holder->loader);
+    type = type ? message_dotted(&arena, type) : NULL;
     if (type)
         throw_new(
             thread, KNOWN_LinkageError,

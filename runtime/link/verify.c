@@ -121,13 +121,14 @@ bool verify_class(Thread *thread, Class *class)
     Verdict verdict = check_types(thread, class, &message);
     if (verdict == VERDICT_VALID || verdict == VERDICT_LOAD_FAILED)
         return verdict == VERDICT_VALID;
-    /* JAVA_6's stack maps are optional. If inference fails too, the first fault is the one to report. */
+    /* JAVA_6's stack maps are optional. If inference fails too, it decides the error's class, and the first
+     * fault gives the message. */
     if (version == JAVA_6 && verdict != VERDICT_UNREADABLE_STACK_MAP) {
         if (infer_types(thread, class))
             return true;
         if (!exception_is(thread, KNOWN_VerifyError) && !exception_is(thread, KNOWN_ClassFormatError))
             return false;
-        verdict = VERDICT_VERIFY_ERROR;
+        verdict = exception_is(thread, KNOWN_VerifyError) ? VERDICT_VERIFY_ERROR : VERDICT_CLASS_FORMAT_ERROR;
     }
     throw_new(thread, verdict == VERDICT_VERIFY_ERROR ? KNOWN_VerifyError : KNOWN_ClassFormatError, "%s",
               message);

@@ -16,7 +16,8 @@ static bool is_inherited_everywhere(const Method *method)
 
 bool vtable_can_override(const Class *class, const Method *method)
 {
-    return is_virtual(method) && (is_inherited_everywhere(method) || class_same_package(class, method->holder));
+    return is_virtual(method) &&
+           (is_inherited_everywhere(method) || class_same_package(class, method->holder));
 }
 
 /* Overriding is transitive, so any method that has had the slot will do. */
@@ -89,14 +90,15 @@ static bool constrain_override(Thread *thread, const Class *class, const Method 
     if (!type)
         return true;
     const char *name = message_class(&arena, class);
-    throw_new(thread, KNOWN_LinkageError,
-              "loader constraint violation for class %s: when selecting overriding method '%s' the class loader "
-              "%s of the selected method's type %s, and the class loader %s for its super type %s have different "
-              "Class objects for the type %s used in the signature (%s; %s)",
-              name, message_signature(&arena, class, inherited->name, inherited->descriptor),
-              message_loader(&arena, class->loader), name, message_loader(&arena, super->loader),
-              message_class(&arena, super), type, message_place_with_parent(&arena, class),
-              message_place_with_parent(&arena, super));
+    throw_new(
+        thread, KNOWN_LinkageError,
+        "loader constraint violation for class %s: when selecting overriding method '%s' the class loader "
+        "%s of the selected method's type %s, and the class loader %s for its super type %s have different "
+        "Class objects for the type %s used in the signature (%s; %s)",
+        name, message_signature(&arena, class, inherited->name, inherited->descriptor),
+        message_loader(&arena, class->loader), name, message_loader(&arena, super->loader),
+        message_class(&arena, super), message_dotted(&arena, type), message_place_with_parent(&arena, class),
+        message_place_with_parent(&arena, super));
     return false;
 }
 
@@ -110,14 +112,16 @@ static bool constrain_implementation(Thread *thread, Class *class, Method *metho
     const char *type = dictionary_constrain(&arena, method->descriptor, holder->loader, interface->loader);
     if (!type)
         return true;
-    throw_new(thread, KNOWN_LinkageError,
-              "loader constraint violation in interface itable initialization for class %s: when selecting method "
-              "'%s' the class loader %s for super interface %s, and the class loader %s of the selected method's "
-              "%s, %s have different Class objects for the type %s used in the signature (%s; %s)",
-              message_class(&arena, class), message_method(&arena, method),
-              message_loader(&arena, interface->loader), message_class(&arena, interface),
-              message_loader(&arena, holder->loader), message_kind(holder), message_class(&arena, holder), type,
-              message_place_with_parent(&arena, interface), message_place_with_parent(&arena, holder));
+    throw_new(
+        thread, KNOWN_LinkageError,
+        "loader constraint violation in interface itable initialization for class %s: when selecting method "
+        "'%s' the class loader %s for super interface %s, and the class loader %s of the selected method's "
+        "%s, %s have different Class objects for the type %s used in the signature (%s; %s)",
+        message_class(&arena, class), message_method(&arena, method),
+        message_loader(&arena, interface->loader), message_class(&arena, interface),
+        message_loader(&arena, holder->loader), message_kind(holder), message_class(&arena, holder),
+        message_dotted(&arena, type), message_place_with_parent(&arena, interface),
+        message_place_with_parent(&arena, holder));
     return false;
 }
 
@@ -143,7 +147,8 @@ bool vtable_constrain(Thread *thread, Class *class)
     if (loader_is_boot(class->loader) || class_is_interface(class) || !has_foreign_supertype(class))
         return true;
     for (uint32_t slot = 0; slot < class->super->vtable_length; slot++)
-        if (class->vtable[slot]->holder == class && !constrain_override(thread, class, class->super->vtable[slot]))
+        if (class->vtable[slot]->holder == class &&
+            !constrain_override(thread, class, class->super->vtable[slot]))
             return false;
     for (uint32_t i = 0; i < class->secondary_count; i++) {
         const Class *interface = class->secondary_supers[i];

@@ -17,6 +17,9 @@ public class Mutants {
         try {
             new Loader().define(bytes).getConstructors();
             return "linked";
+        } catch (IncompatibleClassChangeError e) {
+            // The stock JVM looks at the interfaces before it has read the file's rest, and Kiln afterwards.
+            return "ClassFormatError";
         } catch (LinkageError | SecurityException e) {
             String name = e.getClass().getSimpleName();
             return Boolean.getBoolean("messages") ? name + " " + e.getMessage().lines().findFirst().orElse("") : name;

@@ -8,13 +8,13 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 
 public class Constraints {
-    static final String TAKES_VALUE = "(I[LValue;)V";
+    static final String TAKES_VALUE = "(I[Lp/Value;)V";
 
     static Forge library() {
         Forge library = new Forge("library", null);
-        library.add(ACC_PUBLIC, "Value", Forge.OBJECT);
+        library.add(ACC_PUBLIC, "p/Value", Forge.OBJECT);
         ClassWriter lib = library.add(ACC_PUBLIC, "Lib", Forge.OBJECT);
-        lib.visitField(ACC_PUBLIC | ACC_STATIC, "value", "LValue;", null, null);
+        lib.visitField(ACC_PUBLIC | ACC_STATIC, "value", "Lp/Value;", null, null);
         Forge.method(lib, ACC_PUBLIC, "take", TAKES_VALUE, code -> {});
         Forge.method(library.add(Forge.INTERFACE, "Face", Forge.OBJECT), ACC_PUBLIC | ACC_ABSTRACT, "take", TAKES_VALUE, null);
         return library;
@@ -22,7 +22,7 @@ public class Constraints {
 
     static Forge client(String name, Forge library) {
         Forge client = new Forge(name, library);
-        client.add(ACC_PUBLIC, "Value", Forge.OBJECT);
+        client.add(ACC_PUBLIC, "p/Value", Forge.OBJECT);
         Forge.method(client.add(ACC_PUBLIC, "Overrider", "Lib"), ACC_PUBLIC, "take", TAKES_VALUE, code -> {});
         Forge.method(client.add(ACC_PUBLIC, "Implementor", Forge.OBJECT, "Face"), ACC_PUBLIC, "take", TAKES_VALUE, code -> {});
         return client;
@@ -45,13 +45,13 @@ public class Constraints {
     static void inEachOrder(String what, Consumer<MethodVisitor> code) throws Exception {
         for (int first = 0; first < 3; first++) {
             Forge library = library(), client = client("client", library);
-            Step[] steps = {() -> library.loadClass("Value"), () -> client.loadClass("Value"), client.runnable("Use", code)::run};
+            Step[] steps = {() -> library.loadClass("p.Value"), () -> client.loadClass("p.Value"), client.runnable("Use", code)::run};
             show(what, steps[first], steps[(first + 1) % 3], steps[(first + 2) % 3]);
         }
     }
 
     static void read(MethodVisitor code) {
-        code.visitFieldInsn(GETSTATIC, "Lib", "value", "LValue;");
+        code.visitFieldInsn(GETSTATIC, "Lib", "value", "Lp/Value;");
     }
 
     public static void main(String[] args) throws Exception {
@@ -67,6 +67,6 @@ public class Constraints {
 
         Forge library = library(), left = client("left", library), right = client("right", library);
         show("transitive", left.runnable("Use", Constraints::read)::run, right.runnable("Use", Constraints::read)::run,
-                () -> left.loadClass("Value"), () -> right.loadClass("Value"));
+                () -> left.loadClass("p.Value"), () -> right.loadClass("p.Value"));
     }
 }
