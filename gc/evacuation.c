@@ -16,6 +16,14 @@ void evacuation_reserve(void)
     evacuators = work_allocate_workers(sizeof(Evacuator));
 }
 
+size_t evacuation_work(const EvacuationResult *result)
+{
+    size_t work = result->dirty_cards * CARD_SIZE;
+    for (Role role = ROLE_FROM_OLD; role < ROLE_COUNT; role++)
+        work += result->copied[role];
+    return work;
+}
+
 void evacuation_forget_regions(void)
 {
     EACH_EVACUATOR (evacuator)
@@ -150,7 +158,6 @@ EvacuationResult evacuation_run(const EvacuationPlan *plan)
         work_reset(&evacuator->stack);
         add_result(&result, &evacuator->result);
         evacuator->result = (EvacuationResult){0};
-        evacuator->bytes_taken = 0;
     }
     settle_regions(&result);
     allocation_restart();

@@ -13,6 +13,7 @@ typedef struct EvacuationPlan {
     unsigned tenuring_age; /* an object this old is promoted; at AGE_LIMIT none is for its age */
     size_t survivor_limit; /* bytes; the rest is promoted */
     unsigned worker_count;
+    size_t work_alone; /* as evacuation_work counts it, before helpers are invited */
 } EvacuationPlan;
 
 typedef struct EvacuationResult {
@@ -25,6 +26,9 @@ typedef struct EvacuationResult {
     bool survivors_overflowed;
     int64_t trace_nanos; /* the part between setting up and processing references */
 } EvacuationResult;
+
+/* Bytes that were copied or scanned as cards. */
+size_t evacuation_work(const EvacuationResult *result);
 
 void evacuation_reserve(void);
 

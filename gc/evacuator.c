@@ -12,11 +12,9 @@ Evacuator *evacuators;
 
 #define FORWARDED ((uint64_t)1 << 63)
 #define DESTINATION_STEP (32 * KB)
-/* Waking a helper, and making every forwarding atomic, pays only for more work than this. */
-#define BYTES_ALONE (256 * KB)
 
 enum {
-    CARDS_ALONE = 512,
+
     BATCH = 64,       /* slots between looks at the other workers */
     STACK_SLACK = 32, /* slots that card scanning leaves waiting, while their objects are prefetched */
     CARDS_AHEAD = 4,  /* dirty cards that are prefetched */
@@ -34,11 +32,12 @@ static struct {
 
 static void help(unsigned worker);
 
-/* Only the leader finds helpers not yet invited, and it is never between reading and writing a header here.
+/* Only the leader finds helpers not yet invited. If it is about to claim an object, that claim is atomic too.
  */
-static void invite_helpers(void)
+static void consider_helpers(const Evacuator *self)
 {
-    if (!trace.is_contended && trace.may_discover && trace.plan.worker_count > 1) {
+    if (!trace.is_contended && trace.may_discover && trace.plan.worker_count > 1 &&
+        evacuation_work(&self->result) > trace.plan.work_alone) {
         trace.is_contended = true;
         crew_invite(help, trace.plan.worker_count);
     }
@@ -78,9 +77,7 @@ static bool extend(Evacuator *self, Destination *to, size_t size)
     to->end = end;
     if (is_survivor)
         trace.survivor_bytes += step;
-    self->bytes_taken += step;
-    if (self->bytes_taken > BYTES_ALONE)
-        invite_helpers();
+    consider_helpers(self);
     return true;
 }
 
@@ -318,8 +315,8 @@ static void scan_cards(Evacuator *self, const Region *region)
         ahead = prefetch_dirty_card(ahead, end);
         *card = CARD_CLEAN;
         scan_range(self, region, card_address(card), MIN(card_address(card + 1), region->scan_top));
-        if (++self->result.dirty_cards == CARDS_ALONE)
-            invite_helpers();
+        if (++self->result.dirty_cards % BATCH == 0)
+            consider_helpers(self);
         if (work_depth(&self->stack) > 2 * (size_t)STACK_SLACK)
             drain_to(self, STACK_SLACK);
     }

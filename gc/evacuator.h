@@ -22,7 +22,7 @@ typedef struct Evacuator {
     Destination survivor;
     Destination old;
     Discoveries found;
-    size_t bytes_taken; /* by its destinations' steps */
+
     EvacuationResult result;
 } Evacuator;
 

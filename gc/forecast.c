@@ -64,8 +64,7 @@ static void record_young_cost(const EvacuationResult *result, size_t eden, doubl
     double survivors = early + (double)result->copied[ROLE_FROM_LATE_EDEN];
     sample(&average.early_survivors, early);
     sample(&average.eden_survivors, survivors);
-    double work =
-        survivors + (double)(result->copied[ROLE_FROM_SURVIVOR] + result->dirty_cards * CARD_SIZE) + MB;
+    double work = (double)(evacuation_work(result) - result->copied[ROLE_FROM_OLD] + MB);
     sample(&average.trace_nanos, work * confirmed(&previous.trace_nanos_per_byte, trace_nanos / work));
     sample(&average.other_nanos, confirmed(&previous.other_nanos, other_nanos));
     forecast.scaling_nanos =
@@ -86,6 +85,7 @@ void forecast_record_evacuation(const EvacuationResult *result, size_t eden, Pau
         double *mean = &forecast.nanos_per_copied_byte;
         *mean = *mean == 0 ? cost : *mean + (cost - *mean) * NEWEST_WEIGHT;
     }
+    sample(&forecast.work, (double)evacuation_work(result));
     sample(&forecast.promoted, (double)result->promoted);
     sample(&average.period_nanos, (double)(span.end - last_pause_end));
     forecast.promotion_rate = forecast.promoted / average.period_nanos;

@@ -13,6 +13,10 @@
  * allows. A smaller one is cheaper to enlarge, so it aims lower, by the square root: that balances time and
  * memory. */
 #define ROOM_AT_FULL_SHARE GB
+/* One helper repays its waking, and every forwarding being atomic, only in a pause with more work than this.
+ */
+#define WORK_FOR_HELPER (6 * MB)
+#define WORK_ALONE_LEAST (256 * KB)
 /* Old garbage up to this size costs less than the traces that would find it. */
 #define SMALL_OLD_SIZE (128 * MB)
 
@@ -35,6 +39,7 @@ static struct {
     size_t young; /* what the young generation would like, whatever the room */
     uint32_t eden_regions;
     unsigned tenuring_age;
+    bool last_mostly_survived;
     bool aging_is_futile;
     size_t survivor_bytes;
     size_t age_bytes[AGE_LIMIT];
@@ -58,9 +63,17 @@ static size_t free_size(void)
     return regions_free_count() * regions.size;
 }
 
+/* What live data leaves of the largest heap. */
+static size_t spare_size(void)
+{
+    return flags.MaxHeapSize - sizing.retained;
+}
+
+/* In a heap that is nearly full, the whole reserve would leave each trace next to nothing to find. */
 static size_t reserve_size(void)
 {
-    return percent_of(flags.MaxHeapSize, flags.G1ReservePercent);
+    return MIN(percent_of(flags.MaxHeapSize, flags.G1ReservePercent),
+               percent_of(spare_size(), MIN(5 * flags.G1ReservePercent / 2, (int64_t)100)));
 }
 
 static double allowed_time_share(void)
@@ -176,11 +189,20 @@ size_t sizing_group_live_limit(void)
     return MIN(bytes_copied_in(pause_goal_nanos() / 2), MAX(reserve_size() / 2, regions.size));
 }
 
+/* A pause that is expected to be long calls its helpers early, and any other once it has turned out so. */
+static size_t work_alone(void)
+{
+    size_t worthwhile = MAX(WORK_FOR_HELPER / MAX(sizing_worker_count() - 1, 1U), WORK_ALONE_LEAST);
+    bool is_eager = forecast.work > (double)worthwhile || flag_was_given(FLAG_ParallelGCThreads);
+    return is_eager ? WORK_ALONE_LEAST : worthwhile;
+}
+
 EvacuationPlan sizing_plan_evacuation(bool is_mixed)
 {
     EvacuationPlan plan = {.tenuring_age = sizing.tenuring_age,
                            .survivor_limit = survivor_limit(),
-                           .worker_count = sizing_worker_count()};
+                           .worker_count = sizing_worker_count(),
+                           .work_alone = work_alone()};
     if (is_mixed) {
         size_t room = free_size() - MIN(evacuation_need(), free_size());
         size_t limit = bytes_copied_in(pause_goal_nanos() - forecast.fixed_nanos - forecast.scaling_nanos);
@@ -217,7 +239,9 @@ static void record_survivors(const EvacuationResult *result)
         sizing.lasting_age++;
     bool mostly_survived =
         result->copied[ROLE_FROM_SURVIVOR] > percent_of(sizing.survivor_bytes, FUTILE_AGING_PERCENT);
-    sizing.aging_is_futile = mostly_survived && result->survivors_overflowed;
+    bool is_habit = sizing.last_mostly_survived && !flag_was_given(FLAG_MaxTenuringThreshold);
+    sizing.aging_is_futile = mostly_survived && (result->survivors_overflowed || is_habit);
+    sizing.last_mostly_survived = mostly_survived;
     sizing.survivor_bytes = 0;
     for (int age = 0; age < AGE_LIMIT; age++)
         sizing.survivor_bytes += sizing.age_bytes[age] = result->age_bytes[age];
@@ -297,7 +321,8 @@ static size_t whole_trace_threshold(void)
     double during_cycle = 2 * forecast.promotion_rate * forecast.whole_trace_nanos + 2 * forecast.promoted;
     size_t eden = MIN(eden_size(), reserve_size());
     size_t latest = to_bytes((double)(flags.MaxHeapSize - reserve_size() - eden) - during_cycle);
-    return MAX(MIN(MAX(by_occupancy, sizing.retained + sizing.headroom), latest), sizing.retained);
+    return MAX(MIN(MAX(by_occupancy, sizing.retained + sizing.headroom), latest),
+               sizing.retained + spare_size() / 8);
 }
 
 bool sizing_wants_whole_trace(void)
@@ -307,7 +332,7 @@ bool sizing_wants_whole_trace(void)
 
 bool sizing_is_short_of_room(void)
 {
-    return free_size() < reserve_size() / 2 + 2 * evacuation_need();
+    return free_size() < reserve_size() / 2 + 2 * evacuation_need() - evacuation_slack();
 }
 
 static size_t size_with_free_percent(size_t used, int64_t percent)

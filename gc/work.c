@@ -1,16 +1,15 @@
 #include "gc/work.h"
 
 #include "base/flags.h"
+#include "base/os.h"
 
-#include <sched.h>
 #include <string.h>
 
 enum {
     STACK_FIRST_CAPACITY = 1024,
     STACK_KEPT_CAPACITY = 16384,
-    OFFER_LIMIT =
-        4096, /* a deep stack gives its newest entries instead, so that an offer takes bounded time */
-    YIELDS_BEFORE_SLEEP = 64,
+    OFFER_LIMIT = 4096, /* a deeper stack gives its newest entries, so that an offer takes bounded time */
+    SPIN_NANOS = 30000,
 };
 
 void *work_allocate_workers(size_t size)
@@ -97,13 +96,14 @@ void work_leave(WorkPool *pool, WorkStack *stack)
     publish(pool);
 }
 
-/* Holds the lock before and after. An offer usually comes sooner than a sleeper could be woken. */
+/* Holds the lock before and after. An offer usually comes sooner than a sleeper could be woken. Yielding
+ * instead of spinning would hand a busy machine's processor away for a whole time slice. */
 static void await_news(WorkPool *pool)
 {
     pool->waiting++;
     publish(pool);
-    for (int i = 0; i < YIELDS_BEFORE_SLEEP && pool->is_wanted; i++)
-        sched_yield();
+    for (int64_t end = os_monotonic_nanos() + SPIN_NANOS; pool->is_wanted && os_monotonic_nanos() < end;)
+        continue;
     pthread_mutex_lock(&pool->lock);
     while (pool->offered.count == 0 && pool->busy > 0)
         pthread_cond_wait(&pool->changed, &pool->lock);

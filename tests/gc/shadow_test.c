@@ -300,7 +300,8 @@ static void *run_model(void *argument)
 static HeapCounters run_models(size_t heap_size, int steps)
 {
     const char *seed = getenv("KILN_TEST_SEED");
-    flags.ParallelGCThreads = 3;
+    ck_assert(
+        flag_set(FLAG_ParallelGCThreads, "3", FLAG_FROM_COMMAND_LINE)); /* so that short pauses use them */
     flags.ConcGCThreads = 2;
     ck_assert_pstr_eq(toy_start(heap_size), NULL);
     static Model models[THREAD_COUNT];

@@ -15,6 +15,7 @@ static int64_t now;
 static void start(void)
 {
     flags.InitialHeapSize = 64 * MB;
+    flags.ParallelGCThreads = 2;
     ck_assert_pstr_eq(toy_start(2 * GB), NULL);
     now = os_monotonic_nanos();
 }
@@ -118,14 +119,45 @@ START_TEST(survivors_are_promoted_early_only_if_they_have_stopped_dying)
         EvacuationResult result = {0};
         bytes -= keep_dying ? bytes / 4 : 0;
         result.age_bytes[++age] = result.copied[ROLE_FROM_SURVIVOR] = bytes;
+        result.age_bytes[1] += result.copied[ROLE_FROM_LATE_EDEN] = 64 * KB; /* these die next */
         record(result, 0);
     }
     ck_assert_uint_eq(age, keep_dying ? 15 : 4);
 }
 END_TEST
 
+START_TEST(helpers_are_called_early_only_to_pauses_that_are_expected_to_be_long)
+{
+    start();
+    settle((Program){.recent_survivors = MB});
+    ck_assert_uint_gt(sizing_plan_evacuation(false).work_alone, 2 * MB);
+    settle((Program){.recent_survivors = 20 * MB});
+    ck_assert_uint_lt(sizing_plan_evacuation(false).work_alone, MB);
+}
+END_TEST
+
+static void promote_until(size_t size)
+{
+    while (sizing_old_size() < size)
+        ck_assert_ptr_nonnull(region_take(REGION_OLD));
+}
+
+START_TEST(a_nearly_full_heap_gathers_garbage_before_it_traces_or_stalls)
+{
+    start();
+    promote_until(2 * GB - 128 * MB);
+    sizing_record_whole_trace(sizing_old_size(), NANOS_PER_MILLI);
+    promote_until(2 * GB - 96 * MB);
+    ck_assert(!sizing_wants_whole_trace());
+    promote_until(2 * GB - 32 * MB);
+    ck_assert(sizing_wants_whole_trace() && !sizing_is_short_of_room());
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_nearly_full_heap_gathers_garbage_before_it_traces_or_stalls);
+    tcase_add_test(tests, helpers_are_called_early_only_to_pauses_that_are_expected_to_be_long);
     tcase_add_loop_test(tests, eden_grows_until_pauses_take_no_more_than_their_share, 0, 3);
     tcase_add_loop_test(tests, eden_keeps_pauses_within_the_goal, 0, 3);
     tcase_add_test(tests, eden_shrinks_again_when_little_survives);
