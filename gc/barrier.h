@@ -67,8 +67,8 @@ static inline void barrier_mark_card(const HeapRef *slot)
 static inline void barrier_before_store(Mutator *mutator, const HeapRef *slot)
 {
     if (UNLIKELY(barrier_is_armed(slot))) {
-        barrier_mark_card(slot);
         barrier_keep_alive(mutator, ref_load(slot));
+        barrier_mark_card(slot);
     }
 }
 

@@ -186,7 +186,7 @@ STUB static void stub_leaf_void(void)
     __asm__(SAVE_ALL CALL_FUNCTION LOAD(rax, 0) RESTORE_AND_RETURN : : OPERANDS);
 }
 
-/* Follows barrier_before_store line by line, with the slot in rsi. */
+/* Does barrier_before_store on the slot in rsi. It uses no vector register, and so saves none. */
 STUB static void stub_store(void)
 {
     __asm__("push %%rax\n"
