@@ -98,6 +98,7 @@
     X(UseSHA, BOOL, true, 0, 1, "Use the routines for SHA-1 and SHA-2") \
     X(UseSuperWord, BOOL, true, 0, 1, "Vectorise loops") \
     X(CompileCommand, LIST, NULL, 0, 0, "exclude, compileonly, inline, dontinline or print, then a comma and Class::method") \
+    X(ExplainJit, BOOL, false, 0, 1, "Print at exit where the time went, what the compiler did there and what held it back") \
     X(PrintInlining, BOOL, false, 0, 1, "Print what was done with each call in compiled code") \
     X(VerifyIR, BOOL, false, 0, 1, "Check the compiler's IR after each pass") \
     X(CITime, BOOL, false, 0, 1, "Print at exit where compile time went") \

@@ -18,8 +18,11 @@
     X(GC_PHASES, "gc,phases") \
     X(GC_START, "gc,start") \
     X(GC_TASK, "gc,task") \
+    X(JIT, "jit") \
     X(JIT_COMPILATION, "jit,compilation") \
     X(JIT_OPTIMISATION, "jit,optimisation") \
+    X(JIT_EXPLAIN, "jit,explain") \
+    X(JIT_SAMPLING, "jit,sampling") \
     X(DEOPTIMIZATION, "deoptimization") \
     X(LOGGING, "logging") \
     X(LOCKS, "locks") \

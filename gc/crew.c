@@ -26,9 +26,9 @@ bool crew_start_thread(const char *name, void *(*run)(void *))
     sigset_t blocked;
     sigset_t previous;
     sigfillset(&blocked);
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
+    static const int own[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGPROF};
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        sigdelset(&blocked, own[i]);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

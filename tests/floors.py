@@ -10,7 +10,7 @@ ROWS = [
     ["base"],
     ["classfile", "gc"],
     *([f"runtime/{room}"] for room in "model thread object code sync frame routine link interp invoke jni jdk service".split()),
-    *([f"jit/{room}"] for room in "ir front opt lower quick llvm broker".split()),
+    *([f"jit/{room}"] for room in "ir front opt lower quick llvm explain broker".split()),
     ["tools"],
 ]
 HEIGHTS = {room: height for height, row in enumerate(ROWS) for room in row}

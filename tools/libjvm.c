@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "jit/broker/broker.h"
+#include "jit/explain/explain.h"
 #include "runtime/jdk/boot.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
@@ -82,6 +83,8 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     vm_state = VM_STARTED;
     service_prepare();
     Thread *thread = boot_vm();
+    explain_start();
+    boot_at_exit(explain_stop);
     jit_start(thread);
     boot_at_exit(jit_stop);
     service_start(thread);

@@ -6,7 +6,7 @@ libjvm = shared_library('jvm', 'libjvm.c', include_directories: root,
   link_whole: [jit_library, runtime_library, gc_library, classfile_library, base_library],
   dependencies: [runtime_dependencies, cc.find_library('dl')],
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack',
-    '-Wl,-z,pack-relative-relocs'],
+    '-Wl,-z,pack-relative-relocs', '-Wl,-z,start-stop-visibility=hidden'],
   link_depends: 'libjvm.map', install: true, install_dir: installation / 'tools')
 
 # The stamp is a copy of `release`, by which tools/build notices an update whose files have old dates.

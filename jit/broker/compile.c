@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "jit/explain/explain.h"
 #include "jit/front/front.h"
 #include "jit/ir/command.h"
 #include "jit/ir/print.h"
@@ -115,6 +116,7 @@ static void optimise(Compilation *compilation)
     end_pass(compilation, PHASE_ESCAPE);
     if (graph->loops.count) {
         repeat(compilation, reshape_loops, PHASE_DUPLICATE, MOST_RESHAPING_ROUNDS);
+        explain_compilation(compilation, BEFORE_LOOP_PASS);
         optimise_loops(graph);
         end_pass(compilation, PHASE_LOOPS);
         renumber(compilation);
@@ -169,6 +171,7 @@ static Outcome generate(Compilation *compilation)
     Product product = (compilation->tier == TIER_LLVM ? llvm_compile : quick_compile)(compilation);
     thread_enter_java(thread);
     end_phase(compilation, PHASE_BACK_END);
+    explain_compilation(compilation, AFTER_BACK_END);
     if (!product.code) {
         OWNED char *remark = format_text("COMPILE SKIPPED: %s", compilation->failure);
         report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, remark, NULL);
@@ -197,8 +200,11 @@ Outcome compile_method(Compilation *compilation)
     compilation->id = ++last_id;
     fault_compiling = compilation->method;
 
+    explain_compilation(compilation, BEFORE_PARSING);
     parse(compilation);
+    explain_compilation(compilation, AFTER_PARSING);
     optimise(compilation);
+    explain_compilation(compilation, BEFORE_LOWERING);
     lower_graph(compilation->graph);
     end_pass(compilation, PHASE_LOWER);
     tally_log(compilation);

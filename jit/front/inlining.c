@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "jit/front/call.h"
 #include "jit/ir/command.h"
+#include "jit/ir/remarks.h"
 #include "runtime/link/message.h"
 
 #include <stdio.h>
@@ -138,6 +139,9 @@ const char *inlining_objection(Parser *p, const Invocation *call)
 void inlining_report(const Parser *p, const Method *callee, const char *verdict)
 {
     Compilation *compilation = p->front->compilation;
+    if (compilation->remarks)
+        ARENA_PUSH(&compilation->arena, compilation->remarks->verdicts,
+                   (Verdict){p->method, p->instruction.bci, callee, verdict});
     if (compilation->report)
         fprintf(compilation->report, "%*s@ %u   %s::%s   %s\n", 28 + 2 * (int)nesting(p), "",
                 method_original_bci(p->method, p->instruction.bci),

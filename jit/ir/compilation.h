@@ -38,6 +38,7 @@ struct Compilation {
     Meter *meter;             /* NULL: the code does not count */
     Observation *observation; /* or NULL */
     FILE *report;             /* for -XX:+PrintInlining, or NULL */
+    struct Remarks *remarks;  /* for -XX:+ExplainJit, or NULL */
     bool reports_exactly;     /* earlier code failed too often to trust the interpreter to see why */
 
     Graph *graph;

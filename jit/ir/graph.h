@@ -114,6 +114,7 @@ typedef struct Allocation {
     int32_t length; /* of an array */
     uint32_t field_count;
     Access *fields;
+    const FrameState *origin; /* where the program has it; set only under -XX:+ExplainJit */
 } Allocation;
 
 typedef struct SwitchTable {

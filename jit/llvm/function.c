@@ -214,9 +214,13 @@ void translate_function(Translator *t)
     t->blocks = ARENA_ARRAY(graph->arena, BlockEntry, graph->block_count);
 
     declare_function(t);
+    if (graph->compilation->remarks)
+        vectoriser_prepare(t);
     EACH_BLOCK (block, graph)
         prepare_block(t, block);
     EACH_BLOCK (block, graph) {
+        if (t->scope)
+            vectoriser_mark_block(t, block);
         enter_block(t, block);
         EACH_NODE (node, block)
             translate_node(t, node);

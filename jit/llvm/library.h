@@ -4,6 +4,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -29,10 +30,13 @@
     X(InitializeX86TargetInfo) X(InitializeX86TargetMC) X(IntTypeInContext) X(IsAInstruction) \
     X(LookupIntrinsicID) X(MDNodeInContext2) X(MDStringInContext2) X(MetadataAsValue) \
     X(ModuleCreateWithNameInContext) X(MoveBasicBlockAfter) X(ParseCommandLineOptions) \
-    X(PassBuilderOptionsSetLoopVectorization) X(PointerTypeInContext) X(PositionBuilderAtEnd) \
+    X(PointerTypeInContext) X(PositionBuilderAtEnd) \
     X(PrintModuleToString) X(RunPasses) X(SetAlignment) X(SetCleanup) X(SetFunctionCallConv) X(SetGC) \
     X(SetInstructionCallConv) X(SetMetadata) X(SetModuleDataLayout) X(SetNSW) X(SetOrdering) \
     X(SetPersonalityFn) X(SetTarget) X(SetVisibility) X(SetVolatile) X(TargetMachineEmitToMemoryBuffer) \
+    X(CreateDIBuilder) X(DIBuilderCreateCompileUnit) X(DIBuilderCreateDebugLocation) X(DIBuilderCreateFile) \
+    X(DIBuilderCreateFunction) X(DIBuilderCreateSubroutineType) X(DIBuilderFinalize) X(DisposeDIBuilder) \
+    X(SetCurrentDebugLocation2) X(SetSubprogram) X(StripModuleDebugInfo) \
     X(TokenTypeInContext) X(TypeOf) X(ValueAsMetadata) X(VerifyModule) X(VoidTypeInContext)
 // clang-format on
 

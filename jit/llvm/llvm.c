@@ -16,13 +16,16 @@
 
 /* Kiln's own passes have done what needs knowledge of Java, so few of LLVM's still pay for their time. */
 static const char plain_passes[] = "function(" TIDY ")";
-static const char loop_passes[] = "function(" TIDY ",loop-mssa(loop-rotate,licm),simplifycfg," COMBINE
-                                  ",loop(indvars,loop-deletion,loop-unroll-full),"
-                                  "gvn,loop-mssa(licm)," COMBINE ",loop(loop-rotate),loop-vectorize," COMBINE
-                                  ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)";
+// clang-format off
+#define LOOP_PASSES(vectorise) \
+    "function(" TIDY ",loop-mssa(loop-rotate,licm),simplifycfg," COMBINE \
+    ",loop(indvars,loop-deletion,loop-unroll-full),gvn,loop-mssa(licm)," COMBINE ",loop(loop-rotate)," \
+    vectorise COMBINE ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)"
+// clang-format on
 
 static LLVMTargetRef target;
 static const char *start_failure;
+static _Atomic bool wants_remarks; /* all compilations do, or none */
 static _Thread_local LLVMTargetMachineRef machine;
 
 static const char *find_target(void)
@@ -37,8 +40,10 @@ static const char *find_target(void)
         "-enable-implicit-null-checks",
         "-simplifycfg-branch-fold-threshold=0", /* two checks that always pass are cheapest as two branches */
         "-no-x86-call-frame-opt",               /* keeps rsp the same at a call and at its landing pad */
+        "-pass-remarks=loop-vectorize",         /* last, to be left out: it has every pass word its remarks */
+        "-pass-remarks-analysis=loop-vectorize",
     };
-    llvm.ParseCommandLineOptions(COUNT_OF(options), options, NULL);
+    llvm.ParseCommandLineOptions(COUNT_OF(options) - (wants_remarks ? 0 : 2), options, NULL);
     llvm.InitializeX86TargetInfo();
     llvm.InitializeX86Target();
     llvm.InitializeX86TargetMC();
@@ -88,12 +93,14 @@ static bool has_tight_loop(const Graph *graph)
 static void run_passes(const Translator *t)
 {
     LLVMPassBuilderOptionsRef options = llvm.CreatePassBuilderOptions();
-    llvm.PassBuilderOptionsSetLoopVectorization(options, flags.UseSuperWord);
+    const char *loop_passes = flags.UseSuperWord ? LOOP_PASSES("loop-vectorize,") : LOOP_PASSES("");
     LLVMErrorRef error =
         llvm.RunPasses(t->module, has_tight_loop(t->graph) ? loop_passes : plain_passes, machine, options);
     if (error)
         FATAL("LLVM refused its passes: %s", llvm.GetErrorMessage(error));
     llvm.DisposePassBuilderOptions(options);
+    if (t->scope)
+        llvm.StripModuleDebugInfo(t->module);
 }
 
 static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMCodeGenFileType type)
@@ -119,19 +126,21 @@ static void print_module(const Translator *t)
 }
 
 /* Left to itself, LLVM ends the process at an error. */
-static void note_error(LLVMDiagnosticInfoRef diagnostic, void *context)
+static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
 {
     Compilation *compilation = context;
-    if (llvm.GetDiagInfoSeverity(diagnostic) != LLVMDSError)
-        return;
     char *text = llvm.GetDiagInfoDescription(diagnostic);
-    compilation->failure = arena_copy(&compilation->arena, text, strlen(text) + 1);
+    if (llvm.GetDiagInfoSeverity(diagnostic) == LLVMDSError)
+        compilation->failure = arena_copy(&compilation->arena, text, strlen(text) + 1);
+    else if (compilation->remarks)
+        vectoriser_hear(compilation, text);
     llvm.DisposeMessage(text);
 }
 
 Product llvm_compile(Compilation *compilation)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    wants_remarks = compilation->remarks != NULL;
     pthread_once(&once, start_llvm);
     library_enter();
     if (start_failure) {
@@ -144,7 +153,7 @@ Product llvm_compile(Compilation *compilation)
         start_machine();
     Translator t = {.graph = compilation->graph, .context = llvm.ContextCreate()};
     llvm.ContextSetDiscardValueNames(t.context, true);
-    llvm.ContextSetDiagnosticHandler(t.context, note_error, compilation);
+    llvm.ContextSetDiagnosticHandler(t.context, note_diagnostic, compilation);
     t.module = llvm.ModuleCreateWithNameInContext("method", t.context);
     t.builder = llvm.CreateBuilderInContext(t.context);
     LLVMTargetDataRef layout = llvm.CreateTargetDataLayout(machine);

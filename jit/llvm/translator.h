@@ -34,6 +34,7 @@ typedef struct Translator {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     Value function;
+    LLVMMetadataRef scope; /* NULL unless the vectoriser's remarks are wanted */
     LLVMTypeRef types[IR_REF + 1];
     LLVMTypeRef i1, i8, pointer;
 
@@ -87,6 +88,11 @@ void translate_fence(Translator *t, MemoryOrder order);
 void translate_call(Translator *t, const Node *node);
 void translate_guard(Translator *t, const Node *guard);
 void translate_exit(Translator *t, const Node *node);
+
+/* vectoriser_remarks.c, for a compilation that has remarks. */
+void vectoriser_prepare(Translator *t);
+void vectoriser_mark_block(Translator *t, const Block *block);
+void vectoriser_hear(Compilation *compilation, const char *remark);
 
 /* Core.h has no name for the second. */
 enum { PRESERVE_ALL = LLVMPreserveAllCallConv, PRESERVE_NONE = 21 };

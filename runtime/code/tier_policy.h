@@ -18,6 +18,10 @@ typedef struct TierPolicy {
      * reach a safepoint. */
     void (*lost_bet)(Code *code);
 
+    /* May be NULL. Hears of every deoptimization, with the place and cause that -Xlog:deoptimization gives.
+     * It must not reach a safepoint. */
+    void (*deoptimized)(const Code *code, Method *method, uint32_t bci, const char *cause);
+
     /* `code` stopped being in use, because other code has replaced it or for any other reason. Called with
      * the code cache's lock held, and perhaps at a safepoint, so it must not block. */
     void (*retired)(Code *code, bool is_replaced);

@@ -8,8 +8,10 @@
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
 
-static void log_deoptimization(const Code *code, const Method *method, uint32_t bci, const char *cause)
+static void log_deoptimization(const Code *code, Method *method, uint32_t bci, const char *cause)
 {
+    if (tier_policy.deoptimized)
+        tier_policy.deoptimized(code, method, bci, cause);
     if (!log_enabled(LOG_DEOPTIMIZATION, LOG_INFO))
         return;
     OWNED char *holder = class_external_name(code->method->holder);

@@ -59,6 +59,9 @@ typedef struct Interpreter {
     /* 0 in a native method. Safe in a signal handler. */
     uint32_t (*bci)(const InterpretedFrame *frame);
 
+    /* Whether `pc` is in a handler, and not in the runtime that handlers call. Safe in a signal handler. */
+    bool (*holds)(const uint8_t *pc);
+
     /* Visits each slot that holds a live reference, once. The holder's mirror is the walker's business. */
     void (*visit_roots)(InterpretedFrame *frame, RootVisitor *visitor);
 

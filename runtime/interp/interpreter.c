@@ -87,11 +87,19 @@ static size_t lock_floor(const InterpretedFrame *frame, size_t ceiling)
     return frame->decoded->uses_locks && frame->at ? frame->lock_floor : ceiling;
 }
 
+static bool holds(const uint8_t *pc)
+{
+    /* The linker marks the ends of the handlers' section. */
+    extern const uint8_t first[] __asm__("__start_kiln_handlers"), end[] __asm__("__stop_kiln_handlers");
+    return pc >= first && pc < end;
+}
+
 void interpreter_start(void)
 {
     patch_start();
     interpreter = (Interpreter){
         .bci = frame_bci,
+        .holds = holds,
         .visit_roots = inspect_roots,
         .read_slots = inspect_slots,
         .lock_floor = lock_floor,

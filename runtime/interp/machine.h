@@ -40,7 +40,7 @@ typedef struct Machine {
 
 /* Each way out of a branch has a dispatch of its own, which is easier to predict. */
 #define DEFINE_HANDLER(name, step)                                                              \
-    __attribute__((preserve_none)) uint64_t name(HANDLER_PARAMETERS)                            \
+    __attribute__((preserve_none, section("kiln_handlers"))) uint64_t name(HANDLER_PARAMETERS)  \
     {                                                                                           \
         Machine m = {cell, frame, thread, table, head, bits, double_value, float_value, false}; \
         Handler *trap = step(&m);                                                               \

@@ -14,7 +14,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
-enum { SPINS = 256, MOST_TASKS = 4 };
+enum { SPINS = 256, MOST_TASKS = 8 };
 
 typedef struct Handshake {
     struct Handshake *next;

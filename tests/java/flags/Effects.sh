@@ -91,6 +91,8 @@ adds 'allocating true' -XX:-EliminateAllocations
 adds 'allocating true' -XX:-EliminateLocks
 adds 'allocating true' -XX:-DoEscapeAnalysis
 adds '^Tier 4: ' -XX:+CITime
+given '-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=3000 -XX:CompileCommand=compileonly,Hot::fill -Xlog:jit+optimisation' Hot
+removes 'removed-range-checks' -XX:-RangeCheckElimination
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch' Hot
 removes 'Hot::work' -XX:-UseCompiler
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation' Hot

@@ -18,7 +18,12 @@ public class Hot {
         }
     }
 
+    static void fill(int[] array, int count) {
+        for (int i = 0; i < count; i++) array[i] = i;
+    }
+
     public static void main(String[] args) {
+        for (int i = 0; i < 100; i++) fill(new int[200], 100 + i);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int sum = 0;
         for (int i = 0; i < 20_000; i++) sum += work(i);

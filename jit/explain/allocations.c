@@ -1,0 +1,110 @@
+/* Why the allocations that are left could not be removed. */
+#include "base/flags.h"
+#include "jit/explain/findings.h"
+#include "jit/explain/wording.h"
+#include "runtime/link/message.h"
+#include "runtime/model/known.h"
+
+static const Field *field_at(const Class *class, int32_t offset, bool is_static)
+{
+    for (; class; class = class->super)
+        for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
+            if (field->offset == (uint32_t)offset && !(field->access & ACC_STATIC) == !is_static)
+                return field;
+    return NULL;
+}
+
+static const char *stored_in(Arena *arena, const Class *class, Access access, bool is_static)
+{
+    if (access.alias == alias_of_array(TYPE_OBJECT))
+        return "it is stored in an array";
+    const Field *field = field_at(class, access.offset, is_static);
+    if (!field)
+        return "it is stored in another object";
+    return message_format(arena, "it is stored in the %sfield %s.%s", is_static ? "static " : "",
+                          word_class(arena, field->holder), field->name->text);
+}
+
+static const char *stored_by(Arena *arena, const Compilation *compilation, const Node *store)
+{
+    const Node *base = resolved(store->inputs[0]);
+    const Class *class = base && base->type == IR_REF ? base->stamp.class : NULL;
+    bool is_static = class && base->op == IR_OBJECT && class == known_classes[KNOWN_Class];
+    return stored_in(arena, is_static ? class_of_mirror(compilation_object_of(compilation, base)) : class,
+                     store->access, is_static);
+}
+
+/* NULL if the use, as input `index`, would not keep the object in the heap. */
+static const char *escape_by(Arena *arena, const Compilation *compilation, const Node *user, uint32_t index)
+{
+    switch (user->op) {
+    case IR_CALL:
+        return message_format(arena, "it is passed at %s to %s, which is not inlined",
+                              word_place(arena, user->state),
+                              user->call.method ? word_method(arena, user->call.method) : "a method handle");
+    case IR_CALL_RUNTIME ... IR_CALL_C: return "it is passed to one of the VM's own routines";
+    case IR_LOAD ... IR_COMPARE_EXCHANGE:
+        return index > 0         ? stored_by(arena, compilation, user)
+               : user->inputs[1] ? "it is indexed by a variable"
+                                 : NULL;
+    case IR_NEW: return stored_in(arena, user->allocation->class, user->allocation->fields[index], false);
+    case IR_RETURN: return "it is returned";
+    case IR_THROW: return "it is thrown";
+    case IR_PHI:
+    case IR_SELECT: return "a variable may hold either it or another object";
+    default: return NULL;
+    }
+}
+
+/* The commonest of its escapes. */
+static const char *reason_for(Arena *arena, const Compilation *compilation, const Node *object)
+{
+    if (object->op == IR_NEW_ARRAY)
+        return "its length is not a small constant";
+    if (!flags.DoEscapeAnalysis || !flags.EliminateAllocations)
+        return "the options turn escape analysis off";
+    const char *commonest = "its uses are too tangled to follow";
+    float frequency = -1;
+    EACH_BLOCK (block, compilation->graph) {
+        EACH_NODE (user, block) {
+            for (uint32_t i = 0; i < user->input_count && block->frequency > frequency; i++) {
+                const char *reason =
+                    unrefined(user->inputs[i]) == object ? escape_by(arena, compilation, user, i) : NULL;
+                commonest = reason ?: commonest;
+                frequency = reason ? block->frequency : frequency;
+            }
+        }
+    }
+    return commonest;
+}
+
+static const FrameState *origin_of(const Node *node)
+{
+    return node->op == IR_NEW_ARRAY ? node->state : node->allocation->origin ?: node->state;
+}
+
+static void explain_allocation(Findings *findings, const Compilation *compilation, const Node *node)
+{
+    Arena *arena = findings->arena;
+    findings_add(findings, origin_of(node), node->block->frequency,
+                 message_format(arena, "the %s %s escapes to the heap, because %s",
+                                node->op == IR_BOX ? "boxed" : "new",
+                                node->stamp.class ? word_class(arena, node->stamp.class) : "array",
+                                reason_for(arena, compilation, node)));
+}
+
+void find_allocations(Findings *findings, const Compilation *compilation)
+{
+    Map left = {.arena = findings->arena};
+    EACH_BLOCK (block, compilation->graph) {
+        EACH_NODE (node, block) {
+            if (node->op != IR_NEW && node->op != IR_BOX && node->op != IR_NEW_ARRAY)
+                continue;
+            map_put(&left, (uintptr_t)origin_of(node), node);
+            if (block->frequency >= findings->least_frequency)
+                explain_allocation(findings, compilation, node);
+        }
+    }
+    VECTOR_EACH (origin, compilation->remarks->allocations)
+        findings->removed_allocations += !map_get(&left, (uintptr_t)*origin);
+}

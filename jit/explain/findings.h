@@ -1,0 +1,39 @@
+/* jit/explain/findings.h: reading an optimised graph for what was achieved, and for what stood in the way.
+ *
+ * All of it runs on the compiler's thread, while that is running, and lies in the compilation's arena.
+ */
+#pragma once
+#include "jit/ir/compilation.h"
+#include "jit/ir/remarks.h"
+
+typedef struct Obstacle {
+    const char *text; /* a sentence that starts with its place */
+    float frequency;
+} Obstacle;
+
+/* An innermost loop over arrays of numbers. */
+typedef struct ArrayLoop {
+    const LoopRemark *remark;
+    float frequency;
+    const char *hindrance; /* what in it rules vectors out; NULL leaves the answer to LLVM */
+} ArrayLoop;
+
+typedef struct Findings {
+    Arena *arena;
+    float least_frequency; /* of what is worth a mention */
+    VECTOR(Obstacle) obstacles;
+    VECTOR(ArrayLoop) loops;
+    uint32_t inlined_calls, removed_allocations, vectorised_loops;
+    const char *summary; /* empty for the tiers that do not optimise */
+} Findings;
+
+/* Leaves out what is rare, or has been said. `text` is the sentence without its place and full stop. */
+void findings_add(Findings *findings, const FrameState *place, float frequency, const char *text);
+
+/* These look at the graph before it is lowered. */
+void find_calls(Findings *findings, const Compilation *compilation);       /* calls.c */
+void find_allocations(Findings *findings, const Compilation *compilation); /* allocations.c */
+void find_array_loops(Findings *findings, const Compilation *compilation); /* loops.c */
+
+/* Once LLVM has had its say. (loops.c) */
+void judge_array_loops(Findings *findings);

@@ -1,0 +1,37 @@
+/* jit/explain/sampler.h: finds where the processors' time goes, by activity and by method.
+ *
+ * SIGPROF interrupts whichever thread is using a processor, so compiled code is sampled where it stands and
+ * not at its next poll. Elsewhere a handler cannot tell the method, and a handshake asks the thread a moment
+ * later.
+ */
+#pragma once
+#include "runtime/thread/thread.h"
+
+// clang-format off
+/* name, key in -Xlog:jit+sampling, title */
+#define ACTIVITIES(X) \
+    X(INTERPRETER, "interpreter", "interpreter") \
+    X(QUICK, "quick", "quick code") \
+    X(LLVM, "llvm", "LLVM code") \
+    X(RUNTIME, "runtime", "VM and native code") \
+    X(COLLECTOR, "collector", "collector") \
+    X(COMPILER, "compiler", "compilers")
+
+#define X(name, ...) ACTIVITY_##name,
+typedef enum Activity { ACTIVITIES(X) ACTIVITY_COUNT } Activity;
+#undef X
+// clang-format on
+
+typedef struct Samples {
+    uint64_t count[ACTIVITY_COUNT];
+} Samples;
+
+/* Hears of each sample that has a method: for compiled code, the one that others were inlined into. It must
+ * not reach a safepoint. */
+typedef void SampleObserver(Method *method, Activity activity);
+
+/* `observer` may be NULL. */
+void sampler_start(SampleObserver *observer);
+
+/* Returns all samples, with a method or without, and the processor time that they stand for. */
+Samples sampler_stop(int64_t *nanos);

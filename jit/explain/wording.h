@@ -1,0 +1,16 @@
+/* jit/explain/wording.h: classes, methods and places as a Java programmer would name them. Texts lie in
+ * `arena`. */
+#pragma once
+#include "jit/ir/frame_state.h"
+
+/* Without the package: Map.Entry, int[], a lambda in Main. */
+const char *word_class(Arena *arena, const Class *class);
+
+/* List.add, Point's constructor. */
+const char *word_method(Arena *arena, const Method *method);
+
+/* Main.java:12 */
+const char *word_line(Arena *arena, Method *method, uint32_t bci);
+
+/* The innermost line that is the program's own, as in `Main.java:12, inside ArrayList.add`. */
+const char *word_place(Arena *arena, const FrameState *state);
