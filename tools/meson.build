@@ -11,9 +11,9 @@ libjvm = shared_library('jvm', 'libjvm.c', include_directories: root,
 
 # The stamp is a copy of `release`, by which tools/build notices an update whose files have old dates.
 custom_target('jdk', output: 'jdk.stamp', build_by_default: true,
-  depend_files: [jdk_home / 'release', jdk_home / 'bin/java'],
+  depend_files: ['jshell', jdk_home / 'release', jdk_home / 'bin/java'],
   command: [files('make-jdk'), jdk_home, meson.project_build_root()])
-install_data('make-jdk', install_dir: installation / 'tools')
+install_data('jshell', 'make-jdk', install_dir: installation / 'tools')
 meson.add_install_script('sh', '-c', 'to=$MESON_INSTALL_DESTDIR_PREFIX/$1; "$to/tools/make-jdk" "$0" "$to"',
   jdk_home, installation)
 

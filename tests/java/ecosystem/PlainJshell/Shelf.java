@@ -1,0 +1,3 @@
+public class Shelf {
+    public static String books() { return "the books of "; }
+}
