@@ -101,7 +101,7 @@ static void await_active_cycle(Mutator *mutator)
 static void *allocate_with_turn(Mutator *mutator, size_t size)
 {
     void *memory = allocate_within_eden(mutator, size);
-    if (!memory && cycle_is_active() && sizing_is_short_of_room()) {
+    if (!memory && cycle_is_active() && sizing_is_short_of_room(size)) {
         int64_t start = os_monotonic_nanos();
         await_active_cycle(mutator);
         log_line(LOG_GC, LOG_INFO, "Allocation Stall %.3fms", report_millis(os_monotonic_nanos() - start));

@@ -13,9 +13,9 @@ uint64_t *mark_bitmap;
 uint32_t mark_limits[REGION_NUMBER_LIMIT];
 
 enum {
-    PREFETCH_DEPTH = 8, /* objects that are on their way from memory while one is scanned */
-    BATCH = 256,        /* pieces of work between looks at the other workers */
-    BATCHES_ALONE = 32, /* before helpers are worth waking */
+    GROUP_SIZE = 16,
+    GROUPS_IN_BATCH = 32, /* between looks at the other workers */
+    BATCHES_ALONE = 16,   /* before helpers are worth waking */
 };
 
 /* Its work is the bits of a reference that has been reached, and may be marked already, or a slice of an
@@ -93,29 +93,38 @@ ALWAYS_INLINE void scan(Marker *marker, Object *object)
         mark_referent(marker, object);
 }
 
-/* Objects pass from the stack through a short queue, which gives their prefetches time to land. */
+/* Takes objects off the stack and prefetches them, and returns how many. */
+ALWAYS_INLINE unsigned take_group(Marker *marker, Object **group)
+{
+    unsigned count = 0;
+    Work *top = marker->stack.top;
+    for (const Work *end = top - MIN(work_depth(&marker->stack), (size_t)GROUP_SIZE); top > end;) {
+        Work work = *--top;
+        if (UNLIKELY(work_count(work))) {
+            marker->stack.top = top;
+            mark_run(marker, work_address(work), work_count(work));
+            return count;
+        }
+        if (LIKELY(mark_judges((uint32_t)work))) { /* unless a young pause has freed it since */
+            Object *object = group[count++] = bits_to_object((uint32_t)work);
+            __builtin_prefetch(object);
+            __builtin_prefetch(bitmap_word(object));
+        }
+    }
+    marker->stack.top = top;
+    return count;
+}
+
+/* One group is scanned while the next is on its way from memory. */
 static void mark_batch(Marker *marker)
 {
-    Object *queue[PREFETCH_DEPTH];
-    unsigned entered = 0;
-    unsigned scanned = 0;
-    for (unsigned taken = 0;;) {
-        if (taken < BATCH && entered - scanned < PREFETCH_DEPTH && work_depth(&marker->stack) > 0) {
-            Work work = *--marker->stack.top;
-            taken++;
-            if (UNLIKELY(work_count(work))) {
-                mark_run(marker, work_address(work), work_count(work));
-            } else if (LIKELY(mark_judges((uint32_t)work))) { /* unless a young pause has freed it since */
-                Object *object = bits_to_object((uint32_t)work);
-                __builtin_prefetch(object);
-                __builtin_prefetch(bitmap_word(object));
-                queue[entered++ % PREFETCH_DEPTH] = object;
-            }
-        } else if (scanned != entered) {
-            scan(marker, queue[scanned++ % PREFETCH_DEPTH]);
-        } else {
-            return;
-        }
+    Object *groups[2][GROUP_SIZE];
+    unsigned count = 0;
+    for (unsigned turn = 0; count > 0 || (turn < GROUPS_IN_BATCH && work_depth(&marker->stack) > 0); turn++) {
+        unsigned next_count = turn < GROUPS_IN_BATCH ? take_group(marker, groups[(turn + 1) % 2]) : 0;
+        for (unsigned i = 0; i < count; i++)
+            scan(marker, groups[turn % 2][i]);
+        count = next_count;
     }
 }
 

@@ -330,9 +330,9 @@ bool sizing_wants_whole_trace(void)
     return sizing_old_size() > whole_trace_threshold();
 }
 
-bool sizing_is_short_of_room(void)
+bool sizing_is_short_of_room(size_t size)
 {
-    return free_size() < reserve_size() / 2 + 2 * evacuation_need() - evacuation_slack();
+    return free_size() < size + reserve_size() / 2 + evacuation_need();
 }
 
 static size_t size_with_free_percent(size_t used, int64_t percent)

@@ -22,8 +22,9 @@ void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regi
 /* Whether the old generation is due for a concurrent cycle or, under the other policies, a full collection.
  */
 bool sizing_wants_whole_trace(void);
-/* Whether allocation should wait for a cycle that is under way, rather than run into a full collection. */
-bool sizing_is_short_of_room(void);
+/* Whether allocating `size` bytes should wait for a cycle that is under way, rather than risk a full
+ * collection. */
+bool sizing_is_short_of_room(size_t size);
 
 /* The most live bytes that one group of candidates should hold. */
 size_t sizing_group_live_limit(void);

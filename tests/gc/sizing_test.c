@@ -150,7 +150,8 @@ START_TEST(a_nearly_full_heap_gathers_garbage_before_it_traces_or_stalls)
     promote_until(2 * GB - 96 * MB);
     ck_assert(!sizing_wants_whole_trace());
     promote_until(2 * GB - 32 * MB);
-    ck_assert(sizing_wants_whole_trace() && !sizing_is_short_of_room());
+    ck_assert(sizing_wants_whole_trace() && !sizing_is_short_of_room(KB));
+    ck_assert(sizing_is_short_of_room(32 * MB));
 }
 END_TEST
 
