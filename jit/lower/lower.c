@@ -5,9 +5,8 @@
 #include "jit/ir/compilation.h"
 #include "jit/ir/frame_state.h"
 #include "jit/lower/expand.h"
+#include "runtime/routine/remainder.h"
 #include "runtime/thread/thread.h"
-
-#include <math.h>
 
 Node *load_thread(Builder *builder, MemoryType type, size_t offset)
 {
@@ -85,8 +84,9 @@ static void lower_division(Builder *b, Node *node)
     if (type_is_float(node->type)) {
         if (node->op == IR_REMAINDER) {
             node->op = IR_CALL_C;
-            node->call =
-                (Call){.function = node->type == IR_F32 ? (void *)fmodf : (void *)fmod, .is_pure = true};
+            node->call = (Call){.function = node->type == IR_F32 ? (void *)remainder_of_floats
+                                                                 : (void *)remainder_of_doubles,
+                                .is_pure = true};
         }
     } else if (node->inputs[1]->stamp.min <= -1 && node->inputs[1]->stamp.max >= -1) {
         if (node->inputs[1]->stamp.max == -1 && node->inputs[1]->stamp.min == -1)

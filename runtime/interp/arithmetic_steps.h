@@ -1,6 +1,7 @@
 /* runtime/interp/arithmetic_steps.h: moves, arithmetic and conversions (JVMS 6.5). */
 #pragma once
 #include "runtime/interp/machine.h"
+#include "runtime/routine/remainder.h"
 
 #include <math.h>
 
@@ -97,8 +98,8 @@ STEP long_arithmetic(Machine *m, Source left, Source right, Arithmetic arithmeti
         return produce_and_advance(m, type, Type##_bits(result), 1 + has_wide_constant(right, type)); \
     }
 
-DEFINE_FLOATING_STEP(float_arithmetic, float, TYPE_FLOAT, fmodf)
-DEFINE_FLOATING_STEP(double_arithmetic, double, TYPE_DOUBLE, fmod)
+DEFINE_FLOATING_STEP(float_arithmetic, float, TYPE_FLOAT, remainder_of_floats)
+DEFINE_FLOATING_STEP(double_arithmetic, double, TYPE_DOUBLE, remainder_of_doubles)
 
 STEP negate(Machine *m, Source source, BasicType type)
 {

@@ -5,6 +5,7 @@ runtime_sources += files(
   'digests.c',
   'encodings.c',
   'natives.c',
+  'remainder.c',
   'routine.c',
   'strings.c',
   'x86_64/aes.c',

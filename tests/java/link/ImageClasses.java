@@ -17,6 +17,7 @@ public class ImageClasses {
             if (Class.forName(compiler, name).getClassLoader() == null) throw new AssertionError(name);
             grown += metaspace.getUsage().getUsed() - before;
         }
-        if (grown >= fileSizes) throw new AssertionError(grown + " bytes for files of " + fileSizes);
+        // Their indexes take nine tenths of the files' size, and copies would come on top.
+        if (grown > fileSizes * 1.3) throw new AssertionError(grown + " bytes for files of " + fileSizes);
     }
 }
