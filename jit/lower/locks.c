@@ -1,6 +1,9 @@
 /* Entering and leaving monitors, as runtime/sync/lock.h does. The biased and the lightweight cases are
  * inline, and the other fast ones are a plain call of C.
  *
+ * locate_holds gives a node a second input, the bytes of the lock stack that were in use on entry to the
+ * code, and may give an UNLOCK its LOCK as a third.
+ *
  * No path needs a fence. A compare-and-swap or a call is one already; and a lock that is biased or entered
  * again passes to another thread only by way of one of those, or of a safepoint, which is a call too. */
 #include "base/flags.h"

@@ -63,9 +63,15 @@ static inline bool lock_try_take(Thread *thread, Object *object, uint32_t mark)
         return thread->locks.top[-1] == object;
     if ((mark & ~MARK_COLLECTOR_MASK) == 0)
         return lock_swap_mark(object, mark, mark | lock_first_state(thread, object));
-    uint32_t unowned = 0;
-    return thread->cached_object == object &&
-           atomic_compare_exchange_strong(&thread->cached_monitor->word, &unowned, thread->monitor_owner);
+    if (thread->cached_object != object)
+        return false;
+    Monitor *monitor = thread->cached_monitor;
+    uint32_t word = atomic_load_explicit(&monitor->word, memory_order_relaxed);
+    if (word == thread->monitor_owner) {
+        monitor->recursions++;
+        return true;
+    }
+    return word == 0 && atomic_compare_exchange_strong(&monitor->word, &word, thread->monitor_owner);
 }
 
 /* `object` is not null. Never reaches a safepoint. */
@@ -87,9 +93,17 @@ static inline bool lock_try_release(Thread *thread, Object *object, uint32_t mar
 {
     if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
         return thread->locks.top[-2] == object || lock_swap_mark(object, mark, mark - 1);
-    uint32_t owner = thread->monitor_owner;
-    return thread->cached_object == object && thread->cached_monitor->recursions == 0 &&
-           atomic_compare_exchange_strong(&thread->cached_monitor->word, &owner, 0);
+    if (thread->cached_object != object)
+        return false;
+    Monitor *monitor = thread->cached_monitor;
+    uint32_t word = atomic_load_explicit(&monitor->word, memory_order_relaxed);
+    if (word != thread->monitor_owner)
+        return false;
+    if (monitor->recursions > 0) {
+        monitor->recursions--;
+        return true;
+    }
+    return atomic_compare_exchange_strong(&monitor->word, &word, 0);
 }
 
 static inline bool lock_try_exit_newest(Thread *thread)
@@ -138,8 +152,8 @@ static inline int32_t lock_identity_hash(Thread *thread, Object *object)
  * Never blocks, throws or reaches a safepoint. */
 bool lock_exit(Thread *thread, Object *object, size_t floor);
 
-/* Takes a lock that compiled code left out, on an object that no other thread can have locked, and puts
- * its entry at `position`, below the newer ones. Never blocks, throws or reaches a safepoint. */
+/* Takes a lock that compiled code left out, which this thread holds already or no other can have seen, and
+ * puts its entry at `position`, below the newer ones. Never blocks, throws or reaches a safepoint. */
 void lock_restore(Thread *thread, Object *object, size_t position);
 
 static inline size_t lock_depth(const Thread *thread)
