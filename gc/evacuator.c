@@ -17,6 +17,7 @@ enum {
 
     BATCH = 64,       /* slots between looks at the other workers */
     STACK_SLACK = 32, /* slots that card scanning leaves waiting, while their objects are prefetched */
+    SLICE_STEP = 32,  /* slots of an array whose objects are prefetched at once */
     CARDS_AHEAD = 4,  /* dirty cards that are prefetched */
 };
 
@@ -247,13 +248,37 @@ ALWAYS_INLINE Object *evacuate(Evacuator *self, Object *object, Role role)
     return (Object *)copy;
 }
 
+/* An element of a large array may lie anywhere, but usually beside the objects that it was made with, which
+ * are wanted next. This is for the work above `depth`. */
+static void prefetch_surroundings(const Evacuator *self, size_t depth)
+{
+    for (const Work *work = self->stack.top; work > self->stack.base + depth;) {
+        if (work_count(*--work))
+            return;
+        const char *object = (char *)bits_to_object(((HeapRef *)*work)->bits);
+        for (int offset = -3 * CACHE_LINE; offset <= CACHE_LINE; offset += CACHE_LINE)
+            __builtin_prefetch(object + offset, 1);
+    }
+}
+
+static void scan_slice(Evacuator *self, HeapRef *first, size_t count)
+{
+    if (count > SLICE_STEP) {
+        work_push_slices(&self->stack, first + SLICE_STEP, count - SLICE_STEP);
+        count = SLICE_STEP;
+    }
+    size_t depth = work_depth(&self->stack);
+    scan_slots(self, first, count);
+    prefetch_surroundings(self, depth);
+}
+
 /* Works until at most `slack` pieces wait on the stack. */
 static void drain_to(Evacuator *self, size_t slack)
 {
     for (unsigned done = 1; work_depth(&self->stack) > slack; done++) {
         Work work = *--self->stack.top;
         if (UNLIKELY(work_count(work))) {
-            scan_slots(self, work_address(work), work_count(work));
+            scan_slice(self, work_address(work), work_count(work));
             continue;
         }
         HeapRef *slot = (HeapRef *)work;
