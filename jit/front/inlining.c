@@ -90,7 +90,8 @@ static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t si
     /* Profiling code errs on the side of looking into a call. */
     float frequency = p->b->block->frequency * (compilation->tier == TIER_PROFILING ? 2.0F : 1.0F);
     uint32_t nodes = p->b->graph->node_count - compilation->counting_nodes;
-    if (recursion_depth(p, method) > 1)
+    /* Each level of a synchronized method also saves a lock, which costs more than the call. */
+    if (recursion_depth(p, method) > (method->access & ACC_SYNCHRONIZED ? 3U : 1U))
         return "recurses";
     if (size <= TRIVIAL_SIZE && !method->profile && !needs_profile(p->front, method))
         return NULL;

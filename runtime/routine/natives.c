@@ -81,7 +81,7 @@ static int64_t modifiers(Object *mirror)
 }
 
 /* Unsafe's, which carries the data of direct buffers. */
-static int64_t copy_memory(Object *, char *source, int64_t from, char *target, int64_t to, size_t size)
+static int64_t copy_memory(Object *, Object *source, int64_t from, Object *target, int64_t to, size_t size)
 {
     Thread *thread = thread_current();
     void *out = (void *)((intptr_t)target + to);
