@@ -6,6 +6,7 @@
 #include "runtime/jni/entry.h"
 #include "runtime/jni/mangle.h"
 #include "runtime/jni/x86_64/direct_call.h"
+
 #include "runtime/link/message.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/call.h"
@@ -57,11 +58,19 @@ static Builtin *find_builtin(const Method *method)
 
 static JniBinding *new_binding(Method *method)
 {
-    JniBinding *binding = class_alloc_metadata(method->holder, sizeof *binding + method->argument_slots);
+    JniBinding *binding =
+        class_alloc_metadata(method->holder, sizeof *binding + method->argument_slots * sizeof(JniParameter));
     binding->base.builtin = find_builtin(method);
-    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
-        binding->parameter_types[binding->parameter_count++] = descriptor_type(type);
-    binding->is_direct = direct_call_fits(binding->parameter_types, binding->parameter_count);
+    DirectLayout layout = {0};
+    uint8_t slot = !method_is_static(method);
+    for (const char *at = method->descriptor->text + 1; *at != ')'; at = descriptor_skip(at)) {
+        BasicType type = descriptor_type(at);
+        binding->parameters[binding->parameter_count++] =
+            (JniParameter){type, slot, direct_call_place(&layout, type)};
+        slot += basic_types[type].slots;
+    }
+    binding->is_direct = direct_call_fits(layout);
+    binding->is_short = direct_call_is_short(layout);
     return binding;
 }
 

@@ -7,13 +7,19 @@
 #include "runtime/model/builtin.h"
 #include "runtime/thread/thread.h"
 
+typedef struct JniParameter {
+    BasicType type;
+    uint8_t slot;  /* among the Java arguments */
+    uint8_t place; /* in a direct call */
+} JniParameter;
+
 /* A NativeBinding, with what a call of its JNI function needs to know. */
 typedef struct JniBinding {
     NativeBinding base;
     _Atomic(struct WideCall *) wide_call; /* native_call.c's own */
-    bool is_direct;                       /* see x86_64/direct_call.h */
+    bool is_direct, is_short;             /* see x86_64/direct_call.h */
     uint8_t parameter_count;              /* without the receiver */
-    BasicType parameter_types[];
+    JniParameter parameters[];
 } JniBinding;
 
 /* Loads libjava. Returns NULL, or what went wrong. */

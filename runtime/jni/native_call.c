@@ -3,6 +3,7 @@
 #include "runtime/jni/binding.h"
 #include "runtime/jni/check.h"
 #include "runtime/jni/x86_64/direct_call.h"
+
 #include "runtime/routine/routine.h"
 #include "runtime/sync/lock.h"
 
@@ -33,39 +34,50 @@ static WideCall *wide_call_of(const Method *method, JniBinding *binding)
     call = class_alloc_metadata(method->holder, sizeof *call + count * sizeof(ffi_type *));
     for (unsigned i = 0; i < count; i++)
         call->types[i] =
-            ffi_types[i < LEADING_ARGUMENTS ? TYPE_OBJECT : binding->parameter_types[i - LEADING_ARGUMENTS]];
+            ffi_types[i < LEADING_ARGUMENTS ? TYPE_OBJECT : binding->parameters[i - LEADING_ARGUMENTS].type];
     REQUIRE(ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, count, ffi_types[method->result_type],
                          call->types) == FFI_OK);
     binding->wide_call = call;
     return call;
 }
 
-/* Takes the next parameter. A reference's slot is a root, and so serves as its jobject. */
-static inline Slot take_parameter(Slot **next, BasicType type)
+/* A reference's slot is a root, and so serves as its jobject. */
+static inline Slot value_of(const JniParameter *parameter, Slot *arguments)
 {
-    Slot *slot = *next;
-    *next += type == TYPE_LONG || type == TYPE_DOUBLE ? 2 : 1;
-    return type == TYPE_OBJECT && slot->object ? (Slot){.bits = (uintptr_t)slot} : *slot;
+    Slot *slot = &arguments[parameter->slot];
+    return parameter->type == TYPE_OBJECT && slot->object ? (Slot){.bits = (uintptr_t)slot} : *slot;
 }
 
-static inline Slot call_directly(Thread *thread, const Method *method, const JniBinding *binding,
-                                 void *function, jobject owner, Slot *parameters)
+static inline Slot call_in_registers(Thread *thread, const Method *method, const JniBinding *binding,
+                                     void *function, jobject owner, Slot *arguments)
 {
-    DirectCall call = {0};
-    direct_call_add(&call, TYPE_OBJECT, (Slot){.bits = (uintptr_t)jni_env(thread)});
-    direct_call_add(&call, TYPE_OBJECT, (Slot){.bits = (uintptr_t)owner});
-    for (unsigned i = 0; i < binding->parameter_count; i++) {
-        BasicType type = binding->parameter_types[i];
-        direct_call_add(&call, type, take_parameter(&parameters, type));
+    Slot places[INTEGER_PLACES] = {0};
+#pragma clang loop unroll(full)
+    for (unsigned i = 0; i < INTEGER_PLACES; i++) {
+        if (i >= binding->parameter_count)
+            break;
+        places[i] = value_of(&binding->parameters[i], arguments);
     }
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    Slot result = direct_call_make(&call, function, method->result_type);
+    DirectResult result = direct_call_short(function, jni_env(thread), owner, places);
     thread_enter_java(thread);
-    return result;
+    return direct_call_result(result, method->result_type);
+}
+
+[[gnu::noinline]] static Slot call_directly(Thread *thread, const Method *method, const JniBinding *binding,
+                                            void *function, jobject owner, Slot *arguments)
+{
+    Slot places[PLACE_COUNT] = {0};
+    for (unsigned i = 0, count = binding->parameter_count; i < count; i++)
+        places[binding->parameters[i].place] = value_of(&binding->parameters[i], arguments);
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    DirectResult result = direct_call_long(function, jni_env(thread), owner, places);
+    thread_enter_java(thread);
+    return direct_call_result(result, method->result_type);
 }
 
 [[gnu::noinline]] static Slot call_through_ffi(Thread *thread, const Method *method, JniBinding *binding,
-                                               void *function, jobject owner, Slot *parameters)
+                                               void *function, jobject owner, Slot *arguments)
 {
     WideCall *call = wide_call_of(method, binding);
     JNIEnv *env = jni_env(thread);
@@ -74,7 +86,7 @@ static inline Slot call_directly(Thread *thread, const Method *method, const Jni
     addresses[0] = (void *)&env;
     addresses[1] = (void *)&owner;
     for (unsigned i = 0; i < binding->parameter_count; i++) {
-        values[i] = take_parameter(&parameters, binding->parameter_types[i]);
+        values[i] = value_of(&binding->parameters[i], arguments);
         addresses[LEADING_ARGUMENTS + i] = &values[i];
     }
     Slot result = {0};
@@ -108,14 +120,15 @@ static Slot call_jni(Thread *thread, Method *method, JniBinding *binding, Slot *
     }
     LOCAL_FRAME(thread);
     bool is_static = method_is_static(method);
-    jobject owner = is_static ? jni_local(thread, method->holder->mirror) : (jobject)arguments++;
+    jobject owner = is_static ? jni_local(thread, method->holder->mirror) : (jobject)arguments;
     bool is_synchronized = method->access & ACC_SYNCHRONIZED;
     if (UNLIKELY(is_synchronized))
         lock_enter(thread, *jni_root(owner));
     CHECKED(check_expect_exception_test(false));
-    Slot result = LIKELY(binding->is_direct)
-                      ? call_directly(thread, method, binding, function, owner, arguments)
-                      : call_through_ffi(thread, method, binding, function, owner, arguments);
+    Slot result =
+        LIKELY(binding->is_short) ? call_in_registers(thread, method, binding, function, owner, arguments)
+        : binding->is_direct      ? call_directly(thread, method, binding, function, owner, arguments)
+                                  : call_through_ffi(thread, method, binding, function, owner, arguments);
     CHECKED(check_expect_exception_test(false));
     if (UNLIKELY(is_synchronized))
         lock_exit_newest(thread);

@@ -3,9 +3,12 @@
 #include "runtime/thread/safepoint.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum : size_t {
-    HANDLE_CAPACITY = (size_t)1 << 22, /* address space only: JNI sets no limit on local references */
+    MOST_HANDLES = (size_t)1 << 22, /* address space only: JNI sets no limit on local references */
+    FEWEST_HANDLES = (size_t)1 << 18,
+    STACK_PER_HANDLE = 64, /* bytes; the VM's own recursion takes more */
     LOAN = 32 * KB,
     LOAN_SLOTS = LOAN / sizeof(Slot),
 };
@@ -15,29 +18,35 @@ static size_t java_stack_size(const Thread *thread)
     return (size_t)((char *)thread->interpreter_limit - (char *)thread->interpreter_base);
 }
 
-static size_t mapping_size(size_t size)
+/* Under `ulimit -v`, the address space that each thread takes decides how many there can be. */
+static size_t handle_capacity(size_t stack_size)
 {
-    return size + INTERPRETER_STACK_RESERVE + HANDLE_CAPACITY * sizeof(Object *);
+    struct rlimit limit;
+    bool is_scarce = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return MAX(is_scarce ? FEWEST_HANDLES : MOST_HANDLES, stack_size / STACK_PER_HANDLE);
 }
 
 /* One mapping for both, since a process may have only some 65,000. */
 bool stack_map(Thread *thread, size_t size)
 {
-    char *memory = mmap(NULL, mapping_size(size), PROT_READ | PROT_WRITE,
+    size_t capacity = handle_capacity(size);
+    size_t mapping_size = size + INTERPRETER_STACK_RESERVE + capacity * sizeof(Object *);
+    char *memory = mmap(NULL, mapping_size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED)
         return false;
-    madvise(memory, mapping_size(size), MADV_NOHUGEPAGE);
+    madvise(memory, mapping_size, MADV_NOHUGEPAGE);
     thread->interpreter_base = (Slot *)memory;
     thread->interpreter_limit = (Slot *)(memory + size);
     Object **handles = (Object **)(memory + size + INTERPRETER_STACK_RESERVE);
-    thread->handles = (HandleStack){.top = handles, .base = handles, .limit = handles + HANDLE_CAPACITY};
+    thread->handles = (HandleStack){.top = handles, .base = handles, .limit = handles + capacity};
     return true;
 }
 
 void stack_unmap(Thread *thread)
 {
-    REQUIRE(munmap(thread->interpreter_base, mapping_size(java_stack_size(thread))) == 0);
+    char *memory = (char *)thread->interpreter_base;
+    REQUIRE(munmap(memory, (size_t)((char *)thread->handles.limit - memory)) == 0);
     thread->interpreter_base = thread->interpreter_limit = NULL;
     thread->handles = (HandleStack){0};
 }

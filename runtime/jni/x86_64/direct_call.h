@@ -8,14 +8,18 @@
 #pragma once
 #include "runtime/model/types.h"
 
-enum { INTEGER_REGISTERS = 6, VECTOR_REGISTERS = 8, STACK_WORDS = 6 };
+enum {
+    INTEGER_PLACES = 4, /* the registers after those of the JNIEnv and the receiver or class */
+    STACK_PLACES = 6,
+    VECTOR_PLACES = 8,
+    FIRST_VECTOR_PLACE = INTEGER_PLACES + STACK_PLACES,
+    PLACE_COUNT = FIRST_VECTOR_PLACE + VECTOR_PLACES,
+};
 
-/* {0} has no arguments yet. */
-typedef struct DirectCall {
-    uint64_t words[INTEGER_REGISTERS + STACK_WORDS];
-    double vectors[VECTOR_REGISTERS];
-    unsigned word_count, vector_count;
-} DirectCall;
+/* {0} has placed no parameter yet. */
+typedef struct DirectLayout {
+    unsigned words, vectors;
+} DirectLayout;
 
 /* Such a structure comes back in rax and xmm0. */
 typedef struct DirectResult {
@@ -28,33 +32,44 @@ static inline bool direct_call_uses_vector(BasicType type)
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
 }
 
-/* For a JNI function, which takes two pointers before these. */
-static inline bool direct_call_fits(const BasicType *types, unsigned count)
+/* The place of the next parameter, which counts only if they all fit. */
+static inline uint8_t direct_call_place(DirectLayout *layout, BasicType type)
 {
-    unsigned vectors = 0;
-    for (unsigned i = 0; i < count; i++)
-        vectors += direct_call_uses_vector(types[i]);
-    return vectors <= VECTOR_REGISTERS && 2 + count - vectors <= INTEGER_REGISTERS + STACK_WORDS;
+    return (uint8_t)(direct_call_uses_vector(type) ? FIRST_VECTOR_PLACE + layout->vectors++
+                                                   : layout->words++);
 }
 
-/* A float is the low half of its register, as of its Slot. */
-static inline void direct_call_add(DirectCall *call, BasicType type, Slot value)
+static inline bool direct_call_fits(DirectLayout layout)
 {
-    if (direct_call_uses_vector(type))
-        call->vectors[call->vector_count++] = value.d;
-    else
-        call->words[call->word_count++] = value.bits;
+    return layout.words <= FIRST_VECTOR_PLACE && layout.vectors <= VECTOR_PLACES;
+}
+
+/* Most functions need only the first INTEGER_PLACES. */
+static inline bool direct_call_is_short(DirectLayout layout)
+{
+    return layout.words <= INTEGER_PLACES && layout.vectors == 0;
 }
 
 /* The bits above a small integer result are garbage. */
-static inline Slot direct_call_make(const DirectCall *call, void *function, BasicType result_type)
+static inline Slot direct_call_result(DirectResult result, BasicType type)
 {
-    typedef DirectResult Widest(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
-                                uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, double, double, double,
-                                double, double, double, double, double);
-    const uint64_t *w = call->words;
-    const double *v = call->vectors;
-    DirectResult result = ((Widest *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-                                               w[10], w[11], v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
-    return direct_call_uses_vector(result_type) ? (Slot){.d = result.vector} : (Slot){.bits = result.word};
+    return direct_call_uses_vector(type) ? (Slot){.d = result.vector} : (Slot){.bits = result.word};
+}
+
+static inline DirectResult direct_call_short(void *function, void *env, void *owner, const Slot *places)
+{
+    typedef DirectResult Short(void *, void *, uint64_t, uint64_t, uint64_t, uint64_t);
+    return ((Short *)function)(env, owner, places[0].bits, places[1].bits, places[2].bits, places[3].bits);
+}
+
+/* A float is the low half of its register, as of its Slot. */
+static inline DirectResult direct_call_long(void *function, void *env, void *owner, const Slot *places)
+{
+    typedef DirectResult Widest(void *, void *, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
+                                uint64_t, uint64_t, uint64_t, uint64_t, double, double, double, double,
+                                double, double, double, double);
+    const Slot *w = places, *v = places + FIRST_VECTOR_PLACE;
+    return ((Widest *)function)(env, owner, w[0].bits, w[1].bits, w[2].bits, w[3].bits, w[4].bits, w[5].bits,
+                                w[6].bits, w[7].bits, w[8].bits, w[9].bits, v[0].d, v[1].d, v[2].d, v[3].d,
+                                v[4].d, v[5].d, v[6].d, v[7].d);
 }
