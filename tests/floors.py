@@ -5,11 +5,13 @@ import re
 import sys
 from pathlib import Path
 
+RUNTIME_ROOMS = "model thread object code sync frame routine link interp invoke jni jdk service"
+
 # Lowest first. Folders in one row know nothing of each other.
 ROWS = [
     ["base"],
     ["classfile", "gc"],
-    *([f"runtime/{room}"] for room in "model thread object code sync frame routine link interp invoke jni jdk service".split()),
+    *([f"runtime/{room}"] for room in RUNTIME_ROOMS.split()),
     *([f"jit/{room}"] for room in "ir front opt lower quick llvm explain broker".split()),
     ["tools"],
 ]

@@ -39,9 +39,9 @@ static const char *escape_by(Arena *arena, const Compilation *compilation, const
 {
     switch (user->op) {
     case IR_CALL:
-        return message_format(arena, "it is passed at %s to %s, which is not inlined",
-                              word_place(arena, user->state),
-                              user->call.method ? word_method(arena, user->call.method) : "a method handle");
+        return message_format(arena, "it is passed to %s, which is not inlined (%s)",
+                              user->call.method ? word_method(arena, user->call.method) : "a method handle",
+                              word_place(arena, user->state));
     case IR_CALL_RUNTIME ... IR_CALL_C: return "it is passed to one of the VM's own routines";
     case IR_LOAD ... IR_COMPARE_EXCHANGE:
         return index > 0         ? stored_by(arena, compilation, user)

@@ -5,10 +5,17 @@
 #include "base/text.h"
 #include "jit/explain/wording.h"
 #include "runtime/link/message.h"
+#include "runtime/model/loader.h"
 
 #include <inttypes.h>
 
-enum { MOST_METHODS_SHOWN = 12, LEAST_PERCENT_SHOWN = 1, MOST_LINES_SHOWN = 10 };
+enum {
+    MOST_METHODS_SHOWN = 12,
+    LEAST_PERCENT_SHOWN = 1,
+    FEWEST_SAMPLES_SHOWN = 3,
+    FEWEST_EXPECTED_SHOWN = 100,
+    /* a few such exits are how a loop moves up a tier */ MOST_LINES_SHOWN = 10
+};
 
 typedef struct Deoptimization {
     char *place;
@@ -36,16 +43,35 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Map by_method;
 static VECTOR(Dossier *) dossiers;
 
+static char *title_of(Method *method)
+{
+    SCRATCH_ARENA(arena);
+    if (method->traits & METHOD_HIDDEN)
+        return text_copy(word_method(&arena, method));
+    return format_text("%s.%s (%s)", message_class(&arena, method->holder), method->name->text,
+                       word_line(&arena, method, 0));
+}
+
+/* The VM's own wrapper, such as a lambda's, goes by the method that it has inlined. */
+static void retitle(Dossier *dossier, const Remarks *remarks)
+{
+    VECTOR_EACH (verdict, remarks->verdicts) {
+        if (!(verdict->callee->traits & METHOD_HIDDEN) && verdict->callee->info &&
+            !loader_is_privileged(verdict->callee->holder->loader)) {
+            free(dossier->title);
+            dossier->title = title_of((Method *)verdict->callee);
+            return;
+        }
+    }
+}
+
 static Dossier *dossier_of(Method *method)
 {
     Dossier *dossier = map_get(&by_method, (uintptr_t)method);
     if (dossier && dossier->holder_name == method->holder->name && dossier->name == method->name)
         return dossier;
-    SCRATCH_ARENA(arena);
     dossier = allocate_zeroed(1, sizeof *dossier);
-    *dossier = (Dossier){method->holder->name, method->name,
-                         format_text("%s.%s (%s)", message_class(&arena, method->holder), method->name->text,
-                                     word_line(&arena, method, 0)),
+    *dossier = (Dossier){method->holder->name, method->name, title_of(method),
                          .is_native = !method_has_bytecode(method)};
     map_put(&by_method, (uintptr_t)method, dossier);
     VECTOR_PUSH(dossiers, dossier);
@@ -65,6 +91,8 @@ void dossier_add_compilation(const Compilation *compilation, const Findings *fin
     Dossier *dossier = dossier_of(compilation->method);
     Compiled *compiled = &dossier->compiled[compilation->osr_bci != NOT_OSR];
     dossier->compilations++;
+    if (compilation->remarks && compilation->method->traits & METHOD_HIDDEN)
+        retitle(dossier, compilation->remarks);
     if (compilation->tier >= compiled->tier) {
         free(compiled->summary);
         while (compiled->obstacles.count)
@@ -156,9 +184,8 @@ static const char *why_not_llvm(const Dossier *dossier, Tier tier)
     if (!flags.UseCompiler || (flags.TieredCompilation && flags.TieredStopAtLevel < TIER_OPTIMISED))
         return tier != TIER_INTERPRETER ? "The options allow only the quick compiler."
                                         : "The options allow it no compiler.";
-    return tier != TIER_INTERPRETER
-               ? "It was compiled quickly, and the run ended before it was optimised."
-               : "It was not compiled: it ran too little, or is excluded.";
+    return tier != TIER_INTERPRETER ? "It was compiled quickly, and the run ended before it was optimised."
+                                    : "It was not compiled: it ran too little, or is excluded.";
 }
 
 static bool lists(const Compiled *compiled, const char *obstacle)
@@ -197,12 +224,14 @@ static void print_deoptimizations(FILE *report, Dossier *dossier)
     qsort(dossier->deoptimizations.at, dossier->deoptimizations.count, sizeof(Deoptimization), by_count);
     for (uint32_t i = 0; i < dossier->deoptimizations.count && i < MOST_LINES_SHOWN; i++) {
         const Deoptimization *each = &dossier->deoptimizations.at[i];
+        if (text_equals(each->cause, "expected") && each->count < FEWEST_EXPECTED_SHOWN)
+            continue;
         OWNED char *times =
             each->count == 1 ? text_copy("once") : format_text("%" PRIu64 " times", each->count);
         fprintf(report, INDENT "%s: deoptimized %s, because %s.\n", each->place, times,
                 reason_for(each->cause));
     }
-    if (dossier->compilations > 2)
+    if (dossier->compilations > TIER_LLVM)
         fprintf(report, INDENT "It was compiled %u times in all.\n", dossier->compilations);
 }
 
@@ -230,7 +259,7 @@ char *dossier_report(Samples all, int64_t nanos)
         qsort(dossiers.at, dossiers.count, sizeof(Dossier *), by_time);
     for (uint32_t i = 0; i < dossiers.count && i < MOST_METHODS_SHOWN; i++) {
         double share = percent(total_of(dossiers.at[i]->samples), total_of(all));
-        if (share < LEAST_PERCENT_SHOWN)
+        if (share < LEAST_PERCENT_SHOWN || total_of(dossiers.at[i]->samples) < FEWEST_SAMPLES_SHOWN)
             break;
         fprintf(report, "\n%4.0f%%  %s: ", share, dossiers.at[i]->title);
         print_shares(report, dossiers.at[i]->samples);

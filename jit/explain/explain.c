@@ -110,7 +110,9 @@ static const Findings *conclude(Findings *findings, Tier tier)
     judge_array_loops(findings);
     if (findings->obstacles.count)
         qsort(findings->obstacles.at, findings->obstacles.count, sizeof(Obstacle), by_frequency);
-    const char *gains = and_gain(arena, tier == TIER_LLVM ? "Compiled by LLVM" : "Optimised, but not by LLVM, which alone vectorises", findings->inlined_calls, "call", "inlined");
+    const char *gains = and_gain(
+        arena, tier == TIER_LLVM ? "Compiled by LLVM" : "Optimised, but not by LLVM, which alone vectorises",
+        findings->inlined_calls, "call", "inlined");
     gains = and_gain(arena, gains, findings->removed_allocations, "allocation", "removed");
     gains = and_gain(arena, gains, findings->vectorised_loops, "loop", "vectorised");
     findings->summary = message_format(arena, "%s.", gains);

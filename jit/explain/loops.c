@@ -88,6 +88,7 @@ static const char *translate(Arena *arena, const char *said)
         {"number of loop iterations", "it may end early"},
         {"early exit", "it may end early"},
         {"control flow", "it has branches that vectors cannot follow"},
+        {"-Os/-Oz", "it has too few trips to repay the setting up"},
         {"cost-model", "vectors would be no faster on this processor"},
     };
     for (size_t i = 0; i < COUNT_OF(meanings); i++)

@@ -5,22 +5,8 @@
  * later.
  */
 #pragma once
+#include "jit/explain/activity.h"
 #include "runtime/thread/thread.h"
-
-// clang-format off
-/* name, key in -Xlog:jit+sampling, title */
-#define ACTIVITIES(X) \
-    X(INTERPRETER, "interpreter", "interpreter") \
-    X(QUICK, "quick", "quick code") \
-    X(LLVM, "llvm", "LLVM code") \
-    X(RUNTIME, "runtime", "VM and native code") \
-    X(COLLECTOR, "collector", "collector") \
-    X(COMPILER, "compiler", "compilers")
-
-#define X(name, ...) ACTIVITY_##name,
-typedef enum Activity { ACTIVITIES(X) ACTIVITY_COUNT } Activity;
-#undef X
-// clang-format on
 
 typedef struct Samples {
     uint64_t count[ACTIVITY_COUNT];

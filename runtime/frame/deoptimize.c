@@ -104,12 +104,13 @@ Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
     SCRATCH_ARENA(arena);
     CompiledFrame frame = compiled_frame_above(thread, stub);
     Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
-    if (site->failure_method) {
+    if (site->failure_method)
         profile_note_failure(site->failure_method, site->failure_bci, site->failure);
+    /* A bet on one inlined copy is noted under a number that is no instruction's. */
+    if (site->failure_method && site->failure_bci < method_bytecode(site->failure_method)->length)
         log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure]);
-    } else {
+    else
         log_at_innermost(&frame, site, site->keeps_code ? "expected" : failure_names[site->failure]);
-    }
     if (!site->keeps_code)
         tier_policy.lost_bet(frame.code);
     return deoptimize_or_pop(thread, &frame, site, (Slot){0});

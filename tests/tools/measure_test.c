@@ -34,7 +34,8 @@ END_TEST
 /* Some 4% of noise, and one run in ten is disturbed by up to a half. */
 static double noisy(double seconds)
 {
-    return seconds * (1 + 0.1 * (drand48() - drand48())) * (drand48() < 0.1 ? 1 + drand48() / 2 : 1);
+    double first = drand48();
+    return seconds * (1 + 0.1 * (first - drand48())) * (drand48() < 0.1 ? 1 + drand48() / 2 : 1);
 }
 
 /* Of simulated comparisons that stop as kiln-bench does. */

@@ -12,6 +12,9 @@
 #define RED "#d55e00"
 #define GREEN "#009e73"
 
+/* Less holds too few samples to show a rate. */
+#define NARROWEST_COLUMN_SECONDS 0.015
+
 enum {
     AXIS_MARGIN = 70,
     NAME_MARGIN = 170,
@@ -74,15 +77,14 @@ static Plot over_time(GString *page, const Run *run, const char *label, Axis y, 
 static GArray *warm_up_columns(const Run *run)
 {
     GArray *columns = g_array_new(false, false, sizeof(Slice));
+    double end = g_array_index(run->slices, Slice, run->slices->len - 1).end;
+    double width = fmax(end / WARM_UP_COLUMNS, NARROWEST_COLUMN_SECONDS);
     Slice column = {0};
     double start = 0;
-    EACH(const Slice, slice, run->slices)
-    {
+    EACH_IN_ARRAY (const Slice, slice, run->slices) {
         for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
             column.millis[activity] += slice->millis[activity];
-        bool is_last = slice == &g_array_index(run->slices, Slice, run->slices->len - 1);
-        if (slice->end <= start ||
-            (!is_last && slice->end - start < run->figures[FIGURE_SECONDS] / WARM_UP_COLUMNS))
+        if (slice->end <= start || (slice->end < end && fmin(slice->end - start, end - slice->end) < width))
             continue;
         for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
             column.millis[activity] /= (slice->end - start) * 1000;
@@ -98,8 +100,7 @@ void plot_warm_up(GString *page, const Run *run)
     static const char *const colours[ACTIVITY_COUNT] = {ORANGE, SKY, BLUE, GREY, RED, GREEN};
     g_autoptr(GArray) columns = warm_up_columns(run);
     double tallest = 1;
-    EACH(const Slice, column, columns)
-    {
+    EACH_IN_ARRAY (const Slice, column, columns) {
         double total = 0;
         for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
             total += column->millis[activity];
@@ -111,8 +112,7 @@ void plot_warm_up(GString *page, const Run *run)
     ACTIVITIES(X)
 #undef X
     double start = 0;
-    EACH(const Slice, column, columns)
-    {
+    EACH_IN_ARRAY (const Slice, column, columns) {
         double level = 0;
         for (Activity activity = 0; activity < ACTIVITY_COUNT; level += column->millis[activity++])
             if (column->millis[activity] > 0)
@@ -127,8 +127,7 @@ void plot_warm_up(GString *page, const Run *run)
 static GArray *visible_pauses(const Run *run)
 {
     GArray *visible = g_array_new(false, false, sizeof(Pause));
-    EACH(const Pause, pause, run->pauses)
-    {
+    EACH_IN_ARRAY (const Pause, pause, run->pauses) {
         Pause *last = visible->len ? &g_array_index(visible, Pause, visible->len - 1) : NULL;
         if (last && pause->end - last->end < run->figures[FIGURE_SECONDS] / MOST_PAUSES_DRAWN)
             *last = (Pause){last->end, fmax(last->millis, pause->millis), fmax(last->before, pause->before),
@@ -143,21 +142,21 @@ void plot_heap(GString *page, const Run *run)
 {
     g_autoptr(GArray) pauses = visible_pauses(run);
     double largest = 0;
-    EACH(const Pause, pause, pauses)
-    largest = fmax(largest, fmax(pause->capacity, pause->before));
+    EACH_IN_ARRAY (const Pause, pause, pauses)
+        largest = fmax(largest, fmax(pause->capacity, pause->before));
     Plot plot = over_time(page, run, "The heap over time", (Axis){largest, "Heap, MB"}, 150);
     plot_legend(&plot, BLUE, "In use");
     plot_legend(&plot, ORANGE, "Capacity");
 
     markup(page, "<path fill='none' stroke='" BLUE "' d='M%.1f %.1f", plot_x(&plot, 0), plot_y(&plot, 0));
-    EACH(const Pause, pause, pauses)
-    markup(page, "L%.1f %.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->before),
-           plot_y(&plot, pause->after));
+    EACH_IN_ARRAY (const Pause, pause, pauses)
+        markup(page, "L%.1f %.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->before),
+               plot_y(&plot, pause->after));
     const Pause *first = &g_array_index(pauses, Pause, 0);
     markup(page, "'/>\n<path fill='none' stroke='" ORANGE "' stroke-width='2' d='M%.1f %.1f",
            plot_x(&plot, first->end), plot_y(&plot, first->capacity));
-    EACH(const Pause, pause, pauses)
-    markup(page, "H%.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->capacity));
+    EACH_IN_ARRAY (const Pause, pause, pauses)
+        markup(page, "H%.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->capacity));
     markup(page, "H%.1f'/>\n", plot_x(&plot, run->figures[FIGURE_SECONDS]));
     plot_end(&plot);
 }
@@ -168,7 +167,7 @@ void plot_pauses(GString *page, const Run *run)
     Plot plot = over_time(page, run, "Pauses over time",
                           (Axis){run->figures[FIGURE_LONGEST_PAUSE], "Pause, ms"}, 100);
     plot_legend(&plot, RED, "Collection pause");
-    EACH(const Pause, pause, pauses)
-    plot_box(&plot, pause->end - pause->millis / 1000, pause->end, 0, pause->millis, RED);
+    EACH_IN_ARRAY (const Pause, pause, pauses)
+        plot_box(&plot, pause->end - pause->millis / 1000, pause->end, 0, pause->millis, RED);
     plot_end(&plot);
 }

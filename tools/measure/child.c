@@ -48,7 +48,7 @@ int child_interruption(void)
 
 static void prepare_child(void *)
 {
-    setsid();
+    setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
 }

@@ -13,27 +13,29 @@ Configuration configuration_new(const char *name, char **flags)
         name, g_build_filename(kiln_home(), "bin/java", NULL), flags, INSIGHT_KILN, g_ptr_array_new(), NULL};
 }
 
-static double *collect(const Configuration *configuration, Figure figure, double least)
+static GArray *collect(const Configuration *configuration, Figure figure, double least)
 {
-    double *values = g_new(double, configuration->runs->len);
+    GArray *values = g_array_new(false, false, sizeof(double));
     for (guint i = 0; i < configuration->runs->len; i++) {
         const Run *run = configuration->runs->pdata[i];
-        values[i] = run->figures[figure] < least ? least : run->figures[figure];
+        double value = run->figures[figure] < least ? least : run->figures[figure];
+        g_array_append_val(values, value);
     }
     return values;
 }
 
 double configuration_median(const Configuration *configuration, Figure figure)
 {
-    g_autofree double *values = collect(configuration, figure, 0);
-    return median_of(values, configuration->runs->len);
+    g_autoptr(GArray) values = collect(configuration, figure, 0);
+    return median_of((double *)values->data, values->len);
 }
 
 Ratio configuration_ratio(const Configuration *a, const Configuration *b, Figure figure)
 {
-    g_autofree double *numerators = collect(a, figure, LEAST_FIGURE);
-    g_autofree double *denominators = collect(b, figure, LEAST_FIGURE);
-    return ratio_of(numerators, denominators, MIN(a->runs->len, b->runs->len));
+    g_autoptr(GArray) numerators = collect(a, figure, LEAST_FIGURE);
+    g_autoptr(GArray) denominators = collect(b, figure, LEAST_FIGURE);
+    return ratio_of((double *)numerators->data, (double *)denominators->data,
+                    MIN(numerators->len, denominators->len));
 }
 
 const Run *configuration_median_run(const Configuration *configuration)

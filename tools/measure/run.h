@@ -1,5 +1,6 @@
 /* tools/measure/run.h: a way to run the program, and what its runs measured. All of it lives until exit. */
 #pragma once
+#include "jit/explain/activity.h"
 #include "tools/measure/statistics.h"
 
 #include <glib.h>
@@ -15,20 +16,8 @@
     X(LONGEST_PAUSE, "longest_pause_ms") \
     X(COMPILING, "compile_ms")
 
-/* name, key in the VM's log, title */
-#define ACTIVITIES(X) \
-    X(INTERPRETER, "interpreter", "Interpreter") \
-    X(QUICK, "quick", "Quick code") \
-    X(LLVM, "llvm", "LLVM code") \
-    X(RUNTIME, "runtime", "VM and native code") \
-    X(COLLECTOR, "collector", "Collector") \
-    X(COMPILER, "compiler", "Compilers")
-
 #define X(name, ...) FIGURE_##name,
 typedef enum Figure { FIGURES(X) FIGURE_COUNT } Figure;
-#undef X
-#define X(name, ...) ACTIVITY_##name,
-typedef enum Activity { ACTIVITIES(X) ACTIVITY_COUNT } Activity;
 #undef X
 // clang-format on
 
@@ -63,8 +52,8 @@ typedef struct Configuration {
     Run *traced;     /* may be NULL */
 } Configuration;
 
-#define EACH(Type, item, array) \
-    for (Type *item = (void *)(array)->data; item != (Type *)(void *)(array)->data + (array)->len; item++)
+#define EACH_IN_ARRAY(Type, item, array) \
+    for (Type *item = (Type *)(array)->data; item != (Type *)(array)->data + (array)->len; item++)
 
 /* On Kiln, with no runs yet. */
 Configuration configuration_new(const char *name, char **flags);

@@ -10,8 +10,8 @@ enum { SMALLEST_HEAP_MB = 16 };
 static void add_heap_limits(GPtrArray *knobs, const Run *baseline)
 {
     double live = 0;
-    EACH(const Pause, pause, baseline->pauses)
-    live = fmax(live, pause->after);
+    EACH_IN_ARRAY (const Pause, pause, baseline->pauses)
+        live = fmax(live, pause->after);
     g_autoptr(GStrvBuilder) settings = g_strv_builder_new();
     for (long size = SMALLEST_HEAP_MB; (double)size < baseline->figures[FIGURE_MEMORY]; size *= 2) {
         g_autofree char *setting = g_strdup_printf("-Xmx%ldm", size);

@@ -73,7 +73,7 @@ static bool try_setting(Search *search, guint knob, const char *setting)
 Configuration search(const Goal *goal, const Configuration *baseline, double deadline)
 {
     g_autoptr(GPtrArray) knobs = knobs_for(goal, configuration_median_run(baseline));
-    g_autofree const char **settings = g_new0(const char *, knobs->len);
+    const char **settings = g_new0(const char *, knobs->len);
     g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
     double seconds = fmax(configuration_median(baseline, FIGURE_SECONDS), goal->limits[FIGURE_SECONDS]);
     Search state = {goal, deadline, HOPELESS_FACTOR * seconds + 1, knobs, settings, tried, *baseline};
@@ -85,5 +85,6 @@ Configuration search(const Goal *goal, const Configuration *baseline, double dea
             for (char **setting = knobs->pdata[knob]; *setting; setting++)
                 has_improved |= try_setting(&state, knob, *setting);
     }
+    g_free(settings);
     return state.best;
 }

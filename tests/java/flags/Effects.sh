@@ -48,9 +48,9 @@ removes 'Mixed' -XX:G1MixedGCLiveThresholdPercent=0
 
 given '' Heap watch idle report
 adds 'collected true' -XX:G1PeriodicGCInterval=1 -Dpatience=3000
-given '-Xmn64m -XX:-ResizeTLAB -XX:TLABSize=16k' Heap steps
-adds 'steps of 64 kB' -XX:TLABSize=64k
-removes 'steps of 16 kB' -XX:+ResizeTLAB
+given '-Xmn64m -XX:-ResizeTLAB -XX:TLABSize=64k' Heap steps
+adds 'steps of 128 kB' -XX:TLABSize=128k
+removes 'steps of 64 kB' -XX:+ResizeTLAB
 given '-Xms200m' Heap /proc/self/status /proc/self/smaps
 adds 'VmRSS:\s+[2-9][0-9]{5} kB' -XX:+AlwaysPreTouch
 if [[ -d /sys/kernel/mm/transparent_hugepage ]]; then
@@ -99,6 +99,9 @@ given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation' Hot
 adds '!b .*Hot::work' -XX:-BackgroundCompilation
 given '-XX:CompileCommand=compileonly,Heap::main -XX:+PrintCompilation' Heap
 adds 'Heap::main' -XX:-UseInterpreter
+
+given '-Xcomp -XX:+BackgroundCompilation -XX:-TieredCompilation -XX:CICompilerCount=1' Heap define threads
+adds 'LLVM Compiler.*LLVM Compiler' -XX:CICompilerCount=2
 
 given '-XX:+UseStringDeduplication' Heap collect
 removes 'no effect' -XX:-PrintWarnings

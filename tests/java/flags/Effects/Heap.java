@@ -1,3 +1,4 @@
+import java.io.File;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ public class Heap {
 
     static long largestStepInUse() {
         long largest = 0;
-        for (int i = 0; i < 2000; i++) {
+        for (int i = 0; i < 10_000; i++) {
             long before = RUNTIME.totalMemory() - RUNTIME.freeMemory();
             sink = new byte[1000];
             largest = Math.max(largest, RUNTIME.totalMemory() - RUNTIME.freeMemory() - before);
@@ -53,6 +54,11 @@ public class Heap {
                 case "report" -> System.out.println("collected " + canary.refersTo(null));
                 case "size" -> System.out.println("heap " + (RUNTIME.totalMemory() >> 20) + " MB");
                 case "steps" -> System.out.println("steps of " + (largestStepInUse() >> 10) + " kB");
+                case "threads" -> {
+                    for (File task : new File("/proc/self/task").listFiles()) {
+                        System.out.print(Files.readString(task.toPath().resolve("comm")).replace('\n', ' '));
+                    }
+                }
                 default -> System.out.println(Files.readString(Path.of(step)));
             }
         }
