@@ -193,7 +193,9 @@ bool code_install(Thread *thread, Code *code, const CodeContents *contents)
 
 static bool is_garbage(const Code *code)
 {
-    return code->state != CODE_IN_USE && !code->is_on_stack;
+    /* perf's map has no notion of time, so an address had better not be used twice. */
+    bool is_kept = flags.DumpPerfMapAtExit && code->state == CODE_RETIRED && !was_full;
+    return code->state != CODE_IN_USE && !code->is_on_stack && !is_kept;
 }
 
 /* With the world stopped and the lock held. */

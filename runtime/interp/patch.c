@@ -60,6 +60,16 @@ static bool is_data(const Decoded *decoded, uint32_t index)
     return decoded_bcis(decoded)[index] & DATA_CELL;
 }
 
+const Cell *patch_back_edge_to(const Decoded *decoded, const Cell *head)
+{
+    for (uint32_t i = (uint32_t)(head - decoded->cells); i < decoded->cell_count; i++) {
+        const Cell *cell = &decoded->cells[i];
+        if (!is_data(decoded, i) && plain_op(cell->op) == DO_LOOP && cell_at_distance(cell, cell->c) == head)
+            return cell;
+    }
+    return NULL;
+}
+
 /* The instruction that runs after the one at `index` unless that branches, or else the count of cells. */
 static uint32_t successor(const Decoded *decoded, uint32_t index, Op op)
 {

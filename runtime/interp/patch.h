@@ -21,5 +21,8 @@ void patch_warm(Decoded *decoded);
 /* Gives an unresolved instruction its op, once its operands are written. It does nothing a second time. */
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op);
 
+/* A back edge that leads to `head`, or NULL. */
+const Cell *patch_back_edge_to(const Decoded *decoded, const Cell *head);
+
 /* Makes the method record into its profile, if it has one, in the frames that are running it too. */
 void patch_for_profile(Decoded *decoded);
