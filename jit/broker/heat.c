@@ -10,56 +10,62 @@
 #include "jit/broker/tiering.h"
 #include "runtime/frame/compiled.h"
 
+#include <math.h>
+
 enum { BUDGET = 1 << 18, BATCH_BUDGET = 1 << 14 };
 
-/* The heat at which code leaves each tier under -Xbatch. */
-static const uint8_t batch_heats[] = {[TIER_QUICK] = 2, [TIER_PROFILING] = 8, [TIER_OPTIMISED] = 8};
+/* The heat at which code asks for each tier under -Xbatch. */
+static const uint8_t batch_heats[] = {[TIER_PROFILING] = 2, [TIER_OPTIMISED] = 8, [TIER_LLVM] = 8};
 
 enum {
     LEAST_QUICK_HEAT = 4,
     QUICK_BYTES_PER_HEAT = 256, /* of machine code: a larger method costs more to optimise */
-    PROFILING_HEAT = 6,
-    CROWDED_FACTOR = 3, /* how much longer quick code waits when the compiler takes time from the program */
-    FIRST_LLVM_HEAT = 400, /* loading LLVM takes about this long */
+    CROWDED_FACTOR = 5, /* how much longer quick code waits when the compiler takes time from the program */
+    PROFILING_HEAT = 8,
 };
 
-/* LLVM's time over a method, in units of heat, going by the size of its optimised code. */
+/* LLVM's time, in units of heat: to be loaded, and over a method, going by the size of its optimised code. */
+#define LLVM_LOADING_COST 500.0F
 #define LLVM_FIXED_COST 25.0F
 #define LLVM_COST_PER_BYTE 0.1F
 /* What LLVM's code saves of optimised code's time: in general, and in loops that make no call. */
-#define PLAIN_GAIN 0.12F
+#define PLAIN_GAIN 0.08F
 #define LOOP_GAIN 0.5F
-/* The share of its cost that LLVM's code would have saved by now, before it is asked for. A method that has
- * run for long is likely to run for longer still, and an idle processor's time is worth little. */
-#define PAYBACK 0.5F
+/* LLVM is asked once its code would have saved its cost, or this share of it while a processor is idle. */
 #define SPECULATIVE_PAYBACK 0.05F
+/* A run that is over by then never loads LLVM. */
+#define SHORT_RUN_NANOS (300 * NANOS_PER_MILLI)
 
 static _Atomic bool has_asked_llvm;
 
 void heat_estimate(const Compilation *compilation)
 {
-    if (compilation->tier != TIER_OPTIMISED)
+    if (!compilation->meter)
         return;
     Tiering *tiering = compilation->method->tiering;
     tiering->llvm_cost = LLVM_FIXED_COST + LLVM_COST_PER_BYTE * (float)compilation->code_size;
     tiering->llvm_gain = PLAIN_GAIN + (LOOP_GAIN - PLAIN_GAIN) * compilation->tight_loop_share;
 }
 
-static float heat_to_pay_back(const Tiering *tiering, float share)
+static float heat_to_pay_for_llvm(const Tiering *tiering)
 {
-    return share * tiering->llvm_cost / tiering->llvm_gain + (has_asked_llvm ? 0 : FIRST_LLVM_HEAT);
+    if (has_asked_llvm)
+        return tiering->llvm_cost / tiering->llvm_gain;
+    return os_uptime_nanos() < SHORT_RUN_NANOS
+               ? INFINITY
+               : (LLVM_LOADING_COST + tiering->llvm_cost) / tiering->llvm_gain;
 }
 
-static float heat_to_leave(const Code *code, bool may_speculate)
+static float heat_to_ask_for(Tier tier, const Code *code, bool may_speculate)
 {
     if (!flags.BackgroundCompilation)
-        return batch_heats[code->tier];
-    switch (code->tier) {
-    case TIER_QUICK:
+        return batch_heats[tier];
+    switch (tier) {
+    case TIER_PROFILING:
         return (LEAST_QUICK_HEAT + (float)code->size / QUICK_BYTES_PER_HEAT) *
                (may_speculate ? 1 : CROWDED_FACTOR);
-    case TIER_PROFILING: return PROFILING_HEAT;
-    default: return heat_to_pay_back(code->method->tiering, may_speculate ? SPECULATIVE_PAYBACK : PAYBACK);
+    case TIER_OPTIMISED: return PROFILING_HEAT;
+    default: return heat_to_pay_for_llvm(code->method->tiering) * (may_speculate ? SPECULATIVE_PAYBACK : 1);
     }
 }
 
@@ -71,52 +77,52 @@ static int32_t next_budget(const Thread *thread, const Code *code)
     return (int32_t)(mean - mean / 8 + random % (mean / 4));
 }
 
-/* Code that is in use at a method's entry asks for its successor there. Any other runs only in a frame that
- * has been in a loop for long, and asks for code to go on in. */
+/* Any other code runs only in frames that have been in a loop for long. */
+static bool serves_calls(const Code *code)
+{
+    return code->osr_bci == NOT_OSR && code->state == CODE_IN_USE;
+}
+
 static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lock_count)
 {
-    Request request = {code->method, code->tier + 1, NOT_OSR, 0, false};
+    Request request = {code->method, policy_next_tier(code), bci, lock_count, false};
     const Tiering *tiering = code->method->tiering;
     float heat = (float)code->heat / (float)tiering_patience(tiering, request.tier);
-    if (heat < heat_to_leave(code, true))
+    if (heat < heat_to_ask_for(request.tier, code, true))
         return;
-    request.is_speculative = heat < heat_to_leave(code, false);
+    request.is_speculative = heat < heat_to_ask_for(request.tier, code, false);
     if (request.is_speculative && !queue_has_idle_processor())
         return;
-    if (code->osr_bci != NOT_OSR || code->state != CODE_IN_USE) {
-        if (bci == NOT_OSR)
-            return;
-        request.osr_bci = bci;
-        request.osr_lock_count = lock_count;
-        /* A frame that is in several loops by turns should leave for that code, and not ask for more. */
-        if (tiering->is_queued[request.tier][true])
-            code->heat = 0;
-    }
+    /* A frame that is in several loops by turns should leave for the code that is coming, and not ask for
+     * more. */
+    if (bci != NOT_OSR && tiering->is_queued[request.tier][true])
+        code->heat = 0;
     if (request.tier == TIER_LLVM)
         has_asked_llvm = true;
     policy_request(thread, request);
 }
 
-/* Takes the code from the frame that is calling, which keeps it from being freed. */
+/* The calling frame keeps its code from being freed. */
 uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
 {
     Code *code = compiled_frame_above(thread, ((CompiledActivation *)thread->activation)->exit).code;
     Method *method = code->method;
-    uint32_t heat = 1 + (uint32_t)-thread->meter_budget / BUDGET;
-    code->heat += heat;
-    method->tiering->heat += heat;
+    code->heat++;
+    method->tiering->heat++;
     code->active_at = os_monotonic_nanos();
     thread->meter_budget = next_budget(thread, code);
 
-    Tier loop_tier = bci == NOT_OSR ? TIER_INTERPRETER : policy_present_tier(method, bci);
-    if (loop_tier <= code->tier)
-        promote_if_hot(thread, code, bci, lock_count);
-    else if (code->osr_bci == NOT_OSR && code->state == CODE_IN_USE)
-        policy_request(thread, (Request){.method = method, .tier = loop_tier, .osr_bci = NOT_OSR});
+    bool leaves = false;
+    if (serves_calls(code)) {
+        promote_if_hot(thread, code, NOT_OSR, 0);
+    } else if (bci != NOT_OSR) {
+        leaves = policy_present_tier(method, bci) > code->tier;
+        if (!leaves)
+            promote_if_hot(thread, code, bci, lock_count);
+    }
     if (thread->poll)
         thread_answer_java_poll(thread);
-    if (loop_tier <= code->tier)
-        return false;
-    method->countdown = 0; /* so that the interpreter asks for that code at its first back edge */
-    return true;
+    if (leaves)
+        method->countdown = 0; /* so that the interpreter asks for that code at once */
+    return leaves;
 }

@@ -33,6 +33,8 @@ enum {
     LLVM_LONGEVITY = 8,
 };
 
+#define SETBACK_HALF_LIFE (10000 * NANOS_PER_MILLI)
+
 /* The state of a method that has been called, and is not warm yet. */
 static Tiering cold;
 
@@ -45,6 +47,14 @@ void policy_request(Thread *thread, Request request)
         (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) &&
         !command_applies(COMMAND_EXCLUDE, method))
         queue_submit(thread, request);
+}
+
+Tier policy_next_tier(const Code *code)
+{
+    Tier tier = code->tier + 1;
+    while (tier < last_tier && code->method->tiering->has_failed[tier])
+        tier++;
+    return tier;
 }
 
 Tier policy_present_tier(Method *method, uint32_t osr_bci)
@@ -107,9 +117,11 @@ static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_
         if (tiering->loop_work < (uint64_t)thresholds.loop_work * tiering_patience(tiering, first_tier))
             return NULL;
         policy_request(thread, (Request){method, first_tier, bci, lock_count, false});
-    } else if (calls > tiering->calls_before && !method->code) {
-        /* It has been called again, and what its loop has earned goes for all of it. */
-        policy_request(thread, (Request){.method = method, .tier = loop_tier, .osr_bci = NOT_OSR});
+    } else if (!method->code) {
+        /* If it has been called again, what its loop has earned goes for all of it, but for LLVM's time. */
+        Tier tier = MAX(first_tier, MIN(loop_tier, (Tier)TIER_OPTIMISED));
+        if (calls - tiering->calls_before >= tiering_patience(tiering, tier))
+            policy_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
     }
     tiering->loop_work = 0;
     return code_find_osr(method, bci);
@@ -125,8 +137,20 @@ static void lost_bet(Code *code)
         code_retire(code);
 }
 
+/* Or a server that reloads classes now and then would in the end compile nothing. */
+static void forgive_old_setbacks(Tiering *tiering)
+{
+    int64_t now = os_monotonic_nanos(),
+            halvings = MIN((now - tiering->setback_at) / SETBACK_HALF_LIFE, (int64_t)8);
+    tiering->setback_at = now;
+    for (Tier tier = TIER_QUICK; tier <= TIER_LLVM; tier++)
+        tiering->setbacks[tier] >>= halvings;
+}
+
 static void note_setback(Tiering *tiering, Tier tier)
 {
+    if (flags.BackgroundCompilation)
+        forgive_old_setbacks(tiering);
     tiering->setbacks[tier] += tiering->setbacks[tier] < UINT8_MAX;
 }
 
@@ -184,10 +208,10 @@ static void choose_thresholds(void)
         thresholds = (typeof(thresholds)){.step = 100, .loop_work = 1000};
     } else if (flags.TieredCompilation) {
         /* Under -Xbatch a loop waits as long as on the stock JVM, so that what it calls climbs on its own. */
-        thresholds = (typeof(thresholds)){.warm = 50,
+        thresholds = (typeof(thresholds)){.warm = 200,
                                           .step = 50,
-                                          .calls = 100,
-                                          .work = 2000,
+                                          .calls = 150,
+                                          .work = 3000,
                                           .loop_work = flags.BackgroundCompilation ? 4000 : 60000};
     } else {
         int32_t third = (int32_t)flags.CompileThreshold / 3;

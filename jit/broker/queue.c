@@ -1,6 +1,7 @@
 /* One queue for each back end, and the threads that serve it. */
 #include "base/flags.h"
 #include "jit/broker/tiering.h"
+#include "jit/llvm/llvm.h"
 #include "runtime/thread/mutex.h"
 #include "runtime/thread/registry.h"
 
@@ -28,6 +29,7 @@ typedef struct Queue {
 #define HALF_LIFE_NANOS (300 * NANOS_PER_MILLI)
 /* How long the processors count as busy, once they have been seen to be. */
 #define BUSY_NANOS (100 * NANOS_PER_MILLI)
+#define IDLE_NANOS (500 * NANOS_PER_MILLI)
 
 enum {
     /* A compilation that waited for one part in this many of its time had no processor of its own. */
@@ -134,11 +136,28 @@ static bool *queued_flag(Request request)
     return &request.method->tiering->is_queued[request.tier][request.osr_bci != NOT_OSR];
 }
 
+/* With the lock held. Compilations come in bursts, between which LLVM's memory can go back to the system. */
+static void rest_if_idle(Thread *thread, Queue *queue)
+{
+    int64_t idle_at = os_monotonic_nanos() + IDLE_NANOS;
+    for (int64_t left = IDLE_NANOS; queue->length == 0 && left > 0; left = idle_at - os_monotonic_nanos())
+        condition_wait(thread, &queue->has_work, &queue->lock, left);
+    if (queue->length)
+        return;
+    mutex_unlock(&queue->lock);
+    thread_leave_java(thread, THREAD_BLOCKED);
+    llvm_rest();
+    thread_enter_java(thread);
+    mutex_lock(thread, &queue->lock);
+}
+
 static void serve(Thread *thread, void *argument)
 {
     Queue *queue = argument;
     mutex_lock(thread, &queue->lock);
     for (;;) {
+        if (queue == &llvm_queue)
+            rest_if_idle(thread, queue);
         while (queue->length == 0)
             condition_wait(thread, &queue->has_work, &queue->lock, OS_FOREVER);
         Waiting next = queue->take();

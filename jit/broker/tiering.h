@@ -16,12 +16,13 @@ typedef struct Tiering {
     uint32_t calls_before;     /* and when the code was given up */
 
     uint32_t heat; /* of all its code: see heat.c */
-    /* Estimates from its newest optimised code: LLVM's time over it, in units of heat, and the share of its
+    /* Estimates from its newest code: LLVM's time over it, in units of heat, and the share of its
      * running time that LLVM's code would save. */
     float llvm_cost, llvm_gain;
     Observation *observation;
 
     uint8_t setbacks[TIER_LLVM + 1]; /* code that did not last, or was never installed */
+    int64_t setback_at;
     bool has_failed[TIER_LLVM + 1];
     bool is_queued[TIER_LLVM + 1][2]; /* by whether it is for a loop; under its queue's lock */
 } Tiering;
@@ -48,6 +49,9 @@ void policy_request(Thread *thread, Request request);
 /* Serves a request, on a compiler's thread. */
 void policy_compile(Thread *thread, Request request);
 
+/* For metered code. It passes over tiers that could not compile the method. */
+Tier policy_next_tier(const Code *code);
+
 /* The tier of the code in use for an entry of the method. Never reaches a safepoint. */
 Tier policy_present_tier(Method *method, uint32_t osr_bci);
 
@@ -55,7 +59,7 @@ Tier policy_present_tier(Method *method, uint32_t osr_bci);
 
 Meter heat_sample;
 
-/* Notes what optimised code has shown of LLVM's worth to its method. */
+/* Notes what new code shows of LLVM's worth to its method. */
 void heat_estimate(const Compilation *compilation);
 
 /* ---- queue.c ---- */

@@ -25,6 +25,7 @@ enum {
 
 /* In calls for each run of the compiled method, or of its hottest loop around this place. */
 #define HOT_FREQUENCY 0.15F
+#define QUICK_FREQUENCY 0.2F
 #define COLD_FREQUENCY 0.002F
 
 static uint32_t recursion_depth(const Parser *p, const Method *method)
@@ -62,7 +63,8 @@ static const char *quick_objection(Parser *p, Method *method, uint32_t size)
 {
     if (size > QUICK_INLINE_SIZE || p->depth >= QUICK_INLINE_LEVEL)
         return "too large or deep for the quick tier";
-    if (p->b->graph->node_count > QUICK_BUDGET || (size > TRIVIAL_SIZE && p->b->block->frequency < 0.05F))
+    if (p->b->graph->node_count > QUICK_BUDGET ||
+        (size > TRIVIAL_SIZE && p->b->block->frequency < QUICK_FREQUENCY))
         return "not worth it in the quick tier";
     if (plan_of(p->front, method)->has_loops || recursion_depth(p, method))
         return "loops or recurses";

@@ -1,8 +1,12 @@
 #include "jit/llvm/library.h"
 
+#include "base/os.h"
+
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -33,6 +37,26 @@ const char *library_load(void)
 #undef X
     _dl_find_object((void *)llvm.ContextCreate, &mapping);
     return NULL;
+}
+
+static int drop_clean_pages(struct dl_phdr_info *object, size_t, void *)
+{
+    if (object->dlpi_addr != mapping.dlfo_link_map->l_addr)
+        return 0;
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum;
+         segment++) {
+        uintptr_t start = align_up(object->dlpi_addr + segment->p_vaddr, OS_PAGE_SIZE),
+                  end = align_down(object->dlpi_addr + segment->p_vaddr + segment->p_filesz, OS_PAGE_SIZE);
+        if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W) && start < end)
+            madvise((void *)start, end - start, MADV_DONTNEED);
+    }
+    return 1;
+}
+
+void library_drop_pages(void)
+{
+    if (mapping.dlfo_link_map)
+        dl_iterate_phdr(drop_clean_pages, NULL);
 }
 
 [[noreturn]] static void sleep_forever(void)

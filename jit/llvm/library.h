@@ -51,6 +51,9 @@ extern Library llvm;
 /* Returns NULL, or why it failed. */
 const char *library_load(void);
 
+/* Takes its code out of the process's resident set. It comes back from the page cache as it is used. */
+void library_drop_pages(void);
+
 /* A thread uses LLVM between these two, loading included, and never ends. */
 void library_enter(void);
 void library_leave(void);

@@ -6,6 +6,7 @@
 #include "jit/ir/command.h"
 #include "jit/llvm/object_file.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #define TRIPLE "x86_64-unknown-linux-gnu"
@@ -176,6 +177,12 @@ Product llvm_compile(Compilation *compilation)
     llvm.ContextDispose(t.context); /* and its module */
     library_leave();
     return product;
+}
+
+void llvm_rest(void)
+{
+    library_drop_pages();
+    malloc_trim(0);
 }
 
 void llvm_halt(void)

@@ -8,3 +8,6 @@ Backend llvm_compile;
 /* For the VM's exit: sees to it that the compiler's thread never runs in LLVM again, whose static objects
  * exit() is about to destroy. */
 void llvm_halt(void);
+
+/* Gives back the memory that LLVM holds between compilations. It may take some milliseconds. */
+void llvm_rest(void);
