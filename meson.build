@@ -12,6 +12,18 @@ if get_option('assertions')
   add_project_arguments('-DKILN_ASSERTIONS', language: 'c')
 endif
 
+# The stock launcher has no sanitizer in it, so libjvm.so brings the runtime along as a shared library.
+sanitizer = get_option('sanitizer')
+sanitizer_runtime = []
+if sanitizer != 'none'
+  checks = '-fsanitize=' + (sanitizer == 'fuzzer' ? 'fuzzer-no-link,address,undefined' : sanitizer)
+  add_project_arguments(checks, '-fno-sanitize-recover=all', '-fno-omit-frame-pointer', language: 'c')
+  add_project_link_arguments(checks, language: 'c')
+  name = {'undefined': 'ubsan_standalone', 'thread': 'tsan'}.get(sanitizer, 'asan')
+  file = 'libclang_rt.@0@-@1@.so'.format(name, host_machine.cpu_family())
+  sanitizer_runtime = [run_command(cc.cmd_array(), '-print-file-name=' + file, check: true).stdout().strip()]
+endif
+
 root = include_directories('.')
 jdk_home = get_option('jdk')
 jni = declare_dependency(compile_args: ['-isystem', jdk_home / 'include', '-isystem', jdk_home / 'include/linux'])

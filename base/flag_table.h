@@ -55,6 +55,7 @@
     X(VerifyBeforeGC, BOOL, false, 0, 1, "Check the heap before each pause") \
     X(VerifyAfterGC, BOOL, false, 0, 1, "Check the heap after each pause") \
     X(ReferenceEncoding, TEXT, "best", 0, 0, "How references are compressed: best, unscaled, zero-based or based") \
+    X(StressEvacuationInterval, INT, 0, 0, INT32_MAX, "Refuse one in N of a pause's requests for room to copy into; 0 never does") \
     X(StressGCInterval, INT, 0, 0, INT32_MAX, "Move the heap at every Nth poll, allocation or runtime call; 0 never does")
 
 #define CLASS_FLAGS(X) \
@@ -72,6 +73,7 @@
     X(BiasedLockingStartupDelay, INT, 0, 0, INT32_MAX, "Milliseconds after start-up before locks are biased") \
     X(BiasedLockingBulkRebiasThreshold, INT, 20, 0, INT32_MAX, "Revocations in a class at which the owner gives up all its biases") \
     X(BiasedLockingBulkRevokeThreshold, INT, 40, 0, INT32_MAX, "Revocations in a class after which it is never biased") \
+    X(StressLocks, BOOL, false, 0, 1, "Revoke and inflate all held locks from another thread, every millisecond") \
     X(PrintConcurrentLocks, BOOL, false, 0, 1, "List the java.util.concurrent locks that each thread holds in the dump on SIGQUIT") \
     X(ReduceSignalUsage, BOOL, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)")
 
@@ -101,6 +103,8 @@
     X(ExplainJit, BOOL, false, 0, 1, "Print at exit where the time went, what the compiler did there and what held it back") \
     X(PrintInlining, BOOL, false, 0, 1, "Print what was done with each call in compiled code") \
     X(VerifyIR, BOOL, false, 0, 1, "Check the compiler's IR after each pass") \
+    X(StressDeoptimizationInterval, INT, 0, 0, INT32_MAX, "Deoptimize at one guard in N, and invalidate running code at random; 0 never does") \
+    X(CompileAllIn, TEXT, NULL, 0, 0, "At exit, compile the linked classes of these modules, or of `unnamed`, in every tier") \
     X(CITime, BOOL, false, 0, 1, "Print at exit where compile time went") \
     X(ReservedCodeCacheSize, SIZE, 251658240, 2097152, 2147483648, "Most memory for compiled code") \
     X(DumpPerfMapAtExit, BOOL, false, 0, 1, "Write the map from which perf names compiled methods") \

@@ -116,6 +116,12 @@ bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
     return true;
 }
 
+void flags_reset(void)
+{
+    flags = defaults;
+    memset(origins, 0, sizeof origins);
+}
+
 char *flag_to_text(FlagId flag)
 {
     switch (flag_info[flag].type) {

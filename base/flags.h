@@ -72,6 +72,9 @@ bool flag_parse(FlagType type, const char *text, long double *value);
 /* False, with nothing changed, if the value is malformed or out of range. */
 bool flag_set(FlagId flag, const char *text, FlagOrigin origin);
 
+/* Back to the defaults, for a test that reads options many times. */
+void flags_reset(void);
+
 /* Its value, and that as an -XX option. The caller frees the result. */
 char *flag_to_text(FlagId flag);
 char *flag_to_option(FlagId flag);

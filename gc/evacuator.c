@@ -1,6 +1,7 @@
 #include "gc/evacuator.h"
 
 #include "base/flags.h"
+#include "base/map.h"
 #include "gc/crew.h"
 #include "gc/pages.h"
 #include "gc/scrub.h"
@@ -57,6 +58,13 @@ static bool change_region(Destination *to, RegionKind kind)
     return true;
 }
 
+static bool fails_for_stress(void)
+{
+    static _Atomic uint64_t requests;
+    return UNLIKELY(flags.StressEvacuationInterval) &&
+           hash_word(++requests) % (uint64_t)flags.StressEvacuationInterval == 0;
+}
+
 /* Makes room for `size` more bytes at `to`, if it can. */
 static bool extend(Evacuator *self, Destination *to, size_t size)
 {
@@ -68,7 +76,7 @@ static bool extend(Evacuator *self, Destination *to, size_t size)
         return false;
     }
     bool fits = to->region && size <= (size_t)(region_end(to->region) - to->top);
-    if (!fits && !change_region(to, is_survivor ? REGION_SURVIVOR : REGION_OLD)) {
+    if (fails_for_stress() || (!fits && !change_region(to, is_survivor ? REGION_SURVIVOR : REGION_OLD))) {
         to->is_exhausted = true;
         return false;
     }

@@ -1,5 +1,6 @@
 jit_sources = files(
   'broker/compile.c',
+  'broker/compile_all.c',
   'broker/heat.c',
   'broker/policy.c',
   'broker/queue.c',
@@ -65,6 +66,7 @@ jit_sources = files(
   'lower/lower.c',
   'lower/meters.c',
   'lower/sites.c',
+  'lower/stress.c',
   'lower/subtypes.c',
   'opt/counter.c',
   'opt/escape.c',

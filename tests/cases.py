@@ -117,7 +117,7 @@ def compile_cases(cases: list[Case]) -> None:
     if jobs:
         subprocess.run([STOCK / "bin/java", "-XX:TieredStopAtLevel=1", SUPPORT[0] / "CompileEach.java"],
                        input="".join("\t".join(map(str, job)) + "\n" for job in jobs).encode(),
-                       env=environment({}), check=True)
+                       stdout=subprocess.DEVNULL, env=environment({}), check=True)
     for case in stale:
         (case.folder / "ready").touch()
 

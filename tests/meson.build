@@ -33,3 +33,5 @@ foreach floor, libraries : floors
     check_programs += program
   endforeach
 endforeach
+
+subdir('fuzz')

@@ -27,6 +27,14 @@ MODES = {
     "compiled": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:+VerifyIR",
     "stressed": "-XX:StressGCInterval={stress}",
 }
+STRESSES = {
+    "heap": "-XX:StressGCInterval=20000",
+    "deoptimization": "-XX:StressDeoptimizationInterval=5000",
+    "evacuation": "-XX:StressEvacuationInterval=4",
+    "marking": "-XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=0 -XX:G1PeriodicGCInterval=1",
+    "locks": "-XX:+StressLocks",
+    "code-cache": "-XX:ReservedCodeCacheSize=2m",
+}
 USUAL_STRESS = "1000"
 CHECK_SECONDS = 300
 
@@ -89,6 +97,7 @@ def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespac
     if errors := case.compile_errors():
         return Result(label, 0, failed=1, fault=errors)
     mode_flags = MODES[mode].format(stress=case.setting("stress", USUAL_STRESS)).split()
+    mode_flags += [flag for name in options.stress for flag in STRESSES[name].split()]
     outcome = case.run(KILN, mode_flags + case.words("kiln") + flags + shlex.split(options.flags), options.patience)
     fault = expectation_fault(case, outcome) or comparison_fault(case, flags, outcome, options.patience)
     return Result(label, outcome.seconds, passed=int(not fault), failed=int(bool(fault)), fault=fault or "")
@@ -131,6 +140,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--all", action="store_true", help="include the slow runs")
     parser.add_argument("--mode", action="append", choices=list(MODES), help="only the runs in this mode")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xmx64m'")
+    parser.add_argument("--stress", action="append", choices=list(STRESSES), default=[],
+                        help="add this stress to every run; may repeat")
+    parser.add_argument("--sanitize", choices=["address", "undefined", "thread"],
+                        help="test a build with this sanitizer; write it with =, as --sanitize=address")
     parser.add_argument("--jobs", "-j", type=int, default=len(os.sched_getaffinity(0)), help="runs at a time")
     parser.add_argument("--patience", type=float, default=3, help="multiplies every time limit (default 3)")
     return parser.parse_intermixed_args()
@@ -146,7 +159,9 @@ def seconds_by_area(results: list[Result]) -> str:
 def main() -> int:
     options = parse_arguments()
     start = time.monotonic()
-    jobs = check_jobs(options) + case_jobs(options)
+    if options.sanitize != os.environ.get("KILN_SANITIZER"):
+        sys.exit(f"Write it as tools/test --sanitize={options.sanitize}")
+    jobs = check_jobs(options) + ([] if options.sanitize == "thread" else case_jobs(options))
     if not jobs:
         sys.exit("No test matches; --all includes the slow ones")
     results = []

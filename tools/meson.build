@@ -6,13 +6,13 @@ libjvm = shared_library('jvm', 'libjvm.c', include_directories: root,
   link_whole: [jit_library, runtime_library, gc_library, classfile_library, base_library],
   dependencies: [runtime_dependencies, cc.find_library('dl')],
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack',
-    '-Wl,-z,pack-relative-relocs', '-Wl,-z,start-stop-visibility=hidden'],
+    '-Wl,-z,pack-relative-relocs', '-Wl,-z,start-stop-visibility=hidden', sanitizer_runtime],
   link_depends: 'libjvm.map', install: true, install_dir: installation / 'tools')
 
 # The stamp is a copy of `release`, by which tools/build notices an update whose files have old dates.
 custom_target('jdk', output: 'jdk.stamp', build_by_default: true,
   depend_files: ['jshell', jdk_home / 'release', jdk_home / 'bin/java'],
-  command: [files('make-jdk'), jdk_home, meson.project_build_root()])
+  command: [files('make-jdk'), jdk_home, meson.project_build_root(), sanitizer_runtime])
 install_data('jshell', 'make-jdk', install_dir: installation / 'tools')
 meson.add_install_script('sh', '-c', 'to=$MESON_INSTALL_DESTDIR_PREFIX/$1; "$to/tools/make-jdk" "$0" "$to"',
   jdk_home, installation)

@@ -210,7 +210,7 @@ Outcome compile_method(Compilation *compilation)
     tally_log(compilation);
     Outcome outcome = generate(compilation);
 
-    tally_add(outcome, compilation->method, compilation->osr_bci != NOT_OSR);
+    outcome_note(outcome, compilation->method, compilation->osr_bci != NOT_OSR);
     fault_compiling = NULL;
     arena_release(&compilation->arena);
     tier_policy.compiling_nanos += os_monotonic_nanos() - start;

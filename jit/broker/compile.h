@@ -1,7 +1,7 @@
 /* jit/broker/compile.h: taking one method through the pipeline, and reporting on it. */
 #pragma once
 #include "jit/ir/compilation.h"
-#include "runtime/code/tally.h"
+#include "runtime/code/outcome.h"
 
 /* The caller has set the compilation's thread, which is running, and what it is asked for. */
 Outcome compile_method(Compilation *compilation);

@@ -84,6 +84,13 @@ static Tiering *warm_up(Method *method)
     return flags.UseInterpreter ? NULL : method->tiering;
 }
 
+Tiering *policy_warm_at_once(Method *method)
+{
+    while (!method->tiering || method->tiering == &cold)
+        warm_up(method);
+    return method->tiering;
+}
+
 static void compile_if_warm(Thread *thread, Method *method, const Tiering *tiering)
 {
     uint64_t calls = method->profile->invocations - tiering->calls_before,
@@ -239,8 +246,10 @@ void jit_start(Thread *)
     tier_policy.called = called;
 }
 
-void jit_stop(Thread *)
+void jit_stop(Thread *thread)
 {
+    if (flags.CompileAllIn && tier_policy.called)
+        compile_all(thread);
     llvm_halt();
     if (flags.CITime)
         compile_report_times();

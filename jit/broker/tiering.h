@@ -46,6 +46,9 @@ static inline uint32_t tiering_patience(const Tiering *tiering, Tier tier)
 /* Submits the request if it may be served at all. It may reach a safepoint, and never throws. */
 void policy_request(Thread *thread, Request request);
 
+/* Gives the method a profile, so that it may be requested although it has not run. */
+Tiering *policy_warm_at_once(Method *method);
+
 /* Serves a request, on a compiler's thread. */
 void policy_compile(Thread *thread, Request request);
 
@@ -72,3 +75,8 @@ void queue_submit(Thread *thread, Request request);
 
 /* Whether LLVM would take no time from the program, as far as its last compilations have shown. */
 bool queue_has_idle_processor(void);
+
+/* ---- compile_all.c ---- */
+
+/* Obeys -XX:CompileAllIn, and reports on standard output. Never throws. */
+void compile_all(Thread *thread);

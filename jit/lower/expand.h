@@ -34,3 +34,6 @@ Node *load_class_of(Builder *builder, Node *object);
 /* Calls `function` as a safepoint, with the frame state of `site`. */
 Node *call_runtime(Builder *builder, const Node *site, IrType type, const void *function, uint32_t count,
                    Node *const *arguments);
+
+/* stress.c */
+void add_stress_guards(Graph *graph);

@@ -1,5 +1,6 @@
 #include "jit/lower/lower.h"
 
+#include "base/flags.h"
 #include "jit/ir/cfg.h"
 #include "jit/ir/clean.h"
 #include "jit/ir/compilation.h"
@@ -191,6 +192,8 @@ void lower_graph(Graph *graph)
 {
     if (graph->compilation->meter)
         price_meters(graph);
+    if (flags.StressDeoptimizationInterval)
+        add_stress_guards(graph);
     move_polls_to_latches(graph);
     mark_fresh_stores(graph);
     if (graph->compilation->tier == TIER_LLVM)

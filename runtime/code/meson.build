@@ -2,8 +2,8 @@ runtime_sources += files(
   'cache.c',
   'code.c',
   'dependency.c',
+  'outcome.c',
   'perf_map.c',
   'site_table.c',
-  'tally.c',
   'x86_64/veneer.c',
 )

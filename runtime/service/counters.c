@@ -4,7 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "gc/heap.h"
-#include "runtime/code/tally.h"
+#include "runtime/code/outcome.h"
 #include "runtime/code/tier_policy.h"
 #include "runtime/model/loader.h"
 #include "runtime/service/counter_block.h"
@@ -150,19 +150,19 @@ static void sample_threads(void)
     set_level("java.threads.", "daemon", threads.daemons);
 }
 
-static uint64_t type_of(const TallyRow *row)
+static uint64_t type_of(const OutcomeRecord *record)
 {
-    return !row->count ? 0 : row->last_is_osr ? LOOP_COMPILATION : NORMAL_COMPILATION;
+    return !record->count ? 0 : record->last_is_osr ? LOOP_COMPILATION : NORMAL_COMPILATION;
 }
 
 static void sample_compilations(void)
 {
-    TallyRow installed = tally_read(OUTCOME_INSTALLED);
-    TallyRow failed = tally_read(OUTCOME_FAILED);
+    OutcomeRecord installed = outcome_record(OUTCOME_INSTALLED);
+    OutcomeRecord failed = outcome_record(OUTCOME_FAILED);
     set_nanos("java.ci.", "totalTime", tier_policy.compiling_nanos);
     set_count("sun.ci.", "totalCompiles", installed.count);
     set_count("sun.ci.", "totalBailouts", failed.count);
-    set_count("sun.ci.", "totalInvalidates", tally_read(OUTCOME_OUTDATED).count);
+    set_count("sun.ci.", "totalInvalidates", outcome_record(OUTCOME_OUTDATED).count);
     set_bytes("sun.ci.", "lastSize", installed.last_size);
     set_level("sun.ci.", "lastType", type_of(&installed));
     set_text("sun.ci.", "lastMethod", sizeof installed.last_method, installed.last_method);

@@ -23,6 +23,7 @@ runtime_sources += files(
   'memory_notices.c',
   'out_of_memory.c',
   'service.c',
+  'stress.c',
   'thread_beans.c',
   'thread_dump.c',
   'thread_report.c',

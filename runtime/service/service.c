@@ -6,6 +6,7 @@
 #include "runtime/service/attach.h"
 #include "runtime/service/counters.h"
 #include "runtime/service/out_of_memory.h"
+#include "runtime/service/stress.h"
 #include "runtime/service/thread_dump.h"
 #include "runtime/thread/upcalls.h"
 
@@ -42,4 +43,5 @@ void service_start(Thread *thread)
     if (!flags.DisableAttachMechanism && (flags.StartAttachListener || flags.ReduceSignalUsage))
         attach_listen(thread);
     counters_start();
+    stress_start();
 }

@@ -79,6 +79,15 @@ void lock_enter_slowly(Thread *thread, Object *object)
     *thread->locks.top++ = handle_get(handle);
 }
 
+void lock_disturb(Thread *thread, Handle object)
+{
+    uint32_t mark = mark_of(handle_get(object));
+    if (mark_state(mark) == LOCK_BIASED && !bias_is_vacant(mark))
+        bias_revoke(thread, object, mark);
+    if (mark_state(mark_of(handle_get(object))) == LOCK_LIGHTWEIGHT)
+        monitor_inflate(handle_get(object), "stress");
+}
+
 void lock_restore(Thread *thread, Object *object, size_t position)
 {
     ensure_room(thread);

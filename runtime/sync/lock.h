@@ -123,6 +123,9 @@ static inline int32_t lock_peek_hash(const Object *object)
     return (mark & MARK_LOCK_MASK) == LOCK_BIASED ? 0 : (int32_t)(mark >> MARK_PAYLOAD_SHIFT);
 }
 
+/* For -XX:+StressLocks: does what a contender would, but never waits for the lock. Never throws. */
+void lock_disturb(Thread *thread, Handle object);
+
 void lock_enter_slowly(Thread *thread, Object *object);
 void lock_exit_newest_slowly(Thread *thread);
 int32_t lock_identity_hash_slowly(Thread *thread, Object *object);

@@ -3,7 +3,7 @@ check_tests += [
   'bytecode',
   ['class_file'] + library,
   ['flow'] + library,
-  ['mutation'] + library,
+  ['mutation', 'stages.c'] + library,
   ['subroutine'] + library,
   'symbol',
   ['verifier'] + library,

@@ -15,6 +15,8 @@ import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
 public class LinkAll {
+    /** The last jar's classes stay until the exit, for -XX:CompileAllIn. */
+    static URLClassLoader loader;
     static void link(String title, Stream<String> files, ClassLoader loader) {
         int linked = 0;
         for (String file : files.filter(name -> name.endsWith(".class")).sorted().toList()) {
@@ -39,8 +41,9 @@ public class LinkAll {
     static void linkJar(String jar, List<String> jars) throws Exception {
         List<URL> path = new ArrayList<>(List.of(Path.of(jar).toUri().toURL()));
         for (String other : jars) path.add(Path.of(other).toUri().toURL());
-        try (JarFile file = new JarFile(jar);
-                URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        if (loader != null) loader.close();
+        loader = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        try (JarFile file = new JarFile(jar)) {
             link(jar, file.stream().map(JarEntry::getName), loader);
         }
     }

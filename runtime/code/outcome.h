@@ -1,4 +1,4 @@
-/* runtime/code/tally.h: how compilations have ended, for jstat. Any thread may call. */
+/* runtime/code/outcome.h: how compilations have ended, for jstat. Any thread may call. */
 #pragma once
 #include "runtime/model/method.h"
 
@@ -10,12 +10,12 @@ typedef enum Outcome {
     OUTCOME_COUNT
 } Outcome;
 
-typedef struct TallyRow {
+typedef struct OutcomeRecord {
     uint64_t count;
     uint32_t last_size; /* of the method's bytecode */
     bool last_is_osr;
     char last_method[160]; /* java/lang/String hashCode */
-} TallyRow;
+} OutcomeRecord;
 
-void tally_add(Outcome outcome, Method *method, bool is_osr);
-TallyRow tally_read(Outcome outcome);
+void outcome_note(Outcome outcome, Method *method, bool is_osr);
+OutcomeRecord outcome_record(Outcome outcome);

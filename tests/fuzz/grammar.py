@@ -1,0 +1,191 @@
+"""The shapes that generated programs are made of. `<kind>` in a template is a hole for a piece of that kind.
+
+Every program ends, and prints only what the language defines. It stays valid when a statement is dropped or an
+expression simplified, because all variables are declared first and every jump stands under an `if`.
+"""
+from __future__ import annotations
+
+NUMBERS = ["int", "long", "float", "double", "byte", "short", "char"]
+
+# The first of each kind is what the reducer puts in place of an expression.
+CONSTANTS = {
+    "int": "1 0 2 3 5 7 8 10 16 31 32 33 63 64 100 127 128 255 256 1000 65535 65536 0x55555555 (1<<30) (-1) (-2) (-7) "
+           "(-128) (-32769) Integer.MAX_VALUE Integer.MIN_VALUE (Integer.MAX_VALUE-1) (Integer.MIN_VALUE+1)",
+    "long": "1L 0L 2L 3L 7L 10L 64L 255L (-1L) (-5L) 0x7fffffffL 0x80000000L 0xffffffffL (1L<<32) (1L<<62) "
+            "(-0x80000001L) 1000000007L 0x123456789abcdefL Long.MAX_VALUE Long.MIN_VALUE",
+    "float": "1f 0f (-0f) 2f 0.5f 0.1f (-1f) (-2.5f) 16777217f 3e9f 1e30f Float.MIN_VALUE Float.NaN",
+    "double": "1d 0d (-0d) 2d 0.5 0.1 3d (-1d) (-2.5) 2147483648d 1e19 (-1e300) Double.MIN_VALUE Double.NaN "
+              "Double.POSITIVE_INFINITY",
+    "byte": "((byte)1) ((byte)0) ((byte)-1) Byte.MIN_VALUE Byte.MAX_VALUE",
+    "short": "((short)1) ((short)0) ((short)-1) Short.MIN_VALUE Short.MAX_VALUE",
+    "char": "'a' ((char)0) ((char)0x8000) Character.MAX_VALUE",
+    "boolean": "true false",
+    "Node": "kept",
+    "Integer": "Integer.valueOf(1) Integer.valueOf(1000)",
+    "int[]": "ints",
+    "index": "0 1 2 7",
+}
+
+# Kind, name and first value. Each method declares those that it uses.
+LOCALS = [
+    ("int", "a", "n"), ("int", "b", "n * 37 - 100"), ("int", "c", "7"), ("int", "d", "bound"),
+    ("long", "p", "n * 0x10000001L"), ("long", "q", "-3L"), ("float", "f", "n / 4f"), ("double", "x", "n * 1.5"),
+    ("double", "y", "0.25"), ("byte", "t", "(byte) (n * 19)"), ("short", "s", "(short) (n * 5000)"),
+    ("char", "u", "(char) -n"), ("boolean", "z", "(n & 1) == 0"), ("Integer", "boxed", "n * 20"),
+    ("Node", "o", "new Node(n, 1)"), ("Node", "r", "new Red(2, n)"), ("Node", "g", "kept"),
+    ("int[]", "w", "ints"), ("int[]", "v", "others"),
+]
+
+# What can be assigned, other than locals.
+PLACES = {
+    "int": ["<Node>.i", "<int[]>[<index>]", "<int[]>[<index>]", "w[<index>]", "count", "grid[<int> & 3][<index>]",
+            "pair[<int> & 1]", "pair[0]", "pair[1]", "o.i", "r.i", "shared"],
+    "long": ["<Node>.l", "longs[<index>]", "total", "o.l"],
+    "float": ["floats[<index>]"],
+    "double": ["<Node>.d", "doubles[<index>]"],
+    "byte": ["<Node>.b", "bytes[<index>]"],
+    "short": ["shorts[<index>]"],
+    "char": ["<Node>.c", "chars[<index>]"],
+    "boolean": ["booleans[<index>]", "flag"],
+    "Node": ["kept"],
+}
+
+
+def arithmetic(kind: str, operators: str) -> list[str]:
+    return [f"(<{kind}> {operator} <{kind}>)" for operator in operators.split()]
+
+
+def integer_forms(kind: str, box: str) -> list[str]:
+    return [*arithmetic(kind, "+ + + - - * * & | ^"), f"(-<{kind}>)", f"(~<{kind}>)",
+            *(f"(<{kind}> {shift} <{count}>)" for shift in ("<<", ">>", ">>>") for count in ("int", "constant int")),
+            *(f"(<{kind}> {operator} <{divisor}>)" for operator in "/%" for divisor in ("divisor", f"odd {kind}")),
+            *(f"(<{kind}> {operator} <constant {kind}>)" for operator in "+*&"),
+            f"Math.min(<{kind}>, <{kind}>)", f"Math.max(<{kind}>, <{kind}>)", f"Math.abs(<{kind}>)",
+            f"{box}.rotateLeft(<{kind}>, <int>)", f"{box}.rotateRight(<{kind}>, <int>)",
+            f"{box}.reverseBytes(<{kind}>)", f"Math.floorMod(<{kind}>, <divisor>)", f"(<local {kind}>++)",
+            f"(<local {kind}> = <{kind}>)"]
+
+
+def float_forms(kind: str) -> list[str]:
+    return [*arithmetic(kind, "+ + - - * * / %"), f"(-<{kind}>)", f"Math.abs(<{kind}>)", f"Math.signum(<{kind}>)",
+            f"Math.min(<{kind}>, <{kind}>)", f"Math.max(<{kind}>, <{kind}>)", f"(({kind}) <int>)"]
+
+
+EXPRESSIONS = {
+    "int": [*integer_forms("int", "Integer"), "((int) <byte>)", "((int) <short>)", "((int) <char>)", "<int[]>.length",
+            "<Node>.weigh(<int>)", "<Node>.weigh(<int>)", "((Weighty) <Node>).weigh(<int>)", "<Integer>.intValue()",
+            "Integer.bitCount(<int>)", "Long.numberOfLeadingZeros(<long>)", "Integer.numberOfTrailingZeros(<int>)",
+            "Long.compare(<long>, <long>)", "Double.compare(<double>, <double>)", "Float.floatToIntBits(<float>)",
+            "Integer.compareUnsigned(<int>, <int>)", "Math.round(<float>)", "Math.addExact(<int> >> 1, <int>)",
+            '((int) "Kiln fires its pots at 1280 degrees centigrade".charAt(<index>))', "(<boolean> ? 1 : 0)"],
+    "long": [*integer_forms("long", "Long"), "((long) <int>)", "((long) <int>)", "(<int> & 0xffffffffL)",
+             "Math.multiplyHigh(<long>, <long>)", "Double.doubleToLongBits(<double>)", "Math.round(<double>)"],
+    "float": float_forms("float"),
+    "double": [*float_forms("double"), *(f"Math.{name}(<double>)" for name in ("sqrt", "floor", "ceil", "rint"))],
+    "byte": ["((byte) <int>)"],
+    "short": ["((short) <int>)", "Short.reverseBytes(<short>)"],
+    "char": ["((char) <int>)", "Character.reverseBytes(<char>)"],
+    "boolean": [*arithmetic("int", "< < <= > >= == !="), *arithmetic("long", "< >= =="), *arithmetic("float", "< >="),
+                *arithmetic("double", "> <= == !="), *arithmetic("boolean", "&& && || || ^ & |"), "(!<boolean>)",
+                "(<int> < <constant int>)", "((<int> & 3) == 0)", "((n & 3) == 1)", "(n < 9)", "<rare>", "<rare>",
+                "(!<rare>)", "(<Node> == <Node>)", "(<Node>.next == null)", "(<Node> instanceof Red)",
+                "(<Node> instanceof Late)", "(<int[]> == <int[]>)", "(<Integer> == <Integer>)",
+                "Thread.holdsLock(<Node>)"],
+    "Node": ["new Node(<int>, <long>)", "new Node(<int>, <long>)", "((Node) new Red(<int>, <long>))",
+             "((Node) new Blue(<int>, <long>))", "(<rare> ? Late.make(<int>) : <Node>)", "<Node>.orNext()",
+             "<Node>.link(<Node>)", "<Node>.copy()", "nodes[<int> & 3]", "(<rare> ? <Node>.next : <Node>)",
+             "(<rare> ? (Red) <Node> : <Node>)"],
+    "Integer": ["Integer.valueOf(<int>)"],
+    "int[]": ["grid[<int> & 3]", "others", "<int[]>.clone()", "(new int[<rare> ? n % 50 : 40])"],
+}
+
+# At first each of these is false.
+RARE = ["(n == 77)", "(n > 20)", "(n < 0)", "(n == 40)", "(n > 15 && (n & 1) == 0)", "(ints == others)"]
+DIVISORS = ["2", "3", "4", "7", "10", "16", "641", "(-1)", "(-3)", "(-8)", "(n - 77)", "(n + 1)", "Integer.MIN_VALUE"]
+
+SIMPLE_STATEMENTS = [
+    "<Node>.next = <Node>;", "if (<boolean>) kept = <Node>;", "nodes[<int> & 3] = <Node>;",
+    "if (<rare>) nodes = new Red[] {new Red(1, 2), new Red(3, 4), new Red(5, 6), new Red(7, 8)};",
+    "if (<rare>) throw new IllegalStateException();", "if ((<int> & 15) == 3 && <boolean>) throw FAULT;",
+    "h = mix(h, <long>);", "h += <int>;", "pair = new int[] {<int>, <int>};",
+    "System.arraycopy(<int[]>, <int> & 7, <int[]>, <int> & 7, <int> & 31);",
+    "java.util.Arrays.fill(<int[]>, <int> & 7, 9, <int>);",
+]
+
+# `E` stands for a variable's name that no enclosing statement has taken.
+COMPOUND_STATEMENTS = [
+    "if (<boolean>) {<block>}", "if (<boolean>) {<block>} else {<block>}", "if (<boolean>) {<block>} else {<block>}",
+    "if (<rare>) {<block>}", "synchronized (<Node>) {<block>}",
+    "synchronized (o) {<block>}\nsynchronized (o) {<block>}",
+    "try {<block>} catch (RuntimeException $E) {<block>}", "try {<block>} finally {<block>}",
+    "try {<block>} catch (ArithmeticException | IllegalStateException $E) {<block>}",
+    "switch (<int> & 7) {\ncase 0: {<block>}\ncase 1: case 2: {<block>}\nbreak;\ncase 4: break;\ndefault: {<block>}\n}",
+    "switch (<int>) {\ncase -1: case 77: {<block>}\nbreak;\ncase 3: case 1000: {<block>}\n}",
+]
+
+# The most trips, and the header. $I is an int, $J a long, and $F counts the trips of a loop that may overflow.
+LOOPS = [
+    *((40, f"for ($I = {first}; $I {test}; $I{step})") for first, test, step in [
+        ("0", "< bound", "++"), ("0", "< w.length", "++"), ("0", "< ints.length", "++"), ("1", "<= bound", "++"),
+        ("0", "< 38", "++"), ("n & 7", "< bound", " += 2"), ("2", "< w.length - 2", " += 3"), ("0", "!= 36", " += 2"),
+        ("bound", "> 0", "--"), ("w.length - 1", ">= 0", "--"), ("37", ">= (n & 7)", " -= 3"),
+        ("Math.max(-9, Math.min(n, 50))", "< 30", "++")]),
+    (4, "for ($I = 0; $I < 3; $I++)"), (4, "for ($I = 0; $I < (n & 3); $I++)"), (4, "for ($I = 4; $I > 0; $I--)"),
+    (6, "for ($I = 1; $I < bound; $I *= 2)"), (8, "for ($I = 0; $I < (n & 7); $I++)"),
+    (40, "for ($J = 0, $I = 0; $J < bound; $I = (int) ++$J)"),
+    (40, "for ($I = 0; $I < bound; $I = (byte) ($I + 1))"),
+    (12, "for ($F = 0, $I = Integer.MAX_VALUE - 9; $I <= Integer.MAX_VALUE - 16 + bound && $F++ < 12; $I += 2)"),
+    (8, "for ($I = Integer.MAX_VALUE - (n & 7); $I < Integer.MAX_VALUE; $I++)"),
+    (8, "for ($I = Integer.MIN_VALUE + (n & 7); $I > Integer.MIN_VALUE; $I--)"),
+    (8, "for ($I = Integer.MAX_VALUE - 5; $I > 0; $I++)"),
+    (12, "for ($F = 0, $I = n; $I < n + 9 && $F++ < 12; $I++)"),
+    (2500, "for ($I = 0; $I < (n == 9 || n == 33 ? 2500 : 2); $I++)"),
+]
+INDEXES = ["$I", "$I", "$I", "$I + 1", "$I - 1", "$I + (n & 3)", "39 - $I", "$I / 2", "$I & 31", "2 * $I", "$I % 40"]
+
+CLASSES = """\
+interface Weighty {
+int weigh(int n);
+}
+
+static class Node {
+int i;
+long l;
+double d;
+byte b;
+char c;
+Node next;
+
+Node(int i, long l) { this.i = i; this.l = l; }
+public int weigh(int n) { return i + n; }
+Node orNext() { return next == null ? this : next; }
+Node link(Node other) { next = other; return this; }
+Node copy() { return new Node(i, l).link(next); }
+long sum() { return i + 3 * l + Double.hashCode(d) + 5 * b + c + (next == null ? 0 : 7L * next.i); }
+}
+
+static class Red extends Node implements Weighty {
+Red(int i, long l) { super(i, l); }
+public synchronized int weigh(int n) { return i++ ^ n; }
+}
+
+static final class Blue extends Node implements Weighty {
+Blue(int i, long l) { super(i, l); }
+public int weigh(int n) { return (int) (l -= n) / (n - 77); }
+}
+
+static class Late extends Red {
+Late(int i) { super(i, i); }
+static Node make(int i) { return new Late(i); }
+public int weigh(int n) { return count += n; }
+Node copy() { return this; }
+}
+
+static final RuntimeException FAULT = new IllegalStateException();
+static int count;
+static Node kept = new Node(3, 4);
+volatile int shared;
+long total;
+boolean flag;
+Node[] nodes = {new Node(1, 2), new Red(3, 4), new Blue(5, 6), kept};
+"""

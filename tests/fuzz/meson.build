@@ -1,0 +1,12 @@
+targets = {
+  'attach': ['../../runtime/service/attach_request.c', '../../runtime/service/command_line.c'],
+  'classes': ['../classfile/library.c', '../classfile/stages.c', '../../runtime/link/jimage.c'],
+  'log': ['sandbox.c'],
+  'options': ['sandbox.c'],
+}
+foreach name, sources : targets
+  wraps = 'sandbox.c' in sources ? ['-Wl,--wrap=text_read_file,--wrap=log_output_open,--wrap=exit'] : []
+  executable(name, name + '.c', sources, include_directories: root, build_by_default: false,
+    c_args: '-DSTOCK_HOME="@0@"'.format(jdk_home), link_args: ['-fsanitize=fuzzer', wraps],
+    link_with: [classfile_library, base_library], dependencies: [check, runtime_dependencies])
+endforeach

@@ -1,0 +1,92 @@
+import java.util.Arrays;
+
+/** The base of generated programs: the state that they work on, and the drill that makes them hot and then surprises them. */
+public abstract class Subject {
+    static final int[] ODD_INPUTS = {16, 77, -1, 255, 40, Integer.MIN_VALUE, 41, Integer.MAX_VALUE, -128, 65536, 39, 100, 33, -40};
+
+    boolean[] booleans;
+    byte[] bytes;
+    short[] shorts;
+    char[] chars;
+    int[] ints, others;
+    long[] longs;
+    float[] floats;
+    double[] doubles;
+    int[][] grid;
+    /** At first within every array; always small enough to count to. */
+    int bound;
+
+    private long noise, digest;
+
+    abstract long run(int n);
+
+    /** Each argument names a program. Prints a line for each. */
+    public static void main(String[] names) throws ReflectiveOperationException {
+        for (String name : names) ((Subject) Class.forName(name).getDeclaredConstructor().newInstance()).drill();
+    }
+
+    void drill() {
+        for (int i = 0; i < 320; i++) call(i, i & 15, 40, false);
+        surprise();
+        for (int i = 0; i < 320; i++) call(i, i * 7 % 48 - 4, 40 + i % 3, i % 24 == 8);
+        surprise();
+        System.out.println(getClass().getName() + " " + digest);
+    }
+
+    private void surprise() {
+        for (int i = 0; i < ODD_INPUTS.length; i++) call(0, ODD_INPUTS[i], i % 3 == 2 ? i : 40, i % 2 == 1);
+    }
+
+    private void call(int round, int n, int length, boolean overlaps) {
+        if (round % 8 == 0) refill(length, overlaps);
+        if (n == 255) others = null;
+        bound = Math.max(-3, Math.min(n, 30) + 16);
+        try {
+            note(run(n));
+        } catch (RuntimeException e) {
+            note(e.getClass().getName().hashCode());
+        }
+        note(Arrays.hashCode(ints) ^ Arrays.hashCode(others) * 3 ^ Arrays.hashCode(bytes) ^ Arrays.hashCode(longs));
+        note(Arrays.hashCode(shorts) ^ Arrays.hashCode(chars) * 3 ^ Arrays.hashCode(floats) ^ Arrays.hashCode(doubles));
+        note(Arrays.hashCode(booleans));
+        for (int[] row : grid) note(Arrays.hashCode(row));
+    }
+
+    private void note(long value) {
+        digest = mix(digest, value);
+    }
+
+    static long mix(long hash, long value) {
+        return Long.rotateLeft(hash, 7) * 31 + value;
+    }
+
+    /** Of any magnitude. */
+    private long next() {
+        noise = noise * 6364136223846793005L + 1442695040888963407L;
+        return noise >> (noise >>> 20);
+    }
+
+    private void refill(int length, boolean overlaps) {
+        booleans = new boolean[length];
+        bytes = new byte[length];
+        shorts = new short[length];
+        chars = new char[length];
+        ints = new int[length];
+        others = overlaps ? ints : new int[length];
+        longs = new long[length];
+        floats = new float[length];
+        doubles = new double[length];
+        grid = new int[][] {new int[length], ints, new int[length], new int[40]};
+        for (int i = 0; i < length; i++) {
+            booleans[i] = next() < 0;
+            bytes[i] = (byte) next();
+            shorts[i] = (short) next();
+            chars[i] = (char) next();
+            ints[i] = (int) next();
+            others[i] = (int) next() % 40;
+            longs[i] = next();
+            floats[i] = (short) next() / 8f;
+            doubles[i] = next() / 3.0;
+        }
+    }
+}
