@@ -6,6 +6,7 @@
 #include "runtime/link/message.h"
 #include "runtime/model/module.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 static _Thread_local int critical_depth;
@@ -26,6 +27,7 @@ static void report(Thread *thread, const char *severity, const char *message)
 void check_fail(Thread *thread, const char *message)
 {
     report(thread, "FATAL ERROR", message);
+    signal(SIGABRT, SIG_DFL); /* the fault is not the VM's, so there is no crash report */
     abort();
 }
 

@@ -8,4 +8,5 @@ for how in 0 1 2 3 4 5 6 7 8 9 10; do
     status=0
     { "$JAVA" $VM_FLAGS -Xcheck:jni -Djava.library.path=. Misuse $how > log || status=$?; } 2> errors
     echo "$how: exit $status, $(grep -oE '^(FATAL ERROR|WARNING) in native method|^done' log | head -1)"
+    grep 'A fatal error has been detected' log errors || true
 done
