@@ -4,6 +4,7 @@
 
 /* The primitives have the numbers that `newarray` gives them. Arrays are TYPE_OBJECT. */
 typedef enum BasicType : uint8_t {
+    TYPE_NONE, /* of a letter that spells no type */
     TYPE_BOOLEAN = 4,
     TYPE_CHAR,
     TYPE_FLOAT,

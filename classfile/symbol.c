@@ -215,19 +215,19 @@ static void remove_from(Shard *shard, const Symbol *symbol)
     shard->count--;
 }
 
-void symbol_release(const Symbol *released)
+void symbol_release(const Symbol *symbol)
 {
-    Symbol *symbol = (Symbol *)released;
-    uint32_t count = symbol->references;
+    _Atomic uint32_t *references = &((Symbol *)symbol)->references;
+    uint32_t count = *references;
     while (count > 1)
-        if (count >= PERMANENT || atomic_compare_exchange_weak(&symbol->references, &count, count - 1))
+        if (count >= PERMANENT || atomic_compare_exchange_weak(references, &count, count - 1))
             return;
     ASSERT(count == 1);
     Shard *shard = shard_of(symbol->hash);
     pthread_mutex_lock(&shard->lock);
-    if (is_counted(symbol) && --symbol->references == 0) {
+    if (is_counted(symbol) && --*references == 0) {
         remove_from(shard, symbol);
-        free(symbol);
+        free((void *)symbol);
     }
     pthread_mutex_unlock(&shard->lock);
 }

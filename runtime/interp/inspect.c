@@ -79,14 +79,16 @@ static RootMap *root_map_new(const InterpretedFrame *frame)
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < contents.local_count + contents.depth; slot++) {
         Place place = place_of(&contents, slot);
-        if (contents.types[slot] == TYPE_OBJECT && place.kind == PLACE_SLOT && !bitset_has(roots, place.slot)) {
+        if (contents.types[slot] == TYPE_OBJECT && place.kind == PLACE_SLOT &&
+            !bitset_has(roots, place.slot)) {
             bitset_add(roots, place.slot);
             count++;
         }
     }
-    RootMap *map = class_alloc_metadata(interpreted_method(frame)->holder, sizeof *map + count * sizeof(uint32_t));
+    RootMap *map =
+        class_alloc_metadata(interpreted_method(frame)->holder, sizeof *map + count * sizeof(uint32_t));
     map->at = frame->at;
-    BITSET_EACH(slot, roots)
+    BITSET_EACH (slot, roots)
         map->slots[map->count++] = slot;
     return map;
 }

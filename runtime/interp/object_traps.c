@@ -53,7 +53,8 @@ TRAP(new_multi_array)
 static bool register_if_finalizable(Thread *thread, Object *object)
 {
     HANDLE_SCOPE(thread);
-    return !object_class(object)->has_finalizer || allocate_register_finalizer(thread, handle_new(thread, object));
+    return !object_class(object)->has_finalizer ||
+           allocate_register_finalizer(thread, handle_new(thread, object));
 }
 
 /* Ends Object.<init>, which is nothing else: so the state at entry still holds, and keeps `this`. */

@@ -8,6 +8,7 @@
 static pthread_mutex_t patch_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Pairs with the acquire in cell_head. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
 static void patch_op(Op *op, Op replacement)
 {
     __atomic_store_n(op, replacement, __ATOMIC_RELEASE);

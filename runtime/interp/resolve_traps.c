@@ -29,7 +29,8 @@ static Op field_op(Opcode opcode, const Field *field, Source source)
     case OP_GETFIELD: return DO_GET_BOOLEAN_S + type * (DO_GET_CHAR_S - DO_GET_BOOLEAN_S) + source;
     case OP_GETSTATIC: return DO_GET_STATIC_BOOLEAN + type;
     case OP_PUTFIELD: return is_volatile ? DO_PUT_VOLATILE : DO_PUT_BOOLEAN_S + type * SOURCE_COUNT + source;
-    default: return is_volatile ? DO_PUT_STATIC_VOLATILE : DO_PUT_STATIC_BOOLEAN_S + type * SOURCE_COUNT + source;
+    default:
+        return is_volatile ? DO_PUT_STATIC_VOLATILE : DO_PUT_STATIC_BOOLEAN_S + type * SOURCE_COUNT + source;
     }
 }
 
@@ -90,7 +91,8 @@ static Resolved resolve_ldc(Thread *thread, Class *holder, uint32_t index, Cell 
     return (Resolved){handle ? DO_CONSTANT_OBJECT : DO_CONSTANT_CLASS, true};
 }
 
-static Resolved resolve_instruction(Thread *thread, Method *method, const Instruction *instruction, Cell *cell)
+static Resolved resolve_instruction(Thread *thread, Method *method, const Instruction *instruction,
+                                    Cell *cell)
 {
     Class *holder = method->holder;
     uint32_t index = instruction->index;

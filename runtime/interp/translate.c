@@ -113,7 +113,8 @@ static void translate_unary(Decoder *decoder, const Instruction *instruction)
     const OpcodeInfo *info = &opcode_info[instruction->opcode];
     uint32_t position = decoder->depth - (uint32_t)info->pops;
     operand_slot(decoder, position);
-    Cell *cell = emit_unary(decoder, first_ops[instruction->opcode], position, type_of_letter(info->takes[0]));
+    Cell *cell =
+        emit_unary(decoder, first_ops[instruction->opcode], position, type_of_letter(info->takes[0]));
     decoder->depth = position;
     cell->c = operands_produce(decoder, type_of_letter(info->gives[0]), instruction->next);
 }
@@ -273,7 +274,8 @@ static void translate_invoke(Decoder *decoder, const Instruction *instruction)
     }
     decoder->depth = first;
     Cell *data = emit_data(decoder);
-    data->c = effect.pushes ? produce_bits(decoder, effect.result, instruction->next) : own_slot(decoder, first);
+    data->c =
+        effect.pushes ? produce_bits(decoder, effect.result, instruction->next) : own_slot(decoder, first);
 }
 
 /* JVMS 6.5, ireturn: the value is narrowed to the method's type. */
@@ -294,7 +296,8 @@ static void return_value(Decoder *decoder, BasicType type)
         value->bits &= 1;
     else if (type == TYPE_BOOLEAN)
         op = DO_RETURN_BOOLEAN_S;
-    Cell *cell = emit_unary(decoder, op, position, type == TYPE_FLOAT ? TYPE_VOID : basic_types[type].computed);
+    Cell *cell =
+        emit_unary(decoder, op, position, type == TYPE_FLOAT ? TYPE_VOID : basic_types[type].computed);
     if (value->kind == PLACE_CONSTANT)
         cell->bits = value->bits;
 }
@@ -425,7 +428,9 @@ uint32_t translate(Decoder *decoder, const Instruction *instruction)
         break;
     case OP_LDC: translate_ldc(decoder, instruction); break;
 
-    case OP_ILOAD ... OP_ALOAD: push(decoder, place_in_slot(instruction->index), (uint32_t)info->pushes); break;
+    case OP_ILOAD ... OP_ALOAD:
+        push(decoder, place_in_slot(instruction->index), (uint32_t)info->pushes);
+        break;
     case OP_ISTORE ... OP_ASTORE: store_local(decoder, instruction->index, (uint32_t)info->pops); break;
     case OP_IINC: increment_local(decoder, instruction->index, instruction->value); break;
     case OP_POP ... OP_POP2: decoder->depth -= (uint32_t)info->pops; break;
@@ -457,7 +462,9 @@ uint32_t translate(Decoder *decoder, const Instruction *instruction)
     case OP_LCMP ... OP_DCMPG: return translate_comparison(decoder, instruction);
     case OP_IFEQ ... OP_IFLE: translate_branch(decoder, instruction, TYPE_INT, OP_IFEQ); break;
     case OP_IF_ICMPEQ ... OP_IF_ICMPLE: translate_branch(decoder, instruction, TYPE_INT, OP_IF_ICMPEQ); break;
-    case OP_IF_ACMPEQ ... OP_IF_ACMPNE: translate_branch(decoder, instruction, TYPE_OBJECT, OP_IF_ACMPEQ); break;
+    case OP_IF_ACMPEQ ... OP_IF_ACMPNE:
+        translate_branch(decoder, instruction, TYPE_OBJECT, OP_IF_ACMPEQ);
+        break;
     case OP_IFNULL ... OP_IFNONNULL: translate_branch(decoder, instruction, TYPE_OBJECT, OP_IFNULL); break;
     case OP_GOTO: translate_goto(decoder, instruction->target); break;
     case OP_LOOKUPSWITCH: translate_switch(decoder, instruction); break;
