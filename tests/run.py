@@ -24,6 +24,7 @@ from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases,
 MODES = {
     "default": "",
     "interpreted": "-Xint",
+    "quick": "-Xbatch -XX:TieredStopAtLevel=3 -XX:+VerifyIR",
     "compiled": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:+VerifyIR",
     "stressed": "-XX:StressGCInterval={stress}",
 }

@@ -120,6 +120,7 @@ uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
         if (!leaves)
             promote_if_hot(thread, code, bci, lock_count);
     }
+    code_sweep_if_abandoned(thread);
     if (thread->poll)
         thread_answer_java_poll(thread);
     if (leaves)

@@ -28,6 +28,8 @@ static const uint16_t lost_bets_allowed[] = {
     [TIER_QUICK] = 4, [TIER_PROFILING] = 10, [TIER_OPTIMISED] = 50, [TIER_LLVM] = 300};
 
 enum {
+    /* Each inlined copy has bets of its own to lose, one compilation at a time. */
+    OBSERVATION_SETBACKS = 2,
     TRUSTED_SETBACKS = 6,
     /* LLVM's code is not metered, and so is never seen running. It may be this much older before eviction. */
     LLVM_LONGEVITY = 8,
@@ -103,6 +105,7 @@ static void compile_if_warm(Thread *thread, Method *method, const Tiering *tieri
 
 static void called(Thread *thread, Method *method)
 {
+    code_sweep_if_abandoned(thread);
     Tiering *tiering = warm_up(method);
     if (tiering)
         compile_if_warm(thread, method, tiering);
@@ -140,7 +143,11 @@ static void lost_bet(Code *code)
     uint32_t allowed = code->osr_bci != NOT_OSR
                            ? 1
                            : lost_bets_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
-    if (++code->lost_bets > allowed)
+    /* LLVM's code calls itself directly, so a recursion could go on in it for any time after it is retired.
+     */
+    if (code->tier == TIER_LLVM && code->state == CODE_RETIRED && code->lost_bets > allowed)
+        code_abandon(code);
+    else if (++code->lost_bets > allowed)
         code_retire(code);
 }
 
@@ -200,6 +207,10 @@ void policy_compile(Thread *thread, Request request)
                                .osr_lock_count = request.osr_lock_count,
                                .meter = request.tier < last_tier ? heat_sample : NULL,
                                .observation = observation_for(request.method, request.tier),
+                               .trusts_observation =
+                                   request.tier >= TIER_OPTIMISED &&
+                                   tiering->setbacks[TIER_OPTIMISED] + tiering->setbacks[TIER_LLVM] <
+                                       OBSERVATION_SETBACKS,
                                .reports_exactly = tiering->setbacks[request.tier] >= TRUSTED_SETBACKS};
     switch (compile_method(&compilation)) {
     case OUTCOME_INSTALLED: heat_estimate(&compilation); break;

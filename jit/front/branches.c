@@ -78,7 +78,7 @@ static bool bet_on_branch(Parser *p, Node *condition, uint32_t bci)
     if (is_private) {
         uint32_t unseen = observed && observed->taken ? counts.not_taken : counts.taken;
         bool is_common = (uint64_t)unseen * COMMON_ODDS > (uint64_t)counts.taken + counts.not_taken;
-        if (!observed || !p->caller || !is_common || p->front->compilation->tier < TIER_OPTIMISED)
+        if (!observed || !p->caller || !is_common || !p->front->compilation->trusts_observation)
             return false;
         counts = *observed;
         if (!is_one_sided(p, counts, COMMON_ODDS * AMPLY_OBSERVED))

@@ -47,8 +47,7 @@ Receivers receivers_of(Parser *p, Node *object)
     receivers = read_profile(p, observed, object->stamp);
     receivers.has_nulls |= had_nulls;
     receivers.is_private = true;
-    receivers.may_bet = p->front->compilation->tier >= TIER_OPTIMISED &&
-                        total_of(observed) >= AMPLY_OBSERVED &&
+    receivers.may_bet = p->front->compilation->trusts_observation && total_of(observed) >= AMPLY_OBSERVED &&
                         !profile_has_failed(p->front->compilation->method, private_bci(p), FAILURE_RECEIVER);
     return receivers;
 }

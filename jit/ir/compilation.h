@@ -39,6 +39,7 @@ struct Compilation {
     Observation *observation; /* or NULL */
     FILE *report;             /* for -XX:+PrintInlining, or NULL */
     struct Remarks *remarks;  /* for -XX:+ExplainJit, or NULL */
+    bool trusts_observation;  /* enough to bet on it against the interpreter's profile */
     bool reports_exactly;     /* earlier code failed too often to trust the interpreter to see why */
 
     Graph *graph;

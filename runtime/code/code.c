@@ -23,6 +23,7 @@ static CodeList unsettled; /* those with an object that a young pause may move *
 static Map osr_codes;      /* by Method: its OSR code in use, through `next_osr` */
 static size_t newly_stale; /* bytes that went out of use since the last sweep */
 static bool has_unswept_invalid;
+static _Atomic bool has_abandoned;
 static bool was_full;
 static void (*scan_stack)(Thread *thread);
 
@@ -131,6 +132,20 @@ void code_invalidate(Code *code)
     code->state = CODE_INVALID;
     dependency_unlink(code);
     has_unswept_invalid = true;
+}
+
+void code_abandon(Code *code)
+{
+    code_lock();
+    code_invalidate(code);
+    code_unlock();
+    has_abandoned = true;
+}
+
+void code_sweep_if_abandoned(Thread *thread)
+{
+    if (has_abandoned && atomic_exchange(&has_abandoned, false))
+        code_sweep_now(thread);
 }
 
 bool code_awaits_sweep(void)

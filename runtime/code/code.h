@@ -74,6 +74,11 @@ bool code_install(Thread *thread, Code *code, const CodeContents *contents);
 /* Sends later calls back to the interpreter. Never reaches a safepoint. */
 void code_retire(Code *code);
 
+/* Makes the code invalid, and reaches no safepoint. Its frames run on until the next one, which the second
+ * function brings about if need be. That never throws. */
+void code_abandon(Code *code);
+void code_sweep_if_abandoned(Thread *thread);
+
 /* Makes room in a full cache: retires a part of the code, the coldest first, and stops the world to free it.
  * `coldness` is called with the cache's lock held. Never throws. */
 void code_evict(Thread *thread, float (*coldness)(const Code *code));

@@ -3,6 +3,7 @@
 // inputs and then given others, so that compiled code deoptimizes in the middle of those stacks.
 // javac: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // flags: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// modes: interpreted quick stressed
 // slow: compiled
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
@@ -328,7 +329,7 @@ public class RandomBytecode {
         int methods = args.length > 0 ? Integer.parseInt(args[0]) : 40;
         for (int seed = 0; seed < methods; seed++) {
             IntToLongFunction method = generate(seed);
-            for (int round = 0; round < 250; round++) method.applyAsLong(2);
+            for (int round = 0; round < 400; round++) method.applyAsLong(2);
             for (int input = -3; input < 8; input++) method.applyAsLong(input);
             System.out.println(seed + " " + sum);
         }

@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** An operation whose result is unused can be removed, but its exception cannot. */

@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** Conversions to integers saturate and send NaN to zero, for variables, inlined constants and whole arrays alike. */

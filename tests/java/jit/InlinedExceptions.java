@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** The first exception out of hot, inlined frames has the right trace, text and handler, and runs its finally blocks. */

@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** Integer operations that Java defines and LLVM leaves undefined: long shifts, MIN_VALUE / -1, overflow; and narrowing. */

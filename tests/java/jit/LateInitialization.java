@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** Compiled code reaches classes that are not yet initialised; compiling must neither run their initialisers nor skip them. */

@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** A subclass is loaded while callers that inlined the only implementation are on this and another thread's stack. */

@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 /** Loops entered only once, so compiled mid-flight: wide locals, reused slots, held monitors and pending operands. */

@@ -1,4 +1,4 @@
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 import java.util.Arrays;
