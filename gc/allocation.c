@@ -20,6 +20,7 @@ enum {
 
 static Region *eden; /* where allocation goes on */
 static uint32_t region_count;
+static bool remnants_are_open;
 
 static size_t room_in(const Region *region)
 {
@@ -103,6 +104,28 @@ void allocation_zero(const Mutator *mutator, char *memory, size_t size)
             memset(region->bottom, 0, region_used(region));
 }
 
+void allocation_open_remnants(void)
+{
+    remnants_are_open = true;
+}
+
+void *allocation_try_remnant(Mutator *mutator, size_t size)
+{
+    if (!remnants_are_open || size_is_humongous(size))
+        return NULL;
+    EACH_REGION (region) {
+        if (region->kind != REGION_OLD || room_in(region) < size)
+            continue;
+        char *memory = region->top;
+        region->top += size;
+        cards_fill((char *)align_up((uintptr_t)memory, CARD_SIZE), region->top, CARD_CLEAN);
+        cards_record_object(memory, region->top);
+        mutator->allocated += size;
+        return memset(memory, 0, size);
+    }
+    return NULL;
+}
+
 void allocation_retire_buffer(Mutator *mutator)
 {
     filler_write(mutator->tlab.top, mutator->tlab.end);
@@ -118,6 +141,7 @@ uint32_t allocation_region_count(void)
 void allocation_restart(void)
 {
     eden = NULL;
+    remnants_are_open = false;
     region_count = 0;
     EACH_MUTATOR (mutator) {
         mutator->tlab_size = (mutator->allocated - mutator->allocated_at_pause) / BUFFERS_PER_PAUSE;

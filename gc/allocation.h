@@ -11,6 +11,12 @@ void *allocation_try(Mutator *mutator, size_t size, uint32_t budget);
 /* Zeroes what allocation_try returned, and prepares its pages and those of a new buffer. Needs no lock. */
 void allocation_zero(const Mutator *mutator, char *memory, size_t size);
 
+/* After a full collection that left too little. It lasts until the next collection, and so no marking and no
+ * evacuation has an interest in an old region meanwhile. */
+void allocation_open_remnants(void);
+/* While that lasts, zeroed bytes at the end of an old region; or else NULL. */
+void *allocation_try_remnant(Mutator *mutator, size_t size);
+
 void allocation_retire_buffer(Mutator *mutator);
 
 /* Regions handed out since the last collection, to eden and to humongous objects. */

@@ -48,7 +48,7 @@ bool cards_take_summary(const Region *region)
     return was_set;
 }
 
-uint8_t *cards_find_dirty(uint8_t *from, uint8_t *to)
+uint8_t *cards_find_dirty(uint8_t *from, const uint8_t *to)
 {
     typedef uint64_t Word __attribute__((aligned(1)));
     typedef uint64_t Line __attribute__((vector_size(64), aligned(1)));

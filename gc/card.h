@@ -53,7 +53,7 @@ void cards_mark(const void *from, const void *to);
 bool cards_take_summary(const Region *region);
 
 /* The first dirty card in [from, to), or else `to`. No card there is young. */
-uint8_t *cards_find_dirty(uint8_t *from, uint8_t *to);
+uint8_t *cards_find_dirty(uint8_t *from, const uint8_t *to);
 
 static inline void card_remember(const HeapRef *slot, unsigned group)
 {

@@ -178,6 +178,7 @@ static inline Object *forwardee(Object *object, uint64_t header)
 
 /* Replaces `*header` with `claim`, or else updates it to another worker's. The release, with the acquire of
  * whoever finds the claim, publishes the role of the region that it names. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it.
 ALWAYS_INLINE bool claim_object(Object *object, uint64_t *header, uint64_t claim)
 {
     if (trace.is_contended)

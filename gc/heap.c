@@ -88,6 +88,8 @@ static void *collect_and_allocate(Mutator *mutator, size_t size)
         pause_full(GC_CAUSE_EXHAUSTION, true);
         memory = allocation_try(mutator, size, UINT32_MAX);
     }
+    if (!memory)
+        allocation_open_remnants();
     return memory;
 }
 
@@ -127,6 +129,21 @@ void *heap_allocate(Mutator *mutator, size_t size)
     if (memory)
         allocation_zero(mutator, memory, size);
     return memory;
+}
+
+static void *allocate_remnant(Mutator *mutator, size_t size)
+{
+    pthread_mutex_lock(&world.lock);
+    void *memory = allocation_try_remnant(mutator, size);
+    pthread_mutex_unlock(&world.lock);
+    return memory;
+}
+
+void *heap_allocate_urgently(Mutator *mutator, size_t size)
+{
+    void *memory = allocate_remnant(mutator, size);
+    memory = memory ? memory : heap_allocate(mutator, size);
+    return memory ? memory : allocate_remnant(mutator, size);
 }
 
 /* Returns once a cycle that began after the call has ended. */

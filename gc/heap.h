@@ -21,6 +21,10 @@ void heap_detach(Mutator *mutator);
  * buffers stay empty, so that every allocation comes here. */
 void *heap_allocate(Mutator *mutator, size_t size);
 
+/* The same, for the few small objects without which a frame could not catch its OutOfMemoryError. Once the
+ * heap is exhausted they go in the ends of old regions, so every store to them needs its barrier. */
+void *heap_allocate_urgently(Mutator *mutator, size_t size);
+
 // clang-format off
 #define GC_CAUSES(X) \
     X(ALLOCATION, "G1 Evacuation Pause") \

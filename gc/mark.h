@@ -52,7 +52,7 @@ void mark_finish(unsigned worker_count);
 void mark_release_mutators(void);
 
 /* For a region that is about to be freed while marks are in use. */
-void mark_forget(const Region *region);
+void mark_forget(const Region *first);
 
 /* Drops the marks, the limits and any unfinished work. No mutator has its barrier on. */
 void mark_clear(void);

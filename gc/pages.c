@@ -49,7 +49,7 @@ void page_costs_record(PageCosts *costs, bool is_huge, int64_t nanos)
     }
     costs->small_nanos = nanos;
     if (costs->small_turns > 0)
-        costs->small_turns = nanos > 2 * TOLERATED_SLOWNESS * SMALL_NANOS_LEAST ? 0 : costs->small_turns - 1;
+        costs->small_turns = nanos > SMALL_NANOS_LEAST * TOLERATED_SLOWNESS * 2 ? 0 : costs->small_turns - 1;
 }
 
 static size_t chunk_index(const char *address)

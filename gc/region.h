@@ -120,7 +120,7 @@ Region *region_take_humongous(size_t size);
 /* For a compaction, which first frees what it moves: takes the very regions that it filled. */
 void region_retake(Region *region, RegionKind kind, size_t used);
 /* Frees a region, or the whole run that a humongous one starts. */
-void region_free(Region *region);
+void region_free(Region *first);
 
 /* Under stress, overwrites [from, to) so that a stale pointer fails at once. */
 void region_poison(char *from, const char *to);

@@ -85,7 +85,7 @@ static Object *make_box(Thread *thread, const Rematerialized *state, const Virtu
     Object *box = shared_box(thread, virtual->class, value);
     if (box || thread->exception)
         return box;
-    box = allocate_instance(thread, virtual->class);
+    box = allocate_urgently(thread, virtual->class, 0);
     if (box)
         fill(thread, state, virtual, box);
     return box;
@@ -95,9 +95,7 @@ static Object *make(Thread *thread, const Rematerialized *state, const VirtualOb
 {
     if (virtual->is_box)
         return make_box(thread, state, virtual);
-    if (class_is_array(virtual->class))
-        return allocate_array(thread, virtual->class, virtual->length);
-    return allocate_instance(thread, virtual->class);
+    return allocate_urgently(thread, virtual->class, virtual->length);
 }
 
 static void hold_reference(Thread *thread, const Rematerialized *state, Location *location)

@@ -59,6 +59,21 @@ Object *allocate_array(Thread *thread, Class *array_class, int32_t length)
     return array;
 }
 
+Object *allocate_urgently(Thread *thread, Class *class, int32_t length)
+{
+    size_t size = class_is_array(class) ? array_size(&class->shape, length) : class->shape.instance_size;
+    Object *object = tlab_try_alloc(&thread->mutator.tlab, size);
+    object = object ? memset(object, 0, size) : heap_allocate_urgently(&thread->mutator, size);
+    if (!object) {
+        throw_out_of_memory(thread, "Java heap space");
+        return NULL;
+    }
+    object->shape = (uint32_t)(uintptr_t)class;
+    if (class_is_array(class))
+        OBJECT_FIELD(int32_t, object, ARRAY_LENGTH_OFFSET) = length;
+    return object;
+}
+
 static Object *allocate_nested(Thread *thread, Class *array_class, const int32_t *lengths, int dimensions)
 {
     HANDLE_SCOPE(thread);

@@ -16,6 +16,10 @@ Object *allocate_mirror(Thread *thread, uint32_t size, uint32_t static_reference
 /* What Object.clone does, CloneNotSupportedException and finalizers included. */
 Object *allocate_clone(Thread *thread, Handle original);
 
+/* For deoptimization: an instance, or an array of `length`, that is made even in a heap that has just run
+ * out. Every store to it needs its barrier. */
+Object *allocate_urgently(Thread *thread, Class *class, int32_t length);
+
 /* These three give NULL, and neither throw nor reach a safepoint, unless the thread's buffer can do the whole
  * job. */
 Object *allocate_array_at_once(Thread *thread, Class *array_class, int32_t length);
