@@ -96,7 +96,12 @@ bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
 {
     const FlagInfo *info = &flag_info[flag];
     long double value;
-    if (!flag_parse(info->type, text, &value) || value < info->least || value > info->most)
+    if (!flag_parse(info->type, text, &value))
+        return false;
+    /* HotSpot's way to write "no limit", which scripts copy from its output. */
+    if (value == UINT64_MAX && info->most == INT64_MAX)
+        value = INT64_MAX;
+    if (value < info->least || value > info->most)
         return false;
     switch (info->type) {
     case FLAG_TYPE_BOOL: VALUE(BOOL, flags, flag) = value != 0; break;

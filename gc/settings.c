@@ -4,6 +4,7 @@
 #include "gc/region.h"
 
 #include <stdio.h>
+#include <sys/resource.h>
 
 #define HEAP_SIZE_LEAST (2 * MB)
 #define DEFAULT_MIN_HEAP_SIZE (8 * MB)
@@ -51,6 +52,10 @@ static size_t default_max_heap_size(void)
     size_t size = share_of_memory(flags.MinRAMPercentage);
     if (size >= SMALL_HEAP_SIZE)
         size = MAX(share_of_memory(flags.MaxRAMPercentage), SMALL_HEAP_SIZE);
+    /* Under `ulimit -v` the rest of the VM needs addresses too. */
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0)
+        size = MIN(size, addresses.rlim_cur / 3);
     size = MAX(MIN(size, HEAP_SIZE_LIMIT), DEFAULT_MIN_HEAP_SIZE);
     return MAX(size, MAX(flags.InitialHeapSize, flags.MinHeapSize));
 }

@@ -1,16 +1,26 @@
 /** Draws the Mandelbrot set again and again, to show what compiling a hot method is worth. */
 public class Demo {
-    private static final int SIDE = 400;
+    private static final int SIDE = 300;
     private static final int ROUNDS = 6;
 
-    static int escapeTime(double real, double imaginary) {
-        double x = 0;
-        double y = 0;
+    record Complex(double real, double imaginary) {
+        Complex plus(Complex other) {
+            return new Complex(real + other.real, imaginary + other.imaginary);
+        }
+
+        Complex squared() {
+            return new Complex(real * real - imaginary * imaginary, 2 * real * imaginary);
+        }
+
+        double norm() {
+            return real * real + imaginary * imaginary;
+        }
+    }
+
+    static int escapeTime(Complex point) {
         int steps = 0;
-        for (; steps < 255 && x * x + y * y <= 4; steps++) {
-            double next = x * x - y * y + real;
-            y = 2 * x * y + imaginary;
-            x = next;
+        for (Complex z = new Complex(0, 0); steps < 255 && z.norm() <= 4; steps++) {
+            z = z.squared().plus(point);
         }
         return steps;
     }
@@ -19,7 +29,7 @@ public class Demo {
         long checksum = 0;
         for (int row = 0; row < SIDE; row++) {
             for (int column = 0; column < SIDE; column++) {
-                checksum += escapeTime(3.0 * column / SIDE - 2, 2.0 * row / SIDE - 1);
+                checksum += escapeTime(new Complex(3.0 * column / SIDE - 2, 2.0 * row / SIDE - 1));
             }
         }
         return checksum;
