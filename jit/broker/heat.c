@@ -14,8 +14,9 @@
 
 enum { BUDGET = 1 << 18, BATCH_BUDGET = 1 << 14 };
 
-/* The heat at which code asks for each tier under -Xbatch. */
+/* The least heat at which code asks for each tier under -Xbatch. */
 static const uint8_t batch_heats[] = {[TIER_PROFILING] = 2, [TIER_OPTIMISED] = 8, [TIER_LLVM] = 8};
+#define BATCH_LLVM_BYTES 100.0F
 
 enum {
     LEAST_QUICK_HEAT = 4,
@@ -56,14 +57,21 @@ static float heat_to_pay_for_llvm(const Tiering *tiering)
                : (LLVM_LOADING_COST + tiering->llvm_cost) / tiering->llvm_gain;
 }
 
+/* The program waits for LLVM, so small methods get there at once and large ones only if they matter. */
+static float batch_heat_for(Tier tier, const Code *code)
+{
+    float bulk = tier == TIER_LLVM ? (float)code->size / BATCH_LLVM_BYTES : 0;
+    return fmaxf(batch_heats[tier], bulk * bulk);
+}
+
 static float heat_to_ask_for(Tier tier, const Code *code, bool may_speculate)
 {
     if (!flags.BackgroundCompilation)
-        return batch_heats[tier];
+        return batch_heat_for(tier, code);
     switch (tier) {
     case TIER_PROFILING:
         return (LEAST_QUICK_HEAT + (float)code->size / QUICK_BYTES_PER_HEAT) *
-               (may_speculate ? 1 : CROWDED_FACTOR);
+               (may_speculate ? 1.0F : CROWDED_FACTOR);
     case TIER_OPTIMISED: return PROFILING_HEAT;
     default: return heat_to_pay_for_llvm(code->method->tiering) * (may_speculate ? SPECULATIVE_PAYBACK : 1);
     }
@@ -106,6 +114,7 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
 uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
 {
     Code *code = compiled_frame_above(thread, ((CompiledActivation *)thread->activation)->exit).code;
+    REQUIRE(code);
     Method *method = code->method;
     code->heat++;
     method->tiering->heat++;

@@ -184,7 +184,8 @@ static void retired(Code *code, bool is_replaced)
 
 static float coldness(const Code *code)
 {
-    return (float)(os_monotonic_nanos() - code->active_at) / (code->tier == TIER_LLVM ? LLVM_LONGEVITY : 1);
+    return (float)(os_monotonic_nanos() - code->active_at) /
+           (code->tier == TIER_LLVM ? LLVM_LONGEVITY : 1.0F);
 }
 
 static Observation *observation_for(Method *method, Tier tier)

@@ -26,7 +26,7 @@ static Work *add_up_work(Graph *graph)
     EACH_BLOCK (block, graph) {
         Work *own = &work[(block->loop ? block->loop->header : graph->entry)->id];
         EACH_NODE (node, block) {
-            own->all += block->frequency * (is_costly(node) ? CALL_COST : 1);
+            own->all += block->frequency * (is_costly(node) ? CALL_COST : 1.0F);
             own->has_calls |= node->op == IR_CALL || node->op == IR_NEW;
         }
     }
