@@ -125,6 +125,7 @@ uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
     if (serves_calls(code)) {
         promote_if_hot(thread, code, NOT_OSR, 0);
     } else if (bci != NOT_OSR) {
+        method->tiering->looped_at = code->active_at;
         leaves = policy_present_tier(method, bci) > code->tier;
         if (!leaves)
             promote_if_hot(thread, code, bci, lock_count);

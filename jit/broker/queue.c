@@ -30,6 +30,7 @@ typedef struct Queue {
 /* How long the processors count as busy, once they have been seen to be. */
 #define BUSY_NANOS (100 * NANOS_PER_MILLI)
 #define IDLE_NANOS (500 * NANOS_PER_MILLI)
+#define LOOP_SILENCE_NANOS (20 * NANOS_PER_MILLI)
 
 enum {
     /* A compilation that waited for one part in this many of its time had no processor of its own. */
@@ -117,9 +118,18 @@ static uint32_t count_running_threads(Thread *thread)
     return running;
 }
 
-/* A speculative request that is dropped comes again, if its method goes on running. */
+/* The call that asked may have ended while the request waited. */
+static bool is_for_finished_loop(Request request)
+{
+    return request.osr_bci != NOT_OSR && flags.TieredCompilation && flags.BackgroundCompilation &&
+           os_monotonic_nanos() - request.method->tiering->looped_at > LOOP_SILENCE_NANOS;
+}
+
+/* A request that is dropped comes again, if its code goes on running. */
 static void compile_with_llvm(Thread *thread, Request request)
 {
+    if (is_for_finished_loop(request))
+        return;
     if (request.is_speculative && count_running_threads(thread) > processors)
         note_busy(BUSY_NANOS);
     if (request.is_speculative && !queue_has_idle_processor())

@@ -15,7 +15,8 @@ typedef struct Tiering {
     uint32_t calls_seen;       /* the count of calls when the policy last looked */
     uint32_t calls_before;     /* and when the code was given up */
 
-    uint32_t heat; /* of all its code: see heat.c */
+    uint32_t heat;     /* of all its code: see heat.c */
+    int64_t looped_at; /* when a frame was last sampled that only on-stack replacement could help */
     /* Estimates from its newest code: LLVM's time over it, in units of heat, and the share of its
      * running time that LLVM's code would save. */
     float llvm_cost, llvm_gain;
