@@ -350,6 +350,9 @@ static bool rewrite(Arena *arena, const ClassFile *file, const MethodInfo *metho
     Context method_context = {0};
     copy_for(&inliner, &method_context, 0);
     emit_all(&inliner); /* finds the copies */
+    REQUIRE(inliner.copies.at);
+    if (inliner.is_too_large)
+        return false;
 
     qsort(inliner.copies.at, inliner.copies.count, sizeof(Copy *), compare_copies);
     emit_all(&inliner); /* places them */

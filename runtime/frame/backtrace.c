@@ -137,7 +137,8 @@ void backtrace_fill(Thread *thread, Handle throwable)
     Capture capture = {.words = usual, .capacity = most_frames()};
     if (capture.capacity > USUAL_DEPTH) {
         capture.capacity = count_frames(thread, capture.capacity);
-        capture.words = unusual = allocate_zeroed(capture.capacity, sizeof *unusual);
+        unusual = allocate_zeroed(capture.capacity, sizeof *unusual);
+        capture.words = unusual;
     }
     capture_frames(thread, object_class(handle_get(throwable)), &capture);
 
