@@ -36,20 +36,26 @@ bool routine_may_reach_safepoint(void)
     return thread_current()->activation->kind != ACTIVATION_COMPILED;
 }
 
+/* A pin keeps an object in place but not alive, and no frame refers to one that the routine has allocated. */
 bool routine_step_aside(const Object *const *objects, size_t count)
 {
     if (!routine_may_reach_safepoint())
         return false;
-    for (size_t i = 0; i < count; i++)
+    Thread *thread = thread_current();
+    for (size_t i = 0; i < count; i++) {
+        handle_new(thread, (Object *)objects[i]);
         if (objects[i])
             heap_pin(objects[i]);
-    thread_leave_java(thread_current(), THREAD_IN_NATIVE);
+    }
+    thread_leave_java(thread, THREAD_IN_NATIVE);
     return true;
 }
 
 void routine_step_back(const Object *const *objects, size_t count)
 {
-    thread_enter_java(thread_current());
+    Thread *thread = thread_current();
+    thread_enter_java(thread);
+    thread->handles.top -= count;
     for (size_t i = 0; i < count; i++)
         if (objects[i])
             heap_unpin(objects[i]);

@@ -4,10 +4,11 @@
  * the receiver nor those past the sixth. It takes and returns doubles alone, or else it takes no
  * floating-point number and returns an int64_t: the method's result, or ROUTINE_DECLINED.
  *
- * (1) It checks its own arguments. What would throw, it declines, and the method then runs after all. So when
- * it declines it has done nothing that the method would not do again. (2) Compiled code calls it as a leaf.
- * There it reaches no safepoint, and declines what would take long. (3) The interpreter calls it as the
- * method's first instruction. There it may reach a safepoint, and throw OutOfMemoryError.
+ * (1) It checks its own arguments. What would throw, it declines, and the method then runs after all. So
+ *     when it declines it has done nothing that the method would not do again.
+ * (2) Compiled code calls it as a leaf. There it reaches no safepoint, and declines what would take long.
+ * (3) The interpreter calls it as the method's first instruction. There it may reach a safepoint, and throw
+ *     OutOfMemoryError.
  */
 #pragma once
 #include "runtime/model/method.h"

@@ -51,7 +51,7 @@ enum { MOST_UNINTERRUPTED = 1 << 20 };
 /* Whether the caller is the interpreter or a native method's frame, and not compiled code. */
 bool routine_may_reach_safepoint(void);
 
-/* The first pins the objects and lets safepoints pass, if it may; the second ends that. */
+/* The first holds and pins the objects and lets safepoints pass, if it may; the second ends that. */
 bool routine_step_aside(const Object *const *objects, size_t count);
 void routine_step_back(const Object *const *objects, size_t count);
 

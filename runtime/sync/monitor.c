@@ -4,6 +4,7 @@
 #include "runtime/sync/lock_log.h"
 #include "runtime/thread/event.h"
 #include "runtime/thread/machine.h"
+#include "runtime/thread/safepoint.h"
 
 enum { FIRST_BACK_OFF = 16, LAST_LONGER_ROUND = 4, LEAST_SPINS = 1, MOST_SPINS = 7 };
 
@@ -83,12 +84,29 @@ static void take_by_sleeping(Thread *thread, InflatedLock *lock)
         lock_log_contention(handle_get(lock->object), os_monotonic_nanos() - start);
 }
 
+/* A thread that was suspended while it waited must not keep the monitor from the others. Having taken it, it
+ * passes on the wake-ups that (2) and (3) count on. */
+static void give_way_until_resumed(Thread *thread, InflatedLock *lock)
+{
+    lock->sleepers++;
+    monitor_note_notified(lock);
+    monitor_exit(lock);
+    poll_await_resume(thread);
+    lock->sleepers--;
+}
+
 void monitor_enter(Thread *thread, InflatedLock *lock)
 {
-    if (monitor_owner(lock) == thread->monitor_owner)
+    if (monitor_owner(lock) == thread->monitor_owner) {
         lock->monitor.recursions++;
-    else if (!take_by_spinning(thread, lock))
-        take_by_sleeping(thread, lock);
+        return;
+    }
+    for (;; give_way_until_resumed(thread, lock)) {
+        if (!take_by_spinning(thread, lock))
+            take_by_sleeping(thread, lock);
+        if (LIKELY(!(thread->poll & POLL_SUSPEND)))
+            return;
+    }
 }
 
 /* Once the monitor is released the waiter may be gone, so only its Thread is returned. */

@@ -58,6 +58,13 @@ static inline uint32_t monitor_owner(const InflatedLock *lock)
     return atomic_load_explicit(&lock->monitor.word, memory_order_relaxed) & MONITOR_OWNER_MASK;
 }
 
+/* Keeps (3), for the owner, after it has added to `notified` or been woken from it. */
+static inline void monitor_note_notified(InflatedLock *lock)
+{
+    if (!TAILQ_EMPTY(&lock->notified) && !(lock->monitor.word & MONITOR_NOTIFIED))
+        lock->monitor.word |= MONITOR_NOTIFIED;
+}
+
 /* The side table. The caller is running, or owns a safepoint, and reaches none. */
 
 /* `object` is not biased. If it is inflated already, this only finds its lock. */

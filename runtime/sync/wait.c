@@ -93,8 +93,7 @@ static void leave_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter, ui
     lock->waiter_count--;
     if (waiter->state != WAITER_RELEASED)
         TAILQ_REMOVE(waiter->state == WAITER_NOTIFIED ? &lock->notified : &lock->waiting, waiter, link);
-    if (!TAILQ_EMPTY(&lock->notified))
-        lock->monitor.word |= MONITOR_NOTIFIED;
+    monitor_note_notified(lock);
     thread->awaited = NULL;
 }
 
@@ -146,8 +145,7 @@ static bool notify(Thread *thread, Object *object, bool wakes_all)
         TAILQ_REMOVE(&lock->waiting, waiter, link);
         TAILQ_INSERT_TAIL(&lock->notified, waiter, link);
         java_thread_set_status(waiter->thread, STATUS_BLOCKED);
-        if (!(lock->monitor.word & MONITOR_NOTIFIED))
-            lock->monitor.word |= MONITOR_NOTIFIED;
+        monitor_note_notified(lock);
         if (!wakes_all)
             break;
     }

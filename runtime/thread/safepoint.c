@@ -155,14 +155,19 @@ void thread_enter_java_slowly(Thread *thread, ThreadState from)
         heap_stress_point(&thread->mutator);
 }
 
-void thread_answer_java_poll(Thread *thread)
+void poll_await_resume(Thread *thread)
 {
-    thread_answer_poll(thread);
     for (uint32_t poll; (poll = thread->poll) & POLL_SUSPEND;) {
         thread_leave_java(thread, THREAD_BLOCKED);
         os_futex_wait(&thread->poll, poll, OS_FOREVER);
         thread_enter_java(thread);
     }
+}
+
+void thread_answer_java_poll(Thread *thread)
+{
+    thread_answer_poll(thread);
+    poll_await_resume(thread);
     if (thread->poll & POLL_FAULT) {
         poll_disarm(thread, POLL_FAULT);
         upcalls.throw_memory_fault(thread);

@@ -30,3 +30,5 @@ void poll_arm(Thread *target, uint32_t bits);
 void poll_disarm(Thread *target, uint32_t bits);
 /* The same care, for a new limit of the caller's own native stack. */
 void poll_set_stack_limit(Thread *thread, uintptr_t limit);
+/* Blocks the caller for as long as its poll has POLL_SUSPEND. Never throws. */
+void poll_await_resume(Thread *thread);
