@@ -43,13 +43,14 @@ Receivers receivers_of(Parser *p, Node *object)
     const TypeProfile *observed = evidence_observed(p->evidence, bci);
     if (!observed || total_of(observed) < LEAST_OBSERVED)
         return receivers;
-    bool had_nulls = receivers.has_nulls;
-    receivers = read_profile(p, observed, object->stamp);
-    receivers.has_nulls |= had_nulls;
-    receivers.is_private = true;
-    receivers.may_bet = p->front->compilation->trusts_observation && total_of(observed) >= AMPLY_OBSERVED &&
-                        !profile_has_failed(p->front->compilation->method, private_bci(p), FAILURE_RECEIVER);
-    return receivers;
+    Receivers here = read_profile(p, observed, object->stamp);
+    here.has_nulls |= receivers.has_nulls;
+    here.is_private = true;
+    here.may_bet = p->front->compilation->trusts_observation && total_of(observed) >= AMPLY_OBSERVED &&
+                   !profile_has_failed(p->front->compilation->method, private_bci(p), FAILURE_RECEIVER);
+    /* A bet on two classes for all callers beats a call for the unseen ones here. */
+    return !here.may_bet && receivers.may_bet && receivers.others == 0 && receivers.count <= 2 ? receivers
+                                                                                               : here;
 }
 
 Node *receivers_bet(Parser *p, const Receivers *receivers, Node *condition)

@@ -45,6 +45,18 @@ Failure loop_bet_for(const LoopView *view, const Block *block, Failure if_always
     return block_dominates(block, loop_latch(view->loop)) ? if_always_run : FAILURE_LOOP_BRANCH;
 }
 
+/* Some runs of the loop never come here, and a check that is made for them all the same would likely fail. */
+static bool is_behind_invariant_test(const Loop *loop, const Block *block)
+{
+    for (; block != loop->header; block = block->dominator) {
+        const Node *test = block->dominator->last;
+        if (block->predecessors.count == 1 && test->op == IR_BRANCH &&
+            loop_is_invariant(loop, test->inputs[0]))
+            return true;
+    }
+    return false;
+}
+
 static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
 {
     for (uint32_t i = 0; i < node->input_count; i++)
@@ -55,7 +67,7 @@ static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
         return node->access.order == ORDER_PLAIN && !node->access.is_unsafe &&
                node->access.alias != ALIAS_RUNTIME && !(writes >> node->access.alias & 1);
     case IR_GUARD:
-        return !node->exit.is_expected &&
+        return !node->exit.is_expected && !is_behind_invariant_test(view->loop, node->block) &&
                loop_may_bet(view, loop_bet_for(view, node->block, FAILURE_LOOP_PREDICATE));
     case IR_DIVIDE:
     case IR_REMAINDER: return type_is_float(node->type) || resolved(node->inputs[1])->stamp.min > 0;

@@ -15,7 +15,7 @@ bool peel_for_escape_analysis(Graph *graph);
 /* Copies the code after a merge into a path on which it folds. Returns whether it changed anything. */
 bool duplicate_merges(Graph *graph);
 
-/* Hoists what is invariant, then peels or unswitches inner loops. Returns whether it copied any. */
+/* Hoists what is invariant, then peels or unswitches loops. Returns whether it copied any. */
 bool reshape_loops(Graph *graph);
 
 /* Drops the checkpoints, which only escape analysis needs, and joins adjacent holds of one lock. */

@@ -1,11 +1,12 @@
-/* Peeling and unswitching: copies of an inner loop, from which value numbering then drops what is known. */
+/* Peeling and unswitching: copies of a loop, from which value numbering then drops what is known. */
 #include "jit/ir/duplicate.h"
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
 #include "jit/opt/optimise.h"
 
-enum { MOST_NODES_COPIED = 250 };
+/* For each test that a copy saves, up to a limit. */
+enum { MOST_NODES_COPIED = 250, MOST_TESTS_COUNTED = 4 };
 
 #define LEAST_TRIPS 4
 /* In runs for each run of the method. */
@@ -19,7 +20,7 @@ static float trips(const Loop *loop)
 }
 
 /* A call's cost would hide any gain. */
-static bool is_worth_copying(const Loop *loop)
+static bool is_worth_copying(const Loop *loop, uint32_t tests_saved)
 {
     uint32_t size = 0;
     float calls = 0;
@@ -29,8 +30,10 @@ static bool is_worth_copying(const Loop *loop)
             calls += node->op == IR_CALL ? (*block)->frequency : 0;
         }
     }
-    return !loop->has_children && size <= MOST_NODES_COPIED && calls < loop->header->frequency / 2 &&
-           loop->header->frequency >= LEAST_FREQUENCY && trips(loop) >= LEAST_TRIPS;
+    return (!loop->has_children || tests_saved > 1) &&
+           size <= MOST_NODES_COPIED * MIN(tests_saved, (uint32_t)MOST_TESTS_COUNTED) &&
+           calls < loop->header->frequency / 2 && loop->header->frequency >= LEAST_FREQUENCY &&
+           trips(loop) >= LEAST_TRIPS;
 }
 
 static void peel(Duplicator *d, const Loop *loop)
@@ -80,6 +83,14 @@ static const Node *find_invariant_test(const Loop *loop)
     return best;
 }
 
+static uint32_t count_tests(const Loop *loop, const Node *condition)
+{
+    uint32_t count = 0;
+    VECTOR_EACH (block, loop->blocks)
+        count += (*block)->last->op == IR_BRANCH && (*block)->last->inputs[0] == condition;
+    return count;
+}
+
 /* A check that every trip makes alike, and that the loop may not bet on. The first trip can make it for all.
  */
 static bool repeats_check(const Loop *loop)
@@ -91,6 +102,13 @@ static bool repeats_check(const Loop *loop)
     return false;
 }
 
+static bool wants_copy(const Loop *loop)
+{
+    const Node *test = find_invariant_test(loop);
+    return (test || repeats_check(loop)) &&
+           is_worth_copying(loop, test ? count_tests(loop, test->inputs[0]) : 1);
+}
+
 bool reshape_loops(Graph *graph)
 {
     cfg_normalise_loops(graph);
@@ -98,8 +116,13 @@ bool reshape_loops(Graph *graph)
     VECTOR_EACH (loop, graph->loops) {
         LoopView view = loop_view(graph, *loop);
         loop_hoist_invariants(&view);
-        if (is_worth_copying(*loop) && (find_invariant_test(*loop) || repeats_check(*loop)))
-            ARENA_PUSH(graph->arena, chosen, *loop);
+        if (!wants_copy(*loop))
+            continue;
+        /* The loops within it wait for the next round. */
+        for (uint32_t i = chosen.count; i--;)
+            if (loop_contains(*loop, chosen.at[i]->header))
+                chosen.at[i] = chosen.at[--chosen.count];
+        ARENA_PUSH(graph->arena, chosen, *loop);
     }
     Duplicator duplicator = duplicator_new(graph);
     VECTOR_EACH (loop, chosen) {
@@ -130,7 +153,7 @@ bool peel_for_escape_analysis(Graph *graph)
     cfg_normalise_loops(graph);
     Duplicator duplicator = duplicator_new(graph);
     VECTOR_EACH (loop, graph->loops)
-        if (replaces_older_object(*loop) && is_worth_copying(*loop))
+        if (replaces_older_object(*loop) && is_worth_copying(*loop, 1))
             peel(&duplicator, *loop);
     return duplicator_finish(&duplicator);
 }

@@ -6,6 +6,7 @@
 // stderr: Loops::strided .*removed-range-checks=
 // stderr: Loops::strips .*poll-free-loops=
 // stderr: Loops::switched .*unswitched=
+// stderr: Loops::nest .*unswitched=
 // stderr: Loops::afterLostBet .*peeled=
 /** Hoisting, range checks, polls, unswitching and peeling. */
 public class Loops {
@@ -43,6 +44,22 @@ public class Loops {
         return sum;
     }
 
+    interface Source { int next(int i); }
+    record Table(int[] values) implements Source { public int next(int i) { return values[i]; } }
+    record Ramp(int step) implements Source { public int next(int i) { return step * i; } }
+    static Source[] sources = {new Table(data), new Ramp(3), new Table(null)};
+
+    /** Each run of the nest has one kind of source, and no check of the other kind may be made before it. */
+    static long nest(int x) {
+        Source source = sources[x < 0 ? 2 : x % 2];
+        long sum = 0;
+        for (int i = 0; i < 20; i++) {
+            sum += source.next(i) * source.next(i + 1);
+            for (int k = 0; k < i % 3; k++) sum = sum * 3 + source.next(k);
+        }
+        return sum;
+    }
+
     /** The loop is sometimes empty, and only then has no object: a check before it fails, one inside never. */
     static long afterLostBet(int x) {
         Loops object = x % 8 == 0 ? null : holder;
@@ -57,6 +74,7 @@ public class Loops {
         Drill.run("strided", Loops::strided, -1, 79, 80, Integer.MIN_VALUE);
         Drill.run("strips", Loops::strips, 3_000_000);
         Drill.run("switched", Loops::switched, -2, 180);
+        Drill.run("nest", Loops::nest, -1);
         Drill.run("afterLostBet", Loops::afterLostBet, 64);
     }
 }
