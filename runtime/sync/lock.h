@@ -47,6 +47,16 @@ static inline bool lock_swap_mark(Object *object, uint32_t mark, uint32_t new_ma
     return atomic_compare_exchange_strong(&object->mark, &mark, new_mark);
 }
 
+/* Fills the thread's cache from the side table. `object` is inflated. Never reaches a safepoint. */
+void lock_cache_monitor(Thread *thread, Object *object);
+
+static inline Monitor *lock_monitor_of(Thread *thread, Object *object)
+{
+    if (thread->cached_object != object)
+        lock_cache_monitor(thread, object);
+    return thread->cached_monitor;
+}
+
 /* What the first thread to lock a fresh object adds to its mark. */
 static inline uint32_t lock_first_state(const Thread *thread, const Object *object)
 {
@@ -63,9 +73,9 @@ static inline bool lock_try_take(Thread *thread, Object *object, uint32_t mark)
         return thread->locks.top[-1] == object;
     if ((mark & ~MARK_COLLECTOR_MASK) == 0)
         return lock_swap_mark(object, mark, mark | lock_first_state(thread, object));
-    if (thread->cached_object != object)
+    if ((mark & MARK_LOCK_MASK) != LOCK_INFLATED)
         return false;
-    Monitor *monitor = thread->cached_monitor;
+    Monitor *monitor = lock_monitor_of(thread, object);
     uint32_t word = atomic_load_explicit(&monitor->word, memory_order_relaxed);
     if (word == thread->monitor_owner) {
         monitor->recursions++;
@@ -93,9 +103,7 @@ static inline bool lock_try_release(Thread *thread, Object *object, uint32_t mar
 {
     if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
         return thread->locks.top[-2] == object || lock_swap_mark(object, mark, mark - 1);
-    if (thread->cached_object != object)
-        return false;
-    Monitor *monitor = thread->cached_monitor;
+    Monitor *monitor = lock_monitor_of(thread, object);
     uint32_t word = atomic_load_explicit(&monitor->word, memory_order_relaxed);
     if (word != thread->monitor_owner)
         return false;

@@ -10,11 +10,7 @@ enum { FIRST_BACK_OFF = 16, LAST_LONGER_ROUND = 4, LEAST_SPINS = 1, MOST_SPINS =
 
 InflatedLock *monitor_use(Thread *thread, Object *object)
 {
-    if (thread->cached_object != object) {
-        thread->cached_monitor = &monitor_find(object)->monitor;
-        thread->cached_object = object;
-    }
-    InflatedLock *lock = (InflatedLock *)thread->cached_monitor;
+    InflatedLock *lock = (InflatedLock *)lock_monitor_of(thread, object);
     uint32_t holds = monitor_owner(lock) == MONITOR_ANONYMOUS ? count_holds(thread, object) : 0;
     if (holds) {
         lock->monitor.recursions = holds - 1;

@@ -35,6 +35,12 @@ InflatedLock *monitor_find(const Object *object)
     return lock;
 }
 
+void lock_cache_monitor(Thread *thread, Object *object)
+{
+    thread->cached_monitor = &monitor_find(object)->monitor;
+    thread->cached_object = object;
+}
+
 static bool is_idle(const InflatedLock *lock)
 {
     return lock->monitor.word == 0 && lock->sleepers == 0 && lock->waiter_count == 0;
