@@ -17,7 +17,8 @@ sanitizer = get_option('sanitizer')
 sanitizer_runtime = []
 if sanitizer != 'none'
   checks = '-fsanitize=' + (sanitizer == 'fuzzer' ? 'fuzzer-no-link,address,undefined' : sanitizer)
-  add_project_arguments(checks, '-fno-sanitize-recover=all', '-fno-omit-frame-pointer', language: 'c')
+  # Natives and routines are called by the machine's convention, and not through their types in C.
+  add_project_arguments(checks, '-fno-sanitize=function', '-fno-omit-frame-pointer', language: 'c')
   add_project_link_arguments(checks, language: 'c')
   name = {'undefined': 'ubsan_standalone', 'thread': 'tsan'}.get(sanitizer, 'asan')
   file = 'libclang_rt.@0@-@1@.so'.format(name, host_machine.cpu_family())

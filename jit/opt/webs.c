@@ -108,9 +108,10 @@ bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks)
     VECTOR_EACH (member, web.members)
         if ((*member)->op == IR_PHI)
             ARENA_PUSH(graph->arena, copies, copy_at_merge(&plan, web.model, *member));
-    /* A copy has no frame state in which to be allocated, so it must go at once. */
+    /* A copy has no frame state in which to be allocated, so it must go at once. As for its phi, locking it
+     * counts as an escape, or it might be needed where it is held and cannot be allocated. */
     VECTOR_EACH (copy, copies) {
-        plan = (EscapePlan){.graph = graph, .object = *copy, .model = *copy, .blocks = blocks};
+        plan = (EscapePlan){.graph = graph, .object = *copy, .model = *copy, .web = &web, .blocks = blocks};
         REQUIRE(escape_plan(&plan));
         scalars_replace(&plan);
     }

@@ -33,6 +33,7 @@ class Piece:
 class Program:
     name: str
     methods: list[Piece]
+    repeats: int
     edits: Mapping[Piece, Piece] = field(default_factory=dict)
 
     def source(self) -> str:
@@ -40,7 +41,8 @@ class Program:
         for number in reversed(range(len(helpers))):
             if f"help{number}(" in run:
                 run += "\n" + helpers[number]
-        main = f"public static void main(String[] args) {{ new {self.name}().drill(); }}"
+        main = (f"int repeats() {{ return {self.repeats}; }}\n\n"
+                f"public static void main(String[] args) {{ new {self.name}().drill(); }}")
         return "".join(indented(f"public class {self.name} extends Subject {{\n{run}\n{grammar.CLASSES}\n{main}\n}}"))
 
 
@@ -67,7 +69,7 @@ class Generator:
         self.weights: dict[str, float] = {}
         self.helpers: list[str] = []
         self.result = "long"
-        self.loops = self.nesting = self.depth = self.statements_left = 0
+        self.loops = self.nesting = self.depth = self.statements_left = self.work = 0
         self.trips = 1
 
     def pick(self, choices: list[str]) -> str:
@@ -157,6 +159,7 @@ class Generator:
 
     def statement(self) -> Piece:
         self.statements_left -= 1
+        self.work += min(self.trips, 300)
         self.depth = 0
         forms = ["assignment"] * 6 + ["simple", "jump"]
         if self.statements_left > 0 and self.nesting <= MOST_DEPTH:
@@ -220,7 +223,7 @@ class Generator:
             self.helpers.append(result)
         self.trips = 1
         methods.append(self.method("long run(int n)", "long", self.random.choice([3, 6, 10, 16]), "", "\nreturn h;"))
-        return Program(name, methods)
+        return Program(name, methods, min(16, 1 + 2000 // self.work))
 
 
 def generate(seed: int) -> Program:

@@ -34,7 +34,7 @@ def simpler_forms(piece: Piece, program: Program) -> Iterator[Piece]:
 
 
 def with_edits(program: Program, edits: list[Edit], name: str) -> Program:
-    return Program(name, program.methods, {**program.edits, **dict(reversed(edits))})
+    return Program(name, program.methods, program.repeats, {**program.edits, **dict(reversed(edits))})
 
 
 def apply_harmless(program: Program, edits: list[Edit], still_fail: StillFail) -> Program:

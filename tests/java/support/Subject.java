@@ -2,7 +2,7 @@ import java.util.Arrays;
 
 /** The base of generated programs: the state that they work on, and the drill that makes them hot and then surprises them. */
 public abstract class Subject {
-    static final int[] ODD_INPUTS = {16, 77, -1, 255, 40, Integer.MIN_VALUE, 41, Integer.MAX_VALUE, -128, 65536, 39, 100, 33, -40};
+    static final int[] ODD_INPUTS = {40, 77, -1, 255, 16, Integer.MIN_VALUE, 41, Integer.MAX_VALUE, -128, 65536, 39, 100, 33, -40};
 
     boolean[] booleans;
     byte[] bytes;
@@ -20,6 +20,9 @@ public abstract class Subject {
 
     abstract long run(int n);
 
+    /** How often each usual input is given: enough for even a short program to reach the top tier. */
+    abstract int repeats();
+
     /** Each argument names a program. Prints a line for each. */
     public static void main(String[] names) throws ReflectiveOperationException {
         for (String name : names) ((Subject) Class.forName(name).getDeclaredConstructor().newInstance()).drill();
@@ -33,7 +36,10 @@ public abstract class Subject {
         System.out.println(getClass().getName() + " " + digest);
     }
 
+    /** One thing at a time at first, since the code is given up after a few lost bets. */
     private void surprise() {
+        call(0, 14, 25, false);
+        call(0, 15, 40, true);
         for (int i = 0; i < ODD_INPUTS.length; i++) call(0, ODD_INPUTS[i], i % 3 == 2 ? i : 40, i % 2 == 1);
     }
 
@@ -41,10 +47,12 @@ public abstract class Subject {
         if (round % 8 == 0) refill(length, overlaps);
         if (n == 255) others = null;
         bound = Math.max(-3, Math.min(n, 30) + 16);
-        try {
-            note(run(n));
-        } catch (RuntimeException e) {
-            note(e.getClass().getName().hashCode());
+        for (int i = round == 0 ? 1 : repeats(); i > 0; i--) {
+            try {
+                note(run(n));
+            } catch (RuntimeException e) {
+                note(e.getClass().getName().hashCode());
+            }
         }
         note(Arrays.hashCode(ints) ^ Arrays.hashCode(others) * 3 ^ Arrays.hashCode(bytes) ^ Arrays.hashCode(longs));
         note(Arrays.hashCode(shorts) ^ Arrays.hashCode(chars) * 3 ^ Arrays.hashCode(floats) ^ Arrays.hashCode(doubles));
