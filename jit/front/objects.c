@@ -36,8 +36,7 @@ void parse_array_load(Parser *p, BasicType element)
         value->inputs[2] = anchor;
         Class *component = array->stamp.class ? array->stamp.class->component : NULL;
         if (element == TYPE_OBJECT && component && !class_is_primitive(component))
-            value->stamp =
-                (Stamp){.class = component, .is_exact = class_element(component)->access & ACC_FINAL};
+            value->stamp = stamp_of_class(component);
     }
     push(p, value);
 }

@@ -98,8 +98,7 @@ Node *finish_join(Parser *p, Join *join)
 
 Node *refine(Parser *p, Node *reference, Node *anchor, Stamp stamp)
 {
-    if (stamp.class && !stamp.is_exact && class_element(stamp.class)->access & ACC_FINAL)
-        stamp.is_exact = true;
+    stamp.is_exact |= stamp_of_class(stamp.class).is_exact;
     return build_refine(p->b, reference, anchor ? anchor : build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL),
                         stamp);
 }
@@ -119,6 +118,5 @@ Stamp stamp_declared(Parser *p, const Class *from, const char *descriptor)
     BasicType type = descriptor_type(descriptor);
     if (type != TYPE_OBJECT)
         return stamp_of_basic(type);
-    Class *class = compilation_declared_class(p->front->compilation, from, descriptor);
-    return (Stamp){.class = class, .is_exact = class && class_element(class)->access & ACC_FINAL};
+    return stamp_of_class(compilation_declared_class(p->front->compilation, from, descriptor));
 }

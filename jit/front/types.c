@@ -108,7 +108,10 @@ void check_array_store(Parser *p, Node *array, Node *value)
         return;
     Join done = {0};
     Node *value_class = build_unary(b, IR_CLASS_OF, IR_I64, unless_null(p, value, &done));
-    check(p, build_binary(b, IR_IS_SUBTYPE, value_class, component), FAILURE_CAST,
-          (Thrower){array_throw_store, KNOWN_ArrayStoreException}, NODES(value_class));
+    /* The class may turn out to be one that was read before the array's cast, and only an array has a
+     * component. */
+    Node *fits =
+        build_folded(b, node_new(b->graph, IR_IS_SUBTYPE, IR_I32, NODES(value_class, component, array)));
+    check(p, fits, FAILURE_CAST, (Thrower){array_throw_store, KNOWN_ArrayStoreException}, NODES(value_class));
     rejoin_null(p, &done);
 }

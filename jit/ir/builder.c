@@ -103,6 +103,17 @@ Node *build_load(Builder *builder, Node *base, Node *index, Access access)
     return build_folded(builder, load);
 }
 
+/* An element has its type from a cast of the array or from the store's check, and `value` depends on neither.
+ * What relies on that type must not be free to rise above them. */
+Node *build_loaded_value(Builder *builder, const Node *load, Node *value)
+{
+    bool is_typed_element =
+        load->type == IR_REF && load->access.alias == alias_of_array(TYPE_OBJECT) && load->stamp.class;
+    if (!is_typed_element || stamp_is_subtype(value->stamp, load->stamp.class) == ANSWER_YES)
+        return value;
+    return build_refine(builder, value, build_node(builder, IR_ANCHOR, IR_VOID, 0, NULL), load->stamp);
+}
+
 Node *build_store(Builder *builder, Node *base, Node *index, Access access, Node *value)
 {
     Node *store = node_new(builder->graph, IR_STORE, IR_VOID, NODES(base, index, value));

@@ -94,3 +94,14 @@ const Snapshot *state_snapshot(const FrameState *state, const Node *object)
         snapshot = snapshot->next;
     return snapshot;
 }
+
+Node *state_actual_value(const FrameState *state, Node *value)
+{
+    for (value = resolved(value); value && value->op == IR_VIRTUAL;) {
+        const Snapshot *snapshot = state_snapshot(state, value);
+        if (snapshot->layout)
+            break;
+        value = resolved(snapshot->values[0]);
+    }
+    return value;
+}

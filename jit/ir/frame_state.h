@@ -56,3 +56,5 @@ FrameState *state_mapped(Graph *graph, FrameState *state, ValueMapper *map, void
 FrameState *state_across_edge(Graph *graph, FrameState *state, Block *block, uint32_t index);
 
 const Snapshot *state_snapshot(const FrameState *state, const Node *object);
+/* Looks through the virtual objects that have come to exist. `value` may be NULL. */
+Node *state_actual_value(const FrameState *state, Node *value);

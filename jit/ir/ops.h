@@ -80,7 +80,7 @@ enum : uint16_t {
     X(CLASS_OF, IS_HIGH | IS_PURE)     /* object: its Class *, as an IR_I64 */ \
     X(LENGTH, IS_HIGH | IS_PURE)       /* array */ \
     X(INSTANCE_OF, IS_HIGH | IS_PURE)  /* reference: whether it is an object of a subtype of .class */ \
-    X(IS_SUBTYPE, IS_HIGH | IS_PURE)   /* class, superclass */ \
+    X(IS_SUBTYPE, IS_HIGH | IS_PURE)   /* class, superclass, and perhaps a reference whose checks it must follow */ \
     X(INTERFACE_TARGET, IS_HIGH)       /* class: its cached Method * for .call.method, or 0 */ \
     X(NEW, IS_HIGH | IS_SAFEPOINT)     /* the first values of .allocation's fields */ \
     X(NEW_ARRAY, IS_HIGH | IS_KEPT | IS_SAFEPOINT) /* class, length, which is not negative */ \

@@ -13,11 +13,9 @@ Stamp stamp_of_basic(BasicType type)
     }
 }
 
-static const Class *innermost(const Class *class)
+Stamp stamp_of_class(Class *class)
 {
-    while (class->component)
-        class = class->component;
-    return class;
+    return (Stamp){.class = class, .is_exact = class && class_element(class)->access & ACC_FINAL};
 }
 
 Stamp stamp_narrowed(Stamp known, Stamp learned)
@@ -27,7 +25,7 @@ Stamp stamp_narrowed(Stamp known, Stamp learned)
         return known;
     /* Of two unrelated types, a class says more about layout and dispatch than an interface. */
     if (!known.class || learned.is_exact || class_is_subtype(learned.class, known.class) ||
-        (!class_is_subtype(known.class, learned.class) && class_is_interface(known.class))) {
+        (!class_is_subtype(known.class, learned.class) && class_is_interface(class_element(known.class)))) {
         known.class = learned.class;
         known.is_exact = learned.is_exact;
     }
@@ -44,8 +42,8 @@ Answer stamp_is_subtype(Stamp stamp, const Class *class)
         return ANSWER_YES;
     if (stamp.is_exact)
         return ANSWER_NO;
-    bool may_meet = class_is_interface(innermost(class)) || class_is_interface(innermost(stamp.class)) ||
-                    class_is_subtype(class, stamp.class);
+    bool may_meet = class_is_interface(class_element(class)) ||
+                    class_is_interface(class_element(stamp.class)) || class_is_subtype(class, stamp.class);
     return may_meet ? ANSWER_UNKNOWN : ANSWER_NO;
 }
 

@@ -17,6 +17,9 @@ static inline Stamp stamp_widest(IrType type)
 /* Of a Java value of this type. */
 Stamp stamp_of_basic(BasicType type);
 
+/* Of a reference that is null or of a subtype of `class`, which may be NULL. */
+Stamp stamp_of_class(Class *class);
+
 /* What holds of a reference that fits both. */
 Stamp stamp_narrowed(Stamp known, Stamp learned);
 

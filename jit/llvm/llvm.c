@@ -11,9 +11,8 @@
 
 #define TRIPLE "x86_64-unknown-linux-gnu"
 #define COMBINE "instcombine<no-verify-fixpoint>"
-#define TIDY                                                                                                 \
-    "early-cse<memssa>," COMBINE ",simplifycfg,jump-threading,correlated-propagation," COMBINE ",simplifycf" \
-    "g"
+#define SIMPLIFY COMBINE ",simplifycfg"
+#define TIDY "early-cse<memssa>," SIMPLIFY ",jump-threading,correlated-propagation," SIMPLIFY
 
 /* Kiln's own passes have done what needs knowledge of Java, so few of LLVM's still pay for their time. */
 static const char plain_passes[] = "function(" TIDY ")";

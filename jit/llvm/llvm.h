@@ -1,11 +1,11 @@
-/* jit/llvm/llvm.h: the back end for the hottest code. Only one thread ever uses it. */
+/* jit/llvm/llvm.h: the back end for the hottest code. Several threads may use it at once. */
 #pragma once
 #include "jit/lower/backend.h"
 
 /* The first call loads LLVM. */
 Backend llvm_compile;
 
-/* For the VM's exit: sees to it that the compiler's thread never runs in LLVM again, whose static objects
+/* For the VM's exit: sees to it that no compiler thread runs in LLVM again, whose static objects
  * exit() is about to destroy. */
 void llvm_halt(void);
 

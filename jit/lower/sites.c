@@ -37,21 +37,9 @@ static uint32_t index_of_virtual(const Contents *contents, const Node *object)
     return index;
 }
 
-/* Looks through the virtual objects that have come to exist. */
-static Node *actual_value(const FrameState *state, Node *value)
-{
-    while (value && value->op == IR_VIRTUAL) {
-        const Snapshot *snapshot = state_snapshot(state, value);
-        if (snapshot->layout)
-            break;
-        value = snapshot->values[0];
-    }
-    return value;
-}
-
 static void gather_value(Contents *contents, Node *value)
 {
-    value = actual_value(contents->state, value);
+    value = state_actual_value(contents->state, value);
     if (!value)
         return;
     if (value->op == IR_VIRTUAL && index_of_virtual(contents, value) == contents->virtuals.count)
@@ -64,7 +52,7 @@ static void gather_value(Contents *contents, Node *value)
 /* Only a lock on an object that is still virtual was left out, or one that a caller holds. */
 static Node *frame_value(const Contents *contents, const FrameState *frame, uint32_t index)
 {
-    Node *value = actual_value(contents->state, frame->values[index]);
+    Node *value = state_actual_value(contents->state, frame->values[index]);
     return index < frame->slot_count + frame->reenters || (value && value->op == IR_VIRTUAL) ? value : NULL;
 }
 
@@ -87,7 +75,7 @@ NodeList site_values(Graph *graph, const Node *node)
 
 static Location locate(const Contents *contents, const Location *locations, Node *value)
 {
-    value = actual_value(contents->state, value);
+    value = state_actual_value(contents->state, value);
     if (!value)
         return (Location){.kind = LOCATION_NONE};
     Location location;

@@ -4,14 +4,19 @@
 #include "base/flags.h"
 #include "jit/ir/cfg.h"
 #include "jit/ir/clean.h"
+#include "jit/ir/compilation.h"
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/optimise.h"
+#include "runtime/thread/thread.h"
 
 enum {
     MOST_FIELDS = 64,
     MOST_ESCAPES = 6, /* each is a copy of the allocation's code */
     MOST_FIELDS_PLACED = 16,
+    /* So that a huge method takes bounded time: each plan reads the whole graph, and every snapshot in it. */
+    MOST_SNAPSHOTS = 64,
+    MOST_NODES_READ = 1 << 23,
 };
 
 bool escape_is_candidate(const Node *node)
@@ -104,7 +109,7 @@ static bool note_field(EscapePlan *plan, Access access, bool is_stored_in_loop)
     uint32_t index = escape_field_index(plan, access);
     if (index == MOST_FIELDS)
         return false;
-    if (index == plan->fields.count)
+    if (index >= plan->fields.count)
         ARENA_PUSH(plan->graph->arena, plan->fields, access);
     if (is_stored_in_loop)
         plan->stored_in_loops |= (uint64_t)1 << index;
@@ -126,14 +131,19 @@ static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *n
     }
 }
 
-/* An allocation may move the heap, so it must not come between taking an address and the call that uses it.
- */
-static Node *before_addresses(Node *place)
+/* Such a store would go when that phi does, and the object would escape at places that no plan has judged. */
+static bool stores_into_web(const EscapePlan *plan, const Node *node)
 {
-    for (Node *node = place->previous; node && !node_is(node, IS_EFFECT | IS_SAFEPOINT);
-         node = node->previous)
-        place = node->op == IR_ADDRESS_OF ? node : place;
-    return place;
+    return node->op == IR_STORE && web_has_phi(plan->web, resolved(node->inputs[0]));
+}
+
+/* The copies that stand for a web's phis have no state of their own, and cannot be refused. */
+static bool has_room_for_snapshot(const EscapePlan *plan, const FrameState *state)
+{
+    uint32_t count = 0;
+    for (const Snapshot *snapshot = state->snapshots; snapshot; snapshot = snapshot->next)
+        count++;
+    return count < MOST_SNAPSHOTS || !plan->object->state;
 }
 
 static bool survey_block(EscapePlan *plan, Block *block)
@@ -147,9 +157,14 @@ static bool survey_block(EscapePlan *plan, Block *block)
         if (use == USE_FIELD && !notes->escape &&
             !note_field(plan, node->access, node->op == IR_STORE && block->loop != plan->object->block->loop))
             return false;
+        if (use == USE_ESCAPE && stores_into_web(plan, node))
+            return false;
         if (use == USE_ESCAPE && !notes->escape)
-            notes->escape = before_addresses(node);
-        notes->is_live |= use != USE_NONE || escape_is_mentioned(plan, node->state);
+            notes->escape = node;
+        bool is_mentioned = escape_is_mentioned(plan, node->state);
+        if (is_mentioned && !has_room_for_snapshot(plan, node->state))
+            return false;
+        notes->is_live |= use != USE_NONE || is_mentioned;
     }
     if (block->successors.count == 1)
         survey_phis(plan, block, notes);
@@ -201,13 +216,20 @@ static void spread_reality(EscapePlan *plan, BlockList *work)
     }
 }
 
+/* If an earlier round moved the object, states know it by the name that it had while it was virtual. */
+static bool is_locked_in(const FrameState *state, const Node *object)
+{
+    for (const FrameState *frame = state; frame; frame = frame->caller)
+        for (uint32_t i = frame->slot_count; i < state_value_count(frame); i++)
+            if (state_actual_value(state, frame->values[i]) == object)
+                return true;
+    return false;
+}
+
 static bool can_allocate_before(const EscapePlan *plan, Node *place)
 {
     const Node *checkpoint = escape_find_checkpoint(place);
-    for (const FrameState *frame = checkpoint ? checkpoint->state : NULL; frame; frame = frame->caller)
-        if (holds(frame->values + frame->slot_count, frame->lock_count, plan->object))
-            return false;
-    return checkpoint != NULL;
+    return checkpoint && !is_locked_in(checkpoint->state, plan->object);
 }
 
 static bool judge_block(EscapePlan *plan, const Block *block)
@@ -266,6 +288,7 @@ typedef struct Round {
     BlockPlan *blocks;
     Bitset taken;
     uint32_t id_limit;
+    uint32_t plans_left;
     NodeList stores; /* of one candidate into another */
     bool changed;
 } Round;
@@ -273,8 +296,11 @@ typedef struct Round {
 static void take(Round *round, Node *object)
 {
     Graph *graph = round->graph;
-    if (!escape_is_candidate(object) || object->id >= round->id_limit || bitset_has(round->taken, object->id))
+    if (!escape_is_candidate(object) || object->id >= round->id_limit ||
+        bitset_has(round->taken, object->id) || round->plans_left == 0)
         return;
+    round->plans_left--;
+    thread_poll(graph->compilation->thread);
     bitset_add(round->taken, object->id);
     VECTOR_EACH (store, round->stores)
         if ((*store)->inputs[2] == object)
@@ -298,7 +324,8 @@ bool analyse_escapes(Graph *graph)
     Round round = {.graph = graph,
                    .blocks = ARENA_ARRAY(graph->arena, BlockPlan, graph->block_count),
                    .taken = bitset_new(graph->arena, graph->node_count),
-                   .id_limit = graph->node_count};
+                   .id_limit = graph->node_count,
+                   .plans_left = MOST_NODES_READ / graph->node_count};
     NodeList candidates = {0}, phis = {0};
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {

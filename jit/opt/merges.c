@@ -50,8 +50,7 @@ static bool may_copy(const Node *node)
 {
     const Node *first = node->op == IR_ADD ? node->inputs[0] : NULL;
     bool is_step = first && first->op == IR_PHI && block_is_loop_header(first->block);
-    return !is_step && node->op != IR_CALL && node->op != IR_CALL_RUNTIME && node->op != IR_LOCK &&
-           node->op != IR_ADDRESS_OF;
+    return !is_step && node->op != IR_CALL && node->op != IR_CALL_RUNTIME && node->op != IR_LOCK;
 }
 
 /* The last node of `merge` that is worth copying for the predecessor at `index`, or NULL. */

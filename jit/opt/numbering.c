@@ -73,7 +73,9 @@ static void replace_or_record(Numbering *n, const Key *key, Node *node)
     for (int read = 0; entry && read < MOST_ENTRIES_READ; entry = entry->next, read++) {
         if (keys_match(&entry->key, key) && block_dominates(entry->block, node->block)) {
             tally(n->graph, node->op == IR_LOAD ? GAIN_LOAD : GAIN_COMMON_VALUE);
-            node_replace(node, entry->value);
+            Builder b = builder_before(n->graph, node);
+            node_replace(node,
+                         node->op == IR_LOAD ? build_loaded_value(&b, node, entry->value) : entry->value);
             return;
         }
     }

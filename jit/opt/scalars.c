@@ -86,7 +86,8 @@ static void remove_use(Rewrite *r, Node *node)
     if (node->op == IR_LOAD) {
         Node *value = r->form.fields[escape_field_index(r->plan, node->access)];
         unrefined(value)->is_exposed = true;
-        node_replace(node, value);
+        Builder b = builder_before(r->graph, node);
+        node_replace(node, build_loaded_value(&b, node, resolved(value)));
     } else if (node->op == IR_EQUAL) {
         node_replace(node, constant_new(r->graph, IR_I32, same_value(node->inputs[0], node->inputs[1])));
     } else {

@@ -1,4 +1,5 @@
 // modes: compiled
+// flags: -XX:-OmitStackTraceInFastThrow
 // kiln: -Xlog:jit+optimisation:stderr
 // kiln: -XX:CompileCommand=exclude,Drill::* -XX:CompileCommand=exclude,*::applyAsLong
 // stderr: Calls::hierarchy .*bound-by-hierarchy=
