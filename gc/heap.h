@@ -63,7 +63,8 @@ static inline void heap_stress_point(Mutator *mutator)
         heap_count_stress_point(mutator);
 }
 
-/* Keep an object where it is, for a JNI critical section. Pins nest. The caller is running. */
+/* Keep an object where it is, for a JNI critical section; only a root keeps it alive. Pins nest. The caller
+ * is running. */
 void heap_pin(const Object *object);
 void heap_unpin(const Object *object);
 

@@ -321,8 +321,8 @@ static size_t whole_trace_threshold(void)
     double during_cycle = 2 * forecast.promotion_rate * forecast.whole_trace_nanos + 2 * forecast.promoted;
     size_t eden = MIN(eden_size(), reserve_size());
     size_t latest = to_bytes((double)(flags.MaxHeapSize - reserve_size() - eden) - during_cycle);
-    return MAX(MIN(MAX(by_occupancy, sizing.retained + sizing.headroom), latest),
-               sizing.retained + spare_size() / 8);
+    latest = MAX(latest, sizing.retained + spare_size() / 8); /* or there would be no garbage to find */
+    return MIN(MAX(by_occupancy, sizing.retained + sizing.headroom), latest);
 }
 
 bool sizing_wants_whole_trace(void)

@@ -155,8 +155,20 @@ START_TEST(a_nearly_full_heap_gathers_garbage_before_it_traces_or_stalls)
 }
 END_TEST
 
+START_TEST(little_live_data_is_traced_again_long_before_a_large_heap_fills)
+{
+    start();
+    settle((Program){.lasting_share = 0.25});
+    promote_until(16 * MB);
+    sizing_record_whole_trace(sizing_old_size(), NANOS_PER_SECOND);
+    promote_until(160 * MB);
+    ck_assert(sizing_wants_whole_trace());
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, little_live_data_is_traced_again_long_before_a_large_heap_fills);
     tcase_add_test(tests, a_nearly_full_heap_gathers_garbage_before_it_traces_or_stalls);
     tcase_add_test(tests, helpers_are_called_early_only_to_pauses_that_are_expected_to_be_long);
     tcase_add_loop_test(tests, eden_grows_until_pauses_take_no_more_than_their_share, 0, 3);
