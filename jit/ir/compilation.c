@@ -1,6 +1,7 @@
 #include "jit/ir/compilation.h"
 
 #include "base/text.h"
+#include "classfile/class_file.h"
 #include "jit/ir/builder.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/reflected.h"
@@ -120,11 +121,42 @@ static bool is_immutable_library_class(const Class *class)
     return strstr(class->name->text, "FieldUpdaterImpl") != NULL;
 }
 
+/* Errs toward yes, since it takes any byte for the start of an instruction. */
+static bool may_store_to(Method *method, const Field *field)
+{
+    const ClassFile *file = method->holder->file;
+    const Bytecode *code = method_bytecode(method);
+    const uint8_t *end = code->bytes + code->length;
+    Opcode store = field->access & ACC_STATIC ? OP_PUTSTATIC : OP_PUTFIELD;
+    for (const uint8_t *at = code->bytes; (at = memchr(at, store, (size_t)(end - at))) && end - at > 2;
+         at++) {
+        uint32_t index = read_u16(at + 1);
+        if (constant_tag(file, index) == CONSTANT_FIELDREF &&
+            constant_symbol(file, constant_member(file, index).name_index) == field->name)
+            return true;
+    }
+    return false;
+}
+
+/* Before Java 9, any method of a class could write its final fields (JVMS 6.5, putstatic). */
+static bool is_written_late(const Field *field)
+{
+    const Class *class = field->holder;
+    const Symbol *initialiser = field->access & ACC_STATIC ? SYMBOL("<clinit>") : SYMBOL("<init>");
+    if (class->file->major_version >= JAVA_9)
+        return false;
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++)
+        if (method->name != initialiser && method_has_bytecode(method) && may_store_to(method, field))
+            return true;
+    return false;
+}
+
 bool compilation_trusts_final(const Field *field)
 {
     if (!(field->access & ACC_FINAL) || field->holder == known_classes[KNOWN_System])
         return false;
-    return field_is_trusted_final(field) || is_immutable_library_class(field->holder);
+    return (field_is_trusted_final(field) && !is_written_late(field)) ||
+           is_immutable_library_class(field->holder);
 }
 
 Access compilation_field_access(Compilation *compilation, const Field *field)
