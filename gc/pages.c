@@ -63,7 +63,7 @@ static char *chunk_address(size_t index)
 }
 
 /* Another thread may be writing there, so each page gets a write that changes nothing. */
-__attribute__((no_sanitize("thread"))) static int64_t time_touching(char *from, size_t size)
+__attribute__((disable_sanitizer_instrumentation)) static int64_t time_touching(char *from, size_t size)
 {
     int64_t start = os_thread_cpu_nanos();
     for (char *page = from; page < from + size; page += OS_PAGE_SIZE)

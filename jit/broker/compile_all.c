@@ -47,7 +47,7 @@ static bool compile_in_every_tier(Thread *thread, Method *method)
 {
     resolve_all(thread, method);
     const Tiering *tiering = policy_warm_at_once(method);
-    for (Tier tier = TIER_QUICK; tier <= flags.TieredStopAtLevel; tier++) {
+    for (Tier tier = TIER_QUICK; tier <= (Tier)flags.TieredStopAtLevel; tier++) {
         policy_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
         if (method->code)
             code_retire(method->code);

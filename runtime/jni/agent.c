@@ -52,7 +52,7 @@ static char *load_agent(const Agent *agent, const char *entry, jint *status)
 const char *agent_load_all(void)
 {
     VECTOR_EACH (agent, options.agents) {
-        jint status;
+        jint status = JNI_ERR;
         const char *failure = load_agent(agent, "Agent_OnLoad", &status);
         if (failure || status != JNI_OK)
             return failure ?: format_text("agent library failed to init: %s", agent->library);

@@ -5,12 +5,14 @@
 
 static void help(const Invocation *call);
 
-static const Command own_commands[] = {
-    {"help", help, ACCESS_MONITOR, "Low", "List the commands, or describe one.",
-     PARAMETERS({"command name", PARAMETER_STRING, ROLE_OPTIONAL_ARGUMENT, "The command to describe"},
-                {"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Say what each command does"})},
-    {0},
-};
+static const Command help_command = {
+    "help",
+    help,
+    ACCESS_MONITOR,
+    "Low",
+    "List the commands, or describe one.",
+    PARAMETERS({"command name", PARAMETER_STRING, ROLE_OPTIONAL_ARGUMENT, "The command to describe"},
+               {"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Say what each command does"})};
 
 static int by_name(const void *one, const void *other)
 {
@@ -19,8 +21,9 @@ static int by_name(const void *one, const void *other)
 
 Commands command_list(bool is_remote)
 {
-    static const Command *const tables[] = {own_commands, agent_commands, heap_commands, vm_commands};
+    static const Command *const tables[] = {agent_commands, heap_commands, vm_commands};
     Commands commands = {0};
+    VECTOR_PUSH(commands, &help_command);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Command *command = tables[i]; command->name; command++)
             if (!is_remote || command->access != ACCESS_ATTACH_ONLY)

@@ -119,7 +119,7 @@ void *counter_file_map(const char *user, int32_t process, size_t *size)
     *size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= INT32_MAX
                 ? (size_t)status.st_size
                 : 0;
-    void *memory = mmap(NULL, *size, PROT_READ, MAP_SHARED, file, 0);
+    void *memory = *size ? mmap(NULL, *size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
     close(file);
     return memory == MAP_FAILED ? NULL : memory;
 }

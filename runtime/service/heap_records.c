@@ -140,12 +140,13 @@ static void add_class(Class *class, void *context)
 
 static void link_classes(const Dump *dump)
 {
-    VECTOR_EACH (dumped, dump->classes)
-        (*dumped)->super = (*dumped)->class->super ? dumped_class(dump, (*dumped)->class->super) : NULL;
-    VECTOR_EACH (dumped, dump->classes)
-        for (const DumpedClass *holder = *dumped; holder; holder = holder->super)
-            VECTOR_EACH (field, holder->fields)
-                (*dumped)->values_size += size_of(field->type);
+    VECTOR_EACH (entry, dump->classes) {
+        DumpedClass *dumped = *entry;
+        dumped->super = dumped->class->super ? dumped_class(dump, dumped->class->super) : NULL;
+        for (const Class *holder = dumped->class; holder; holder = holder->super)
+            VECTOR_EACH (field, dumped_class(dump, holder)->fields)
+                dumped->values_size += size_of(field->type);
+    }
 }
 
 static void write_class_name(Hprof *out, const DumpedClass *dumped)
