@@ -135,7 +135,9 @@ static void parse_block(Parser *p, const FlowBlock *block)
     for (uint32_t bci = block->start; bci < block->end && p->b->block; bci = p->instruction.next) {
         p->instruction = bytecode_read(p->code, bci);
         p->depth_before = p->values.depth;
-        if (p->front->marks_checkpoints && !p->front->checkpoint)
+        /* One that came before a store to a local would keep the value alive, though the local be dead. */
+        if (p->front->marks_checkpoints && !p->front->checkpoint &&
+            !opcode_has(p->instruction.opcode, OPF_STORES))
             build_node(p->b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = state_checkpoint(p);
         parse_instruction(p);
     }
