@@ -3,6 +3,7 @@
 #include "base/log_output.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -91,7 +92,7 @@ static bool parse_level(const char *name, LogLevel *level)
 {
     static const char names[][sizeof "warning"] = LOG_LEVEL_NAMES;
     for (*level = LOG_OFF; *level < COUNT_OF(names); ++*level)
-        if (strcasecmp(names[*level], name) == 0)
+        if (text_equals(names[*level], name))
             return true;
     return REFUSE("Invalid level '%s' in log selection.", name);
 }
@@ -165,11 +166,14 @@ static bool parse_file_options(char *list, LogOutput *output)
     return true;
 }
 
+/* By its name, or as #N by its place in the list. */
 static LogOutput *find_output(const char *name)
 {
+    uint64_t place;
+    bool is_numbered = *name == '#' && text_parse_size(name + 1, &place);
     pthread_mutex_lock(&lock);
     LogOutput *output = &outputs;
-    while (output && !text_equals(output->name, name))
+    while (output && (is_numbered ? place-- > 0 : !text_equals(output->name, name)))
         output = output->next;
     pthread_mutex_unlock(&lock);
     return output;
@@ -189,8 +193,10 @@ static LogOutput *add_file(const char *name, char *file_options)
     *output = file;
     output->name = text_copy(name);
     pthread_mutex_lock(&lock);
-    output->next = standard_error.next;
-    standard_error.next = output;
+    LogOutput *last = &standard_error;
+    while (last->next)
+        last = last->next;
+    last->next = output;
     pthread_mutex_unlock(&lock);
     return output;
 }
@@ -226,6 +232,13 @@ static char *next_field(char **rest)
     return field;
 }
 
+static char *lowered(char *text)
+{
+    for (char *c = text; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return text;
+}
+
 /* [selections][:[output][:[decorators][:file options]]] */
 bool log_configure(const char *setting)
 {
@@ -237,10 +250,10 @@ bool log_configure(const char *setting)
     }
     OWNED char *copy = text_copy(setting);
     char *rest = copy;
-    char *selections = next_field(&rest);
+    char *selections = lowered(next_field(&rest));
     const char *name = next_field(&rest);
     uint32_t decorators;
-    if (!parse_decorators(next_field(&rest), &decorators))
+    if (!parse_decorators(lowered(next_field(&rest)), &decorators))
         return false;
 
     memset(levels, *selections ? UNSELECTED : LOG_INFO, sizeof levels);
@@ -248,6 +261,8 @@ bool log_configure(const char *setting)
         if (!parse_selection(strsep(&selections, ","), levels))
             return false;
 
+    if (*name == '#' && !find_output(name))
+        return REFUSE("Invalid output index '%s'", name);
     name = text_after(name, "file=") ?: *name ? name : "stdout";
     LogOutput *output = find_output(name) ?: add_file(name, rest);
     if (output)
@@ -266,8 +281,9 @@ void log_print_outputs(FILE *out)
     static const char *const level_names[] = LOG_LEVEL_NAMES;
     fputs("Log output configuration:\n", out);
     pthread_mutex_lock(&lock);
+    int place = 0;
     for (const LogOutput *output = &outputs; output; output = output->next) {
-        fprintf(out, " %s%s all=off", output->path ? "file=" : "", output->name);
+        fprintf(out, " #%d: %s%s all=off", place++, output->path ? "file=" : "", output->name);
         for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++) {
             if (output->levels[topic] != LOG_OFF) {
                 fputc(',', out);

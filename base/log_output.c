@@ -33,41 +33,46 @@ static char *archive_path(const LogOutput *output, uint32_t number)
 static uint32_t first_archive_number(const LogOutput *output)
 {
     uint32_t oldest = 0;
-    time_t oldest_time = INT64_MAX;
+    int64_t oldest_time = INT64_MAX;
     for (uint32_t number = 0; number < output->file_count; number++) {
         OWNED char *path = archive_path(output, number);
         struct stat status;
         if (stat(path, &status) != 0)
             return number;
-        if (status.st_mtime < oldest_time) {
+        int64_t written = status.st_mtim.tv_sec * NANOS_PER_SECOND + status.st_mtim.tv_nsec;
+        if (written < oldest_time) {
             oldest = number;
-            oldest_time = status.st_mtime;
+            oldest_time = written;
         }
     }
     return oldest;
 }
 
+/* A file that cannot be renamed stays, and is added to. */
 static void archive(LogOutput *output)
 {
     OWNED char *path = archive_path(output, output->next_file);
-    rename(output->path, path);
-    output->next_file = (output->next_file + 1) % output->file_count;
+    if (rename(output->path, path) == 0)
+        output->next_file = (output->next_file + 1) % output->file_count;
 }
 
-static bool open_empty(LogOutput *output)
+static int open_file(const char *path, bool empties)
 {
-    output->size = 0;
-    output->file = open(output->path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-    return output->file >= 0;
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (empties ? O_TRUNC : 0), 0666);
 }
 
 void log_output_rotate(LogOutput *output)
 {
     if (!output->file_count)
         return;
-    close(output->file);
     archive(output);
-    open_empty(output);
+    output->size = 0;
+    /* Failing that, the old file takes the lines until the next rotation. */
+    int fresh = open_file(output->path, false);
+    if (fresh >= 0) {
+        close(output->file);
+        output->file = fresh;
+    }
 }
 
 bool log_output_open(LogOutput *output)
@@ -75,14 +80,16 @@ bool log_output_open(LogOutput *output)
     output->path = expand_name(output->name);
     struct stat status;
     bool exists = lstat(output->path, &status) == 0;
-    /* Pipes, devices and links such as /dev/stdout are never renamed. */
-    if (exists && !S_ISREG(status.st_mode))
+    /* Pipes, devices and links such as /dev/stdout are never renamed or emptied. */
+    bool is_special = exists && !S_ISREG(status.st_mode);
+    if (is_special)
         output->file_count = 0;
     if (exists && output->file_count) {
         output->next_file = first_archive_number(output);
         archive(output);
     }
-    return open_empty(output);
+    output->file = open_file(output->path, !is_special && !output->file_count);
+    return output->file >= 0;
 }
 
 static void format_time(char *text, struct tm *split(const time_t *, struct tm *))

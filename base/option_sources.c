@@ -55,6 +55,8 @@ static bool add_file(OptionWords *words, const Source *source, const char *path)
     OWNED char *text = text_read_file(path);
     if (!text)
         return OPTION_REFUSE("Could not open %s file '%s': %s", source->kind, path, strerror(errno));
+    if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff"))
+        return OPTION_REFUSE("The %s file '%s' is in UTF-16. Save it as UTF-8.", source->kind, path);
     return add_words(words, source, path,
                      text + (text_after(text, byte_order_mark) ? strlen(byte_order_mark) : 0));
 }

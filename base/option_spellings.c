@@ -348,7 +348,9 @@ bool option_apply(OptionParser *parser)
     }
     if (apply_synonyms(parser) || apply_module_option(text))
         return true;
-    if (parser->forgiving && (text_after(text, "-X") || text_after(text, "_")))
+    /* Scripts count on the flag for a later Java's options. JNI's ignoreUnrecognized covers two prefixes. */
+    if (flags.IgnoreUnrecognizedVMOptions ||
+        (parser->forgiving && (text_after(text, "-X") || text_after(text, "_"))))
         return true;
     return OPTION_REFUSE("Unrecognized option: %s", text);
 }

@@ -100,6 +100,20 @@ START_TEST(untidy_options_file_reads_like_a_clean_one)
 }
 END_TEST
 
+START_TEST(options_file_in_utf16_is_refused_as_such)
+{
+    scratch_write("wide", "\xff\xfe-");
+    ck_assert(!PARSE("-XX:VMOptionsFile=wide"));
+    ck_assert_ptr_nonnull(strstr(messages, "'wide' is in UTF-16"));
+}
+END_TEST
+
+START_TEST(options_of_a_later_java_can_be_ignored)
+{
+    ck_assert(PARSE("--sun-misc-unsafe-memory-access=allow", "-XX:+IgnoreUnrecognizedVMOptions"));
+}
+END_TEST
+
 START_TEST(options_file_cannot_include_itself)
 {
     scratch_write("loop", "-XX:VMOptionsFile=loop");
@@ -135,6 +149,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, flags_without_a_counterpart_share_one_warning);
     tcase_add_test(tests, sources_apply_in_order);
     tcase_add_test(tests, untidy_options_file_reads_like_a_clean_one);
+    tcase_add_test(tests, options_file_in_utf16_is_refused_as_such);
+    tcase_add_test(tests, options_of_a_later_java_can_be_ignored);
     tcase_add_test(tests, options_file_cannot_include_itself);
     tcase_add_test(tests, module_options_become_properties_that_users_cannot_set);
     tcase_add_test(tests, later_mode_undoes_an_earlier_one);

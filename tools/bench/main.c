@@ -102,10 +102,23 @@ static void require_writable(const char *path)
 {
     if (!path)
         return;
+    if (!*path)
+        errx(EXIT_USAGE, "--json and --html need the name of a file");
     g_autofree char *folder = g_path_get_dirname(path);
     errno = EISDIR;
     if (g_file_test(path, G_FILE_TEST_IS_DIR) || access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
         err(EXIT_USAGE, "cannot write %s", path);
+}
+
+static void require_distinct(const char *a, const char *b, const char *options)
+{
+    if (!a || !b)
+        return;
+    g_autofree char *first = realpath(a, NULL) ?: g_canonicalize_filename(a, NULL);
+    g_autofree char *second = realpath(b, NULL) ?: g_canonicalize_filename(b, NULL);
+    bool is_device = g_file_test(a, G_FILE_TEST_EXISTS) && !g_file_test(a, G_FILE_TEST_IS_REGULAR);
+    if (g_str_equal(first, second) && !is_device)
+        errx(EXIT_USAGE, "%s both name %s", options, a);
 }
 
 static bool write_report(const char *path, char *render(Comparison), Comparison comparison)
@@ -171,6 +184,9 @@ int main(int, char **argv)
         errx(EXIT_USAGE, "--budget must not be negative");
     require_writable(asked.json);
     require_writable(asked.html);
+    require_distinct(asked.json, asked.html, "--json and --html");
+    require_distinct(asked.json, program.input, "--json and --input");
+    require_distinct(asked.html, program.input, "--html and --input");
     Comparison comparison = plan();
     measure(comparison);
 

@@ -27,7 +27,8 @@ static char **list_children(void)
 
 void child_start(void)
 {
-    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    /* With SIGPIPE among them, a reader that quits costs no report and leaves no temporary file. */
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     sigemptyset(&awaited);
     for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++) {
         struct sigaction action;

@@ -11,7 +11,7 @@ typedef struct Child {
     struct rusage usage;
 } Child;
 
-/* From here on SIGINT, SIGTERM, SIGHUP and SIGQUIT end the child instead of this process. */
+/* From here on SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGPIPE end the child instead of this process. */
 void child_start(void);
 
 /* The first of those signals to have arrived, or 0. */

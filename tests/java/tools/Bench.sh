@@ -47,6 +47,12 @@ for process in $(< processes); do [[ ! -e /proc/$process ]]; done
 interrupt_when 'grep -q "Round 3" err' kiln-bench -n 1000 -c full -- Subject
 grep '^full .* baseline' out
 
+# A reader that has quit costs no report.
+exec {unread}> >(:)
+wait $!
+env --default-signal=PIPE kiln-bench -n 2 -c full --json kept.json -- Subject >&"$unread" || true
+[[ -s kept.json && -z $(ls tmp) ]]
+
 refuses() { ends 2 kiln-bench "${@:2}" && grep -F -- "$1" err; }
 refuses 'after --' Subject
 refuses 'go after --' -cp . Subject --bad
@@ -55,4 +61,7 @@ refuses 'two configurations' -c full -c full -- Subject
 refuses 'at least 2' -n 1 -- Subject
 refuses 'no program' --jvm missing/java -- Subject
 refuses 'cannot write missing/page.html' --html missing/page.html -- Subject
+refuses 'need the name of a file' --json '' -- Subject
+refuses '--json and --html both name' --json report --html ./report -- Subject
+refuses '--json and --input both name' --json input --input input -- Subject
 refuses 'missing is none' --input missing -- Subject

@@ -28,10 +28,16 @@ for script in postinst prerm; do sed "s|/usr/lib/kiln|$PWD/unpacked&|g" unpacked
 sh postinst configure
 works "$(pwd -P)/unpacked/usr"
 
+# A wrong folder harms nothing.
+for wrong in mistyped unpacked/usr/lib/kiln/jdk; do
+    ends 1 unpacked/usr/lib/kiln/tools/make-jdk $wrong unpacked/usr/lib/kiln
+    unpacked/usr/bin/kiln -version
+done
+
 # An update of the JDK may add and remove files.
 mkdir -p updated/{bin,lib}
 cp "$STOCK_HOME"/{release,bin/java} updated && mv updated/java updated/bin && touch updated/lib/libnew.so
-unpacked/usr/lib/kiln/tools/make-jdk "$PWD/updated" unpacked/usr/lib/kiln
+unpacked/usr/lib/kiln/tools/make-jdk updated unpacked/usr/lib/kiln
 [[ -e unpacked/usr/lib/kiln/jdk/lib/libnew.so && ! -e unpacked/usr/lib/kiln/jdk/bin/javac ]]
 
 sh prerm remove
