@@ -129,11 +129,13 @@ uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
         leaves = policy_present_tier(method, bci) > code->tier;
         if (!leaves)
             promote_if_hot(thread, code, bci, lock_count);
+    } else {
+        leaves = code->tier == TIER_PROFILING; /* no code of this method could take the frame over */
     }
     code_sweep_if_abandoned(thread);
     if (thread->poll)
         thread_answer_java_poll(thread);
     if (leaves)
-        method->countdown = 0; /* so that the interpreter asks for that code at once */
+        method->countdown = -1; /* so that the interpreter asks for that code at once */
     return leaves;
 }

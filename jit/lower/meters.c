@@ -89,6 +89,12 @@ void price_meters(Graph *graph)
     }
 }
 
+/* Profiling code is too slow to stay in, so it can be left in any inlined loop, which then climbs alone. */
+static bool can_leave_at(const Graph *graph, const Node *poll)
+{
+    return poll->index != NOT_OSR || (graph->compilation->tier == TIER_PROFILING && poll->state->caller);
+}
+
 /* The policy's function polls, and a request to stop empties the budget, so a meter is its loop's poll too.
  */
 Node *expand_meter(Builder *b, Node *poll)
@@ -101,7 +107,7 @@ Node *expand_meter(Builder *b, Node *poll)
     join_if(b, &done, build_not(b, build_with(b, IR_LESS, budget, 0)), 1 - RARELY, NULL);
     Node *leaves = call_runtime(b, poll, IR_I32, b->graph->compilation->meter,
                                 NODES(build_int(b, (int32_t)poll->index), poll->inputs[1]));
-    if (poll->index != NOT_OSR) {
+    if (can_leave_at(b->graph, poll)) {
         Node *guard = build_node(b, IR_GUARD, IR_VOID, NODES(leaves));
         guard->state = poll->state;
         guard->exit = (Exit){.failure = FAILURE_UNREACHED, .negated = true, .is_expected = true};

@@ -56,9 +56,11 @@ static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *fram
         is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
     if (pushes)
         put_operand(m->frame, &placement, placement.depth - pushes, frames->result);
-    /* A frame that has left a loop for better code asks for that before it can meet another loop's. */
+    /* A frame that has left a loop for better code finds its countdown run out, and asks for that code before
+     * it can meet another loop's. Any other must first get past what its code could not do. */
     const Cell *cell = &m->frame->decoded->cells[placement.cell];
-    const Cell *back_edge = resumed->method->countdown <= 0 ? patch_back_edge_to(m->frame->decoded, cell) : NULL;
+    const Cell *back_edge =
+        resumed->method->countdown < 0 ? patch_back_edge_to(m->frame->decoded, cell) : NULL;
     move_to(m, back_edge ? back_edge : cell);
     if (placement.accumulated != NO_SLOT)
         accumulate_as_any_type(m, slot_at(m, placement.accumulated)->bits);

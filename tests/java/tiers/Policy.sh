@@ -31,6 +31,11 @@ expect 'its method' "$(tiers_of loop)" = ''
 run nest -Xbatch "$only"
 expect 'the last tier' "$(tiers_of 'nest @ [0-9]+' | grep -o '.$')" = 4
 expect 'changes of code' "$(deoptimizations_of nest)" -lt 20
+run spikes -Xbatch "$only" -XX:TieredStopAtLevel=3
+expect 'exits from an inlined loop' "$(grep -c 'level=2 Work.wrap(.* at Work.sum@.* expected' log)" = 1
+
+run stumble -Xbatch "$only" -XX:-TieredCompilation -XX:CompileThreshold=1
+expect 'exits at the head of a loop' "$(deoptimizations_of stumble)" -gt 50
 
 run surprise -Xbatch "$only"
 expect pick "$(tiers_of pick)" = '1 1'

@@ -34,6 +34,33 @@ public class Work {
         return value;
     }
 
+    static int sum(int count) {
+        int value = 1;
+        for (int i = 0; i < count; i++) value = value * 31 + i;
+        return value;
+    }
+
+    static int wrap(int count) { return sum(count) * 7 + count; }
+
+    /** One of the long calls comes while wrap is in profiling code, which has inlined the loop. */
+    static int spikes() {
+        int value = 0;
+        for (int i = 1; i <= 20_000; i++) value += wrap(i % 500 == 0 ? 100_000 : 3);
+        return value;
+    }
+
+    /** Compiled code leaves this loop at its very head in every round. */
+    @SuppressWarnings("divzero")
+    static int stumble() {
+        for (int value = 0;;) {
+            try {
+                value += value / 0;
+            } catch (ArithmeticException e) {
+                if (++value == 100) return value;
+            }
+        }
+    }
+
     static int pick(int x) { return x < 0 ? -3 * x : x + 1; }
 
     static int surprise() {
@@ -64,6 +91,8 @@ public class Work {
             case "calls" -> calls(59_000);
             case "loop" -> loop();
             case "nest" -> nest();
+            case "spikes" -> spikes();
+            case "stumble" -> stumble();
             case "surprise" -> surprise();
             case "tree" -> tree(20, 1);
             case "churn" -> churn();
