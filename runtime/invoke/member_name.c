@@ -53,6 +53,7 @@ typedef struct Query {
     Class *caller;
     Class *named;
     const Symbol *name, *descriptor;
+    bool is_public_lookup;
     bool is_speculative;
 } Query;
 
@@ -77,6 +78,14 @@ Opcode member_name_opcode(HandleKind kind)
     }
 }
 
+/* The public lookup acts for no class, so what it may find binds no loader to the method's types. */
+static Class *method_accessor(const Query *query)
+{
+    const Method *method =
+        query->is_public_lookup ? lookup_method(query->named, query->name, query->descriptor) : NULL;
+    return method && method->access & ACC_PUBLIC ? NULL : query->caller;
+}
+
 static bool resolve_as_method(Thread *thread, const Query *query)
 {
     Class *named = query->named;
@@ -89,7 +98,7 @@ static bool resolve_as_method(Thread *thread, const Query *query)
     bool is_interface =
         opcode == OP_INVOKEINTERFACE || (opcode != OP_INVOKEVIRTUAL && class_is_interface(named));
     CallTarget target;
-    if (!resolve_call_by_name(thread, query->caller, opcode, named, query->name, query->descriptor,
+    if (!resolve_call_by_name(thread, method_accessor(query), opcode, named, query->name, query->descriptor,
                               is_interface, &target))
         return false;
     if (basic_invoker_is(target.method)) {
@@ -123,7 +132,8 @@ static bool look_up(Thread *thread, Query *query, bool is_field)
     return found;
 }
 
-bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_speculative)
+bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_public_lookup,
+                         bool is_speculative)
 {
     const Object *object = handle_get(member);
     bool is_field = member_name_flags(object) & MEMBER_IS_FIELD;
@@ -134,7 +144,10 @@ bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_s
         throw_new(thread, KNOWN_IllegalArgumentException, "nothing to resolve");
         return false;
     }
-    Query query = {.member = member, .caller = caller, .is_speculative = is_speculative};
+    Query query = {.member = member,
+                   .caller = caller,
+                   .is_public_lookup = is_public_lookup,
+                   .is_speculative = is_speculative};
     if (look_up(thread, &query, is_field))
         return true;
     if (is_speculative && thread->exception && exception_is(thread, KNOWN_LinkageError))

@@ -44,7 +44,8 @@ void member_name_set_field(Thread *thread, Object *member, Field *field, bool is
 
 /* Looks up what the `clazz`, `name`, `type` and kind describe, and initialises no class. Checks access to a
  * method unless `caller` is NULL. A speculative call that fails throws nothing. */
-bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_speculative);
+bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_public_lookup,
+                         bool is_speculative);
 
 /* Fills in the `name` and `type` of a resolved one, where they are null. */
 bool member_name_expand(Thread *thread, Handle member);

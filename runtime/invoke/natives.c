@@ -33,10 +33,13 @@ static Slot expand(Thread *thread, Slot *arguments)
 
 static Slot resolve(Thread *thread, Slot *arguments)
 {
+    enum { LOOKUP_UNCONDITIONAL = 0x20 };
     Class *caller = arguments[1].object ? class_of_mirror(arguments[1].object) : NULL;
+    bool is_public_lookup = arguments[2].i & LOOKUP_UNCONDITIONAL;
     bool is_speculative = arguments[3].i;
-    return member_name_resolve(thread, argument_handle(arguments, 0), caller, is_speculative) ? arguments[0]
-                                                                                              : NO_RESULT;
+    bool is_found =
+        member_name_resolve(thread, argument_handle(arguments, 0), caller, is_public_lookup, is_speculative);
+    return is_found ? arguments[0] : NO_RESULT;
 }
 
 static const Field *required_field(Thread *thread, const Object *member)

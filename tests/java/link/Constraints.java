@@ -3,6 +3,8 @@
 // needs: libasm-java
 import static org.objectweb.asm.Opcodes.*;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.function.Consumer;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
@@ -54,6 +56,17 @@ public class Constraints {
         code.visitFieldInsn(GETSTATIC, "Lib", "value", "Lp/Value;");
     }
 
+    /** Every redeployment of an application has classes of the same names. */
+    static void publicLookupBindsNoLoader() throws Exception {
+        Forge[] libraries = {library(), library()};
+        for (Forge library : libraries) {
+            Class<?> lib = library.loadClass("Lib"), value = library.loadClass("p.Value");
+            MethodType type = MethodType.methodType(void.class, int.class, value.arrayType());
+            System.out.println(MethodHandles.publicLookup().findVirtual(lib, "take", type));
+            System.out.println(MethodHandles.publicLookup().findStaticGetter(lib, "value", value));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         inEachOrder("field", Constraints::read);
         inEachOrder("method", code -> {
@@ -68,5 +81,7 @@ public class Constraints {
         Forge library = library(), left = client("left", library), right = client("right", library);
         show("transitive", left.runnable("Use", Constraints::read)::run, right.runnable("Use", Constraints::read)::run,
                 () -> left.loadClass("p.Value"), () -> right.loadClass("p.Value"));
+
+        publicLookupBindsNoLoader();
     }
 }
