@@ -61,7 +61,8 @@ static bool resolve_as_field(Thread *thread, const Query *query)
 {
     /* The library checks access to fields itself. */
     Field *field = resolve_field_by_name(thread, NULL, query->named, query->name, query->descriptor);
-    if (!field)
+    bool binds_loader = query->caller && !query->is_public_lookup;
+    if (!field || (binds_loader && !resolve_constrain_field(thread, query->caller, field)))
         return false;
     Object *member = handle_get(query->member);
     member_name_set_field(thread, member, field, member_name_kind(member) > REF_GET_STATIC);

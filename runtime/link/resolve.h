@@ -37,6 +37,9 @@ Method *resolve_method_by_name(Thread *thread, Class *from, Class *named, const 
 bool resolve_call_by_name(Thread *thread, Class *from, Opcode opcode, Class *named, const Symbol *name,
                           const Symbol *descriptor, bool is_interface, CallTarget *target);
 
+/* The loader constraints alone, of `from`'s use of `field`. Throws LinkageError. */
+bool resolve_constrain_field(Thread *thread, const Class *from, const Field *field);
+
 /* Keeps `object` alive as long as `class`. Returns its number for pool_object, or 0 after throwing. */
 uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object);
 

@@ -37,7 +37,7 @@ static bool check_field_access(Thread *thread, Class *from, const Class *named, 
     return false;
 }
 
-static bool constrain_field(Thread *thread, const Class *from, const Field *field)
+bool resolve_constrain_field(Thread *thread, const Class *from, const Field *field)
 {
     const Class *holder = field->holder;
     if (from->loader == holder->loader || from->is_magic_accessor)
@@ -66,7 +66,8 @@ Field *resolve_field_by_name(Thread *thread, Class *from, Class *named, const Sy
         throw_new(thread, KNOWN_NoSuchFieldError, "%s", name->text);
         return NULL;
     }
-    return !from || (check_field_access(thread, from, named, field) && constrain_field(thread, from, field))
+    return !from || (check_field_access(thread, from, named, field) &&
+                     resolve_constrain_field(thread, from, field))
                ? field
                : NULL;
 }

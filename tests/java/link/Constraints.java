@@ -67,6 +67,20 @@ public class Constraints {
         }
     }
 
+    static void fieldHandleBindsItsLoader() throws Exception {
+        Forge library = library(), client = client("client", library);
+        Forge.method(client.add(ACC_PUBLIC, "Door", Forge.OBJECT), ACC_PUBLIC | ACC_STATIC, "open", "()Ljava/lang/Object;",
+                code -> code.visitMethodInsn(INVOKESTATIC, "java/lang/invoke/MethodHandles", "lookup",
+                        "()Ljava/lang/invoke/MethodHandles$Lookup;", false));
+        var lookup = (MethodHandles.Lookup) client.loadClass("Door").getMethod("open").invoke(null);
+        library.loadClass("p.Value");
+        try {
+            System.out.println(lookup.findStaticSetter(library.loadClass("Lib"), "value", client.loadClass("p.Value")));
+        } catch (IllegalAccessException refused) {
+            System.out.println(Forge.describe(refused));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         inEachOrder("field", Constraints::read);
         inEachOrder("method", code -> {
@@ -83,5 +97,6 @@ public class Constraints {
                 () -> left.loadClass("p.Value"), () -> right.loadClass("p.Value"));
 
         publicLookupBindsNoLoader();
+        fieldHandleBindsItsLoader();
     }
 }
