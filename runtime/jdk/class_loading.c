@@ -80,13 +80,14 @@ JVM_EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean
 JVM_EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring dotted)
 {
     JVM_ENTRY(env);
-    if (!dotted)
+    const Loader *known = loader_of_object_or_null(jni_object(loader));
+    if (!dotted || !known)
         return NULL;
     OWNED char *name = string_to_utf8(jni_object(dotted));
     for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
         *dot = '/';
     const Symbol *symbol = symbol_intern(name, strlen(name));
-    Class *class = loader_find_class(loader_of_object(jni_object(loader)), symbol);
+    Class *class = loader_find_class(known, symbol);
     symbol_release(symbol);
     return JVM_CLASS_RESULT(class);
 }

@@ -1,6 +1,7 @@
 #include "runtime/link/load.h"
 #include "base/options.h"
 #include "base/text.h"
+#include "gc/heap.h"
 #include "runtime/link/array_class.h"
 #include "runtime/link/boot_path.h"
 #include "runtime/link/define.h"
@@ -89,6 +90,10 @@ static Class *ask_loader(Thread *thread, Loader *loader, const Symbol *name)
 
 static Class *load_through_java(Thread *thread, Loader *loader, const Symbol *name)
 {
+    /* A loader that only delegates has metadata too, and no definition would ever ask for its collection.
+     * Past the limit it is the next definition that fails. */
+    if (!loader->space->is_permanent && !loader->classes.table)
+        heap_admit_metadata(&thread->mutator, 0);
     bool is_locked = load_lock_loader(thread, loader);
     Class *class = loader_find_class(loader, name);
     if (!class)
@@ -134,7 +139,8 @@ Class *load_class_or_null(Thread *thread, Loader *loader, const Symbol *name)
     if (loader->kind != LOADER_REFLECTION)
         return load_through_java(thread, loader, name);
     /* An accessor must see just what the class that it serves sees, whatever that one's loader delegates. */
-    return load_class_or_null(thread, loader_of_object(KNOWN_REF(loader_object(loader), ClassLoader_parent)), name);
+    return load_class_or_null(thread, loader_of_object(KNOWN_REF(loader_object(loader), ClassLoader_parent)),
+                              name);
 }
 
 Class *load_class(Thread *thread, Loader *loader, const Symbol *name)

@@ -34,6 +34,12 @@ static Loader *new_loader(Object *object)
     return loader;
 }
 
+Loader *loader_of_object_or_null(Object *object)
+{
+    return object ? __atomic_load_n(&KNOWN_FIELD(Loader *, object, ClassLoader_vmLoader), __ATOMIC_ACQUIRE)
+                  : &boot_loader;
+}
+
 Loader *loader_of_object(Object *object)
 {
     static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;

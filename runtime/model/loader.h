@@ -37,6 +37,8 @@ void loader_start(void);
 
 /* `object` is a ClassLoader, or NULL for the boot loader. The caller is running. */
 Loader *loader_of_object(Object *object);
+/* The same, but NULL if the VM has not needed one yet. */
+Loader *loader_of_object_or_null(Object *object);
 
 static inline Object *loader_object(const Loader *loader)
 {

@@ -115,6 +115,14 @@ static void free_classes(Metaspace *space)
     pthread_mutex_unlock(&range.lock);
 }
 
+static void count_growth(Metaspace *space, size_t used, size_t committed)
+{
+    space->used += used;
+    space->committed += committed;
+    total_used += used;
+    total_committed += committed;
+}
+
 Metaspace *metaspace_new(Loader *loader, bool is_single_class)
 {
     Metaspace *space = allocate_zeroed(1, sizeof *space);
@@ -122,6 +130,8 @@ Metaspace *metaspace_new(Loader *loader, bool is_single_class)
     space->is_single_class = space->is_unfinished = is_single_class;
     space->is_permanent = !flags.ClassUnloading || (!is_single_class && loader_is_permanent(loader));
     pthread_mutex_init(&space->lock, NULL);
+    size_t size = sizeof *space + (is_single_class ? 0 : sizeof *loader);
+    count_growth(space, size, size);
     space->next = metaspaces;
     while (!atomic_compare_exchange_weak(&metaspaces, &space->next, space)) {
     }
@@ -143,14 +153,6 @@ void metaspace_free(Metaspace *space)
 static size_t arena_used(const Arena *arena)
 {
     return arena->reserved - (size_t)(arena->end - arena->top);
-}
-
-static void count_growth(Metaspace *space, size_t used, size_t committed)
-{
-    space->used += used;
-    space->committed += committed;
-    total_used += used;
-    total_committed += committed;
 }
 
 Arena *metaspace_open(Metaspace *space)
