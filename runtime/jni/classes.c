@@ -187,6 +187,9 @@ static jfieldID find_field(JNIEnv *env, jclass reference, const char *name_text,
     SCRATCH_SYMBOL(name, name_text);
     SCRATCH_SYMBOL(descriptor, descriptor_text);
     Field *field = lookup_field_of_kind(class, name, descriptor, is_static);
+    /* Initialising a class leaves most of its interfaces alone, and their constants unset. */
+    if (field && class_is_interface(field->holder) && !initialize_class(thread, field->holder))
+        return NULL;
     if (field)
         return (jfieldID)field;
     SCRATCH_ARENA(arena);

@@ -6,7 +6,8 @@ import java.util.concurrent.Callable;
 public class Functions {
     interface Named { default String name() { return "default"; } }
     static class Base { String who() { return "base"; } }
-    static class Derived extends Base implements Named { String who() { return "derived"; } }
+    interface Limits { int MOST = 42; String UNIT = "metres"; }
+    static class Derived extends Base implements Named, Limits { String who() { return "derived"; } }
     abstract static class Abstract {}
 
     boolean z; byte b; char c; short s; int i; volatile long j; float f; double d; Object o;
@@ -27,6 +28,7 @@ public class Functions {
     static native Object[] construct();
     native void bumpFields(Object value);
     static native String dispatch(Object derived, Class<?> base, Class<?> named);
+    static native String constants(Class<?> implementor);
     static native byte toByte(int value);
     static native char toChar(int value);
     static native boolean toBoolean(int value);
@@ -70,6 +72,7 @@ public class Functions {
         object.bumpFields("new");
         show("fields", () -> object + " " + staticLong + " " + staticObject);
         show("dispatch", () -> dispatch(new Derived(), Base.class, Named.class));
+        show("inherited constants", () -> constants(Derived.class));
         show("results", () -> Arrays.asList(toByte(0x1ff), (int) toChar(-1), toBoolean(2), toBoolean(256), half(3)));
         show("on stack", () -> onStack(1, null, 1L << 40, (byte) -4, 5, "f", 7.5f, 8, 9, 10, "k"));
         show("wide", () -> wide(1, 2, 3, 4, 5, 6, 7, 8, 9.5f, 10, "k", (byte) -12, 1L << 40));

@@ -83,6 +83,13 @@ NATIVE(void, bumpFields, jobject value)
     JNI(SetStaticLongField, class, JNI(GetStaticFieldID, class, "staticLong", "J"), -(1L << 50));
 }
 
+NATIVE(jstring, constants, jclass class)
+{
+    jint most = JNI(GetStaticIntField, class, JNI(GetStaticFieldID, class, "MOST", "I"));
+    jfieldID unit = JNI(GetStaticFieldID, class, "UNIT", "Ljava/lang/String;");
+    return text(env, "%d %c", most, initial(env, JNI(GetStaticObjectField, class, unit)));
+}
+
 NATIVE(jstring, dispatch, jobject derived, jclass base, jclass named)
 {
     static const char TYPE[] = "()Ljava/lang/String;";
