@@ -19,6 +19,7 @@
         auto max_b = (b);              \
         max_a > max_b ? max_a : max_b; \
     })
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 
 #define KB ((size_t)1 << 10)

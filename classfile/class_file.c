@@ -70,7 +70,7 @@ typedef struct Found {
     uint16_t annotations;
 } Found;
 
-[[gnu::always_inline]] static inline Found scan_attributes(Parser *parser, const char *wanted)
+ALWAYS_INLINE Found scan_attributes(Parser *parser, const char *wanted)
 {
     const ClassFile *file = parser->file;
     Found found = {.all = {offset_of(parser, parser->at)}};

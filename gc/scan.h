@@ -2,8 +2,6 @@
 #pragma once
 #include "gc/embedder.h"
 
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-
 enum { PREFETCH_DISTANCE = 768 };
 
 /* Set at the start of each pause. */

@@ -37,29 +37,29 @@ STEP load_number(Machine *m)
 }
 
 /* The processor traps on MIN / -1, which in Java wraps. */
-#define DEFINE_INTEGER_RESULT(name, Signed, Unsigned)               \
-    INLINE Unsigned name(Arithmetic arithmetic, Signed a, Signed b) \
-    {                                                               \
-        unsigned distance = (unsigned)b % (8 * sizeof a);           \
-        switch (arithmetic) {                                       \
-        case ADD: return a + b;                                     \
-        case SUBTRACT: return a - b;                                \
-        case MULTIPLY: return (Unsigned)a * (Unsigned)b;            \
-        case DIVIDE: return UNLIKELY(b == -1) ? -a : a / b;         \
-        case REMAINDER: return UNLIKELY(b == -1) ? 0 : a % b;       \
-        case AND: return a & b;                                     \
-        case OR: return a | b;                                      \
-        case XOR: return a ^ b;                                     \
-        case SHIFT_LEFT: return (Unsigned)a << distance;            \
-        case SHIFT_RIGHT: return a >> distance;                     \
-        case SHIFT_RIGHT_UNSIGNED: return (Unsigned)a >> distance;  \
-        }                                                           \
+#define DEFINE_INTEGER_RESULT(name, Signed, Unsigned)                      \
+    ALWAYS_INLINE Unsigned name(Arithmetic arithmetic, Signed a, Signed b) \
+    {                                                                      \
+        unsigned distance = (unsigned)b % (8 * sizeof a);                  \
+        switch (arithmetic) {                                              \
+        case ADD: return a + b;                                            \
+        case SUBTRACT: return a - b;                                       \
+        case MULTIPLY: return (Unsigned)a * (Unsigned)b;                   \
+        case DIVIDE: return UNLIKELY(b == -1) ? -a : a / b;                \
+        case REMAINDER: return UNLIKELY(b == -1) ? 0 : a % b;              \
+        case AND: return a & b;                                            \
+        case OR: return a | b;                                             \
+        case XOR: return a ^ b;                                            \
+        case SHIFT_LEFT: return (Unsigned)a << distance;                   \
+        case SHIFT_RIGHT: return a >> distance;                            \
+        case SHIFT_RIGHT_UNSIGNED: return (Unsigned)a >> distance;         \
+        }                                                                  \
     }
 
 DEFINE_INTEGER_RESULT(int_result, int32_t, uint32_t)
 DEFINE_INTEGER_RESULT(long_result, int64_t, uint64_t)
 
-INLINE bool divides(Arithmetic arithmetic)
+ALWAYS_INLINE bool divides(Arithmetic arithmetic)
 {
     return arithmetic == DIVIDE || arithmetic == REMAINDER;
 }
@@ -112,7 +112,7 @@ STEP negate(Machine *m, Source source, BasicType type)
 }
 
 /* JVMS 2.8.3: towards zero, saturating, and 0 for NaN. */
-INLINE uint64_t integer_of_double(double value, BasicType type)
+ALWAYS_INLINE uint64_t integer_of_double(double value, BasicType type)
 {
     if (type == TYPE_INT && LIKELY(fabs(value) < 0x1p31))
         return (uint32_t)(int32_t)value;
@@ -124,7 +124,7 @@ INLINE uint64_t integer_of_double(double value, BasicType type)
     return value > 0 ? most : most + 1;
 }
 
-INLINE uint64_t from_integer(int64_t value, BasicType type)
+ALWAYS_INLINE uint64_t from_integer(int64_t value, BasicType type)
 {
     switch (type) {
     case TYPE_BYTE: return (uint32_t)(int8_t)value;
@@ -137,7 +137,7 @@ INLINE uint64_t from_integer(int64_t value, BasicType type)
     }
 }
 
-INLINE uint64_t from_floating(double value, BasicType type)
+ALWAYS_INLINE uint64_t from_floating(double value, BasicType type)
 {
     if (type == TYPE_FLOAT)
         return float_bits((float)value);
@@ -153,7 +153,7 @@ STEP convert(Machine *m, Source source, BasicType from, BasicType to)
 }
 
 /* The number of the bit, among IF_UNORDERED to IF_EQUAL, that says how `a` compares with `b`. */
-INLINE unsigned comparison(BasicType type, uint64_t a, uint64_t b)
+ALWAYS_INLINE unsigned comparison(BasicType type, uint64_t a, uint64_t b)
 {
 #define OUTCOME(x, y) ((unsigned)((x) >= (y)) + 2 * (unsigned)((x) <= (y)))
     switch (type) {

@@ -213,7 +213,7 @@ TRAP(run_native)
     return return_or_unwind(m, result);
 }
 
-INLINE Slot call_builtin(Thread *thread, Builtin *builtin, Slot *arguments)
+ALWAYS_INLINE Slot call_builtin(Thread *thread, Builtin *builtin, Slot *arguments)
 {
     HANDLE_SCOPE(thread);
     return builtin(thread, arguments);

@@ -28,7 +28,7 @@ STEP branch(Machine *m, Source left, Source right, BasicType type, unsigned mask
     return jump_if(m, is_taken, 1 + has_wide_constant(right, type));
 }
 
-INLINE bool passes_test(const Machine *m, Source left, Source right, BasicType type)
+ALWAYS_INLINE bool passes_test(const Machine *m, Source left, Source right, BasicType type)
 {
     return m->cell->test.mask >> comparison(type, operand_a(m, left, type), operand_b(m, right, type)) & 1;
 }
@@ -39,7 +39,7 @@ STEP branch_by_mask(Machine *m, Source left, Source right, BasicType type)
 }
 
 /* The number of `key`'s case, or the number of cases for the default. */
-INLINE uint32_t switch_case(const Cell *cell, int32_t key, bool is_dense)
+ALWAYS_INLINE uint32_t switch_case(const Cell *cell, int32_t key, bool is_dense)
 {
     uint32_t count = cell->c;
     if (is_dense)
@@ -63,13 +63,13 @@ STEP go_to(Machine *m)
     return move_to(m, cell_at_distance(m->cell, head_c(m->head)));
 }
 
-INLINE bool is_poll_set(const Thread *thread)
+ALWAYS_INLINE bool is_poll_set(const Thread *thread)
 {
     return atomic_load_explicit(&thread->poll, memory_order_relaxed);
 }
 
 /* Threads share a countdown without synchronising, and may lose one another's counts. */
-INLINE bool count_down(Method *method)
+ALWAYS_INLINE bool count_down(Method *method)
 {
     int32_t left = __atomic_load_n(&method->countdown, __ATOMIC_RELAXED) - 1;
     __atomic_store_n(&method->countdown, left, __ATOMIC_RELAXED);
@@ -103,7 +103,7 @@ STEP count_entry(const Decoded *decoded, Method *method)
 }
 
 /* A frame that starts below the limit ends within the reserve. */
-INLINE bool is_beyond_limit(const Machine *m)
+ALWAYS_INLINE bool is_beyond_limit(const Machine *m)
 {
     return (Slot *)m->frame > m->thread->interpreter_limit;
 }
@@ -121,13 +121,13 @@ STEP enter_frame(Machine *m)
     return enter(m, m->frame->decoded, current_method(m));
 }
 
-INLINE Slot *call_argument(const Machine *m, uint32_t shape, uint32_t index)
+ALWAYS_INLINE Slot *call_argument(const Machine *m, uint32_t shape, uint32_t index)
 {
     return slot_at(m, shape == ARGUMENT_BLOCK ? m->cell->a + index : m->cell->arguments[index]);
 }
 
 /* Makes the callee's frame, with the operands of the call at `cell`, the current one. */
-INLINE void push_frame(Machine *m, Decoded *decoded, uint32_t shape)
+ALWAYS_INLINE void push_frame(Machine *m, Decoded *decoded, uint32_t shape)
 {
     const Cell *cell = m->cell;
     InterpretedFrame *callee =
@@ -153,7 +153,7 @@ STEP call_method(Machine *m, Method *method, uint32_t shape)
 }
 
 /* What class_cached_interface_target does, without a call. */
-INLINE Method *interface_target(const Class *class, uintptr_t selector)
+ALWAYS_INLINE Method *interface_target(const Class *class, uintptr_t selector)
 {
     const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
     for (uintptr_t i = selector;; i++) {

@@ -29,8 +29,7 @@ typedef struct Machine {
     bool has_jumped;
 } Machine;
 
-#define INLINE static inline __attribute__((always_inline))
-#define STEP INLINE Handler *
+#define STEP ALWAYS_INLINE Handler *
 
 /* A call of one of these costs a fast path no registers. */
 #define RARELY_CALLED static __attribute__((preserve_most, noinline, cold, unused))
@@ -86,66 +85,66 @@ static inline void set_newest_frame(const Thread *thread, InterpretedFrame *fram
 }
 
 /* Shows the frame to the stack walker, in the state `at`. */
-INLINE void publish_at(const Machine *m, const Cell *at)
+ALWAYS_INLINE void publish_at(const Machine *m, const Cell *at)
 {
     m->frame->at = at;
     set_newest_frame(m->thread, m->frame);
 }
 
-INLINE void publish(const Machine *m)
+ALWAYS_INLINE void publish(const Machine *m)
 {
     publish_at(m, m->cell);
 }
 
-INLINE Slot *slot_at(const Machine *m, uint32_t slot)
+ALWAYS_INLINE Slot *slot_at(const Machine *m, uint32_t slot)
 {
     return &m->frame->slots[slot];
 }
 
-INLINE Method *current_method(const Machine *m)
+ALWAYS_INLINE Method *current_method(const Machine *m)
 {
     return interpreted_method(m->frame);
 }
 
 /* Values travel as the bits that a slot would hold. */
 
-INLINE float as_float(uint64_t bits)
+ALWAYS_INLINE float as_float(uint64_t bits)
 {
     return __builtin_bit_cast(float, (uint32_t)bits);
 }
 
-INLINE double as_double(uint64_t bits)
+ALWAYS_INLINE double as_double(uint64_t bits)
 {
     return __builtin_bit_cast(double, bits);
 }
 
-INLINE Object *as_object(uint64_t bits)
+ALWAYS_INLINE Object *as_object(uint64_t bits)
 {
     return (Object *)bits;
 }
 
-INLINE Class *as_class(uint32_t word)
+ALWAYS_INLINE Class *as_class(uint32_t word)
 {
     return (Class *)(uintptr_t)word;
 }
 
-INLINE uint64_t float_bits(float value)
+ALWAYS_INLINE uint64_t float_bits(float value)
 {
     return __builtin_bit_cast(uint32_t, value);
 }
 
-INLINE uint64_t double_bits(double value)
+ALWAYS_INLINE uint64_t double_bits(double value)
 {
     return __builtin_bit_cast(uint64_t, value);
 }
 
-INLINE bool is_wide(BasicType type)
+ALWAYS_INLINE bool is_wide(BasicType type)
 {
     return type == TYPE_LONG || type == TYPE_DOUBLE;
 }
 
 /* `word` is a slot or a constant, as `source` says. */
-INLINE uint64_t operand(const Machine *m, Source source, BasicType type, uint32_t word)
+ALWAYS_INLINE uint64_t operand(const Machine *m, Source source, BasicType type, uint32_t word)
 {
     if (source == FROM_SLOT)
         return slot_at(m, word)->bits;
@@ -156,23 +155,23 @@ INLINE uint64_t operand(const Machine *m, Source source, BasicType type, uint32_
     return type == TYPE_DOUBLE ? double_bits(m->double_value) : m->bits;
 }
 
-INLINE uint64_t operand_a(const Machine *m, Source source, BasicType type)
+ALWAYS_INLINE uint64_t operand_a(const Machine *m, Source source, BasicType type)
 {
     return operand(m, source, type, m->cell->a);
 }
 
 /* Whether `b` lies in a data cell. */
-INLINE bool has_wide_constant(Source source, BasicType type)
+ALWAYS_INLINE bool has_wide_constant(Source source, BasicType type)
 {
     return source == FROM_CONSTANT && is_wide(type);
 }
 
-INLINE uint64_t operand_b(const Machine *m, Source source, BasicType type)
+ALWAYS_INLINE uint64_t operand_b(const Machine *m, Source source, BasicType type)
 {
     return has_wide_constant(source, type) ? m->cell[1].bits : operand(m, source, type, m->cell->b);
 }
 
-INLINE void accumulate_as_any_type(Machine *m, uint64_t bits)
+ALWAYS_INLINE void accumulate_as_any_type(Machine *m, uint64_t bits)
 {
     m->bits = bits;
     m->double_value = as_double(bits);
@@ -180,7 +179,7 @@ INLINE void accumulate_as_any_type(Machine *m, uint64_t bits)
 }
 
 /* For a step that calls C, so that it need not save what no later instruction can want. */
-INLINE void drop_floating_accumulators(Machine *m)
+ALWAYS_INLINE void drop_floating_accumulators(Machine *m)
 {
     m->double_value = __builtin_nondeterministic_value(m->double_value);
     m->float_value = __builtin_nondeterministic_value(m->float_value);

@@ -7,7 +7,7 @@
 #define LOAD_AS(Type, address) __atomic_load_n((const Type *)(address), __ATOMIC_ACQUIRE)
 #define STORE_AS(Type, address, bits) __atomic_store_n((Type *)(address), (Type)(bits), __ATOMIC_RELEASE)
 
-INLINE uint64_t load_value(BasicType type, const void *address)
+ALWAYS_INLINE uint64_t load_value(BasicType type, const void *address)
 {
     switch (type) {
     case TYPE_BOOLEAN: return LOAD_AS(uint8_t, address);
@@ -133,7 +133,7 @@ STEP instance_of(Machine *m, Source source)
 
 /* Arrays */
 
-INLINE void *element_address(const Object *array, uint32_t index, BasicType type)
+ALWAYS_INLINE void *element_address(const Object *array, uint32_t index, BasicType type)
 {
     size_t size = type == TYPE_BYTE ? 1 : 4;
     if (type == TYPE_CHAR || type == TYPE_SHORT)
@@ -186,7 +186,7 @@ STEP put_element(Machine *m, Source value_source, Source index_source, BasicType
 /* Larger arrays are worth a call of memset. */
 enum { MAX_INLINE_LENGTH = 64 };
 
-INLINE Object *try_allocate(Thread *thread, uint32_t class_word, size_t size)
+ALWAYS_INLINE Object *try_allocate(Thread *thread, uint32_t class_word, size_t size)
 {
     uint64_t *words = tlab_try_alloc(&thread->mutator.tlab, size);
     if (UNLIKELY(!words))

@@ -5,19 +5,19 @@
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/patch.h"
 
-INLINE const Probe *current_probe(const Machine *m)
+ALWAYS_INLINE const Probe *current_probe(const Machine *m)
 {
     const Decoded *decoded = m->frame->decoded;
     return &atomic_load_explicit(&decoded->probes, memory_order_relaxed)[m->cell - decoded->cells];
 }
 
-INLINE void *probed_words(const Machine *m, const Probe *probe)
+ALWAYS_INLINE void *probed_words(const Machine *m, const Probe *probe)
 {
     return &atomic_load_explicit(&current_method(m)->profile, memory_order_relaxed)->words[probe->offset];
 }
 
 /* A count that wrapped would turn the commonest path into one that was never taken. */
-INLINE void count(uint32_t *counter)
+ALWAYS_INLINE void count(uint32_t *counter)
 {
     *counter += *counter != UINT32_MAX;
 }

@@ -11,7 +11,7 @@
 typedef bool Shortcut(const Machine *m, uint64_t *result);
 
 /* A method with bytecode is still counted, and is really called while the compiler wants its profile. */
-INLINE bool must_be_watched(Method *method)
+ALWAYS_INLINE bool must_be_watched(Method *method)
 {
     return flags.UseCompiler && !atomic_load_explicit(&method->code, memory_order_relaxed) &&
            (atomic_load_explicit(&method->profile, memory_order_relaxed) || count_down(method));
@@ -33,7 +33,7 @@ STEP shortcut(Machine *m, Shortcut *attempt, bool has_bytecode)
     return end_call(m, result);
 }
 
-INLINE Slot argument(const Machine *m, uint32_t slot)
+ALWAYS_INLINE Slot argument(const Machine *m, uint32_t slot)
 {
     return *slot_at(m, m->cell->arguments[slot]);
 }
@@ -50,7 +50,7 @@ STEP call_getter(Machine *m, CallKind kind, BasicType type)
     return end_call(m, load_value(type, (const char *)receiver + m->cell->a));
 }
 
-INLINE bool give(uint64_t *result, uint64_t bits)
+ALWAYS_INLINE bool give(uint64_t *result, uint64_t bits)
 {
     *result = bits;
     return true;
@@ -58,23 +58,23 @@ INLINE bool give(uint64_t *result, uint64_t bits)
 
 /* Objects and threads */
 
-INLINE bool get_class(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool get_class(const Machine *m, uint64_t *result)
 {
     const Object *object = argument(m, 0).object;
     return object && give(result, (uintptr_t)object_class(object)->mirror);
 }
 
-INLINE bool require_non_null(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool require_non_null(const Machine *m, uint64_t *result)
 {
     return argument(m, 0).object && give(result, argument(m, 0).bits);
 }
 
-INLINE bool current_thread(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool current_thread(const Machine *m, uint64_t *result)
 {
     return give(result, (uintptr_t)m->thread->object);
 }
 
-INLINE bool check_bounds(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool check_bounds(const Machine *m, uint64_t *result)
 {
     int32_t index = argument(m, 0).i;
     return index >= 0 && index < argument(m, 1).i && give(result, (uint32_t)index);
@@ -82,42 +82,42 @@ INLINE bool check_bounds(const Machine *m, uint64_t *result)
 
 /* Numbers */
 
-INLINE bool same_bits(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool same_bits(const Machine *m, uint64_t *result)
 {
     return give(result, argument(m, 0).bits);
 }
 
-INLINE bool square_root(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool square_root(const Machine *m, uint64_t *result)
 {
     return give(result, double_bits(sqrt(argument(m, 0).d)));
 }
 
-INLINE bool int_min(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool int_min(const Machine *m, uint64_t *result)
 {
     return give(result, (uint32_t)MIN(argument(m, 0).i, argument(m, 1).i));
 }
 
-INLINE bool int_max(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool int_max(const Machine *m, uint64_t *result)
 {
     return give(result, (uint32_t)MAX(argument(m, 0).i, argument(m, 1).i));
 }
 
-INLINE bool int_leading_zeros(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool int_leading_zeros(const Machine *m, uint64_t *result)
 {
     return give(result, (uint32_t)__builtin_clzg((uint32_t)argument(m, 0).i, 32));
 }
 
-INLINE bool int_trailing_zeros(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool int_trailing_zeros(const Machine *m, uint64_t *result)
 {
     return give(result, (uint32_t)__builtin_ctzg((uint32_t)argument(m, 0).i, 32));
 }
 
-INLINE bool long_leading_zeros(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool long_leading_zeros(const Machine *m, uint64_t *result)
 {
     return give(result, (uint32_t)__builtin_clzg(argument(m, 0).bits, 64));
 }
 
-INLINE bool long_trailing_zeros(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool long_trailing_zeros(const Machine *m, uint64_t *result)
 {
     return give(result, (uint32_t)__builtin_ctzg(argument(m, 0).bits, 64));
 }
@@ -131,7 +131,7 @@ typedef struct Text {
 } Text;
 
 /* False also for a string that was allocated but never constructed. */
-INLINE bool read_text(const Object *string, Text *text)
+ALWAYS_INLINE bool read_text(const Object *string, Text *text)
 {
     const Object *value = string ? KNOWN_REF(string, String_value) : NULL;
     if (!value)
@@ -141,13 +141,13 @@ INLINE bool read_text(const Object *string, Text *text)
     return true;
 }
 
-INLINE bool string_size(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool string_size(const Machine *m, uint64_t *result)
 {
     Text text;
     return read_text(argument(m, 0).object, &text) && give(result, text.size >> text.coder);
 }
 
-INLINE bool string_character(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool string_character(const Machine *m, uint64_t *result)
 {
     Text text;
     uint32_t index = (uint32_t)argument(m, 1).i;
@@ -156,7 +156,7 @@ INLINE bool string_character(const Machine *m, uint64_t *result)
     return give(result, text.coder ? ((const uint16_t *)text.bytes)[index] : text.bytes[index]);
 }
 
-INLINE bool string_equals(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool string_equals(const Machine *m, uint64_t *result)
 {
     const Object *string = argument(m, 0).object;
     const Object *other = argument(m, 1).object;
@@ -168,7 +168,7 @@ INLINE bool string_equals(const Machine *m, uint64_t *result)
            give(result, a.size == b.size && a.coder == b.coder && memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
-INLINE bool string_starts_with(const Machine *m, uint64_t *result)
+ALWAYS_INLINE bool string_starts_with(const Machine *m, uint64_t *result)
 {
     Text text;
     Text prefix;

@@ -15,7 +15,7 @@ void note_failure(const InterpretedFrame *frame, Failure failure)
         profile_note_failure(method, bci, failure);
 }
 
-INLINE void fail(const Machine *m, Failure failure)
+ALWAYS_INLINE void fail(const Machine *m, Failure failure)
 {
     publish(m);
     note_failure(m->frame, failure);

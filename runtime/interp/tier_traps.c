@@ -66,7 +66,7 @@ TRAP(ask_at_entry)
 }
 
 /* The frame's memory is free from here on, for the activations that compiled code may start. */
-INLINE InterpretedFrame unlink_frame(const Machine *m)
+ALWAYS_INLINE InterpretedFrame unlink_frame(const Machine *m)
 {
     set_newest_frame(m->thread, m->frame->caller);
     return (InterpretedFrame){.caller = m->frame->caller, .return_to = m->frame->return_to};

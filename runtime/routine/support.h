@@ -3,8 +3,6 @@
 #include "runtime/routine/routine.h"
 #include "runtime/thread/thread.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* Each file's start-up offers the rows that the processor can run. */
 void offer_array_routines(void), offer_big_integer_routines(void), offer_cipher_routines(void);
 void offer_digest_routines(void), offer_encoding_routines(void), offer_native_routines(void);

@@ -2,7 +2,7 @@
 #include "runtime/routine/x86_64/vectors.h"
 
 #define AES_CODE __attribute__((target("aes,ssse3")))
-#define AES_INLINE AES_CODE static inline __attribute__((always_inline))
+#define AES_INLINE AES_CODE ALWAYS_INLINE
 
 /* A round takes four cycles, and two can start in each. */
 enum { ABREAST = 8, PER_WIDE = WIDE_VECTOR / AES_BLOCK, WIDE_STEP = ABREAST * PER_WIDE };

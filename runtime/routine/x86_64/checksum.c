@@ -4,7 +4,7 @@
 #include "runtime/routine/x86_64/vectors.h"
 
 #define CRC_CODE __attribute__((target("avx2,bmi,bmi2,pclmul")))
-#define CRC_INLINE CRC_CODE static inline __attribute__((always_inline))
+#define CRC_INLINE CRC_CODE ALWAYS_INLINE
 
 enum { PART = 16, ABREAST = 4, WIDE_STEP = ABREAST * WIDE_VECTOR };
 

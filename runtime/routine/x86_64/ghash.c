@@ -5,7 +5,7 @@
 #include <immintrin.h>
 
 #define GHASH_CODE __attribute__((target("pclmul,ssse3")))
-#define GHASH_INLINE GHASH_CODE static inline __attribute__((always_inline))
+#define GHASH_INLINE GHASH_CODE ALWAYS_INLINE
 
 /* Blocks that share one reduction. */
 enum { ABREAST = 8 };

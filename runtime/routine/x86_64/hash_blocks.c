@@ -118,7 +118,7 @@ typedef LANES(uint64_t, 2) Pair;
 #define ROTATE(value, by) ((value) >> (by) | (value) << (64 - (by)))
 
 /* The variables stay where they are and their names move: at round `t`, `a` is v[-t mod 8]. */
-static inline __attribute__((always_inline)) void sha512_round(uint64_t *v, size_t t, uint64_t input)
+ALWAYS_INLINE void sha512_round(uint64_t *v, size_t t, uint64_t input)
 {
     uint64_t a = v[-t % 8], b = v[(1 - t) % 8], c = v[(2 - t) % 8];
     uint64_t e = v[(4 - t) % 8], f = v[(5 - t) % 8], g = v[(6 - t) % 8];
@@ -128,7 +128,7 @@ static inline __attribute__((always_inline)) void sha512_round(uint64_t *v, size
     v[(7 - t) % 8] = sum + (((a ^ b) & (b ^ c)) ^ b) + (ROTATE(a, 28) ^ ROTATE(a, 34) ^ ROTATE(a, 39));
 }
 
-static inline __attribute__((always_inline)) Pair sha512_next_pair(const Pair *w, size_t i)
+ALWAYS_INLINE Pair sha512_next_pair(const Pair *w, size_t i)
 {
     Pair early = __builtin_shufflevector(w[i], w[(i + 1) % 8], 1, 2), late = w[(i + 7) % 8];
     return w[i] + (ROTATE(early, 1) ^ ROTATE(early, 8) ^ early >> 7) +

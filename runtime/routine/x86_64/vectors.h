@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define VECTOR_CODE __attribute__((target("avx2,bmi,bmi2")))
-#define VECTOR_INLINE VECTOR_CODE static inline __attribute__((always_inline))
+#define VECTOR_INLINE VECTOR_CODE ALWAYS_INLINE
 
 enum { HALF_VECTOR = 16, WHOLE_VECTOR = 32, WIDE_VECTOR = 64 };
 
@@ -25,7 +25,7 @@ static inline bool has_vectors(void)
 
 /* AVX-512 as Ice Lake and Zen 4 have it, for long runs. */
 #define WIDE_CODE __attribute__((target("avx512f,avx512bw,avx512vl,avx512vbmi,vaes,vpclmulqdq,bmi,bmi2")))
-#define WIDE_INLINE WIDE_CODE static inline __attribute__((always_inline))
+#define WIDE_INLINE WIDE_CODE ALWAYS_INLINE
 
 static inline bool has_wide_vectors(void)
 {
