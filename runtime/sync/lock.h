@@ -29,7 +29,6 @@ enum : uint32_t {
     LOCK_LIGHTWEIGHT = 2,
     LOCK_INFLATED = 3,
     MARK_COLLECTOR_MASK = MARK_AGE_MASK | MARK_SELF_FORWARDED,
-    NO_BIAS = MARK_SELF_FORWARDED, /* a Thread.bias_mark that matches no object */
 };
 
 /* The part of a monitor that the fast paths use. */

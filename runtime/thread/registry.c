@@ -100,7 +100,7 @@ static Thread *find_vacancy(void)
         return NULL;
     Thread *thread = thread_with_id(registry.highest_id = id);
     thread->self = thread;
-    thread->bias_mark = MARK_SELF_FORWARDED; /* sync/lock.h's NO_BIAS, until its first lock */
+    thread->bias_mark = NO_BIAS; /* until its first lock */
     thread->state = THREAD_BLOCKED;
     pthread_mutex_init(&thread->poll_lock, NULL);
     if (flags.StressGCInterval)

@@ -45,6 +45,9 @@ typedef struct LockStack {
     Object **base;
 } LockStack;
 
+/* A Thread.bias_mark that matches no object. */
+enum : uint32_t { NO_BIAS = MARK_SELF_FORWARDED };
+
 /* A Thread is never freed: when its thread ends, it waits with its id for another. */
 struct Thread {
     const struct JNINativeInterface_ *jni_functions; /* first, so that a JNIEnv * is its thread */
