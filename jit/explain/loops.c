@@ -5,11 +5,6 @@
 #include "jit/explain/wording.h"
 #include "runtime/link/message.h"
 
-static bool is_access(const Node *node)
-{
-    return node->op >= IR_LOAD && node->op <= IR_COMPARE_EXCHANGE;
-}
-
 static bool is_of_numbers(const Node *access)
 {
     return access->access.alias >= ALIAS_ARRAYS && access->access.alias < alias_of_array(TYPE_OBJECT);
@@ -28,7 +23,7 @@ static const char *guard_hindrance(const Node *guard)
 /* The lower the rank, the nearer to the root of the matter: a call brings checks and loads with it. */
 static const char *hindrance_of(Arena *arena, const Node *node, int *rank)
 {
-    *rank = node->op == IR_CALL ? 0 : node->op == IR_GUARD || is_access(node) ? 2 : 1;
+    *rank = node->op == IR_CALL ? 0 : node->op == IR_GUARD || op_is_access(node->op) ? 2 : 1;
     switch (node->op) {
     case IR_CALL:
         return message_format(arena, "it calls %s",
@@ -40,7 +35,7 @@ static const char *hindrance_of(Arena *arena, const Node *node, int *rank)
     case IR_GUARD: return guard_hindrance(node);
     default: break;
     }
-    if (!is_access(node))
+    if (!op_is_access(node->op))
         return NULL;
     if (node->access.order != ORDER_PLAIN || node->op >= IR_EXCHANGE)
         return "it has a volatile or atomic access";
@@ -54,7 +49,7 @@ static void examine_loop(Findings *findings, const Loop *loop, const LoopRemark 
     int best_rank = INT32_MAX;
     VECTOR_EACH (block, loop->blocks) {
         EACH_NODE (node, *block) {
-            has_numbers |= is_access(node) && is_of_numbers(node);
+            has_numbers |= op_is_access(node->op) && is_of_numbers(node);
             int rank;
             const char *hindrance = hindrance_of(findings->arena, node, &rank);
             if (hindrance && rank < best_rank) {

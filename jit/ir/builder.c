@@ -54,16 +54,15 @@ Node *build_unary(Builder *builder, IrOp op, IrType type, Node *value)
 
 Node *build_binary(Builder *builder, IrOp op, Node *left, Node *right)
 {
-    bool is_test = (op >= IR_EQUAL && op <= IR_LESS_EQUAL) || op == IR_IS_SUBTYPE;
+    bool is_test = op_is_comparison(op) || op == IR_IS_SUBTYPE;
     return build_folded(builder,
                         node_new(builder->graph, op, is_test ? IR_I32 : left->type, NODES(left, right)));
 }
 
 Node *build_with(Builder *builder, IrOp op, Node *left, int64_t right)
 {
-    bool is_shift = op >= IR_SHIFT_LEFT && op <= IR_ROTATE_LEFT;
     return build_binary(builder, op, left,
-                        constant_new(builder->graph, is_shift ? IR_I32 : left->type, right));
+                        constant_new(builder->graph, op_is_shift(op) ? IR_I32 : left->type, right));
 }
 
 Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_false)

@@ -97,6 +97,28 @@ typedef enum IrOp : uint8_t {
         IR_OP_COUNT
 } IrOp;
 
+/* Each of these is a run of rows in IR_OPS. */
+
+static inline bool op_is_shift(IrOp op)
+{
+    return op >= IR_SHIFT_LEFT && op <= IR_ROTATE_LEFT;
+}
+
+static inline bool op_is_comparison(IrOp op)
+{
+    return op >= IR_EQUAL && op <= IR_LESS_EQUAL;
+}
+
+static inline bool op_is_access(IrOp op)
+{
+    return op >= IR_LOAD && op <= IR_COMPARE_EXCHANGE;
+}
+
+static inline bool op_is_call(IrOp op)
+{
+    return op >= IR_CALL && op <= IR_CALL_C;
+}
+
 typedef struct IrOpInfo {
     const char *name;
     uint16_t traits;

@@ -41,7 +41,7 @@ static void print_state(const FrameState *state, FILE *out)
 
 static void print_detail(const Node *node, FILE *out)
 {
-    if (node->op >= IR_LOAD && node->op <= IR_COMPARE_EXCHANGE)
+    if (op_is_access(node->op))
         fprintf(out, " [<<%u +%d, alias %u]", node->access.scale, node->access.offset, node->access.alias);
     else if (node->op == IR_GUARD || node->op == IR_DEOPTIMIZE)
         fprintf(out, " [%s%s]", node->exit.negated ? "not, " : "", failure_names[node->exit.failure]);

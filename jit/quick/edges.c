@@ -140,7 +140,7 @@ static float calls_per_round(const Schedule *schedule, const Loop *loop)
         if (plan->is_cold != plan_of(schedule, loop->header)->is_cold)
             continue;
         for (uint32_t i = plan->first; i < plan->end; i++)
-            if (is_call(schedule->steps[i].node) && schedule->steps[i].node->op != IR_CALL_LEAF)
+            if (op_is_call(schedule->steps[i].node->op) && schedule->steps[i].node->op != IR_CALL_LEAF)
                 calls += (*block)->frequency;
     }
     return calls > 0 ? calls / loop->header->frequency : 0;

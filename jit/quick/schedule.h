@@ -83,17 +83,6 @@ static inline bool is_folded(const Schedule *schedule, const Node *node)
     return bitset_has(schedule->folded, node->id);
 }
 
-/* A comparison is made afresh by each node that takes it as a condition. */
-static inline bool is_comparison(const Node *node)
-{
-    return node->op >= IR_EQUAL && node->op <= IR_LESS_EQUAL;
-}
-
-static inline bool is_call(const Node *node)
-{
-    return node->op >= IR_CALL && node->op <= IR_CALL_C;
-}
-
 typedef struct Span {
     uint32_t start, end; /* positions, both included */
 } Span;

@@ -76,7 +76,7 @@ static Test prepare_integer_test(Emitter *emitter, const Node *comparison)
 
 static Test prepare_test(Emitter *emitter, const Node *condition)
 {
-    if (!is_comparison(condition))
+    if (!op_is_comparison(condition->op))
         return (Test){TEST_COMPARE, IF_NOT_EQUAL, 0, emit_operand(emitter, condition), immediate(0)};
     return type_is_float(condition->inputs[0]->type) ? prepare_float_test(emitter, condition)
                                                      : prepare_integer_test(emitter, condition);

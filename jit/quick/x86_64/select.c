@@ -33,11 +33,6 @@ static Value *need(Selector *selector, Node *node)
     return *value;
 }
 
-static bool is_access(const Node *node)
-{
-    return node->op >= IR_LOAD && node->op <= IR_COMPARE_EXCHANGE;
-}
-
 static void add_inputs(Selector *selector, Node *node);
 
 /* Returns its value, if it has one. */
@@ -58,7 +53,7 @@ static void add_inputs(Selector *selector, Node *node)
 {
     for (uint32_t i = 0; i < node->input_count; i++) {
         Value *value = add_operand(selector, node->inputs[i]);
-        if (value && i == 1 && is_access(node))
+        if (value && i == 1 && op_is_access(node->op))
             value->is_index = true;
     }
 }
@@ -140,7 +135,8 @@ static void fold_into_comparison(Selector *selector, Step *step, Node *compariso
 
 static void add_condition(Selector *selector, Step *step, Node *condition)
 {
-    if (is_comparison(condition)) {
+    /* A comparison is made afresh by each node that takes it as a condition. */
+    if (op_is_comparison(condition->op)) {
         fold_into_comparison(selector, step, condition);
         add_inputs(selector, condition);
     } else {
@@ -347,7 +343,7 @@ static void bypass_conversions(Node *node)
         if (!input)
             continue;
         if ((input->op == IR_ADDRESS_OF && node->op == IR_ADD) ||
-            (input->op == IR_ZERO_EXTEND && i == 1 && is_access(node)))
+            (input->op == IR_ZERO_EXTEND && i == 1 && op_is_access(node->op)))
             node->inputs[i] = input->inputs[0];
     }
 }
