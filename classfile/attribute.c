@@ -51,6 +51,12 @@ uint16_t attribute_index(const ClassFile *file, Attributes owner, AttributeKind 
     return attribute.bytes ? read_u16(attribute.bytes) : 0;
 }
 
+const Symbol *attribute_source_file(const ClassFile *file)
+{
+    uint16_t index = attribute_index(file, file->attributes, ATTRIBUTE_SOURCE_FILE);
+    return index ? constant_symbol(file, index) : NULL;
+}
+
 IndexList attribute_classes(const ClassFile *file, Attributes owner, AttributeKind kind)
 {
     Attribute attribute = attribute_find(file, owner, kind);

@@ -90,6 +90,9 @@ Attribute attribute_find(const ClassFile *file, Attributes owner, AttributeKind 
 /* The pool index that SOURCE_FILE, SIGNATURE or NEST_HOST consists of, or 0. */
 uint16_t attribute_index(const ClassFile *file, Attributes owner, AttributeKind kind);
 
+/* The name in SourceFile, or NULL. */
+const Symbol *attribute_source_file(const ClassFile *file);
+
 /* The Class entries that EXCEPTIONS, NEST_MEMBERS or PERMITTED_SUBCLASSES lists. */
 IndexList attribute_classes(const ClassFile *file, Attributes owner, AttributeKind kind);
 

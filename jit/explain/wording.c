@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "classfile/attribute.h"
-#include "classfile/class_file.h"
 #include "runtime/link/message.h"
 #include "runtime/model/loader.h"
 
@@ -33,9 +32,8 @@ const char *word_method(Arena *arena, const Method *method)
 
 const char *word_line(Arena *arena, Method *method, uint32_t bci)
 {
-    const ClassFile *file = method->holder->file;
-    uint16_t index = attribute_index(file, file->attributes, ATTRIBUTE_SOURCE_FILE);
-    const char *source = index ? constant_symbol(file, index)->text : word_method(arena, method);
+    const Symbol *file = attribute_source_file(method->holder->file);
+    const char *source = file ? file->text : word_method(arena, method);
     int line = method->info && method_has_bytecode(method) ? method_line_number(method, bci) : -1;
     return line < 0 ? source : message_format(arena, "%s:%d", source, line);
 }

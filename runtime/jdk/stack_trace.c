@@ -51,8 +51,8 @@ static Object *name_of_class(Thread *thread, const Class *class)
 
 static Object *name_of_source(Thread *thread, const Class *class)
 {
-    uint16_t index = attribute_index(class->file, class->file->attributes, ATTRIBUTE_SOURCE_FILE);
-    return index ? string_intern_symbol(thread, constant_symbol(class->file, index)) : NULL;
+    const Symbol *source = attribute_source_file(class->file);
+    return source ? string_intern_symbol(thread, source) : NULL;
 }
 
 /* `value` has just been made, which may have thrown. */

@@ -90,12 +90,10 @@ const char *message_method(Arena *arena, const Method *method)
 
 const char *message_frame(Arena *arena, Method *method, uint32_t bci)
 {
-    const ClassFile *file = method->holder->file;
-    uint16_t source = attribute_index(file, file->attributes, ATTRIBUTE_SOURCE_FILE);
+    const Symbol *source = attribute_source_file(method->holder->file);
     const char *place = method_has_bytecode(method) ? "Unknown Source" : "Native Method";
     if (source && method_has_bytecode(method))
-        place = message_format(arena, "%s:%d", constant_symbol(file, source)->text,
-                               method_line_number(method, bci));
+        place = message_format(arena, "%s:%d", source->text, method_line_number(method, bci));
     return message_format(arena, "%s.%s(%s)", message_class(arena, method->holder), method->name->text,
                           place);
 }

@@ -3,11 +3,11 @@
 #include "runtime/service/heap_records.h"
 
 #include "base/text.h"
+#include "classfile/attribute.h"
 #include "gc/heap.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/model_roots.h"
-#include "runtime/service/thread_dump.h"
 #include "runtime/thread/registry.h"
 
 enum {
@@ -250,7 +250,7 @@ static void write_object(Object *object, void *context)
 
 static const char *source_of(const Method *method)
 {
-    const Symbol *source = thread_dump_source_of(method->holder);
+    const Symbol *source = attribute_source_file(method->holder->file);
     return source ? source->text : unknown_source;
 }
 

@@ -60,12 +60,6 @@ static void write_object(FILE *out, const char *relation, const Object *object)
             is_mirror ? "java.lang.Class for " : "", name);
 }
 
-const Symbol *thread_dump_source_of(const Class *class)
-{
-    uint16_t index = attribute_index(class->file, class->file->attributes, ATTRIBUTE_SOURCE_FILE);
-    return index ? constant_symbol(class->file, index) : NULL;
-}
-
 /* The stock JVM shows an interpreted frame that waits at a monitorenter as being at the next instruction. */
 static int line_of(const StackWalk *walk)
 {
@@ -82,7 +76,7 @@ static void write_frame(FILE *out, const StackWalk *walk)
     if (module->name)
         fprintf(out, "%s%s%s/", module->name->text, module->version ? "@" : "",
                 module->version ? module->version : "");
-    const Symbol *source = thread_dump_source_of(holder);
+    const Symbol *source = attribute_source_file(holder->file);
     if (walk->method->access & ACC_NATIVE)
         fputs("Native Method)\n", out);
     else if (!source)

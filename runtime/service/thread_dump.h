@@ -11,8 +11,5 @@ void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers);
 /* A summary of the heap and the metaspace. Never reaches a safepoint. */
 void thread_dump_write_heap(FILE *out);
 
-/* The name of its source file, or NULL. */
-const Symbol *thread_dump_source_of(const Class *class);
-
 /* What SIGQUIT asks for: the threads and the summary, on standard output. */
 void thread_dump_on_quit(Thread *thread);
