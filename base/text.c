@@ -36,6 +36,12 @@ char *text_replace(const char *text, const char *old, const char *replacement)
     return result;
 }
 
+void text_replace_char(char *text, char old, char replacement)
+{
+    for (char *found = text; (found = strchr(found, old));)
+        *found++ = replacement;
+}
+
 char *text_with_process_id(const char *text)
 {
     OWNED char *process = format_text("%d", getpid());

@@ -29,6 +29,8 @@ char *text_copy(const char *text);
 char *text_join(const char *const *texts, size_t count, const char *separator);
 /* Every occurrence of `old`, which is not empty. */
 char *text_replace(const char *text, const char *old, const char *replacement);
+/* The same for one character, in place. Neither is zero. */
+void text_replace_char(char *text, char old, char replacement);
 
 /* Puts the process id for each %p, as the names of files and the commands in options have it. */
 char *text_with_process_id(const char *text);

@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "base/os.h"
+#include "base/text.h"
 #include "gc/pages.h"
 
 #include <pthread.h>
@@ -37,7 +38,7 @@ static char *reserve_below(uintptr_t limit, size_t size)
 
 static bool encoding_allowed(const char *name)
 {
-    return strcmp(flags.ReferenceEncoding, "best") == 0 || strcmp(flags.ReferenceEncoding, name) == 0;
+    return text_equals(flags.ReferenceEncoding, "best") || text_equals(flags.ReferenceEncoding, name);
 }
 
 static char *reserve_addressable(size_t size)

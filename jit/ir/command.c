@@ -31,8 +31,7 @@ static bool parse_pattern(char *text, Pattern *pattern)
     char *method = end + strspn(end, ":, .");
     method[strcspn(method, ", \t\r")] = '\0';
     *end = '\0';
-    for (char *dot = text; (dot = strchr(dot, '.'));)
-        *dot = '/';
+    text_replace_char(text, '.', '/');
     pattern->class = text;
     pattern->method = method;
     return *text && *method;

@@ -32,8 +32,7 @@ static void print_method(const Method *method)
 {
     char holder[256];
     (void)snprintf(holder, sizeof holder, "%s", method->holder->name->text);
-    for (char *slash = holder; (slash = strchr(slash, '/'));)
-        *slash = '.';
+    text_replace_char(holder, '/', '.');
     PRINT("%s.%s%s", holder, method->name->text, method->descriptor->text);
 }
 

@@ -84,8 +84,7 @@ JVM_EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring dotte
     if (!dotted || !known)
         return NULL;
     OWNED char *name = string_to_utf8(jni_object(dotted));
-    for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
-        *dot = '/';
+    text_replace_char(name, '.', '/');
     const Symbol *symbol = symbol_intern(name, strlen(name));
     Class *class = loader_find_class(known, symbol);
     symbol_release(symbol);

@@ -114,8 +114,8 @@ static Slot define(Thread *thread, Slot *arguments)
     OWNED uint8_t *bytes = reallocate(NULL, (size_t)length + 1, 1);
     memcpy(bytes, ARRAY_ELEMENTS(uint8_t, arguments[BYTES].object) + offset, (size_t)length);
     OWNED char *name = arguments[NAME].object ? string_to_utf8(arguments[NAME].object) : NULL;
-    for (char *dot = name; dot && (dot = strchr(dot, '.'));)
-        *dot = '/';
+    if (name)
+        text_replace_char(name, '.', '/');
     Class *class =
         define_class(thread, &(Definition){
                                  .loader = loader_of_object(arguments[LOADER].object),

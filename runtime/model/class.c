@@ -128,8 +128,7 @@ DEFINE_FINDER(class_find_method, Method, methods, method_count, method_index)
 char *class_external_name(const Class *class)
 {
     char *name = text_copy(class->name->text);
-    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '.';
+    text_replace_char(name, '/', '.');
     /* A hidden class gets its suffix only once it has been accepted. */
     char *suffix = class_element(class)->is_hidden ? strrchr(name, '+') : NULL;
     if (suffix)
