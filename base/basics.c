@@ -31,14 +31,19 @@ void *reallocate(void *memory, size_t count, size_t size)
     return memory;
 }
 
+char *vformat_text(const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        FATAL("out of native memory for a message");
+    return text;
+}
+
 char *format_text(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text;
-    int length = vasprintf(&text, format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        FATAL("out of native memory for a message");
     return text;
 }

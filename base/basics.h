@@ -1,5 +1,6 @@
 /* base/basics.h: the few words that every file uses. */
 #pragma once
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -58,3 +59,4 @@ static inline bool is_power_of_two(uint64_t value)
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *memory, size_t count, size_t size);
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
+char *vformat_text(const char *format, va_list arguments) PRINTF_LIKE(1, 0);

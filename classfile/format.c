@@ -5,12 +5,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define VFORMAT(text, format)                                  \
-    do {                                                       \
-        va_list arguments;                                     \
-        va_start(arguments, format);                           \
-        REQUIRE(vasprintf(&(text), format, arguments) >= 0);   \
-        va_end(arguments);                                     \
+#define VFORMAT(text, format)                     \
+    do {                                          \
+        va_list arguments;                        \
+        va_start(arguments, format);              \
+        (text) = vformat_text(format, arguments); \
+        va_end(arguments);                        \
     } while (0)
 
 void format_fail(Checker *checker, ParseFailure kind, const char *format, ...)

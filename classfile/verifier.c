@@ -8,10 +8,8 @@
 
 static const char *text_of(TypeChecker *checker, const char *format, va_list arguments)
 {
-    OWNED char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
-    REQUIRE(length >= 0);
-    return arena_copy(&checker->scratch, text, (size_t)length + 1);
+    OWNED char *text = vformat_text(format, arguments);
+    return arena_copy(&checker->scratch, text, strlen(text) + 1);
 }
 
 #define TEXT_OF_ARGUMENTS(checker, format)                      \

@@ -20,10 +20,8 @@ const char *message_format(Arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
-    REQUIRE(length >= 0);
     return adopt(arena, text);
 }
 

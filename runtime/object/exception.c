@@ -52,19 +52,11 @@ static bool throw_text(Thread *thread, KnownClass known, const char *text, bool 
     return exception != NULL;
 }
 
-PRINTF_LIKE(1, 0) static char *format_message(const char *format, va_list arguments)
-{
-    char *text = NULL;
-    if (format)
-        REQUIRE(vasprintf(&text, format, arguments) >= 0);
-    return text;
-}
-
 void throw_new(Thread *thread, KnownClass class, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    OWNED char *text = format_message(format, arguments);
+    OWNED char *text = format ? vformat_text(format, arguments) : NULL;
     va_end(arguments);
     throw_text(thread, class, text, false);
 }
@@ -78,7 +70,7 @@ void throw_wrapping(Thread *thread, KnownClass class, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    OWNED char *text = format_message(format, arguments);
+    OWNED char *text = format ? vformat_text(format, arguments) : NULL;
     va_end(arguments);
     throw_text(thread, class, text, true);
 }
