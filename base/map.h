@@ -29,3 +29,16 @@ static inline uint32_t hash_word(uint64_t word)
 {
     return (uint32_t)(word * 0x9e3779b97f4a7c15U >> 32);
 }
+
+/* Takes one more word into the hash of several. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 29;
+}
+
+/* A key for two numbers. It is not zero, since `low` is below UINT32_MAX. */
+static inline uintptr_t map_key_of_pair(uint32_t high, uint32_t low)
+{
+    return (uintptr_t)high << 32 | (low + 1);
+}

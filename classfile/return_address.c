@@ -19,11 +19,6 @@ struct ReturnAddresses {
     bool is_lost;
 };
 
-static uintptr_t place(uint32_t slot, uint32_t bci)
-{
-    return (uintptr_t)slot << 32 | (bci + 1);
-}
-
 /* Without the handlers. A jsr counts as going on to the next instruction too, and a ret as going nowhere. */
 static Numbers successors_of(const ReturnAddresses *addresses, const Instruction *instruction)
 {
@@ -40,9 +35,9 @@ static Numbers successors_of(const ReturnAddresses *addresses, const Instruction
 
 static void mark_live(ReturnAddresses *addresses, Numbers *pending, uint32_t slot, uint32_t bci)
 {
-    if (map_get(&addresses->live, place(slot, bci)))
+    if (map_get(&addresses->live, map_key_of_pair(slot, bci)))
         return;
-    map_put(&addresses->live, place(slot, bci), addresses);
+    map_put(&addresses->live, map_key_of_pair(slot, bci), addresses);
     ARENA_PUSH(addresses->scratch, *pending, bci);
 }
 
@@ -138,7 +133,7 @@ const Subroutine *return_addresses_follow(ReturnAddresses *addresses, uint32_t e
 bool return_addresses_may_return(const ReturnAddresses *addresses, const Subroutine *subroutine, uint32_t bci)
 {
     VECTOR_EACH (home, subroutine->homes)
-        if (map_get(&addresses->live, place(*home, bci)))
+        if (map_get(&addresses->live, map_key_of_pair(*home, bci)))
             return true;
     return subroutine->homes.count > 0 && map_get(&subroutine->carrying, bci + 1);
 }

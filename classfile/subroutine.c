@@ -61,11 +61,6 @@ typedef struct Inliner {
 
 enum { SHARING_STACK = 2 }; /* the slots that the prologue or a ret pushes */
 
-static uintptr_t pair(uint32_t high, uint32_t low)
-{
-    return (uintptr_t)high << 32 | (low + 1);
-}
-
 bool subroutines_present(const Bytecode *code)
 {
     for (uint32_t bci = 0; bci < code->length; bci += bytecode_length_at(code, bci))
@@ -79,10 +74,10 @@ static const Copy *copy_for(Inliner *inliner, Context *context, uint32_t bci)
 {
     while (context->caller && !return_addresses_may_return(inliner->addresses, context->subroutine, bci))
         context = context->caller;
-    Copy *copy = map_get(&inliner->copies_by_place, pair(context->number, bci));
+    Copy *copy = map_get(&inliner->copies_by_place, map_key_of_pair(context->number, bci));
     if (!copy) {
         copy = arena_copy(inliner->scratch, &(Copy){.context = context, .bci = bci}, sizeof *copy);
-        map_put(&inliner->copies_by_place, pair(context->number, bci), copy);
+        map_put(&inliner->copies_by_place, map_key_of_pair(context->number, bci), copy);
         ARENA_PUSH(inliner->scratch, inliner->copies, copy);
     }
     return copy;
@@ -90,7 +85,7 @@ static const Copy *copy_for(Inliner *inliner, Context *context, uint32_t bci)
 
 static Context *enter(Inliner *inliner, Copy *copy, const Instruction *jsr)
 {
-    uintptr_t key = pair(copy->context->number, inliner->shares ? jsr->target : jsr->bci);
+    uintptr_t key = map_key_of_pair(copy->context->number, inliner->shares ? jsr->target : jsr->bci);
     Context *context = map_get(&inliner->contexts, key);
     if (!context) {
         context = ARENA_NEW(inliner->scratch, Context);
@@ -113,10 +108,10 @@ static uint32_t home_for(Inliner *inliner, uint32_t old_slot, BasicType type)
 {
     if (old_slot < inliner->code->max_locals && inliner->entry_types[old_slot] == type)
         return old_slot;
-    Home *home = map_get(&inliner->homes_by_use, pair(old_slot, type));
+    Home *home = map_get(&inliner->homes_by_use, map_key_of_pair(old_slot, type));
     if (!home) {
         home = arena_copy(inliner->scratch, &(Home){type, inliner->max_locals}, sizeof *home);
-        map_put(&inliner->homes_by_use, pair(old_slot, type), home);
+        map_put(&inliner->homes_by_use, map_key_of_pair(old_slot, type), home);
         ARENA_PUSH(inliner->scratch, inliner->homes, home);
         inliner->max_locals += basic_types[type].slots;
         inliner->is_too_large |= inliner->max_locals > UINT16_MAX;
@@ -284,7 +279,9 @@ static int compare_copies(const void *left, const void *right)
 {
     const Copy *a = *(const Copy *const *)left;
     const Copy *b = *(const Copy *const *)right;
-    return pair(a->context->number, a->bci) < pair(b->context->number, b->bci) ? -1 : a != b;
+    bool is_earlier =
+        map_key_of_pair(a->context->number, a->bci) < map_key_of_pair(b->context->number, b->bci);
+    return is_earlier ? -1 : a != b;
 }
 
 static void copy_handlers(Arena *arena, Inliner *inliner, Bytecode *result)

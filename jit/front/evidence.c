@@ -1,19 +1,15 @@
 #include "jit/front/evidence.h"
 
+#include "base/map.h"
 #include "runtime/model/metaspace.h"
 
 /* Profiling code runs for moments, and may miss a whole phase of the program. */
 #define WEIGHT_OF_PROFILE 0.02F
 
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 29;
-}
-
 Evidence evidence_within(Evidence caller, uint32_t bci, Method *callee)
 {
-    return (Evidence){caller.compilation, callee, mix(mix(caller.context, bci + 1), (uintptr_t)callee)};
+    return (Evidence){caller.compilation, callee,
+                      hash_mix(hash_mix(caller.context, bci + 1), (uintptr_t)callee)};
 }
 
 /* A method may come to have the address of one that was unloaded, so the key also says what counts it needs.
@@ -21,7 +17,8 @@ Evidence evidence_within(Evidence caller, uint32_t bci, Method *callee)
 static uintptr_t place_key(Evidence evidence, uint32_t bci)
 {
     Instruction instruction = bytecode_read(method_bytecode(evidence.method), bci);
-    return mix(mix(evidence.context, bci + 1), (uint64_t)instruction.next << 8 | instruction.opcode) | 1;
+    uint64_t place = hash_mix(evidence.context, bci + 1);
+    return hash_mix(place, (uint64_t)instruction.next << 8 | instruction.opcode) | 1;
 }
 
 uint32_t evidence_private_bci(Evidence evidence, uint32_t bci)

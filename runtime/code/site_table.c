@@ -71,19 +71,14 @@ static uint32_t get_location(const uint8_t **cursor, Location *location)
     return (uint32_t)(tagged >> TAG_BITS);
 }
 
-static uintptr_t mix(uintptr_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 29;
-}
-
 static uint32_t add_position(Encoder *encoder, const Scope *scope, uint32_t caller)
 {
     uint32_t held = caller == NO_POSITION ? 0 : (uint32_t)encoder->positions.at[caller].held_locks;
     for (uint32_t i = 0; i < scope->lock_count; i++)
         held += scope->locks[i].kind == LOCATION_NONE;
     Position position = {scope->method, scope->bci, caller, held};
-    uintptr_t key = mix(mix((uintptr_t)scope->method, held), (uint64_t)caller << 32 | scope->bci) | 1;
+    uintptr_t key =
+        hash_mix(hash_mix((uintptr_t)scope->method, held), (uint64_t)caller << 32 | scope->bci) | 1;
     uint32_t known = (uint32_t)(uintptr_t)map_get(&encoder->known_positions, key);
     if (known && memcmp(&encoder->positions.at[known - 1], &position, sizeof position) == 0)
         return known - 1;

@@ -4,6 +4,7 @@
 #include "runtime/invoke/conversion.h"
 #include "runtime/link/message.h"
 #include "runtime/object/allocate.h"
+#include "runtime/object/reflected.h"
 
 #include <string.h>
 
@@ -152,19 +153,14 @@ static bool is_void(const Class *class)
     return class->primitive_type == TYPE_VOID;
 }
 
-static bool erases_to(const Class *class, const Class *erased)
-{
-    return class == erased || (!class_is_primitive(class) && !class_is_primitive(erased) && class_is_subtype(class, erased));
-}
-
 static bool erasure_fits(const Prototype *instantiated, const Prototype *erasure)
 {
     if (erasure->count != instantiated->count)
         return false;
     for (uint32_t i = 0; i < erasure->count; i++)
-        if (!erases_to(instantiated->parameters[i], erasure->parameters[i]))
+        if (!class_is_assignable(instantiated->parameters[i], erasure->parameters[i]))
             return false;
-    return erases_to(instantiated->result, erasure->result);
+    return class_is_assignable(instantiated->result, erasure->result);
 }
 
 static bool types_fit(const Lambda *lambda)
@@ -177,7 +173,7 @@ static bool types_fit(const Lambda *lambda)
     for (uint32_t i = 0; i < target->count; i++) {
         bool is_captured = i < captured->count;
         const Class *given = is_captured ? captured->parameters[i] : instantiated->parameters[i - captured->count];
-        bool fits = i == 0 && has_receiver(lambda) ? erases_to(given, target->parameters[i])
+        bool fits = i == 0 && has_receiver(lambda) ? class_is_assignable(given, target->parameters[i])
                     : is_captured                  ? given == target->parameters[i]
                                                    : conversion_exists(given, target->parameters[i], true);
         if (!fits)

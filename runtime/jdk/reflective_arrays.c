@@ -1,5 +1,6 @@
 /* runtime/jdk/reflective_arrays.c: java.lang.reflect.Array. */
 #include "runtime/jni/entry.h"
+#include "runtime/link/array_class.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/allocate.h"
@@ -8,8 +9,6 @@
 #include "runtime/object/exception.h"
 
 #include <string.h>
-
-enum { MOST_DIMENSIONS = 255 };
 
 static bool require_object(Thread *thread, const Object *object)
 {
