@@ -57,13 +57,6 @@ bool os_commit_executable(void *address, size_t size)
     return mprotect(address, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
 }
 
-void os_uncommit(void *address, size_t size)
-{
-    /* Splitting a mapping fails in a process that has too many. Dropping the pages never does. */
-    if (size && mmap(address, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) == MAP_FAILED)
-        REQUIRE(madvise(address, size, MADV_DONTNEED) == 0);
-}
-
 void os_discard(void *address, size_t size)
 {
     /* Locked memory (mlockall) refuses. */

@@ -7,16 +7,14 @@ enum { OS_PAGE_SIZE = 4096 };
 /* Address space with no memory behind it, at exactly `address` unless that is NULL. NULL on failure. */
 void *os_reserve(void *address, size_t size, size_t alignment);
 void os_release(void *address, size_t size);
-/* Committed memory reads as zero at first, and again after os_uncommit and os_commit. */
+/* Committed memory reads as zero at first. */
 bool os_commit(void *address, size_t size);
 bool os_commit_executable(void *address, size_t size);
-void os_uncommit(void *address, size_t size);
 /* Brings committed pages in at once, if the kernel can. */
 void os_populate(void *address, size_t size);
 /* Gives committed memory back but leaves it usable: it reads as zero. */
 void os_discard(void *address, size_t size);
-/* Hints, which last until os_uncommit. The third also replaces the pages that are there, if the kernel can.
- */
+/* Hints. The third also replaces the pages that are there, if the kernel can. */
 void os_prefer_huge_pages(void *address, size_t size);
 void os_prefer_small_pages(void *address, size_t size);
 void os_make_huge_pages(void *address, size_t size);

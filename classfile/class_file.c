@@ -37,7 +37,6 @@ static uint32_t offset_of(const Parser *parser, const uint8_t *at)
 
 uint32_t *class_file_start_pool(Arena *arena, ClassFile *file)
 {
-    file->minor_version = read_u16(file->bytes + 4);
     file->major_version = read_u16(file->bytes + 6);
     file->constant_count = read_u16(file->bytes + 8);
     uint32_t *offsets = ARENA_ARRAY(arena, uint32_t, file->constant_count);

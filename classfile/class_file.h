@@ -83,7 +83,7 @@ typedef struct MethodInfo {
 typedef struct ClassFile {
     const uint8_t *bytes;
     uint32_t length;
-    uint16_t major_version, minor_version;
+    uint16_t major_version;
     uint16_t access;
     uint16_t annotations; /* ANNOTATION_* */
     uint16_t this_class;  /* pool indexes */

@@ -90,7 +90,6 @@
     X(RecordComponent, "java/lang/reflect/RecordComponent") \
     X(InvocationTargetException, "java/lang/reflect/InvocationTargetException") \
     X(MethodHandle, "java/lang/invoke/MethodHandle") \
-    X(DirectMethodHandle, "java/lang/invoke/DirectMethodHandle") \
     X(VarHandle, "java/lang/invoke/VarHandle") \
     X(MethodType, "java/lang/invoke/MethodType") \
     X(LambdaForm, "java/lang/invoke/LambdaForm") \
@@ -131,11 +130,9 @@
     X(ClassLoader, parallelLockMap) \
     X(Module, name) X(Module, loader) \
     X(MemberName, clazz) X(MemberName, name) X(MemberName, type) X(MemberName, flags) \
-    X(MemberName, method) \
     X(CallSite, target) \
-    X(MethodHandle, type) X(MethodHandle, form) \
+    X(MethodHandle, form) \
     X(LambdaForm, vmentry) \
-    X(DirectMethodHandle, member) \
     X(MethodType, rtype) X(MethodType, ptypes) \
     X(Method, clazz) X(Method, slot) X(Method, name) X(Method, modifiers) X(Method, signature) \
     X(Method, annotations) X(Method, parameterAnnotations) X(Method, annotationDefault) \
@@ -148,7 +145,6 @@
     X(RecordComponent, clazz) X(RecordComponent, name) X(RecordComponent, type) \
     X(RecordComponent, accessor) X(RecordComponent, signature) X(RecordComponent, annotations) \
     X(RecordComponent, typeAnnotations) \
-    X(Parameter, name) X(Parameter, modifiers) X(Parameter, executable) X(Parameter, index) \
     X(AbstractOwnableSynchronizer, exclusiveOwnerThread) \
     X(AccessControlContext, context) X(AccessControlContext, privilegedContext) \
     X(AccessControlContext, isPrivileged) X(AccessControlContext, isAuthorized) \

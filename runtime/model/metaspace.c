@@ -47,11 +47,6 @@ void metaspace_start(void)
     range.end = range.start + CLASS_RANGE_SIZE;
 }
 
-uintptr_t metaspace_class_range_end(void)
-{
-    return (uintptr_t)range.end;
-}
-
 static size_t block_size(uint32_t vtable_length)
 {
     size_t size = align_up(sizeof(Class) + vtable_length * sizeof(Method *), BLOCK_ALIGN);

@@ -34,9 +34,6 @@ extern _Atomic(Metaspace *) metaspaces;
 /* Reserves the class range. Comes before the heap is reserved, so that both get low addresses. */
 void metaspace_start(void);
 
-/* The end of the class range, above which the heap may lie. */
-uintptr_t metaspace_class_range_end(void);
-
 Metaspace *metaspace_new(Loader *loader, bool is_single_class);
 /* Frees it and its classes' structures, at a safepoint, once it has left the list. */
 void metaspace_free(Metaspace *space);

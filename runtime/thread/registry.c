@@ -180,7 +180,6 @@ static void become(Thread *thread)
     machine_set_thread(thread);
     stack_measure(thread);
     thread_enter_java(thread);
-    thread->pthread = pthread_self();
     thread->system_id = gettid();
 }
 

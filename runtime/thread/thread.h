@@ -83,8 +83,7 @@ struct Thread {
 
     char *stack_low; /* the whole of the native stack */
     char *stack_high;
-    const char *name; /* of one of the VM's own threads; else NULL */
-    pthread_t pthread;
+    const char *name;   /* of one of the VM's own threads; else NULL */
     int system_id;      /* what gettid gives */
     int64_t created_at; /* on the clock of os_monotonic_nanos */
     bool is_daemon;

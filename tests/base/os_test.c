@@ -15,13 +15,12 @@ START_TEST(reservation_is_aligned_and_never_replaces_another)
 }
 END_TEST
 
-START_TEST(memory_reads_as_zero_when_committed_again)
+START_TEST(discarded_memory_reads_as_zero)
 {
     char *memory = os_reserve(NULL, MB, OS_PAGE_SIZE);
     REQUIRE(memory && os_commit(memory, MB));
     memory[100] = 1;
-    os_uncommit(memory, MB);
-    ck_assert(os_commit(memory, MB));
+    os_discard(memory, MB);
     ck_assert_int_eq(memory[100], 0);
 }
 END_TEST
@@ -71,7 +70,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reservation_is_aligned_and_never_replaces_another);
-    tcase_add_test(tests, memory_reads_as_zero_when_committed_again);
+    tcase_add_test(tests, discarded_memory_reads_as_zero);
     tcase_add_test(tests, version_2_takes_the_tightest_limit_of_any_ancestor);
     tcase_add_test(tests, version_1_finds_a_group_that_is_mounted_as_the_top);
     tcase_add_test(tests, without_cgroups_there_is_no_limit);
