@@ -33,7 +33,7 @@ static uint16_t add_entry(ClassWriter *writer, ConstantTag tag, uint64_t body, u
     return writer->constant_count++;
 }
 
-uint16_t writer_utf8(ClassWriter *writer, const char *text)
+static uint16_t writer_utf8(ClassWriter *writer, const char *text)
 {
     size_t length = strlen(text);
     REQUIRE(length <= UINT16_MAX);

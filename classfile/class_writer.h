@@ -34,7 +34,6 @@ ClassWriter writer_start(Arena *arena, uint16_t access, const char *name);
 void writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32_t size);
 
 /* These add an entry to the pool, and return its index. */
-uint16_t writer_utf8(ClassWriter *writer, const char *text);
 uint16_t writer_class(ClassWriter *writer, const char *name);
 uint16_t writer_string(ClassWriter *writer, const char *text);
 uint16_t writer_long(ClassWriter *writer, int64_t value);

@@ -55,7 +55,7 @@ static void print_detail(const Node *node, FILE *out)
         fprintf(out, " : %s%s", node->stamp.is_exact ? "exactly " : "", node->stamp.class->name->text);
 }
 
-void node_print(const Node *node, FILE *out)
+static void node_print(const Node *node, FILE *out)
 {
     static const char *const type_names[] = {"", "i32", "i64", "f32", "f64", "ref"};
     fprintf(out, "  v%-4u %-3s %s", node->id, type_names[node->type], ir_ops[node->op].name);

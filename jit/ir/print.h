@@ -5,4 +5,3 @@
 #include <stdio.h>
 
 void graph_print(const Graph *graph, FILE *out);
-void node_print(const Node *node, FILE *out);

@@ -99,7 +99,7 @@ int32_t string_length(const Object *string)
     return array_length(KNOWN_REF(string, String_value)) >> KNOWN_FIELD(uint8_t, string, String_coder);
 }
 
-uint16_t string_char_at(const Object *string, int32_t index)
+static uint16_t string_char_at(const Object *string, int32_t index)
 {
     const uint8_t *bytes = string_bytes(string);
     return KNOWN_FIELD(uint8_t, string, String_coder) == CODER_UTF16 ? ((const uint16_t *)bytes)[index]

@@ -10,7 +10,6 @@ Object *string_intern(Thread *thread, Handle string);
 Object *string_intern_symbol(Thread *thread, const Symbol *symbol);
 
 int32_t string_length(const Object *string);
-uint16_t string_char_at(const Object *string, int32_t index);
 /* The size of its modified UTF-8 without the final zero, and that text, with the zero, of a part of it. */
 size_t string_utf8_length(const Object *string);
 void string_write_utf8(const Object *string, int32_t start, int32_t count, char *text);

@@ -162,26 +162,26 @@ bool wait_notify_all(Thread *thread, Object *object)
     return notify(thread, object, true);
 }
 
+static void yield(Thread *thread)
+{
+    thread_leave_java(thread, THREAD_BLOCKED);
+    sched_yield();
+    thread_enter_java(thread);
+}
+
 bool wait_sleep(Thread *thread, int64_t millis)
 {
     if (!check_timeout(thread, millis))
         return false;
     int64_t deadline = deadline_after(millis_as_nanos(millis));
     if (millis == 0)
-        wait_yield(thread);
+        yield(thread);
     begin_waiting(thread, STATUS_SLEEPING);
     while (await_wakeup(thread, deadline))
         ;
     java_thread_set_status(thread, STATUS_RUNNABLE);
     throw_if_interrupted(thread, "sleep interrupted");
     return finish_waiting(thread);
-}
-
-void wait_yield(Thread *thread)
-{
-    thread_leave_java(thread, THREAD_BLOCKED);
-    sched_yield();
-    thread_enter_java(thread);
 }
 
 void wait_park(Thread *thread, bool is_absolute, int64_t time)

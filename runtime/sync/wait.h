@@ -7,9 +7,8 @@ bool wait_on(Thread *thread, Handle object, int64_t millis);
 bool wait_notify(Thread *thread, Object *object);
 bool wait_notify_all(Thread *thread, Object *object);
 
-/* Thread.sleep and Thread.yield. */
+/* Thread.sleep. */
 bool wait_sleep(Thread *thread, int64_t millis);
-void wait_yield(Thread *thread);
 
 /* Unsafe.park: until `time` in the epoch's milliseconds if `is_absolute`, else for `time` nanoseconds, where
  * 0 is for ever. */

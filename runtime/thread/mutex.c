@@ -17,7 +17,7 @@ static void sleep_on(Thread *thread, _Atomic uint32_t *word, uint32_t expected, 
         thread_enter_java(thread);
 }
 
-bool mutex_try_lock(Mutex *mutex)
+static bool mutex_try_lock(Mutex *mutex)
 {
     uint32_t expected = MUTEX_FREE;
     return atomic_compare_exchange_strong(&mutex->word, &expected, MUTEX_HELD);

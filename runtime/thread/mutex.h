@@ -21,7 +21,6 @@ typedef struct Condition {
 } Condition;
 
 void mutex_lock(Thread *thread, Mutex *mutex);
-bool mutex_try_lock(Mutex *mutex);
 void mutex_unlock(Mutex *mutex);
 
 /* Waits for at most `nanos`, or OS_FOREVER. May return early, so the caller loops. */
