@@ -103,7 +103,6 @@
     X(ConstantPool, "jdk/internal/reflect/ConstantPool") \
     X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl") \
     X(MethodAccessorImpl, "jdk/internal/reflect/MethodAccessorImpl") \
-    X(ConstructorAccessorImpl, "jdk/internal/reflect/ConstructorAccessorImpl") \
     X(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader")
 
 /* Declared fields, by class and name. A static one's offset is in the mirror. */
