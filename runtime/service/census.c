@@ -131,3 +131,15 @@ void census_write_loaders(Thread *thread, FILE *out)
     fputs("ChunkSz: bytes of metadata committed\nBlockSz: bytes of metadata in use\n", out);
     release_table(&table);
 }
+
+void census_write_summary(FILE *out)
+{
+    HeapUsage heap = heap_usage();
+    MetaspaceUsage metadata = metaspace_usage();
+    fprintf(out, " garbage-first heap   total %zuK, used %zuK\n", heap.committed / KB, heap.used / KB);
+    fprintf(out, "  eden %zuK, survivors %zuK, old %zuK\n", heap.space_used[SPACE_EDEN] / KB,
+            heap.space_used[SPACE_SURVIVOR] / KB, heap.space_used[SPACE_OLD] / KB);
+    fprintf(out, " Metaspace       used %zuK, committed %zuK\n", metadata.used / KB, metadata.committed / KB);
+    fprintf(out, "  class space    used %zuK, committed %zuK\n", metadata.class_used / KB,
+            metadata.class_committed / KB);
+}

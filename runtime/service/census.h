@@ -4,6 +4,9 @@
 
 #include <stdio.h>
 
+/* The sizes of both, as GC.heap_info prints them. Never reaches a safepoint. */
+void census_write_summary(FILE *out);
+
 /* Instances and bytes by class, as jmap -histo prints them. */
 void census_write_objects(Thread *thread, FILE *out, bool collects_first);
 

@@ -10,7 +10,6 @@
 #include "runtime/object/java_string.h"
 #include "runtime/service/census.h"
 #include "runtime/service/heap_dump.h"
-#include "runtime/service/thread_dump.h"
 
 #include <malloc.h>
 
@@ -26,7 +25,7 @@ static void run_finalization(const Invocation *call)
 
 static void heap_info(const Invocation *call)
 {
-    thread_dump_write_heap(call->out);
+    census_write_summary(call->out);
 }
 
 static void class_histogram(const Invocation *call)

@@ -288,18 +288,6 @@ void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers)
     thread_enter_java(thread);
 }
 
-void thread_dump_write_heap(FILE *out)
-{
-    HeapUsage heap = heap_usage();
-    MetaspaceUsage metadata = metaspace_usage();
-    fprintf(out, " garbage-first heap   total %zuK, used %zuK\n", heap.committed / KB, heap.used / KB);
-    fprintf(out, "  eden %zuK, survivors %zuK, old %zuK\n", heap.space_used[SPACE_EDEN] / KB,
-            heap.space_used[SPACE_SURVIVOR] / KB, heap.space_used[SPACE_OLD] / KB);
-    fprintf(out, " Metaspace       used %zuK, committed %zuK\n", metadata.used / KB, metadata.committed / KB);
-    fprintf(out, "  class space    used %zuK, committed %zuK\n", metadata.class_used / KB,
-            metadata.class_committed / KB);
-}
-
 void thread_dump_on_quit(Thread *thread)
 {
     thread_dump_write(thread, stdout, flags.PrintConcurrentLocks);
@@ -307,7 +295,7 @@ void thread_dump_on_quit(Thread *thread)
         census_write_objects(thread, stdout, true);
     thread_leave_java(thread, THREAD_BLOCKED);
     fputs("Heap\n", stdout);
-    thread_dump_write_heap(stdout);
+    census_write_summary(stdout);
     fputc('\n', stdout);
     fflush(stdout);
     thread_enter_java(thread);

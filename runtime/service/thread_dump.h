@@ -8,8 +8,5 @@
  * world is running again by the time that `out` is written. Never throws. */
 void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers);
 
-/* A summary of the heap and the metaspace. Never reaches a safepoint. */
-void thread_dump_write_heap(FILE *out);
-
-/* What SIGQUIT asks for: the threads and the summary, on standard output. */
+/* What SIGQUIT asks for: the threads and a summary of the heap, on standard output. */
 void thread_dump_on_quit(Thread *thread);
