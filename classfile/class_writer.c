@@ -65,10 +65,12 @@ uint16_t writer_long(ClassWriter *writer, int64_t value)
     return index;
 }
 
-uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name, const char *descriptor)
+uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name,
+                       const char *descriptor)
 {
     uint32_t name_index = writer_utf8(writer, name);
-    uint16_t pair = add_entry(writer, CONSTANT_NAME_AND_TYPE, name_index << 16 | writer_utf8(writer, descriptor), 4);
+    uint16_t pair =
+        add_entry(writer, CONSTANT_NAME_AND_TYPE, name_index << 16 | writer_utf8(writer, descriptor), 4);
     return add_entry(writer, tag, (uint32_t)class << 16 | pair, 4);
 }
 
@@ -101,7 +103,8 @@ void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, co
 }
 
 /* Appends a part after its count, and empties it. */
-static void move_part(ClassWriter *writer, WrittenBytes *to, uint32_t count, uint32_t count_size, WrittenBytes *part)
+static void move_part(ClassWriter *writer, WrittenBytes *to, uint32_t count, uint32_t count_size,
+                      WrittenBytes *part)
 {
     writer_put(writer, to, count, count_size);
     put_bytes(writer, to, part->at, part->count);
@@ -115,7 +118,8 @@ void writer_end_method(ClassWriter *writer, uint16_t access, const char *name, c
     uint32_t map_size = writer->stack_map.count;
     put_member(writer, out, access, name, descriptor, 1);
     put_u16(writer, out, writer_utf8(writer, "Code"));
-    writer_put(writer, out, 12 + writer->code.count + writer->handlers.count + (map_size ? 6 + map_size : 0), 4);
+    writer_put(writer, out, 12 + writer->code.count + writer->handlers.count + (map_size ? 6 + map_size : 0),
+               4);
     put_u16(writer, out, max_stack);
     put_u16(writer, out, max_locals);
     move_part(writer, out, writer->code.count, 4, &writer->code);
@@ -190,7 +194,7 @@ void writer_emit_return(ClassWriter *writer, BasicType type)
 void writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
                         const char *descriptor)
 {
-    ConstantTag tag = opcode == OP_INVOKEINTERFACE       ? CONSTANT_INTERFACE_METHODREF
+    ConstantTag tag = opcode == OP_INVOKEINTERFACE      ? CONSTANT_INTERFACE_METHODREF
                       : opcode_has(opcode, OPF_INVOKES) ? CONSTANT_METHODREF
                                                         : CONSTANT_FIELDREF;
     uint16_t holder = class ? writer_class(writer, class) : writer->this_class;

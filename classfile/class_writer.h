@@ -37,7 +37,8 @@ void writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32
 uint16_t writer_class(ClassWriter *writer, const char *name);
 uint16_t writer_string(ClassWriter *writer, const char *text);
 uint16_t writer_long(ClassWriter *writer, int64_t value);
-uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name, const char *descriptor);
+uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name,
+                       const char *descriptor);
 
 void writer_add_interface(ClassWriter *writer, const char *name);
 void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor);

@@ -25,7 +25,7 @@ typedef struct FlowBlock {
     bool is_handler;
 
     /* The analysis's own. */
-    uint32_t cover;        /* numbers its list of handlers, from 1; 0 if that is empty */
+    uint32_t cover; /* numbers its list of handlers, from 1; 0 if that is empty */
     const struct StackCell *stack;
 } FlowBlock;
 

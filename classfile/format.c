@@ -24,8 +24,9 @@ void format_reject(Checker *checker, const char *format, ...)
 {
     char *fault;
     VFORMAT(fault, format);
-    *checker->error = (ParseError){PARSE_CLASS_FORMAT_ERROR, format_text("%s in class file %.*s", fault,
-                                                                         UTF8_ARGUMENTS(checker->class_name))};
+    *checker->error =
+        (ParseError){PARSE_CLASS_FORMAT_ERROR,
+                     format_text("%s in class file %.*s", fault, UTF8_ARGUMENTS(checker->class_name))};
     free(fault);
     longjmp(checker->failure, 1);
 }
@@ -35,23 +36,26 @@ static void check_version(Checker *checker, uint16_t major, uint16_t minor)
     const ParseFailure kind = PARSE_UNSUPPORTED_CLASS_VERSION_ERROR;
     const char *name = checker->class_name.text;
     if (major < JAVA_1)
-        format_fail(checker, kind, "%s (class file version %u.%u) was compiled with an invalid major version", name,
-                    major, minor);
+        format_fail(checker, kind, "%s (class file version %u.%u) was compiled with an invalid major version",
+                    name, major, minor);
     if (major > JAVA_17)
-        format_fail(checker, kind,
-                    "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), "
-                    "this version of the Java Runtime only recognizes class file versions up to %u.0",
-                    name, major, minor, JAVA_17);
+        format_fail(
+            checker, kind,
+            "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), "
+            "this version of the Java Runtime only recognizes class file versions up to %u.0",
+            name, major, minor, JAVA_17);
     if (major < JAVA_12 || minor == 0)
         return;
     if (minor != PREVIEW_MINOR_VERSION)
-        format_fail(checker, kind, "%s (class file version %u.%u) was compiled with an invalid non-zero minor version",
-                    name, major, minor);
-    if (major != JAVA_17)
         format_fail(checker, kind,
-                    "%s (class file version %u.%u) was compiled with preview features that are unsupported. This "
-                    "version of the Java Runtime only recognizes preview features for class file version %u.%u",
-                    name, major, minor, JAVA_17, PREVIEW_MINOR_VERSION);
+                    "%s (class file version %u.%u) was compiled with an invalid non-zero minor version", name,
+                    major, minor);
+    if (major != JAVA_17)
+        format_fail(
+            checker, kind,
+            "%s (class file version %u.%u) was compiled with preview features that are unsupported. This "
+            "version of the Java Runtime only recognizes preview features for class file version %u.%u",
+            name, major, minor, JAVA_17, PREVIEW_MINOR_VERSION);
     if (!checker->options->allows_preview)
         format_fail(checker, kind,
                     "Preview features are not enabled for %s (class file version %u.%u). Try running with "
@@ -87,7 +91,8 @@ void format_check_class_flags(Checker *checker, uint16_t access)
 {
     if (access & since(checker, JAVA_9, ACC_MODULE))
         format_fail(checker, PARSE_NO_CLASS_DEF_FOUND_ERROR,
-                    "%.*s is not a class because access_flag ACC_MODULE is set", UTF8_ARGUMENTS(checker->class_name));
+                    "%.*s is not a class because access_flag ACC_MODULE is set",
+                    UTF8_ARGUMENTS(checker->class_name));
     access &= ~ACC_MODULE;
     if (access & ACC_INTERFACE && checker->file->major_version < JAVA_6)
         access |= ACC_ABSTRACT;
@@ -117,12 +122,13 @@ static bool are_method_flags(const Checker *checker, uint16_t access, bool is_co
     if (access & ACC_ABSTRACT && access & needs_body)
         return false;
     if (!(checker->class_access & ACC_INTERFACE)) {
-        uint16_t not_for_constructors = ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_NATIVE | ACC_ABSTRACT |
-                                        since(checker, JAVA_5, ACC_BRIDGE);
+        uint16_t not_for_constructors = ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_NATIVE |
+                                        ACC_ABSTRACT | since(checker, JAVA_5, ACC_BRIDGE);
         return has_one_visibility(access) && !(is_constructor && access & not_for_constructors);
     }
     if (version < JAVA_8)
-        return has_all(access, ACC_PUBLIC | ACC_ABSTRACT) && !(access & since(checker, JAVA_5, ACC_PROTECTED));
+        return has_all(access, ACC_PUBLIC | ACC_ABSTRACT) &&
+               !(access & since(checker, JAVA_5, ACC_PROTECTED));
     return has_one_visibility(access) && access & (ACC_PUBLIC | ACC_PRIVATE) &&
            !(access & (ACC_FINAL | ACC_NATIVE | ACC_SYNCHRONIZED));
 }
@@ -139,7 +145,8 @@ static bool names_array(Utf8 name)
 
 static void check_this_and_super(Checker *checker)
 {
-    uint16_t this_class = FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "Invalid this class index %u in constant pool");
+    uint16_t this_class =
+        FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "Invalid this class index %u in constant pool");
     FORMAT_REQUIRE(checker, !names_array(class_name_at(checker, this_class)), "Bad class name");
     checker->class_name = class_name_at(checker, this_class);
 
@@ -158,10 +165,12 @@ static void check_interfaces(Checker *checker)
 {
     Map seen = {.arena = &checker->scratch};
     for (uint32_t count = format_take_u16(checker); count > 0; count--) {
-        uint16_t index = FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "Interface name has bad constant pool index %u");
+        uint16_t index =
+            FORMAT_TAKE_INDEX(checker, CONSTANT_CLASS, "Interface name has bad constant pool index %u");
         FORMAT_REQUIRE(checker, !names_array(class_name_at(checker, index)), "Bad interface name");
         const Symbol *name = constant_class_name(checker->file, index);
-        FORMAT_REQUIRE(checker, format_is_new(&seen, (uintptr_t)name), "Duplicate interface name \"%s\"", name->text);
+        FORMAT_REQUIRE(checker, format_is_new(&seen, (uintptr_t)name), "Duplicate interface name \"%s\"",
+                       name->text);
     }
 }
 
@@ -181,7 +190,8 @@ static Signature check_field(Checker *checker)
     if (!are_field_flags(checker, access))
         format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "Illegal field modifiers in class %.*s: 0x%X",
                     UTF8_ARGUMENTS(checker->class_name), access);
-    uint16_t name = FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Invalid constant pool index %u for field name");
+    uint16_t name =
+        FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Invalid constant pool index %u for field name");
     format_check_field_name(checker, name);
     uint16_t descriptor =
         FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Invalid constant pool index %u for field signature");
@@ -200,8 +210,9 @@ static uint16_t check_method_flags(Checker *checker, uint16_t access, Utf8 name)
     }
     bool is_constructor = utf8_is(name, "<init>");
     if (!are_method_flags(checker, access, is_constructor))
-        format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "Method %.*s in class %.*s has illegal modifiers: 0x%X",
-                    UTF8_ARGUMENTS(name), UTF8_ARGUMENTS(checker->class_name), access);
+        format_fail(checker, PARSE_CLASS_FORMAT_ERROR,
+                    "Method %.*s in class %.*s has illegal modifiers: 0x%X", UTF8_ARGUMENTS(name),
+                    UTF8_ARGUMENTS(checker->class_name), access);
     FORMAT_REQUIRE(checker, !(is_constructor && checker->class_access & ACC_INTERFACE),
                    "Interface cannot have a method named <init>");
     return access;
@@ -210,7 +221,8 @@ static uint16_t check_method_flags(Checker *checker, uint16_t access, Utf8 name)
 static Signature check_method(Checker *checker)
 {
     uint16_t access = format_take_u16(checker);
-    uint16_t name = FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Illegal constant pool index %u for method name");
+    uint16_t name =
+        FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Illegal constant pool index %u for method name");
     format_check_method_name(checker, name);
     uint16_t descriptor =
         FORMAT_TAKE_INDEX(checker, CONSTANT_UTF8, "Illegal constant pool index %u for method signature");
@@ -230,7 +242,8 @@ static void check_members(Checker *checker, const char *kind, Signature (*check_
         Signature member = check_member(checker);
         uint32_t index = (member.name->hash * 31 + member.descriptor->hash) & mask;
         for (; table[index].name; index = (index + 1) & mask)
-            FORMAT_REQUIRE(checker, table[index].name != member.name || table[index].descriptor != member.descriptor,
+            FORMAT_REQUIRE(checker,
+                           table[index].name != member.name || table[index].descriptor != member.descriptor,
                            "Duplicate %s name \"%s\" with signature \"%s\"", kind, member.name->text,
                            member.descriptor->text);
         table[index] = member;

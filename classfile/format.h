@@ -50,7 +50,8 @@ typedef struct Checker {
 /* The same for a ClassFormatError, adding " in class file NAME". */
 [[noreturn]] void format_reject(Checker *checker, const char *format, ...) PRINTF_LIKE(2, 3);
 
-#define FORMAT_REQUIRE(checker, condition, ...) (LIKELY(condition) ? (void)0 : format_reject(checker, __VA_ARGS__))
+#define FORMAT_REQUIRE(checker, condition, ...) \
+    (LIKELY(condition) ? (void)0 : format_reject(checker, __VA_ARGS__))
 
 static inline const uint8_t *format_take(Checker *checker, size_t size)
 {
@@ -76,11 +77,11 @@ static inline bool format_is(const Checker *checker, uint32_t index, ConstantTag
 }
 
 /* Takes the index of an entry with `tag`. `complaint` has a %u for an index that is something else. */
-#define FORMAT_TAKE_INDEX(checker, tag, complaint)                                        \
-    ({                                                                                    \
-        uint16_t taken_index = format_take_u16(checker);                                  \
+#define FORMAT_TAKE_INDEX(checker, tag, complaint)                                             \
+    ({                                                                                         \
+        uint16_t taken_index = format_take_u16(checker);                                       \
         FORMAT_REQUIRE(checker, format_is(checker, taken_index, tag), complaint, taken_index); \
-        taken_index;                                                                      \
+        taken_index;                                                                           \
     })
 
 /* Adds `key`, which is not 0, to a set, and says whether it is new there. */

@@ -29,7 +29,8 @@ bool format_is_modified_utf8(const uint8_t *bytes, uint32_t length, bool allows_
         if (lead < 0xc0 || lead >= 0xf0 || !is_continuation(at, end))
             return false;
         uint8_t second = *at++;
-        bool is_overlong = lead < 0xe0 ? lead < 0xc2 && !(lead == 0xc0 && second == 0x80) : lead == 0xe0 && second < 0xa0;
+        bool is_overlong =
+            lead < 0xe0 ? lead < 0xc2 && !(lead == 0xc0 && second == 0x80) : lead == 0xe0 && second < 0xa0;
         if ((is_overlong && !allows_overlong) || (lead >= 0xe0 && !is_continuation(at++, end)))
             return false;
     }
@@ -123,7 +124,8 @@ static void check_member_name(Checker *checker, Utf8 name, NameKind kind)
 {
     if (!checker->options->relaxes_names && !is_name(checker, name.text, name.text + name.length, kind))
         format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "Illegal %s name \"%.*s\" in class %.*s",
-                    kind == FIELD_NAME ? "field" : "method", UTF8_ARGUMENTS(name), UTF8_ARGUMENTS(checker->class_name));
+                    kind == FIELD_NAME ? "field" : "method", UTF8_ARGUMENTS(name),
+                    UTF8_ARGUMENTS(checker->class_name));
 }
 
 void format_check_field_name(Checker *checker, uint32_t index)
@@ -148,8 +150,8 @@ static Utf8 name_or_nothing(const Checker *checker, uint32_t index)
 
 [[noreturn]] static void reject_descriptor(Checker *checker, const char *kind, Utf8 name, Utf8 descriptor)
 {
-    format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "%s \"%.*s\" in class %.*s has illegal signature \"%.*s\"", kind,
-                UTF8_ARGUMENTS(name), UTF8_ARGUMENTS(checker->class_name), UTF8_ARGUMENTS(descriptor));
+    format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "%s \"%.*s\" in class %.*s has illegal signature \"%.*s\"",
+                kind, UTF8_ARGUMENTS(name), UTF8_ARGUMENTS(checker->class_name), UTF8_ARGUMENTS(descriptor));
 }
 
 void format_check_field_descriptor(Checker *checker, uint32_t name_index, uint32_t index)

@@ -19,17 +19,20 @@ static uint32_t take_entry(Checker *checker, uint32_t index)
     uint16_t version = checker->file->major_version;
     ConstantTag tag = *format_take(checker, 1);
     bool is_for_modules = tag == CONSTANT_MODULE || tag == CONSTANT_PACKAGE;
-    FORMAT_REQUIRE(checker, tag <= CONSTANT_PACKAGE && constant_sizes[tag] && (!is_for_modules || version >= JAVA_9),
+    FORMAT_REQUIRE(checker,
+                   tag <= CONSTANT_PACKAGE && constant_sizes[tag] && (!is_for_modules || version >= JAVA_9),
                    "Unknown constant tag %u", tag);
-    FORMAT_REQUIRE(checker, version >= first_version_with(tag), "Class file version does not support constant tag %u",
-                   tag);
+    FORMAT_REQUIRE(checker, version >= first_version_with(tag),
+                   "Class file version does not support constant tag %u", tag);
     uint32_t width = tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE ? 2 : 1;
-    FORMAT_REQUIRE(checker, index + width <= checker->file->constant_count, "Invalid constant pool entry %u", index);
+    FORMAT_REQUIRE(checker, index + width <= checker->file->constant_count, "Invalid constant pool entry %u",
+                   index);
 
     const uint8_t *body = format_take(checker, constant_sizes[tag] - 1U);
     if (tag == CONSTANT_UTF8) {
         uint16_t length = read_u16(body);
-        FORMAT_REQUIRE(checker, format_is_modified_utf8(format_take(checker, length), length, version < JAVA_4),
+        FORMAT_REQUIRE(checker,
+                       format_is_modified_utf8(format_take(checker, length), length, version < JAVA_4),
                        "Illegal UTF8 string in constant pool");
     } else if (tag == CONSTANT_DYNAMIC || tag == CONSTANT_INVOKE_DYNAMIC) {
         checker->bootstraps_needed = MAX(checker->bootstraps_needed, read_u16(body) + 1U);
@@ -41,7 +44,8 @@ static uint32_t take_entry(Checker *checker, uint32_t index)
 
 static void require_entry(Checker *checker, const uint8_t *at, ConstantTag tag)
 {
-    FORMAT_REQUIRE(checker, format_is(checker, read_u16(at), tag), "Invalid constant pool index %u", read_u16(at));
+    FORMAT_REQUIRE(checker, format_is(checker, read_u16(at), tag), "Invalid constant pool index %u",
+                   read_u16(at));
 }
 
 static void check_handle_target(Checker *checker, uint32_t index)
@@ -70,8 +74,9 @@ static void check_handle_target(Checker *checker, uint32_t index)
     default: format_reject(checker, "Bad method handle kind at constant pool index %u", index);
     }
     if (!fits)
-        format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "Invalid constant pool index %u in class file %.*s (not %s)",
-                    handle.member_index, UTF8_ARGUMENTS(checker->class_name), wanted);
+        format_fail(checker, PARSE_CLASS_FORMAT_ERROR,
+                    "Invalid constant pool index %u in class file %.*s (not %s)", handle.member_index,
+                    UTF8_ARGUMENTS(checker->class_name), wanted);
 }
 
 static void check_links(Checker *checker, uint32_t index, ConstantTag tag)
@@ -98,8 +103,9 @@ static void check_links(Checker *checker, uint32_t index, ConstantTag tag)
 static void require_text(Checker *checker, uint32_t index)
 {
     if (constant_utf8(checker->file, index).length == 0)
-        format_fail(checker, PARSE_CLASS_FORMAT_ERROR, "Illegal zero length constant pool entry at %u in class %.*s",
-                    index, UTF8_ARGUMENTS(checker->class_name));
+        format_fail(checker, PARSE_CLASS_FORMAT_ERROR,
+                    "Illegal zero length constant pool entry at %u in class %.*s", index,
+                    UTF8_ARGUMENTS(checker->class_name));
 }
 
 static void check_name_and_type(Checker *checker, uint32_t index)
@@ -128,7 +134,8 @@ static void check_member_texts(Checker *checker, uint32_t index, ConstantTag tag
     format_check_method_descriptor(checker, member.name_index, member.descriptor_index);
     Utf8 name = constant_utf8(checker->file, member.name_index);
     FORMAT_REQUIRE(checker,
-                   tag != CONSTANT_METHODREF || name.length == 0 || name.text[0] != '<' || utf8_is(name, "<init>"),
+                   tag != CONSTANT_METHODREF || name.length == 0 || name.text[0] != '<' ||
+                       utf8_is(name, "<init>"),
                    "Bad method name at constant pool index %u", member.name_index);
 }
 
@@ -148,7 +155,9 @@ static void check_texts(Checker *checker, uint32_t index, ConstantTag tag)
     const ClassFile *file = checker->file;
     switch (tag) {
     case CONSTANT_CLASS: format_check_class_name(checker, constant_text_index(file, index)); break;
-    case CONSTANT_METHOD_TYPE: format_check_method_descriptor(checker, 0, constant_text_index(file, index)); break;
+    case CONSTANT_METHOD_TYPE:
+        format_check_method_descriptor(checker, 0, constant_text_index(file, index));
+        break;
     case CONSTANT_NAME_AND_TYPE: check_name_and_type(checker, index); break;
     case CONSTANT_FIELDREF:
     case CONSTANT_METHODREF:

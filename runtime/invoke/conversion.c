@@ -59,7 +59,8 @@ static void emit_unboxing(ClassWriter *writer, const Class *from, BasicType to)
         holder = to > TYPE_CHAR ? "java/lang/Number" : shortcut_box_name(to);
         writer_emit_with(writer, OP_CHECKCAST, writer_class(writer, holder));
     }
-    writer_emit_member(writer, OP_INVOKEVIRTUAL, holder, message_format(writer->arena, "%sValue", basic_types[type].name),
+    writer_emit_member(writer, OP_INVOKEVIRTUAL, holder,
+                       message_format(writer->arena, "%sValue", basic_types[type].name),
                        (char[]){'(', ')', basic_types[type].letter, 0});
     emit_widening(writer, type, to);
 }
@@ -75,8 +76,8 @@ void conversion_emit(ClassWriter *writer, const Class *from, const Class *to)
                            message_format(writer->arena, "(%c)L%s;", basic_types[type].letter, box));
     } else if (class_is_primitive(to)) {
         emit_unboxing(writer, from, to->primitive_type);
-    } else if (!class_is_subtype(from, to) || (from != to && class_is_interface(class_element(from)) &&
-                                               to != known_classes[KNOWN_Object])) {
+    } else if (!class_is_subtype(from, to) ||
+               (from != to && class_is_interface(class_element(from)) && to != known_classes[KNOWN_Object])) {
         /* The verifier lets any object pass for an interface, so that type proves nothing. */
         writer_emit_with(writer, OP_CHECKCAST, writer_class(writer, to->name->text));
     }

@@ -21,7 +21,8 @@ static const struct {
 } shortcuts[] = {
     {"java/lang/invoke/LambdaMetafactory", "metafactory",
      CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), shortcut_lambda},
-    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"), shortcut_general_lambda},
+    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"),
+     shortcut_general_lambda},
     {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
      CALL_SITE("Ljava/lang/String;[Ljava/lang/Object;"), shortcut_concatenation},
     {"java/lang/runtime/ObjectMethods", "bootstrap",
@@ -90,7 +91,8 @@ bool shortcut_resolve(const DynamicSite *site, const Symbol *descriptor, Prototy
 {
     if (!descriptor || descriptor->text[0] != '(' || descriptor->length > UINT16_MAX / 2)
         return false;
-    *prototype = (Prototype){.descriptor = descriptor->text, .slots = descriptor_parameter_slots(descriptor->text)};
+    *prototype =
+        (Prototype){.descriptor = descriptor->text, .slots = descriptor_parameter_slots(descriptor->text)};
     prototype->parameters = ARENA_ARRAY(site->arena, Class *, prototype->slots);
     const char *at = descriptor->text + 1;
     for (; *at != ')'; at = descriptor_skip(at)) {
@@ -113,7 +115,8 @@ const char *shortcut_descriptor(const DynamicSite *site, const Class *class)
 
 const char *shortcut_box_name(BasicType primitive)
 {
-    static_assert(KNOWN_Long - KNOWN_Boolean == TYPE_LONG - TYPE_BOOLEAN, "the boxes are in the order of BasicType");
+    static_assert(KNOWN_Long - KNOWN_Boolean == TYPE_LONG - TYPE_BOOLEAN,
+                  "the boxes are in the order of BasicType");
     return known_class_names[KNOWN_Boolean + primitive - TYPE_BOOLEAN];
 }
 

@@ -128,7 +128,8 @@ static void emit_joining(Concatenation *concatenation)
     if (last->field)
         emit_text(writer, last);
     writer_emit_load(writer, TYPE_LONG, position);
-    call_helper(writer, last->field ? "newArrayWithSuffix" : "newArray", last->field ? "(" STRING "J)[B" : "(J)[B");
+    call_helper(writer, last->field ? "newArrayWithSuffix" : "newArray",
+                last->field ? "(" STRING "J)[B" : "(J)[B");
     writer_emit(writer, OP_DUP);
     writer_emit_store(writer, TYPE_OBJECT, array);
 
@@ -137,12 +138,14 @@ static void emit_joining(Concatenation *concatenation)
         writer_emit_load(writer, TYPE_OBJECT, array);
         writer_emit_load(writer, part->type, part->slot);
         emit_text(writer, part);
-        call_helper(writer, "prepend", message_format(writer->arena, "(J[B%s" STRING ")J", spelling(part->type)));
+        call_helper(writer, "prepend",
+                    message_format(writer->arena, "(J[B%s" STRING ")J", spelling(part->type)));
     }
     call_helper(writer, "newString", "([BJ)" STRING);
 }
 
-/* Gives the parts their places, and returns the adapter's descriptor, which names only the boot loader's classes. */
+/* Gives the parts their places, and returns the adapter's descriptor, which names only the boot loader's
+ * classes. */
 static const char *declare_parts(Concatenation *concatenation)
 {
     Arena *arena = concatenation->site->arena;
@@ -196,7 +199,8 @@ Adapter shortcut_concatenation(const DynamicSite *site)
         return (Adapter){0};
 
     ClassWriter *writer = &concatenation.writer;
-    *writer = writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC, "java/lang/String$$Concatenation");
+    *writer =
+        writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC, "java/lang/String$$Concatenation");
     const char *descriptor = declare_parts(&concatenation);
     if (operands->count == 1 && !parts[0].field && !parts[1].field)
         emit_to_string(&concatenation, parts, "newStringOf");

@@ -12,8 +12,8 @@ enum { FLAG_SERIALIZABLE = 1, FLAG_MARKERS = 2, FLAG_BRIDGES = 4, MOST_SLOTS = 2
 
 typedef struct Lambda {
     const DynamicSite *site;
-    Prototype captured;     /* its result is the functional interface */
-    Prototype instantiated; /* the interface's method, with its type variables filled in */
+    Prototype captured;         /* its result is the functional interface */
+    Prototype instantiated;     /* the interface's method, with its type variables filled in */
     VECTOR(Prototype) erasures; /* that method as the class declares it, and then its bridges */
     VECTOR(Class *) interfaces;
     bool is_serializable;
@@ -64,10 +64,12 @@ static bool resolve_implementation(Lambda *lambda, uint32_t handle_index)
     lambda->kind = handle.kind;
     lambda->named = resolve_class(site->thread, site->from, member.class_index);
     CallTarget call;
-    if (!lambda->named || class_is_array(lambda->named) || !shortcut_resolve(site, descriptor, &lambda->target) ||
+    if (!lambda->named || class_is_array(lambda->named) ||
+        !shortcut_resolve(site, descriptor, &lambda->target) ||
         !resolve_call_by_name(site->thread, site->from, call_opcode(lambda), lambda->named,
                               constant_symbol(site->file, member.name_index), descriptor,
-                              constant_tag(site->file, handle.member_index) == CONSTANT_INTERFACE_METHODREF, &call))
+                              constant_tag(site->file, handle.member_index) == CONSTANT_INTERFACE_METHODREF,
+                              &call))
         return false;
     lambda->method = call.method;
 
@@ -125,7 +127,8 @@ static bool read_arguments(Lambda *lambda)
            !strpbrk(site->name, ".;[/<>") && shortcut_resolve(site, site->descriptor, &lambda->captured) &&
            add_interface(lambda, lambda->captured.result) && add_erasure(lambda, 0) &&
            resolve_implementation(lambda, handle) &&
-           shortcut_resolve(site, shortcut_text_argument(site, 2, CONSTANT_METHOD_TYPE), &lambda->instantiated);
+           shortcut_resolve(site, shortcut_text_argument(site, 2, CONSTANT_METHOD_TYPE),
+                            &lambda->instantiated);
 }
 
 /* Reads a count, and that many arguments after it. */
@@ -172,7 +175,8 @@ static bool types_fit(const Lambda *lambda)
         return false;
     for (uint32_t i = 0; i < target->count; i++) {
         bool is_captured = i < captured->count;
-        const Class *given = is_captured ? captured->parameters[i] : instantiated->parameters[i - captured->count];
+        const Class *given =
+            is_captured ? captured->parameters[i] : instantiated->parameters[i - captured->count];
         bool fits = i == 0 && has_receiver(lambda) ? class_is_assignable(given, target->parameters[i])
                     : is_captured                  ? given == target->parameters[i]
                                                    : conversion_exists(given, target->parameters[i], true);
@@ -207,7 +211,8 @@ static uint32_t emit_parameter(ClassWriter *writer, const Class *class, uint32_t
 static const char *constructor_descriptor(const Lambda *lambda)
 {
     const char *descriptor = lambda->captured.descriptor;
-    return message_format(lambda->site->arena, "%.*sV", (int)(descriptor_result(descriptor) - descriptor), descriptor);
+    return message_format(lambda->site->arena, "%.*sV", (int)(descriptor_result(descriptor) - descriptor),
+                          descriptor);
 }
 
 static void write_fields_and_constructor(Lambda *lambda)
@@ -235,7 +240,8 @@ static void emit_call(Lambda *lambda)
     const char *descriptor = lambda->target.descriptor;
     if (lambda->kind == REF_INVOKE_STATIC && class_is_interface(lambda->named))
         writer_emit_with(writer, OP_INVOKESTATIC,
-                         writer_member(writer, CONSTANT_INTERFACE_METHODREF, writer_class(writer, class), name, descriptor));
+                         writer_member(writer, CONSTANT_INTERFACE_METHODREF, writer_class(writer, class),
+                                       name, descriptor));
     else
         writer_emit_member(writer, call_opcode(lambda), class, name, descriptor);
 }
@@ -255,7 +261,8 @@ static void write_forwarder(Lambda *lambda, const Prototype *erasure)
     for (uint32_t i = 0, slot = 1; i < erasure->count; i++) {
         slot = emit_parameter(writer, erasure->parameters[i], slot);
         conversion_emit(writer, erasure->parameters[i], lambda->instantiated.parameters[i]);
-        conversion_emit(writer, lambda->instantiated.parameters[i], target->parameters[lambda->captured.count + i]);
+        conversion_emit(writer, lambda->instantiated.parameters[i],
+                        target->parameters[lambda->captured.count + i]);
     }
     emit_call(lambda);
     if (!is_void(erasure->result))
@@ -263,7 +270,8 @@ static void write_forwarder(Lambda *lambda, const Prototype *erasure)
     else if (!is_void(target->result))
         writer_emit(writer, basic_types[target->result->primitive_type].slots == 2 ? OP_POP2 : OP_POP);
     writer_emit_return(writer, erasure->result->primitive_type);
-    writer_end_method(writer, ACC_PUBLIC, lambda->site->name, erasure->descriptor, target->slots + 4, 1 + erasure->slots);
+    writer_end_method(writer, ACC_PUBLIC, lambda->site->name, erasure->descriptor, target->slots + 4,
+                      1 + erasure->slots);
 }
 
 static void emit_string(ClassWriter *writer, const char *text)
@@ -336,8 +344,9 @@ static Adapter build(Lambda *lambda)
 
     static _Atomic uint32_t count;
     const DynamicSite *site = lambda->site;
-    lambda->writer = writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
-                                  message_format(site->arena, "%s$$Lambda$%u", site->from->name->text, ++count));
+    lambda->writer =
+        writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
+                     message_format(site->arena, "%s$$Lambda$%u", site->from->name->text, ++count));
     VECTOR_EACH (interface, lambda->interfaces)
         writer_add_interface(&lambda->writer, (*interface)->name->text);
     write_fields_and_constructor(lambda);
@@ -368,7 +377,8 @@ Adapter shortcut_general_lambda(const DynamicSite *site)
         return (Adapter){0};
     uint32_t wishes = constant_bits32(site->file, index);
     if ((wishes & FLAG_MARKERS && !read_list(&lambda, &position, add_marker)) ||
-        (wishes & FLAG_BRIDGES && !read_list(&lambda, &position, add_erasure)) || position != site->arguments.count)
+        (wishes & FLAG_BRIDGES && !read_list(&lambda, &position, add_erasure)) ||
+        position != site->arguments.count)
         return (Adapter){0};
     lambda.is_serializable = wishes & FLAG_SERIALIZABLE;
     if (lambda.is_serializable && !implements_serializable(&lambda))

@@ -39,7 +39,8 @@ static void emit_field(Record *record, uint32_t slot, const Field *field)
     writer_emit_load(&record->writer, TYPE_OBJECT, slot);
     if (slot > 0)
         writer_emit_with(&record->writer, OP_CHECKCAST, writer_class(&record->writer, record->name));
-    writer_emit_member(&record->writer, OP_GETFIELD, record->name, field->name->text, field->descriptor->text);
+    writer_emit_member(&record->writer, OP_GETFIELD, record->name, field->name->text,
+                       field->descriptor->text);
 }
 
 /* Compares the two values on the stack, and returns the branch to take if they differ. */
@@ -116,7 +117,8 @@ static void emit_hash_code(Record *record)
 
 static void emit_append(ClassWriter *writer, const char *type)
 {
-    writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "append", message_format(writer->arena, "(%s)L" BUILDER ";", type));
+    writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "append",
+                       message_format(writer->arena, "(%s)L" BUILDER ";", type));
 }
 
 static void emit_append_text(ClassWriter *writer, const char *text)
@@ -141,7 +143,8 @@ static bool emit_to_string(Record *record)
 {
     Thread *thread = record->site->thread;
     Handle mirror = handle_new(thread, record->site->from->mirror);
-    const Object *simple = call_virtual(thread, "getSimpleName", "()" STRING, ARGUMENTS({.handle = mirror})).object;
+    const Object *simple =
+        call_virtual(thread, "getSimpleName", "()" STRING, ARGUMENTS({.handle = mirror})).object;
     if (thread->exception)
         return false;
     OWNED char *simple_name = string_to_utf8(simple);
@@ -155,13 +158,17 @@ static bool emit_to_string(Record *record)
     const char *opening = message_format(writer->arena, "%s[", simple_name);
     for (uint32_t i = 0; i < record->count; i++) {
         const Field *field = record->fields[i];
-        emit_append_text(writer, message_format(writer->arena, "%s%s=", i == 0 ? opening : ", ", field->name->text));
+        emit_append_text(writer,
+                         message_format(writer->arena, "%s%s=", i == 0 ? opening : ", ", field->name->text));
         emit_field(record, 0, field);
         if (field->type == TYPE_OBJECT) {
-            writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "toString", "(" OBJECT ")" STRING);
+            writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "toString",
+                               "(" OBJECT ")" STRING);
             emit_append(writer, STRING);
         } else {
-            emit_append(writer, field->type == TYPE_BYTE || field->type == TYPE_SHORT ? "I" : field->descriptor->text);
+            emit_append(writer, field->type == TYPE_BYTE || field->type == TYPE_SHORT
+                                    ? "I"
+                                    : field->descriptor->text);
         }
     }
     emit_append_text(writer, record->count > 0 ? "]" : message_format(writer->arena, "%s]", opening));
@@ -174,15 +181,18 @@ static bool site_is(const Record *record, const char *name, const char *after_re
 {
     const DynamicSite *site = record->site;
     return text_equals(site->name, name) &&
-           text_equals(site->descriptor->text, message_format(site->arena, "(L%s;%s", record->name, after_receiver));
+           text_equals(site->descriptor->text,
+                       message_format(site->arena, "(L%s;%s", record->name, after_receiver));
 }
 
 Adapter shortcut_record_method(const DynamicSite *site)
 {
     const Symbol *names = shortcut_text_argument(site, 1, CONSTANT_STRING);
-    if (!names || site->from->is_hidden || shortcut_argument(site, 0, CONSTANT_CLASS) != site->file->this_class)
+    if (!names || site->from->is_hidden ||
+        shortcut_argument(site, 0, CONSTANT_CLASS) != site->file->this_class)
         return (Adapter){0};
-    Record record = {.site = site, .name = site->from->name->text, .count = site->arguments.count - FIRST_GETTER};
+    Record record = {
+        .site = site, .name = site->from->name->text, .count = site->arguments.count - FIRST_GETTER};
     record.fields = ARENA_ARRAY(site->arena, const Field *, record.count);
     for (uint32_t i = 0; i < record.count; i++) {
         record.fields[i] = read_getter(site, FIRST_GETTER + i);
@@ -196,7 +206,8 @@ Adapter shortcut_record_method(const DynamicSite *site)
         emit_equals(&record);
     else if (site_is(&record, "hashCode", ")I"))
         emit_hash_code(&record);
-    else if (!site_is(&record, "toString", ")" STRING) || !names_fit(&record, names->text) || !emit_to_string(&record))
+    else if (!site_is(&record, "toString", ")" STRING) || !names_fit(&record, names->text) ||
+             !emit_to_string(&record))
         return (Adapter){0};
     writer_end_method(&record.writer, ACC_STATIC, site->name, site->descriptor->text, 4, 2);
     return (Adapter){.method = shortcut_define(site, &record.writer, true)};

@@ -56,7 +56,8 @@ static const char *find_clash(Arena *arena, const Loader *loader, const Symbol *
         const Symbol *owner = package->module->name;
         return message_format(arena, "Package %s for module %s is already in %s defined to the class loader",
                               (*package_name)->text, name->text,
-                              owner ? message_format(arena, "another module, %s,", owner->text) : "the unnamed module");
+                              owner ? message_format(arena, "another module, %s,", owner->text)
+                                    : "the unnamed module");
     }
     return NULL;
 }
@@ -122,7 +123,8 @@ static bool check_packages(Thread *thread, const ModuleDefinition *definition)
 {
     VECTOR_EACH (name, definition->packages) {
         const char *text = (*name)->text;
-        if (loader_is_privileged(definition->loader) || !(dictionary_name_is_global(text) || text_equals(text, "java")))
+        if (loader_is_privileged(definition->loader) ||
+            !(dictionary_name_is_global(text) || text_equals(text, "java")))
             continue;
         SCRATCH_ARENA(arena);
         throw_new(thread, KNOWN_IllegalArgumentException,
@@ -133,8 +135,8 @@ static bool check_packages(Thread *thread, const ModuleDefinition *definition)
     return true;
 }
 
-JVM_EXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, jstring version, jstring location,
-                                 jobjectArray packages)
+JVM_EXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, jstring version,
+                                 jstring location, jobjectArray packages)
 {
     JVM_ENTRY(env);
     const Object *object = jni_object(module), *names = jni_object(packages);
@@ -169,8 +171,8 @@ static Package *exported_package(Thread *thread, jobject from, jstring dotted)
     const Symbol *name = package_symbol(jni_object(dotted));
     Package *package = package_find(module->loader, name);
     if (!package || package->module != module) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "Package %s not found in from_module %s", name->text,
-                  module->name->text);
+        throw_new(thread, KNOWN_IllegalArgumentException, "Package %s not found in from_module %s",
+                  name->text, module->name->text);
         package = NULL;
     }
     symbol_release(name);

@@ -79,7 +79,8 @@ static ReferenceRun place_group(Packer *packer, const Requests *requests, bool i
 /* The collector treats these two itself. */
 static bool is_untraced(KnownClass known, const Field *field)
 {
-    return known == KNOWN_Reference && (field->name == SYMBOL("referent") || field->name == SYMBOL("discovered"));
+    return known == KNOWN_Reference &&
+           (field->name == SYMBOL("referent") || field->name == SYMBOL("discovered"));
 }
 
 static Requests instance_requests(Class *class, KnownClass known, Packer *packer)
@@ -92,8 +93,8 @@ static Requests instance_requests(Class *class, KnownClass known, Packer *packer
         if (is_untraced(known, field))
             field->offset = place(packer, sizeof(HeapRef), sizeof(HeapRef));
         else
-            VECTOR_PUSH(requests,
-                        {&field->offset, field->type, class->file->fields[i].annotations & ANNOTATION_CONTENDED});
+            VECTOR_PUSH(requests, {&field->offset, field->type,
+                                   class->file->fields[i].annotations & ANNOTATION_CONTENDED});
     }
     for (size_t i = 0; known != KNOWN_CLASS_COUNT && i < HIDDEN_FIELD_COUNT; i++)
         if (known_hidden_fields[i].class == known)
@@ -180,5 +181,6 @@ MirrorLayout layout_statics(Class *class)
     Packer packer = {.end = known_classes[KNOWN_Class]->shape.instance_size};
     ReferenceRun run = place_group(&packer, &requests, false);
     VECTOR_FREE(requests);
-    return (MirrorLayout){.size = (uint32_t)align_up(packer.end, OBJECT_ALIGN), .static_reference_count = run.count};
+    return (MirrorLayout){.size = (uint32_t)align_up(packer.end, OBJECT_ALIGN),
+                          .static_reference_count = run.count};
 }

@@ -48,7 +48,8 @@ uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object)
         int32_t capacity = kept_capacity(class);
         uint32_t number = class->kept_count + 1 < (uint32_t)capacity ? ++class->kept_count : 0;
         if (number)
-            ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[number],
+            ref_store(&thread->mutator,
+                      &ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[number],
                       handle_get(object));
         pthread_mutex_unlock(&kept_lock);
         if (number || !grow_kept(thread, class, MAX(2 * capacity, FIRST_KEPT_CAPACITY)))
@@ -71,7 +72,8 @@ static void *settle(Thread *thread, Class *class, uintptr_t key, void *result)
 {
     if (!result && !exception_is(thread, KNOWN_LinkageError))
         return NULL;
-    void *value = result ? result : (char *)remembered_error_new(class->space, thread->exception) + POOL_FAILED;
+    void *value =
+        result ? result : (char *)remembered_error_new(class->space, thread->exception) + POOL_FAILED;
     void *first = shared_map_add(&class->pool, class->space, key, value);
     if (first == value)
         return result;
@@ -96,8 +98,8 @@ Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
     if (!class || (!(class->access & (ACC_ABSTRACT | ACC_INTERFACE)) && class != known_classes[KNOWN_Class]))
         return class;
     OWNED char *name = class_external_name(class);
-    throw_new(thread, class->shape.kind == SHAPE_MIRROR ? KNOWN_IllegalAccessError : KNOWN_InstantiationError, "%s",
-              name);
+    throw_new(thread, class->shape.kind == SHAPE_MIRROR ? KNOWN_IllegalAccessError : KNOWN_InstantiationError,
+              "%s", name);
     return NULL;
 }
 
@@ -152,12 +154,14 @@ static CallTarget *link_named_call(Thread *thread, Class *from, const Instructio
     bool is_interface = constant_tag(file, invoke->index) == CONSTANT_INTERFACE_METHODREF;
     Class *named = resolve_class(thread, from, member.class_index);
     CallTarget target;
-    if (!named || !resolve_member_call(thread, from, invoke->opcode, named, constant_symbol(file, member.name_index),
-                                       descriptor, is_interface, &target))
+    if (!named ||
+        !resolve_member_call(thread, from, invoke->opcode, named, constant_symbol(file, member.name_index),
+                             descriptor, is_interface, &target))
         return NULL;
     if (!method_is_signature_polymorphic(target.method))
         return store_target(from, &target);
-    return adapter_target(thread, from, named, dynamic_linker.polymorphic_call(thread, from, target.method, descriptor));
+    return adapter_target(thread, from, named,
+                          dynamic_linker.polymorphic_call(thread, from, target.method, descriptor));
 }
 
 const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *invoke)

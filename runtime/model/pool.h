@@ -33,7 +33,7 @@ typedef struct CallTarget {
     Method *method;
     Class *named_class;    /* the class or interface that the instruction names */
     bool checks_receiver;  /* the verifier cannot prove that the receiver is a `receiver_bound` */
-    bool is_special; /* of invokespecial */
+    bool is_special;       /* of invokespecial */
     Class *receiver_bound; /* if so; failing it is an error that the interpreter throws */
     uint32_t appendix;     /* for pool_object, or 0 */
 } CallTarget;

@@ -41,7 +41,8 @@ static inline void *shared_map_get(const SharedMap *map, uintptr_t key)
 void *shared_map_add(SharedMap *map, Metaspace *space, uintptr_t key, void *value);
 
 /* `entry` points at each entry in turn, but perhaps not at those that are added meanwhile. */
-#define SHARED_MAP_EACH(entry, map)                                                             \
-    for (SharedTable *each_table = (map).table; each_table; each_table = NULL)                  \
-        for (SharedEntry *entry = each_table->entries; entry <= each_table->entries + each_table->mask; entry++) \
+#define SHARED_MAP_EACH(entry, map)                                                                     \
+    for (SharedTable *each_table = (map).table; each_table; each_table = NULL)                          \
+        for (SharedEntry *entry = each_table->entries; entry <= each_table->entries + each_table->mask; \
+             entry++)                                                                                   \
             if (entry->key)
