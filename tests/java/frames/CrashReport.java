@@ -1,5 +1,6 @@
 // modes: interpreted compiled
 // stock: no
+// kiln: -XX:CompileCommand=dontinline,CrashReport::poke
 // exit: -6
 // stderr: SIGSEGV .* address=0x10
 // stderr: CrashReport.poke\(J\)V
