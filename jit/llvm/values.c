@@ -37,17 +37,12 @@ LLVMAttributeRef named_attribute(const Translator *t, const char *name)
     return llvm.CreateEnumAttribute(t->context, llvm.GetEnumAttributeKindForName(name, strlen(name)), 0);
 }
 
-static bool is_comparison(const Node *node)
-{
-    return node->op >= IR_EQUAL && node->op <= IR_LESS_EQUAL;
-}
-
 Value translate_operand(Translator *t, const Node *node)
 {
     if (node->op == IR_OBJECT)
         return translate_object(t, node->index);
     if (node->op != IR_CONSTANT)
-        return is_comparison(node)
+        return op_is_comparison(node->op)
                    ? llvm.BuildCast(t->builder, LLVMZExt, t->names[node->id], t->types[IR_I32], "")
                    : t->names[node->id];
     if (node->type == IR_REF)
@@ -58,9 +53,9 @@ Value translate_operand(Translator *t, const Node *node)
 
 Value translate_condition(Translator *t, const Node *node)
 {
-    return is_comparison(node) ? t->names[node->id]
-                               : llvm.BuildICmp(t->builder, LLVMIntNE, translate_operand(t, node),
-                                                translate_integer(t, IR_I32, 0), "");
+    return op_is_comparison(node->op) ? t->names[node->id]
+                                      : llvm.BuildICmp(t->builder, LLVMIntNE, translate_operand(t, node),
+                                                       translate_integer(t, IR_I32, 0), "");
 }
 
 static Value translate_conversion(Translator *t, IrType from, IrType to, Value value)
@@ -151,7 +146,7 @@ Value translate_computation(Translator *t, const Node *node)
     for (uint32_t i = 0; i < node->input_count; i++)
         in[i] = i == 0 && node->op == IR_SELECT ? translate_condition(t, node->inputs[i])
                                                 : translate_operand(t, node->inputs[i]);
-    if (node->op >= IR_SHIFT_LEFT && node->op <= IR_ROTATE_LEFT) {
+    if (op_is_shift(node->op)) {
         in[1] = llvm.BuildBinOp(b, LLVMAnd, in[1],
                                 translate_integer(t, IR_I32, node->type == IR_I32 ? 31 : 63), "");
         in[1] = llvm.BuildCast(b, LLVMZExt, in[1], type, "");

@@ -196,8 +196,10 @@ Node *expand_unlock(Builder *b, Node *node)
     if (flags.UseBiasedLocking)
         join_if(b, &released, has_state(b, mark, LOCK_BIASED), is_paired ? 0.1F : 0.95F, NULL);
     join_if(b, &failed, build_not(b, has_state(b, mark, LOCK_LIGHTWEIGHT)), 0.05F, NULL);
-    Node *below = build_load(b, top, NULL, entry_access(-2));
-    join_if(b, &released, build_binary(b, IR_EQUAL, below, object), 0.1F, NULL);
+    for (int distance = 1; distance <= LOCK_REACH; distance++) {
+        Node *below = build_load(b, top, NULL, entry_access(-1 - distance));
+        join_if(b, &released, build_binary(b, IR_EQUAL, below, object), 0.1F, NULL);
+    }
     join_if(b, &released, step_mark(b, object, mark, -(int)(LOCK_LIGHTWEIGHT - LOCK_UNLOCKED)), 0.999F, NULL);
     join_add(b, &failed, NULL);
 

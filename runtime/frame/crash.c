@@ -82,8 +82,13 @@ static void print_java_frames(const Crash *crash)
         return;
     PRINT("Java frames:\n");
     /* Running code has no site, but its frame leads to its callers. */
-    if (code_at(context_pc(&crash->context)) && thread->activation->kind == ACTIVATION_COMPILED)
+    const Code *running = code_at(context_pc(&crash->context));
+    if (running && thread->activation->kind == ACTIVATION_COMPILED) {
+        PRINT("  ");
+        print_method(running->method);
+        PRINT(", or a method inlined into it\n");
         ((CompiledActivation *)thread->activation)->exit = context_link(&crash->context);
+    }
     StackWalk walk = walk_start(thread);
     for (int count = 0; count < MAX_JAVA_FRAMES && walk_next(&walk); count++) {
         PRINT("  ");

@@ -59,9 +59,7 @@ bool bias_is_vacant(uint32_t mark)
 /* The owner is the caller or is stopped, so the mark cannot change under this. */
 static void unbias(const Thread *owner, Object *object)
 {
-    uint32_t runs = 0;
-    for (Object **entry = owner->locks.base; entry != owner->locks.top; entry++)
-        runs += entry[0] == object && entry[-1] != object;
+    uint32_t runs = count_runs(owner, object);
     uint32_t mark = mark_with_state(mark_of(object), runs ? LOCK_LIGHTWEIGHT : LOCK_UNLOCKED);
     atomic_store_explicit(&object->mark, mark, memory_order_release);
     if (runs > 1)

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 15, SPINS_BEFORE_INFLATING = 5 };
+enum { FIRST_CAPACITY = 16 - LOCK_REACH, SPINS_BEFORE_INFLATING = 5 };
 
 /* A Thread's first lock finds no room, so this is also where it gets its identity as an owner. */
 static void ensure_room(Thread *thread)
@@ -22,14 +22,11 @@ static void ensure_room(Thread *thread)
     }
     size_t depth = locks->base ? lock_depth(thread) : 0;
     size_t capacity = MAX(depth * 2, (size_t)FIRST_CAPACITY);
-    Object **memory = reallocate(locks->base ? locks->base - 1 : NULL, capacity + 1, sizeof *memory);
-    memory[0] = NULL;
-    *locks = (LockStack){.base = memory + 1, .top = memory + 1 + depth, .limit = memory + 1 + capacity};
-}
-
-static bool is_entry(const Thread *thread, Object **entry, const Object *object)
-{
-    return entry != thread->locks.top && *entry == object;
+    Object **memory =
+        reallocate(locks->base ? locks->base - LOCK_REACH : NULL, LOCK_REACH + capacity, sizeof *memory);
+    memset(memory, 0, LOCK_REACH * sizeof *memory);
+    Object **base = memory + LOCK_REACH;
+    *locks = (LockStack){.base = base, .top = base + depth, .limit = base + capacity};
 }
 
 /* Takes one hold, for an entry that is about to go in at `position`. Reaches a safepoint only if another
@@ -38,7 +35,6 @@ static void acquire(Thread *thread, Handle handle, size_t position)
 {
     for (uint32_t round = 0;;) {
         Object *object = handle_get(handle);
-        Object **entry = thread->locks.base + position;
         uint32_t mark = mark_of(object);
         switch (mark_state(mark)) {
         case LOCK_BIASED:
@@ -55,12 +51,12 @@ static void acquire(Thread *thread, Handle handle, size_t position)
                 return;
             break;
         case LOCK_LIGHTWEIGHT:
-            if (entry[-1] == object || is_entry(thread, entry, object))
+            if (lock_is_repeat(thread->locks.base + position, object))
                 return;
             if (round == 0 && count_holds(thread, object))
                 monitor_inflate(object, "recursion");
             else if (round < SPINS_BEFORE_INFLATING && event_spinning_helps())
-                monitor_back_off(round++);
+                monitor_back_off(thread, round++);
             else
                 monitor_inflate(object, "contention");
             break;
@@ -93,13 +89,15 @@ void lock_restore(Thread *thread, Object *object, size_t position)
     ensure_room(thread);
     acquire(thread, (Handle){&object}, position);
     Object **entry = thread->locks.base + position;
-    Object *below = entry[-1];
-    if (below != object && is_entry(thread, entry, below) && mark_state(mark_of(below)) == LOCK_LIGHTWEIGHT)
-        monitor_inflate(below, "recursion");
     memmove(entry + 1, entry, (size_t)(thread->locks.top++ - entry) * sizeof *entry);
     *entry = object;
+    /* The new entry may have pushed another lock's out of each other's reach. */
+    for (Object **below = entry - LOCK_REACH; below != entry; below++)
+        if (*below && mark_state(mark_of(*below)) == LOCK_LIGHTWEIGHT && count_runs(thread, *below) > 1)
+            monitor_inflate(*below, "recursion");
 }
 
+/* `entry` is its object's newest. */
 static void release(Thread *thread, Object **entry)
 {
     Object *object = *entry;
@@ -108,8 +106,7 @@ static void release(Thread *thread, Object **entry)
         is_released = true;
         if (mark_state(mark) == LOCK_INFLATED)
             monitor_exit(monitor_use(thread, object));
-        else if (mark_state(mark) == LOCK_LIGHTWEIGHT && entry[-1] != object &&
-                 !is_entry(thread, entry + 1, object))
+        else if (mark_state(mark) == LOCK_LIGHTWEIGHT && !lock_is_repeat(entry, object))
             is_released = lock_swap_mark(object, mark, mark_with_state(mark, LOCK_UNLOCKED));
     }
     for (thread->locks.top--; entry != thread->locks.top; entry++)

@@ -13,7 +13,8 @@
  *
  * (1) A bias counts only while its epoch is its thread's. Until then only that thread, or a handshake with
  *     it, changes the mark; afterwards the object is as good as fresh.
- * (2) A lightweight lock's entries are adjacent on the lock stack. Entering it again further up inflates it.
+ * (2) Each of a lightweight lock's entries but the oldest lies at most LOCK_REACH above another. Entering it
+ *     again further up inflates it.
  * (3) Once the lock bits are not 00 they never are again, and a hash never changes.
  *
  * The inline functions below are the fast paths, and compiled code does just what they do. When one fails it
@@ -31,6 +32,9 @@ enum : uint32_t {
     MARK_COLLECTOR_MASK = MARK_AGE_MASK | MARK_SELF_FORWARDED,
 };
 
+/* Enough for PrintStream, which enters its own lock again from within its writer's. */
+enum { LOCK_REACH = 3 };
+
 /* The part of a monitor that the fast paths use. */
 typedef struct Monitor {
     _Atomic uint32_t word; /* 0, or the owner's Thread.monitor_owner with flags that call for a slow exit */
@@ -44,6 +48,15 @@ extern _Atomic uint32_t lock_revocation_limit;
 static inline bool lock_swap_mark(Object *object, uint32_t mark, uint32_t new_mark)
 {
     return atomic_compare_exchange_strong(&object->mark, &mark, new_mark);
+}
+
+/* Whether an entry at this place of a lock stack would be a further hold on `object`, within (2). */
+static inline bool lock_is_repeat(Object *const *entry, const Object *object)
+{
+    for (int distance = 1; distance <= LOCK_REACH; distance++)
+        if (entry[-distance] == object)
+            return true;
+    return false;
 }
 
 /* Fills the thread's cache from the side table. `object` is inflated. Never reaches a safepoint. */
@@ -69,7 +82,7 @@ static inline bool lock_try_take(Thread *thread, Object *object, uint32_t mark)
     if ((mark & MARK_LOCK_MASK) == LOCK_UNLOCKED)
         return lock_swap_mark(object, mark, mark + 1);
     if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
-        return thread->locks.top[-1] == object;
+        return lock_is_repeat(thread->locks.top, object);
     if ((mark & ~MARK_COLLECTOR_MASK) == 0)
         return lock_swap_mark(object, mark, mark | lock_first_state(thread, object));
     if ((mark & MARK_LOCK_MASK) != LOCK_INFLATED)
@@ -101,7 +114,7 @@ static inline bool lock_try_enter(Thread *thread, Object *object)
 static inline bool lock_try_release(Thread *thread, Object *object, uint32_t mark)
 {
     if ((mark & MARK_LOCK_MASK) == LOCK_LIGHTWEIGHT)
-        return thread->locks.top[-2] == object || lock_swap_mark(object, mark, mark - 1);
+        return lock_is_repeat(thread->locks.top - 1, object) || lock_swap_mark(object, mark, mark - 1);
     Monitor *monitor = lock_monitor_of(thread, object);
     uint32_t word = atomic_load_explicit(&monitor->word, memory_order_relaxed);
     if (word != thread->monitor_owner)

@@ -29,6 +29,16 @@ uint32_t mark_ensure_hash(Object *object);
 /* A number for the payload; never zero. */
 uint32_t mark_new_hash(void);
 
+/* Into how many runs the thread's holds on `object` fall, by (2) of lock.h. A lightweight lock has only one.
+ */
+static inline uint32_t count_runs(const Thread *thread, const Object *object)
+{
+    uint32_t count = 0;
+    for (Object **entry = thread->locks.base; entry != thread->locks.top; entry++)
+        count += *entry == object && !lock_is_repeat(entry, object);
+    return count;
+}
+
 /* How many of the thread's lock-stack entries are `object`. */
 static inline uint32_t count_holds(const Thread *thread, const Object *object)
 {

@@ -19,8 +19,27 @@ InflatedLock *monitor_use(Thread *thread, Object *object)
     return lock;
 }
 
-void monitor_back_off(uint32_t round)
+/* Threads that collide every few microseconds do too little outside their locks to gain from running side by
+ * side, and spend their time passing cache lines. So one stays away, for twice as long each time, up to what
+ * sleeping would cost. It does not while it holds a lock, which the other may want next. */
+static void stay_away(Thread *thread)
 {
+    enum { SOON_NANOS = 4000, LEAST_NANOS = 250, MOST_NANOS = 32000 };
+    Collisions *collisions = &thread->collisions;
+    int64_t now = os_monotonic_nanos();
+    collisions->delay = now - collisions->last < SOON_NANOS
+                            ? MIN(collisions->delay * 2 + LEAST_NANOS, (int64_t)MOST_NANOS)
+                            : collisions->delay / 2;
+    for (int64_t end = now + (lock_depth(thread) ? 0 : collisions->delay); now < end;
+         now = os_monotonic_nanos())
+        machine_pause();
+    collisions->last = now;
+}
+
+void monitor_back_off(Thread *thread, uint32_t round)
+{
+    if (round == 0)
+        stay_away(thread);
     for (uint32_t i = FIRST_BACK_OFF << MIN(round, (uint32_t)LAST_LONGER_ROUND); i > 0; i--)
         machine_pause();
 }
@@ -33,13 +52,13 @@ static bool try_take(const Thread *thread, InflatedLock *lock)
 }
 
 /* Spins for a round more next time if that paid, and for one less if it did not. */
-static bool take_by_spinning(const Thread *thread, InflatedLock *lock)
+static bool take_by_spinning(Thread *thread, InflatedLock *lock)
 {
     if (try_take(thread, lock))
         return true;
     uint32_t rounds = event_spinning_helps() ? atomic_load_explicit(&lock->spins, memory_order_relaxed) : 0;
     for (uint32_t round = 0; round < rounds; round++) {
-        monitor_back_off(round);
+        monitor_back_off(thread, round);
         if (try_take(thread, lock)) {
             if (rounds < MOST_SPINS)
                 atomic_store_explicit(&lock->spins, rounds + 1, memory_order_relaxed);

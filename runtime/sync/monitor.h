@@ -85,7 +85,7 @@ void monitor_exit(InflatedLock *lock);
 
 /* Busy-waits, for longer in each later round, without touching the lock, so that its owner keeps it in cache.
  */
-void monitor_back_off(uint32_t round);
+void monitor_back_off(Thread *thread, uint32_t round);
 
 /* The caller holds the lock. Inflates it, if need be. Never reaches a safepoint. */
 InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *cause);

@@ -37,8 +37,14 @@ typedef struct Event {
     uint32_t spin_nanos;
 } Event;
 
+/* How closely a thread's meetings with taken locks follow each other: see sync/monitor.c. */
+typedef struct Collisions {
+    int64_t last;  /* when it came back from the latest */
+    int64_t delay; /* the nanoseconds that it stayed away for */
+} Collisions;
+
 /* Every hold that bytecode has on a monitor, oldest first, recursive ones too. The entries are roots, and
- * move when the stack grows. A null lies below the first. */
+ * move when the stack grows. LOCK_REACH nulls lie below the first. */
 typedef struct LockStack {
     Object **top;
     Object **limit;
@@ -80,6 +86,7 @@ struct Thread {
     Slot *interpreter_limit;
 
     Map diverted_returns; /* see frame/compiled.h */
+    Collisions collisions;
 
     char *stack_low; /* the whole of the native stack */
     char *stack_high;

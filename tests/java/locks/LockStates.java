@@ -56,15 +56,23 @@ public class LockStates {
         if (object.hashCode() != hash) throw new AssertionError("the hash changed");
     }
 
-    static void revokedWhileHeldTwiceApart() {
-        Object object = new Nested();
-        synchronized (object) {
-            synchronized (LockStates.class) {
-                synchronized (object) {
-                    object.hashCode();
-                    expect(object, "inflated");
-                }
+    static void enterAgain(Object object, int locksBetween, String state) {
+        synchronized (locksBetween == 0 ? object : new Object()) {
+            if (locksBetween > 0) {
+                enterAgain(object, locksBetween - 1, state);
+            } else {
+                object.hashCode();
+                expect(object, state);
             }
+        }
+    }
+
+    static void heldTwiceApart(boolean isBiased, int locksBetween, String state) {
+        Object object = new Nested();
+        if (!isBiased) object.hashCode();
+        synchronized (object) {
+            enterAgain(object, locksBetween, state);
+            expect(object, state);
             if (!Thread.holdsLock(object)) throw new AssertionError("the outer hold was lost");
         }
         System.gc();
@@ -99,7 +107,10 @@ public class LockStates {
 
     public static void main(String[] args) throws InterruptedException {
         throughEveryState();
-        revokedWhileHeldTwiceApart();
+        for (int between = 0; between < 5; between++) {
+            heldTwiceApart(true, between, between < 3 ? "lightweight" : "inflated");
+            heldTwiceApart(false, between, between < 3 ? "lightweight" : "inflated");
+        }
         rebiasedInBulkAndThenNoMore();
     }
 }
