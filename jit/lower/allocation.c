@@ -1,6 +1,7 @@
 /* Inline allocation from the thread's buffer. */
 #include "jit/lower/expand.h"
 #include "runtime/object/allocate.h"
+#include "runtime/sync/lock.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ static void initialise_word(Builder *b, Node *object, uint32_t offset, Node *val
 
 /* Goes on with `size` bytes of garbage under a header, and `slack` more that may be written. Leaves the path
  * on which they do not fit. */
-static Node *take_from_buffer(Builder *b, Node *class, Node *size, int slack, Join *no_room)
+static Node *take_from_buffer(Builder *b, Node *class, uint32_t mark, Node *size, int slack, Join *no_room)
 {
     Node *top = load_thread(b, MEMORY_I64, TLAB_TOP);
     Node *new_top = build_binary(b, IR_ADD, top, size);
@@ -32,7 +33,8 @@ static Node *take_from_buffer(Builder *b, Node *class, Node *size, int slack, Jo
     join_if(b, no_room, build_binary(b, IR_BELOW, load_thread(b, MEMORY_I64, TLAB_END), reach), 1e-3F, NULL);
     store_thread(b, MEMORY_I64, TLAB_TOP, new_top);
     Node *object = build_node(b, IR_OBJECT_AT, IR_REF, NODES(top));
-    initialise_word(b, object, 0, build_with(b, IR_SHIFT_LEFT, class, 8 * offsetof(Object, shape)));
+    Node *shape = build_with(b, IR_SHIFT_LEFT, class, 8 * offsetof(Object, shape));
+    initialise_word(b, object, 0, build_with(b, IR_OR, shape, mark));
     return object;
 }
 
@@ -63,7 +65,8 @@ static Node *allocate(Builder *b, Node *site, Node *const *values)
     Node *class = build_pointer(b, allocation->class);
 
     Join no_room = {0}, done = {0};
-    Node *object = take_from_buffer(b, class, build_long(b, size), 0, &no_room);
+    Node *object =
+        take_from_buffer(b, class, lock_first_mark(allocation->class), build_long(b, size), 0, &no_room);
     if (is_array)
         initialise_word(b, object, ARRAY_LENGTH_OFFSET, build_long(b, allocation->length));
     if (size - body > MOST_BYTES_ZEROED_INLINE) {
@@ -122,7 +125,7 @@ Node *expand_new_array(Builder *b, Node *node)
         Node *end = build_with(b, IR_ADD, build_binary(b, IR_SHIFT_LEFT, wide_length, shift),
                                ARRAY_DATA_OFFSET + OBJECT_ALIGN - 1);
         Node *size = build_with(b, IR_AND, end, -OBJECT_ALIGN);
-        Node *array = take_from_buffer(b, class, size, BYTES_ZEROED_BLINDLY, &no_room);
+        Node *array = take_from_buffer(b, class, 0, size, BYTES_ZEROED_BLINDLY, &no_room);
         initialise_word(b, array, ARRAY_LENGTH_OFFSET, wide_length);
         uint32_t zeroed = ARRAY_DATA_OFFSET;
         for (; zeroed < ARRAY_DATA_OFFSET + BYTES_ZEROED_BLINDLY; zeroed += sizeof(uint64_t))

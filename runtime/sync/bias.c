@@ -56,6 +56,12 @@ bool bias_is_vacant(uint32_t mark)
            (mark & ~MARK_COLLECTOR_MASK) != __atomic_load_n(&owner_of(mark)->bias_mark, __ATOMIC_ACQUIRE);
 }
 
+uint32_t lock_first_mark(const Class *class)
+{
+    bool may_bias = flags.UseBiasedLocking && class->revocations < flags.BiasedLockingBulkRevokeThreshold;
+    return may_bias ? 0 : LOCK_UNLOCKED;
+}
+
 /* The owner is the caller or is stopped, so the mark cannot change under this. */
 static void unbias(const Thread *owner, Object *object)
 {

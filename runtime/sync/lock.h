@@ -69,6 +69,10 @@ static inline Monitor *lock_monitor_of(Thread *thread, Object *object)
     return thread->cached_monitor;
 }
 
+/* A mark that a new object may start with in place of zero. One that will never be biased is better off
+ * unlocked than fresh, since compiled code takes that lock in line. */
+uint32_t lock_first_mark(const Class *class);
+
 /* What the first thread to lock a fresh object adds to its mark. */
 static inline uint32_t lock_first_state(const Thread *thread, const Object *object)
 {
