@@ -208,11 +208,14 @@ typedef struct Search {
     Bitset reached_covers;
 } Search;
 
+/* Here and below, the stacks are equally deep. */
 static bool is_more_general(const StackCell *known, const StackCell *cells)
 {
-    for (; known != cells; known = known->below, cells = cells->below)
+    for (; known != cells; known = known->below, cells = cells->below) {
+        ASSERT(known && cells);
         if (known->type != cells->type && known->type != TYPE_VOID)
             return false;
+    }
     return true;
 }
 
@@ -222,6 +225,7 @@ static const StackCell *merge_stacks(Arena *arena, const StackCell *known, const
     const StackCell *merged;
     const StackCell **link = &merged;
     for (; known != cells; known = known->below, cells = cells->below) {
+        ASSERT(known && cells);
         StackCell *cell = ARENA_NEW(arena, StackCell);
         cell->type = known->type == cells->type ? known->type : TYPE_VOID;
         *link = cell;

@@ -166,15 +166,17 @@ static bool read_method_descriptor(Checker *checker, Utf8 descriptor, TextFacts 
 {
     const char *at = descriptor.text;
     const char *end = at + descriptor.length;
-    if (at == end || *at++ != '(')
+    if (at == end || *at != '(')
         return false;
+    at++;
     uint32_t slots = 0;
     while (at && at < end && *at != ')') {
         slots += *at == 'J' || *at == 'D' ? 2 : 1;
         at = skip_type(checker, at, end);
     }
-    if (!at || at++ == end)
+    if (!at || at == end)
         return false;
+    at++;
     facts->parameter_slots = (uint16_t)MIN(slots, (uint32_t)UINT16_MAX);
     facts->returns_void = at + 1 == end && *at == 'V';
     return facts->returns_void || skip_type(checker, at, end) == end;

@@ -203,6 +203,7 @@ static CheckedType primitive_array_type(TypeChecker *checker, uint32_t element)
 
 static CheckedType array_type_of(TypeChecker *checker, CheckedType component)
 {
+    ASSERT(checked_name(component));
     const char *name = checked_name(component)->text;
     if (strspn(name, "[") == 255)
         type_check_fail(checker, "Illegal anewarray instruction, array has more than 255 dimensions", NULL);
@@ -223,7 +224,7 @@ static void check_new_array(TypeChecker *checker, const Instruction *instruction
         type = array_type_of(checker, type);
     } else if (instruction->opcode == OP_MULTIANEWARRAY) {
         lengths = (size_t)instruction->value;
-        if (lengths == 0 || lengths > strspn(checked_name(type)->text, "["))
+        if (lengths == 0 || !checked_is_array(type) || lengths > strspn(checked_name(type)->text, "["))
             type_check_fail(
                 checker,
                 type_check_text(checker, "Illegal dimension in multianewarray instruction: %zu", lengths),

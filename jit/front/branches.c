@@ -167,7 +167,7 @@ static uint32_t arm_of_case(Arena *arena, Arms *arms, uint32_t number, uint32_t 
         map_put(&arms->indexes, (uintptr_t)target + 1, (void *)index);
     }
     float share = (float)count / arms->total;
-    if (arms->observed_total > LEAST_OBSERVED)
+    if (arms->observed && arms->observed_total > LEAST_OBSERVED)
         share = evidence_blend(share, (float)arms->observed[number] / arms->observed_total);
     arms->list.at[index - 1].share += share;
     return (uint32_t)index - 1;

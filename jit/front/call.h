@@ -24,7 +24,7 @@ void inlining_report(const Parser *p, const Method *callee, const char *verdict)
 
 /* (front.c) */
 Plan *plan_of(Front *front, Method *method);
-void inline_call(Parser *p, Invocation *call);
+void inline_call(Parser *caller, Invocation *call);
 
 /* Builds the call in a better way and returns true, or builds nothing that matters and returns false. */
 typedef bool Intrinsifier(Parser *p, Invocation *call);

@@ -45,6 +45,7 @@ static void dispatch(Parser *p, Invocation *call, Class *named)
 
 static Method *target_for(Class *receiver, Method *method, Class *named)
 {
+    ASSERT(receiver);
     return receiver->state >= CLASS_LINKED && class_is_subtype(receiver, named)
                ? select_method_or_null(receiver, method)
                : NULL;

@@ -127,14 +127,14 @@ void parse_allocation(Parser *p)
                                                       : pool_class(p->method->holder, instruction->index);
     if (class && instruction->opcode == OP_ANEWARRAY)
         class = class->array_class;
-    if (!class || (instruction->opcode == OP_NEW && class->access & (ACC_ABSTRACT | ACC_INTERFACE))) {
+    /* A class that is not linked has no layout for sure, and is not in the hierarchy. */
+    if (!class || (instruction->opcode == OP_NEW &&
+                   (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class->state < CLASS_LINKED))) {
         deoptimize(p, FAILURE_UNRESOLVED);
     } else if (instruction->opcode == OP_MULTIANEWARRAY) {
         push(p, allocate_multi(p, class));
     } else if (instruction->opcode != OP_NEW) {
         push(p, allocate_checked_array(p, build_pointer(p->b, class), pop(p, 1)));
-    } else if (class->state < CLASS_LINKED) { /* it has no layout for sure, and is not in the hierarchy */
-        deoptimize(p, FAILURE_UNRESOLVED);
     } else {
         check_initialized(p, class);
         push(p, allocate_object(p, class));

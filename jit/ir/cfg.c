@@ -57,6 +57,7 @@ static void order_blocks(Graph *graph)
 static Block *common_dominator(Block *a, Block *b)
 {
     while (a != b) {
+        ASSERT(a && b);
         if (a->order > b->order)
             a = a->dominator;
         else
@@ -144,6 +145,7 @@ static void find_loop(Graph *graph, Block *header, BlockList *work)
 static void append_nested(const BlockList *blocks, const Loop *loop, Block **order, uint32_t *count)
 {
     VECTOR_EACH (block, *blocks) {
+        ASSERT(*block);
         if ((*block)->loop == loop) {
             (*block)->order = *count;
             order[(*count)++] = *block;

@@ -101,6 +101,7 @@ static void connect_copy(Copying *c, const Block *block, Map *states)
 void duplicate_region(Duplicator *d, BlockList blocks, float share)
 {
     blocks = seal_exits(d, blocks);
+    ASSERT(blocks.at);
     Place *place = ARENA_NEW(d->graph->arena, Place);
     *place = (Place){blocks.at[0], true};
     VECTOR_EACH (block, blocks)

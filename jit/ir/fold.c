@@ -316,7 +316,9 @@ Node *fold(Builder *builder, Node *node)
     if (is_computed && type_is_integer(node->type) && node->stamp.min == node->stamp.max)
         return constant_new(builder->graph, node->type, node->stamp.min);
 
-    Node *first = node->input_count ? node->inputs[0] : NULL;
+    if (node->input_count == 0)
+        return node->op == IR_PHI ? fold_phi(builder->graph, node) : node;
+    Node *first = node->inputs[0];
     switch (node->op) {
     case IR_PHI: return fold_phi(builder->graph, node);
     case IR_SELECT: return fold_select(builder, node);

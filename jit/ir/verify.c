@@ -53,13 +53,13 @@ static void check_types(Verifier *v, const Node *node)
     Node *const *in = node->inputs;
     if (node->op >= IR_ADD && node->op <= IR_RINT) {
         for (uint32_t i = 0; i < node->input_count; i++)
-            expect(v, in[i]->type == (op_is_shift(node->op) && i == 1 ? IR_I32 : node->type),
+            expect(v, in[i] && in[i]->type == (op_is_shift(node->op) && i == 1 ? IR_I32 : node->type),
                    "an operand has the wrong type");
     } else if (op_is_comparison(node->op)) {
-        expect(v, in[0]->type == in[1]->type, "a comparison mixes types");
+        expect(v, in[0] && in[1] && in[0]->type == in[1]->type, "a comparison mixes types");
     } else if (node->op == IR_BRANCH || node->op == IR_GUARD || node->op == IR_SELECT ||
                node->op == IR_SWITCH) {
-        expect(v, in[0]->type == IR_I32, "a condition is not an int");
+        expect(v, in[0] && in[0]->type == IR_I32, "a condition is not an int");
     } else if (op_is_access(node->op)) {
         expect(v, !v->is_lowered || !in[1] || in[1]->type == IR_I64, "a lowered index is not a long");
         expect(v, (node->op == IR_LOAD ? node : in[2])->type == type_of_memory(node->access.type),

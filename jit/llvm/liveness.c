@@ -44,8 +44,10 @@ static NodeList uses_of(Graph *graph, const Node *node, NodeList *scratch)
 static NodeList list_of(const Walk *w, Bitset set)
 {
     NodeList list = {0};
-    BITSET_EACH (number, set)
+    BITSET_EACH (number, set) {
+        ASSERT((uint32_t)number < w->references.count);
         ARENA_PUSH(w->graph->arena, list, w->references.at[number]);
+    }
     return list;
 }
 

@@ -68,6 +68,7 @@ static Node *last_gain(Graph *graph, Block *merge, uint32_t index)
         } else if (node->op == IR_LOAD && first != node->inputs[0]) {
             gain = unrefined(first)->op == IR_NEW || unrefined(first)->op == IR_BOX ? node : gain;
         } else if (node->op == IR_BRANCH || node->op == IR_SWITCH) {
+            ASSERT(first);
             gain =
                 first->op == IR_CONSTANT || repeats_test(merge, merge->predecessors.at[index]) ? node : gain;
         }

@@ -29,7 +29,7 @@ typedef struct Rewrite {
 
 static void describe(Rewrite *r, Node *node)
 {
-    if (!escape_is_mentioned(r->plan, node->state))
+    if (!node->state || !escape_is_mentioned(r->plan, node->state))
         return;
     if (node->state != r->described || r->form.real != r->described_form.real ||
         r->form.fields != r->described_form.fields) {
@@ -59,6 +59,7 @@ static void allocate_before(Rewrite *r, Node *place)
         build_node(&b, object->op, IR_REF, object->op == IR_BOX ? object->input_count : 0, object->inputs);
     real->allocation = object->allocation;
     if (object->op == IR_NEW) {
+        ASSERT(r->form.fields || r->layout->field_count == 0);
         Allocation *allocation = arena_copy(r->graph->arena, r->layout, sizeof *r->layout);
         allocation->fields = ARENA_ARRAY(r->graph->arena, Access, r->layout->field_count);
         for (uint32_t i = 0; i < r->layout->field_count; i++) {
@@ -84,6 +85,7 @@ static Node **copy_fields(const Rewrite *r)
 static void remove_use(Rewrite *r, Node *node)
 {
     if (node->op == IR_LOAD) {
+        ASSERT(r->form.fields);
         Node *value = r->form.fields[escape_field_index(r->plan, node->access)];
         unrefined(value)->is_exposed = true;
         Builder b = builder_before(r->graph, node);

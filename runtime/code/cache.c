@@ -89,7 +89,7 @@ static void merge_with_next(Gap *gap)
     }
 }
 
-void cache_free(uint8_t *start, size_t size)
+void cache_free(const uint8_t *start, size_t size)
 {
     size = align_up(size, CODE_GRANULE);
     size_t offset = (size_t)(start - code_cache.start);

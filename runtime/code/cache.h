@@ -24,7 +24,7 @@ void cache_start(size_t size);
 
 /* At least `size` writable, executable bytes, or NULL. `owner` is what code_at gives for them. */
 uint8_t *cache_allocate(size_t size, Code *owner);
-void cache_free(uint8_t *start, size_t size);
+void cache_free(const uint8_t *start, size_t size);
 
 /* Whether `address` is within 32 bits' distance of all the cache. */
 static inline bool cache_reaches(const void *address)

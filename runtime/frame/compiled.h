@@ -45,6 +45,7 @@ static inline CompiledFrame compiled_caller(const Thread *thread, const Compiled
 
 static inline uint32_t compiled_held_locks(const CompiledFrame *frame)
 {
+    ASSERT(frame->site);
     return site_table_held_locks(&frame->code->sites, frame->site->position);
 }
 

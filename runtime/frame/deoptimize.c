@@ -10,6 +10,7 @@
 
 static void log_deoptimization(const Code *code, Method *method, uint32_t bci, const char *cause)
 {
+    ASSERT(code);
     if (tier_policy.deoptimized)
         tier_policy.deoptimized(code, method, bci, cause);
     if (!log_enabled(LOG_DEOPTIMIZATION, LOG_INFO))

@@ -16,6 +16,7 @@ Transfer unwind_compiled(Thread *thread, FrameLink *stub)
     CompiledFrame frame = compiled_frame_above(thread, stub);
     for (; frame.code; frame = compiled_caller(thread, &frame)) {
         const SiteRecord *site = frame.site;
+        ASSERT(site);
         if (site->landing_offset && !compiled_is_diverted(frame.callee))
             return (Transfer){frame.callee, frame.code->start + site->landing_offset};
         if (site->landing_offset || site->has_handlers) {

@@ -142,6 +142,7 @@ static uint32_t read_compiled_slots(const StackWalk *walk, BasicType *types, Slo
 {
     SCRATCH_ARENA(arena);
     CompiledFrame frame = compiled_frame_above(walk->thread, walk->frame);
+    ASSERT(frame.code);
     const SiteTable *sites = &frame.code->sites;
     const Scope *scope = site_table_decode(&arena, sites, frame.site)->scopes;
     for (uint32_t at = walk->position; (at = (uint32_t)sites->positions[at].caller) != NO_POSITION;)

@@ -125,8 +125,9 @@ Object *stack_trace_of_snapshot(Thread *thread, const TraceSnapshot *snapshot)
 {
     HANDLE_SCOPE(thread);
     Class *class = trace_class(thread);
-    Handle trace =
-        handle_new(thread, class ? allocate_array(thread, class, (int32_t)snapshot->frames.count) : NULL);
+    if (!class)
+        return NULL;
+    Handle trace = handle_new(thread, allocate_array(thread, class, (int32_t)snapshot->frames.count));
     Handle element = handle_new(thread, NULL);
     for (uint32_t i = 0; i < snapshot->frames.count && !thread->exception; i++) {
         *element.root = allocate_instance(thread, class->component);

@@ -17,7 +17,8 @@ static uint32_t handler_for(const Bytecode *code, uint32_t bci)
 /* Each iload reads the next bit of `choices`. Returns a hash of the original offsets of the nops. */
 static uint64_t run(const Bytecode *code, uint32_t choices)
 {
-    uint32_t stack[16] = {0}, locals[32] = {0}, depth = 0;
+    uint32_t stack[UINT8_MAX + 1] = {0}, locals[32] = {0};
+    uint8_t depth = 0;
     uint64_t trace = 0;
     for (uint32_t bci = 0; bci < code->length;) {
         Instruction at = bytecode_read(code, bci);
@@ -30,10 +31,12 @@ static uint64_t run(const Bytecode *code, uint32_t choices)
         case OP_ILOAD: stack[depth++] = choices & 1, choices >>= 1; break;
         case OP_ASTORE: locals[at.index] = stack[--depth]; break;
         case OP_POP: depth--; break;
-        case OP_SWAP:
-            stack[depth] = stack[depth - 2], stack[depth - 2] = stack[depth - 1],
-            stack[depth - 1] = stack[depth];
+        case OP_SWAP: {
+            uint32_t upper = stack[--depth], lower = stack[--depth];
+            stack[depth++] = upper;
+            stack[depth++] = lower;
             break;
+        }
         case OP_IFEQ:
         case OP_IFNE: bci = !stack[--depth] == (at.opcode == OP_IFEQ) ? at.target : bci; break;
         case OP_LOOKUPSWITCH:
@@ -104,7 +107,7 @@ START_TEST(leaving_by_an_exception_copies_nothing_more)
     }
     PUT(&writer, code, OP_RETURN);
     uint32_t length = writer.code.count;
-    ck_assert_uint_lt(inline_and_compare(&writer).length, 2 * length);
+    ck_assert_uint_lt(inline_and_compare(&writer).length, 2UL * length);
 }
 END_TEST
 
@@ -133,7 +136,7 @@ START_TEST(callers_share_a_subroutine_where_copies_would_be_too_many)
     Bytecode code = attribute_code(&arena, file, file->methods);
     uint32_t length = code.length;
     ck_assert(subroutines_inline(&arena, file, file->methods, &code) && code.has_false_paths);
-    ck_assert_uint_lt(code.length, 10 * length);
+    ck_assert_uint_lt(code.length, 10UL * length);
 }
 END_TEST
 

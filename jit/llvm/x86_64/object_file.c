@@ -94,7 +94,8 @@ static const uint8_t *symbol_address(const Loading *l, const Elf64_Shdr *table, 
 static bool relocate(const Loading *l, const Elf64_Shdr *relocations)
 {
     const Elf64_Rela *first = (const Elf64_Rela *)(l->image + relocations->sh_offset);
-    for (const Elf64_Rela *r = first; r < first + relocations->sh_size / sizeof *r; r++) {
+    size_t count = relocations->sh_size / sizeof *first;
+    for (const Elf64_Rela *r = first; r < first + count; r++) {
         const uint8_t *target = symbol_address(l, &l->sections[relocations->sh_link], ELF64_R_SYM(r->r_info));
         uint8_t *place = l->product.code->start + l->offsets[relocations->sh_info] + r->r_offset;
         uint32_t type = ELF64_R_TYPE(r->r_info);

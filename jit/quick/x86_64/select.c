@@ -120,8 +120,10 @@ static void fold_into_comparison(Selector *selector, Step *step, Node *compariso
         return;
     if (type_is_float(x->type)) {
         fold_load(selector, step, x);
-    } else if (comparison->op == IR_EQUAL && x->op == IR_AND && node_is_constant(y, 0) &&
-               is_used_once(selector, x) && x->block == comparison->block) {
+        return;
+    }
+    if (comparison->op == IR_EQUAL && x->op == IR_AND && node_is_constant(y, 0) &&
+        is_used_once(selector, x) && x->block == comparison->block) {
         fold_in(selector, x);
         fold_load(selector, step, x->inputs[0]);
     } else if (comparison->op == IR_EQUAL && fits_immediate(y) && can_sink(selector, x, step->node) &&

@@ -24,7 +24,7 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *loader, void *reserved)
 JNIEXPORT jdouble Java_Codec_mix(JNIEnv *env, jclass codec, jbyte a, jshort b, jchar c, jint d, jlong e,
                                  jfloat f, jdouble g, jboolean h, jint i, jlong j)
 {
-    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6.0 * f + 7 * g + 8 * h + 9 * i + 10 * j;
+    return (double)(a + 2 * b + 3 * c + 4 * d + 5 * e) + 6.0 * f + 7 * g + 8 * h + 9 * i + (double)(10 * j);
 }
 
 JNIEXPORT void Java_Codec_scramble(JNIEnv *env, jclass codec, jbyteArray data, jint key)
@@ -32,7 +32,7 @@ JNIEXPORT void Java_Codec_scramble(JNIEnv *env, jclass codec, jbyteArray data, j
     jsize length = (*env)->GetArrayLength(env, data);
     jbyte *bytes = (*env)->GetPrimitiveArrayCritical(env, data, NULL);
     for (jsize i = 0; i < length; i++)
-        bytes[i] ^= key + 7 * i;
+        bytes[i] = (jbyte)(bytes[i] ^ (key + 7 * i));
     (*env)->ReleasePrimitiveArrayCritical(env, data, bytes, 0);
 }
 

@@ -16,7 +16,7 @@ JNIEXPORT jboolean Java_Chaining_survivesOwnFault(JNIEnv *env, jclass class)
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = recover}, NULL);
     if (sigsetjmp(recovery, 1))
         return JNI_TRUE;
-    *(volatile int *)8 = 1;
+    *(volatile int *)8 = 1; // NOLINT(clang-analyzer-core.FixedAddressDereference): the fault is the test
     return JNI_FALSE;
 }
 
