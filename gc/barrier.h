@@ -16,7 +16,7 @@
 #include "gc/mutator.h"
 #include "gc/object.h"
 
-enum { CARD_SHIFT = 9, SUMMARY_SHIFT = 20 };
+enum { CARD_SHIFT = 9, SUMMARY_SHIFT = 15 };
 
 /* The armed ones are negative as signed bytes. */
 enum : uint8_t { CARD_DIRTY = 0, CARD_YOUNG = 1, CARD_WATCHED = 0x80, CARD_CLEAN = 0xff };
@@ -24,7 +24,7 @@ enum : uint8_t { CARD_DIRTY = 0, CARD_YOUNG = 1, CARD_WATCHED = 0x80, CARD_CLEAN
 /* Both tables are biased by the heap's start, and fixed once the heap is reserved. */
 typedef struct BarrierLayout {
     uint8_t *cards;
-    bool *summaries; /* for each megabyte: whether a card has become dirty since the last pause began */
+    bool *summaries; /* for each 64 cards: whether one has become dirty since the last pause began */
     uint8_t dirty;   /* CARD_DIRTY or CARD_WATCHED; changes only at a safepoint */
     bool may_mark;   /* false under a policy without concurrent marking */
 } BarrierLayout;
@@ -47,6 +47,11 @@ static inline uint8_t *card_of(const void *address)
     return barrier_layout.cards + ((uintptr_t)address >> CARD_SHIFT);
 }
 
+static inline bool *summary_of(const void *address)
+{
+    return barrier_layout.summaries + ((uintptr_t)address >> SUMMARY_SHIFT);
+}
+
 static inline bool barrier_is_armed(const HeapRef *slot)
 {
     return (int8_t)__atomic_load_n(card_of(slot), __ATOMIC_RELAXED) < 0;
@@ -59,7 +64,7 @@ static inline void barrier_mark_card(const HeapRef *slot)
     if ((int8_t)card >= 0 || card == barrier_layout.dirty)
         return;
     __atomic_store_n(card_of(slot), barrier_layout.dirty, __ATOMIC_RELAXED);
-    bool *summary = &barrier_layout.summaries[(uintptr_t)slot >> SUMMARY_SHIFT];
+    bool *summary = summary_of(slot);
     if (!__atomic_load_n(summary, __ATOMIC_RELAXED))
         __atomic_store_n(summary, true, __ATOMIC_RELAXED);
 }

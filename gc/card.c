@@ -37,41 +37,6 @@ void cards_mark(const void *from, const void *to)
         barrier_mark_card((const HeapRef *)at);
 }
 
-bool cards_take_summary(const Region *region)
-{
-    bool *first = &barrier_layout.summaries[(uintptr_t)region->bottom >> SUMMARY_SHIFT];
-    bool was_set = false;
-    for (bool *summary = first; summary < first + (regions.size >> SUMMARY_SHIFT); summary++) {
-        was_set |= *summary;
-        *summary = false;
-    }
-    return was_set;
-}
-
-uint8_t *cards_find_dirty(uint8_t *from, const uint8_t *to)
-{
-    typedef uint64_t Word __attribute__((aligned(1)));
-    typedef uint64_t Line __attribute__((vector_size(64), aligned(1)));
-    static_assert(CARD_CLEAN == UINT8_MAX);
-    while (to - from >= (ptrdiff_t)sizeof(Line) && !~*(Word *)from && !~__builtin_reduce_and(*(Line *)from))
-        from += sizeof(Line);
-    for (; to - from >= (ptrdiff_t)sizeof(Word); from += sizeof(Word))
-        if (~*(Word *)from)
-            return from + __builtin_ctzll(~*(Word *)from) / 8;
-    while (from < to && *from == CARD_CLEAN)
-        from++;
-    return from;
-}
-
-void cards_dirty_remembered(const char *from, const char *to, GroupSet groups)
-{
-    uint8_t *restrict cards = card_of(from);
-    const GroupSet *restrict remembered = &card_tables.remembered[card_index(from)];
-    size_t count = card_index(to - 1) + 1 - card_index(from);
-    for (size_t i = 0; i < count; i++)
-        cards[i] = remembered[i] & groups ? CARD_DIRTY : cards[i];
-}
-
 void cards_forget_remembered(void)
 {
     regions_clear_table(&card_tables.remembered[card_index(regions.start)], REMEMBERED_HEAP_BYTES);

@@ -49,12 +49,6 @@ void cards_fill(const char *from, const char *to, uint8_t value);
 /* Makes dirty every card that [from, to) touches. Mutators may call. */
 void cards_mark(const void *from, const void *to);
 
-/* Clears a region's summaries, and says whether any was set. */
-bool cards_take_summary(const Region *region);
-
-/* The first dirty card in [from, to), or else `to`. No card there is young. */
-uint8_t *cards_find_dirty(uint8_t *from, const uint8_t *to);
-
 static inline void card_remember(const HeapRef *slot, unsigned group)
 {
     GroupSet *groups = &card_tables.remembered[card_index(slot)];
@@ -63,8 +57,6 @@ static inline void card_remember(const HeapRef *slot, unsigned group)
         __atomic_fetch_or(groups, bit, __ATOMIC_RELAXED);
 }
 
-/* Dirties the cards in [from, to) that remember one of `groups`. */
-void cards_dirty_remembered(const char *from, const char *to, GroupSet groups);
 void cards_forget_remembered(void);
 
 void cards_record_crossing(const char *object, const char *end);

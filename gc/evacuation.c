@@ -58,8 +58,7 @@ static void prepare_regions(GroupSet groups)
     EACH_REGION (region) {
         Role role = choose_role(region, groups);
         region_roles[region_number(region)] = role;
-        bool may_be_dirty = cards_take_summary(region) || groups;
-        region->scan_top = may_be_dirty && has_cards(region, role) ? region->top : NULL;
+        region->scan_top = has_cards(region, role) ? region->top : NULL;
         if (role == ROLE_YOUNG_HUMONGOUS)
             region->old_referrers = 0;
     }

@@ -15,7 +15,6 @@ Evacuator *evacuators;
 #define DESTINATION_STEP (32 * KB)
 
 enum {
-
     BATCH = 64,       /* slots between looks at the other workers */
     STACK_SLACK = 32, /* slots that card scanning leaves waiting, while their objects are prefetched */
     SLICE_STEP = 32,  /* slots of an array whose objects are prefetched at once */
@@ -28,8 +27,6 @@ static struct {
     bool is_contended; /* helpers have been invited */
     bool may_discover;
     alignas(CACHE_LINE) _Atomic size_t survivor_bytes;
-    alignas(CACHE_LINE) _Atomic uint32_t next_region;
-    VECTOR(Region *) dirty_regions;
 } trace = {.pool = WORK_POOL_EMPTY};
 
 static void help(unsigned worker);
@@ -313,8 +310,11 @@ ALWAYS_INLINE void scan_run_within(void *context, HeapRef *first, size_t count)
     scan_run(scan->self, first, count);
 }
 
-static void scan_range(Evacuator *self, const Region *region, char *from, char *to)
+static void scan_card(Evacuator *self, const uint8_t *card)
 {
+    char *from = card_address(card);
+    const Region *region = region_of(from);
+    char *to = MIN(from + CARD_SIZE, region->scan_top);
     CardScan scan = {self, from, to};
     for (char *at = scrub_object_at(region, from, to); at < to;) {
         Object *object = (Object *)at;
@@ -324,31 +324,22 @@ static void scan_range(Evacuator *self, const Region *region, char *from, char *
     }
 }
 
-/* Prefetches the first dirty card from `card` on, and returns the place after it. */
-static uint8_t *prefetch_dirty_card(uint8_t *card, uint8_t *end)
+/* Starts a line early, where the card's first object probably begins. */
+static void prefetch_card(const uint8_t *card)
 {
-    card = cards_find_dirty(card, end);
-    if (card == end)
-        return end;
     for (int offset = -CACHE_LINE; offset < CARD_SIZE; offset += CACHE_LINE)
         __builtin_prefetch(card_address(card) + offset);
-    return card + 1;
 }
 
 /* No other worker dirties one of these cards before this one has cleaned it and pushed its slots. */
-static void scan_cards(Evacuator *self, const Region *region)
+static void scan_cards(Evacuator *self, const CardBatch *batch)
 {
-    if (trace.plan.groups)
-        cards_dirty_remembered(region->bottom, region->scan_top, trace.plan.groups);
-    uint8_t *end = card_of(region->scan_top - 1) + 1;
-    uint8_t *card = cards_find_dirty(card_of(region->bottom), end);
-    uint8_t *ahead = card;
-    for (int i = 0; i < CARDS_AHEAD && ahead < end; i++)
-        ahead = prefetch_dirty_card(ahead, end);
-    for (; card < end; card = cards_find_dirty(card + 1, end)) {
-        ahead = prefetch_dirty_card(ahead, end);
-        *card = CARD_CLEAN;
-        scan_range(self, region, card_address(card), MIN(card_address(card + 1), region->scan_top));
+    size_t fetched = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        while (fetched < MIN(i + CARDS_AHEAD + 1, batch->count))
+            prefetch_card(batch->cards[fetched++]);
+        *batch->cards[i] = CARD_CLEAN;
+        scan_card(self, batch->cards[i]);
         if (++self->result.dirty_cards % BATCH == 0)
             consider_helpers(self);
         if (work_depth(&self->stack) > 2 * (size_t)STACK_SLACK)
@@ -359,8 +350,8 @@ static void scan_cards(Evacuator *self, const Region *region)
 static void scan_cards_and_drain(Evacuator *self)
 {
     self->result.workers_used = 1;
-    for (uint32_t index; (index = trace.next_region++) < trace.dirty_regions.count;)
-        scan_cards(self, trace.dirty_regions.at[index]);
+    while (card_roots_claim(&self->batch))
+        scan_cards(self, &self->batch);
     do
         drain_to(self, 0);
     while (work_steal(&trace.pool, &self->stack));
@@ -404,11 +395,7 @@ void evacuator_trace(const EvacuationPlan *plan)
     trace.is_contended = false;
     trace.may_discover = true;
     trace.survivor_bytes = 0;
-    trace.next_region = 0;
-    trace.dirty_regions.count = 0;
-    EACH_REGION (region)
-        if (region->scan_top)
-            VECTOR_PUSH(trace.dirty_regions, region);
+    card_roots_list(plan->groups);
 
     work_join(&trace.pool);
     RootVisitor strong = {visit_and_evacuate, .is_settled = plan->groups ? NULL : is_settled};

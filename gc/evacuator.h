@@ -4,6 +4,7 @@
  * for.
  */
 #pragma once
+#include "gc/card_roots.h"
 #include "gc/evacuation.h"
 #include "gc/reference.h"
 #include "gc/work.h"
@@ -22,8 +23,8 @@ typedef struct Evacuator {
     Destination survivor;
     Destination old;
     Discoveries found;
-
     EvacuationResult result;
+    CardBatch batch;
 } Evacuator;
 
 extern Evacuator *evacuators;

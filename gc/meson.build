@@ -3,6 +3,7 @@ gc_library = static_library('gc', files(
   'barrier.c',
   'candidate.c',
   'card.c',
+  'card_roots.c',
   'compaction.c',
   'crew.c',
   'cycle.c',

@@ -78,7 +78,7 @@ static void verify_record(const Verifier *verifier, const HeapRef *slot, const O
         return;
     if (*card_of(slot) != CARD_CLEAN) {
         VERIFY(verifier, *card_of(slot) == CARD_WATCHED || *card_of(slot) == barrier_layout.dirty, slot);
-        VERIFY(verifier, barrier_layout.summaries[(uintptr_t)slot >> SUMMARY_SHIFT], slot);
+        VERIFY(verifier, *summary_of(slot), slot);
         return;
     }
     VERIFY(verifier, !is_young(to), slot);

@@ -1,5 +1,5 @@
 #include "base/os.h"
-#include "gc/card.h"
+#include "gc/card_roots.h"
 #include "gc/cycle.h"
 #include "gc/pages.h"
 #include "gc/pause.h"
@@ -240,18 +240,23 @@ START_TEST(mixed_pauses_reclaim_old_garbage_with_no_full_collection)
 }
 END_TEST
 
-START_TEST(a_young_pause_looks_only_at_the_cards_of_regions_that_were_written)
+START_TEST(a_young_pause_looks_only_at_the_lines_of_cards_that_were_written)
 {
+    enum { WRITES = 2 * CARD_BATCH_LINES + 1, STRIDE = MB / WRITES };
     start(64 * MB);
     for (int i = 0; i < 2; i++)
         roots[i] = toy_new_array(&thread, SHAPE_OBJECT_ARRAY, MB);
     collect(WAY_FULL);
-    Object *young = toy_new(&thread, TOY_NODE);
-    ref_store(&thread.mutator, toy_slots(roots[1]), young);
+    for (size_t i = 0; i < WRITES; i++) {
+        Object *young = toy_new(&thread, TOY_NODE);
+        ref_store(&thread.mutator, &toy_slots(roots[1])[MB - 1 - i * STRIDE], young);
+    }
     collect(WAY_YOUNG);
-    EACH_REGION (region)
-        ck_assert((region->scan_top != NULL) == (region == region_of(roots[1])));
-    ck_assert_int_eq(region_of(ref_load(toy_slots(roots[1])))->kind, REGION_SURVIVOR);
+    ck_assert_uint_eq(card_roots_line_count(), WRITES);
+    for (size_t i = 0; i < WRITES; i++) {
+        Object *moved = ref_load(&toy_slots(roots[1])[MB - 1 - i * STRIDE]);
+        ck_assert_int_eq(region_of(moved)->kind, REGION_SURVIVOR);
+    }
 }
 END_TEST
 
@@ -389,7 +394,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_pinned_object_stays_where_it_is, 0, WAY_COUNT);
     tcase_add_loop_test(tests, an_object_is_promoted_at_the_tenuring_threshold, 0, 4);
     tcase_add_test(tests, mixed_pauses_reclaim_old_garbage_with_no_full_collection);
-    tcase_add_test(tests, a_young_pause_looks_only_at_the_cards_of_regions_that_were_written);
+    tcase_add_test(tests, a_young_pause_looks_only_at_the_lines_of_cards_that_were_written);
     tcase_add_test(tests, while_marking_runs_a_card_stays_armed_for_every_store);
     tcase_add_test(tests, slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too);
     tcase_add_test(tests, memory_goes_back_when_the_heap_shrinks);
