@@ -40,6 +40,8 @@ public class TomcatEmbedded {
     }
 
     public static void main(String[] args) throws Exception {
+        // On any JVM, HttpClient's pool now and then takes a response for stray data and drops the connection.
+        System.setProperty("jdk.httpclient.enableAllMethodRetry", "true");
         Tomcat tomcat = new Tomcat();
         tomcat.setSilent(true);
         tomcat.setBaseDir("server");

@@ -52,6 +52,8 @@ public class Jetty {
     }
 
     public static void main(String[] args) throws Exception {
+        // On any JVM, HttpClient's pool now and then takes a response for stray data and drops the connection.
+        System.setProperty("jdk.httpclient.enableAllMethodRetry", "true");
         Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
         ServletContextHandler handler = new ServletContextHandler(server, "/");
         handler.addServlet(Reverse.class, "/reverse");
