@@ -29,7 +29,7 @@ FIGURES: dict[str, Callable[[Outcome], float]] = {
 def race(case: Case, options: argparse.Namespace) -> list[tuple[float, float]]:
     """Kiln's and the other's median for each figure. A wrong answer ends the whole race."""
     flags = case.flag_sets()[0] + case.words("bench") + shlex.split(options.both)
-    other_home, other_flags = (KILN, ["-Xint"]) if options.against_interpreter else (STOCK, [])
+    other_home, other_flags = (STOCK, []) if options.against is None else (KILN, shlex.split(options.against))
     ours, theirs = [], []
     for _ in range(options.runs):
         ours.append(case.run(KILN, flags + shlex.split(options.flags), PATIENCE))
@@ -49,14 +49,14 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=1, help="processes on each side; medians are shown")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xbatch'")
     parser.add_argument("--both", default="", help="more options for both sides")
-    parser.add_argument("--against-interpreter", action="store_true", help="race Kiln's own -Xint instead")
+    parser.add_argument("--against", metavar="FLAGS", help="race Kiln with these options instead, as --against=-Xint")
     options = parser.parse_intermixed_args()
     cases = [case for case in find_cases(ROOT / "bench") if is_named(case.name, options.names)]
     if not cases or options.runs < 1:
         parser.error("there is nothing to run")
     compile_cases(cases)
 
-    other = "-Xint" if options.against_interpreter else "stock"
+    other = "stock" if options.against is None else "against"
     print(f"{'':28}" + "".join(f"{title:>11}{other:>9}{'ratio':>7}" for title in FIGURES))
     ratios = []
     for case in cases:
