@@ -1,7 +1,7 @@
 /* gc/card_roots.h: finding the cards that are a pause's roots, and dealing them to its workers.
  *
- * The cost follows the number of dirty cards, and not the size of the old generation. A summary stands for
- * one cache line of cards, and a batch spans regions, so that the misses of scattered cards overlap.
+ * In a young pause the cost follows the dirty cards, and not the size of the old generation. A summary stands
+ * for one cache line of cards, and a batch spans regions, so that the misses of scattered cards overlap.
  */
 #pragma once
 #include "gc/card.h"
