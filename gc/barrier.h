@@ -23,7 +23,7 @@ enum : uint8_t { CARD_DIRTY = 0, CARD_YOUNG = 1, CARD_WATCHED = 0x80, CARD_CLEAN
 
 /* Both tables are biased by the heap's start, and fixed once the heap is reserved. */
 typedef struct BarrierLayout {
-    uint8_t *cards;
+    uintptr_t cards; /* not a pointer, as a low table less the bias of a high heap wraps around */
     bool *summaries; /* for each 64 cards: whether one has become dirty since the last pause began */
     uint8_t dirty;   /* CARD_DIRTY or CARD_WATCHED; changes only at a safepoint */
     bool may_mark;   /* false under a policy without concurrent marking */
@@ -44,7 +44,7 @@ static inline Object *barrier_keep_alive(Mutator *mutator, Object *object)
 
 static inline uint8_t *card_of(const void *address)
 {
-    return barrier_layout.cards + ((uintptr_t)address >> CARD_SHIFT);
+    return (uint8_t *)(barrier_layout.cards + ((uintptr_t)address >> CARD_SHIFT));
 }
 
 static inline bool *summary_of(const void *address)

@@ -20,7 +20,7 @@ bool cards_reserve(void)
         return false;
     barrier_layout.summaries = summaries - ((uintptr_t)regions.start >> SUMMARY_SHIFT);
     size_t bias = card_index(regions.start);
-    barrier_layout.cards = cards - bias;
+    barrier_layout.cards = (uintptr_t)cards - bias;
     card_tables = (CardTables){starts - bias, remembered - bias};
     return true;
 }

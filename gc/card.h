@@ -35,7 +35,7 @@ static inline size_t card_index(const void *address)
 
 static inline char *card_address(const uint8_t *card)
 {
-    return (char *)((uintptr_t)(card - barrier_layout.cards) << CARD_SHIFT);
+    return (char *)(((uintptr_t)card - barrier_layout.cards) << CARD_SHIFT);
 }
 
 static inline bool card_is_young(const void *address)

@@ -128,7 +128,8 @@ def check_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
 
 def case_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
     cases = [case for case in find_cases(ROOT / "tests/java") + find_cases(ROOT / "bench")
-             if is_named(case.name, options.names) and modes_of(case, options)]
+             if is_named(case.name, options.names) and modes_of(case, options)
+             and options.sanitize not in case.words("unsanitized")]
     compile_cases(cases)
     return [partial(run_case, case, flags, mode, options)
             for case in cases for mode in modes_of(case, options) for flags in case.flag_sets()]

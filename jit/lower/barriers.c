@@ -31,10 +31,10 @@ static Node *slot_address(Builder *b, const Node *write)
 static void skip_unless_armed(Builder *b, Node *slot, Join *done)
 {
     Node *index = build_with(b, IR_SHIFT_RIGHT_UNSIGNED, slot, CARD_SHIFT);
-    uintptr_t table = (uintptr_t)barrier_layout.cards;
-    Node *card = table <= INT32_MAX ? build_load(b, index, NULL, runtime_access(MEMORY_I8, table))
-                                    : build_load(b, build_pointer(b, barrier_layout.cards), index,
-                                                 runtime_access(MEMORY_I8, 0));
+    uintptr_t table = barrier_layout.cards;
+    Node *card = table <= INT32_MAX
+                     ? build_load(b, index, NULL, runtime_access(MEMORY_I8, table))
+                     : build_load(b, build_pointer(b, (void *)table), index, runtime_access(MEMORY_I8, 0));
     join_if(b, done, build_not(b, build_with(b, IR_LESS, card, 0)), 0.999F, NULL);
 }
 

@@ -2,6 +2,7 @@
 # stock: no
 # javac: -XDignore.symbol.file
 # timeout: 120
+# unsanitized: address
 set -u
 export CLASSPATH=$CLASSES
 status=0

@@ -1,5 +1,6 @@
 # Container start scripts size the heap as a share of the memory; -Xmx overrides the share.
 # javac:
+# unsanitized: address
 set -eu
 export CLASSPATH=$CLASSES
 run() {

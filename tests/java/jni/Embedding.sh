@@ -1,4 +1,5 @@
 # A C program makes a VM, calls it from several threads of its own that come and go, and destroys it.
+# unsanitized: address undefined
 set -eu
 . "$ROOT/tests/java/support/native.sh"
 compile_java "$DATA/Embedded.java"

@@ -1,6 +1,7 @@
 # An installation and the package work wherever they are put, with no link back to the checkout.
 # stock: no
 # needs: dpkg-dev
+# unsanitized: address undefined
 source "$ROOT/tests/java/support/tools.sh"
 unset CLASSPATH
 echo 'class Hello { public static void main(String[] a) { System.out.println(System.getProperty("java.home")); } }' > Hello.java
