@@ -96,7 +96,8 @@ static jlong number(JNIEnv *env, jobject bean, jint attribute)
     case THREADS_DAEMON: return java_thread_counts(thread).daemons;
     case START_MILLIS: return start_millis;
     case UPTIME_MILLIS: return os_uptime_nanos() / NANOS_PER_MILLI;
-    case COMPILATION_MILLIS: return tier_policy.compiling_nanos / NANOS_PER_MILLI;
+    /* Rounded up: several quick compilations fit in a millisecond, and 0 reads as none. */
+    case COMPILATION_MILLIS: return (tier_policy.compiling_nanos + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI;
     case PAUSE_MILLIS:
     case PAUSE_COUNT: return collector_number(jni_object(bean), attribute);
     case PAUSE_ATTRIBUTE_COUNT: return table.pause_attributes(env, bean, NULL, 0);
