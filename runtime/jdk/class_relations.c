@@ -12,8 +12,11 @@ typedef VECTOR(Class *) ClassList;
 /* Whether Class entry `index` of `from`, which may be 0, means `class`. Loads only on a match of names. */
 static bool entry_means(Thread *thread, Class *from, uint32_t index, const Class *class)
 {
-    return index && !thread->exception && constant_class_name(from->file, index) == class->name &&
-           resolve_class(thread, from, index) == class;
+    if (!index || thread->exception)
+        return false;
+    /* A hidden class's name is not the one in its pool. */
+    bool may_match = index == from->file->this_class || constant_class_name(from->file, index) == class->name;
+    return may_match && resolve_class(thread, from, index) == class;
 }
 
 /* A class's word on where it is nested counts only if the outer class agrees. */

@@ -185,12 +185,13 @@ static bool anchor(Thread *thread, const Definition *definition, Class *class, H
 
 static bool give_mirror(Thread *thread, const Definition *definition, Class *class)
 {
-    /* The first few classes wait for java.lang.Class: see load_start. */
+    /* The first few classes wait for java.lang.Class and String: see load_start. */
     if (!known_classes[KNOWN_Class])
         return true;
     Handle mirror = handle_new(thread, mirror_create(thread, class));
     class->space->is_unfinished = false;
-    return handle_get(mirror) && anchor(thread, definition, class, mirror);
+    return handle_get(mirror) && anchor(thread, definition, class, mirror) &&
+           (!known_classes[KNOWN_String] || mirror_set_constants(thread, class));
 }
 
 /* A known class is noted before any other thread can find it, and only if it wins a race. */

@@ -11,7 +11,6 @@
 #include "classfile/subroutine.h"
 #include "runtime/code/dependency.h"
 #include "runtime/link/message.h"
-#include "runtime/link/mirror.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/verify.h"
 #include "runtime/link/vtable.h"
@@ -200,7 +199,7 @@ static void wrap_in_error(Thread *thread)
 static bool run_initializer(Thread *thread, Class *class)
 {
     class->state = CLASS_INITIALIZING;
-    if (!mirror_set_constants(thread, class) || !initialize_supertypes(thread, class)) {
+    if (!initialize_supertypes(thread, class)) {
         fail(thread, class);
         return false;
     }

@@ -244,4 +244,6 @@ void load_start(Thread *thread)
     REQUIRE(array_class_start(thread));
     REQUIRE(link_class(thread, load_core_class(thread, KNOWN_String)));
     REQUIRE(link_class(thread, known_classes[KNOWN_Class]));
+    for (Class *class = boot_loader.space->classes; class; class = class->next_in_space)
+        REQUIRE(!class->file || mirror_set_constants(thread, class));
 }

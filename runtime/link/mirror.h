@@ -6,7 +6,8 @@
 /* Sets class->mirror, and returns it. java.lang.Class is loaded. */
 Object *mirror_create(Thread *thread, Class *class);
 
-/* Stores the values of the ConstantValue attributes, as initialisation begins (JVMS 5.5). */
+/* Stores the values of the ConstantValue attributes. Unsafe can see them before the class is initialised, so
+ * this is done as it is defined. java.lang.String is loaded. */
 bool mirror_set_constants(Thread *thread, Class *class);
 
 /* Gives the mirrors that are older than java.base's Module object their `module`. Never throws. */
