@@ -8,7 +8,8 @@ import statistics
 import sys
 from collections.abc import Callable
 
-from tests.cases import KILN, ROOT, STOCK, Case, Outcome, compile_cases, find_cases, first_difference, is_named
+from tests.cases import (KILN, ROOT, STOCK, Case, Outcome, compile_cases, find_cases, first_difference, is_named,
+                         refuse_unknown)
 
 PATIENCE = 10
 
@@ -51,8 +52,10 @@ def main() -> None:
     parser.add_argument("--both", default="", help="more options for both sides")
     parser.add_argument("--against", metavar="FLAGS", help="race Kiln with these options instead, as --against=-Xint")
     options = parser.parse_intermixed_args()
-    cases = [case for case in find_cases(ROOT / "bench") if is_named(case.name, options.names)]
-    if not cases or options.runs < 1:
+    known = find_cases(ROOT / "bench")
+    refuse_unknown(options.names, [case.name for case in known])
+    cases = [case for case in known if is_named(case.name, options.names)]
+    if options.runs < 1:
         parser.error("there is nothing to run")
     compile_cases(cases)
 

@@ -101,6 +101,13 @@ def is_named(name: str, patterns: list[str]) -> bool:
     return not patterns or bool({name, *name.split("/")} & set(patterns))
 
 
+def refuse_unknown(patterns: list[str], names: list[str]) -> None:
+    """A mistyped name among good ones must not pass for a run that succeeded."""
+    for pattern in patterns:
+        if not any(is_named(name, [pattern]) for name in names):
+            sys.exit(f"Nothing is named {pattern}")
+
+
 def compile_cases(cases: list[Case]) -> None:
     """With the stock javac, so that a fault in Kiln cannot hide behind another."""
     packages = sorted({package for case in cases for package in case.words("needs")})

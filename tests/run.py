@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases, end_running, execute, find_cases,
-                         first_difference, is_named)
+                         first_difference, is_named, refuse_unknown)
 
 MODES = {
     "default": "",
@@ -115,9 +115,12 @@ def modes_of(case: Case, options: argparse.Namespace) -> list[str]:
     return [mode for mode in modes if options.all or mode not in slow]
 
 
-def check_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
+def find_check_programs() -> dict[str, str]:
     tests = json.loads((BUILD / "meson-info/intro-tests.json").read_text())
-    programs = {test["name"].replace("_", "/", 1): test["cmd"][0] for test in tests}
+    return {test["name"].replace("_", "/", 1): test["cmd"][0] for test in tests}
+
+
+def check_jobs(programs: dict[str, str], options: argparse.Namespace) -> list[Callable[[], Result]]:
     chosen = {name: program for name, program in programs.items()
               if not options.mode and (is_named(name, options.names) or "check" in options.names)}
     targets = [os.path.relpath(program, BUILD) for program in chosen.values()]
@@ -126,8 +129,8 @@ def check_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
     return [partial(run_check, name, program, options.patience) for name, program in chosen.items()]
 
 
-def case_jobs(options: argparse.Namespace) -> list[Callable[[], Result]]:
-    cases = [case for case in find_cases(ROOT / "tests/java") + find_cases(ROOT / "bench")
+def case_jobs(known: list[Case], options: argparse.Namespace) -> list[Callable[[], Result]]:
+    cases = [case for case in known
              if is_named(case.name, options.names) and modes_of(case, options)
              and options.sanitize not in case.words("unsanitized")]
     compile_cases(cases)
@@ -163,7 +166,9 @@ def main() -> int:
     start = time.monotonic()
     if options.sanitize != os.environ.get("KILN_SANITIZER"):
         sys.exit(f"Write it as tools/test --sanitize={options.sanitize}")
-    jobs = check_jobs(options) + ([] if options.sanitize == "thread" else case_jobs(options))
+    programs, cases = find_check_programs(), find_cases(ROOT / "tests/java") + find_cases(ROOT / "bench")
+    refuse_unknown(options.names, ["check", *programs, *(case.name for case in cases)])
+    jobs = check_jobs(programs, options) + ([] if options.sanitize == "thread" else case_jobs(cases, options))
     if not jobs:
         sys.exit("No test matches; --all includes the slow ones")
     results = []

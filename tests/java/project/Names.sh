@@ -1,0 +1,9 @@
+# The runners refuse a mistyped name, even beside a good one.
+# stock: no
+set -eu
+refuses() {
+    (cd "$ROOT" && env -u KILN_SANITIZER python3 -B -m "$@" HelloWorld NoSuchName) 2> error && exit 1
+    grep 'Nothing is named NoSuchName' error
+}
+refuses tests.run
+refuses bench.race
