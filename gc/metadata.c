@@ -1,21 +1,17 @@
 #include "gc/metadata.h"
 
 #include "gc/heap.h"
+#include "gc/sizing.h"
 #include "gc/world.h"
 
 static _Atomic size_t threshold; /* never counts as less than MetaspaceSize */
-
-static size_t size_with_free_percent(size_t used, int64_t percent)
-{
-    return percent < 100 ? used * 100 / (size_t)(100 - percent) : SIZE_MAX;
-}
 
 void metadata_unload(void)
 {
     world.embedder->unload();
     size_t used = world.embedder->metadata_size();
-    size_t raised = MAX((size_t)threshold, size_with_free_percent(used, flags.MinMetaspaceFreeRatio));
-    threshold = MIN(raised, size_with_free_percent(used, flags.MaxMetaspaceFreeRatio));
+    size_t raised = MAX((size_t)threshold, sizing_with_free_percent(used, flags.MinMetaspaceFreeRatio));
+    threshold = MIN(raised, sizing_with_free_percent(used, flags.MaxMetaspaceFreeRatio));
 }
 
 bool heap_admit_metadata(Mutator *mutator, size_t size)

@@ -335,9 +335,9 @@ bool sizing_is_short_of_room(size_t size)
     return free_size() < size + reserve_size() / 2 + evacuation_need();
 }
 
-static size_t size_with_free_percent(size_t used, int64_t percent)
+size_t sizing_with_free_percent(size_t used, int64_t percent)
 {
-    return percent < 100 ? to_bytes((double)used * 100 / (double)(100 - percent)) : flags.MaxHeapSize;
+    return percent < 100 ? used * 100 / (size_t)(100 - percent) : SIZE_MAX;
 }
 
 /* The room with which whole traces take their aimed share of the time. */
@@ -356,8 +356,9 @@ size_t sizing_expected_size(void)
 void sizing_record_whole_trace(size_t retained, int64_t nanos)
 {
     forecast_record_whole_trace(nanos);
-    size_t least = MAX(size_with_free_percent(retained, flags.MinHeapFreeRatio), retained);
-    size_t most = MAX(size_with_free_percent(retained, flags.MaxHeapFreeRatio), least);
+    size_t least = MIN(sizing_with_free_percent(retained, flags.MinHeapFreeRatio), flags.MaxHeapSize);
+    size_t most =
+        MAX(MIN(sizing_with_free_percent(retained, flags.MaxHeapFreeRatio), flags.MaxHeapSize), least);
     size_t ceiling = flag_was_given(FLAG_MaxHeapFreeRatio) ? most : MAX(most, retained + SMALL_OLD_SIZE);
     sizing.retained = retained;
     sizing.headroom = MIN(MAX(retained + headroom_for_throughput(), least), ceiling) - retained;

@@ -37,5 +37,8 @@ void sizing_record_compaction(void);
 /* The memory that the heap will have used by the next whole trace, and so should not give back. */
 size_t sizing_expected_size(void);
 
+/* The size that holds `used` bytes with `percent` of it free; SIZE_MAX for 100. */
+size_t sizing_with_free_percent(size_t used, int64_t percent);
+
 /* Bytes in old and humongous regions. */
 size_t sizing_old_size(void);

@@ -5,20 +5,11 @@
 #include "runtime/link/message.h"
 #include "runtime/model/known.h"
 
-static const Field *field_at(const Class *class, int32_t offset, bool is_static)
-{
-    for (; class; class = class->super)
-        for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
-            if (field->offset == (uint32_t)offset && !(field->access & ACC_STATIC) == !is_static)
-                return field;
-    return NULL;
-}
-
 static const char *stored_in(Arena *arena, const Class *class, Access access, bool is_static)
 {
     if (access.alias == alias_of_array(TYPE_OBJECT))
         return "it is stored in an array";
-    const Field *field = field_at(class, access.offset, is_static);
+    const Field *field = class_field_at(class, access.offset, is_static);
     if (!field)
         return "it is stored in another object";
     return message_format(arena, "it is stored in the %sfield %s.%s", is_static ? "static " : "",

@@ -25,26 +25,16 @@ static bool parse_name(const char *name, BasicType *type, MemoryOrder *order)
     return false;
 }
 
-static const Field *field_at(const Class *class, bool is_static, int64_t offset, BasicType type)
-{
-    for (; class; class = is_static ? NULL : class->super)
-        for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
-            if (field->offset == offset && field->type == type &&
-                (bool)(field->access & ACC_STATIC) == is_static)
-                return field;
-    return NULL;
-}
-
 static const Field *known_field(Parser *p, Node *base, const Node *offset, BasicType type)
 {
     Class *class = base->stamp.class;
     if (offset->op != IR_CONSTANT || !class || !base->stamp.is_non_null)
         return NULL;
-    const Field *field = field_at(class, false, offset->bits, type);
+    const Field *field = class_field_at(class, offset->bits, false);
     if (!field && class == known_classes[KNOWN_Class] && unrefined(base)->op == IR_OBJECT)
-        field = field_at(class_of_mirror(compilation_object_of(p->front->compilation, unrefined(base))), true,
-                         offset->bits, type);
-    return field && field->holder != known_classes[KNOWN_Reference] ? field : NULL;
+        field = class_field_at(class_of_mirror(compilation_object_of(p->front->compilation, unrefined(base))),
+                               offset->bits, true);
+    return field && field->type == type && field->holder != known_classes[KNOWN_Reference] ? field : NULL;
 }
 
 /* Memory outside the heap shares the alias of byte[], so that a base which may be either has one too. */

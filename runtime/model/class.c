@@ -125,6 +125,15 @@ DEFINE_FINDER(class_find_field, Field, fields, field_count, field_index)
 DEFINE_FINDER(class_find_method, Method, methods, method_count, method_index)
 // NOLINTEND(bugprone-macro-parentheses)
 
+const Field *class_field_at(const Class *class, int64_t offset, bool is_static)
+{
+    for (; class; class = is_static ? NULL : class->super)
+        for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
+            if (field->offset == offset && (bool)(field->access & ACC_STATIC) == is_static)
+                return field;
+    return NULL;
+}
+
 char *class_external_name(const Class *class)
 {
     char *name = text_copy(class->name->text);

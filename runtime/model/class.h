@@ -166,6 +166,9 @@ void class_index_members(Class *class);
 /* Declared members only. NULL if there is none. */
 Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);
 Method *class_find_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+/* The field that starts at `offset` in an instance or, if `is_static`, in the mirror. NULL if there is none.
+ */
+const Field *class_field_at(const Class *class, int64_t offset, bool is_static);
 
 static inline bool class_same_package(const Class *one, const Class *other)
 {
