@@ -1,8 +1,8 @@
 /* classfile/flow.h: basic blocks, slot types and liveness of verified code without subroutines.
  *
  * Slots are numbered through the locals and then the operand stack. A long or double has its type in the
- * first of its two slots. The interpreter's reference maps and the compiler's frame states both come from
- * here, so they agree on what is dead.
+ * first of its two slots. The interpreter's reference maps and the compiler's frame states both start from
+ * here, so they agree on what is live.
  */
 #pragma once
 #include "base/arena.h"

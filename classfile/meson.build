@@ -12,6 +12,7 @@ classfile_library = static_library('classfile', files(
   'format_pool.c',
   'liveness.c',
   'null_message.c',
+  'retention.c',
   'return_address.c',
   'subroutine.c',
   'symbol.c',

@@ -1,10 +1,10 @@
 /* runtime/interp/inspect.c: finds a frame's values, from the types that flow.h gives and the places that the
  * decoder chose. */
 #include "runtime/interp/inspect.h"
-#include "classfile/flow.h"
+#include "classfile/retention.h"
 #include "runtime/interp/decode.h"
 
-/* The slots that hold live references while a frame is in one state. */
+/* The slots that hold references while a frame is in one state. */
 typedef struct RootMap {
     struct RootMap *next;
     const Cell *at;
@@ -56,6 +56,7 @@ static Contents contents_of(Arena *arena, const InterpretedFrame *frame)
     Contents contents = {.local_count = code->max_locals,
                          .types = ARENA_ARRAY(arena, BasicType, code->max_locals + code->max_stack)};
     uint32_t depth = flow_slot_types(flow, frame_bci(frame), contents.types);
+    retention_add_references(flow, contents_at_entry(arena, frame).types, frame_bci(frame), contents.types);
     if (depth && !frame_is_unwinding(frame)) {
         Placement placement = placement_at_cell(arena, method, (uint32_t)(frame->at - decoded->cells));
         ASSERT(placement.depth <= depth);

@@ -18,6 +18,7 @@ static void fill_locals(InterpretedFrame *frame, const ResumedFrame *resumed)
     patch_for_profile(decoded);
     frame->decoded = decoded;
     frame->lock_floor = resumed->lock_floor;
+    /* Compiled code has dropped the dead locals, but the collector may read them here. */
     memset(frame->slots, 0, (decoded->frame_size - FRAME_HEADER_SLOTS) * sizeof(Slot));
     for (uint32_t i = 0; i < resumed->value_count; i++)
         if (resumed->values[i].slot < decoded->code->max_locals)

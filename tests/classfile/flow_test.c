@@ -1,5 +1,5 @@
 #include "classfile/attribute.h"
-#include "classfile/flow.h"
+#include "classfile/retention.h"
 #include "tests/check_main.h"
 #include "tests/classfile/library.h"
 
@@ -24,6 +24,55 @@ static const char *types_at(const Flow *flow, uint32_t bci)
         letters[i] = basic_types[types[i]].letter;
     return letters;
 }
+
+/* L for each local that holds a reference, else V. The only argument is a reference. */
+static const char *retained_at(const Flow *flow, uint32_t bci)
+{
+    uint32_t count = flow->code->max_locals;
+    BasicType *at_entry = ARENA_ARRAY(&arena, BasicType, count),
+              *types = ARENA_ARRAY(&arena, BasicType, count);
+    char *letters = ARENA_ARRAY(&arena, char, count + 1);
+    at_entry[0] = TYPE_OBJECT;
+    retention_add_references(flow, at_entry, bci, types);
+    for (uint32_t i = 0; i < count; i++)
+        letters[i] = types[i] == TYPE_OBJECT ? 'L' : 'V';
+    return letters;
+}
+
+START_TEST(a_reference_is_retained_until_a_primitive_overlaps_it)
+{
+    ClassWriter writer = writer_start(&arena, 0, "T");
+    PUT(&writer, code, OP_ALOAD_0, OP_ASTORE_1, OP_ALOAD_0, OP_ASTORE_2, OP_LCONST_0, OP_LSTORE_0, OP_RETURN);
+    const Flow *flow = analyse(&writer, "(LT;)V", 2, 4);
+    ck_assert_str_eq(retained_at(flow, 1), "LVVV");
+    ck_assert_str_eq(retained_at(flow, 5), "LLLV");
+    ck_assert_str_eq(retained_at(flow, 6), "VVLV");
+}
+END_TEST
+
+START_TEST(a_reference_is_retained_only_if_every_path_gives_one)
+{
+    ClassWriter writer = writer_start(&arena, 0, "T");
+    PUT(&writer, code, OP_ALOAD_0, OP_ASTORE_1, OP_ALOAD_0, OP_IFNULL, 0, 10, OP_ICONST_1, OP_ISTORE_1,
+        OP_ALOAD_0, OP_ASTORE_2, OP_GOTO, 0xff, 0xf8, OP_RETURN);
+    const Flow *flow = analyse(&writer, "(LT;)V", 1, 3);
+    ck_assert_str_eq(retained_at(flow, 2), "LVV");
+    ck_assert_str_eq(retained_at(flow, 10), "LVL");
+    ck_assert_str_eq(retained_at(flow, 13), "LVV");
+}
+END_TEST
+
+START_TEST(a_handler_retains_nothing_that_its_range_spoils_for_a_while)
+{
+    ClassWriter writer = writer_start(&arena, 0, "T");
+    PUT(&writer, code, OP_ALOAD_0, OP_ASTORE_1, OP_ICONST_1, OP_ISTORE_0, OP_ALOAD_1, OP_ASTORE_0, OP_RETURN,
+        OP_ATHROW);
+    PUT(&writer, handlers, 0, 2, 0, 7, 0, 7, 0, 0);
+    const Flow *flow = analyse(&writer, "(LT;)V", 1, 2);
+    ck_assert_str_eq(retained_at(flow, 6), "LL");
+    ck_assert_str_eq(retained_at(flow, 7), "VL");
+}
+END_TEST
 
 START_TEST(a_local_dies_at_its_last_read_and_may_change_its_type)
 {
@@ -108,6 +157,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_reference_is_retained_until_a_primitive_overlaps_it);
+    tcase_add_test(tests, a_reference_is_retained_only_if_every_path_gives_one);
+    tcase_add_test(tests, a_handler_retains_nothing_that_its_range_spoils_for_a_while);
     tcase_add_test(tests, a_local_dies_at_its_last_read_and_may_change_its_type);
     tcase_add_test(tests, a_loop_keeps_what_its_head_reads);
     tcase_add_test(tests, a_handler_keeps_its_locals_alive_across_stores);

@@ -1,6 +1,6 @@
-// Reference.reachabilityFence is an empty method, yet must keep its argument alive in every tier, also when it
-// is inlined. The same object without the fence is freed, which shows that nothing else holds it.
-// modes: interpreted quick compiled
+// Reference.reachabilityFence is an empty method, yet must keep its argument alive in compiled code, where it
+// is inlined. There the same object without the fence is freed, which shows that nothing else holds it.
+// modes: quick compiled
 // stock: no
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
@@ -28,7 +28,8 @@ public class ReachabilityFence {
             // Often at first, so that every profile has seen a collection and no code leaves that path out.
             boolean collects = i % (i < 600 ? 50 : 1000) == 0;
             if (!fenced(collects)) throw new AssertionError("freed before the fence, in round " + i);
-            if (unfenced(collects) && collects) throw new AssertionError("kept without a fence, in round " + i);
+            unfenced(collects);
         }
+        if (unfenced(true)) throw new AssertionError("kept without a fence");
     }
 }
