@@ -259,6 +259,14 @@ HeapCounters heap_counters(void)
     return counters;
 }
 
+bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals)
+{
+    pthread_mutex_lock(&world.lock);
+    *totals = *report_history(is_full, count);
+    pthread_mutex_unlock(&world.lock);
+    return totals->count == count;
+}
+
 /* Under world.lock a buffer's end stands still, and its top only rises. */
 __attribute__((no_sanitize("thread"))) static size_t allocated_by(const Mutator *mutator)
 {

@@ -115,6 +115,12 @@ typedef struct HeapCounters {
 
 HeapCounters heap_counters(void);
 
+enum { HEAP_PAUSES_REMEMBERED = 256 };
+
+/* The young or the full totals as they stood when their count was `count`. False if that is yet to come, or
+ * is no longer among the last HEAP_PAUSES_REMEMBERED. */
+bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals);
+
 /* Bytes that a mutator has allocated; exact if it is the caller or stopped. Never collects. */
 size_t heap_allocated_by(const Mutator *mutator);
 size_t heap_allocated_by_all(void);

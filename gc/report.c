@@ -90,6 +90,12 @@ HeapCounters report_counters(void)
     return counters;
 }
 
+PauseTotals *report_history(bool is_full, uint64_t count)
+{
+    static PauseTotals rings[2][HEAP_PAUSES_REMEMBERED];
+    return &rings[is_full][count % HEAP_PAUSES_REMEMBERED];
+}
+
 static void read_cpu_seconds(double *user, double *system)
 {
     struct rusage usage;
@@ -194,7 +200,9 @@ void report_end(const Report *report)
     if (report->kind == REPORT_REMARK) {
         count_pause(&counters.remark, report, &after);
     } else {
-        count_pause(report->kind == REPORT_FULL ? &counters.full : &counters.young, report, &after);
+        PauseTotals *totals = report->kind == REPORT_FULL ? &counters.full : &counters.young;
+        count_pause(totals, report, &after);
+        *report_history(report->kind == REPORT_FULL, totals->count) = *totals;
         log_regions(report, &census, &after);
     }
     if (report->kind == REPORT_FULL)

@@ -26,6 +26,8 @@ int64_t report_last_pause_end(void);
 void report_start(void);
 HeapUsage report_usage(void);
 HeapCounters report_counters(void);
+/* The place in a ring for the young or full totals with that count. */
+PauseTotals *report_history(bool is_full, uint64_t count);
 
 Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *cause);
 void report_evacuation(const Report *report, const EvacuationPlan *plan, const EvacuationResult *result);

@@ -256,11 +256,23 @@ static int64_t uptime_millis_at(int64_t monotonic_nanos)
     return (monotonic_nanos - (os_monotonic_nanos() - os_uptime_nanos())) / NANOS_PER_MILLI;
 }
 
+/* The library can build a GcInfo only by asking for the last pause. This stands in for that one. */
+static thread_local const PauseTotals *wanted_pause;
+
+Object *memory_pause_object(Thread *thread, Handle collector, const PauseTotals *totals)
+{
+    wanted_pause = totals;
+    Slot info = call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;",
+                             ARGUMENTS({.handle = collector}));
+    wanted_pause = NULL;
+    return thread->exception ? NULL : info.object;
+}
+
 static void last_pause(JNIEnv *env, jobject collector, PauseReport *report)
 {
     JVM_ENTRY(env);
     HeapCounters counters = heap_counters();
-    const PauseTotals *totals = memory_beans_totals(&counters, jni_object(collector));
+    const PauseTotals *totals = wanted_pause ?: memory_beans_totals(&counters, jni_object(collector));
     report->number = (jlong)totals->count;
     if (!totals->count)
         return;

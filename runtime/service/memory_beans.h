@@ -31,5 +31,8 @@ Bean memory_bean_of(const Object *object);
 Usage memory_usage_in(Bean pool, const HeapUsage *heap);
 Object *memory_usage_object(Thread *thread, Usage usage);
 
+/* The GcInfo of the pause that ended `totals`. NULL, with an exception, on failure. */
+Object *memory_pause_object(Thread *thread, Handle collector, const PauseTotals *totals);
+
 /* The kind of pause that last took garbage out of a pool of the heap. */
 const PauseTotals *memory_last_collection(Bean pool, const HeapCounters *counters);

@@ -1,5 +1,5 @@
 /* What listeners hear of pauses and of thresholds on pools. One thread tells them, which each safepoint
- * wakes. If it falls behind, they hear of the latest pause. */
+ * wakes. It may fall behind by as many pauses as the heap remembers. */
 #include "runtime/service/memory_beans.h"
 
 #include "runtime/object/call.h"
@@ -39,13 +39,9 @@ static Handle text_handle(Thread *thread, const char *text)
 
 static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
 {
-    if (!has_listeners[collector] || atomic_exchange(&announced[collector], totals->count) >= totals->count)
-        return;
     HANDLE_SCOPE(thread);
     Handle bean = handle_new(thread, memory_bean_object(thread, collector));
-    Slot result =
-        call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS({.handle = bean}));
-    Handle info = handle_new(thread, thread->exception ? NULL : result.object);
+    Handle info = handle_new(thread, memory_pause_object(thread, bean, totals));
     Handle name = text_handle(thread, memory_bean_name(collector));
     Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
     Handle cause = text_handle(thread, totals->last_cause);
@@ -55,6 +51,16 @@ static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
                      ARGUMENTS({.handle = bean}, {.j = os_wall_nanos() / NANOS_PER_MILLI}, {.handle = name},
                                {.handle = action}, {.handle = cause}, {.handle = info}));
     exception_take(thread); /* one failing listener must not silence later pauses */
+}
+
+/* Up to `latest`, and no further, so that listeners that cause pauses do not starve the sensors. */
+static void announce_pauses(Thread *thread, Bean collector, uint64_t latest)
+{
+    PauseTotals totals;
+    for (uint64_t count; has_listeners[collector] && (count = announced[collector]) < latest;)
+        if (atomic_compare_exchange_strong(&announced[collector], &count, count + 1) &&
+            heap_recall_pause(collector == COLLECTOR_FULL, count + 1, &totals))
+            announce(thread, collector, &totals);
 }
 
 /* A sensor on usage fires as the threshold is crossed, and one on collections after each that ends above it.
@@ -96,8 +102,8 @@ static void run_announcer(Thread *thread, void *)
 {
     for (;;) {
         HeapCounters counters = heap_counters();
-        announce(thread, COLLECTOR_YOUNG, &counters.young);
-        announce(thread, COLLECTOR_FULL, &counters.full);
+        announce_pauses(thread, COLLECTOR_YOUNG, counters.young.count);
+        announce_pauses(thread, COLLECTOR_FULL, counters.full.count);
         event_await(thread, &wakeup, judge_pools(thread, &counters) ? LOOK_NANOS : OS_FOREVER);
     }
 }
