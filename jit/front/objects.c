@@ -8,6 +8,9 @@
 /* An array up to this long is an IR_NEW, which escape analysis may remove. */
 enum { LONGEST_PLAIN_ARRAY = 32 };
 
+/* A multianewarray that makes up to this many innermost arrays becomes their separate allocations. */
+enum { MOST_INLINE_ROWS = 8 };
+
 static Node *fold_stable_element(Parser *p, Node *array, Node *index)
 {
     array = unrefined(array);
@@ -109,13 +112,43 @@ static Object *allocate_dimensions(Thread *thread, Class *class, const Object *l
     return allocate_multi_array(thread, class, copy, count);
 }
 
+static bool has_few_rows(Node *const *lengths, int32_t dimensions)
+{
+    int64_t rows = 1;
+    for (int32_t i = 0; i < dimensions - 1 && rows > 0 && rows <= MOST_INLINE_ROWS; i++)
+        rows *= lengths[i]->op == IR_CONSTANT ? lengths[i]->bits : 0;
+    /* With no row, nothing would check the later lengths. */
+    return rows > 0 && rows <= MOST_INLINE_ROWS && dimensions <= MOST_INLINE_ROWS;
+}
+
+static Node *allocate_rows(Parser *p, Class *class, Node *const *lengths, int32_t dimensions)
+{
+    if (dimensions == 1)
+        return allocate_checked_array(p, build_pointer(p->b, class), lengths[0]);
+    int32_t count = (int32_t)lengths[0]->bits;
+    Node *rows[MOST_INLINE_ROWS];
+    for (int32_t i = 0; i < count; i++)
+        rows[i] = allocate_rows(p, class->component, lengths + 1, dimensions - 1);
+    /* Last, so that its stores need no barrier. */
+    Node *array = allocate_plain(p, class, count);
+    for (int32_t i = 0; i < count; i++)
+        build_store(p->b, array, build_int(p->b, i), element_access(TYPE_OBJECT), rows[i]);
+    return array;
+}
+
 static Node *allocate_multi(Parser *p, Class *class)
 {
-    int32_t count = p->instruction.value;
-    Node *lengths = allocate_plain(p, primitive_array_classes[TYPE_INT], count);
-    for (int32_t i = count; i--;)
-        build_store(p->b, lengths, build_int(p->b, i), element_access(TYPE_INT), pop(p, 1));
-    Node *array = call_instead(p, IR_REF, allocate_dimensions, NODES(build_pointer(p->b, class), lengths));
+    int32_t dimensions = p->instruction.value;
+    Node *lengths[UINT8_MAX];
+    for (int32_t i = dimensions; i--;)
+        lengths[i] = pop(p, 1);
+    if (has_few_rows(lengths, dimensions))
+        return allocate_rows(p, class, lengths, dimensions);
+
+    Node *list = allocate_plain(p, primitive_array_classes[TYPE_INT], dimensions);
+    for (int32_t i = 0; i < dimensions; i++)
+        build_store(p->b, list, build_int(p->b, i), element_access(TYPE_INT), lengths[i]);
+    Node *array = call_instead(p, IR_REF, allocate_dimensions, NODES(build_pointer(p->b, class), list));
     array->stamp = (Stamp){.class = class, .is_exact = true, .is_non_null = true};
     return array;
 }

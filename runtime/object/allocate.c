@@ -76,11 +76,13 @@ Object *allocate_urgently(Thread *thread, Class *class, int32_t length)
 
 static Object *allocate_nested(Thread *thread, Class *array_class, const int32_t *lengths, int dimensions)
 {
+    if (dimensions == 1)
+        return allocate_array(thread, array_class, lengths[0]);
     HANDLE_SCOPE(thread);
     Handle array = handle_new(thread, allocate_array(thread, array_class, lengths[0]));
     if (!handle_get(array))
         return NULL;
-    for (int32_t i = 0; dimensions > 1 && i < lengths[0]; i++) {
+    for (int32_t i = 0; i < lengths[0]; i++) {
         Object *row = allocate_nested(thread, array_class->component, lengths + 1, dimensions - 1);
         if (!row)
             return NULL;

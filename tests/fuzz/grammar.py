@@ -96,7 +96,8 @@ EXPRESSIONS = {
              "<Node>.link(<Node>)", "<Node>.copy()", "nodes[<int> & 3]", "(<rare> ? <Node>.next : <Node>)",
              "(<rare> ? (Red) <Node> : <Node>)"],
     "Integer": ["Integer.valueOf(<int>)"],
-    "int[]": ["grid[<int> & 3]", "others", "<int[]>.clone()", "(new int[<rare> ? n % 50 : 40])"],
+    "int[]": ["grid[<int> & 3]", "others", "<int[]>.clone()", "(new int[<rare> ? n % 50 : 40])",
+              "(new int[2][<rare> ? n % 50 : 40])[<int> & 1]"],
 }
 
 # At first each of these is false.

@@ -2,6 +2,7 @@
 // kiln: -Xlog:jit+optimisation:stderr
 // kiln: -XX:CompileCommand=exclude,Drill::* -XX:CompileCommand=exclude,*::applyAsLong
 // stderr: Escapes::plain .*removed-allocations=
+// stderr: Escapes::matrix .*removed-allocations=3
 // stderr: Escapes::box .*removed-allocations=
 // stderr: Escapes::iterator .*removed-allocations=
 // stderr: Escapes::sometimes .*moved-allocations=
@@ -12,6 +13,7 @@
 // stderr: Escapes::locked .*removed-locks=
 // stderr: Escapes::adjacent .*joined-locks=
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Escape analysis. An odd input leaves compiled code while the objects are virtual. */
@@ -35,6 +37,23 @@ public class Escapes {
         Point[] pair = {new Point(x, 2), new Point(3, x)};
         if (x < 0) sink = pair;
         return pair[0].x * pair[1].y + (sink == pair ? 1 : 0);
+    }
+
+    static long matrix(int x) {
+        long[][] cells = new long[2][2];
+        cells[0][1] = x;
+        cells[1][0] = 3;
+        if (x < 0) return Arrays.deepHashCode(cells) + (cells[0] == cells[1] ? 1 : 0);
+        return cells[0][1] * cells[1][0] + cells[1][1];
+    }
+
+    static long rows(int x) {
+        try {
+            sink = x == -2 ? new int[0][x] : x % 5 == 4 ? new int[2][-3] : new String[2][3][x % 7][];
+        } catch (NegativeArraySizeException refused) {
+            return refused.getMessage().hashCode();
+        }
+        return Arrays.deepToString((Object[]) sink).hashCode() + sink.getClass().getName().length();
     }
 
     static long box(int x) {
@@ -119,6 +138,8 @@ public class Escapes {
 
     public static void main(String[] args) {
         Drill.run("plain", Escapes::plain, -1);
+        Drill.run("matrix", Escapes::matrix, -1);
+        Drill.run("rows", Escapes::rows, -1, -2);
         Drill.run("box", Escapes::box, -1, -100);
         Drill.run("iterator", Escapes::iterator, -1);
         Drill.run("sometimes", Escapes::sometimes, -8);
