@@ -29,6 +29,8 @@
     X(UseParallelGC, BOOL, false, 0, 1, "Collect in parallel pauses only, for the most throughput") \
     X(UseSerialGC, BOOL, false, 0, 1, "Collect in pauses only, with one thread") \
     X(UseConcMarkSweepGC, BOOL, false, 0, 1, "Selects UseG1GC, the concurrent policy") \
+    X(UseShenandoahGC, BOOL, false, 0, 1, "Selects UseG1GC, the concurrent policy") \
+    X(UseZGC, BOOL, false, 0, 1, "Selects UseG1GC, the concurrent policy") \
     X(UseAdaptiveSizePolicy, BOOL, true, 0, 1, "Size the heap and its generations toward GCTimeRatio") \
     X(GCTimeRatio, INT, 12, 0, INT32_MAX, "Ratio of the program's time to the collector's that sizing aims at") \
     X(MaxGCPauseMillis, INT, 200, 1, INT64_MAX, "Pause time that the collector aims to stay under") \
@@ -61,6 +63,7 @@
 #define CLASS_FLAGS(X) \
     X(BytecodeVerificationRemote, BOOL, true, 0, 1, "Verify classes outside the boot loader") \
     X(BytecodeVerificationLocal, BOOL, false, 0, 1, "Verify the boot loader's classes") \
+    X(RestrictContended, BOOL, true, 0, 1, "Honour @Contended only in the JDK's classes") \
     X(UseCallSiteShortcuts, BOOL, true, 0, 1, "Link lambdas, string concatenation and record methods without their bootstrap methods") \
     X(MaxJavaStackTraceDepth, INT, 1024, 0, 1073741823, "Most frames in an exception's trace; 0 keeps all") \
     X(StackTraceInThrowable, BOOL, true, 0, 1, "Record the stack when an exception is made") \

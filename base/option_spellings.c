@@ -100,6 +100,8 @@ static bool set_property(OptionParser *parser, const char *text)
         options_set_property(property.key, format_text("%s:%s", options_property(property.key), value));
     else
         options_set_property(property.key, value);
+    if (text_equals(property.key, "java.compiler") && (!*value || strcasecmp(value, "NONE") == 0))
+        flag_set(FLAG_UseCompiler, "false", parser->word.origin);
     if (text_after(property.key, "com.sun.management") && !options.management_agent) {
         options.management_agent = true;
         apply_module_option("--add-modules=jdk.management.agent");
@@ -252,14 +254,18 @@ static bool set_gc_log(OptionParser *parser, const char *path)
     return true;
 }
 
-static bool set_verbose(OptionParser *, const char *what)
+static bool note_without_effect(OptionParser *parser, const char *)
+{
+    option_note_without_effect(parser, parser->word.text);
+    return true;
+}
+
+static bool set_verbose(OptionParser *parser, const char *what)
 {
     if (!*what || text_equals(what, "class"))
         return log_configure("class+load,class+unload");
-    if (text_equals(what, "module"))
-        return log_configure("module+load,module+unload");
-    if (text_equals(what, "jni"))
-        return log_configure("jni+resolve=debug");
+    if (text_equals(what, "module") || text_equals(what, "jni"))
+        return note_without_effect(parser, what);
     return !text_equals(what, "gc") || log_configure("gc");
 }
 
@@ -279,12 +285,6 @@ static bool warn_removed(OptionParser *parser, const char *)
 {
     option_warn("Ignoring option %s; support was removed in %s", parser->word.text,
                 text_equals(parser->word.text, "-Xprof") ? "10.0" : "17.0");
-    return true;
-}
-
-static bool note_without_effect(OptionParser *parser, const char *)
-{
-    option_note_without_effect(parser, parser->word.text);
     return true;
 }
 

@@ -53,16 +53,36 @@ static void skip_values(Reader *reader, bool are_named, int depth)
     }
 }
 
+/* Reads an annotation's type, and stops before its values. */
+static uint16_t next_annotation(const ClassFile *file, Reader *reader)
+{
+    uint16_t type = next_u16(reader);
+    if (constant_tag(file, type) == CONSTANT_UTF8)
+        return annotation_named(constant_utf8(file, type));
+    reader->at = reader->end;
+    return 0;
+}
+
 uint16_t annotations_for_vm(const ClassFile *file, Attribute body)
 {
     Reader reader = {body.bytes, body.bytes + body.length};
     uint16_t found = 0;
-    for (uint32_t count = next_u16(&reader); count > 0; count--) {
-        uint16_t type = next_u16(&reader);
-        if (constant_tag(file, type) != CONSTANT_UTF8)
-            break;
-        found |= annotation_named(constant_utf8(file, type));
+    for (uint32_t count = next_u16(&reader); count > 0 && reader.at != reader.end; count--) {
+        found |= next_annotation(file, &reader);
         skip_values(&reader, true, 0);
     }
     return found;
+}
+
+uint16_t annotation_contended_tag(const ClassFile *file, const FieldInfo *field)
+{
+    Attribute body = attribute_find(file, field->attributes, ATTRIBUTE_ANNOTATIONS);
+    Reader reader = {body.bytes, body.bytes + body.length};
+    next_u16(&reader);
+    while (reader.at != reader.end && next_annotation(file, &reader) != ANNOTATION_CONTENDED)
+        skip_values(&reader, true, 0);
+    if (next_u16(&reader) != 1 || !next_u16(&reader) || reader.at == reader.end || *reader.at++ != 's')
+        return 0;
+    uint16_t text = next_u16(&reader);
+    return constant_tag(file, text) == CONSTANT_UTF8 && constant_utf8(file, text).length ? text : 0;
 }

@@ -1,7 +1,10 @@
-/* classfile/annotation.h: finds the annotations that steer the VM. For the parser. */
+/* classfile/annotation.h: finds the annotations that steer the VM. */
 #pragma once
 #include "classfile/attribute.h"
 
 /* The ANNOTATION_* in the body of a RuntimeVisibleAnnotations. The format checks leave such a body alone,
  * so a malformed one just ends the search. */
 uint16_t annotations_for_vm(const ClassFile *file, Attribute body);
+
+/* The pool index of the text in a field's @Contended("text"), or 0 if it gives none. */
+uint16_t annotation_contended_tag(const ClassFile *file, const FieldInfo *field);

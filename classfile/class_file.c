@@ -21,7 +21,7 @@ typedef struct Parser {
     Arena *arena;
     ClassFile *file;
     const uint8_t *at;
-    bool honours_vm_annotations;
+    uint16_t honoured_annotations;
 } Parser;
 
 static uint16_t next_u16(Parser *parser)
@@ -78,8 +78,8 @@ ALWAYS_INLINE Found scan_attributes(Parser *parser, const char *wanted)
         Utf8 name = constant_utf8(file, cursor.name_index);
         if (utf8_is(name, wanted))
             found.wanted = cursor.body.bytes;
-        else if (parser->honours_vm_annotations && utf8_is(name, "RuntimeVisibleAnnotations"))
-            found.annotations = annotations_for_vm(file, cursor.body);
+        else if (parser->honoured_annotations && utf8_is(name, "RuntimeVisibleAnnotations"))
+            found.annotations = annotations_for_vm(file, cursor.body) & parser->honoured_annotations;
     }
     parser->at = cursor.next;
     return found;
@@ -176,7 +176,7 @@ const ClassFile *class_file_parse(Arena *arena, const uint8_t *bytes, size_t len
         class_file_release(file);
         return NULL;
     }
-    parse_after_pool(&(Parser){arena, file, bytes + pool_end, options->honours_vm_annotations});
+    parse_after_pool(&(Parser){arena, file, bytes + pool_end, options->honoured_annotations});
     return file;
 }
 

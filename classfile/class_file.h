@@ -44,7 +44,7 @@ typedef enum HandleKind : uint8_t {
     REF_INVOKE_INTERFACE,
 } HandleKind;
 
-/* The annotations that steer the VM. Recorded only under ParseOptions.honours_vm_annotations. */
+/* The annotations that steer the VM. Only those in ParseOptions.honoured_annotations are recorded. */
 enum : uint16_t {
     ANNOTATION_CALLER_SENSITIVE = 1 << 0,
     ANNOTATION_HIDDEN = 1 << 1,
@@ -55,6 +55,7 @@ enum : uint16_t {
     ANNOTATION_RESERVED_STACK = 1 << 6,
     ANNOTATION_STABLE = 1 << 7,
     ANNOTATION_CONTENDED = 1 << 8,
+    ALL_ANNOTATIONS = UINT16_MAX,
 };
 
 /* The attributes of a class, member, Code attribute or record component: the offset of their count. */
@@ -123,7 +124,7 @@ typedef struct ParseOptions {
     bool is_permanent;   /* it is never released, so its symbols need no counting */
     bool relaxes_names;  /* as the stock JVM does for the platform and application loaders */
     bool allows_preview; /* --enable-preview */
-    bool honours_vm_annotations;
+    uint16_t honoured_annotations;
 } ParseOptions;
 
 typedef enum ParseFailure : uint8_t {

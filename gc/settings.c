@@ -13,11 +13,23 @@
 
 enum { TARGET_REGION_COUNT = 2048, PROCESSORS_FULLY_USED = 8, PARALLEL_TIME_RATIO = 99 };
 
+/* Returns whether the flag was set. It is cleared, so that libraries that read it do not expect that
+ * collector. */
+static bool take_as_concurrent(FlagBOOL *flag, const char *name)
+{
+    bool was_set = *flag;
+    if (was_set)
+        (void)fprintf(stderr, "Kiln: %s selects the concurrent policy, UseG1GC\n", name);
+    *flag = false;
+    return was_set;
+}
+
 static const char *choose_policy(void)
 {
-    if (flags.UseConcMarkSweepGC)
-        (void)fputs("Kiln: UseConcMarkSweepGC selects the concurrent policy, UseG1GC\n", stderr);
-    bool wants_concurrent = flags.UseConcMarkSweepGC || (flags.UseG1GC && flag_was_given(FLAG_UseG1GC));
+    bool wants_concurrent = flags.UseG1GC && flag_was_given(FLAG_UseG1GC);
+    wants_concurrent |= take_as_concurrent(&flags.UseConcMarkSweepGC, "UseConcMarkSweepGC");
+    wants_concurrent |= take_as_concurrent(&flags.UseShenandoahGC, "UseShenandoahGC");
+    wants_concurrent |= take_as_concurrent(&flags.UseZGC, "UseZGC");
     if (wants_concurrent + flags.UseParallelGC + flags.UseSerialGC > 1)
         return "Multiple garbage collectors selected";
     if (!wants_concurrent && !flags.UseG1GC && !flags.UseParallelGC && !flags.UseSerialGC)
@@ -69,14 +81,23 @@ static size_t choose_region_size(void)
     return size;
 }
 
+/* -Xmx32g is common, and only a hair past the limit. */
+static size_t round_to_limit(size_t size)
+{
+    return size <= 32 * GB ? MIN(size, HEAP_SIZE_LIMIT) : size;
+}
+
 static const char *choose_heap_sizes(void)
 {
+    flags.MaxHeapSize = round_to_limit(flags.MaxHeapSize);
+    flags.InitialHeapSize = round_to_limit(flags.InitialHeapSize);
+    flags.MinHeapSize = round_to_limit(flags.MinHeapSize);
     if (flags.MaxHeapSize == 0)
         flags.MaxHeapSize = default_max_heap_size();
     if (flags.MaxHeapSize < HEAP_SIZE_LEAST)
         return "Too small maximum heap";
     if (flags.MaxHeapSize > HEAP_SIZE_LIMIT)
-        return format_text("Too large maximum heap: 32-bit references reach %zu MB", HEAP_SIZE_LIMIT / MB);
+        return "Too large maximum heap: 32-bit references reach 32 GB";
     if (flags.InitialHeapSize > flags.MaxHeapSize)
         return "Initial heap size set to a larger value than the maximum heap size";
     if (flags.MinHeapSize > flags.MaxHeapSize)

@@ -31,6 +31,13 @@ static bool is_trusted(const Definition *definition)
     return definition->is_trusted && !flags.BytecodeVerificationLocal;
 }
 
+static uint16_t honoured_annotations(const Definition *definition)
+{
+    if (definition->honours_annotations || loader_is_privileged(definition->loader))
+        return ALL_ANNOTATIONS;
+    return flags.RestrictContended ? 0 : ANNOTATION_CONTENDED;
+}
+
 static void throw_parse_error(Thread *thread, ParseError error)
 {
     static const KnownClass classes[] = {
@@ -51,7 +58,7 @@ static const ClassFile *parse(Thread *thread, const Definition *definition, Aren
         .is_permanent = space->is_permanent && !is_unloaded_alone(definition),
         .allows_preview = options.enable_preview,
         .relaxes_names = loader_is_permanent(definition->loader),
-        .honours_vm_annotations = definition->honours_annotations || loader_is_privileged(definition->loader),
+        .honoured_annotations = honoured_annotations(definition),
     };
     const uint8_t *bytes = definition->bytes;
     if (!definition->bytes_are_permanent)

@@ -1,10 +1,13 @@
 #include "runtime/link/layout.h"
 #include "base/vector.h"
-#include "classfile/class_file.h"
+#include "classfile/annotation.h"
 #include "runtime/model/metaspace.h"
 
 /* Two cache lines, since processors fetch them in pairs. */
 enum { CONTENDED_PADDING = 128, MOST_GAPS = 4 };
+
+/* Padding is only a hint, so the fields of any further group join the last. */
+enum { MOST_CONTENDED_GROUPS = 32 };
 
 typedef struct Gap {
     uint32_t offset, size;
@@ -20,10 +23,16 @@ typedef struct Packer {
 typedef struct Request {
     uint32_t *offset;
     BasicType type;
-    bool is_contended;
+    uint32_t group; /* from 1 if it is contended */
 } Request;
 
 typedef VECTOR(Request) Requests;
+
+/* Contended fields share a group only if they have the same tag. */
+typedef struct Groups {
+    uint32_t count;
+    uint16_t tags[MOST_CONTENDED_GROUPS];
+} Groups;
 
 static void note_gap(Packer *packer, uint32_t start, uint32_t end)
 {
@@ -54,23 +63,23 @@ static void pad(Packer *packer)
     *packer = (Packer){.end = packer->end + CONTENDED_PADDING};
 }
 
-/* Places the requests that are, or are not, contended. Returns the run of their references. */
-static ReferenceRun place_group(Packer *packer, const Requests *requests, bool is_contended)
+/* Returns the run of the group's references. */
+static ReferenceRun place_group(Packer *packer, const Requests *requests, uint32_t group)
 {
     ReferenceRun run = {0};
     VECTOR_EACH (request, *requests)
-        run.count += request->type == TYPE_OBJECT && request->is_contended == is_contended;
+        run.count += request->type == TYPE_OBJECT && request->group == group;
     if (run.count)
         run.offset = place(packer, run.count * sizeof(HeapRef), sizeof(HeapRef));
     uint32_t next = run.offset;
     VECTOR_EACH (request, *requests)
-        if (request->type == TYPE_OBJECT && request->is_contended == is_contended) {
+        if (request->type == TYPE_OBJECT && request->group == group) {
             *request->offset = next;
             next += sizeof(HeapRef);
         }
     for (uint32_t size = 8; size; size /= 2)
         VECTOR_EACH (request, *requests)
-            if (request->type != TYPE_OBJECT && request->is_contended == is_contended &&
+            if (request->type != TYPE_OBJECT && request->group == group &&
                 1U << basic_types[request->type].size_shift == size)
                 *request->offset = place(packer, size, size);
     return run;
@@ -83,7 +92,20 @@ static bool is_untraced(KnownClass known, const Field *field)
            (field->name == SYMBOL("referent") || field->name == SYMBOL("discovered"));
 }
 
-static Requests instance_requests(Class *class, KnownClass known, Packer *packer)
+static uint32_t group_of(Groups *groups, const ClassFile *file, const FieldInfo *field)
+{
+    if (!(field->annotations & ANNOTATION_CONTENDED))
+        return 0;
+    uint16_t tag = annotation_contended_tag(file, field);
+    for (uint32_t i = 0; tag && i < groups->count; i++)
+        if (groups->tags[i] == tag)
+            return i + 1;
+    if (groups->count < MOST_CONTENDED_GROUPS)
+        groups->tags[groups->count++] = tag;
+    return groups->count;
+}
+
+static Requests instance_requests(Class *class, KnownClass known, Packer *packer, Groups *groups)
 {
     Requests requests = {0};
     for (uint32_t i = 0; i < class->field_count; i++) {
@@ -94,11 +116,11 @@ static Requests instance_requests(Class *class, KnownClass known, Packer *packer
             field->offset = place(packer, sizeof(HeapRef), sizeof(HeapRef));
         else
             VECTOR_PUSH(requests, {&field->offset, field->type,
-                                   class->file->fields[i].annotations & ANNOTATION_CONTENDED});
+                                   group_of(groups, class->file, &class->file->fields[i])});
     }
     for (size_t i = 0; known != KNOWN_CLASS_COUNT && i < HIDDEN_FIELD_COUNT; i++)
         if (known_hidden_fields[i].class == known)
-            VECTOR_PUSH(requests, {known_hidden_fields[i].offset, known_hidden_fields[i].type, false});
+            VECTOR_PUSH(requests, {known_hidden_fields[i].offset, known_hidden_fields[i].type, 0});
     return requests;
 }
 
@@ -107,6 +129,7 @@ static void add_run(Class *class, ReferenceRun run)
     Shape *shape = &class->shape;
     if (!run.count)
         return;
+    REQUIRE(shape->run_count < UINT16_MAX);
     ReferenceRun *runs = METASPACE_ARRAY(class->space, ReferenceRun, shape->run_count + 1);
     for (uint32_t i = 0; i < shape->run_count; i++)
         runs[i] = shape->runs[i];
@@ -149,17 +172,14 @@ void layout_instance(Class *class, KnownClass known)
     bool is_padded = class->file->annotations & ANNOTATION_CONTENDED;
     if (is_padded)
         pad(&packer);
-    Requests requests = instance_requests(class, known, &packer);
-    add_run(class, place_group(&packer, &requests, false));
-
-    bool has_contended = false;
-    VECTOR_EACH (request, requests)
-        has_contended |= request->is_contended;
-    if (has_contended) {
+    Groups groups = {0};
+    Requests requests = instance_requests(class, known, &packer, &groups);
+    add_run(class, place_group(&packer, &requests, 0));
+    for (uint32_t group = 1; group <= groups.count; group++) {
         pad(&packer);
-        add_run(class, place_group(&packer, &requests, true));
+        add_run(class, place_group(&packer, &requests, group));
     }
-    if (is_padded || has_contended)
+    if (is_padded || groups.count)
         pad(&packer);
     VECTOR_FREE(requests);
 
@@ -177,9 +197,9 @@ MirrorLayout layout_statics(Class *class)
     Requests requests = {0};
     for (uint32_t i = 0; i < class->field_count; i++)
         if (class->fields[i].access & ACC_STATIC)
-            VECTOR_PUSH(requests, {&class->fields[i].offset, class->fields[i].type, false});
+            VECTOR_PUSH(requests, {&class->fields[i].offset, class->fields[i].type, 0});
     Packer packer = {.end = known_classes[KNOWN_Class]->shape.instance_size};
-    ReferenceRun run = place_group(&packer, &requests, false);
+    ReferenceRun run = place_group(&packer, &requests, 0);
     VECTOR_FREE(requests);
     return (MirrorLayout){.size = (uint32_t)align_up(packer.end, OBJECT_ALIGN),
                           .static_reference_count = run.count};

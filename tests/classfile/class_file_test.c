@@ -9,7 +9,7 @@ static Arena arena;
 static const ClassFile *parse_trusted(const char *name)
 {
     WrittenBytes bytes = library_read(&arena, name);
-    ParseOptions options = {.is_trusted = true, .honours_vm_annotations = true};
+    ParseOptions options = {.is_trusted = true, .honoured_annotations = ALL_ANNOTATIONS};
     return class_file_parse(&arena, bytes.at, bytes.count, &options, &(ParseError){0});
 }
 

@@ -38,7 +38,7 @@ Outcome stages_run(const uint8_t *bytes, uint32_t length, uint64_t *state)
 {
     SCRATCH_ARENA(arena);
     ParseError error = {0};
-    ParseOptions options = {.honours_vm_annotations = true, .relaxes_names = random_below(state, 2)};
+    ParseOptions options = {.honoured_annotations = ALL_ANNOTATIONS, .relaxes_names = random_below(state, 2)};
     const ClassFile *file = class_file_parse(&arena, bytes, length, &options, &error);
     free(error.message);
     if (!file)

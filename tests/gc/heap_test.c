@@ -363,7 +363,7 @@ END_TEST
 
 START_TEST(a_heap_beyond_the_reach_of_references_is_refused)
 {
-    ck_assert_str_eq(toy_start(40 * GB), "Too large maximum heap: 32-bit references reach 32704 MB");
+    ck_assert_str_eq(toy_start(40 * GB), "Too large maximum heap: 32-bit references reach 32 GB");
 }
 END_TEST
 

@@ -96,6 +96,7 @@ given '-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=3000 -XX:CompileComma
 removes 'removed-range-checks' -XX:-RangeCheckElimination
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch' Hot
 removes 'Hot::work' -XX:-UseCompiler
+removes 'Hot::work' -Djava.compiler=NONE
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation' Hot
 adds '!b .*Hot::work' -XX:-BackgroundCompilation
 given '-XX:CompileCommand=compileonly,Heap::main -XX:+PrintCompilation' Heap
@@ -106,6 +107,7 @@ adds 'LLVM Compiler.*LLVM Compiler' -XX:CICompilerCount=2
 
 given '-XX:+UseStringDeduplication' Heap collect
 removes 'no effect' -XX:-PrintWarnings
+adds 'no effect.*-verbose:jni' -verbose:jni
 adds "VM option '.UseStringDeduplication'" -XX:+PrintVMOptions
 adds '\[gc *\].*Pause Full' -XX:+PrintGC
 adds '\[gc,heap *\]' -XX:+PrintGCDetails

@@ -22,6 +22,10 @@ expect 'Using Serial.*Parallel Workers: 1.*Pause Full.*done' Remark -XX:+UseSeri
 expect 'Parallel Workers: 3.*Concurrent Workers: 2.*done' Exception -XX:ParallelGCThreads=3 -XX:ConcGCThreads=2 "${tenure[@]}"
 
 expect 'Multiple garbage collectors selected' done -XX:+UseSerialGC -XX:+UseG1GC Tenure
-expect '32-bit references reach 32704 MB' done -Xmx33g Tenure
+expect '32-bit references reach 32 GB' done -Xmx33g Tenure
+expect 'Max Capacity: 32704M' Error -Xlog:gc+init -Xmx32g -version
+for collector in -XX:+UseZGC -XX:+UseShenandoahGC; do
+    expect 'selects the concurrent policy.*Using G1' Error -Xlog:gc "$collector" -XX:-UseG1GC -version
+done
 expect 'MinHeapFreeRatio \(80\) must be less than or equal to MaxHeapFreeRatio \(70\)' done -XX:MinHeapFreeRatio=80 Tenure
 exit $status
