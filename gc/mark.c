@@ -16,6 +16,7 @@ enum {
     GROUP_SIZE = 16,
     GROUPS_IN_BATCH = 32, /* between looks at the other workers */
     BATCHES_ALONE = 16,   /* before helpers are worth waking */
+    CODE_ROUNDS = 5,
 };
 
 /* Its work is the bits of a reference that has been reached, and may be marked already, or a slice of an
@@ -217,14 +218,26 @@ static bool visit_code_object(RootVisitor *visitor, Object **slot)
     return false;
 }
 
-void mark_settle_code(unsigned worker_count)
+/* Returns whether that marked anything. */
+static bool keep_objects_of_code(unsigned worker_count, bool (*wants_code_of)(const Object *mirror))
 {
-    CodeVisitor code = {.visitor.visit = visit_code_object};
+    CodeVisitor code = {.visitor = {visit_code_object, .wants_code_of = wants_code_of}};
     world.embedder->visit_code_roots(&code.visitor);
+    bool has_found = code.unmarked.count > 0;
     VECTOR_EACH (object, code.unmarked)
         root_visit(&mark_visitor, object);
     VECTOR_FREE(code.unmarked);
     mark_drain(worker_count, NULL);
+    return has_found;
+}
+
+/* Each round may mark more classes. The last takes all code, so that a long chain cannot stretch the pause.
+ */
+void mark_settle_code(unsigned worker_count)
+{
+    for (unsigned round = 1; keep_objects_of_code(worker_count, round < CODE_ROUNDS ? mark_is_live : NULL);)
+        round++;
+    world.embedder->visit_code_roots(&mark_test);
 }
 
 static void drain_revived(void)

@@ -13,6 +13,8 @@ typedef struct RootVisitor {
     /* NULL unless the pause is of young objects only. It then says, of the object in an updated slot, that no
      * such pause will move or free it, so that their listings may leave the slot out. */
     bool (*is_settled)(const Object *object);
+    /* Unless it is NULL, the listing of code leaves out the methods of a class whose mirror it rejects. */
+    bool (*wants_code_of)(const Object *mirror);
 } RootVisitor;
 
 static inline void root_visit(RootVisitor *visitor, Object **slot)

@@ -316,6 +316,14 @@ static void visit_unsettled(RootVisitor *visitor)
     unsettled.count = kept;
 }
 
+static bool is_wanted(const Code *code, const RootVisitor *visitor)
+{
+    if (!visitor->wants_code_of || code->state == CODE_INVALID)
+        return true;
+    const Class *holder = code->method->holder;
+    return class_is_permanent(holder) || visitor->wants_code_of(holder->mirror);
+}
+
 void code_visit_objects(RootVisitor *visitor)
 {
     code_lock();
@@ -323,7 +331,8 @@ void code_visit_objects(RootVisitor *visitor)
         visit_unsettled(visitor);
     } else {
         VECTOR_EACH (code, installed)
-            visit_objects(*code, visitor);
+            if (is_wanted(*code, visitor))
+                visit_objects(*code, visitor);
     }
     if (has_unswept_invalid)
         sweep();
