@@ -24,6 +24,7 @@ typedef struct OptionParser {
     bool forgiving;  /* of options that it does not know */
     VECTOR(const char *) without_effect;
     const char *gc_log; /* -Xloggc */
+    bool has_debug;     /* -Xdebug */
 } OptionParser;
 
 /* In the order in which they apply, so that the last wins. The texts are copies that are never freed. */

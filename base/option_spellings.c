@@ -100,8 +100,6 @@ static bool set_property(OptionParser *parser, const char *text)
         options_set_property(property.key, format_text("%s:%s", options_property(property.key), value));
     else
         options_set_property(property.key, value);
-    if (text_equals(property.key, "java.compiler") && (!*value || strcasecmp(value, "NONE") == 0))
-        flag_set(FLAG_UseCompiler, "false", parser->word.origin);
     if (text_after(property.key, "com.sun.management") && !options.management_agent) {
         options.management_agent = true;
         apply_module_option("--add-modules=jdk.management.agent");
@@ -269,6 +267,12 @@ static bool set_verbose(OptionParser *parser, const char *what)
     return !text_equals(what, "gc") || log_configure("gc");
 }
 
+static bool note_debug(OptionParser *parser, const char *)
+{
+    parser->has_debug = true;
+    return true;
+}
+
 static bool print_version(OptionParser *, const char *)
 {
     printf("%s %s for linux-amd64, built with clang %s\n", VM_NAME, KILN_VERSION, __clang_version__);
@@ -323,7 +327,8 @@ static const struct {
     {"-Xinternalversion", print_version},
     {"-Xshare:dump", dump_archive},
     {"--illegal-access=* -Xprof", warn_removed},
-    {"-Xshare:off -Xshare:auto -Xdebug -Xnoagent", accept_silently},
+    {"-Xshare:off -Xshare:auto -Xnoagent", accept_silently},
+    {"-Xdebug", note_debug},
 };
 
 /* The value that `text` gives to the first of `spellings` that it matches, or NULL. */

@@ -166,6 +166,16 @@ static bool apply_old_gc_logging(const OptionParser *parser)
     return log_configure(setting);
 }
 
+/* Old debugging scripts pass it with -Xdebug, and HotSpot then compiles all the same. */
+static void apply_compiler_property(const OptionParser *parser)
+{
+    const char *compiler = options_property("java.compiler");
+    if (compiler && (!*compiler || strcasecmp(compiler, "NONE") == 0) && !parser->has_debug) {
+        flags.UseCompiler = false;
+        flags.UseInterpreter = true;
+    }
+}
+
 static bool check_stack_size(void)
 {
     if (flags.ThreadStackSize == 0 || flags.ThreadStackSize >= SMALLEST_STACK_KILOBYTES)
@@ -193,6 +203,7 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
     VECTOR_FREE(words);
     report_without_effect(&parser);
 
+    apply_compiler_property(&parser);
     if (!flags.UseInterpreter && !flag_was_given(FLAG_BackgroundCompilation))
         flags.BackgroundCompilation = false;
     if (flags.MaxFDLimit)

@@ -26,13 +26,13 @@ static bool take_as_concurrent(FlagBOOL *flag, const char *name)
 
 static const char *choose_policy(void)
 {
-    bool wants_concurrent = flags.UseG1GC && flag_was_given(FLAG_UseG1GC);
-    wants_concurrent |= take_as_concurrent(&flags.UseConcMarkSweepGC, "UseConcMarkSweepGC");
-    wants_concurrent |= take_as_concurrent(&flags.UseShenandoahGC, "UseShenandoahGC");
-    wants_concurrent |= take_as_concurrent(&flags.UseZGC, "UseZGC");
-    if (wants_concurrent + flags.UseParallelGC + flags.UseSerialGC > 1)
+    int concurrent_count = flags.UseG1GC && flag_was_given(FLAG_UseG1GC);
+    concurrent_count += take_as_concurrent(&flags.UseConcMarkSweepGC, "UseConcMarkSweepGC");
+    concurrent_count += take_as_concurrent(&flags.UseShenandoahGC, "UseShenandoahGC");
+    concurrent_count += take_as_concurrent(&flags.UseZGC, "UseZGC");
+    if (concurrent_count + flags.UseParallelGC + flags.UseSerialGC > 1)
         return "Multiple garbage collectors selected";
-    if (!wants_concurrent && !flags.UseG1GC && !flags.UseParallelGC && !flags.UseSerialGC)
+    if (concurrent_count == 0 && !flags.UseG1GC && !flags.UseParallelGC && !flags.UseSerialGC)
         return "Garbage collector not selected (default collector explicitly disabled)";
     flags.UseG1GC = !flags.UseParallelGC && !flags.UseSerialGC;
     if (flags.UseParallelGC && !flag_was_given(FLAG_GCTimeRatio))

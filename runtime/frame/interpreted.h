@@ -62,11 +62,12 @@ typedef struct Interpreter {
     /* Whether `pc` is in a handler, and not in the runtime that handlers call. Safe in a signal handler. */
     bool (*holds)(const uint8_t *pc);
 
-    /* Visits each slot that holds a live reference, once. The holder's mirror is the walker's business. */
+    /* Visits each slot that holds a reference, once. The holder's mirror is the walker's business. */
     void (*visit_roots)(InterpretedFrame *frame, RootVisitor *visitor);
 
-    /* Gives max_locals + max_stack slots with their computed types, TYPE_VOID for the dead, and returns the
-     * operand stack's depth. A native method has its argument_slots and no more. */
+    /* Gives max_locals + max_stack slots with their computed types, TYPE_VOID for those that are dead and
+     * hold no reference, and returns the operand stack's depth. A native method has its argument_slots and no
+     * more. */
     uint32_t (*read_slots)(const InterpretedFrame *frame, BasicType *types, Slot *values);
 
     /* The frame's holds are the lock stack's entries from the result up to `ceiling`, which is the same

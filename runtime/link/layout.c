@@ -124,20 +124,23 @@ static Requests instance_requests(Class *class, KnownClass known, Packer *packer
     return requests;
 }
 
-static void add_run(Class *class, ReferenceRun run)
+/* After the inherited ones, which a class with no references of its own shares. */
+static void add_runs(Class *class, const ReferenceRun *added, uint32_t count)
 {
     Shape *shape = &class->shape;
-    if (!run.count)
+    if (!count)
         return;
-    REQUIRE(shape->run_count < UINT16_MAX);
-    ReferenceRun *runs = METASPACE_ARRAY(class->space, ReferenceRun, shape->run_count + 1);
+    REQUIRE(shape->run_count + count <= UINT16_MAX);
+    ReferenceRun *runs = METASPACE_ARRAY(class->space, ReferenceRun, shape->run_count + count);
     for (uint32_t i = 0; i < shape->run_count; i++)
         runs[i] = shape->runs[i];
-    ReferenceRun *last = shape->run_count ? &runs[shape->run_count - 1] : NULL;
-    if (last && last->offset + last->count * sizeof(HeapRef) == run.offset)
-        last->count += run.count;
-    else
-        runs[shape->run_count++] = run;
+    for (const ReferenceRun *run = added; run < added + count; run++) {
+        ReferenceRun *last = shape->run_count ? &runs[shape->run_count - 1] : NULL;
+        if (last && last->offset + last->count * sizeof(HeapRef) == run->offset)
+            last->count += run->count;
+        else
+            runs[shape->run_count++] = *run;
+    }
     shape->runs = runs;
 }
 
@@ -174,11 +177,15 @@ void layout_instance(Class *class, KnownClass known)
         pad(&packer);
     Groups groups = {0};
     Requests requests = instance_requests(class, known, &packer, &groups);
-    add_run(class, place_group(&packer, &requests, 0));
-    for (uint32_t group = 1; group <= groups.count; group++) {
-        pad(&packer);
-        add_run(class, place_group(&packer, &requests, group));
+    ReferenceRun runs[1 + MOST_CONTENDED_GROUPS];
+    uint32_t run_count = 0;
+    for (uint32_t group = 0; group <= groups.count; group++) {
+        if (group)
+            pad(&packer);
+        runs[run_count] = place_group(&packer, &requests, group);
+        run_count += runs[run_count].count > 0;
     }
+    add_runs(class, runs, run_count);
     if (is_padded || groups.count)
         pad(&packer);
     VECTOR_FREE(requests);

@@ -39,6 +39,7 @@ static Handle text_handle(Thread *thread, const char *text)
 
 static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
 {
+    announced[collector] = totals->count;
     HANDLE_SCOPE(thread);
     Handle bean = handle_new(thread, memory_bean_object(thread, collector));
     Handle info = handle_new(thread, memory_pause_object(thread, bean, totals));
@@ -53,14 +54,31 @@ static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
     exception_take(thread); /* one failing listener must not silence later pauses */
 }
 
-/* Up to `latest`, and no further, so that listeners that cause pauses do not starve the sensors. */
-static void announce_pauses(Thread *thread, Bean collector, uint64_t latest)
+/* The oldest pause up to `latest` that the collector's listeners have yet to hear of, and that the heap
+ * remembers. */
+static bool find_unannounced(Bean collector, uint64_t latest, PauseTotals *totals)
 {
-    PauseTotals totals;
-    for (uint64_t count; has_listeners[collector] && (count = announced[collector]) < latest;)
-        if (atomic_compare_exchange_strong(&announced[collector], &count, count + 1) &&
-            heap_recall_pause(collector == COLLECTOR_FULL, count + 1, &totals))
-            announce(thread, collector, &totals);
+    for (uint64_t count = announced[collector] + 1; has_listeners[collector] && count <= latest; count++)
+        if (heap_recall_pause(collector == COLLECTOR_FULL, count, totals))
+            return true;
+    return false;
+}
+
+/* In the order of time, and no further than `counters`, so that listeners that cause pauses do not starve the
+ * sensors. */
+static void announce_pauses(Thread *thread, const HeapCounters *counters)
+{
+    for (;;) {
+        PauseTotals young, full;
+        bool has_young = find_unannounced(COLLECTOR_YOUNG, counters->young.count, &young);
+        bool has_full = find_unannounced(COLLECTOR_FULL, counters->full.count, &full);
+        if (!has_young && !has_full)
+            return;
+        if (has_young && (!has_full || young.last_start < full.last_start))
+            announce(thread, COLLECTOR_YOUNG, &young);
+        else
+            announce(thread, COLLECTOR_FULL, &full);
+    }
 }
 
 /* A sensor on usage fires as the threshold is crossed, and one on collections after each that ends above it.
@@ -102,8 +120,7 @@ static void run_announcer(Thread *thread, void *)
 {
     for (;;) {
         HeapCounters counters = heap_counters();
-        announce_pauses(thread, COLLECTOR_YOUNG, counters.young.count);
-        announce_pauses(thread, COLLECTOR_FULL, counters.full.count);
+        announce_pauses(thread, &counters);
         event_await(thread, &wakeup, judge_pools(thread, &counters) ? LOOK_NANOS : OS_FOREVER);
     }
 }

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "classfile/attribute.h"
-#include "classfile/flow.h"
 #include "classfile/null_message.h"
+#include "classfile/retention.h"
 #include "tests/classfile/library.h"
 
 static void read_attributes(Arena *arena, const ClassFile *file)
@@ -26,6 +26,8 @@ static void analyse(Arena *arena, const ClassFile *file, const MethodInfo *metho
                                     method->access & ACC_STATIC);
     const FlowBlock *block = &flow->blocks[random_below(state, flow->block_count)];
     BasicType *types = ARENA_ARRAY(arena, BasicType, code.max_locals + code.max_stack);
+    if (block->is_reachable)
+        retention_add_references(flow, types, block->start, types);
     for (uint32_t bci = block->start; block->is_reachable && bci < block->end;
          bci += bytecode_length_at(&code, bci)) {
         REQUIRE(flow_slot_types(flow, bci, types) <= code.max_stack);

@@ -97,6 +97,8 @@ removes 'removed-range-checks' -XX:-RangeCheckElimination
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch' Hot
 removes 'Hot::work' -XX:-UseCompiler
 removes 'Hot::work' -Djava.compiler=NONE
+given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch -Djava.compiler=NONE' Hot
+adds 'Hot::work' -Xdebug
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation' Hot
 adds '!b .*Hot::work' -XX:-BackgroundCompilation
 given '-XX:CompileCommand=compileonly,Heap::main -XX:+PrintCompilation' Heap

@@ -22,6 +22,7 @@ expect 'Using Serial.*Parallel Workers: 1.*Pause Full.*done' Remark -XX:+UseSeri
 expect 'Parallel Workers: 3.*Concurrent Workers: 2.*done' Exception -XX:ParallelGCThreads=3 -XX:ConcGCThreads=2 "${tenure[@]}"
 
 expect 'Multiple garbage collectors selected' done -XX:+UseSerialGC -XX:+UseG1GC Tenure
+expect 'Multiple garbage collectors selected' done -XX:+UseZGC -XX:+UseG1GC Tenure
 expect '32-bit references reach 32 GB' done -Xmx33g Tenure
 expect 'Max Capacity: 32704M' Error -Xlog:gc+init -Xmx32g -version
 for collector in -XX:+UseZGC -XX:+UseShenandoahGC; do
