@@ -139,6 +139,7 @@ static Node *allocate_rows(Parser *p, Class *class, Node *const *lengths, int32_
 static Node *allocate_multi(Parser *p, Class *class)
 {
     int32_t dimensions = p->instruction.value;
+    REQUIRE(dimensions > 0);
     Node *lengths[UINT8_MAX];
     for (int32_t i = dimensions; i--;)
         lengths[i] = pop(p, 1);
