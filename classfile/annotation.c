@@ -81,8 +81,9 @@ uint16_t annotation_contended_tag(const ClassFile *file, const FieldInfo *field)
     next_u16(&reader);
     while (reader.at != reader.end && next_annotation(file, &reader) != ANNOTATION_CONTENDED)
         skip_values(&reader, true, 0);
-    if (next_u16(&reader) != 1 || !next_u16(&reader) || reader.at == reader.end || *reader.at++ != 's')
+    if (next_u16(&reader) != 1 || !next_u16(&reader) || reader.at == reader.end || *reader.at != 's')
         return 0;
+    reader.at++;
     uint16_t text = next_u16(&reader);
     return constant_tag(file, text) == CONSTANT_UTF8 && constant_utf8(file, text).length ? text : 0;
 }
