@@ -4,6 +4,7 @@
 #include "gc/mark.h"
 #include "gc/scan.h"
 #include "gc/snapshot.h"
+#include "gc/world.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -77,6 +78,14 @@ void barrier_remember(Mutator *mutator, Object *object)
         mutator->snapshot_end = mutator->snapshot_top + SNAPSHOT_CAPACITY;
     }
     *mutator->snapshot_top++ = address_to_bits(object);
+}
+
+void barrier_keep_all_alive(Object *const *objects, size_t count)
+{
+    Mutator stand_in = {.marking = world.is_marking};
+    for (size_t i = 0; i < count; i++)
+        barrier_keep_alive(&stand_in, objects[i]);
+    snapshot_flush(&stand_in);
 }
 
 /* In both, no safepoint can come between the store and its barriers, so the barriers may follow it. */

@@ -42,6 +42,9 @@ static inline Object *barrier_keep_alive(Mutator *mutator, Object *object)
     return object;
 }
 
+/* The same for many, some of them null, by a thread that has stopped the world and need not be a mutator. */
+void barrier_keep_all_alive(Object *const *objects, size_t count);
+
 static inline uint8_t *card_of(const void *address)
 {
     return (uint8_t *)(barrier_layout.cards + ((uintptr_t)address >> CARD_SHIFT));

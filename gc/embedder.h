@@ -24,7 +24,9 @@ typedef struct Embedder {
     void (*visit_strong_roots)(RootVisitor *visitor);
     /* Cleared as phantom references are. */
     void (*visit_weak_roots)(RootVisitor *visitor);
-    /* Code with a dead object must never run again, and its other slots must still be visited or cleared. */
+    /* Code with a dead object must never run again, and its other slots must still be visited or cleared.
+     * `unload` follows any listing that finds one. The objects of code that is freed while marking runs
+     * must join the snapshot. */
     void (*visit_code_roots)(RootVisitor *visitor);
     /* The slots that Shape.keeper points at. One that is cleared dooms its class. */
     void (*visit_keepers)(RootVisitor *visitor);

@@ -2,6 +2,7 @@
 #include "base/map.h"
 #include "base/os.h"
 #include "base/vector.h"
+#include "gc/barrier.h"
 #include "runtime/code/convention.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/code/perf_map.h"
@@ -213,11 +214,23 @@ static bool is_garbage(const Code *code)
     return code->state != CODE_IN_USE && !code->is_on_stack && !is_kept;
 }
 
+/* Code may have handed its objects to the program since marking began, and the remark will not see it. */
+static void keep_objects_of_garbage(void)
+{
+    VECTOR(Object *) objects = {0};
+    VECTOR_EACH (code, installed)
+        for (uint32_t i = 0; is_garbage(*code) && i < (*code)->object_count; i++)
+            VECTOR_PUSH(objects, (*code)->objects[i]);
+    barrier_keep_all_alive(objects.at, objects.count);
+    VECTOR_FREE(objects);
+}
+
 /* With the world stopped and the lock held. */
 static void sweep(void)
 {
     for (uint32_t i = 0; i < thread_count(); i++)
         scan_stack(thread_at(i));
+    keep_objects_of_garbage();
 
     uint32_t kept = 0;
     VECTOR_EACH (code, unsettled)
@@ -334,8 +347,6 @@ void code_visit_objects(RootVisitor *visitor)
             if (is_wanted(*code, visitor))
                 visit_objects(*code, visitor);
     }
-    if (has_unswept_invalid)
-        sweep();
     code_unlock();
 }
 

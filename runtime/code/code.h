@@ -87,6 +87,7 @@ void code_evict(Thread *thread, float (*coldness)(const Code *code));
 Code *code_find_osr(Method *method, uint32_t bci);
 
 /* For the collector, with the world stopped. The first shows the objects of all code, as weak roots, and
- * invalidates code that has lost one. The second comes after it, and before any class is freed. */
+ * invalidates code that has lost one. It frees none, as marking may ask again. The second sweeps, after any
+ * pause in which objects of code can die and before any class is freed. */
 void code_visit_objects(RootVisitor *visitor);
 void code_unload(void);
