@@ -94,7 +94,7 @@ Object *ref_compare_exchange(Mutator *mutator, HeapRef *slot, Object *expected, 
     HeapRef found = ref_encode(expected);
     if (!__atomic_compare_exchange_n(&slot->bits, &found.bits, ref_encode(value).bits, false,
                                      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-        return ref_decode(found);
+        return barrier_keep_alive(mutator, ref_decode(found)); /* it may be a referent */
     barrier_mark_card(slot);
     return barrier_keep_alive(mutator, expected);
 }

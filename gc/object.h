@@ -58,6 +58,11 @@ typedef struct Shape {
     Object **keeper; /* a weak root that every instance keeps alive; NULL if the class is never unloaded */
 } Shape;
 
+static inline bool shape_is_reference(const Shape *shape)
+{
+    return shape->kind >= SHAPE_SOFT_REFERENCE && shape->kind <= SHAPE_PHANTOM_REFERENCE;
+}
+
 /* A mirror carries its own layout in its first fields. Its static references are adjacent, and start at
  * its shape's instance_size. */
 typedef struct MirrorLayout {

@@ -19,11 +19,6 @@ static inline void filler_write(char *from, const char *to)
         *(uint64_t *)from = (uint64_t)(to - from);
 }
 
-static inline bool shape_is_reference(const Shape *shape)
-{
-    return shape->kind >= SHAPE_SOFT_REFERENCE && shape->kind <= SHAPE_PHANTOM_REFERENCE;
-}
-
 /* Leaves the header alone, which may have become a forwarding word. */
 ALWAYS_INLINE size_t shape_size(const Shape *shape, const Object *object)
 {

@@ -109,9 +109,12 @@ Object *allocate_mirror(Thread *thread, uint32_t size, uint32_t static_reference
     return &mirror->header;
 }
 
+/* The copy of a Reference would have a referent that marking does not know of. */
 static bool is_cloneable(const Class *class)
 {
     const Class *cloneable = known_classes[KNOWN_Cloneable];
+    if (shape_is_reference(&class->shape))
+        return false;
     return class_is_array(class) || (cloneable && class_is_subtype(class, cloneable));
 }
 

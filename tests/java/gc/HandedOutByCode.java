@@ -8,7 +8,6 @@
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.util.function.Supplier;
@@ -30,7 +29,7 @@ public class HandedOutByCode {
     static final Object CONSTANT = newConstant();
     static final MutableCallSite SWITCH = new MutableCallSite(MethodHandles.constant(boolean.class, true));
     static final MethodHandle IS_ON = SWITCH.dynamicInvoker();
-    static Object ballast, held;
+    static Object held;
 
     static Object newConstant() {
         if (!HAS_CALLEE) return new int[] {42};
@@ -59,23 +58,13 @@ public class HandedOutByCode {
         unsafe.putObject(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field), newConstant());
     }
 
-    static Thread startMarking() throws InterruptedException {
-        var young = ManagementFactory.getGarbageCollectorMXBeans().get(0);
-        long pauses = young.getCollectionCount();
-        Thread collector = new Thread(System::gc);
-        collector.start();
-        while (young.getCollectionCount() == pauses) Thread.sleep(1);
-        return collector;
-    }
-
     public static void main(String[] args) throws Throwable {
         MethodHandle off = MethodHandles.constant(boolean.class, false);
-        for (int i = 0; i < 8_000_000; i++) ballast = new Object[] {ballast}; // so that marking takes a while
-        System.gc();
+        SlowCycle.prepare();
         WeakReference<Object> watched = heat();
         overwriteConstant();
 
-        Thread collector = startMarking();
+        Thread collector = SlowCycle.start();
         held = handOut();
         boolean isWatched = watched.refersTo(held);
         SWITCH.setTarget(off);
