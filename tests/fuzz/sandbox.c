@@ -11,6 +11,7 @@ Sandbox sandbox;
 
 char *read_any_file(const char *path) __asm__("__wrap_text_read_file");
 bool open_only_one_log(LogOutput *output) __asm__("__wrap_log_output_open");
+void catch_abort(const char *format, ...) __asm__("__wrap_options_abort_start");
 void catch_exit(int status) __asm__("__wrap_exit");
 void real_exit(int status) __asm__("__real_exit");
 
@@ -32,4 +33,10 @@ void catch_exit(int status)
     if (sandbox.catches_exit)
         longjmp(sandbox.exit, 1);
     real_exit(status);
+}
+
+/* It would call _Exit, which stays unwrapped because libFuzzer reports faults through it. */
+void catch_abort(const char *, ...)
+{
+    catch_exit(EXIT_FAILURE);
 }
