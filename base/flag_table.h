@@ -78,6 +78,8 @@
     X(BiasedLockingBulkRevokeThreshold, INT, 40, 0, INT32_MAX, "Revocations in a class after which it is never biased") \
     X(StressLocks, BOOL, false, 0, 1, "Revoke and inflate all held locks from another thread, every millisecond") \
     X(PrintConcurrentLocks, BOOL, false, 0, 1, "List the java.util.concurrent locks that each thread holds in the dump on SIGQUIT") \
+    X(UseSignalChaining, BOOL, true, 0, 1, "Pass a fault that is not Java's to the handler that the VM's displaced") \
+    X(AllowUserSignalHandlers, BOOL, false, 0, 1, "Leave the host's handlers of faults in place; they must call JVM_handle_linux_signal") \
     X(ReduceSignalUsage, BOOL, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)")
 
 #define COMPILER_FLAGS(X) \
@@ -119,7 +121,13 @@
     X(MaxDirectMemorySize, SIZE, 0, 0, INT64_MAX, "Most memory in direct buffers; if not given, the largest heap size") \
     X(MaxFDLimit, BOOL, true, 0, 1, "Raise the limit on open files to the most that the system allows") \
     X(AutoBoxCacheMax, INT, 128, 0, INT32_MAX, "If given, the largest int that Integer.valueOf keeps a shared box for") \
-    X(ErrorFile, TEXT, NULL, 0, 0, "A file that also takes the report of a crash; %p is the process id") \
+    X(ErrorFile, TEXT, NULL, 0, 0, "The file for the report of a crash, in place of hs_err_pid%p.log; %p is the process id") \
+    X(ErrorFileToStdout, BOOL, false, 0, 1, "Write that report to standard output, and to no file") \
+    X(ErrorFileToStderr, BOOL, false, 0, 1, "Write that report to standard error, and to no file") \
+    X(ErrorLogTimeout, INT, 120, 0, INT64_MAX, "Seconds after which a report that hangs is given up; 0 waits for ever") \
+    X(SuppressFatalErrorMessage, BOOL, false, 0, 1, "End at a crash with no report and no commands") \
+    X(CreateCoredumpOnCrash, BOOL, true, 0, 1, "End a crash with abort, which may dump core, and not with status 1") \
+    X(OnError, LIST, NULL, 0, 0, "Shell commands to run after the report of a crash; %p is the process id") \
     X(OnOutOfMemoryError, LIST, NULL, 0, 0, "Shell commands to run at the first OutOfMemoryError; %p is the process id") \
     X(HeapDumpOnOutOfMemoryError, BOOL, false, 0, 1, "Write an HPROF file at the first OutOfMemoryError") \
     X(HeapDumpPath, TEXT, NULL, 0, 0, "That file, or the folder for java_pid<pid>.hprof") \
