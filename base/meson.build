@@ -12,6 +12,7 @@ base_library = static_library('base', files(
   'option_spellings.c',
   'options.c',
   'os.c',
+  'os_thread.c',
   'text.c',
   'vector.c',
 ), include_directories: root, dependencies: threads, c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()))

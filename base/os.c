@@ -2,11 +2,11 @@
 
 #include "base/cgroup.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
 
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -139,10 +139,7 @@ int os_processor_count(void)
 {
     if (flags.ActiveProcessorCount > 0)
         return (int)flags.ActiveProcessorCount;
-    cpu_set_t allowed;
-    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                    : (int)sysconf(_SC_NPROCESSORS_ONLN);
-    return MIN(count, container_limits()->processors);
+    return MIN(os_thread_allowed_processors(), container_limits()->processors);
 }
 
 size_t os_memory_size(void)

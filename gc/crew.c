@@ -1,7 +1,8 @@
 #include "gc/crew.h"
 
+#include "base/os_thread.h"
+
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 
 static struct {
@@ -23,25 +24,7 @@ enum { DISMISSAL_SPINS = 20000 };
 
 bool crew_start_thread(const char *name, void *(*run)(void *))
 {
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    static const int own[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGPROF};
-    for (size_t i = 0; i < COUNT_OF(own); i++)
-        sigdelset(&blocked, own[i]);
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, MB);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t thread;
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    bool started = pthread_create(&thread, &attributes, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    pthread_attr_destroy(&attributes);
-    if (started)
-        pthread_setname_np(thread, name);
-    return started;
+    return os_thread_start(OS_THREAD_INTERNAL, name, MB, run, NULL) == 0;
 }
 
 static void *help(void *)

@@ -1,6 +1,7 @@
 /* The invocation API's entry points, and the one place that knows both the runtime and the compiler. */
 #include "base/flags.h"
 #include "base/options.h"
+#include "base/os_thread.h"
 #include "base/text.h"
 #include "jit/broker/broker.h"
 #include "jit/explain/explain.h"
@@ -81,6 +82,8 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 
     /* Native code that runs during the boot may already ask for the VM. */
     vm_state = VM_STARTED;
+    os_thread_adopt_process();
+    os_thread_unblock_faults();
     service_prepare();
     Thread *thread = boot_vm();
     explain_start();

@@ -103,19 +103,6 @@ static void dispatch(Thread *thread, int number)
     (void)fprintf(stderr, "Exception %s occurred dispatching signal %d to its handler\n", name, number);
 }
 
-static void run_dispatcher(Thread *thread, void *)
-{
-    for (;;) {
-        uint32_t seen = arrivals;
-        for (int number = 1; number < NSIG; number++)
-            for (; pending[number]; pending[number]--)
-                dispatch(thread, number);
-        thread_leave_java(thread, THREAD_BLOCKED);
-        os_futex_wait(&arrivals, seen, OS_FOREVER);
-        thread_enter_java(thread);
-    }
-}
-
 /* The parent may have blocked them. Threads that start later inherit this mask. */
 static void unblock_own_signals(void)
 {
@@ -125,6 +112,20 @@ static void unblock_own_signals(void)
         if (number == SIGQUIT || is_shutdown_signal(number))
             sigaddset(&own, number);
     pthread_sigmask(SIG_UNBLOCK, &own, NULL);
+}
+
+static void run_dispatcher(Thread *thread, void *)
+{
+    unblock_own_signals();
+    for (;;) {
+        uint32_t seen = arrivals;
+        for (int number = 1; number < NSIG; number++)
+            for (; pending[number]; pending[number]--)
+                dispatch(thread, number);
+        thread_leave_java(thread, THREAD_BLOCKED);
+        os_futex_wait(&arrivals, seen, OS_FOREVER);
+        thread_enter_java(thread);
+    }
 }
 
 static void do_nothing(int)

@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "base/os.h"
+#include "base/os_thread.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/code/outcome.h"
@@ -15,7 +16,6 @@
 #include <time.h>
 
 enum {
-    SAMPLER_STACK_SIZE = 128 << 10,
     FIRST_REST_MILLIS = 50,
     CAUSE_SIZE = 80,
     MOST_CONSTANT_SIZE = 1024, /* as on HotSpot: a long class path must not crowd out the rest */
@@ -258,7 +258,6 @@ static void rest(int64_t millis)
 
 static void *run_sampler(void *)
 {
-    pthread_setname_np(pthread_self(), "Counter Sampler");
     rest(FIRST_REST_MILLIS);
     counters_refresh();
     counter_file_remove_stale();
@@ -275,12 +274,7 @@ void counters_start(void)
     may_create_file = !flags.PerfDisableSharedMem;
     boot_nanos = os_uptime_nanos();
 
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, SAMPLER_STACK_SIZE);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    int error = pthread_create(&(pthread_t){0}, &attributes, run_sampler, NULL);
-    pthread_attr_destroy(&attributes);
+    int error = os_thread_start(OS_THREAD_INTERNAL, "Counter Sampler", 0, run_sampler, NULL);
     if (error)
         fprintf(stderr, VM_NAME " warning: jps and jstat will not see this process: %s\n", strerror(error));
 }

@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "base/os.h"
+#include "base/os_thread.h"
 #include "runtime/sync/lock_log.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/safepoint.h"
@@ -32,10 +33,8 @@ void lock_start(void)
 {
     if (!flags.UseBiasedLocking)
         return;
-    pthread_t timer;
-    if (flags.BiasedLockingStartupDelay && pthread_create(&timer, NULL, enable_biasing_later, NULL) == 0)
-        pthread_detach(timer);
-    else
+    if (!flags.BiasedLockingStartupDelay ||
+        os_thread_start(OS_THREAD_INTERNAL, "Bias Timer", 0, enable_biasing_later, NULL) != 0)
         enable_biasing();
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/thread/registry.h"
 
+#include "base/os_thread.h"
 #include "gc/heap.h"
 #include "runtime/thread/machine.h"
 #include "runtime/thread/mutex.h"
@@ -8,7 +9,6 @@
 #include "runtime/thread/upcalls.h"
 
 #include <string.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 enum : size_t {
@@ -204,8 +204,6 @@ static void *run_launched(void *argument)
     Launch launch = *(Launch *)argument;
     free(argument);
     become(launch.thread);
-    if (launch.thread->name)
-        prctl(PR_SET_NAME, launch.thread->name);
     launch.main(launch.thread, launch.argument);
     thread_detach(launch.thread);
     return NULL;
@@ -215,14 +213,10 @@ static bool start_pthread(Launch *launch)
 {
     const Thread *thread = launch->thread;
     size_t size = (size_t)((char *)thread->interpreter_limit - (char *)thread->interpreter_base);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t pthread;
-    bool has_started = pthread_attr_setstacksize(&attributes, size + NATIVE_STACK_RESERVE) == 0 &&
-                       pthread_create(&pthread, &attributes, run_launched, launch) == 0;
-    pthread_attr_destroy(&attributes);
-    return has_started;
+    OsThreadKind kind = !thread->name    ? OS_THREAD_PROGRAM
+                        : thread->object ? OS_THREAD_SERVICE
+                                         : OS_THREAD_INTERNAL;
+    return os_thread_start(kind, thread->name, size + NATIVE_STACK_RESERVE, run_launched, launch) == 0;
 }
 
 bool thread_launch(Thread *created, ThreadMain *main, void *argument)
