@@ -24,6 +24,7 @@ typedef struct Request {
     uint32_t *offset;
     BasicType type;
     uint32_t group; /* from 1 if it is contended */
+    bool is_placed;
 } Request;
 
 typedef VECTOR(Request) Requests;
@@ -63,26 +64,55 @@ static void pad(Packer *packer)
     *packer = (Packer){.end = packer->end + CONTENDED_PADDING};
 }
 
-/* Returns the run of the group's references. */
-static ReferenceRun place_group(Packer *packer, const Requests *requests, uint32_t group)
+static void place_primitives(Packer *packer, const Requests *requests, uint32_t group)
 {
-    ReferenceRun run = {0};
-    VECTOR_EACH (request, *requests)
-        run.count += request->type == TYPE_OBJECT && request->group == group;
-    if (run.count)
-        run.offset = place(packer, run.count * sizeof(HeapRef), sizeof(HeapRef));
-    uint32_t next = run.offset;
-    VECTOR_EACH (request, *requests)
-        if (request->type == TYPE_OBJECT && request->group == group) {
-            *request->offset = next;
-            next += sizeof(HeapRef);
-        }
     for (uint32_t size = 8; size; size /= 2)
         VECTOR_EACH (request, *requests)
             if (request->type != TYPE_OBJECT && request->group == group &&
                 1U << basic_types[request->type].size_shift == size)
                 *request->offset = place(packer, size, size);
+}
+
+static bool is_waiting_reference(const Request *request, uint32_t group)
+{
+    return request->type == TYPE_OBJECT && request->group == group && !request->is_placed;
+}
+
+/* Places up to `most` of the group's references that have no offset yet, side by side. */
+static ReferenceRun place_references(Packer *packer, Requests *requests, uint32_t group, uint32_t most)
+{
+    ReferenceRun run = {0};
+    VECTOR_EACH (request, *requests)
+        run.count += run.count < most && is_waiting_reference(request, group);
+    if (run.count)
+        run.offset = place(packer, run.count * sizeof(HeapRef), sizeof(HeapRef));
+    uint32_t placed = 0;
+    VECTOR_EACH (request, *requests)
+        if (placed < run.count && is_waiting_reference(request, group)) {
+            *request->offset = run.offset + placed++ * (uint32_t)sizeof(HeapRef);
+            request->is_placed = true;
+        }
     return run;
+}
+
+static bool has_gap_for_reference(const Packer *packer)
+{
+    for (const Gap *gap = packer->gaps; gap < packer->gaps + packer->gap_count; gap++)
+        if (align_up(gap->offset, sizeof(HeapRef)) + sizeof(HeapRef) <= gap->offset + gap->size)
+            return true;
+    return false;
+}
+
+/* Primitives come first, by falling size, as on HotSpot: libraries find the offset of a field that reflection
+ * hides from a look-alike class of their own, which may leave out the references. Adds at most two runs. */
+static uint32_t place_group(Packer *packer, Requests *requests, uint32_t group, ReferenceRun *runs)
+{
+    place_primitives(packer, requests, group);
+    uint32_t count = 0;
+    runs[count] = place_references(packer, requests, group, has_gap_for_reference(packer));
+    count += runs[count].count > 0;
+    runs[count] = place_references(packer, requests, group, UINT32_MAX);
+    return count + (runs[count].count > 0);
 }
 
 /* The collector treats these two itself. */
@@ -116,11 +146,11 @@ static Requests instance_requests(Class *class, KnownClass known, Packer *packer
             field->offset = place(packer, sizeof(HeapRef), sizeof(HeapRef));
         else
             VECTOR_PUSH(requests, {&field->offset, field->type,
-                                   group_of(groups, class->file, &class->file->fields[i])});
+                                   group_of(groups, class->file, &class->file->fields[i]), false});
     }
     for (size_t i = 0; known != KNOWN_CLASS_COUNT && i < HIDDEN_FIELD_COUNT; i++)
         if (known_hidden_fields[i].class == known)
-            VECTOR_PUSH(requests, {known_hidden_fields[i].offset, known_hidden_fields[i].type, 0});
+            VECTOR_PUSH(requests, {known_hidden_fields[i].offset, known_hidden_fields[i].type, 0, false});
     return requests;
 }
 
@@ -177,13 +207,12 @@ void layout_instance(Class *class, KnownClass known)
         pad(&packer);
     Groups groups = {0};
     Requests requests = instance_requests(class, known, &packer, &groups);
-    ReferenceRun runs[1 + MOST_CONTENDED_GROUPS];
+    ReferenceRun runs[2 * (1 + MOST_CONTENDED_GROUPS)];
     uint32_t run_count = 0;
     for (uint32_t group = 0; group <= groups.count; group++) {
         if (group)
             pad(&packer);
-        runs[run_count] = place_group(&packer, &requests, group);
-        run_count += runs[run_count].count > 0;
+        run_count += place_group(&packer, &requests, group, runs + run_count);
     }
     add_runs(class, runs, run_count);
     if (is_padded || groups.count)
@@ -204,9 +233,10 @@ MirrorLayout layout_statics(Class *class)
     Requests requests = {0};
     for (uint32_t i = 0; i < class->field_count; i++)
         if (class->fields[i].access & ACC_STATIC)
-            VECTOR_PUSH(requests, {&class->fields[i].offset, class->fields[i].type, 0});
+            VECTOR_PUSH(requests, {&class->fields[i].offset, class->fields[i].type, 0, false});
     Packer packer = {.end = known_classes[KNOWN_Class]->shape.instance_size};
-    ReferenceRun run = place_group(&packer, &requests, 0);
+    ReferenceRun run = place_references(&packer, &requests, 0, UINT32_MAX);
+    place_primitives(&packer, &requests, 0);
     VECTOR_FREE(requests);
     return (MirrorLayout){.size = (uint32_t)align_up(packer.end, OBJECT_ALIGN),
                           .static_reference_count = run.count};

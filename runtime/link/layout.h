@@ -1,7 +1,7 @@
 /* runtime/link/layout.h: where fields lie. Nothing here throws or reaches a safepoint.
  *
- * A class's references come first, as one run, and then its other fields from the widest down. Each takes
- * the first gap that alignment has left, in this class or in its superclass.
+ * An object's primitive fields come first, from the widest down, and then its references, as a run. Each
+ * takes the first gap that alignment has left, in this class or in its superclass.
  */
 #pragma once
 #include "runtime/model/known.h"
