@@ -96,7 +96,8 @@ Object *string_from_utf8(Thread *thread, const char *text)
 
 int32_t string_length(const Object *string)
 {
-    return array_length(KNOWN_REF(string, String_value)) >> KNOWN_FIELD(uint8_t, string, String_coder);
+    const Object *value = KNOWN_REF(string, String_value);
+    return value ? array_length(value) >> KNOWN_FIELD(uint8_t, string, String_coder) : 0;
 }
 
 static uint16_t string_char_at(const Object *string, int32_t index)
@@ -114,7 +115,7 @@ static size_t encoded_size(uint16_t character)
 /* Whether that part is stored just as modified UTF-8 would have it, as nearly all names are. */
 static bool is_plain(const Object *string, int32_t start, int32_t count)
 {
-    if (KNOWN_FIELD(uint8_t, string, String_coder) == CODER_UTF16)
+    if (count == 0 || KNOWN_FIELD(uint8_t, string, String_coder) == CODER_UTF16)
         return false;
     const int8_t *bytes = (const int8_t *)string_bytes(string) + start;
     bool plain = true;

@@ -9,6 +9,7 @@ Object *string_from_utf16(Thread *thread, const uint16_t *chars, size_t length);
 Object *string_intern(Thread *thread, Handle string);
 Object *string_intern_symbol(Thread *thread, const Symbol *symbol);
 
+/* These take a String whose constructor never ran, as AllocObject makes it, for an empty one. */
 int32_t string_length(const Object *string);
 /* The size of its modified UTF-8 without the final zero, and that text, with the zero, of a part of it. */
 size_t string_utf8_length(const Object *string);
