@@ -40,6 +40,12 @@ void *os_reserve(void *address, size_t size, size_t alignment)
     return memory + head;
 }
 
+void *os_reserve_zeros(void *address, size_t size)
+{
+    void *memory = os_reserve(address, size, OS_PAGE_SIZE);
+    return memory && mprotect(memory, size, PROT_READ) == 0 ? memory : NULL;
+}
+
 void os_release(void *address, size_t size)
 {
     if (size)

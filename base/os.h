@@ -6,6 +6,8 @@ enum { OS_PAGE_SIZE = 4096 };
 
 /* Address space with no memory behind it, at exactly `address` unless that is NULL. NULL on failure. */
 void *os_reserve(void *address, size_t size, size_t alignment);
+/* The same, but it reads as zero before it is committed, and still counts against no limit on data. */
+void *os_reserve_zeros(void *address, size_t size);
 void os_release(void *address, size_t size);
 /* Committed memory reads as zero at first. */
 bool os_commit(void *address, size_t size);

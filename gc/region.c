@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "base/vector.h"
 #include "gc/pages.h"
 
 #include <pthread.h>
@@ -20,6 +21,13 @@ enum {
 #define CLASS_SPACE_END (2 * GB)
 #define LOW_TABLE_START (CLASS_SPACE_END - 128 * MB) /* classes take the lowest room that they find */
 
+typedef struct SideTable {
+    char *start;
+    size_t heap_bytes; /* for each of its bytes */
+    size_t committed;
+} SideTable;
+
+static VECTOR(SideTable) side_tables;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t lowest_free; /* none below it is free */
 static _Atomic uint32_t taken_count;
@@ -57,13 +65,6 @@ static char *reserve_addressable(size_t size)
     return start;
 }
 
-static void *reserve_zeroed(void *address, size_t size)
-{
-    size = align_up(size, OS_PAGE_SIZE);
-    void *memory = os_reserve(address, size, OS_PAGE_SIZE);
-    return memory && os_commit(memory, size) ? memory : NULL;
-}
-
 const char *regions_reserve(size_t heap_size, size_t region_size)
 {
     if (!encoding_allowed("unscaled") && !encoding_allowed("zero-based") && !encoding_allowed("based"))
@@ -72,7 +73,7 @@ const char *regions_reserve(size_t heap_size, size_t region_size)
     regions.shift = (unsigned)__builtin_ctzll(region_size);
     regions.count = regions_needed(heap_size);
     regions.start = reserve_addressable(heap_size);
-    regions.table = reserve_zeroed(NULL, regions.count * sizeof(Region));
+    regions.table = calloc(regions.count, sizeof(Region));
     if (!regions.start || !regions.table)
         return format_text("Could not reserve enough space for %zuKB object heap", heap_size / KB);
     regions.end = regions.start + heap_size;
@@ -80,12 +81,37 @@ const char *regions_reserve(size_t heap_size, size_t region_size)
     return NULL;
 }
 
+static size_t table_size(size_t heap_size, size_t heap_bytes)
+{
+    return align_up((heap_size + heap_bytes - 1) / heap_bytes, OS_PAGE_SIZE);
+}
+
+/* Makes the table writable for the first `count` regions. Beyond its small start it takes whole huge pages.
+ */
+static bool commit_table(SideTable *table, uint32_t count)
+{
+    size_t size = table_size(MAX(count, 1U) * regions.size, table->heap_bytes);
+    if (size <= table->committed)
+        return true;
+    size = align_up((uintptr_t)table->start + size, HUGE_PAGE_SIZE) - (uintptr_t)table->start;
+    size = MIN(size, table_size(regions.count * regions.size, table->heap_bytes));
+    if (!os_commit(table->start + table->committed, size - table->committed))
+        return false;
+    table->committed = size;
+    return true;
+}
+
 static void *reserve_table_at(void *address, size_t heap_bytes)
 {
-    size_t size = align_up((size_t)(regions.end - regions.start) / heap_bytes, OS_PAGE_SIZE);
-    char *table = reserve_zeroed(address, size);
+    size_t size = table_size(regions.count * regions.size, heap_bytes);
+    char *table = os_reserve_zeros(address, size);
+    if (!table)
+        return NULL;
+    VECTOR_PUSH(side_tables, (SideTable){table, heap_bytes, 0});
+    if (!commit_table(&VECTOR_LAST(side_tables), regions.high_water))
+        return NULL;
     /* A small heap uses only the table's start, where a huge page would be mostly waste. */
-    if (table && flags.UseTransparentHugePages && size > 2 * HUGE_PAGE_SIZE)
+    if (flags.UseTransparentHugePages && size > 2 * HUGE_PAGE_SIZE)
         os_prefer_huge_pages(table + HUGE_PAGE_SIZE, size - HUGE_PAGE_SIZE);
     return table;
 }
@@ -113,6 +139,9 @@ static bool raise_high_water(uint32_t count)
     if (count <= old_count)
         return true;
     count = MIN(regions.count, regions_needed(align_up(count * regions.size, HUGE_PAGE_SIZE)));
+    VECTOR_EACH (table, side_tables)
+        if (!commit_table(table, count))
+            return false;
     if (!os_commit(regions.start + old_count * regions.size, (count - old_count) * regions.size))
         return false;
     for (uint32_t i = old_count; i < count; i++) {

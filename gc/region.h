@@ -107,7 +107,8 @@ static inline uint32_t regions_needed(size_t size)
 
 /* Reserves the heap and sets ref_encoding. Returns NULL, or why it failed. */
 const char *regions_reserve(size_t heap_size, size_t region_size);
-/* Zeroed memory for a table with one byte for every `heap_bytes` of the heap, or NULL. */
+/* A table with one byte for every `heap_bytes` of the heap, or NULL. All of it reads as zero, and it becomes
+ * writable along with the regions that it describes. Only start-up may call. */
 void *regions_reserve_table(size_t heap_bytes);
 /* The same, below 2 GB if there is room, so that an instruction can hold its address. */
 void *regions_reserve_low_table(size_t heap_bytes);

@@ -16,13 +16,17 @@ CodeCache code_cache;
 /* By rising address, and never adjacent. Taking the first that fits keeps the code dense. */
 static VECTOR(Gap) gaps;
 
+static size_t owners_size(size_t code_size)
+{
+    return (code_size >> CODE_GRANULE_SHIFT) * sizeof *code_cache.owners;
+}
+
 void cache_start(size_t size)
 {
     size = align_down(size, COMMIT_STEP);
-    size_t table_size = align_up((size >> CODE_GRANULE_SHIFT) * sizeof *code_cache.owners, OS_PAGE_SIZE);
     code_cache.start = os_reserve(NULL, size, OS_PAGE_SIZE);
-    code_cache.owners = os_reserve(NULL, table_size, OS_PAGE_SIZE);
-    if (!code_cache.start || !code_cache.owners || !os_commit((void *)code_cache.owners, table_size))
+    code_cache.owners = os_reserve_zeros(NULL, owners_size(size));
+    if (!code_cache.start || !code_cache.owners)
         FATAL("cannot reserve %zu KB for the code cache", size / KB);
     code_cache.size = size;
     VECTOR_PUSH(gaps, (Gap){0, size});
@@ -33,7 +37,8 @@ static bool commit_through(size_t end)
     if (end <= code_cache.committed)
         return true;
     end = align_up(end, COMMIT_STEP);
-    if (!os_commit_executable(code_cache.start + code_cache.committed, end - code_cache.committed))
+    if (!os_commit((void *)code_cache.owners, owners_size(end)) ||
+        !os_commit_executable(code_cache.start + code_cache.committed, end - code_cache.committed))
         return false;
     code_cache.committed = end;
     return true;
