@@ -1,5 +1,7 @@
 runtime_sources = []
-runtime_dependencies = [threads, libm, jni, dependency('libffi'), dependency('zlib')]
+# The launcher puts libjvm.so, and every library that it needs, in the global scope. There a shared zlib would displace
+# the copy in a JNI library, and a host's copy would displace it.
+runtime_dependencies = [threads, libm, jni, dependency('zlib', static: true)]
 
 subdir('model')
 subdir('thread')

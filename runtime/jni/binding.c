@@ -5,8 +5,6 @@
 #include "runtime/jni/agent.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/mangle.h"
-#include "runtime/jni/x86_64/direct_call.h"
-
 #include "runtime/link/message.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/call.h"
@@ -69,8 +67,7 @@ static JniBinding *new_binding(Method *method)
             (JniParameter){type, slot, direct_call_place(&layout, type)};
         slot += basic_types[type].slots;
     }
-    binding->is_direct = direct_call_fits(layout);
-    binding->is_short = direct_call_is_short(layout);
+    binding->width = direct_call_width(layout);
     return binding;
 }
 

@@ -4,21 +4,21 @@
  * libjava for a boot class, in the libraries of the class's loader, and in the agents.
  */
 #pragma once
+#include "runtime/jni/x86_64/direct_call.h"
 #include "runtime/model/builtin.h"
 #include "runtime/thread/thread.h"
 
 typedef struct JniParameter {
     BasicType type;
-    uint8_t slot;  /* among the Java arguments */
-    uint8_t place; /* in a direct call */
+    uint8_t slot;   /* among the Java arguments */
+    uint16_t place; /* in a direct call */
 } JniParameter;
 
 /* A NativeBinding, with what a call of its JNI function needs to know. */
 typedef struct JniBinding {
     NativeBinding base;
-    _Atomic(struct WideCall *) wide_call; /* native_call.c's own */
-    bool is_direct, is_short;             /* see x86_64/direct_call.h */
-    uint8_t parameter_count;              /* without the receiver */
+    DirectWidth width;
+    uint8_t parameter_count; /* without the receiver */
     JniParameter parameters[];
 } JniBinding;
 

@@ -1,25 +1,30 @@
-/* runtime/jni/x86_64/direct_call.h: calling a C function whose type is known only at run time, without
- * libffi.
+/* runtime/jni/x86_64/direct_call.h: calling a C function whose type is known only at run time.
  *
- * The System V convention fills its integer and its vector registers independently, puts further integers on
- * the stack in order, and lets a callee ignore what it did not declare. So one widest type serves every
- * function whose floating-point arguments all fit in registers.
+ * The System V convention fills its integer and its vector registers independently, puts further arguments of
+ * either kind on the stack in order, and lets a callee ignore what it did not declare. So the widest type
+ * would serve every function; two narrower ones save the usual functions its cost. The arguments are given as
+ * an array of places:
+ *
+ *   | integer registers | vector registers | stack ...
  */
 #pragma once
 #include "runtime/model/types.h"
 
 enum {
     INTEGER_PLACES = 4, /* the registers after those of the JNIEnv and the receiver or class */
-    STACK_PLACES = 6,
     VECTOR_PLACES = 8,
-    FIRST_VECTOR_PLACE = INTEGER_PLACES + STACK_PLACES,
-    PLACE_COUNT = FIRST_VECTOR_PLACE + VECTOR_PLACES,
+    FIRST_STACK_PLACE = INTEGER_PLACES + VECTOR_PLACES,
+    LONG_CALL_PLACES = FIRST_STACK_PLACE + 6,
+    WIDEST_CALL_PLACES = FIRST_STACK_PLACE + 255, /* JVMS 4.3.3 */
 };
 
 /* {0} has placed no parameter yet. */
 typedef struct DirectLayout {
-    unsigned words, vectors;
+    unsigned integers, vectors, stacked;
 } DirectLayout;
+
+/* Which of the three functions at the end of this file makes the call. */
+typedef enum DirectWidth : uint8_t { DIRECT_SHORT, DIRECT_LONG, DIRECT_WIDEST } DirectWidth;
 
 /* Such a structure comes back in rax and xmm0. */
 typedef struct DirectResult {
@@ -32,22 +37,21 @@ static inline bool direct_call_uses_vector(BasicType type)
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
 }
 
-/* The place of the next parameter, which counts only if they all fit. */
-static inline uint8_t direct_call_place(DirectLayout *layout, BasicType type)
+/* The place of the next parameter. */
+static inline uint16_t direct_call_place(DirectLayout *layout, BasicType type)
 {
-    return (uint8_t)(direct_call_uses_vector(type) ? FIRST_VECTOR_PLACE + layout->vectors++
-                                                   : layout->words++);
+    if (direct_call_uses_vector(type) && layout->vectors < VECTOR_PLACES)
+        return (uint16_t)(INTEGER_PLACES + layout->vectors++);
+    if (!direct_call_uses_vector(type) && layout->integers < INTEGER_PLACES)
+        return (uint16_t)layout->integers++;
+    return (uint16_t)(FIRST_STACK_PLACE + layout->stacked++);
 }
 
-static inline bool direct_call_fits(DirectLayout layout)
+static inline DirectWidth direct_call_width(DirectLayout layout)
 {
-    return layout.words <= FIRST_VECTOR_PLACE && layout.vectors <= VECTOR_PLACES;
-}
-
-/* Most functions need only the first INTEGER_PLACES. */
-static inline bool direct_call_is_short(DirectLayout layout)
-{
-    return layout.words <= INTEGER_PLACES && layout.vectors == 0;
+    if (!layout.vectors && !layout.stacked)
+        return DIRECT_SHORT;
+    return FIRST_STACK_PLACE + layout.stacked <= LONG_CALL_PLACES ? DIRECT_LONG : DIRECT_WIDEST;
 }
 
 /* The bits above a small integer result are garbage. */
@@ -56,20 +60,36 @@ static inline Slot direct_call_result(DirectResult result, BasicType type)
     return direct_call_uses_vector(type) ? (Slot){.d = result.vector} : (Slot){.bits = result.word};
 }
 
-static inline DirectResult direct_call_short(void *function, void *env, void *owner, const Slot *places)
+/* A float is the low half of its register or stack slot, as of its Slot. */
+#define DIRECT_INTEGER_TYPES void *, void *, uint64_t, uint64_t, uint64_t, uint64_t
+#define DIRECT_VECTOR_TYPES double, double, double, double, double, double, double, double
+#define DIRECT_INTEGERS(p) (p)[0].bits, (p)[1].bits, (p)[2].bits, (p)[3].bits
+#define DIRECT_VECTORS(p) (p)[4].d, (p)[5].d, (p)[6].d, (p)[7].d, (p)[8].d, (p)[9].d, (p)[10].d, (p)[11].d
+
+static inline DirectResult direct_call_short(void *function, void *env, void *owner,
+                                             const Slot places[INTEGER_PLACES])
 {
-    typedef DirectResult Short(void *, void *, uint64_t, uint64_t, uint64_t, uint64_t);
-    return ((Short *)function)(env, owner, places[0].bits, places[1].bits, places[2].bits, places[3].bits);
+    typedef DirectResult Short(DIRECT_INTEGER_TYPES);
+    return ((Short *)function)(env, owner, DIRECT_INTEGERS(places));
 }
 
-/* A float is the low half of its register, as of its Slot. */
-static inline DirectResult direct_call_long(void *function, void *env, void *owner, const Slot *places)
+static inline DirectResult direct_call_long(void *function, void *env, void *owner,
+                                            const Slot places[LONG_CALL_PLACES])
 {
-    typedef DirectResult Widest(void *, void *, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
-                                uint64_t, uint64_t, uint64_t, uint64_t, double, double, double, double,
-                                double, double, double, double);
-    const Slot *w = places, *v = places + FIRST_VECTOR_PLACE;
-    return ((Widest *)function)(env, owner, w[0].bits, w[1].bits, w[2].bits, w[3].bits, w[4].bits, w[5].bits,
-                                w[6].bits, w[7].bits, w[8].bits, w[9].bits, v[0].d, v[1].d, v[2].d, v[3].d,
-                                v[4].d, v[5].d, v[6].d, v[7].d);
+    typedef DirectResult Long(DIRECT_INTEGER_TYPES, DIRECT_VECTOR_TYPES, Slot, Slot, Slot, Slot, Slot, Slot);
+    const Slot *stack = places + FIRST_STACK_PLACE;
+    return ((Long *)function)(env, owner, DIRECT_INTEGERS(places), DIRECT_VECTORS(places), stack[0], stack[1],
+                              stack[2], stack[3], stack[4], stack[5]);
+}
+
+static inline DirectResult direct_call_widest(void *function, void *env, void *owner,
+                                              const Slot places[WIDEST_CALL_PLACES])
+{
+    /* A structure this large is passed on the stack, which lays its slots out as arguments. */
+    typedef struct Stacked {
+        Slot slots[WIDEST_CALL_PLACES - FIRST_STACK_PLACE];
+    } Stacked;
+    typedef DirectResult Widest(DIRECT_INTEGER_TYPES, DIRECT_VECTOR_TYPES, Stacked);
+    return ((Widest *)function)(env, owner, DIRECT_INTEGERS(places), DIRECT_VECTORS(places),
+                                *(const Stacked *)(places + FIRST_STACK_PLACE));
 }
