@@ -3,6 +3,7 @@ runtime_sources += files(
   'big_integers.c',
   'ciphers.c',
   'digests.c',
+  'elementary.c',
   'encodings.c',
   'natives.c',
   'remainder.c',

@@ -1,5 +1,4 @@
-/* Math's elementary functions, and the natives that compiled code calls too often to go through an adapter.
- */
+/* The natives that compiled code calls too often to go through an adapter. */
 #include "base/os.h"
 #include "runtime/model/known.h"
 #include "runtime/object/allocate.h"
@@ -11,19 +10,7 @@
 #include "runtime/thread/fault.h"
 #include "runtime/thread/machine.h"
 
-#include <math.h>
 #include <string.h>
-
-/* Java and C differ over 1 to the power of a NaN or an infinity, and over a signalling NaN to the power of 0.
- * Compiled code squares by itself, and must agree. */
-static double power(double base, double exponent)
-{
-    if (exponent == 2)
-        return base * base;
-    if (exponent == 0)
-        return 1;
-    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
-}
 
 static int64_t wall_millis(void)
 {
@@ -91,10 +78,6 @@ static int64_t copy_memory(Object *, Object *source, int64_t from, Object *targe
 
 void offer_native_routines(void)
 {
-    /* The C library's results are within the one ulp that Java allows, but not its log10's. */
-    OFFER(TOTAL_ROUTINE(MATH_SIN, sin, TYPE_VOID), TOTAL_ROUTINE(MATH_COS, cos, TYPE_VOID),
-          TOTAL_ROUTINE(MATH_TAN, tan, TYPE_VOID), TOTAL_ROUTINE(MATH_EXP, exp, TYPE_VOID),
-          TOTAL_ROUTINE(MATH_LOG, log, TYPE_VOID), TOTAL_ROUTINE(MATH_POW, power, TYPE_VOID));
     /* A clock is said to write, so that no access moves out of the interval that a program is timing. */
     OFFER(TOTAL_ROUTINE(NANO_TIME, os_monotonic_nanos, TYPE_OBJECT),
           TOTAL_ROUTINE(CURRENT_TIME_MILLIS, wall_millis, TYPE_OBJECT),

@@ -13,6 +13,7 @@ void routine_start(void)
     offer_big_integer_routines();
     offer_cipher_routines();
     offer_digest_routines();
+    offer_elementary_routines();
     offer_encoding_routines();
     offer_native_routines();
     offer_string_routines();

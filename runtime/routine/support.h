@@ -6,7 +6,7 @@
 /* Each file's start-up offers the rows that the processor can run. */
 void offer_array_routines(void), offer_big_integer_routines(void), offer_cipher_routines(void);
 void offer_digest_routines(void), offer_encoding_routines(void), offer_native_routines(void);
-void offer_string_routines(void);
+void offer_elementary_routines(void), offer_string_routines(void);
 
 #define OFFER(...)                                            \
     do {                                                      \
