@@ -66,20 +66,6 @@ TRAP(throw_operand)
     return trap_unwind;
 }
 
-/* If the class cannot be resolved, the error takes the pending exception's place. */
-static const Class *resolve_catch_type(Thread *thread, Class *holder, uint32_t index)
-{
-    const Class *class = pool_class(holder, index);
-    if (LIKELY(class))
-        return class;
-    HANDLE_SCOPE(thread);
-    Handle exception = handle_new(thread, exception_take(thread));
-    class = resolve_class(thread, holder, index);
-    if (class)
-        thread->exception = handle_get(exception);
-    return class;
-}
-
 static bool catches(Thread *thread, Class *holder, const ExceptionHandler *handler)
 {
     if (!handler->catch_type)

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "runtime/link/access.h"
+#include "runtime/link/dictionary.h"
 #include "runtime/link/load.h"
 #include "runtime/link/remembered_error.h"
 #include "runtime/link/resolve_member.h"
@@ -101,6 +102,29 @@ Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
     throw_new(thread, class->shape.kind == SHAPE_MIRROR ? KNOWN_IllegalAccessError : KNOWN_InstantiationError,
               "%s", name);
     return NULL;
+}
+
+Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index)
+{
+    Class *class = pool_class(from, index);
+    if (LIKELY(class))
+        return class;
+
+    /* Asking a loader takes heap and stack, and the exception may be saying that there is none. A name in
+     * java.* means the same to every loader, so if one of the exception's own classes has it, that is the
+     * answer. */
+    const Symbol *name = constant_class_name(from->file, index);
+    for (class = object_class(thread->exception); class && class->name != name;)
+        class = class->super;
+    if (class && dictionary_name_is_global(name->text) && access_class_is_visible(from, class))
+        return settle(thread, from, index, class);
+
+    HANDLE_SCOPE(thread);
+    Handle exception = handle_new(thread, exception_take(thread));
+    class = resolve_class(thread, from, index);
+    if (class)
+        thread->exception = handle_get(exception);
+    return class;
 }
 
 /* A member's errors follow from its class's, which are remembered, and so need no record of their own. */

@@ -10,6 +10,9 @@
 Class *resolve_class(Thread *thread, Class *from, uint32_t index);
 /* For `new`: InstantiationError if it is abstract. */
 Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index);
+/* For a handler that the pending exception has reached. The exception stays pending, unless resolution fails:
+ * then the error takes its place. */
+Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index);
 
 /* With the linking checks of JVMS 6.5 for `opcode`. */
 Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode);
