@@ -145,6 +145,7 @@ Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_ne
         return NULL;
     handle_new(thread, class->mirror);
     Method *adapter = &class->methods[class->method_count - 1];
-    adapter->traits |= METHOD_UNLISTED | METHOD_FORCE_INLINE;
+    /* It stands where the library would have lambda forms, so stack walks pass over it as over those. */
+    adapter->traits |= METHOD_UNLISTED | METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM;
     return initialize_class(thread, class) ? adapter : NULL;
 }

@@ -1,6 +1,7 @@
 /* String concatenation. The adapter is in java.lang, and uses StringConcatHelper as the library's own method
  * handles do: it measures the parts, and then fills one array of the exact size from its end. */
 #include "runtime/invoke/shortcut.h"
+#include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/object/java_string.h"
 
@@ -23,6 +24,8 @@ typedef struct Concatenation {
     Prototype operands;
     Part *parts;
     ClassWriter writer;
+    const Class *helpers; /* StringConcatHelper */
+    bool lacks_helper;
 } Concatenation;
 
 static bool read_recipe(Concatenation *concatenation)
@@ -63,9 +66,14 @@ static int64_t measure(const Part *part)
     return length_and_coder;
 }
 
-static void call_helper(ClassWriter *writer, const char *name, const char *descriptor)
+/* The helpers are private to the library, so an update may drop one. The call would be linked only when it
+ * first runs, which is too late to decline. */
+static void call_helper(Concatenation *concatenation, const char *name, const char *descriptor)
 {
-    writer_emit_member(writer, OP_INVOKESTATIC, "java/lang/StringConcatHelper", name, descriptor);
+    const Class *helpers = concatenation->helpers;
+    const Method *helper = class_find_method(helpers, symbol_permanent(name), symbol_permanent(descriptor));
+    concatenation->lacks_helper |= !helper || !method_is_static(helper) || helper->access & ACC_PRIVATE;
+    writer_emit_member(&concatenation->writer, OP_INVOKESTATIC, helpers->name->text, name, descriptor);
 }
 
 /* How the helper's overloads spell a type. */
@@ -82,7 +90,7 @@ static void emit_to_string(Concatenation *concatenation, const Part *part, const
     ClassWriter *writer = &concatenation->writer;
     writer_emit_load(writer, part->type, part->slot);
     if (part->type == TYPE_OBJECT)
-        call_helper(writer, helper_for_objects, "(Ljava/lang/Object;)" STRING);
+        call_helper(concatenation, helper_for_objects, "(Ljava/lang/Object;)" STRING);
     else
         writer_emit_member(writer, OP_INVOKESTATIC, "java/lang/String", "valueOf",
                            message_format(writer->arena, "(%s)" STRING, spelling(part->type)));
@@ -112,7 +120,7 @@ static void emit_measuring(Concatenation *concatenation, Part *last)
     writer_emit_with(writer, OP_LDC2_W, writer_long(writer, known));
     for (const Part *part = concatenation->parts; part < last; part++) {
         writer_emit_load(writer, part->type, part->slot);
-        call_helper(writer, "mix", message_format(writer->arena, "(J%s)J", spelling(part->type)));
+        call_helper(concatenation, "mix", message_format(writer->arena, "(J%s)J", spelling(part->type)));
     }
 }
 
@@ -128,7 +136,7 @@ static void emit_joining(Concatenation *concatenation)
     if (last->field)
         emit_text(writer, last);
     writer_emit_load(writer, TYPE_LONG, position);
-    call_helper(writer, last->field ? "newArrayWithSuffix" : "newArray",
+    call_helper(concatenation, last->field ? "newArrayWithSuffix" : "newArray",
                 last->field ? "(" STRING "J)[B" : "(J)[B");
     writer_emit(writer, OP_DUP);
     writer_emit_store(writer, TYPE_OBJECT, array);
@@ -138,10 +146,10 @@ static void emit_joining(Concatenation *concatenation)
         writer_emit_load(writer, TYPE_OBJECT, array);
         writer_emit_load(writer, part->type, part->slot);
         emit_text(writer, part);
-        call_helper(writer, "prepend",
+        call_helper(concatenation, "prepend",
                     message_format(writer->arena, "(J[B%s" STRING ")J", spelling(part->type)));
     }
-    call_helper(writer, "newString", "([BJ)" STRING);
+    call_helper(concatenation, "newString", "([BJ)" STRING);
 }
 
 /* Gives the parts their places, and returns the adapter's descriptor, which names only the boot loader's
@@ -195,7 +203,8 @@ Adapter shortcut_concatenation(const DynamicSite *site)
         operands->result != known_classes[KNOWN_String])
         return (Adapter){0};
     Part *parts = concatenation.parts = ARENA_ARRAY(site->arena, Part, operands->count + 1);
-    if (!read_recipe(&concatenation))
+    concatenation.helpers = load_class(site->thread, &boot_loader, SYMBOL("java/lang/StringConcatHelper"));
+    if (!concatenation.helpers || !read_recipe(&concatenation))
         return (Adapter){0};
 
     ClassWriter *writer = &concatenation.writer;
@@ -208,6 +217,8 @@ Adapter shortcut_concatenation(const DynamicSite *site)
         emit_joining(&concatenation);
     writer_emit(writer, OP_ARETURN);
     writer_end_method(writer, ACC_STATIC, "concatenate", descriptor, 7, operands->slots + 3);
+    if (concatenation.lacks_helper)
+        return (Adapter){0};
 
     Method *adapter = shortcut_define(site, writer, false);
     return (Adapter){.method = adapter && store_texts(&concatenation, adapter->holder) ? adapter : NULL};

@@ -151,6 +151,26 @@ static bool implements_serializable(const Lambda *lambda)
     return false;
 }
 
+static bool has_initializer_to_run(const Class *interface)
+{
+    return interface->has_default_methods && !class_is_initialized(interface) &&
+           class_find_method(interface, SYMBOL("<clinit>"), SYMBOL("()V"));
+}
+
+/* Initialising the lambda's class initialises its interfaces that have default methods. That can run the
+ * program's code, which sees the library's frames below it, and whose failure the library wraps. */
+static bool would_run_initializer(const Lambda *lambda)
+{
+    VECTOR_EACH (interface, lambda->interfaces) {
+        if (has_initializer_to_run(*interface))
+            return true;
+        for (uint32_t i = 0; i < (*interface)->secondary_count; i++)
+            if (has_initializer_to_run((*interface)->secondary_supers[i]))
+                return true;
+    }
+    return false;
+}
+
 static bool is_void(const Class *class)
 {
     return class->primitive_type == TYPE_VOID;
@@ -339,7 +359,7 @@ static Adapter build(Lambda *lambda)
     /* The library gives a lambda that is Serializable by accident methods that refuse it, and describes an
      * inherited method by rules of its own. */
     if (!types_fit(lambda) || lambda->is_serializable != implements_serializable(lambda) ||
-        (lambda->is_serializable && lambda->method->holder != lambda->named))
+        (lambda->is_serializable && lambda->method->holder != lambda->named) || would_run_initializer(lambda))
         return (Adapter){0};
 
     static _Atomic uint32_t count;
