@@ -25,6 +25,20 @@ static Object *constant_instance(Parser *p, Node *node, KnownClass class)
                : NULL;
 }
 
+/* The library never pairs a call with a target of other basic types, but code that has broken into it can.
+ * The interpreter then passes the bits on as they are, so such a call is left to it. */
+static bool fits_target(const Invocation *call, uint32_t argument_count, const Method *target)
+{
+    uint32_t next = !method_is_static(target);
+    if (next && (argument_count == 0 || call->arguments[0]->type != IR_REF))
+        return false;
+    for (const char *type = target->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
+        if (next == argument_count || call->arguments[next++]->type != type_of_basic(descriptor_type(type)))
+            return false;
+    return next == argument_count &&
+           (call->type == IR_VOID || call->type == type_of_basic(target->result_type));
+}
+
 /* A lambda form's types are erased, so it vouches for those that the target declares. */
 static void aim_at(Parser *p, Invocation *call, Method *target)
 {
@@ -47,6 +61,8 @@ bool intrinsic_invoke_basic(Parser *p, Invocation *call)
     const Object *handle = constant_instance(p, call->arguments[0], KNOWN_MethodHandle);
     const Object *entry = handle ? KNOWN_REF(KNOWN_REF(handle, MethodHandle_form), LambdaForm_vmentry) : NULL;
     if (entry) {
+        if (!fits_target(call, call->argument_count, method_of_member_name(entry)))
+            return false;
         aim_at(p, call, method_of_member_name(entry));
         invoke_exactly(p, call);
         return true;
@@ -67,6 +83,8 @@ bool intrinsic_link_to(Parser *p, Invocation *call)
     if ((!constant && dispatches) || (needs_receiver && !may_assume(p)))
         return false;
     Method *target = constant ? method_of_member_name(constant) : NULL;
+    if (target && !fits_target(call, call->argument_count - 1, target))
+        return false;
     if (needs_receiver)
         call->arguments[0] = assume_not_null(p, call->arguments[0]);
     call->argument_count--;

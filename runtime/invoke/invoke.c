@@ -74,17 +74,18 @@ static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, 
     return false;
 }
 
-/* The library would report each failure as an IllegalAccessError, where the instruction's own error is due.
- */
-static bool check_handle_method(Thread *thread, Class *from, HandleRef handle, Class *named)
+/* The library would report each failure of a method as an IllegalAccessError, where the instruction's own
+ * error is due. It checks access to a field well enough. */
+static bool resolve_handle_member(Thread *thread, Class *from, HandleRef handle, Class *named)
 {
-    if (handle.kind <= REF_PUT_STATIC)
-        return true;
     MemberRef member = constant_member(from->file, handle.member_index);
+    const Symbol *name = constant_symbol(from->file, member.name_index);
+    const Symbol *descriptor = constant_symbol(from->file, member.descriptor_index);
+    if (handle.kind <= REF_PUT_STATIC)
+        return resolve_field_by_name(thread, NULL, named, name, descriptor);
     CallTarget target;
-    return resolve_call_by_name(
-        thread, from, member_name_opcode(handle.kind), named, constant_symbol(from->file, member.name_index),
-        constant_symbol(from->file, member.descriptor_index), class_is_interface(named), &target);
+    return resolve_call_by_name(thread, from, member_name_opcode(handle.kind), named, name, descriptor,
+                                class_is_interface(named), &target);
 }
 
 static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
@@ -92,12 +93,12 @@ static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
     HandleRef handle = constant_method_handle(from->file, index);
     MemberRef member = constant_member(from->file, handle.member_index);
     Class *named = resolve_class(thread, from, member.class_index);
-    if (!named || !check_handle_tag(thread, from, index, named))
+    /* JVMS 5.4.3.5 resolves the member before the classes in its type. */
+    if (!named || !check_handle_tag(thread, from, index, named) ||
+        !resolve_handle_member(thread, from, handle, named))
         return NULL;
     Argument name = HOLD(thread, member_string(thread, from, member));
     Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
-    if (thread->exception || !check_handle_method(thread, from, handle, named))
-        return NULL;
     Argument caller = HOLD(thread, from->mirror);
     return upcall(thread, "linkMethodHandleConstant",
                   "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;",
@@ -131,6 +132,13 @@ static Object *static_arguments(Thread *thread, Class *from, IndexList indexes)
     return indexes.count == 1 && first && !class_is_array(object_class(first)) ? first : handle_get(array);
 }
 
+/* JVMS 5.4.3.6: whatever fails in linking a dynamic entry comes out as an Error. */
+static void wrap_bootstrap_failure(Thread *thread)
+{
+    if (thread->exception && !exception_is(thread, KNOWN_Error))
+        throw_wrapping(thread, KNOWN_BootstrapMethodError, "bootstrap method initialization exception");
+}
+
 /* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes `appendix`.
  */
 static Object *bootstrap(Thread *thread, Class *from, uint32_t index, const char *upcall_name,
@@ -145,8 +153,7 @@ static Object *bootstrap(Thread *thread, Class *from, uint32_t index, const char
     Object *result = upcall(thread, upcall_name, upcall_descriptor,
                             ARGUMENTS(HOLD(thread, from->mirror), {.i = (int32_t)index}, handle, name, type,
                                       arguments, appendix));
-    if (thread->exception && !exception_is(thread, KNOWN_Error))
-        throw_wrapping(thread, KNOWN_BootstrapMethodError, "bootstrap method initialization exception");
+    wrap_bootstrap_failure(thread);
     return result;
 }
 
@@ -176,6 +183,7 @@ static Adapter adapter_of(Thread *thread, Object *member, Handle appendix)
 static Adapter link_call_site(Thread *thread, Class *from, uint32_t index)
 {
     Adapter shortcut = shortcut_link(thread, from, index);
+    wrap_bootstrap_failure(thread);
     if (shortcut.method || thread->exception)
         return shortcut;
     HANDLE_SCOPE(thread);

@@ -34,8 +34,7 @@ Method *define_vm_method(Class *holder, const Symbol *name, const Symbol *descri
     Method *method = METASPACE_ARRAY(holder->space, Method, 1);
     symbol_retain(name);
     symbol_retain(descriptor);
-    set_up_method(method, name, descriptor,
-                  ACC_PUBLIC | ACC_FINAL | ACC_NATIVE | (is_static ? ACC_STATIC : 0));
+    set_up_method(method, name, descriptor, ACC_FINAL | ACC_NATIVE | (is_static ? ACC_STATIC : 0));
     method->holder = holder;
     method->traits = METHOD_HIDDEN;
     method->intrinsic = intrinsic;
