@@ -47,3 +47,17 @@ uint32_t descriptor_parameter_slots(const char *method_descriptor)
 {
     return descriptor_shape(method_descriptor).parameter_slots;
 }
+
+void descriptor_entry_types(const char *method_descriptor, bool is_static, BasicType *types,
+                            uint32_t local_count)
+{
+    memset(types, TYPE_VOID, local_count);
+    uint32_t slot = 0;
+    if (!is_static)
+        types[slot++] = TYPE_OBJECT;
+    for (const char *text = method_descriptor + 1; *text != ')'; text = descriptor_skip(text)) {
+        const BasicTypeInfo *type = &basic_types[descriptor_type(text)];
+        types[slot] = type->computed;
+        slot += type->slots;
+    }
+}

@@ -28,6 +28,8 @@ static const uint16_t lost_bets_allowed[] = {
     [TIER_QUICK] = 4, [TIER_PROFILING] = 10, [TIER_OPTIMISED] = 50, [TIER_LLVM] = 300};
 
 enum {
+    /* An exit that the compiler expected may be taken this many times as often. */
+    EXPECTED_EXIT_FACTOR = 8,
     /* Each inlined copy has bets of its own to lose, one compilation at a time. */
     OBSERVATION_SETBACKS = 2,
     TRUSTED_SETBACKS = 6,
@@ -65,6 +67,30 @@ Tier policy_present_tier(Method *method, uint32_t osr_bci)
     return code ? code->tier : TIER_INTERPRETER;
 }
 
+/* The stock JVM's Tier3InvocationThreshold, Tier3MinInvocationThreshold with Tier3CompileThreshold, and
+ * Tier3BackEdgeThreshold, rounded up past the counts at which it looks at them. */
+enum { MATURE_CALLS = 256, MIXED_CALLS = 100, MIXED_WORK = 3072, MATURE_BACK_EDGES = 1 << 16 };
+
+bool policy_is_mature(Method *method)
+{
+    Tiering *tiering = method->tiering;
+    if (tiering->is_mature || !flags.TieredCompilation || !flags.UseInterpreter)
+        return true;
+    uint64_t calls = (uint64_t)method->profile->invocations + tiering->youth.calls,
+             work = (uint64_t)tiering->youth.back_edges + tiering->youth.calls;
+    /* What came before the profile most likely had the same share of calls. */
+    calls += (uint64_t)thresholds.warm * calls / MAX(work, calls + 1);
+    tiering->is_mature =
+        calls >= MATURE_CALLS || (calls >= MIXED_CALLS && work >= MIXED_WORK) || work >= MATURE_BACK_EDGES;
+    return tiering->is_mature;
+}
+
+/* A young method's code must be able to give way to better code. */
+static bool may_leave_interpreter(Method *method)
+{
+    return first_tier < last_tier || policy_is_mature(method);
+}
+
 /* Counts a countdown that ran out. Returns NULL until the method has a profile to go on. */
 static Tiering *warm_up(Method *method)
 {
@@ -77,6 +103,7 @@ static Tiering *warm_up(Method *method)
     method->countdown = thresholds.step;
     if (tiering && tiering != &cold) {
         tiering->interpreted_work += (uint32_t)thresholds.step + 1;
+        tiering->youth.back_edges += (uint32_t)thresholds.step + 1;
         return tiering;
     }
     Profile *none = NULL;
@@ -99,7 +126,7 @@ static void compile_if_warm(Thread *thread, Method *method, const Tiering *tieri
              factor = tiering_patience(tiering, first_tier);
     bool is_warm = calls >= thresholds.calls * factor ||
                    (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
-    if (is_warm && !method->code)
+    if (is_warm && !method->code && may_leave_interpreter(method))
         policy_request(thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR});
 }
 
@@ -124,7 +151,8 @@ static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_
     Tier loop_tier = policy_present_tier(method, bci);
     if (loop_tier == TIER_INTERPRETER) {
         compile_if_warm(thread, method, tiering);
-        if (tiering->loop_work < (uint64_t)thresholds.loop_work * tiering_patience(tiering, first_tier))
+        if (tiering->loop_work < (uint64_t)thresholds.loop_work * tiering_patience(tiering, first_tier) ||
+            !may_leave_interpreter(method))
             return NULL;
         policy_request(thread, (Request){method, first_tier, bci, lock_count, false});
     } else if (!method->code) {
@@ -137,17 +165,26 @@ static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_
     return code_find_osr(method, bci);
 }
 
-static void lost_bet(Code *code)
+static uint32_t exits_allowed(const Code *code, bool is_expected)
 {
+    uint32_t allowed = lost_bets_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
+    /* New code helps only if the cause has passed, as when a class was still loading. If it has not, each
+     * attempt lasts longer, as the wait for the next one does. */
+    if (is_expected)
+        return allowed * EXPECTED_EXIT_FACTOR * tiering_patience(code->method->tiering, code->tier);
     /* Code for a loop would be entered again at once, and most likely lose the same bet. */
-    uint32_t allowed = code->osr_bci != NOT_OSR
-                           ? 1
-                           : lost_bets_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
+    return code->osr_bci != NOT_OSR ? 1 : allowed;
+}
+
+static void exited(Code *code, bool is_expected)
+{
+    uint32_t *count = is_expected ? &code->expected_exits : &code->lost_bets;
+    uint32_t allowed = exits_allowed(code, is_expected);
     /* LLVM's code calls itself directly, so a recursion could go on in it for any time after it is retired.
      */
-    if (code->tier == TIER_LLVM && code->state == CODE_RETIRED && code->lost_bets > allowed)
+    if (code->tier == TIER_LLVM && code->state == CODE_RETIRED && *count > allowed)
         code_abandon(code);
-    else if (++code->lost_bets > allowed)
+    else if (++*count > allowed)
         code_retire(code);
 }
 
@@ -201,12 +238,14 @@ void policy_compile(Thread *thread, Request request)
     Tiering *tiering = request.method->tiering;
     if (policy_present_tier(request.method, request.osr_bci) >= request.tier)
         return;
+    bool is_young = request.tier == TIER_QUICK && !policy_is_mature(request.method);
     Compilation compilation = {.thread = thread,
                                .method = request.method,
                                .tier = request.tier,
                                .osr_bci = request.osr_bci,
                                .osr_lock_count = request.osr_lock_count,
                                .meter = request.tier < last_tier ? heat_sample : NULL,
+                               .youth = is_young ? &tiering->youth : NULL,
                                .observation = observation_for(request.method, request.tier),
                                .trusts_observation =
                                    request.tier >= TIER_OPTIMISED &&
@@ -252,7 +291,7 @@ void jit_start(Thread *)
     first_tier = flags.TieredCompilation ? TIER_QUICK : TIER_LLVM;
     /* Profiling code is of no use without a tier above it. */
     last_tier = flags.TieredStopAtLevel > TIER_PROFILING ? (Tier)flags.TieredStopAtLevel : TIER_QUICK;
-    tier_policy.lost_bet = lost_bet;
+    tier_policy.exited = exited;
     tier_policy.retired = retired;
     tier_policy.looped = looped;
     tier_policy.called = called;

@@ -15,6 +15,10 @@ typedef struct Tiering {
     uint32_t calls_seen;       /* the count of calls when the policy last looked */
     uint32_t calls_before;     /* and when the code was given up */
 
+    /* Until it is mature. The interpreter counts calls in the profile, and here as back edges too. */
+    RunCounts youth;
+    bool is_mature;
+
     uint32_t heat;     /* of all its code: see heat.c */
     int64_t looped_at; /* when a frame was last sampled that only on-stack replacement could help */
     /* Estimates from its newest code: LLVM's time over it, in units of heat, and the share of its
@@ -52,6 +56,10 @@ Tiering *policy_warm_at_once(Method *method);
 
 /* Serves a request, on a compiler's thread. */
 void policy_compile(Thread *thread, Request request);
+
+/* Whether the method has run long enough for the stock JVM to have compiled it. Until then, programs can
+ * count on objects in its dead locals, and it may have no code that drops them. */
+bool policy_is_mature(Method *method);
 
 /* For metered code. It passes over tiers that could not compile the method. */
 Tier policy_next_tier(const Code *code);

@@ -69,9 +69,10 @@ static Node *merge_values(Parser *p, Node **values, uint32_t count)
     return are_same ? values[0] : build_phi(p->b, values);
 }
 
-static bool is_live(const Parser *p, const PlanBlock *block, uint32_t slot)
+static bool is_needed(const Parser *p, const PlanBlock *block, uint32_t slot)
 {
-    return slot >= p->code->max_locals || bitset_has(block->flow->live_locals, slot);
+    return slot >= p->code->max_locals || bitset_has(block->flow->live_locals, slot) ||
+           is_retained(p, p->values.slots[slot]);
 }
 
 static void merge_arrivals(Parser *p, const PlanBlock *block, const Arrivals *arrivals)
@@ -95,7 +96,7 @@ static void merge_arrivals(Parser *p, const PlanBlock *block, const Arrivals *ar
     for (uint32_t slot = 0; slot < p->code->max_locals + p->values.depth; slot++) {
         for (uint32_t i = 0; i < count; i++)
             incoming[i] = edges[i].values.slots[slot];
-        p->values.slots[slot] = is_live(p, block, slot) ? merge_values(p, incoming, count) : NULL;
+        p->values.slots[slot] = is_needed(p, block, slot) ? merge_values(p, incoming, count) : NULL;
     }
     Node **locks = ARENA_ARRAY(arena, Node *, p->values.lock_count);
     for (uint32_t lock = 0; lock < p->values.lock_count; lock++) {
@@ -114,7 +115,7 @@ static void open_loop(Parser *p, const PlanBlock *block, Arrivals *arrivals)
     p->b->block = header;
     for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++) {
         Node **slot = &p->values.slots[i];
-        if (!is_live(p, block, i))
+        if (!is_needed(p, block, i))
             *slot = NULL;
         if (*slot && (i >= p->code->max_locals || p->plan->is_irreducible || bitset_has(block->assigned, i)))
             *slot = build_node(p->b, IR_PHI, (*slot)->type, NODES(*slot));

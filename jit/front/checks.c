@@ -43,7 +43,7 @@ void deoptimize(Parser *p, Failure failure)
     Node *exit = build_exit(p->b, IR_DEOPTIMIZE, 0, NULL);
     exit->state = state;
     exit->exit = exit_for(p, failure);
-    /* What still does not resolve after it has been run never will. */
+    /* What has run and is still unresolved has failed for good, unless another thread is still loading it. */
     exit->exit.is_expected = failure == FAILURE_UNRESOLVED && has_failed(p, failure);
 }
 

@@ -1,6 +1,7 @@
 /* Starts a parser: for the compilation's own method, at its entry or in a loop, or for an inlined one. */
 #include "jit/front/front.h"
 
+#include "classfile/retention.h"
 #include "jit/front/call.h"
 #include "jit/ir/clean.h"
 
@@ -23,6 +24,7 @@ static Parser parser_new(Front *front, Evidence evidence, uint32_t entry_bci)
         plan = plan_method(&front->compilation->arena, evidence, entry_bci);
     const Bytecode *code = plan->flow->code;
     compilation_hold_class(front->compilation, method->holder);
+    front->compilation->has_scoped_access |= (method->traits & METHOD_SCOPED) != 0;
     return (Parser){.front = front,
                     .b = &front->builder,
                     .method = method,
@@ -114,6 +116,12 @@ static void enter_loop(Parser *p)
     uint32_t slot_count = p->code->max_locals + p->code->max_stack;
     BasicType *types = ARENA_ARRAY(arena, BasicType, slot_count);
     p->values.depth = flow_slot_types(p->plan->flow, compilation->osr_bci, types);
+    if (compilation->youth) {
+        BasicType *at_entry = ARENA_ARRAY(arena, BasicType, p->code->max_locals);
+        descriptor_entry_types(p->method->descriptor->text, method_is_static(p->method), at_entry,
+                               p->code->max_locals);
+        retention_add_references(p->plan->flow, at_entry, compilation->osr_bci, types);
+    }
     for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++)
         if (types[i] != TYPE_VOID)
             p->values.slots[i] = load_osr_value(p->b, values, i, types[i]);

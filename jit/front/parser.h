@@ -65,6 +65,12 @@ void push(Parser *p, Node *value);
 Node *pop(Parser *p, uint32_t slots);
 Values values_copy(const Parser *p, Values values);
 
+/* Whether a local that will not be read again stays in the frame all the same. `value` may be NULL. */
+static inline bool is_retained(const Parser *p, const Node *value)
+{
+    return p->front->compilation->youth && value && value->type == IR_REF;
+}
+
 /* The interpreter runs the instruction afresh; or it has popped its operands, and awaits its result. */
 FrameState *state_before(Parser *p);
 FrameState *state_after(Parser *p);

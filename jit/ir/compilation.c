@@ -43,7 +43,9 @@ Code *compilation_new_code(Compilation *compilation, uint32_t size)
         code_new(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, size);
     compilation->code_size = size;
     compilation->lacks_room = !code;
-    if (!code)
+    if (code)
+        code->has_scoped_access = compilation->has_scoped_access;
+    else
         compilation->failure = "the code cache is full";
     return code;
 }

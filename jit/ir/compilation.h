@@ -27,6 +27,11 @@ typedef enum Tier : uint8_t {
  * around that place, or NOT_OSR. A true result leaves the loop for the interpreter. */
 typedef uint64_t Meter(Thread *thread, uint32_t bci, uint32_t lock_count);
 
+/* How much of a young method has run. Threads add to it without synchronising. */
+typedef struct RunCounts {
+    uint32_t calls, back_edges;
+} RunCounts;
+
 struct Compilation {
     Arena arena;
     Thread *thread;
@@ -35,7 +40,10 @@ struct Compilation {
     Tier tier;
     uint32_t osr_bci; /* or NOT_OSR */
     uint32_t osr_lock_count;
-    Meter *meter;             /* NULL: the code does not count */
+    Meter *meter; /* NULL: the code does not count */
+    /* Not NULL if the method is young. The code then keeps the objects in dead locals alive, as the
+     * interpreter does (see classfile/retention.h), and its meters add to these counts. */
+    RunCounts *youth;
     Observation *observation; /* or NULL */
     FILE *report;             /* for -XX:+PrintInlining, or NULL */
     struct Remarks *remarks;  /* for -XX:+ExplainJit, or NULL */
@@ -49,6 +57,7 @@ struct Compilation {
     Map held_classes;
     Map field_aliases;
     uint32_t inlined_bytes;
+    bool has_scoped_access; /* see Code */
     uint32_t gains[GAIN_COUNT];
     uint32_t counting_nodes; /* those that only fill the observation */
     float tight_loop_share;  /* of metered code's work: that in loops which neither call nor allocate */

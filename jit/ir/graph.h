@@ -89,7 +89,7 @@ typedef struct Exit {
     uint32_t bci;
     Failure failure;
     bool negated;
-    bool is_expected; /* no bet was lost, so the code is not to blame */
+    bool is_expected; /* no speculation failed: new code would most likely have the same exit */
 } Exit;
 
 typedef struct Call {

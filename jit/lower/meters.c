@@ -95,10 +95,19 @@ static bool can_leave_at(const Graph *graph, const Node *poll)
     return poll->index != NOT_OSR || (graph->compilation->tier == TIER_PROFILING && poll->state->caller);
 }
 
+static void count_run(Builder *b, const Node *poll, RunCounts *counts)
+{
+    Node *count = build_pointer(b, poll->index == NOT_OSR ? &counts->calls : &counts->back_edges);
+    Access access = runtime_access(MEMORY_I32, 0);
+    build_store(b, count, NULL, access, build_with(b, IR_ADD, build_load(b, count, NULL, access), 1));
+}
+
 /* The policy's function polls, and a request to stop empties the budget, so a meter is its loop's poll too.
  */
 Node *expand_meter(Builder *b, Node *poll)
 {
+    if (b->graph->compilation->youth)
+        count_run(b, poll, b->graph->compilation->youth);
     size_t offset = offsetof(Thread, meter_budget);
     Node *budget = build_with(b, IR_ADD, load_thread(b, MEMORY_I32, offset), -poll->inputs[0]->bits);
     store_thread(b, MEMORY_I32, offset, budget);

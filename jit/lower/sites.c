@@ -149,7 +149,7 @@ Site site_describe(Graph *graph, const Node *node, NodeList values, const Locati
                  .result_type = result_type(node->type)};
     if (node->op == IR_GUARD || node->op == IR_DEOPTIMIZE) {
         site.failure = node->exit.failure;
-        site.keeps_code = node->exit.is_expected;
+        site.is_expected = node->exit.is_expected;
         site.failure_method = node->exit.method;
         site.failure_bci = node->exit.bci;
     }

@@ -32,12 +32,13 @@ struct Code {
 
     /* The tier policy's own. */
     uint32_t heat;
-    uint32_t lost_bets;
+    uint32_t lost_bets, expected_exits;
     int64_t active_at; /* when it was made, or last seen running, on the clock of os_monotonic_nanos */
 
     SiteTable sites;
     Code *next_osr;
-    bool is_on_stack; /* found by the sweep that is under way */
+    bool has_scoped_access; /* it holds the body of a @Scoped method */
+    bool is_on_stack;       /* found by the sweep that is under way */
     uint32_t dependent_count;
     struct Dependent *dependents; /* one for each assumption, until it is invalid */
 };

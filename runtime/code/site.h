@@ -72,10 +72,10 @@ typedef struct Site {
     BasicType result_type; /* of the call, for RESUME_AFTER */
 
     /* At STUB_DEOPTIMIZE: the bet that was lost, to be noted at this place, which a guard that was moved
-     * does not share with its scopes. With no `failure_method` nothing is noted. The tier policy is then
-     * told, unless `keeps_code`. */
+     * does not share with its scopes. With no `failure_method` nothing is noted. The tier policy hears of
+     * every exit, and is more patient with one that `is_expected`. */
     Failure failure;
-    bool keeps_code;
+    bool is_expected;
     Method *failure_method;
     uint32_t failure_bci;
 

@@ -1,6 +1,6 @@
 /* The stream, in numbers of seven bits a byte:
  *
- *   details   count root...  scope  resumption result_type failure keeps_code method bci  count virtual...
+ *   details   count root...  scope  resumption result_type failure is_expected method bci  count virtual...
  *   scope     caller  count (slot location)...  count location...
  *   virtual   class length is_box  count (offset location type)...
  *
@@ -198,7 +198,7 @@ static SiteRecord put_site(Encoder *encoder, const Site *site)
     put(encoder, site->resumption);
     put(encoder, site->result_type);
     put(encoder, site->failure);
-    put(encoder, site->keeps_code);
+    put(encoder, site->is_expected);
     put(encoder, (uintptr_t)site->failure_method);
     put(encoder, site->failure_bci);
     put(encoder, site->virtual_count);
@@ -236,7 +236,7 @@ Site *site_table_decode(Arena *arena, const SiteTable *table, const SiteRecord *
     site->resumption = (Resumption)get(&cursor);
     site->result_type = (BasicType)get(&cursor);
     site->failure = (Failure)get(&cursor);
-    site->keeps_code = get(&cursor);
+    site->is_expected = get(&cursor);
     site->failure_method = (Method *)get(&cursor);
     site->failure_bci = (uint32_t)get(&cursor);
     site->virtual_count = (uint32_t)get(&cursor);

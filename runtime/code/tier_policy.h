@@ -14,9 +14,10 @@ typedef struct TierPolicy {
      * or NULL; no safepoint may pass before it is entered. */
     Code *(*looped)(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
 
-    /* A frame of `code` is being deoptimized for a lost bet. The policy may retire the code. It must not
-     * reach a safepoint. */
-    void (*lost_bet)(Code *code);
+    /* A frame of `code` is leaving for the interpreter of its own accord: by a failed speculation, or by an
+     * exit that the compiler expected to be taken. The policy may retire the code. It must not reach a
+     * safepoint. */
+    void (*exited)(Code *code, bool is_expected);
 
     /* May be NULL. Hears of every deoptimization, with the place and cause that -Xlog:deoptimization gives.
      * It must not reach a safepoint. */

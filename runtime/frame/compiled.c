@@ -23,8 +23,11 @@ void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor)
         root_visit(visitor, (Object **)compiled_address(frame, site_table_next_root(&roots)));
 }
 
-static void divert(Thread *thread, FrameLink *callee)
+void compiled_divert(Thread *thread, const CompiledFrame *frame)
 {
+    FrameLink *callee = frame->callee;
+    if (compiled_is_diverted(callee))
+        return;
     map_put(&thread->diverted_returns, (uintptr_t)callee, (void *)callee->return_address);
     callee->return_address = (const uint8_t *)stub_diverted_return;
 }
@@ -37,8 +40,8 @@ void compiled_scan_stack(Thread *thread)
         CompiledFrame frame = compiled_frame_above(thread, ((const CompiledActivation *)activation)->exit);
         for (; frame.code; frame = compiled_caller(thread, &frame)) {
             frame.code->is_on_stack = true;
-            if (frame.code->state == CODE_INVALID && !compiled_is_diverted(frame.callee))
-                divert(thread, frame.callee);
+            if (frame.code->state == CODE_INVALID)
+                compiled_divert(thread, &frame);
         }
     }
 }

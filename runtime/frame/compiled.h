@@ -61,6 +61,9 @@ Slot compiled_read(const CompiledFrame *frame, Location location);
 
 void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor);
 
+/* Has this one frame deoptimized when it is returned to. Its code stays in use. `thread` is stopped. */
+void compiled_divert(Thread *thread, const CompiledFrame *frame);
+
 /* What code_start asks for. */
 void compiled_scan_stack(Thread *thread);
 

@@ -28,6 +28,11 @@ static void log_at_innermost(const CompiledFrame *frame, const Site *site, const
     log_deoptimization(frame->code, scope->method, scope->bci, cause);
 }
 
+static const char *cause_of_diversion(const CompiledFrame *frame)
+{
+    return frame->code->state == CODE_INVALID ? "invalid code" : "on request";
+}
+
 /* One block holds them all, and the interpreter frees it. */
 static ResumedFrames *new_frames(const Site *site, ResumedFrame **frames, ResumedValue **values)
 {
@@ -111,9 +116,8 @@ Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
     if (site->failure_method && site->failure_bci < method_bytecode(site->failure_method)->length)
         log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure]);
     else
-        log_at_innermost(&frame, site, site->keeps_code ? "expected" : failure_names[site->failure]);
-    if (!site->keeps_code)
-        tier_policy.lost_bet(frame.code);
+        log_at_innermost(&frame, site, site->is_expected ? "expected" : failure_names[site->failure]);
+    tier_policy.exited(frame.code, site->is_expected);
     return deoptimize_or_pop(thread, &frame, site, (Slot){0});
 }
 
@@ -122,7 +126,7 @@ Transfer deoptimize_at_return(Thread *thread, FrameLink *stub)
     SCRATCH_ARENA(arena);
     CompiledFrame frame = compiled_frame_above(thread, stub);
     Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
-    log_at_innermost(&frame, site, "invalid code");
+    log_at_innermost(&frame, site, cause_of_diversion(&frame));
     return deoptimize_or_pop(thread, &frame, site, stub_saved_result(stub, site->result_type));
 }
 
@@ -131,9 +135,9 @@ bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transf
 {
     SCRATCH_ARENA(arena);
     Site *site = site_table_decode(&arena, &frame->code->sites, frame->site);
-    bool is_invalid = frame->code->state == CODE_INVALID;
-    log_at_innermost(frame, site, is_invalid ? "invalid code" : failure_names[FAILURE_EXCEPTION]);
-    if (!is_invalid)
-        tier_policy.lost_bet(frame->code);
+    bool is_diverted = compiled_is_diverted(frame->callee);
+    log_at_innermost(frame, site, is_diverted ? cause_of_diversion(frame) : failure_names[FAILURE_EXCEPTION]);
+    if (!is_diverted)
+        tier_policy.exited(frame->code, false);
     return deoptimize(thread, frame, site, (Slot){0}, transfer);
 }

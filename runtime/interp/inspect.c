@@ -31,15 +31,8 @@ static Contents contents_at_entry(Arena *arena, const InterpretedFrame *frame)
     const Method *method = interpreted_method(frame);
     Contents contents = {.local_count = local_count(frame)};
     contents.types = ARENA_ARRAY(arena, BasicType, contents.local_count);
-    memset(contents.types, TYPE_VOID, contents.local_count);
-    uint32_t slot = 0;
-    if (!method_is_static(method))
-        contents.types[slot++] = TYPE_OBJECT;
-    for (const char *text = method->descriptor->text + 1; *text != ')'; text = descriptor_skip(text)) {
-        const BasicTypeInfo *type = &basic_types[descriptor_type(text)];
-        contents.types[slot] = type->computed;
-        slot += type->slots;
-    }
+    descriptor_entry_types(method->descriptor->text, method_is_static(method), contents.types,
+                           contents.local_count);
     return contents;
 }
 

@@ -1,6 +1,6 @@
 /* Closing a memory scope that threads share. An access checks the scope and then touches the memory with no
  * synchronisation, so the closer must catch every thread between accesses. */
-#include "runtime/code/invalidation.h"
+#include "runtime/frame/compiled.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/builtin.h"
 #include "runtime/thread/safepoint.h"
@@ -34,28 +34,30 @@ static bool is_within_access(Thread *target, const Object *scope)
     return false;
 }
 
-/* Compiled code may have checked the scope once for a whole loop, but never once for both sides of a call. */
-static void invalidate_running_code(Thread *thread)
+/* Compiled code may have checked the scope once for a whole loop, but never once for both sides of a Java
+ * call. That leaves the frames which are in a call of the runtime: the newest of each activation. */
+static void deoptimize_scoped_frames(Thread *target)
 {
-    safepoint_begin(thread, "CloseScopedMemory");
-    code_lock();
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        StackWalk walk = walk_start(thread_at(i));
-        if (thread_at(i) != thread && walk_next(&walk) && walk.code)
-            code_invalidate((Code *)walk.code);
+    for (const Activation *activation = target->activation; activation; activation = activation->previous) {
+        if (activation->kind != ACTIVATION_COMPILED)
+            continue;
+        CompiledFrame frame = compiled_frame_above(target, ((const CompiledActivation *)activation)->exit);
+        if (frame.code && frame.code->has_scoped_access)
+            compiled_divert(target, &frame);
     }
-    code_unlock();
-    safepoint_end();
 }
 
-/* The second safepoint begins by deoptimizing what the first made invalid. */
 static Slot close_scope(Thread *thread, Slot *arguments)
 {
-    invalidate_running_code(thread);
     bool is_in_use = false;
     safepoint_begin(thread, "CloseScopedMemory");
-    for (uint32_t i = 0; i < thread_count(); i++)
-        is_in_use |= thread_at(i) != thread && is_within_access(thread_at(i), arguments[1].object);
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        Thread *target = thread_at(i);
+        if (target == thread)
+            continue;
+        deoptimize_scoped_frames(target);
+        is_in_use |= is_within_access(target, arguments[1].object);
+    }
     safepoint_end();
     return (Slot){.i = !is_in_use};
 }

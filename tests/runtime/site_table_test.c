@@ -54,7 +54,7 @@ static Site any_site(uint32_t offset)
                  .resumption = below(2),
                  .result_type = TYPE_BOOLEAN + below(9),
                  .failure = below(FAILURE_COUNT),
-                 .keeps_code = below(2),
+                 .is_expected = below(2),
                  .failure_method = &methods[below(3)],
                  .failure_bci = below(999),
                  .scope_count = below(4),
@@ -116,7 +116,7 @@ static void check_site(const Site *one, const Site *other)
     SAME(resumption);
     SAME(result_type);
     SAME(failure);
-    SAME(keeps_code);
+    SAME(is_expected);
     SAME(failure_method);
     SAME(failure_bci);
     SAME(scope_count);

@@ -42,6 +42,10 @@ expect pick "$(tiers_of pick)" = '1 1'
 expect 'lost bets' "$(deoptimizations_of pick)" = 5
 run tree -Xbatch "$only" -XX:-TieredCompilation -XX:CompileThreshold=200
 expect 'lost bets within one recursion' "$(deoptimizations_of tree)" -lt 200
+run late -Xbatch '-XX:CompileCommand=compileonly,*::applyAsInt' -XX:TieredStopAtLevel=1
+exits=$(grep -c 'Waiter.applyAsInt.* UNRESOLVED' log)
+expect 'exits for the missing class' "$exits" -gt 30
+expect 'exits for the missing class' "$exits" -lt 200
 run churn -Xbatch "$only" -XX:TieredStopAtLevel=1
 expect 'compilations for 200 targets' "$(tiers_of constant | wc -w)" -lt 30
 

@@ -1,8 +1,10 @@
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntUnaryOperator;
 
 /** The argument names a way to load the tier policy. Each prints a result on standard error. */
 public class Work {
@@ -75,6 +77,48 @@ public class Work {
         return tree(depth - 1, depth == 20 ? 1 : leaf) + tree(depth - 1, depth == 20 ? -1 : leaf);
     }
 
+    static class Late {
+        static int triple(int x) { return x * 3; }
+    }
+
+    /** Is compiled while Late cannot be had, though it has been asked for. */
+    public static class Waiter implements IntUnaryOperator {
+        public int applyAsInt(int x) { return x < 0 ? Late.triple(x) : x + 1; }
+    }
+
+    static class Unready extends ClassLoader {
+        boolean isReady;
+
+        Unready() { super(null); }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (name.endsWith("Late") && !isReady) throw new IllegalStateException();
+            try (var in = ClassLoader.getSystemResourceAsStream(name + ".class")) {
+                byte[] bytes = in.readAllBytes();
+                return defineClass(name, bytes, 0, bytes.length);
+            } catch (IOException cause) {
+                throw new ClassNotFoundException(name, cause);
+            }
+        }
+    }
+
+    static int late() throws ReflectiveOperationException {
+        Unready loader = new Unready();
+        var waiter = (IntUnaryOperator) loader.loadClass("Work$Waiter").getConstructor().newInstance();
+        int value = 0;
+        for (int i = 0; i < 3000; i++) {
+            try {
+                value += waiter.applyAsInt(i % 100 == 0 ? -i : i);
+            } catch (IllegalStateException unready) {
+                value++;
+            }
+        }
+        loader.isReady = true;
+        for (int i = 1; i < 20_000; i++) value += waiter.applyAsInt(-i);
+        return value;
+    }
+
     static int constant() throws Throwable { return (int) INVOKER.invokeExact(); }
 
     static int churn() throws Throwable {
@@ -95,6 +139,7 @@ public class Work {
             case "stumble" -> stumble();
             case "surprise" -> surprise();
             case "tree" -> tree(20, 1);
+            case "late" -> late();
             case "churn" -> churn();
             default -> calls(20_000) + " " + Files.readString(Path.of("/proc/self/maps")).contains("libLLVM");
         });
