@@ -62,10 +62,13 @@ class Case:
 
     @cached_property
     def folder(self) -> Path:
-        """Holds its classes and the stock JVM's answers. Any change to what made them names a new folder."""
+        """Holds its classes and the stock JVM's answers. Any change to what made them names a new folder.
+
+        Neither depends on Kiln, so all builds share it.
+        """
         inputs = [path for folder in [self.data, *SUPPORT] for path in folder.rglob("*") if path.is_file()]
         contents = b"".join(path.read_bytes() for path in [self.path, STOCK / "release", *sorted(inputs)])
-        return BUILD / "cases" / f"{self.name}-{hashlib.sha256(contents).hexdigest()[:12]}"
+        return ROOT / "build/cases" / f"{self.name}-{hashlib.sha256(contents).hexdigest()[:12]}"
 
     def class_path(self) -> str:
         return ":".join([str(self.folder / "classes"), *(f"/usr/share/java/{name}.jar" for name in self.words("jars"))])

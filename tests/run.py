@@ -99,13 +99,14 @@ def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespac
         return Result(label, 0, failed=1, fault=errors)
     mode_flags = MODES[mode].format(stress=case.setting("stress", USUAL_STRESS)).split()
     mode_flags += [flag for name in options.stress for flag in STRESSES[name].split()]
+    mode_flags += ["-esa"] if options.assertions else []
     outcome = case.run(KILN, mode_flags + case.words("kiln") + flags + shlex.split(options.flags), options.patience)
     fault = expectation_fault(case, outcome) or comparison_fault(case, flags, outcome, options.patience)
     return Result(label, outcome.seconds, passed=int(not fault), failed=int(bool(fault)), fault=fault or "")
 
 
 def modes_of(case: Case, options: argparse.Namespace) -> list[str]:
-    usual = "default" if case.is_script else "interpreted compiled stressed"
+    usual = "default" if case.is_script else "interpreted quick compiled stressed"
     slow = case.words("slow")
     modes = list(dict.fromkeys(case.setting("modes", usual).split() + slow))
     if unknown := set(modes) - set(MODES):
@@ -139,7 +140,7 @@ def case_jobs(known: list[Case], options: argparse.Namespace) -> list[Callable[[
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="tools/test", description=__doc__)
+    parser = argparse.ArgumentParser(prog="tools/test", description=__doc__, allow_abbrev=False)
     parser.add_argument("names", nargs="*", metavar="NAME",
                         help="area/Name or either part; `check` is all the Check programs")
     parser.add_argument("--all", action="store_true", help="include the slow runs")
@@ -149,6 +150,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="add this stress to every run; may repeat")
     parser.add_argument("--sanitize", choices=["address", "undefined", "thread"],
                         help="test a build with this sanitizer; write it with =, as --sanitize=address")
+    parser.add_argument("--assertions", action="store_true",
+                        help="test a build that checks the VM's invariants, with the class library's assertions on too")
     parser.add_argument("--jobs", "-j", type=int, default=len(os.sched_getaffinity(0)), help="runs at a time")
     parser.add_argument("--patience", type=float, default=3, help="multiplies every time limit (default 3)")
     return parser.parse_intermixed_args()
