@@ -53,6 +53,7 @@ static LogOutput outputs = {.next = &standard_error,
 
 /* The highest level that any output wants. */
 static _Atomic uint8_t wanted[LOG_TOPIC_COUNT] = {LOG_TOPICS(AT_WARNING)};
+static _Atomic bool is_closed[LOG_TOPIC_COUNT];
 
 bool log_enabled(LogTopic topic, LogLevel level)
 {
@@ -78,7 +79,24 @@ void log_line(LogTopic topic, LogLevel level, const char *format, ...)
     free(message);
 }
 
-#define REFUSE(...) (log_line(LOG_LOGGING, LOG_ERROR, __VA_ARGS__), false)
+void log_close_topic(LogTopic topic)
+{
+    is_closed[topic] = true;
+}
+
+#define REFUSE(outcome, ...) ((outcome)->refusal = format_text(__VA_ARGS__), false)
+
+static void ignore(LogOutcome *outcome, const char *part)
+{
+    OWNED char *earlier = outcome->ignored;
+    outcome->ignored = earlier ? format_text("%s,%s", earlier, part) : text_copy(part);
+}
+
+/* As a selection spells it. */
+static char *topic_name(LogTopic topic)
+{
+    return text_replace(topic_tags[topic], ",", "+");
+}
 
 static bool is_tag(const char *tag)
 {
@@ -88,13 +106,13 @@ static bool is_tag(const char *tag)
     return text_lists(hotspot_tags, ' ', tag);
 }
 
-static bool parse_level(const char *name, LogLevel *level)
+static bool parse_level(const char *name, LogLevel *level, LogOutcome *outcome)
 {
     static const char names[][sizeof "warning"] = LOG_LEVEL_NAMES;
     for (*level = LOG_OFF; *level < COUNT_OF(names); ++*level)
         if (text_equals(names[*level], name))
             return true;
-    return REFUSE("Invalid level '%s' in log selection.", name);
+    return REFUSE(outcome, "Invalid level '%s' in log selection.", name);
 }
 
 static size_t tag_count(LogTopic topic)
@@ -105,37 +123,64 @@ static size_t tag_count(LogTopic topic)
     return count;
 }
 
-/* tag[+tag...][*][=level] */
-static bool parse_selection(char *selection, uint8_t *levels)
+/* tag[+tag...][*] or all */
+static bool match_topics(char *tags, bool matches[LOG_TOPIC_COUNT], LogOutcome *outcome)
 {
-    char *tags = strsep(&selection, "=");
-    LogLevel level = LOG_INFO;
-    if (selection && !parse_level(selection, &level))
-        return false;
-    if (text_equals(tags, "all")) {
-        memset(levels, (int)level, LOG_TOPIC_COUNT);
+    memset(matches, true, LOG_TOPIC_COUNT);
+    if (text_equals(tags, "all"))
         return true;
-    }
     char *star = strchr(tags, '*');
     bool wildcard = star && !star[1];
     if (wildcard)
         *star = '\0';
-
     size_t count = 0;
-    size_t matches[LOG_TOPIC_COUNT] = {0};
     for (const char *tag; (tag = strsep(&tags, "+")); count++) {
         if (!is_tag(tag))
-            return REFUSE("Invalid tag '%s' in log selection.", tag);
+            return REFUSE(outcome, "Invalid tag '%s' in log selection.", tag);
         for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
-            matches[topic] += text_lists(topic_tags[topic], ',', tag);
+            matches[topic] &= text_lists(topic_tags[topic], ',', tag);
     }
     for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
-        if (matches[topic] == count && (wildcard || tag_count(topic) == count))
+        matches[topic] &= wildcard || tag_count(topic) == count;
+    return true;
+}
+
+/* tags[=level]. Up to warnings it asks for quiet, which a topic with no lines gives. */
+static bool parse_selection(const char *selection, uint8_t *levels, LogOutcome *outcome)
+{
+    OWNED char *tags = text_copy(selection);
+    char *level_name = tags;
+    strsep(&level_name, "=");
+    LogLevel level = LOG_INFO;
+    bool matches[LOG_TOPIC_COUNT];
+    if ((level_name && !parse_level(level_name, &level, outcome)) || !match_topics(tags, matches, outcome))
+        return false;
+    if (level > LOG_WARNING && !memchr(matches, true, sizeof matches))
+        ignore(outcome, selection);
+    for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
+        if (matches[topic])
             levels[topic] = (uint8_t)level;
     return true;
 }
 
-static bool parse_decorators(char *list, uint32_t *decorators)
+static bool parse_selections(char *list, uint8_t *levels, LogOutcome *outcome)
+{
+    memset(levels, *list ? UNSELECTED : LOG_INFO, LOG_TOPIC_COUNT);
+    while (list && *list)
+        if (!parse_selection(strsep(&list, ","), levels, outcome))
+            return false;
+    for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++) {
+        if (is_closed[topic] && levels[topic] != UNSELECTED && levels[topic] > LOG_WARNING) {
+            OWNED char *name = topic_name(topic);
+            OWNED char *part = format_text("%s (only -Xlog can start it)", name);
+            ignore(outcome, part);
+            levels[topic] = UNSELECTED;
+        }
+    }
+    return true;
+}
+
+static bool parse_decorators(char *list, uint32_t *decorators, LogOutcome *outcome)
 {
     *decorators = *list ? 0 : DEFAULT_DECORATORS;
     if (!*list || text_equals(list, "none"))
@@ -145,14 +190,16 @@ static bool parse_decorators(char *list, uint32_t *decorators)
         while (decorator < DECORATOR_COUNT && !text_lists(decorator_spellings[decorator], ',', name))
             decorator++;
         if (decorator == DECORATOR_COUNT)
-            return REFUSE("Invalid decorator '%s'.", name);
+            return REFUSE(outcome, "Invalid decorator '%s'.", name);
         *decorators |= 1U << decorator;
     }
     return true;
 }
 
-static bool parse_file_options(char *list, LogOutput *output)
+static bool parse_file_options(const char *text, LogOutput *output, LogOutcome *outcome)
 {
+    OWNED char *copy = text_copy(text);
+    char *list = copy;
     for (const char *option, *value; list && *list && (option = strsep(&list, ","));) {
         uint64_t number;
         if ((value = text_after(option, "filesize=")) && text_parse_size(value, &number))
@@ -161,7 +208,7 @@ static bool parse_file_options(char *list, LogOutput *output)
                  number <= MOST_FILES)
             output->file_count = (uint32_t)number;
         else
-            return REFUSE("Invalid option '%s' for log file output.", option);
+            return REFUSE(outcome, "Invalid option '%s' for log file output.", option);
     }
     return true;
 }
@@ -179,19 +226,16 @@ static LogOutput *find_output(const char *name)
     return output;
 }
 
-static LogOutput *add_file(const char *name, char *file_options)
+static LogOutput *add_file(LogOutput file, LogOutcome *outcome)
 {
-    LogOutput file = {.name = name, .size_limit = DEFAULT_FILE_SIZE, .file_count = DEFAULT_FILE_COUNT};
-    if (!parse_file_options(file_options, &file))
-        return NULL;
     if (!log_output_open(&file)) {
-        log_line(LOG_LOGGING, LOG_ERROR, "Error opening log file '%s': %s", file.path, strerror(errno));
+        outcome->refusal = format_text("Error opening log file '%s': %s", file.path, strerror(errno));
         free(file.path);
         return NULL;
     }
     LogOutput *output = allocate_zeroed(1, sizeof *output);
     *output = file;
-    output->name = text_copy(name);
+    output->name = text_copy(file.name);
     pthread_mutex_lock(&lock);
     LogOutput *last = &standard_error;
     while (last->next)
@@ -199,6 +243,25 @@ static LogOutput *add_file(const char *name, char *file_options)
     last->next = output;
     pthread_mutex_unlock(&lock);
     return output;
+}
+
+/* An output keeps the options that it was opened with. */
+static LogOutput *choose_output(const char *name, const char *file_options, LogOutcome *outcome)
+{
+    if (*name == '#' && !find_output(name)) {
+        outcome->refusal = format_text("Invalid output index '%s'", name);
+        return NULL;
+    }
+    name = text_after(name, "file=") ?: *name ? name : "stdout";
+    LogOutput *existing = find_output(name);
+    LogOutput asked = {.name = name,
+                       .size_limit = existing ? existing->size_limit : DEFAULT_FILE_SIZE,
+                       .file_count = existing ? existing->file_count : DEFAULT_FILE_COUNT};
+    if (!parse_file_options(file_options, &asked, outcome))
+        return NULL;
+    if (existing && (asked.size_limit != existing->size_limit || asked.file_count != existing->file_count))
+        ignore(outcome, file_options);
+    return existing ?: add_file(asked, outcome);
 }
 
 static void apply(LogOutput *changed, const uint8_t *levels, uint32_t decorators)
@@ -232,48 +295,64 @@ static char *next_field(char **rest)
     return field;
 }
 
-static char *lowered(char *text)
+/* [selections][:[output][:[decorators][:file options]]] */
+bool log_split_setting(char *text, LogSetting *setting)
 {
-    for (char *c = text; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    return text;
+    bool is_quoted = false;
+    for (const char *c = text; *c; c++)
+        is_quoted ^= *c == '"';
+    setting->selections = next_field(&text);
+    setting->output = next_field(&text);
+    setting->decorators = next_field(&text);
+    setting->file_options = text;
+    return !is_quoted;
 }
 
-/* [selections][:[output][:[decorators][:file options]]] */
-bool log_configure(const char *setting)
+static char *copy_in_lower_case(const char *text)
 {
-    uint8_t levels[LOG_TOPIC_COUNT] = {LOG_OFF};
-    if (text_equals(setting, "disable")) {
-        for (LogOutput *output = &outputs; output; output = output->next)
-            apply(output, levels, output->decorators);
-        return true;
-    }
-    OWNED char *copy = text_copy(setting);
-    char *rest = copy;
-    char *selections = lowered(next_field(&rest));
-    const char *name = next_field(&rest);
+    char *copy = text_copy(text ?: "");
+    for (char *c = copy; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return copy;
+}
+
+LogOutcome log_change(LogSetting setting)
+{
+    OWNED char *selections = copy_in_lower_case(setting.selections);
+    OWNED char *decorator_names = copy_in_lower_case(setting.decorators);
+    LogOutcome outcome = {0};
+    uint8_t levels[LOG_TOPIC_COUNT];
     uint32_t decorators;
-    if (!parse_decorators(lowered(next_field(&rest)), &decorators))
-        return false;
-
-    memset(levels, *selections ? UNSELECTED : LOG_INFO, sizeof levels);
-    while (selections && *selections)
-        if (!parse_selection(strsep(&selections, ","), levels))
-            return false;
-
-    if (*name == '#' && !find_output(name))
-        return REFUSE("Invalid output index '%s'", name);
-    name = text_after(name, "file=") ?: *name ? name : "stdout";
-    LogOutput *output = find_output(name) ?: add_file(name, rest);
+    if (!parse_decorators(decorator_names, &decorators, &outcome) ||
+        !parse_selections(selections, levels, &outcome))
+        return outcome;
+    LogOutput *output = choose_output(setting.output ?: "", setting.file_options ?: "", &outcome);
     if (output)
         apply(output, levels, decorators);
-    return output != NULL;
+    return outcome;
+}
+
+bool log_configure(const char *text)
+{
+    if (text_equals(text, "disable")) {
+        for (LogOutput *output = &outputs; output; output = output->next)
+            apply(output, (uint8_t[LOG_TOPIC_COUNT]){LOG_OFF}, output->decorators);
+        return true;
+    }
+    OWNED char *copy = text_copy(text);
+    LogSetting setting;
+    if (!log_split_setting(copy, &setting))
+        return false;
+    LogOutcome outcome = log_change(setting);
+    OWNED char *refusal = outcome.refusal;
+    free(outcome.ignored);
+    return !refusal;
 }
 
 static void print_tags(FILE *out, LogTopic topic)
 {
-    for (const char *c = topic_tags[topic]; *c; c++)
-        fputc(*c == ',' ? '+' : *c, out);
+    OWNED char *name = topic_name(topic);
+    fputs(name, out);
 }
 
 void log_print_outputs(FILE *out)

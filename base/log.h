@@ -40,8 +40,27 @@ typedef enum LogLevel { LOG_OFF, LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LO
 
 bool log_enabled(LogTopic topic, LogLevel level);
 
-/* Applies what follows "-Xlog:", at any time. On failure it logs why, and nothing has changed. */
-bool log_configure(const char *setting);
+/* The fields of -Xlog. One that is NULL or empty takes its default. */
+typedef struct LogSetting {
+    const char *selections, *output, *decorators, *file_options;
+} LogSetting;
+
+/* The caller frees both. */
+typedef struct LogOutcome {
+    char *refusal; /* NULL, or why nothing has changed */
+    char *ignored; /* NULL, or the selections and options that can have no effect, joined by commas */
+} LogOutcome;
+
+/* Divides what follows "-Xlog:" in place. False if a quote is left open. */
+bool log_split_setting(char *text, LogSetting *setting);
+/* At any time. */
+LogOutcome log_change(LogSetting setting);
+/* Those two in one, for a caller with no user to answer. It also takes "disable". */
+bool log_configure(const char *text);
+
+/* Says that the topic will never have another line, so that log_change can tell whoever selects it. */
+void log_close_topic(LogTopic topic);
+
 void log_print_help(void);
 
 /* Lists each output with what it selects. `out` must not block. */

@@ -104,8 +104,13 @@ bool option_apply_flag(OptionParser *parser, const char *text)
 {
     if (flags.PrintVMOptions)
         printf("VM option '%s'\n", text);
-    if (text_after(text, "Flags="))
+    const char *settings_file = text_after(text, "Flags=");
+    if (settings_file) {
+        if (!text_equals(settings_file, parser->settings_file))
+            options_warn("Ignoring -XX:%s: only the last such file is read, '%s'.", text,
+                         parser->settings_file);
         return true;
+    }
     bool has_sign = *text == '+' || *text == '-';
     OWNED char *copy = text_copy(text + has_sign);
     char *value = copy;

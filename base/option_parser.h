@@ -8,6 +8,7 @@
  */
 #pragma once
 #include "base/flags.h"
+#include "base/log.h"
 #include "base/options.h"
 
 #include <stdio.h>
@@ -23,19 +24,22 @@ typedef struct OptionParser {
     OptionWord word; /* the one being applied */
     bool forgiving;  /* of options that it does not know */
     VECTOR(const char *) without_effect;
-    const char *gc_log; /* -Xloggc */
-    bool has_debug;     /* -Xdebug */
+    const char *settings_file; /* the -XX:Flags that was read */
+    const char *gc_log;        /* -Xloggc */
+    bool has_debug;            /* -Xdebug */
 } OptionParser;
 
 /* In the order in which they apply, so that the last wins. The texts are copies that are never freed. */
 bool option_words_gather(OptionWords *words, const char *const *arguments, size_t count);
+/* The file that the last -XX:Flags outside such a file names, or NULL. */
+const char *option_words_settings_file(const OptionWords *words);
 
 bool option_apply(OptionParser *parser);
 bool option_apply_flag(OptionParser *parser, const char *text);
+bool option_apply_log(OptionParser *parser, LogSetting setting);
 
 /* Sets the first of name.0, name.1, ... that is free. */
 void option_add_numbered_property(const char *name, const char *value);
 void option_note_without_effect(OptionParser *parser, const char *name);
-void option_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #define OPTION_REFUSE(format, ...) (fprintf(stderr, format "\n" __VA_OPT__(, ) __VA_ARGS__), false)

@@ -43,22 +43,33 @@ static bool add_words(OptionWords *words, const Source *source, const char *name
             return OPTION_REFUSE("Unmatched quote in %s", name);
         text += *text != '\0';
         *end = '\0';
+        /* HotSpot allows it, but two stray apostrophes would swallow the options between them. */
+        if (source->is_file && strpbrk(word, "\r\n"))
+            options_warn("In %s, a quote joins several lines into the option that starts: %.*s", name,
+                         (int)strcspn(word, "\r\n"), word);
         if (!add_word(words, source, word))
             return false;
     }
     return true;
 }
 
+char *options_read_file(const char *kind, const char *path)
+{
+    OWNED char *text = text_read_file(path);
+    if (text)
+        return text_copy(text_after(text, "\xef\xbb\xbf") ?: text);
+    if (errno == EILSEQ)
+        fprintf(stderr, "The %s file '%s' has a NUL byte. If it is in UTF-16, save it as UTF-8.\n", kind,
+                path);
+    else
+        fprintf(stderr, "Could not open %s file '%s': %s\n", kind, path, strerror(errno));
+    return NULL;
+}
+
 static bool add_file(OptionWords *words, const Source *source, const char *path)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    OWNED char *text = text_read_file(path);
-    if (!text)
-        return OPTION_REFUSE("Could not open %s file '%s': %s", source->kind, path, strerror(errno));
-    if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff"))
-        return OPTION_REFUSE("The %s file '%s' is in UTF-16. Save it as UTF-8.", source->kind, path);
-    return add_words(words, source, path,
-                     text + (text_after(text, byte_order_mark) ? strlen(byte_order_mark) : 0));
+    OWNED char *text = options_read_file(source->kind, path);
+    return text && add_words(words, source, path, text);
 }
 
 static bool add_word(OptionWords *words, const Source *source, const char *text)
@@ -82,12 +93,19 @@ static bool add_variable(OptionWords *words, const char *name)
     return add_words(words, &(Source){"variable", FLAG_FROM_ENVIRONMENT, "", false}, name, text);
 }
 
-/* The last -XX:Flags names a file of bare settings, such as +UseG1GC, which all else overrides. */
-static bool prepend_settings(OptionWords *words)
+const char *option_words_settings_file(const OptionWords *words)
 {
     const char *path = NULL;
     VECTOR_EACH (word, *words)
-        path = text_after(word->text, "-XX:Flags=") ?: path;
+        if (word->origin != FLAG_FROM_FILE)
+            path = text_after(word->text, "-XX:Flags=") ?: path;
+    return path;
+}
+
+/* That file has bare settings, such as +UseG1GC, which all else overrides. */
+static bool prepend_settings(OptionWords *words)
+{
+    const char *path = option_words_settings_file(words);
     if (!path)
         return true;
     OptionWords given = *words;

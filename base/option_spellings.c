@@ -32,7 +32,7 @@ static bool apply_synonyms(const OptionParser *parser)
         if (text_lists(synonyms[i].spellings, ' ', parser->word.text))
             found = flag_set(synonyms[i].flag, synonyms[i].value ? "true" : "false", parser->word.origin);
     if (text_equals(parser->word.text, "-Xverify:none"))
-        option_warn(
+        options_warn(
             "Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in "
             "a future release.");
     return found;
@@ -95,7 +95,7 @@ static bool set_property(OptionParser *parser, const char *text)
     if (*value && text_equals(property.key, "java.endorsed.dirs"))
         return OPTION_REFUSE("%s is not supported. Use --upgrade-module-path instead.", parser->word.text);
     if (is_module_property(property.key))
-        option_warn("Ignoring %s: its name is reserved for internal use.", parser->word.text);
+        options_warn("Ignoring %s: its name is reserved for internal use.", parser->word.text);
     else if (text_equals(property.key, "sun.boot.library.path"))
         options_set_property(property.key, format_text("%s:%s", options_property(property.key), value));
     else
@@ -235,13 +235,33 @@ static bool set_free_ratio(OptionParser *parser, const char *fraction)
     return set_size(parser, flag, valid ? percent : "", "heap free percentage");
 }
 
-static bool set_log(OptionParser *parser, const char *setting)
+bool option_apply_log(OptionParser *parser, LogSetting setting)
 {
-    if (text_equals(setting, "help")) {
+    LogOutcome outcome = log_change(setting);
+    OWNED char *refusal = outcome.refusal;
+    OWNED char *ignored = outcome.ignored;
+    if (refusal)
+        log_line(LOG_LOGGING, LOG_ERROR, "%s", refusal);
+    if (ignored) {
+        OWNED char *name = format_text("-Xlog:%s", ignored);
+        option_note_without_effect(parser, name);
+    }
+    return !refusal;
+}
+
+static bool set_log(OptionParser *parser, const char *text)
+{
+    if (text_equals(text, "help")) {
         log_print_help();
         exit(EXIT_SUCCESS);
     }
-    return log_configure(setting) ||
+    if (text_equals(text, "disable"))
+        return log_configure(text);
+    OWNED char *copy = text_copy(text);
+    LogSetting setting;
+    if (!log_split_setting(copy, &setting))
+        return OPTION_REFUSE("Unmatched quote in %s", parser->word.text);
+    return option_apply_log(parser, setting) ||
            OPTION_REFUSE("Invalid -Xlog option '%s', see error log for details.", parser->word.text);
 }
 
@@ -262,9 +282,7 @@ static bool set_verbose(OptionParser *parser, const char *what)
 {
     if (!*what || text_equals(what, "class"))
         return log_configure("class+load,class+unload");
-    if (text_equals(what, "module") || text_equals(what, "jni"))
-        return note_without_effect(parser, what);
-    return !text_equals(what, "gc") || log_configure("gc");
+    return text_equals(what, "gc") ? log_configure("gc") : note_without_effect(parser, what);
 }
 
 static bool note_debug(OptionParser *parser, const char *)
@@ -281,14 +299,14 @@ static bool print_version(OptionParser *, const char *)
 
 static bool dump_archive(OptionParser *, const char *)
 {
-    option_warn("-Xshare:dump has nothing to write: Kiln uses no class archive.");
+    options_warn("-Xshare:dump has nothing to write: Kiln uses no class archive.");
     exit(EXIT_SUCCESS);
 }
 
 static bool warn_removed(OptionParser *parser, const char *)
 {
-    option_warn("Ignoring option %s; support was removed in %s", parser->word.text,
-                text_equals(parser->word.text, "-Xprof") ? "10.0" : "17.0");
+    options_warn("Ignoring option %s; support was removed in %s", parser->word.text,
+                 text_equals(parser->word.text, "-Xprof") ? "10.0" : "17.0");
     return true;
 }
 

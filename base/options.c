@@ -43,7 +43,7 @@ void option_add_numbered_property(const char *name, const char *value)
     options_set_property(format_text("%s%d", prefix, count), value);
 }
 
-void option_warn(const char *format, ...)
+void options_warn(const char *format, ...)
 {
     if (!flags.PrintWarnings)
         return;
@@ -79,7 +79,7 @@ static void report_without_effect(OptionParser *parser)
 {
     OWNED char *names = text_join(parser->without_effect.at, parser->without_effect.count, " ");
     if (*names)
-        option_warn("These options have no effect in Kiln: %s", names);
+        options_warn("These options have no effect in Kiln: %s", names);
     VECTOR_EACH (name, parser->without_effect)
         free((char *)*name);
     VECTOR_FREE(parser->without_effect);
@@ -153,7 +153,7 @@ static bool is_from_launcher(const char *text)
            text_after(text, "-Dsun.java.launcher");
 }
 
-static bool apply_old_gc_logging(const OptionParser *parser)
+static bool apply_old_gc_logging(OptionParser *parser)
 {
     if (flags.PrintGC)
         log_line(LOG_GC, LOG_WARNING, "-XX:+PrintGC is deprecated. Will use -Xlog:gc instead.");
@@ -161,9 +161,8 @@ static bool apply_old_gc_logging(const OptionParser *parser)
         log_line(LOG_GC, LOG_WARNING, "-XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* instead.");
     if (!flags.PrintGC && !flags.PrintGCDetails && !parser->gc_log)
         return true;
-    OWNED char *setting =
-        format_text("gc%s:\"%s\"", flags.PrintGCDetails ? "*" : "", parser->gc_log ?: "stdout");
-    return log_configure(setting);
+    return option_apply_log(
+        parser, (LogSetting){.selections = flags.PrintGCDetails ? "gc*" : "gc", .output = parser->gc_log});
 }
 
 /* Old debugging scripts pass it with -Xdebug, and HotSpot then compiles all the same. */
@@ -193,7 +192,8 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
     bool valid = option_words_gather(&words, arguments, count);
     apply_early_flags(&words);
 
-    OptionParser parser = {.forgiving = forgiving || flags.IgnoreUnrecognizedVMOptions};
+    OptionParser parser = {.forgiving = forgiving || flags.IgnoreUnrecognizedVMOptions,
+                           .settings_file = option_words_settings_file(&words)};
     for (uint32_t i = 0; valid && i < words.count; i++) {
         parser.word = words.at[i];
         valid = option_apply(&parser);
@@ -201,6 +201,7 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
             VECTOR_PUSH(options.arguments, parser.word.text);
     }
     VECTOR_FREE(words);
+    valid = valid && apply_old_gc_logging(&parser);
     report_without_effect(&parser);
 
     apply_compiler_property(&parser);
@@ -209,7 +210,7 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
     if (flags.MaxFDLimit)
         raise_file_limit();
     set_fixed_properties();
-    valid = valid && apply_old_gc_logging(&parser) && check_stack_size();
+    valid = valid && check_stack_size();
     fflush(stdout);
     return valid;
 }

@@ -62,5 +62,12 @@ void options_set_property(const char *key, const char *value);
  * that start with -X or an underscore. */
 bool options_parse(const char *java_home, const char *const *arguments, size_t count, bool forgiving);
 
+/* The text of a file that an option names, without any byte order mark. NULL, after saying why, if it cannot
+ * be read. `kind` is for that message. The caller frees the result. */
+char *options_read_file(const char *kind, const char *path);
+
+/* One line on standard error, unless -XX:-PrintWarnings. */
+void options_warn(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* Ends the process as HotSpot does when it cannot start: a message on stdout, and status 1. */
 [[noreturn]] void options_abort_start(const char *format, ...) PRINTF_LIKE(1, 2);

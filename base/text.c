@@ -110,10 +110,10 @@ char *text_read_file(const char *path)
             text = reallocate(text, capacity + 1, 1);
         }
     }
-    int cause = errno;
+    int cause = count ? errno : EILSEQ;
     close(file);
     text[length] = '\0';
-    if (count == 0)
+    if (count == 0 && strlen(text) == length)
         return text;
     free(text);
     errno = cause;

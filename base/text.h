@@ -44,5 +44,6 @@ bool text_parse_size(const char *text, uint64_t *size);
 /* The fewest characters to insert, delete or replace to turn one into the other, ignoring case. */
 size_t text_distance(const char *a, const char *b);
 
-/* NULL, with errno set, if the file cannot be read. */
+/* NULL, with errno set, if the file cannot be read: to EILSEQ if it has a NUL, which would end the text
+ * early. */
 char *text_read_file(const char *path);

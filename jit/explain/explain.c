@@ -21,8 +21,12 @@ void explain_start(void)
     is_sampling = is_explaining || log_enabled(LOG_JIT_SAMPLING, LOG_INFO);
     if (is_explaining)
         tier_policy.deoptimized = dossier_add_deoptimization;
+    else
+        log_close_topic(LOG_JIT_EXPLAIN);
     if (is_sampling)
         sampler_start(is_explaining ? dossier_add_sample : NULL);
+    else
+        log_close_topic(LOG_JIT_SAMPLING);
 }
 
 void explain_stop(Thread *)

@@ -64,20 +64,26 @@ static void set_flag(const Invocation *call)
         fprintf(call->out, "%s\n", refusal);
 }
 
+static void change_log(const Invocation *call, LogSetting setting)
+{
+    LogOutcome outcome = log_change(setting);
+    if (outcome.refusal)
+        throw_new(call->thread, KNOWN_IllegalArgumentException, "%s", outcome.refusal);
+    else if (outcome.ignored)
+        fprintf(call->out, "These have no effect in this VM: %s\n", outcome.ignored);
+    free(outcome.refusal);
+    free(outcome.ignored);
+}
+
 static void configure_log(const Invocation *call)
 {
-    const char *what = command_value(call, "what");
-    const char *output = command_value(call, "output");
-    const char *decorators = command_value(call, "decorators");
-    const char *file_options = command_value(call, "output_options");
-    bool has_setting = what || output || decorators || file_options;
-    OWNED char *setting =
-        format_text("%s:\"%s\":%s:%s", what ?: "", output ?: "", decorators ?: "", file_options ?: "");
+    LogSetting setting = {command_value(call, "what"), command_value(call, "output"),
+                          command_value(call, "decorators"), command_value(call, "output_options")};
+    bool has_setting = setting.selections || setting.output || setting.decorators || setting.file_options;
     if (command_value(call, "disable"))
         log_configure("disable");
-    if (has_setting && !log_configure(setting))
-        throw_new(call->thread, KNOWN_IllegalArgumentException, "-Xlog:%s is refused; the VM's log says why",
-                  setting);
+    if (has_setting)
+        change_log(call, setting);
     if (command_value(call, "rotate"))
         log_rotate();
     if (command_value(call, "list") ||

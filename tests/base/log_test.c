@@ -103,8 +103,19 @@ START_TEST(outputs_have_numbers_and_case_matters_only_in_names)
 }
 END_TEST
 
+START_TEST(closed_topic_is_named_and_stays_off)
+{
+    log_close_topic(LOG_JIT_EXPLAIN);
+    LogOutcome outcome = log_change((LogSetting){.selections = "jit*"});
+    ck_assert_pstr_eq(outcome.ignored, "jit+explain (only -Xlog can start it)");
+    ck_assert(log_enabled(LOG_JIT, LOG_INFO) && !log_enabled(LOG_JIT_EXPLAIN, LOG_INFO));
+    free(outcome.ignored);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, closed_topic_is_named_and_stays_off);
     tcase_add_test(tests, file_that_cannot_be_put_aside_loses_nothing);
     tcase_add_test(tests, log_outlasts_a_rotation_that_cannot_open_a_file);
     tcase_add_test(tests, file_behind_a_link_is_added_to);

@@ -56,6 +56,7 @@ static const struct {
     {"-Xmx99999999999g", "Invalid maximum heap size"},
     {"-Xss2g", "Invalid thread stack size: -Xss2g"},
     {"-eat", "Unrecognized option: -eat"},
+    {"-Xlog:gc:\"a.log:time", "Unmatched quote in -Xlog:gc:"},
     {"--patch-module=x", "Missing '='"},
     {"-XX:VMOptionsFile=absent", "Could not open options file 'absent'"},
 };
@@ -100,11 +101,43 @@ START_TEST(untidy_options_file_reads_like_a_clean_one)
 }
 END_TEST
 
-START_TEST(options_file_in_utf16_is_refused_as_such)
+START_TEST(file_with_a_nul_is_refused)
 {
-    scratch_write("wide", "\xff\xfe-");
-    ck_assert(!PARSE("-XX:VMOptionsFile=wide"));
-    ck_assert_ptr_nonnull(strstr(messages, "'wide' is in UTF-16"));
+    static const char text[] = "-Xms8m\0 -Xmx64m";
+    FILE *file = fopen("cut", "w");
+    ck_assert(file && fwrite(text, sizeof text - 1, 1, file) == 1 && fclose(file) == 0);
+    ck_assert(!PARSE(_i ? "-XX:VMOptionsFile=cut" : "-XX:Flags=cut"));
+    ck_assert_ptr_nonnull(strstr(messages, "'cut' has a NUL byte. If it is in UTF-16"));
+}
+END_TEST
+
+static const struct {
+    const char *first, *second, *message;
+} losses[] = {
+    {"-XX:VMOptionsFile=names", "-Xint",
+     "a quote joins several lines into the option that starts: -Da=OBrien\n"},
+    {"-XX:Flags=first", "-XX:Flags=empty", "Ignoring -XX:Flags=first"},
+    {"-XX:Flags=nesting", "-Xint", "Ignoring -XX:Flags=first"},
+    {"-Xlog:gc,gc+ergo*=trace,cds=off,exceptions:a.log", "-Xint", "Kiln: -Xlog:gc+ergo*=trace,exceptions\n"},
+    {"-Xlog:gc:a.log", "-Xlog:safepoint:a.log::filecount=9", "Kiln: -Xlog:filecount=9\n"},
+    {"-verbose:GC", "-Xint", "Kiln: -verbose:GC\n"},
+};
+
+START_TEST(what_is_left_out_is_named)
+{
+    scratch_write("names", "-Da=O'Brien\n-Xmx64m\n-Db=D'Arcy\n");
+    scratch_write("nesting", "Flags=first");
+    scratch_write("empty", "");
+    ck_assert(PARSE(losses[_i].first, losses[_i].second));
+    ck_assert_msg(strstr(messages, losses[_i].message), "%s", messages);
+}
+END_TEST
+
+START_TEST(name_of_the_old_gc_log_stays_text)
+{
+    ck_assert(PARSE("-Xlog:disable", "-Xloggc:a\":b.log"));
+    OWNED char *log = text_read_file("a\":b.log");
+    ck_assert_pstr_eq(log, "");
 }
 END_TEST
 
@@ -149,7 +182,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, flags_without_a_counterpart_share_one_warning);
     tcase_add_test(tests, sources_apply_in_order);
     tcase_add_test(tests, untidy_options_file_reads_like_a_clean_one);
-    tcase_add_test(tests, options_file_in_utf16_is_refused_as_such);
+    tcase_add_loop_test(tests, file_with_a_nul_is_refused, 0, 2);
+    tcase_add_loop_test(tests, what_is_left_out_is_named, 0, COUNT_OF(losses));
+    tcase_add_test(tests, name_of_the_old_gc_log_stays_text);
     tcase_add_test(tests, options_of_a_later_java_can_be_ignored);
     tcase_add_test(tests, options_file_cannot_include_itself);
     tcase_add_test(tests, module_options_become_properties_that_users_cannot_set);
