@@ -1,6 +1,6 @@
 /* runtime/link/layout.h: where fields lie. Nothing here throws or reaches a safepoint.
  *
- * An object's primitive fields come first, from the widest down, and then its references, as a run. Each
+ * An object's primitive fields come first, from the widest down, and then its references, side by side. Each
  * takes the first gap that alignment has left, in this class or in its superclass.
  */
 #pragma once
