@@ -3,6 +3,7 @@
  * runs on it, and it creates the VM's threads on behalf of any caller whose own scheduling differs. */
 #include "base/os_thread.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -77,6 +78,7 @@ static void *begin(void *copy)
 {
     Start start = *(Start *)copy;
     free(copy);
+    fesetenv(FE_DFL_ENV);
     os_thread_unblock_faults();
     if (*start.name)
         prctl(PR_SET_NAME, start.name);

@@ -3,7 +3,8 @@
  * A new thread inherits its creator's processors, nice value, scheduling policy and signal mask. Most of the
  * VM's own threads start on demand, from whichever thread of the program first needs them, and must not
  * inherit what that thread has done to itself. They take these from the process, as it was when the VM was
- * created, and as the administrator has changed it since (`taskset -a`, a cpuset).
+ * created, and as the administrator has changed it since (`taskset -a`, a cpuset). Every thread starts
+ * in the default floating-point mode.
  */
 #pragma once
 #include "base/basics.h"

@@ -126,7 +126,7 @@ bool rematerialize(Thread *thread, Rematerialized *state)
     const Site *site = state->site;
     if (site->virtual_count == 0)
         return true;
-    state->objects = thread->handles.top;
+    state->objects = handle_begin_array(thread, site->virtual_count);
     for (uint32_t i = 0; i < site->virtual_count; i++)
         handle_new(thread, NULL);
     hold_references(thread, state);

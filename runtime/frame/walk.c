@@ -185,6 +185,17 @@ bool walk_is_transparent(const Method *method)
     return accessor && class_is_subtype(method->holder, accessor);
 }
 
+bool walk_has_reserved_stack_access(Thread *thread, uint32_t skipped)
+{
+    /* The zone holds no more frames than this, and a program may catch an overflow at every depth. */
+    enum { MOST_FRAMES = 256 };
+    StackWalk walk = walk_start(thread);
+    for (uint32_t depth = 0; depth < MOST_FRAMES && walk_next(&walk); depth++)
+        if (depth >= skipped && walk.method->traits & METHOD_RESERVED_STACK)
+            return true;
+    return false;
+}
+
 Method *walk_caller(Thread *thread, uint32_t depth)
 {
     for (StackWalk walk = walk_start(thread); walk_next(&walk);)

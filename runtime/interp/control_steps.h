@@ -102,16 +102,15 @@ STEP count_entry(const Decoded *decoded, Method *method)
     return UNLIKELY(count_down(method)) ? trap_ask_at_entry : NULL;
 }
 
-/* A frame that starts below the limit ends within the reserve. */
-ALWAYS_INLINE bool is_beyond_limit(const Machine *m)
+ALWAYS_INLINE bool is_beyond_limit(const Machine *m, const Decoded *decoded)
 {
-    return (Slot *)m->frame > m->thread->interpreter_limit;
+    return (Slot *)frame_after(m->frame, decoded->frame_size) > m->thread->interpreter_limit;
 }
 
 STEP enter(Machine *m, const Decoded *decoded, Method *method)
 {
     move_to(m, decoded->cells);
-    if (UNLIKELY(is_beyond_limit(m)) || UNLIKELY(is_poll_set(m->thread)))
+    if (UNLIKELY(is_beyond_limit(m, decoded)) || UNLIKELY(is_poll_set(m->thread)))
         return trap_enter_slowly;
     return count_entry(decoded, method);
 }

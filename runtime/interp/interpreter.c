@@ -1,15 +1,18 @@
 /* runtime/interp/interpreter.c: the ways into the interpreter. */
 #include "runtime/interp/interpreter.h"
+#include "runtime/frame/walk.h"
 #include "runtime/interp/decode.h"
 #include "runtime/interp/inspect.h"
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
 #include "runtime/link/select.h"
 #include "runtime/object/exception.h"
+#include "runtime/thread/border.h"
+#include "runtime/thread/stack.h"
 #include "runtime/thread/upcalls.h"
 
-/* The oldest frame of a new activation, above all others of the thread. */
-static InterpretedFrame *first_frame(const Thread *thread)
+/* The oldest frame of a new activation, above all others of the thread. NULL if there is no memory for it. */
+static InterpretedFrame *first_frame(Thread *thread)
 {
     InterpretedFrame *frame = (InterpretedFrame *)thread->interpreter_base;
     for (const Activation *older = thread->activation; older; older = older->previous) {
@@ -20,17 +23,38 @@ static InterpretedFrame *first_frame(const Thread *thread)
             break;
         }
     }
+    if (UNLIKELY((Slot *)frame > thread->interpreter_limit) && !stack_commit_frames(thread, frame))
+        return NULL;
     frame->caller = NULL;
     return frame;
+}
+
+static Slot overflow(Thread *thread)
+{
+    throw_stack_overflow(thread);
+    return (Slot){0};
+}
+
+static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame);
+
+/* Compiled code that fails its check of the native stack comes here too, by way of STUB_INTERPRET. */
+[[gnu::cold]] static Slot run_beyond_limit(Thread *thread, Method *method, InterpretedFrame *frame)
+{
+    if (thread->is_in_reserved_zone ||
+        stack_native_zone(thread, __builtin_frame_address(0)) == ZONE_FORBIDDEN ||
+        !walk_has_reserved_stack_access(thread, 0))
+        return overflow(thread);
+    stack_open_reserved_zone(thread, true);
+    Slot result = run_frame(thread, method, frame);
+    stack_open_reserved_zone(thread, false);
+    return result;
 }
 
 /* `frame` has its arguments. */
 static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame)
 {
-    if (UNLIKELY((uintptr_t)__builtin_frame_address(0) < thread->stack_limit)) {
-        throw_stack_overflow(thread);
-        return (Slot){0};
-    }
+    if (UNLIKELY(!thread_has_stack(thread)))
+        return run_beyond_limit(thread, method, frame);
     if (UNLIKELY(method->access & ACC_ABSTRACT)) {
         select_throw_abstract(thread, method, object_class(frame->slots[0].object));
         return (Slot){0};
@@ -47,6 +71,8 @@ static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame)
 static Slot run(Thread *thread, Method *method, const Slot *arguments)
 {
     InterpretedFrame *frame = first_frame(thread);
+    if (UNLIKELY(!frame))
+        return overflow(thread);
     for (uint32_t i = 0; i < method->argument_slots; i++)
         frame->slots[i].bits = *(const volatile uint64_t *)&arguments[i];
     return run_frame(thread, method, frame);
@@ -56,6 +82,8 @@ static Slot call(Thread *thread, Method *method, const Argument *arguments)
 {
     ASSERT(!thread->exception);
     InterpretedFrame *frame = first_frame(thread);
+    if (UNLIKELY(!frame))
+        return overflow(thread);
     Slot *slot = frame->slots;
     if (!method_is_static(method))
         slot++->object = handle_get(arguments++->handle);
@@ -68,12 +96,16 @@ static Slot call(Thread *thread, Method *method, const Argument *arguments)
         slot += basic_types[type].slots;
         arguments++;
     }
-    return run_frame(thread, method, frame);
+    CallerSettings settings = border_before_java(thread);
+    Slot result = run_frame(thread, method, frame);
+    border_after_java(thread, settings);
+    return result;
 }
 
 static Slot resume(Thread *thread, const ResumedFrames *frames)
 {
     Machine m = {.frame = first_frame(thread), .thread = thread, .table = handlers};
+    REQUIRE(m.frame);
     InterpretedActivation activation = {0};
     activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
     Handler *trap = resume_frames(&m, frames);

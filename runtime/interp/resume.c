@@ -2,6 +2,7 @@
 #include "runtime/interp/resume.h"
 #include "runtime/interp/decode.h"
 #include "runtime/interp/patch.h"
+#include "runtime/thread/stack.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,8 +68,19 @@ static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *fram
         accumulate_as_any_type(m, slot_at(m, placement.accumulated)->bits);
 }
 
+/* The frames exist already, as compiled ones, so it is too late for a StackOverflowError. */
+static void commit_stack(const Machine *m, const ResumedFrames *frames)
+{
+    const InterpretedFrame *end = m->frame;
+    for (uint32_t i = 0; i < frames->count; i++)
+        end = frame_after(end, decoded_form(frames->frames[i].method)->frame_size);
+    if (!stack_commit_frames(m->thread, end))
+        FATAL("no memory is left for the frames of a deoptimization");
+}
+
 Handler *resume_frames(Machine *m, const ResumedFrames *frames)
 {
+    commit_stack(m, frames);
     SCRATCH_ARENA(arena);
     const ResumedFrame *innermost = &frames->frames[frames->count - 1];
     for (const ResumedFrame *resumed = frames->frames; resumed != innermost; resumed++) {

@@ -3,11 +3,13 @@
 #include "base/flags.h"
 #include "runtime/code/tier_policy.h"
 #include "runtime/frame/adapter.h"
+#include "runtime/frame/walk.h"
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/holds.h"
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
 #include "runtime/object/exception.h"
+#include "runtime/thread/stack.h"
 
 /* How long a method waits before it asks again, while start-up has yet to install the policy. */
 enum { EARLY_COUNTDOWN = 100 };
@@ -15,25 +17,18 @@ enum { EARLY_COUNTDOWN = 100 };
 /* Fusing a method costs about what it saves in this many calls. */
 enum { COLD_CALLS = 24 };
 
-/* A @ReservedStackAccess method, and what it calls, may run this far over the limit. */
-enum { RESERVED_SLOTS = 512 };
-
-static bool may_use_reserve(const Thread *thread, const InterpretedFrame *newest)
+/* For the newest frame, which is published. */
+static bool find_room(Thread *thread, const InterpretedFrame *frame)
 {
-    if ((const Slot *)newest > thread->interpreter_limit + RESERVED_SLOTS)
-        return false;
-    const Slot *lowest = thread->interpreter_limit - RESERVED_SLOTS;
-    for (const InterpretedFrame *frame = newest->caller; frame && (const Slot *)frame > lowest;
-         frame = frame->caller)
-        if (interpreted_method(frame)->traits & METHOD_RESERVED_STACK)
-            return true;
-    return false;
+    StackZone zone = stack_interpreter_zone(thread, frame);
+    return (zone == ZONE_USUAL || (zone == ZONE_RESERVED && walk_has_reserved_stack_access(thread, 1))) &&
+           stack_commit_frames(thread, frame_after(frame, frame->decoded->frame_size));
 }
 
 TRAP(enter_slowly)
 {
     publish_at(m, NULL);
-    if (is_beyond_limit(m) && !may_use_reserve(m->thread, m->frame))
+    if (is_beyond_limit(m, m->frame->decoded) && !find_room(m->thread, m->frame))
         throw_stack_overflow(m->thread);
     else if (is_poll_set(m->thread))
         thread_answer_java_poll(m->thread);
@@ -107,6 +102,8 @@ STEP replace_on_stack(Machine *m, const Code *code, size_t lock_count)
 {
     const Bytecode *bytecode = m->frame->decoded->code;
     Slot *locked = slot_at(m, (uint32_t)bytecode->max_locals + bytecode->max_stack);
+    if (!stack_commit_frames(m->thread, locked + lock_count))
+        return go_to(m);
     for (size_t i = 0; i < lock_count; i++)
         locked[i].object = m->thread->locks.base[m->frame->lock_floor + i];
 

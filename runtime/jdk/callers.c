@@ -80,8 +80,8 @@ JVM_EXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env)
 
 /* The protection domains from the top of the stack down to the newest doPrivileged. */
 typedef struct StackContext {
-    Object **domains; /* adjacent handles, each domain once */
-    int32_t domain_count;
+    Arena *arena;
+    VECTOR(Handle) domains; /* each once */
     bool is_privileged;
     Handle privileged_context;
 } StackContext;
@@ -91,11 +91,10 @@ static void add_domain(Thread *thread, StackContext *context, const Object *mirr
     Object *domain = mirror ? KNOWN_REF(mirror, Class_protectionDomain) : NULL;
     if (!domain)
         return;
-    for (int32_t i = 0; i < context->domain_count; i++)
-        if (context->domains[i] == domain)
+    VECTOR_EACH (known, context->domains)
+        if (handle_get(*known) == domain)
             return;
-    handle_new(thread, domain);
-    context->domain_count++;
+    ARENA_PUSH(context->arena, context->domains, handle_new(thread, domain));
 }
 
 static bool is_execute_privileged(const Method *method)
@@ -118,10 +117,9 @@ static void read_privileged_frame(Thread *thread, const StackWalk *walk, StackCo
         add_domain(thread, context, values[CALLER_SLOT].object);
 }
 
-static StackContext read_stack_context(Thread *thread)
+static StackContext read_stack_context(Thread *thread, Arena *arena)
 {
-    StackContext context = {.privileged_context = handle_new(thread, NULL)};
-    context.domains = thread->handles.top;
+    StackContext context = {.arena = arena, .privileged_context = handle_new(thread, NULL)};
     for (StackWalk walk = walk_start(thread); !context.is_privileged && walk_next(&walk);) {
         if (is_execute_privileged(walk.method))
             read_privileged_frame(thread, &walk, &context);
@@ -135,19 +133,20 @@ static Object *new_domain_array(Thread *thread, const StackContext *context)
 {
     Class *class = known_class(thread, KNOWN_ProtectionDomain);
     class = class ? load_array_class(thread, class) : NULL;
-    Object *array = class ? allocate_array(thread, class, context->domain_count) : NULL;
-    for (int32_t i = 0; array && i < context->domain_count; i++)
-        ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, array)[i], context->domains[i]);
+    Object *array = class ? allocate_array(thread, class, (int32_t)context->domains.count) : NULL;
+    for (uint32_t i = 0; array && i < context->domains.count; i++)
+        ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, array)[i], handle_get(context->domains.at[i]));
     return array;
 }
 
 /* Null stands for privileged system code. */
 static Object *access_control_context(Thread *thread)
 {
-    StackContext context = read_stack_context(thread);
-    if (context.domain_count == 0 && context.is_privileged && !handle_get(context.privileged_context))
+    SCRATCH_ARENA(arena);
+    StackContext context = read_stack_context(thread, &arena);
+    if (context.domains.count == 0 && context.is_privileged && !handle_get(context.privileged_context))
         return NULL;
-    Handle domains = handle_new(thread, context.domain_count ? new_domain_array(thread, &context) : NULL);
+    Handle domains = handle_new(thread, context.domains.count ? new_domain_array(thread, &context) : NULL);
     Class *class = thread->exception ? NULL : known_class(thread, KNOWN_AccessControlContext);
     Object *result = class ? allocate_instance(thread, class) : NULL;
     if (!result)

@@ -55,7 +55,7 @@ static bool fill_live_slots(Thread *thread, Handle info, const StackWalk *walk)
     uint32_t depth = walk_read_slots(walk, types, values);
     uint32_t locals = method_has_bytecode(walk->method) ? method_bytecode(walk->method)->max_locals
                                                         : walk->method->argument_slots;
-    Object **slots = thread->handles.top;
+    Object **slots = handle_begin_array(thread, locals + depth);
     for (uint32_t i = 0; i < locals + depth; i++)
         handle_new(thread, types[i] == TYPE_OBJECT ? values[i].object : NULL);
     for (uint32_t i = 0; i < locals + depth && !thread->exception; i++)
@@ -72,7 +72,7 @@ static bool fill_live_frame(Thread *thread, Handle info, const StackWalk *walk)
 {
     HANDLE_SCOPE(thread);
     *(int32_t *)live_field(handle_get(info), "mode", "I") = walk->code ? MODE_COMPILED : MODE_INTERPRETED;
-    Object **monitors = thread->handles.top;
+    Object **monitors = handle_begin_array(thread, walk->lock_count);
     for (uint32_t i = 0; i < walk->lock_count; i++)
         handle_new(thread, thread->locks.base[walk->first_lock + i]);
     return set_live_array(thread, info, "monitors", monitors, walk->lock_count) &&

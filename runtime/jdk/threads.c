@@ -101,7 +101,7 @@ JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass)
 {
     JVM_ENTRY(env);
     thread_list_lock(thread);
-    Object **found = thread->handles.top;
+    Object **found = handle_begin_array(thread, thread_count());
     for (uint32_t i = 0; i < thread_count(); i++) {
         Object *object = __atomic_load_n(&thread_at(i)->object, __ATOMIC_RELAXED);
         if (object && java_thread_of(object) && KNOWN_REF(object, Thread_name))

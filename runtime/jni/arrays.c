@@ -1,5 +1,5 @@
 /* runtime/jni/arrays.c: JNI's arrays. */
-#include "gc/heap.h"
+#include "runtime/jni/critical.h"
 #include "runtime/jni/functions.h"
 #include "runtime/link/initialize.h"
 #include "runtime/link/load.h"
@@ -167,19 +167,16 @@ JNI_PRIMITIVES(X)
 static void *get_primitive_array_critical(JNIEnv *env, jarray reference, jboolean *is_copy)
 {
     JNI_ENTRY_WITH(env, LEEWAY_CRITICAL);
-    CHECKED(check_count_critical(1));
-    Object *array = checked_array(thread, reference, TYPE_LIMIT);
-    heap_pin(array);
     jni_tell_copy(is_copy, false);
-    return ARRAY_ELEMENTS(char, array);
+    return critical_lend_elements(thread, checked_array(thread, reference, TYPE_LIMIT));
 }
 
 /* The mode says what becomes of a copy, and there is none. */
-static void release_primitive_array_critical(JNIEnv *env, jarray reference, void *, jint)
+static void release_primitive_array_critical(JNIEnv *env, jarray reference, void *elements, jint)
 {
     JNI_ENTRY_WITH(env, LEEWAY_CRITICAL | LEEWAY_EXCEPTION);
-    CHECKED(check_count_critical(-1));
-    heap_unpin(checked_array(thread, reference, TYPE_LIMIT));
+    CHECKED(check_array(thread, reference, TYPE_LIMIT));
+    critical_release(thread, elements);
 }
 
 void jni_add_array_functions(JniTable *table)

@@ -99,8 +99,8 @@ static inline void jni_entry_end(const JniEntry *entry)
     thread_leave_java(thread, THREAD_IN_NATIVE);
 }
 
-/* Local references stop this far short of the handle stack's end, so that Java can still run. */
-enum { JNI_HANDLE_RESERVE = 1 << 16 };
+/* Whether `count` more local references fit, with enough handles left over for Java to run. */
+bool jni_has_room_for_locals(Thread *thread, size_t count);
 
 /* Throws OutOfMemoryError, and returns NULL. */
 jobject jni_refuse_local(Thread *thread);
@@ -116,10 +116,12 @@ static inline jobject jni_entry_result(JniEntry *entry, Object *object)
         *hole = object;
         return (jobject)hole;
     }
-    if (UNLIKELY(thread->handles.limit - entry->top < JNI_HANDLE_RESERVE))
+    if (UNLIKELY(entry->top >= thread->handles.limit) && !jni_has_room_for_locals(thread, 1))
         return jni_refuse_local(thread);
-    thread->handles.top = entry->top++;
-    return (jobject)handle_new(thread, object).root;
+    thread->handles.top = entry->top;
+    Object **root = handle_new(thread, object).root;
+    entry->top = root + 1;
+    return (jobject)root;
 }
 
 static inline Object *jni_mirror_or_null(const Class *class)

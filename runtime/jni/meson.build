@@ -5,6 +5,7 @@ runtime_sources += files(
   'calls.c',
   'check.c',
   'classes.c',
+  'critical.c',
   'exceptions.c',
   'fields.c',
   'invocation.c',

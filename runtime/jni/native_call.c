@@ -2,8 +2,10 @@
 
 #include "runtime/jni/binding.h"
 #include "runtime/jni/check.h"
+#include "runtime/model/loader.h"
 #include "runtime/routine/routine.h"
 #include "runtime/sync/lock.h"
+#include "runtime/thread/border.h"
 
 /* A reference's slot is a root, and so serves as its jobject. */
 static inline Slot value_of(const JniParameter *parameter, Slot *arguments)
@@ -85,11 +87,13 @@ static Slot call_jni(Thread *thread, Method *method, JniBinding *binding, Slot *
     if (UNLIKELY(is_synchronized))
         lock_enter(thread, *jni_root(owner));
     CHECKED(check_expect_exception_test(false));
+    border_before_native(thread, loader_is_boot(method->holder->loader));
     Slot result = LIKELY(binding->width == DIRECT_SHORT)
                       ? call_short(thread, method, binding, function, owner, arguments)
                   : binding->width == DIRECT_LONG
                       ? call_long(thread, method, binding, function, owner, arguments)
                       : call_widest(thread, method, binding, function, owner, arguments);
+    border_after_native(thread);
     CHECKED(check_expect_exception_test(false));
     if (UNLIKELY(is_synchronized))
         lock_exit_newest(thread);

@@ -3,6 +3,7 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
+#include "runtime/thread/stack.h"
 
 /* The stock JVM refuses to promise more. */
 enum { MOST_PROMISED_LOCALS = 65536 };
@@ -105,10 +106,17 @@ static void delete_local_ref(JNIEnv *env, jobject reference)
         VECTOR_PUSH(frame->holes, root);
 }
 
-static bool has_room_for(const Thread *thread, jint capacity)
+bool jni_has_room_for_locals(Thread *thread, size_t count)
+{
+    enum { HANDLES_FOR_JAVA = 1 << 16 };
+    return thread->handles.limit - thread->handles.top >= (ptrdiff_t)count ||
+           stack_commit_handles(thread, count + HANDLES_FOR_JAVA);
+}
+
+static bool has_room_for(Thread *thread, jint capacity)
 {
     return capacity >= 0 && capacity <= MOST_PROMISED_LOCALS &&
-           capacity + JNI_HANDLE_RESERVE < thread->handles.limit - thread->handles.top;
+           jni_has_room_for_locals(thread, (size_t)capacity);
 }
 
 jobject jni_refuse_local(Thread *thread)

@@ -1,5 +1,5 @@
 /* runtime/jni/strings.c: JNI's strings. */
-#include "gc/heap.h"
+#include "runtime/jni/critical.h"
 #include "runtime/jni/functions.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
@@ -56,7 +56,7 @@ static void copy_chars(const Object *string, jsize start, jsize count, jchar *ch
 }
 
 /* Libraries count on the final zero, though JNI promises none. */
-static const jchar *lend_chars(const Object *string, jboolean *is_copy)
+static jchar *lend_chars(const Object *string, jboolean *is_copy)
 {
     jsize length = string_length(string);
     jchar *chars = check_lend(((size_t)length + 1) * sizeof *chars);
@@ -126,25 +126,18 @@ static void get_string_utf_region(JNIEnv *env, jstring reference, jsize start, j
 static const jchar *get_string_critical(JNIEnv *env, jstring reference, jboolean *is_copy)
 {
     JNI_ENTRY_WITH(env, LEEWAY_CRITICAL);
-    CHECKED(check_count_critical(1));
     const Object *string = checked_string(thread, reference);
     if (!is_utf16(string))
-        return lend_chars(string, is_copy);
-    const Object *value = KNOWN_REF(string, String_value);
-    heap_pin(value);
+        return critical_lend_copy(thread, lend_chars(string, is_copy));
     jni_tell_copy(is_copy, false);
-    return ARRAY_ELEMENTS(const jchar, value);
+    return critical_lend_elements(thread, KNOWN_REF(string, String_value));
 }
 
 static void release_string_critical(JNIEnv *env, jstring reference, const jchar *chars)
 {
     JNI_ENTRY_WITH(env, LEEWAY_CRITICAL | LEEWAY_EXCEPTION);
-    CHECKED(check_count_critical(-1));
-    const Object *string = checked_string(thread, reference);
-    if (is_utf16(string))
-        heap_unpin(KNOWN_REF(string, String_value));
-    else
-        check_take_back(thread, (void *)chars);
+    CHECKED(check_instance(thread, reference, KNOWN_String));
+    critical_release(thread, chars);
 }
 
 void jni_add_string_functions(JniTable *table)

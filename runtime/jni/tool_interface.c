@@ -7,6 +7,7 @@
 #include "runtime/link/define.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
+#include "runtime/thread/border.h"
 
 /* Never freed, so that events need no lock. DisposeEnvironment is therefore not available, which is also the
  * answer that libinstrument insists on once it has been refused retransformation. */
@@ -59,10 +60,12 @@ static uint8_t *run_load_hook(Thread *thread, Environment *environment, const De
     jobject domain = jni_local(thread, handle_get(definition->protection_domain));
     uint8_t *new_bytes = NULL;
     jint new_length = 0;
+    border_before_native(thread, false);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     hook(&environment->functions, jni_env(thread), NULL, loader, definition->name, domain, (jint)*length,
          bytes, &new_length, &new_bytes);
     thread_enter_java(thread);
+    border_after_native(thread);
     exception_take(thread);
     if (new_bytes)
         *length = (size_t)new_length;

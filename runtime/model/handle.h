@@ -17,11 +17,16 @@ static inline Object *handle_get(Handle handle)
     return handle.root ? *handle.root : NULL;
 }
 
-/* A thread's stack of local handles, in reserved address space, so that a root never moves. */
+/* A thread's stack of local handles, in reserved address space, so that a root never moves. Few threads fill
+ * its first segment. The second lies at a higher address, and is committed as it is used (thread/stack.h).
+ *
+ *   base [ first ] limit  ...  overflow [ second | overflow_committed  ] overflow_end
+ */
 typedef struct HandleStack {
     Object **top;
     Object **base;
     Object **limit;
+    Object **overflow, **overflow_committed, **overflow_end;
 } HandleStack;
 
 /* Handles that outlive a scope. Any running thread may call. A weak one is cleared as a phantom reference

@@ -43,6 +43,7 @@ bool routine_step_aside(const Object *const *objects, size_t count)
     if (!routine_may_reach_safepoint())
         return false;
     Thread *thread = thread_current();
+    handle_begin_array(thread, count);
     for (size_t i = 0; i < count; i++) {
         handle_new(thread, (Object *)objects[i]);
         if (objects[i])

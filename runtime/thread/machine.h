@@ -1,9 +1,6 @@
 /* runtime/thread/machine.h: what threads need of the processor. */
 #pragma once
-#include "runtime/thread/thread.h"
-
-/* Puts `thread` where compiled code on the calling pthread looks for it. */
-void machine_set_thread(Thread *thread);
+#include "runtime/thread/x86_64/settings.h"
 
 /* Makes a signal handler's `context`, a ucontext_t, go on as __builtin_longjmp(buffer) would. */
 void machine_resume_at(void *context, void *const *buffer);

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'border.c',
   'event.c',
   'fault.c',
   'mutex.c',

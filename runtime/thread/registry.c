@@ -38,6 +38,7 @@ void registry_start(void)
 {
     registry.by_id = os_reserve(NULL, ID_LIMIT * sizeof(Thread), OS_PAGE_SIZE);
     REQUIRE(registry.by_id);
+    machine_start();
 }
 
 Thread *thread_current(void)
@@ -165,6 +166,10 @@ static void delist(Thread *thread)
     }
     thread->object = NULL;
     VECTOR_FREE(thread->jni_holds);
+    VECTOR_EACH (loan, thread->critical_loans)
+        if (loan->pinned)
+            heap_unpin(loan->pinned);
+    VECTOR_FREE(thread->critical_loans);
     stack_unmap(thread);
     if (thread == current) {
         thread_leave_java(thread, THREAD_BLOCKED);
@@ -177,17 +182,32 @@ static void delist(Thread *thread)
 static void become(Thread *thread)
 {
     current = thread;
-    machine_set_thread(thread);
     stack_measure(thread);
     thread_enter_java(thread);
     thread->system_id = gettid();
 }
 
+/* Whoever made a pthread chose its stack. But the process's first thread has whatever `ulimit -s` allows,
+ * which may be all of memory. */
+static size_t attached_stack_size(void)
+{
+    size_t size = stack_find_native().size;
+    return gettid() == getpid() ? MIN(size, choose_stack_size(0)) : size;
+}
+
+/* A pthread inherits the register, so another Thread in it is as little native code's own value as 0 is. */
+static bool is_thread_register_free(void)
+{
+    uintptr_t value = machine_thread_register();
+    return !value || value - (uintptr_t)registry.by_id < ID_LIMIT * sizeof(Thread);
+}
+
 Thread *thread_attach(void)
 {
     REQUIRE(!current);
-    /* The pthread's own size may be the smaller: the launcher sizes the main thread by -Xss alone. */
-    Thread *thread = thread_create(MIN(choose_stack_size(0), stack_find_native().size));
+    Thread *thread = thread_create(attached_stack_size());
+    if (thread && is_thread_register_free())
+        machine_set_thread_register((uintptr_t)thread);
     if (thread)
         become(thread);
     return thread;
@@ -203,6 +223,7 @@ static void *run_launched(void *argument)
 {
     Launch launch = *(Launch *)argument;
     free(argument);
+    machine_set_thread_register((uintptr_t)launch.thread);
     become(launch.thread);
     launch.main(launch.thread, launch.argument);
     thread_detach(launch.thread);
@@ -212,11 +233,11 @@ static void *run_launched(void *argument)
 static bool start_pthread(Launch *launch)
 {
     const Thread *thread = launch->thread;
-    size_t size = (size_t)((char *)thread->interpreter_limit - (char *)thread->interpreter_base);
     OsThreadKind kind = !thread->name    ? OS_THREAD_PROGRAM
                         : thread->object ? OS_THREAD_SERVICE
                                          : OS_THREAD_INTERNAL;
-    return os_thread_start(kind, thread->name, size + NATIVE_STACK_RESERVE, run_launched, launch) == 0;
+    return os_thread_start(kind, thread->name, thread->stack_size + NATIVE_STACK_RESERVE, run_launched,
+                           launch) == 0;
 }
 
 bool thread_launch(Thread *created, ThreadMain *main, void *argument)

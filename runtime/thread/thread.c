@@ -16,8 +16,12 @@ void thread_visit_roots(Thread *thread, RootVisitor *visitor)
     root_visit(visitor, &thread->object);
     root_visit(visitor, &thread->stop_exception);
     root_visit(visitor, &thread->awaited);
-    visit_range(visitor, thread->handles.base, thread->handles.top);
+    const HandleStack *handles = &thread->handles;
+    visit_range(visitor, handles->base, MIN(handles->top, handles->limit));
+    visit_range(visitor, handles->overflow, MAX(handles->top, handles->overflow));
     visit_range(visitor, thread->locks.base, thread->locks.top);
     VECTOR_EACH (hold, thread->jni_holds)
         root_visit(visitor, hold);
+    VECTOR_EACH (loan, thread->critical_loans)
+        root_visit(visitor, &loan->pinned);
 }

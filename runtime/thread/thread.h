@@ -51,6 +51,19 @@ typedef struct LockStack {
     Object **base;
 } LockStack;
 
+/* What native code has set in the processor, kept here while Java runs: see border.h. */
+typedef struct NativeSettings {
+    uintptr_t thread_register;
+    uint32_t float_mode; /* 0 is Java's own */
+    bool has_thread_register;
+} NativeSettings;
+
+/* Elements that JNI has lent for a critical section: see jni/critical.h. */
+typedef struct CriticalLoan {
+    void *elements;
+    Object *pinned; /* a root; NULL if the elements are a copy */
+} CriticalLoan;
+
 /* A Thread.bias_mark that matches no object. */
 enum : uint32_t { NO_BIAS = MARK_SELF_FORWARDED };
 
@@ -83,18 +96,23 @@ struct Thread {
 
     struct Activation *activation; /* the newest: see frame/activation.h */
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */
-    Slot *interpreter_limit;
+    Slot *interpreter_limit;       /* a frame that ends beyond it takes the slow way in: see stack.h */
+    NativeSettings native_settings;
 
     Map diverted_returns; /* see frame/compiled.h */
     Collisions collisions;
 
     char *stack_low; /* the whole of the native stack */
     char *stack_high;
+    size_t stack_size;           /* for Java's frames, on each of the two stacks */
+    uintptr_t usual_stack_limit; /* `stack_limit` while nothing is borrowed */
+    Slot *interpreter_committed;
     const char *name;   /* of one of the VM's own threads; else NULL */
     int system_id;      /* what gettid gives */
     int64_t created_at; /* on the clock of os_monotonic_nanos */
     bool is_daemon;
     bool has_borrowed_reserve;
+    bool is_in_reserved_zone;
     bool is_throwing_out_of_memory;
     void **fault_recovery;                             /* see fault.h */
     Object *stop_exception;                            /* what Thread.stop sent; a root */
@@ -104,6 +122,8 @@ struct Thread {
     int64_t blocked_nanos, waited_nanos, status_since; /* see java_thread_times_waits */
     uint32_t list_index;
     VECTOR(Object *) jni_holds; /* one for each MonitorEnter; roots */
+    VECTOR(CriticalLoan) critical_loans;
+    uint32_t critical_depth;
 
     /* Other threads may use the rest at any time, so it outlasts the thread. */
     alignas(64) pthread_mutex_t poll_lock; /* for changing `poll` and the limits, and for handshakes */
@@ -173,13 +193,20 @@ static inline bool thread_has_stack(const Thread *thread)
 /* The roots of a stopped thread, but for those in its frames. */
 void thread_visit_roots(Thread *thread, RootVisitor *visitor);
 
+/* Makes room for a handle beyond the first segment. */
+void handle_stack_overflow(Thread *thread);
+
 /* A handle that lasts until the enclosing HANDLE_SCOPE ends. Never reaches a safepoint. */
 static inline Handle handle_new(Thread *thread, Object *object)
 {
-    REQUIRE(thread->handles.top < thread->handles.limit);
+    if (UNLIKELY(thread->handles.top >= thread->handles.limit))
+        handle_stack_overflow(thread);
     *thread->handles.top = object;
     return (Handle){thread->handles.top++};
 }
+
+/* The roots of the next `count` handles will be an array that starts at the result. */
+Object **handle_begin_array(Thread *thread, size_t count);
 
 typedef struct HandleScope {
     Thread *thread;
