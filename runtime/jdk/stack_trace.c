@@ -138,20 +138,36 @@ Object *stack_trace_of_snapshot(Thread *thread, const TraceSnapshot *snapshot)
 }
 
 typedef struct ThreadTrace {
+    Handle thread; /* its java.lang.Thread */
     bool is_alive;
     TraceSnapshot snapshot;
 } ThreadTrace;
 
+static void snapshot_unless_ended(Thread *target, void *context)
+{
+    ThreadTrace *trace = context;
+    trace->is_alive = target->object == handle_get(trace->thread);
+    if (trace->is_alive)
+        trace->snapshot = backtrace_snapshot(target, 0);
+}
+
+/* One thread's stack takes only a handshake. Several are taken at a safepoint, so that they show one instant.
+ */
 static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces)
 {
-    safepoint_begin(thread, "ThreadDump");
-    for (int32_t i = 0; i < array_length(handle_get(threads)); i++) {
-        const Object *object = ref_load(&ARRAY_ELEMENTS(HeapRef, handle_get(threads))[i]);
+    int32_t count = array_length(handle_get(threads));
+    if (count > 1)
+        safepoint_begin(thread, "ThreadDump");
+    for (int32_t i = 0; i < count; i++) {
+        HANDLE_SCOPE(thread);
+        Object *object = ref_load(&ARRAY_ELEMENTS(HeapRef, handle_get(threads))[i]);
         Thread *target = object ? java_thread_of(object) : NULL;
+        traces[i].thread = handle_new(thread, object);
         if (target)
-            traces[i] = (ThreadTrace){true, backtrace_snapshot(target, 0)};
+            handshake(thread, target, snapshot_unless_ended, &traces[i]);
     }
-    safepoint_end();
+    if (count > 1)
+        safepoint_end();
 }
 
 /* A thread that is not alive has null for its trace. */

@@ -1,37 +1,41 @@
 #include "runtime/service/deadlock.h"
 
 #include "base/text.h"
-#include "runtime/sync/java_thread.h"
+#include "runtime/service/synchronizers.h"
 #include "runtime/sync/lock.h"
 
-Object *deadlock_synchronizer_owner(const Object *object)
+static Obstacle monitor_obstacle(const Thread *target, ThreadStatus status)
 {
-    const Class *class = known_classes[KNOWN_AbstractOwnableSynchronizer];
-    if (!class || !class_is_subtype(object_class(object), class))
-        return NULL;
-    return KNOWN_REF(object, AbstractOwnableSynchronizer_exclusiveOwnerThread);
+    Object *awaited = __atomic_load_n(&target->awaited, __ATOMIC_ACQUIRE); /* see monitor_set_awaited */
+    if (!awaited)
+        return (Obstacle){.status = STATUS_RUNNABLE}; /* it has yet to wait, or has just finished */
+    Thread *owner = NULL;
+    bool is_known = lock_find_owner(awaited, &owner);
+    return (Obstacle){status, awaited,
+                      owner && owner != target ? __atomic_load_n(&owner->object, __ATOMIC_RELAXED) : NULL,
+                      .is_monitor = true, .needs_safepoint = !is_known};
 }
 
-Obstacle deadlock_obstacle(const Thread *target)
+Obstacle deadlock_obstacle(const Thread *target, const Object *object)
 {
-    if (target->awaited) {
-        Thread *owner = lock_owner(target->awaited);
-        return (Obstacle){target->awaited, owner == target ? NULL : owner, .is_monitor = true};
-    }
-    ThreadStatus status = java_thread_status(target);
-    if (status != STATUS_PARKED && status != STATUS_TIMED_PARKED)
-        return (Obstacle){0};
-    Object *blocker = KNOWN_REF(target->object, Thread_parkBlocker);
-    const Object *owner = blocker ? deadlock_synchronizer_owner(blocker) : NULL;
-    return (Obstacle){.object = blocker, .owner = owner ? java_thread_of(owner) : NULL};
+    ThreadStatus status =
+        __atomic_load_n(&KNOWN_FIELD(int32_t, object, Thread_threadStatus), __ATOMIC_ACQUIRE);
+    if (status == STATUS_BLOCKED || status == STATUS_WAITING || status == STATUS_TIMED_WAITING)
+        return monitor_obstacle(target, status);
+    bool is_parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;
+    Object *blocker = is_parked ? KNOWN_REF(object, Thread_parkBlocker) : NULL;
+    return (Obstacle){
+        .status = status, .object = blocker, .owner = blocker ? synchronizer_owner(blocker) : NULL};
 }
 
 /* A thread in Object.wait is held up by the monitor's owner only once it has been woken. */
 static Thread *waits_for(const Thread *target, bool follows_synchronizers)
 {
-    Obstacle obstacle = deadlock_obstacle(target);
-    bool counts = obstacle.is_monitor ? java_thread_status(target) == STATUS_BLOCKED : follows_synchronizers;
-    return counts && obstacle.owner && obstacle.owner->object ? obstacle.owner : NULL;
+    if (!target->object)
+        return NULL;
+    Obstacle obstacle = deadlock_obstacle(target, target->object);
+    bool counts = obstacle.is_monitor ? obstacle.status == STATUS_BLOCKED : follows_synchronizers;
+    return counts && obstacle.owner ? java_thread_of(obstacle.owner) : NULL;
 }
 
 /* A thread waits for at most one other, so a path that meets itself has found a cycle. */

@@ -1,22 +1,22 @@
-/* runtime/service/deadlock.h: who waits for whom. The caller of each function owns a safepoint. */
+/* runtime/service/deadlock.h: who waits for whom. Nothing here reaches a safepoint. */
 #pragma once
-#include "runtime/thread/thread.h"
+#include "runtime/sync/java_thread.h"
 
 /* What keeps a thread from going on. */
 typedef struct Obstacle {
+    ThreadStatus status;
     Object *object; /* the monitor that it waits on or for, or its parkBlocker; else NULL */
-    Thread *owner;  /* NULL if there is none */
+    Object *owner;  /* a java.lang.Thread, which may have ended; NULL if there is none */
     bool is_monitor;
+    bool needs_safepoint; /* to learn the owner */
 } Obstacle;
 
-Obstacle deadlock_obstacle(const Thread *target);
-
-/* The java.lang.Thread that owns a java.util.concurrent synchronizer; NULL if `object` is none, or is free.
- */
-Object *deadlock_synchronizer_owner(const Object *object);
+/* The caller is running, and `target` may be too, in which case this is what held it up a moment ago.
+ * `object` is its java.lang.Thread. */
+Obstacle deadlock_obstacle(const Thread *target, const Object *object);
 
 /* The threads of each cycle in the order in which they wait for each other, with a NULL after each cycle. */
 typedef VECTOR(Thread *) Deadlocks;
 
-/* The caller frees the result. */
+/* The caller owns a safepoint, and frees the result. */
 Deadlocks deadlock_find(bool follows_synchronizers);

@@ -24,6 +24,7 @@ runtime_sources += files(
   'out_of_memory.c',
   'service.c',
   'stress.c',
+  'synchronizers.c',
   'thread_beans.c',
   'thread_dump.c',
   'thread_report.c',

@@ -1,7 +1,6 @@
 /* ThreadMXBean. The library has checked that ids are positive, and that the arrays' lengths agree. */
 #include "runtime/service/management.h"
 
-#include "base/map.h"
 #include "base/os.h"
 #include "runtime/jdk/stack_trace.h"
 #include "runtime/link/load.h"
@@ -10,6 +9,7 @@
 #include "runtime/object/call.h"
 #include "runtime/service/deadlock.h"
 #include "runtime/service/thread_report.h"
+#include "runtime/sync/java_thread.h"
 #include "runtime/thread/safepoint.h"
 
 #include <string.h>
@@ -125,20 +125,12 @@ static int64_t allocated_bytes(const Thread *target)
 /* Replaces each id with its thread's measure. */
 static void measure_in_place(Thread *thread, int64_t *values, size_t count, Measure *measure)
 {
-    Map by_id = {0};
     thread_list_lock(thread);
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        Thread *target = thread_at(i);
-        int64_t id = target->object ? KNOWN_FIELD(int64_t, target->object, Thread_tid) : 0;
-        if (id)
-            map_put(&by_id, (uintptr_t)id, target);
-    }
     for (size_t i = 0; i < count; i++) {
-        const Thread *target = map_get(&by_id, (uintptr_t)values[i]);
+        const Thread *target = java_thread_with_id(values[i]);
         values[i] = target ? measure(target) : UNKNOWN;
     }
     thread_list_unlock();
-    map_release(&by_id);
 }
 
 /* Id 0 is the caller. */

@@ -11,6 +11,7 @@
 #include "runtime/object/java_string.h"
 #include "runtime/service/census.h"
 #include "runtime/service/deadlock.h"
+#include "runtime/service/synchronizers.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/safepoint.h"
 
@@ -24,8 +25,6 @@ typedef struct StatusWords {
     const char *activity;
     const char *state;
 } StatusWords;
-
-typedef VECTOR(Object *) Synchronizers;
 
 static const StatusWords *words_for(ThreadStatus status)
 {
@@ -96,7 +95,7 @@ static bool is_within_wait(Thread *target)
 
 static void write_obstacle(FILE *out, Thread *target)
 {
-    Obstacle obstacle = deadlock_obstacle(target);
+    Obstacle obstacle = target->object ? deadlock_obstacle(target, target->object) : (Obstacle){0};
     if (!obstacle.object)
         return;
     if (!obstacle.is_monitor)
@@ -140,23 +139,12 @@ static void write_heading(FILE *out, Thread *target)
         fprintf(out, "   java.lang.Thread.State: %s\n", words->state);
 }
 
-static void collect_if_owned(Object *object, void *synchronizers)
-{
-    if (deadlock_synchronizer_owner(object))
-        VECTOR_PUSH(*(Synchronizers *)synchronizers, object);
-}
-
-static void write_synchronizers(FILE *out, const Thread *target, const Synchronizers *owned)
+static void write_synchronizers(FILE *out, Synchronizers held)
 {
     fputs("   Locked ownable synchronizers:\n", out);
-    bool has_any = false;
-    VECTOR_EACH (synchronizer, *owned) {
-        if (deadlock_synchronizer_owner(*synchronizer) == target->object) {
-            write_object(out, "", *synchronizer);
-            has_any = true;
-        }
-    }
-    fputs(has_any ? "\n" : "\t- None\n\n", out);
+    VECTOR_EACH (synchronizer, held)
+        write_object(out, "", *synchronizer);
+    fputs(held.count ? "\n" : "\t- None\n\n", out);
 }
 
 /* Java's threads by age, then the VM's own. */
@@ -171,9 +159,7 @@ static int in_listing_order(const void *one, const void *other)
 
 static void write_threads(FILE *out, bool lists_synchronizers)
 {
-    Synchronizers owned = {0};
-    if (lists_synchronizers)
-        heap_each_object(collect_if_owned, &owned);
+    SynchronizerIndex synchronizers = lists_synchronizers ? synchronizers_find() : (SynchronizerIndex){0};
     OWNED Thread **threads = (Thread **)allocate_zeroed(thread_count(), sizeof *threads);
     for (uint32_t i = 0; i < thread_count(); i++)
         threads[i] = thread_at(i);
@@ -185,9 +171,9 @@ static void write_threads(FILE *out, bool lists_synchronizers)
         write_frames(out, threads[i]);
         fputc('\n', out);
         if (lists_synchronizers && threads[i]->object)
-            write_synchronizers(out, threads[i], &owned);
+            write_synchronizers(out, synchronizers_held_by(&synchronizers, threads[i]->object));
     }
-    VECTOR_FREE(owned);
+    synchronizers_release(&synchronizers);
 }
 
 typedef struct RootCounter {
@@ -210,10 +196,10 @@ static size_t count_roots(void (*list)(RootVisitor *))
 
 static void write_waiting(FILE *out, const Thread *member)
 {
-    Obstacle obstacle = deadlock_obstacle(member);
+    Obstacle obstacle = deadlock_obstacle(member, member->object);
     uintptr_t address = (uintptr_t)obstacle.object;
     OWNED char *name = name_of(member);
-    OWNED char *owner = name_of(obstacle.owner);
+    OWNED char *owner = name_of(java_thread_of(obstacle.owner));
     OWNED char *class_name = class_external_name(object_class(obstacle.object));
     fprintf(out, "\"%s\":\n", name);
     if (obstacle.is_monitor)

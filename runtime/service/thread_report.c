@@ -1,11 +1,11 @@
 #include "runtime/service/thread_report.h"
 
-#include "base/map.h"
 #include "base/os.h"
 #include "gc/heap.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/known.h"
 #include "runtime/service/deadlock.h"
+#include "runtime/service/synchronizers.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/safepoint.h"
 
@@ -31,105 +31,131 @@ static void find_monitors(Thread *thread, Thread *target, ThreadReport *report)
         add_monitor(thread, target, report, *object, -1);
 }
 
-static ThreadReport report_on(Thread *thread, Thread *target, const ReportRequest *request)
+/* One call of thread_reports_take. */
+typedef struct Survey {
+    Thread *thread; /* that asks, and whose handles the reports hold */
+    ReportRequest request;
+    ThreadReports reports;
+    bool needs_safepoint; /* only the owner of one could have completed the reports */
+} Survey;
+
+/* Unless the request needs its stack, `target` may be running, and even ending. */
+static ThreadReport report_on(Survey *survey, Thread *target, Object *object)
 {
+    Thread *thread = survey->thread;
+    Obstacle obstacle = deadlock_obstacle(target, object);
+    if (obstacle.status == STATUS_TERMINATED)
+        return (ThreadReport){0};
+    survey->needs_safepoint |= obstacle.needs_safepoint;
     bool is_timed = java_thread_times_waits;
     if (is_timed)
-        java_thread_account_wait(target);
+        java_thread_account_wait(target, obstacle.status);
     ThreadReport report = {
-        .thread = handle_new(thread, target->object),
-        .status = KNOWN_FIELD(int32_t, target->object, Thread_threadStatus),
+        .thread = handle_new(thread, object),
+        .status = obstacle.status,
         .is_in_native = target->state == THREAD_IN_NATIVE,
         .is_suspended = target->poll & POLL_SUSPEND,
+        .awaited = handle_new(thread, obstacle.object),
+        .awaited_owner = handle_new(thread, obstacle.owner),
         .blocked_count = target->blocked_count,
         .waited_count = target->waited_count,
         .blocked_millis = is_timed ? target->blocked_nanos / NANOS_PER_MILLI : -1,
         .waited_millis = is_timed ? target->waited_nanos / NANOS_PER_MILLI : -1,
     };
-    Obstacle obstacle = deadlock_obstacle(target);
-    report.awaited = handle_new(thread, obstacle.object);
-    report.awaited_owner = handle_new(thread, obstacle.owner ? obstacle.owner->object : NULL);
-    if (request->depth != 0)
-        report.trace = backtrace_snapshot(target, request->depth < 0 ? 0 : (uint32_t)request->depth);
-    if (request->monitors)
+    if (survey->request.depth != 0)
+        report.trace = backtrace_snapshot(target, (uint32_t)MAX(survey->request.depth, 0));
+    if (survey->request.monitors)
         find_monitors(thread, target, &report);
     return report;
 }
 
-typedef struct SynchronizerSearch {
-    Thread *thread;
-    Map reports; /* by java.lang.Thread; empty for a search that only counts */
-    size_t held;
-} SynchronizerSearch;
-
-static void consider_synchronizer(Object *object, void *context)
+/* `target` is NULL, or had that id when it was looked up. */
+static void add_report(Survey *survey, Thread *target, int64_t id)
 {
-    SynchronizerSearch *search = context;
-    const Object *owner = deadlock_synchronizer_owner(object);
-    ThreadReport *report = owner ? map_get(&search->reports, (uintptr_t)owner) : NULL;
-    search->held += owner != NULL;
-    if (report)
-        VECTOR_PUSH(report->synchronizers,
-                    handle_new(search->thread, barrier_keep_alive(&search->thread->mutator, object)));
+    Object *object = target ? __atomic_load_n(&target->object, __ATOMIC_RELAXED) : NULL;
+    bool is_alive = object && KNOWN_FIELD(int64_t, object, Thread_tid) == id;
+    ThreadReport report = is_alive ? report_on(survey, target, object) : (ThreadReport){0};
+    if (survey->request.ids || handle_get(report.thread))
+        VECTOR_PUSH(survey->reports, report);
 }
 
-static size_t find_synchronizers(Thread *thread, ThreadReports reports)
+/* With the list locked, or at a safepoint. A thread that is attaching has no id yet, and is left out. */
+static void add_reports(Survey *survey)
 {
-    SynchronizerSearch search = {.thread = thread};
-    VECTOR_EACH (report, reports)
-        if (handle_get(report->thread))
-            map_put(&search.reports, (uintptr_t)handle_get(report->thread), report);
-    heap_each_object(consider_synchronizer, &search);
-    map_release(&search.reports);
-    return search.held;
+    const int64_t *ids = survey->request.ids;
+    for (size_t i = 0; i < survey->request.id_count; i++)
+        add_report(survey, java_thread_with_id(ids[i]), ids[i]);
+    for (uint32_t i = 0; !ids && i < thread_count(); i++) {
+        const Object *object = __atomic_load_n(&thread_at(i)->object, __ATOMIC_RELAXED);
+        int64_t id = object ? KNOWN_FIELD(int64_t, object, Thread_tid) : 0;
+        add_report(survey, java_thread_with_id(id), id);
+    }
 }
 
-/* A walk of the heap meets dead objects, whose references may dangle. So if there is any synchronizer to
- * list, a collection comes first. */
-static bool prepare_for_synchronizers(Thread *thread)
+static void survey_without_stopping(Survey *survey)
 {
+    thread_list_lock(survey->thread);
+    add_reports(survey);
+    thread_list_unlock();
+}
+
+/* The target may run this. The thread that asks is waiting for it, and leaves its handles alone meanwhile. */
+static void add_only_report(Thread *target, void *context)
+{
+    Survey *survey = context;
+    add_report(survey, target, survey->request.ids[0]);
+}
+
+static void survey_by_handshake(Survey *survey)
+{
+    Thread *target = java_thread_with_id(survey->request.ids[0]);
+    if (target)
+        handshake(survey->thread, target, add_only_report, survey);
+    else
+        add_only_report(NULL, survey);
+}
+
+static void survey_at_safepoint(Survey *survey)
+{
+    safepoint_begin(survey->thread, "ThreadDump");
+    add_reports(survey);
+    safepoint_end();
+}
+
+static void survey_with_synchronizers(Survey *survey)
+{
+    Thread *thread = survey->thread;
     heap_begin_inspection(&thread->mutator);
-    bool any_held = find_synchronizers(thread, (ThreadReports){0}) > 0;
+    add_reports(survey);
+    SynchronizerIndex index = synchronizers_find();
+    VECTOR_EACH (report, survey->reports) {
+        if (!handle_get(report->thread))
+            continue;
+        Synchronizers held = synchronizers_held_by(&index, handle_get(report->thread));
+        VECTOR_EACH (lock, held)
+            VECTOR_PUSH(report->synchronizers,
+                        handle_new(thread, barrier_keep_alive(&thread->mutator, *lock)));
+    }
+    synchronizers_release(&index);
     heap_end_inspection(&thread->mutator);
-    if (any_held)
-        heap_collect(&thread->mutator, GC_CAUSE_HEAP_INSPECTION);
-    return any_held;
-}
-
-static ThreadReports report_on_stopped(Thread *thread, ReportRequest request)
-{
-    ThreadReports reports = {0};
-    Map by_id = {0};
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        Thread *target = thread_at(i);
-        int64_t id = target->object ? KNOWN_FIELD(int64_t, target->object, Thread_tid) : 0;
-        if (id && request.ids)
-            map_put(&by_id, (uintptr_t)id, target);
-        else if (id)
-            VECTOR_PUSH(reports, report_on(thread, target, &request));
-    }
-    for (size_t i = 0; request.ids && i < request.id_count; i++) {
-        Thread *target = map_get(&by_id, (uintptr_t)request.ids[i]);
-        VECTOR_PUSH(reports, target ? report_on(thread, target, &request) : (ThreadReport){0});
-    }
-    map_release(&by_id);
-    return reports;
 }
 
 ThreadReports thread_reports_take(Thread *thread, ReportRequest request)
 {
-    ThreadReports reports;
-    if (request.synchronizers && prepare_for_synchronizers(thread)) {
-        heap_begin_inspection(&thread->mutator);
-        reports = report_on_stopped(thread, request);
-        find_synchronizers(thread, reports);
-        heap_end_inspection(&thread->mutator);
-    } else {
-        safepoint_begin(thread, "ThreadDump");
-        reports = report_on_stopped(thread, request);
-        safepoint_end();
+    Survey survey = {.thread = thread, .request = request};
+    if (request.synchronizers)
+        survey_with_synchronizers(&survey);
+    else if (request.depth == 0 && !request.monitors)
+        survey_without_stopping(&survey);
+    else if (request.id_count == 1)
+        survey_by_handshake(&survey);
+    else
+        survey.needs_safepoint = true;
+    if (survey.needs_safepoint) {
+        thread_reports_release(&survey.reports);
+        survey_at_safepoint(&survey);
     }
-    return reports;
+    return survey.reports;
 }
 
 void thread_reports_release(ThreadReports *reports)

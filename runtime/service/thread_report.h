@@ -1,5 +1,4 @@
-/* runtime/service/thread_report.h: what threads are doing, what they hold and what they wait for, at one
- * instant.
+/* runtime/service/thread_report.h: what threads are doing, what they hold and what they wait for.
  *
  * The handles in a report belong to the caller's handle scope.
  */
@@ -31,9 +30,11 @@ typedef struct ReportRequest {
     size_t id_count;
     int32_t depth; /* most frames; -1 for all */
     bool monitors;
-    bool synchronizers; /* if any is held, this costs a collection */
+    bool synchronizers; /* this walks the whole heap */
 } ReportRequest;
 
-/* One for each id, with a null `thread` if no live thread has it. Stops the world; never throws. */
+/* One for each id, with a null `thread` if no live thread has it. It stops only what it must: nobody for a
+ * request without stacks, one thread for one stack, and the world for several, which then show one instant.
+ * Never throws. */
 ThreadReports thread_reports_take(Thread *thread, ReportRequest request);
 void thread_reports_release(ThreadReports *reports);

@@ -13,6 +13,9 @@ enum : uint32_t {
     EPOCH_STEP = 1 << (MARK_PAYLOAD_SHIFT + OWNER_BITS),
 };
 
+/* A search of this many entries costs about what inflating a lock does. */
+enum { DEEP_LOCK_STACK = 256 };
+
 _Atomic uint32_t lock_revocation_limit;
 
 static void enable_biasing(void)
@@ -62,24 +65,51 @@ uint32_t lock_first_mark(const Class *class)
 }
 
 /* The owner is the caller or is stopped, so the mark cannot change under this. */
+static void end_bias(Object *object, uint32_t state)
+{
+    atomic_store_explicit(&object->mark, mark_with_state(mark_of(object), state), memory_order_release);
+}
+
 static void unbias(const Thread *owner, Object *object)
 {
     uint32_t runs = count_runs(owner, object);
-    uint32_t mark = mark_with_state(mark_of(object), runs ? LOCK_LIGHTWEIGHT : LOCK_UNLOCKED);
-    atomic_store_explicit(&object->mark, mark, memory_order_release);
+    end_bias(object, runs ? LOCK_LIGHTWEIGHT : LOCK_UNLOCKED);
     if (runs > 1)
         monitor_inflate(object, "recursion");
+}
+
+/* Does what unbias would for each held lock, in one pass over the lock stack. */
+static void unbias_held(const Thread *owner)
+{
+    Map unbiased = {0};
+    for (Object **entry = owner->locks.base; entry != owner->locks.top; entry++) {
+        if (mark_state(mark_of(*entry)) == LOCK_BIASED) {
+            end_bias(*entry, LOCK_LIGHTWEIGHT);
+            map_put(&unbiased, (uintptr_t)*entry, *entry);
+        } else if (!lock_is_repeat(entry, *entry) && map_get(&unbiased, (uintptr_t)*entry)) {
+            monitor_inflate(*entry, "recursion");
+        }
+    }
+    map_release(&unbiased);
 }
 
 /* Epochs never come round again, or a slow thread could take a live bias for one that had expired. After its
  * last, a Thread does without. */
 static void abandon_biases(Thread *owner)
 {
-    for (Object **entry = owner->locks.base; entry != owner->locks.top; entry++)
-        if (mark_state(mark_of(*entry)) == LOCK_BIASED)
-            unbias(owner, *entry);
+    unbias_held(owner);
     uint32_t next = owner->bias_mark + EPOCH_STEP;
     __atomic_store_n(&owner->bias_mark, next < EPOCH_STEP ? NO_BIAS : next, __ATOMIC_RELEASE);
+}
+
+/* Revoking one bias searches the whole of the owner's lock stack. A deep one gives up all of its biases in
+ * that pass, and since epochs run out, a thread makes only so many such passes. */
+static void revoke_one(Thread *owner, Object *object)
+{
+    if (lock_depth(owner) < DEEP_LOCK_STACK)
+        unbias(owner, object);
+    else
+        abandon_biases(owner);
 }
 
 /* The second threshold stops new biases, and each owner then gives up its old ones at the first request. */
@@ -98,7 +128,7 @@ static void revoke_from(Thread *owner, void *context)
         return;
     Revocation revocation = choose_revocation(object_class(object));
     if (revocation == REVOCATION_SINGLE)
-        unbias(owner, object);
+        revoke_one(owner, object);
     else
         abandon_biases(owner);
     lock_log_revocation(object, revocation);
@@ -107,7 +137,7 @@ static void revoke_from(Thread *owner, void *context)
 void bias_revoke(Thread *thread, Handle object, uint32_t mark)
 {
     if (bias_is_mine(thread, mark))
-        unbias(thread, handle_get(object));
+        revoke_one(thread, handle_get(object));
     else
         handshake(thread, owner_of(mark), revoke_from, &object);
 }

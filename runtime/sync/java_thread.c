@@ -25,6 +25,32 @@ static struct {
     ThreadCounts counts;
 } census;
 
+/* No safepoint passes under the lock. */
+static struct {
+    pthread_mutex_t lock;
+    Map threads; /* by Thread.tid */
+} by_id = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* A NULL `target` removes the entry. An object has no id until its constructor has run. */
+static void index_by_id(const Object *object, Thread *target)
+{
+    uintptr_t id = KNOWN_FIELD(uintptr_t, object, Thread_tid);
+    pthread_mutex_lock(&by_id.lock);
+    if (id && target)
+        map_put(&by_id.threads, id, target);
+    else if (id)
+        map_remove(&by_id.threads, id);
+    pthread_mutex_unlock(&by_id.lock);
+}
+
+Thread *java_thread_with_id(int64_t id)
+{
+    pthread_mutex_lock(&by_id.lock);
+    Thread *target = id ? map_get(&by_id.threads, (uintptr_t)id) : NULL;
+    pthread_mutex_unlock(&by_id.lock);
+    return target;
+}
+
 static void count_in(Thread *thread, bool is_daemon)
 {
     mutex_lock(thread, &census.lock);
@@ -47,14 +73,14 @@ static void count_out(Thread *thread, bool is_daemon)
 
 _Atomic bool java_thread_times_waits;
 
-void java_thread_account_wait(Thread *target)
+/* The exchange gives each stretch of time to one of the threads that race for it. */
+void java_thread_account_wait(Thread *target, ThreadStatus status)
 {
     int64_t now = os_monotonic_nanos();
-    ThreadStatus status = java_thread_status(target);
-    if (target->status_since && status != STATUS_RUNNABLE)
-        *(status == STATUS_BLOCKED ? &target->blocked_nanos : &target->waited_nanos) +=
-            now - target->status_since;
-    target->status_since = now;
+    int64_t since = __atomic_exchange_n(&target->status_since, now, __ATOMIC_RELAXED);
+    int64_t *total = status == STATUS_BLOCKED ? &target->blocked_nanos : &target->waited_nanos;
+    if (since && since < now && status != STATUS_RUNNABLE)
+        __atomic_fetch_add(total, now - since, __ATOMIC_RELAXED);
 }
 
 ThreadCounts java_thread_counts(Thread *thread)
@@ -94,10 +120,12 @@ static void bind(Thread *thread, Thread *target, Handle object, bool is_daemon)
     target->is_daemon = is_daemon;
     set_vm_thread(target->object, target);
     java_thread_set_status(target, STATUS_RUNNABLE);
+    index_by_id(target->object, target);
 }
 
 static void unbind(Thread *thread, Object *object, bool is_daemon, ThreadStatus status)
 {
+    index_by_id(object, NULL);
     KNOWN_FIELD(int32_t, object, Thread_threadStatus) = status;
     set_vm_thread(object, NULL);
     count_out(thread, is_daemon);
@@ -118,6 +146,7 @@ static bool construct_current(Thread *thread, Handle group, const char *name, bo
                        : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V",
                   ARGUMENTS({.handle = object}, {.handle = group}, {.handle = text}));
     KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = is_daemon;
+    index_by_id(handle_get(object), thread);
     return !thread->exception;
 }
 

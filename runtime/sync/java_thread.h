@@ -22,6 +22,10 @@ static inline Thread *java_thread_of(const Object *object)
     return __atomic_load_n(&KNOWN_FIELD(Thread *, object, Thread_eetop), __ATOMIC_ACQUIRE);
 }
 
+/* The live thread whose Thread.getId is `id`, or NULL. Unless the caller has the list locked, the Thread may
+ * pass to another java.lang.Thread at any moment. Never reaches a safepoint. */
+Thread *java_thread_with_id(int64_t id);
+
 /* The caller is running, or owns a safepoint. A thread with no java.lang.Thread counts as runnable. */
 static inline ThreadStatus java_thread_status(const Thread *target)
 {
@@ -32,14 +36,14 @@ static inline ThreadStatus java_thread_status(const Thread *target)
  * changes. */
 extern _Atomic bool java_thread_times_waits;
 
-/* Adds the time since `status_since`. The caller is `target`, or that is asleep or stopped. */
-void java_thread_account_wait(Thread *target);
+/* Adds the time since `status_since`, which `target` has spent in `status`. Any running thread may call. */
+void java_thread_account_wait(Thread *target, ThreadStatus status);
 
 /* The caller is running. Does nothing if `target` has no java.lang.Thread. */
 static inline void java_thread_set_status(Thread *target, ThreadStatus status)
 {
     if (UNLIKELY(atomic_load_explicit(&java_thread_times_waits, memory_order_relaxed)))
-        java_thread_account_wait(target);
+        java_thread_account_wait(target, java_thread_status(target));
     if (target->object)
         __atomic_store_n(&KNOWN_FIELD(int32_t, target->object, Thread_threadStatus), status,
                          __ATOMIC_RELEASE);

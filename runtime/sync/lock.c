@@ -4,7 +4,7 @@
 #include "runtime/sync/bias.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/event.h"
-#include "runtime/thread/registry.h"
+#include "runtime/thread/safepoint.h"
 
 #include <string.h>
 
@@ -145,18 +145,26 @@ bool lock_is_held(const Thread *thread, const Object *object)
     return find_jni_hold(thread, object) != NULL;
 }
 
-Thread *lock_owner(const Object *object)
+static void name_all_owners(void)
 {
-    uint32_t mark = mark_of(object);
-    if (mark_state(mark) == LOCK_INFLATED) {
-        uint32_t owner = monitor_owner(monitor_find(object));
-        if (owner != MONITOR_ANONYMOUS)
-            return owner ? thread_with_id(owner >> MONITOR_OWNER_SHIFT) : NULL;
+    for (uint32_t i = 0; i < thread_count(); i++) {
+        const Thread *holder = thread_at(i);
+        for (Object **entry = holder->locks.base; entry != holder->locks.top; entry++)
+            if (mark_state(mark_of(*entry)) == LOCK_INFLATED)
+                monitor_claim(holder, monitor_find(*entry));
     }
-    for (uint32_t i = 0; i < thread_count(); i++)
-        if (lock_is_held(thread_at(i), object))
-            return thread_at(i);
-    return NULL;
+}
+
+bool lock_find_owner(const Object *object, Thread **owner)
+{
+    const InflatedLock *lock = monitor_find(object);
+    if (monitor_owner(lock) == MONITOR_ANONYMOUS && safepoint_is_mine())
+        name_all_owners();
+    uint32_t word = monitor_owner(lock);
+    if (word == MONITOR_ANONYMOUS)
+        return false;
+    *owner = word ? thread_with_id(word >> MONITOR_OWNER_SHIFT) : NULL;
+    return true;
 }
 
 InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *cause)
@@ -178,6 +186,7 @@ void lock_throw_not_owner(Thread *thread)
 void lock_enter_jni(Thread *thread, Object *object)
 {
     lock_enter(thread, object);
+    monitor_trim_table(thread);
     object = thread->locks.top[-1];
     lock_inflate_held(thread, object, "JNI");
     thread->locks.top--;

@@ -191,8 +191,19 @@ static inline size_t lock_depth(const Thread *thread)
 /* Whether `thread`, the caller or a stopped one, holds the lock in any way. Never reaches a safepoint. */
 bool lock_is_held(const Thread *thread, const Object *object);
 
-/* The thread that holds the lock, or NULL. The caller owns a safepoint. */
-Thread *lock_owner(const Object *object);
+/* Finds who holds a lock that a thread waits on or for, and which is therefore inflated; NULL if nobody does.
+ * The monitor may not know its holder yet (see monitor.h). The owner of a safepoint then learns that for all
+ * monitors at once, and any other caller gets false. The caller is running, and reaches no safepoint. */
+bool lock_find_owner(const Object *object, Thread **owner);
+
+/* Since the start. Any thread may call. */
+typedef struct LockTotals {
+    uint64_t inflations;
+    uint64_t monitors;        /* those that have not deflated */
+    uint64_t blocked_entries; /* times that a thread slept to enter a monitor */
+} LockTotals;
+
+LockTotals lock_totals(void);
 
 /* JNI's MonitorEnter and MonitorExit, whose holds belong to no frame. Only the exit throws. */
 void lock_enter_jni(Thread *thread, Object *object);

@@ -8,14 +8,22 @@
 
 enum { FIRST_BACK_OFF = 16, LAST_LONGER_ROUND = 4, LEAST_SPINS = 1, MOST_SPINS = 7 };
 
-InflatedLock *monitor_use(Thread *thread, Object *object)
+_Atomic uint64_t monitor_blocked_entries;
+
+void monitor_claim(const Thread *thread, InflatedLock *lock)
 {
-    InflatedLock *lock = (InflatedLock *)lock_monitor_of(thread, object);
-    uint32_t holds = monitor_owner(lock) == MONITOR_ANONYMOUS ? count_holds(thread, object) : 0;
+    uint32_t holds =
+        monitor_owner(lock) == MONITOR_ANONYMOUS ? count_holds(thread, handle_get(lock->object)) : 0;
     if (holds) {
         lock->monitor.recursions = holds - 1;
         atomic_fetch_and(&lock->monitor.word, thread->monitor_owner | ~MONITOR_OWNER_MASK);
     }
+}
+
+InflatedLock *monitor_use(Thread *thread, Object *object)
+{
+    InflatedLock *lock = (InflatedLock *)lock_monitor_of(thread, object);
+    monitor_claim(thread, lock);
     return lock;
 }
 
@@ -84,8 +92,9 @@ static void sleep_until_released(Thread *thread, InflatedLock *lock)
 static void take_by_sleeping(Thread *thread, InflatedLock *lock)
 {
     int64_t start = lock_log_is_enabled() ? os_monotonic_nanos() : 0;
-    thread->awaited = handle_get(lock->object);
+    monitor_set_awaited(thread, lock);
     thread->blocked_count++;
+    monitor_blocked_entries++;
     java_thread_set_status(thread, STATUS_BLOCKED);
     lock->sleepers++;
     do

@@ -3,7 +3,8 @@
  *   Monitor.word   | owner:30 | notified:1 | contended:1 |
  *
  * Inflating a lock that is held takes no handshake, and so does not learn who holds it. The owner is then
- * ANONYMOUS until the thread that has the object on its lock stack next comes by, and counts its holds.
+ * ANONYMOUS until the thread that has the object on its lock stack next comes by, and counts its holds, or
+ * until a tool asks who it is.
  *
  * (1) Monitors deflate only at a safepoint, and only if they have no owner, sleeper or waiter. A pointer to
  *     one is therefore good until the next safepoint, and for as long as its holder is one of those.
@@ -65,6 +66,16 @@ static inline void monitor_note_notified(InflatedLock *lock)
         lock->monitor.word |= MONITOR_NOTIFIED;
 }
 
+/* Pairs with the acquire in deadlock_obstacle, whose caller looks the monitor up without stopping `thread`.
+ */
+static inline void monitor_set_awaited(Thread *thread, const InflatedLock *lock)
+{
+    __atomic_store_n(&thread->awaited, handle_get(lock->object), __ATOMIC_RELEASE);
+}
+
+/* For lock_totals. */
+extern _Atomic uint64_t monitor_blocked_entries;
+
 /* The side table. The caller is running, or owns a safepoint, and reaches none. */
 
 /* `object` is not biased. If it is inflated already, this only finds its lock. */
@@ -75,8 +86,10 @@ InflatedLock *monitor_find(const Object *object);
 /* Deflates the idle ones if they have become many. May reach a safepoint; never throws. */
 void monitor_trim_table(Thread *thread);
 
-/* The same as monitor_find, for the thread that uses it: fills its cache, and claims a lock that it holds
- * anonymously. */
+/* Names `thread`, the caller or a stopped one, as the owner of a lock that it holds anonymously. */
+void monitor_claim(const Thread *thread, InflatedLock *lock);
+
+/* The same as monitor_find, for the thread that uses it: also fills its cache, and claims the lock. */
 InflatedLock *monitor_use(Thread *thread, Object *object);
 
 /* These take what monitor_use returned. Entering may block and reach a safepoint; neither throws. */

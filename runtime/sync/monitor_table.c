@@ -13,6 +13,7 @@ static struct {
     Bucket *buckets;
     uint32_t bucket_count;
     _Atomic uint32_t count;
+    uint64_t inflations;
 } table = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static Bucket *bucket_of(uint32_t hash)
@@ -119,6 +120,7 @@ static InflatedLock *add_lock(Object *object)
     TAILQ_INIT(&lock->notified);
     insert(lock);
     table.count++;
+    table.inflations++;
     return lock;
 }
 
@@ -137,4 +139,12 @@ InflatedLock *monitor_inflate(Object *object, const char *cause)
     }
     pthread_mutex_unlock(&table.lock);
     return monitor_find(object);
+}
+
+LockTotals lock_totals(void)
+{
+    pthread_mutex_lock(&table.lock);
+    LockTotals totals = {table.inflations, table.count, monitor_blocked_entries};
+    pthread_mutex_unlock(&table.lock);
+    return totals;
 }

@@ -77,7 +77,7 @@ static bool finish_waiting(Thread *thread)
 /* Returns the recursions to restore. */
 static uint32_t join_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter)
 {
-    thread->awaited = handle_get(lock->object);
+    monitor_set_awaited(thread, lock);
     TAILQ_INSERT_TAIL(&lock->waiting, waiter, link);
     lock->waiter_count++;
     uint32_t recursions = lock->monitor.recursions;
