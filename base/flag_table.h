@@ -135,6 +135,8 @@
     X(PrintClassHistogram, BOOL, false, 0, 1, "Count the live objects of each class in the dump on SIGQUIT") \
     X(UsePerfData, BOOL, true, 0, 1, "Keep the counters that jps and jstat read") \
     X(PerfDisableSharedMem, BOOL, false, 0, 1, "Keep those counters in private memory, out of the tools' sight") \
+    X(PerfDataSaveToFile, BOOL, false, 0, 1, "Save those counters at exit, as hsperfdata_<pid> in the working folder") \
+    X(PerfDataSaveFile, TEXT, NULL, 0, 0, "Save them to this file instead; %p is the process id") \
     X(PerfDataSamplingInterval, INT, 50, 10, INT32_MAX, "Milliseconds between updates of those counters") \
     X(DisableAttachMechanism, BOOL, false, 0, 1, "Refuse jcmd, jstack, jmap and other tools that attach") \
     X(StartAttachListener, BOOL, false, 0, 1, "Listen for those tools from the start, and not only once one asks") \

@@ -251,6 +251,16 @@ HeapUsage heap_usage(void)
     return usage;
 }
 
+SpaceBounds heap_space_bounds(HeapSpace space)
+{
+    return (SpaceBounds){report_initial_size(space), sizing_space_limit(space)};
+}
+
+const char *heap_pause_cause(void)
+{
+    return report_current_cause();
+}
+
 HeapCounters heap_counters(void)
 {
     pthread_mutex_lock(&world.lock);

@@ -75,7 +75,8 @@ size_t heap_object_size(const Object *object);
  * caller must not allocate or ask for sizes and counters. */
 void heap_begin_inspection(Mutator *mutator);
 void heap_end_inspection(Mutator *mutator);
-/* During an inspection, visits every object, dead ones perhaps among them. */
+/* During an inspection, visits every object, dead ones perhaps among them. Even their references are sound,
+ * so barrier_keep_alive may revive one. */
 void heap_each_object(void (*visit)(Object *object, void *context), void *context);
 
 /* References that await the library's handler, chained through `discovered`. Taking needs a running
@@ -96,6 +97,18 @@ typedef struct HeapUsage {
 
 HeapUsage heap_usage(void);
 
+/* The committed size with which a space started, and the most that it is planned to grow to. The spaces share
+ * the heap's regions, so their limits add up to more than the heap's. */
+typedef struct SpaceBounds {
+    size_t initial, max;
+} SpaceBounds;
+
+SpaceBounds heap_space_bounds(HeapSpace space);
+
+/* The cause of the pause that is under way, or NULL. Unlike the sizes and counters, it never waits for one.
+ */
+const char *heap_pause_cause(void);
+
 typedef struct PauseTotals {
     uint64_t count;
     int64_t nanos;
@@ -104,11 +117,14 @@ typedef struct PauseTotals {
     HeapUsage last_before, last_after;
 } PauseTotals;
 
+enum { HEAP_AGES = 16 };
+
 typedef struct HeapCounters {
     PauseTotals young; /* mixed ones too */
     PauseTotals mixed, full, remark;
     unsigned tenuring_age;
     size_t desired_survivor_size;
+    size_t survivor_bytes[HEAP_AGES]; /* by age, after the last pause */
     uint64_t marking_cycles;
     int64_t last_whole_trace; /* when all of the heap was last traced, or else reserved */
 } HeapCounters;

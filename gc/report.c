@@ -6,12 +6,15 @@
 #include "gc/verifier.h"
 #include "gc/world.h"
 
+#include <string.h>
 #include <sys/resource.h>
 
 #define TITLE_FORMAT "%s%s%s%s"
 #define TITLE(name, cause) name, (cause) ? " (" : "", (cause) ? (cause) : "", (cause) ? ")" : ""
 
 static HeapCounters counters;
+static HeapUsage initial_usage;
+static _Atomic(const char *) current_cause;
 static uint32_t next_id;
 static int64_t last_pause_end;
 
@@ -34,6 +37,7 @@ void report_start(void)
 {
     counters.last_whole_trace = last_pause_end = os_monotonic_nanos();
     counters.tenuring_age = (unsigned)flags.MaxTenuringThreshold;
+    initial_usage = report_usage();
     log_line(LOG_GC, LOG_INFO, "Using %s",
              flags.UseG1GC         ? "G1"
              : flags.UseParallelGC ? "Parallel"
@@ -90,6 +94,16 @@ HeapCounters report_counters(void)
     return counters;
 }
 
+size_t report_initial_size(HeapSpace space)
+{
+    return initial_usage.space_committed[space];
+}
+
+const char *report_current_cause(void)
+{
+    return current_cause;
+}
+
 PauseTotals *report_history(bool is_full, uint64_t count)
 {
     static PauseTotals rings[2][HEAP_PAUSES_REMEMBERED];
@@ -107,6 +121,7 @@ static void read_cpu_seconds(double *user, double *system)
 Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *cause)
 {
     log_line(LOG_GC_START, LOG_INFO, "GC(%u) Pause " TITLE_FORMAT, id, TITLE(name, cause));
+    current_cause = cause;
     if (flags.VerifyBeforeGC)
         verifier_run("before", id);
     Report report = {.kind = kind,
@@ -128,6 +143,8 @@ void report_evacuation(const Report *report, const EvacuationPlan *plan, const E
     uint32_t id = report->id;
     log_line(LOG_GC_TASK, LOG_INFO, "GC(%u) Using %u workers of %ld for evacuation", id, result->workers_used,
              flags.ParallelGCThreads);
+    static_assert(sizeof counters.survivor_bytes == sizeof result->age_bytes);
+    memcpy(counters.survivor_bytes, result->age_bytes, sizeof result->age_bytes);
     size_t total = 0;
     for (int age = 1; age < AGE_LIMIT; age++) {
         total += result->age_bytes[age];
@@ -205,8 +222,10 @@ void report_end(const Report *report)
         *report_history(report->kind == REPORT_FULL, totals->count) = *totals;
         log_regions(report, &census, &after);
     }
-    if (report->kind == REPORT_FULL)
+    if (report->kind == REPORT_FULL) {
         counters.last_whole_trace = last_pause_end;
+        memset(counters.survivor_bytes, 0, sizeof counters.survivor_bytes);
+    }
     log_line(LOG_GC, LOG_INFO, "GC(%u) Pause " TITLE_FORMAT " %zuM->%zuM(%zuM) %.3fms", report->id,
              TITLE(report->name, report->cause), report->usage_before.used / MB, after.used / MB,
              after.committed / MB, report_millis(last_pause_end - report->start));
@@ -214,6 +233,7 @@ void report_end(const Report *report)
         log_cpu(report);
     if (flags.VerifyAfterGC)
         verifier_run("after", report->id);
+    current_cause = NULL;
 }
 
 void report_tenuring(unsigned age, size_t desired_survivor_size)

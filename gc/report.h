@@ -26,6 +26,9 @@ int64_t report_last_pause_end(void);
 void report_start(void);
 HeapUsage report_usage(void);
 HeapCounters report_counters(void);
+/* These two need no lock. */
+size_t report_initial_size(HeapSpace space);
+const char *report_current_cause(void);
 /* The place in a ring for the young or full totals with that count. */
 PauseTotals *report_history(bool is_full, uint64_t count);
 

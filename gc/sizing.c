@@ -98,15 +98,28 @@ static bool young_is_by_ratio(void)
            (flag_was_given(FLAG_NewRatio) || !flags.UseAdaptiveSizePolicy);
 }
 
+static size_t largest_young(void)
+{
+    if (young_is_by_ratio())
+        return flags.MaxHeapSize / (size_t)(flags.NewRatio + 1);
+    return MAX(flags.MaxNewSize ?: percent_of(flags.MaxHeapSize, flags.G1MaxNewSizePercent), flags.NewSize);
+}
+
 static size_t clamp_young(size_t size)
 {
     if (young_is_by_ratio())
         return young_by_ratio();
     size_t least =
         flags.NewSize ? flags.NewSize : MAX(percent_of(sizing.capacity, flags.G1NewSizePercent), YOUNG_LEAST);
-    size_t most =
-        flags.MaxNewSize ? flags.MaxNewSize : percent_of(flags.MaxHeapSize, flags.G1MaxNewSizePercent);
-    return MIN(MAX(size, least), MAX(most, flags.NewSize));
+    return MIN(MAX(size, least), largest_young());
+}
+
+size_t sizing_space_limit(HeapSpace space)
+{
+    size_t limit = space == SPACE_EDEN       ? largest_young()
+                   : space == SPACE_SURVIVOR ? largest_young() / (size_t)flags.SurvivorRatio
+                                             : flags.MaxHeapSize;
+    return MIN(align_up(MAX(limit, regions.size), regions.size), flags.MaxHeapSize);
 }
 
 size_t sizing_old_size(void)

@@ -5,12 +5,16 @@
  */
 #pragma once
 #include "gc/forecast.h"
+#include "gc/heap.h"
 
 void sizing_start(void);
 
 /* These two may also be read under world.lock. */
 size_t sizing_capacity(void);
 uint32_t sizing_eden_regions(void);
+
+/* The most that a space is ever planned to take. It follows from the flags, so any thread may ask. */
+size_t sizing_space_limit(HeapSpace space);
 
 unsigned sizing_worker_count(void);
 

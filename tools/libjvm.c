@@ -86,6 +86,8 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     os_thread_unblock_faults();
     service_prepare();
     Thread *thread = boot_vm();
+    service_start_counters();
+    boot_application(thread);
     explain_start();
     boot_at_exit(explain_stop);
     jit_start(thread);

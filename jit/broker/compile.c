@@ -210,10 +210,12 @@ Outcome compile_method(Compilation *compilation)
     tally_log(compilation);
     Outcome outcome = generate(compilation);
 
-    outcome_note(outcome, compilation->method, compilation->osr_bci != NOT_OSR);
+    CompilationCost cost = {method_bytecode(compilation->method)->length + compilation->inlined_bytes,
+                            compilation->code_size, os_monotonic_nanos() - start};
+    outcome_note(outcome, compilation->method, compilation->osr_bci != NOT_OSR, cost);
     fault_compiling = NULL;
     arena_release(&compilation->arena);
-    tier_policy.compiling_nanos += os_monotonic_nanos() - start;
+    tier_policy.compiling_nanos += cost.nanos;
     return outcome;
 }
 

@@ -6,14 +6,21 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static OutcomeRecord records[OUTCOME_COUNT];
 
-void outcome_note(Outcome outcome, Method *method, bool is_osr)
+void outcome_note(Outcome outcome, Method *method, bool is_osr, CompilationCost cost)
 {
-    OutcomeRecord record = {.last_size = method_bytecode(method)->length, .last_is_osr = is_osr};
-    snprintf(record.last_method, sizeof record.last_method, "%s %s", method->holder->name->text,
-             method->name->text);
+    uint32_t size = method_bytecode(method)->length;
+    OutcomeRecord *record = &records[outcome];
+    CompilationCost *sum = is_osr ? &record->osr_cost : &record->standard_cost;
     pthread_mutex_lock(&lock);
-    record.count = records[outcome].count + 1;
-    records[outcome] = record;
+    record->count++;
+    record->osr_count += is_osr;
+    sum->bytecode_bytes += cost.bytecode_bytes;
+    sum->code_bytes += cost.code_bytes;
+    sum->nanos += cost.nanos;
+    record->last_size = size;
+    record->last_is_osr = is_osr;
+    snprintf(record->last_method, sizeof record->last_method, "%s %s", method->holder->name->text,
+             method->name->text);
     pthread_mutex_unlock(&lock);
 }
 

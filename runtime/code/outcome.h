@@ -10,12 +10,20 @@ typedef enum Outcome {
     OUTCOME_COUNT
 } Outcome;
 
+typedef struct CompilationCost {
+    size_t bytecode_bytes; /* with what was inlined */
+    size_t code_bytes;
+    int64_t nanos;
+} CompilationCost;
+
 typedef struct OutcomeRecord {
     uint64_t count;
-    uint32_t last_size; /* of the method's bytecode */
+    uint64_t osr_count;                      /* the part of `count` that entered at a loop */
+    CompilationCost standard_cost, osr_cost; /* sums */
+    uint32_t last_size;                      /* of the method's bytecode */
     bool last_is_osr;
     char last_method[160]; /* java/lang/String hashCode */
 } OutcomeRecord;
 
-void outcome_note(Outcome outcome, Method *method, bool is_osr);
+void outcome_note(Outcome outcome, Method *method, bool is_osr, CompilationCost cost);
 OutcomeRecord outcome_record(Outcome outcome);

@@ -193,10 +193,16 @@ Thread *boot_vm(void)
 {
     Thread *thread = start_machinery();
     jni_hooks.destroy = destroy;
-    if (!start_core(thread) || !start_modules(thread) || !start_application(thread))
+    if (!start_core(thread) || !start_modules(thread))
+        report_failure(thread->exception);
+    return thread;
+}
+
+void boot_application(Thread *thread)
+{
+    if (!start_application(thread))
         report_failure(thread->exception);
     boot_at_exit(agent_unload_all);
     boot_at_exit(tool_announce_death);
     tool_announce_init(thread);
-    return thread;
 }

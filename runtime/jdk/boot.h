@@ -2,9 +2,11 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
-/* Starts the VM and the class library on the calling pthread, and returns it as the running main thread. The
- * options are parsed. If the VM cannot start it says why and ends the process, as HotSpot does. */
+/* The first starts the VM and the class library on the calling pthread, and returns it as the running main
+ * thread. The options are parsed. The second starts the application's class loader and the agents. If the VM
+ * cannot start they say why and end the process, as HotSpot does. */
 Thread *boot_vm(void);
+void boot_application(Thread *thread);
 
 /* Has `hook` run once as the VM ends, after the program's shutdown hooks, on a running thread. The last added
  * runs first. Once all have run, no other thread runs Java again. For start-up only. */

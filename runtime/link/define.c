@@ -4,7 +4,6 @@
 #include "runtime/link/define.h"
 #include "base/log.h"
 #include "base/options.h"
-#include "base/os.h"
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "gc/heap.h"
@@ -230,6 +229,10 @@ static Class *publish(Thread *thread, const Definition *definition, Class *class
     }
     class_counts.loaded++;
     class_counts.loaded_bytes += class->file->length;
+    if (loader_is_boot(class->loader)) {
+        class_counts.boot_loaded++;
+        class_counts.boot_bytes += class->file->length;
+    }
     if (log_enabled(LOG_CLASS_LOAD, LOG_INFO)) {
         OWNED char *name = class_external_name(class);
         log_line(LOG_CLASS_LOAD, LOG_INFO, "%s source: %s", name,
@@ -257,8 +260,7 @@ static uint8_t *transform(Thread *thread, Definition *definition)
 
 Class *define_class(Thread *thread, const Definition *original)
 {
-    static thread_local uint32_t depth; /* a class's time includes that of its supertypes */
-    int64_t start = depth++ ? 0 : os_monotonic_nanos();
+    class_work_begin(CLASS_WORK_DEFINING);
     HANDLE_SCOPE(thread);
     Definition definition = *original;
     bool is_locked = !definition.is_hidden && load_lock_loader(thread, definition.loader);
@@ -272,7 +274,6 @@ Class *define_class(Thread *thread, const Definition *original)
         class = publish(thread, &definition, class);
     if (is_locked)
         lock_exit_newest(thread);
-    if (--depth == 0)
-        class_counts.defining_nanos += os_monotonic_nanos() - start;
+    class_work_end(CLASS_WORK_DEFINING);
     return class;
 }

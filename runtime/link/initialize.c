@@ -19,26 +19,32 @@
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
 
-/* Waiting is rare, so all classes share one futex, which each release bumps. */
-static _Atomic uint32_t releases;
-static _Atomic uint32_t waiters;
-
+/* The releaser clears busy_thread and then reads is_awaited, and a waiter does the opposite, so one of them
+ * sees the other. */
 static void release(Class *class, ClassState state)
 {
     class->state = state;
     class->busy_thread = NULL;
-    releases++;
-    if (waiters)
-        os_futex_wake(&releases, INT32_MAX);
+    if (class->is_awaited) {
+        class->is_awaited = false;
+        os_futex_wake(&class->is_awaited, INT32_MAX);
+    }
+}
+
+static void await_release(Thread *thread, Class *class)
+{
+    class->is_awaited = true;
+    if (!class->busy_thread)
+        return;
+    thread_leave_java(thread, THREAD_BLOCKED);
+    os_futex_wait(&class->is_awaited, true, OS_FOREVER);
+    thread_enter_java(thread);
 }
 
 /* Returns true with the class claimed, or false once another thread has brought it to `goal` or beyond. */
 static bool claim(Thread *thread, Class *class, ClassState goal)
 {
-    for (;;) {
-        uint32_t seen = releases;
-        if (class->state >= goal)
-            return false;
+    for (; class->state < goal; await_release(thread, class)) {
         Thread *nobody = NULL;
         if (atomic_compare_exchange_strong(&class->busy_thread, &nobody, thread)) {
             if (class->state < goal)
@@ -46,12 +52,8 @@ static bool claim(Thread *thread, Class *class, ClassState goal)
             release(class, class->state);
             return false;
         }
-        waiters++;
-        thread_leave_java(thread, THREAD_BLOCKED);
-        os_futex_wait(&releases, seen, OS_FOREVER);
-        thread_enter_java(thread);
-        waiters--;
     }
+    return false;
 }
 
 /* Only a program's own hierarchy can be deep enough to matter, and the error needs the library's. */
@@ -102,6 +104,7 @@ bool link_class(Thread *thread, Class *class)
         return false;
     if (claim(thread, class, CLASS_LINKED)) {
         dependency_add_class(thread, class);
+        class_counts.linked++;
         release(class, CLASS_LINKED);
     }
     return true;
@@ -204,9 +207,13 @@ static bool run_initializer(Thread *thread, Class *class)
         return false;
     }
     Method *initializer = class_find_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
-    if (initializer && method_is_static(initializer))
+    if (initializer && method_is_static(initializer)) {
+        class_work_begin(CLASS_WORK_INITIALIZING);
         upcalls.call(thread, initializer, NULL);
+        class_work_end(CLASS_WORK_INITIALIZING);
+    }
     if (!thread->exception) {
+        class_counts.initialized++;
         release(class, CLASS_INITIALIZED);
         return true;
     }

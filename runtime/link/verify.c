@@ -109,10 +109,8 @@ static bool is_exempt(const Class *class)
     return !(is_local ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote);
 }
 
-bool verify_class(Thread *thread, Class *class)
+static bool verify_by_version(Thread *thread, Class *class)
 {
-    if (is_exempt(class))
-        return true;
     uint16_t version = class->file->major_version;
     if (version < JAVA_6)
         return infer_types(thread, class);
@@ -133,4 +131,15 @@ bool verify_class(Thread *thread, Class *class)
     throw_new(thread, verdict == VERDICT_VERIFY_ERROR ? KNOWN_VerifyError : KNOWN_ClassFormatError, "%s",
               message);
     return false;
+}
+
+bool verify_class(Thread *thread, Class *class)
+{
+    if (is_exempt(class))
+        return true;
+    class_work_begin(CLASS_WORK_VERIFYING);
+    bool is_valid = verify_by_version(thread, class);
+    class_work_end(CLASS_WORK_VERIFYING);
+    class_counts.verified++;
+    return is_valid;
 }

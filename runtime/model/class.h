@@ -85,6 +85,7 @@ struct Class {
     /* link/'s own. */
     _Atomic(Class *) nest_host;    /* NULL until it is needed */
     _Atomic(Thread *) busy_thread; /* that is linking or initialising it */
+    _Atomic uint32_t is_awaited;   /* the futex of the threads that wait for busy_thread */
     uint32_t kept_count;           /* of the objects that its pool keeps */
     uint32_t kept_failure;         /* which of them says why its initialisation failed, or 0 */
     uint32_t interface_entries;    /* in use in its interface_table */

@@ -1,4 +1,5 @@
 #include "runtime/model/loader.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "base/vector.h"
 #include "runtime/model/model_roots.h"
@@ -6,6 +7,23 @@
 Loader boot_loader = {
     .kind = LOADER_BOOT, .unnamed_module.loader = &boot_loader, .modules = &java_base_module};
 ClassCounts class_counts;
+
+static thread_local struct {
+    uint32_t depth;
+    int64_t start;
+} stopwatches[CLASS_WORK_COUNT];
+
+void class_work_begin(ClassWork work)
+{
+    if (stopwatches[work].depth++ == 0)
+        stopwatches[work].start = os_monotonic_nanos();
+}
+
+void class_work_end(ClassWork work)
+{
+    if (--stopwatches[work].depth == 0)
+        class_counts.nanos[work] += os_monotonic_nanos() - stopwatches[work].start;
+}
 
 void loader_start(void)
 {

@@ -68,12 +68,24 @@ Class *loader_find_class(const Loader *loader, const Symbol *name);
  * safepoint, and puts a mirror that it keeps through barrier_keep_alive. */
 void loader_each_class(void (*visit)(Class *class, void *context), void *context);
 
+typedef enum ClassWork {
+    CLASS_WORK_DEFINING,
+    CLASS_WORK_VERIFYING,
+    CLASS_WORK_INITIALIZING,
+    CLASS_WORK_COUNT
+} ClassWork;
+
 /* Of classes and interfaces, since the start. */
 typedef struct ClassCounts {
-    _Atomic int64_t loaded;
-    _Atomic int64_t unloaded;
+    _Atomic int64_t loaded, verified, linked, initialized, unloaded;
     _Atomic size_t loaded_bytes, unloaded_bytes; /* of their class files */
-    _Atomic int64_t defining_nanos;
+    _Atomic int64_t boot_loaded;                 /* the boot loader's part */
+    _Atomic size_t boot_bytes;
+    _Atomic int64_t nanos[CLASS_WORK_COUNT];
 } ClassCounts;
 
 extern ClassCounts class_counts;
+
+/* Add the time between them to class_counts. Work that lies within work of its own kind counts once. */
+void class_work_begin(ClassWork work);
+void class_work_end(ClassWork work);

@@ -1,7 +1,7 @@
 /* runtime/service/attach.h: the socket /tmp/.java_pid<pid>, through which tools reach the VM.
  *
- * There is none until a tool asks, by making a file and sending SIGQUIT. It answers only the VM's user and
- * root.
+ * There is none until a tool asks, by making a file and sending SIGQUIT. It answers only root, and
+ * clients with the VM's own user and group.
  */
 #pragma once
 #include "runtime/thread/thread.h"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <pthread.h>
+#include <search.h>
 
 typedef struct Block {
     uint8_t magic[4];
@@ -29,6 +30,7 @@ static union {
     uint64_t words[COUNTER_BLOCK_SIZE / sizeof(uint64_t)];
 } memory;
 static Block *const block = &memory.header;
+static void *names; /* of the entries, as a tree for tsearch */
 
 static void start_block(void)
 {
@@ -52,12 +54,9 @@ static Entry *entry_at(uint32_t offset)
     return (Entry *)((char *)block + offset);
 }
 
-static bool has_entry(const char *name)
+static int compare_names(const void *one, const void *other)
 {
-    for (uint32_t offset = block->first_entry; offset < block->used; offset += entry_at(offset)->size)
-        if (text_equals(entry_at(offset)->name, name))
-            return true;
-    return false;
+    return strcmp(one, other);
 }
 
 static void *add_entry(const char *name, CounterShape shape, const void *value, size_t value_size)
@@ -80,6 +79,7 @@ static void *add_entry(const char *name, CounterShape shape, const void *value, 
                      .variability = shape.variability,
                      .value_offset = (uint32_t)value_offset};
     memcpy(entry->name, name, strlen(name) + 1);
+    REQUIRE(tsearch(entry->name, &names, compare_names));
     void *place = memcpy((char *)entry + value_offset, value, value_size);
     block->used += entry->size;
     block->modified = os_uptime_nanos();
@@ -91,7 +91,7 @@ void *counter_block_add(const char *name, CounterShape shape, const void *value,
 {
     counter_block_memory();
     pthread_mutex_lock(&lock);
-    void *place = has_entry(name) ? NULL : add_entry(name, shape, value, value_size);
+    void *place = tfind(name, &names, compare_names) ? NULL : add_entry(name, shape, value, value_size);
     pthread_mutex_unlock(&lock);
     return place;
 }

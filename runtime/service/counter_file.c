@@ -41,13 +41,21 @@ static void remove_unless_locked(int folder, const char *name)
         close(file);
 }
 
+static int create_new(int folder, const char *name)
+{
+    return openat(folder, name, O_RDWR | O_CREAT | O_EXCL | SAFELY, S_IRUSR | S_IWUSR);
+}
+
 /* The blocks are allocated now, or a full disk would later show as a bus error. The mapping keeps the lock.
  */
 static void *create_in(int folder, size_t size)
 {
     OWNED char *name = format_text("%d", getpid());
-    remove_unless_locked(folder, name);
-    int file = openat(folder, name, O_RDWR | O_CREAT | O_EXCL | SAFELY, S_IRUSR | S_IWUSR);
+    int file = create_new(folder, name);
+    if (file < 0 && errno == EEXIST) {
+        remove_unless_locked(folder, name);
+        file = create_new(folder, name);
+    }
     if (file < 0)
         return NULL;
     void *memory = flock(file, LOCK_EX | LOCK_NB) == 0 && posix_fallocate(file, 0, (off_t)size) == 0
@@ -105,6 +113,16 @@ void counter_file_remove_stale(void)
         if (names_dead_process(entry->d_name))
             remove_unless_locked(folder, entry->d_name);
     closedir(listing);
+}
+
+bool counter_file_save(const char *path, const void *counters, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | SAFELY, S_IRUSR | S_IWUSR);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file)
+        return false;
+    bool is_written = fwrite(counters, 1, size, file) == size;
+    return fclose(file) == 0 && is_written;
 }
 
 void *counter_file_map(const char *user, int32_t process, size_t *size)

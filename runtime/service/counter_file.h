@@ -14,5 +14,9 @@ void *counter_file_create(size_t size);
 void counter_file_remove(void);
 void counter_file_remove_stale(void);
 
+/* Writes a copy that only the user can read, over any file at `path` but not through a link. False, with
+ * errno set, on failure. */
+bool counter_file_save(const char *path, const void *counters, size_t size);
+
 /* Maps another VM's file for reading. `user` may be NULL. NULL if the process publishes no counters. */
 void *counter_file_map(const char *user, int32_t process, size_t *size);

@@ -29,12 +29,15 @@ static const struct {
 
 static _Atomic(Object **) beans[BEAN_COUNT]; /* the roots of global handles, made on demand */
 
-/* Sampled whenever a pool is asked about, at which time the last pauses' figures count too. */
 static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct {
-    Usage usage;
-    int64_t since;
-} peaks[POOL_COUNT];
+static Usage peaks[POOL_COUNT];
+
+/* Only G1's young pauses, the mixed ones, collect the old generation. */
+static uint32_t pools_of(Bean manager)
+{
+    bool spares_old = manager == COLLECTOR_YOUNG && !flags.UseG1GC;
+    return bean_table[manager].pools & ~(spares_old ? 1U << POOL_OLD : 0);
+}
 
 const char *memory_bean_name(Bean bean)
 {
@@ -111,7 +114,7 @@ static Object *list_beans(Thread *thread, const char *element_class, uint32_t se
 static jobjectArray memory_pools(JNIEnv *env, jobject manager)
 {
     JVM_ENTRY(env);
-    uint32_t set = manager ? bean_table[memory_bean_of(jni_object(manager))].pools : (1 << POOL_COUNT) - 1;
+    uint32_t set = manager ? pools_of(memory_bean_of(jni_object(manager))) : (1 << POOL_COUNT) - 1;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryPoolMXBean", set));
 }
 
@@ -120,7 +123,7 @@ static jobjectArray memory_managers(JNIEnv *env, jobject pool)
     JVM_ENTRY(env);
     uint32_t set = 0;
     for (Bean manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
-        if (!pool || bean_table[manager].pools >> memory_bean_of(jni_object(pool)) & 1)
+        if (!pool || pools_of(manager) >> memory_bean_of(jni_object(pool)) & 1)
             set |= 1U << manager;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryManagerMXBean", set));
 }
@@ -132,45 +135,51 @@ static Usage usage_of(size_t initial, size_t used, size_t committed, int64_t max
 
 Usage memory_usage_in(Bean pool, const HeapUsage *heap)
 {
-    if (pool <= POOL_OLD)
-        return usage_of(pool == POOL_OLD ? flags.InitialHeapSize : 0, heap->space_used[pool],
-                        heap->space_committed[pool], pool == POOL_OLD ? (int64_t)heap->max : UNDEFINED);
+    if (pool <= POOL_OLD) {
+        /* Monitors add up the limits of G1's pools, of which only the old generation has one. */
+        SpaceBounds bounds = heap_space_bounds((HeapSpace)pool);
+        return usage_of(bounds.initial, heap->space_used[pool], heap->space_committed[pool],
+                        pool == POOL_OLD || !flags.UseG1GC ? (int64_t)bounds.max : UNDEFINED);
+    }
     if (pool == POOL_CODE)
         return usage_of(0, code_cache.used, code_cache.committed, (int64_t)code_cache.size);
     MetaspaceUsage metadata = metaspace_usage();
     if (pool == POOL_CLASS_SPACE)
-        return usage_of(0, metadata.class_used, metadata.class_committed, UNDEFINED);
+        return usage_of(0, metadata.class_used, metadata.class_committed, (int64_t)metadata.class_reserved);
     return usage_of(0, metadata.used, metadata.committed,
                     flag_was_given(FLAG_MaxMetaspaceSize) ? (int64_t)flags.MaxMetaspaceSize : UNDEFINED);
 }
 
-static void raise_peak(Bean pool, Usage sample)
+/* Returns the peak. */
+static Usage raise_peak(Bean pool, Usage sample)
 {
-    sample.used = MAX(sample.used, peaks[pool].usage.used);
-    sample.committed = MAX(sample.committed, peaks[pool].usage.committed);
-    peaks[pool].usage = sample;
+    pthread_mutex_lock(&peak_lock);
+    sample.used = MAX(sample.used, peaks[pool].used);
+    sample.committed = MAX(sample.committed, peaks[pool].committed);
+    peaks[pool] = sample;
+    pthread_mutex_unlock(&peak_lock);
+    return sample;
+}
+
+void memory_beans_sample_peaks(void)
+{
+    HeapUsage heap = heap_usage();
+    for (Bean pool = 0; pool < POOL_COUNT; pool++)
+        raise_peak(pool, memory_usage_in(pool, &heap));
 }
 
 static Usage sample_pool(Bean pool, Usage *peak)
 {
     HeapUsage heap = heap_usage();
-    HeapCounters counters = heap_counters();
     Usage usage = memory_usage_in(pool, &heap);
-    pthread_mutex_lock(&peak_lock);
-    if (counters.young.last_start > peaks[pool].since)
-        raise_peak(pool, memory_usage_in(pool, &counters.young.last_before));
-    if (counters.full.last_start > peaks[pool].since)
-        raise_peak(pool, memory_usage_in(pool, &counters.full.last_before));
-    raise_peak(pool, usage);
-    *peak = peaks[pool].usage;
-    pthread_mutex_unlock(&peak_lock);
+    *peak = raise_peak(pool, usage);
     return usage;
 }
 
 void memory_beans_reset_peak(const Object *pool)
 {
     pthread_mutex_lock(&peak_lock);
-    peaks[memory_bean_of(pool)] = (typeof(*peaks)){.since = os_monotonic_nanos()};
+    peaks[memory_bean_of(pool)] = (Usage){0};
     pthread_mutex_unlock(&peak_lock);
 }
 

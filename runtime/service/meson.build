@@ -10,6 +10,7 @@ runtime_sources += files(
   'counter_block.c',
   'counter_file.c',
   'counter_natives.c',
+  'counter_values.c',
   'counters.c',
   'deadlock.c',
   'flag_beans.c',

@@ -5,9 +5,11 @@
 #include "runtime/jdk/signals.h"
 #include "runtime/service/attach.h"
 #include "runtime/service/counters.h"
+#include "runtime/service/memory_beans.h"
 #include "runtime/service/out_of_memory.h"
 #include "runtime/service/stress.h"
 #include "runtime/service/thread_dump.h"
+#include "runtime/thread/safepoint.h"
 #include "runtime/thread/upcalls.h"
 
 static void on_quit(Thread *thread)
@@ -26,6 +28,7 @@ void service_withdraw(void)
 
 static void on_vm_exit(Thread *)
 {
+    counters_save();
     service_withdraw();
 }
 
@@ -34,7 +37,13 @@ void service_prepare(void)
     attach_remove_socket();
     signals_on_quit = on_quit;
     upcalls.out_of_memory = out_of_memory_react;
+    safepoint_add_task(memory_beans_sample_peaks);
     boot_at_exit(on_vm_exit);
+}
+
+void service_start_counters(void)
+{
+    counters_start();
 }
 
 /* Under -Xrs a tool's SIGQUIT would end the process, so the socket is there from the start. */
@@ -42,6 +51,8 @@ void service_start(Thread *thread)
 {
     if (!flags.DisableAttachMechanism && (flags.StartAttachListener || flags.ReduceSignalUsage))
         attach_listen(thread);
-    counters_start();
+    thread_leave_java(thread, THREAD_BLOCKED);
+    counters_publish();
+    thread_enter_java(thread);
     stress_start();
 }

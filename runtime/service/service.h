@@ -2,8 +2,10 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
-/* Before the VM boots, and once it has. Neither throws. */
+/* Before the VM boots; once the library has, so that the counter file is made while the application's loader
+ * and the agents start; and at the end, by when tools can find the process. None throws. */
 void service_prepare(void);
+void service_start_counters(void);
 void service_start(Thread *thread);
 
 /* For an exit that runs no hooks: removes the files by which tools find this process. */

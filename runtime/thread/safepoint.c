@@ -29,6 +29,8 @@ static struct {
     _Atomic uint32_t held;
     _Atomic uint32_t task_count;
     void (*_Atomic tasks[MOST_TASKS])(void);
+    _Atomic uint64_t count;
+    _Atomic int64_t nanos, reaching_nanos;
     Thread *owner;
     const char *cause;
     int64_t began, reached, last_ended;
@@ -225,9 +227,17 @@ void safepoint_begin(Thread *thread, const char *cause)
         safepoint.tasks[i]();
 }
 
-static void log_safepoint(void)
+SafepointTotals safepoint_totals(void)
+{
+    return (SafepointTotals){safepoint.count, safepoint.nanos, safepoint.reaching_nanos};
+}
+
+static void record_safepoint(void)
 {
     int64_t now = os_uptime_nanos();
+    safepoint.count++;
+    safepoint.nanos += now - safepoint.began;
+    safepoint.reaching_nanos += safepoint.reached - safepoint.began;
     log_line(LOG_SAFEPOINT, LOG_INFO,
              "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: %" PRId64
              " ns, At safepoint: %" PRId64 " ns, Total: %" PRId64 " ns",
@@ -239,7 +249,7 @@ static void log_safepoint(void)
 void safepoint_end(void)
 {
     ASSERT(owns_safepoint);
-    log_safepoint();
+    record_safepoint();
     for (uint32_t i = 0; i < thread_count(); i++)
         if (thread_at(i) != safepoint.owner)
             poll_disarm(thread_at(i), POLL_SAFEPOINT);

@@ -14,6 +14,15 @@ void safepoint_end(void);
 /* Whether the caller is the owner of a safepoint. */
 bool safepoint_is_mine(void);
 
+/* Of the safepoints that have ended. Any thread may call. */
+typedef struct SafepointTotals {
+    uint64_t count;
+    int64_t nanos;
+    int64_t reaching_nanos; /* the part of that in which some thread still ran */
+} SafepointTotals;
+
+SafepointTotals safepoint_totals(void);
+
 /* Has `task` run at the start of each later safepoint, once all threads are stopped. */
 void safepoint_add_task(void (*task)(void));
 
