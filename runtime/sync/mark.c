@@ -1,22 +1,40 @@
 #include "runtime/sync/mark.h"
 
-#include "base/map.h"
+enum : uint32_t {
+    HASH_MASK = UINT32_MAX >> MARK_PAYLOAD_SHIFT,
+    LARGEST_BLOCK = 256,
+};
 
-/* Marsaglia's xorshift, one for each thread. The seeds do not depend on the time or on addresses, so a
- * program with one thread sees the same hashes on every run. */
+/* A permutation of the payload's values that takes zero to zero: each step can be undone. Every bit of the
+ * result depends on all of `number`. */
+static uint32_t scramble(uint32_t number)
+{
+    uint32_t bits = number & HASH_MASK;
+    bits = (bits ^ bits >> 13) * 0x9e3779b1U & HASH_MASK;
+    bits = (bits ^ bits >> 12) * 0x85ebca6bU & HASH_MASK;
+    return bits ^ bits >> 13;
+}
+
+/* Hashes are the scrambled values of one counter, so none repeats until it has gone round. A thread takes
+ * them in blocks that grow slowly from one, and so wastes few when it ends. Nothing depends on the time or on
+ * addresses: a program with one thread sees the same hashes on every run. */
 uint32_t mark_new_hash(void)
 {
-    static _Atomic uint64_t seeds;
-    static _Thread_local uint64_t state;
-    uint64_t next = state ? state : ++seeds * 0x9e3779b97f4a7c15U;
+    static _Atomic uint32_t counter;
+    static thread_local struct {
+        uint32_t next;
+        uint16_t left, size;
+    } block;
     uint32_t hash;
     do {
-        next ^= next << 13;
-        next ^= next >> 7;
-        next ^= next << 17;
-        hash = hash_word(next) >> MARK_PAYLOAD_SHIFT;
+        if (block.left == 0) {
+            block.left = block.size =
+                (uint16_t)MIN(block.size + block.size / 4U + 1, (uint32_t)LARGEST_BLOCK);
+            block.next = atomic_fetch_add_explicit(&counter, block.size, memory_order_relaxed);
+        }
+        block.left--;
+        hash = scramble(block.next++);
     } while (hash == 0);
-    state = next;
     return hash;
 }
 
