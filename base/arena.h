@@ -32,5 +32,9 @@ void *arena_copy(Arena *arena, const void *source, size_t size);
 /* Frees everything, and leaves the arena empty and usable. */
 void arena_release(Arena *arena);
 
+/* Returns the memory of released arenas to the system. It takes as long as a walk of the C heap's free
+ * blocks. */
+void arena_trim_unused(void);
+
 /* Declares an arena that is released when its block ends. */
 #define SCRATCH_ARENA(name) __attribute__((cleanup(arena_release))) Arena name = {0}

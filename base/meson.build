@@ -1,7 +1,9 @@
 base_library = static_library('base', files(
   'arena.c',
   'basics.c',
+  'block_pool.c',
   'cgroup.c',
+  'extents.c',
   'flags.c',
   'hotspot_flags.c',
   'log.c',

@@ -63,6 +63,11 @@ bool os_commit_executable(void *address, size_t size)
     return mprotect(address, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
 }
 
+bool os_uncommit(void *address, size_t size)
+{
+    return mmap(address, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) != MAP_FAILED;
+}
+
 void os_discard(void *address, size_t size)
 {
     /* Locked memory (mlockall) refuses. */

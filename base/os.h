@@ -12,6 +12,8 @@ void os_release(void *address, size_t size);
 /* Committed memory reads as zero at first. */
 bool os_commit(void *address, size_t size);
 bool os_commit_executable(void *address, size_t size);
+/* Gives committed memory back, and leaves its addresses reserved. False if the system refuses. */
+bool os_uncommit(void *address, size_t size);
 /* Brings committed pages in at once, if the kernel can. */
 void os_populate(void *address, size_t size);
 /* Gives committed memory back but leaves it usable: it reads as zero. */

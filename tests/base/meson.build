@@ -1,4 +1,5 @@
 check_tests += [
+  'block_pool',
   'containers',
   ['log', 'scratch.c'],
   ['options', 'scratch.c'],
