@@ -17,4 +17,5 @@ base_library = static_library('base', files(
   'os_thread.c',
   'text.c',
   'vector.c',
+  'x86_64/copy.c',
 ), include_directories: root, dependencies: threads, c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()))
