@@ -1,5 +1,6 @@
 #include "gc/barrier.h"
 
+#include "base/copy.h"
 #include "gc/card.h"
 #include "gc/mark.h"
 #include "gc/scan.h"
@@ -8,50 +9,74 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 BarrierLayout barrier_layout;
 
-enum { SNAPSHOT_CAPACITY = 1020 };
+enum { SNAPSHOT_CAPACITY = 1024 };
 
 /* An entry may be stale, if a young pause has moved its object. It then lies above its region's limit. */
 typedef struct SnapshotBuffer {
-    struct SnapshotBuffer *next;
-    uint32_t count;
     uint32_t entries[SNAPSHOT_CAPACITY];
 } SnapshotBuffer;
 
 static pthread_mutex_t handed_over_lock = PTHREAD_MUTEX_INITIALIZER;
-static SnapshotBuffer *handed_over;
+static WorkStack handed_over;
+static _Atomic bool marker_lags; /* so mutators bundle their entries, and the backlog stays small */
+
+static void release_handed_over(void)
+{
+    atomic_store_explicit(&marker_lags, work_depth(&handed_over) > WORK_DEPTH_TOLERATED,
+                          memory_order_relaxed);
+    pthread_mutex_unlock(&handed_over_lock);
+}
+
+static void hand_over(const uint32_t *entries, size_t count)
+{
+    Work work[WORK_SLICE];
+    size_t judged = 0;
+    for (size_t i = 0; i < count; i++) {
+        work[judged] = entries[i];
+        judged += mark_judges(entries[i]);
+    }
+    if (atomic_load_explicit(&marker_lags, memory_order_relaxed))
+        judged = work_bundle(&mark_overflow, work, judged);
+    if (judged == 0)
+        return;
+    pthread_mutex_lock(&handed_over_lock);
+    memcpy(work_reserve(&handed_over, judged), work, judged * sizeof(Work));
+    handed_over.top += judged;
+    release_handed_over();
+}
 
 void snapshot_flush(Mutator *mutator)
 {
     SnapshotBuffer *buffer = mutator->snapshot;
     if (!buffer)
         return;
-    buffer->count = (uint32_t)(mutator->snapshot_top - buffer->entries);
+    size_t count = (size_t)(mutator->snapshot_top - buffer->entries);
+    for (size_t done = 0; done < count; done += WORK_SLICE)
+        hand_over(buffer->entries + done, MIN(count - done, (size_t)WORK_SLICE));
     mutator->snapshot = NULL;
     mutator->snapshot_top = mutator->snapshot_end = NULL;
-    pthread_mutex_lock(&handed_over_lock);
-    buffer->next = handed_over;
-    handed_over = buffer;
-    pthread_mutex_unlock(&handed_over_lock);
+    free(buffer);
 }
 
-bool snapshot_drain_one(RootVisitor *visitor)
+bool snapshot_take_some(WorkStack *stack)
 {
     pthread_mutex_lock(&handed_over_lock);
-    SnapshotBuffer *buffer = handed_over;
-    if (buffer)
-        handed_over = buffer->next;
-    pthread_mutex_unlock(&handed_over_lock);
-    if (!buffer)
-        return false;
-    for (uint32_t i = 0; visitor && i < buffer->count; i++) {
-        Object *object = bits_to_object(buffer->entries[i]);
-        root_visit(visitor, &object);
-    }
-    free(buffer);
-    return true;
+    size_t count = MIN(work_depth(&handed_over), (size_t)SNAPSHOT_CAPACITY);
+    for (size_t i = 0; i < count; i++)
+        work_push(stack, *--handed_over.top);
+    release_handed_over();
+    return count > 0;
+}
+
+void snapshot_drop(void)
+{
+    pthread_mutex_lock(&handed_over_lock);
+    work_reset(&handed_over);
+    release_handed_over();
 }
 
 /* Most entries are marked already or too new to judge. Testing them in bulk lets the cache misses overlap. */
@@ -106,28 +131,6 @@ Object *ref_exchange(Mutator *mutator, HeapRef *slot, Object *value)
     return barrier_keep_alive(mutator, ref_decode(found));
 }
 
-/* Four references that move as one. The processor may split the access, but never within a reference. */
-typedef uint32_t RefBlock __attribute__((vector_size(4 * sizeof(HeapRef)), aligned(sizeof(HeapRef))));
-enum { BLOCK_REFS = sizeof(RefBlock) / sizeof(HeapRef) };
-
-/* Volatile accesses keep the compiler from calling memmove, which may copy byte by byte. */
-__attribute__((no_sanitize("thread"))) static void copy_whole_references(HeapRef *to, const HeapRef *from,
-                                                                         size_t count)
-{
-    size_t blocks_end = align_down(count, BLOCK_REFS);
-    if ((uintptr_t)to - (uintptr_t)from >= count * sizeof(HeapRef)) {
-        for (size_t i = 0; i < blocks_end; i += BLOCK_REFS)
-            *(volatile RefBlock *)&to[i] = *(const volatile RefBlock *)&from[i];
-        for (size_t i = blocks_end; i < count; i++)
-            *(volatile uint32_t *)&to[i] = *(const volatile uint32_t *)&from[i];
-    } else {
-        for (size_t i = count; i > blocks_end; i--)
-            *(volatile uint32_t *)&to[i - 1] = *(const volatile uint32_t *)&from[i - 1];
-        for (size_t i = blocks_end; i > 0; i -= BLOCK_REFS)
-            *(volatile RefBlock *)&to[i - BLOCK_REFS] = *(const volatile RefBlock *)&from[i - BLOCK_REFS];
-    }
-}
-
 void ref_copy(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count)
 {
     if (count == 0)
@@ -136,7 +139,7 @@ void ref_copy(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count)
     bool is_young = card_is_young(to);
     for (size_t i = 0; mutator->marking && !is_young && i < count; i++)
         barrier_keep_alive(mutator, ref_load(&to[i]));
-    copy_whole_references(to, from, count);
+    copy_elements(to, from, count * sizeof(HeapRef));
     if (!is_young)
         cards_mark(to, to + count);
 }

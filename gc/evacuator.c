@@ -23,6 +23,7 @@ enum {
 
 static struct {
     WorkPool pool;
+    WorkOverflow overflow; /* its items are the addresses of slots */
     EvacuationPlan plan;
     bool is_contended; /* helpers have been invited */
     bool may_discover;
@@ -278,22 +279,29 @@ static void scan_slice(Evacuator *self, HeapRef *first, size_t count)
     prefetch_surroundings(self, depth);
 }
 
+ALWAYS_INLINE void update_slot(Evacuator *self, HeapRef *slot)
+{
+    Object *target = evacuate(self, bits_to_object(slot->bits), role_of(slot->bits));
+    uint32_t bits = address_to_bits(target);
+    slot->bits = bits;
+    record(self, slot, target, role_of(bits));
+}
+
 /* Works until at most `slack` pieces wait on the stack. */
 static void drain_to(Evacuator *self, size_t slack)
 {
     for (unsigned done = 1; work_depth(&self->stack) > slack; done++) {
         Work work = *--self->stack.top;
-        if (UNLIKELY(work_count(work))) {
+        if (LIKELY(work_count(work) == 0))
+            update_slot(self, (HeapRef *)work);
+        else if (work_count(work) == WORK_BUNDLE)
+            work_unbundle(&trace.overflow, &self->stack, work);
+        else
             scan_slice(self, work_address(work), work_count(work));
-            continue;
-        }
-        HeapRef *slot = (HeapRef *)work;
-        Object *target = evacuate(self, bits_to_object(slot->bits), role_of(slot->bits));
-        uint32_t bits = address_to_bits(target);
-        slot->bits = bits;
-        record(self, slot, target, role_of(bits));
-        if (done % BATCH == 0)
+        if (done % BATCH == 0) {
+            work_bound(&trace.overflow, &self->stack);
             work_share(&trace.pool, &self->stack);
+        }
     }
 }
 
@@ -370,6 +378,7 @@ static bool visit_and_evacuate(RootVisitor *, Object **slot)
         *slot = evacuate(&evacuators[0], *slot, role);
     else if (role == ROLE_YOUNG_HUMONGOUS)
         reach_humongous(&evacuators[0], *slot);
+    work_bound(&trace.overflow, &evacuators[0].stack);
     return true;
 }
 
@@ -395,6 +404,7 @@ void evacuator_trace(const EvacuationPlan *plan)
     trace.is_contended = false;
     trace.may_discover = true;
     trace.survivor_bytes = 0;
+    trace.overflow = work_overflow_new((uintptr_t)regions.start, (uintptr_t)regions.end, HEAP_REF_SHIFT);
     card_roots_list(plan->groups);
 
     work_join(&trace.pool);
@@ -419,4 +429,5 @@ void evacuator_finish(void)
     RootVisitor revive = {.visit = visit_and_evacuate};
     references_process(&found, &(ReferenceTrace){&test, &revive, drain_revived, &trace.may_discover});
     world.embedder->visit_weak_roots(&test);
+    work_overflow_reset(&trace.overflow);
 }

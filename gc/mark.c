@@ -4,12 +4,12 @@
 #include "gc/crew.h"
 #include "gc/reference.h"
 #include "gc/snapshot.h"
-#include "gc/work.h"
 #include "gc/world.h"
 
 #include <string.h>
 
 uint64_t *mark_bitmap;
+WorkOverflow mark_overflow;
 uint32_t mark_limits[REGION_NUMBER_LIMIT];
 
 enum {
@@ -19,8 +19,7 @@ enum {
     CODE_ROUNDS = 5,
 };
 
-/* Its work is the bits of a reference that has been reached, and may be marked already, or a slice of an
- * array. */
+/* An item of its work is the bits of a reference that has been reached, and may be marked already. */
 typedef struct Marker {
     alignas(CACHE_LINE) WorkStack stack;
     Discoveries found;
@@ -44,6 +43,8 @@ bool mark_reserve(void)
 {
     mark_bitmap = regions_reserve_table(BITMAP_HEAP_BYTES);
     marking.markers = work_allocate_workers(sizeof(Marker));
+    mark_overflow = work_overflow_new(address_to_bits(regions.start), address_to_bits(regions.end),
+                                      __builtin_ctz(OBJECT_ALIGN) - ref_encoding.shift);
     return mark_bitmap != NULL;
 }
 
@@ -103,7 +104,10 @@ ALWAYS_INLINE unsigned take_group(Marker *marker, Object **group)
         Work work = *--top;
         if (UNLIKELY(work_count(work))) {
             marker->stack.top = top;
-            mark_run(marker, work_address(work), work_count(work));
+            if (work_count(work) == WORK_BUNDLE)
+                work_unbundle(&mark_overflow, &marker->stack, work);
+            else
+                mark_run(marker, work_address(work), work_count(work));
             return count;
         }
         if (LIKELY(mark_judges((uint32_t)work))) { /* unless a young pause has freed it since */
@@ -138,6 +142,7 @@ static void drain_as(unsigned worker)
     for (unsigned batches = 1; work_depth(&marker->stack) > 0 || work_steal(&marking.pool, &marker->stack);
          batches++) {
         mark_batch(marker);
+        work_bound(&mark_overflow, &marker->stack);
         if (marking.should_stop && marking.should_stop()) {
             work_leave(&marking.pool, worker == 0 ? NULL : &marker->stack);
             return;
@@ -153,6 +158,7 @@ static void drain_as(unsigned worker)
 static bool visit_and_mark(RootVisitor *, Object **slot)
 {
     mark(&marking.markers[0], address_to_bits(*slot));
+    work_bound(&mark_overflow, &marking.markers[0].stack);
     return true;
 }
 
@@ -173,7 +179,7 @@ bool mark_drain(unsigned worker_count, bool (*should_stop)(void))
 {
     marking.worker_count = worker_count;
     marking.should_stop = should_stop;
-    while (snapshot_drain_one(&mark_visitor) || has_work()) {
+    while (snapshot_take_some(&marking.markers[0].stack) || has_work()) {
         drain_as(0);
         crew_dismiss();
         marking.is_contended = false;
@@ -292,8 +298,8 @@ void mark_clear(void)
     if (!marking.is_begun)
         return;
     marking.is_begun = false;
-    while (snapshot_drain_one(NULL))
-        continue;
+    snapshot_drop();
+    work_overflow_reset(&mark_overflow);
     VECTOR_FREE(marking.pool.offered);
     EACH_MARKER (marker) {
         work_reset(&marker->stack);

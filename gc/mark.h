@@ -6,6 +6,7 @@
 #pragma once
 #include "gc/bitmap.h"
 #include "gc/scan.h"
+#include "gc/work.h"
 
 /* As HeapRef bits, by region number; zero for a region with nothing to judge. */
 extern uint32_t mark_limits[REGION_NUMBER_LIMIT];
@@ -29,6 +30,9 @@ static inline char *mark_limit(const Region *region)
 
 /* Says whether an object is live, and moves nothing. */
 extern RootVisitor mark_test;
+
+/* Its items are the bits of references. Mutators use it too, while their barrier is on. */
+extern WorkOverflow mark_overflow;
 
 bool mark_reserve(void);
 

@@ -3,6 +3,11 @@
  * Each worker has a private stack, which costs no fence. A worker that runs dry asks for work, and the first
  * to notice hands over the older half of its stack, where the largest subgraphs are. The trace is over when
  * nobody is busy and nothing is on offer.
+ *
+ * A stack would grow by a word for each edge, so a deep one overflows into a bitmap, which has a bit for each
+ * object or slot that might be work. All the work of 4,096 adjacent bits then stands on some stack as one
+ * entry, a bundle. So a trace takes at most a fixed small part of the heap's size, and no object is scanned
+ * twice.
  */
 #pragma once
 #include "base/vector.h"
@@ -10,12 +15,15 @@
 
 #include <pthread.h>
 
-/* An address, and above it a count of slots. What a count of zero means is up to the trace. */
+/* A slice, which is an address and above it a count of slots; a bundle, whose count is WORK_BUNDLE; or an
+ * item, whose count is zero and whose meaning is up to the trace. */
 typedef uint64_t Work;
 
 enum {
     WORK_COUNT_SHIFT = 48,
     WORK_SLICE = 256, /* a longer run of slots is cut up, so that it can be shared */
+    WORK_BUNDLE = 0xffff,
+    WORK_DEPTH_TOLERATED = 1 << 17, /* a megabyte */
     CACHE_LINE = 64,
 };
 
@@ -23,7 +31,17 @@ typedef struct WorkStack {
     Work *top;
     Work *limit;
     Work *base;
+    size_t bundled_depth; /* what was left when it last overflowed */
 } WorkStack;
+
+/* One for each kind of trace. Any thread may put work in it. */
+typedef struct WorkOverflow {
+    Work origin;    /* the least item */
+    unsigned shift; /* log2 of the distance between items */
+    size_t bundle_count;
+    _Atomic(char *)
+        memory; /* mapped when first needed: the bitmap, and then for each bundle whether it is out */
+} WorkOverflow;
 
 typedef struct WorkPool {
     alignas(CACHE_LINE) _Atomic bool is_wanted; /* a worker waits and nothing is on offer */
@@ -72,6 +90,25 @@ static inline Work *work_reserve(WorkStack *stack, size_t count)
 }
 
 void work_push_slices(WorkStack *stack, HeapRef *first, size_t count);
+
+/* For items in [origin, end). */
+WorkOverflow work_overflow_new(Work origin, Work end, unsigned shift);
+/* Gives its memory back, with any work in it. No other thread is using it. */
+void work_overflow_reset(WorkOverflow *overflow);
+
+/* Replaces the items among `entries` by bundles, and returns how many entries are left. Equal items merge. */
+size_t work_bundle(WorkOverflow *overflow, Work *entries, size_t count);
+/* Pushes the items that `bundle` stands for. */
+void work_unbundle(WorkOverflow *overflow, WorkStack *stack, Work bundle);
+
+void work_overflow_stack(WorkOverflow *overflow, WorkStack *stack);
+
+/* To be called every few hundred pieces of work, at least. It may rearrange the stack. */
+static inline void work_bound(WorkOverflow *overflow, WorkStack *stack)
+{
+    if (UNLIKELY(work_depth(stack) > WORK_DEPTH_TOLERATED + 2 * stack->bundled_depth))
+        work_overflow_stack(overflow, stack);
+}
 
 /* Empties the stack, and frees its memory if there is much of it. */
 void work_reset(WorkStack *stack);
