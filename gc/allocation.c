@@ -10,6 +10,7 @@
 
 #define BUFFER_LEAST (2 * KB)
 #define BUFFER_MOST (256 * KB)
+#define MOST_ZEROED_WHILE_RUNNING MB
 
 enum {
     /* A buffer is this part of what its thread allocates between pauses, of which half a buffer is lost. */
@@ -91,17 +92,40 @@ void *allocation_try(Mutator *mutator, size_t size, uint32_t budget)
     return memory;
 }
 
-void allocation_zero(const Mutator *mutator, char *memory, size_t size)
+static void zero_run(const Region *first, size_t size)
 {
-    pages_prepare(memory, mutator->tlab.top == memory + size ? mutator->tlab.end : memory + size);
-    if (!size_is_humongous(size)) {
-        memset(memory, 0, size);
-        return;
-    }
-    Region *first = region_of(memory);
-    for (Region *region = first; region < first + regions_needed(size); region++)
+    char *end = first->bottom + size;
+    pages_prepare(first->bottom, end);
+    for (const Region *region = first; region < first + regions_needed(size); region++)
         if (!region->was_zero)
-            memset(region->bottom, 0, region_used(region));
+            memset(region->bottom, 0, (size_t)(MIN(end, region_end(region)) - region->bottom));
+}
+
+/* Pauses pass meanwhile, but do not see the object. So it is as new afterwards as any other, and compiled
+ * code may still leave out the barriers of its first stores. */
+static void zero_run_while_stopped(Mutator *mutator, Region *first, size_t size)
+{
+    pthread_mutex_lock(&world.lock);
+    region_set_aside(first, size);
+    pthread_mutex_unlock(&world.lock);
+    world.embedder->begin_wait(mutator);
+    zero_run(first, size);
+    world.embedder->end_wait(mutator);
+    pthread_mutex_lock(&world.lock);
+    region_bring_back(first, size);
+    pthread_mutex_unlock(&world.lock);
+}
+
+void allocation_zero(Mutator *mutator, char *memory, size_t size)
+{
+    if (!size_is_humongous(size)) {
+        pages_prepare(memory, mutator->tlab.top == memory + size ? mutator->tlab.end : memory + size);
+        memset(memory, 0, size);
+    } else if (size <= MOST_ZEROED_WHILE_RUNNING) {
+        zero_run(region_of(memory), size);
+    } else {
+        zero_run_while_stopped(mutator, region_of(memory), size);
+    }
 }
 
 void allocation_open_remnants(void)

@@ -8,8 +8,9 @@
  * collection. */
 void *allocation_try(Mutator *mutator, size_t size, uint32_t budget);
 
-/* Zeroes what allocation_try returned, and prepares its pages and those of a new buffer. Needs no lock. */
-void allocation_zero(const Mutator *mutator, char *memory, size_t size);
+/* Zeroes what allocation_try returned, and prepares its pages and those of a new buffer. The caller holds no
+ * lock and not the turn: pauses may pass while a humongous object is zeroed, and leave it where it is. */
+void allocation_zero(Mutator *mutator, char *memory, size_t size);
 
 /* After a full collection that left too little. It lasts until the next collection, and so no marking and no
  * evacuation has an interest in an old region meanwhile. */

@@ -115,7 +115,7 @@ static void plan_humongous(Lane *lane, Region *region)
 static void plan_region(Lane *lane, Region *region)
 {
     Fate *fate = fate_of(region);
-    if (region->kind == REGION_CONTINUATION)
+    if (region->kind == REGION_CONTINUATION || region->kind == REGION_SET_ASIDE)
         return;
     if (stays_in_place(region)) {
         bool is_humongous = region->kind == REGION_HUMONGOUS;

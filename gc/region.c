@@ -219,6 +219,32 @@ void region_retake(Region *region, RegionKind kind, size_t used)
     pthread_mutex_unlock(&lock);
 }
 
+void region_set_aside(Region *first, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    for (Region *region = first; region < first + regions_needed(size); region++) {
+        region->kind = REGION_SET_ASIDE;
+        region->head = region;
+        region->top = region->bottom;
+        region->is_young = false;
+        region->pins = 1;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void region_bring_back(Region *first, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    for (Region *region = first; region < first + regions_needed(size); region++) {
+        region->kind = region == first ? REGION_HUMONGOUS : REGION_CONTINUATION;
+        region->head = first;
+        region->top = MIN(first->bottom + size, region_end(region));
+        region->pins = 0;
+    }
+    first->is_young = true;
+    pthread_mutex_unlock(&lock);
+}
+
 void region_poison(char *from, const char *to)
 {
     if (flags.StressGCInterval && from < to)

@@ -12,6 +12,7 @@ typedef enum RegionKind : uint8_t {
     REGION_FREE,
     REGION_EDEN,
     REGION_SURVIVOR,
+    REGION_SET_ASIDE, /* empty and pinned, while a mutator clears it for a humongous object */
     REGION_OLD,
     REGION_HUMONGOUS,
     REGION_CONTINUATION, /* of the humongous region before it */
@@ -120,6 +121,10 @@ Region *region_take(RegionKind kind);
 Region *region_take_humongous(size_t size);
 /* For a compaction, which first frees what it moves: takes the very regions that it filled. */
 void region_retake(Region *region, RegionKind kind, size_t used);
+/* Hide the run of a humongous object that has no header yet from all collections, and make it that run again.
+ */
+void region_set_aside(Region *first, size_t size);
+void region_bring_back(Region *first, size_t size);
 /* Frees a region, or the whole run that a humongous one starts. */
 void region_free(Region *first);
 

@@ -1,6 +1,7 @@
 /* The intrinsics that work on arrays. */
+#include "base/copy.h"
 #include "jit/front/call.h"
-#include "runtime/thread/thread.h"
+#include "runtime/object/bulk.h"
 
 bool intrinsic_check_index(Parser *p, Invocation *call)
 {
@@ -39,8 +40,8 @@ static void assume_room(Parser *p, Node *array, Node *index, Node *count)
 #define DEFINE_COPY(name, Type)                                                                        \
     static void name(const Object *source, uint32_t from, Object *target, uint32_t to, uint32_t count) \
     {                                                                                                  \
-        memmove(ARRAY_ELEMENTS(Type, target) + to, ARRAY_ELEMENTS(Type, source) + from,                \
-                count * sizeof(Type));                                                                 \
+        copy_elements(ARRAY_ELEMENTS(Type, target) + to, ARRAY_ELEMENTS(Type, source) + from,          \
+                      count * sizeof(Type));                                                           \
     }
 
 DEFINE_COPY(copy_bytes, uint8_t)
@@ -79,19 +80,22 @@ static Class *assume_compatible(Parser *p, Node **source, Node **target)
     return known;
 }
 
-bool intrinsic_arraycopy(Parser *p, Invocation *call)
+/* Leaves the path on which the copy is short enough for a leaf call. Returns the other path, or NULL while it
+ * is a speculation that there is none. A negative count takes the other path too. */
+static Block *part_long_copies(Parser *p, Node *count, const Class *class)
+{
+    Node *is_short =
+        build_with(p->b, IR_BELOW, count, (int64_t)(BULK_PIECE >> class->shape.element_shift) + 1);
+    if (has_failed(p, FAILURE_LONG_COPY))
+        return build_branch(p->b, is_short, 0.99F);
+    speculate(p, is_short, FAILURE_LONG_COPY);
+    return NULL;
+}
+
+static void copy_as_leaf(Parser *p, const Class *class, Node *source, Node *from, Node *target, Node *to,
+                         Node *count)
 {
     Builder *b = p->b;
-    Node *source = call->arguments[0], *from = call->arguments[1], *target = call->arguments[2],
-         *to = call->arguments[3], *count = call->arguments[4];
-    if (!may_assume(p) || (!array_class_of(source) && !array_class_of(target)))
-        return false;
-    const Class *class = assume_compatible(p, &source, &target);
-    assume(p, build_not(b, build_with(b, IR_LESS,
-                                      build_binary(b, IR_OR, build_binary(b, IR_OR, from, to), count), 0)));
-    assume_room(p, source, from, count);
-    assume_room(p, target, to, count);
-
     static const void *const copiers[] = {copy_bytes, copy_shorts, copy_ints, copy_longs};
     Node *copy;
     if (class->shape.kind == SHAPE_OBJECT_ARRAY) {
@@ -103,5 +107,30 @@ bool intrinsic_arraycopy(Parser *p, Invocation *call)
                                  NODES(source, from, target, to, count));
     }
     note_effect(p, copy)->call.writes = element_access(class->component->primitive_type).alias;
+}
+
+bool intrinsic_arraycopy(Parser *p, Invocation *call)
+{
+    Builder *b = p->b;
+    Node *source = call->arguments[0], *from = call->arguments[1], *target = call->arguments[2],
+         *to = call->arguments[3], *count = call->arguments[4];
+    if (!may_assume(p) || (!array_class_of(source) && !array_class_of(target)))
+        return false;
+    const Class *class = assume_compatible(p, &source, &target);
+    assume(p, build_not(b, build_with(b, IR_LESS, build_binary(b, IR_OR, from, to), 0)));
+    assume_room(p, source, from, count);
+    assume_room(p, target, to, count);
+
+    Block *long_copy = part_long_copies(p, count, class);
+    if (b->block)
+        copy_as_leaf(p, class, source, from, target, to, count);
+    if (long_copy) {
+        Join done = {0};
+        join_add(b, &done, NULL);
+        b->block = long_copy;
+        emit_call(p, call, build_pointer(b, call->method));
+        join_add(b, &done, NULL);
+        finish_join(p, &done);
+    }
     return true;
 }

@@ -1,10 +1,10 @@
 /* The natives of jdk.internal.misc.Unsafe that touch memory. A place is an object and an offset, or null and
  * an address; only an address can be that of a file that has been cut short. */
+#include "base/copy.h"
 #include "runtime/model/builtin.h"
+#include "runtime/object/bulk.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/fault.h"
-
-#include <string.h>
 
 /* Among the arguments, after the receiver. An offset takes two slots. */
 enum { BASE = 1, VALUE = 4, PLACE_SLOTS = 3 };
@@ -133,83 +133,87 @@ static Slot free_memory(Thread *, Slot *arguments)
     return NO_RESULT;
 }
 
-/* A long operation that is wholly outside the heap need not hold up a safepoint. */
-enum : size_t { LONG_OPERATION = 1 * MB };
-
-typedef struct Bulk {
-    void *to;
-    const void *from;
-    size_t size;
-    uint64_t detail; /* the byte to fill with, or the size of an element */
-} Bulk;
-
-static Slot run_bulk(Thread *thread, void (*operation)(const Bulk *), const Bulk *bulk, bool touches_heap)
+/* A long operation that is wholly outside the heap lets safepoints pass, even while it waits for a file's
+ * pages. */
+static Slot run_bulk(Thread *thread, const Bulk *bulk)
 {
-    bool leaves_java = !touches_heap && bulk->size >= LONG_OPERATION;
-    if (leaves_java)
+    bool is_done;
+    if (bulk->size > BULK_PIECE && !bulk->to.object && !bulk->from.object) {
         thread_leave_java(thread, THREAD_IN_NATIVE);
-    bool is_done = WITHOUT_FAULT(thread, operation(bulk));
-    if (leaves_java)
+        is_done = bulk->step(thread, bulk, bulk_address(bulk->to), bulk_address(bulk->from), bulk->size);
         thread_enter_java(thread);
+    } else {
+        is_done = bulk_run(thread, bulk);
+    }
     return is_done ? NO_RESULT : throw_fault(thread);
 }
 
-static void fill(const Bulk *bulk)
+/* The detail is the byte. */
+static bool fill(Thread *thread, const Bulk *bulk, void *to, const void *, size_t size)
 {
-    memset(bulk->to, (int)bulk->detail, bulk->size);
+    return WITHOUT_FAULT(thread, copy_fill_elements(to, (uint8_t)bulk->detail, size));
 }
 
-static void copy(const Bulk *bulk)
+static bool copy(Thread *thread, const Bulk *bulk, void *to, const void *from, size_t size)
 {
-    memmove(bulk->to, bulk->from, bulk->size);
+    return WITHOUT_FAULT(thread, bulk_copy_primitives(thread, bulk, to, from, size));
 }
 
-#define SWAP_EACH(bits, bulk)                                     \
-    for (size_t i = 0; i < (bulk)->size; i += (bits) / 8) {       \
-        uint##bits##_t element;                                   \
-        memcpy(&element, (char *)(bulk)->to + i, sizeof element); \
-        element = __builtin_bswap##bits(element);                 \
-        memcpy((char *)(bulk)->to + i, &element, sizeof element); \
+/* Each element is stored once, already swapped, in an order that makes overlap harmless. */
+#define DEFINE_SWAP(bits)                                                               \
+    [[gnu::noinline]] static void swap_##bits(void *to, const void *from, size_t size)  \
+    {                                                                                   \
+        typedef uint##bits##_t Element __attribute__((aligned(1)));                     \
+        size_t count = size / sizeof(Element);                                          \
+        if ((uintptr_t)to - (uintptr_t)from >= size)                                    \
+            for (size_t i = 0; i < count; i++)                                          \
+                ((Element *)to)[i] = __builtin_bswap##bits(((const Element *)from)[i]); \
+        else                                                                            \
+            for (size_t i = count; i-- > 0;)                                            \
+                ((Element *)to)[i] = __builtin_bswap##bits(((const Element *)from)[i]); \
     }
 
-/* Copying first makes overlap harmless. */
-static void copy_swapping(const Bulk *bulk)
+DEFINE_SWAP(16)
+DEFINE_SWAP(32)
+DEFINE_SWAP(64)
+
+/* The detail is the size of an element. */
+static bool copy_swapping(Thread *thread, const Bulk *bulk, void *to, const void *from, size_t size)
 {
-    const Bulk own = *bulk;
-    copy(&own);
-    switch (own.detail) {
-    case 2: SWAP_EACH(16, &own) break;
-    case 4: SWAP_EACH(32, &own) break;
-    default: SWAP_EACH(64, &own) break;
-    }
+    auto swap = bulk->detail == 2 ? swap_16 : bulk->detail == 4 ? swap_32 : swap_64;
+    return WITHOUT_FAULT(thread, swap(to, from, size));
+}
+
+static BulkPlace bulk_place_at(const Slot *place)
+{
+    return (BulkPlace){place[0].object, place[1].bits};
 }
 
 static Slot set_memory(Thread *thread, Slot *arguments)
 {
-    Bulk bulk = {.to = place_at(arguments + BASE),
-                 .size = arguments[VALUE].bits,
-                 .detail = (uint8_t)arguments[VALUE + 2].i};
-    return run_bulk(thread, fill, &bulk, arguments[BASE].object);
+    return run_bulk(thread, &(Bulk){.to = bulk_place_at(arguments + BASE),
+                                    .size = arguments[VALUE].bits,
+                                    .step = fill,
+                                    .detail = (uint8_t)arguments[VALUE + 2].i});
 }
 
-static Slot transfer(Thread *thread, const Slot *arguments, void (*operation)(const Bulk *),
-                     uint64_t element_size)
+static Bulk transfer(const Slot *arguments, typeof(copy) *step, uint64_t element_size)
 {
     const Slot *from = arguments + BASE;
     const Slot *to = from + PLACE_SLOTS;
-    Bulk bulk = {
-        .to = place_at(to), .from = place_at(from), .size = to[PLACE_SLOTS].bits, .detail = element_size};
-    return run_bulk(thread, operation, &bulk, from->object || to->object);
+    return (Bulk){bulk_place_at(to), bulk_place_at(from), to[PLACE_SLOTS].bits, step, element_size};
 }
 
 static Slot copy_memory(Thread *thread, Slot *arguments)
 {
-    return transfer(thread, arguments, copy, 1);
+    Bulk bulk = transfer(arguments, copy, 1);
+    return run_bulk(thread, &bulk);
 }
 
 static Slot copy_swap_memory(Thread *thread, Slot *arguments)
 {
-    return transfer(thread, arguments, copy_swapping, arguments[BASE + 2 * PLACE_SLOTS + 2].bits);
+    Bulk bulk = transfer(arguments, copy_swapping, arguments[BASE + 2 * PLACE_SLOTS + 2].bits);
+    return run_bulk(thread, &bulk);
 }
 
 // clang-format off

@@ -6,9 +6,8 @@
 #include "runtime/link/message.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/array.h"
+#include "runtime/object/bulk.h"
 #include "runtime/object/exception.h"
-
-#include <string.h>
 
 static Object *checked_array(Thread *thread, jarray reference, BasicType element)
 {
@@ -28,13 +27,14 @@ static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass component
     Class *class = load_array_class(thread, jni_checked_class(thread, component));
     if (!class || !initialize_class(thread, class_element(class)))
         return NULL;
-    Object *array = allocate_array(thread, class, length);
-    Object *value = jni_checked_object(thread, initial);
-    for (jsize i = 0; array && value && i < length; i++) {
-        if (!array_store(thread, array, i, value))
+    Handle array = handle_new(thread, allocate_array(thread, class, length));
+    bool is_filled = handle_get(array) && jni_checked_object(thread, initial);
+    for (jsize i = 0; is_filled && i < length; i++) {
+        if (!array_store(thread, handle_get(array), i, jni_object(initial)))
             return NULL;
+        thread_poll(thread);
     }
-    return JVM_RESULT(array);
+    return JVM_RESULT(handle_get(array));
 }
 
 static jobject get_object_array_element(JNIEnv *env, jobjectArray reference, jsize index)
@@ -92,7 +92,8 @@ static void *get_elements(JNIEnv *env, BasicType type, jarray reference, jboolea
     if (!elements)
         return NULL;
     jni_tell_copy(is_copy, true);
-    return memcpy(elements, ARRAY_ELEMENTS(char, array), size);
+    bulk_copy(thread, bulk_outside_heap(elements), bulk_element(array, 0), size);
+    return elements;
 }
 
 static void release_elements(JNIEnv *env, BasicType type, jarray reference, void *elements, jint mode)
@@ -100,32 +101,31 @@ static void release_elements(JNIEnv *env, BasicType type, jarray reference, void
     JNI_ENTRY_WITH(env, LEEWAY_EXCEPTION);
     Object *array = checked_array(thread, reference, type);
     if (mode != JNI_ABORT)
-        memcpy(ARRAY_ELEMENTS(char, array), elements, bytes_of(array, array_length(array)));
+        bulk_copy(thread, bulk_element(array, 0), bulk_outside_heap(elements),
+                  bytes_of(array, array_length(array)));
     if (mode != JNI_COMMIT)
         check_take_back(thread, elements);
 }
 
-/* NULL if the region is empty, or after throwing. */
-static char *find_region(Thread *thread, Object *array, jsize start, jsize count)
+static bool check_region(Thread *thread, const Object *array, jsize start, jsize count)
 {
     if (jni_region_fits(start, count, array_length(array)))
-        return count ? ARRAY_ELEMENTS(char, array) + bytes_of(array, start) : NULL;
+        return true;
     if (count < 0)
         throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "Length %d is negative", count);
     else
         throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException,
                   "Array region %d..%ld out of bounds for length %d", start, (long)start + count,
                   array_length(array));
-    return NULL;
+    return false;
 }
 
 static void get_region(JNIEnv *env, BasicType type, jarray reference, jsize start, jsize count, void *values)
 {
     JNI_ENTRY(env);
     Object *array = checked_array(thread, reference, type);
-    const char *region = find_region(thread, array, start, count);
-    if (region)
-        memcpy(values, region, bytes_of(array, count));
+    if (check_region(thread, array, start, count))
+        bulk_copy(thread, bulk_outside_heap(values), bulk_element(array, start), bytes_of(array, count));
 }
 
 static void set_region(JNIEnv *env, BasicType type, jarray reference, jsize start, jsize count,
@@ -133,9 +133,8 @@ static void set_region(JNIEnv *env, BasicType type, jarray reference, jsize star
 {
     JNI_ENTRY(env);
     Object *array = checked_array(thread, reference, type);
-    char *region = find_region(thread, array, start, count);
-    if (region)
-        memcpy(region, values, bytes_of(array, count));
+    if (check_region(thread, array, start, count))
+        bulk_copy(thread, bulk_element(array, start), bulk_outside_heap(values), bytes_of(array, count));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Type is a type.

@@ -1,8 +1,14 @@
 /* runtime/jni/strings.c: JNI's strings. */
 #include "runtime/jni/critical.h"
 #include "runtime/jni/functions.h"
+#include "runtime/object/bulk.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
+
+#include <string.h>
+
+/* Long strings are read so many chars at a time, with a poll between. */
+enum : jsize { PIECE_LENGTH = BULK_PIECE / sizeof(jchar) };
 
 static const Object *checked_string(Thread *thread, jstring reference)
 {
@@ -43,7 +49,7 @@ static jsize get_string_utf_length(JNIEnv *env, jstring reference)
     return (jsize)MIN(string_utf8_length(checked_string(thread, reference)), (size_t)INT32_MAX);
 }
 
-static void copy_chars(const Object *string, jsize start, jsize count, jchar *chars)
+static void copy_piece(const Object *string, jsize start, jsize count, jchar *chars)
 {
     const Object *value = KNOWN_REF(string, String_value);
     if (is_utf16(string)) {
@@ -55,14 +61,32 @@ static void copy_chars(const Object *string, jsize start, jsize count, jchar *ch
     }
 }
 
-/* Libraries count on the final zero, though JNI promises none. */
-static jchar *lend_chars(const Object *string, jboolean *is_copy)
+static void copy_chars(Thread *thread, jstring reference, jsize start, jsize count, jchar *chars)
 {
-    jsize length = string_length(string);
+    for (; count > PIECE_LENGTH; start += PIECE_LENGTH, count -= PIECE_LENGTH, chars += PIECE_LENGTH) {
+        copy_piece(jni_object(reference), start, PIECE_LENGTH, chars);
+        thread_poll(thread);
+    }
+    copy_piece(jni_object(reference), start, count, chars);
+}
+
+static void write_utf8(Thread *thread, jstring reference, jsize start, jsize count, char *text)
+{
+    for (; count > PIECE_LENGTH; start += PIECE_LENGTH, count -= PIECE_LENGTH, text += strlen(text)) {
+        string_write_utf8(jni_object(reference), start, PIECE_LENGTH, text);
+        thread_poll(thread);
+    }
+    string_write_utf8(jni_object(reference), start, count, text);
+}
+
+/* Libraries count on the final zero, though JNI promises none. */
+static jchar *lend_chars(Thread *thread, jstring reference, jboolean *is_copy)
+{
+    jsize length = string_length(checked_string(thread, reference));
     jchar *chars = check_lend(((size_t)length + 1) * sizeof *chars);
     if (!chars)
         return NULL;
-    copy_chars(string, 0, length, chars);
+    copy_chars(thread, reference, 0, length, chars);
     chars[length] = 0;
     jni_tell_copy(is_copy, true);
     return chars;
@@ -71,7 +95,7 @@ static jchar *lend_chars(const Object *string, jboolean *is_copy)
 static const jchar *get_string_chars(JNIEnv *env, jstring reference, jboolean *is_copy)
 {
     JNI_ENTRY(env);
-    return lend_chars(checked_string(thread, reference), is_copy);
+    return lend_chars(thread, reference, is_copy);
 }
 
 static const char *get_string_utf_chars(JNIEnv *env, jstring reference, jboolean *is_copy)
@@ -81,7 +105,7 @@ static const char *get_string_utf_chars(JNIEnv *env, jstring reference, jboolean
     char *text = string ? check_lend(string_utf8_length(string) + 1) : NULL;
     if (!text)
         return NULL;
-    string_write_utf8(string, 0, string_length(string), text);
+    write_utf8(thread, reference, 0, string_length(string), text);
     jni_tell_copy(is_copy, true);
     return text;
 }
@@ -112,7 +136,7 @@ static void get_string_region(JNIEnv *env, jstring reference, jsize start, jsize
     JNI_ENTRY(env);
     const Object *string = string_with_region(thread, reference, start, count);
     if (string)
-        copy_chars(string, start, count, chars);
+        copy_chars(thread, reference, start, count, chars);
 }
 
 static void get_string_utf_region(JNIEnv *env, jstring reference, jsize start, jsize count, char *text)
@@ -120,7 +144,7 @@ static void get_string_utf_region(JNIEnv *env, jstring reference, jsize start, j
     JNI_ENTRY(env);
     const Object *string = string_with_region(thread, reference, start, count);
     if (string && text)
-        string_write_utf8(string, start, count, text);
+        write_utf8(thread, reference, start, count, text);
 }
 
 static const jchar *get_string_critical(JNIEnv *env, jstring reference, jboolean *is_copy)
@@ -128,7 +152,7 @@ static const jchar *get_string_critical(JNIEnv *env, jstring reference, jboolean
     JNI_ENTRY_WITH(env, LEEWAY_CRITICAL);
     const Object *string = checked_string(thread, reference);
     if (!is_utf16(string))
-        return critical_lend_copy(thread, lend_chars(string, is_copy));
+        return critical_lend_copy(thread, lend_chars(thread, reference, is_copy));
     jni_tell_copy(is_copy, false);
     return critical_lend_elements(thread, KNOWN_REF(string, String_value));
 }

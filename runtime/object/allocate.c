@@ -1,8 +1,10 @@
 #include "runtime/object/allocate.h"
 
+#include "base/copy.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/object/array.h"
+#include "runtime/object/bulk.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 
@@ -87,6 +89,7 @@ static Object *allocate_nested(Thread *thread, Class *array_class, const int32_t
         if (!row)
             return NULL;
         array_set(thread, handle_get(array), i, row);
+        thread_poll(thread);
     }
     return handle_get(array);
 }
@@ -118,19 +121,22 @@ static bool is_cloneable(const Class *class)
     return class_is_array(class) || (cloneable && class_is_subtype(class, cloneable));
 }
 
-/* Never by bytes, as memcpy may: another thread's store must not tear a reference. */
-__attribute__((no_builtin)) static void copy_words(uint64_t *restrict to, const uint64_t *restrict from,
-                                                   size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[i];
-}
-
 static size_t size_of_clone(const Object *original)
 {
     const Class *class = object_class(original);
     return class_is_array(class) ? array_size(&class->shape, array_length(original))
                                  : class->shape.instance_size;
+}
+
+/* Safepoints pass while it is filled, so it starts as a valid array, and its stores need their barriers. */
+static Object *clone_long_array(Thread *thread, Class *class, Handle original)
+{
+    HANDLE_SCOPE(thread);
+    int32_t length = array_length(handle_get(original));
+    Handle clone = handle_new(thread, allocate_array(thread, class, length));
+    if (handle_get(clone))
+        array_copy(thread, handle_get(original), 0, handle_get(clone), 0, length);
+    return handle_get(clone);
 }
 
 Object *allocate_clone(Thread *thread, Handle original)
@@ -142,13 +148,12 @@ Object *allocate_clone(Thread *thread, Handle original)
         return NULL;
     }
     size_t size = size_of_clone(handle_get(original));
+    if (UNLIKELY(size > BULK_PIECE) && class_is_array(class))
+        return clone_long_array(thread, class, original);
     Object *clone = allocate(thread, class, size, false);
     if (!clone)
         return NULL;
-    if (class->shape.kind == SHAPE_PRIMITIVE_ARRAY)
-        memcpy(clone + 1, handle_get(original) + 1, size - OBJECT_HEADER_SIZE);
-    else
-        copy_words((uint64_t *)(clone + 1), (uint64_t *)(handle_get(original) + 1), size / 8 - 1);
+    copy_elements(clone + 1, handle_get(original) + 1, size - OBJECT_HEADER_SIZE);
     if (!class->has_finalizer)
         return clone;
     HANDLE_SCOPE(thread);
@@ -156,9 +161,10 @@ Object *allocate_clone(Thread *thread, Handle original)
     return allocate_register_finalizer(thread, finalizable) ? handle_get(finalizable) : NULL;
 }
 
+/* TLABSize can make a buffer larger than what may be filled with no poll. */
 static bool buffer_has_room(const Thread *thread, size_t size)
 {
-    return size <= (size_t)(thread->mutator.tlab.end - thread->mutator.tlab.top);
+    return size <= (size_t)(thread->mutator.tlab.end - thread->mutator.tlab.top) && size <= BULK_PIECE;
 }
 
 Object *allocate_array_at_once(Thread *thread, Class *array_class, int32_t length)
@@ -175,13 +181,6 @@ Object *allocate_clone_at_once(Thread *thread, Object *original)
     return is_simple ? allocate_clone(thread, (Handle){&original}) : NULL;
 }
 
-__attribute__((no_builtin)) static void copy_references(HeapRef *restrict to, const HeapRef *restrict from,
-                                                        size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        to[i].bits = from[i].bits;
-}
-
 Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length, const Object *original,
                               int32_t from)
 {
@@ -196,10 +195,7 @@ Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length
     char *elements = ARRAY_ELEMENTS(char, copy);
     if (count < (size_t)length)
         memset(elements + (count << shift), 0, ((size_t)length - count) << shift);
-    if (array_class->shape.kind == SHAPE_OBJECT_ARRAY)
-        copy_references((HeapRef *)elements, ARRAY_ELEMENTS(HeapRef, original) + from, count);
-    else
-        memcpy(elements, ARRAY_ELEMENTS(char, original) + ((size_t)from << shift), count << shift);
+    copy_elements(elements, ARRAY_ELEMENTS(char, original) + ((size_t)from << shift), count << shift);
     return copy;
 }
 

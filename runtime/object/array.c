@@ -1,6 +1,8 @@
 #include "runtime/object/array.h"
 
+#include "base/copy.h"
 #include "base/text.h"
+#include "runtime/object/bulk.h"
 #include "runtime/object/exception.h"
 
 void array_throw_index(Thread *thread, int32_t index, int32_t length)
@@ -95,17 +97,28 @@ static void throw_bound(Thread *thread, const char *which, int64_t index, const 
                   from_name, to_name);
 }
 
-/* The arrays differ in class, and so do not overlap. What comes before a misfit is copied. */
-[[gnu::noinline]] static bool copy_checking_each(Thread *thread, const Object *source, int32_t source_index,
-                                                 Object *target, int32_t target_index, int32_t count)
+/* What comes before a misfit is copied. The arrays differ in class, and so do not overlap. */
+[[gnu::noinline]] static bool copy_instances(Thread *thread, const Class *bound, HeapRef *to,
+                                             const HeapRef *from, size_t count)
 {
-    for (int32_t i = 0; i < count; i++) {
-        Object *element = array_get(source, source_index + i);
-        if (UNLIKELY(!array_accepts(target, element)))
+    for (size_t i = 0; i < count; i++) {
+        Object *element = ref_load(&from[i]);
+        if (UNLIKELY(element && object_class(element) != bound &&
+                     !class_is_subtype(object_class(element), bound)))
             return false;
-        array_set(thread, target, target_index + i, element);
+        ref_store(&thread->mutator, &to[i], element);
     }
     return true;
+}
+
+static bool copy_piece_of_instances(Thread *thread, const Bulk *bulk, void *to, const void *from, size_t size)
+{
+    return copy_instances(thread, (const Class *)bulk->detail, to, from, size / sizeof(HeapRef));
+}
+
+static bool accepts_all_of(const Class *to, const Class *from)
+{
+    return from == to || class_is_subtype(from->component, to->component);
 }
 
 bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object *target,
@@ -118,24 +131,40 @@ bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object
     if (UNLIKELY(!are_same_kind_of_array(from, to) || !is_within(source, source_index, count) ||
                  !is_within(target, target_index, count)))
         return false;
-    if (from->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
-        unsigned shift = from->shape.element_shift;
-        memmove(ARRAY_ELEMENTS(char, target) + ((size_t)target_index << shift),
-                ARRAY_ELEMENTS(char, source) + ((size_t)source_index << shift), (size_t)count << shift);
-        return true;
-    }
-    if (from != to && !class_is_subtype(from->component, to->component))
-        return copy_checking_each(thread, source, source_index, target, target_index, count);
-    ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, target) + target_index,
-             ARRAY_ELEMENTS(HeapRef, source) + source_index, (size_t)count);
+    unsigned shift = from->shape.element_shift;
+    size_t size = (size_t)count << shift;
+    if (UNLIKELY(size > BULK_PIECE))
+        return false;
+    void *out = ARRAY_ELEMENTS(char, target) + ((size_t)target_index << shift);
+    const void *in = ARRAY_ELEMENTS(char, source) + ((size_t)source_index << shift);
+    if (from->shape.kind == SHAPE_PRIMITIVE_ARRAY)
+        copy_elements(out, in, size);
+    else if (accepts_all_of(to, from))
+        ref_copy(&thread->mutator, out, in, (size_t)count);
+    else
+        return copy_instances(thread, to->component, out, in, (size_t)count);
     return true;
+}
+
+/* Of any length, once the arrays and the ranges are known to be right. */
+static bool copy_in_pieces(Thread *thread, const Object *source, int32_t source_index, const Object *target,
+                           int32_t target_index, int32_t count)
+{
+    const Class *from = object_class(source);
+    const Class *to = object_class(target);
+    Bulk bulk = {bulk_element(target, target_index), bulk_element(source, source_index),
+                 (size_t)count << from->shape.element_shift, bulk_copy_primitives, (uintptr_t)to->component};
+    if (from->shape.kind == SHAPE_OBJECT_ARRAY)
+        bulk.step = accepts_all_of(to, from) ? bulk_copy_references : copy_piece_of_instances;
+    if (bulk_run(thread, &bulk))
+        return true;
+    throw_element_mismatch(thread, from->component, to->component);
+    return false;
 }
 
 bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
                 int32_t count)
 {
-    if (LIKELY(array_try_copy(thread, source, source_index, target, target_index, count)))
-        return true;
     if (!source || !target)
         throw_plain(thread, KNOWN_NullPointerException);
     else if (!are_same_kind_of_array(object_class(source), object_class(target)))
@@ -143,6 +172,6 @@ bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *ta
     else if (!is_within(source, source_index, count) || !is_within(target, target_index, count))
         throw_range(thread, source, source_index, target, target_index, count);
     else
-        throw_element_mismatch(thread, object_class(source)->component, object_class(target)->component);
+        return copy_in_pieces(thread, source, source_index, target, target_index, count);
     return false;
 }

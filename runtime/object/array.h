@@ -28,10 +28,10 @@ bool array_store(Thread *thread, Object *array, int32_t index, Object *value);
 void array_throw_index(Thread *thread, int32_t index, int32_t length);
 void array_throw_store(Thread *thread, const Class *value_class);
 
-/* System.arraycopy. Reaches a safepoint only to throw. */
+/* System.arraycopy. Reaches a safepoint only to throw, or if it copies more than BULK_PIECE. */
 bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
                 int32_t count);
 
-/* The same, but it only returns false where that throws. */
+/* The same, but it only returns false where that might reach a safepoint. */
 bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object *target,
                     int32_t target_index, int32_t count);

@@ -2,6 +2,7 @@ runtime_sources += files(
   'allocate.c',
   'array.c',
   'box.c',
+  'bulk.c',
   'call.c',
   'exception.c',
   'intern.c',

@@ -1,4 +1,5 @@
 /* The natives that compiled code calls too often to go through an adapter. */
+#include "base/copy.h"
 #include "base/os.h"
 #include "runtime/model/known.h"
 #include "runtime/object/allocate.h"
@@ -9,8 +10,6 @@
 #include "runtime/sync/wait.h"
 #include "runtime/thread/fault.h"
 #include "runtime/thread/machine.h"
-
-#include <string.h>
 
 static int64_t wall_millis(void)
 {
@@ -73,7 +72,9 @@ static int64_t copy_memory(Object *, Object *source, int64_t from, Object *targe
     Thread *thread = thread_current();
     void *out = (void *)((intptr_t)target + to);
     const void *in = (const void *)((intptr_t)source + from);
-    return size <= MOST_UNINTERRUPTED && WITHOUT_FAULT(thread, memmove(out, in, size)) ? 0 : ROUTINE_DECLINED;
+    return size <= MOST_UNINTERRUPTED && WITHOUT_FAULT(thread, copy_elements(out, in, size))
+               ? 0
+               : ROUTINE_DECLINED;
 }
 
 void offer_native_routines(void)

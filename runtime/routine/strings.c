@@ -1,5 +1,6 @@
 /* The loops behind String, StringBuilder and the simplest charsets. A `coder` is the log2 of a character's
  * size in a byte[], as in String. */
+#include "base/copy.h"
 #include "runtime/routine/search.h"
 
 enum { LATIN1, UTF16 };
@@ -205,7 +206,7 @@ static int64_t get_chars(Object *source, int32_t from, int32_t end, Object *targ
     if (!text || !chars)
         return ROUTINE_DECLINED;
     size_t size = (size_t)(end - from) * sizeof *chars;
-    return BOUNDED(size, (memcpy(chars, text, size), 0), source, target);
+    return BOUNDED(size, (copy_elements(chars, text, size), 0), source, target);
 }
 
 void offer_string_routines(void)

@@ -1,12 +1,15 @@
 #include "base/os.h"
 #include "gc/card_roots.h"
 #include "gc/cycle.h"
+#include "gc/mark.h"
 #include "gc/pages.h"
 #include "gc/pause.h"
+#include "gc/snapshot.h"
 #include "gc/world.h"
 #include "tests/check_main.h"
 #include "tests/gc/toy.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -287,6 +290,115 @@ START_TEST(while_marking_runs_a_card_stays_armed_for_every_store)
 }
 END_TEST
 
+enum { MANY = 3 * WORK_DEPTH_TOLERATED };
+
+static size_t heap_in_use_by_c(void)
+{
+    struct mallinfo2 info = mallinfo2();
+    return info.uordblks + info.hblkhd;
+}
+
+/* The marker is kept waiting, while the mutator removes each node from an array again and again. */
+START_TEST(a_snapshot_backlog_stays_small_and_loses_nothing)
+{
+    start(64 * MB);
+    roots[0] = toy_new_array(&thread, SHAPE_OBJECT_ARRAY, MANY);
+    for (uint32_t i = 0; i < MANY; i++) {
+        Object *node = toy_new(&thread, TOY_NODE);
+        ref_store(&thread.mutator, &toy_slots(roots[0])[i], node);
+    }
+    collect(WAY_FULL);
+
+    heap_begin_inspection(&thread.mutator);
+    ck_assert(pause_start_cycle(GC_CAUSE_STRESS));
+    world_resume(&thread.mutator);
+    static HeapRef hidden[MANY];
+    size_t before = heap_in_use_by_c();
+    for (int round = 0; round < 20; round++)
+        for (uint32_t i = 0; i < MANY; i++) {
+            HeapRef *slot = &toy_slots(roots[0])[i];
+            hidden[i] = round ? hidden[i] : *slot;
+            ref_store(&thread.mutator, slot, ref_decode(hidden[i]));
+            ref_store(&thread.mutator, slot, NULL);
+        }
+    ck_assert_uint_lt(heap_in_use_by_c(), before + 4 * MB);
+
+    snapshot_flush(&thread.mutator);
+    ck_assert(mark_drain(1, NULL));
+    size_t marked = 0;
+    for (uint32_t i = 0; i < MANY; i++)
+        marked += bitmap_has(ref_decode(hidden[i]));
+    ck_assert_uint_eq(marked, MANY);
+    cycle_await(&thread.mutator, 1);
+}
+END_TEST
+
+/* Each link leaves its leaf on the stack, which so grows as deep as the chain is long. */
+START_TEST(a_chain_deeper_than_the_stack_loses_nothing)
+{
+    flags.NewSize = flags.MaxNewSize = 32 * MB;
+    start(96 * MB);
+    for (uint32_t i = 0; i < MANY; i++) {
+        roots[1] = toy_new(&thread, TOY_NODE);
+        ((ToyNode *)roots[1])->value = i;
+        Object *link = toy_new(&thread, TOY_NODE);
+        ref_store(&thread.mutator, &toy_slots(link)[0], roots[0]);
+        ref_store(&thread.mutator, &toy_slots(link)[1], roots[1]);
+        roots[0] = link;
+    }
+    collect(_i);
+    uint32_t left = MANY;
+    for (Object *link = roots[0]; link && ((ToyNode *)ref_load(&toy_slots(link)[1]))->value == left - 1;
+         left--)
+        link = ref_load(&toy_slots(link)[0]);
+    ck_assert_uint_eq(left, 0);
+}
+END_TEST
+
+static const Embedder *toy_embedder;
+static int pauses_while_waiting;
+
+/* Stands for another thread, which collects in each way as soon as this one counts as stopped. */
+static void begin_wait_and_collect(Mutator *self)
+{
+    toy_embedder->begin_wait(self);
+    world.embedder = toy_embedder;
+    turn_take(NULL);
+    world_stop(NULL);
+    pause_young(GC_CAUSE_STRESS);
+    pause_full(GC_CAUSE_STRESS, true);
+    pause_start_cycle(GC_CAUSE_STRESS);
+    pauses_while_waiting += 3;
+    world_resume(NULL);
+    turn_release();
+}
+
+START_TEST(pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new)
+{
+    start(64 * MB);
+    roots[0] = new_bytes(20 * MB);
+    memset(ARRAY_ELEMENTS(char, roots[0]), 1, 20 * MB);
+    roots[1] = toy_new(&thread, TOY_NODE);
+    drop_and_collect(0, WAY_YOUNG);
+
+    static Embedder collecting;
+    toy_embedder = world.embedder;
+    collecting = *toy_embedder;
+    collecting.begin_wait = begin_wait_and_collect;
+    world.embedder = &collecting;
+    roots[0] = toy_new_array(&thread, SHAPE_OBJECT_ARRAY, 4 * MB);
+    ck_assert_int_eq(pauses_while_waiting, 3);
+    ck_assert_ptr_null(memchr(toy_slots(roots[0]), 1, 16 * MB));
+
+    ck_assert(region_of(roots[0])->is_young);
+    toy_slots(roots[0])[3 * MB] = ref_encode(roots[1]);
+    for (Way way = WAY_YOUNG; way < WAY_COUNT; way++) {
+        collect(way);
+        ck_assert_ptr_eq(ref_load(&toy_slots(roots[0])[3 * MB]), roots[1]);
+    }
+}
+END_TEST
+
 START_TEST(slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too)
 {
     PageCosts costs = {0};
@@ -396,6 +508,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, mixed_pauses_reclaim_old_garbage_with_no_full_collection);
     tcase_add_test(tests, a_young_pause_looks_only_at_the_lines_of_cards_that_were_written);
     tcase_add_test(tests, while_marking_runs_a_card_stays_armed_for_every_store);
+    tcase_add_test(tests, a_snapshot_backlog_stays_small_and_loses_nothing);
+    tcase_add_loop_test(tests, a_chain_deeper_than_the_stack_loses_nothing, 0, WAY_COUNT);
+    tcase_add_test(tests, pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new);
     tcase_add_test(tests, slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too);
     tcase_add_test(tests, memory_goes_back_when_the_heap_shrinks);
     tcase_add_test(tests, stress_moves_every_object_and_poisons_its_place);
