@@ -23,6 +23,7 @@
     X(MaxHeapFreeRatio, INT, 70, 0, 100, "Shrink the heap if a larger percentage is free after tracing all of it") \
     X(MetaspaceSize, SIZE, 22020096, 0, INT64_MAX, "Class metadata at which the first collection looks for dead classes") \
     X(MaxMetaspaceSize, SIZE, INT64_MAX, 0, INT64_MAX, "Most memory for class metadata") \
+    X(CompressedClassSpaceSize, SIZE, 1073741824, 1048576, 3221225472, "Most memory for class structures and their vtables") \
     X(MinMetaspaceFreeRatio, INT, 40, 0, 99, "Least percentage of the metadata threshold left free after unloading") \
     X(MaxMetaspaceFreeRatio, INT, 70, 0, 100, "Largest percentage of the metadata threshold left free after unloading") \
     X(UseG1GC, BOOL, true, 0, 1, "Mark concurrently and aim at a pause time") \

@@ -22,6 +22,7 @@ static void stop_world(Mutator *self)
 static void resume_world(Mutator *)
 {
     safepoint_end();
+    metaspace_trim();
 }
 
 static void begin_wait(Mutator *self)
@@ -48,11 +49,6 @@ static void unload(void)
 {
     code_unload();
     class_unload_doomed();
-}
-
-static size_t metadata_size(void)
-{
-    return metaspace_usage().committed;
 }
 
 static ReferenceLayout reference_layout(void)
@@ -82,7 +78,7 @@ const char *embedder_start(void)
         .visit_code_roots = code_visit_objects,
         .visit_keepers = class_visit_unloadable_mirrors,
         .unload = unload,
-        .metadata_size = metadata_size,
+        .metadata_size = metaspace_occupied,
         .reference_layout = reference_layout,
         .set_soft_clock = set_soft_clock,
     };

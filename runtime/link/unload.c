@@ -5,6 +5,7 @@
 #include "classfile/class_file.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/link/dictionary.h"
+#include "runtime/link/vtable.h"
 #include "runtime/model/profile.h"
 
 #include <inttypes.h>
@@ -110,6 +111,7 @@ static void release_class(const Class *class)
             log_line(LOG_CLASS_UNLOAD, LOG_INFO, "unloading class %s 0x%016" PRIxPTR, name, (uintptr_t)class);
         }
     }
+    vtable_release(class);
     if (class->is_hidden || class_is_array(class))
         symbol_release(class->name);
     if (class->file)

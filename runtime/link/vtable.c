@@ -1,4 +1,5 @@
 #include "runtime/link/vtable.h"
+#include "base/extents.h"
 #include "runtime/link/dictionary.h"
 #include "runtime/link/message.h"
 #include "runtime/link/select.h"
@@ -42,17 +43,51 @@ static bool may_share_slot(const Class *class, const Method *method, uint32_t sl
             class_same_package(class, inherited->holder));
 }
 
-static void give_selectors(Class *interface)
+/* An interface's selectors are consecutive, so that they do not collide in an interface table. Those of an
+ * unloaded one can be used again, since any table or code that held them kept it alive. */
+static struct {
+    pthread_mutex_t lock;
+    Extents freed;
+    size_t next_unused;
+} selectors = {.lock = PTHREAD_MUTEX_INITIALIZER, .next_unused = 1};
+
+static uint32_t count_selectors(const Class *interface)
 {
-    static _Atomic uint32_t next_selector = 1;
     uint32_t count = 0;
     for (uint32_t i = 0; i < interface->method_count; i++)
         count += is_virtual(&interface->methods[i]);
-    uint32_t selector = atomic_fetch_add(&next_selector, count);
+    return count;
+}
+
+static void give_selectors(Class *interface)
+{
+    uint32_t count = count_selectors(interface);
+    if (count == 0)
+        return;
+    pthread_mutex_lock(&selectors.lock);
+    size_t selector = extents_take(&selectors.freed, count);
+    if (selector == EXTENTS_NO_ROOM) {
+        selector = selectors.next_unused;
+        selectors.next_unused += count;
+    }
+    pthread_mutex_unlock(&selectors.lock);
     REQUIRE(selector + count <= INT32_MAX);
     for (uint32_t i = 0; i < interface->method_count; i++)
         if (is_virtual(&interface->methods[i]))
             interface->methods[i].dispatch_index = (int32_t)selector++;
+}
+
+void vtable_release(const Class *class)
+{
+    uint32_t count = class_is_interface(class) ? count_selectors(class) : 0;
+    if (count == 0)
+        return;
+    const Method *first = class->methods;
+    while (!is_virtual(first))
+        first++;
+    pthread_mutex_lock(&selectors.lock);
+    extents_give(&selectors.freed, (size_t)first->dispatch_index, count);
+    pthread_mutex_unlock(&selectors.lock);
 }
 
 Vtable vtable_build(Class *draft)

@@ -12,6 +12,8 @@ typedef VECTOR(Method *) Vtable;
 
 /* Sets the methods' dispatch_index, and returns the table, on the C heap. Never reaches a safepoint. */
 Vtable vtable_build(Class *draft);
+/* For a class that has been through that and is unloaded or refused: frees the selectors of an interface. */
+void vtable_release(const Class *class);
 
 /* Whether a method of `class` with the name and descriptor of `method` overrides it directly. */
 bool vtable_can_override(const Class *class, const Method *method);

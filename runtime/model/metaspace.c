@@ -1,4 +1,5 @@
 #include "runtime/model/metaspace.h"
+#include "base/block_pool.h"
 #include "base/flags.h"
 #include "base/os.h"
 #include "runtime/model/loader.h"
@@ -7,13 +8,13 @@
 #include <string.h>
 
 enum : size_t {
-    CLASS_RANGE_SIZE = 512 * MB, /* about a million classes */
-    CLASS_RANGE_LIMIT = 2 * GB,
+    CLASS_RANGE_LIMIT = 2 * GB - 128 * MB, /* above lies the card table */
+    CLASS_RANGE_STEP = 16 * MB,            /* the stock JVM rounds CompressedClassSpaceSize so */
     PROBE_STEP = 64 * MB,
-    COMMIT_STEP = 256 * KB,
+    COMMIT_GRANULE = 64 * KB,
     BLOCK_ALIGN = 64, /* so that the shape and the display share a cache line */
-    LARGEST_EXACT_BLOCK = 4 * KB,
-    SIZE_CLASS_COUNT = LARGEST_EXACT_BLOCK / BLOCK_ALIGN + 64,
+    /* Less freed memory than this waits to be used again. */
+    WORTH_TRIMMING = MB,
 };
 
 typedef struct AdoptedArena {
@@ -21,93 +22,63 @@ typedef struct AdoptedArena {
     Arena arena;
 } AdoptedArena;
 
-typedef struct FreeBlock {
-    struct FreeBlock *next;
-} FreeBlock;
+static BlockPool class_range;
 
-/* Blocks come from the free list of their size, or else from the top. */
-static struct {
-    pthread_mutex_t lock;
-    char *start, *top, *committed_end, *end;
-    size_t used;
-    FreeBlock *free[SIZE_CLASS_COUNT];
-} range = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static _Atomic size_t total_used, total_committed;
+static _Atomic size_t total_used, total_committed; /* outside the class range */
+static _Atomic size_t freed_since_trim;
 
 _Atomic(Metaspace *) metaspaces;
 
+static void *reserve_low(size_t size)
+{
+    void *start = NULL;
+    for (size_t at = PROBE_STEP; !start && at + size <= CLASS_RANGE_LIMIT; at += PROBE_STEP)
+        start = os_reserve((void *)at, size, OS_PAGE_SIZE);
+    return start;
+}
+
+/* A host that is not position-independent has its own C heap down there, so the range may have to be smaller.
+ */
 void metaspace_start(void)
 {
-    for (size_t at = PROBE_STEP; !range.start && at + CLASS_RANGE_SIZE <= CLASS_RANGE_LIMIT; at += PROBE_STEP)
-        range.start = os_reserve((void *)at, CLASS_RANGE_SIZE, OS_PAGE_SIZE);
-    if (!range.start)
-        FATAL("no room for %zu MB of classes in the first 2 GB of address space", CLASS_RANGE_SIZE / MB);
-    range.top = range.committed_end = range.start;
-    range.end = range.start + CLASS_RANGE_SIZE;
+    size_t wanted = MIN(flags.CompressedClassSpaceSize, flags.MaxMetaspaceSize / 5 * 4);
+    size_t size = align_up(MAX(wanted, (size_t)1), CLASS_RANGE_STEP);
+    void *start;
+    while (!(start = reserve_low(size)) && size > PROBE_STEP)
+        size = align_down(size - 1, PROBE_STEP);
+    if (!start)
+        FATAL("no room for %zu MB of classes in the first 2 GB of address space", size / MB);
+    flags.CompressedClassSpaceSize = size;
+    block_pool_init(&class_range, start, size, COMMIT_GRANULE, false);
 }
 
-static size_t block_size(uint32_t vtable_length)
+static size_t block_size(const Class *class)
 {
-    size_t size = align_up(sizeof(Class) + vtable_length * sizeof(Method *), BLOCK_ALIGN);
-    return size <= LARGEST_EXACT_BLOCK ? size : (size_t)2 << (63 - __builtin_clzll(size - 1));
-}
-
-static FreeBlock **free_list(size_t size)
-{
-    size_t doublings = size <= LARGEST_EXACT_BLOCK ? 0 : (size_t)__builtin_ctzll(size);
-    return &range.free[MIN(size, (size_t)LARGEST_EXACT_BLOCK) / BLOCK_ALIGN + doublings];
-}
-
-static void *take_block(size_t size)
-{
-    FreeBlock **list = free_list(size);
-    FreeBlock *block = *list;
-    if (block) {
-        *list = block->next;
-        return memset(block, 0, size);
-    }
-    if (size > (size_t)(range.committed_end - range.top)) {
-        size_t more = align_up(size, COMMIT_STEP);
-        if (more > (size_t)(range.end - range.committed_end) || !os_commit(range.committed_end, more))
-            return NULL;
-        range.committed_end += more;
-    }
-    range.top += size;
-    return range.top - size;
+    return align_up(sizeof(Class) + class->vtable_length * sizeof(Method *), BLOCK_ALIGN);
 }
 
 Class *metaspace_add_class(const Class *draft)
 {
     Metaspace *space = draft->space;
-    size_t size = block_size(draft->vtable_length);
-    pthread_mutex_lock(&range.lock);
-    Class *class = take_block(size);
-    if (class) {
-        range.used += size;
-        *class = *draft;
-        class->interface_table = class_empty_interface_table;
-        class->shape.keeper = space->is_permanent ? NULL : &class->mirror;
-        class->next_in_space = space->classes;
-        atomic_store_explicit(&space->classes, class, memory_order_release);
+    Class *class = block_pool_take(&class_range, block_size(draft));
+    if (!class)
+        return NULL;
+    *class = *draft;
+    class->interface_table = class_empty_interface_table;
+    class->shape.keeper = space->is_permanent ? NULL : &class->mirror;
+    class->next_in_space = space->classes;
+    while (!atomic_compare_exchange_weak(&space->classes, &class->next_in_space, class)) {
     }
-    pthread_mutex_unlock(&range.lock);
     return class;
 }
 
 static void free_classes(Metaspace *space)
 {
-    pthread_mutex_lock(&range.lock);
     for (Class *class = space->classes, *next; class; class = next) {
         next = class->next_in_space;
-        size_t size = block_size(class->vtable_length);
-        FreeBlock **list = free_list(size);
-        FreeBlock *block = (FreeBlock *)class;
-        block->next = *list;
-        *list = block;
-        range.used -= size;
+        freed_since_trim += block_size(class);
+        block_pool_give(&class_range, class, block_size(class));
     }
-    pthread_mutex_unlock(&range.lock);
 }
 
 static void count_growth(Metaspace *space, size_t used, size_t committed)
@@ -141,8 +112,23 @@ void metaspace_free(Metaspace *space)
     arena_release(&space->arena);
     total_used -= space->used;
     total_committed -= space->committed;
+    freed_since_trim += space->committed;
     pthread_mutex_destroy(&space->lock);
     free(space);
+}
+
+void metaspace_trim(void)
+{
+    if (freed_since_trim < WORTH_TRIMMING)
+        return;
+    freed_since_trim = 0;
+    block_pool_trim(&class_range);
+    arena_trim_unused();
+}
+
+size_t metaspace_occupied(void)
+{
+    return total_committed + class_range.used;
 }
 
 static size_t arena_used(const Arena *arena)
@@ -186,14 +172,12 @@ void metaspace_adopt(Metaspace *space, Arena *arena)
 
 MetaspaceUsage metaspace_usage(void)
 {
-    pthread_mutex_lock(&range.lock);
-    size_t class_used = range.used;
-    size_t class_committed = (size_t)(range.committed_end - range.start);
-    pthread_mutex_unlock(&range.lock);
+    size_t class_used = class_range.used;
+    size_t class_committed = MAX((size_t)class_range.committed, class_used);
     size_t used = total_used;
     return (MetaspaceUsage){.used = used + class_used,
                             .committed = MAX((size_t)total_committed, used) + class_committed,
                             .class_used = class_used,
                             .class_committed = class_committed,
-                            .class_reserved = CLASS_RANGE_SIZE};
+                            .class_reserved = class_range.size};
 }

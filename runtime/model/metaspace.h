@@ -31,12 +31,15 @@ struct Metaspace {
 /* Newest first. A running thread may walk the list until its next safepoint. */
 extern _Atomic(Metaspace *) metaspaces;
 
-/* Reserves the class range. Comes before the heap is reserved, so that both get low addresses. */
+/* Reserves the class range, and writes its size back to CompressedClassSpaceSize. Comes before the heap is
+ * reserved, so that both get low addresses. */
 void metaspace_start(void);
 
 Metaspace *metaspace_new(Loader *loader, bool is_single_class);
 /* Frees it and its classes' structures, at a safepoint, once it has left the list. */
 void metaspace_free(Metaspace *space);
+/* Returns what has been freed to the system, if that is much. It may take milliseconds, so not in a pause. */
+void metaspace_trim(void);
 
 /* Zeroed memory; never NULL. The limit is enforced when a class is defined, and not here. */
 void *metaspace_alloc(Metaspace *space, size_t size);
@@ -63,3 +66,6 @@ typedef struct MetaspaceUsage {
 } MetaspaceUsage;
 
 MetaspaceUsage metaspace_usage(void);
+
+/* What counts against MetaspaceSize and MaxMetaspaceSize: the committed bytes that no new class could use. */
+size_t metaspace_occupied(void);
