@@ -13,7 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum : uint32_t { PERMANENT = 1U << 31, SHARD_BITS = 3, FIRST_CAPACITY = 1024 };
+enum : uint32_t { PERMANENT = 1U << 31, SHARD_BITS = 3 };
+
+/* Booting the library puts about 1,100 symbols in each shard, and should not have to rehash them. */
+enum : uint32_t { FIRST_CAPACITY = 2048 };
 
 /* | some bits of the hash:16 | the symbol's address:47 | is it permanent:1 |, or 0 for a free place. The
  * hash's bits spare a probe from touching most other symbols. */

@@ -10,6 +10,9 @@
 
 #define SMALL_NANOS_LEAST (NANOS_PER_MILLI / 2)
 #define SAMPLE_SIZE (128 * KB)
+/* Less than the library allocates as it boots. Asking for these pages at once costs half of what faults
+ * would. */
+#define BOOT_SIZE (384 * KB)
 /* A short program is over before huge pages could repay their cost. */
 #define UPGRADE_DELAY_NANOS (250 * NANOS_PER_MILLI)
 
@@ -151,6 +154,9 @@ static void back_chunk(size_t index)
 
 void pages_prepare(const char *from, const char *to)
 {
+    static atomic_flag has_populated;
+    if (UNLIKELY(from == regions.start) && !atomic_flag_test_and_set(&has_populated))
+        os_populate(regions.start, BOOT_SIZE);
     if (!flags.UseTransparentHugePages)
         return;
     for (size_t index = chunk_index(from); chunk_address(index) < to; index++) {
