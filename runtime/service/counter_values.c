@@ -93,10 +93,12 @@ static void set_moment(const char *prefix, const char *name, int64_t moment)
                moment ? (uint64_t)(moment - birth) : 0);
 }
 
+/* Tools divide by a capacity, and jstat prints a dash, which scripts cannot read, for a percentage of none.
+ * So an empty space has one word, as on HotSpot. */
 static void set_space(const char *prefix, size_t used, size_t capacity)
 {
     set_bytes(prefix, "used", used);
-    set_bytes(prefix, "capacity", capacity);
+    set_bytes(prefix, "capacity", MAX(capacity, sizeof(uintptr_t)));
 }
 
 /* As under G1, the second survivor space stands for all survivor regions. */

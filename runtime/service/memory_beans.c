@@ -232,10 +232,14 @@ static jobject memory_usage(JNIEnv *env, jboolean of_heap)
     if (of_heap)
         return JVM_RESULT(memory_usage_object(
             thread, usage_of(flags.InitialHeapSize, heap.used, heap.committed, (int64_t)heap.max)));
-    Usage metadata = memory_usage_in(POOL_METASPACE, &heap);
-    Usage code = memory_usage_in(POOL_CODE, &heap);
-    return JVM_RESULT(memory_usage_object(
-        thread, (Usage){0, metadata.used + code.used, metadata.committed + code.committed, UNDEFINED}));
+    /* MemoryMXBean specifies the sum of the pools, although Metaspace includes the class space. */
+    Usage sum = {.max = UNDEFINED};
+    for (Bean pool = POOL_METASPACE; pool < POOL_COUNT; pool++) {
+        Usage usage = memory_usage_in(pool, &heap);
+        sum.used += usage.used;
+        sum.committed += usage.committed;
+    }
+    return JVM_RESULT(memory_usage_object(thread, sum));
 }
 
 const PauseTotals *memory_beans_totals(const HeapCounters *counters, const Object *collector)

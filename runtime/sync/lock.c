@@ -137,12 +137,23 @@ static Object **find_jni_hold(const Thread *thread, const Object *object)
     return NULL;
 }
 
+/* The lock stack may be deep, so it is searched only if neither its top nor the mark has the answer. */
 bool lock_is_held(const Thread *thread, const Object *object)
 {
+    if (lock_depth(thread) && thread->locks.top[-1] == object)
+        return true;
+    uint32_t mark = mark_of(object);
+    if (mark_state(mark) == LOCK_UNLOCKED || (mark_state(mark) == LOCK_BIASED && !bias_is_mine(thread, mark)))
+        return false;
+    if (mark_state(mark) == LOCK_INFLATED) {
+        uint32_t owner = monitor_owner(monitor_find(object));
+        if (owner != MONITOR_ANONYMOUS)
+            return owner && owner == thread->monitor_owner;
+    }
     for (Object **entry = thread->locks.top; entry != thread->locks.base; entry--)
         if (entry[-1] == object)
             return true;
-    return find_jni_hold(thread, object) != NULL;
+    return false;
 }
 
 static void name_all_owners(void)

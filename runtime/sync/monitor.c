@@ -89,13 +89,20 @@ static void sleep_until_released(Thread *thread, InflatedLock *lock)
     thread_enter_java(thread);
 }
 
+void monitor_note_blocked(Thread *target)
+{
+    if (java_thread_status(target) == STATUS_BLOCKED)
+        return;
+    target->blocked_count++;
+    java_thread_set_status(target, STATUS_BLOCKED);
+}
+
 static void take_by_sleeping(Thread *thread, InflatedLock *lock)
 {
     int64_t start = lock_log_is_enabled() ? os_monotonic_nanos() : 0;
     monitor_set_awaited(thread, lock);
-    thread->blocked_count++;
     monitor_blocked_entries++;
-    java_thread_set_status(thread, STATUS_BLOCKED);
+    monitor_note_blocked(thread);
     lock->sleepers++;
     do
         sleep_until_released(thread, lock);

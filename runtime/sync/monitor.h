@@ -96,6 +96,10 @@ InflatedLock *monitor_use(Thread *thread, Object *object);
 void monitor_enter(Thread *thread, InflatedLock *lock);
 void monitor_exit(InflatedLock *lock);
 
+/* `target` is the caller, about to sleep for a monitor, or a waiter that it has notified. ThreadInfo counts
+ * that as blocking once, even if the waiter then finds the monitor taken. */
+void monitor_note_blocked(Thread *target);
+
 /* Busy-waits, for longer in each later round, without touching the lock, so that its owner keeps it in cache.
  */
 void monitor_back_off(Thread *thread, uint32_t round);

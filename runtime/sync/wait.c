@@ -144,7 +144,7 @@ static bool notify(Thread *thread, Object *object, bool wakes_all)
             continue;
         TAILQ_REMOVE(&lock->waiting, waiter, link);
         TAILQ_INSERT_TAIL(&lock->notified, waiter, link);
-        java_thread_set_status(waiter->thread, STATUS_BLOCKED);
+        monitor_note_blocked(waiter->thread);
         monitor_note_notified(lock);
         if (!wakes_all)
             break;

@@ -49,6 +49,25 @@ public class OneThread {
                 .map(StackTraceElement::getMethodName).findFirst().orElse("none");
     }
 
+    static void countNotifiedAsBlocked() {
+        Object lock = new Object();
+        Thread waiter = start("waiter", Thread.State.WAITING, () -> {
+            synchronized (lock) {
+                try {
+                    lock.wait();
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
+            }
+        });
+        synchronized (lock) {
+            long before = BEAN.getThreadInfo(waiter.getId()).getBlockedCount();
+            lock.notify();
+            ThreadInfo info = BEAN.getThreadInfo(waiter.getId());
+            System.out.println(describe(info) + ", blocked " + (info.getBlockedCount() - before) + " more time");
+        }
+    }
+
     public static void main(String[] args) {
         Thread ended = start("ended", Thread.State.TERMINATED, ABANDONED::lock);
         Thread holder = start("holder", Thread.State.WAITING, OneThread::holdMonitor);
@@ -73,5 +92,6 @@ public class OneThread {
                     + (info == null ? "" : ", in " + ownFrame(info.getStackTrace()) + ", holds " + info.getLockedMonitors().length));
         }
         isDone = true;
+        countNotifiedAsBlocked();
     }
 }

@@ -4,6 +4,7 @@
 // flags: -Xmx96m -Xmn16m -XX:+UseSerialGC
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +21,14 @@ public class Pools {
                 + ", managed by " + new TreeSet<>(List.of(pool.getMemoryManagerNames()));
     }
 
+    static long sumOutsideHeap() {
+        long sum = 0;
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+            sum += pool.getType() == MemoryType.NON_HEAP ? pool.getUsage().getUsed() : 0;
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         kept = new byte[3000][10_000];
         System.gc();
@@ -30,6 +39,8 @@ public class Pools {
         List<MemoryPoolMXBean> pools = ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> !pool.getName().contains("Code"))
                 .sorted(Comparator.comparing(MemoryPoolMXBean::getName)).toList();
+        System.out.println("the total outside the heap covers its pools " + (sumOutsideHeap()
+                <= ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed() + 50_000));
         for (MemoryPoolMXBean pool : pools) {
             System.out.println(describe(pool));
             if (pool.getName().contains("Eden")) {

@@ -13,6 +13,8 @@ for collector in Serial Parallel G1; do
     grep -oE '^sun\.gc\.(collector|generation)\.[^=]*(Time|time|invocations|apacity|space\..\.used)=' counters
 done
 
+tool jstat -gcutil "file://$PWD/$(echo G1-*.saved)" | awk 'NR == 2 { print "columns without a number:", gsub(/-/, "") }'
+
 # Each number becomes a variable, with underscores for its dots.
 eval "$(sed -En 's/^(sun|java)\.([A-Za-z0-9_.]+=[0-9]+)$/\2/p' counters | tr . _)"
 holds '0 < gc_collector_1_lastEntryTime && gc_collector_1_lastEntryTime < gc_collector_1_lastExitTime'
