@@ -15,10 +15,13 @@
     X(SurvivorRatio, INT, 8, 1, INT32_MAX, "Ratio of eden's size to the survivor space's") \
     X(TargetSurvivorRatio, INT, 50, 0, 100, "Percentage of the survivor space that tenuring aims to leave in use") \
     X(MaxTenuringThreshold, INT, 15, 0, 16, "Most young collections that an object survives before it is old") \
+    X(AlwaysTenure, BOOL, false, 0, 1, "Promote every survivor: MaxTenuringThreshold=0") \
+    X(NeverTenure, BOOL, false, 0, 1, "Promote nothing for its age: MaxTenuringThreshold=16") \
     X(MaxRAM, SIZE, 0, 0, INT64_MAX, "Memory that default heap sizes derive from; 0 asks the machine") \
     X(InitialRAMPercentage, DOUBLE, 1.5625, 0, 100, "Default initial heap size, as a percentage of memory") \
     X(MinRAMPercentage, DOUBLE, 50, 0, 100, "Default largest heap size on a small machine, as a percentage of memory") \
     X(MaxRAMPercentage, DOUBLE, 25, 0, 100, "Default largest heap size, as a percentage of memory") \
+    X(AggressiveHeap, BOOL, false, 0, 1, "Default to UseParallelGC, and a heap of half the memory from the start") \
     X(MinHeapFreeRatio, INT, 40, 0, 100, "Grow the heap if a smaller percentage is free after tracing all of it") \
     X(MaxHeapFreeRatio, INT, 70, 0, 100, "Shrink the heap if a larger percentage is free after tracing all of it") \
     X(MetaspaceSize, SIZE, 22020096, 0, INT64_MAX, "Class metadata at which the first collection looks for dead classes") \
@@ -65,6 +68,11 @@
     X(BytecodeVerificationRemote, BOOL, true, 0, 1, "Verify classes outside the boot loader") \
     X(BytecodeVerificationLocal, BOOL, false, 0, 1, "Verify the boot loader's classes") \
     X(RestrictContended, BOOL, true, 0, 1, "Honour @Contended only in the JDK's classes") \
+    X(CompactStrings, BOOL, true, 0, 1, "Keep a string of Latin-1 characters in one byte each") \
+    X(EnableContended, BOOL, true, 0, 1, "Pad the fields and classes that are @Contended") \
+    X(ContendedPaddingWidth, INT, 128, 0, 8192, "Bytes of that padding") \
+    X(RestrictReservedStack, BOOL, true, 0, 1, "Honour @ReservedStackAccess only in the JDK's classes") \
+    X(AlwaysLockClassLoader, BOOL, false, 0, 1, "Lock even a parallel capable loader while it loads for the VM") \
     X(UseCallSiteShortcuts, BOOL, true, 0, 1, "Link lambdas, string concatenation and record methods without their bootstrap methods") \
     X(MaxJavaStackTraceDepth, INT, 1024, 0, 1073741823, "Most frames in an exception's trace; 0 keeps all") \
     X(StackTraceInThrowable, BOOL, true, 0, 1, "Record the stack when an exception is made") \
@@ -79,6 +87,10 @@
     X(BiasedLockingBulkRevokeThreshold, INT, 40, 0, INT32_MAX, "Revocations in a class after which it is never biased") \
     X(StressLocks, BOOL, false, 0, 1, "Revoke and inflate all held locks from another thread, every millisecond") \
     X(PrintConcurrentLocks, BOOL, false, 0, 1, "List the java.util.concurrent locks that each thread holds in the dump on SIGQUIT") \
+    X(JavaMonitorsInStackTrace, BOOL, true, 0, 1, "Show the monitors of each frame in thread dumps") \
+    X(SafepointTimeout, BOOL, false, 0, 1, "Name the threads that have not reached a safepoint after SafepointTimeoutDelay") \
+    X(SafepointTimeoutDelay, INT, 10000, 0, INT32_MAX, "That wait in milliseconds") \
+    X(AbortVMOnSafepointTimeout, BOOL, false, 0, 1, "Then abort with a crash report") \
     X(UseSignalChaining, BOOL, true, 0, 1, "Pass a fault that is not Java's to the handler that the VM's displaced") \
     X(AllowUserSignalHandlers, BOOL, false, 0, 1, "Leave the host's handlers of faults in place; they must call JVM_handle_linux_signal") \
     X(ReduceSignalUsage, BOOL, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)")
@@ -89,6 +101,8 @@
     X(BackgroundCompilation, BOOL, true, 0, 1, "Keep running while a method is compiled; -Xbatch turns it off") \
     X(TieredCompilation, BOOL, true, 0, 1, "Compile warm methods quickly before LLVM takes the hot ones") \
     X(CompileThreshold, INT, 10000, 0, 1073741823, "Calls before LLVM compiles a method, without TieredCompilation") \
+    X(CompileThresholdScaling, DOUBLE, 1, 0, INT32_MAX, "Factor on the work that takes a method to each tier; 0 never compiles") \
+    X(CompilationMode, TEXT, "default", 0, 0, "normal; quick-only for TieredStopAtLevel=1; high-only for no TieredCompilation") \
     X(UseOnStackReplacement, BOOL, true, 0, 1, "Enter compiled code in the middle of a hot loop") \
     X(TieredStopAtLevel, INT, 4, 0, 4, "Highest tier to use: 0 interprets, 1 and 2 compile quickly, 3 optimises, 4 adds LLVM") \
     X(CICompilerCount, INT, 0, 0, 1024, "Most compiler threads, a third of them for the quick back end; 0 goes by the processors") \
@@ -96,6 +110,12 @@
     X(MaxInlineLevel, INT, 15, 0, 2147483647, "Deepest nesting of inlined calls") \
     X(MaxInlineSize, INT, 35, 0, 2147483647, "Most bytes of a method that is inlined where it is seldom called") \
     X(FreqInlineSize, INT, 325, 0, 2147483647, "Most bytes of a method that is inlined where it is often called") \
+    X(MaxTrivialSize, INT, 10, 0, INT32_MAX, "Most bytes of a method that is inlined however seldom it is called") \
+    X(InlineSmallCode, INT, 3000, 0, INT32_MAX, "Most bytes of optimised code that a method larger than MaxInlineSize may have, and still be inlined") \
+    X(MaxRecursiveInlineLevel, INT, 1, 0, INT32_MAX, "Most copies of a method that are inlined into itself") \
+    X(InlineSynchronizedMethods, BOOL, true, 0, 1, "Inline synchronized methods too") \
+    X(C1MaxInlineSize, INT, 35, 0, INT32_MAX, "Most bytes of a method that quick code inlines") \
+    X(C1MaxInlineLevel, INT, 5, 0, INT32_MAX, "Deepest nesting of inlined calls in quick code") \
     X(DoEscapeAnalysis, BOOL, true, 0, 1, "Find the objects that do not escape compiled code") \
     X(EliminateAllocations, BOOL, true, 0, 1, "Keep the fields of such objects in registers") \
     X(EliminateLocks, BOOL, true, 0, 1, "Leave out locks on such objects, and join adjacent holds of one lock") \
@@ -105,7 +125,10 @@
     X(UseAES, BOOL, true, 0, 1, "Use the processor's AES instructions") \
     X(UseSHA, BOOL, true, 0, 1, "Use the routines for SHA-1 and SHA-2") \
     X(UseSuperWord, BOOL, true, 0, 1, "Vectorise loops") \
-    X(CompileCommand, LIST, NULL, 0, 0, "exclude, compileonly, inline, dontinline or print, then a comma and Class::method") \
+    X(MaxVectorSize, INT, 64, 0, 64, "Most bytes in the vectors of LLVM's loops; if not given, what suits the processor") \
+    X(CompileCommand, LIST, NULL, 0, 0, "A command for the compiler, such as dontinline, then a comma and Class::method") \
+    X(CompileCommandFile, TEXT, NULL, 0, 0, "A file with one such command on each line") \
+    X(CompileOnly, LIST, NULL, 0, 0, "Compile only these methods or classes, joined by commas") \
     X(ExplainJit, BOOL, false, 0, 1, "Print at exit where the time went, what the compiler did there and what held it back") \
     X(PrintInlining, BOOL, false, 0, 1, "Print what was done with each call in compiled code") \
     X(VerifyIR, BOOL, false, 0, 1, "Check the compiler's IR after each pass") \
@@ -119,6 +142,7 @@
 #define SERVICE_FLAGS(X) \
     X(ActiveProcessorCount, INT, -1, -1, INT32_MAX, "Processors that the VM and the program count on; -1 asks the system") \
     X(UseContainerSupport, BOOL, true, 0, 1, "Keep within the memory and processor limits of the cgroup") \
+    X(NeverActAsServerClassMachine, BOOL, false, 0, 1, "Default to UseSerialGC and TieredStopAtLevel=1") \
     X(MaxDirectMemorySize, SIZE, 0, 0, INT64_MAX, "Most memory in direct buffers; if not given, the largest heap size") \
     X(MaxFDLimit, BOOL, true, 0, 1, "Raise the limit on open files to the most that the system allows") \
     X(AutoBoxCacheMax, INT, 128, 0, INT32_MAX, "If given, the largest int that Integer.valueOf keeps a shared box for") \
@@ -131,6 +155,8 @@
     X(OnError, LIST, NULL, 0, 0, "Shell commands to run after the report of a crash; %p is the process id") \
     X(OnOutOfMemoryError, LIST, NULL, 0, 0, "Shell commands to run at the first OutOfMemoryError; %p is the process id") \
     X(HeapDumpOnOutOfMemoryError, BOOL, false, 0, 1, "Write an HPROF file at the first OutOfMemoryError") \
+    X(HeapDumpBeforeFullGC, BOOL, false, 0, 1, "Write an HPROF file before each full collection") \
+    X(HeapDumpAfterFullGC, BOOL, false, 0, 1, "Write an HPROF file after each full collection") \
     X(HeapDumpPath, TEXT, NULL, 0, 0, "That file, or the folder for java_pid<pid>.hprof") \
     X(HeapDumpGzipLevel, INT, 0, 0, 9, "How hard gzip compresses that file; 0 does not") \
     X(PrintClassHistogram, BOOL, false, 0, 1, "Count the live objects of each class in the dump on SIGQUIT") \
@@ -141,14 +167,23 @@
     X(PerfDataSamplingInterval, INT, 50, 10, INT32_MAX, "Milliseconds between updates of those counters") \
     X(DisableAttachMechanism, BOOL, false, 0, 1, "Refuse jcmd, jstack, jmap and other tools that attach") \
     X(StartAttachListener, BOOL, false, 0, 1, "Listen for those tools from the start, and not only once one asks") \
+    X(EnableDynamicAgentLoading, BOOL, true, 0, 1, "Let those tools load agents") \
+    X(ManagementServer, BOOL, false, 0, 1, "Start the JMX agent") \
     X(ExitOnOutOfMemoryError, BOOL, false, 0, 1, "Exit with status 3 at the first OutOfMemoryError") \
     X(CrashOnOutOfMemoryError, BOOL, false, 0, 1, "Abort with a crash report at the first OutOfMemoryError") \
+    X(SelfDestructTimer, DOUBLE, 0, 0, 100000000, "Minutes after which the process exits with 255; 0 never does") \
     X(PrintCommandLineFlags, BOOL, false, 0, 1, "Print the flags that differ from their defaults") \
     X(PrintFlagsFinal, BOOL, false, 0, 1, "Print every flag with its value and origin") \
+    X(PrintFlagsInitial, BOOL, false, 0, 1, "Print every flag with its default, and exit") \
     X(PrintVMOptions, BOOL, false, 0, 1, "Print each -XX option as it is read") \
     X(PrintGC, BOOL, false, 0, 1, "The same as -Xlog:gc") \
     X(PrintGCDetails, BOOL, false, 0, 1, "The same as -Xlog:gc*") \
     X(PrintWarnings, BOOL, true, 0, 1, "Print the VM's warnings about options") \
+    X(DisplayVMOutput, BOOL, true, 0, 1, "Show the VM's print-outs, such as PrintCompilation and the dump on SIGQUIT") \
+    X(DisplayVMOutputToStderr, BOOL, false, 0, 1, "Show them on standard error") \
+    X(DisplayVMOutputToStdout, BOOL, false, 0, 1, "Show the VM's warnings on standard output") \
+    X(LogVMOutput, BOOL, false, 0, 1, "Copy the VM's print-outs to LogFile, as plain text") \
+    X(LogFile, TEXT, "hotspot_%p.log", 0, 0, "That file; %p is `pid` and the process id") \
     X(UnlockDiagnosticVMOptions, BOOL, false, 0, 1, "Admit the diagnostic flags that follow") \
     X(UnlockExperimentalVMOptions, BOOL, false, 0, 1, "Admit the experimental flags that follow") \
     X(CheckJNICalls, BOOL, false, 0, 1, "Report misuse of JNI (-Xcheck:jni)") \
