@@ -3,22 +3,15 @@
 #include "base/text.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What the kernel says of this process: /proc/self/cgroup and /proc/self/mountinfo. */
-typedef struct Membership {
-    const char *root;
-    char *groups;
-    char *mounts;
-} Membership;
-
-typedef struct Group {
-    char folder[PATH_MAX];
-    size_t mount_length; /* the start of `folder` that is the hierarchy's top */
-    bool is_version_2;
-} Group;
+/* A line of /proc/self/mountinfo: "id parent device top point options... - type source controllers". */
+typedef struct Mount {
+    char *top; /* the group that appears at `point` */
+    char *point;
+    const char *type, *controllers;
+} Mount;
 
 static char *read_under(const char *folder, const char *name)
 {
@@ -27,9 +20,9 @@ static char *read_under(const char *folder, const char *name)
 }
 
 /* Lines are "id:controllers:path". Version 2 has one line, with no controllers. */
-static char *group_path(const Membership *membership, const char *controller)
+static char *group_path(const char *membership, const char *controller)
 {
-    OWNED char *lines = text_copy(membership->groups);
+    OWNED char *lines = text_copy(membership);
     for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
         strsep(&line, ":");
         const char *controllers = strsep(&line, ":");
@@ -39,33 +32,92 @@ static char *group_path(const Membership *membership, const char *controller)
     return NULL;
 }
 
-/* Lines are "id parent device top mount-point ... - type source controllers". */
-static bool find_group(const Membership *membership, const char *controller, Group *group)
+/* mountinfo writes a space, a tab, a newline or a backslash as a backslash and three octal digits. */
+static void unescape(char *text)
 {
-    OWNED char *own_path = group_path(membership, controller);
-    OWNED char *path = own_path ? text_copy(own_path) : group_path(membership, "");
-    group->is_version_2 = !own_path;
-    const char *type = group->is_version_2 ? " - cgroup2 " : " - cgroup ";
-    OWNED char *lines = text_copy(membership->mounts);
-    for (char *rest = lines, *line; path && (line = strsep(&rest, "\n"));) {
-        if (!strstr(line, type) ||
-            !(group->is_version_2 || text_lists(strrchr(line, ' ') + 1, ',', controller)))
+    for (char *at = text; (at = strchr(at, '\\')); at++) {
+        if (strspn(at + 1, "01234567") < 3)
             continue;
-        for (int field = 0; field < 3; field++)
-            strsep(&line, " ");
-        const char *top = strsep(&line, " ");
-        const char *mount_point = strsep(&line, " ");
-        if (!mount_point)
-            continue;
-        const char *below_top = text_equals(top, "/") ? path : text_after(path, top);
-        group->mount_length = strlen(membership->root) + strlen(mount_point);
-        return (size_t)snprintf(group->folder, sizeof group->folder, "%s%s%s", membership->root, mount_point,
-                                below_top ? below_top : "") < sizeof group->folder;
+        *at = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
+        memmove(at + 1, at + 4, strlen(at + 4) + 1);
     }
-    return false;
 }
 
-static bool move_to_parent(Group *group)
+/* Divides the line in place. */
+static bool parse_mount(char *line, Mount *mount)
+{
+    char *tail = strstr(line, " - ");
+    if (!tail)
+        return false;
+    *tail = '\0';
+    tail += strlen(" - ");
+    for (int field = 0; field < 3; field++)
+        strsep(&line, " ");
+    mount->top = strsep(&line, " ");
+    mount->point = strsep(&line, " ");
+    mount->type = strsep(&tail, " ");
+    strsep(&tail, " ");
+    mount->controllers = tail;
+    if (!mount->point || !mount->controllers)
+        return false;
+    unescape(mount->top);
+    unescape(mount->point);
+    return true;
+}
+
+/* The rest of `path` below the folder `top`, or NULL if it does not lie there. */
+static const char *path_below(const char *path, const char *top)
+{
+    const char *rest = text_equals(top, "/") ? path : text_after(path, top);
+    if (!rest || text_after(rest, "/../") || text_equals(rest, "/.."))
+        return NULL;
+    return text_equals(rest, "/") ? "" : *rest == '/' || !*rest ? rest : NULL;
+}
+
+/* A hierarchy may be mounted many times: a container that watches others sees their groups, or the host's.
+ * The right mount holds this process's group. Failing that, the usual place has the container's own limits.
+ */
+static int rank_mount(const Mount *mount, const char *path)
+{
+    return 2 * (path_below(path, mount->top) != NULL) + (path_below(mount->point, "/sys/fs/cgroup") != NULL);
+}
+
+static void find_group(const Cgroups *groups, const char *mounts, const char *controller, Cgroup *group)
+{
+    free(group->folder);
+    OWNED char *own_path = group_path(groups->membership, controller);
+    OWNED char *path = own_path ? text_copy(own_path) : group_path(groups->membership, "");
+    *group = (Cgroup){.is_version_2 = !own_path};
+    OWNED char *lines = text_copy(mounts);
+    int best_rank = 0;
+    for (char *rest = lines, *line; path && (line = strsep(&rest, "\n"));) {
+        Mount mount;
+        if (!parse_mount(line, &mount) || !text_equals(mount.type, own_path ? "cgroup" : "cgroup2") ||
+            (own_path && !text_lists(mount.controllers, ',', controller)) ||
+            rank_mount(&mount, path) <= best_rank)
+            continue;
+        best_rank = rank_mount(&mount, path);
+        free(group->folder);
+        group->folder = format_text("%s%s%s", groups->root, mount.point, path_below(path, mount.top) ?: "");
+        group->mount_length = strlen(groups->root) + strlen(mount.point);
+    }
+}
+
+static void find_groups_if_moved(Cgroups *groups)
+{
+    OWNED char *membership = read_under(groups->root, "proc/self/cgroup");
+    if (!membership || (groups->membership && text_equals(membership, groups->membership)))
+        return;
+    OWNED char *mounts = read_under(groups->root, "proc/self/mountinfo");
+    if (!mounts)
+        return;
+    free(groups->membership);
+    groups->membership = text_copy(membership);
+    find_group(groups, mounts, "memory", &groups->memory);
+    find_group(groups, mounts, "cpu", &groups->cpu);
+}
+
+static bool move_to_parent(Cgroup *group)
 {
     char *slash = strrchr(group->folder + group->mount_length, '/');
     if (slash)
@@ -74,20 +126,20 @@ static bool move_to_parent(Group *group)
 }
 
 /* Zero if the file is missing, and not positive for "max" or -1, which mean no limit. */
-static int64_t read_number(const Group *group, const char *name, bool second)
+static int64_t read_number(const Cgroup *group, const char *name, bool second)
 {
     OWNED char *text = read_under(group->folder, name);
     const char *number = text && second ? strchr(text, ' ') : text;
     return number ? strtoll(number, NULL, 10) : 0;
 }
 
-static size_t memory_limit(const Group *group)
+static size_t memory_limit(const Cgroup *group)
 {
     int64_t limit = read_number(group, group->is_version_2 ? "memory.max" : "memory.limit_in_bytes", false);
     return limit > 0 ? (size_t)limit : SIZE_MAX;
 }
 
-static size_t processor_limit(const Group *group)
+static size_t processor_limit(const Cgroup *group)
 {
     int64_t quota = read_number(group, group->is_version_2 ? "cpu.max" : "cpu.cfs_quota_us", false);
     if (quota <= 0)
@@ -97,22 +149,26 @@ static size_t processor_limit(const Group *group)
     return period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
 }
 
-static size_t tightest(const Membership *membership, const char *controller, size_t limit_of(const Group *))
+static size_t tightest(Cgroup group, size_t limit_of(const Cgroup *))
 {
-    Group group;
     size_t limit = SIZE_MAX;
-    if (membership->groups && membership->mounts && find_group(membership, controller, &group))
-        do
-            limit = MIN(limit, limit_of(&group));
-        while (move_to_parent(&group));
+    if (!group.folder)
+        return limit;
+    OWNED char *folder = group.folder = text_copy(group.folder);
+    do
+        limit = MIN(limit, limit_of(&group));
+    while (move_to_parent(&group));
     return limit;
 }
 
-CgroupLimits cgroup_limits(const char *root)
+size_t cgroup_memory_limit(Cgroups *groups)
 {
-    OWNED char *groups = read_under(root, "proc/self/cgroup");
-    OWNED char *mounts = read_under(root, "proc/self/mountinfo");
-    Membership membership = {root, groups, mounts};
-    return (CgroupLimits){tightest(&membership, "memory", memory_limit),
-                          (int)MIN(tightest(&membership, "cpu", processor_limit), (size_t)INT_MAX)};
+    find_groups_if_moved(groups);
+    return tightest(groups->memory, memory_limit);
+}
+
+int cgroup_processor_limit(Cgroups *groups)
+{
+    find_groups_if_moved(groups);
+    return (int)MIN(tightest(groups->cpu, processor_limit), (size_t)INT_MAX);
 }

@@ -2,10 +2,21 @@
 #pragma once
 #include "base/basics.h"
 
-typedef struct CgroupLimits {
-    size_t memory;  /* SIZE_MAX if there is none */
-    int processors; /* the quota, rounded up; INT_MAX if there is none */
-} CgroupLimits;
+/* Where one controller's files for this process are. */
+typedef struct Cgroup {
+    char *folder;        /* NULL if it is not mounted */
+    size_t mount_length; /* the start of `folder` that is the highest group in sight */
+    bool is_version_2;
+} Cgroup;
 
-/* The tightest limits on this process's groups and their ancestors. `root` is put before every path. */
-CgroupLimits cgroup_limits(const char *root);
+/* Remembers the folders, which take long to find, until the process moves to another group. Begin with only
+ * `root` set. One thread may use it at a time. */
+typedef struct Cgroups {
+    const char *root; /* is put before every path */
+    char *membership; /* /proc/self/cgroup, as it was when they were found */
+    Cgroup memory, cpu;
+} Cgroups;
+
+/* Each reads afresh the tightest limit on this process's group and its ancestors. */
+size_t cgroup_memory_limit(Cgroups *groups); /* SIZE_MAX if there is none */
+int cgroup_processor_limit(Cgroups *groups); /* the quota, rounded up; INT_MAX if there is none */

@@ -131,31 +131,43 @@ int64_t os_uptime_nanos(void)
     return os_monotonic_nanos() - load_time;
 }
 
-static CgroupLimits container = {SIZE_MAX, INT_MAX};
+/* How long a count of processors is believed. Reading a container's files takes tens of microseconds, and
+ * programs ask in their inner loops. */
+#define RECOUNT_NANOS (20 * NANOS_PER_MILLI)
 
-static void read_container_limits(void)
-{
-    if (flags.UseContainerSupport)
-        container = cgroup_limits("");
-}
-
-static const CgroupLimits *container_limits(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_container_limits);
-    return &container;
-}
+static struct {
+    pthread_mutex_t lock;
+    Cgroups groups;
+    size_t memory;
+    _Atomic int processors;
+    _Atomic int64_t recount_at;
+} machine = {.lock = PTHREAD_MUTEX_INITIALIZER, .groups.root = ""};
 
 int os_processor_count(void)
 {
     if (flags.ActiveProcessorCount > 0)
         return (int)flags.ActiveProcessorCount;
-    return MIN(os_thread_allowed_processors(), container_limits()->processors);
+    int64_t now = os_monotonic_nanos();
+    if (now < machine.recount_at)
+        return machine.processors;
+    pthread_mutex_lock(&machine.lock);
+    if (now >= machine.recount_at) {
+        int quota = flags.UseContainerSupport ? cgroup_processor_limit(&machine.groups) : INT_MAX;
+        machine.processors = MIN(os_thread_allowed_processors(), quota);
+        machine.recount_at = now + RECOUNT_NANOS;
+    }
+    pthread_mutex_unlock(&machine.lock);
+    return machine.processors;
 }
 
 size_t os_memory_size(void)
 {
-    return MIN((size_t)sysconf(_SC_PHYS_PAGES) * OS_PAGE_SIZE, container_limits()->memory);
+    pthread_mutex_lock(&machine.lock);
+    if (!machine.memory)
+        machine.memory = MIN((size_t)sysconf(_SC_PHYS_PAGES) * OS_PAGE_SIZE,
+                             flags.UseContainerSupport ? cgroup_memory_limit(&machine.groups) : SIZE_MAX);
+    pthread_mutex_unlock(&machine.lock);
+    return machine.memory;
 }
 
 void os_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t nanos)

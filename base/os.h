@@ -30,7 +30,8 @@ int64_t os_thread_cpu_nanos(void);
 int64_t os_wall_nanos(void);   /* since 1970 */
 int64_t os_uptime_nanos(void); /* since the VM was loaded */
 
-/* Both keep within the container's limits; the first obeys -XX:ActiveProcessorCount. */
+/* Both keep within the container's limits. The first obeys -XX:ActiveProcessorCount, and follows changes. The
+ * second stays as it was at start-up, like the heap's bounds that derive from it. */
 int os_processor_count(void);
 size_t os_memory_size(void);
 

@@ -35,9 +35,9 @@ START_TEST(version_2_takes_the_tightest_limit_of_any_ancestor)
     scratch_write("groups/pod/cpu.max", "max 100000\n");
     scratch_write("groups/pod/box/memory.max", "max\n");
     scratch_write("groups/pod/box/cpu.max", "250000 100000\n");
-    CgroupLimits limits = cgroup_limits(".");
-    ck_assert_uint_eq(limits.memory, 512 * MB);
-    ck_assert_int_eq(limits.processors, 3);
+    Cgroups groups = {.root = "."};
+    ck_assert_uint_eq(cgroup_memory_limit(&groups), 512 * MB);
+    ck_assert_int_eq(cgroup_processor_limit(&groups), 3);
 }
 END_TEST
 
@@ -52,18 +52,50 @@ START_TEST(version_1_finds_a_group_that_is_mounted_as_the_top)
     scratch_write("groups/memory/memory.limit_in_bytes", "1073741824\n");
     scratch_write("groups/cpu/cpu.cfs_quota_us", "50000\n");
     scratch_write("groups/cpu/cpu.cfs_period_us", "100000\n");
-    CgroupLimits limits = cgroup_limits(".");
-    ck_assert_uint_eq(limits.memory, GB);
-    ck_assert_int_eq(limits.processors, 1);
+    Cgroups groups = {.root = "."};
+    ck_assert_uint_eq(cgroup_memory_limit(&groups), GB);
+    ck_assert_int_eq(cgroup_processor_limit(&groups), 1);
+}
+END_TEST
+
+START_TEST(the_mount_that_holds_the_group_wins_wherever_it_is_listed)
+{
+    scratch_enter();
+    scratch_write("proc/self/cgroup", "0::/a\\x2db/box\n");
+    scratch_write("proc/self/mountinfo", "28 20 0:26 /../.. /host rw - cgroup2 cgroup2 rw\n"
+                                         "29 20 0:26 /a\\134x2db/bo /sys/fs/cgroup rw - cgroup2 cgroup2 rw\n"
+                                         "30 20 0:26 /a\\134x2db /own\\040groups rw - cgroup2 cgroup2 rw\n"
+                                         "31 20 0:26 /other /other rw - cgroup2 cgroup2 rw\n");
+    scratch_write("host/memory.max", "1\n");
+    scratch_write("sys/fs/cgroup/memory.max", "2\n");
+    scratch_write("own groups/box/memory.max", "3\n");
+    scratch_write("other/memory.max", "4\n");
+    ck_assert_uint_eq(cgroup_memory_limit(&(Cgroups){.root = "."}), 3);
+}
+END_TEST
+
+START_TEST(a_new_quota_and_a_move_to_another_group_are_seen)
+{
+    scratch_enter();
+    scratch_write("proc/self/cgroup", "0::/first\n");
+    scratch_write("proc/self/mountinfo", "30 20 0:26 / /groups rw - cgroup2 cgroup2 rw\n");
+    scratch_write("groups/first/cpu.max", "100000 100000\n");
+    scratch_write("groups/second/cpu.max", "700000 100000\n");
+    Cgroups groups = {.root = "."};
+    ck_assert_int_eq(cgroup_processor_limit(&groups), 1);
+    scratch_write("groups/first/cpu.max", "400000 100000\n");
+    ck_assert_int_eq(cgroup_processor_limit(&groups), 4);
+    scratch_write("proc/self/cgroup", "0::/second\n");
+    ck_assert_int_eq(cgroup_processor_limit(&groups), 7);
 }
 END_TEST
 
 START_TEST(without_cgroups_there_is_no_limit)
 {
     scratch_enter();
-    CgroupLimits limits = cgroup_limits(".");
-    ck_assert_uint_eq(limits.memory, SIZE_MAX);
-    ck_assert_int_eq(limits.processors, INT_MAX);
+    Cgroups groups = {.root = "."};
+    ck_assert_uint_eq(cgroup_memory_limit(&groups), SIZE_MAX);
+    ck_assert_int_eq(cgroup_processor_limit(&groups), INT_MAX);
 }
 END_TEST
 
@@ -73,5 +105,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, discarded_memory_reads_as_zero);
     tcase_add_test(tests, version_2_takes_the_tightest_limit_of_any_ancestor);
     tcase_add_test(tests, version_1_finds_a_group_that_is_mounted_as_the_top);
+    tcase_add_test(tests, the_mount_that_holds_the_group_wins_wherever_it_is_listed);
+    tcase_add_test(tests, a_new_quota_and_a_move_to_another_group_are_seen);
     tcase_add_test(tests, without_cgroups_there_is_no_limit);
 }
