@@ -1,5 +1,7 @@
-/* The invocation API's entry points, and the one place that knows both the runtime and the compiler. */
+/* The invocation API's entry points, which join the runtime and the compiler. */
+#include "base/fatal.h"
 #include "base/flags.h"
+#include "base/log.h"
 #include "base/options.h"
 #include "base/os_thread.h"
 #include "base/text.h"
@@ -9,58 +11,48 @@
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
 #include "runtime/service/service.h"
+#include "tools/java_home.h"
+#include "tools/vm_exit.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
-/* A process gets one attempt: neither the options nor the heap can be taken back. */
-static _Atomic enum { VM_UNBORN, VM_REFUSED, VM_STARTED } vm_state;
+/* A start that gets past the options succeeds or ends the process, and its heap cannot be taken back. */
+static _Atomic enum { VM_UNBORN, VM_READING_OPTIONS, VM_STARTED } vm_state;
 
-/* The folder `levels` above `file`, if a module image shows it to be a JDK; else NULL. */
-static char *jdk_above(const char *file, int levels)
-{
-    char *home = text_copy(file);
-    for (char *slash; levels > 0 && (slash = strrchr(home, '/')); levels--)
-        *slash = '\0';
-    OWNED char *image = format_text("%s/lib/modules", home);
-    if (levels == 0 && access(image, R_OK) == 0)
-        return home;
-    free(home);
-    return NULL;
-}
+typedef struct HostHooks {
+    void (*exit)(int status);
+    void (*abort)(void);
+} HostHooks;
 
-/* This library is normally java.home/lib/server/libjvm.so, perhaps as a link, which must not be followed.
- * Under -XXaltjvm it is anywhere, and the launcher is java.home/bin/java. */
-static const char *find_java_home(void)
-{
-    Dl_info library;
-    char launcher[PATH_MAX];
-    OWNED char *home = dladdr((void *)find_java_home, &library) ? jdk_above(library.dli_fname, 3) : NULL;
-    if (!home && realpath("/proc/self/exe", launcher))
-        home = jdk_above(launcher, 2);
-    const char *resolved = home ? realpath(home, NULL) : NULL;
-    if (!resolved)
-        options_abort_start("Could not find the JDK: Kiln's libjvm.so belongs in lib/server of a JDK 17");
-    return resolved;
-}
-
-static bool read_options(const JavaVMInitArgs *arguments)
+static bool read_options(const JavaVMInitArgs *arguments, HostHooks *hooks)
 {
     VECTOR(const char *) texts = {0};
     for (jint i = 0; i < arguments->nOptions; i++) {
         const JavaVMOption *option = &arguments->options[i];
         if (text_equals(option->optionString, "exit"))
-            boot_exit_hook = (void (*)(int))option->extraInfo;
-        else if (text_lists("abort vfprintf", ' ', option->optionString))
-            fprintf(stderr, VM_NAME " warning: The %s hook has no effect in Kiln\n", option->optionString);
+            hooks->exit = (void (*)(int))option->extraInfo;
+        else if (text_equals(option->optionString, "abort"))
+            hooks->abort = (void (*)(void))option->extraInfo;
+        else if (text_equals(option->optionString, "vfprintf"))
+            fputs(VM_NAME " warning: The vfprintf hook has no effect in Kiln\n", stderr);
         else
             VECTOR_PUSH(texts, option->optionString);
     }
-    bool valid = options_parse(find_java_home(), texts.at, texts.count, arguments->ignoreUnrecognized);
+    fatal_abort_hook = hooks->abort;
+    const char *java_home = java_home_find();
+    if (!java_home)
+        options_abort_start("Could not find the JDK: Kiln's libjvm.so belongs in lib/server of a JDK 17");
+    bool valid = options_parse(java_home, texts.at, texts.count, arguments->ignoreUnrecognized);
     VECTOR_FREE(texts);
     return valid;
+}
+
+static void forget_options(void)
+{
+    flags_reset();
+    options = (Options){0};
+    log_configure("disable");
+    log_configure("all=warning");
 }
 
 static bool is_usable(jint version)
@@ -75,23 +67,25 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     if (!is_usable(((const JavaVMInitArgs *)arguments)->version))
         return JNI_EVERSION;
     typeof_unqual(vm_state) state = VM_UNBORN;
-    if (!atomic_compare_exchange_strong(&vm_state, &state, VM_REFUSED))
-        return state == VM_STARTED && !jni_vm_is_destroyed() ? JNI_EEXIST : JNI_ERR;
-    if (!read_options(arguments))
+    if (!atomic_compare_exchange_strong(&vm_state, &state, VM_READING_OPTIONS))
+        return jni_is_closed() ? JNI_ERR : JNI_EEXIST;
+    HostHooks hooks = {0};
+    if (!read_options(arguments, &hooks)) {
+        forget_options();
+        vm_state = VM_UNBORN;
         return JNI_EINVAL;
+    }
 
     /* Native code that runs during the boot may already ask for the VM. */
     vm_state = VM_STARTED;
     os_thread_adopt_process();
-    os_thread_unblock_faults();
+    vm_exit_prepare(hooks.exit);
     service_prepare();
     Thread *thread = boot_vm();
     service_start_counters();
     boot_application(thread);
     explain_start();
-    boot_at_exit(explain_stop);
     jit_start(thread);
-    boot_at_exit(jit_stop);
     service_start(thread);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     *vm = &jni_vm;
@@ -101,7 +95,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 
 JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count)
 {
-    bool exists = vm_state == VM_STARTED && !jni_vm_is_destroyed();
+    bool exists = vm_state == VM_STARTED && !jni_is_closed();
     if (count)
         *count = exists;
     if (exists && vms && capacity > 0)

@@ -5,5 +5,5 @@
 /* Fills in the tier policy. No thread is started, and LLVM is not loaded, until a method needs it. */
 void jit_start(Thread *thread);
 
-/* For the VM's exit. */
-void jit_stop(Thread *thread);
+/* What -XX:CompileAllIn and -XX:+CITime do as the VM ends. */
+void jit_report(Thread *thread);

@@ -9,7 +9,6 @@
 #include "jit/broker/compile.h"
 #include "jit/broker/tiering.h"
 #include "jit/ir/command.h"
-#include "jit/llvm/llvm.h"
 #include "runtime/code/tier_policy.h"
 
 /* All count calls and back edges in the interpreter. */
@@ -297,11 +296,10 @@ void jit_start(Thread *)
     tier_policy.called = called;
 }
 
-void jit_stop(Thread *thread)
+void jit_report(Thread *thread)
 {
     if (flags.CompileAllIn && tier_policy.called)
         compile_all(thread);
-    llvm_halt();
     if (flags.CITime)
         compile_report_times();
 }

@@ -1,155 +1,152 @@
 #include "runtime/frame/crash.h"
 
+#include "base/fatal.h"
 #include "base/flags.h"
+#include "base/os.h"
+#include "base/os_thread.h"
+#include "base/shell.h"
 #include "base/text.h"
-#include "runtime/frame/fault.h"
-#include "runtime/frame/walk.h"
-#include "runtime/frame/x86_64/context.h"
+#include "runtime/frame/crash_report.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <execinfo.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MAX_JAVA_FRAMES = 100, MAX_NATIVE_FRAMES = 40 };
+/* Unwinding loads a library, and so waits for ever if the crash came from within malloc. */
+enum { UNWINDING_SECONDS = 2 };
 
-static const char *error_file_path;
-static int output = STDERR_FILENO;
+static const struct {
+    void (*write)(const Crash *crash);
+    int64_t most_seconds; /* if not 0, a limit besides -XX:ErrorLogTimeout */
+} report_steps[] = {
+    {crash_report_open, 0},        {crash_report_cause, 0},
+    {crash_report_place, 0},       {crash_report_registers, 0},
+    {crash_report_java_frames, 0}, {crash_report_native_frames, UNWINDING_SECONDS},
+    {crash_report_process, 0},     {crash_report_close, 0},
+};
 
-/* The C heap may be what is broken, so nothing in a report allocates. */
-#define PRINT(...) dprintf(output, __VA_ARGS__)
+static pid_t vm_process;
+static char *commands;
+static _Atomic bool is_aborting;
 
-typedef struct Crash {
-    siginfo_t signal;
-    ucontext_t context;
-    Thread *thread;
-} Crash;
-
-static void print_method(const Method *method)
-{
-    char holder[256];
-    (void)snprintf(holder, sizeof holder, "%s", method->holder->name->text);
-    text_replace_char(holder, '/', '.');
-    PRINT("%s.%s%s", holder, method->name->text, method->descriptor->text);
-}
-
-static void print_signal(const Crash *crash)
-{
-    int number = crash->signal.si_signo;
-    PRINT("#\n# A fatal error has been detected by the Kiln VM:\n#\n#  SIG%s (0x%x) at pc=%p, pid=%d, tid=%d",
-          sigabbrev_np(number), number, (const void *)context_pc(&crash->context), getpid(), gettid());
-    if (crash->signal.si_code > 0)
-        PRINT(", address=%p", crash->signal.si_addr);
-    PRINT("\n");
-}
-
-static void print_place(const Crash *crash)
-{
-    const uint8_t *pc = context_pc(&crash->context);
-    const Code *code = code_at(pc);
-    Dl_info library;
-    if (code) {
-        PRINT("#  in compiled code %u (tier %d) at offset 0x%tx: ", code->id, code->tier, pc - code->start);
-        print_method(code->method);
-        PRINT("\n");
-    } else if (dladdr(pc, &library)) {
-        PRINT("#  in %s+0x%tx %s\n", library.dli_fname, pc - (const uint8_t *)library.dli_fbase,
-              library.dli_sname ? library.dli_sname : "");
-    }
-    if (fault_compiling) {
-        PRINT("#  while compiling ");
-        print_method(fault_compiling);
-        PRINT("\n");
-    }
-    PRINT("#\n");
-}
-
-static void print_registers(const Crash *crash)
-{
-    if (crash->signal.si_signo == SIGABRT)
-        return;
-    PRINT("Registers:\n");
-    context_print(&crash->context, output);
-}
-
-static void print_java_frames(const Crash *crash)
-{
-    Thread *thread = crash->thread;
-    if (!thread || !thread->activation)
-        return;
-    PRINT("Java frames:\n");
-    /* Running code has no site, but its frame leads to its callers. */
-    const Code *running = code_at(context_pc(&crash->context));
-    if (running && thread->activation->kind == ACTIVATION_COMPILED) {
-        PRINT("  ");
-        print_method(running->method);
-        PRINT(", or a method inlined into it\n");
-        ((CompiledActivation *)thread->activation)->exit = context_link(&crash->context);
-    }
-    StackWalk walk = walk_start(thread);
-    for (int count = 0; count < MAX_JAVA_FRAMES && walk_next(&walk); count++) {
-        PRINT("  ");
-        print_method(walk.method);
-        if (walk.code)
-            PRINT(" @%u, in compiled code %u (tier %d)\n", walk.bci, walk.code->id, walk.code->tier);
-        else if (method_has_bytecode(walk.method))
-            PRINT(" @%u, line %d\n", walk.bci, method_line_number(walk.method, walk.bci));
-        else
-            PRINT(" (native)\n");
-    }
-}
-
-static void print_native_frames(const Crash *)
-{
-    PRINT("Native frames:\n");
-    void *frames[MAX_NATIVE_FRAMES];
-    backtrace_symbols_fd(frames, backtrace(frames, MAX_NATIVE_FRAMES), output);
-}
-
-/* False if there is no file to write the report to again. */
-static bool turn_to_error_file(void)
-{
-    if (!error_file_path || output != STDERR_FILENO)
-        return false;
-    int file = open(error_file_path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0600);
-    if (file < 0) {
-        PRINT("# This report cannot be saved as %s: %s\n", error_file_path, strerrordesc_np(errno));
-        return false;
-    }
-    PRINT("# This report is saved as %s\n", error_file_path);
-    output = file;
-    return true;
-}
+/* A step that faults or times out leads to a new call of `resume`, which finds here how far the last came. */
+static struct {
+    _Atomic pid_t reporter;
+    Crash crash;
+    size_t next_step;
+    bool has_failed_step;
+    int64_t began;
+    timer_t timer;
+    bool has_timer;
+} progress;
 
 void crash_start(void)
 {
-    error_file_path = flags.ErrorFile ? text_with_process_id(flags.ErrorFile) : NULL;
+    vm_process = getpid();
+    commands = flags.OnError ? text_with_process_id(flags.OnError) : NULL;
+    crash_report_prepare();
+    fatal_reporter = crash_with_message;
 }
 
-void crash_report(const siginfo_t *signal, const ucontext_t *context)
+bool crash_is_aborting(void)
 {
-    static void (*const sections[])(const Crash *) = {print_signal, print_place, print_registers,
-                                                      print_java_frames, print_native_frames};
-    static _Atomic pid_t reporter;
-    static Crash crash;
-    static size_t next_section;
+    return is_aborting;
+}
 
+void crash_abort(void)
+{
+    if (!atomic_exchange(&is_aborting, true) && fatal_abort_hook)
+        fatal_abort_hook();
+    if (!flags.CreateCoredumpOnCrash)
+        _Exit(EXIT_FAILURE);
+    abort();
+}
+
+/* 0 stops it. */
+static void set_timer(int64_t seconds)
+{
+    if (progress.has_timer)
+        timer_settime(progress.timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);
+}
+
+static void write_report(void)
+{
+    while (progress.next_step < COUNT_OF(report_steps)) {
+        int64_t spent = (os_monotonic_nanos() - progress.began) / NANOS_PER_SECOND;
+        int64_t left = flags.ErrorLogTimeout ? flags.ErrorLogTimeout - spent : INT32_MAX;
+        if (left <= 0)
+            return;
+        const auto step = &report_steps[progress.next_step++];
+        set_timer(MIN(left, step->most_seconds ?: INT32_MAX));
+        if (progress.has_failed_step)
+            crash_report_print("\n[this part of the report failed]\n");
+        progress.has_failed_step = false;
+        step->write(&progress.crash);
+    }
+}
+
+/* In a child of fork, the commands would name the parent. */
+static void run_commands(void)
+{
+    char *lines = commands;
+    commands = NULL;
+    if (lines && getpid() == vm_process)
+        shell_run_lines(lines);
+}
+
+[[noreturn]] static void resume(void)
+{
+    write_report();
+    set_timer(0);
+    run_commands();
+    crash_abort();
+}
+
+static void give_up_step(int)
+{
+    if (gettid() != progress.reporter)
+        return;
+    progress.has_failed_step = true;
+    resume();
+}
+
+/* The process is ending, so whoever had the signal has no more use for it. */
+static void make_timer(void)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGALRM};
+    event._sigev_un._tid = gettid();
+    progress.has_timer = timer_create(CLOCK_MONOTONIC, &event, &progress.timer) == 0;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up_step, .sa_flags = SA_NODEFER}, NULL);
+    sigset_t alarm;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
+}
+
+[[noreturn]] static void begin(const Crash *crash)
+{
+    if (flags.SuppressFatalErrorMessage)
+        crash_abort();
+    os_thread_unblock_faults();
     pid_t first = 0;
-    if (atomic_compare_exchange_strong(&reporter, &first, gettid()))
-        crash = (Crash){*signal, *context, thread_current()};
-    else if (first == gettid())
-        PRINT("\n[this part of the report failed]\n");
-    else
+    if (atomic_compare_exchange_strong(&progress.reporter, &first, gettid())) {
+        progress.crash = *crash;
+        progress.began = os_monotonic_nanos();
+        make_timer();
+    } else if (first == gettid()) {
+        progress.has_failed_step = true;
+    } else {
         for (;;)
             pause();
-    do {
-        while (next_section < COUNT_OF(sections))
-            sections[next_section++](&crash);
-        next_section = 0;
-    } while (turn_to_error_file());
-    sigaction(SIGABRT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    abort();
+    }
+    resume();
+}
+
+void crash_with_signal(const siginfo_t *signal, const ucontext_t *context)
+{
+    begin(&(Crash){.signal = *signal, .context = *context, .thread = thread_current()});
+}
+
+void crash_with_message(const char *message)
+{
+    begin(&(Crash){.message = message, .thread = thread_current()});
 }

@@ -1,11 +1,20 @@
-/* runtime/frame/crash.h: the report of a fault in the VM or in native code. */
+/* runtime/frame/crash.h: ending the process after a fault in the VM or in native code.
+ *
+ * The first thread to crash writes the report, runs -XX:OnError's commands and aborts; any other sleeps. A
+ * step that faults or hangs costs only itself. The C heap may be what is broken, so no step relies on it.
+ */
 #pragma once
 #include <signal.h>
 #include <ucontext.h>
 
-/* Prepares what a report cannot, with the C heap perhaps broken. */
+/* Prepares what a crash cannot, and takes over FATAL. The options are parsed. */
 void crash_start(void);
 
-/* Writes it to stderr, and to -XX:ErrorFile, and aborts. A fault within the report costs only the section
- * that raised it. */
-[[noreturn]] void crash_report(const siginfo_t *signal, const ucontext_t *context);
+[[noreturn]] void crash_with_signal(const siginfo_t *signal, const ucontext_t *context);
+[[noreturn]] void crash_with_message(const char *message);
+
+/* The last step alone, for a caller that has made a report of its own. */
+[[noreturn]] void crash_abort(void);
+
+/* Whether a SIGABRT comes from that step. */
+bool crash_is_aborting(void);

@@ -1,30 +1,18 @@
 #include "runtime/frame/fault.h"
 
+#include "base/options.h"
 #include "runtime/code/code.h"
 #include "runtime/frame/crash.h"
+#include "runtime/frame/signal_chain.h"
 #include "runtime/frame/x86_64/context.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/fault.h"
 #include "runtime/thread/safepoint.h"
 #include "runtime/thread/upcalls.h"
 
-#include <dlfcn.h>
+#include <jni.h>
 
 _Thread_local Method *fault_compiling;
-
-/* Those of a program that embeds the VM. */
-static struct sigaction earlier_actions[NSIG];
-
-/* With the JDK's libjsig preloaded, a handler that a library installs later is only recorded, and found here.
- */
-static const struct sigaction *(*chained_action)(int number);
-
-static void tell_libjsig(const char *function_name)
-{
-    void (*function)(void) = dlsym(RTLD_DEFAULT, function_name);
-    if (function)
-        function();
-}
 
 static bool take_null_check(ucontext_t *context)
 {
@@ -48,30 +36,43 @@ static bool skip_unsafe_access(ucontext_t *context)
     return true;
 }
 
-static bool pass_on(int number, siginfo_t *signal, void *context)
+static bool is_expected(int number, const siginfo_t *signal, void *context)
 {
-    const struct sigaction *earlier =
-        (chained_action ? chained_action(number) : NULL) ?: &earlier_actions[number];
-    const Thread *thread = thread_current();
-    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN ||
-        (thread && thread->state == THREAD_RUNNING))
-        return false;
-    if (earlier->sa_flags & SA_SIGINFO)
-        earlier->sa_sigaction(number, signal, context);
-    else
-        earlier->sa_handler(number);
-    return true;
+    bool is_from_instruction = signal->si_code > 0;
+    switch (number) {
+    case SIGSEGV: return is_from_instruction && take_null_check(context);
+    case SIGBUS: return is_from_instruction && (fault_recover(context) || skip_unsafe_access(context));
+    case SIGABRT: return crash_is_aborting();
+    case SIGPIPE:
+    case SIGXFSZ: return true; /* the write fails, and Java throws */
+    default: return false;
+    }
+}
+
+static bool try_to_handle(int number, siginfo_t *signal, void *context)
+{
+    return is_expected(number, signal, context) || signal_chain_pass_on(number, signal, context);
 }
 
 static void handle_fault(int number, siginfo_t *signal, void *context)
 {
-    bool is_from_instruction = signal->si_code > 0;
-    if (is_from_instruction && number == SIGSEGV && take_null_check(context))
-        return;
-    if (is_from_instruction && number == SIGBUS && (fault_recover(context) || skip_unsafe_access(context)))
-        return;
-    if (!pass_on(number, signal, context))
-        crash_report(signal, context);
+    if (!try_to_handle(number, signal, context))
+        crash_with_signal(signal, context);
+}
+
+/* For a host that keeps its own handlers in place, under -XX:+AllowUserSignalHandlers. They call this first,
+ * and return at once if it says that the signal is dealt with. */
+JNIEXPORT int JVM_handle_linux_signal(int number, siginfo_t *signal, void *context, int must_handle);
+
+int JVM_handle_linux_signal(int number, siginfo_t *signal, void *context, int must_handle)
+{
+    if (!signal || !context)
+        return false;
+    if (try_to_handle(number, signal, context))
+        return true;
+    if (must_handle)
+        crash_with_signal(signal, context);
+    return false;
 }
 
 static void throw_memory_fault(Thread *thread)
@@ -84,12 +85,11 @@ void fault_start(void)
 {
     crash_start();
     upcalls.throw_memory_fault = throw_memory_fault;
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
-    struct sigaction action = {.sa_sigaction = handle_fault,
-                               .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
-    chained_action = dlsym(RTLD_DEFAULT, "JVM_get_signal_action");
-    tell_libjsig("JVM_begin_signal_setting");
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigaction(faults[i], &action, &earlier_actions[faults[i]]);
-    tell_libjsig("JVM_end_signal_setting");
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+    const char *failure = signal_chain_install(faults, COUNT_OF(faults), handle_fault);
+    if (failure)
+        options_abort_start("%s", failure);
+    /* Java has no use for these, but a report is better than none. */
+    signal_chain_install_if_free(SIGTRAP, handle_fault);
+    signal_chain_install_if_free(SIGABRT, handle_fault);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "runtime/model/method.h"
 
-/* Installs the handlers. It needs nothing to run before it. */
+/* Installs the handlers. It needs only the options. */
 void fault_start(void);
 
 /* A compiler thread names its method here while it works, for the report. */

@@ -1,7 +1,9 @@
 #include "runtime/jdk/boot.h"
 
+#include "base/fatal.h"
 #include "base/flags.h"
 #include "base/options.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "runtime/frame/adapter.h"
 #include "runtime/frame/backtrace.h"
@@ -10,9 +12,7 @@
 #include "runtime/invoke/invoke.h"
 #include "runtime/jdk/embedder.h"
 #include "runtime/jdk/signals.h"
-
 #include "runtime/jni/agent.h"
-#include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
 #include "runtime/jni/tool_interface.h"
 #include "runtime/link/load.h"
@@ -22,8 +22,6 @@
 #include "runtime/routine/routine.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/sync/lock.h"
-#include "runtime/thread/mutex.h"
-#include "runtime/thread/safepoint.h"
 
 #include <stdio.h>
 
@@ -36,6 +34,7 @@ static void require_started(const char *failure)
 static Thread *start_machinery(void)
 {
     fault_start();
+    signals_prepare();
     metaspace_start();
     require_started(embedder_start());
     if (flags.PrintCommandLineFlags)
@@ -96,7 +95,7 @@ static bool start_modules(Thread *thread)
     Slot status =
         call_static(thread, "java/lang/System", "initPhase2", "(ZZ)I", ARGUMENTS({.i = false}, {.i = false}));
     if (!thread->exception && status.i != 0)
-        _Exit(EXIT_FAILURE);
+        fatal_fail_start();
     return !thread->exception;
 }
 
@@ -133,66 +132,9 @@ static const char *describe_with_trace(Arena *arena, const Object *exception)
     options_abort_start("%s", text_join(lines.at, lines.count, "\nCaused by: "));
 }
 
-static VECTOR(typeof(void (*)(Thread *))) exit_hooks;
-void (*boot_exit_hook)(int status);
-
-void boot_at_exit(void (*hook)(Thread *thread))
-{
-    VECTOR_PUSH(exit_hooks, hook);
-}
-
-/* Threads may race to end the VM. The later ones wait here until the first has finished. */
-static void run_exit_hooks(Thread *thread)
-{
-    static Mutex mutex;
-    static _Atomic(Thread *) runner;
-    if (runner == thread)
-        return;
-    mutex_lock(thread, &mutex);
-    bool first = !runner;
-    runner = thread;
-    while (exit_hooks.count) {
-        VECTOR_POP(exit_hooks)(thread);
-        exception_take(thread);
-    }
-    if (first)
-        lock_log_summary();
-    mutex_unlock(&mutex);
-}
-
-void boot_halt(Thread *thread, int status)
-{
-    run_exit_hooks(thread);
-    safepoint_begin(thread, "Exit");
-    if (boot_exit_hook)
-        boot_exit_hook(status);
-    exit(status);
-}
-
-static void destroy(Thread *thread)
-{
-    run_static(thread, "java/lang/Shutdown", "shutdown");
-    exception_take(thread);
-    run_exit_hooks(thread);
-}
-
-JVM_EXPORT void JVM_BeforeHalt(void)
-{
-    JVM_ENTRY(jni_env(thread_current()));
-    run_exit_hooks(thread);
-}
-
-JVM_EXPORT void JVM_Halt(jint status)
-{
-    Thread *thread = thread_current();
-    thread_enter_java(thread);
-    boot_halt(thread, status);
-}
-
 Thread *boot_vm(void)
 {
     Thread *thread = start_machinery();
-    jni_hooks.destroy = destroy;
     if (!start_core(thread) || !start_modules(thread))
         report_failure(thread->exception);
     return thread;
@@ -202,7 +144,5 @@ void boot_application(Thread *thread)
 {
     if (!start_application(thread))
         report_failure(thread->exception);
-    boot_at_exit(agent_unload_all);
-    boot_at_exit(tool_announce_death);
     tool_announce_init(thread);
 }

@@ -1,4 +1,4 @@
-/* runtime/jdk/boot.h: the VM's start and end. */
+/* runtime/jdk/boot.h: the VM's start. */
 #pragma once
 #include "runtime/thread/thread.h"
 
@@ -7,13 +7,3 @@
  * cannot start they say why and end the process, as HotSpot does. */
 Thread *boot_vm(void);
 void boot_application(Thread *thread);
-
-/* Has `hook` run once as the VM ends, after the program's shutdown hooks, on a running thread. The last added
- * runs first. Once all have run, no other thread runs Java again. For start-up only. */
-void boot_at_exit(void (*hook)(Thread *thread));
-
-/* Ends the process from a running thread, as Runtime.halt does. */
-[[noreturn]] void boot_halt(Thread *thread, int status);
-
-/* What a program that embeds the VM wants called in place of exit(); may be NULL. */
-extern void (*boot_exit_hook)(int status);

@@ -17,6 +17,7 @@
 
 void (*signals_on_quit)(Thread *thread);
 
+static struct sigaction before_java[NSIG];
 static _Atomic uint32_t pending[NSIG];
 static _Atomic uint32_t arrivals; /* the dispatcher's futex */
 
@@ -37,7 +38,10 @@ static void *install(int number, void *handler)
     sigfillset(&action.sa_mask);
     if (sigaction(number, &action, &old) != 0)
         return REFUSED;
-    return old.sa_handler == note_arrival ? JAVA_HANDLER : (void *)old.sa_handler;
+    if (old.sa_handler == note_arrival)
+        return JAVA_HANDLER;
+    before_java[number] = old;
+    return (void *)old.sa_handler;
 }
 
 static bool is_shutdown_signal(int number)
@@ -133,21 +137,36 @@ static void do_nothing(int)
 }
 
 /* A write to a closed socket, or past the file size limit, must fail with an error and not end the process.
- * SIG_IGN would do that too, but child processes would inherit it. */
-static void survive_failed_writes(void)
+ * Nor must SIGUSR2, which supervisors send and HotSpot survives. SIG_IGN would do that too, but child
+ * processes would inherit it. */
+static void survive_harmless_signals(void)
 {
-    static const int numbers[] = {SIGPIPE, SIGXFSZ};
+    static const int numbers[] = {SIGPIPE, SIGXFSZ, SIGUSR2};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (handler_of(numbers[i]) == SIG_DFL)
             install(numbers[i], do_nothing);
 }
 
+void signals_prepare(void)
+{
+    survive_harmless_signals();
+    if (!flags.ReduceSignalUsage)
+        install(SIGQUIT, JAVA_HANDLER);
+}
+
 bool signals_start(Thread *thread)
 {
-    survive_failed_writes();
     if (flags.ReduceSignalUsage)
         return true;
-    install(SIGQUIT, JAVA_HANDLER);
     unblock_own_signals();
     return java_thread_start_service(thread, "Signal Dispatcher", run_dispatcher);
+}
+
+/* A tool may be just about to send SIGQUIT, whose default action would dump core. */
+void signals_give_back(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        if (handler_of(number) == note_arrival &&
+            (number != SIGQUIT || before_java[number].sa_handler != SIG_DFL))
+            sigaction(number, &before_java[number], NULL);
 }

@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "gc/heap.h"
+#include "runtime/frame/crash.h"
 #include "runtime/frame/walk.h"
 #include "runtime/link/message.h"
 #include "runtime/model/module.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 static _Thread_local int critical_depth;
@@ -27,8 +27,7 @@ static void report(Thread *thread, const char *severity, const char *message)
 void check_fail(Thread *thread, const char *message)
 {
     report(thread, "FATAL ERROR", message);
-    signal(SIGABRT, SIG_DFL); /* the fault is not the VM's, so there is no crash report */
-    abort();
+    crash_abort(); /* the fault is not the VM's, so there is no crash report */
 }
 
 static void warn_from_native(Thread *thread, const char *message)

@@ -1,17 +1,27 @@
 #include "runtime/jni/invocation.h"
 
+#include "base/os_thread.h"
+#include "base/text.h"
 #include "runtime/jni/binding.h"
 #include "runtime/jni/functions.h"
 #include "runtime/jni/native_call.h"
 #include "runtime/jni/tool_interface.h"
 #include "runtime/sync/java_thread.h"
-#include "runtime/thread/safepoint.h"
 #include "runtime/thread/upcalls.h"
+
+#include <limits.h>
+
+/* What the VM keeps for a thread of native code's while that is attached. */
+typedef struct Attachment {
+    uint32_t blocked_faults; /* which it gets back when it detaches */
+    int destructor_rounds;
+} Attachment;
 
 JniHooks jni_hooks;
 
 static JniTable table;
-static _Atomic bool is_destroyed;
+static pthread_key_t attachment_key;
+static _Atomic bool is_closed;
 
 bool jni_supports_version(jint version)
 {
@@ -27,27 +37,44 @@ bool jni_supports_version(jint version)
     }
 }
 
-bool jni_vm_is_destroyed(void)
+void jni_close(void)
 {
-    return is_destroyed;
+    is_closed = true;
+}
+
+bool jni_is_closed(void)
+{
+    return is_closed;
+}
+
+static void begin_attachment(void)
+{
+    Attachment *attachment = allocate_zeroed(1, sizeof *attachment);
+    attachment->blocked_faults = os_thread_unblock_faults();
+    REQUIRE(pthread_setspecific(attachment_key, attachment) == 0);
 }
 
 static void forget_thread(Thread *thread)
 {
     jni_end_local_frames(thread);
     thread_detach(thread);
+    OWNED Attachment *attachment = pthread_getspecific(attachment_key);
+    pthread_setspecific(attachment_key, NULL);
+    if (attachment)
+        os_thread_block_faults(attachment->blocked_faults);
 }
 
 static jint attach_as(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
 {
     *env = NULL;
-    if (is_destroyed)
+    if (is_closed)
         return JNI_ERR;
     Thread *thread = thread_current();
     if (!thread) {
         thread = thread_attach();
         if (!thread)
             return JNI_ENOMEM;
+        begin_attachment();
         bool has_details = arguments && jni_supports_version(arguments->version);
         Handle group = has_details ? jni_handle(arguments->group) : NULL_HANDLE;
         if (!java_thread_attach(thread, group, has_details ? arguments->name : NULL, is_daemon)) {
@@ -74,7 +101,7 @@ static jint attach_daemon(JavaVM *, void **env, void *arguments)
 static jint detach(JavaVM *)
 {
     Thread *thread = thread_current();
-    if (!thread || is_destroyed)
+    if (!thread || is_closed)
         return JNI_OK;
     if (thread->activation)
         return JNI_ERR;
@@ -82,6 +109,16 @@ static jint detach(JavaVM *)
     java_thread_end(thread);
     forget_thread(thread);
     return JNI_OK;
+}
+
+/* A thread that ended attached would keep its stacks and monitors for ever, and DestroyJavaVM would wait for
+ * it. Libraries' own destructors may still call Java and detach, so this one lets two rounds of them pass. */
+static void detach_ending_thread(void *value)
+{
+    Attachment *attachment = value;
+    pthread_setspecific(attachment_key, attachment);
+    if (++attachment->destructor_rounds == PTHREAD_DESTRUCTOR_ITERATIONS - 1)
+        detach(&jni_vm);
 }
 
 static jint destroy(JavaVM *)
@@ -98,16 +135,13 @@ static jint destroy(JavaVM *)
     thread->exception = NULL;
     java_thread_await_others(thread);
     jni_hooks.destroy(thread);
-    is_destroyed = true;
-    /* This safepoint never ends, so that daemon threads run no more Java. */
-    safepoint_begin(thread, "Exit");
     return JNI_OK;
 }
 
 static jint get_env(JavaVM *, void **env, jint version)
 {
     *env = NULL;
-    if (is_destroyed)
+    if (is_closed)
         return JNI_EDETACHED;
     if (version & JVMTI_VERSION_MASK_INTERFACE_TYPE)
         return tool_get_env(env, version);
@@ -143,6 +177,9 @@ static jint get_java_vm(JNIEnv *, JavaVM **vm)
 
 const char *jni_start(void)
 {
+    if (pthread_key_create(&attachment_key, detach_ending_thread) != 0)
+        return "The process has used up its keys for thread-specific data";
+    begin_attachment();
     table.GetVersion = get_version;
     table.GetJavaVM = get_java_vm;
     jni_add_array_functions(&table);

@@ -212,17 +212,11 @@ Class *load_boot_class(Thread *thread, const char *name)
     return class && initialize_class(thread, class) ? class : NULL;
 }
 
-[[noreturn]] static void fail_to_start(const char *what, const char *detail)
-{
-    printf("Error occurred during initialization of VM\n%s: %s\n", what, detail);
-    exit(EXIT_FAILURE);
-}
-
 static Class *load_core_class(Thread *thread, KnownClass known)
 {
     Class *class = load_class_or_null(thread, &boot_loader, symbol_permanent(known_class_names[known]));
     if (!class)
-        fail_to_start("java/lang/NoClassDefFoundError", known_class_names[known]);
+        options_abort_start("%s: %s", "java/lang/NoClassDefFoundError", known_class_names[known]);
     return class;
 }
 
@@ -233,7 +227,7 @@ void load_start(Thread *thread)
     intrinsic_start();
     upcalls.boot_class = load_boot_class;
     if (!boot_path_start())
-        fail_to_start("Failed to open the module image lib/modules in", options.java_home);
+        options_abort_start("%s: %s", "Failed to open the module image lib/modules in", options.java_home);
 
     load_core_class(thread, KNOWN_Object);
     load_core_class(thread, KNOWN_Class);

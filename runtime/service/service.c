@@ -1,7 +1,6 @@
 #include "runtime/service/service.h"
 
 #include "base/flags.h"
-#include "runtime/jdk/boot.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/service/attach.h"
 #include "runtime/service/counters.h"
@@ -26,10 +25,9 @@ void service_withdraw(void)
     counters_withdraw();
 }
 
-static void on_vm_exit(Thread *)
+void service_report(void)
 {
     counters_save();
-    service_withdraw();
 }
 
 void service_prepare(void)
@@ -38,7 +36,6 @@ void service_prepare(void)
     signals_on_quit = on_quit;
     upcalls.out_of_memory = out_of_memory_react;
     safepoint_add_task(memory_beans_sample_peaks);
-    boot_at_exit(on_vm_exit);
 }
 
 void service_start_counters(void)

@@ -8,5 +8,8 @@ void service_prepare(void);
 void service_start_counters(void);
 void service_start(Thread *thread);
 
-/* For an exit that runs no hooks: removes the files by which tools find this process. */
+/* What the flags ask to be saved as the VM ends. */
+void service_report(void);
+
+/* For the VM's end, on any thread: removes the files by which tools find this process. */
 void service_withdraw(void);

@@ -1,9 +1,8 @@
 #include "runtime/frame/x86_64/context.h"
 
-#include <stdio.h>
 #include <string.h>
 
-void context_print(const ucontext_t *context, int file)
+void context_print(const ucontext_t *context, void print(const char *format, ...))
 {
     static const char *const names[] = {
         [REG_R8] = "r8",   [REG_R9] = "r9",   [REG_R10] = "r10", [REG_R11] = "r11",
@@ -12,7 +11,7 @@ void context_print(const ucontext_t *context, int file)
         [REG_RDX] = "rdx", [REG_RAX] = "rax", [REG_RCX] = "rcx", [REG_RSP] = "rsp",
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        dprintf(file, "  %3s=%016llx%s", names[i], context->uc_mcontext.gregs[i], i % 4 == 3 ? "\n" : "");
+        print("  %3s=%016llx%s", names[i], context->uc_mcontext.gregs[i], i % 4 == 3 ? "\n" : "");
 }
 
 typedef enum OpcodeMap : uint8_t { MAP_PLAIN, MAP_0F, MAP_0F38, MAP_0F3A } OpcodeMap;

@@ -27,7 +27,8 @@ static inline FrameLink *context_link(const ucontext_t *context)
     return made;
 }
 
-void context_print(const ucontext_t *context, int file);
+/* `print` is like printf. */
+void context_print(const ucontext_t *context, void print(const char *format, ...));
 
 /* The end of the instruction at `pc`, which has a memory operand in ModRM form. */
 const uint8_t *context_instruction_end(const uint8_t *pc);

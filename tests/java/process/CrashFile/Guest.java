@@ -1,0 +1,5 @@
+public class Guest {
+    static native void fail();
+
+    static void main() { fail(); }
+}

@@ -1,0 +1,109 @@
+/* There are three ways out:
+ *
+ *   Runtime.halt     JVM_Halt: stop_vm, then exit(). System.exit and the shutdown signals come here too, once
+ *                    the library has run the shutdown hooks.
+ *   DestroyJavaVM    The shutdown hooks, then stop_vm. The process goes on.
+ *   exit() in C      The VM is not told, and runs until the process ends: the host's exit handlers may still
+ *                    call Java. Only LLVM is left (jit/llvm/cancel.h), and the tools' files are removed.
+ *
+ * Nothing is stopped while code that might need it can still run.
+ */
+#include "tools/vm_exit.h"
+
+#include "jit/broker/broker.h"
+#include "jit/explain/explain.h"
+#include "jit/llvm/llvm.h"
+#include "runtime/jdk/signals.h"
+#include "runtime/jni/agent.h"
+#include "runtime/jni/entry.h"
+#include "runtime/jni/invocation.h"
+#include "runtime/jni/tool_interface.h"
+#include "runtime/object/call.h"
+#include "runtime/object/exception.h"
+#include "runtime/service/service.h"
+#include "runtime/sync/lock_log.h"
+#include "runtime/thread/safepoint.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static void (*exit_process)(int status);
+static pid_t vm_process;
+
+/* Of threads that race to end the VM, the first decides the status, and the others never return. The first
+ * may come again, if an agent or an exit handler calls Runtime.halt; then this is false. */
+static bool claim_exit(Thread *thread)
+{
+    static _Atomic(Thread *) first;
+    Thread *earlier = NULL;
+    if (atomic_compare_exchange_strong(&first, &earlier, thread) || earlier == thread)
+        return !earlier;
+    thread_leave_java(thread, THREAD_BLOCKED);
+    for (;;)
+        pause();
+}
+
+/* `thread` is running, and is in native code afterwards. */
+static void stop_vm(Thread *thread)
+{
+    if (claim_exit(thread)) {
+        /* 1. Agents may run any Java, so the whole VM still works. */
+        tool_announce_death(thread);
+        agent_unload_all(thread);
+        exception_take(thread);
+
+        /* 2. The reports that flags ask for. */
+        jit_report(thread);
+        explain_stop(thread);
+        lock_log_summary();
+        service_report();
+    }
+
+    /* 3. Tools no longer find the VM, and native code no longer gets a JNIEnv. */
+    service_withdraw();
+    jni_close();
+
+    /* 4. No other thread runs Java, which might call into libraries that their exit handlers tear down. */
+    safepoint_begin(thread, "Exit");
+
+    /* 5. The compiler's threads do not stop for a safepoint while they are in LLVM. */
+    llvm_halt();
+}
+
+static void destroy(Thread *thread)
+{
+    call_static(thread, "java/lang/Shutdown", "shutdown", "()V", NULL);
+    exception_take(thread);
+    stop_vm(thread);
+    signals_give_back();
+}
+
+/* The library calls this before the shutdown hooks, which need the whole VM. */
+JVM_EXPORT void JVM_BeforeHalt(void)
+{
+}
+
+JVM_EXPORT void JVM_Halt(jint status)
+{
+    Thread *thread = thread_current();
+    thread_enter_java(thread);
+    stop_vm(thread);
+    if (exit_process)
+        exit_process(status);
+    exit(status);
+}
+
+/* A child of fork inherits this handler, and perhaps locks that no thread of its own will release. */
+static void withdraw_at_exit(void)
+{
+    if (getpid() == vm_process && !jni_is_closed())
+        service_withdraw();
+}
+
+void vm_exit_prepare(void (*host_exit)(int status))
+{
+    exit_process = host_exit;
+    vm_process = getpid();
+    jni_hooks.destroy = destroy;
+    (void)atexit(withdraw_at_exit);
+}
