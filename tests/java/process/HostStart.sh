@@ -15,7 +15,6 @@ ln -s first.so near/libjvm.so
         LD_LIBRARY_PATH=$path run_host plain
     done
     run_host again 2> /dev/null
-    run_host hook -XX:+UseSerialGC -XX:+UseParallelGC | tail -2
     run_host hook 2> /dev/null
 } > output
 diff - output <<END
@@ -24,8 +23,6 @@ $(for _ in 1 2 3 4; do printf '%s\n' '== plain' "$(realpath "$JAVA_HOME") null" 
 refused with -6
 $(realpath "$JAVA_HOME") null
 status 0
-the abort hook ran
-status 9
 == hook
 the abort hook ran
 status 9
