@@ -11,6 +11,12 @@ typedef struct ReferenceLayout {
     uint32_t timestamp;
 } ReferenceLayout;
 
+/* In bytes. The classes' own structures are part of the totals. */
+typedef struct MetadataUsage {
+    size_t used, committed;
+    size_t class_used, class_committed;
+} MetadataUsage;
+
 typedef struct Embedder {
     /* Stop and restart all other mutators. `self` is NULL on a collector's thread. A mutator keeps running
      * from the return of the first until after the second: neither it nor resuming is a safepoint. */
@@ -38,4 +44,9 @@ typedef struct Embedder {
     ReferenceLayout (*reference_layout)(void);
     /* Ends a pause. `clock` is the time in milliseconds that soft references are to be stamped with. */
     void (*set_soft_clock)(int64_t clock);
+
+    /* For the log. */
+    MetadataUsage (*metadata_usage)(void);
+    /* Writes every object to a file, around a full collection. */
+    void (*dump_heap)(void);
 } Embedder;

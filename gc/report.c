@@ -1,6 +1,7 @@
 #include "gc/report.h"
 
 #include "base/log.h"
+#include "base/options.h"
 #include "base/os.h"
 #include "gc/sizing.h"
 #include "gc/verifier.h"
@@ -42,11 +43,13 @@ void report_start(void)
              flags.UseG1GC         ? "G1"
              : flags.UseParallelGC ? "Parallel"
                                    : "Serial");
-    if (!log_enabled(LOG_GC_INIT, LOG_INFO))
-        return;
     const char *encoding = ref_encoding.base    ? "Non-zero based"
                            : ref_encoding.shift ? "Zero based"
                                                 : "32-bit";
+    options_set_property("java.vm.compressedOopsMode", encoding);
+    log_close_topic(LOG_GC_INIT); /* to later selections */
+    if (!log_enabled(LOG_GC_INIT, LOG_INFO))
+        return;
     log_line(LOG_GC_INIT, LOG_INFO, "CPUs: %d available", os_processor_count());
     log_line(LOG_GC_INIT, LOG_INFO, "Memory: %zuM", os_memory_size() / MB);
     log_line(LOG_GC_INIT, LOG_INFO, "Compressed Oops: Enabled (%s)", encoding);
@@ -132,7 +135,7 @@ Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *
                      .before = regions_census()};
     report.usage_before = usage_of(&report.before);
     if (log_enabled(LOG_GC_METASPACE, LOG_INFO))
-        report.metadata_before = world.embedder->metadata_size();
+        report.metadata_before = world.embedder->metadata_usage();
     if (log_enabled(LOG_GC_CPU, LOG_INFO))
         read_cpu_seconds(&report.user_before, &report.system_before);
     return report;
@@ -164,6 +167,19 @@ void report_evacuation(const Report *report, const EvacuationPlan *plan, const E
              report_millis(os_monotonic_nanos() - report->start - result->trace_nanos));
 }
 
+/* Log analysers know only this shape: used(committed) before and after, in all and for each part. */
+static void log_metadata(uint32_t id, MetadataUsage before, MetadataUsage after)
+{
+#define CHANGE "%zuK(%zuK)->%zuK(%zuK)"
+    log_line(LOG_GC_METASPACE, LOG_INFO, "GC(%u) Metaspace: " CHANGE " NonClass: " CHANGE " Class: " CHANGE,
+             id, before.used / KB, before.committed / KB, after.used / KB, after.committed / KB,
+             (before.used - before.class_used) / KB, (before.committed - before.class_committed) / KB,
+             (after.used - after.class_used) / KB, (after.committed - after.class_committed) / KB,
+             before.class_used / KB, before.class_committed / KB, after.class_used / KB,
+             after.class_committed / KB);
+#undef CHANGE
+}
+
 static void log_regions(const Report *report, const RegionCensus *after, const HeapUsage *usage)
 {
     const RegionCensus *before = &report->before;
@@ -182,8 +198,7 @@ static void log_regions(const Report *report, const RegionCensus *after, const H
     log_line(LOG_GC_HEAP, LOG_DEBUG, "GC(%u) Heap after GC: total %zuK, used %zuK, resident %zuK", id,
              usage->committed / KB, usage->used / KB, regions_resident_size() / KB);
     if (log_enabled(LOG_GC_METASPACE, LOG_INFO))
-        log_line(LOG_GC_METASPACE, LOG_INFO, "GC(%u) Metaspace: %zuK->%zuK", id, report->metadata_before / KB,
-                 world.embedder->metadata_size() / KB);
+        log_metadata(id, report->metadata_before, world.embedder->metadata_usage());
 }
 
 static void log_cpu(const Report *report)

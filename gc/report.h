@@ -3,6 +3,7 @@
  * The caller holds world.lock, or for the first two the turn.
  */
 #pragma once
+#include "gc/embedder.h"
 #include "gc/evacuation.h"
 #include "gc/heap.h"
 
@@ -16,7 +17,7 @@ typedef struct Report {
     int64_t start;
     RegionCensus before;
     HeapUsage usage_before;
-    size_t metadata_before;
+    MetadataUsage metadata_before;
     double user_before, system_before;
 } Report;
 

@@ -36,7 +36,8 @@ static const double NANOS_PER_FRESH_BYTE = 0.5; /* measured with small pages */
 
 static struct {
     size_t capacity;
-    size_t young; /* what the young generation would like, whatever the room */
+    size_t young_least, young_most; /* as the user gave them, or 0 */
+    size_t young;                   /* what the young generation would like, whatever the room */
     uint32_t eden_regions;
     unsigned tenuring_age;
     bool last_mostly_survived;
@@ -94,7 +95,7 @@ static size_t young_by_ratio(void)
 
 static bool young_is_by_ratio(void)
 {
-    return !flags.NewSize && !flags.MaxNewSize &&
+    return !sizing.young_least && !sizing.young_most &&
            (flag_was_given(FLAG_NewRatio) || !flags.UseAdaptiveSizePolicy);
 }
 
@@ -102,7 +103,8 @@ static size_t largest_young(void)
 {
     if (young_is_by_ratio())
         return flags.MaxHeapSize / (size_t)(flags.NewRatio + 1);
-    return MAX(flags.MaxNewSize ?: percent_of(flags.MaxHeapSize, flags.G1MaxNewSizePercent), flags.NewSize);
+    return MAX(sizing.young_most ?: percent_of(flags.MaxHeapSize, flags.G1MaxNewSizePercent),
+               sizing.young_least);
 }
 
 static size_t clamp_young(size_t size)
@@ -110,7 +112,7 @@ static size_t clamp_young(size_t size)
     if (young_is_by_ratio())
         return young_by_ratio();
     size_t least =
-        flags.NewSize ? flags.NewSize : MAX(percent_of(sizing.capacity, flags.G1NewSizePercent), YOUNG_LEAST);
+        sizing.young_least ?: MAX(percent_of(sizing.capacity, flags.G1NewSizePercent), YOUNG_LEAST);
     return MIN(MAX(size, least), largest_young());
 }
 
@@ -161,6 +163,11 @@ static size_t evacuation_need(void)
 void sizing_start(void)
 {
     sizing.capacity = flags.InitialHeapSize;
+    sizing.young_least = flags.NewSize;
+    sizing.young_most = flags.MaxNewSize;
+    /* For the scripts and tools that read the flags. */
+    flags.NewSize = clamp_young(0);
+    flags.MaxNewSize = largest_young();
     sizing.tenuring_age = (unsigned)flags.MaxTenuringThreshold;
     forecast_restart();
     fit_eden();

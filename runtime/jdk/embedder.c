@@ -8,6 +8,7 @@
 #include "runtime/model/metaspace.h"
 #include "runtime/model/model_roots.h"
 #include "runtime/thread/safepoint.h"
+#include "runtime/thread/upcalls.h"
 
 static Thread *thread_of(Mutator *mutator)
 {
@@ -51,6 +52,17 @@ static void unload(void)
     class_unload_doomed();
 }
 
+static MetadataUsage metadata_usage(void)
+{
+    MetaspaceUsage usage = metaspace_usage();
+    return (MetadataUsage){usage.used, usage.committed, usage.class_used, usage.class_committed};
+}
+
+static void dump_heap(void)
+{
+    upcalls.dump_heap();
+}
+
 static ReferenceLayout reference_layout(void)
 {
     return (ReferenceLayout){.referent = known_offsets.Reference_referent,
@@ -81,6 +93,8 @@ const char *embedder_start(void)
         .metadata_size = metaspace_occupied,
         .reference_layout = reference_layout,
         .set_soft_clock = set_soft_clock,
+        .metadata_usage = metadata_usage,
+        .dump_heap = dump_heap,
     };
     return heap_init(&embedder);
 }

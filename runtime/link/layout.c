@@ -1,10 +1,11 @@
 #include "runtime/link/layout.h"
+#include "base/flags.h"
 #include "base/vector.h"
 #include "classfile/annotation.h"
 #include "runtime/model/metaspace.h"
 
 /* Two cache lines, since processors fetch them in pairs. */
-enum { CONTENDED_PADDING = 128, MOST_GAPS = 4 };
+enum { MOST_GAPS = 4 };
 
 /* Padding is only a hint, so the fields of any further group join the last. */
 enum { MOST_CONTENDED_GROUPS = 32 };
@@ -61,7 +62,7 @@ static uint32_t place(Packer *packer, uint32_t size, uint32_t alignment)
 
 static void pad(Packer *packer)
 {
-    *packer = (Packer){.end = packer->end + CONTENDED_PADDING};
+    *packer = (Packer){.end = packer->end + (uint32_t)flags.ContendedPaddingWidth};
 }
 
 static void place_primitives(Packer *packer, const Requests *requests, uint32_t group)

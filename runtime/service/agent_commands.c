@@ -1,6 +1,7 @@
 /* The diagnostic commands that start agents: the library's own for JMX, and those of tools. */
 #include "runtime/service/command.h"
 
+#include "base/flags.h"
 #include "base/text.h"
 #include "runtime/jdk/system.h"
 #include "runtime/jni/agent.h"
@@ -64,6 +65,12 @@ static void print_status(const Invocation *call)
 void command_load_agent(Thread *thread, const char *library, bool is_path, const char *agent_options,
                         FILE *out)
 {
+    if (!flags.EnableDynamicAgentLoading) {
+        throw_new(
+            thread, KNOWN_IllegalArgumentException,
+            "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
+        return;
+    }
     if (text_equals(library, "instrument") && !load_module(thread, "java.instrument"))
         return;
     int32_t status;

@@ -24,6 +24,8 @@ typedef struct Upcalls {
     void (*throw_memory_fault)(Thread *thread);
     /* Does what the flags ask for when memory runs out, before the error is thrown. May be NULL. */
     void (*out_of_memory)(Thread *thread, const char *message);
+    /* Writes the heap to HeapDumpPath. The caller has stopped the world. */
+    void (*dump_heap)(void);
     /* An OutOfMemoryError with the current stack that takes no room, or NULL. May itself be NULL. */
     Object *(*reserved_error)(Thread *thread);
     /* For every new thread's JNIEnv. */

@@ -117,8 +117,19 @@ static void make_shapes(void)
 const char *toy_start(size_t heap_size)
 {
     static const Embedder embedder = {
-        stop_world,       resume_world,  begin_wait, end_wait,      visit_strong_roots, visit_weak_roots,
-        visit_code_roots, visit_keepers, unload,     metadata_size, reference_layout,   set_soft_clock};
+        .stop_world = stop_world,
+        .resume_world = resume_world,
+        .begin_wait = begin_wait,
+        .end_wait = end_wait,
+        .visit_strong_roots = visit_strong_roots,
+        .visit_weak_roots = visit_weak_roots,
+        .visit_code_roots = visit_code_roots,
+        .visit_keepers = visit_keepers,
+        .unload = unload,
+        .metadata_size = metadata_size,
+        .reference_layout = reference_layout,
+        .set_soft_clock = set_soft_clock,
+    };
     flags.MaxHeapSize = heap_size;
     flags.VerifyBeforeGC = flags.VerifyAfterGC = true;
     make_shapes();
