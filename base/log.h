@@ -24,6 +24,7 @@
     X(JIT_EXPLAIN, "jit,explain") \
     X(JIT_SAMPLING, "jit,sampling") \
     X(DEOPTIMIZATION, "deoptimization") \
+    X(INTRINSICS, "intrinsics") \
     X(LOGGING, "logging") \
     X(LOCKS, "locks") \
     X(SAFEPOINT, "safepoint")
