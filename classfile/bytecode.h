@@ -13,8 +13,8 @@ typedef struct ExceptionHandler {
 typedef struct Bytecode {
     const uint8_t *bytes;
     uint32_t length;
-    uint16_t max_locals;
-    uint16_t max_stack;
+    uint32_t max_locals;
+    uint32_t max_stack;
     uint32_t handler_count;
     const ExceptionHandler *handlers;
     const uint16_t *original_bci; /* by bci, in a copy with its subroutines inlined; else NULL */

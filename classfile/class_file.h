@@ -119,10 +119,10 @@ enum : uint16_t {
 };
 
 typedef struct ParseOptions {
-    const char *name;    /* what it is expected to be called, with slashes, for messages; or NULL */
-    bool is_trusted;     /* skip the format checks: the boot image, and classes that the JDK generates */
-    bool is_permanent;   /* it is never released, so its symbols need no counting */
-    bool relaxes_names;  /* as the stock JVM does for the platform and application loaders */
+    const char *name;   /* what it is expected to be called, with slashes, for messages; or NULL */
+    bool is_trusted;    /* skip the format checks: the boot image, and classes that the JDK generates */
+    bool is_permanent;  /* it is never released, so its symbols need no counting */
+    bool relaxes_names; /* any text may name a class or member, as on the stock JVM when it does not verify */
     bool allows_preview; /* --enable-preview */
     uint16_t honoured_annotations;
 } ParseOptions;

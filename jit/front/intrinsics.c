@@ -32,6 +32,11 @@ static void register_finalizer(Thread *thread, Object *object)
 
 static bool object_init(Parser *p, Invocation *call)
 {
+    /* A patched body is not inlined, because only the interpreter follows it by registering a finalizer. */
+    if (!method_is_empty(call->method)) {
+        emit_call(p, call, build_pointer(p->b, call->method));
+        return true;
+    }
     Builder *b = p->b;
     Node *object = call->arguments[0];
     Assumption none = {.kind = ASSUME_NO_FINALIZER, .class = object->stamp.class};
@@ -130,7 +135,7 @@ static bool current_thread(Parser *p, Invocation *call)
 static bool reachability_fence(Parser *p, Invocation *call)
 {
     build_node(p->b, IR_KEEP_ALIVE, IR_VOID, NODES(call->arguments[0]));
-    return true;
+    return method_is_empty(call->method);
 }
 
 /* The referent is only compared, so it is not kept alive. */

@@ -58,10 +58,11 @@ static const Field *returned_field(Thread *thread, Method *method)
 static Op call_op(Thread *thread, Cell *cell, const CallTarget *target, uint32_t shape)
 {
 #define SHORTCUT_OP(unused, name, ...) [INTRINSIC_##name] = DO_##name,
-    static const Op shortcuts[INTRINSIC_COUNT] = {[INTRINSIC_OBJECT_INIT] = DO_CALL_OBJECT_INIT,
-                                                  SHORTCUTS(SHORTCUT_OP, )};
+    static const Op shortcuts[INTRINSIC_COUNT] = {SHORTCUTS(SHORTCUT_OP, )};
     if (shape == ARGUMENT_BLOCK || target->kind == CALL_INTERFACE)
         return ordinary_op(target->kind, shape);
+    if (target->method->intrinsic == INTRINSIC_OBJECT_INIT && method_is_empty(target->method))
+        return DO_CALL_OBJECT_INIT;
     if (target->kind != CALL_VIRTUAL && shortcuts[target->method->intrinsic])
         return shortcuts[target->method->intrinsic];
     const Field *field = returned_field(thread, target->method);

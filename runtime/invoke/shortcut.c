@@ -3,35 +3,41 @@
 #include "base/text.h"
 #include "runtime/invoke/method_type.h"
 #include "runtime/link/access.h"
+#include "runtime/link/boot_path.h"
 #include "runtime/link/define.h"
 #include "runtime/link/initialize.h"
+#include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/object/exception.h"
 
 #define INVOKE(name) "Ljava/lang/invoke/" name ";"
 #define LOOKUP_AND_NAME "(" INVOKE("MethodHandles$Lookup") "Ljava/lang/String;"
 #define CALL_SITE(arguments) LOOKUP_AND_NAME INVOKE("MethodType") arguments ")" INVOKE("CallSite")
+#define LAMBDA_WRITER "java/lang/invoke/InnerClassLambdaMetafactory"
 
 typedef Adapter Shortcut(const DynamicSite *site);
 
 /* Only the library can define a class in java.*, so a name there means the same to every loader. */
-static const struct {
+static const struct Bootstrap {
     const char *class, *name, *descriptor;
+    const char *assistant; /* another class that does much of its work, or NULL */
     Shortcut *link;
 } shortcuts[] = {
     {"java/lang/invoke/LambdaMetafactory", "metafactory",
-     CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), shortcut_lambda},
-    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"),
+     CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), LAMBDA_WRITER,
+     shortcut_lambda},
+    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"), LAMBDA_WRITER,
      shortcut_general_lambda},
     {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
-     CALL_SITE("Ljava/lang/String;[Ljava/lang/Object;"), shortcut_concatenation},
+     CALL_SITE("Ljava/lang/String;[Ljava/lang/Object;"), "java/lang/StringConcatHelper",
+     shortcut_concatenation},
     {"java/lang/runtime/ObjectMethods", "bootstrap",
      LOOKUP_AND_NAME INVOKE("TypeDescriptor") "Ljava/lang/Class;Ljava/lang/String;[" INVOKE(
          "MethodHandle") ")Ljava/lang/Object;",
-     shortcut_record_method},
+     NULL, shortcut_record_method},
 };
 
-static Shortcut *shortcut_for(const ClassFile *file, uint32_t handle_index)
+static const struct Bootstrap *bootstrap_at(const ClassFile *file, uint32_t handle_index)
 {
     HandleRef handle = constant_method_handle(file, handle_index);
     if (handle.kind != REF_INVOKE_STATIC || constant_tag(file, handle.member_index) != CONSTANT_METHODREF)
@@ -41,8 +47,17 @@ static Shortcut *shortcut_for(const ClassFile *file, uint32_t handle_index)
         if (utf8_is(constant_utf8(file, method.name_index), shortcuts[i].name) &&
             utf8_is(constant_utf8(file, constant_text_index(file, method.class_index)), shortcuts[i].class) &&
             utf8_is(constant_utf8(file, method.descriptor_index), shortcuts[i].descriptor))
-            return shortcuts[i].link;
+            return &shortcuts[i];
     return NULL;
+}
+
+/* A class need not be loaded to be known as stock, unless an agent would get the chance to change it. */
+static bool is_stock(Thread *thread, const char *name)
+{
+    const Symbol *symbol = symbol_permanent(name);
+    const Class *class = define_transformer ? load_class_or_null(thread, &boot_loader, symbol)
+                                            : loader_find_class(&boot_loader, symbol);
+    return class ? class->is_stock : !thread->exception && !boot_path_base_is_patched();
 }
 
 /* With these the texts and the code that a shortcut writes stay far within the format's limits. */
@@ -53,13 +68,15 @@ Adapter shortcut_link(Thread *thread, Class *from, uint32_t index)
     const ClassFile *file = from->file;
     MemberRef member = constant_member(file, index);
     BootstrapMethod bootstrap = class_file_bootstrap(file, member.bootstrap_index);
-    Shortcut *link = flags.UseCallSiteShortcuts ? shortcut_for(file, bootstrap.handle_index) : NULL;
-    if (!link || from->name->length > LONGEST_NAME || bootstrap.arguments.count > MOST_ARGUMENTS)
+    const struct Bootstrap *known =
+        flags.UseCallSiteShortcuts ? bootstrap_at(file, bootstrap.handle_index) : NULL;
+    if (!known || from->name->length > LONGEST_NAME || bootstrap.arguments.count > MOST_ARGUMENTS ||
+        !is_stock(thread, known->class) || (known->assistant && !is_stock(thread, known->assistant)))
         return (Adapter){0};
 
     SCRATCH_ARENA(arena);
     HANDLE_SCOPE(thread);
-    Adapter adapter = link(&(DynamicSite){
+    Adapter adapter = known->link(&(DynamicSite){
         .thread = thread,
         .arena = &arena,
         .from = from,

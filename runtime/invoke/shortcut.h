@@ -5,7 +5,9 @@
  * handles for every tier to see through. A shortcut writes a hidden class with the same behaviour, whose
  * static method is the site's adapter.
  *
- * A shortcut declines whatever is unusual or wrong, so errors always come from the library itself.
+ * A shortcut declines whatever is unusual or wrong, and whatever would run an initialiser of the program's,
+ * so that the library reports those errors in its own way. It also declines if the library is not the stock
+ * one.
  */
 #pragma once
 #include "classfile/class_writer.h"

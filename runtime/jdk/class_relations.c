@@ -3,6 +3,7 @@
 #include "runtime/link/access.h"
 #include "runtime/link/message.h"
 #include "runtime/link/reflect.h"
+#include "runtime/link/relation.h"
 #include "runtime/link/resolve.h"
 #include "runtime/object/array.h"
 #include "runtime/object/exception.h"
@@ -22,13 +23,9 @@ static bool entry_means(Thread *thread, Class *from, uint32_t index, const Class
 /* A class's word on where it is nested counts only if the outer class agrees. */
 static bool confirm_member(Thread *thread, Class *outer, const Class *inner)
 {
-    IndexList table = outer->file ? attribute_inner_classes(outer->file) : (IndexList){0};
-    for (uint32_t i = 0; i < table.count; i++) {
-        InnerClass row = attribute_inner_class(outer->file, table, i);
-        if (entry_means(thread, outer, row.inner_class, inner) &&
-            entry_means(thread, outer, row.outer_class, outer))
-            return true;
-    }
+    uint16_t entry = relation_find(outer, RELATION_MEMBER_CLASS, inner->name);
+    if (entry && resolve_class(thread, outer, entry) == inner)
+        return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
         throw_new(thread, KNOWN_IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute",

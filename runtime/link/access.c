@@ -1,6 +1,7 @@
 #include "runtime/link/access.h"
 #include "classfile/attribute.h"
 #include "runtime/link/message.h"
+#include "runtime/link/relation.h"
 #include "runtime/link/resolve.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/exception.h"
@@ -84,15 +85,9 @@ bool access_member_is_visible(Thread *thread, Class *from, const Class *named, C
     return !thread->exception && is_old_and_local(from, holder);
 }
 
-static bool lists_member(const Class *host, const Class *member)
+static bool lists_member(Class *host, const Class *member)
 {
-    if (!host->file || !class_same_package(host, member))
-        return false;
-    IndexList members = attribute_classes(host->file, host->file->attributes, ATTRIBUTE_NEST_MEMBERS);
-    for (uint32_t i = 0; i < members.count; i++)
-        if (constant_class_name(host->file, index_list_at(members, i)) == member->name)
-            return true;
-    return false;
+    return class_same_package(host, member) && relation_find(host, RELATION_NEST_MEMBER, member->name);
 }
 
 static bool is_virtual_machine_error(const Object *exception)

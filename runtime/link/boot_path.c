@@ -98,6 +98,14 @@ bool boot_path_append(const char *path)
     return add_entry(NULL, path);
 }
 
+bool boot_path_base_is_patched(void)
+{
+    VECTOR_EACH (patch, options.patches)
+        if (text_equals(patch->module, "java.base"))
+            return true;
+    return false;
+}
+
 bool boot_path_start(void)
 {
     VECTOR_EACH (patch, options.patches)

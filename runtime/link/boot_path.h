@@ -17,5 +17,8 @@ bool boot_path_start(void);
 
 BootClass boot_path_find(const char *class_name);
 
+/* Whether --patch-module names java.base. */
+bool boot_path_base_is_patched(void);
+
 /* Adds a folder or jar after those of -Xbootclasspath/a, as an agent may. False if it is neither. */
 bool boot_path_append(const char *path);

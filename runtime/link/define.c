@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "gc/heap.h"
+#include "runtime/link/boot_path.h"
 #include "runtime/link/derive.h"
 #include "runtime/link/dictionary.h"
 #include "runtime/link/load.h"
@@ -28,6 +29,12 @@ static bool is_unloaded_alone(const Definition *definition)
 static bool is_trusted(const Definition *definition)
 {
     return definition->is_trusted && !flags.BytecodeVerificationLocal;
+}
+
+static bool skips_verification(const Definition *definition)
+{
+    bool is_local = loader_is_boot(definition->loader) || definition->is_trusted;
+    return !(is_local ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote);
 }
 
 static uint16_t honoured_annotations(const Definition *definition)
@@ -56,7 +63,7 @@ static const ClassFile *parse(Thread *thread, const Definition *definition, Aren
         .is_trusted = is_trusted(definition),
         .is_permanent = space->is_permanent && !is_unloaded_alone(definition),
         .allows_preview = options.enable_preview,
-        .relaxes_names = loader_is_permanent(definition->loader),
+        .relaxes_names = skips_verification(definition),
         .honoured_annotations = honoured_annotations(definition),
     };
     const uint8_t *bytes = definition->bytes;
@@ -139,6 +146,8 @@ static Class *derive_named(Thread *thread, const Definition *definition, const C
         .primitive_type = TYPE_OBJECT,
         .access = file->access,
         .is_hidden = definition->is_hidden,
+        .is_stock = definition->is_trusted && !boot_path_base_is_patched(),
+        .skips_verification = skips_verification(definition),
         .name = name,
         .loader = definition->loader,
         .interfaces = interfaces,
@@ -200,18 +209,24 @@ static bool give_mirror(Thread *thread, const Definition *definition, Class *cla
            (!known_classes[KNOWN_String] || mirror_set_constants(thread, class));
 }
 
-/* A known class is noted before any other thread can find it, and only if it wins a race. */
-static Class *add_boot_class(Class *class)
+/* A known class is noted before any other thread can find it, and only if it wins a race. Returns what
+ * dictionary_add does, or throws. */
+static Class *add_boot_class(Thread *thread, Class *class)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     KnownClass known = known_find(class->name);
     pthread_mutex_lock(&lock);
-    const char *missing =
-        known != KNOWN_CLASS_COUNT && !known_classes[known] ? known_register(known, class) : NULL;
-    if (missing)
-        FATAL("this class library's %s has no field %s, which Kiln needs", class->name->text, missing);
-    Class *other = dictionary_add(&boot_loader, class);
+    bool is_first_known = known != KNOWN_CLASS_COUNT && !loader_find_class(&boot_loader, class->name);
+    const char *missing = is_first_known ? known_register(known, class) : NULL;
+    Class *other = missing ? NULL : dictionary_add(&boot_loader, class);
     pthread_mutex_unlock(&lock);
+    if (missing) {
+        OWNED char *complaint = format_text("This class library's %s has no field %s, which Kiln needs",
+                                            class->name->text, missing);
+        if (!module_system_has_started())
+            FATAL("%s", complaint);
+        throw_new(thread, KNOWN_LinkageError, "%s", complaint);
+    }
     return other;
 }
 
@@ -219,7 +234,12 @@ static Class *publish(Thread *thread, const Definition *definition, Class *class
 {
     Class *other = NULL;
     if (!class->is_hidden)
-        other = loader_is_boot(class->loader) ? add_boot_class(class) : dictionary_add(class->loader, class);
+        other = loader_is_boot(class->loader) ? add_boot_class(thread, class)
+                                              : dictionary_add(class->loader, class);
+    if (thread->exception) {
+        class->mirror = NULL;
+        return NULL;
+    }
     if (other) {
         class->mirror = NULL;
         if (definition->yields_to_earlier && other->loader == class->loader)
@@ -250,7 +270,8 @@ static uint8_t *transform(Thread *thread, Definition *definition)
     size_t length = 0;
     uint8_t *bytes =
         define_transformer(thread, definition, package ? package->module : &loader->unnamed_module, &length);
-    if (bytes) {
+    /* Many agents hand back every class, changed or not. */
+    if (bytes && (length != definition->length || memcmp(bytes, definition->bytes, length) != 0)) {
         definition->bytes = bytes;
         definition->length = length;
         definition->bytes_are_permanent = definition->is_trusted = false;

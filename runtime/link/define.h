@@ -31,7 +31,7 @@ typedef uint8_t *DefineTransformer(Thread *thread, const Definition *definition,
                                    size_t *length);
 extern DefineTransformer *define_transformer;
 
-/* A public, final, native method with no class file behind it, in `holder`'s metadata. It is not among
- * holder->methods, and calls to it never dispatch. Retains the symbols for good. */
+/* A package-private, final, native method with no class file behind it, in `holder`'s metadata. It is not
+ * among holder->methods, and calls to it never dispatch. Retains the symbols for good. */
 Method *define_vm_method(Class *holder, const Symbol *name, const Symbol *descriptor, bool is_static,
                          Intrinsic intrinsic);

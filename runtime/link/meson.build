@@ -12,6 +12,7 @@ runtime_sources += files(
   'message.c',
   'mirror.c',
   'reflect.c',
+  'relation.c',
   'remembered_error.c',
   'resolve.c',
   'resolve_member.c',

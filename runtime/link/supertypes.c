@@ -3,6 +3,7 @@
 #include "runtime/link/access.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
+#include "runtime/link/relation.h"
 #include "runtime/link/vtable.h"
 #include "runtime/object/exception.h"
 
@@ -82,21 +83,16 @@ static Class *load_supertype(Thread *thread, const Class *draft, uint32_t index,
     return super;
 }
 
-static bool is_permitted(const Class *class, const Class *super)
+static bool is_permitted(const Class *class, Class *super)
 {
     if (super->file->major_version < JAVA_17)
         return true;
-    IndexList permitted =
-        attribute_classes(super->file, super->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES);
-    if (!permitted.bytes)
+    if (!attribute_find(super->file, super->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES).bytes)
         return true;
     if (class->is_hidden || class->package->module != super->package->module ||
         !(class->access & ACC_PUBLIC || class_same_package(class, super)))
         return false;
-    for (uint32_t i = 0; i < permitted.count; i++)
-        if (constant_class_name(super->file, index_list_at(permitted, i)) == class->name)
-            return true;
-    return false;
+    return relation_find(super, RELATION_PERMITTED_SUBCLASS, class->name);
 }
 
 /* `format` takes the names of the two classes. */
@@ -130,7 +126,7 @@ static bool check_access(Thread *thread, const Class *class, const Class *super)
 
 static bool check_superclass(Thread *thread, Class *class)
 {
-    const Class *super = class->super;
+    Class *super = class->super;
     if (class_is_interface(super))
         return refuse(thread, "class %s has interface %s as super class", class, super);
     if (super->access & ACC_FINAL)
@@ -142,7 +138,7 @@ static bool check_superclass(Thread *thread, Class *class)
     return check_access(thread, class, super);
 }
 
-static bool check_interface(Thread *thread, const Class *class, const Class *interface)
+static bool check_interface(Thread *thread, const Class *class, Class *interface)
 {
     if (!class_is_interface(interface)) {
         SCRATCH_ARENA(arena);

@@ -105,8 +105,7 @@ static bool is_exempt(const Class *class)
         class == known_classes[KNOWN_Class] || class == known_classes[KNOWN_String] ||
         class == known_classes[KNOWN_Throwable])
         return true;
-    bool is_local = loader_is_boot(class->loader) || class->file->is_trusted;
-    return !(is_local ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote);
+    return class->skips_verification;
 }
 
 static bool verify_by_version(Thread *thread, Class *class)

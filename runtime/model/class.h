@@ -74,6 +74,9 @@ struct Class {
     uint16_t interface_count;
     uint16_t field_count;
     uint16_t method_count;
+    /* It is the module image's own, no agent has changed it, and java.base, which it calls, is not patched.
+     * Only then may Kiln do the work of its methods in their place. */
+    bool is_stock;
     const struct ClassFile *file; /* NULL for arrays and primitives */
     SharedMap pool;               /* see pool.h */
     Package *package;             /* an array's is its element's; a primitive's is java/lang */
@@ -85,6 +88,7 @@ struct Class {
     /* link/'s own. */
     _Atomic(Class *) nest_host;    /* NULL until it is needed */
     _Atomic(Thread *) busy_thread; /* that is linking or initialising it */
+    SharedMap relations;           /* see relation.h */
     _Atomic uint32_t is_awaited;   /* the futex of the threads that wait for busy_thread */
     uint32_t kept_count;           /* of the objects that its pool keeps */
     uint32_t kept_failure;         /* which of them says why its initialisation failed, or 0 */
@@ -93,6 +97,7 @@ struct Class {
     uint32_t gap_offset;           /* free bytes among its instance fields, which a subclass may take */
     uint8_t gap_size;
     bool is_magic_accessor;   /* extends MagicAccessorImpl, and so is neither verified nor checked */
+    bool skips_verification;  /* by the options for its kind of loader */
     bool has_default_methods; /* it is an interface that declares one */
 
     /* The hierarchy, under code/dependency.h's lock. A class joins it before it can have instances. */

@@ -1,4 +1,8 @@
-/* runtime/model/intrinsic.h: finding the rows of intrinsic_table.h for a class. */
+/* runtime/model/intrinsic.h: binding the rows of intrinsic_table.h to the library's methods.
+ *
+ * An intrinsic does what Kiln believes its method to do. So a row binds only where that belief is known to
+ * hold, and any other method runs as the bytecode that it is.
+ */
 #pragma once
 #include "runtime/model/method.h"
 
@@ -7,3 +11,11 @@ void intrinsic_start(void);
 
 /* Gives the methods of a new class of the boot loader their Intrinsic. */
 void intrinsic_assign(Class *class);
+
+extern _Atomic bool intrinsic_bound_rows[INTRINSIC_COUNT];
+
+/* For an intrinsic that also does the work of another class's method: whether that method's row has bound. */
+static inline bool intrinsic_is_bound(Intrinsic intrinsic)
+{
+    return atomic_load_explicit(&intrinsic_bound_rows[intrinsic], memory_order_relaxed);
+}

@@ -22,12 +22,14 @@ const HiddenField known_hidden_fields[HIDDEN_FIELD_COUNT] = {
 static const struct {
     uint16_t class;
     uint16_t position; /* in KnownOffsets */
-    char name[36];
+    bool is_required;
+    char name[35];
 } declared_fields[] = {
-#define X(class, field) {KNOWN_##class, offsetof(KnownOffsets, class##_##field), #field},
-    KNOWN_FIELDS(X)
-#undef X
-};
+#define ROW(class, field, is_required) \
+    {KNOWN_##class, offsetof(KnownOffsets, class##_##field), is_required, #field},
+#define REQUIRED(class, field) ROW(class, field, true)
+#define OPTIONAL(class, field) ROW(class, field, false)
+    KNOWN_FIELDS(REQUIRED) OPTIONAL_FIELDS(OPTIONAL)};
 
 static Map slot_by_name;
 
@@ -58,7 +60,7 @@ const char *known_register(KnownClass known, Class *class)
             continue;
         const Field *field = field_named(class, declared_fields[i].name);
         if (!field)
-            return declared_fields[i].name;
+            return declared_fields[i].is_required ? declared_fields[i].name : NULL;
         *(uint32_t *)((char *)&known_offsets + declared_fields[i].position) = field->offset;
     }
     __atomic_store_n(&known_classes[known], class, __ATOMIC_RELEASE);

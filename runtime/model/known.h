@@ -16,7 +16,7 @@ typedef enum KnownClass {
 
 typedef struct KnownOffsets {
 #define X(class, field, ...) uint32_t class##_##field;
-    KNOWN_FIELDS(X) HIDDEN_FIELDS(X)
+    KNOWN_FIELDS(X) OPTIONAL_FIELDS(X) HIDDEN_FIELDS(X)
 #undef X
 } KnownOffsets;
 
@@ -46,7 +46,8 @@ enum { HIDDEN_FIELD_COUNT = 0 HIDDEN_FIELDS(X) };
 
 extern const HiddenField known_hidden_fields[HIDDEN_FIELD_COUNT];
 
-/* Notes the class, and the offsets of its declared fields. Returns the name of one that it lacks, or NULL. */
+/* Notes the class and the offsets of its declared fields, if it has them all. Returns the name of one that it
+ * lacks and that the VM cannot do without, or NULL. */
 const char *known_register(KnownClass known, Class *class);
 
 /* A known field as an lvalue: KNOWN_FIELD(int32_t, string, String_hash). */

@@ -120,9 +120,6 @@
     X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) \
     X(StackTraceElement, moduleVersion) \
     X(StackFrameInfo, memberName) X(StackFrameInfo, bci) \
-    X(AESCrypt, K) X(FeedbackCipher, embeddedCipher) X(CipherBlockChaining, r) \
-    X(CounterMode, counter) X(CounterMode, encryptedCounter) X(CounterMode, used) \
-    X(MD5, state) X(SHA, state) X(SHA2, state) X(SHA5, state) \
     X(Reference, referent) X(Reference, queue) X(Reference, next) X(Reference, discovered) \
     X(SoftReference, timestamp) X(SoftReference, clock) \
     X(ClassLoader, parent) X(ClassLoader, name) X(ClassLoader, nameAndId) X(ClassLoader, unnamedModule) \
@@ -151,6 +148,12 @@
     X(Integer, value) X(Long, value) \
     X(Buffer, address) X(Buffer, capacity) \
     X(ConstantPool, constantPoolOop)
+
+/* Those that only routines read. A class that lacks one runs all the same, but is not in known_classes. */
+#define OPTIONAL_FIELDS(X) \
+    X(AESCrypt, K) X(FeedbackCipher, embeddedCipher) X(CipherBlockChaining, r) \
+    X(CounterMode, counter) X(CounterMode, encryptedCounter) X(CounterMode, used) \
+    X(MD5, state) X(SHA, state) X(SHA2, state) X(SHA5, state)
 
 /* Fields that the VM adds, which reflection never shows. Class's come after its MirrorLayout. */
 #define HIDDEN_FIELDS(X) \

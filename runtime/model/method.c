@@ -1,5 +1,6 @@
 #include "runtime/model/method.h"
 #include "classfile/attribute.h"
+#include "classfile/frame_size.h"
 #include "classfile/subroutine.h"
 #include "runtime/model/metaspace.h"
 
@@ -7,9 +8,14 @@ static const Bytecode *read_bytecode(Arena *arena, const Method *method)
 {
     const ClassFile *file = method->holder->file;
     Bytecode code = attribute_code(arena, file, method->info);
+    bool is_unchecked = method->holder->skips_verification && !file->is_trusted;
+    if (is_unchecked)
+        frame_size_fit_locals(&code);
     if (file->major_version < JAVA_7 && subroutines_present(&code) &&
         !subroutines_inline(arena, file, method->info, &code))
         return NULL;
+    if (is_unchecked)
+        frame_size_fit_stack(&code, file, method->descriptor->text, method_is_static(method));
     return arena_copy(arena, &code, sizeof code);
 }
 
@@ -27,6 +33,11 @@ const Bytecode *method_bytecode(Method *method)
     }
     metaspace_close(method->holder->space);
     return code;
+}
+
+bool method_is_empty(const Method *method)
+{
+    return method_has_bytecode(method) && attribute_bare_code(method->holder->file, method->info).length == 1;
 }
 
 uint32_t method_original_bci(Method *method, uint32_t bci)

@@ -76,6 +76,9 @@ static inline bool method_is_signature_polymorphic(const Method *method)
  * The holder is linked. Any thread may call; never reaches a safepoint. */
 const Bytecode *method_bytecode(Method *method);
 
+/* Whether its body is a lone return. */
+bool method_is_empty(const Method *method);
+
 /* The offset in the class file's code, and the source line (-1 if unknown), of `bci`. */
 uint32_t method_original_bci(Method *method, uint32_t bci);
 int method_line_number(Method *method, uint32_t bci);

@@ -1,5 +1,6 @@
 /* AES with its modes, and GHASH. The modes serve other ciphers too, which are declined. */
 #include "base/flags.h"
+#include "runtime/model/intrinsic.h"
 #include "runtime/model/known.h"
 #include "runtime/routine/kernels.h"
 #include "runtime/routine/support.h"
@@ -48,9 +49,12 @@ static int64_t decrypt_block(Object *cipher, Object *source, int32_t from, Objec
     return run_blocks(aes_ecb_decrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
 }
 
+/* A mode's routine does the work of AESCrypt's methods too. NULL if it may not. */
 static Object *cipher_of(const Object *mode)
 {
-    return KNOWN_REF(mode, FeedbackCipher_embeddedCipher);
+    bool is_known = known_classes[KNOWN_FeedbackCipher] && intrinsic_is_bound(INTRINSIC_AES_ENCRYPT) &&
+                    intrinsic_is_bound(INTRINSIC_AES_DECRYPT);
+    return is_known ? KNOWN_REF(mode, FeedbackCipher_embeddedCipher) : NULL;
 }
 
 #define MODE_PARAMETERS Object *mode, Object *source, int32_t from, int32_t count, Object *target, int32_t to

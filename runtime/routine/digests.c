@@ -1,5 +1,6 @@
 /* MD5, SHA-1 and SHA-2. */
 #include "base/flags.h"
+#include "runtime/model/intrinsic.h"
 #include "runtime/model/known.h"
 #include "runtime/routine/kernels.h"
 #include "runtime/routine/support.h"
@@ -100,7 +101,8 @@ static int64_t compress_blocks(Object *digest, Object *array, int32_t from, int3
     for (size_t i = 0; i < COUNT_OF(algorithms) && from <= last; i++) {
         const Algorithm *algorithm = algorithms[i];
         const Class *class = known_classes[algorithm->class];
-        if (class && class_is_subtype(object_class(digest), class) && routines[algorithm->intrinsic])
+        if (class && class_is_subtype(object_class(digest), class) && routines[algorithm->intrinsic] &&
+            intrinsic_is_bound(algorithm->intrinsic))
             return compress(algorithm, digest, array, from,
                             (((int64_t)last - from) >> algorithm->block_shift) + 1);
     }

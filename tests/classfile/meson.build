@@ -2,6 +2,7 @@ library = ['library.c', '../../runtime/link/jimage.c']
 check_tests += [
   'bytecode',
   ['class_file'] + library,
+  'fingerprint',
   ['flow'] + library,
   ['mutation', 'stages.c'] + library,
   ['subroutine'] + library,

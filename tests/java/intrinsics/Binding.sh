@@ -1,0 +1,12 @@
+# Every row of the table of intrinsics binds to the installed library. After an update of the JDK, a line printed here
+# names a method whose routine must be compared with its new source before its fingerprint is changed.
+# javac:
+# stock: no
+# never: intrinsics
+set -euo pipefail
+classes=$(grep -oP '^    X\(\w+, "\K[^"]+' "$ROOT/runtime/model/intrinsic_table.h" | sort -u | tr / .)
+"$JAVA" $VM_FLAGS -Xlog:intrinsics -cp "$CLASSES" Load $classes
+
+mkdir patch
+"$JAVA" $VM_FLAGS -Xlog:intrinsics --patch-module java.base=patch -cp "$CLASSES" Load java.lang.Math > log
+grep -q 'java/lang/Math.sin(D)D is left alone' log
