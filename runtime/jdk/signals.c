@@ -36,6 +36,9 @@ static void *install(int number, void *handler)
                                .sa_flags = SA_RESTART};
     struct sigaction old;
     sigfillset(&action.sa_mask);
+    /* Java knows a native handler only by its address, so one that it puts back gets its flags from here. */
+    if (handler == (void *)before_java[number].sa_handler)
+        action = before_java[number];
     if (sigaction(number, &action, &old) != 0)
         return REFUSED;
     if (old.sa_handler == note_arrival)

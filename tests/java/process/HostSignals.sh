@@ -17,6 +17,7 @@ hot=(-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200)
     run_host masks -XX:-UseSignalChaining
     run_host waiting -Xmx16m -XX:ParallelGCThreads=2
     run_host stray
+    run_host borrowed
     run_host after-destroy "${hot[@]}"
 } > output
 diff - output <<'END'
@@ -48,6 +49,9 @@ status 1
 the VM's threads that would take SIGUSR1: 0
 status 0
 == stray
+status 0
+== borrowed
+own signal blocked 0, SIGUSR1 blocked 0, on the other stack 0
 status 0
 == after-destroy
 null was caught

@@ -14,7 +14,8 @@ static inline JNIEnv *create_vm(int count, char **words)
         options[i - 2].optionString = words[i];
     JNIEnv *env;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    assert(JNI_CreateJavaVM(&vm, (void **)&env, &(JavaVMInitArgs){JNI_VERSION_10, count - 2, options}) == 0);
+    JavaVMInitArgs arguments = {JNI_VERSION_10, count - 2, options, JNI_FALSE};
+    assert(JNI_CreateJavaVM(&vm, (void **)&env, &arguments) == JNI_OK);
     return env;
 }
 

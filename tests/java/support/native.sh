@@ -9,7 +9,7 @@ compile_java() {
 
 # Builds $DATA/host.c, which includes host.h, as ./host. It runs on whichever VM LD_LIBRARY_PATH names.
 compile_host() {
-    compile_c -D_GNU_SOURCE -I"$ROOT/tests/java/support" -o host "$DATA/host.c" -L"$JAVA_HOME/lib/server" -ljvm
+    compile_c -D_GNU_SOURCE -I"$ROOT" -o host "$DATA/host.c" -L"$JAVA_HOME/lib/server" -ljvm
     export LD_LIBRARY_PATH=$JAVA_HOME/lib/server
 }
 

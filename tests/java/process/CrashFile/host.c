@@ -1,4 +1,4 @@
-#include "host.h"
+#include "tests/java/support/host.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,6 +1,7 @@
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import sun.misc.Signal;
 
 public class Guest {
     static Object litter;
@@ -16,6 +17,11 @@ public class Guest {
         } catch (NullPointerException e) {
             System.out.println("null was caught");
         }
+    }
+
+    static void borrowSignal() {
+        Signal signal = new Signal("WINCH");
+        Signal.handle(signal, Signal.handle(signal, arrived -> {}));
     }
 
     static void makeGarbage() {

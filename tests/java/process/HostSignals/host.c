@@ -1,4 +1,4 @@
-#include "host.h"
+#include "tests/java/support/host.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -58,7 +58,8 @@ static void test_masks(int count, char **words)
 
 static void announce(int number)
 {
-    assert(++calls == 1);
+    assert(calls == 0);
+    calls++;
     puts("handled once");
 }
 
@@ -150,6 +151,13 @@ static void test_waiting(int count, char **words)
     call_guest(env, "countOpenThreads");
 }
 
+static void test_borrowed(int count, char **words)
+{
+    handle(SIGWINCH, describe, SA_NODEFER);
+    call_guest(create_vm(count, words), "borrowSignal");
+    raise(SIGWINCH);
+}
+
 static void test_stray(int count, char **words)
 {
     create_vm(count, words);
@@ -173,10 +181,10 @@ int main(int count, char **words)
     static const struct {
         const char *name;
         void (*run)(int count, char **words);
-    } scenarios[] = {{"masks", test_masks},     {"one-shot", test_one_shot},
-                     {"sent", test_sent},       {"blocked", test_blocked},
-                     {"waiting", test_waiting}, {"forwarding", test_forwarding},
-                     {"stray", test_stray},     {"after-destroy", test_after_destroy}};
+    } scenarios[] = {
+        {"masks", test_masks},     {"one-shot", test_one_shot}, {"sent", test_sent},
+        {"blocked", test_blocked}, {"waiting", test_waiting},   {"forwarding", test_forwarding},
+        {"stray", test_stray},     {"borrowed", test_borrowed}, {"after-destroy", test_after_destroy}};
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++)
         if (strcmp(scenarios[i].name, words[1]) == 0)
             scenarios[i].run(count, words);

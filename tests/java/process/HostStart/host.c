@@ -1,4 +1,4 @@
-#include "host.h"
+#include "tests/java/support/host.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -17,16 +17,18 @@ static void crash_with_hook(int count, char **words)
     for (int i = 2; i < count; i++)
         options[i - 1].optionString = words[i];
     void *env;
-    JNI_CreateJavaVM(&vm, &env, &(JavaVMInitArgs){JNI_VERSION_10, count - 1, options});
+    JNI_CreateJavaVM(&vm, &env, &(JavaVMInitArgs){JNI_VERSION_10, count - 1, options, JNI_FALSE});
     raise(SIGSEGV);
 }
 
 /* None of these may reach the second attempt. */
 static void fail_once(void)
 {
-    JavaVMOption options[] = {{"-Dleft=over"}, {"-Xmx1k"}, {"-Xlog:class+load"}, {"-Xno-such-option"}};
+    JavaVMOption options[] = {
+        {"-Dleft=over", NULL}, {"-Xmx1k", NULL}, {"-Xlog:class+load", NULL}, {"-Xno-such-option", NULL}};
     void *env;
-    printf("refused with %d\n", JNI_CreateJavaVM(&vm, &env, &(JavaVMInitArgs){JNI_VERSION_10, 4, options}));
+    printf("refused with %d\n",
+           JNI_CreateJavaVM(&vm, &env, &(JavaVMInitArgs){JNI_VERSION_10, 4, options, JNI_FALSE}));
 }
 
 int main(int count, char **words)

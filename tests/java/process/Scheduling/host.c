@@ -1,4 +1,4 @@
-#include "host.h"
+#include "tests/java/support/host.h"
 
 #include <sched.h>
 #include <sys/resource.h>
