@@ -1,5 +1,6 @@
 #include "runtime/link/array_class.h"
 #include "base/text.h"
+#include "runtime/link/derive.h"
 #include "runtime/link/load.h"
 #include "runtime/link/mirror.h"
 #include "runtime/link/subtyping.h"
@@ -40,25 +41,26 @@ static Class **secondary_arrays(Thread *thread, Arena *arena, const Class *compo
     return supers;
 }
 
-static Class *new_array_class(Class *component)
+static Class *new_array_class(Thread *thread, Class *component)
 {
     Class *object = known_classes[KNOWN_Object];
     BasicType type = component->primitive_type;
-    Class *array = metaspace_add_class(&(Class){
-        .shape.kind = type == TYPE_OBJECT ? SHAPE_OBJECT_ARRAY : SHAPE_PRIMITIVE_ARRAY,
-        .shape.element_shift = basic_types[type].size_shift,
-        .state = CLASS_INITIALIZED,
-        .primitive_type = TYPE_OBJECT,
-        .access = (component->access & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT,
-        .component = component,
-        .loader = component->loader,
-        .super = object,
-        .interfaces = array_interfaces,
-        .interface_count = COUNT_OF(array_interfaces),
-        .package = component->package,
-        .space = component->space,
-        .vtable_length = object->vtable_length,
-    });
+    Class *array = derive_place_class(
+        thread, &(Class){
+                    .shape.kind = type == TYPE_OBJECT ? SHAPE_OBJECT_ARRAY : SHAPE_PRIMITIVE_ARRAY,
+                    .shape.element_shift = basic_types[type].size_shift,
+                    .state = CLASS_INITIALIZED,
+                    .primitive_type = TYPE_OBJECT,
+                    .access = (component->access & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT,
+                    .component = component,
+                    .loader = component->loader,
+                    .super = object,
+                    .interfaces = array_interfaces,
+                    .interface_count = COUNT_OF(array_interfaces),
+                    .package = component->package,
+                    .space = component->space,
+                    .vtable_length = object->vtable_length,
+                });
     if (array) {
         array->name = array_name(component);
         memcpy((void *)array->vtable, (void *)object->vtable, object->vtable_length * sizeof(Method *));
@@ -74,11 +76,9 @@ static Class *make_array_class(Thread *thread, Class *component)
     Class **supers = parent ? secondary_arrays(thread, &arena, component, &count) : NULL;
     if (!supers)
         return NULL;
-    Class *array = new_array_class(component);
-    if (!array) {
-        throw_out_of_memory(thread, "Compressed class space");
+    Class *array = new_array_class(thread, component);
+    if (!array)
         return NULL;
-    }
     subtyping_set_up(array, parent, supers, count);
     if (!mirror_create(thread, array))
         return NULL;

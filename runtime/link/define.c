@@ -108,10 +108,12 @@ static bool check_unique(Thread *thread, const Definition *definition, const Cla
     return !earlier;
 }
 
-static bool admit(Thread *thread, const Definition *definition, const ClassFile *file, const Arena *arena)
+static bool admit(Thread *thread, const Definition *definition, const Class *draft, const Arena *arena)
 {
+    const ClassFile *file = draft->file;
+    size_t inherited_slots = draft->super ? draft->super->vtable_length : 0;
     size_t size = arena->reserved + sizeof(Class) + file->method_count * sizeof(Method) +
-                  file->field_count * sizeof(Field);
+                  file->field_count * sizeof(Field) + inherited_slots * sizeof(Method *);
     /* The boot loader is never refused, or it could not load what reports the error. */
     if ((loader_is_boot(definition->loader) && !definition->is_hidden) ||
         heap_admit_metadata(&thread->mutator, size))
@@ -128,13 +130,11 @@ static Class *commit(Thread *thread, const Definition *definition, Class *draft,
     draft->interfaces = memcpy(METASPACE_ARRAY(draft->space, Class *, draft->interface_count),
                                (void *)draft->interfaces, draft->interface_count * sizeof(Class *));
     bool may_be_known = loader_is_boot(loader) && !draft->is_hidden;
-    Class *class = derive_class(draft, may_be_known ? known_find(draft->name) : KNOWN_CLASS_COUNT);
-    if (!class) {
+    Class *class = derive_class(thread, draft, may_be_known ? known_find(draft->name) : KNOWN_CLASS_COUNT);
+    if (!class)
         draft->space->is_unfinished = false;
-        throw_out_of_memory(thread, "Compressed class space");
-    } else if (arena->reserved) {
+    else if (arena->reserved)
         metaspace_adopt(draft->space, arena);
-    }
     return class;
 }
 
@@ -157,7 +157,7 @@ static Class *derive_named(Thread *thread, const Definition *definition, const C
         .nest_host = definition->nest_host,
     };
     if (!supertypes_resolve(thread, &draft, definition->protection_domain, is_trusted(definition)) ||
-        !check_unique(thread, definition, &draft) || !admit(thread, definition, file, arena))
+        !check_unique(thread, definition, &draft) || !admit(thread, definition, &draft, arena))
         return NULL;
     return commit(thread, definition, &draft, arena);
 }

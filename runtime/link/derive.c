@@ -1,12 +1,14 @@
 #include "runtime/link/derive.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
+#include "gc/heap.h"
 #include "runtime/code/convention.h"
 #include "runtime/link/define.h"
 #include "runtime/link/layout.h"
 #include "runtime/link/subtyping.h"
 #include "runtime/link/vtable.h"
 #include "runtime/model/intrinsic.h"
+#include "runtime/object/exception.h"
 
 #include <inttypes.h>
 
@@ -107,7 +109,22 @@ static void settle(Class *class, const Vtable *vtable)
     subtyping_set_up(class, class->super, class->interfaces, class->interface_count);
 }
 
-Class *derive_class(Class *draft, KnownClass known)
+/* Other threads may take the room that a collection makes, so this gives up only when one makes none. */
+Class *derive_place_class(Thread *thread, const Class *draft)
+{
+    Class *class = metaspace_add_class(draft);
+    for (bool has_unloaded = true; !class && has_unloaded;) {
+        int64_t unloaded = class_counts.unloaded;
+        heap_collect(&thread->mutator, GC_CAUSE_METADATA_EXHAUSTION);
+        has_unloaded = class_counts.unloaded != unloaded;
+        class = metaspace_add_class(draft);
+    }
+    if (!class)
+        throw_out_of_memory(thread, "Compressed class space");
+    return class;
+}
+
+Class *derive_class(Thread *thread, Class *draft, KnownClass known)
 {
     derive_fields(draft);
     derive_methods(draft, known);
@@ -120,9 +137,11 @@ Class *derive_class(Class *draft, KnownClass known)
 
     Vtable vtable = vtable_build(draft);
     draft->vtable_length = vtable.count;
-    Class *class = metaspace_add_class(draft);
+    Class *class = derive_place_class(thread, draft);
     if (class)
         settle(class, &vtable);
+    else
+        vtable_release(draft);
     VECTOR_FREE(vtable);
     return class;
 }
