@@ -1,20 +1,13 @@
 #include "runtime/code/cache.h"
 
+#include "base/extents.h"
 #include "base/os.h"
-#include "base/vector.h"
-
-#include <string.h>
 
 enum { COMMIT_STEP = 256 * KB };
 
-typedef struct Gap {
-    size_t start, end;
-} Gap;
-
 CodeCache code_cache;
 
-/* By rising address, and never adjacent. Taking the first that fits keeps the code dense. */
-static VECTOR(Gap) gaps;
+static Extents gaps; /* by offset */
 
 static size_t owners_size(size_t code_size)
 {
@@ -29,7 +22,7 @@ void cache_start(size_t size)
     if (!code_cache.start || !code_cache.owners)
         FATAL("cannot reserve %zu KB for the code cache", size / KB);
     code_cache.size = size;
-    VECTOR_PUSH(gaps, (Gap){0, size});
+    extents_give(&gaps, 0, size);
 }
 
 static bool commit_through(size_t end)
@@ -44,64 +37,33 @@ static bool commit_through(size_t end)
     return true;
 }
 
-static void set_owner(Gap range, Code *owner)
+static void set_owner(size_t offset, size_t size, Code *owner)
 {
-    for (size_t at = range.start; at < range.end; at += CODE_GRANULE)
+    for (size_t at = offset; at < offset + size; at += CODE_GRANULE)
         atomic_store_explicit(&code_cache.owners[at >> CODE_GRANULE_SHIFT], owner, memory_order_relaxed);
-}
-
-static void remove_gap(Gap *gap)
-{
-    gaps.count--;
-    memmove(gap, gap + 1, (size_t)(gaps.at + gaps.count - gap) * sizeof *gap);
 }
 
 uint8_t *cache_allocate(size_t size, Code *owner)
 {
     size = align_up(size, CODE_GRANULE);
-    VECTOR_EACH (gap, gaps) {
-        if (gap->end - gap->start < size)
-            continue;
-        Gap taken = {gap->start, gap->start + size};
-        if (!commit_through(taken.end))
-            return NULL;
-        gap->start = taken.end;
-        if (gap->start == gap->end)
-            remove_gap(gap);
-        set_owner(taken, owner);
-        code_cache.used += size;
-        code_cache.peak_used = MAX(code_cache.peak_used, code_cache.used);
-        return code_cache.start + taken.start;
+    size_t offset = extents_take(&gaps, size);
+    if (offset == EXTENTS_NO_ROOM)
+        return NULL;
+    if (!commit_through(offset + size)) {
+        extents_give(&gaps, offset, size);
+        return NULL;
     }
-    return NULL;
-}
-
-static Gap *insert_gap(Gap gap)
-{
-    VECTOR_PUSH(gaps, gap);
-    Gap *place = &VECTOR_LAST(gaps);
-    for (; place != gaps.at && place[-1].start > gap.start; place--)
-        *place = place[-1];
-    *place = gap;
-    return place;
-}
-
-static void merge_with_next(Gap *gap)
-{
-    if (gap != &VECTOR_LAST(gaps) && gap->end == gap[1].start) {
-        gap->end = gap[1].end;
-        remove_gap(gap + 1);
-    }
+    set_owner(offset, size, owner);
+    code_cache.used += size;
+    code_cache.peak_used = MAX(code_cache.peak_used, code_cache.used);
+    return code_cache.start + offset;
 }
 
 void cache_free(const uint8_t *start, size_t size)
 {
     size = align_up(size, CODE_GRANULE);
     size_t offset = (size_t)(start - code_cache.start);
-    Gap *gap = insert_gap((Gap){offset, offset + size});
-    set_owner(*gap, NULL);
+    set_owner(offset, size, NULL);
     code_cache.used -= size;
-    merge_with_next(gap);
-    if (gap != gaps.at)
-        merge_with_next(gap - 1);
+    extents_give(&gaps, offset, size);
 }
