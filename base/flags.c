@@ -1,18 +1,19 @@
 #include "base/flags.h"
 
+#include "base/hotspot_flags.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #define DEFAULT_OF(name, type, initial, ...) .name = (initial),
-Flags flags = {FLAGS(DEFAULT_OF)};
-static const Flags defaults = {FLAGS(DEFAULT_OF)};
+Flags flags = {ALL_FLAGS(DEFAULT_OF)};
+static const Flags defaults = {ALL_FLAGS(DEFAULT_OF)};
 
 const FlagInfo flag_info[FLAG_COUNT] = {
 #define X(name, type, initial, least, most, help) \
     {#name, help, FLAG_TYPE_##type, offsetof(Flags, name), least, most},
-    FLAGS(X)
+    ALL_FLAGS(X)
 #undef X
 };
 
@@ -29,6 +30,8 @@ bool flag_was_given(FlagId flag)
 bool flag_is_manageable(FlagId flag)
 {
     switch (flag) {
+    case FLAG_HeapDumpAfterFullGC:
+    case FLAG_HeapDumpBeforeFullGC:
     case FLAG_HeapDumpGzipLevel:
     case FLAG_HeapDumpOnOutOfMemoryError:
     case FLAG_HeapDumpPath:
@@ -37,6 +40,17 @@ bool flag_is_manageable(FlagId flag)
     case FLAG_PrintClassHistogram:
     case FLAG_PrintConcurrentLocks:
     case FLAG_ShowCodeDetailsInExceptionMessages: return true;
+    default: return false;
+    }
+}
+
+bool flag_is_fixed(FlagId flag)
+{
+    switch (flag) {
+#define X(name, ...) case FLAG_##name:
+        FIXED_FLAGS(X)
+#undef X
+        return true;
     default: return false;
     }
 }
@@ -90,6 +104,14 @@ bool flag_parse(FlagType type, const char *text, long double *value)
         return false;
     *value = negative ? -*value : *value;
     return true;
+}
+
+bool flag_values_equal(FlagType type, const char *a, const char *b)
+{
+    if (type == FLAG_TYPE_TEXT || type == FLAG_TYPE_LIST)
+        return text_equals(a, b);
+    long double first, second;
+    return flag_parse(type, a, &first) && flag_parse(type, b, &second) && first == second;
 }
 
 bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
@@ -168,20 +190,39 @@ static void print_by_name(FILE *out, void print(FILE *out, FlagId flag))
         print(out, order[i]);
 }
 
+static const char *category_of(FlagId flag)
+{
+    HotSpotFlag declared = {.kind = HOTSPOT_PRODUCT};
+    hotspot_flag_named(flag_info[flag].name, &declared);
+    switch (declared.kind) {
+    case HOTSPOT_DIAGNOSTIC: return "{diagnostic}";
+    case HOTSPOT_EXPERIMENTAL: return "{experimental}";
+    default: return flag_is_manageable(flag) ? "{manageable}" : "{product}";
+    }
+}
+
+/* A list has a row for each of its values. */
 static void print_row(FILE *out, FlagId flag)
 {
     static const char origin_names[][sizeof "command line"] = {
         "default", "ergonomic", "command line", "environment", "config file", "management", "attach"};
     OWNED char *value = flag_to_text(flag);
-    fprintf(out, "%9s %-40s = %-30s %20s {%s}\n", flag_type_name(flag_info[flag].type), flag_info[flag].name,
-            value, flag_is_manageable(flag) ? "{manageable}" : "{product}", origin_names[flag_origin(flag)]);
+    for (char *rest = value; rest;) {
+        const char *relation = rest == value ? " =" : "+=";
+        fprintf(out, "%9s %-40s%s %-30s %20s {%s}\n", flag_type_name(flag_info[flag].type),
+                flag_info[flag].name, relation, strsep(&rest, "\n"), category_of(flag),
+                origin_names[flag_origin(flag)]);
+    }
 }
 
 static void print_option(FILE *out, FlagId flag)
 {
+    if (flag_origin(flag) == FLAG_FROM_DEFAULT)
+        return;
     OWNED char *option = flag_to_option(flag);
-    if (flag_origin(flag) != FLAG_FROM_DEFAULT)
-        fprintf(out, "%s ", option);
+    OWNED char *repetition = format_text(" -XX:%s=", flag_info[flag].name);
+    OWNED char *repeated = text_replace(option, "\n", repetition);
+    fprintf(out, "%s ", repeated);
 }
 
 void flags_print_all(FILE *out)

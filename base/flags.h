@@ -1,6 +1,7 @@
 /* base/flags.h: the -XX flags. Read one as `flags.MaxHeapSize`. Start-up writes them, and tools a few. */
 #pragma once
 #include "base/basics.h"
+#include "base/fixed_flag_table.h"
 #include "base/flag_table.h"
 
 #include <stdio.h>
@@ -12,15 +13,17 @@ typedef double FlagDOUBLE;
 typedef const char *FlagTEXT; /* given again, the last wins */
 typedef const char *FlagLIST; /* given again, the values are joined by newlines */
 
+#define ALL_FLAGS(X) FLAGS(X) FIXED_FLAGS(X)
+
 typedef struct Flags {
 #define X(name, type, ...) Flag##type name;
-    FLAGS(X)
+    ALL_FLAGS(X)
 #undef X
 } Flags;
 
 typedef enum FlagId {
 #define X(name, ...) FLAG_##name,
-    FLAGS(X)
+    ALL_FLAGS(X)
 #undef X
         FLAG_COUNT
 } FlagId;
@@ -32,6 +35,9 @@ bool flag_was_given(FlagId flag);
 
 /* Whether tools may change it while the VM runs. */
 bool flag_is_manageable(FlagId flag);
+
+/* Whether it is in fixed_flag_table.h. */
+bool flag_is_fixed(FlagId flag);
 
 typedef enum FlagType {
     FLAG_TYPE_BOOL,
@@ -68,11 +74,13 @@ FlagOrigin flag_origin(FlagId flag);
 
 /* Reads a value of any type; a BOOL is "true" or "false". Texts are any text, and give 0. */
 bool flag_parse(FlagType type, const char *text, long double *value);
+/* Whether both texts read as one value. */
+bool flag_values_equal(FlagType type, const char *a, const char *b);
 
 /* False, with nothing changed, if the value is malformed or out of range. */
 bool flag_set(FlagId flag, const char *text, FlagOrigin origin);
 
-/* Back to the defaults, for a test that reads options many times. */
+/* Back to the defaults. */
 void flags_reset(void);
 
 /* Its value, and that as an -XX option. The caller frees the result. */

@@ -5,6 +5,8 @@ base_library = static_library('base', files(
   'cgroup.c',
   'extents.c',
   'fatal.c',
+  'console.c',
+  'ergonomics.c',
   'flags.c',
   'hotspot_flags.c',
   'log.c',

@@ -1,5 +1,6 @@
 #include "base/option_parser.h"
 
+#include "base/console.h"
 #include "base/hotspot_flags.h"
 #include "base/text.h"
 
@@ -68,9 +69,14 @@ static bool check_form(const Setting *setting, FlagType type)
     return refuse_improper(setting);
 }
 
+static const char *value_of(const Setting *setting)
+{
+    return setting->value ?: setting->sign == '+' ? "true" : "false";
+}
+
 static bool set_flag(const Setting *setting, FlagId flag, FlagOrigin origin)
 {
-    if (flag_set(flag, setting->value ?: setting->sign == '+' ? "true" : "false", origin))
+    if (flag_set(flag, value_of(setting), origin))
         return true;
     const FlagInfo *info = &flag_info[flag];
     int decimals = info->type == FLAG_TYPE_DOUBLE ? 6 : 0;
@@ -100,10 +106,58 @@ static bool set_fraction(const Setting *setting, FlagId percentage, FlagOrigin o
     return flag_set(percentage, value, origin);
 }
 
+/* Without these a run would end otherwise, measure something else, or keep less than was asked for. */
+static const struct {
+    const char *names;
+    const char *harmless; /* the one value that Kiln obeys */
+    const char *reason;
+} unsupported[] = {
+    {"UseEpsilonGC", "false", "it always collects garbage"},
+    {"UseJVMCICompiler", "false", "it has no interface for a compiler in Java"},
+    {"CompilerDirectivesFile", "", "use -XX:CompileCommandFile"},
+    {"StartFlightRecording", "", "it has no Flight Recorder"},
+    {"AllocateHeapAt", "", "its heap is never in a file"},
+    {"hashCode", "5", "it has one kind of identity hash"},
+    {"PreserveAllAnnotations", "false", "reflection sees only the annotations that are retained at run time"},
+    {"RegisterFinalizersAtInit", "true", "an object becomes finalizable in Object's constructor"},
+    {"RelaxAccessControlCheck AllowParallelDefineClass", "false", "it links classes only as the JVMS says"},
+    {"DiagnoseSyncOnValueBasedClasses", "0", "it does not make this check"},
+    {"AbortVMOnException", "", "it does not make this check"},
+    {"AbortVMOnCompilationFailure AbortVMOnVMOperationTimeout", "false", "it does not make this check"},
+    {"PauseAtStartup PauseAtExit", "false", "it never waits for a debugger"},
+};
+
+/* Why the setting cannot be passed over, or NULL. */
+static const char *why_unsupported(const Setting *setting, FlagType type)
+{
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
+        if (text_lists(unsupported[i].names, ' ', setting->name) &&
+            !flag_values_equal(type, value_of(setting), unsupported[i].harmless))
+            return unsupported[i].reason;
+    return NULL;
+}
+
+static bool pass_over(OptionParser *parser, const Setting *setting, FlagType type)
+{
+    const char *reason = why_unsupported(setting, type);
+    if (reason && !parser->forgiving)
+        return OPTION_REFUSE("Kiln does not support VM option '%s': %s.", setting->text, reason);
+    option_note_without_effect(parser, setting->name);
+    return true;
+}
+
+static bool restate_fixed(OptionParser *parser, const Setting *setting, FlagId flag)
+{
+    OWNED char *fact = flag_to_text(flag);
+    FlagType type = flag_info[flag].type;
+    return flag_values_equal(type, value_of(setting), fact) ? set_flag(setting, flag, parser->word.origin)
+                                                            : pass_over(parser, setting, type);
+}
+
 bool option_apply_flag(OptionParser *parser, const char *text)
 {
     if (flags.PrintVMOptions)
-        printf("VM option '%s'\n", text);
+        console_print("VM option '%s'\n", text);
     const char *settings_file = text_after(text, "Flags=");
     if (settings_file) {
         if (!text_equals(settings_file, parser->settings_file))
@@ -114,7 +168,8 @@ bool option_apply_flag(OptionParser *parser, const char *text)
     bool has_sign = *text == '+' || *text == '-';
     OWNED char *copy = text_copy(text + has_sign);
     char *value = copy;
-    const char *name = strsep(&value, "=");
+    /* Flight Recorder's two flags also take a colon. */
+    const char *name = strsep(&value, strstr(copy, "FlightRecord") ? "=:" : "=");
     Setting setting = {text + has_sign, name, value, has_sign ? *text : (char)0};
 
     FlagId flag = flag_named(name);
@@ -125,9 +180,9 @@ bool option_apply_flag(OptionParser *parser, const char *text)
         !check_form(&setting, flag == FLAG_COUNT ? declared.type : flag_info[flag].type))
         return false;
     if (flag != FLAG_COUNT)
-        return set_flag(&setting, flag, parser->word.origin);
+        return flag_is_fixed(flag) ? restate_fixed(parser, &setting, flag)
+                                   : set_flag(&setting, flag, parser->word.origin);
     if (percentage_for(name) != FLAG_COUNT)
         return set_fraction(&setting, percentage_for(name), parser->word.origin);
-    option_note_without_effect(parser, name);
-    return true;
+    return pass_over(parser, &setting, declared.type);
 }

@@ -40,6 +40,7 @@ bool option_apply_log(OptionParser *parser, LogSetting setting);
 
 /* Sets the first of name.0, name.1, ... that is free. */
 void option_add_numbered_property(const char *name, const char *value);
+void option_ask_for_management_agent(void);
 void option_note_without_effect(OptionParser *parser, const char *name);
 
 #define OPTION_REFUSE(format, ...) (fprintf(stderr, format "\n" __VA_OPT__(, ) __VA_ARGS__), false)

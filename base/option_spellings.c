@@ -86,6 +86,13 @@ static Property split_at_equals(const char *text)
     return (Property){name, value};
 }
 
+void option_ask_for_management_agent(void)
+{
+    if (!options.management_agent)
+        apply_module_option("--add-modules=jdk.management.agent");
+    options.management_agent = true;
+}
+
 static bool set_property(OptionParser *parser, const char *text)
 {
     Property property = split_at_equals(text);
@@ -100,10 +107,8 @@ static bool set_property(OptionParser *parser, const char *text)
         options_set_property(property.key, format_text("%s:%s", options_property(property.key), value));
     else
         options_set_property(property.key, value);
-    if (text_after(property.key, "com.sun.management") && !options.management_agent) {
-        options.management_agent = true;
-        apply_module_option("--add-modules=jdk.management.agent");
-    }
+    if (text_after(property.key, "com.sun.management"))
+        option_ask_for_management_agent();
     return true;
 }
 

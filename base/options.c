@@ -1,5 +1,7 @@
 #include "base/options.h"
 
+#include "base/console.h"
+#include "base/ergonomics.h"
 #include "base/log.h"
 #include "base/option_parser.h"
 #include "base/text.h"
@@ -49,21 +51,18 @@ void options_warn(const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    fputs(VM_NAME " warning: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    OWNED char *message = vformat_text(format, arguments);
     va_end(arguments);
+    fprintf(console_warning_stream(), VM_NAME " warning: %s\n", message);
+    fflush(console_warning_stream());
 }
 
 void options_abort_start(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    puts("Error occurred during initialization of VM");
-    vprintf(format, arguments);
-    putchar('\n');
+    console_print("Error occurred during initialization of VM\n%s\n", vformat_text(format, arguments));
     va_end(arguments);
-    fflush(stdout);
     _Exit(EXIT_FAILURE);
 }
 
@@ -140,9 +139,12 @@ static void raise_file_limit(void)
 /* These hold for every option, wherever they stand among them. */
 static void apply_early_flags(const OptionWords *words)
 {
+    static const char early[] =
+        "IgnoreUnrecognizedVMOptions PrintVMOptions PrintWarnings DisplayVMOutputToStderr "
+        "DisplayVMOutputToStdout";
     VECTOR_EACH (word, *words) {
         const char *setting = text_after(word->text, "-XX:+") ?: text_after(word->text, "-XX:-");
-        if (setting && text_lists("IgnoreUnrecognizedVMOptions PrintVMOptions PrintWarnings", ' ', setting))
+        if (setting && text_lists(early, ' ', setting))
             flag_set(flag_named(setting), setting[-1] == '+' ? "true" : "false", word->origin);
     }
 }
@@ -179,9 +181,17 @@ static bool check_stack_size(void)
 {
     if (flags.ThreadStackSize == 0 || flags.ThreadStackSize >= SMALLEST_STACK_KILOBYTES)
         return true;
-    printf("\nThe Java thread stack size specified is too small. Specify at least %dk\n",
-           SMALLEST_STACK_KILOBYTES);
+    console_print("\nThe Java thread stack size specified is too small. Specify at least %dk\n",
+                  SMALLEST_STACK_KILOBYTES);
     return false;
+}
+
+[[noreturn]] static void print_initial_flags(void)
+{
+    FILE *out = console_stream();
+    flags_reset();
+    flags_print_all(out);
+    exit(EXIT_SUCCESS);
 }
 
 bool options_parse(const char *java_home, const char *const *arguments, size_t count, bool forgiving)
@@ -205,12 +215,13 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
     report_without_effect(&parser);
 
     apply_compiler_property(&parser);
-    if (!flags.UseInterpreter && !flag_was_given(FLAG_BackgroundCompilation))
-        flags.BackgroundCompilation = false;
+    valid = valid && ergonomics_apply();
+    if (valid && flags.PrintFlagsInitial)
+        print_initial_flags();
+    if (flags.ManagementServer)
+        option_ask_for_management_agent();
     if (flags.MaxFDLimit)
         raise_file_limit();
     set_fixed_properties();
-    valid = valid && check_stack_size();
-    fflush(stdout);
-    return valid;
+    return valid && check_stack_size();
 }

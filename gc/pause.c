@@ -84,6 +84,8 @@ bool pause_start_cycle(GcCause cause)
 
 void pause_full(GcCause cause, bool is_last_resort)
 {
+    if (flags.HeapDumpBeforeFullGC)
+        world.embedder->dump_heap();
     Report report = report_begin(REPORT_FULL, report_next_id(), "Full", cause_name(cause));
     cycle_abandon();
     candidates_drop();
@@ -99,4 +101,6 @@ void pause_full(GcCause cause, bool is_last_resort)
     reset_soft_policy();
     references_tick();
     report_end(&report);
+    if (flags.HeapDumpAfterFullGC)
+        world.embedder->dump_heap();
 }

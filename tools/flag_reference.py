@@ -1,4 +1,4 @@
-"""Rewrites the tables at the end of docs/flags.md from base/flag_table.h. With --check, fails if they are stale."""
+"""Rewrites the tables at the end of docs/flags.md from base/'s tables of flags. With --check, fails if they are stale."""
 from __future__ import annotations
 
 import re
@@ -10,6 +10,9 @@ PAGE = ROOT / "docs/flags.md"
 MARKER = "<!-- tools/flag_reference.py writes what follows. -->\n"
 GROUP = re.compile(r"^#define (\w+)_FLAGS\(X\) \\\n((?:    .*\n)+)", re.MULTILINE)
 ROW = re.compile(r'X\((\w+), (\w+), (.+?), ([^,]+), ([^,]+), "(.*)"\)')
+LOCKED = re.compile(r'HOTSPOT_(DIAGNOSTIC|EXPERIMENTAL), \w+},((?:\s*"[^"]*")+)')
+UNLOCKS = {name: kind.lower() for kind, names in LOCKED.findall((ROOT / "base/hotspot_flags.c").read_text())
+           for name in re.findall(r"\w+", names)}
 NO_LIMIT = ("INT64_MAX", "INT32_MAX", "2147483647")
 
 
@@ -23,15 +26,17 @@ def show(kind: str, value: str) -> str:
 
 
 def table_row(name: str, kind: str, default: str, least: str, most: str, meaning: str) -> str:
-    has_range = kind in ("INT", "SIZE", "DOUBLE") and most not in NO_LIMIT
+    has_range = kind in ("INT", "SIZE", "DOUBLE") and most not in (least, *NO_LIMIT)
     limits = f"{show(kind, least)} to {show(kind, most)}" if has_range else ""
-    return f"| `{name}` | {show(kind, default)} | {limits} | {meaning} |\n"
+    mark = f" ({UNLOCKS[name]})" if name in UNLOCKS else ""
+    return f"| `{name}`{mark} | {show(kind, default)} | {limits} | {meaning} |\n"
 
 
 def reference() -> str:
+    tables = (ROOT / "base/flag_table.h").read_text() + (ROOT / "base/fixed_flag_table.h").read_text()
     return "".join(f"\n### {group.capitalize()}\n\n| Flag | Default | Range | Meaning |\n| --- | --- | --- | --- |\n"
                    + "".join(table_row(*row) for row in ROW.findall(rows))
-                   for group, rows in GROUP.findall((ROOT / "base/flag_table.h").read_text()))
+                   for group, rows in GROUP.findall(tables))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "runtime/jdk/boot.h"
 
+#include "base/console.h"
 #include "base/fatal.h"
 #include "base/flags.h"
 #include "base/options.h"
@@ -35,12 +36,13 @@ static Thread *start_machinery(void)
 {
     fault_start();
     signals_prepare();
+    require_started(console_start());
     metaspace_start();
     require_started(embedder_start());
     if (flags.PrintCommandLineFlags)
-        flags_print_changed(stdout);
+        flags_print_changed(console_stream());
     if (flags.PrintFlagsFinal)
-        flags_print_all(stdout);
+        flags_print_all(console_stream());
     adapter_start();
     routine_start();
     interpreter_start();
@@ -71,6 +73,16 @@ static bool describe_machine(Thread *thread)
     return true;
 }
 
+/* Its initialiser, too, writes only a placeholder. */
+static bool start_strings(Thread *thread)
+{
+    const Class *class = known_class(thread, KNOWN_String);
+    if (class && !flags.CompactStrings)
+        OBJECT_FIELD(bool, class->mirror,
+                     class_find_field(class, SYMBOL("COMPACT_STRINGS"), SYMBOL("Z"))->offset) = false;
+    return class;
+}
+
 static bool run_static(Thread *thread, const char *class, const char *name)
 {
     call_static(thread, class, name, "()V", NULL);
@@ -81,9 +93,8 @@ static bool run_static(Thread *thread, const char *class, const char *name)
  * their initialisers can run: each finds what it needs of the others. */
 static bool start_core(Thread *thread)
 {
-    return known_class(thread, KNOWN_String) && known_class(thread, KNOWN_System) &&
-           known_class(thread, KNOWN_Class) && java_thread_start_main(thread) &&
-           known_class(thread, KNOWN_Module) && describe_machine(thread) &&
+    return start_strings(thread) && known_class(thread, KNOWN_System) && known_class(thread, KNOWN_Class) &&
+           java_thread_start_main(thread) && known_class(thread, KNOWN_Module) && describe_machine(thread) &&
            known_class(thread, KNOWN_Method) && known_class(thread, KNOWN_Finalizer) &&
            run_static(thread, "java/lang/System", "initPhase1") && exception_start(thread) &&
            backtrace_start(thread) && signals_start(thread);

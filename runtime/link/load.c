@@ -1,4 +1,5 @@
 #include "runtime/link/load.h"
+#include "base/flags.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "gc/heap.h"
@@ -40,7 +41,7 @@ static Class *load_from_boot_path(Thread *thread, const Symbol *name)
 bool load_lock_loader(Thread *thread, const Loader *loader)
 {
     Object *object = loader_object(loader);
-    if (!object || KNOWN_REF(object, ClassLoader_parallelLockMap))
+    if (!object || (KNOWN_REF(object, ClassLoader_parallelLockMap) && !flags.AlwaysLockClassLoader))
         return false;
     lock_enter(thread, object);
     return true;

@@ -1,5 +1,6 @@
 #include "runtime/object/java_string.h"
 
+#include "base/flags.h"
 #include "base/text.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
@@ -35,7 +36,7 @@ Object *string_from_utf16(Thread *thread, const uint16_t *chars, size_t length)
     uint16_t all_bits = 0;
     for (size_t i = 0; i < length; i++)
         all_bits |= chars[i];
-    uint8_t coder = all_bits > UINT8_MAX ? CODER_UTF16 : CODER_LATIN1;
+    uint8_t coder = all_bits > UINT8_MAX || !flags.CompactStrings ? CODER_UTF16 : CODER_LATIN1;
     Object *string = allocate_string(thread, length, coder);
     if (!string)
         return NULL;
@@ -84,8 +85,8 @@ Object *string_from_utf8(Thread *thread, const char *text)
     uint8_t all_bits = 0;
     for (size_t i = 0; i < length; i++)
         all_bits |= (uint8_t)text[i];
-    if (all_bits > INT8_MAX) {
-        OWNED uint16_t *chars = reallocate(NULL, length, sizeof *chars);
+    if (all_bits > INT8_MAX || !flags.CompactStrings) {
+        OWNED uint16_t *chars = reallocate(NULL, length + 1, sizeof *chars);
         return string_from_utf16(thread, chars, decode_utf8((const uint8_t *)text, chars));
     }
     Object *string = allocate_string(thread, length, CODER_LATIN1);

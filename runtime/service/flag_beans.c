@@ -18,53 +18,25 @@ static const jint origin_numbers[] = {
     [FLAG_FROM_ATTACH] = 7,
 };
 
-/* Libraries that size objects or check their host ask for these. They follow the real flags in the numbering.
- */
-static const struct {
-    const char *name;
-    jint type;
-    jvalue value;
-} fixed_facts[] = {
-    {"CompactStrings", VALUE_BOOLEAN, {.z = true}},
-    {"OnError", VALUE_STRING, {0}},
-    {"UseEpsilonGC", VALUE_BOOLEAN, {.z = false}},
-    {"UseLargePages", VALUE_BOOLEAN, {.z = false}},
-    {"UseNUMA", VALUE_BOOLEAN, {.z = false}},
-    {"UseStringDeduplication", VALUE_BOOLEAN, {.z = false}},
-    {"ObjectAlignmentInBytes", VALUE_LONG, {.j = OBJECT_ALIGN}},
-    {"UseCompressedClassPointers", VALUE_BOOLEAN, {.z = true}},
-    {"UseCompressedOops", VALUE_BOOLEAN, {.z = sizeof(HeapRef) < sizeof(void *)}},
-};
-
-enum { COUNT = FLAG_COUNT + COUNT_OF(fixed_facts) };
-
 int64_t flag_beans_count(void)
 {
-    return COUNT;
+    return FLAG_COUNT;
 }
 
-static const char *name_at(int index)
-{
-    return index < FLAG_COUNT ? flag_info[index].name : fixed_facts[index - FLAG_COUNT].name;
-}
-
-/* COUNT if there is none. */
-static int index_named(const Object *string)
+/* FLAG_COUNT if there is none. */
+static FlagId flag_for(const Object *string)
 {
     OWNED char *name = string ? string_to_utf8(string) : text_copy("");
-    int index = 0;
-    while (index < COUNT && !text_equals(name_at(index), name))
-        index++;
-    return index;
+    return flag_named(name);
 }
 
 static jobjectArray flag_names(JNIEnv *env)
 {
     JVM_ENTRY(env);
-    const char *names[COUNT];
-    for (int index = 0; index < COUNT; index++)
-        names[index] = name_at(index);
-    return JVM_RESULT(system_string_array(thread, names, COUNT));
+    const char *names[FLAG_COUNT];
+    for (FlagId flag = 0; flag < FLAG_COUNT; flag++)
+        names[flag] = flag_info[flag].name;
+    return JVM_RESULT(system_string_array(thread, names, FLAG_COUNT));
 }
 
 static void read_flag(Thread *thread, FlagId flag, ManagedFlag *result)
@@ -92,18 +64,12 @@ static void read_flag(Thread *thread, FlagId flag, ManagedFlag *result)
     }
 }
 
-static ManagedFlag describe(Thread *thread, int index)
+static ManagedFlag describe(Thread *thread, FlagId flag)
 {
-    ManagedFlag result = {.origin = origin_numbers[FLAG_FROM_DEFAULT], .is_external = true};
-    result.name = jni_local(thread, string_from_utf8(thread, name_at(index)));
-    if (index >= FLAG_COUNT) {
-        result.type = fixed_facts[index - FLAG_COUNT].type;
-        result.value = fixed_facts[index - FLAG_COUNT].value;
-        if (result.name && result.type == VALUE_STRING)
-            result.value.l = jni_local(thread, string_from_utf8(thread, ""));
-    } else if (result.name) {
-        read_flag(thread, index, &result);
-    }
+    ManagedFlag result = {.is_external = true};
+    result.name = jni_local(thread, string_from_utf8(thread, flag_info[flag].name));
+    if (result.name)
+        read_flag(thread, flag, &result);
     return result;
 }
 
@@ -111,12 +77,12 @@ static ManagedFlag describe(Thread *thread, int index)
 static jint flag_values(JNIEnv *env, jobjectArray names, ManagedFlag *results, jint capacity)
 {
     JVM_ENTRY(env);
-    jint wanted = MIN(capacity, names ? array_length(jni_object(names)) : (jint)COUNT);
+    jint wanted = MIN(capacity, names ? array_length(jni_object(names)) : (jint)FLAG_COUNT);
     jint found = 0;
     for (jint i = 0; i < wanted && !thread->exception; i++) {
-        int index = names ? index_named(array_get(jni_object(names), i)) : i;
-        results[i] = index < COUNT ? describe(thread, index) : (ManagedFlag){0};
-        found += index < COUNT;
+        FlagId flag = names ? flag_for(array_get(jni_object(names), i)) : (FlagId)i;
+        results[i] = flag < FLAG_COUNT ? describe(thread, flag) : (ManagedFlag){0};
+        found += flag < FLAG_COUNT;
     }
     jni_entry.top = thread->handles.top; /* the results' strings become the caller's local references */
     return thread->exception ? 0 : found;
@@ -135,10 +101,10 @@ static char *value_as_text(FlagType type, jvalue value)
 static void change_flag(JNIEnv *env, jstring name, jvalue value)
 {
     JVM_ENTRY(env);
-    int index = index_named(jni_object(name));
-    REQUIRE(index < FLAG_COUNT);
-    OWNED char *text = value_as_text(flag_info[index].type, value);
-    OWNED char *refusal = flag_control_change(name_at(index), text, FLAG_FROM_MANAGEMENT);
+    FlagId flag = flag_for(jni_object(name));
+    REQUIRE(flag < FLAG_COUNT);
+    OWNED char *text = value_as_text(flag_info[flag].type, value);
+    OWNED char *refusal = flag_control_change(flag_info[flag].name, text, FLAG_FROM_MANAGEMENT);
     if (refusal)
         throw_new(thread, KNOWN_IllegalArgumentException, "%s", refusal);
 }

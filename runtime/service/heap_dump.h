@@ -18,3 +18,5 @@ int heap_dump(Thread *thread, HeapDumpRequest request, FILE *out);
 
 /* What -XX:+HeapDumpOnOutOfMemoryError asks for. */
 void heap_dump_for_out_of_memory(Thread *thread);
+/* And HeapDumpBeforeFullGC and HeapDumpAfterFullGC, from within the pause. */
+void heap_dump_in_pause(void);

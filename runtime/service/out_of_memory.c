@@ -1,5 +1,6 @@
 #include "runtime/service/out_of_memory.h"
 
+#include "base/console.h"
 #include "base/flags.h"
 #include "base/shell.h"
 #include "base/text.h"
@@ -16,8 +17,8 @@ enum { EXIT_OUT_OF_MEMORY = 3 };
 static void run_commands(Thread *thread, const char *message)
 {
     thread_leave_java(thread, THREAD_BLOCKED);
-    dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message,
-            flags.OnOutOfMemoryError);
+    console_print("#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message,
+                  flags.OnOutOfMemoryError);
     OWNED char *commands = text_with_process_id(flags.OnOutOfMemoryError);
     shell_run_lines(commands);
     thread_enter_java(thread);
@@ -30,7 +31,7 @@ void out_of_memory_react(Thread *thread, const char *message)
     if (text_after(message, "unable to create") || atomic_flag_test_and_set(&has_reacted))
         return;
     if (flags.HeapDumpOnOutOfMemoryError) {
-        dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\n", message);
+        console_print("java.lang.OutOfMemoryError: %s\n", message);
         heap_dump_for_out_of_memory(thread);
     }
     if (flags.OnOutOfMemoryError)
@@ -38,11 +39,11 @@ void out_of_memory_react(Thread *thread, const char *message)
     if (flags.CrashOnOutOfMemoryError || flags.ExitOnOutOfMemoryError)
         service_withdraw();
     if (flags.CrashOnOutOfMemoryError) {
-        dprintf(STDOUT_FILENO, "Aborting due to java.lang.OutOfMemoryError: %s\n", message);
+        console_print("Aborting due to java.lang.OutOfMemoryError: %s\n", message);
         crash_with_message(format_text("OutOfMemory encountered: %s", message));
     }
     if (flags.ExitOnOutOfMemoryError) {
-        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        console_print("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         _Exit(EXIT_OUT_OF_MEMORY);
     }
 }

@@ -1,13 +1,17 @@
 #include "runtime/service/service.h"
 
+#include "base/console.h"
 #include "base/flags.h"
+#include "base/os.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/service/attach.h"
 #include "runtime/service/counters.h"
+#include "runtime/service/heap_dump.h"
 #include "runtime/service/memory_beans.h"
 #include "runtime/service/out_of_memory.h"
 #include "runtime/service/stress.h"
 #include "runtime/service/thread_dump.h"
+#include "runtime/thread/registry.h"
 #include "runtime/thread/safepoint.h"
 #include "runtime/thread/upcalls.h"
 
@@ -34,6 +38,7 @@ void service_prepare(void)
 {
     attach_remove_socket();
     signals_on_quit = on_quit;
+    upcalls.dump_heap = heap_dump_in_pause;
     upcalls.out_of_memory = out_of_memory_react;
     safepoint_add_task(memory_beans_sample_peaks);
 }
@@ -41,6 +46,20 @@ void service_prepare(void)
 void service_start_counters(void)
 {
     counters_start();
+}
+
+/* It stays blocked, so that not even a stuck safepoint holds it up. */
+static void self_destruct(Thread *thread, void *)
+{
+    enum { EXIT_SELF_DESTRUCTED = 255 };
+    thread_leave_java(thread, THREAD_BLOCKED);
+    int64_t lifetime = (int64_t)(flags.SelfDestructTimer * 60 * NANOS_PER_SECOND);
+    _Atomic uint32_t never = 0;
+    for (int64_t left; (left = lifetime - os_uptime_nanos()) > 0;)
+        os_futex_wait(&never, 0, left);
+    console_print("VM self-destructed\n");
+    service_withdraw();
+    _Exit(EXIT_SELF_DESTRUCTED);
 }
 
 /* Under -Xrs a tool's SIGQUIT would end the process, so the socket is there from the start. */
@@ -52,4 +71,6 @@ void service_start(Thread *thread)
     counters_publish();
     thread_enter_java(thread);
     stress_start();
+    if (flags.SelfDestructTimer > 0)
+        REQUIRE(thread_start_internal("Self-Destruct Timer", 0, self_destruct, NULL));
 }

@@ -57,6 +57,10 @@ static const struct {
     {"-Xss2g", "Invalid thread stack size: -Xss2g"},
     {"-eat", "Unrecognized option: -eat"},
     {"-Xlog:gc:\"a.log:time", "Unmatched quote in -Xlog:gc:"},
+    {"-XX:CompilationMode=fast", "Unsupported compilation mode 'fast'"},
+    {"-XX:StartFlightRecording:filename=a.jfr",
+     "does not support VM option 'StartFlightRecording:filename=a.jfr'"},
+    {"-XX:+PreserveAllAnnotations", "does not support VM option 'PreserveAllAnnotations'"},
     {"--patch-module=x", "Missing '='"},
     {"-XX:VMOptionsFile=absent", "Could not open options file 'absent'"},
 };
@@ -74,6 +78,14 @@ START_TEST(flags_without_a_counterpart_share_one_warning)
                     "-XX:+IgnoreUnrecognizedVMOptions"));
     ck_assert_str_eq(messages,
                      VM_NAME " warning: These options have no effect in Kiln: UseNUMA LoopUnrollLimit\n");
+}
+END_TEST
+
+START_TEST(flag_that_states_what_holds_is_silent)
+{
+    ck_assert(
+        PARSE("-XX:+UseCompressedOops", "-XX:ObjectAlignmentInBytes=0x8", "-XX:NativeMemoryTracking=off"));
+    ck_assert_str_eq(messages, "");
 }
 END_TEST
 
@@ -180,6 +192,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sizes_take_units_and_the_last_wins);
     tcase_add_loop_test(tests, bad_option_is_refused_by_name, 0, COUNT_OF(refusals));
     tcase_add_test(tests, flags_without_a_counterpart_share_one_warning);
+    tcase_add_test(tests, flag_that_states_what_holds_is_silent);
     tcase_add_test(tests, sources_apply_in_order);
     tcase_add_test(tests, untidy_options_file_reads_like_a_clean_one);
     tcase_add_loop_test(tests, file_with_a_nul_is_refused, 0, 2);

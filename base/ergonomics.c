@@ -1,0 +1,68 @@
+#include "base/ergonomics.h"
+
+#include "base/flags.h"
+#include "base/os.h"
+#include "base/text.h"
+
+#define IMPLY(name, value)                \
+    do {                                  \
+        if (!flag_was_given(FLAG_##name)) \
+            flags.name = (value);         \
+    } while (0)
+
+static void choose_collector(void)
+{
+    bool is_chosen = (flags.UseG1GC && flag_was_given(FLAG_UseG1GC)) || flags.UseParallelGC ||
+                     flags.UseSerialGC || flags.UseConcMarkSweepGC || flags.UseShenandoahGC || flags.UseZGC;
+    if (flags.AggressiveHeap) {
+        IMPLY(UseParallelGC, !is_chosen);
+        IMPLY(InitialRAMPercentage, 50);
+        IMPLY(MaxRAMPercentage, 50);
+    } else if (flags.NeverActAsServerClassMachine) {
+        IMPLY(UseSerialGC, !is_chosen);
+    }
+    /* As if given, since the collector shortens a threshold that is not. */
+    if ((flags.AlwaysTenure || flags.NeverTenure) && !flag_was_given(FLAG_MaxTenuringThreshold))
+        flag_set(FLAG_MaxTenuringThreshold, flags.AlwaysTenure ? "0" : "16", FLAG_FROM_ERGONOMICS);
+}
+
+static bool choose_tiers(void)
+{
+    const char *mode = flags.CompilationMode;
+    if (!text_lists("default normal quick-only high-only high-only-quick-internal", ' ', mode)) {
+        fprintf(stderr, "Unsupported compilation mode '%s': use normal, quick-only or high-only\n", mode);
+        return false;
+    }
+    if (text_after(mode, "high-only"))
+        IMPLY(TieredCompilation, false);
+    if (text_equals(mode, "quick-only") ||
+        (text_equals(mode, "default") && flags.NeverActAsServerClassMachine))
+        IMPLY(TieredStopAtLevel, flags.TieredCompilation ? 1 : flags.TieredStopAtLevel);
+    if (flags.CompileThresholdScaling == 0) {
+        flags.UseCompiler = false;
+        flags.UseInterpreter = true;
+    }
+    if (!flags.UseInterpreter)
+        IMPLY(BackgroundCompilation, false);
+    return true;
+}
+
+/* As many as the stock JVM has. */
+static void choose_compiler_count(void)
+{
+    if (flags.CICompilerCount)
+        return;
+    int log = 31 - __builtin_clz((unsigned)os_processor_count());
+    int log_log = log > 1 ? 31 - __builtin_clz((unsigned)log) : 1;
+    flags.CICompilerCount = MAX(log * log_log * 3 / 2, 2);
+}
+
+bool ergonomics_apply(void)
+{
+    choose_collector();
+    choose_compiler_count();
+    /* The shortcut for concatenation works out a constant's coder itself. */
+    if (!flags.CompactStrings)
+        flags.UseCallSiteShortcuts = false;
+    return choose_tiers();
+}
