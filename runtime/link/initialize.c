@@ -36,9 +36,11 @@ static void await_release(Thread *thread, Class *class)
     class->is_awaited = true;
     if (!class->busy_thread)
         return;
+    thread->awaited_class = class;
     thread_leave_java(thread, THREAD_BLOCKED);
     os_futex_wait(&class->is_awaited, true, OS_FOREVER);
     thread_enter_java(thread);
+    thread->awaited_class = NULL;
 }
 
 /* Returns true with the class claimed, or false once another thread has brought it to `goal` or beyond. */

@@ -95,6 +95,11 @@ static bool is_within_wait(Thread *target)
 
 static void write_obstacle(FILE *out, Thread *target)
 {
+    if (target->awaited_class) {
+        OWNED char *name = class_external_name(target->awaited_class);
+        fprintf(out, "\t- waiting on the Class initialization monitor for %s\n", name);
+        return;
+    }
     Obstacle obstacle = target->object ? deadlock_obstacle(target, target->object) : (Obstacle){0};
     if (!obstacle.object)
         return;
@@ -130,7 +135,8 @@ static void write_heading(FILE *out, Thread *target)
         fprintf(out, "#%" PRId64 " %sprio=%d ", KNOWN_FIELD(int64_t, target->object, Thread_tid),
                 target->is_daemon ? "daemon " : "", KNOWN_FIELD(int32_t, target->object, Thread_priority));
     const StatusWords *words = words_for(java_thread_status(target));
-    const char *activity = is_within_wait(target) ? words_for(STATUS_WAITING)->activity : words->activity;
+    bool waits = is_within_wait(target) || target->awaited_class;
+    const char *activity = waits ? words_for(STATUS_WAITING)->activity : words->activity;
     fprintf(out, "os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
             (double)thread_cpu_nanos(target) / NANOS_PER_MILLI,
             (double)(os_monotonic_nanos() - target->created_at) / NANOS_PER_SECOND, (uintptr_t)target,

@@ -117,6 +117,7 @@ struct Thread {
     void **fault_recovery;                             /* see fault.h */
     Object *stop_exception;                            /* what Thread.stop sent; a root */
     Object *awaited;                                   /* whose monitor it waits on, or waits for; a root */
+    const struct Class *awaited_class;                 /* that another thread is linking or initialising */
     uint64_t blocked_count;                            /* times that it slept to enter a monitor */
     uint64_t waited_count;                             /* times that it waited, slept or parked */
     int64_t blocked_nanos, waited_nanos, status_since; /* see java_thread_times_waits */

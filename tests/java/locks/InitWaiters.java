@@ -1,8 +1,10 @@
 // modes: default
 import java.io.File;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import javax.management.ObjectName;
 
 /** A thread that waits for one class's initialiser sleeps through the initialisation of other classes. */
 public class InitWaiters {
@@ -18,6 +20,7 @@ public class InitWaiters {
                     Thread.sleep(1);
                 }
                 System.out.println("left asleep " + (wakingsDuringOtherClasses() < 20));
+                System.out.println(describeWaiter());
             } catch (Exception e) {
                 throw new AssertionError(e);
             }
@@ -47,6 +50,14 @@ public class InitWaiters {
             Thread.sleep(1);
         }
         return sleeps() - before;
+    }
+
+    /** Its state is RUNNABLE, so this line of a thread dump is the only sign of a deadlock between initialisers. */
+    static String describeWaiter() throws Exception {
+        String dump = (String) ManagementFactory.getPlatformMBeanServer()
+                .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "threadPrint",
+                        new Object[] {new String[0]}, new String[] {String[].class.getName()});
+        return dump.lines().filter(line -> line.contains("initialization")).toList().toString();
     }
 
     public static void main(String[] args) {
