@@ -5,6 +5,12 @@
 
 #include <stdio.h>
 
+typedef int ConsolePrinter(FILE *stream, const char *format, va_list arguments);
+
+/* Has the `vfprintf` hook of a program that embeds the VM, unless it is NULL, get what would be written to
+ * standard output and error. Before the options are read. */
+void console_use_host(ConsolePrinter *printer);
+
 /* Opens the file of -XX:+LogVMOutput, once the flags are read. Returns NULL, or why it failed. */
 const char *console_start(void);
 

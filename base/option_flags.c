@@ -36,7 +36,7 @@ static bool refuse_unknown(const Setting *setting)
         consider(&nearest, flag_info[flag].name, flag_info[flag].type);
     hotspot_flags_visit(consider, &nearest);
     OWNED char *suggestion = nearest.suggestion;
-    fprintf(stderr, "Unrecognized VM option '%s'\n", setting->text);
+    fprintf(console_warning_stream(), "Unrecognized VM option '%s'\n", setting->text);
     return suggestion && OPTION_REFUSE("Did you mean '%s'?", suggestion);
 }
 
@@ -80,8 +80,8 @@ static bool set_flag(const Setting *setting, FlagId flag, FlagOrigin origin)
         return true;
     const FlagInfo *info = &flag_info[flag];
     int decimals = info->type == FLAG_TYPE_DOUBLE ? 6 : 0;
-    fprintf(stderr, "%s %s is outside the allowed range [ %.*Lf ... %.*Lf ]\n", flag_type_name(info->type),
-            setting->text, decimals, info->least, decimals, info->most);
+    fprintf(console_warning_stream(), "%s %s is outside the allowed range [ %.*Lf ... %.*Lf ]\n",
+            flag_type_name(info->type), setting->text, decimals, info->least, decimals, info->most);
     return refuse_improper(setting);
 }
 

@@ -7,6 +7,7 @@
  * A function that returns false has said why.
  */
 #pragma once
+#include "base/console.h"
 #include "base/flags.h"
 #include "base/log.h"
 #include "base/options.h"
@@ -43,4 +44,5 @@ void option_add_numbered_property(const char *name, const char *value);
 void option_ask_for_management_agent(void);
 void option_note_without_effect(OptionParser *parser, const char *name);
 
-#define OPTION_REFUSE(format, ...) (fprintf(stderr, format "\n" __VA_OPT__(, ) __VA_ARGS__), false)
+#define OPTION_REFUSE(format, ...) \
+    (fprintf(console_warning_stream(), format "\n" __VA_OPT__(, ) __VA_ARGS__), false)

@@ -59,10 +59,10 @@ char *options_read_file(const char *kind, const char *path)
     if (text)
         return text_copy(text_after(text, "\xef\xbb\xbf") ?: text);
     if (errno == EILSEQ)
-        fprintf(stderr, "The %s file '%s' has a NUL byte. If it is in UTF-16, save it as UTF-8.\n", kind,
-                path);
+        fprintf(console_warning_stream(),
+                "The %s file '%s' has a NUL byte. If it is in UTF-16, save it as UTF-8.\n", kind, path);
     else
-        fprintf(stderr, "Could not open %s file '%s': %s\n", kind, path, strerror(errno));
+        fprintf(console_warning_stream(), "Could not open %s file '%s': %s\n", kind, path, strerror(errno));
     return NULL;
 }
 
@@ -88,7 +88,7 @@ static bool add_variable(OptionWords *words, const char *name)
     const char *value = secure_getenv(name);
     if (!value)
         return true;
-    fprintf(stderr, "Picked up %s: %s\n", name, value);
+    fprintf(console_warning_stream(), "Picked up %s: %s\n", name, value);
     OWNED char *text = text_copy(value);
     return add_words(words, &(Source){"variable", FLAG_FROM_ENVIRONMENT, "", false}, name, text);
 }

@@ -2,6 +2,7 @@
 
 #include "base/console.h"
 #include "base/ergonomics.h"
+#include "base/fatal.h"
 #include "base/log.h"
 #include "base/option_parser.h"
 #include "base/text.h"
@@ -63,7 +64,7 @@ void options_abort_start(const char *format, ...)
     va_start(arguments, format);
     console_print("Error occurred during initialization of VM\n%s\n", vformat_text(format, arguments));
     va_end(arguments);
-    _Exit(EXIT_FAILURE);
+    fatal_fail_start();
 }
 
 void option_note_without_effect(OptionParser *parser, const char *name)
@@ -224,4 +225,12 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
         raise_file_limit();
     set_fixed_properties();
     return valid && check_stack_size();
+}
+
+void options_reset(void)
+{
+    flags_reset();
+    options = (Options){0};
+    log_configure("disable");
+    log_configure("all=warning");
 }

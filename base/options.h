@@ -69,5 +69,8 @@ char *options_read_file(const char *kind, const char *path);
 /* One line on standard error, unless -XX:-PrintWarnings. */
 void options_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Undoes a parse, so that another may follow. Its few texts are not freed. */
+void options_reset(void);
+
 /* Ends the process as HotSpot does when it cannot start: a message on stdout, and status 1. */
 [[noreturn]] void options_abort_start(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -1,7 +1,7 @@
 /* The invocation API's entry points, which join the runtime and the compiler. */
+#include "base/console.h"
 #include "base/fatal.h"
 #include "base/flags.h"
-#include "base/log.h"
 #include "base/options.h"
 #include "base/os_thread.h"
 #include "base/text.h"
@@ -14,14 +14,13 @@
 #include "tools/java_home.h"
 #include "tools/vm_exit.h"
 
-#include <stdio.h>
-
 /* A start that gets past the options succeeds or ends the process, and its heap cannot be taken back. */
 static _Atomic enum { VM_UNBORN, VM_READING_OPTIONS, VM_STARTED } vm_state;
 
 typedef struct HostHooks {
     void (*exit)(int status);
     void (*abort)(void);
+    ConsolePrinter *vfprintf;
 } HostHooks;
 
 static bool read_options(const JavaVMInitArgs *arguments, HostHooks *hooks)
@@ -34,25 +33,18 @@ static bool read_options(const JavaVMInitArgs *arguments, HostHooks *hooks)
         else if (text_equals(option->optionString, "abort"))
             hooks->abort = (void (*)(void))option->extraInfo;
         else if (text_equals(option->optionString, "vfprintf"))
-            fputs(VM_NAME " warning: The vfprintf hook has no effect in Kiln\n", stderr);
+            hooks->vfprintf = (ConsolePrinter *)option->extraInfo;
         else
             VECTOR_PUSH(texts, option->optionString);
     }
     fatal_abort_hook = hooks->abort;
+    console_use_host(hooks->vfprintf);
     const char *java_home = java_home_find();
     if (!java_home)
         options_abort_start("Could not find the JDK: Kiln's libjvm.so belongs in lib/server of a JDK 17");
     bool valid = options_parse(java_home, texts.at, texts.count, arguments->ignoreUnrecognized);
     VECTOR_FREE(texts);
     return valid;
-}
-
-static void forget_options(void)
-{
-    flags_reset();
-    options = (Options){0};
-    log_configure("disable");
-    log_configure("all=warning");
 }
 
 static bool is_usable(jint version)
@@ -71,7 +63,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
         return jni_is_closed() ? JNI_ERR : JNI_EEXIST;
     HostHooks hooks = {0};
     if (!read_options(arguments, &hooks)) {
-        forget_options();
+        options_reset();
         vm_state = VM_UNBORN;
         return JNI_EINVAL;
     }

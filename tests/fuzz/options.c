@@ -1,6 +1,5 @@
 /* Options, one to a line. What follows a zero byte is the text of every file that they name. */
 #include "base/options.h"
-#include "base/flags.h"
 #include "base/log.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/target.h"
@@ -23,8 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
     /* A real process reads its options once, and frees little. tools/fuzz restarts this one when it has
      * grown. */
-    flags_reset();
-    options = (Options){0};
+    options_reset();
     log_configure("disable");
     free((void *)arguments);
     free(sandbox.file_text);

@@ -14,15 +14,19 @@ ln -s first.so near/libjvm.so
     for path in "$PWD/near" "$PWD/folder" "$JAVA_HOME/lib/./server/" near; do
         LD_LIBRARY_PATH=$path run_host plain
     done
-    run_host again 2> /dev/null
+    run_host again
+    run_host hook -XX:+UseSerialGC -XX:+UseParallelGC | tail -2
     run_host hook 2> /dev/null
 } > output
 diff - output <<END
 $(for _ in 1 2 3 4; do printf '%s\n' '== plain' "$(realpath "$JAVA_HOME") null" 'status 0'; done)
 == again
+the VM says: Unrecognized option: -Xno-such-option
 refused with -6
 $(realpath "$JAVA_HOME") null
 status 0
+the abort hook ran
+status 9
 == hook
 the abort hook ran
 status 9

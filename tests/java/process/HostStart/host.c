@@ -21,14 +21,23 @@ static void crash_with_hook(int count, char **words)
     raise(SIGSEGV);
 }
 
+static int quote(FILE *stream, const char *format, va_list arguments)
+{
+    printf("the VM says: ");
+    return vprintf(format, arguments);
+}
+
 /* None of these may reach the second attempt. */
 static void fail_once(void)
 {
-    JavaVMOption options[] = {
-        {"-Dleft=over", NULL}, {"-Xmx1k", NULL}, {"-Xlog:class+load", NULL}, {"-Xno-such-option", NULL}};
+    JavaVMOption options[] = {{"vfprintf", (void *)quote},
+                              {"-Dleft=over", NULL},
+                              {"-Xmx1k", NULL},
+                              {"-Xlog:class+load", NULL},
+                              {"-Xno-such-option", NULL}};
     void *env;
     printf("refused with %d\n",
-           JNI_CreateJavaVM(&vm, &env, &(JavaVMInitArgs){JNI_VERSION_10, 4, options, JNI_FALSE}));
+           JNI_CreateJavaVM(&vm, &env, &(JavaVMInitArgs){JNI_VERSION_10, 5, options, JNI_FALSE}));
 }
 
 int main(int count, char **words)
@@ -37,6 +46,7 @@ int main(int count, char **words)
         crash_with_hook(count, words);
     if (strcmp(words[1], "again") == 0)
         fail_once();
+    fflush(stdout);
     assert(chdir("/") == 0); /* the library's path may be relative */
     call_guest(create_vm(count, words), "describe");
     return (*vm)->DestroyJavaVM(vm);
