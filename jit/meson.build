@@ -56,6 +56,7 @@ jit_sources = files(
   'llvm/liveness.c',
   'llvm/llvm.c',
   'llvm/memory.c',
+  'llvm/races.c',
   'llvm/tables.c',
   'llvm/values.c',
   'llvm/vectoriser_remarks.c',

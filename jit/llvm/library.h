@@ -37,6 +37,10 @@
     X(CreateDIBuilder) X(DIBuilderCreateCompileUnit) X(DIBuilderCreateDebugLocation) X(DIBuilderCreateFile) \
     X(DIBuilderCreateFunction) X(DIBuilderCreateSubroutineType) X(DIBuilderFinalize) X(DisposeDIBuilder) \
     X(SetCurrentDebugLocation2) X(SetSubprogram) X(StripModuleDebugInfo) \
+    X(BuildFreeze) X(GetCalledValue) X(GetFirstBasicBlock) X(GetFirstInstruction) X(GetInstructionOpcode) \
+    X(GetIntrinsicID) X(GetMetadata) X(GetNextBasicBlock) X(GetNextInstruction) X(GetOperand) X(GetOrdering) \
+    X(GetPointerAddressSpace) X(GetTypeKind) X(InstructionEraseFromParent) X(IsAFunction) \
+    X(PositionBuilderBefore) X(ReplaceAllUsesWith) X(SetOperand) \
     X(TokenTypeInContext) X(TypeOf) X(ValueAsMetadata) X(VerifyModule) X(VoidTypeInContext)
 // clang-format on
 

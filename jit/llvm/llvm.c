@@ -17,10 +17,11 @@
 /* Kiln's own passes have done what needs knowledge of Java, so few of LLVM's still pay for their time. */
 static const char plain_passes[] = "function(" TIDY ")";
 // clang-format off
-#define LOOP_PASSES(vectorise) \
-    "function(" TIDY ",loop-mssa(loop-rotate,licm),simplifycfg," COMBINE \
-    ",loop(indvars,loop-deletion,loop-unroll-full),gvn,loop-mssa(licm)," COMBINE ",loop(loop-rotate)," \
-    vectorise COMBINE ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)"
+static const char passes_before_vectoriser[] =
+    "function(" TIDY ",loop-mssa(loop-rotate,licm),simplifycfg," COMBINE
+    ",loop(indvars,loop-deletion,loop-unroll-full),gvn,loop-mssa(licm)," COMBINE ",loop(loop-rotate))";
+static const char passes_after_vectoriser[] =
+    "function(" COMBINE ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)";
 // clang-format on
 
 static LLVMTargetRef target;
@@ -90,15 +91,33 @@ static bool has_tight_loop(const Graph *graph)
     return false;
 }
 
-static void run_passes(const Translator *t)
+static void run_pipeline(const Translator *t, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = llvm.CreatePassBuilderOptions();
-    const char *loop_passes = flags.UseSuperWord ? LOOP_PASSES("loop-vectorize,") : LOOP_PASSES("");
-    LLVMErrorRef error =
-        llvm.RunPasses(t->module, has_tight_loop(t->graph) ? loop_passes : plain_passes, machine, options);
+    LLVMErrorRef error = llvm.RunPasses(t->module, passes, machine, options);
     if (error)
         FATAL("LLVM refused its passes: %s", llvm.GetErrorMessage(error));
     llvm.DisposePassBuilderOptions(options);
+}
+
+static void run_loop_passes(const Translator *t)
+{
+    run_pipeline(t, passes_before_vectoriser);
+    if (flags.UseSuperWord) {
+        races_thaw_loads(t);
+        run_pipeline(t, "function(loop-vectorize)");
+        races_freeze_loads(t);
+    }
+    run_pipeline(t, passes_after_vectoriser);
+}
+
+static void run_passes(const Translator *t)
+{
+    races_freeze_loads(t);
+    if (has_tight_loop(t->graph))
+        run_loop_passes(t);
+    else
+        run_pipeline(t, plain_passes);
     if (t->scope)
         llvm.StripModuleDebugInfo(t->module);
 }

@@ -4,10 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    THREAD_ADDRESS_SPACE = 256, /* %gs */
-    ALIAS_OBJECT_TABLE = ALIAS_COUNT,
-};
+enum { ALIAS_OBJECT_TABLE = ALIAS_COUNT };
 
 static LLVMMetadataRef text_node(const Translator *t, const char *text)
 {
@@ -126,7 +123,7 @@ static LLVMAtomicOrdering ordering_of(const Node *node)
     case ORDER_SEQUENTIAL: return LLVMAtomicOrderingSequentiallyConsistent;
     default: break;
     }
-    /* Atomic accesses are not vectorised, and a racy read of a primitive can do no harm. */
+    /* Atomic accesses are not vectorised, so those of primitives are plain: see races.c. */
     return access.type == MEMORY_REF && !access.is_fresh ? LLVMAtomicOrderingUnordered
                                                          : LLVMAtomicOrderingNotAtomic;
 }

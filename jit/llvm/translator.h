@@ -16,6 +16,8 @@ typedef LLVMValueRef Value;
 #define ENTRY_SYMBOL "kiln.entry"
 #define STUB_SYMBOL "kiln.stub."
 
+enum { THREAD_ADDRESS_SPACE = 256 }; /* %gs */
+
 /* Which references are live where. */
 typedef struct Liveness {
     NodeList *at_top;     /* by block, without its own phis */
@@ -83,6 +85,10 @@ LLVMAttributeRef named_attribute(const Translator *t, const char *name);
 Value translate_access(Translator *t, const Node *node);
 Value translate_object(Translator *t, uint32_t index);
 void translate_fence(Translator *t, MemoryOrder order);
+
+/* races.c: gives every plain load that may race one definite value, or undoes that for the vectoriser. */
+void races_freeze_loads(const Translator *t);
+void races_thaw_loads(const Translator *t);
 
 /* calls.c. A call that a CATCH follows ends its block. */
 void translate_call(Translator *t, const Node *node);

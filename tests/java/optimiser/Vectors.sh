@@ -6,6 +6,8 @@ run() { $JAVA $VM_FLAGS -Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 
 run -XX:CompileCommand=print,Sums::add > with
 run -XX:CompileCommand=print,Sums::add -XX:-UseSuperWord > without
 grep -qE 'add <[0-9]+ x i32>' with
+grep -qE 'freeze <[0-9]+ x i32>' with # or a load that races would be undefined
+grep -q 'freeze i32' without
 if grep -qE '<[0-9]+ x i32>' without; then exit 1; fi
 expected=$(run -Xint)
 [[ $(tail -n 1 with) == "$expected" && $(tail -n 1 without) == "$expected" ]]
