@@ -6,6 +6,11 @@
 #pragma once
 #include "classfile/flow.h"
 
+typedef struct Retention Retention;
+
+/* `at_entry` has the type of each local as the method starts. `flow` must last as long as the result. */
+const Retention *retention_analyse(Arena *arena, const Flow *flow, const BasicType *at_entry);
+
 /* Sets TYPE_OBJECT in `types` for each local that was last given a reference on every path to `bci`, and
- * leaves the others alone. `at_entry` has the type of each local as the method starts. */
-void retention_add_references(const Flow *flow, const BasicType *at_entry, uint32_t bci, BasicType *types);
+ * leaves the others alone. */
+void retention_add_references(const Retention *retention, uint32_t bci, BasicType *types);

@@ -73,7 +73,12 @@ static void end_pass(Compilation *compilation, Phase phase)
         FATAL("after '%s', at v%u: %s", phase_titles[phase], violation.node ? violation.node->id : 0,
               violation.rule);
     end_phase(compilation, phase);
-    thread_poll(compilation->thread);
+}
+
+static void explain(Compilation *compilation, Moment moment)
+{
+    COMPILATION_SEES_HEAP(compilation);
+    explain_compilation(compilation, moment);
 }
 
 static void renumber(Compilation *compilation)
@@ -116,7 +121,7 @@ static void optimise(Compilation *compilation)
     end_pass(compilation, PHASE_ESCAPE);
     if (graph->loops.count) {
         repeat(compilation, reshape_loops, PHASE_DUPLICATE, MOST_RESHAPING_ROUNDS);
-        explain_compilation(compilation, BEFORE_LOOP_PASS);
+        explain(compilation, BEFORE_LOOP_PASS);
         optimise_loops(graph);
         end_pass(compilation, PHASE_LOOPS);
         renumber(compilation);
@@ -157,21 +162,40 @@ static void parse(Compilation *compilation)
     OWNED char *inlining = NULL;
     size_t length;
     compilation->report = flags.PrintInlining ? open_memstream(&inlining, &length) : NULL;
-    front_build(compilation);
+    {
+        COMPILATION_SEES_HEAP(compilation);
+        front_build(compilation);
+    }
     if (compilation->report)
         fclose(compilation->report);
     report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, "", inlining);
-    end_pass(compilation, PHASE_PARSE);
+    if (compilation->failure)
+        end_phase(compilation, PHASE_PARSE);
+    else
+        end_pass(compilation, PHASE_PARSE);
 }
 
-static Outcome generate(Compilation *compilation)
+/* The product has no code if the parser or the back end gave up. */
+static Product generate(Compilation *compilation)
 {
-    Thread *thread = compilation->thread;
-    thread_leave_java(thread, THREAD_BLOCKED);
+    explain(compilation, BEFORE_PARSING);
+    parse(compilation);
+    if (compilation->failure)
+        return (Product){0};
+    explain(compilation, AFTER_PARSING);
+    optimise(compilation);
+    explain(compilation, BEFORE_LOWERING);
+    lower_graph(compilation->graph);
+    end_pass(compilation, PHASE_LOWER);
+    tally_log(compilation);
     Product product = (compilation->tier == TIER_LLVM ? llvm_compile : quick_compile)(compilation);
-    thread_enter_java(thread);
     end_phase(compilation, PHASE_BACK_END);
-    explain_compilation(compilation, AFTER_BACK_END);
+    return product;
+}
+
+static Outcome install(Compilation *compilation, Product product)
+{
+    explain(compilation, AFTER_BACK_END);
     if (!product.code) {
         OWNED char *remark = format_text("COMPILE SKIPPED: %s", compilation->failure);
         report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, remark, NULL);
@@ -186,7 +210,9 @@ static Outcome generate(Compilation *compilation)
     product.contents.object_count = compilation->objects.count;
     product.contents.assumptions = compilation->assumptions.at;
     product.contents.assumption_count = compilation->assumptions.count;
-    bool is_installed = code_install(thread, product.code, &product.contents);
+    code_describe(product.code, &product.contents);
+    COMPILATION_SEES_HEAP(compilation);
+    bool is_installed = code_install(compilation->thread, product.code, &product.contents);
     end_phase(compilation, PHASE_INSTALL);
     return is_installed ? OUTCOME_INSTALLED : OUTCOME_OUTDATED;
 }
@@ -195,20 +221,13 @@ Outcome compile_method(Compilation *compilation)
 {
     static _Atomic uint32_t last_id;
     HANDLE_SCOPE(compilation->thread);
+    COMPILATION_LEAVES_HEAP(compilation);
     int64_t start = os_monotonic_nanos();
     phase_start = now();
     compilation->id = ++last_id;
     fault_compiling = compilation->method;
 
-    explain_compilation(compilation, BEFORE_PARSING);
-    parse(compilation);
-    explain_compilation(compilation, AFTER_PARSING);
-    optimise(compilation);
-    explain_compilation(compilation, BEFORE_LOWERING);
-    lower_graph(compilation->graph);
-    end_pass(compilation, PHASE_LOWER);
-    tally_log(compilation);
-    Outcome outcome = generate(compilation);
+    Outcome outcome = install(compilation, generate(compilation));
 
     CompilationCost cost = {method_bytecode(compilation->method)->length + compilation->inlined_bytes,
                             compilation->code_size, os_monotonic_nanos() - start};

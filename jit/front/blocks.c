@@ -15,6 +15,17 @@ typedef struct Arrivals {
     Values header_values;
 } Arrivals;
 
+/* Once the budget is spent, every path simply ends, and the graph is thrown away. */
+static bool goes_on(Parser *p)
+{
+    Compilation *compilation = p->front->compilation;
+    if (compilation->arena.reserved > PARSER_BUDGET)
+        compilation->failure = "it has too many locals or handlers for its length";
+    if (compilation->failure)
+        p->b->block = NULL;
+    return p->b->block;
+}
+
 static bool holds_same_locks(Values a, Values b)
 {
     for (uint32_t i = 0; i < a.lock_count && i < b.lock_count; i++)
@@ -37,7 +48,7 @@ static void close_loop(Parser *p, const Arrivals *loop)
 
 void jump_to(Parser *p, uint32_t bci)
 {
-    if (!p->b->block)
+    if (!goes_on(p))
         return;
     const PlanBlock *target = plan_target(p->plan, p->block, bci);
     Arrivals *arrivals = &p->arrivals[target->order];
@@ -133,7 +144,8 @@ static void parse_block(Parser *p, const FlowBlock *block)
     /* An allocation that escape analysis moves to a checkpoint must throw to the same handlers. */
     if (block->handler_count && p->front->marks_checkpoints)
         p->front->checkpoint = NULL;
-    for (uint32_t bci = block->start; bci < block->end && p->b->block; bci = p->instruction.next) {
+    for (uint32_t bci = block->start; bci < block->end && goes_on(p); bci = p->instruction.next) {
+        thread_poll(p->front->compilation->thread);
         p->instruction = bytecode_read(p->code, bci);
         p->depth_before = p->values.depth;
         /* One that came before a store to a local would keep the value alive, though the local be dead. */
@@ -142,8 +154,7 @@ static void parse_block(Parser *p, const FlowBlock *block)
             build_node(p->b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = state_checkpoint(p);
         parse_instruction(p);
     }
-    if (p->b->block)
-        jump_to(p, block->end);
+    jump_to(p, block->end);
 }
 
 void parse_blocks(Parser *p)
@@ -154,7 +165,10 @@ void parse_blocks(Parser *p)
         Arrivals *arrivals = &p->arrivals[i];
         if (i > 0 && arrivals->edges.count == 0)
             continue;
-        thread_poll(p->front->compilation->thread);
+        if (p->front->compilation->failure) {
+            p->b->block = NULL;
+            return;
+        }
         p->block = p->plan->blocks[i];
         if (i > 0)
             merge_arrivals(p, p->block, arrivals);

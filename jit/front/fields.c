@@ -46,8 +46,10 @@ Node *fold_field(Parser *p, Node *base, const Field *field)
         return NULL;
     bool is_target = field->holder == known_classes[KNOWN_CallSite] && !is_static &&
                      field->offset == known_offsets.CallSite_target;
-    bool is_final = compilation_trusts_final(field);
-    if (!is_final && !field->is_stable && !is_target)
+    bool is_final = compilation_trusts_final(compilation, field);
+    bool is_stable =
+        field->is_stable && (!(field->access & ACC_FINAL) || compilation_assume_sealed(compilation, field));
+    if (!is_final && !is_stable && !is_target)
         return NULL;
     Slot value = read_field(compilation_object_of(compilation, base), field);
     if (!is_final && value.bits == 0)

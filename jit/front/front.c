@@ -23,7 +23,6 @@ static Parser parser_new(Front *front, Evidence evidence, uint32_t entry_bci)
     if (!plan || (plan->has_loops && front->compilation->observation))
         plan = plan_method(&front->compilation->arena, evidence, entry_bci);
     const Bytecode *code = plan->flow->code;
-    compilation_hold_class(front->compilation, method->holder);
     front->compilation->has_scoped_access |= (method->traits & METHOD_SCOPED) != 0;
     return (Parser){.front = front,
                     .b = &front->builder,
@@ -120,7 +119,8 @@ static void enter_loop(Parser *p)
         BasicType *at_entry = ARENA_ARRAY(arena, BasicType, p->code->max_locals);
         descriptor_entry_types(p->method->descriptor->text, method_is_static(p->method), at_entry,
                                p->code->max_locals);
-        retention_add_references(p->plan->flow, at_entry, compilation->osr_bci, types);
+        retention_add_references(retention_analyse(arena, p->plan->flow, at_entry), compilation->osr_bci,
+                                 types);
     }
     for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++)
         if (types[i] != TYPE_VOID)
@@ -137,7 +137,9 @@ void front_build(Compilation *compilation)
 {
     Arena *arena = &compilation->arena;
     Graph *graph = compilation->graph = graph_new(arena, compilation);
-    compilation->held_classes.arena = compilation->field_aliases.arena = arena;
+    compilation->held_classes.arena = compilation->field_aliases.arena =
+        compilation->assumption_numbers.arena = arena;
+    compilation->nodes_by_address.arena = arena;
     Front front = {.compilation = compilation,
                    .builder = {graph, graph->entry, NULL},
                    .plans.arena = arena,
@@ -152,5 +154,7 @@ void front_build(Compilation *compilation)
     else
         enter_method(&parser);
     parse_blocks(&parser);
-    graph_clean(graph);
+    COMPILATION_LEAVES_HEAP(compilation);
+    if (!compilation->failure)
+        graph_clean(graph);
 }

@@ -126,7 +126,8 @@ const char *inlining_objection(Parser *p, const Invocation *call)
     if (method->traits & (METHOD_DONT_INLINE | METHOD_RESERVED_STACK | METHOD_NEVER_COMPILED) ||
         command_applies(COMMAND_DONTINLINE, method) || command_applies(COMMAND_EXCLUDE, method))
         return "is marked not to be";
-    if (p->b->graph->node_count > FORCED_BUDGET || nesting(p) >= DEEPEST_NESTING)
+    if (p->b->graph->node_count > FORCED_BUDGET || p->b->graph->arena->reserved > PARSER_BUDGET / 2 ||
+        nesting(p) >= DEEPEST_NESTING)
         return "the caller has grown too large";
     if (method->traits & METHOD_FORCE_INLINE || command_applies(COMMAND_INLINE, method))
         return recursion_depth(p, method) > 1 && !(method->traits & METHOD_LAMBDA_FORM) ? "recurses" : NULL;

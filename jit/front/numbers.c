@@ -112,6 +112,9 @@ bool intrinsic_box(Parser *p, Invocation *call)
     const Field *value = class->fields;
     while (value->access & ACC_STATIC)
         value++;
+    /* A box from the cache may no longer hold the value for which it stands. */
+    if (!compilation_trusts_final(compilation, value))
+        return false;
     Allocation *allocation = ARENA_NEW(&compilation->arena, Allocation);
     *allocation = (Allocation){.class = class,
                                .length = array_length(compilation_object_of(compilation, cache)),

@@ -91,6 +91,10 @@ Stamp stamp_declared(Parser *p, const Class *from, const char *descriptor);
 
 /* ---- blocks.c ---- */
 
+/* Frame states and merges take room for every live local, so no parser can be linear in the bytecode alone.
+ * It gives up once it has taken this much memory, which bounds the work of every later pass too. */
+enum : size_t { PARSER_BUDGET = 32 * MB };
+
 /* Parses the method from its plan's first block, with the values that the parser holds. */
 void parse_blocks(Parser *p);
 /* Ends the present path with an edge to `bci`. */

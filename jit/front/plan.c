@@ -1,6 +1,10 @@
 #include "jit/front/plan.h"
 
-enum { MOST_PHASES = 4 };
+enum {
+    MOST_PHASES = 4,
+    /* A pass over loops reads a block once for each loop around it. This allows some 300 nested `for`s. */
+    MOST_BLOCKS_IN_LOOPS = 1 << 17,
+};
 #define MOST_TRIPS 1e4F
 
 static PlanBlock **copy_reached(const Plan *plan, const PlanBlock *from, uint32_t index)
@@ -79,7 +83,7 @@ static void order_blocks(Arena *arena, Plan *plan, PlanBlock *entry, uint32_t mo
 }
 
 /* Returns false if the loop can be entered other than by its header. */
-static bool find_body(Arena *arena, const PlanBlock *header, Bitset body)
+static bool find_body(Arena *arena, const PlanBlock *header, Bitset body, uint32_t *blocks_read)
 {
     VECTOR(const PlanBlock *) work = {0};
     bitset_add(body, header->order);
@@ -93,6 +97,7 @@ static bool find_body(Arena *arena, const PlanBlock *header, Bitset body)
         if (bitset_has(body, block->order))
             continue;
         bitset_add(body, block->order);
+        ++*blocks_read;
         VECTOR_EACH (predecessor, block->predecessors)
             ARENA_PUSH(arena, work, *predecessor);
     }
@@ -146,7 +151,12 @@ static void find_loops(Arena *arena, Plan *plan)
 {
     Bitset body = bitset_new(arena, plan->block_count);
     float *shares = ARENA_ARRAY(arena, float, plan->block_count);
+    uint32_t blocks_read = 0;
     for (uint32_t i = plan->block_count; i--;) {
+        if (blocks_read > MOST_BLOCKS_IN_LOOPS) {
+            plan->evidence.compilation->failure = "its loops are nested too deeply";
+            return;
+        }
         PlanBlock *block = plan->blocks[i];
         VECTOR_EACH (predecessor, block->predecessors)
             block->is_loop_header |= (*predecessor)->order >= i;
@@ -155,7 +165,7 @@ static void find_loops(Arena *arena, Plan *plan)
         plan->has_loops = true;
         block->assigned = bitset_new(arena, plan->flow->code->max_locals);
         bitset_clear(body);
-        if (find_body(arena, block, body)) {
+        if (find_body(arena, block, body, &blocks_read)) {
             study_loop(plan, block, body, shares);
         } else {
             plan->is_irreducible = true;
@@ -167,6 +177,8 @@ static void find_loops(Arena *arena, Plan *plan)
 Plan *plan_method(Arena *arena, Evidence evidence, uint32_t entry_bci)
 {
     Method *method = evidence.method;
+    compilation_hold_class(evidence.compilation, method->holder);
+    COMPILATION_LEAVES_HEAP(evidence.compilation);
     Plan *plan = ARENA_NEW(arena, Plan);
     plan->flow = flow_analyse(arena, method->holder->file, method_bytecode(method), method->descriptor->text,
                               method_is_static(method));

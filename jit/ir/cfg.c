@@ -54,14 +54,15 @@ static void order_blocks(Graph *graph)
                 block_remove_predecessor(block, i);
 }
 
-static Block *common_dominator(Block *a, Block *b)
+/* Of `a` and `b`, on behalf of `merge`. A block whose `passed_for` is that merge is known to lie under `a`,
+ * so no block is passed twice however many predecessors the merge has. */
+static Block *common_dominator(Block *a, Block *b, const Block *merge, const Block **passed_for)
 {
-    while (a != b) {
-        ASSERT(a && b);
-        if (a->order > b->order)
-            a = a->dominator;
-        else
-            b = b->dominator;
+    while (a != b && passed_for[b->order] != merge) {
+        Block **later = a->order > b->order ? &a : &b;
+        passed_for[(*later)->order] = merge;
+        *later = (*later)->dominator;
+        ASSERT(*later);
     }
     return a;
 }
@@ -69,12 +70,14 @@ static Block *common_dominator(Block *a, Block *b)
 /* Cooper, Harvey and Kennedy's iteration. Returns whether anything changed. */
 static bool refine_dominators(Graph *graph)
 {
+    const Block **passed_for = ARENA_ARRAY(graph->arena, const Block *, graph->blocks.count);
     bool changed = false;
     for (Block *block = block_after(graph, graph->entry); block; block = block_after(graph, block)) {
         Block *dominator = NULL;
         VECTOR_EACH (predecessor, block->predecessors)
             if ((*predecessor)->dominator || *predecessor == graph->entry)
-                dominator = dominator ? common_dominator(dominator, *predecessor) : *predecessor;
+                dominator =
+                    dominator ? common_dominator(dominator, *predecessor, block, passed_for) : *predecessor;
         changed |= block->dominator != dominator;
         block->dominator = dominator;
     }
@@ -173,7 +176,8 @@ static void find_loops(Graph *graph)
     graph->blocks.at = order;
     for (uint32_t i = graph->loops.count; i--;) {
         Loop *loop = graph->loops.at[i];
-        loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
+        loop->nest_entry = loop->header->order;
+        loop->nest_exit = loop->header->order + loop->blocks.count;
         for (uint32_t k = 0; k < loop->blocks.count; k++)
             loop->blocks.at[k] = order[loop->header->order + k];
     }

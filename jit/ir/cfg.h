@@ -12,10 +12,8 @@ static inline bool block_dominates(const Block *a, const Block *b)
 
 static inline bool loop_contains(const Loop *loop, const Block *block)
 {
-    const Loop *inner = block->loop;
-    while (inner && inner->depth > loop->depth)
-        inner = inner->parent;
-    return inner == loop;
+    return block->loop && loop->nest_entry <= block->loop->nest_entry &&
+           block->loop->nest_exit <= loop->nest_exit;
 }
 
 static inline bool block_is_loop_header(const Block *block)

@@ -5,16 +5,55 @@
 #include "jit/ir/builder.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/reflected.h"
+#include "runtime/thread/safepoint.h"
+
+static void set_running(Thread *thread, bool runs)
+{
+    if (runs == thread_is_running(thread))
+        return;
+    if (runs)
+        thread_enter_java(thread);
+    else
+        thread_leave_java(thread, THREAD_BLOCKED);
+}
+
+CompilerState compiler_state_enter(Thread *thread, bool runs)
+{
+    CompilerState state = {thread, thread_is_running(thread)};
+    set_running(thread, runs);
+    return state;
+}
+
+void compiler_state_restore(const CompilerState *state)
+{
+    set_running(state->thread, state->was_running);
+}
+
+/* Objects move only at safepoints. */
+static Map *nodes_by_address(Compilation *compilation)
+{
+    Map *nodes = &compilation->nodes_by_address;
+    if (compilation->addresses_as_of != safepoint_count()) {
+        compilation->addresses_as_of = safepoint_count();
+        map_release(nodes);
+        VECTOR_EACH (node, compilation->object_nodes)
+            map_put(nodes, (uintptr_t)compilation_object_of(compilation, *node), *node);
+    }
+    return nodes;
+}
 
 Node *compilation_object(Compilation *compilation, Object *object)
 {
+    ASSERT(thread_is_running(compilation->thread));
     if (!object)
         return constant_new(compilation->graph, IR_REF, 0);
-    for (uint32_t i = 0; i < compilation->objects.count; i++)
-        if (handle_get(compilation->objects.at[i]) == object)
-            return compilation->object_nodes.at[i];
+    Map *nodes = nodes_by_address(compilation);
+    Node *node = map_get(nodes, (uintptr_t)object);
+    if (node)
+        return node;
 
-    Node *node = node_new(compilation->graph, IR_OBJECT, IR_REF, 0, NULL);
+    node = node_new(compilation->graph, IR_OBJECT, IR_REF, 0, NULL);
+    map_put(nodes, (uintptr_t)object, node);
     node->index = compilation->objects.count;
     node->stamp = (Stamp){.class = object_class(object), .is_exact = true, .is_non_null = true};
     barrier_keep_alive(&compilation->thread->mutator, object);
@@ -25,6 +64,7 @@ Node *compilation_object(Compilation *compilation, Object *object)
 
 Object *compilation_object_of(const Compilation *compilation, const Node *node)
 {
+    ASSERT(thread_is_running(compilation->thread));
     return handle_get(compilation->objects.at[node->index]);
 }
 
@@ -32,6 +72,7 @@ Class *compilation_hold_class(Compilation *compilation, Class *class)
 {
     if (class && !class_is_permanent(class) && !map_get(&compilation->held_classes, (uintptr_t)class)) {
         map_put(&compilation->held_classes, (uintptr_t)class, class);
+        COMPILATION_SEES_HEAP(compilation);
         compilation_object(compilation, class->mirror);
     }
     return class;
@@ -50,16 +91,26 @@ Code *compilation_new_code(Compilation *compilation, uint32_t size)
     return code;
 }
 
+static bool is_same_assumption(const Assumption *a, const Assumption *b)
+{
+    return a->kind == b->kind && a->class == b->class && a->method == b->method && a->target == b->target &&
+           a->implementor == b->implementor && a->call_site.root == b->call_site.root &&
+           a->handle.root == b->handle.root && a->field == b->field;
+}
+
 void compilation_assume(Compilation *compilation, Assumption assumption)
 {
-    VECTOR_EACH (made, compilation->assumptions)
-        if (made->kind == assumption.kind && made->class == assumption.class &&
-            made->method == assumption.method && made->call_site.root == assumption.call_site.root &&
-            made->handle.root == assumption.handle.root && made->target == assumption.target &&
-            made->implementor == assumption.implementor)
-            return;
+    const void *subject = assumption.field    ? (const void *)assumption.field
+                          : assumption.method ? (const void *)assumption.method
+                          : assumption.class  ? (const void *)assumption.class
+                                              : assumption.call_site.root;
+    uintptr_t key = hash_mix(hash_mix(assumption.kind, (uintptr_t)subject), (uintptr_t)assumption.class) | 1;
+    uint32_t number = (uint32_t)(uintptr_t)map_get(&compilation->assumption_numbers, key);
+    if (number && is_same_assumption(&compilation->assumptions.at[number - 1], &assumption))
+        return;
     compilation_hold_class(compilation, assumption.class);
     ARENA_PUSH(&compilation->arena, compilation->assumptions, assumption);
+    map_put(&compilation->assumption_numbers, key, (void *)(uintptr_t)compilation->assumptions.count);
 }
 
 bool compilation_is_leaf_class(Compilation *compilation, Class *class)
@@ -71,6 +122,7 @@ bool compilation_is_leaf_class(Compilation *compilation, Class *class)
     if (class_is_array(class) || class->access & (ACC_INTERFACE | ACC_ABSTRACT) ||
         class->state < CLASS_LINKED)
         return false;
+    COMPILATION_SEES_HEAP(compilation); /* which keeps classes from being unloaded meanwhile */
     Assumption leaf = {.kind = ASSUME_LEAF_CLASS, .class = class};
     if (!dependency_holds(&leaf))
         return false;
@@ -105,13 +157,14 @@ Class *compilation_declared_class(Compilation *compilation, const Class *from, c
                                                                  : NULL;
 }
 
-/* The library's own classes that neither reflection nor deserialization writes to. */
+/* The library's classes whose objects are never seen before their constructors have ended. */
 static bool is_immutable_library_class(const Class *class)
 {
     static const KnownClass values[] = {KNOWN_String, KNOWN_Boolean, KNOWN_Character,
                                         KNOWN_Byte,   KNOWN_Short,   KNOWN_Integer,
                                         KNOWN_Long,   KNOWN_Float,   KNOWN_Double};
-    static const char *const prefixes[] = {"java/lang/invoke/", "sun/invoke/"};
+    static const char *const prefixes[] = {"java/lang/invoke/", "sun/invoke/",
+                                           "java/util/concurrent/atomic/"};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (class == known_classes[values[i]])
             return true;
@@ -120,59 +173,49 @@ static bool is_immutable_library_class(const Class *class)
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (text_after(class->name->text, prefixes[i]))
             return true;
-    return strstr(class->name->text, "FieldUpdaterImpl") != NULL;
-}
-
-/* Errs toward yes, since it takes any byte for the start of an instruction. */
-static bool may_store_to(Method *method, const Field *field)
-{
-    const ClassFile *file = method->holder->file;
-    const Bytecode *code = method_bytecode(method);
-    const uint8_t *end = code->bytes + code->length;
-    Opcode store = field->access & ACC_STATIC ? OP_PUTSTATIC : OP_PUTFIELD;
-    for (const uint8_t *at = code->bytes; (at = memchr(at, store, (size_t)(end - at))) && end - at > 2;
-         at++) {
-        uint32_t index = read_u16(at + 1);
-        if (constant_tag(file, index) == CONSTANT_FIELDREF &&
-            constant_symbol(file, constant_member(file, index).name_index) == field->name)
-            return true;
-    }
     return false;
 }
 
-/* Before Java 9, any method of a class could write its final fields (JVMS 6.5, putstatic). */
-static bool is_written_late(const Field *field)
+bool compilation_assume_sealed(Compilation *compilation, const Field *field)
 {
-    const Class *class = field->holder;
-    const Symbol *initialiser = field->access & ACC_STATIC ? SYMBOL("<clinit>") : SYMBOL("<init>");
-    if (class->file->major_version >= JAVA_9)
+    if (!field_is_sealed(field))
         return false;
-    for (Method *method = class->methods; method < class->methods + class->method_count; method++)
-        if (method->name != initialiser && method_has_bytecode(method) && may_store_to(method, field))
-            return true;
-    return false;
+    compilation_assume(compilation,
+                       (Assumption){.kind = ASSUME_SEALED_FIELD, .class = field->holder, .field = field});
+    return true;
 }
 
-bool compilation_trusts_final(const Field *field)
+static bool trusts_final(Compilation *compilation, const Field *field)
 {
-    if (!(field->access & ACC_FINAL) || field->holder == known_classes[KNOWN_System])
-        return false;
-    return (field_is_trusted_final(field) && !is_written_late(field)) ||
-           is_immutable_library_class(field->holder);
+    return field_is_sealed(field) &&
+           (field_is_trusted_final(field) || is_immutable_library_class(field->holder)) &&
+           compilation_assume_sealed(compilation, field);
 }
 
-Access compilation_field_access(Compilation *compilation, const Field *field)
+/* It is chosen once, so that a field which becomes writable meanwhile does not come to have two. */
+static Alias alias_of_field(Compilation *compilation, const Field *field)
 {
     uintptr_t alias = (uintptr_t)map_get(&compilation->field_aliases, (uintptr_t)field);
     if (!alias) {
         uint32_t number = compilation->field_aliases.count;
-        bool is_final = !(field->access & ACC_STATIC) && compilation_trusts_final(field);
+        bool is_final = !(field->access & ACC_STATIC) && trusts_final(compilation, field);
         alias = is_final ? ALIAS_FINAL_FIELDS + number % (ALIAS_COUNT - ALIAS_FINAL_FIELDS)
                          : ALIAS_FIELDS + number % (ALIAS_FINAL_FIELDS - ALIAS_FIELDS);
         map_put(&compilation->field_aliases, (uintptr_t)field, (void *)alias);
     }
+    return (Alias)alias;
+}
+
+bool compilation_trusts_final(Compilation *compilation, const Field *field)
+{
+    return field->access & ACC_STATIC ? trusts_final(compilation, field)
+                                      : alias_of_field(compilation, field) >= ALIAS_FINAL_FIELDS;
+}
+
+Access compilation_field_access(Compilation *compilation, const Field *field)
+{
     return (Access){.offset = (int32_t)field->offset,
                     .type = memory_of_basic(field->type),
                     .order = field->access & ACC_VOLATILE ? ORDER_SEQUENTIAL : ORDER_PLAIN,
-                    .alias = (Alias)alias};
+                    .alias = alias_of_field(compilation, field)};
 }

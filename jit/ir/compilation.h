@@ -1,8 +1,8 @@
 /* jit/ir/compilation.h: one request for code, and the compiler's view of the VM while it is served.
  *
- * The compiler's thread is running, and polls now and then, while it builds and optimises the graph; it
- * holds objects only in `objects`. It is blocked while a back end works. Every class that the graph names is
- * kept loaded by its mirror there.
+ * The compiler's thread is running while it parses, and polls at every instruction; it holds objects only in
+ * `objects`. At all other times it is blocked, so that no pass can hold up a safepoint, and looks at the heap
+ * only under COMPILATION_SEES_HEAP. Every class that the graph names is kept loaded by its mirror there.
  */
 #pragma once
 #include "base/map.h"
@@ -10,6 +10,7 @@
 #include "jit/ir/observation.h"
 #include "jit/ir/tally.h"
 #include "runtime/code/code.h"
+#include "runtime/thread/thread.h"
 
 #include <stdio.h>
 
@@ -53,7 +54,10 @@ struct Compilation {
     Graph *graph;
     VECTOR(Handle) objects;
     NodeList object_nodes;
+    Map nodes_by_address; /* as the objects lay after `addresses_as_of` safepoints */
+    uint32_t addresses_as_of;
     VECTOR(Assumption) assumptions;
+    Map assumption_numbers; /* by hash: an index plus one */
     Map held_classes;
     Map field_aliases;
     uint32_t inlined_bytes;
@@ -66,10 +70,26 @@ struct Compilation {
     const char *failure; /* why there is no code */
 };
 
-/* The constant for an object, or null. Reaches no safepoint. */
+/* The compiler's thread as a block found it. */
+typedef struct CompilerState {
+    Thread *thread;
+    bool was_running;
+} CompilerState;
+
+CompilerState compiler_state_enter(Thread *thread, bool runs);
+void compiler_state_restore(const CompilerState *state);
+
+/* Until the enclosing block ends, the thread is running, or is blocked. A change may reach a safepoint. */
+#define COMPILER_STATE(compilation, runs)                                                 \
+    __attribute__((cleanup(compiler_state_restore))) const CompilerState compiler_state = \
+        compiler_state_enter((compilation)->thread, runs)
+#define COMPILATION_SEES_HEAP(compilation) COMPILER_STATE(compilation, true)
+#define COMPILATION_LEAVES_HEAP(compilation) COMPILER_STATE(compilation, false)
+
+/* The constant for an object, or null. The thread is running, and this reaches no safepoint. */
 Node *compilation_object(Compilation *compilation, Object *object);
 
-/* The object of an IR_OBJECT, good until the compiler's next poll. */
+/* The object of an IR_OBJECT, good until the running thread polls or blocks. */
 Object *compilation_object_of(const Compilation *compilation, const Node *node);
 
 /* Keeps `class` loaded, and makes the code invalid when it is later unloaded. */
@@ -87,7 +107,11 @@ bool compilation_is_leaf_class(Compilation *compilation, Class *class);
  * verifier vouches for; else NULL. */
 Class *compilation_declared_class(Compilation *compilation, const Class *from, const char *descriptor);
 
-/* Whether nothing changes the field once its object is constructed or its class initialised. */
-bool compilation_trusts_final(const Field *field);
+/* Whether field_is_sealed. If so, the code assumes that it stays so. */
+bool compilation_assume_sealed(Compilation *compilation, const Field *field);
+
+/* Whether nothing changes the field once its object is constructed or its class initialised, under that
+ * assumption. */
+bool compilation_trusts_final(Compilation *compilation, const Field *field);
 
 Access compilation_field_access(Compilation *compilation, const Field *field);

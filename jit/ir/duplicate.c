@@ -14,6 +14,12 @@ Duplicator duplicator_new(Graph *graph)
     return (Duplicator){.graph = graph, .twins.arena = graph->arena, .places.arena = graph->arena};
 }
 
+bool duplicator_has_budget(const Duplicator *d)
+{
+    enum { MOST_VALUES_BY_BLOCKS = 1 << 22 };
+    return (uint64_t)d->twins.count * d->graph->block_count < MOST_VALUES_BY_BLOCKS;
+}
+
 static const Place *place_of(const Duplicator *d, const Block *block)
 {
     return map_get(&d->places, (uintptr_t)block);

@@ -15,6 +15,10 @@ typedef struct Duplicator {
 
 Duplicator duplicator_new(Graph *graph);
 
+/* Whether it may copy another region. Mending may take each copied value through every block, so in a huge
+ * method only the first regions are copied. */
+bool duplicator_has_budget(const Duplicator *d);
+
 /* Copies blocks that are entered only through the first of them. The copy has no way in yet, and will take
  * `share` of the runs. */
 void duplicate_region(Duplicator *d, BlockList blocks, float share);

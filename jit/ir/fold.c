@@ -221,9 +221,10 @@ static Node *fold_length(Builder *b, Node *node, Node *array)
         return node;
     if (array->op == IR_NEW)
         return build_int(b, array->allocation->length);
-    if (array->op == IR_OBJECT)
-        return build_int(b, array_length(compilation_object_of(b->graph->compilation, array)));
-    return node;
+    if (array->op != IR_OBJECT)
+        return node;
+    COMPILATION_SEES_HEAP(b->graph->compilation);
+    return build_int(b, array_length(compilation_object_of(b->graph->compilation, array)));
 }
 
 static Node *fold_refine(Node *node, Node *reference)
@@ -258,8 +259,10 @@ static Node *fold_load(Builder *b, Node *load)
         return load;
     /* What is immutable in the VM's own structures, and a mirror's class. */
     if (base->op == IR_OBJECT && base->stamp.class == known_classes[KNOWN_Class] &&
-        (uint32_t)load->access.offset == known_offsets.Class_vmClass)
+        (uint32_t)load->access.offset == known_offsets.Class_vmClass) {
+        COMPILATION_SEES_HEAP(b->graph->compilation);
         return build_pointer(b, class_of_mirror(compilation_object_of(b->graph->compilation, base)));
+    }
     if (base->op != IR_CONSTANT || base->type != IR_I64 || base->bits == 0)
         return load;
     const void *address = (const char *)base->bits + load->access.offset;
@@ -268,7 +271,10 @@ static Node *fold_load(Builder *b, Node *load)
     case MEMORY_U16: return build_int(b, *(const uint16_t *)address);
     case MEMORY_I32: return build_int(b, *(const int32_t *)address);
     case MEMORY_I64: return build_long(b, *(const int64_t *)address);
-    case MEMORY_ROOT: return compilation_object(b->graph->compilation, *(Object *const *)address);
+    case MEMORY_ROOT: {
+        COMPILATION_SEES_HEAP(b->graph->compilation);
+        return compilation_object(b->graph->compilation, *(Object *const *)address);
+    }
     default: return load;
     }
 }

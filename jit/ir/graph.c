@@ -227,11 +227,13 @@ Block *block_split_edge(Graph *graph, Block *to, uint32_t index)
     return middle;
 }
 
-Node *block_first_after_phis(const Block *block)
+Node *block_first_after_phis(Block *block)
 {
-    Node *node = block->first;
-    while (node && node->op == IR_PHI)
-        node = node->next;
+    Node *node = block->last_phi_seen;
+    if (!node || node->block != block || node->op != IR_PHI)
+        node = block->first;
+    for (; node && node->op == IR_PHI; node = node->next)
+        block->last_phi_seen = node;
     return node;
 }
 

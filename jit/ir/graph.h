@@ -131,6 +131,7 @@ struct Node {
     bool is_exposed : 1;  /* an allocation with new uses, which must be folded before it is analysed */
     uint32_t id;
     uint32_t input_count;
+    uint32_t position; /* in the list that is being built of a frame state's values, if it is there */
     Node **inputs;
     FrameState *state;
     Block *block;
@@ -158,6 +159,7 @@ struct Block {
     uint32_t id;
     float frequency; /* runs expected for each run of the entry block */
     Node *first, *last;
+    Node *last_phi_seen; /* where block_first_after_phis starts, if that is still a phi of this block */
     BlockList predecessors;
     BlockList successors;
 
@@ -172,8 +174,8 @@ struct Block {
 struct Loop {
     Block *header;
     Loop *parent;
-    uint32_t depth;   /* 1 for an outermost loop */
-    BlockList blocks; /* those of inner loops too, in the graph's order */
+    BlockList blocks;               /* those of inner loops too, in the graph's order */
+    uint32_t nest_entry, nest_exit; /* nest as the loops do */
     bool has_children;
 };
 
@@ -282,7 +284,7 @@ void block_keep_successor(Block *block, uint32_t index);
 Block *block_split(Graph *graph, Node *first);
 /* Puts a new block that only jumps on the edge from `to`'s predecessor at `index`. */
 Block *block_split_edge(Graph *graph, Block *to, uint32_t index);
-Node *block_first_after_phis(const Block *block);
+Node *block_first_after_phis(Block *block);
 
 /* A phi of `block`, with its inputs NULL. */
 Node *phi_new(Graph *graph, Block *block, IrType type);

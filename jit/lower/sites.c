@@ -21,12 +21,10 @@ typedef struct Contents {
     VECTOR(const Snapshot *) virtuals;
 } Contents;
 
-static uint32_t index_of_value(NodeList values, const Node *value)
+/* A node's position may be left over from another list. */
+static bool is_listed(NodeList values, const Node *value)
 {
-    uint32_t index = 0;
-    while (index < values.count && values.at[index] != value)
-        index++;
-    return index;
+    return value->position < values.count && values.at[value->position] == value;
 }
 
 static uint32_t index_of_virtual(const Contents *contents, const Node *object)
@@ -42,11 +40,12 @@ static void gather_value(Contents *contents, Node *value)
     value = state_actual_value(contents->state, value);
     if (!value)
         return;
-    if (value->op == IR_VIRTUAL && index_of_virtual(contents, value) == contents->virtuals.count)
+    if (value->op == IR_VIRTUAL && index_of_virtual(contents, value) == contents->virtuals.count) {
         ARENA_PUSH(contents->arena, contents->virtuals, state_snapshot(contents->state, value));
-    else if (!node_is(value, IS_FLOATING) &&
-             index_of_value(contents->values, value) == contents->values.count)
+    } else if (!node_is(value, IS_FLOATING) && !is_listed(contents->values, value)) {
+        value->position = contents->values.count;
         ARENA_PUSH(contents->arena, contents->values, value);
+    }
 }
 
 /* Only a lock on an object that is still virtual was left out, or one that a caller holds. */
@@ -85,7 +84,7 @@ static Location locate(const Contents *contents, const Location *locations, Node
     case IR_VIRTUAL:
         location = (Location){.kind = LOCATION_VIRTUAL, .value = index_of_virtual(contents, value)};
         break;
-    default: location = locations[index_of_value(contents->values, value)];
+    default: ASSERT(is_listed(contents->values, value)); location = locations[value->position];
     }
     location.is_reference = value->type == IR_REF;
     return location;
@@ -143,6 +142,8 @@ Site site_describe(Graph *graph, const Node *node, NodeList values, const Locati
     Contents contents =
         state->snapshots ? gather(graph, state) : (Contents){.arena = graph->arena, .state = state};
     contents.values = values;
+    for (uint32_t i = 0; i < values.count; i++)
+        values.at[i]->position = i;
 
     Site site = {.has_handlers = state->has_handlers,
                  .resumption = state->resumption,

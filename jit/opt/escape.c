@@ -8,7 +8,6 @@
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/optimise.h"
-#include "runtime/thread/thread.h"
 
 enum {
     MOST_FIELDS = 64,
@@ -17,6 +16,7 @@ enum {
     /* So that a huge method takes bounded time: each plan reads the whole graph, and every snapshot in it. */
     MOST_SNAPSHOTS = 64,
     MOST_NODES_READ = 1 << 23,
+    STATE_VALUES_PER_NODE = 4, /* that take as long to read */
 };
 
 bool escape_is_candidate(const Node *node)
@@ -300,7 +300,6 @@ static void take(Round *round, Node *object)
         bitset_has(round->taken, object->id) || round->plans_left == 0)
         return;
     round->plans_left--;
-    thread_poll(graph->compilation->thread);
     bitset_add(round->taken, object->id);
     VECTOR_EACH (store, round->stores)
         if ((*store)->inputs[2] == object)
@@ -324,12 +323,13 @@ bool analyse_escapes(Graph *graph)
     Round round = {.graph = graph,
                    .blocks = ARENA_ARRAY(graph->arena, BlockPlan, graph->block_count),
                    .taken = bitset_new(graph->arena, graph->node_count),
-                   .id_limit = graph->node_count,
-                   .plans_left = MOST_NODES_READ / graph->node_count};
+                   .id_limit = graph->node_count};
+    uint32_t state_values = 0;
     NodeList candidates = {0}, phis = {0};
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {
             node->is_exposed = false;
+            state_values += node->state ? state_value_count(node->state) : 0;
             if (escape_is_candidate(node))
                 ARENA_PUSH(graph->arena, candidates, node);
             else if (node->op == IR_PHI && node->type == IR_REF)
@@ -339,11 +339,13 @@ bool analyse_escapes(Graph *graph)
                 ARENA_PUSH(graph->arena, round.stores, node);
         }
     }
+    uint32_t plans = MOST_NODES_READ / (graph->node_count + state_values / STATE_VALUES_PER_NODE);
+    round.plans_left = plans;
     while (candidates.count)
         take(&round, VECTOR_POP(candidates));
-    while (phis.count) {
+    while (phis.count && plans) {
         Node *phi = VECTOR_POP(phis);
-        round.changed |= phi->block && web_dissolve(graph, phi, round.blocks);
+        round.changed |= phi->block && web_dissolve(graph, phi, round.blocks, &plans);
     }
     if (round.changed)
         graph_clean(graph);

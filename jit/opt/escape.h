@@ -45,8 +45,9 @@ bool escape_is_candidate(const Node *node);
  */
 bool escape_plan(EscapePlan *plan);
 
-/* Frees the allocations behind a phi of it, if that pays. `blocks` is room for a plan. (webs.c) */
-bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks);
+/* Frees the allocations behind a phi of it, if that pays. `blocks` is room for a plan, and those that it
+ * makes are taken from `plans_left`. (webs.c) */
+bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left);
 bool web_has_phi(const Web *web, const Node *phi);
 
 /* How a node that is no phi uses the object as an operand. */

@@ -5,7 +5,15 @@
 #include "jit/ir/tally.h"
 #include "jit/opt/optimise.h"
 
-enum { MOST_NODES_COPIED = 40, MOST_PATHS = 8 };
+#include <stdlib.h>
+
+enum {
+    MOST_NODES_COPIED = 40,
+    MOST_PATHS = 8,
+    /* In one round. Each copy may add phis to all later merges. No method of javac has 40 in all its rounds.
+     */
+    MOST_COPIES = 32,
+};
 
 /* In runs for each run of the method. */
 #define LEAST_FREQUENCY 0.05F
@@ -96,6 +104,14 @@ static Choice choose_path(Graph *graph, Block *merge)
     return best;
 }
 
+static int most_frequent_first(const void *left, const void *right)
+{
+    const Choice *one = left, *other = right;
+    float a = one->merge->predecessors.at[one->index]->frequency,
+          b = other->merge->predecessors.at[other->index]->frequency;
+    return (a < b) - (a > b);
+}
+
 static void copy_for_path(Duplicator *d, Choice choice)
 {
     Block *merge = choice.merge, *path = merge->predecessors.at[choice.index];
@@ -123,8 +139,13 @@ bool duplicate_merges(Graph *graph)
         if (choice.last)
             ARENA_PUSH(graph->arena, choices, choice);
     }
+    if (choices.count > MOST_COPIES) {
+        qsort(choices.at, choices.count, sizeof *choices.at, most_frequent_first);
+        choices.count = MOST_COPIES;
+    }
     Duplicator duplicator = duplicator_new(graph);
     VECTOR_EACH (choice, choices)
-        copy_for_path(&duplicator, *choice);
+        if (duplicator_has_budget(&duplicator))
+            copy_for_path(&duplicator, *choice);
     return duplicator_finish(&duplicator);
 }

@@ -126,6 +126,8 @@ bool reshape_loops(Graph *graph)
     }
     Duplicator duplicator = duplicator_new(graph);
     VECTOR_EACH (loop, chosen) {
+        if (!duplicator_has_budget(&duplicator))
+            break;
         const Node *test = find_invariant_test(*loop);
         if (test)
             unswitch(&duplicator, *loop, test);
@@ -153,7 +155,7 @@ bool peel_for_escape_analysis(Graph *graph)
     cfg_normalise_loops(graph);
     Duplicator duplicator = duplicator_new(graph);
     VECTOR_EACH (loop, graph->loops)
-        if (replaces_older_object(*loop) && is_worth_copying(*loop, 1))
+        if (duplicator_has_budget(&duplicator) && replaces_older_object(*loop) && is_worth_copying(*loop, 1))
             peel(&duplicator, *loop);
     return duplicator_finish(&duplicator);
 }

@@ -88,7 +88,7 @@ static Node *copy_at_merge(const EscapePlan *plan, const Node *model, Node *phi)
     return copy;
 }
 
-bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks)
+bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left)
 {
     Web web = {0};
     if (!gather(graph, &web, phi) || !web.model)
@@ -100,6 +100,7 @@ bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks)
     }
     if (web.has_checks)
         return true;
+    *plans_left -= MIN(*plans_left, web.members.count);
     EscapePlan plan = {.graph = graph, .model = web.model, .web = &web, .blocks = blocks};
     if (!is_worthwhile(&plan, &web))
         return false;

@@ -27,15 +27,26 @@ static bool claim_slot(Bitset taken, const Value *value)
     return true;
 }
 
+/* The first that is free. A large frame is searched only in part, a different part each time. */
+static uint32_t find_slot(Allocator *allocator, const Value *value)
+{
+    enum { MOST_PROBES = 64 };
+    uint32_t count = allocator->slots.count;
+    for (uint32_t probe = 0; probe < count && probe < MOST_PROBES; probe++) {
+        uint32_t index = count <= MOST_PROBES ? probe : allocator->next_probe++ % count;
+        if (claim_slot(allocator->slots.at[index], value))
+            return index;
+    }
+    Arena *arena = allocator->schedule->graph->arena;
+    ARENA_PUSH(arena, allocator->slots, bitset_new(arena, 2 * allocator->schedule->step_count));
+    claim_slot(allocator->slots.at[count], value);
+    return count;
+}
+
 Operand allocator_slot(Allocator *allocator, Value *value)
 {
-    Arena *arena = allocator->schedule->graph->arena;
-    for (uint32_t i = 0; !value->slot; i++) {
-        if (i == allocator->slots.count)
-            ARENA_PUSH(arena, allocator->slots, bitset_new(arena, 2 * allocator->schedule->step_count));
-        if (claim_slot(allocator->slots.at[i], value))
-            value->slot = -(int32_t)((i + 1) * sizeof(Slot));
-    }
+    if (!value->slot)
+        value->slot = -(int32_t)((find_slot(allocator, value) + 1) * sizeof(Slot));
     return memory_at(FRAME_POINTER, value->slot);
 }
 

@@ -26,6 +26,12 @@ typedef struct Move {
     const Node *node; /* whose value it is. If that is floating, there is no `from` */
 } Move;
 
+/* The moves that are yet to be made to and from one register or slot. */
+typedef struct Traffic {
+    Move *writer;
+    uint32_t readers;
+} Traffic;
+
 typedef struct Allocator {
     Schedule *schedule;
     Machine *machine;
@@ -37,7 +43,9 @@ typedef struct Allocator {
     uint32_t position;
     RegisterSet locked;
     VECTOR(Bitset) slots; /* the positions at which each is taken */
+    uint32_t next_probe;  /* the slot at which a large frame is searched next */
     VECTOR(Move) moves;
+    VECTOR(Traffic) traffic; /* by register, then by slot */
 } Allocator;
 
 Allocator allocator_new(Schedule *schedule, Machine *machine);

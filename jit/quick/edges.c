@@ -22,51 +22,66 @@ void allocator_add_move(Allocator *allocator, Operand to, const Node *node)
         ARENA_PUSH(allocator->schedule->graph->arena, allocator->moves, move);
 }
 
-static bool is_still_read(const Allocator *allocator, Operand place)
+/* Of a register or a spill slot. NULL for anything else, which no move writes. */
+static Traffic *traffic_at(const Allocator *allocator, Operand place)
 {
-    VECTOR_EACH (move, allocator->moves)
-        if (is_same_place(move->from, place))
-            return true;
-    return false;
+    if (place.kind == OPERAND_REGISTER)
+        return &allocator->traffic.at[place.base];
+    bool is_slot = place.kind == OPERAND_MEMORY && place.value < 0;
+    return is_slot ? &allocator->traffic.at[REGISTER_COUNT - 1 + (uint32_t)-place.value / sizeof(Slot)]
+                   : NULL;
 }
 
-/* Returns whether it made any. */
-static bool make_free_moves(Allocator *allocator)
+/* Makes the move unless its destination is still to be read, and then any that was waiting only for it. */
+static void make_chain(Allocator *allocator, Move *move)
 {
-    uint32_t count = allocator->moves.count;
-    for (uint32_t i = count; i--;) {
-        Move move = allocator->moves.at[i];
-        if (is_still_read(allocator, move.to))
-            continue;
-        if (move.from.kind == OPERAND_IMMEDIATE)
-            machine_move_constant(allocator->machine, move.to, move.node);
+    while (move) {
+        Traffic *to = traffic_at(allocator, move->to), *from = traffic_at(allocator, move->from);
+        if (to->writer != move || to->readers)
+            return;
+        if (move->from.kind == OPERAND_IMMEDIATE)
+            machine_move_constant(allocator->machine, move->to, move->node);
         else
-            machine_move(allocator->machine, move.node->type, move.to, move.from);
-        Move last = VECTOR_POP(allocator->moves);
-        allocator->moves.at[i] = last;
+            machine_move(allocator->machine, move->node->type, move->to, move->from);
+        to->writer = NULL;
+        move = from && --from->readers == 0 ? from->writer : NULL;
     }
-    return allocator->moves.count < count;
 }
 
-/* All that are left form cycles. Setting one value aside frees the moves of its own. */
-static void break_cycle(Allocator *allocator, bool scratch_is_taken)
+/* Setting one value aside frees the moves of its cycle. */
+static void break_cycle(Allocator *allocator, Move *move, bool scratch_is_taken)
 {
-    Move first = allocator->moves.at[0];
     Operand aside =
-        in_register(scratch_is_taken || type_is_float(first.node->type) ? FLOAT_SCRATCH : SCRATCH);
-    machine_move(allocator->machine, first.node->type, aside, first.from);
-    allocator->moves.at[0].from = aside;
+        in_register(scratch_is_taken || type_is_float(move->node->type) ? FLOAT_SCRATCH : SCRATCH);
+    machine_move(allocator->machine, move->node->type, aside, move->from);
+    Traffic *from = traffic_at(allocator, move->from);
+    from->readers--;
+    move->from = aside;
+    traffic_at(allocator, aside)->readers++;
+    make_chain(allocator, from->writer);
 }
 
 void allocator_make_moves(Allocator *allocator)
 {
+    while (allocator->traffic.count < REGISTER_COUNT + allocator->slots.count)
+        ARENA_PUSH(allocator->schedule->graph->arena, allocator->traffic, (Traffic){0});
     bool scratch_is_taken = false;
-    VECTOR_EACH (move, allocator->moves)
+    VECTOR_EACH (move, allocator->moves) {
         scratch_is_taken |= is_in_register(move->to, SCRATCH) ||
                             (move->to.kind != OPERAND_REGISTER && move->from.kind != OPERAND_REGISTER);
-    while (allocator->moves.count)
-        if (!make_free_moves(allocator))
-            break_cycle(allocator, scratch_is_taken);
+        ASSERT(!traffic_at(allocator, move->to)->writer);
+        traffic_at(allocator, move->to)->writer = move;
+        Traffic *from = traffic_at(allocator, move->from);
+        if (from)
+            from->readers++;
+    }
+    VECTOR_EACH (move, allocator->moves)
+        make_chain(allocator, move);
+    /* All that are left form cycles. */
+    VECTOR_EACH (move, allocator->moves)
+        if (traffic_at(allocator, move->to)->writer)
+            break_cycle(allocator, move, scratch_is_taken);
+    allocator->moves.count = 0;
 }
 
 static Placement *copy_of_now(const Allocator *allocator)

@@ -179,13 +179,18 @@ static bool is_crowded(void)
     return crowded;
 }
 
-bool code_install(Thread *thread, Code *code, const CodeContents *contents)
+void code_describe(Code *code, const CodeContents *contents)
 {
-    if (is_crowded())
-        code_sweep_now(thread);
     code->entry = code->start + contents->entry_offset;
     code->sites = site_table_new(code->size, contents->sites, contents->site_count, contents->faults,
                                  contents->fault_count);
+}
+
+bool code_install(Thread *thread, Code *code, const CodeContents *contents)
+{
+    ASSERT(code->entry);
+    if (is_crowded())
+        code_sweep_now(thread);
     code->objects = (Object **)(code->start + contents->objects_offset);
     code->object_count = contents->object_count;
     for (uint32_t i = 0; i < code->object_count; i++)

@@ -67,9 +67,13 @@ Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint
 /* Frees new code that will not be installed after all. */
 void code_discard(Code *code);
 
-/* Copies `contents`, and puts the code to use in place of any that the method had for that entry. If an
- * assumption no longer holds it frees the code and returns false. Never throws. From here on, a Code that is
- * not on the caller's stack is good only until the next safepoint. */
+/* Copies the entry, the sites and the faults into new code. It can take long, and any thread may call, in any
+ * state. */
+void code_describe(Code *code, const CodeContents *contents);
+
+/* After that: copies the rest of `contents`, and puts the code to use in place of any that the method had for
+ * that entry. If an assumption no longer holds it frees the code and returns false. Never throws. From here
+ * on, a Code that is not on the caller's stack is good only until the next safepoint. */
 bool code_install(Thread *thread, Code *code, const CodeContents *contents);
 
 /* Sends later calls back to the interpreter. Never reaches a safepoint. */

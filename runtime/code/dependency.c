@@ -7,7 +7,9 @@
 #include "runtime/model/known.h"
 #include "runtime/thread/thread.h"
 
-/* One assumption of one Code, in the list of the class or call site that it is about. */
+#include <stdio.h>
+
+/* One assumption of one Code, in the list of the class, call site or field that it is about. */
 typedef struct Dependent {
     struct Dependent *next, *previous;
     Code *code;
@@ -16,13 +18,14 @@ typedef struct Dependent {
     const Method *target;
     union {
         Class *class;
-        uintptr_t call_site; /* its number */
+        uintptr_t key; /* a call site's number, or a Field's address */
     };
 } Dependent;
 
 /* A call site moves, so it carries a number, in vmDependents, under which its list is found here. */
 static Map call_site_dependents;
 static uintptr_t last_call_site;
+static Map field_dependents;
 
 /* The class after `class` in a walk of the tree under `root`, or NULL. */
 static Class *next_in_tree(const Class *root, const Class *class)
@@ -81,6 +84,7 @@ static bool holds(const Assumption *assumption)
     case ASSUME_CALL_SITE_TARGET:
         return KNOWN_REF(handle_get(assumption->call_site), CallSite_target) ==
                handle_get(assumption->handle);
+    case ASSUME_SEALED_FIELD: return field_is_sealed(assumption->field);
     }
     FATAL("unknown assumption %d", assumption->kind);
 }
@@ -101,21 +105,29 @@ bool dependency_holds(const Assumption *assumption)
     return result;
 }
 
+/* Where the lists of this kind start, or NULL if they do in their classes. */
+static Map *lists_of(AssumptionKind kind)
+{
+    return kind == ASSUME_CALL_SITE_TARGET ? &call_site_dependents
+           : kind == ASSUME_SEALED_FIELD   ? &field_dependents
+                                           : NULL;
+}
+
 static Dependent *first_beside(const Dependent *dependent)
 {
-    if (dependent->kind == ASSUME_CALL_SITE_TARGET)
-        return map_get(&call_site_dependents, dependent->call_site);
-    return dependent->class->dependents;
+    const Map *lists = lists_of(dependent->kind);
+    return lists ? map_get(lists, dependent->key) : dependent->class->dependents;
 }
 
 static void set_first_beside(const Dependent *dependent, Dependent *first)
 {
-    if (dependent->kind != ASSUME_CALL_SITE_TARGET)
+    Map *lists = lists_of(dependent->kind);
+    if (!lists)
         dependent->class->dependents = first;
     else if (first)
-        map_put(&call_site_dependents, dependent->call_site, first);
+        map_put(lists, dependent->key, first);
     else
-        map_remove(&call_site_dependents, dependent->call_site);
+        map_remove(lists, dependent->key);
 }
 
 static uintptr_t call_site_number(Object *call_site)
@@ -131,7 +143,9 @@ static void link_one(Dependent *dependent, Code *code, const Assumption *assumpt
     *dependent = (Dependent){
         .code = code, .kind = assumption->kind, .target = assumption->target, .class = assumption->class};
     if (assumption->kind == ASSUME_CALL_SITE_TARGET)
-        dependent->call_site = call_site_number(handle_get(assumption->call_site));
+        dependent->key = call_site_number(handle_get(assumption->call_site));
+    if (assumption->kind == ASSUME_SEALED_FIELD)
+        dependent->key = (uintptr_t)assumption->field;
     if (assumption->kind == ASSUME_UNIQUE_TARGET)
         dependent->vtable_index = assumption->method->dispatch_index;
     dependent->next = first_beside(dependent);
@@ -189,7 +203,8 @@ static bool is_broken_by(const Dependent *dependent, const Class *added)
         return is_concrete(added) && added->vtable[dependent->vtable_index] != dependent->target;
     case ASSUME_NO_FINALIZER: return added->has_finalizer;
     case ASSUME_SOLE_IMPLEMENTOR:
-    case ASSUME_CALL_SITE_TARGET: break;
+    case ASSUME_CALL_SITE_TARGET:
+    case ASSUME_SEALED_FIELD: break;
     }
     return false;
 }
@@ -240,26 +255,41 @@ void dependency_add_class(Thread *thread, Class *class)
         code_sweep_now(thread);
 }
 
-static void invalidate_call_site(const Object *call_site)
+/* With the lock held: invalidates all the code in one list. True if none of it can be running, so that what
+ * it assumed may change before the lock is given up. Otherwise it has given the lock up for a sweep, during
+ * which new code may have joined the list, and the caller must try again. */
+static bool clear_list(Thread *thread, const Map *lists, uintptr_t key, const char *cause)
 {
-    uintptr_t number = KNOWN_FIELD(uintptr_t, call_site, CallSite_vmDependents);
-    for (Dependent *dependent; number && (dependent = map_get(&call_site_dependents, number));)
-        invalidate(dependent->code, "a call site's new target");
+    for (Dependent *dependent; key && (dependent = map_get(lists, key));)
+        invalidate(dependent->code, cause);
+    if (!code_awaits_sweep())
+        return true;
+    code_unlock();
+    code_sweep_now(thread);
+    code_lock();
+    return false;
 }
 
-/* The target changes only at a moment when no code that folded the old one can run. */
 void dependency_set_call_site_target(Thread *thread, Handle call_site, Handle target)
 {
     code_lock();
     while (KNOWN_REF(handle_get(call_site), CallSite_target) != handle_get(target)) {
-        invalidate_call_site(handle_get(call_site));
-        if (!code_awaits_sweep()) {
+        uintptr_t number = KNOWN_FIELD(uintptr_t, handle_get(call_site), CallSite_vmDependents);
+        if (clear_list(thread, &call_site_dependents, number, "a call site's new target")) {
             KNOWN_STORE(thread, handle_get(call_site), CallSite_target, handle_get(target));
             break;
         }
-        code_unlock();
-        code_sweep_now(thread);
-        code_lock();
     }
+    code_unlock();
+}
+
+void dependency_make_writable(Thread *thread, Field *field)
+{
+    char cause[128];
+    snprintf(cause, sizeof cause, "a way to write the final field %s", field->name->text);
+    code_lock();
+    while (!clear_list(thread, &field_dependents, (uintptr_t)field, cause)) {
+    }
+    field->is_writable = true;
     code_unlock();
 }

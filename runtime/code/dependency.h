@@ -9,6 +9,7 @@ typedef enum AssumptionKind : uint8_t {
     ASSUME_SOLE_IMPLEMENTOR, /* class->implementor is `implementor`: all others are its subclasses */
     ASSUME_NO_FINALIZER,     /* no subclass of `class`, nor itself, has_finalizer */
     ASSUME_CALL_SITE_TARGET, /* `call_site`'s target is `handle` */
+    ASSUME_SEALED_FIELD,     /* field_is_sealed(field) */
 } AssumptionKind;
 
 typedef struct Assumption {
@@ -19,6 +20,7 @@ typedef struct Assumption {
     Class *implementor;
     Handle call_site;
     Handle handle;
+    const Field *field;
 } Assumption;
 
 /* The one method that every concrete, linked subclass of `class`, itself included, has at `method`'s place
@@ -32,3 +34,7 @@ void dependency_add_class(Thread *thread, Class *class);
 
 /* Stores a call site's target, with the same promise. Never throws. */
 void dependency_set_call_site_target(Thread *thread, Handle call_site, Handle target);
+
+/* Ends field_is_sealed for good, with the same promise. Whatever gives a program the means to write a final
+ * field calls this first. Never throws. */
+void dependency_make_writable(Thread *thread, Field *field);

@@ -9,6 +9,9 @@ enum { MAX_CELLS_PER_BYTE = 8, MAX_PROLOGUE_CELLS = 1 };
 /* swap needs one slot above the operand stack, and `push` writes one entry ahead. */
 enum { SPARE_SLOTS = 1 };
 
+/* The operand stack may be thousands deep at each of thousands of cells. */
+enum : size_t { MOST_PLACEMENT_BYTES = 16 * MB };
+
 static void mark_targets(Decoder *decoder, uint32_t bci)
 {
     Instruction instruction = bytecode_read(decoder->code, bci);
@@ -43,6 +46,8 @@ void decoder_answer(Decoder *decoder)
         .stack = arena_copy(decoder->arena, decoder->stack, decoder->depth * sizeof(Place)),
         .accumulated = decoder->accumulated,
     };
+    if (decoder->answers && decoder->arena->reserved < decoder->answers_end)
+        decoder->answers[decoder->asked_cell++] = decoder->answer;
 }
 
 void decoder_reach(Decoder *decoder, uint32_t target)
@@ -275,4 +280,15 @@ Placement placement_at_bci(Arena *arena, Method *method, uint32_t bci)
 Placement placement_at_cell(Arena *arena, Method *method, uint32_t cell)
 {
     return ask(arena, method, NO_QUESTION, cell);
+}
+
+Placements placements_at_cells(Arena *arena, Method *method)
+{
+    Decoder decoder = decoder_new(arena, method);
+    decoder.asked_cell = 0;
+    decoder.answers = ARENA_ARRAY(arena, Placement, decoded_form(method)->cell_count);
+    decoder.answers_end = arena->reserved + MOST_PLACEMENT_BYTES;
+    decode_code(&decoder);
+    free(decoder.cells);
+    return (Placements){decoder.answers, decoder.asked_cell};
 }

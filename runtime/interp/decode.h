@@ -40,3 +40,11 @@ typedef struct Placement {
 /* Both decode the method again. `bci` is reachable, and is no branch that was fused with its comparison. */
 Placement placement_at_bci(Arena *arena, Method *method, uint32_t bci);
 Placement placement_at_cell(Arena *arena, Method *method, uint32_t cell);
+
+typedef struct Placements {
+    const Placement *at; /* by cell */
+    uint32_t count;      /* all the cells, unless that would take too much memory */
+} Placements;
+
+/* The same for many cells in one decoding. */
+Placements placements_at_cells(Arena *arena, Method *method);

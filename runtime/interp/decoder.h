@@ -57,6 +57,8 @@ typedef struct Decoder {
 
     uint32_t asked_bci, asked_cell; /* or NO_QUESTION */
     Placement answer;
+    Placement *answers; /* by cell, if every cell is asked for; else NULL */
+    size_t answers_end; /* the size of the arena at which those stop */
 } Decoder;
 
 /* Emits what `instruction` needs. Returns the bci to go on at, or NO_SUCCESSOR. */

@@ -3,11 +3,10 @@
 #include "runtime/interp/inspect.h"
 #include "classfile/retention.h"
 #include "runtime/interp/decode.h"
+#include "runtime/thread/safepoint.h"
 
 /* The slots that hold references while a frame is in one state. */
 typedef struct RootMap {
-    struct RootMap *next;
-    const Cell *at;
     uint32_t count;
     uint32_t slots[];
 } RootMap;
@@ -19,6 +18,19 @@ typedef struct Contents {
     BasicType *types;
     const Place *stack;
 } Contents;
+
+/* What the contents of a method's frames are worked out from. It takes time in proportion to the method. */
+typedef struct Analysis {
+    const Flow *flow;
+    const Retention *retention;
+    Placements placements; /* or none */
+} Analysis;
+
+/* A pause may meet thousands of frames of one long method, each at a place that has no map yet. They share
+ * one analysis, which lasts until the next safepoint begins. */
+enum { SHORTEST_SHARED = 512 };
+static Arena shared_arena;
+static Map shared_analyses; /* by Decoded */
 
 static uint32_t local_count(const InterpretedFrame *frame)
 {
@@ -36,22 +48,59 @@ static Contents contents_at_entry(Arena *arena, const InterpretedFrame *frame)
     return contents;
 }
 
-static Contents contents_of(Arena *arena, const InterpretedFrame *frame)
+static Analysis *analysis_of(Arena *arena, const InterpretedFrame *frame)
+{
+    const Method *method = interpreted_method(frame);
+    Analysis *analysis = ARENA_NEW(arena, Analysis);
+    analysis->flow = flow_analyse(arena, method->holder->file, frame->decoded->code, method->descriptor->text,
+                                  method_is_static(method));
+    analysis->retention = retention_analyse(arena, analysis->flow, contents_at_entry(arena, frame).types);
+    return analysis;
+}
+
+static Analysis *shared_analysis_of(Arena *arena, const InterpretedFrame *frame)
+{
+    if (frame->decoded->code->length < SHORTEST_SHARED)
+        return analysis_of(arena, frame);
+    Analysis *analysis = map_get(&shared_analyses, (uintptr_t)frame->decoded);
+    if (!analysis) {
+        analysis = analysis_of(&shared_arena, frame);
+        map_put(&shared_analyses, (uintptr_t)frame->decoded, analysis);
+    } else if (!analysis->placements.at) {
+        analysis->placements = placements_at_cells(&shared_arena, interpreted_method(frame));
+    }
+    return analysis;
+}
+
+static void forget_shared_analyses(void)
+{
+    map_release(&shared_analyses);
+    arena_release(&shared_arena);
+}
+
+void inspect_start(void)
+{
+    safepoint_add_task(forget_shared_analyses);
+}
+
+static Contents contents_of(Arena *arena, const InterpretedFrame *frame,
+                            Analysis *analyse(Arena *, const InterpretedFrame *))
 {
     const Decoded *decoded = frame->decoded;
     if (!frame->at || !decoded->code)
         return contents_at_entry(arena, frame);
 
-    Method *method = interpreted_method(frame);
     const Bytecode *code = decoded->code;
-    const Flow *flow =
-        flow_analyse(arena, method->holder->file, code, method->descriptor->text, method_is_static(method));
+    const Analysis *analysis = analyse(arena, frame);
     Contents contents = {.local_count = code->max_locals,
                          .types = ARENA_ARRAY(arena, BasicType, code->max_locals + code->max_stack)};
-    uint32_t depth = flow_slot_types(flow, frame_bci(frame), contents.types);
-    retention_add_references(flow, contents_at_entry(arena, frame).types, frame_bci(frame), contents.types);
+    uint32_t depth = flow_slot_types(analysis->flow, frame_bci(frame), contents.types);
+    retention_add_references(analysis->retention, frame_bci(frame), contents.types);
     if (depth && !frame_is_unwinding(frame)) {
-        Placement placement = placement_at_cell(arena, method, (uint32_t)(frame->at - decoded->cells));
+        uint32_t cell = (uint32_t)(frame->at - decoded->cells);
+        Placement placement = cell < analysis->placements.count
+                                  ? analysis->placements.at[cell]
+                                  : placement_at_cell(arena, interpreted_method(frame), cell);
         ASSERT(placement.depth <= depth);
         contents.depth = placement.depth;
         contents.stack = placement.stack;
@@ -68,7 +117,7 @@ static Place place_of(const Contents *contents, uint32_t slot)
 static RootMap *root_map_new(const InterpretedFrame *frame)
 {
     SCRATCH_ARENA(arena);
-    Contents contents = contents_of(&arena, frame);
+    Contents contents = contents_of(&arena, frame, shared_analysis_of);
     Bitset roots = bitset_new(&arena, frame->decoded->frame_size);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < contents.local_count + contents.depth; slot++) {
@@ -81,7 +130,6 @@ static RootMap *root_map_new(const InterpretedFrame *frame)
     }
     RootMap *map =
         class_alloc_metadata(interpreted_method(frame)->holder, sizeof *map + count * sizeof(uint32_t));
-    map->at = frame->at;
     BITSET_EACH (slot, roots)
         map->slots[map->count++] = slot;
     return map;
@@ -89,14 +137,11 @@ static RootMap *root_map_new(const InterpretedFrame *frame)
 
 static const RootMap *root_map_of(const InterpretedFrame *frame)
 {
-    Decoded *decoded = frame->decoded;
-    for (const RootMap *map = decoded->root_maps; map; map = map->next)
-        if (map->at == frame->at)
-            return map;
-    RootMap *map = root_map_new(frame);
-    map->next = decoded->root_maps;
-    decoded->root_maps = map;
-    return map;
+    SharedMap *maps = &frame->decoded->root_maps;
+    uintptr_t key = ~(uintptr_t)frame->at; /* which may be NULL */
+    const RootMap *map = shared_map_get(maps, key);
+    return map ? map
+               : shared_map_add(maps, interpreted_method(frame)->holder->space, key, root_map_new(frame));
 }
 
 void inspect_roots(InterpretedFrame *frame, RootVisitor *visitor)
@@ -109,7 +154,7 @@ void inspect_roots(InterpretedFrame *frame, RootVisitor *visitor)
 uint32_t inspect_slots(const InterpretedFrame *frame, BasicType *types, Slot *values)
 {
     SCRATCH_ARENA(arena);
-    Contents contents = contents_of(&arena, frame);
+    Contents contents = contents_of(&arena, frame, analysis_of);
     const Bytecode *code = frame->decoded->code;
     for (uint32_t slot = 0; slot < contents.local_count + (code ? code->max_stack : 0); slot++) {
         types[slot] = slot < contents.local_count + contents.depth ? contents.types[slot] : TYPE_VOID;

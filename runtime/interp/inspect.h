@@ -2,5 +2,6 @@
 #pragma once
 #include "runtime/frame/interpreted.h"
 
+void inspect_start(void);
 void inspect_roots(InterpretedFrame *frame, RootVisitor *visitor);
 uint32_t inspect_slots(const InterpretedFrame *frame, BasicType *types, Slot *values);

@@ -129,6 +129,7 @@ static bool holds(const uint8_t *pc)
 void interpreter_start(void)
 {
     patch_start();
+    inspect_start();
     interpreter = (Interpreter){
         .bci = frame_bci,
         .holds = holds,

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'basic_invoker.c',
   'conversion.c',
+  'field_offset.c',
   'invoke.c',
   'member_name.c',
   'method_type.c',

@@ -1,5 +1,6 @@
 /* The native methods of MethodHandleNatives, and the declared forms of MethodHandle's polymorphic ones. */
 #include "runtime/code/dependency.h"
+#include "runtime/invoke/field_offset.h"
 #include "runtime/invoke/member_name.h"
 #include "runtime/link/initialize.h"
 #include "runtime/link/load.h"
@@ -52,8 +53,8 @@ static const Field *required_field(Thread *thread, const Object *member)
 
 static Slot field_offset(Thread *thread, Slot *arguments)
 {
-    const Field *field = required_field(thread, arguments[0].object);
-    return (Slot){.j = field ? field->offset : 0};
+    const Object *member = arguments[0].object;
+    return (Slot){.j = required_field(thread, member) ? field_offset_for_handle(thread, member) : 0};
 }
 
 static Slot static_field_base(Thread *thread, Slot *arguments)

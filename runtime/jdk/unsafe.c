@@ -1,6 +1,7 @@
 /* The natives of jdk.internal.misc.Unsafe that deal in classes, fields and threads. Its Java half has checked
  * most arguments. The cache-line writebacks are absent: UnsafeConstants tells it never to call them. */
 #include "base/text.h"
+#include "runtime/invoke/field_offset.h"
 #include "runtime/link/define.h"
 #include "runtime/link/initialize.h"
 #include "runtime/model/builtin.h"
@@ -13,9 +14,9 @@
 #include "runtime/sync/wait.h"
 
 /* NULL, with IllegalArgumentException, if the field is of the other kind. */
-static const Field *expect_field(Thread *thread, const Object *reflected, bool is_static)
+static Field *expect_field(Thread *thread, const Object *reflected, bool is_static)
 {
-    const Field *field = field_of_reflected(reflected);
+    Field *field = field_of_reflected(reflected);
     if (((field->access & ACC_STATIC) != 0) == is_static)
         return field;
     throw_plain(thread, KNOWN_IllegalArgumentException);
@@ -24,14 +25,14 @@ static const Field *expect_field(Thread *thread, const Object *reflected, bool i
 
 static Slot object_field_offset(Thread *thread, Slot *arguments)
 {
-    const Field *field = expect_field(thread, arguments[1].object, false);
-    return (Slot){.j = field ? field->offset : 0};
+    Field *field = expect_field(thread, arguments[1].object, false);
+    return (Slot){.j = field ? field_offset_for_unsafe(thread, field, arguments[1].object) : 0};
 }
 
 static Slot static_field_offset(Thread *thread, Slot *arguments)
 {
-    const Field *field = expect_field(thread, arguments[1].object, true);
-    return (Slot){.j = field ? field->offset : 0};
+    Field *field = expect_field(thread, arguments[1].object, true);
+    return (Slot){.j = field ? field_offset_for_unsafe(thread, field, arguments[1].object) : 0};
 }
 
 static Slot static_field_base(Thread *thread, Slot *arguments)
@@ -46,7 +47,7 @@ static Slot named_field_offset(Thread *thread, Slot *arguments)
     OWNED char *name = string_to_utf8(arguments[2].object);
     for (uint16_t i = 0; i < class->field_count; i++)
         if (text_equals(class->fields[i].name->text, name))
-            return (Slot){.j = class->fields[i].offset};
+            return (Slot){.j = field_offset_for_unsafe(thread, &class->fields[i], NULL)};
     throw_plain(thread, KNOWN_InternalError);
     return NO_RESULT;
 }

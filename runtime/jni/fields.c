@@ -1,4 +1,5 @@
 /* runtime/jni/fields.c: JNI's reads and writes of fields. */
+#include "runtime/code/dependency.h"
 #include "runtime/jni/functions.h"
 
 /* `owner` is the instance, or for a static field its class. */
@@ -7,6 +8,14 @@ static inline void *locate(Thread *thread, jobject owner, jfieldID id, BasicType
     const Field *field = (const Field *)id;
     CHECKED(check_field(thread, owner, field, type, is_static));
     return (char *)(is_static ? field->holder->mirror : jni_object(owner)) + field->offset;
+}
+
+/* JNI may write any field. This may reach a safepoint, and so comes before the field is located. */
+static inline void prepare_write(Thread *thread, jfieldID id)
+{
+    Field *field = (Field *)id;
+    if (UNLIKELY(field && field_is_sealed(field))) /* -Xcheck:jni has yet to report a NULL */
+        dependency_make_writable(thread, field);
 }
 
 static inline void finish_write(jfieldID id)
@@ -27,6 +36,7 @@ static inline void finish_write(jfieldID id)
     static void set_##Name(JNIEnv *env, jobject owner, jfieldID id, Type value)                       \
     {                                                                                                 \
         JNI_ENTRY(env);                                                                               \
+        prepare_write(thread, id);                                                                    \
         if ((type) == TYPE_BOOLEAN)                                                                   \
             value = (Type)((int)value & 1); /* as putfield narrows */                                 \
         __atomic_store((Type *)locate(thread, owner, id, type, is_static), &value, __ATOMIC_RELEASE); \
@@ -45,6 +55,7 @@ static inline void finish_write(jfieldID id)
     static void set_##Name(JNIEnv *env, jobject owner, jfieldID id, jobject value)                 \
     {                                                                                              \
         JNI_ENTRY(env);                                                                            \
+        prepare_write(thread, id);                                                                 \
         ref_store(&thread->mutator, locate(thread, owner, id, TYPE_OBJECT, is_static),             \
                   jni_checked_object(thread, value));                                              \
         finish_write(id);                                                                          \

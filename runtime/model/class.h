@@ -21,9 +21,17 @@ struct Field {
     const Symbol *descriptor;
     uint32_t offset; /* in an instance or, if static, in the holder's mirror */
     uint16_t access;
-    BasicType type;
-    bool is_stable; /* @Stable, where that is honoured */
+    BasicType type : 7;
+    bool is_stable : 1;       /* @Stable, where that is honoured */
+    _Atomic bool is_writable; /* although it is final: see code/dependency.h */
 };
+
+/* Whether it is final, and neither JNI, reflection, a handle nor Unsafe has been given the means to write it.
+ */
+static inline bool field_is_sealed(const Field *field)
+{
+    return field->access & ACC_FINAL && !field->is_writable;
+}
 
 /* A cache of interface dispatch, filled as calls miss it. An entry's target is written before its
  * selector, and neither changes after; a full table is replaced. Probing is linear from selector & mask. */

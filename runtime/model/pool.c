@@ -13,6 +13,12 @@ Class *pool_class(const Class *class, uint32_t index)
     return index == class->file->this_class ? (Class *)class : resolved(class, index);
 }
 
+bool pool_writes_final_late(const Method *from, const Field *field, Opcode opcode)
+{
+    return field->access & ACC_FINAL && (opcode == OP_PUTSTATIC || opcode == OP_PUTFIELD) &&
+           from->name != (opcode == OP_PUTSTATIC ? SYMBOL("<clinit>") : SYMBOL("<init>"));
+}
+
 FieldMisuse pool_check_field(const Method *from, const Field *field, Opcode opcode)
 {
     bool is_static = field->access & ACC_STATIC;
@@ -22,15 +28,17 @@ FieldMisuse pool_check_field(const Method *from, const Field *field, Opcode opco
         return FIELD_FITS;
     if (field->holder != from->holder)
         return FIELD_FINAL_IN_OTHER_CLASS;
-    const Symbol *initializer = is_static ? SYMBOL("<clinit>") : SYMBOL("<init>");
-    bool may_write = from->name == initializer || from->holder->file->major_version < JAVA_9;
+    bool may_write =
+        !pool_writes_final_late(from, field, opcode) || from->holder->file->major_version < JAVA_9;
     return may_write ? FIELD_FITS : FIELD_FINAL_OUTSIDE_INITIALIZER;
 }
 
 Field *pool_field(const Method *from, uint32_t index, Opcode opcode)
 {
     Field *field = resolved(from->holder, index);
-    return field && pool_check_field(from, field, opcode) == FIELD_FITS ? field : NULL;
+    if (!field || pool_check_field(from, field, opcode) != FIELD_FITS)
+        return NULL;
+    return field_is_sealed(field) && pool_writes_final_late(from, field, opcode) ? NULL : field;
 }
 
 const CallTarget *pool_call(const Method *from, const Instruction *invoke)

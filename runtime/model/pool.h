@@ -40,8 +40,11 @@ typedef struct CallTarget {
 
 Class *pool_class(const Class *class, uint32_t index);
 
-/* `opcode` is the instruction's: the checks of JVMS 6.5 for it, made from `from`, have passed. */
+/* `opcode` is the instruction's: the checks of JVMS 6.5 for it, made from `from`, have passed. A late write
+ * of a final field counts as unresolved until the field has been made writable. */
 Field *pool_field(const Method *from, uint32_t index, Opcode opcode);
+/* Whether the instruction writes a final field outside an initialiser, as it may before Java 9. */
+bool pool_writes_final_late(const Method *from, const Field *field, Opcode opcode);
 const CallTarget *pool_call(const Method *from, const Instruction *invoke);
 
 /* What ldc pushes, and its computed type. Numbers are always resolved. */

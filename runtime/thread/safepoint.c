@@ -265,6 +265,11 @@ bool safepoint_is_mine(void)
     return owns_safepoint;
 }
 
+uint32_t safepoint_count(void)
+{
+    return safepoint.ended;
+}
+
 void safepoint_add_task(void (*task)(void))
 {
     uint32_t index = safepoint.task_count++;

@@ -23,6 +23,9 @@ typedef struct SafepointTotals {
 
 SafepointTotals safepoint_totals(void);
 
+/* How many have ended. It wraps, and does not change for a thread that is running and does not poll. */
+uint32_t safepoint_count(void);
+
 /* Has `task` run at the start of each later safepoint, once all threads are stopped. */
 void safepoint_add_task(void (*task)(void));
 

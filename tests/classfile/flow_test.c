@@ -33,7 +33,7 @@ static const char *retained_at(const Flow *flow, uint32_t bci)
               *types = ARENA_ARRAY(&arena, BasicType, count);
     char *letters = ARENA_ARRAY(&arena, char, count + 1);
     at_entry[0] = TYPE_OBJECT;
-    retention_add_references(flow, at_entry, bci, types);
+    retention_add_references(retention_analyse(&arena, flow, at_entry), bci, types);
     for (uint32_t i = 0; i < count; i++)
         letters[i] = types[i] == TYPE_OBJECT ? 'L' : 'V';
     return letters;

@@ -27,7 +27,7 @@ static void analyse(Arena *arena, const ClassFile *file, const MethodInfo *metho
     const FlowBlock *block = &flow->blocks[random_below(state, flow->block_count)];
     BasicType *types = ARENA_ARRAY(arena, BasicType, code.max_locals + code.max_stack);
     if (block->is_reachable)
-        retention_add_references(flow, types, block->start, types);
+        retention_add_references(retention_analyse(arena, flow, types), block->start, types);
     for (uint32_t bci = block->start; block->is_reachable && bci < block->end;
          bci += bytecode_length_at(&code, bci)) {
         REQUIRE(flow_slot_types(flow, bci, types) <= code.max_stack);
