@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <ucontext.h>
 
 enum : size_t {
     MOST_HANDLES = (size_t)1 << 22, /* address space only: JNI sets no limit on local references */
@@ -110,6 +111,28 @@ Object **handle_begin_array(Thread *thread, size_t count)
         handles->top = handles->overflow;
     }
     return handles->top;
+}
+
+bool stack_call_on_new(size_t size, void (*function)(void *argument), void *argument)
+{
+    enum : size_t { GUARD_SIZE = 64 * KB };
+    size = align_up(size, OS_PAGE_SIZE);
+    char *memory = os_reserve(NULL, GUARD_SIZE + size, OS_PAGE_SIZE);
+    if (!memory)
+        return false;
+    os_prefer_small_pages(memory, GUARD_SIZE + size);
+    bool has_stack = os_commit(memory + GUARD_SIZE, size);
+    if (has_stack) {
+        ucontext_t caller, callee;
+        REQUIRE(getcontext(&callee) == 0);
+        callee.uc_stack = (stack_t){.ss_sp = memory + GUARD_SIZE, .ss_size = size};
+        callee.uc_link = &caller;
+        /* glibc passes a pointer as well as an int. */
+        makecontext(&callee, (void (*)(void))function, 1, argument);
+        REQUIRE(swapcontext(&caller, &callee) == 0);
+    }
+    os_release(memory, GUARD_SIZE + size);
+    return has_stack;
 }
 
 NativeStack stack_find_native(void)

@@ -40,6 +40,10 @@ void stack_repay_reserve(Thread *thread);
 /* Whether `count` more handles can be made, which then cannot fail for want of memory. */
 bool stack_commit_handles(Thread *thread, size_t count);
 
+/* Runs C that may recurse deeply on a stack of its own, which lasts for the call. It must not run Java. False
+ * if there is no memory for `size` bytes. */
+bool stack_call_on_new(size_t size, void (*function)(void *argument), void *argument);
+
 typedef struct NativeStack {
     char *low;
     size_t size;
