@@ -9,7 +9,6 @@
 
 #include <stdio.h>
 
-static _Thread_local int critical_depth;
 static _Thread_local bool owes_exception_test;
 
 /* On standard output, like the stock JVM's reports. */
@@ -46,7 +45,7 @@ void check_entry(JNIEnv *env, Leeway leeway)
         thread_enter_java(thread);
         check_fail(thread, "Using JNIEnv in the wrong thread");
     }
-    if (critical_depth > 0 && !(leeway & LEEWAY_CRITICAL))
+    if (thread->critical_depth > 0 && !(leeway & LEEWAY_CRITICAL))
         warn_from_native(thread, "Calling other JNI functions in the scope of "
                                  "Get/ReleasePrimitiveArrayCritical or Get/ReleaseStringCritical");
     if (leeway & LEEWAY_EXCEPTION)
@@ -63,11 +62,6 @@ void check_expect_exception_test(bool expects)
     owes_exception_test = expects;
 }
 
-void check_count_critical(int change)
-{
-    critical_depth += change;
-}
-
 static bool lies_within(const void *address, const void *start, const void *end)
 {
     return (uintptr_t)start <= (uintptr_t)address && (uintptr_t)address < (uintptr_t)end;
@@ -76,8 +70,10 @@ static bool lies_within(const void *address, const void *start, const void *end)
 /* An argument's root lies in its caller's frame. */
 static bool is_own_local(const Thread *thread, Object **root)
 {
-    return lies_within(root, thread->handles.base, thread->handles.top) ||
-           lies_within(root, thread->interpreter_base, thread->interpreter_limit) ||
+    const HandleStack *handles = &thread->handles;
+    return lies_within(root, handles->base, MIN(handles->top, handles->limit)) ||
+           lies_within(root, handles->overflow, handles->top) ||
+           lies_within(root, thread->interpreter_base, thread->interpreter_committed) ||
            lies_within(root, __builtin_frame_address(0), thread->stack_high);
 }
 

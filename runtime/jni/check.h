@@ -19,7 +19,6 @@ void check_entry(JNIEnv *env, Leeway leeway);
 
 /* Native code owes an exception check after a call of Java, until it makes one or returns. */
 void check_expect_exception_test(bool expects);
-void check_count_critical(int change);
 
 /* Null passes the first, and no other. */
 void check_reference(Thread *thread, jobject reference);

@@ -7,7 +7,6 @@ static void *begin_loan(Thread *thread, void *elements, Object *pinned)
 {
     VECTOR_PUSH(thread->critical_loans, (CriticalLoan){elements, pinned});
     thread->critical_depth++;
-    CHECKED(check_count_critical(1));
     return elements;
 }
 
@@ -34,7 +33,6 @@ static void end_loan(Thread *thread, CriticalLoan *loan)
 
 void critical_release(Thread *thread, const void *elements)
 {
-    CHECKED(check_count_critical(-1));
     if (thread->critical_depth > 1) {
         thread->critical_depth--;
         for (uint32_t i = thread->critical_loans.count; i-- > 0;)
