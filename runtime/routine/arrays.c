@@ -66,7 +66,7 @@ ALWAYS_INLINE int64_t copy_as(Class *class, const Object *original, int32_t from
 {
     if ((uint32_t)from > (uint32_t)array_length(original) || end < from)
         return ROUTINE_DECLINED;
-    Object *copy = allocate_copy_at_once(thread_current(), class, end - from, original, from);
+    Object *copy = allocate_copy_at_once(machine_java_thread(), class, end - from, original, from);
     return copy ? (intptr_t)copy : ROUTINE_DECLINED;
 }
 

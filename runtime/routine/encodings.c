@@ -17,7 +17,7 @@ static int64_t sum_array(Checksum *checksum, uint32_t inversion, uint32_t sum, O
 static int64_t sum_or_fault(Checksum *checksum, uint32_t inversion, uint32_t sum, const uint8_t *bytes,
                             size_t size)
 {
-    Thread *thread = thread_current();
+    Thread *thread = machine_java_thread();
     volatile int64_t result = ROUTINE_DECLINED;
     (void)WITHOUT_FAULT(thread, result = checksum(sum ^ inversion, bytes, size) ^ inversion);
     return result;

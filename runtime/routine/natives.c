@@ -24,29 +24,29 @@ static int64_t pause_in_spin(void)
 
 static int64_t holds_lock(Object *object)
 {
-    return object ? lock_is_held(thread_current(), object) : ROUTINE_DECLINED;
+    return object ? lock_is_held(machine_java_thread(), object) : ROUTINE_DECLINED;
 }
 
 static int64_t notify(Object *object)
 {
-    Thread *thread = thread_current();
+    Thread *thread = machine_java_thread();
     return lock_is_held(thread, object) ? wait_notify(thread, object) : ROUTINE_DECLINED;
 }
 
 static int64_t notify_all(Object *object)
 {
-    Thread *thread = thread_current();
+    Thread *thread = machine_java_thread();
     return lock_is_held(thread, object) ? wait_notify_all(thread, object) : ROUTINE_DECLINED;
 }
 
 static int64_t copy_array(Object *source, int32_t from, Object *target, int32_t to, int32_t count)
 {
-    return array_try_copy(thread_current(), source, from, target, to, count) ? 0 : ROUTINE_DECLINED;
+    return array_try_copy(machine_java_thread(), source, from, target, to, count) ? 0 : ROUTINE_DECLINED;
 }
 
 static int64_t clone_object(Object *original)
 {
-    Object *clone = allocate_clone_at_once(thread_current(), original);
+    Object *clone = allocate_clone_at_once(machine_java_thread(), original);
     return clone ? (intptr_t)clone : ROUTINE_DECLINED;
 }
 
@@ -69,7 +69,7 @@ static int64_t modifiers(Object *mirror)
 /* Unsafe's, which carries the data of direct buffers. */
 static int64_t copy_memory(Object *, Object *source, int64_t from, Object *target, int64_t to, size_t size)
 {
-    Thread *thread = thread_current();
+    Thread *thread = machine_java_thread();
     void *out = (void *)((intptr_t)target + to);
     const void *in = (const void *)((intptr_t)source + from);
     return size <= MOST_UNINTERRUPTED && WITHOUT_FAULT(thread, copy_elements(out, in, size))

@@ -34,7 +34,7 @@ void routine_find_slots(const Method *method, uint16_t slots[ROUTINE_MOST_ARGUME
 
 bool routine_may_reach_safepoint(void)
 {
-    return thread_current()->activation->kind != ACTIVATION_COMPILED;
+    return machine_java_thread()->activation->kind != ACTIVATION_COMPILED;
 }
 
 /* A pin keeps an object in place but not alive, and no frame refers to one that the routine has allocated. */
@@ -42,7 +42,7 @@ bool routine_step_aside(const Object *const *objects, size_t count)
 {
     if (!routine_may_reach_safepoint())
         return false;
-    Thread *thread = thread_current();
+    Thread *thread = machine_java_thread();
     handle_begin_array(thread, count);
     for (size_t i = 0; i < count; i++) {
         handle_new(thread, (Object *)objects[i]);
@@ -55,7 +55,7 @@ bool routine_step_aside(const Object *const *objects, size_t count)
 
 void routine_step_back(const Object *const *objects, size_t count)
 {
-    Thread *thread = thread_current();
+    Thread *thread = machine_java_thread();
     thread_enter_java(thread);
     thread->handles.top -= count;
     for (size_t i = 0; i < count; i++)

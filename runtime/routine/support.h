@@ -1,7 +1,7 @@
 /* runtime/routine/support.h: what routines are written with. Private to this room. */
 #pragma once
 #include "runtime/routine/routine.h"
-#include "runtime/thread/thread.h"
+#include "runtime/thread/machine.h"
 
 /* Each file's start-up offers the rows that the processor can run. */
 void offer_array_routines(void), offer_big_integer_routines(void), offer_cipher_routines(void);

@@ -231,9 +231,10 @@ int32_t lock_identity_hash_slowly(Thread *thread, Object *object)
     for (uint32_t mark; mark_state(mark = mark_of(handle_get(handle))) == LOCK_BIASED;) {
         if (bias_is_vacant(mark))
             lock_swap_mark(handle_get(handle), mark,
-                           mark_with_state(mark, LOCK_UNLOCKED) | mark_new_hash() << MARK_PAYLOAD_SHIFT);
+                           mark_with_state(mark, LOCK_UNLOCKED) | mark_new_hash(&thread->hashes)
+                                                                      << MARK_PAYLOAD_SHIFT);
         else
             bias_revoke(thread, handle, mark);
     }
-    return (int32_t)mark_ensure_hash(handle_get(handle));
+    return (int32_t)mark_ensure_hash(&thread->hashes, handle_get(handle));
 }

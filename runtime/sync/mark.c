@@ -18,33 +18,29 @@ static uint32_t scramble(uint32_t number)
 /* Hashes are the scrambled values of one counter, so none repeats until it has gone round. A thread takes
  * them in blocks that grow slowly from one, and so wastes few when it ends. Nothing depends on the time or on
  * addresses: a program with one thread sees the same hashes on every run. */
-uint32_t mark_new_hash(void)
+uint32_t mark_new_hash(HashBlock *block)
 {
     static _Atomic uint32_t counter;
-    static thread_local struct {
-        uint32_t next;
-        uint16_t left, size;
-    } block;
     uint32_t hash;
     do {
-        if (block.left == 0) {
-            block.left = block.size =
-                (uint16_t)MIN(block.size + block.size / 4U + 1, (uint32_t)LARGEST_BLOCK);
-            block.next = atomic_fetch_add_explicit(&counter, block.size, memory_order_relaxed);
+        if (block->left == 0) {
+            block->left = block->size =
+                (uint16_t)MIN(block->size + block->size / 4U + 1, (uint32_t)LARGEST_BLOCK);
+            block->next = atomic_fetch_add_explicit(&counter, block->size, memory_order_relaxed);
         }
-        block.left--;
-        hash = scramble(block.next++);
+        block->left--;
+        hash = scramble(block->next++);
     } while (hash == 0);
     return hash;
 }
 
-uint32_t mark_ensure_hash(Object *object)
+uint32_t mark_ensure_hash(HashBlock *block, Object *object)
 {
     for (;;) {
         uint32_t mark = mark_of(object);
         ASSERT(mark_state(mark) != LOCK_BIASED);
         if (mark_payload(mark))
             return mark_payload(mark);
-        lock_swap_mark(object, mark, mark | mark_new_hash() << MARK_PAYLOAD_SHIFT);
+        lock_swap_mark(object, mark, mark | mark_new_hash(block) << MARK_PAYLOAD_SHIFT);
     }
 }

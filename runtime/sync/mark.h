@@ -23,11 +23,12 @@ static inline uint32_t mark_with_state(uint32_t mark, uint32_t state)
     return (mark & (mark_state(mark) == LOCK_BIASED ? MARK_COLLECTOR_MASK : ~MARK_LOCK_MASK)) | state;
 }
 
-/* Gives a hash to an object that is not biased, unless it has one, and returns it. */
-uint32_t mark_ensure_hash(Object *object);
+/* Gives a hash to an object that is not biased, unless it has one, and returns it. `block` is the
+ * current thread's, or a new one. */
+uint32_t mark_ensure_hash(HashBlock *block, Object *object);
 
 /* A number for the payload; never zero. */
-uint32_t mark_new_hash(void);
+uint32_t mark_new_hash(HashBlock *block);
 
 /* Into how many runs the thread's holds on `object` fall, by (2) of lock.h. A lightweight lock has only one.
  */

@@ -114,8 +114,9 @@ static InflatedLock *add_lock(Object *object)
     }
     InflatedLock *lock = aligned_alloc(alignof(InflatedLock), sizeof *lock);
     REQUIRE(lock);
-    *lock = (InflatedLock){
-        .spins = FIRST_SPINS, .object = handle_new_global(object), .hash = mark_ensure_hash(object)};
+    *lock = (InflatedLock){.spins = FIRST_SPINS,
+                           .object = handle_new_global(object),
+                           .hash = mark_ensure_hash(&(HashBlock){0}, object)};
     TAILQ_INIT(&lock->waiting);
     TAILQ_INIT(&lock->notified);
     insert(lock);

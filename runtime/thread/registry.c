@@ -26,13 +26,25 @@ static struct {
     VECTOR(Thread *) spare;
 } registry;
 
-static _Thread_local Thread *current;
+static pthread_key_t current_key;
 
 typedef struct Launch {
     Thread *thread;
     ThreadMain *main;
     void *argument;
 } Launch;
+
+/* Also the key's destructor: an ending thread stays known while libraries' destructors call Java, or detach.
+ */
+static void set_current(void *thread)
+{
+    REQUIRE(pthread_setspecific(current_key, thread) == 0);
+}
+
+__attribute__((constructor)) static void create_current_key(void)
+{
+    REQUIRE(pthread_key_create(&current_key, set_current) == 0);
+}
 
 void registry_start(void)
 {
@@ -43,7 +55,7 @@ void registry_start(void)
 
 Thread *thread_current(void)
 {
-    return current;
+    return pthread_getspecific(current_key);
 }
 
 void thread_list_lock(Thread *thread)
@@ -146,7 +158,7 @@ static bool enlist(Thread *thread, size_t stack_size)
 
 Thread *thread_create(size_t stack_size)
 {
-    thread_list_lock(current);
+    thread_list_lock(thread_current());
     Thread *thread = find_vacancy();
     bool is_listed = thread && enlist(thread, stack_size);
     thread_list_unlock();
@@ -157,7 +169,7 @@ Thread *thread_create(size_t stack_size)
  * running. */
 static void delist(Thread *thread)
 {
-    thread_list_lock(current);
+    thread_list_lock(thread_current());
     heap_detach(&thread->mutator);
     Thread *last = VECTOR_POP(registry.live);
     if (last != thread) {
@@ -171,9 +183,9 @@ static void delist(Thread *thread)
             heap_unpin(loan->pinned);
     VECTOR_FREE(thread->critical_loans);
     stack_unmap(thread);
-    if (thread == current) {
+    if (thread == thread_current()) {
         thread_leave_java(thread, THREAD_BLOCKED);
-        current = NULL;
+        set_current(NULL);
     }
     VECTOR_PUSH(registry.spare, thread);
     thread_list_unlock();
@@ -181,7 +193,7 @@ static void delist(Thread *thread)
 
 static void become(Thread *thread)
 {
-    current = thread;
+    set_current(thread);
     stack_measure(thread);
     thread_enter_java(thread);
     thread->system_id = gettid();
@@ -204,7 +216,7 @@ static bool is_thread_register_free(void)
 
 Thread *thread_attach(void)
 {
-    REQUIRE(!current);
+    REQUIRE(!thread_current());
     Thread *thread = thread_create(attached_stack_size());
     if (thread && is_thread_register_free())
         machine_set_thread_register((uintptr_t)thread);
@@ -215,7 +227,7 @@ Thread *thread_attach(void)
 
 void thread_detach(Thread *thread)
 {
-    ASSERT(thread == current && thread->locks.top == thread->locks.base);
+    ASSERT(thread == thread_current() && thread->locks.top == thread->locks.base);
     delist(thread);
 }
 

@@ -64,6 +64,12 @@ typedef struct CriticalLoan {
     Object *pinned; /* a root; NULL if the elements are a copy */
 } CriticalLoan;
 
+/* The part of the sequence of identity hashes that a thread has taken: see sync/mark.c. */
+typedef struct HashBlock {
+    uint32_t next;
+    uint16_t left, size;
+} HashBlock;
+
 /* A Thread.bias_mark that matches no object. */
 enum : uint32_t { NO_BIAS = MARK_SELF_FORWARDED };
 
@@ -101,6 +107,8 @@ struct Thread {
 
     Map diverted_returns; /* see frame/compiled.h */
     Collisions collisions;
+    HashBlock hashes;
+    Method *compiling; /* for crash reports and the sampler */
 
     char *stack_low; /* the whole of the native stack */
     char *stack_high;
@@ -134,7 +142,10 @@ struct Thread {
     Event wakeup;             /* ends a sleep or a wait */
 };
 
-/* NULL on a thread that is not attached. Safe in a signal handler. */
+/* NULL on a thread that is not attached. Safe in a signal handler.
+ *
+ * A `thread_local` variable is not: a host may have no static TLS to spare, so each use is a call of glibc
+ * that may allocate. What a handler or a hot path needs belongs in the Thread. */
 Thread *thread_current(void);
 
 void thread_answer_poll(Thread *thread);
