@@ -73,9 +73,9 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     os_thread_adopt_process();
     vm_exit_prepare(hooks.exit);
     service_prepare();
-    Thread *thread = boot_vm();
+    Thread *thread = boot_machinery();
     service_start_counters();
-    boot_application(thread);
+    boot_library(thread);
     explain_start();
     jit_start(thread);
     service_start(thread);

@@ -32,7 +32,7 @@ static void require_started(const char *failure)
         options_abort_start("%s", failure);
 }
 
-static Thread *start_machinery(void)
+Thread *boot_machinery(void)
 {
     fault_start();
     signals_prepare();
@@ -143,17 +143,9 @@ static const char *describe_with_trace(Arena *arena, const Object *exception)
     options_abort_start("%s", text_join(lines.at, lines.count, "\nCaused by: "));
 }
 
-Thread *boot_vm(void)
+void boot_library(Thread *thread)
 {
-    Thread *thread = start_machinery();
-    if (!start_core(thread) || !start_modules(thread))
-        report_failure(thread->exception);
-    return thread;
-}
-
-void boot_application(Thread *thread)
-{
-    if (!start_application(thread))
+    if (!start_core(thread) || !start_modules(thread) || !start_application(thread))
         report_failure(thread->exception);
     tool_announce_init(thread);
 }

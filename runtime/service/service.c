@@ -1,6 +1,7 @@
 #include "runtime/service/service.h"
 
 #include "base/console.h"
+#include "base/fatal.h"
 #include "base/flags.h"
 #include "base/os.h"
 #include "runtime/jdk/signals.h"
@@ -45,6 +46,7 @@ void service_prepare(void)
 
 void service_start_counters(void)
 {
+    fatal_undo_start = service_withdraw;
     counters_start();
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
-/* Before the VM boots; once the library has, so that the counter file is made while the application's loader
- * and the agents start; and at the end, by when tools can find the process. None throws. */
+/* Before the VM boots; once the heap exists, so that the counter file is made while the library starts; and
+ * at the end, by when tools can find the process. None throws. */
 void service_prepare(void);
 void service_start_counters(void);
 void service_start(Thread *thread);

@@ -28,6 +28,14 @@ kill -TERM $pid
 stop
 test "$(cat last)" = ready
 
+# A start that fails leaves nothing, in whichever phase of the library's boot.
+for flag in --add-modules=absent -Djava.system.class.loader=Absent; do
+    "$JAVA" $VM_FLAGS $flag -version > failure &
+    failed=$!
+    wait $failed || grep -q 'Error occurred during initialization' failure
+    test ! -e "$counters/$failed"
+done
+
 # A later VM removes what a killed one left.
 start
 await has_counters
