@@ -12,6 +12,7 @@ base_library = static_library('base', files(
   'log.c',
   'log_output.c',
   'map.c',
+  'method_pattern.c',
   'option_flags.c',
   'option_sources.c',
   'option_spellings.c',

@@ -1,4 +1,4 @@
-"""Rewrites the tables at the end of docs/flags.md from base/'s tables of flags. With --check, fails if they are stale."""
+"""Rewrites the tables at the end of docs/flags.md from the flag tables. With --check, fails if they are stale."""
 from __future__ import annotations
 
 import re

@@ -1,5 +1,6 @@
 #include "jit/broker/compile.h"
 
+#include "base/console.h"
 #include "base/flags.h"
 #include "base/log.h"
 #include "base/os.h"
@@ -64,10 +65,10 @@ static void end_pass(Compilation *compilation, Phase phase)
     Violation violation =
         flags.VerifyIR ? graph_verify(compilation->graph, phase == PHASE_LOWER) : (Violation){0};
     if (violation.rule || command_applies(COMMAND_PRINT, compilation->method)) {
-        printf("%s::%s after '%s':\n", compilation->method->holder->name->text,
-               compilation->method->name->text, phase_titles[phase]);
-        graph_print(compilation->graph, stdout);
-        fflush(stdout);
+        fprintf(console_stream(), "%s::%s after '%s':\n", compilation->method->holder->name->text,
+                compilation->method->name->text, phase_titles[phase]);
+        graph_print(compilation->graph, console_stream());
+        fflush(console_stream());
     }
     if (violation.rule)
         FATAL("after '%s', at v%u: %s", phase_titles[phase], violation.node ? violation.node->id : 0,
@@ -146,9 +147,9 @@ static void report(Method *method, uint32_t id, int tier, uint32_t osr_bci, cons
                     code->length, *remark ? "   " : "", remark);
     log_line(LOG_JIT_COMPILATION, LOG_DEBUG, "%s", line);
     if (flags.PrintCompilation || details) {
-        printf("%7lld %s\n%s", (long long)(os_uptime_nanos() / NANOS_PER_MILLI), line,
-               details ? details : "");
-        fflush(stdout);
+        fprintf(console_stream(), "%7lld %s\n%s", (long long)(os_uptime_nanos() / NANOS_PER_MILLI), line,
+                details ? details : "");
+        fflush(console_stream());
     }
 }
 
@@ -161,7 +162,8 @@ static void parse(Compilation *compilation)
 {
     OWNED char *inlining = NULL;
     size_t length;
-    compilation->report = flags.PrintInlining ? open_memstream(&inlining, &length) : NULL;
+    bool reports = flags.PrintInlining || command_applies(COMMAND_PRINT_INLINING, compilation->method);
+    compilation->report = reports ? open_memstream(&inlining, &length) : NULL;
     {
         COMPILATION_SEES_HEAP(compilation);
         front_build(compilation);
@@ -244,12 +246,13 @@ void compile_report_times(void)
         const struct Totals *own = &totals[tier];
         if (own->methods == 0)
             continue;
-        printf("Tier %d: %lu methods, %lu bytes of bytecode with inlining, %lu bytes of code\n", tier,
-               own->methods, own->bytecode_bytes, own->code_bytes);
+        fprintf(console_stream(),
+                "Tier %d: %lu methods, %lu bytes of bytecode with inlining, %lu bytes of code\n", tier,
+                own->methods, own->bytecode_bytes, own->code_bytes);
         for (int phase = 0; phase < PHASE_COUNT; phase++)
             if (own->nanos[phase])
-                printf("  %-16s %9.1f ms\n", phase_titles[phase],
-                       (double)own->nanos[phase] / NANOS_PER_MILLI);
+                fprintf(console_stream(), "  %-16s %9.1f ms\n", phase_titles[phase],
+                        (double)own->nanos[phase] / NANOS_PER_MILLI);
     }
-    fflush(stdout);
+    fflush(console_stream());
 }

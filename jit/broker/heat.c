@@ -95,7 +95,7 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
 {
     Request request = {code->method, policy_next_tier(code), bci, lock_count, false};
     const Tiering *tiering = code->method->tiering;
-    float heat = (float)code->heat / (float)tiering_patience(tiering, request.tier);
+    float heat = (float)code->heat / (float)policy_threshold_factor(code->method, request.tier);
     if (heat < heat_to_ask_for(request.tier, code, true) || !policy_is_mature(code->method))
         return;
     request.is_speculative = heat < heat_to_ask_for(request.tier, code, false);

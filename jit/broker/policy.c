@@ -47,8 +47,7 @@ void policy_request(Thread *thread, Request request)
     /* Compiled callers do what Object.<init> does themselves. */
     if (!method->tiering->has_failed[request.tier] && method->intrinsic != INTRINSIC_OBJECT_INIT &&
         method->info && !(method->traits & METHOD_NEVER_COMPILED) &&
-        (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) &&
-        !command_applies(COMMAND_EXCLUDE, method))
+        (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) && !command_forbids_compiling(method))
         queue_submit(thread, request);
 }
 
@@ -79,8 +78,10 @@ bool policy_is_mature(Method *method)
              work = (uint64_t)tiering->youth.back_edges + tiering->youth.calls;
     /* What came before the profile most likely had the same share of calls. */
     calls += (uint64_t)thresholds.warm * calls / MAX(work, calls + 1);
-    tiering->is_mature =
-        calls >= MATURE_CALLS || (calls >= MIXED_CALLS && work >= MIXED_WORK) || work >= MATURE_BACK_EDGES;
+    double scaling = command_threshold_scaling(method);
+    tiering->is_mature = (double)calls >= MATURE_CALLS * scaling ||
+                         ((double)calls >= MIXED_CALLS * scaling && (double)work >= MIXED_WORK * scaling) ||
+                         (double)work >= MATURE_BACK_EDGES * scaling;
     return tiering->is_mature;
 }
 
@@ -90,18 +91,25 @@ static bool may_leave_interpreter(Method *method)
     return first_tier < last_tier || policy_is_mature(method);
 }
 
+/* A countdown, as the user scales it. Where that makes it longer, the other thresholds see to the wait. */
+static int32_t scaled_countdown(const Method *method, int32_t count)
+{
+    float scaling = command_threshold_scaling(method);
+    return scaling > 0 && scaling < 1 ? (int32_t)((float)count * scaling) : count;
+}
+
 /* Counts a countdown that ran out. Returns NULL until the method has a profile to go on. */
 static Tiering *warm_up(Method *method)
 {
     Tiering *tiering = method->tiering;
     if (!tiering && flags.UseInterpreter) {
         atomic_compare_exchange_strong(&method->tiering, &tiering, &cold);
-        method->countdown = thresholds.warm;
+        method->countdown = scaled_countdown(method, thresholds.warm);
         return NULL;
     }
-    method->countdown = thresholds.step;
+    int32_t step = method->countdown = scaled_countdown(method, thresholds.step);
     if (tiering && tiering != &cold) {
-        tiering->interpreted_work += (uint32_t)thresholds.step + 1;
+        tiering->interpreted_work += (uint32_t)step + 1;
         tiering->youth.back_edges += (uint32_t)thresholds.step + 1;
         return tiering;
     }
@@ -119,10 +127,15 @@ Tiering *policy_warm_at_once(Method *method)
     return method->tiering;
 }
 
+double policy_threshold_factor(const Method *method, Tier tier)
+{
+    return (double)tiering_patience(method->tiering, tier) * command_threshold_scaling(method);
+}
+
 static void compile_if_warm(Thread *thread, Method *method, const Tiering *tiering)
 {
-    uint64_t calls = method->profile->invocations - tiering->calls_before,
-             factor = tiering_patience(tiering, first_tier);
+    uint32_t calls = method->profile->invocations - tiering->calls_before;
+    double factor = policy_threshold_factor(method, first_tier);
     bool is_warm = calls >= thresholds.calls * factor ||
                    (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
     if (is_warm && !method->code && may_leave_interpreter(method))
@@ -143,14 +156,14 @@ static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_
     if (!tiering)
         return NULL;
     uint32_t calls = method->profile->invocations;
-    tiering->loop_work =
-        calls == tiering->calls_seen ? tiering->loop_work + (uint32_t)thresholds.step + 1 : 0;
+    uint32_t step = (uint32_t)scaled_countdown(method, thresholds.step);
+    tiering->loop_work = calls == tiering->calls_seen ? tiering->loop_work + step + 1 : 0;
     tiering->calls_seen = calls;
 
     Tier loop_tier = policy_present_tier(method, bci);
     if (loop_tier == TIER_INTERPRETER) {
         compile_if_warm(thread, method, tiering);
-        if (tiering->loop_work < (uint64_t)thresholds.loop_work * tiering_patience(tiering, first_tier) ||
+        if (tiering->loop_work < thresholds.loop_work * policy_threshold_factor(method, first_tier) ||
             !may_leave_interpreter(method))
             return NULL;
         policy_request(thread, (Request){method, first_tier, bci, lock_count, false});

@@ -80,15 +80,10 @@ static Queue quick_queue = {
     .thread_name = "Quick CompilerThread", .take = take_newest, .backlog_per_thread = 50};
 static Queue llvm_queue = {.thread_name = "LLVM CompilerThread", .take = take_best, .backlog_per_thread = 3};
 
-/* As the stock JVM counts and shares its threads. */
+/* As the stock JVM shares its threads. */
 void queue_start(void)
 {
     processors = (uint32_t)os_processor_count();
-    if (flags.CICompilerCount == 0) {
-        int64_t log = 31 - __builtin_clz(processors),
-                log_log = log > 1 ? 63 - __builtin_clzll((uint64_t)log) : 0;
-        flags.CICompilerCount = MAX(log * MAX(log_log, (int64_t)1) * 3 / 2, (int64_t)2);
-    }
     uint32_t count = (uint32_t)flags.CICompilerCount;
     uint32_t quick = !flags.TieredCompilation              ? 0
                      : flags.TieredStopAtLevel < TIER_LLVM ? count

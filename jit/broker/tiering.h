@@ -51,6 +51,9 @@ static inline uint32_t tiering_patience(const Tiering *tiering, Tier tier)
 /* Submits the request if it may be served at all. It may reach a safepoint, and never throws. */
 void policy_request(Thread *thread, Request request);
 
+/* By how much setbacks and the user raise what a warm method must do to reach the tier. */
+double policy_threshold_factor(const Method *method, Tier tier);
+
 /* Gives the method a profile, so that it may be requested although it has not run. */
 Tiering *policy_warm_at_once(Method *method);
 

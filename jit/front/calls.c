@@ -1,6 +1,7 @@
 /* The invoke instructions, and calls whose target is known. */
 #include "classfile/class_file.h"
 #include "jit/front/call.h"
+#include "jit/ir/command.h"
 #include "runtime/link/select.h"
 
 void emit_call(Parser *p, Invocation *call, Node *target)
@@ -23,8 +24,20 @@ void emit_call(Parser *p, Invocation *call, Node *target)
     catch_exceptions(p);
 }
 
+/* The arguments must be computed, though nothing is done with them. */
+static void emit_blackhole(Parser *p, const Invocation *call)
+{
+    inlining_report(p, call->method, "blackhole");
+    for (uint32_t i = 0; i < call->argument_count; i++)
+        build_node(p->b, IR_BLACKHOLE, IR_VOID, NODES(call->arguments[i]));
+}
+
 void invoke_exactly(Parser *p, Invocation *call)
 {
+    if (command_makes_blackhole(call->method)) {
+        emit_blackhole(p, call);
+        return;
+    }
     if (intrinsify(p, call)) {
         tally(p->b->graph, GAIN_INTRINSIC);
         return;

@@ -8,9 +8,6 @@
 #include <stdio.h>
 
 enum {
-    TRIVIAL_SIZE = 10, /* no larger than the call that it replaces */
-    QUICK_INLINE_SIZE = 35,
-    QUICK_INLINE_LEVEL = 5,
     /* Inlining freezes a profile, since the interpreter no longer runs the method. */
     LEAST_PROFILED_CALLS = 40,
     /* In nodes. LLVM takes some 20 microseconds for each. */
@@ -18,8 +15,6 @@ enum {
     WARM_BUDGET = 3000,
     HOT_BUDGET = 7000,
     FORCED_BUDGET = 40000,
-    /* Bytes of machine code. A callee that came out larger on its own would only add to the work. */
-    LARGE_CODE_SIZE = 3000,
     DEEPEST_NESTING = 100,
 };
 
@@ -61,10 +56,10 @@ static bool needs_profile(Front *front, Method *method)
 
 static const char *quick_objection(Parser *p, Method *method, uint32_t size)
 {
-    if (size > QUICK_INLINE_SIZE || p->depth >= QUICK_INLINE_LEVEL)
+    if (size > flags.C1MaxInlineSize || p->depth >= flags.C1MaxInlineLevel)
         return "too large or deep for the quick tier";
     if (p->b->graph->node_count > QUICK_BUDGET ||
-        (size > TRIVIAL_SIZE && p->b->block->frequency < QUICK_FREQUENCY))
+        (size > flags.MaxTrivialSize && p->b->block->frequency < QUICK_FREQUENCY))
         return "not worth it in the quick tier";
     if (plan_of(p->front, method)->has_loops || recursion_depth(p, method))
         return "loops or recurses";
@@ -93,9 +88,10 @@ static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t si
     float frequency = p->b->block->frequency * (compilation->tier == TIER_PROFILING ? 2.0F : 1.0F);
     uint32_t nodes = p->b->graph->node_count - compilation->counting_nodes;
     /* Each level of a synchronized method also saves a lock, which costs more than the call. */
-    if (recursion_depth(p, method) > (method->access & ACC_SYNCHRONIZED ? 3U : 1U))
+    if (recursion_depth(p, method) >
+        flags.MaxRecursiveInlineLevel * (method->access & ACC_SYNCHRONIZED ? 3 : 1))
         return "recurses";
-    if (size <= TRIVIAL_SIZE && !method->profile && !needs_profile(p->front, method))
+    if (size <= flags.MaxTrivialSize && !method->profile && !needs_profile(p->front, method))
         return NULL;
     if (!method->decoded)
         return "never ran";
@@ -103,14 +99,15 @@ static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t si
     bool is_hot = frequency >= (is_telling ? HOT_FREQUENCY / 3 : HOT_FREQUENCY);
     if (size > (uint32_t)(is_hot ? flags.FreqInlineSize : flags.MaxInlineSize))
         return is_hot ? "too large" : "too large for a call this rare";
-    if (size <= TRIVIAL_SIZE)
+    if (size <= flags.MaxTrivialSize)
         return NULL;
     if (frequency < COLD_FREQUENCY)
         return "rarely called";
     if (nodes > (frequency >= 1 || is_telling ? HOT_BUDGET : WARM_BUDGET))
         return "the caller has grown too large";
+    /* A callee that came out large on its own would only add to the work. */
     const Code *code = method->code;
-    if (code && code->tier >= TIER_OPTIMISED && code->size > LARGE_CODE_SIZE && !is_telling &&
+    if (code && code->tier >= TIER_OPTIMISED && code->size > flags.InlineSmallCode && !is_telling &&
         size > (uint32_t)flags.MaxInlineSize)
         return "already compiled, and large";
     return NULL;
@@ -131,7 +128,7 @@ const char *inlining_objection(Parser *p, const Invocation *call)
         return "the caller has grown too large";
     if (method->traits & METHOD_FORCE_INLINE || command_applies(COMMAND_INLINE, method))
         return recursion_depth(p, method) > 1 && !(method->traits & METHOD_LAMBDA_FORM) ? "recurses" : NULL;
-    if (!flags.Inline)
+    if (!flags.Inline || (!flags.InlineSynchronizedMethods && method->access & ACC_SYNCHRONIZED))
         return "inlining is off";
     if (p->depth >= flags.MaxInlineLevel)
         return "too deep";

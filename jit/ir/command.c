@@ -1,86 +1,178 @@
 #include "jit/ir/command.h"
 
+#include "base/console.h"
 #include "base/flags.h"
+#include "base/method_pattern.h"
+#include "base/options.h"
 #include "base/text.h"
-#include "base/vector.h"
 
-#include <fnmatch.h>
-#include <stdio.h>
-#include <strings.h>
+#include <ctype.h>
 
-typedef struct Pattern {
-    const char *class; /* with slashes */
-    const char *method;
-    const char *descriptor; /* a prefix of it */
-} Pattern;
+typedef struct Rule {
+    MethodPattern pattern;
+    float value; /* of a switch, 0 or 1 */
+    atomic_flag has_warned;
+} Rule;
 
-static VECTOR(Pattern) patterns[COMMAND_COUNT];
-static char *pattern_text; /* what they point into */
+static VECTOR(Rule) rules[COMMAND_COUNT];
+static bool is_quiet;
 
-/* Takes p.C::m, p/C.m, p/C,m or "p/C m", then perhaps a descriptor. */
-static bool parse_pattern(char *text, Pattern *pattern)
+static char *next_in_lower_case(char **rest)
 {
-    char *descriptor = strchr(text, '(');
-    pattern->descriptor = descriptor ? text_copy(descriptor) : "";
-    text[strcspn(text, "(")] = '\0';
-    char *end = strstr(text, "::");
-    end = end ? end : strpbrk(text, ", ");
-    end = end ? end : strrchr(text, '.');
-    if (!end)
-        return false;
-    char *method = end + strspn(end, ":, .");
-    method[strcspn(method, ", \t\r")] = '\0';
-    *end = '\0';
-    text_replace_char(text, '.', '/');
-    pattern->class = text;
-    pattern->method = method;
-    return *text && *method;
+    char *word = method_pattern_next_word(rest);
+    for (char *c = word; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return word;
 }
 
-static bool parse_command(char *line)
+static Command command_spelt(const char *name)
 {
-    static const char *const names[COMMAND_COUNT] = {"exclude", "compileonly", "inline", "dontinline",
-                                                     "print"};
-    const char *name = strsep(&line, ", ");
-    for (int command = 0; line && command < COMMAND_COUNT; command++) {
-        Pattern pattern;
-        if (strcasecmp(name, names[command]) == 0 && parse_pattern(line + strspn(line, ", "), &pattern)) {
-            VECTOR_PUSH(patterns[command], pattern);
-            return true;
-        }
+    static const char *const all_spellings[COMMAND_COUNT] = {
+#define X(name, spellings) spellings,
+        COMPILE_COMMANDS(X)
+#undef X
+    };
+    Command command = 0;
+    while (command < COMMAND_COUNT && !text_lists(all_spellings[command], ' ', name))
+        command++;
+    return command;
+}
+
+static void add_rule(Command command, MethodPattern pattern, float value)
+{
+    VECTOR_PUSH(rules[command], (Rule){.pattern = pattern, .value = value});
+    /* Each of these two overrides the other. */
+    if (value != 0 && (command == COMMAND_INLINE || command == COMMAND_DONTINLINE))
+        VECTOR_PUSH(rules[command == COMMAND_INLINE ? COMMAND_DONTINLINE : COMMAND_INLINE],
+                    (Rule){.pattern = pattern});
+    /* JMH uses blackholes only on a VM that answers so. */
+    if (command == COMMAND_BLACKHOLE && !is_quiet)
+        console_print("CompileCommand: blackhole %s.%s%s bool blackhole = %s\n", pattern.class,
+                      pattern.method, pattern.descriptor, value != 0 ? "true" : "false");
+}
+
+/* These three return NULL, or what is wrong. */
+static const char *add_command(const char *name, MethodPattern pattern, const char *text)
+{
+    Command command = command_spelt(name);
+    if (command == COMMAND_COUNT)
+        return "Kiln has only exclude, compileonly, inline, dontinline, blackhole, print, PrintInlining, "
+               "CompileThresholdScaling and quiet";
+    if (command == COMMAND_BLACKHOLE && !flags.UnlockExperimentalVMOptions)
+        return "it is experimental and must be enabled via -XX:+UnlockExperimentalVMOptions";
+    long double value;
+    if (command == COMMAND_THRESHOLD_SCALING) {
+        if (!flag_parse(FLAG_TYPE_DOUBLE, text, &value) || value < 0)
+            return "its value must be a number that is not negative";
+    } else if (!flag_parse(FLAG_TYPE_BOOL, *text ? text : "true", &value)) {
+        return "only true or false may follow the method";
     }
-    return strcasecmp(name, "quiet") == 0;
+    add_rule(command, pattern, (float)value);
+    return NULL;
+}
+
+/* The older form: after `option` and the pattern, any number of `name` or `type,name,value`. */
+static const char *add_options(MethodPattern pattern, char *rest)
+{
+    const char *fault = NULL;
+    do {
+        const char *name = next_in_lower_case(&rest);
+        bool has_type = text_lists("bool intx uintx double ccstr ccstrlist", ' ', name);
+        if (has_type)
+            name = next_in_lower_case(&rest);
+        fault = add_command(name, pattern, has_type ? next_in_lower_case(&rest) : "") ?: fault;
+    } while (*rest);
+    return fault;
+}
+
+static const char *parse_line(char *rest)
+{
+    rest[strcspn(rest, "#")] = '\0';
+    const char *name = next_in_lower_case(&rest);
+    is_quiet |= text_equals(name, "quiet");
+    if (!*name || text_equals(name, "quiet"))
+        return *rest ? "nothing may follow quiet" : NULL;
+    MethodPattern pattern;
+    if (!method_pattern_parse(&rest, &pattern))
+        return "expected a command, then package.Class::method and perhaps a descriptor without stars";
+    if (text_equals(name, "option"))
+        return add_options(pattern, rest);
+    const char *value = next_in_lower_case(&rest);
+    return *rest ? "a command takes one pattern and at most one value" : add_command(name, pattern, value);
+}
+
+static void parse_lines(const char *text)
+{
+    OWNED char *copy = text_copy(text);
+    for (char *rest = copy, *line; (line = strsep(&rest, "\r\n"));) {
+        OWNED char *whole = text_copy(line);
+        const char *fault = parse_line(line);
+        if (fault)
+            options_warn("Ignoring CompileCommand '%s': %s", whole, fault);
+    }
+}
+
+static void parse_compile_only(const char *text)
+{
+    OWNED char *copy = text_copy(text);
+    text_replace_char(copy, '\n', ',');
+    for (char *rest = copy, *word; *(word = method_pattern_next_word(&rest));)
+        add_rule(COMMAND_COMPILEONLY, method_pattern_parse_abridged(word), 1);
 }
 
 void command_start(void)
 {
-    if (!flags.CompileCommand)
-        return;
-    char *rest = pattern_text = text_copy(flags.CompileCommand);
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        OWNED char *whole = text_copy(line);
-        if (*line && !parse_command(line))
-            fprintf(stderr,
-                    "Kiln: ignoring CompileCommand '%s': expected exclude, compileonly, inline, dontinline "
-                    "or print, then Class::method\n",
-                    whole);
-    }
+    if (flags.CompileCommand)
+        parse_lines(flags.CompileCommand);
+    if (flags.CompileOnly)
+        parse_compile_only(flags.CompileOnly);
+    /* Start scripts name a file that may be absent, and HotSpot starts without it. */
+    OWNED char *file = flags.CompileCommandFile && *flags.CompileCommandFile
+                           ? options_read_file("CompileCommand", flags.CompileCommandFile)
+                           : NULL;
+    if (file)
+        parse_lines(file);
 }
 
-static bool is_named(Command command, const Method *method)
+static Rule *last_match(Command command, const Method *method)
 {
-    VECTOR_EACH (pattern, patterns[command])
-        if (fnmatch(pattern->class, method->holder->name->text, FNM_NOESCAPE) == 0 &&
-            fnmatch(pattern->method, method->name->text, FNM_NOESCAPE) == 0 &&
-            text_after(method->descriptor->text, pattern->descriptor))
-            return true;
-    return false;
+    for (uint32_t i = rules[command].count; i--;)
+        if (method_pattern_matches(&rules[command].at[i].pattern, method->holder->name->text,
+                                   method->name->text, method->descriptor->text))
+            return &rules[command].at[i];
+    return NULL;
 }
 
 bool command_applies(Command command, const Method *method)
 {
-    if (command == COMMAND_EXCLUDE && patterns[COMMAND_COMPILEONLY].count &&
-        !is_named(COMMAND_COMPILEONLY, method))
+    const Rule *rule = last_match(command, method);
+    return rule && rule->value != 0;
+}
+
+bool command_forbids_compiling(const Method *method)
+{
+    return command_applies(COMMAND_EXCLUDE, method) || command_threshold_scaling(method) == 0 ||
+           (rules[COMMAND_COMPILEONLY].count && !command_applies(COMMAND_COMPILEONLY, method));
+}
+
+bool command_makes_blackhole(Method *method)
+{
+    Rule *rule = last_match(COMMAND_BLACKHOLE, method);
+    if (!rule || rule->value == 0)
+        return false;
+    /* Leaving out any other call would change what the program does. */
+    if (method_is_static(method) && !(method->access & ACC_SYNCHRONIZED) &&
+        method->result_type == TYPE_VOID && method_has_bytecode(method) &&
+        method_bytecode(method)->length == 1)
         return true;
-    return is_named(command, method);
+    if (!atomic_flag_test_and_set(&rule->has_warned))
+        options_warn("%s.%s%s cannot be a blackhole, which is static, void, empty and not synchronized",
+                     method->holder->name->text, method->name->text, method->descriptor->text);
+    return false;
+}
+
+float command_threshold_scaling(const Method *method)
+{
+    const Rule *rule = last_match(COMMAND_THRESHOLD_SCALING, method);
+    return (float)flags.CompileThresholdScaling * (rule ? rule->value : 1);
 }

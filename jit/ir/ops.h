@@ -63,6 +63,7 @@ enum : uint16_t {
     X(CALL_C, WRITES)         /* at most six arguments, in the C convention, with no thread and no safepoint */ \
     X(GUARD, IS_KEPT)         /* condition: calls STUB_DEOPTIMIZE unless it is true, or false if .exit.negated */ \
     X(KEEP_ALIVE, IS_KEPT)    /* reference: a use, and no code */ \
+    X(BLACKHOLE, IS_KEPT)     /* value of any type: the same, but an object escapes. It touches no memory */ \
     \
     X(GOTO, ENDS) \
     X(BRANCH, ENDS)           /* condition: to successor 0 if true, which has .probability, else to 1 */ \

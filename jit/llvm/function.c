@@ -1,4 +1,6 @@
 /* The function, its blocks and the edges between them. */
+#include "base/flags.h"
+#include "base/text.h"
 #include "jit/ir/cfg.h"
 #include "jit/llvm/translator.h"
 
@@ -137,11 +139,28 @@ static void translate_switch(Translator *t, const Node *node)
     set_metadata(t, choice, "prof", weights, table->count + 2);
 }
 
-static void translate_keep_alive(Translator *t, const Node *node)
+/* An empty piece of assembly that takes the node's input in a register of whatever kind suits it. */
+static Value translate_use(Translator *t, const Node *node)
 {
-    LLVMTypeRef type = llvm.FunctionType(t->types[IR_VOID], &t->types[IR_REF], 1, false);
-    Value nothing = llvm.GetInlineAsm(type, "", 0, "r", 1, true, false, LLVMInlineAsmDialectATT, false);
-    llvm.BuildCall2(t->builder, type, nothing, VALUES(translate_operand(t, node->inputs[0])), "");
+    LLVMTypeRef type = llvm.FunctionType(t->types[IR_VOID], &t->types[node->inputs[0]->type], 1, false);
+    const char *constraint = type_is_float(node->inputs[0]->type) ? "X" : "r";
+    Value nothing =
+        llvm.GetInlineAsm(type, "", 0, constraint, 1, true, false, LLVMInlineAsmDialectATT, false);
+    return llvm.BuildCall2(t->builder, type, nothing, VALUES(translate_operand(t, node->inputs[0])), "");
+}
+
+/* An effect on memory that nothing else can reach keeps the use, and lets loads and stores move past it. */
+static void translate_blackhole(Translator *t, const Node *node)
+{
+    enum { INACCESSIBLE_READ_WRITE = 3 << 2 }; /* llvm/Support/ModRef.h */
+    if (node_is(node->inputs[0], IS_FLOATING))
+        return;
+    Value use = translate_use(t, node);
+    unsigned memory = llvm.GetEnumAttributeKindForName("memory", strlen("memory"));
+    llvm.AddCallSiteAttribute(use, LLVMAttributeFunctionIndex,
+                              llvm.CreateEnumAttribute(t->context, memory, INACCESSIBLE_READ_WRITE));
+    llvm.AddCallSiteAttribute(use, LLVMAttributeFunctionIndex, named_attribute(t, "nounwind"));
+    llvm.AddCallSiteAttribute(use, LLVMAttributeFunctionIndex, named_attribute(t, "willreturn"));
 }
 
 static void translate_node(Translator *t, const Node *node)
@@ -156,7 +175,8 @@ static void translate_node(Translator *t, const Node *node)
     case IR_FENCE: translate_fence(t, node->access.order); break;
     case IR_CALL ... IR_CALL_C: translate_call(t, node); break;
     case IR_GUARD: translate_guard(t, node); break;
-    case IR_KEEP_ALIVE: translate_keep_alive(t, node); break;
+    case IR_KEEP_ALIVE: translate_use(t, node); break;
+    case IR_BLACKHOLE: translate_blackhole(t, node); break;
     case IR_GOTO: translate_jump(t, block, successors[0]); break;
     case IR_BRANCH:
         translate_weighted_branch(t, translate_condition(t, node->inputs[0]), arrive(t, block, successors[0]),
@@ -195,6 +215,10 @@ static void declare_function(Translator *t)
     add_string_attribute(t, "frame-pointer", "all");
     add_string_attribute(t, "no-realign-stack", ""); /* so that the frame has one size */
     add_string_attribute(t, "no-builtins", "");      /* libc must never copy references */
+    if (flag_was_given(FLAG_MaxVectorSize)) {
+        OWNED char *bits = format_text("%d", 8 * (int)flags.MaxVectorSize);
+        add_string_attribute(t, "prefer-vector-width", bits);
+    }
 }
 
 void translate_function(Translator *t)

@@ -1,5 +1,6 @@
 #include "runtime/jni/check.h"
 
+#include "base/console.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/frame/crash.h"
@@ -14,13 +15,13 @@ static _Thread_local bool owes_exception_test;
 /* On standard output, like the stock JVM's reports. */
 static void report(Thread *thread, const char *severity, const char *message)
 {
-    printf("%s in native method: %s\n", severity, message);
+    fprintf(console_stream(), "%s in native method: %s\n", severity, message);
     if (thread) {
         SCRATCH_ARENA(arena);
         for (StackWalk walk = walk_start(thread); walk_next(&walk);)
-            printf("\tat %s\n", message_frame(&arena, walk.method, walk.bci));
+            fprintf(console_stream(), "\tat %s\n", message_frame(&arena, walk.method, walk.bci));
     }
-    fflush(stdout);
+    fflush(console_stream());
 }
 
 void check_fail(Thread *thread, const char *message)

@@ -39,9 +39,11 @@ static bool skips_verification(const Definition *definition)
 
 static uint16_t honoured_annotations(const Definition *definition)
 {
-    if (definition->honours_annotations || loader_is_privileged(definition->loader))
-        return ALL_ANNOTATIONS;
-    return flags.RestrictContended ? 0 : ANNOTATION_CONTENDED;
+    uint16_t unrestricted = (flags.RestrictContended ? 0 : ANNOTATION_CONTENDED) |
+                            (flags.RestrictReservedStack ? 0 : ANNOTATION_RESERVED_STACK);
+    bool is_privileged = definition->honours_annotations || loader_is_privileged(definition->loader);
+    uint16_t honoured = is_privileged ? ALL_ANNOTATIONS : unrestricted;
+    return flags.EnableContended ? honoured : honoured & ~ANNOTATION_CONTENDED;
 }
 
 static void throw_parse_error(Thread *thread, ParseError error)

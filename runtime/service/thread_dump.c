@@ -1,5 +1,6 @@
 #include "runtime/service/thread_dump.h"
 
+#include "base/console.h"
 #include "base/options.h"
 #include "base/os.h"
 #include "base/text.h"
@@ -118,9 +119,9 @@ static void write_frames(FILE *out, Thread *target)
     int64_t count = 0;
     for (StackWalk walk = walk_start_with_locks(target); walk_next(&walk);) {
         write_frame(out, &walk);
-        if (count == 0)
+        if (count == 0 && flags.JavaMonitorsInStackTrace)
             write_obstacle(out, target);
-        for (uint32_t i = walk.lock_count; i > 0; i--)
+        for (uint32_t i = flags.JavaMonitorsInStackTrace ? walk.lock_count : 0; i > 0; i--)
             write_object(out, "locked ", target->locks.base[walk.first_lock + i - 1]);
         if (++count == flags.MaxJavaStackTraceDepth)
             break;
@@ -282,13 +283,13 @@ void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers)
 
 void thread_dump_on_quit(Thread *thread)
 {
-    thread_dump_write(thread, stdout, flags.PrintConcurrentLocks);
+    thread_dump_write(thread, console_stream(), flags.PrintConcurrentLocks);
     if (flags.PrintClassHistogram)
-        census_write_objects(thread, stdout, true);
+        census_write_objects(thread, console_stream(), true);
     thread_leave_java(thread, THREAD_BLOCKED);
-    fputs("Heap\n", stdout);
-    census_write_summary(stdout);
-    fputc('\n', stdout);
-    fflush(stdout);
+    fputs("Heap\n", console_stream());
+    census_write_summary(console_stream());
+    fputc('\n', console_stream());
+    fflush(console_stream());
     thread_enter_java(thread);
 }

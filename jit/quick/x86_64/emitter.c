@@ -41,7 +41,7 @@ static NodeEmitter *const emitters[IR_OP_COUNT] = {
     [IR_LOAD] = emit_load, [IR_STORE] = emit_store, [IR_FENCE] = emit_fence,
     [IR_EXCHANGE] = emit_atomic, [IR_FETCH_ADD] = emit_atomic, [IR_COMPARE_EXCHANGE] = emit_atomic,
     [IR_CALL] = emit_any_call, [IR_CALL_RUNTIME] = emit_any_call, [IR_CALL_LEAF] = emit_any_call, [IR_CALL_C] = emit_any_call,
-    [IR_GUARD] = emit_guard, [IR_KEEP_ALIVE] = emit_nothing,
+    [IR_GUARD] = emit_guard, [IR_KEEP_ALIVE] = emit_nothing, [IR_BLACKHOLE] = emit_nothing,
     [IR_GOTO] = emit_goto, [IR_BRANCH] = emit_branch, [IR_SWITCH] = emit_switch, [IR_CATCH] = emit_catch,
     [IR_RETURN] = emit_return, [IR_THROW] = emit_throw, [IR_DEOPTIMIZE] = emit_deoptimize,
     [IR_UNREACHABLE] = emit_unreachable,
