@@ -120,7 +120,7 @@ const char *inlining_objection(Parser *p, const Invocation *call)
         return "has no bytecode";
     if (method->holder->state < CLASS_LINKED)
         return "its class is not linked";
-    if (method->traits & (METHOD_DONT_INLINE | METHOD_RESERVED_STACK | METHOD_NEVER_COMPILED) ||
+    if (method->traits & (METHOD_DONT_INLINE | METHOD_NEVER_COMPILED) ||
         command_applies(COMMAND_DONTINLINE, method) || command_applies(COMMAND_EXCLUDE, method))
         return "is marked not to be";
     if (p->b->graph->node_count > FORCED_BUDGET || p->b->graph->arena->reserved > PARSER_BUDGET / 2 ||
