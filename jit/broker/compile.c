@@ -15,7 +15,6 @@
 #include "jit/opt/optimise.h"
 #include "jit/quick/quick.h"
 #include "runtime/code/tier_policy.h"
-#include "runtime/frame/fault.h"
 #include "runtime/thread/thread.h"
 
 enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUNDS = 2 };
@@ -227,14 +226,15 @@ Outcome compile_method(Compilation *compilation)
     int64_t start = os_monotonic_nanos();
     phase_start = now();
     compilation->id = ++last_id;
-    fault_compiling = compilation->method;
+    Thread *thread = compilation->thread;
+    thread->compiling = compilation->method;
 
     Outcome outcome = install(compilation, generate(compilation));
 
     CompilationCost cost = {method_bytecode(compilation->method)->length + compilation->inlined_bytes,
                             compilation->code_size, os_monotonic_nanos() - start};
     outcome_note(outcome, compilation->method, compilation->osr_bci != NOT_OSR, cost);
-    fault_compiling = NULL;
+    thread->compiling = NULL;
     arena_release(&compilation->arena);
     tier_policy.compiling_nanos += cost.nanos;
     return outcome;

@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/os.h"
 #include "jit/ir/compilation.h"
-#include "runtime/frame/fault.h"
 #include "runtime/frame/walk.h"
 #include "runtime/frame/x86_64/context.h"
 #include "runtime/thread/safepoint.h"
@@ -40,7 +39,7 @@ static Activity activity_at(const Thread *thread, const uint8_t *pc)
     /* The threads that the VM does not list are, but for a native library's, the collector's. */
     if (!thread || safepoint_is_mine())
         return ACTIVITY_COLLECTOR;
-    if (fault_compiling)
+    if (thread->compiling)
         return ACTIVITY_COMPILER;
     return interpreter.holds(pc) ? ACTIVITY_INTERPRETER : ACTIVITY_RUNTIME;
 }

@@ -126,9 +126,9 @@ void crash_report_place(const Crash *crash)
         PRINT("#  in %s+0x%tx %s\n", library.dli_fname, pc - (const uint8_t *)library.dli_fbase,
               library.dli_sname ? library.dli_sname : "");
     }
-    if (fault_compiling) {
+    if (crash->thread && crash->thread->compiling) {
         PRINT("#  while compiling ");
-        print_method(fault_compiling);
+        print_method(crash->thread->compiling);
         PRINT("\n");
     }
     PRINT("#\n");

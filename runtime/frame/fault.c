@@ -12,8 +12,6 @@
 
 #include <jni.h>
 
-_Thread_local Method *fault_compiling;
-
 static bool take_null_check(ucontext_t *context)
 {
     const uint8_t *pc = context_pc(context);

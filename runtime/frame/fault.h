@@ -4,6 +4,3 @@
 
 /* Installs the handlers. It needs only the options. */
 void fault_start(void);
-
-/* A compiler thread names its method here while it works, for the report. */
-extern _Thread_local Method *fault_compiling;
