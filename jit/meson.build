@@ -51,6 +51,7 @@ jit_sources = files(
   'ir/tally.c',
   'ir/verify.c',
   'llvm/calls.c',
+  'llvm/cancel.c',
   'llvm/function.c',
   'llvm/library.c',
   'llvm/liveness.c',

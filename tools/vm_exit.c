@@ -64,7 +64,7 @@ static void stop_vm(Thread *thread)
     jni_close();
 
     /* 4. No other thread runs Java, which might call into libraries that their exit handlers tear down. */
-    safepoint_begin(thread, "Exit");
+    safepoint_begin_last(thread);
 
     /* 5. The compiler's threads do not stop for a safepoint while they are in LLVM. */
     llvm_halt();

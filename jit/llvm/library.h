@@ -57,10 +57,3 @@ const char *library_load(void);
 
 /* Takes its code out of the process's resident set. It comes back from the page cache as it is used. */
 void library_drop_pages(void);
-
-/* A thread uses LLVM between these two, loading included, and never ends. */
-void library_enter(void);
-void library_leave(void);
-
-/* For any other thread. Once it returns, no thread runs anything of LLVM's again. */
-void library_halt(void);

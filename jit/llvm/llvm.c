@@ -4,6 +4,7 @@
 #include "base/flags.h"
 #include "base/text.h"
 #include "jit/ir/command.h"
+#include "jit/llvm/cancel.h"
 #include "jit/llvm/object_file.h"
 
 #include <malloc.h>
@@ -54,11 +55,14 @@ static const char *find_target(void)
     return llvm.GetTargetFromTriple(TRIPLE, &target, &error) ? error : NULL;
 }
 
+static void load_llvm(void *)
+{
+    start_failure = find_target();
+}
+
 static void start_llvm(void)
 {
-    library_enter();
-    start_failure = find_target();
-    library_leave();
+    cancel_run(load_llvm, NULL);
     if (start_failure)
         fprintf(stderr, "Kiln: hot methods will run more slowly, because LLVM 22 cannot be used: %s\n",
                 start_failure);
@@ -156,18 +160,17 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
     llvm.DisposeMessage(text);
 }
 
-Product llvm_compile(Compilation *compilation)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    wants_remarks = compilation->remarks != NULL;
-    pthread_once(&once, start_llvm);
-    library_enter();
-    if (start_failure) {
-        library_leave();
-        compilation->failure = start_failure;
-        return (Product){0};
-    }
+typedef struct Job {
+    Compilation *compilation;
+    bool has_begun;
+    Product product;
+} Job;
 
+static void compile(void *argument)
+{
+    Job *job = argument;
+    Compilation *compilation = job->compilation;
+    job->has_begun = true;
     if (!machine)
         start_machine();
     Translator t = {.graph = compilation->graph, .context = llvm.ContextCreate()};
@@ -187,14 +190,24 @@ Product llvm_compile(Compilation *compilation)
         print_module(&t);
 
     LLVMMemoryBufferRef object = generate(t.module, LLVMObjectFile);
-    Product product = compilation->failure
-                          ? (Product){0}
-                          : object_file_load(&t, (const uint8_t *)llvm.GetBufferStart(object));
+    if (!compilation->failure)
+        job->product = object_file_load(&t, (const uint8_t *)llvm.GetBufferStart(object));
     llvm.DisposeMemoryBuffer(object);
     llvm.DisposeBuilder(t.builder);
     llvm.ContextDispose(t.context); /* and its module */
-    library_leave();
-    return product;
+}
+
+Product llvm_compile(Compilation *compilation)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    wants_remarks = compilation->remarks != NULL;
+    pthread_once(&once, start_llvm);
+    Job job = {.compilation = compilation};
+    if (start_failure)
+        compilation->failure = start_failure;
+    else if (!cancel_run(compile, &job) && !job.product.code)
+        compilation->failure = job.has_begun ? "cut short by the exit" : "the process is exiting";
+    return job.product;
 }
 
 void llvm_rest(void)
@@ -205,5 +218,5 @@ void llvm_rest(void)
 
 void llvm_halt(void)
 {
-    library_halt();
+    cancel_all();
 }

@@ -5,8 +5,7 @@
 /* The first call loads LLVM. */
 Backend llvm_compile;
 
-/* For the VM's exit: sees to it that no compiler thread runs in LLVM again, whose static objects
- * exit() is about to destroy. */
+/* For the VM's end. Cuts short LLVM's compilations, and has all later ones fail: see cancel.h. */
 void llvm_halt(void);
 
 /* Gives back the memory that LLVM holds between compilations. It may take some milliseconds. */

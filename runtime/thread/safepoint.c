@@ -92,8 +92,18 @@ static uint32_t expect_answer(Thread *target)
     return atomic_fetch_or(&target->answers, 1) | 1;
 }
 
+static void end_last_safepoint(Thread *thread)
+{
+    if (!(thread->poll & POLL_EXITING))
+        return;
+    poll_disarm(thread, POLL_EXITING);
+    safepoint_end();
+}
+
 void thread_announce_stop(Thread *thread)
 {
+    if (thread->state == THREAD_BLOCKED)
+        end_last_safepoint(thread);
     if (thread->poll & (POLL_SAFEPOINT | POLL_HANDSHAKE))
         wake_requesters(thread);
 }
@@ -209,6 +219,8 @@ static void await_stop(Thread *target, bool *has_fenced)
 
 void safepoint_begin(Thread *thread, const char *cause)
 {
+    if (thread)
+        end_last_safepoint(thread);
     ASSERT(!owns_safepoint && (!thread || thread_is_running(thread)));
     thread_list_lock(thread);
     owns_safepoint = true;
@@ -258,6 +270,13 @@ void safepoint_end(void)
     thread_list_unlock();
     if (safepoint.held)
         os_futex_wake(&safepoint.ended, INT_MAX);
+}
+
+void safepoint_begin_last(Thread *thread)
+{
+    safepoint_begin(thread, "Exit");
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    poll_arm(thread, POLL_EXITING);
 }
 
 bool safepoint_is_mine(void)

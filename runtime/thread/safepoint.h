@@ -11,6 +11,11 @@
 void safepoint_begin(Thread *thread, const char *cause);
 void safepoint_end(void);
 
+/* For the VM's end: a safepoint that its owner does not end, but leaves for native code. An exit handler may
+ * yet call Java with a JNIEnv that it has kept. If that has to block or to collect, it needs the other
+ * threads, so then the safepoint ends after all. */
+void safepoint_begin_last(Thread *thread);
+
 /* Whether the caller is the owner of a safepoint. */
 bool safepoint_is_mine(void);
 

@@ -28,7 +28,8 @@ enum : uint32_t {
     POLL_STRESS = 1 << 2, /* stays set under -XX:StressGCInterval, and leaves `entry_limit` alone */
     POLL_STOP = 1 << 3,   /* these three wait for a thread_answer_java_poll */
     POLL_SUSPEND = 1 << 4,
-    POLL_FAULT = 1 << 5, /* compiled code ran over a bus error */
+    POLL_FAULT = 1 << 5,   /* compiled code ran over a bus error */
+    POLL_EXITING = 1 << 6, /* it owns the last safepoint */
 };
 
 /* What one thread sleeps on and any other sets: see event.h. */
