@@ -75,13 +75,12 @@ static int open_socket(void)
     return -1;
 }
 
-/* A client with the VM's user but another group could otherwise act with the rights of the VM's group. */
 static bool admit(int client)
 {
     struct ucred peer;
     struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
     return getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
-           is_trusted(peer.uid) && (peer.uid == 0 || peer.gid == getegid()) &&
+           attach_request_is_allowed(peer, (struct ucred){.uid = geteuid(), .gid = getegid()}) &&
            setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0;
 }
 

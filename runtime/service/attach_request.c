@@ -22,3 +22,8 @@ AttachReading attach_request_read(const char *bytes, size_t size, AttachRequest 
         request->arguments[i] = take_text(&bytes, end);
     return request->arguments[ATTACH_ARGUMENT_COUNT - 1] ? ATTACH_WHOLE : ATTACH_PARTIAL;
 }
+
+bool attach_request_is_allowed(struct ucred client, struct ucred own)
+{
+    return client.uid == 0 || (client.uid == own.uid && client.gid == own.gid);
+}

@@ -3,6 +3,8 @@
 #pragma once
 #include "base/basics.h"
 
+#include <sys/socket.h>
+
 enum { ATTACH_ARGUMENT_COUNT = 3, ATTACH_MOST_BYTES = 16 << 10 };
 
 typedef struct AttachRequest {
@@ -14,3 +16,7 @@ typedef enum AttachReading { ATTACH_WHOLE, ATTACH_PARTIAL, ATTACH_WRONG_VERSION 
 
 /* Reads what has arrived so far. The texts of a whole request point into `bytes`. */
 AttachReading attach_request_read(const char *bytes, size_t size, AttachRequest *request);
+
+/* Whether a VM that runs as `own` takes requests from `client`. One with the VM's user but another group
+ * could act with the rights of the VM's group, and so is refused. */
+bool attach_request_is_allowed(struct ucred client, struct ucred own);

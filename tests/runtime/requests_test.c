@@ -52,8 +52,19 @@ START_TEST(a_request_is_whole_only_with_its_last_byte)
 }
 END_TEST
 
+START_TEST(a_client_is_root_or_has_the_vms_user_and_group)
+{
+    struct ucred own = {.uid = 1000, .gid = 100};
+    ck_assert(attach_request_is_allowed(own, own));
+    ck_assert(attach_request_is_allowed((struct ucred){.uid = 0, .gid = 5}, own));
+    ck_assert(!attach_request_is_allowed((struct ucred){.uid = 1000, .gid = 0}, own));
+    ck_assert(!attach_request_is_allowed((struct ucred){.uid = 1001, .gid = 100}, own));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_line_gives_its_values_or_names_its_fault, 0, COUNT_OF(lines));
     tcase_add_test(tests, a_request_is_whole_only_with_its_last_byte);
+    tcase_add_test(tests, a_client_is_root_or_has_the_vms_user_and_group);
 }
