@@ -1,6 +1,7 @@
 // The routines for strings and arrays give what their methods give, for arguments that no caller would pass too.
 // Interpreted, the stock JVM runs their bytecode, with all its checks.
 // modes: interpreted
+// kiln: -dsa
 // flags: -Xint --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;

@@ -1,3 +1,4 @@
+// kiln: -dsa
 // flags: -ea:a.b... -da:a.b.c... -ea:a.b.c.Kept -da:Assertions
 // flags: -ea -da:... -ea:a.b.c.Kept -da:a.b.c.Kept -esa
 // flags: -da -ea:... -ea:java.util... -enableassertions:a...
