@@ -26,7 +26,7 @@ foreach floor, libraries : floors
     endforeach
     name = floor + '_' + parts[0].underscorify()
     program = executable(name, sources, include_directories: root, build_by_default: false,
-      c_args: '-DSTOCK_HOME="@0@"'.format(jdk_home),
+      c_args: ['-DSTOCK_HOME="@0@"'.format(jdk_home), '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
       link_with: [check_main, libraries],
       dependencies: [check, runtime_dependencies])
     test(name, program, timeout: 300)

@@ -1,2 +1,3 @@
 check_tests += [
+  ['passes', 'evaluator.c', 'reader.c', 'subject.c'],
 ]
