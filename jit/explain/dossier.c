@@ -140,7 +140,7 @@ static const char *reason_for(const char *cause)
         [FAILURE_LOOP_BRANCH] = "a check that was moved out of a branch in the loop failed",
         [FAILURE_INTRINSIC] = "a library method met a case that its fast form leaves out",
         [FAILURE_MONITORS] = "locks were not released in the order of taking",
-        [FAILURE_LONG_COPY] = "a copy was so long that it had to let safepoints pass",
+        [FAILURE_LONG_COPY] = "a copy threw, or was so long that it had to let safepoints pass",
     };
     for (Failure failure = 0; failure < FAILURE_COUNT; failure++)
         if (text_equals(cause, failure_names[failure]))

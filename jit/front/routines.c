@@ -48,8 +48,10 @@ bool intrinsic_routine(Parser *p, Invocation *call)
     Join done = {0};
     join_add(b, &done, java_result(p, call, outcome));
     b->block = declined;
-    if (declined && routine->declines == DECLINES_RARELY && may_assume(p)) {
-        deoptimize(p, FAILURE_INTRINSIC);
+    /* A long copy must not cost this place its typed form, which another compilation may be able to use. */
+    Failure failure = routine->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_INTRINSIC;
+    if (declined && routine->declines == DECLINES_RARELY && may_assume(p) && !has_failed(p, failure)) {
+        deoptimize(p, failure);
     } else if (declined) {
         emit_call(p, call, build_pointer(b, call->method));
         join_add(b, &done, call->result);

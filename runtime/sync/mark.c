@@ -9,8 +9,7 @@ enum : uint32_t {
  * result depends on all of `number`. */
 static uint32_t scramble(uint32_t number)
 {
-    uint32_t bits = number & HASH_MASK;
-    bits = (bits ^ bits >> 13) * 0x9e3779b1U & HASH_MASK;
+    uint32_t bits = number * 0x9e3779b1U & HASH_MASK;
     bits = (bits ^ bits >> 12) * 0x85ebca6bU & HASH_MASK;
     return bits ^ bits >> 13;
 }
