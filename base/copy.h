@@ -23,8 +23,10 @@
 #define MAY_RACE __attribute__((no_sanitize("thread")))
 
 typedef uint64_t CopyVector __attribute__((vector_size(16)));
+/* Where registers are narrower, the compiler moves it in halves. */
+typedef uint64_t CopyWideVector __attribute__((vector_size(32)));
 
-/* For more than two CopyVectors. */
+/* For more than two CopyWideVectors. */
 void copy_many_elements(char *to, const char *from, size_t size);
 
 /* `size` is in bytes. The ranges may overlap. */
@@ -32,8 +34,10 @@ MAY_RACE static inline void copy_elements(void *target, const void *source, size
 {
     char *to = target;
     const char *from = source;
-    if (size > 2 * sizeof(CopyVector))
+    if (size > 2 * sizeof(CopyWideVector))
         copy_many_elements(to, from, size);
+    else if (size >= sizeof(CopyWideVector))
+        COPY_ENDS(CopyWideVector, to, from, size);
     else if (size >= sizeof(CopyVector))
         COPY_ENDS(CopyVector, to, from, size);
     else if (size >= sizeof(uint64_t))

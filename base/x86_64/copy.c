@@ -4,8 +4,7 @@
 
 #include <immintrin.h>
 
-/* Without AVX the compiler moves each as two halves. */
-typedef uint64_t Vector __attribute__((vector_size(32), aligned(1)));
+typedef CopyWideVector Vector __attribute__((aligned(1)));
 
 enum : size_t {
     VECTOR = sizeof(Vector),
@@ -75,9 +74,7 @@ static inline bool stores_shadow_loads(const char *to, const char *from)
 
 MAY_RACE ALWAYS_INLINE void copy_vectors(char *to, const char *from, size_t size)
 {
-    if (size <= 2 * VECTOR) {
-        COPY_ENDS(Vector, to, from, size);
-    } else if (size <= STEP) {
+    if (size <= STEP) {
         Vector second = AT(from + VECTOR), last_but_one = AT(from + size - 2 * VECTOR);
         COPY_ENDS(Vector, to, from, size);
         AT(to + VECTOR) = second;

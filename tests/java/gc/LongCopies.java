@@ -4,6 +4,7 @@
 // stock: no
 // flags: -Xmx400m -XX:+UnlockDiagnosticVMOptions -XX:+VerifyAfterGC
 // flags: -Xmx400m -XX:+UnlockDiagnosticVMOptions -XX:+VerifyAfterGC -XX:G1HeapRegionSize=16m -XX:+ExplicitGCInvokesConcurrent
+import java.io.*;
 import java.lang.reflect.Field;
 import java.nio.*;
 import java.util.*;
@@ -66,6 +67,25 @@ public class LongCopies {
         for (int i = 0; i < LENGTH; i += 1009) check(strings[i].equals(Integer.toString(i)), "references");
     }
 
+    /** The library's natives get and set whole regions of these arrays and of this string. */
+    static void checkRegions() throws IOException {
+        byte[] bytes = new byte[2 * LENGTH], read = new byte[bytes.length];
+        new Random(1).nextBytes(bytes);
+        try (RandomAccessFile file = new RandomAccessFile("bytes", "rw")) {
+            file.write(bytes, 3, bytes.length - 3);
+            file.seek(0);
+            file.readFully(read, 1, read.length - 3);
+        }
+        check(Arrays.equals(bytes, 3, bytes.length, read, 1, read.length - 2), "array regions");
+        String name = "a\u00e9\u20ac".repeat(LENGTH / 3) + "/end";
+        try {
+            Class.forName(name);
+            check(false, "no ClassNotFoundException");
+        } catch (ClassNotFoundException expected) {
+            check(expected.getMessage().equals(name), "a string's region");
+        }
+    }
+
     static void expectToStopIn(String method, Runnable operation) throws Exception {
         isOver = false;
         Thread worker = new Thread(() -> {
@@ -103,6 +123,7 @@ public class LongCopies {
         });
         collector.start();
         for (int round = 0; round < 2; round++) checkResults(unsafe);
+        checkRegions();
         isOver = true;
         collector.join();
 
