@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "base/os.h"
+#include "base/processor.h"
 #include "base/text.h"
 
 #define IMPLY(name, value)                \
@@ -57,10 +58,17 @@ static void choose_compiler_count(void)
     flags.CICompilerCount = MAX(log * log_log * 3 / 2, 2);
 }
 
+static void fit_vectors_to_processor(void)
+{
+    flags.UseAVX = MIN(flags.UseAVX, (FlagINT)processor_vector_level());
+    flags.MaxVectorSize = MIN(flags.MaxVectorSize, (FlagINT)processor_vector_size((int)flags.UseAVX));
+}
+
 bool ergonomics_apply(void)
 {
     choose_collector();
     choose_compiler_count();
+    fit_vectors_to_processor();
     /* The shortcut for concatenation works out a constant's coder itself. */
     if (!flags.CompactStrings)
         flags.UseCallSiteShortcuts = false;

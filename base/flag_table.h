@@ -121,7 +121,9 @@
     X(EliminateLocks, BOOL, true, 0, 1, "Leave out locks on such objects, and join adjacent holds of one lock") \
     X(RangeCheckElimination, BOOL, true, 0, 1, "Check a loop's array indexes once, before it") \
     X(UseRoutines, BOOL, true, 0, 1, "Run C routines in place of the library's bulk loops and of Math's functions") \
-    X(UseAVX, INT, 3, 0, 3, "Highest level of vector instructions for LLVM and the routines: 2 is AVX2, 3 AVX-512") \
+    X(DisableIntrinsic, LIST, NULL, 0, 0, "Run the library's own methods for these, by HotSpot's names such as _dsin") \
+    X(ControlIntrinsic, LIST, NULL, 0, 0, "The same for each name after a minus; a plus undoes it") \
+    X(UseAVX, INT, 3, 0, 3, "Highest level of vector instructions for LLVM and the routines, up to the processor's: 2 is AVX2, 3 AVX-512") \
     X(UseAES, BOOL, true, 0, 1, "Use the processor's AES instructions") \
     X(UseSHA, BOOL, true, 0, 1, "Use the routines for SHA-1 and SHA-2") \
     X(UseSuperWord, BOOL, true, 0, 1, "Vectorise loops") \

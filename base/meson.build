@@ -23,4 +23,5 @@ base_library = static_library('base', files(
   'text.c',
   'vector.c',
   'x86_64/copy.c',
+  'x86_64/processor.c',
 ), include_directories: root, dependencies: threads, c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()))

@@ -68,9 +68,17 @@ MethodPattern method_pattern_parse_abridged(const char *text)
                            method && *method ? text_copy(method) : "*", descriptor};
 }
 
+/* The compiler asks about every call, and the start of a name rules out most far faster than fnmatch. */
+static bool name_matches(const char *pattern, const char *name)
+{
+    while (*pattern && *pattern == *name && *pattern != '*')
+        pattern++, name++;
+    return *pattern == '*' ? fnmatch(pattern, name, FNM_NOESCAPE) == 0 : *pattern == *name;
+}
+
 bool method_pattern_matches(const MethodPattern *pattern, const char *class, const char *method,
                             const char *descriptor)
 {
-    return fnmatch(pattern->method, method, FNM_NOESCAPE) == 0 &&
-           fnmatch(pattern->class, class, FNM_NOESCAPE) == 0 && text_after(descriptor, pattern->descriptor);
+    return name_matches(pattern->method, method) && name_matches(pattern->class, class) &&
+           text_after(descriptor, pattern->descriptor);
 }

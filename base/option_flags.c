@@ -184,5 +184,8 @@ bool option_apply_flag(OptionParser *parser, const char *text)
                                    : set_flag(&setting, flag, parser->word.origin);
     if (percentage_for(name) != FLAG_COUNT)
         return set_fraction(&setting, percentage_for(name), parser->word.origin);
+    /* UseAESIntrinsics and its kin stand for groups of intrinsics. */
+    if (text_after(name, "Use") && strstr(name, "Intrinsic"))
+        return flag_set(FLAG_ControlIntrinsic, text, parser->word.origin);
     return pass_over(parser, &setting, declared.type);
 }

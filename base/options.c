@@ -75,11 +75,16 @@ void option_note_without_effect(OptionParser *parser, const char *name)
     VECTOR_PUSH(parser->without_effect, text_copy(name));
 }
 
+void options_warn_without_effect(const char *const *names, size_t count)
+{
+    OWNED char *joined = text_join(names, count, " ");
+    if (count)
+        options_warn("These options have no effect in Kiln: %s", joined);
+}
+
 static void report_without_effect(OptionParser *parser)
 {
-    OWNED char *names = text_join(parser->without_effect.at, parser->without_effect.count, " ");
-    if (*names)
-        options_warn("These options have no effect in Kiln: %s", names);
+    options_warn_without_effect(parser->without_effect.at, parser->without_effect.count);
     VECTOR_EACH (name, parser->without_effect)
         free((char *)*name);
     VECTOR_FREE(parser->without_effect);

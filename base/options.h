@@ -71,6 +71,7 @@ void options_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Undoes a parse, so that another may follow. Its few texts are not freed. */
 void options_reset(void);
+void options_warn_without_effect(const char *const *names, size_t count);
 
 /* Ends the process as HotSpot does when it cannot start: a message on stdout, and status 1. */
 [[noreturn]] void options_abort_start(const char *format, ...) PRINTF_LIKE(1, 2);

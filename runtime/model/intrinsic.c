@@ -1,6 +1,7 @@
 #include "runtime/model/intrinsic.h"
 #include "base/log.h"
 #include "classfile/fingerprint.h"
+#include "runtime/model/intrinsic_control.h"
 
 #include <string.h>
 
@@ -27,6 +28,7 @@ _Atomic bool intrinsic_bound_rows[INTRINSIC_COUNT];
 
 void intrinsic_start(void)
 {
+    intrinsic_control_start();
     for (int i = INTRINSIC_COUNT - 1; i > INTRINSIC_NONE; i--) {
         uintptr_t class_name = (uintptr_t)symbol_permanent(rows[i].class_name);
         next_row[i] = map_get(&first_row_of_class, class_name);
@@ -73,7 +75,10 @@ static void bind(const IntrinsicRow *row, Class *class)
         if (method->intrinsic || !names_method(row, method))
             continue;
         is_found = true;
-        if (has_expected_meaning(row, class, method)) {
+        if (intrinsic_control_disables((Intrinsic)(row - rows))) {
+            log_line(LOG_INTRINSICS, LOG_INFO, "%s.%s%s is left alone: a flag disables it", row->class_name,
+                     method->name->text, method->descriptor->text);
+        } else if (has_expected_meaning(row, class, method)) {
             method->intrinsic = (Intrinsic)(row - rows);
             intrinsic_bound_rows[method->intrinsic] = true;
         }

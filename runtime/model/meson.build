@@ -2,6 +2,7 @@ runtime_sources += files(
   'class.c',
   'handle.c',
   'intrinsic.c',
+  'intrinsic_control.c',
   'known.c',
   'loader.c',
   'metaspace.c',

@@ -10,5 +10,5 @@ unlock=(-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions)
 
 "$JAVA" $VM_FLAGS "${unlock[@]}" -XX:VMOptionsFile=options -XX:+PrintFlagsFinal -version > honoured 2> messages ||
     { cat messages honoured; exit 1; }
-{ awk '$3 == "=" { print $2 }' honoured; sed -n 's/.*no effect in Kiln: //p' messages | tr ' ' '\n'; } | sort -u > known
+{ awk '$3 == "=" { print $2 } $2 == "ControlIntrinsic" { print substr($4, 2) }' honoured; sed -n 's/.*no effect in Kiln: //p' messages | tr ' ' '\n'; } | sort -u > known
 sed -E 's/^-XX:[+-]?(\w+).*/\1/' options | sort | comm -23 - known | { ! grep -v 'RAMFraction$'; }

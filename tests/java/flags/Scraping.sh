@@ -16,6 +16,8 @@ says 'G1NewSizePercent .*\{experimental\}'
 final '-Xms120m -Xmx240m -XX:NewRatio=3' NewSize=31457280 MaxNewSize=62914560
 final -XX:-UseCompressedOops UseCompressedOops=true
 says 'no effect in Kiln: UseCompressedOops'
+final -XX:UseAVX=1 MaxVectorSize=16
+grep -q avx512f /proc/cpuinfo || final '' 'UseAVX=[0-2]'
 final -XX:+AlwaysTenure MaxTenuringThreshold=0
 final -XX:+NeverTenure MaxTenuringThreshold=16
 final '-XX:+AggressiveHeap -XX:MaxRAM=1g' UseParallelGC=true MaxHeapSize=536870912 InitialHeapSize=536870912

@@ -1,0 +1,9 @@
+/* runtime/model/intrinsic_control.h: -XX:DisableIntrinsic and -XX:ControlIntrinsic, which take HotSpot's
+ * names. */
+#pragma once
+#include "runtime/model/intrinsic_table.h"
+
+/* Reads the flags, once. Names that stand for no row are reported as having no effect. */
+void intrinsic_control_start(void);
+
+bool intrinsic_control_disables(Intrinsic intrinsic);
