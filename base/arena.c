@@ -21,6 +21,9 @@ enum : size_t { SMALLEST_CHUNK = KB, LARGEST_CHUNK = 64 * KB };
 enum : size_t { POOL_SIZE = __has_feature(address_sanitizer) ? 0 : 64 * MB, POOL_STEP = 256 * KB };
 
 static BlockPool pool;
+/* Most scratch arenas need one smallest chunk for a moment, and hand this one on with no search and no lock.
+ */
+static _Atomic(ArenaChunk *) spare;
 
 __attribute__((constructor)) static void reserve_pool(void)
 {
@@ -29,12 +32,20 @@ __attribute__((constructor)) static void reserve_pool(void)
         block_pool_init(&pool, start, POOL_SIZE, POOL_STEP, true);
 }
 
+/* Zeroed, or NULL. */
+static ArenaChunk *take_from_pool(size_t size)
+{
+    ArenaChunk *chunk = size == SMALLEST_CHUNK && spare ? atomic_exchange(&spare, NULL) : NULL;
+    return chunk ? memset(chunk, 0, size) : block_pool_take(&pool, size);
+}
+
 static void free_chunk(ArenaChunk *chunk)
 {
-    if (block_pool_contains(&pool, chunk))
-        block_pool_give(&pool, chunk, chunk->size);
-    else
+    ArenaChunk *none = NULL;
+    if (!block_pool_contains(&pool, chunk))
         free(chunk);
+    else if (chunk->size != SMALLEST_CHUNK || !atomic_compare_exchange_strong(&spare, &none, chunk))
+        block_pool_give(&pool, chunk, chunk->size);
 }
 
 void arena_trim_unused(void)
@@ -50,7 +61,7 @@ void *arena_grow(Arena *arena, size_t size)
         usual *= 2;
     bool oversized = size > usual / 2;
     size_t chunk_size = oversized ? sizeof(ArenaChunk) + size : usual;
-    ArenaChunk *chunk = (oversized ? NULL : block_pool_take(&pool, usual)) ?: allocate_zeroed(1, chunk_size);
+    ArenaChunk *chunk = (oversized ? NULL : take_from_pool(usual)) ?: allocate_zeroed(1, chunk_size);
     chunk->next = arena->chunks;
     chunk->size = chunk_size;
     arena->chunks = chunk;

@@ -8,6 +8,7 @@ import java.io.*;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.*;
 import java.lang.reflect.*;
+import java.nio.file.*;
 import java.util.*;
 
 public class ClassSpace {
@@ -55,6 +56,21 @@ public class ClassSpace {
         }
     }
 
+    static long residentMegabytes() throws IOException {
+        return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]) / 256;
+    }
+
+    /** Methods lie outside the class space, in arenas. */
+    static void dropLargeClasses() throws IOException {
+        byte[] bytes = forge(INTERFACE, "Large", "java/lang/Object", 300);
+        List<Class<?>> kept = new ArrayList<>();
+        for (int i = 0; i < 2000; i++) kept.add(new Loader().define(bytes));
+        long loaded = residentMegabytes();
+        kept.subList(0, kept.size() - 1).clear();
+        System.gc();
+        check(residentMegabytes() < loaded - 60, residentMegabytes() + " MB of " + loaded + " are still resident");
+    }
+
     /** Interfaces take over the selectors of dead ones, beside others that are still called. */
     static void replaceInterfaces() throws Exception {
         Object[] proxies = new Object[4];
@@ -84,6 +100,7 @@ public class ClassSpace {
         }
         System.gc();
         check(pool.getUsage().getCommitted() < 2 << 20, pool.getUsage());
+        dropLargeClasses();
         replaceInterfaces();
     }
 }
