@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum : size_t {
     CLASS_RANGE_LIMIT = 2 * GB - 128 * MB, /* above lies the card table */
@@ -37,12 +38,21 @@ static void *reserve_low(size_t size)
     return start;
 }
 
+static size_t wanted_range_size(void)
+{
+    size_t size = MIN(flags.CompressedClassSpaceSize, flags.MaxMetaspaceSize / 5 * 4);
+    /* Under `ulimit -v` the heap and the threads need addresses too. */
+    struct rlimit addresses;
+    if (!flag_was_given(FLAG_CompressedClassSpaceSize) && getrlimit(RLIMIT_AS, &addresses) == 0)
+        size = MIN(size, addresses.rlim_cur / 8);
+    return align_up(MAX(size, (size_t)1), CLASS_RANGE_STEP);
+}
+
 /* A host that is not position-independent has its own C heap down there, so the range may have to be smaller.
  */
 void metaspace_start(void)
 {
-    size_t wanted = MIN(flags.CompressedClassSpaceSize, flags.MaxMetaspaceSize / 5 * 4);
-    size_t size = align_up(MAX(wanted, (size_t)1), CLASS_RANGE_STEP);
+    size_t size = wanted_range_size();
     void *start;
     while (!(start = reserve_low(size)) && size > PROBE_STEP)
         size = align_down(size - 1, PROBE_STEP);
