@@ -23,8 +23,8 @@ typedef struct Queue {
     uint32_t length, threads;
 } Queue;
 
-/* LLVM recurses over long chains of values. Only the pages that are used cost anything. */
-#define COMPILER_STACK_SIZE (64 * MB)
+/* Kiln's own passes recurse only as deep as they inline. LLVM runs on a stack of its own. */
+#define COMPILER_STACK_SIZE (2 * MB)
 /* How long it takes for a waiting method's earlier heat to count half as much. */
 #define HALF_LIFE_NANOS (300 * NANOS_PER_MILLI)
 /* How long the processors count as busy, once they have been seen to be. */

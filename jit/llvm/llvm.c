@@ -6,6 +6,7 @@
 #include "jit/ir/command.h"
 #include "jit/llvm/cancel.h"
 #include "jit/llvm/object_file.h"
+#include "runtime/thread/stack.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -197,6 +198,20 @@ static void compile(void *argument)
     llvm.ContextDispose(t.context); /* and its module */
 }
 
+static void compile_unless_cancelled(void *argument)
+{
+    Job *job = argument;
+    if (!cancel_run(compile, job) && !job->product.code)
+        job->compilation->failure = job->has_begun ? "cut short by the exit" : "the process is exiting";
+}
+
+/* LLVM recurses along chains of values: one of 12,000 multiplications and additions took 40 MB. A thread that
+ * kept so much would be charged for it under `ulimit -d` and mlockall. */
+static size_t stack_size_for(const Graph *graph)
+{
+    return 2 * MB + (size_t)graph->node_count * 6 * KB;
+}
+
 Product llvm_compile(Compilation *compilation)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -205,8 +220,8 @@ Product llvm_compile(Compilation *compilation)
     Job job = {.compilation = compilation};
     if (start_failure)
         compilation->failure = start_failure;
-    else if (!cancel_run(compile, &job) && !job.product.code)
-        compilation->failure = job.has_begun ? "cut short by the exit" : "the process is exiting";
+    else if (!stack_call_on_new(stack_size_for(compilation->graph), compile_unless_cancelled, &job))
+        compilation->failure = "no memory for LLVM's stack";
     return job.product;
 }
 

@@ -1,7 +1,8 @@
 // What `ulimit -d`, strict overcommit and mlockall charge for is writable memory, touched or not. The VM takes it as it
-// needs it: not for the largest heap that it may have, and for a thread little more than its stack.
-// flags: -Xmx24g -Xms16m -Xss1m -XX:ActiveProcessorCount=2
-// modes: default
+// needs it: not for the largest heap that it may have, nor for the largest method, and for a thread little more than its stack.
+// flags: -Xmx24g -Xms16m -Xss1m -XX:ActiveProcessorCount=2 -Xbatch -XX:+PrintCompilation
+// modes: default compiled
+// stdout: WritableMemory::square
 // stock: no
 // unsanitized: address
 import java.nio.file.Files;
@@ -25,9 +26,12 @@ public class WritableMemory {
         if (value > limit) throw new AssertionError(what);
     }
 
+    static int square(int x) { return x * x; }
+
     public static void main(String[] args) throws Exception {
+        for (int i = 0; i < 10_000; i++) square(i);  // starts a compiler
         long kilobytes = writableKilobytes(), mappings = mappings();
-        atMost(150_000, kilobytes, "KB at the start");
+        atMost(80_000, kilobytes, "KB at the start");
         CountDownLatch started = new CountDownLatch(THREADS);
         for (int i = 0; i < THREADS; i++) {
             Thread thread = new Thread(() -> {
