@@ -7,7 +7,7 @@ if cc.get_id() != 'clang' or cc.version().version_compare('<22')
 endif
 
 add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', '-fno-strict-aliasing', '-fwrapv',
-  '-ffp-contract=off', '-fno-math-errno', '-ftls-model=initial-exec', '-Wmissing-prototypes', language: 'c')
+  '-ffp-contract=off', '-fno-math-errno', '-Wmissing-prototypes', language: 'c')
 if get_option('assertions')
   add_project_arguments('-DKILN_ASSERTIONS', language: 'c')
 endif

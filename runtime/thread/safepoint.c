@@ -31,12 +31,11 @@ static struct {
     void (*_Atomic tasks[MOST_TASKS])(void);
     _Atomic uint64_t count;
     _Atomic int64_t nanos, reaching_nanos;
+    _Atomic pthread_t owner_pthread; /* which need not be a Thread */
     Thread *owner;
     const char *cause;
     int64_t began, reached, last_ended;
 } safepoint;
-
-static _Thread_local bool owns_safepoint;
 
 /* The caller holds the poll lock. */
 static void change_poll(Thread *target, uint32_t set, uint32_t clear)
@@ -110,7 +109,7 @@ void thread_announce_stop(Thread *thread)
 
 static void wait_out_safepoint(Thread *thread)
 {
-    ASSERT(!owns_safepoint);
+    ASSERT(!safepoint_is_mine());
     thread->state = THREAD_BLOCKED;
     wake_requesters(thread);
     safepoint.held++;
@@ -221,9 +220,9 @@ void safepoint_begin(Thread *thread, const char *cause)
 {
     if (thread)
         end_last_safepoint(thread);
-    ASSERT(!owns_safepoint && (!thread || thread_is_running(thread)));
+    ASSERT(!safepoint_is_mine() && (!thread || thread_is_running(thread)));
     thread_list_lock(thread);
-    owns_safepoint = true;
+    safepoint.owner_pthread = pthread_self();
     safepoint.owner = thread;
     safepoint.cause = cause;
     safepoint.began = os_uptime_nanos();
@@ -260,13 +259,13 @@ static void record_safepoint(void)
 
 void safepoint_end(void)
 {
-    ASSERT(owns_safepoint);
+    ASSERT(safepoint_is_mine());
     record_safepoint();
     for (uint32_t i = 0; i < thread_count(); i++)
         if (thread_at(i) != safepoint.owner)
             poll_disarm(thread_at(i), POLL_SAFEPOINT);
     safepoint.ended++;
-    owns_safepoint = false;
+    safepoint.owner_pthread = 0;
     thread_list_unlock();
     if (safepoint.held)
         os_futex_wake(&safepoint.ended, INT_MAX);
@@ -281,7 +280,7 @@ void safepoint_begin_last(Thread *thread)
 
 bool safepoint_is_mine(void)
 {
-    return owns_safepoint;
+    return pthread_equal(safepoint.owner_pthread, pthread_self());
 }
 
 uint32_t safepoint_count(void)
@@ -309,7 +308,7 @@ static bool serve_if_stopped(Thread *target, Handshake *request, bool has_fenced
 
 void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context)
 {
-    if (target == thread || owns_safepoint) {
+    if (target == thread || safepoint_is_mine()) {
         function(target, context);
         return;
     }
