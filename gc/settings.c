@@ -56,7 +56,7 @@ static void choose_thread_counts(void)
 
 static size_t share_of_memory(double percentage)
 {
-    return (size_t)((double)(flags.MaxRAM ? flags.MaxRAM : os_memory_size()) * percentage / 100);
+    return (size_t)((double)flags.MaxRAM * percentage / 100);
 }
 
 static size_t default_max_heap_size(void)
@@ -89,6 +89,7 @@ static size_t round_to_limit(size_t size)
 
 static const char *choose_heap_sizes(void)
 {
+    flags.MaxRAM = flags.MaxRAM ?: os_memory_size();
     flags.MaxHeapSize = round_to_limit(flags.MaxHeapSize);
     flags.InitialHeapSize = round_to_limit(flags.InitialHeapSize);
     flags.MinHeapSize = round_to_limit(flags.MinHeapSize);

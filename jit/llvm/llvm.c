@@ -1,6 +1,7 @@
 /* Drives LLVM over one method: a context and a module of its own, passes, and code generation. */
 #include "jit/llvm/llvm.h"
 
+#include "base/console.h"
 #include "base/flags.h"
 #include "base/text.h"
 #include "jit/ir/command.h"
@@ -25,6 +26,8 @@ static const char passes_before_vectoriser[] =
 static const char passes_after_vectoriser[] =
     "function(" COMBINE ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)";
 // clang-format on
+
+enum { SMALLEST_VECTOR_SIZE = 16 };
 
 static LLVMTargetRef target;
 static const char *start_failure;
@@ -108,7 +111,7 @@ static void run_pipeline(const Translator *t, const char *passes)
 static void run_loop_passes(const Translator *t)
 {
     run_pipeline(t, passes_before_vectoriser);
-    if (flags.UseSuperWord) {
+    if (flags.UseSuperWord && flags.MaxVectorSize >= SMALLEST_VECTOR_SIZE) {
         races_thaw_loads(t);
         run_pipeline(t, "function(loop-vectorize)");
         races_freeze_loads(t);
@@ -139,12 +142,12 @@ static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMCodeGenFileType ty
 static void print_module(const Translator *t)
 {
     char *text = llvm.PrintModuleToString(t->module);
-    fputs(text, stdout);
+    fputs(text, console_stream());
     llvm.DisposeMessage(text);
     LLVMModuleRef copy = llvm.CloneModule(t->module); /* generating code changes a module */
     LLVMMemoryBufferRef assembly = generate(copy, LLVMAssemblyFile);
-    fwrite(llvm.GetBufferStart(assembly), 1, llvm.GetBufferSize(assembly), stdout);
-    fflush(stdout);
+    fwrite(llvm.GetBufferStart(assembly), 1, llvm.GetBufferSize(assembly), console_stream());
+    fflush(console_stream());
     llvm.DisposeMemoryBuffer(assembly);
     llvm.DisposeModule(copy);
 }

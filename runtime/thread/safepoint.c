@@ -4,6 +4,7 @@
  * believe it at once, and must otherwise force the fence upon the target first. */
 #include "runtime/thread/safepoint.h"
 
+#include "base/flags.h"
 #include "base/log.h"
 #include "gc/heap.h"
 #include "runtime/thread/event.h"
@@ -13,6 +14,8 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
+#include <unistd.h>
 
 enum { SPINS = 256, MOST_TASKS = 8 };
 
@@ -200,6 +203,24 @@ static void spin_while_running(const Thread *target, uint32_t request)
         machine_pause();
 }
 
+/* How long the requester may sleep before -XX:+SafepointTimeout has something to say of the target. */
+static int64_t time_to_complaint(const Thread *target, bool *has_complained)
+{
+    if (!flags.SafepointTimeout || *has_complained)
+        return OS_FOREVER;
+    int64_t left = safepoint.began + flags.SafepointTimeoutDelay * NANOS_PER_MILLI - os_uptime_nanos();
+    if (left > 0)
+        return left;
+    log_line(LOG_SAFEPOINT, LOG_WARNING,
+             "Timed out after %" PRId64 " ms while waiting for nid=0x%x to reach safepoint \"%s\"",
+             flags.SafepointTimeoutDelay, target->system_id, safepoint.cause);
+    /* The crash report then shows where that thread is. */
+    if (flags.AbortVMOnSafepointTimeout)
+        tgkill(getpid(), target->system_id, SIGABRT);
+    *has_complained = true;
+    return OS_FOREVER;
+}
+
 static void await_stop(Thread *target, bool *has_fenced)
 {
     if (target->state == THREAD_RUNNING)
@@ -209,10 +230,10 @@ static void await_stop(Thread *target, bool *has_fenced)
     if (!*has_fenced)
         process_fence();
     *has_fenced = true;
-    while (target->state == THREAD_RUNNING) {
+    for (bool has_complained = false; target->state == THREAD_RUNNING;) {
         uint32_t answers = expect_answer(target);
         if (target->state == THREAD_RUNNING)
-            os_futex_wait(&target->answers, answers, OS_FOREVER);
+            os_futex_wait(&target->answers, answers, time_to_complaint(target, &has_complained));
     }
 }
 

@@ -11,7 +11,7 @@ final() {
 }
 
 final '-Xms200m -Xmx200m' NewSize=10485760 MaxNewSize=125829120 'CICompilerCount=[1-9][0-9]*' UseCompressedOops=true \
-    ObjectAlignmentInBytes=8 NativeMemoryTracking=off OmitStackTraceInFastThrow=false
+    'MaxRAM=[1-9][0-9]*' ObjectAlignmentInBytes=8 NativeMemoryTracking=off OmitStackTraceInFastThrow=false
 says 'G1NewSizePercent .*\{experimental\}'
 final '-Xms120m -Xmx240m -XX:NewRatio=3' NewSize=31457280 MaxNewSize=62914560
 final -XX:-UseCompressedOops UseCompressedOops=true

@@ -11,5 +11,7 @@ grep -q 'freeze i32' without
 if grep -qE '<[0-9]+ x i32>' without; then exit 1; fi
 run -XX:CompileCommand=print,Sums::add -XX:MaxVectorSize=16 > narrow
 [[ $(grep -oE 'add <[0-9]+ x i32>' narrow | sort -u) == 'add <4 x i32>' ]]
+run -XX:CompileCommand=print,Sums::add -XX:MaxVectorSize=0 > scalar
+if grep -qE '<[0-9]+ x i32>' scalar; then exit 1; fi
 expected=$(run -Xint)
 [[ $(tail -n 1 with) == "$expected" && $(tail -n 1 without) == "$expected" ]]
