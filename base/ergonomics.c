@@ -62,6 +62,8 @@ static void fit_vectors_to_processor(void)
 {
     flags.UseAVX = MIN(flags.UseAVX, (FlagINT)processor_vector_level());
     flags.MaxVectorSize = MIN(flags.MaxVectorSize, (FlagINT)processor_vector_size((int)flags.UseAVX));
+    if (flags.MaxVectorSize < processor_vector_size(0))
+        flags.UseSuperWord = false;
 }
 
 bool ergonomics_apply(void)

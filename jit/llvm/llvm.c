@@ -27,8 +27,6 @@ static const char passes_after_vectoriser[] =
     "function(" COMBINE ",simplifycfg,loop-unroll<O2>," COMBINE ",loop-mssa(licm),simplifycfg)";
 // clang-format on
 
-enum { SMALLEST_VECTOR_SIZE = 16 };
-
 static LLVMTargetRef target;
 static const char *start_failure;
 static _Atomic bool wants_remarks; /* all compilations do, or none */
@@ -111,7 +109,7 @@ static void run_pipeline(const Translator *t, const char *passes)
 static void run_loop_passes(const Translator *t)
 {
     run_pipeline(t, passes_before_vectoriser);
-    if (flags.UseSuperWord && flags.MaxVectorSize >= SMALLEST_VECTOR_SIZE) {
+    if (flags.UseSuperWord) {
         races_thaw_loads(t);
         run_pipeline(t, "function(loop-vectorize)");
         races_freeze_loads(t);
