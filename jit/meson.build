@@ -50,6 +50,7 @@ jit_sources = files(
   'ir/stamp.c',
   'ir/tally.c',
   'ir/verify.c',
+  'llvm/budget.c',
   'llvm/calls.c',
   'llvm/cancel.c',
   'llvm/function.c',

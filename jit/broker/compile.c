@@ -176,6 +176,17 @@ static void parse(Compilation *compilation)
         end_pass(compilation, PHASE_PARSE);
 }
 
+/* What is too large for LLVM still sheds its meters in the last tier. */
+static Backend *choose_back_end(Compilation *compilation)
+{
+    if (compilation->tier != TIER_LLVM)
+        return quick_compile;
+    if (llvm_is_within_budget(compilation->graph))
+        return llvm_compile;
+    tally(compilation->graph, GAIN_SPARED_LLVM);
+    return quick_compile;
+}
+
 /* The product has no code if the parser or the back end gave up. */
 static Product generate(Compilation *compilation)
 {
@@ -188,8 +199,9 @@ static Product generate(Compilation *compilation)
     explain(compilation, BEFORE_LOWERING);
     lower_graph(compilation->graph);
     end_pass(compilation, PHASE_LOWER);
+    Backend *back_end = choose_back_end(compilation);
     tally_log(compilation);
-    Product product = (compilation->tier == TIER_LLVM ? llvm_compile : quick_compile)(compilation);
+    Product product = back_end(compilation);
     end_phase(compilation, PHASE_BACK_END);
     return product;
 }

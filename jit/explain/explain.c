@@ -15,6 +15,11 @@
 
 static bool is_sampling, is_explaining;
 
+static bool is_for_llvm(const Compilation *compilation)
+{
+    return compilation->tier == TIER_LLVM && !compilation->gains[GAIN_SPARED_LLVM];
+}
+
 void explain_start(void)
 {
     is_explaining = flags.ExplainJit || log_enabled(LOG_JIT_EXPLAIN, LOG_INFO);
@@ -90,7 +95,7 @@ static Findings *examine(Compilation *compilation)
         findings->least_frequency = MAX(findings->least_frequency, block->frequency * LEAST_SHARE_MENTIONED);
     find_calls(findings, compilation);
     find_allocations(findings, compilation);
-    if (compilation->tier == TIER_LLVM)
+    if (is_for_llvm(compilation))
         find_array_loops(findings, compilation);
     return findings;
 }
@@ -108,15 +113,15 @@ static const char *and_gain(Arena *arena, const char *text, uint32_t count, cons
                  : text;
 }
 
-static const Findings *conclude(Findings *findings, Tier tier)
+static const Findings *conclude(Findings *findings, bool is_llvms)
 {
     Arena *arena = findings->arena;
     judge_array_loops(findings);
     if (findings->obstacles.count)
         qsort(findings->obstacles.at, findings->obstacles.count, sizeof(Obstacle), by_frequency);
-    const char *gains = and_gain(
-        arena, tier == TIER_LLVM ? "Compiled by LLVM" : "Optimised, but not by LLVM, which alone vectorises",
-        findings->inlined_calls, "call", "inlined");
+    const char *gains =
+        and_gain(arena, is_llvms ? "Compiled by LLVM" : "Optimised, but not by LLVM, which alone vectorises",
+                 findings->inlined_calls, "call", "inlined");
     gains = and_gain(arena, gains, findings->removed_allocations, "allocation", "removed");
     gains = and_gain(arena, gains, findings->vectorised_loops, "loop", "vectorised");
     findings->summary = message_format(arena, "%s.", gains);
@@ -129,9 +134,10 @@ static void finish(Compilation *compilation)
                                     ? message_format(&compilation->arena, "The compiler gave up: %s.",
                                                      compilation->failure)
                                     : ""};
-    dossier_add_compilation(compilation, compilation->remarks && !compilation->failure
-                                             ? conclude(compilation->remarks->findings, compilation->tier)
-                                             : &bare);
+    dossier_add_compilation(compilation,
+                            compilation->remarks && !compilation->failure
+                                ? conclude(compilation->remarks->findings, is_for_llvm(compilation))
+                                : &bare);
 }
 
 void explain_compilation(Compilation *compilation, Moment moment)

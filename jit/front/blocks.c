@@ -19,7 +19,9 @@ typedef struct Arrivals {
 static bool goes_on(Parser *p)
 {
     Compilation *compilation = p->front->compilation;
-    if (compilation->arena.reserved > PARSER_BUDGET)
+    /* The upper tiers record more states, and a method that they refused would be left in profiling code. */
+    size_t budget = compilation->tier >= TIER_OPTIMISED ? 2 * PARSER_BUDGET : PARSER_BUDGET;
+    if (compilation->arena.reserved > budget)
         compilation->failure = "it has too many locals or handlers for its length";
     if (compilation->failure)
         p->b->block = NULL;

@@ -2,6 +2,9 @@
 #pragma once
 #include "jit/lower/backend.h"
 
+/* Whether LLVM can be expected to finish this lowered graph in a few seconds. */
+bool llvm_is_within_budget(const Graph *graph);
+
 /* The first call loads LLVM. */
 Backend llvm_compile;
 

@@ -5,10 +5,7 @@ set -eu
 
 # each COUNT TEXT [STEP]: the text for each number below COUNT, with @ for the number and # for the next.
 each() {
-    for ((i = 0; i < $1; i += ${3:-1})); do
-        line=${2//@/$i}
-        echo "${line//\#/$((i + 1))}"
-    done
+    seq 0 "${3:-1}" $(($1 - 1)) | awk -v text="$2" '{ line = text; gsub(/@/, $1, line); gsub(/#/, $1 + 1, line); print line }'
 }
 cat > Huge.java <<JAVA
 public class Huge {
@@ -29,9 +26,14 @@ public class Huge {
         return s;
     }
 
+    static int loops(int s) {
+        $(each 300 'for (int i = 0; i < (s & 1) + 2; i++) s = s * 31 + (s >>> 7) + @;')
+        return s;
+    }
+
     static int references(int s) {
-        $(each 2500 'Object o@ = new int[s & 1];')
-        $(each 2500 'sink = o@;')
+        $(each 2200 'Object o@ = new int[s & 1];')
+        $(each 2200 'sink = o@;')
         return s;
     }
 
@@ -51,7 +53,7 @@ public class Huge {
 
     public static void main(String[] args) {
         int sum = sites(0);
-        for (int i = 0; i < 400; i++) sum = sum * 31 + locals(i * 0x9e3779b9) + rotation(i) + references(i) + nest(i);
+        for (int i = 0; i < 400; i++) sum = sum * 31 + locals(i * 0x9e3779b9) + rotation(i) + loops(i) + references(i) + nest(i);
         System.err.println(sum);
     }
 }
@@ -67,3 +69,8 @@ grep -q 'tier 3 Huge::rotation' log
 # Each of its 500 merges is worth copying, and would take a value through all the blocks that follow.
 merges=$(sed -n -E 's/.*tier 3 Huge::locals.* duplicated-merges=([0-9]+).*/\1/p' log | head -1)
 ((merges > 0 && merges <= 128))
+
+"$JAVA" $VM_FLAGS -Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -Xlog:jit+optimisation \
+    -XX:CompileCommand=compileonly,Huge::loops Huge > log 2> result
+cmp expected result
+grep -q 'tier 4 Huge::loops.* too-large-for-llvm=1' log
