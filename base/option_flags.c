@@ -106,25 +106,17 @@ static bool set_fraction(const Setting *setting, FlagId percentage, FlagOrigin o
     return flag_set(percentage, value, origin);
 }
 
-/* Without these a run would end otherwise, measure something else, or keep less than was asked for. */
+/* Without these the program itself would behave otherwise than was asked for. */
 static const struct {
     const char *names;
     const char *harmless; /* the one value that Kiln obeys */
     const char *reason;
 } unsupported[] = {
     {"UseEpsilonGC", "false", "it always collects garbage"},
-    {"UseJVMCICompiler", "false", "it has no interface for a compiler in Java"},
-    {"CompilerDirectivesFile", "", "use -XX:CompileCommandFile"},
-    {"StartFlightRecording", "", "it has no Flight Recorder"},
-    {"AllocateHeapAt", "", "its heap is never in a file"},
     {"hashCode", "5", "it has one kind of identity hash"},
     {"PreserveAllAnnotations", "false", "reflection sees only the annotations that are retained at run time"},
     {"RegisterFinalizersAtInit", "true", "an object becomes finalizable in Object's constructor"},
     {"RelaxAccessControlCheck AllowParallelDefineClass", "false", "it links classes only as the JVMS says"},
-    {"DiagnoseSyncOnValueBasedClasses", "0", "it does not make this check"},
-    {"AbortVMOnException", "", "it does not make this check"},
-    {"AbortVMOnCompilationFailure AbortVMOnVMOperationTimeout", "false", "it does not make this check"},
-    {"PauseAtStartup PauseAtExit", "false", "it never waits for a debugger"},
 };
 
 /* Why the setting cannot be passed over, or NULL. */

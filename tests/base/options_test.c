@@ -58,8 +58,6 @@ static const struct {
     {"-eat", "Unrecognized option: -eat"},
     {"-Xlog:gc:\"a.log:time", "Unmatched quote in -Xlog:gc:"},
     {"-XX:CompilationMode=fast", "Unsupported compilation mode 'fast'"},
-    {"-XX:StartFlightRecording:filename=a.jfr",
-     "does not support VM option 'StartFlightRecording:filename=a.jfr'"},
     {"-XX:+PreserveAllAnnotations", "does not support VM option 'PreserveAllAnnotations'"},
     {"--patch-module=x", "Missing '='"},
     {"-XX:VMOptionsFile=absent", "Could not open options file 'absent'"},
