@@ -9,7 +9,7 @@
 void vectoriser_prepare(Translator *t)
 {
     LLVMDIBuilderRef builder = llvm.CreateDIBuilder(t->module);
-    LLVMMetadataRef file = llvm.DIBuilderCreateFile(builder, "", 0, "", 0);
+    LLVMMetadataRef file = llvm.DIBuilderCreateFile(builder, "loops", strlen("loops"), "", 0);
     llvm.DIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageJava, file, "", 0, true, "", 0, 0, "", 0,
                                     LLVMDWARFEmissionNone, 0, false, false, "", 0, "", 0);
     LLVMMetadataRef type = llvm.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
@@ -32,7 +32,8 @@ void vectoriser_mark_block(Translator *t, const Block *block)
                                   llvm.DIBuilderCreateDebugLocation(t->context, line, 0, t->scope, NULL));
 }
 
-/* ":2:0: loop not vectorized: ..." Of several remarks, a success outweighs the rest, and else the first does.
+/* "loops:2:0: loop not vectorized: ..." Of several remarks, a success outweighs the rest, and else the first
+ * does.
  */
 void vectoriser_hear(Compilation *compilation, const char *remark)
 {
