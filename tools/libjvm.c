@@ -60,7 +60,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
         return JNI_EVERSION;
     typeof_unqual(vm_state) state = VM_UNBORN;
     if (!atomic_compare_exchange_strong(&vm_state, &state, VM_READING_OPTIONS))
-        return jni_is_closed() ? JNI_ERR : JNI_EEXIST;
+        return jni_ending() == ENDING_DESTROY ? JNI_ERR : JNI_EEXIST;
     HostHooks hooks = {0};
     if (!read_options(arguments, &hooks)) {
         options_reset();
@@ -87,7 +87,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 
 JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count)
 {
-    bool exists = vm_state == VM_STARTED && !jni_is_closed();
+    bool exists = vm_state == VM_STARTED && jni_ending() != ENDING_DESTROY;
     if (count)
         *count = exists;
     if (exists && vms && capacity > 0)

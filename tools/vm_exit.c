@@ -44,7 +44,7 @@ static bool claim_exit(Thread *thread)
 }
 
 /* `thread` is running, and is in native code afterwards. */
-static void stop_vm(Thread *thread)
+static void stop_vm(Thread *thread, VmEnding how)
 {
     if (claim_exit(thread)) {
         /* 1. Agents may run any Java, so the whole VM still works. */
@@ -59,9 +59,9 @@ static void stop_vm(Thread *thread)
         service_report();
     }
 
-    /* 3. Tools no longer find the VM, and native code no longer gets a JNIEnv. */
+    /* 3. Tools no longer find the VM, and exit handlers get no JNIEnv. */
     service_withdraw();
-    jni_close();
+    jni_close(thread, how);
 
     /* 4. No other thread runs Java, which might call into libraries that their exit handlers tear down. */
     safepoint_begin_last(thread);
@@ -74,7 +74,7 @@ static void destroy(Thread *thread)
 {
     call_static(thread, "java/lang/Shutdown", "shutdown", "()V", NULL);
     exception_take(thread);
-    stop_vm(thread);
+    stop_vm(thread, ENDING_DESTROY);
     signals_give_back();
 }
 
@@ -87,7 +87,7 @@ JVM_EXPORT void JVM_Halt(jint status)
 {
     Thread *thread = thread_current();
     thread_enter_java(thread);
-    stop_vm(thread);
+    stop_vm(thread, ENDING_HALT);
     if (exit_process)
         exit_process(status);
     exit(status);
@@ -96,7 +96,7 @@ JVM_EXPORT void JVM_Halt(jint status)
 /* A child of fork inherits this handler, and perhaps locks that no thread of its own will release. */
 static void withdraw_at_exit(void)
 {
-    if (getpid() == vm_process && !jni_is_closed())
+    if (getpid() == vm_process && jni_ending() == ENDING_NONE)
         service_withdraw();
 }
 

@@ -21,7 +21,8 @@ JniHooks jni_hooks;
 
 static JniTable table;
 static pthread_key_t attachment_key;
-static _Atomic bool is_closed;
+static _Atomic VmEnding ending;
+static _Atomic(Thread *) closer;
 
 bool jni_supports_version(jint version)
 {
@@ -37,14 +38,20 @@ bool jni_supports_version(jint version)
     }
 }
 
-void jni_close(void)
+void jni_close(Thread *thread, VmEnding how)
 {
-    is_closed = true;
+    closer = thread;
+    ending = how;
 }
 
-bool jni_is_closed(void)
+VmEnding jni_ending(void)
 {
-    return is_closed;
+    return ending;
+}
+
+static bool is_closed_to_caller(void)
+{
+    return ending == ENDING_DESTROY || (ending == ENDING_HALT && thread_current() == closer);
 }
 
 static void begin_attachment(void)
@@ -67,7 +74,7 @@ static void forget_thread(Thread *thread)
 static jint attach_as(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
 {
     *env = NULL;
-    if (is_closed)
+    if (is_closed_to_caller())
         return JNI_ERR;
     Thread *thread = thread_current();
     if (!thread) {
@@ -101,7 +108,7 @@ static jint attach_daemon(JavaVM *, void **env, void *arguments)
 static jint detach(JavaVM *)
 {
     Thread *thread = thread_current();
-    if (!thread || is_closed)
+    if (!thread || ending != ENDING_NONE)
         return JNI_OK;
     if (thread->activation)
         return JNI_ERR;
@@ -141,7 +148,7 @@ static jint destroy(JavaVM *)
 static jint get_env(JavaVM *, void **env, jint version)
 {
     *env = NULL;
-    if (is_closed)
+    if (is_closed_to_caller())
         return JNI_EDETACHED;
     if (version & JVMTI_VERSION_MASK_INTERFACE_TYPE)
         return tool_get_env(env, version);

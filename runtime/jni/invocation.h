@@ -21,6 +21,10 @@ const char *jni_start(void);
 
 bool jni_supports_version(jint version);
 
-/* For the VM's end. From then on no thread gets a JNIEnv, and detaching does nothing. */
-void jni_close(void);
-bool jni_is_closed(void);
+typedef enum VmEnding : uint8_t { ENDING_NONE, ENDING_HALT, ENDING_DESTROY } VmEnding;
+
+/* For the VM's end. From then on detaching does nothing, and `thread`, which may go on to run exit handlers,
+ * gets no JNIEnv. After DestroyJavaVM no thread gets one. After a halt the others are not told, since
+ * libraries take a refusal for a fatal error: they stop at the last safepoint, as on HotSpot. */
+void jni_close(Thread *thread, VmEnding how);
+VmEnding jni_ending(void);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static JNIEnv *main_env;
+static _Atomic int workers;
 
 /* Runs after LLVM's destructors, and gives a compilation time to trip over what they destroyed. */
 static void linger(void)
@@ -41,6 +42,27 @@ static void *end_attached(void *unused)
     return NULL;
 }
 
+/* Like most libraries' threads, these two take it that the VM answers for as long as the process lives. */
+static void *keep_asking(void *unused)
+{
+    void *env;
+    (*vm)->AttachCurrentThreadAsDaemon(vm, &env, NULL);
+    for (workers++;; usleep(1000)) {
+        jsize found;
+        assert(JNI_GetCreatedJavaVMs(NULL, 0, &found) == JNI_OK && found == 1);
+        assert((*vm)->GetEnv(vm, &env, JNI_VERSION_10) == JNI_OK);
+    }
+}
+
+static void *keep_attaching(void *unused)
+{
+    void *env;
+    for (workers++;; usleep(1000)) {
+        assert((*vm)->AttachCurrentThreadAsDaemon(vm, &env, NULL) == JNI_OK);
+        (*vm)->DetachCurrentThread(vm);
+    }
+}
+
 int main(int count, char **words)
 {
     const char *scenario = words[1];
@@ -61,6 +83,13 @@ int main(int count, char **words)
         pthread_t thread;
         pthread_create(&thread, NULL, end_attached, NULL);
         pthread_join(thread, NULL);
+    } else if (strcmp(scenario, "workers") == 0) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, keep_asking, NULL);
+        pthread_create(&thread, NULL, keep_attaching, NULL);
+        while (workers < 2)
+            usleep(1000);
+        call_guest(main_env, "exit");
     } else {
         atexit(strcmp(scenario, "handler-asks") == 0 ? ask_for_env : use_kept_env);
         call_guest(main_env, "exit");
