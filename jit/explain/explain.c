@@ -2,12 +2,14 @@
 
 #include "base/flags.h"
 #include "base/log.h"
+#include "base/options.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "jit/explain/dossier.h"
 #include "jit/explain/wording.h"
 #include "jit/ir/cfg.h"
 #include "runtime/code/tier_policy.h"
+#include "runtime/frame/signal_chain.h"
 #include "runtime/link/message.h"
 
 /* Of the runs of a graph's hottest block. */
@@ -24,6 +26,13 @@ void explain_start(void)
 {
     is_explaining = flags.ExplainJit || log_enabled(LOG_JIT_EXPLAIN, LOG_INFO);
     is_sampling = is_explaining || log_enabled(LOG_JIT_SAMPLING, LOG_INFO);
+    /* A process has one profiling timer, so it cannot be shared with whoever handles its signal. */
+    if (is_sampling && signal_chain_has_handler(SIGPROF)) {
+        if (flags.ExplainJit)
+            options_abort_start("-XX:+ExplainJit needs SIGPROF, which other code handles already");
+        options_warn("jit+explain and jit+sampling are not logged, since other code handles SIGPROF");
+        is_explaining = is_sampling = false;
+    }
     if (is_explaining)
         tier_policy.deoptimized = dossier_add_deoptimization;
     else

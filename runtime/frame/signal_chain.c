@@ -63,6 +63,12 @@ void signal_chain_install_if_free(int number, SignalHandler *handler)
         install(number, handler, DELIVERY_FLAGS);
 }
 
+bool signal_chain_has_handler(int number)
+{
+    struct sigaction present;
+    return sigaction(number, NULL, &present) == 0 && is_handler(&present);
+}
+
 static void deliver(const struct sigaction *action, int number, siginfo_t *signal, void *context)
 {
     sigset_t blocked = action->sa_mask, before;

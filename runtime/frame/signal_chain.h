@@ -16,6 +16,9 @@ const char *signal_chain_install(const int *numbers, size_t count, SignalHandler
 /* Installs `handler` only if the signal has its default action, and lets later handlers replace it. */
 void signal_chain_install_if_free(int number, SignalHandler *handler);
 
+/* Whether a function of anyone's handles the signal now. */
+bool signal_chain_has_handler(int number);
+
 /* From a handler. Does what Linux would have done with the signal but for the VM. False, with nothing done,
  * if that is to end the process. */
 bool signal_chain_pass_on(int number, siginfo_t *signal, void *context);

@@ -18,6 +18,9 @@ hot=(-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200)
     run_host waiting -Xmx16m -XX:ParallelGCThreads=2
     run_host stray
     run_host borrowed
+    run_host profiled -Xlog:jit+sampling 2> report
+    grep -o SIGPROF report
+    run_host profiled -XX:+ExplainJit
     run_host after-destroy "${hot[@]}"
 } > output
 diff - output <<'END'
@@ -53,6 +56,14 @@ status 0
 == borrowed
 own signal blocked 0, SIGUSR1 blocked 0, on the other stack 0
 status 0
+== profiled
+handled 1
+status 0
+SIGPROF
+== profiled
+Error occurred during initialization of VM
+-XX:+ExplainJit needs SIGPROF, which other code handles already
+status 1
 == after-destroy
 null was caught
 handled 2

@@ -164,6 +164,14 @@ static void test_stray(int count, char **words)
     raise(SIGUSR2);
 }
 
+static void test_profiled(int count, char **words)
+{
+    handle(SIGPROF, count_call, 0);
+    create_vm(count, words);
+    raise(SIGPROF);
+    printf("handled %d\n", calls);
+}
+
 static void test_after_destroy(int count, char **words)
 {
     handle(SIGINT, count_call, 0);
@@ -182,9 +190,10 @@ int main(int count, char **words)
         const char *name;
         void (*run)(int count, char **words);
     } scenarios[] = {
-        {"masks", test_masks},     {"one-shot", test_one_shot}, {"sent", test_sent},
-        {"blocked", test_blocked}, {"waiting", test_waiting},   {"forwarding", test_forwarding},
-        {"stray", test_stray},     {"borrowed", test_borrowed}, {"after-destroy", test_after_destroy}};
+        {"masks", test_masks},      {"one-shot", test_one_shot}, {"sent", test_sent},
+        {"blocked", test_blocked},  {"waiting", test_waiting},   {"forwarding", test_forwarding},
+        {"stray", test_stray},      {"borrowed", test_borrowed}, {"after-destroy", test_after_destroy},
+        {"profiled", test_profiled}};
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++)
         if (strcmp(scenarios[i].name, words[1]) == 0)
             scenarios[i].run(count, words);
