@@ -7,7 +7,7 @@
 
 void (*fatal_reporter)(const char *message);
 void (*fatal_abort_hook)(void);
-void (*fatal_undo_start)(void);
+void (*fatal_remove_files)(void);
 
 /* The C heap may be what has run out. */
 void fatal_at(const char *file, int line, const char *format, ...)
@@ -27,8 +27,8 @@ void fatal_at(const char *file, int line, const char *format, ...)
 void fatal_fail_start(void)
 {
     fflush(stdout);
-    if (fatal_undo_start)
-        fatal_undo_start();
+    if (fatal_remove_files)
+        fatal_remove_files();
     if (fatal_abort_hook)
         fatal_abort_hook();
     _Exit(EXIT_FAILURE);

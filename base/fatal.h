@@ -8,8 +8,8 @@ extern void (*fatal_reporter)(const char *message);
  * failed start ends the process, and need not return. */
 extern void (*fatal_abort_hook)(void);
 
-/* Removes the files that a start which then fails has made, or is NULL. */
-extern void (*fatal_undo_start)(void);
+/* Removes the files by which tools find the process, or is NULL. It does not use the C heap. */
+extern void (*fatal_remove_files)(void);
 
 /* Ends the process with status 1, for a caller that has said why the VM cannot start. */
 [[noreturn]] void fatal_fail_start(void);

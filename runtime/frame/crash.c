@@ -54,8 +54,12 @@ bool crash_is_aborting(void)
 
 void crash_abort(void)
 {
-    if (!atomic_exchange(&is_aborting, true) && fatal_abort_hook)
-        fatal_abort_hook();
+    if (!atomic_exchange(&is_aborting, true)) {
+        if (fatal_remove_files && getpid() == vm_process)
+            fatal_remove_files();
+        if (fatal_abort_hook)
+            fatal_abort_hook();
+    }
     if (!flags.CreateCoredumpOnCrash)
         _Exit(EXIT_FAILURE);
     abort();

@@ -48,7 +48,8 @@ bool attach_is_requested(void)
 
 void attach_remove_socket(void)
 {
-    OWNED char *path = format_text(SOCKET_FORMAT, getpid());
+    char path[sizeof SOCKET_FORMAT + sizeof "2147483647"];
+    (void)snprintf(path, sizeof path, SOCKET_FORMAT, getpid());
     unlink(path);
 }
 

@@ -91,7 +91,8 @@ void counter_file_remove(void)
     int folder = own_folder ? open_folder(own_folder) : -1;
     if (folder < 0)
         return;
-    OWNED char *name = format_text("%d", getpid());
+    char name[sizeof "2147483647"];
+    (void)snprintf(name, sizeof name, "%d", getpid());
     unlinkat(folder, name, 0);
     close(folder);
 }

@@ -17,12 +17,14 @@
 /* Whatever the interval, the second sample comes this soon: the first shows a VM that is still booting. */
 enum { FIRST_REST_MILLIS = 50 };
 
+enum { PATIENCE_SECONDS = 2 };
+
 static _Atomic bool has_started;
 static _Atomic int64_t boot_nanos; /* 0 until counters_publish */
 static pthread_once_t first_sample = PTHREAD_ONCE_INIT;
 
 static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool may_create_file;
+static _Atomic bool may_create_file;
 
 static void sample(void)
 {
@@ -99,10 +101,15 @@ void counters_save(void)
         fprintf(stderr, VM_NAME " warning: Could not save the counters to %s: %s\n", path, strerror(errno));
 }
 
+/* The wait is bounded, since the thread that holds the lock may be one that has crashed. */
 void counters_withdraw(void)
 {
-    pthread_mutex_lock(&file_lock);
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    bool is_locked = pthread_mutex_clocklock(&file_lock, CLOCK_MONOTONIC, &deadline) == 0;
     may_create_file = false;
     counter_file_remove();
-    pthread_mutex_unlock(&file_lock);
+    if (is_locked)
+        pthread_mutex_unlock(&file_lock);
 }

@@ -36,13 +36,12 @@ void out_of_memory_react(Thread *thread, const char *message)
     }
     if (flags.OnOutOfMemoryError)
         run_commands(thread, message);
-    if (flags.CrashOnOutOfMemoryError || flags.ExitOnOutOfMemoryError)
-        service_withdraw();
     if (flags.CrashOnOutOfMemoryError) {
         console_print("Aborting due to java.lang.OutOfMemoryError: %s\n", message);
         crash_with_message(format_text("OutOfMemory encountered: %s", message));
     }
     if (flags.ExitOnOutOfMemoryError) {
+        service_withdraw();
         console_print("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         _Exit(EXIT_OUT_OF_MEMORY);
     }

@@ -46,7 +46,7 @@ void service_prepare(void)
 
 void service_start_counters(void)
 {
-    fatal_undo_start = service_withdraw;
+    fatal_remove_files = service_withdraw;
     counters_start();
 }
 

@@ -25,9 +25,15 @@ mkfifo unread
     crash wild -XX:+SuppressFatalErrorMessage '-XX:OnError=echo Guest.main > told'
     crash wild '-XX:OnError=cp hs_err_pid%p.log first' '-XX:OnError=cp first second'
     crash wild -XX:ErrorFile=../unread -XX:ErrorLogTimeout=1 '-XX:OnError=echo Guest.main > told'
-    crash malloc
+    crash malloc -XX:+StartAttachListener '-XX:OnError=ls /tmp/hsperfdata_*/%p /tmp/.java_pid%p > ../published'
     grep -q '^END\.$' run/hs_err_pid*.log
 } > output
+
+# The tools' files last until the commands have run, and no longer.
+[[ $(wc -l < published) == 2 ]]
+while read -r file; do
+    [[ ! -e $file ]] || { echo "$file is left behind"; exit 1; }
+done < published
 diff - output <<'END'
 wild: status 134: hs_err_pidN.log stderr
 wild -XX:ErrorFile=named-%p.txt: status 134: named-N.txt stderr
@@ -38,5 +44,5 @@ wild -XX:-CreateCoredumpOnCrash: status 1: hs_err_pidN.log stderr
 wild -XX:+SuppressFatalErrorMessage -XX:OnError=echo Guest.main > told: status 134:
 wild -XX:OnError=cp hs_err_pid%p.log first -XX:OnError=cp first second: status 134: first hs_err_pidN.log second stderr
 wild -XX:ErrorFile=../unread -XX:ErrorLogTimeout=1 -XX:OnError=echo Guest.main > told: status 134: told
-malloc: status 134: hs_err_pidN.log stderr
+malloc -XX:+StartAttachListener -XX:OnError=ls /tmp/hsperfdata_*/%p /tmp/.java_pid%p > ../published: status 134: hs_err_pidN.log stderr
 END
