@@ -19,6 +19,9 @@ enum {
     BUFFER_WASTE_DIVISOR = 32,
 };
 
+/* Each thread that has regions set aside is a reader. A writer that waits keeps new readers out. */
+static pthread_rwlock_t setting_aside = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
 static Region *eden; /* where allocation goes on */
 static uint32_t region_count;
 static bool remnants_are_open;
@@ -121,11 +124,21 @@ void allocation_zero(Mutator *mutator, char *memory, size_t size)
     if (!size_is_humongous(size)) {
         pages_prepare(memory, mutator->tlab.top == memory + size ? mutator->tlab.end : memory + size);
         memset(memory, 0, size);
-    } else if (size <= MOST_ZEROED_WHILE_RUNNING) {
-        zero_run(region_of(memory), size);
-    } else {
+    } else if (size > MOST_ZEROED_WHILE_RUNNING && pthread_rwlock_tryrdlock(&setting_aside) == 0) {
         zero_run_while_stopped(mutator, region_of(memory), size);
+        pthread_rwlock_unlock(&setting_aside);
+    } else {
+        zero_run(region_of(memory), size);
     }
+}
+
+void allocation_stop_world_with_none_aside(Mutator *mutator)
+{
+    world.embedder->begin_wait(mutator);
+    pthread_rwlock_wrlock(&setting_aside);
+    world.embedder->end_wait(mutator);
+    world_stop(mutator);
+    pthread_rwlock_unlock(&setting_aside);
 }
 
 void allocation_open_remnants(void)

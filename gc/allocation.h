@@ -12,6 +12,10 @@ void *allocation_try(Mutator *mutator, size_t size, uint32_t budget);
  * lock and not the turn: pauses may pass while a humongous object is zeroed, and leave it where it is. */
 void allocation_zero(Mutator *mutator, char *memory, size_t size);
 
+/* Does what world_stop does, once no humongous object is being zeroed, so that a compaction can move them
+ * all. The caller holds the turn, and no lock. */
+void allocation_stop_world_with_none_aside(Mutator *mutator);
+
 /* After a full collection that left too little. It lasts until the next collection, and so no marking and no
  * evacuation has an interest in an old region meanwhile. */
 void allocation_open_remnants(void);

@@ -71,6 +71,12 @@ static void *allocate_within_eden(Mutator *mutator, size_t size)
     return memory;
 }
 
+static void *compact_and_allocate(Mutator *mutator, size_t size, bool is_last_resort)
+{
+    pause_full(GC_CAUSE_EXHAUSTION, is_last_resort);
+    return allocation_try(mutator, size, UINT32_MAX);
+}
+
 /* Tries ever harder. Allocating before the world resumes keeps others from taking what was freed. */
 static void *collect_and_allocate(Mutator *mutator, size_t size)
 {
@@ -79,15 +85,16 @@ static void *collect_and_allocate(Mutator *mutator, size_t size)
         pause_young(size_is_humongous(size) ? GC_CAUSE_HUMONGOUS_ALLOCATION : GC_CAUSE_ALLOCATION);
         if (flags.UseG1GC || !sizing_wants_whole_trace())
             memory = allocation_try(mutator, size, UINT32_MAX);
-        if (!memory) {
-            pause_full(GC_CAUSE_EXHAUSTION, false);
-            memory = allocation_try(mutator, size, UINT32_MAX);
+        /* Regions that are set aside cannot move, and may split the only run that is long enough. */
+        if (!memory && size_is_humongous(size) && regions_census().count[REGION_SET_ASIDE] > 0) {
+            world_resume(mutator);
+            allocation_stop_world_with_none_aside(mutator);
         }
+        if (!memory)
+            memory = compact_and_allocate(mutator, size, false);
     }
-    if (!memory) {
-        pause_full(GC_CAUSE_EXHAUSTION, true);
-        memory = allocation_try(mutator, size, UINT32_MAX);
-    }
+    if (!memory)
+        memory = compact_and_allocate(mutator, size, true);
     if (!memory)
         allocation_open_remnants();
     return memory;

@@ -10,6 +10,7 @@
 #include "tests/gc/toy.h"
 
 #include <malloc.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -399,6 +400,56 @@ START_TEST(pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new)
 }
 END_TEST
 
+static ToyThread rival;
+static pthread_t rival_runner;
+static sem_t rival_has_paused; /* it waits, or has its answer */
+static bool rival_has_room;
+
+static void *allocate_as_rival(void *)
+{
+    toy_attach(&rival);
+    rival_has_room = toy_new_array(&rival, SHAPE_PRIMITIVE_ARRAY, 36 * MB) != NULL;
+    toy_detach(&rival);
+    sem_post(&rival_has_paused);
+    return NULL;
+}
+
+/* Keeps the main thread in the midst of its zeroing until the rival can go no further. */
+static void begin_wait_and_let_rival_run(Mutator *self)
+{
+    toy_embedder->begin_wait(self);
+    if (self == &rival.mutator) {
+        sem_post(&rival_has_paused);
+    } else if (!rival_runner) {
+        pthread_create(&rival_runner, NULL, allocate_as_rival, NULL);
+        sem_wait(&rival_has_paused);
+    }
+}
+
+/* The array lies in the middle of the heap, and the rival's fits on neither side until it has moved. */
+START_TEST(an_array_that_is_being_zeroed_does_not_exhaust_the_heap_for_another)
+{
+    flags.NewSize = flags.MaxNewSize = 32 * MB;
+    start(64 * MB);
+    roots[0] = new_bytes(22 * MB);
+
+    static Embedder racing;
+    toy_embedder = world.embedder;
+    racing = *toy_embedder;
+    racing.begin_wait = begin_wait_and_let_rival_run;
+    world.embedder = &racing;
+    sem_init(&rival_has_paused, 0, 0);
+    roots[0] = NULL;
+    roots[1] = new_bytes(16 * MB);
+    ck_assert((char *)roots[1] > regions.start + 22 * MB);
+
+    toy_embedder->begin_wait(&thread.mutator);
+    pthread_join(rival_runner, NULL);
+    toy_embedder->end_wait(&thread.mutator);
+    ck_assert(rival_has_room);
+}
+END_TEST
+
 START_TEST(slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too)
 {
     PageCosts costs = {0};
@@ -511,6 +562,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_snapshot_backlog_stays_small_and_loses_nothing);
     tcase_add_loop_test(tests, a_chain_deeper_than_the_stack_loses_nothing, 0, WAY_COUNT);
     tcase_add_test(tests, pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new);
+    tcase_add_test(tests, an_array_that_is_being_zeroed_does_not_exhaust_the_heap_for_another);
     tcase_add_test(tests, slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too);
     tcase_add_test(tests, memory_goes_back_when_the_heap_shrinks);
     tcase_add_test(tests, stress_moves_every_object_and_poisons_its_place);
