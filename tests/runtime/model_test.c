@@ -1,3 +1,4 @@
+#include "runtime/link/vtable.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/method.h"
 #include "runtime/model/model_roots.h"
@@ -87,6 +88,32 @@ START_TEST(an_interface_table_keeps_colliding_selectors_as_it_grows)
 }
 END_TEST
 
+/* An interface of `count` abstract methods, with their selectors. */
+static Class interface_of(Method *methods, uint16_t count)
+{
+    for (uint16_t i = 0; i < count; i++)
+        methods[i] = (Method){.name = symbol_permanent("run"), .access = ACC_PUBLIC | ACC_ABSTRACT};
+    Class interface = {.access = ACC_INTERFACE, .methods = methods, .method_count = count};
+    vtable_build(&interface);
+    return interface;
+}
+
+START_TEST(the_selectors_of_unloaded_interfaces_are_used_again_and_no_others)
+{
+    static Method first[3], second[2], living[1], too_many[6], heir[5];
+    Class doomed[] = {interface_of(first, COUNT_OF(first)), interface_of(second, COUNT_OF(second))};
+    interface_of(living, COUNT_OF(living));
+    vtable_release(&doomed[0]);
+    vtable_release(&doomed[1]);
+
+    interface_of(too_many, COUNT_OF(too_many));
+    ck_assert_int_gt(too_many[0].dispatch_index, living[0].dispatch_index);
+    interface_of(heir, COUNT_OF(heir));
+    ck_assert_int_eq(heir[0].dispatch_index, first[0].dispatch_index);
+    ck_assert_int_eq(heir[4].dispatch_index, second[1].dispatch_index);
+}
+END_TEST
+
 static const Symbol *numbered(size_t number)
 {
     char text[24];
@@ -172,5 +199,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, racing_writers_of_a_shared_map_agree_on_each_winner);
     tcase_add_test(tests, a_freed_metaspace_gives_back_all_that_it_took);
     tcase_add_test(tests, an_interface_table_keeps_colliding_selectors_as_it_grows);
+    tcase_add_test(tests, the_selectors_of_unloaded_interfaces_are_used_again_and_no_others);
     tcase_add_test(tests, members_are_found_by_name_and_descriptor_with_or_without_an_index);
 }
