@@ -214,9 +214,9 @@ static int64_t time_to_complaint(const Thread *target, bool *has_complained)
     log_line(LOG_SAFEPOINT, LOG_WARNING,
              "Timed out after %" PRId64 " ms while waiting for nid=0x%x to reach safepoint \"%s\"",
              flags.SafepointTimeoutDelay, target->system_id, safepoint.cause);
-    /* The crash report then shows where that thread is. */
+    /* The crash report then shows where that thread is. Unlike SIGABRT, no thread blocks this signal. */
     if (flags.AbortVMOnSafepointTimeout)
-        tgkill(getpid(), target->system_id, SIGABRT);
+        tgkill(getpid(), target->system_id, SIGILL);
     *has_complained = true;
     return OS_FOREVER;
 }

@@ -7,7 +7,7 @@ ulimit -c 0
 status=0
 run() {
     given=$*
-    "$JAVA" $VM_FLAGS -XX:+UnlockDiagnosticVMOptions "$@" > out 2> err
+    env ${blocked:+--block-signal=$blocked} "$JAVA" $VM_FLAGS -XX:+UnlockDiagnosticVMOptions "$@" > out 2> err
     echo "exit $?" >> err
 }
 fail() { echo "$given: $1"; head -n 5 out err; status=1; }
@@ -43,7 +43,8 @@ run -XX:SelfDestructTimer=0.002 Probe sleep; says 'VM self-destructed'; says 'ex
 
 run -XX:+SafepointTimeout Probe safepoints; never_says 'Timed out'
 run -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=0 Probe safepoints; says 'Timed out .* nid=0x'; says 'exit 0'
-run -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=0 -XX:+AbortVMOnSafepointTimeout Probe safepoints; says 'exit 134'
+# The late thread may block SIGABRT, as the compilers' do.
+blocked=ABRT run -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=0 -XX:+AbortVMOnSafepointTimeout Probe safepoints; says 'exit 134'
 
 compile=(-Xbatch -XX:CompileOnly=Probe::recurse -XX:+PrintInlining)
 run "${compile[@]}" -XX:+DisplayVMOutputToStderr Probe recurse; says 'Probe::recurse' err; never_says . out
