@@ -7,6 +7,7 @@ typedef struct Invocation {
     uint32_t argument_count;
     Node **arguments; /* one each, the receiver first */
     IrType type;      /* of the result */
+    int variant;      /* for an Intrinsifier: from its row in runtime/model/intrinsic_table.h */
     Node *result;     /* once it is done, if it has one and returns */
 } Invocation;
 
@@ -45,6 +46,6 @@ Intrinsifier intrinsic_new_array, intrinsic_allocate_instance;
 Intrinsifier intrinsic_arraycopy, intrinsic_utf16_char; /* arrays.c */
 Intrinsifier intrinsic_check_index;
 Intrinsifier intrinsic_routine, intrinsic_copy, intrinsic_bytes_equal,
-    intrinsic_bytes_compare;                                  /* routines.c */
-Intrinsifier intrinsic_unsafe_access, intrinsic_unsafe_fence; /* unsafe.c */
-Intrinsifier intrinsic_invoke_basic, intrinsic_link_to;       /* method_handles.c */
+    intrinsic_bytes_compare; /* routines.c */
+Intrinsifier intrinsic_unsafe_access, intrinsic_unsafe_compare_and_set, intrinsic_unsafe_fence; /* unsafe.c */
+Intrinsifier intrinsic_invoke_basic, intrinsic_link_to; /* method_handles.c */

@@ -162,43 +162,25 @@ static bool first_argument(Parser *, Invocation *call)
     return true;
 }
 
-static Intrinsifier *const intrinsifiers[INTRINSIC_COUNT] = {
-    [INTRINSIC_OBJECT_INIT] = object_init,
-    [INTRINSIC_OBJECT_GET_CLASS] = object_get_class,
-    [INTRINSIC_OBJECT_HASH_CODE] = identity_hash,
-    [INTRINSIC_OBJECT_CLONE] = intrinsic_copy,
-    [INTRINSIC_COPY_OF... INTRINSIC_COPY_OF_RANGE_AS] = intrinsic_copy,
-    [INTRINSIC_IDENTITY_HASH_CODE] = identity_hash,
-    [INTRINSIC_ARRAYCOPY] = intrinsic_arraycopy,
-    [INTRINSIC_CURRENT_THREAD] = current_thread,
-    [INTRINSIC_REACHABILITY_FENCE] = reachability_fence,
-    [INTRINSIC_CLASS_IS_INSTANCE... INTRINSIC_CLASS_IS_PRIMITIVE] = intrinsic_class_query,
-    [INTRINSIC_REFERS_TO... INTRINSIC_PHANTOM_REFERS_TO] = refers_to,
-    [INTRINSIC_GET_CALLER_CLASS] = caller_class,
-    [INTRINSIC_CLASS_CAST] = intrinsic_class_cast,
-    [INTRINSIC_NEW_ARRAY] = intrinsic_new_array,
-    [INTRINSIC_CHECK_INDEX] = intrinsic_check_index,
-    [INTRINSIC_BOX_CHARACTER... INTRINSIC_BOX_LONG] = intrinsic_box,
-    [INTRINSIC_FLOAT_TO_BITS... INTRINSIC_MATH_MULTIPLY_HIGH] = intrinsic_number,
-    [INTRINSIC_MULTIPLY_EXACT] = intrinsic_multiply_exact,
-    [INTRINSIC_STRICT_FUNCTION] = intrinsic_strict_function,
-    [INTRINSIC_MATH_POW] = intrinsic_power,
-    [INTRINSIC_LATIN1_COMPARE_TO] = intrinsic_bytes_compare,
-    [INTRINSIC_LATIN1_EQUALS] = intrinsic_bytes_equal,
-    [INTRINSIC_UTF16_GET_CHAR... INTRINSIC_UTF16_PUT_CHAR] = intrinsic_utf16_char,
-    [INTRINSIC_IS_COMPILE_CONSTANT] = is_compile_constant,
-    [INTRINSIC_PROFILE_BOOLEAN] = first_argument,
-    [INTRINSIC_UNSAFE_GET_AND_ADD... INTRINSIC_UNSAFE_COMPARE_AND_EXCHANGE] = intrinsic_unsafe_access,
-    [INTRINSIC_UNSAFE_LOAD_FENCE... INTRINSIC_UNSAFE_FULL_FENCE] = intrinsic_unsafe_fence,
-    [INTRINSIC_UNSAFE_ALLOCATE_INSTANCE] = intrinsic_allocate_instance,
-    [INTRINSIC_INVOKE_BASIC] = intrinsic_invoke_basic,
-    [INTRINSIC_LINK_TO_STATIC... INTRINSIC_LINK_TO_INTERFACE] = intrinsic_link_to,
+static const struct {
+    Intrinsifier *build;
+    int variant;
+} builders[INTRINSIC_COUNT] = {
+#define IR(function, ...) {function, __VA_ARGS__ + 0}
+#define NO_IR \
+    {         \
+    }
+#define X(id, class, name, descriptor, meaning, names, ir, ...) \
+    [INTRINSIC_##id] = ir, // NOLINT(bugprone-macro-parentheses)
+    INTRINSICS(X, X)
+#undef X
 };
 
 bool intrinsify(Parser *p, Invocation *call)
 {
     const Method *method = call->method;
-    Intrinsifier *intrinsifier = intrinsifiers[method->intrinsic];
+    Intrinsifier *intrinsifier = builders[method->intrinsic].build;
+    call->variant = builders[method->intrinsic].variant;
     if (!(intrinsifier && intrinsifier(p, call)) && !intrinsic_routine(p, call))
         return false;
     inlining_report(p, method, "intrinsic");

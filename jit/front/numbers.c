@@ -1,52 +1,36 @@
 /* The intrinsics of Math and of the boxes. */
+#include "base/text.h"
 #include "jit/front/call.h"
 #include "runtime/model/builtin.h"
 #include "runtime/model/loader.h"
 #include "runtime/routine/routine.h"
 
-/* The op that is the whole of the method on this processor, or IR_CONSTANT. */
-static IrOp op_for(Intrinsic intrinsic)
+static bool processor_has(IrOp op)
 {
-    bool rounds = __builtin_cpu_supports("sse4.1");
-    switch (intrinsic) {
-    case INTRINSIC_FLOAT_TO_BITS ... INTRINSIC_BITS_TO_DOUBLE: return IR_REINTERPRET;
-    case INTRINSIC_INT_BIT_COUNT:
-    case INTRINSIC_LONG_BIT_COUNT: return __builtin_cpu_supports("popcnt") ? IR_BIT_COUNT : IR_CONSTANT;
-    case INTRINSIC_INT_LEADING_ZEROS:
-    case INTRINSIC_LONG_LEADING_ZEROS:
-        return __builtin_cpu_supports("lzcnt") ? IR_LEADING_ZEROS : IR_CONSTANT;
-    case INTRINSIC_INT_TRAILING_ZEROS:
-    case INTRINSIC_LONG_TRAILING_ZEROS:
-        return __builtin_cpu_supports("bmi") ? IR_TRAILING_ZEROS : IR_CONSTANT;
-    case INTRINSIC_INT_REVERSE_BYTES:
-    case INTRINSIC_LONG_REVERSE_BYTES: return IR_BYTE_SWAP;
-    case INTRINSIC_MATH_ABS: return IR_ABS;
-    case INTRINSIC_MIN_INT:
-    case INTRINSIC_MIN_LONG: return IR_MIN;
-    case INTRINSIC_MAX_INT:
-    case INTRINSIC_MAX_LONG: return IR_MAX;
-    case INTRINSIC_MATH_FMA: return __builtin_cpu_supports("fma") ? IR_FMA : IR_CONSTANT;
-    case INTRINSIC_MATH_FLOOR: return rounds ? IR_FLOOR : IR_CONSTANT;
-    case INTRINSIC_MATH_CEIL: return rounds ? IR_CEIL : IR_CONSTANT;
-    case INTRINSIC_MATH_RINT: return rounds ? IR_RINT : IR_CONSTANT;
-    case INTRINSIC_MATH_MULTIPLY_HIGH: return IR_MULTIPLY_HIGH;
-    case INTRINSIC_MATH_SQRT:
-    case INTRINSIC_STRICT_SQRT: return IR_SQRT;
-    default: return IR_CONSTANT;
+    switch (op) {
+    case IR_BIT_COUNT: return __builtin_cpu_supports("popcnt");
+    case IR_LEADING_ZEROS: return __builtin_cpu_supports("lzcnt");
+    case IR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
+    case IR_FMA: return __builtin_cpu_supports("fma");
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_RINT: return __builtin_cpu_supports("sse4.1");
+    default: return true;
     }
 }
 
+/* The variant is the op that is the whole of the method. */
 bool intrinsic_number(Parser *p, Invocation *call)
 {
     Builder *b = p->b;
     Node *first = call->arguments[0];
-    if (call->method->intrinsic == INTRINSIC_MATH_ABS && type_is_integer(first->type)) {
+    IrOp op = (IrOp)call->variant;
+    if (op == IR_ABS && type_is_integer(first->type)) {
         call->result = build_binary(
             b, IR_MAX, first, build_binary(b, IR_SUBTRACT, constant_new(b->graph, first->type, 0), first));
         return true;
     }
-    IrOp op = op_for(call->method->intrinsic);
-    if (op == IR_CONSTANT)
+    if (!processor_has(op))
         return false;
     Node *value = build_folded(b, node_new(b->graph, op, op == IR_REINTERPRET ? call->type : first->type,
                                            call->argument_count, call->arguments));
@@ -91,10 +75,9 @@ bool intrinsic_power(Parser *p, Invocation *call)
 
 static Node *box_cache(Parser *p, const Method *value_of)
 {
-    const Symbol *const names[] = {
-        SYMBOL("java/lang/Character$CharacterCache"), SYMBOL("java/lang/Short$ShortCache"),
-        SYMBOL("java/lang/Integer$IntegerCache"), SYMBOL("java/lang/Long$LongCache")};
-    Class *class = loader_find_class(&boot_loader, names[value_of->intrinsic - INTRINSIC_BOX_CHARACTER]);
+    const char *box = value_of->holder->name->text;
+    OWNED char *name = format_text("%s$%sCache", box, strrchr(box, '/') + 1);
+    Class *class = loader_find_class(&boot_loader, symbol_permanent(name));
     for (uint32_t i = 0; class && i < class->field_count; i++)
         if (class->fields[i].name == SYMBOL("cache"))
             return fold_field(p, compilation_object(p->front->compilation, class->mirror), &class->fields[i]);

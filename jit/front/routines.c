@@ -4,9 +4,9 @@
 
 static Alias alias_written(const Routine *routine)
 {
-    if (routine->writes == TYPE_VOID)
+    if (routine->writes == WRITES_NOTHING)
         return routine->declines == DECLINES_TO_REFILL ? ALIAS_RUNTIME : ALIAS_IMMUTABLE;
-    return routine->writes == TYPE_OBJECT ? ALIAS_ANY : alias_of_array(routine->writes);
+    return routine->writes == WRITES_ANYTHING ? ALIAS_ANY : alias_of_array((BasicType)routine->writes);
 }
 
 static Node *call_routine(Parser *p, const Invocation *call, const Routine *routine)
@@ -49,7 +49,7 @@ bool intrinsic_routine(Parser *p, Invocation *call)
     join_add(b, &done, java_result(p, call, outcome));
     b->block = declined;
     /* A long copy must not cost this place its typed form, which another compilation may be able to use. */
-    Failure failure = routine->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_INTRINSIC;
+    Failure failure = call->method->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_INTRINSIC;
     if (declined && routine->declines == DECLINES_RARELY && may_assume(p) && !has_failed(p, failure)) {
         deoptimize(p, failure);
     } else if (declined) {

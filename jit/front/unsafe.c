@@ -89,48 +89,56 @@ static Node *update_place(Parser *p, IrOp op, Place place, Node *value, Node *ex
     return node;
 }
 
-bool intrinsic_unsafe_access(Parser *p, Invocation *call)
+/* Each of these also names methods that take an address alone, or more arguments, which are left to their
+ * bytecode. */
+static bool build_access(Parser *p, Invocation *call, IrOp op, const char *verb)
 {
-    static const struct {
-        const char *verb;
-        uint32_t argument_count;
-    } forms[] = {{"getAndAdd", 4}, {"getAndSet", 4},     {"get", 3},
-                 {"put", 4},       {"compareAndSet", 5}, {"compareAndExchange", 5}};
-    Intrinsic intrinsic = call->method->intrinsic;
-    size_t form = intrinsic - INTRINSIC_UNSAFE_GET_AND_ADD;
+    uint32_t value_count = op == IR_LOAD ? 0 : op == IR_COMPARE_EXCHANGE ? 2 : 1;
     BasicType type;
     MemoryOrder order;
     Node **in = call->arguments;
-    if (call->argument_count != forms[form].argument_count || in[1]->type != IR_REF ||
-        !parse_name(text_after(call->method->name->text, forms[form].verb), &type, &order))
+    if (call->argument_count != 3 + value_count || in[1]->type != IR_REF ||
+        !parse_name(text_after(call->method->name->text, verb), &type, &order))
         return false;
-    bool is_atomic = intrinsic != INTRINSIC_UNSAFE_GET && intrinsic != INTRINSIC_UNSAFE_PUT;
+    bool is_atomic = op != IR_LOAD && op != IR_STORE;
     if ((is_atomic && type < TYPE_INT) || (type == TYPE_OBJECT && in[1]->op == IR_CONSTANT))
         return false;
 
     Place place = find_place(p, in[1], in[2], type, order);
-    switch (intrinsic) {
-    case INTRINSIC_UNSAFE_GET: call->result = load_place(p, place, type); break;
-    case INTRINSIC_UNSAFE_PUT:
+    if (op == IR_LOAD)
+        call->result = load_place(p, place, type);
+    else if (op == IR_STORE)
         note_effect(p,
                     build_store(p->b, place.base, place.index, place.access, narrow_to(p->b, in[3], type)));
-        break;
-    case INTRINSIC_UNSAFE_GET_AND_ADD:
-        call->result = update_place(p, IR_FETCH_ADD, place, in[3], NULL);
-        break;
-    case INTRINSIC_UNSAFE_GET_AND_SET: call->result = update_place(p, IR_EXCHANGE, place, in[3], NULL); break;
-    default:
-        call->result = update_place(p, IR_COMPARE_EXCHANGE, place, in[4], in[3]);
-        if (intrinsic == INTRINSIC_UNSAFE_COMPARE_AND_SET)
-            call->result = build_binary(p->b, IR_EQUAL, call->result, in[3]);
-    }
+    else if (op == IR_COMPARE_EXCHANGE)
+        call->result = update_place(p, op, place, in[4], in[3]);
+    else
+        call->result = update_place(p, op, place, in[3], NULL);
     return true;
 }
 
+/* The variant is the op. */
+bool intrinsic_unsafe_access(Parser *p, Invocation *call)
+{
+    static const char *const verbs[] = {[IR_LOAD] = "get",
+                                        [IR_STORE] = "put",
+                                        [IR_FETCH_ADD] = "getAndAdd",
+                                        [IR_EXCHANGE] = "getAndSet",
+                                        [IR_COMPARE_EXCHANGE] = "compareAndExchange"};
+    return build_access(p, call, (IrOp)call->variant, verbs[call->variant]);
+}
+
+bool intrinsic_unsafe_compare_and_set(Parser *p, Invocation *call)
+{
+    if (!build_access(p, call, IR_COMPARE_EXCHANGE, "compareAndSet"))
+        return false;
+    call->result = build_binary(p->b, IR_EQUAL, call->result, call->arguments[3]);
+    return true;
+}
+
+/* The variant is the MemoryOrder. */
 bool intrinsic_unsafe_fence(Parser *p, Invocation *call)
 {
-    static const MemoryOrder orders[] = {ORDER_ACQUIRE, ORDER_RELEASE, ORDER_SEQUENTIAL};
-    build_node(p->b, IR_FENCE, IR_VOID, 0, NULL)->access.order =
-        orders[call->method->intrinsic - INTRINSIC_UNSAFE_LOAD_FENCE];
+    build_node(p->b, IR_FENCE, IR_VOID, 0, NULL)->access.order = (MemoryOrder)call->variant;
     return true;
 }

@@ -5,7 +5,7 @@
 static const char object_descriptor[] = "Ljava/lang/Object;";
 
 /* By Intrinsic, and then by erased descriptor. */
-static SharedMap invokers[INTRINSIC_LINK_TO_INTERFACE - INTRINSIC_INVOKE_BASIC + 1];
+static SharedMap invokers[INTRINSIC_COUNT];
 
 static char *write_erased(char *at, const char *type)
 {
@@ -30,7 +30,7 @@ static const Symbol *erase(const char *descriptor)
 Method *basic_invoker_for(const Method *declared, const char *descriptor)
 {
     ASSERT(basic_invoker_is(declared));
-    SharedMap *map = &invokers[declared->intrinsic - INTRINSIC_INVOKE_BASIC];
+    SharedMap *map = &invokers[declared->intrinsic];
     const Symbol *erased = erase(descriptor);
     Method *method = shared_map_get(map, (uintptr_t)erased);
     if (method)

@@ -9,8 +9,14 @@
 /* Whether `declared`, a method of MethodHandle, is one of them. */
 static inline bool basic_invoker_is(const Method *declared)
 {
-    return declared->intrinsic >= INTRINSIC_INVOKE_BASIC &&
-           declared->intrinsic <= INTRINSIC_LINK_TO_INTERFACE;
+    switch (declared->intrinsic) {
+    case INTRINSIC_INVOKE_BASIC:
+    case INTRINSIC_LINK_TO_STATIC:
+    case INTRINSIC_LINK_TO_SPECIAL:
+    case INTRINSIC_LINK_TO_VIRTUAL:
+    case INTRINSIC_LINK_TO_INTERFACE: return true;
+    default: return false;
+    }
 }
 
 /* The one that serves a call with `descriptor`. It is never freed. Never reaches a safepoint. */

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "classfile/fingerprint.h"
 #include "runtime/model/intrinsic_control.h"
+#include "runtime/model/signature.h"
 
 #include <string.h>
 
@@ -15,12 +16,13 @@ typedef struct IntrinsicRow {
 } IntrinsicRow;
 
 static const IntrinsicRow rows[INTRINSIC_COUNT] = {
-#define X(id, ...) [INTRINSIC_##id] = {__VA_ARGS__},
-    INTRINSICS(X)
-#undef X
-};
+#define METHOD(id, class, name, descriptor, meaning, ...) \
+    [INTRINSIC_##id] = {class, name, descriptor, meaning},
+#define ROUTINE(id, class, name, signature, meaning, ...) \
+    METHOD(id, class, name, SIGNATURE_DESCRIPTOR signature, meaning)
+    INTRINSICS(METHOD, ROUTINE)};
 
-/* Each class's rows form a list, in the table's order. */
+/* Each class's rows form a list, the longest names first. */
 static Map first_row_of_class;
 static const IntrinsicRow *next_row[INTRINSIC_COUNT];
 
@@ -29,10 +31,14 @@ _Atomic bool intrinsic_bound_rows[INTRINSIC_COUNT];
 void intrinsic_start(void)
 {
     intrinsic_control_start();
-    for (int i = INTRINSIC_COUNT - 1; i > INTRINSIC_NONE; i--) {
-        uintptr_t class_name = (uintptr_t)symbol_permanent(rows[i].class_name);
-        next_row[i] = map_get(&first_row_of_class, class_name);
-        map_put(&first_row_of_class, class_name, (void *)&rows[i]);
+    for (const IntrinsicRow *row = &rows[INTRINSIC_NONE + 1]; row < rows + INTRINSIC_COUNT; row++) {
+        uintptr_t class_name = (uintptr_t)symbol_permanent(row->class_name);
+        const IntrinsicRow *first = map_get(&first_row_of_class, class_name), **link = &first;
+        while (*link && strlen((*link)->name) > strlen(row->name))
+            link = &next_row[*link - rows];
+        next_row[row - rows] = *link;
+        *link = row;
+        map_put(&first_row_of_class, class_name, (void *)first);
     }
 }
 

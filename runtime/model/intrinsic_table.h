@@ -1,186 +1,287 @@
-/* runtime/model/intrinsic_table.h: the methods that some tier knows by name.
+/* runtime/model/intrinsic_table.h: the methods that some tier knows by name. See docs/intrinsics.md.
  *
- * A boot class's method gets its Intrinsic when the class is defined. A row without a descriptor takes
- * every overload, and a name that ends in '*' every method that starts so. In a descriptor, '#' stands
- * for boolean or any integral type. The first row that fits wins. See docs/intrinsics.md.
- *
- * The last column says how Kiln knows what the method means:
- *
- *   SPECIFIED      It is native, or has a contract that updates keep. One with bytecode binds only in a stock
- *                  class: see Class.is_stock.
- *   a fingerprint  It is private to the library, and any update may change it. It binds only in a stock
- * class, and if its code has this fingerprint_of. -Xlog:intrinsics prints one that differs. ROLE The runtime
- * needs to tell the method from others, whatever its body does. It always binds, so a tier may leave the body
- * out only if method_is_empty.
+ * A row says all that there is to say of its method, and the order of the rows means nothing. Each floor
+ * expands only the columns that it understands.
  */
 #pragma once
 #include "base/basics.h"
 
 // clang-format off
-#define INTRINSICS(X) SPECIAL_METHODS(X) ROUTINE_METHODS(X)
-
-/* Those that the compiler's front end builds in line, or that the runtime treats apart. */
-#define SPECIAL_METHODS(X) \
-    X(OBJECT_INIT, "java/lang/Object", "<init>", "()V", ROLE) \
-    X(OBJECT_GET_CLASS, "java/lang/Object", "getClass", NULL, SPECIFIED) \
-    X(OBJECT_HASH_CODE, "java/lang/Object", "hashCode", NULL, SPECIFIED) \
-    X(OBJECT_CLONE, "java/lang/Object", "clone", NULL, SPECIFIED) \
-    X(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", NULL, SPECIFIED) \
-    X(ARRAYCOPY, "java/lang/System", "arraycopy", NULL, SPECIFIED) \
-    X(CURRENT_THREAD, "java/lang/Thread", "currentThread", NULL, SPECIFIED) \
-    X(REFERENCE_GET, "java/lang/ref/Reference", "get", NULL, ROLE) \
-    X(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL, ROLE) \
-    X(REQUIRE_NON_NULL, "java/util/Objects", "requireNonNull", NULL, SPECIFIED) \
-    X(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I", 0xfc6abd2d) \
-    X(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL, SPECIFIED) \
-    X(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL, SPECIFIED) \
-    X(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL, SPECIFIED) \
-    X(BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", NULL, SPECIFIED) \
-    X(MATH_SQRT, "java/lang/Math", "sqrt", NULL, SPECIFIED) \
-    X(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL, SPECIFIED) \
-    X(MIN_INT, "java/lang/Math", "min", "(II)I", SPECIFIED) \
-    X(MAX_INT, "java/lang/Math", "max", "(II)I", SPECIFIED) \
-    X(INT_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", NULL, SPECIFIED) \
-    X(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL, SPECIFIED) \
-    X(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL, SPECIFIED) \
-    X(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL, SPECIFIED) \
-    X(INT_BIT_COUNT, "java/lang/Integer", "bitCount", NULL, SPECIFIED) \
-    X(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL, SPECIFIED) \
-    X(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL, SPECIFIED) \
-    X(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL, SPECIFIED) \
-    X(MIN_LONG, "java/lang/Math", "min", "(JJ)J", SPECIFIED) \
-    X(MAX_LONG, "java/lang/Math", "max", "(JJ)J", SPECIFIED) \
-    X(MATH_ABS, "java/lang/Math", "abs", NULL, SPECIFIED) \
-    X(MATH_FMA, "java/lang/Math", "fma", NULL, SPECIFIED) \
-    X(MATH_FLOOR, "java/lang/Math", "floor", NULL, SPECIFIED) \
-    X(MATH_CEIL, "java/lang/Math", "ceil", NULL, SPECIFIED) \
-    X(MATH_RINT, "java/lang/Math", "rint", NULL, SPECIFIED) \
-    X(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL, SPECIFIED) \
-    X(MULTIPLY_EXACT, "java/lang/Math", "multiplyExact", "(JJ)J", SPECIFIED) \
-    X(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, SPECIFIED) \
-    X(STRING_LENGTH, "java/lang/String", "length", NULL, SPECIFIED) \
-    X(STRING_CHAR_AT, "java/lang/String", "charAt", NULL, SPECIFIED) \
-    X(STRING_EQUALS, "java/lang/String", "equals", NULL, SPECIFIED) \
-    X(STRING_STARTS_WITH, "java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", SPECIFIED) \
-    X(METHOD_INVOKE, "java/lang/reflect/Method", "invoke", NULL, ROLE) \
-    X(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL, SPECIFIED) \
-    X(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL, SPECIFIED) \
-    X(PHANTOM_REFERS_TO, "java/lang/ref/PhantomReference", "refersTo0", NULL, SPECIFIED) \
-    X(CLASS_IS_INSTANCE, "java/lang/Class", "isInstance", NULL, SPECIFIED) \
-    X(CLASS_IS_ASSIGNABLE_FROM, "java/lang/Class", "isAssignableFrom", NULL, SPECIFIED) \
-    X(CLASS_IS_ARRAY, "java/lang/Class", "isArray", NULL, SPECIFIED) \
-    X(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", NULL, SPECIFIED) \
-    X(CLASS_IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL, SPECIFIED) \
-    X(CLASS_CAST, "java/lang/Class", "cast", NULL, SPECIFIED) \
-    X(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL, SPECIFIED) \
-    X(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", SPECIFIED) \
-    X(BOX_SHORT, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", SPECIFIED) \
-    X(BOX_INTEGER, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", SPECIFIED) \
-    X(BOX_LONG, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", SPECIFIED) \
-    X(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", "([BI)C", 0x3f49171b) \
-    X(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", "([BII)V", 0xf28f1be2) \
-    X(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", 0x6cf62013) \
-    X(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", 0xa250036d) \
-    X(UNSAFE_GET_AND_ADD, "jdk/internal/misc/Unsafe", "getAndAdd*", NULL, SPECIFIED) \
-    X(UNSAFE_GET_AND_SET, "jdk/internal/misc/Unsafe", "getAndSet*", NULL, SPECIFIED) \
-    X(UNSAFE_GET, "jdk/internal/misc/Unsafe", "get*", NULL, SPECIFIED) \
-    X(UNSAFE_PUT, "jdk/internal/misc/Unsafe", "put*", NULL, SPECIFIED) \
-    X(UNSAFE_COMPARE_AND_SET, "jdk/internal/misc/Unsafe", "compareAndSet*", NULL, SPECIFIED) \
-    X(UNSAFE_COMPARE_AND_EXCHANGE, "jdk/internal/misc/Unsafe", "compareAndExchange*", NULL, SPECIFIED) \
-    X(UNSAFE_LOAD_FENCE, "jdk/internal/misc/Unsafe", "loadFence", NULL, SPECIFIED) \
-    X(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL, SPECIFIED) \
-    X(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL, SPECIFIED) \
-    X(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL, SPECIFIED) \
-    X(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL, SPECIFIED) \
-    X(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL, SPECIFIED) \
-    X(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL, SPECIFIED) \
-    X(LINK_TO_VIRTUAL, "java/lang/invoke/MethodHandle", "linkToVirtual", NULL, SPECIFIED) \
-    X(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL, SPECIFIED)
-
-/* Those that only have a function in runtime/routine. It relies on their parameters, so each has a descriptor. */
-#define ROUTINE_METHODS(X) \
-    X(LATIN1_EQUALS, "java/lang/StringLatin1", "equals", "([B[B)Z", 0x5c58a5bd) \
-    X(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I", 0x5a75e436) \
-    X(LATIN1_COMPARE_TO, "java/lang/StringLatin1", "compareTo", "([B[BII)I", 0x8300fbef) \
-    X(LATIN1_INDEX_OF_CHAR, "java/lang/StringLatin1", "indexOfChar", "([BIII)I", 0x8513c8ba) \
-    X(LATIN1_INDEX_OF, "java/lang/StringLatin1", "indexOf", "([BI[BII)I", 0x8a7bac88) \
-    X(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", "([BI[CII)V", 0xd395e6bc) \
-    X(INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", "([BI[BII)V", 0x2d444ef9) \
-    X(UTF16_HASH_CODE, "java/lang/StringUTF16", "hashCode", "([B)I", 0x9ed8050d) \
-    X(UTF16_COMPARE_TO, "java/lang/StringUTF16", "compareValues", "([B[BII)I", 0x79db047a) \
-    X(UTF16_INDEX_OF_CHAR, "java/lang/StringUTF16", "indexOfChar", "([BIII)I", 0x5fcd038b) \
-    X(UTF16_INDEX_OF, "java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I", 0x3771b901) \
-    X(UTF16_INDEX_OF_LATIN1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I", 0xbfc66e8a) \
-    X(UTF16_GET_CHARS, "java/lang/StringUTF16", "getChars", "([BII[CI)V", 0xd7eeae44) \
-    X(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", "([CI[BII)I", 0x940bafb7) \
-    X(COMPRESS_UTF16, "java/lang/StringUTF16", "compress", "([BI[BII)I", 0x6eb62bdf) \
-    X(HAS_NEGATIVES, "java/lang/StringCoding", "hasNegatives", "([BII)Z", 0x2a36320b) \
-    X(ENCODE_UTF16_AS_LATIN1, "java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I", 0xc6933e10) \
-    X(ENCODE_CHARS_AS_ASCII, "java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", 0x73fa1731) \
-    X(ENCODE_CHARS_AS_LATIN1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", 0x67f5d8e9) \
-    X(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", "([B[BI)I", 0xc0b71d03) \
-    X(BYTE_RANGES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", "([BI[BII)I", 0x9bfba930) \
-    X(ANY_MISMATCH, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", 0xf11fc6bd) \
-    X(BYTES_HASH_CODE, "java/util/Arrays", "hashCode", "([B)I", SPECIFIED) \
-    X(CHARS_HASH_CODE, "java/util/Arrays", "hashCode", "([C)I", SPECIFIED) \
-    X(INTS_HASH_CODE, "java/util/Arrays", "hashCode", "([I)I", SPECIFIED) \
-    X(FILL, "java/util/Arrays", "fill", "([##)V", SPECIFIED) \
-    X(FILL_RANGE, "java/util/Arrays", "fill", "([#II#)V", SPECIFIED) \
-    X(COPY_OF, "java/util/Arrays", "copyOf", "([#I)[#", SPECIFIED) \
-    X(COPY_OF_RANGE, "java/util/Arrays", "copyOfRange", "([#II)[#", SPECIFIED) \
-    X(COPY_OF_AS, "java/util/Arrays", "copyOf", "([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;", SPECIFIED) \
-    X(COPY_OF_RANGE_AS, "java/util/Arrays", "copyOfRange", "([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;", SPECIFIED) \
-    X(MATH_SIN, "java/lang/Math", "sin", "(D)D", SPECIFIED) \
-    X(MATH_COS, "java/lang/Math", "cos", "(D)D", SPECIFIED) \
-    X(MATH_TAN, "java/lang/Math", "tan", "(D)D", SPECIFIED) \
-    X(MATH_EXP, "java/lang/Math", "exp", "(D)D", SPECIFIED) \
-    X(MATH_LOG, "java/lang/Math", "log", "(D)D", SPECIFIED) \
-    X(MATH_POW, "java/lang/Math", "pow", "(DD)D", SPECIFIED) \
-    X(CRC32_BYTE, "java/util/zip/CRC32", "update", "(II)I", SPECIFIED) \
-    X(CRC32_ARRAY, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I", SPECIFIED) \
-    X(CRC32_MEMORY, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I", SPECIFIED) \
-    X(CRC32C_ARRAY, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I", 0x3de8c615) \
-    X(CRC32C_MEMORY, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I", 0x55ba739e) \
-    X(ADLER32_BYTE, "java/util/zip/Adler32", "update", "(II)I", SPECIFIED) \
-    X(ADLER32_ARRAY, "java/util/zip/Adler32", "updateBytes", "(I[BII)I", SPECIFIED) \
-    X(ADLER32_MEMORY, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I", SPECIFIED) \
-    X(BASE64_ENCODE, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", 0x51d077ad) \
-    X(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", 0xe217def8) \
-    X(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", 0x624f0168) \
-    X(BIG_SQUARE, "java/math/BigInteger", "implSquareToLen", "([II[II)[I", 0x94de2ea4) \
-    X(BIG_MULTIPLY_ADD, "java/math/BigInteger", "implMulAdd", "([I[IIII)I", 0xc251af4c) \
-    X(MONTGOMERY_MULTIPLY, "java/math/BigInteger", "implMontgomeryMultiply", "([I[I[IIJ[I)[I", 0x9c2a70ae) \
-    X(MONTGOMERY_SQUARE, "java/math/BigInteger", "implMontgomerySquare", "([I[IIJ[I)[I", 0xdf849666) \
-    X(BIG_MULTIPLY_SUBTRACT, "java/math/MutableBigInteger", "mulsub", "([I[IIII)I", 0x1110eac3) \
-    X(AES_ENCRYPT, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V", 0xde9c24a7) \
-    X(AES_DECRYPT, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V", 0x878af4f1) \
-    X(ECB_ENCRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", "([BII[BI)I", 0xee6ce76e) \
-    X(ECB_DECRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", "([BII[BI)I", 0x37a80395) \
-    X(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)I", 0x25204956) \
-    X(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I", 0x73d5275e) \
-    X(CTR_CRYPT, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I", 0x5d3d0ad6) \
-    X(GHASH, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", 0xaa76b586) \
-    X(MD5, "sun/security/provider/MD5", "implCompress0", "([BI)V", 0x76313ea1) \
-    X(SHA1, "sun/security/provider/SHA", "implCompress0", "([BI)V", 0x73e8cb39) \
-    X(SHA256, "sun/security/provider/SHA2", "implCompress0", "([BI)V", 0xd489f206) \
-    X(SHA512, "sun/security/provider/SHA5", "implCompress0", "([BI)V", 0xc56836fc) \
-    X(DIGEST_BLOCKS, "sun/security/provider/DigestBase", "implCompressMultiBlock0", "([BII)I", 0x1d4beb2e) \
-    X(NANO_TIME, "java/lang/System", "nanoTime", "()J", SPECIFIED) \
-    X(CURRENT_TIME_MILLIS, "java/lang/System", "currentTimeMillis", "()J", SPECIFIED) \
-    X(NOTIFY, "java/lang/Object", "notify", "()V", SPECIFIED) \
-    X(NOTIFY_ALL, "java/lang/Object", "notifyAll", "()V", SPECIFIED) \
-    X(HOLDS_LOCK, "java/lang/Thread", "holdsLock", "(Ljava/lang/Object;)Z", SPECIFIED) \
-    X(ON_SPIN_WAIT, "java/lang/Thread", "onSpinWait", "()V", SPECIFIED) \
-    X(CLASS_GET_SUPERCLASS, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;", SPECIFIED) \
-    X(CLASS_GET_MODIFIERS, "java/lang/Class", "getModifiers", "()I", SPECIFIED) \
-    X(ARRAY_GET_LENGTH, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", SPECIFIED) \
-    X(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", SPECIFIED)
+/* METHOD(id, class, name, descriptor, meaning, HotSpot's names, IR)
+ * ROUTINE(id, class, name, signature, meaning, HotSpot's names, IR, function, needs, writes, declines)
+ *
+ * name        One that ends in '*' takes every method that starts so. Of two rows that fit, the longer name wins.
+ * descriptor  NULL takes every overload.
+ * signature   (result, parameters...), from which signature.h makes both the descriptor and the function's prototype.
+ * meaning     How Kiln knows what the method does. -Xlog:intrinsics names each row that does not bind.
+ *               SPECIFIED      It is native, or has a contract that updates keep. One with bytecode binds only in a
+ *                              stock class: see Class.is_stock.
+ *               a fingerprint  It is private to the library, and any update may change it. It binds only in a stock
+ *                              class, and if its code has this fingerprint_of.
+ *               ROLE           The runtime must tell it from other methods, whatever its body does. It always binds,
+ *                              so a tier may leave the body out only if method_is_empty.
+ * HotSpot's   The names by which -XX:DisableIntrinsic and the Use*Intrinsics flags switch it off. NULL if there are
+ *             none, or if the VM needs the row.
+ * IR          IR(builder) or IR(builder, variant): the Intrinsifier in jit/front that builds the call. Else NO_IR.
+ * function    In runtime/routine, whose routine.h explains it and the columns after it.
+ */
+#define INTRINSICS(METHOD, ROUTINE) \
+    /* Objects and references. */ \
+    METHOD(OBJECT_INIT, "java/lang/Object", "<init>", "()V", ROLE, NULL, IR(object_init)) \
+    METHOD(OBJECT_GET_CLASS, "java/lang/Object", "getClass", NULL, SPECIFIED, NULL, IR(object_get_class)) \
+    METHOD(OBJECT_HASH_CODE, "java/lang/Object", "hashCode", NULL, SPECIFIED, NULL, IR(identity_hash)) \
+    ROUTINE(OBJECT_CLONE, "java/lang/Object", "clone", (OBJECT, RECEIVER), SPECIFIED, \
+            NULL, IR(intrinsic_copy), routine_object_clone, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+    METHOD(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", NULL, SPECIFIED, NULL, IR(identity_hash)) \
+    METHOD(REFERENCE_GET, "java/lang/ref/Reference", "get", NULL, ROLE, NULL, NO_IR) \
+    METHOD(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL, ROLE, NULL, IR(reachability_fence)) \
+    METHOD(REQUIRE_NON_NULL, "java/util/Objects", "requireNonNull", NULL, SPECIFIED, NULL, NO_IR) \
+    METHOD(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL, SPECIFIED, NULL, IR(refers_to)) \
+    METHOD(PHANTOM_REFERS_TO, "java/lang/ref/PhantomReference", "refersTo0", NULL, SPECIFIED, NULL, IR(refers_to)) \
+    ROUTINE(NOTIFY, "java/lang/Object", "notify", (VOID, RECEIVER), SPECIFIED, \
+            NULL, NO_IR, routine_notify, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(NOTIFY_ALL, "java/lang/Object", "notifyAll", (VOID, RECEIVER), SPECIFIED, \
+            NULL, NO_IR, routine_notify_all, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    \
+    /* Arrays. */ \
+    ROUTINE(ARRAYCOPY, "java/lang/System", "arraycopy", (VOID, OBJECT, INT, OBJECT, INT, INT), SPECIFIED, \
+            NULL, IR(intrinsic_arraycopy), routine_arraycopy, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    METHOD(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I", 0xfc6abd2d, NULL, IR(intrinsic_check_index)) \
+    METHOD(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL, SPECIFIED, NULL, IR(intrinsic_new_array)) \
+    ROUTINE(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, BYTES, INT), 0xc0b71d03, \
+            "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_bytes_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(BYTE_RANGES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, INT, BYTES, INT, INT), 0x9bfba930, \
+            "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_byte_ranges_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ANY_MISMATCH, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", (INT, OBJECT, LONG, OBJECT, LONG, INT, INT), 0xf11fc6bd, \
+            "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_any_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(BYTES_HASH_CODE, "java/util/Arrays", "hashCode", (INT, BYTES), SPECIFIED, \
+            NULL, NO_IR, routine_bytes_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(CHARS_HASH_CODE, "java/util/Arrays", "hashCode", (INT, CHARS), SPECIFIED, \
+            NULL, NO_IR, routine_chars_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(INTS_HASH_CODE, "java/util/Arrays", "hashCode", (INT, INTS), SPECIFIED, \
+            NULL, NO_IR, routine_ints_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(FILL, "java/util/Arrays", "fill", (VOID, INTEGRALS, INTEGRAL), SPECIFIED, \
+            NULL, NO_IR, routine_fill, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(FILL_RANGE, "java/util/Arrays", "fill", (VOID, INTEGRALS, INT, INT, INTEGRAL), SPECIFIED, \
+            NULL, NO_IR, routine_fill_range, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(COPY_OF, "java/util/Arrays", "copyOf", (INTEGRALS, INTEGRALS, INT), SPECIFIED, \
+            NULL, IR(intrinsic_copy), routine_copy_of, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+    ROUTINE(COPY_OF_RANGE, "java/util/Arrays", "copyOfRange", (INTEGRALS, INTEGRALS, INT, INT), SPECIFIED, \
+            NULL, IR(intrinsic_copy), routine_copy_of_range, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+    ROUTINE(COPY_OF_AS, "java/util/Arrays", "copyOf", (OBJECTS, OBJECTS, INT, CLASS), SPECIFIED, \
+            "_copyOf", IR(intrinsic_copy), routine_copy_of_as, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+    ROUTINE(COPY_OF_RANGE_AS, "java/util/Arrays", "copyOfRange", (OBJECTS, OBJECTS, INT, INT, CLASS), SPECIFIED, \
+            "_copyOfRange", IR(intrinsic_copy), routine_copy_of_range_as, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+    ROUTINE(ARRAY_GET_LENGTH, "java/lang/reflect/Array", "getLength", (INT, OBJECT), SPECIFIED, \
+            NULL, NO_IR, routine_array_get_length, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_RARELY) \
+    \
+    /* Threads and time. A clock is said to write, so that no access moves out of an interval that a program is timing. */ \
+    METHOD(CURRENT_THREAD, "java/lang/Thread", "currentThread", NULL, SPECIFIED, NULL, IR(current_thread)) \
+    ROUTINE(NANO_TIME, "java/lang/System", "nanoTime", (LONG), SPECIFIED, \
+            NULL, NO_IR, routine_nano_time, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_NEVER) \
+    ROUTINE(CURRENT_TIME_MILLIS, "java/lang/System", "currentTimeMillis", (LONG), SPECIFIED, \
+            NULL, NO_IR, routine_current_time_millis, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_NEVER) \
+    ROUTINE(HOLDS_LOCK, "java/lang/Thread", "holdsLock", (BOOLEAN, OBJECT), SPECIFIED, \
+            NULL, NO_IR, routine_holds_lock, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ON_SPIN_WAIT, "java/lang/Thread", "onSpinWait", (VOID), SPECIFIED, \
+            NULL, NO_IR, routine_on_spin_wait, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_NEVER) \
+    \
+    /* Numbers. */ \
+    METHOD(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
+    METHOD(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
+    METHOD(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
+    METHOD(BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
+    METHOD(MATH_SQRT, "java/lang/Math", "sqrt", NULL, SPECIFIED, "_dsqrt", IR(intrinsic_number, IR_SQRT)) \
+    METHOD(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_SQRT)) \
+    METHOD(MIN_INT, "java/lang/Math", "min", "(II)I", SPECIFIED, "_min", IR(intrinsic_number, IR_MIN)) \
+    METHOD(MAX_INT, "java/lang/Math", "max", "(II)I", SPECIFIED, "_max", IR(intrinsic_number, IR_MAX)) \
+    METHOD(INT_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", NULL, SPECIFIED, "_numberOfLeadingZeros_i", IR(intrinsic_number, IR_LEADING_ZEROS)) \
+    METHOD(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL, SPECIFIED, "_numberOfTrailingZeros_i", IR(intrinsic_number, IR_TRAILING_ZEROS)) \
+    METHOD(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL, SPECIFIED, "_numberOfLeadingZeros_l", IR(intrinsic_number, IR_LEADING_ZEROS)) \
+    METHOD(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL, SPECIFIED, "_numberOfTrailingZeros_l", IR(intrinsic_number, IR_TRAILING_ZEROS)) \
+    METHOD(INT_BIT_COUNT, "java/lang/Integer", "bitCount", NULL, SPECIFIED, "_bitCount_i", IR(intrinsic_number, IR_BIT_COUNT)) \
+    METHOD(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_i", IR(intrinsic_number, IR_BYTE_SWAP)) \
+    METHOD(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL, SPECIFIED, "_bitCount_l", IR(intrinsic_number, IR_BIT_COUNT)) \
+    METHOD(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_l", IR(intrinsic_number, IR_BYTE_SWAP)) \
+    METHOD(MIN_LONG, "java/lang/Math", "min", "(JJ)J", SPECIFIED, NULL, IR(intrinsic_number, IR_MIN)) \
+    METHOD(MAX_LONG, "java/lang/Math", "max", "(JJ)J", SPECIFIED, NULL, IR(intrinsic_number, IR_MAX)) \
+    METHOD(MATH_ABS, "java/lang/Math", "abs", NULL, SPECIFIED, "_dabs _fabs _iabs _labs", IR(intrinsic_number, IR_ABS)) \
+    METHOD(MATH_FMA, "java/lang/Math", "fma", NULL, SPECIFIED, "_fmaD _fmaF", IR(intrinsic_number, IR_FMA)) \
+    METHOD(MATH_FLOOR, "java/lang/Math", "floor", NULL, SPECIFIED, "_floor", IR(intrinsic_number, IR_FLOOR)) \
+    METHOD(MATH_CEIL, "java/lang/Math", "ceil", NULL, SPECIFIED, "_ceil", IR(intrinsic_number, IR_CEIL)) \
+    METHOD(MATH_RINT, "java/lang/Math", "rint", NULL, SPECIFIED, "_rint", IR(intrinsic_number, IR_RINT)) \
+    METHOD(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL, SPECIFIED, "_multiplyHigh", IR(intrinsic_number, IR_MULTIPLY_HIGH)) \
+    METHOD(MULTIPLY_EXACT, "java/lang/Math", "multiplyExact", "(JJ)J", SPECIFIED, "_multiplyExactL UseMathExactIntrinsics", IR(intrinsic_multiply_exact)) \
+    METHOD(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, SPECIFIED, NULL, IR(intrinsic_strict_function)) \
+    METHOD(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", SPECIFIED, NULL, IR(intrinsic_box)) \
+    METHOD(BOX_SHORT, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", SPECIFIED, NULL, IR(intrinsic_box)) \
+    METHOD(BOX_INTEGER, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", SPECIFIED, NULL, IR(intrinsic_box)) \
+    METHOD(BOX_LONG, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", SPECIFIED, NULL, IR(intrinsic_box)) \
+    ROUTINE(MATH_SIN, "java/lang/Math", "sin", (DOUBLE, DOUBLE), SPECIFIED, \
+            "_dsin UseLibmIntrinsic", NO_IR, routine_math_sin, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(MATH_COS, "java/lang/Math", "cos", (DOUBLE, DOUBLE), SPECIFIED, \
+            "_dcos UseLibmIntrinsic", NO_IR, routine_math_cos, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(MATH_TAN, "java/lang/Math", "tan", (DOUBLE, DOUBLE), SPECIFIED, \
+            "_dtan UseLibmIntrinsic", NO_IR, routine_math_tan, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(MATH_EXP, "java/lang/Math", "exp", (DOUBLE, DOUBLE), SPECIFIED, \
+            "_dexp UseLibmIntrinsic", NO_IR, routine_math_exp, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(MATH_LOG, "java/lang/Math", "log", (DOUBLE, DOUBLE), SPECIFIED, \
+            "_dlog UseLibmIntrinsic", NO_IR, routine_math_log, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(MATH_POW, "java/lang/Math", "pow", (DOUBLE, DOUBLE, DOUBLE), SPECIFIED, \
+            "_dpow UseLibmIntrinsic", IR(intrinsic_power), routine_math_pow, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    \
+    /* Strings. */ \
+    METHOD(STRING_LENGTH, "java/lang/String", "length", NULL, SPECIFIED, NULL, NO_IR) \
+    METHOD(STRING_CHAR_AT, "java/lang/String", "charAt", NULL, SPECIFIED, NULL, NO_IR) \
+    METHOD(STRING_EQUALS, "java/lang/String", "equals", NULL, SPECIFIED, NULL, NO_IR) \
+    METHOD(STRING_STARTS_WITH, "java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", SPECIFIED, NULL, NO_IR) \
+    METHOD(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", "([BI)C", 0x3f49171b, NULL, IR(intrinsic_utf16_char)) \
+    METHOD(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", "([BII)V", 0xf28f1be2, NULL, IR(intrinsic_utf16_char)) \
+    ROUTINE(LATIN1_EQUALS, "java/lang/StringLatin1", "equals", (BOOLEAN, BYTES, BYTES), 0x5c58a5bd, \
+            "_equalsL", IR(intrinsic_bytes_equal), routine_latin1_equals, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", (INT, BYTES), 0x5a75e436, \
+            NULL, NO_IR, routine_latin1_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(LATIN1_COMPARE_TO, "java/lang/StringLatin1", "compareTo", (INT, BYTES, BYTES, INT, INT), 0x8300fbef, \
+            "_compareToL", IR(intrinsic_bytes_compare), routine_latin1_compare_to, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(LATIN1_INDEX_OF_CHAR, "java/lang/StringLatin1", "indexOfChar", (INT, BYTES, INT, INT, INT), 0x8513c8ba, \
+            "_indexOfL_char", NO_IR, routine_latin1_index_of_char, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(LATIN1_INDEX_OF, "java/lang/StringLatin1", "indexOf", (INT, BYTES, INT, BYTES, INT, INT), 0x8a7bac88, \
+            "_indexOfL _indexOfIL", NO_IR, routine_latin1_index_of, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", (VOID, BYTES, INT, CHARS, INT, INT), 0xd395e6bc, \
+            "_inflateStringC", NO_IR, routine_inflate_to_chars, NEEDS_VECTORS, WRITES_CHARS, DECLINES_RARELY) \
+    ROUTINE(INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", (VOID, BYTES, INT, BYTES, INT, INT), 0x2d444ef9, \
+            "_inflateStringB", NO_IR, routine_inflate_to_utf16, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(UTF16_HASH_CODE, "java/lang/StringUTF16", "hashCode", (INT, BYTES), 0x9ed8050d, \
+            NULL, NO_IR, routine_utf16_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(UTF16_COMPARE_TO, "java/lang/StringUTF16", "compareValues", (INT, BYTES, BYTES, INT, INT), 0x79db047a, \
+            "_compareToU", NO_IR, routine_utf16_compare_to, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(UTF16_INDEX_OF_CHAR, "java/lang/StringUTF16", "indexOfChar", (INT, BYTES, INT, INT, INT), 0x5fcd038b, \
+            "_indexOfU_char", NO_IR, routine_utf16_index_of_char, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(UTF16_INDEX_OF, "java/lang/StringUTF16", "indexOfUnsafe", (INT, BYTES, INT, BYTES, INT, INT), 0x3771b901, \
+            "_indexOfU _indexOfIU", NO_IR, routine_utf16_index_of, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(UTF16_INDEX_OF_LATIN1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", (INT, BYTES, INT, BYTES, INT, INT), 0xbfc66e8a, \
+            "_indexOfUL _indexOfIUL", NO_IR, routine_utf16_index_of_latin1, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(UTF16_GET_CHARS, "java/lang/StringUTF16", "getChars", (VOID, BYTES, INT, INT, CHARS, INT), 0xd7eeae44, \
+            NULL, NO_IR, routine_utf16_get_chars, NEEDS_VECTORS, WRITES_CHARS, DECLINES_RARELY) \
+    ROUTINE(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", (INT, CHARS, INT, BYTES, INT, INT), 0x940bafb7, \
+            "_compressStringC", NO_IR, routine_compress_chars, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(COMPRESS_UTF16, "java/lang/StringUTF16", "compress", (INT, BYTES, INT, BYTES, INT, INT), 0x6eb62bdf, \
+            "_compressStringB", NO_IR, routine_compress_utf16, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(HAS_NEGATIVES, "java/lang/StringCoding", "hasNegatives", (BOOLEAN, BYTES, INT, INT), 0x2a36320b, \
+            "_hasNegatives", NO_IR, routine_has_negatives, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ENCODE_UTF16_AS_LATIN1, "java/lang/StringCoding", "implEncodeISOArray", (INT, BYTES, INT, BYTES, INT, INT), 0xc6933e10, \
+            "_encodeByteISOArray", NO_IR, routine_encode_utf16_as_latin1, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(ENCODE_CHARS_AS_ASCII, "java/lang/StringCoding", "implEncodeAsciiArray", (INT, CHARS, INT, BYTES, INT, INT), 0x73fa1731, \
+            "_encodeAsciiArray", NO_IR, routine_encode_chars_as_ascii, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(ENCODE_CHARS_AS_LATIN1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", (INT, CHARS, INT, BYTES, INT, INT), 0x67f5d8e9, \
+            "_encodeISOArray", NO_IR, routine_encode_chars_as_latin1, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    \
+    /* Classes and reflection. */ \
+    METHOD(METHOD_INVOKE, "java/lang/reflect/Method", "invoke", NULL, ROLE, NULL, NO_IR) \
+    METHOD(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL, SPECIFIED, NULL, IR(caller_class)) \
+    METHOD(CLASS_IS_INSTANCE, "java/lang/Class", "isInstance", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
+    METHOD(CLASS_IS_ASSIGNABLE_FROM, "java/lang/Class", "isAssignableFrom", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
+    METHOD(CLASS_IS_ARRAY, "java/lang/Class", "isArray", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
+    METHOD(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
+    METHOD(CLASS_IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
+    METHOD(CLASS_CAST, "java/lang/Class", "cast", NULL, SPECIFIED, NULL, IR(intrinsic_class_cast)) \
+    ROUTINE(CLASS_GET_SUPERCLASS, "java/lang/Class", "getSuperclass", (CLASS, RECEIVER), SPECIFIED, \
+            NULL, NO_IR, routine_class_get_superclass, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(CLASS_GET_MODIFIERS, "java/lang/Class", "getModifiers", (INT, RECEIVER), SPECIFIED, \
+            NULL, NO_IR, routine_class_get_modifiers, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+    \
+    /* Method handles. */ \
+    METHOD(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", 0x6cf62013, NULL, IR(is_compile_constant)) \
+    METHOD(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", 0xa250036d, NULL, IR(first_argument)) \
+    METHOD(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL, SPECIFIED, NULL, IR(intrinsic_invoke_basic)) \
+    METHOD(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
+    METHOD(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
+    METHOD(LINK_TO_VIRTUAL, "java/lang/invoke/MethodHandle", "linkToVirtual", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
+    METHOD(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
+    \
+    /* Unsafe. */ \
+    METHOD(UNSAFE_GET_AND_ADD, "jdk/internal/misc/Unsafe", "getAndAdd*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_FETCH_ADD)) \
+    METHOD(UNSAFE_GET_AND_SET, "jdk/internal/misc/Unsafe", "getAndSet*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_EXCHANGE)) \
+    METHOD(UNSAFE_GET, "jdk/internal/misc/Unsafe", "get*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_LOAD)) \
+    METHOD(UNSAFE_PUT, "jdk/internal/misc/Unsafe", "put*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_STORE)) \
+    METHOD(UNSAFE_COMPARE_AND_SET, "jdk/internal/misc/Unsafe", "compareAndSet*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_compare_and_set)) \
+    METHOD(UNSAFE_COMPARE_AND_EXCHANGE, "jdk/internal/misc/Unsafe", "compareAndExchange*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_COMPARE_EXCHANGE)) \
+    METHOD(UNSAFE_LOAD_FENCE, "jdk/internal/misc/Unsafe", "loadFence", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_fence, ORDER_ACQUIRE)) \
+    METHOD(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_fence, ORDER_RELEASE)) \
+    METHOD(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_fence, ORDER_SEQUENTIAL)) \
+    METHOD(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL, SPECIFIED, NULL, IR(intrinsic_allocate_instance)) \
+    ROUTINE(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", (VOID, RECEIVER, OBJECT, LONG, OBJECT, LONG, UNSIGNED_LONG), SPECIFIED, \
+            NULL, NO_IR, routine_copy_memory, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    \
+    /* Checksums and Base64. */ \
+    ROUTINE(CRC32_BYTE, "java/util/zip/CRC32", "update", (INT, UNSIGNED, INT), SPECIFIED, \
+            "_updateCRC32 UseCRC32Intrinsics", NO_IR, routine_crc32_byte, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(CRC32_ARRAY, "java/util/zip/CRC32", "updateBytes0", (INT, UNSIGNED, BYTES, INT, INT), SPECIFIED, \
+            "_updateBytesCRC32 UseCRC32Intrinsics", NO_IR, routine_crc32_array, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(CRC32_MEMORY, "java/util/zip/CRC32", "updateByteBuffer0", (INT, UNSIGNED, ADDRESS, INT, INT), SPECIFIED, \
+            "_updateByteBufferCRC32 UseCRC32Intrinsics", NO_IR, routine_crc32_memory, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(CRC32C_ARRAY, "java/util/zip/CRC32C", "updateBytes", (INT, UNSIGNED, BYTES, INT, INT), 0x3de8c615, \
+            "_updateBytesCRC32C UseCRC32CIntrinsics", NO_IR, routine_crc32c_array, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(CRC32C_MEMORY, "java/util/zip/CRC32C", "updateDirectByteBuffer", (INT, UNSIGNED, ADDRESS, INT, INT), 0x55ba739e, \
+            "_updateDirectByteBufferCRC32C UseCRC32CIntrinsics", NO_IR, routine_crc32c_memory, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ADLER32_BYTE, "java/util/zip/Adler32", "update", (INT, UNSIGNED, INT), SPECIFIED, \
+            "UseAdler32Intrinsics", NO_IR, routine_adler32_byte, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(ADLER32_ARRAY, "java/util/zip/Adler32", "updateBytes", (INT, UNSIGNED, BYTES, INT, INT), SPECIFIED, \
+            "_updateBytesAdler32 UseAdler32Intrinsics", NO_IR, routine_adler32_array, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ADLER32_MEMORY, "java/util/zip/Adler32", "updateByteBuffer", (INT, UNSIGNED, ADDRESS, INT, INT), SPECIFIED, \
+            "_updateByteBufferAdler32 UseAdler32Intrinsics", NO_IR, routine_adler32_memory, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(BASE64_ENCODE, "java/util/Base64$Encoder", "encodeBlock", (VOID, BYTES, INT, INT, BYTES, INT, BOOLEAN), 0x51d077ad, \
+            "_base64_encodeBlock UseBASE64Intrinsics", NO_IR, routine_base64_encode, NEEDS_BASE64, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", (INT, BYTES, INT, INT, BYTES, INT, BOOLEAN, BOOLEAN), 0xe217def8, \
+            "_base64_decodeBlock UseBASE64Intrinsics", NO_IR, routine_base64_decode, NEEDS_BASE64, WRITES_BYTES, DECLINES_RARELY) \
+    \
+    /* BigInteger. */ \
+    ROUTINE(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", (INTS, INTS, INT, INTS, INT, INTS), 0x624f0168, \
+            "_multiplyToLen UseMultiplyToLenIntrinsic", NO_IR, routine_big_multiply, NEEDS_NOTHING, WRITES_INTS, DECLINES_TO_REFILL) \
+    ROUTINE(BIG_SQUARE, "java/math/BigInteger", "implSquareToLen", (INTS, INTS, INT, INTS, INT), 0x94de2ea4, \
+            "_squareToLen UseSquareToLenIntrinsic", NO_IR, routine_big_square, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(BIG_MULTIPLY_ADD, "java/math/BigInteger", "implMulAdd", (INT, INTS, INTS, INT, INT, UNSIGNED), 0xc251af4c, \
+            "_mulAdd UseMulAddIntrinsic", NO_IR, routine_big_multiply_add, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(MONTGOMERY_MULTIPLY, "java/math/BigInteger", "implMontgomeryMultiply", (INTS, INTS, INTS, INTS, INT, UNSIGNED_LONG, INTS), 0x9c2a70ae, \
+            "_montgomeryMultiply UseMontgomeryMultiplyIntrinsic", NO_IR, routine_montgomery_multiply, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(MONTGOMERY_SQUARE, "java/math/BigInteger", "implMontgomerySquare", (INTS, INTS, INTS, INT, UNSIGNED_LONG, INTS), 0xdf849666, \
+            "_montgomerySquare UseMontgomerySquareIntrinsic", NO_IR, routine_montgomery_square, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(BIG_MULTIPLY_SUBTRACT, "java/math/MutableBigInteger", "mulsub", (INT, RECEIVER, INTS, INTS, UNSIGNED, INT, INT), 0x1110eac3, \
+            NULL, NO_IR, routine_big_multiply_subtract, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    \
+    /* Ciphers and digests. */ \
+    ROUTINE(AES_ENCRYPT, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", (VOID, RECEIVER, BYTES, INT, BYTES, INT), 0xde9c24a7, \
+            "_aescrypt_encryptBlock UseAESIntrinsics", NO_IR, routine_aes_encrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(AES_DECRYPT, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", (VOID, RECEIVER, BYTES, INT, BYTES, INT), 0x878af4f1, \
+            "_aescrypt_decryptBlock UseAESIntrinsics", NO_IR, routine_aes_decrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(ECB_ENCRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0xee6ce76e, \
+            "_electronicCodeBook_encryptAESCrypt UseAESIntrinsics", NO_IR, routine_ecb_encrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(ECB_DECRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x37a80395, \
+            "_electronicCodeBook_decryptAESCrypt UseAESIntrinsics", NO_IR, routine_ecb_decrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x25204956, \
+            "_cipherBlockChaining_encryptAESCrypt UseAESIntrinsics", NO_IR, routine_cbc_encrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x73d5275e, \
+            "_cipherBlockChaining_decryptAESCrypt UseAESIntrinsics", NO_IR, routine_cbc_decrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(CTR_CRYPT, "com/sun/crypto/provider/CounterMode", "implCrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x5d3d0ad6, \
+            "_counterMode_AESCrypt UseAESCTRIntrinsics", NO_IR, routine_ctr_crypt, NEEDS_AES, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(GHASH, "com/sun/crypto/provider/GHASH", "processBlocks", (VOID, BYTES, INT, INT, LONGS, LONGS), 0xaa76b586, \
+            "_ghash_processBlocks UseGHASHIntrinsics", NO_IR, routine_ghash, NEEDS_GHASH, WRITES_LONGS, DECLINES_RARELY) \
+    ROUTINE(MD5, "sun/security/provider/MD5", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0x76313ea1, \
+            "_md5_implCompress UseMD5Intrinsics", NO_IR, routine_md5, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(SHA1, "sun/security/provider/SHA", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0x73e8cb39, \
+            "_sha_implCompress UseSHA1Intrinsics", NO_IR, routine_sha1, NEEDS_SHA, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(SHA256, "sun/security/provider/SHA2", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0xd489f206, \
+            "_sha2_implCompress UseSHA256Intrinsics", NO_IR, routine_sha256, NEEDS_SHA, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(SHA512, "sun/security/provider/SHA5", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0xc56836fc, \
+            "_sha5_implCompress UseSHA512Intrinsics", NO_IR, routine_sha512, NEEDS_SHA512, WRITES_LONGS, DECLINES_RARELY) \
+    ROUTINE(DIGEST_BLOCKS, "sun/security/provider/DigestBase", "implCompressMultiBlock0", (INT, RECEIVER, BYTES, INT, INT), 0x1d4beb2e, \
+            "_digestBase_implCompressMB", NO_IR, routine_digest_blocks, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY)
 // clang-format on
 
 typedef enum Intrinsic : uint8_t {
     INTRINSIC_NONE,
-#define X(name, ...) INTRINSIC_##name,
-    INTRINSICS(X)
+#define X(id, ...) INTRINSIC_##id,
+    INTRINSICS(X, X)
 #undef X
         INTRINSIC_COUNT
 } Intrinsic;

@@ -9,17 +9,17 @@ VECTOR_INLINE int64_t mismatch(Object *one, int32_t from, Object *other, int32_t
     return index_of_match(search, 0, count, 0, one, other);
 }
 
-DEFINE_SHORT_FIRST(ranges_mismatch,
+DEFINE_SHORT_FIRST(routine_byte_ranges_mismatch,
                    (Object * one, int32_t from, Object *other, int32_t other_from, int32_t count),
                    (one, from, other, other_from, count), fits_vector(count),
                    mismatch(one, from, other, other_from, count))
-DEFINE_SHORT_FIRST(bytes_mismatch, (Object * one, Object *other, int32_t count), (one, other, count),
+DEFINE_SHORT_FIRST(routine_bytes_mismatch, (Object * one, Object *other, int32_t count), (one, other, count),
                    fits_vector(count), mismatch(one, 0, other, 0, count))
 
 /* Its callers vouch for the offsets, as for Unsafe. The result for no mismatch, ~0, says that no element is
  * left to compare. Memory outside the heap has no header to read into, and may fault. */
-VECTOR_CODE static int64_t any_mismatch(Object *one, int64_t offset, Object *other, int64_t other_offset,
-                                        int32_t count, int32_t shift)
+VECTOR_CODE int64_t routine_any_mismatch(Object *one, int64_t offset, Object *other, int64_t other_offset,
+                                         int32_t count, int32_t shift)
 {
     if (!one || !other || count < 0)
         return ROUTINE_DECLINED;
@@ -38,11 +38,11 @@ VECTOR_CODE static int64_t any_mismatch(Object *one, int64_t offset, Object *oth
     }                                                                                  \
     DEFINE_SHORT_FIRST(name, (Object * array), (array), is_short_array(array), name##_of(array))
 
-DEFINE_ARRAY_HASH(latin1_hash, hash_latin1, uint8_t, 1, 0, ROUTINE_DECLINED)
-DEFINE_ARRAY_HASH(utf16_hash, hash_chars, uint16_t, 2, 0, ROUTINE_DECLINED)
-DEFINE_ARRAY_HASH(bytes_hash, hash_bytes, int8_t, 1, 1, 0)
-DEFINE_ARRAY_HASH(chars_hash, hash_chars, uint16_t, 1, 1, 0)
-DEFINE_ARRAY_HASH(ints_hash, hash_ints, uint32_t, 1, 1, 0)
+DEFINE_ARRAY_HASH(routine_latin1_hash_code, hash_latin1, uint8_t, 1, 0, ROUTINE_DECLINED)
+DEFINE_ARRAY_HASH(routine_utf16_hash_code, hash_chars, uint16_t, 2, 0, ROUTINE_DECLINED)
+DEFINE_ARRAY_HASH(routine_bytes_hash_code, hash_bytes, int8_t, 1, 1, 0)
+DEFINE_ARRAY_HASH(routine_chars_hash_code, hash_chars, uint16_t, 1, 1, 0)
+DEFINE_ARRAY_HASH(routine_ints_hash_code, hash_ints, uint32_t, 1, 1, 0)
 
 VECTOR_INLINE int64_t fill_elements(Object *array, int32_t from, int32_t end, uint64_t value)
 {
@@ -56,9 +56,9 @@ VECTOR_INLINE int64_t fill_elements(Object *array, int32_t from, int32_t end, ui
     return BOUNDED(size, fill_with(start, size, pattern), array);
 }
 
-DEFINE_SHORT_FIRST(fill_range, (Object * array, int32_t from, int32_t end, uint64_t value),
+DEFINE_SHORT_FIRST(routine_fill_range, (Object * array, int32_t from, int32_t end, uint64_t value),
                    (array, from, end, value), fits_vector(end - from), fill_elements(array, from, end, value))
-DEFINE_SHORT_FIRST(fill, (Object * array, uint64_t value), (array, value), is_short_array(array),
+DEFINE_SHORT_FIRST(routine_fill, (Object * array, uint64_t value), (array, value), is_short_array(array),
                    fill_elements(array, 0, array ? array_length(array) : 0, value))
 
 /* The library's copy would be zeroed first. */
@@ -70,17 +70,17 @@ ALWAYS_INLINE int64_t copy_as(Class *class, const Object *original, int32_t from
     return copy ? (intptr_t)copy : ROUTINE_DECLINED;
 }
 
-static int64_t copy_of_range(Object *original, int32_t from, int32_t end)
+int64_t routine_copy_of_range(Object *original, int32_t from, int32_t end)
 {
     return original ? copy_as(object_class(original), original, from, end) : ROUTINE_DECLINED;
 }
 
-static int64_t copy_of(Object *original, int32_t length)
+int64_t routine_copy_of(Object *original, int32_t length)
 {
-    return copy_of_range(original, 0, length);
+    return routine_copy_of_range(original, 0, length);
 }
 
-static int64_t copy_of_range_as(Object *original, int32_t from, int32_t end, Object *mirror)
+int64_t routine_copy_of_range_as(Object *original, int32_t from, int32_t end, Object *mirror)
 {
     Class *class = original && mirror ? class_of_mirror(mirror) : NULL;
     bool accepts_all = class && class->shape.kind == SHAPE_OBJECT_ARRAY &&
@@ -88,23 +88,7 @@ static int64_t copy_of_range_as(Object *original, int32_t from, int32_t end, Obj
     return accepts_all ? copy_as(class, original, from, end) : ROUTINE_DECLINED;
 }
 
-static int64_t copy_of_as(Object *original, int32_t length, Object *mirror)
+int64_t routine_copy_of_as(Object *original, int32_t length, Object *mirror)
 {
-    return copy_of_range_as(original, 0, length, mirror);
-}
-
-void offer_array_routines(void)
-{
-    OFFER(ALLOCATING_ROUTINE(COPY_OF, copy_of, TYPE_VOID),
-          ALLOCATING_ROUTINE(COPY_OF_RANGE, copy_of_range, TYPE_VOID),
-          ALLOCATING_ROUTINE(COPY_OF_AS, copy_of_as, TYPE_VOID),
-          ALLOCATING_ROUTINE(COPY_OF_RANGE_AS, copy_of_range_as, TYPE_VOID));
-    if (has_vectors())
-        OFFER(
-            ROUTINE(BYTES_MISMATCH, bytes_mismatch, TYPE_VOID),
-            ROUTINE(BYTE_RANGES_MISMATCH, ranges_mismatch, TYPE_VOID),
-            ROUTINE(ANY_MISMATCH, any_mismatch, TYPE_VOID), ROUTINE(LATIN1_HASH_CODE, latin1_hash, TYPE_VOID),
-            ROUTINE(UTF16_HASH_CODE, utf16_hash, TYPE_VOID), ROUTINE(BYTES_HASH_CODE, bytes_hash, TYPE_VOID),
-            ROUTINE(CHARS_HASH_CODE, chars_hash, TYPE_VOID), ROUTINE(INTS_HASH_CODE, ints_hash, TYPE_VOID),
-            ROUTINE(FILL, fill, TYPE_OBJECT), ROUTINE(FILL_RANGE, fill_range, TYPE_OBJECT));
+    return routine_copy_of_range_as(original, 0, length, mirror);
 }

@@ -112,7 +112,7 @@ static Object *allocate_product(int32_t words, Object **x, Object **y)
     return product;
 }
 
-static int64_t multiply(Object *x, int32_t x_words, Object *y, int32_t y_words, Object *product)
+int64_t routine_big_multiply(Object *x, int32_t x_words, Object *y, int32_t y_words, Object *product)
 {
     int32_t words = x_words + y_words;
     if (!int_span(x, 0, x_words) || !int_span(y, 0, y_words) || x_words == 0 || y_words == 0 || words < 0 ||
@@ -127,14 +127,14 @@ static int64_t multiply(Object *x, int32_t x_words, Object *y, int32_t y_words, 
     return outcome == ROUTINE_DECLINED ? outcome : (intptr_t)product;
 }
 
-static int64_t square(Object *x, int32_t words, Object *product, int32_t product_words)
+int64_t routine_big_square(Object *x, int32_t words, Object *product, int32_t product_words)
 {
     const uint32_t *in = int_span(x, 0, words);
     uint32_t *out = int_span(product, 0, product_words);
     if (!in || !out || words == 0 || product_words != 2 * words)
         return ROUTINE_DECLINED;
     if (words > 2 * MOST_LIMBS)
-        return multiply(x, words, x, words, product);
+        return routine_big_multiply(x, words, x, words, product);
     Limb limbs[MOST_LIMBS + 1];
     size_t count = ((size_t)words + 1) / 2;
     get_limbs(limbs, in + words, count);
@@ -193,13 +193,13 @@ ALWAYS_INLINE int64_t montgomery(bool squares, Object *x, Object *y, Object *n, 
     return (intptr_t)product;
 }
 
-static int64_t montgomery_multiply(Object *x, Object *y, Object *n, int32_t words, Limb inverse,
-                                   Object *product)
+int64_t routine_montgomery_multiply(Object *x, Object *y, Object *n, int32_t words, Limb inverse,
+                                    Object *product)
 {
     return montgomery(false, x, y, n, words, inverse, product);
 }
 
-static int64_t montgomery_square(Object *x, Object *n, int32_t words, Limb inverse, Object *product)
+int64_t routine_montgomery_square(Object *x, Object *n, int32_t words, Limb inverse, Object *product)
 {
     return montgomery(true, x, x, n, words, inverse, product);
 }
@@ -225,7 +225,8 @@ ALWAYS_INLINE int64_t accumulate(bool subtracts, uint32_t *out, const uint32_t *
 }
 
 /* `from_end` is how many words of `target` come after those that change. */
-static int64_t multiply_add(Object *target, Object *source, int32_t from_end, int32_t words, uint32_t factor)
+int64_t routine_big_multiply_add(Object *target, Object *source, int32_t from_end, int32_t words,
+                                 uint32_t factor)
 {
     uint32_t *out = int_span(target, from_end, words)
                         ? int_span(target, array_length(target) - from_end - words, 0)
@@ -237,21 +238,12 @@ static int64_t multiply_add(Object *target, Object *source, int32_t from_end, in
 }
 
 /* The inner loop of division. `before` is the index of the word before those that change. */
-static int64_t multiply_subtract(Object *, Object *target, Object *source, uint32_t factor, int32_t words,
-                                 int32_t before)
+int64_t routine_big_multiply_subtract(Object *, Object *target, Object *source, uint32_t factor,
+                                      int32_t words, int32_t before)
 {
     uint32_t *out = int_span(target, before + 1, words);
     const uint32_t *in = int_span(source, 0, words);
     if (!out || !in || target == source)
         return ROUTINE_DECLINED;
     return BOUNDED(words, accumulate(true, out, in, (size_t)words, factor), target, source);
-}
-
-void offer_big_integer_routines(void)
-{
-    OFFER(ALLOCATING_ROUTINE(BIG_MULTIPLY, multiply, TYPE_INT), ROUTINE(BIG_SQUARE, square, TYPE_INT),
-          ROUTINE(MONTGOMERY_MULTIPLY, montgomery_multiply, TYPE_INT),
-          ROUTINE(MONTGOMERY_SQUARE, montgomery_square, TYPE_INT),
-          ROUTINE(BIG_MULTIPLY_ADD, multiply_add, TYPE_INT),
-          ROUTINE(BIG_MULTIPLY_SUBTRACT, multiply_subtract, TYPE_INT));
 }

@@ -1,5 +1,4 @@
 /* AES with its modes, and GHASH. The modes serve other ciphers too, which are declined. */
-#include "base/flags.h"
 #include "runtime/model/intrinsic.h"
 #include "runtime/model/known.h"
 #include "runtime/routine/kernels.h"
@@ -39,12 +38,12 @@ ALWAYS_INLINE int64_t run_blocks(AesMode *mode, const Object *cipher, Object *ch
                    job.key_array, chain, source, target);
 }
 
-static int64_t encrypt_block(Object *cipher, Object *source, int32_t from, Object *target, int32_t to)
+int64_t routine_aes_encrypt(Object *cipher, Object *source, int32_t from, Object *target, int32_t to)
 {
     return run_blocks(aes_ecb_encrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
 }
 
-static int64_t decrypt_block(Object *cipher, Object *source, int32_t from, Object *target, int32_t to)
+int64_t routine_aes_decrypt(Object *cipher, Object *source, int32_t from, Object *target, int32_t to)
 {
     return run_blocks(aes_ecb_decrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
 }
@@ -59,12 +58,12 @@ static Object *cipher_of(const Object *mode)
 
 #define MODE_PARAMETERS Object *mode, Object *source, int32_t from, int32_t count, Object *target, int32_t to
 
-static int64_t ecb_encrypt(MODE_PARAMETERS)
+int64_t routine_ecb_encrypt(MODE_PARAMETERS)
 {
     return run_blocks(aes_ecb_encrypt, cipher_of(mode), NULL, source, from, count, target, to);
 }
 
-static int64_t ecb_decrypt(MODE_PARAMETERS)
+int64_t routine_ecb_decrypt(MODE_PARAMETERS)
 {
     return run_blocks(aes_ecb_decrypt, cipher_of(mode), NULL, source, from, count, target, to);
 }
@@ -77,12 +76,12 @@ static int64_t run_cbc(AesMode *direction, MODE_PARAMETERS)
     return run_blocks(direction, cipher_of(mode), chain, source, from, count, target, to);
 }
 
-static int64_t cbc_encrypt(MODE_PARAMETERS)
+int64_t routine_cbc_encrypt(MODE_PARAMETERS)
 {
     return run_cbc(aes_cbc_encrypt, mode, source, from, count, target, to);
 }
 
-static int64_t cbc_decrypt(MODE_PARAMETERS)
+int64_t routine_cbc_decrypt(MODE_PARAMETERS)
 {
     return run_cbc(aes_cbc_decrypt, mode, source, from, count, target, to);
 }
@@ -103,7 +102,7 @@ static int64_t apply_stream(Job job, uint8_t *counter, uint8_t *pad, uint32_t us
     return used;
 }
 
-static int64_t ctr_crypt(MODE_PARAMETERS)
+int64_t routine_ctr_crypt(MODE_PARAMETERS)
 {
     Job job = prepare(cipher_of(mode), source, from, count, target, to);
     Object *counter_array = KNOWN_REF(mode, CounterMode_counter);
@@ -120,7 +119,7 @@ static int64_t ctr_crypt(MODE_PARAMETERS)
     return count;
 }
 
-static int64_t ghash(Object *source, int32_t from, int32_t blocks, Object *state_array, Object *key_array)
+int64_t routine_ghash(Object *source, int32_t from, int32_t blocks, Object *state_array, Object *key_array)
 {
     const uint8_t *data =
         (uint32_t)blocks <= INT32_MAX / AES_BLOCK ? byte_span(source, from, blocks * AES_BLOCK) : NULL;
@@ -130,15 +129,4 @@ static int64_t ghash(Object *source, int32_t from, int32_t blocks, Object *state
         return ROUTINE_DECLINED;
     return BOUNDED((size_t)blocks * AES_BLOCK, (ghash_blocks(state, key, data, (size_t)blocks), 0), source,
                    state_array, key_array);
-}
-
-void offer_cipher_routines(void)
-{
-    if (flags.UseAES && has_aes())
-        OFFER(ROUTINE(AES_ENCRYPT, encrypt_block, TYPE_BYTE), ROUTINE(AES_DECRYPT, decrypt_block, TYPE_BYTE),
-              ROUTINE(ECB_ENCRYPT, ecb_encrypt, TYPE_BYTE), ROUTINE(ECB_DECRYPT, ecb_decrypt, TYPE_BYTE),
-              ROUTINE(CBC_ENCRYPT, cbc_encrypt, TYPE_BYTE), ROUTINE(CBC_DECRYPT, cbc_decrypt, TYPE_BYTE),
-              ROUTINE(CTR_CRYPT, ctr_crypt, TYPE_OBJECT));
-    if (has_ghash())
-        OFFER(ROUTINE(GHASH, ghash, TYPE_LONG));
 }

@@ -1,5 +1,4 @@
 /* MD5, SHA-1 and SHA-2. */
-#include "base/flags.h"
 #include "runtime/model/intrinsic.h"
 #include "runtime/model/known.h"
 #include "runtime/routine/kernels.h"
@@ -83,10 +82,10 @@ ALWAYS_INLINE int64_t compress(const Algorithm *algorithm, Object *digest, Objec
                    array, state);
 }
 
-#define DEFINE_ONE_BLOCK(algorithm)                                                  \
-    static int64_t compress_##algorithm(Object *digest, Object *array, int32_t from) \
-    {                                                                                \
-        return compress(&(algorithm), digest, array, from, 1);                       \
+#define DEFINE_ONE_BLOCK(algorithm)                                          \
+    int64_t routine_##algorithm(Object *digest, Object *array, int32_t from) \
+    {                                                                        \
+        return compress(&(algorithm), digest, array, from, 1);               \
     }
 
 DEFINE_ONE_BLOCK(md5)
@@ -95,7 +94,7 @@ DEFINE_ONE_BLOCK(sha256)
 DEFINE_ONE_BLOCK(sha512)
 
 /* Every digest shares this method. `last` is the greatest offset at which a block may start. */
-static int64_t compress_blocks(Object *digest, Object *array, int32_t from, int32_t last)
+int64_t routine_digest_blocks(Object *digest, Object *array, int32_t from, int32_t last)
 {
     static const Algorithm *const algorithms[] = {&sha256, &sha1, &md5, &sha512};
     for (size_t i = 0; i < COUNT_OF(algorithms) && from <= last; i++) {
@@ -107,13 +106,4 @@ static int64_t compress_blocks(Object *digest, Object *array, int32_t from, int3
                             (((int64_t)last - from) >> algorithm->block_shift) + 1);
     }
     return ROUTINE_DECLINED;
-}
-
-void offer_digest_routines(void)
-{
-    OFFER(ROUTINE(MD5, compress_md5, TYPE_INT), ROUTINE(DIGEST_BLOCKS, compress_blocks, TYPE_OBJECT));
-    if (flags.UseSHA && has_sha())
-        OFFER(ROUTINE(SHA1, compress_sha1, TYPE_INT), ROUTINE(SHA256, compress_sha256, TYPE_INT));
-    if (flags.UseSHA && has_sha512())
-        OFFER(ROUTINE(SHA512, compress_sha512, TYPE_LONG));
 }

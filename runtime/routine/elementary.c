@@ -20,24 +20,24 @@ ALWAYS_INLINE double trigonometric(double (*quick)(double), long double (*carefu
     return is_doubtful ? (double)careful(angle) : result;
 }
 
-static double sine(double angle)
+double routine_math_sin(double angle)
 {
     return trigonometric(sin, sinl, angle);
 }
 
-static double cosine(double angle)
+double routine_math_cos(double angle)
 {
     return trigonometric(cos, cosl, angle);
 }
 
-static double tangent(double angle)
+double routine_math_tan(double angle)
 {
     return trigonometric(tan, tanl, angle);
 }
 
 /* Java and C differ over 1 to the power of a NaN or an infinity, and over a signalling NaN to the power of 0.
  * Compiled code squares by itself, and must agree. */
-static double power(double base, double exponent)
+double routine_math_pow(double base, double exponent)
 {
     if (exponent == 2)
         return base * base;
@@ -46,9 +46,12 @@ static double power(double base, double exponent)
     return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
 }
 
-void offer_elementary_routines(void)
+double routine_math_exp(double x)
 {
-    OFFER(TOTAL_ROUTINE(MATH_SIN, sine, TYPE_VOID), TOTAL_ROUTINE(MATH_COS, cosine, TYPE_VOID),
-          TOTAL_ROUTINE(MATH_TAN, tangent, TYPE_VOID), TOTAL_ROUTINE(MATH_EXP, exp, TYPE_VOID),
-          TOTAL_ROUTINE(MATH_LOG, log, TYPE_VOID), TOTAL_ROUTINE(MATH_POW, power, TYPE_VOID));
+    return exp(x);
+}
+
+double routine_math_log(double x)
+{
+    return log(x);
 }

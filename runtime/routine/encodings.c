@@ -31,48 +31,48 @@ static int64_t sum_memory(Checksum *checksum, uint32_t inversion, uint32_t sum, 
     return BOUNDED(count, sum_or_fault(checksum, inversion, sum, bytes, (size_t)count), NULL);
 }
 
-static int64_t crc32_byte(uint32_t sum, int32_t value)
+int64_t routine_crc32_byte(uint32_t sum, int32_t value)
 {
     return ~checksum_crc32(~sum, &(uint8_t){(uint8_t)value}, 1);
 }
 
-static int64_t crc32_array(uint32_t sum, Object *array, int32_t from, int32_t count)
+int64_t routine_crc32_array(uint32_t sum, Object *array, int32_t from, int32_t count)
 {
     return sum_array(checksum_crc32, UINT32_MAX, sum, array, from, count);
 }
 
-static int64_t crc32_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t count)
+int64_t routine_crc32_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t count)
 {
     return sum_memory(checksum_crc32, UINT32_MAX, sum, bytes + from, count);
 }
 
-static int64_t crc32c_array(uint32_t sum, Object *array, int32_t from, int32_t end)
+int64_t routine_crc32c_array(uint32_t sum, Object *array, int32_t from, int32_t end)
 {
     return sum_array(checksum_crc32c, 0, sum, array, from, end - from);
 }
 
-static int64_t crc32c_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t end)
+int64_t routine_crc32c_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t end)
 {
     return sum_memory(checksum_crc32c, 0, sum, bytes + from, end - from);
 }
 
-static int64_t adler32_byte(uint32_t sum, int32_t value)
+int64_t routine_adler32_byte(uint32_t sum, int32_t value)
 {
     return checksum_adler32(sum, &(uint8_t){(uint8_t)value}, 1);
 }
 
-static int64_t adler32_array(uint32_t sum, Object *array, int32_t from, int32_t count)
+int64_t routine_adler32_array(uint32_t sum, Object *array, int32_t from, int32_t count)
 {
     return sum_array(checksum_adler32, 0, sum, array, from, count);
 }
 
-static int64_t adler32_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t count)
+int64_t routine_adler32_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t count)
 {
     return sum_memory(checksum_adler32, 0, sum, bytes + from, count);
 }
 
-static int64_t encode_base64(Object *source, int32_t from, int32_t end, Object *target, int32_t to,
-                             int32_t is_url)
+int64_t routine_base64_encode(Object *source, int32_t from, int32_t end, Object *target, int32_t to,
+                              int32_t is_url)
 {
     int32_t count = end - from;
     const uint8_t *in = byte_span(source, from, count);
@@ -83,8 +83,8 @@ static int64_t encode_base64(Object *source, int32_t from, int32_t end, Object *
 }
 
 /* Its caller takes over wherever it stops, and comes back for more, so it never has to be long. */
-static int64_t decode_base64(Object *source, int32_t from, int32_t end, Object *target, int32_t to,
-                             int32_t is_url)
+int64_t routine_base64_decode(Object *source, int32_t from, int32_t end, Object *target, int32_t to,
+                              int32_t is_url)
 {
     const uint8_t *in = byte_span(source, from, end - from);
     uint8_t *out = byte_span(target, to, 0);
@@ -92,18 +92,4 @@ static int64_t decode_base64(Object *source, int32_t from, int32_t end, Object *
         return ROUTINE_DECLINED;
     int32_t size = MIN(end - from, (int32_t)MOST_UNINTERRUPTED), room = array_length(target) - to;
     return 3 * (int64_t)base64_decode(in, out, (size_t)MIN(size / 4, room / 3), is_url);
-}
-
-void offer_encoding_routines(void)
-{
-    if (has_checksums())
-        OFFER(TOTAL_ROUTINE(CRC32_BYTE, crc32_byte, TYPE_VOID), ROUTINE(CRC32_ARRAY, crc32_array, TYPE_VOID),
-              ROUTINE(CRC32_MEMORY, crc32_memory, TYPE_VOID), ROUTINE(CRC32C_ARRAY, crc32c_array, TYPE_VOID),
-              ROUTINE(CRC32C_MEMORY, crc32c_memory, TYPE_VOID),
-              TOTAL_ROUTINE(ADLER32_BYTE, adler32_byte, TYPE_VOID),
-              ROUTINE(ADLER32_ARRAY, adler32_array, TYPE_VOID),
-              ROUTINE(ADLER32_MEMORY, adler32_memory, TYPE_VOID));
-    if (has_base64())
-        OFFER(ROUTINE(BASE64_ENCODE, encode_base64, TYPE_BYTE),
-              ROUTINE(BASE64_DECODE, decode_base64, TYPE_BYTE));
 }

@@ -1,22 +1,31 @@
 #include "base/flags.h"
 #include "gc/heap.h"
 #include "runtime/frame/activation.h"
-#include "runtime/routine/support.h"
+#include "runtime/routine/kernels.h"
+#include "runtime/routine/search.h"
+
+static const Routine rows[INTRINSIC_COUNT] = {
+#define ROW(id, class, name, signature, meaning, names, ir, ...) \
+    [INTRINSIC_##id] = {__VA_ARGS__, SIGNATURE_ARITY signature},
+    INTRINSICS(NO_ROUTINE, ROW)};
 
 const Routine *routines[INTRINSIC_COUNT];
 
 void routine_start(void)
 {
-    if (!flags.UseRoutines)
-        return;
-    offer_array_routines();
-    offer_big_integer_routines();
-    offer_cipher_routines();
-    offer_digest_routines();
-    offer_elementary_routines();
-    offer_encoding_routines();
-    offer_native_routines();
-    offer_string_routines();
+    const bool is_met[] = {
+        [NEEDS_NOTHING] = true,
+        [NEEDS_VECTORS] = has_vectors(),
+        [NEEDS_CHECKSUMS] = has_checksums(),
+        [NEEDS_BASE64] = has_base64(),
+        [NEEDS_AES] = flags.UseAES && has_aes(),
+        [NEEDS_GHASH] = has_ghash(),
+        [NEEDS_SHA] = flags.UseSHA && has_sha(),
+        [NEEDS_SHA512] = flags.UseSHA && has_sha512(),
+    };
+    for (int i = 0; flags.UseRoutines && i < INTRINSIC_COUNT; i++)
+        if (rows[i].function && is_met[rows[i].needs])
+            routines[i] = &rows[i];
 }
 
 void routine_find_slots(const Method *method, uint16_t slots[ROUTINE_MOST_ARGUMENTS])
@@ -28,6 +37,8 @@ void routine_find_slots(const Method *method, uint16_t slots[ROUTINE_MOST_ARGUME
         all[count++] = (uint16_t)next;
         next += basic_types[descriptor_type(type)].slots;
     }
+    /* A descriptor does not show whether its row was right to list a RECEIVER. */
+    REQUIRE(routine_of(method)->parameter_count == MIN(count, (uint32_t)ROUTINE_MOST_ARGUMENTS));
     for (uint32_t i = 0; i < ROUTINE_MOST_ARGUMENTS; i++)
         slots[i] = all[i + routine_skips_receiver(count)];
 }

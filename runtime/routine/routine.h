@@ -23,12 +23,35 @@ typedef enum Declining : uint8_t {
     DECLINES_TO_REFILL, /* it allocates, and so declines whenever the thread's buffer runs out */
 } Declining;
 
+/* What it may change that a compiler could have read, besides making a new object: elements of one type, or
+ * not. */
+typedef enum Writing : uint8_t {
+    WRITES_NOTHING = TYPE_VOID,
+    WRITES_BYTES = TYPE_BYTE,
+    WRITES_CHARS = TYPE_CHAR,
+    WRITES_INTS = TYPE_INT,
+    WRITES_LONGS = TYPE_LONG,
+    WRITES_ANYTHING = TYPE_OBJECT,
+} Writing;
+
+/* The instructions without which the method has no routine. */
+typedef enum Need : uint8_t {
+    NEEDS_NOTHING,
+    NEEDS_VECTORS,
+    NEEDS_CHECKSUMS,
+    NEEDS_BASE64,
+    NEEDS_AES,
+    NEEDS_GHASH,
+    NEEDS_SHA,
+    NEEDS_SHA512
+} Need;
+
 typedef struct Routine {
-    Intrinsic intrinsic;
     const void *function;
-    BasicType
-        writes; /* elements of such arrays; TYPE_VOID: nothing but a new object; TYPE_OBJECT: anything */
+    Need needs;
+    Writing writes;
     Declining declines;
+    uint8_t parameter_count;
 } Routine;
 
 /* Comes after the flags are read, and before any Java runs. */

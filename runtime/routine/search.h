@@ -10,7 +10,7 @@
     {                                                                                \
         return body;                                                                 \
     }                                                                                \
-    VECTOR_CODE static int64_t name parameters                                       \
+    VECTOR_CODE int64_t name parameters                                              \
     {                                                                                \
         return LIKELY(is_short) ? (body) : name##_at_length arguments;               \
     }

@@ -37,7 +37,7 @@ VECTOR_INLINE int64_t same_bytes(Object *one, Object *other)
     return at == ROUTINE_DECLINED ? at : at == count;
 }
 
-DEFINE_SHORT_FIRST(equals, (Object * one, Object *other), (one, other), is_short_array(one),
+DEFINE_SHORT_FIRST(routine_latin1_equals, (Object * one, Object *other), (one, other), is_short_array(one),
                    same_bytes(one, other))
 
 VECTOR_INLINE int64_t compare(unsigned coder, Object *one, Object *other, int32_t count, int32_t other_count)
@@ -51,11 +51,12 @@ VECTOR_INLINE int64_t compare(unsigned coder, Object *one, Object *other, int32_
     return character_at(search.one, coder, (size_t)at) - character_at(search.other, coder, (size_t)at);
 }
 
-DEFINE_SHORT_FIRST(compare_latin1, (Object * one, Object *other, int32_t count, int32_t other_count),
+DEFINE_SHORT_FIRST(routine_latin1_compare_to,
+                   (Object * one, Object *other, int32_t count, int32_t other_count),
                    (one, other, count, other_count), fits_vector(MIN(count, other_count)),
                    compare(LATIN1, one, other, count, other_count))
 
-VECTOR_CODE static int64_t compare_utf16(Object *one, Object *other, int32_t count, int32_t other_count)
+VECTOR_CODE int64_t routine_utf16_compare_to(Object *one, Object *other, int32_t count, int32_t other_count)
 {
     return compare(UTF16, one, other, count, other_count);
 }
@@ -69,7 +70,7 @@ VECTOR_INLINE int64_t find_negative(Object *array, int32_t from, int32_t count)
     return at == ROUTINE_DECLINED ? at : at >= 0;
 }
 
-DEFINE_SHORT_FIRST(has_negatives, (Object * array, int32_t from, int32_t count), (array, from, count),
+DEFINE_SHORT_FIRST(routine_has_negatives, (Object * array, int32_t from, int32_t count), (array, from, count),
                    fits_vector(count), find_negative(array, from, count))
 
 VECTOR_INLINE int64_t find_character(unsigned coder, Object *array, uint16_t key, int32_t from, int32_t end)
@@ -79,11 +80,11 @@ VECTOR_INLINE int64_t find_character(unsigned coder, Object *array, uint16_t key
     return index_of_match(search, from, end - from, coder, array, NULL);
 }
 
-DEFINE_SHORT_FIRST(find_latin1_character, (Object * array, int32_t key, int32_t from, int32_t end),
+DEFINE_SHORT_FIRST(routine_latin1_index_of_char, (Object * array, int32_t key, int32_t from, int32_t end),
                    (array, key, from, end), fits_vector(end - from),
                    find_character(LATIN1, array, (uint8_t)key, from, end))
 
-VECTOR_CODE static int64_t find_utf16_character(Object *array, int32_t key, int32_t from, int32_t end)
+VECTOR_CODE int64_t routine_utf16_index_of_char(Object *array, int32_t key, int32_t from, int32_t end)
 {
     return key == (uint16_t)key ? find_character(UTF16, array, (uint16_t)key, from, end) : ROUTINE_DECLINED;
 }
@@ -122,18 +123,20 @@ VECTOR_INLINE int64_t find_word(unsigned coder, Object *array, int32_t end, Obje
     return at == ROUTINE_DECLINED ? at : (size_t)at == places ? -1 : from + (at >> coder);
 }
 
-DEFINE_SHORT_FIRST(find_latin1, (Object * array, int32_t end, Object *word, int32_t count, int32_t from),
+DEFINE_SHORT_FIRST(routine_latin1_index_of,
+                   (Object * array, int32_t end, Object *word, int32_t count, int32_t from),
                    (array, end, word, count, from),
                    fits_vector(end) && fits_vector(count) && fits_vector(from),
                    find_word(LATIN1, array, end, word, text_span(word, LATIN1, 0, count), count, from))
 
-VECTOR_CODE static int64_t find_utf16(Object *array, int32_t end, Object *word, int32_t count, int32_t from)
+VECTOR_CODE int64_t routine_utf16_index_of(Object *array, int32_t end, Object *word, int32_t count,
+                                           int32_t from)
 {
     return find_word(UTF16, array, end, word, text_span(word, UTF16, 0, count), count, from);
 }
 
-VECTOR_CODE static int64_t find_latin1_in_utf16(Object *array, int32_t end, Object *word, int32_t count,
-                                                int32_t from)
+VECTOR_CODE int64_t routine_utf16_index_of_latin1(Object *array, int32_t end, Object *word, int32_t count,
+                                                  int32_t from)
 {
     enum { HEADER = ARRAY_DATA_OFFSET / sizeof(uint16_t), LONGEST_WORD = 512 };
     uint16_t widened[HEADER + LONGEST_WORD];
@@ -191,15 +194,15 @@ VECTOR_INLINE int64_t compress(unsigned shift, Object *source, int32_t from, Obj
                        (source, from, target, to, count), (uint32_t)count < WHOLE_VECTOR,                \
                        convert(__VA_ARGS__, source, from, target, to, count))
 
-DEFINE_CONVERTER(inflate_to_chars, inflate, 1)
-DEFINE_CONVERTER(inflate_to_utf16, inflate, 0)
-DEFINE_CONVERTER(compress_chars, compress, 1)
-DEFINE_CONVERTER(compress_utf16, compress, 0)
-DEFINE_CONVERTER(encode_chars_as_ascii, encode, 1, BEYOND_ASCII)
-DEFINE_CONVERTER(encode_chars_as_latin1, encode, 1, BEYOND_LATIN1)
-DEFINE_CONVERTER(encode_utf16_as_latin1, encode, 0, BEYOND_LATIN1)
+DEFINE_CONVERTER(routine_inflate_to_chars, inflate, 1)
+DEFINE_CONVERTER(routine_inflate_to_utf16, inflate, 0)
+DEFINE_CONVERTER(routine_compress_chars, compress, 1)
+DEFINE_CONVERTER(routine_compress_utf16, compress, 0)
+DEFINE_CONVERTER(routine_encode_chars_as_ascii, encode, 1, BEYOND_ASCII)
+DEFINE_CONVERTER(routine_encode_chars_as_latin1, encode, 1, BEYOND_LATIN1)
+DEFINE_CONVERTER(routine_encode_utf16_as_latin1, encode, 0, BEYOND_LATIN1)
 
-static int64_t get_chars(Object *source, int32_t from, int32_t end, Object *target, int32_t to)
+int64_t routine_utf16_get_chars(Object *source, int32_t from, int32_t end, Object *target, int32_t to)
 {
     const uint16_t *text = text_span(source, UTF16, from, end - from);
     uint16_t *chars = char_span(target, to, end - from);
@@ -207,25 +210,4 @@ static int64_t get_chars(Object *source, int32_t from, int32_t end, Object *targ
         return ROUTINE_DECLINED;
     size_t size = (size_t)(end - from) * sizeof *chars;
     return BOUNDED(size, (copy_elements(chars, text, size), 0), source, target);
-}
-
-void offer_string_routines(void)
-{
-    if (has_vectors())
-        OFFER(
-            ROUTINE(LATIN1_EQUALS, equals, TYPE_VOID), ROUTINE(LATIN1_COMPARE_TO, compare_latin1, TYPE_VOID),
-            ROUTINE(UTF16_COMPARE_TO, compare_utf16, TYPE_VOID),
-            ROUTINE(HAS_NEGATIVES, has_negatives, TYPE_VOID),
-            ROUTINE(LATIN1_INDEX_OF_CHAR, find_latin1_character, TYPE_VOID),
-            ROUTINE(UTF16_INDEX_OF_CHAR, find_utf16_character, TYPE_VOID),
-            ROUTINE(LATIN1_INDEX_OF, find_latin1, TYPE_VOID), ROUTINE(UTF16_INDEX_OF, find_utf16, TYPE_VOID),
-            ROUTINE(UTF16_INDEX_OF_LATIN1, find_latin1_in_utf16, TYPE_VOID),
-            ROUTINE(INFLATE_TO_CHARS, inflate_to_chars, TYPE_CHAR),
-            ROUTINE(INFLATE_TO_UTF16, inflate_to_utf16, TYPE_BYTE),
-            ROUTINE(COMPRESS_CHARS, compress_chars, TYPE_BYTE),
-            ROUTINE(COMPRESS_UTF16, compress_utf16, TYPE_BYTE),
-            ROUTINE(ENCODE_CHARS_AS_ASCII, encode_chars_as_ascii, TYPE_BYTE),
-            ROUTINE(ENCODE_CHARS_AS_LATIN1, encode_chars_as_latin1, TYPE_BYTE),
-            ROUTINE(ENCODE_UTF16_AS_LATIN1, encode_utf16_as_latin1, TYPE_BYTE),
-            ROUTINE(UTF16_GET_CHARS, get_chars, TYPE_CHAR));
 }

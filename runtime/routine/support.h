@@ -1,23 +1,13 @@
 /* runtime/routine/support.h: what routines are written with. Private to this room. */
 #pragma once
+#include "runtime/model/signature.h"
 #include "runtime/routine/routine.h"
 #include "runtime/thread/machine.h"
 
-/* Each file's start-up offers the rows that the processor can run. */
-void offer_array_routines(void), offer_big_integer_routines(void), offer_cipher_routines(void);
-void offer_digest_routines(void), offer_encoding_routines(void), offer_native_routines(void);
-void offer_elementary_routines(void), offer_string_routines(void);
-
-#define OFFER(...)                                            \
-    do {                                                      \
-        static const Routine offered[] = {__VA_ARGS__};       \
-        for (size_t row = 0; row < COUNT_OF(offered); row++)  \
-            routines[offered[row].intrinsic] = &offered[row]; \
-    } while (0)
-
-#define ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_RARELY}
-#define TOTAL_ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_NEVER}
-#define ALLOCATING_ROUTINE(name, function, writes) {INTRINSIC_##name, function, writes, DECLINES_TO_REFILL}
+#define NO_ROUTINE(...)
+#define PROTOTYPE(id, class, name, signature, meaning, names, ir, function, ...) \
+    SIGNATURE_RESULT signature function(SIGNATURE_PARAMETERS signature);
+INTRINSICS(NO_ROUTINE, PROTOTYPE)
 
 /* The items at [offset, offset + count) of an array, or NULL if it is null or has none such. An item is
  * 1 << `shift` bytes, and an element 1 << `element_shift`. */

@@ -4,7 +4,7 @@
 # stock: no
 # never: intrinsics
 set -euo pipefail
-classes=$(grep -oP '^    X\(\w+, "\K[^"]+' "$ROOT/runtime/model/intrinsic_table.h" | sort -u | tr / .)
+classes=$(grep -oP '^    (METHOD|ROUTINE)\(\w+, "\K[^"]+' "$ROOT/runtime/model/intrinsic_table.h" | sort -u | tr / .)
 "$JAVA" $VM_FLAGS -Xlog:intrinsics -cp "$CLASSES" Load $classes
 
 mkdir patch
