@@ -1,3 +1,10 @@
+# The name of the folders that hold this machine's code: see machine.h.
+machine = host_machine.cpu_family()
+if not import('fs').is_dir(machine)
+  error('Kiln has no port to ' + machine)
+endif
+configure_file(output: 'machine_folder.h', configuration: {'MACHINE_FOLDER': machine})
+
 base_library = static_library('base', files(
   'arena.c',
   'basics.c',
@@ -22,6 +29,6 @@ base_library = static_library('base', files(
   'shell.c',
   'text.c',
   'vector.c',
-  'x86_64/copy.c',
-  'x86_64/processor.c',
+  machine / 'copy.c',
+  machine / 'processor.c',
 ), include_directories: root, dependencies: threads, c_args: '-DKILN_VERSION="@0@"'.format(meson.project_version()))

@@ -1,6 +1,7 @@
 #include "base/option_parser.h"
 
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -298,7 +299,8 @@ static bool note_debug(OptionParser *parser, const char *)
 
 static bool print_version(OptionParser *, const char *)
 {
-    printf("%s %s for linux-amd64, built with clang %s\n", VM_NAME, KILN_VERSION, __clang_version__);
+    printf("%s %s for linux-%s, built with clang %s\n", VM_NAME, KILN_VERSION, MACHINE_NAME,
+           __clang_version__);
     exit(EXIT_SUCCESS);
 }
 

@@ -4,6 +4,7 @@
 #include "base/ergonomics.h"
 #include "base/fatal.h"
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/option_parser.h"
 #include "base/text.h"
 
@@ -93,8 +94,8 @@ static void report_without_effect(OptionParser *parser)
 static void set_overridable_properties(void)
 {
     static const char system_folders[] =
-        "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
-        "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib";
+        "/usr/java/packages/lib:/usr/lib/" MACHINE_MULTIARCH "/jni:/lib/" MACHINE_MULTIARCH
+        ":/usr/lib/" MACHINE_MULTIARCH ":/usr/lib/jni:/lib:/usr/lib";
     const char *user_folders = getenv("LD_LIBRARY_PATH");
     options_set_property("java.home", options.java_home);
     options_set_property("sun.boot.library.path", format_text("%s/lib", options.java_home));

@@ -1,8 +1,9 @@
 /* base/os.h: what Kiln asks of Linux. */
 #pragma once
 #include "base/basics.h"
+#include "base/machine.h"
 
-enum { OS_PAGE_SIZE = 4096 };
+enum { OS_PAGE_SIZE = MACHINE_PAGE_SIZE };
 
 /* Address space with no memory behind it, at exactly `address` unless that is NULL. NULL on failure. */
 void *os_reserve(void *address, size_t size, size_t alignment);

@@ -1,4 +1,4 @@
-/* base/processor.h: what the flags need to know of the processor. */
+/* base/processor.h: what the flags and the compiler need to know of the processor. */
 #pragma once
 
 /* As -XX:UseAVX counts: 0 for none, then AVX, AVX2 and AVX-512. */
@@ -6,3 +6,14 @@ int processor_vector_level(void);
 
 /* Bytes in the widest vector of integers at that level. */
 int processor_vector_size(int level);
+
+/* Operations for which only some processors have an instruction. */
+typedef enum ProcessorFeature {
+    PROCESSOR_BIT_COUNT,
+    PROCESSOR_LEADING_ZEROS,
+    PROCESSOR_TRAILING_ZEROS,
+    PROCESSOR_FMA,
+    PROCESSOR_ROUNDING, /* floor, ceil and rint */
+} ProcessorFeature;
+
+bool processor_has(ProcessorFeature feature);

@@ -87,7 +87,7 @@ static const char *skip_type(Checker *checker, const char *text, const char *end
     while (at < end && *at == '[')
         at++;
     FORMAT_REQUIRE(checker, at - text <= 255, "Array type descriptor has more than 255 dimensions");
-    if (at == end || *at < 0 || *at == 'V' || !descriptor_type(at))
+    if (at == end || (uint8_t)*at >= 0x80 || *at == 'V' || !descriptor_type(at))
         return NULL;
     if (*at++ != 'L')
         return at;

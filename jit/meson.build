@@ -62,7 +62,7 @@ jit_sources = files(
   'llvm/tables.c',
   'llvm/values.c',
   'llvm/vectoriser_remarks.c',
-  'llvm/x86_64/object_file.c',
+  'llvm' / machine / 'object_file.c',
   'lower/allocation.c',
   'lower/barriers.c',
   'lower/locks.c',

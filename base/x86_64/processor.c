@@ -12,3 +12,15 @@ int processor_vector_size(int level)
 {
     return level == 3 ? 64 : level == 2 ? 32 : 16;
 }
+
+bool processor_has(ProcessorFeature feature)
+{
+    switch (feature) {
+    case PROCESSOR_BIT_COUNT: return __builtin_cpu_supports("popcnt");
+    case PROCESSOR_LEADING_ZEROS: return __builtin_cpu_supports("lzcnt");
+    case PROCESSOR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
+    case PROCESSOR_FMA: return __builtin_cpu_supports("fma");
+    case PROCESSOR_ROUNDING: return __builtin_cpu_supports("sse4.1");
+    }
+    return false;
+}

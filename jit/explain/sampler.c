@@ -3,8 +3,8 @@
 #include "base/log.h"
 #include "base/os.h"
 #include "jit/ir/compilation.h"
+#include "runtime/frame/context.h"
 #include "runtime/frame/walk.h"
-#include "runtime/frame/x86_64/context.h"
 #include "runtime/thread/safepoint.h"
 
 #include <signal.h>

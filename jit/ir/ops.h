@@ -33,7 +33,7 @@ enum : uint16_t {
     X(SHIFT_LEFT, IS_PURE) X(SHIFT_RIGHT, IS_PURE) X(SHIFT_RIGHT_UNSIGNED, IS_PURE) X(ROTATE_LEFT, IS_PURE) \
     X(MIN, SYMMETRIC) X(MAX, SYMMETRIC) X(MULTIPLY_HIGH, SYMMETRIC) /* signed integers; the last only IR_I64 */ \
     X(BYTE_SWAP, IS_PURE) X(NEGATE, IS_PURE) X(ABS, IS_PURE) X(SQRT, IS_PURE) /* the last three of floats */ \
-    /* These appear only if the processor has POPCNT, LZCNT, BMI1, FMA and SSE4.1 respectively. */ \
+    /* Each of these appears only if processor_has the feature for it. */ \
     X(BIT_COUNT, IS_PURE) X(LEADING_ZEROS, IS_PURE) X(TRAILING_ZEROS, IS_PURE) /* of their input's type */ \
     X(FMA, IS_PURE) X(FLOOR, IS_PURE) X(CEIL, IS_PURE) X(RINT, IS_PURE) \
     \

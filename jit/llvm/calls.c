@@ -11,7 +11,7 @@ typedef struct Callee {
     LLVMTypeRef type;
     unsigned convention;
     ValueList arguments;
-    bool takes_function; /* its first argument goes in r10 */
+    bool takes_function; /* its first argument is the function that a stub calls, in the `nest` register */
 } Callee;
 
 /* The operands of a statepoint before the callee's own. */

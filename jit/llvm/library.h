@@ -1,6 +1,9 @@
 /* jit/llvm/library.h: LLVM's C API, loaded only when it is first needed. llvm.BuildBr is LLVMBuildBr. */
 #pragma once
 #include "base/basics.h"
+#include "base/machine.h"
+
+#include MACHINE_HEADER(target.h)
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
@@ -11,6 +14,7 @@
 
 // clang-format off
 #define LLVM_FUNCTIONS(X) \
+    TARGET_INITIALIZERS(X) \
     X(AddAttributeAtIndex) X(AddCallSiteAttribute) X(AddCase) X(AddFunction) X(AddGlobal) X(AddIncoming) \
     X(AppendBasicBlockInContext) X(BuildAtomicCmpXchg) X(BuildAtomicRMW) X(BuildBinOp) X(BuildBr) \
     X(BuildCall2) X(BuildCallWithOperandBundles) X(BuildCast) X(BuildCondBr) X(BuildExtractValue) \
@@ -26,8 +30,7 @@
     X(FunctionType) X(GetBufferSize) X(GetBufferStart) X(GetEnumAttributeKindForName) X(GetErrorMessage) \
     X(GetHostCPUFeatures) X(GetHostCPUName) X(GetInlineAsm) X(GetInsertBlock) X(GetIntrinsicDeclaration) \
     X(GetMDKindIDInContext) X(GetNamedFunction) X(GetParam) X(GetTargetFromTriple) X(GetUndef) \
-    X(GlobalGetValueType) X(InitializeX86AsmParser) X(InitializeX86AsmPrinter) X(InitializeX86Target) \
-    X(InitializeX86TargetInfo) X(InitializeX86TargetMC) X(IntTypeInContext) X(IsAInstruction) \
+    X(GlobalGetValueType) X(IntTypeInContext) X(IsAInstruction) \
     X(LookupIntrinsicID) X(MDNodeInContext2) X(MDStringInContext2) X(MetadataAsValue) \
     X(ModuleCreateWithNameInContext) X(MoveBasicBlockAfter) X(ParseCommandLineOptions) \
     X(PointerTypeInContext) X(PositionBuilderAtEnd) \

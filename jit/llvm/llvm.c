@@ -12,7 +12,6 @@
 #include <malloc.h>
 #include <pthread.h>
 
-#define TRIPLE "x86_64-unknown-linux-gnu"
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define SIMPLIFY COMBINE ",simplifycfg"
 #define TIDY "early-cse<memssa>," SIMPLIFY ",jump-threading,correlated-propagation," SIMPLIFY
@@ -43,18 +42,16 @@ static const char *find_target(void)
         "-restrict-statepoint-remat", /* or one site may demand more registers than there are */
         "-enable-implicit-null-checks",
         "-simplifycfg-branch-fold-threshold=0", /* two checks that always pass are cheapest as two branches */
-        "-no-x86-call-frame-opt",               /* keeps rsp the same at a call and at its landing pad */
-        "-pass-remarks=loop-vectorize",         /* last, to be left out: it has every pass word its remarks */
+        TARGET_OPTIONS,
+        "-pass-remarks=loop-vectorize", /* last, to be left out: it has every pass word its remarks */
         "-pass-remarks-analysis=loop-vectorize",
     };
     llvm.ParseCommandLineOptions(COUNT_OF(options) - (wants_remarks ? 0 : 2), options, NULL);
-    llvm.InitializeX86TargetInfo();
-    llvm.InitializeX86Target();
-    llvm.InitializeX86TargetMC();
-    llvm.InitializeX86AsmPrinter();
-    llvm.InitializeX86AsmParser();
+#define X(name) llvm.name();
+    TARGET_INITIALIZERS(X)
+#undef X
     char *error;
-    return llvm.GetTargetFromTriple(TRIPLE, &target, &error) ? error : NULL;
+    return llvm.GetTargetFromTriple(TARGET_TRIPLE, &target, &error) ? error : NULL;
 }
 
 static void load_llvm(void *)
@@ -73,11 +70,8 @@ static void start_llvm(void)
 static void start_machine(void)
 {
     char *processor = llvm.GetHostCPUName(), *features = llvm.GetHostCPUFeatures();
-    OWNED char *allowed = format_text("%s%s", features,
-                                      flags.UseAVX == 3   ? ""
-                                      : flags.UseAVX == 2 ? ",-avx512f"
-                                                          : ",-avx2");
-    machine = llvm.CreateTargetMachine(target, TRIPLE, processor, allowed, LLVMCodeGenLevelDefault,
+    OWNED char *allowed = format_text("%s%s", features, target_forbidden_features());
+    machine = llvm.CreateTargetMachine(target, TARGET_TRIPLE, processor, allowed, LLVMCodeGenLevelDefault,
                                        LLVMRelocPIC, LLVMCodeModelSmall);
     llvm.DisposeMessage(processor);
     llvm.DisposeMessage(features);
@@ -183,7 +177,7 @@ static void compile(void *argument)
     LLVMTargetDataRef layout = llvm.CreateTargetDataLayout(machine);
     llvm.SetModuleDataLayout(t.module, layout);
     llvm.DisposeTargetData(layout);
-    llvm.SetTarget(t.module, TRIPLE);
+    llvm.SetTarget(t.module, TARGET_TRIPLE);
     translate_function(&t);
     if (flags.VerifyIR)
         llvm.VerifyModule(t.module, LLVMAbortProcessAction, NULL);

@@ -25,7 +25,7 @@ typedef struct MapRecord {
 } MapRecord;
 
 enum { IN_REGISTER = 1, IN_MEMORY = 3, SMALL_CONSTANT = 4, LARGE_CONSTANT = 5 };
-enum { DWARF_FRAME_POINTER = 6, DWARF_STACK_POINTER = 7, FIRST_DEOPT_LOCATION = 3 };
+enum { FIRST_DEOPT_LOCATION = 3 };
 
 uint32_t tables_frame_size(Tables tables)
 {

@@ -16,8 +16,6 @@ typedef LLVMValueRef Value;
 #define ENTRY_SYMBOL "kiln.entry"
 #define STUB_SYMBOL "kiln.stub."
 
-enum { THREAD_ADDRESS_SPACE = 256 }; /* %gs */
-
 /* Which references are live where. */
 typedef struct Liveness {
     NodeList *at_top;     /* by block, without its own phis */

@@ -4,13 +4,6 @@ jit_sources += files(
   'edges.c',
   'quick.c',
   'schedule.c',
-  'x86_64/arithmetic.c',
-  'x86_64/assembler.c',
-  'x86_64/calls.c',
-  'x86_64/control.c',
-  'x86_64/emitter.c',
-  'x86_64/layout.c',
-  'x86_64/machine.c',
-  'x86_64/memory.c',
-  'x86_64/select.c',
 )
+
+subdir(machine)

@@ -1,6 +1,8 @@
 #include "jit/quick/quick.h"
 
-#include "jit/quick/x86_64/emitter.h"
+#include "base/machine.h"
+
+#include MACHINE_HEADER(emitter.h)
 
 /* The live sets take a bit for each value in each block. */
 enum : uint64_t { MOST_LIVE_BITS = (uint64_t)1 << 28 };

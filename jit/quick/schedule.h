@@ -6,7 +6,9 @@
  */
 #pragma once
 #include "base/bitset.h"
-#include "jit/quick/x86_64/machine.h"
+#include "base/machine.h"
+
+#include MACHINE_HEADER(machine.h)
 
 typedef struct Use Use;
 

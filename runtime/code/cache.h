@@ -26,12 +26,12 @@ void cache_start(size_t size);
 uint8_t *cache_allocate(size_t size, Code *owner);
 void cache_free(const uint8_t *start, size_t size);
 
-/* Whether `address` is within 32 bits' distance of all the cache. */
-static inline bool cache_reaches(const void *address)
-{
-    uintptr_t start = (uintptr_t)code_cache.start, target = (uintptr_t)address;
-    return MAX(target, start + code_cache.size) - MIN(target, start) < INT32_MAX;
-}
+/* Makes the instructions that were written there visible to every processor. Call it before any thread can
+ * learn their address. */
+void cache_publish(const uint8_t *start, size_t size);
+
+/* Whether a direct call reaches `address` from anywhere in the cache. */
+bool cache_reaches(const void *address);
 
 /* The code that holds `pc`, or NULL. Safe in a signal handler. */
 static inline Code *code_at(const void *pc)

@@ -195,6 +195,7 @@ bool code_install(Thread *thread, Code *code, const CodeContents *contents)
     code->object_count = contents->object_count;
     for (uint32_t i = 0; i < code->object_count; i++)
         code->objects[i] = handle_get(contents->objects[i]);
+    cache_publish(code->start, code->size);
 
     code_lock();
     bool holds = dependency_link(code, contents->assumptions, contents->assumption_count);

@@ -5,5 +5,6 @@ runtime_sources += files(
   'outcome.c',
   'perf_map.c',
   'site_table.c',
-  'x86_64/veneer.c',
+  machine / 'cache.c',
+  machine / 'veneer.c',
 )

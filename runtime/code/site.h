@@ -8,8 +8,8 @@
 
 typedef enum LocationKind : uint8_t {
     LOCATION_NONE,
-    LOCATION_FRAME,    /* memory at rbp + value */
-    LOCATION_STACK,    /* memory at rsp + value, with rsp as it is once the call has returned */
+    LOCATION_FRAME,    /* memory at the frame pointer + value */
+    LOCATION_STACK,    /* memory at the stack pointer + value, once the call has returned */
     LOCATION_REGISTER, /* DWARF's number; only at a call of a stub, and a reference only at STUB_DEOPTIMIZE */
     LOCATION_CONSTANT, /* the bits themselves; null is a reference with value 0 */
     LOCATION_OBJECT,   /* Code.objects[value] */

@@ -27,7 +27,7 @@ typedef struct InterpretedActivation {
     InterpretedFrame *newest; /* NULL while it has none */
 } InterpretedActivation;
 
-/* What `push rbp; mov rbp, rsp` leaves, in a compiled frame or a stub's. */
+/* What the frame pointer points at, in a compiled frame or a stub's. */
 typedef struct FrameLink {
     struct FrameLink *caller;
     const uint8_t *return_address;

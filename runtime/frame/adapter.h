@@ -22,6 +22,6 @@ const ResumedFrames *adapter_call_osr(Thread *thread, const Code *code, const Sl
                                       uint32_t lock_count, Slot *result);
 
 /* For the stubs. The first runs a method that compiled code called, with its arguments as an image of
- * x86_64/stubs.h. The second runs the frames of a deoptimization, once the compiled frame is gone. */
+ * the machine's stubs.h. The second runs the frames of a deoptimization, once the compiled frame is gone. */
 Slot adapter_interpret(Thread *thread, Method *method, Slot *image);
 Slot adapter_resume(Thread *thread);

@@ -4,9 +4,11 @@
  * deoptimizes it. The thread keeps the true address under the link's own, and every reader looks it up.
  */
 #pragma once
+#include "base/machine.h"
 #include "runtime/code/code.h"
 #include "runtime/frame/activation.h"
-#include "runtime/frame/x86_64/stubs.h"
+
+#include MACHINE_HEADER(stubs.h)
 
 typedef struct CompiledFrame {
     FrameLink *callee;

@@ -4,9 +4,9 @@
 #include "base/options.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "runtime/frame/context.h"
 #include "runtime/frame/fault.h"
 #include "runtime/frame/walk.h"
-#include "runtime/frame/x86_64/context.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -2,9 +2,9 @@
 
 #include "base/options.h"
 #include "runtime/code/code.h"
+#include "runtime/frame/context.h"
 #include "runtime/frame/crash.h"
 #include "runtime/frame/signal_chain.h"
-#include "runtime/frame/x86_64/context.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/fault.h"
 #include "runtime/thread/safepoint.h"

@@ -10,6 +10,6 @@ runtime_sources += files(
   'signal_chain.c',
   'unwind.c',
   'walk.c',
-  'x86_64/context.c',
-  'x86_64/stubs.c',
+  machine / 'context.c',
+  machine / 'stubs.c',
 )

@@ -17,7 +17,7 @@
 
 static bool is_ascii(const char *text)
 {
-    while (*text > 0)
+    while (*text && (uint8_t)*text < 0x80)
         text++;
     return !*text;
 }

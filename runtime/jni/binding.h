@@ -4,8 +4,10 @@
  * libjava for a boot class, in the libraries of the class's loader, and in the agents.
  */
 #pragma once
-#include "runtime/jni/x86_64/direct_call.h"
+#include "base/machine.h"
 #include "runtime/model/builtin.h"
+
+#include MACHINE_HEADER(direct_call.h)
 #include "runtime/thread/thread.h"
 
 typedef struct JniParameter {

@@ -9,9 +9,6 @@ runtime_sources += files(
   'remainder.c',
   'routine.c',
   'strings.c',
-  'x86_64/aes.c',
-  'x86_64/base64.c',
-  'x86_64/checksum.c',
-  'x86_64/ghash.c',
-  'x86_64/hash_blocks.c',
 )
+
+subdir(machine)

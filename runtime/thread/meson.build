@@ -8,5 +8,5 @@ runtime_sources += files(
   'safepoint.c',
   'stack.c',
   'thread.c',
-  'x86_64/machine.c',
+  machine / 'machine.c',
 )

@@ -1,4 +1,4 @@
-/* runtime/thread/thread.h: a thread that runs Java. Compiled code finds it at %gs.
+/* runtime/thread/thread.h: a thread that runs Java. Compiled code finds it in a register.
  *
  * A running thread may touch the heap, and stops only at a safepoint: a poll, an allocation, or a change of
  * state. In any other state it touches no object, and the heap may move.
@@ -77,7 +77,7 @@ enum : uint32_t { NO_BIAS = MARK_SELF_FORWARDED };
 /* A Thread is never freed: when its thread ends, it waits with its id for another. */
 struct Thread {
     const struct JNINativeInterface_ *jni_functions; /* first, so that a JNIEnv * is its thread */
-    Thread *self;                                    /* for code that has only %gs */
+    Thread *self;                                    /* for code that has the thread register */
     Mutator mutator;
 
     /* To stop the thread, another sets `poll` and raises `entry_limit` to UINTPTR_MAX. Loops test the

@@ -3,7 +3,8 @@ check_tests += [
   'requests',
   'code_cache',
   'fusion',
-  'instruction_end',
   'model',
   'site_table',
 ]
+
+subdir(machine)

@@ -1,8 +1,11 @@
 #include "jit/quick/x86_64/machine.h"
 
-enum { FLOAT_ARGUMENT_COUNT = 8, DWARF_XMM0 = 17 };
+#include "runtime/code/convention.h"
 
-/* See runtime/code/convention.h. A stub puts the thread before the arguments of the function that it calls.
+enum { FLOAT_ARGUMENT_COUNT = 8 };
+
+/* See runtime/code/x86_64/convention.h. A stub puts the thread before the arguments of the function that it
+ * calls.
  */
 static const Register java_arguments[] = {R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX};
 static const Register c_arguments[] = {RDI, RSI, RDX, RCX, R8, R9};

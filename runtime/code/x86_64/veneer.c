@@ -13,6 +13,7 @@ static const void *new_veneer(uintptr_t target)
     REQUIRE(veneer);
     memcpy(veneer, jump_through_next_word, sizeof jump_through_next_word);
     memcpy(veneer + sizeof jump_through_next_word, &target, sizeof target);
+    cache_publish(veneer, sizeof jump_through_next_word + sizeof target);
     return veneer;
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/frame/x86_64/context.h"
+#include "runtime/frame/context.h"
 
 #include <string.h>
 
@@ -58,6 +58,7 @@ static size_t immediate_size(OpcodeMap map, uint8_t opcode, uint8_t modrm, bool 
     return is_among(opcode, "\x6b\x80\x83\xc0\xc1\xc6") || (opcode == 0xf6 && is_test);
 }
 
+/* The memory operand is in ModRM form. */
 const uint8_t *context_instruction_end(const uint8_t *pc)
 {
     bool is_16_bit = false;

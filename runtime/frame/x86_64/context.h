@@ -1,4 +1,4 @@
-/* runtime/frame/x86_64/context.h: the machine's state where a signal stopped it. */
+/* runtime/frame/x86_64/context.h: the registers in a signal's context. */
 #pragma once
 #include "runtime/frame/activation.h"
 
@@ -26,9 +26,3 @@ static inline FrameLink *context_link(const ucontext_t *context)
     made->caller = link;
     return made;
 }
-
-/* `print` is like printf. */
-void context_print(const ucontext_t *context, void print(const char *format, ...));
-
-/* The end of the instruction at `pc`, which has a memory operand in ModRM form. */
-const uint8_t *context_instruction_end(const uint8_t *pc);

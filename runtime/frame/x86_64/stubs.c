@@ -7,7 +7,7 @@
 #include "runtime/frame/deoptimize.h"
 #include "runtime/frame/unwind.h"
 
-enum { GENERAL_COUNT = 16, VECTOR_COUNT = 16, DWARF_RAX = 0, DWARF_XMM0 = 17 };
+enum { GENERAL_COUNT = 16, VECTOR_COUNT = 16 };
 
 /* Lies just below the stub's link. */
 typedef struct SavedRegisters {

@@ -47,3 +47,9 @@ static inline void machine_set_float_mode(uint32_t mode)
 {
     _mm_setcsr((_mm_getcsr() & MXCSR_STATUS) | (mode ^ MXCSR_IEEE));
 }
+
+/* One step of a busy wait. */
+static inline void machine_pause(void)
+{
+    __builtin_ia32_pause();
+}

@@ -1,4 +1,4 @@
-#include "runtime/frame/x86_64/context.h"
+#include "runtime/frame/context.h"
 #include "tests/check_main.h"
 
 /* The assembler lays the instructions out, each after a byte that holds its length. */

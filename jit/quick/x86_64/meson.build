@@ -1,0 +1,11 @@
+jit_sources += files(
+  'arithmetic.c',
+  'assembler.c',
+  'calls.c',
+  'control.c',
+  'emitter.c',
+  'layout.c',
+  'machine.c',
+  'memory.c',
+  'select.c',
+)

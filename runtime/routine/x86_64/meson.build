@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'aes.c',
+  'base64.c',
+  'checksum.c',
+  'ghash.c',
+  'hash_blocks.c',
+)

@@ -1,0 +1,1 @@
+check_tests += 'x86_64/instruction_end'
