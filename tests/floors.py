@@ -1,4 +1,7 @@
-"""Reports every include that points up the house, or sideways between floors. See docs/architecture.md."""
+"""Reports every include that points up the house or sideways, and all x86 outside the folders for it.
+
+See docs/architecture.md.
+"""
 from __future__ import annotations
 
 import re
@@ -18,6 +21,23 @@ ROWS = [
 HEIGHTS = {room: height for height, row in enumerate(ROWS) for room in row}
 JDK_INTERFACE = ("runtime/jni", "runtime/jdk", "runtime/service")
 
+MACHINE = "x86_64"
+# Portable code may hold none of these. Its comments may speak of x86, but not of x86's registers or folders.
+MACHINE_CODE = {
+    # An empty template only steers the compiler, and a string that starts with __ names a symbol.
+    "inline assembly": r'\b(?:__)?asm(?:__)?\b[\w\s]*\((?!\s*"(?:__\w+)?"\s*[:)])',
+    "a builtin of x86": r"\b__(?:builtin_ia32_|builtin_cpu_|seg_[fg]s|rdtsc|cpuid|get_cpuid)\w*",
+    "a header of intrinsics": r"\b(?:\w*intrin|cpuid)\.h\b",
+    "an intrinsic": r"\b(?:_mm\d*_\w+|__m(?:64|128|256|512)\w*)",
+    "a target attribute": r'\b(?:__)?target(?:_clones)?(?:__)?\s*\(\s*"',
+    "the machine's name": r"(?<!0)[xX]86|(?i:amd64)",
+}
+MACHINE_WORDS = {
+    "a register": r"(?i)%[fg]s\b|\b(?:REG_)?(?:[re](?:[abcd]x|[sd]i|[sbi]p)|r(?:[89]|1[0-5])|[xyz]mm\d+)\b",
+    "the machine's folder": rf"\b{MACHINE}/",
+}
+LITERAL_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(/\*.*?\*/|//[^\n]*)""", re.S)
+
 
 def room_of(path: str) -> str | None:
     return next((room for room in HEIGHTS if path.startswith(room + "/")), None)
@@ -32,6 +52,25 @@ def may_include(room: str, header: str, is_system: bool) -> bool:
     return other == room or HEIGHTS[other] < HEIGHTS[room]
 
 
+def without_comments(text: str) -> str:
+    """Each line keeps its number."""
+    return LITERAL_OR_COMMENT.sub(lambda match: " " + "\n" * match[1].count("\n") if match[1] else match[0], text)
+
+
+def machine_faults(name: str, text: str) -> list[str]:
+    if MACHINE in name.split("/"):
+        return []
+    if name.endswith(".S"):
+        return [f"{name} is assembly outside {MACHINE}/"]
+    faults = []
+    for rules, searched in (MACHINE_CODE, without_comments(text)), (MACHINE_WORDS, text):
+        for kind, pattern in rules.items():
+            for match in re.finditer(pattern, searched):
+                line = searched.count("\n", 0, match.start()) + 1
+                faults.append(f"{name}:{line} has {kind} outside {MACHINE}/: {match[0]}")
+    return faults
+
+
 def faults_in(root: Path) -> list[str]:
     faults = []
     for floor in sorted({room.split("/")[0] for room in HEIGHTS}):
@@ -41,8 +80,10 @@ def faults_in(root: Path) -> list[str]:
             if room is None:
                 faults.append(f"{name} is in no room")
                 continue
+            text = path.read_text()
+            faults += machine_faults(name, text)
             faults += [f"{name} may not include {header}"
-                       for bracket, header in re.findall(r'^\s*#\s*include\s*([<"])(.*?)[>"]', path.read_text(), re.M)
+                       for bracket, header in re.findall(r'^\s*#\s*include\s*([<"])(.*?)[>"]', text, re.M)
                        if not may_include(room, header, bracket == "<")]
     return faults
 

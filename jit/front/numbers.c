@@ -1,20 +1,21 @@
 /* The intrinsics of Math and of the boxes. */
+#include "base/processor.h"
 #include "base/text.h"
 #include "jit/front/call.h"
 #include "runtime/model/builtin.h"
 #include "runtime/model/loader.h"
 #include "runtime/routine/routine.h"
 
-static bool processor_has(IrOp op)
+static bool has_instruction(IrOp op)
 {
     switch (op) {
-    case IR_BIT_COUNT: return __builtin_cpu_supports("popcnt");
-    case IR_LEADING_ZEROS: return __builtin_cpu_supports("lzcnt");
-    case IR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
-    case IR_FMA: return __builtin_cpu_supports("fma");
+    case IR_BIT_COUNT: return processor_has(PROCESSOR_BIT_COUNT);
+    case IR_LEADING_ZEROS: return processor_has(PROCESSOR_LEADING_ZEROS);
+    case IR_TRAILING_ZEROS: return processor_has(PROCESSOR_TRAILING_ZEROS);
+    case IR_FMA: return processor_has(PROCESSOR_FMA);
     case IR_FLOOR:
     case IR_CEIL:
-    case IR_RINT: return __builtin_cpu_supports("sse4.1");
+    case IR_RINT: return processor_has(PROCESSOR_ROUNDING);
     default: return true;
     }
 }
@@ -30,7 +31,7 @@ bool intrinsic_number(Parser *p, Invocation *call)
             b, IR_MAX, first, build_binary(b, IR_SUBTRACT, constant_new(b->graph, first->type, 0), first));
         return true;
     }
-    if (!processor_has(op))
+    if (!has_instruction(op))
         return false;
     Node *value = build_folded(b, node_new(b->graph, op, op == IR_REINTERPRET ? call->type : first->type,
                                            call->argument_count, call->arguments));

@@ -1,7 +1,9 @@
 /* runtime/routine/search.h: searches of any length. Private to this room. */
 #pragma once
+#include "base/machine.h"
 #include "runtime/routine/support.h"
-#include "runtime/routine/x86_64/vectors.h"
+
+#include MACHINE_HEADER(vectors.h)
 
 /* Defines a routine that is `body` twice over. Where `is_short`, the compiler knows that none of its loops or
  * calls is reached, and so saves no registers and leaves the upper halves of the vectors alone. */

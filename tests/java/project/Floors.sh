@@ -1,4 +1,4 @@
-# Includes point only down the floors, and the check notices one that does not.
+# Includes point only down the floors, x86 stays in its folders, and the check notices each kind of breach.
 # stock: no
 set -eu
 python3 "$ROOT/tests/floors.py" "$ROOT"
@@ -9,3 +9,41 @@ echo '#include "runtime/link/load.h"' > runtime/model/upward.h
 python3 "$ROOT/tests/floors.py" . 2> faults && exit 1
 grep 'gc/sideways.c may not include' faults
 grep 'runtime/model/upward.h may not include' faults
+rm -r gc runtime
+
+# Each line is refused in portable code, for the reason given, and allowed in the machine's folder.
+mkdir -p base/x86_64
+cat > breaches <<'END'
+inline assembly|__asm__ volatile("pause");
+inline assembly|asm("" "mfence" ::: "memory");
+a builtin of x86|__builtin_ia32_pause();
+a builtin of x86|bool has = __builtin_cpu_supports("fma");
+a builtin of x86|int __seg_gs *cell;
+a header of intrinsics|#include <immintrin.h>
+an intrinsic|_mm_setcsr(0);
+an intrinsic|__m256i lanes;
+a target attribute|__attribute__((target("avx2"))) void f(void);
+the machine's name|#define TRIPLE "x86_64-unknown-linux-gnu"
+the machine's name|llvm.InitializeX86Target();
+the machine's name|#ifdef __amd64__
+a register|pc = registers[REG_RIP];
+a register|/* The result is in xmm0. */
+a register|/* The thread is at %gs. */
+the machine's folder|#include "base/x86_64/platform.h"
+END
+cut -d'|' -f2 breaches | tee base/x86_64/own.c > base/portable.c
+touch base/portable.S base/x86_64/own.S
+python3 "$ROOT/tests/floors.py" . 2> faults && exit 1
+line=0
+while IFS='|' read -r kind _; do
+    grep "^base/portable.c:$((++line)) has $kind outside" faults
+done < breaches
+grep '^base/portable.S is assembly' faults
+
+rm base/portable.S
+cat > base/portable.c <<'END'
+#include MACHINE_HEADER(platform.h)
+extern char first[] __asm__("__start_section"); /* This costs nothing on x86. */
+void hide(int opcode) { __asm__ volatile("" : "+r"(opcode)); find_target("name", 0x86); }
+END
+python3 "$ROOT/tests/floors.py" .
