@@ -67,6 +67,7 @@
 #define CLASS_FLAGS(X) \
     X(BytecodeVerificationRemote, BOOL, true, 0, 1, "Verify classes outside the boot loader") \
     X(BytecodeVerificationLocal, BOOL, false, 0, 1, "Verify the boot loader's classes") \
+    X(VerifyClassLibrary, BOOL, false, 0, 1, "Check at start that the class library has all that the VM knows by name") \
     X(RestrictContended, BOOL, true, 0, 1, "Honour @Contended only in the JDK's classes") \
     X(CompactStrings, BOOL, true, 0, 1, "Keep a string of Latin-1 characters in one byte each") \
     X(EnableContended, BOOL, true, 0, 1, "Pad the fields and classes that are @Contended") \

@@ -72,7 +72,7 @@ static void stop_vm(Thread *thread, VmEnding how)
 
 static void destroy(Thread *thread)
 {
-    call_static(thread, "java/lang/Shutdown", "shutdown", "()V", NULL);
+    call_library(thread, UPCALL_Shutdown_shutdown, NULL);
     exception_take(thread);
     stop_vm(thread, ENDING_DESTROY);
     signals_give_back();

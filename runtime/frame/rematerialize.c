@@ -1,7 +1,7 @@
 #include "runtime/frame/rematerialize.h"
 
 #include "runtime/object/allocate.h"
-#include "runtime/thread/upcalls.h"
+#include "runtime/object/call.h"
 
 #include <string.h>
 
@@ -9,17 +9,17 @@
 typedef struct BoxCache {
     KnownClass box;
     BasicType type;
-    const char *holder;
-    const char *descriptor;
+    KnownClass holder;
+    const uint32_t *offset; /* of the array, in the holder's mirror */
     int64_t least;
 } BoxCache;
 
 static const BoxCache box_caches[] = {
-    {KNOWN_Byte, TYPE_BYTE, "java/lang/Byte$ByteCache", "[Ljava/lang/Byte;", -128},
-    {KNOWN_Character, TYPE_CHAR, "java/lang/Character$CharacterCache", "[Ljava/lang/Character;", 0},
-    {KNOWN_Short, TYPE_SHORT, "java/lang/Short$ShortCache", "[Ljava/lang/Short;", -128},
-    {KNOWN_Integer, TYPE_INT, "java/lang/Integer$IntegerCache", "[Ljava/lang/Integer;", -128},
-    {KNOWN_Long, TYPE_LONG, "java/lang/Long$LongCache", "[Ljava/lang/Long;", -128},
+    {KNOWN_Byte, TYPE_BYTE, KNOWN_ByteCache, &known_offsets.ByteCache_cache, -128},
+    {KNOWN_Character, TYPE_CHAR, KNOWN_CharacterCache, &known_offsets.CharacterCache_cache, 0},
+    {KNOWN_Short, TYPE_SHORT, KNOWN_ShortCache, &known_offsets.ShortCache_cache, -128},
+    {KNOWN_Integer, TYPE_INT, KNOWN_IntegerCache, &known_offsets.IntegerCache_cache, -128},
+    {KNOWN_Long, TYPE_LONG, KNOWN_LongCache, &known_offsets.LongCache_cache, -128},
 };
 
 Slot rematerialize_read(const Rematerialized *state, Location location)
@@ -27,13 +27,6 @@ Slot rematerialize_read(const Rematerialized *state, Location location)
     if (location.kind == LOCATION_VIRTUAL)
         return (Slot){.object = state->objects[location.value]};
     return compiled_read(state->frame, location);
-}
-
-static Object *static_object(const Class *class, const char *name, const char *descriptor)
-{
-    const Field *field = class_find_field(class, symbol_permanent(name), symbol_permanent(descriptor));
-    REQUIRE(field);
-    return ref_load(&OBJECT_FIELD(HeapRef, class->mirror, field->offset));
 }
 
 static int64_t widen(Slot value, BasicType type)
@@ -51,12 +44,13 @@ static int64_t widen(Slot value, BasicType type)
 static Object *shared_box(Thread *thread, const Class *box, Slot value)
 {
     if (box == known_classes[KNOWN_Boolean])
-        return static_object(box, (uint8_t)value.i ? "TRUE" : "FALSE", "Ljava/lang/Boolean;");
+        return (uint8_t)value.i ? KNOWN_REF(box->mirror, Boolean_TRUE)
+                                : KNOWN_REF(box->mirror, Boolean_FALSE);
     for (const BoxCache *cache = box_caches; cache < box_caches + COUNT_OF(box_caches); cache++) {
         if (box != known_classes[cache->box])
             continue;
-        const Class *holder = upcalls.boot_class(thread, cache->holder);
-        Object *boxes = holder ? static_object(holder, "cache", cache->descriptor) : NULL;
+        const Class *holder = known_class(thread, cache->holder);
+        Object *boxes = holder ? ref_load(&OBJECT_FIELD(HeapRef, holder->mirror, *cache->offset)) : NULL;
         uint64_t index = (uint64_t)(widen(value, cache->type) - cache->least);
         if (boxes && index < (uint64_t)array_length(boxes))
             return ref_load(&ARRAY_ELEMENTS(HeapRef, boxes)[index]);

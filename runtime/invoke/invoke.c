@@ -16,21 +16,13 @@
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
 
-#define OBJECT "Ljava/lang/Object;"
-#define CLASS "Ljava/lang/Class;"
-#define STRING "Ljava/lang/String;"
-#define MEMBER_NAME "Ljava/lang/invoke/MemberName;"
-
 /* Evaluates `object` unless an exception is pending, so that a run of these needs one check at its end. */
 #define HOLD(thread, object) \
     ((Argument){.handle = (thread)->exception ? NULL_HANDLE : handle_new(thread, object)})
 
-static Object *upcall(Thread *thread, const char *name, const char *descriptor, const Argument *arguments)
+static Object *upcall(Thread *thread, KnownUpcall method, const Argument *arguments)
 {
-    if (thread->exception)
-        return NULL;
-    return call_static(thread, known_class_names[KNOWN_MethodHandleNatives], name, descriptor, arguments)
-        .object;
+    return thread->exception ? NULL : call_library(thread, method, arguments).object;
 }
 
 static Object *new_object_array(Thread *thread, uint32_t length)
@@ -100,8 +92,7 @@ static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
     Argument name = HOLD(thread, member_string(thread, from, member));
     Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
     Argument caller = HOLD(thread, from->mirror);
-    return upcall(thread, "linkMethodHandleConstant",
-                  "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;",
+    return upcall(thread, UPCALL_MethodHandleNatives_linkMethodHandleConstant,
                   ARGUMENTS(caller, {.i = handle.kind}, HOLD(thread, named->mirror), name, type));
 }
 
@@ -141,8 +132,7 @@ static void wrap_bootstrap_failure(Thread *thread)
 
 /* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes `appendix`.
  */
-static Object *bootstrap(Thread *thread, Class *from, uint32_t index, const char *upcall_name,
-                         const char *upcall_descriptor, Argument appendix)
+static Object *bootstrap(Thread *thread, Class *from, uint32_t index, KnownUpcall linker, Argument appendix)
 {
     MemberRef member = constant_member(from->file, index);
     BootstrapMethod method = class_file_bootstrap(from->file, member.bootstrap_index);
@@ -150,7 +140,7 @@ static Object *bootstrap(Thread *thread, Class *from, uint32_t index, const char
     Argument name = HOLD(thread, member_string(thread, from, member));
     Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
     Argument arguments = HOLD(thread, static_arguments(thread, from, method.arguments));
-    Object *result = upcall(thread, upcall_name, upcall_descriptor,
+    Object *result = upcall(thread, linker,
                             ARGUMENTS(HOLD(thread, from->mirror), {.i = (int32_t)index}, handle, name, type,
                                       arguments, appendix));
     wrap_bootstrap_failure(thread);
@@ -164,8 +154,7 @@ static Object *link_constant(Thread *thread, Class *from, uint32_t index)
     case CONSTANT_METHOD_TYPE: return resolve_type(thread, from, constant_text_index(from->file, index));
     case CONSTANT_METHOD_HANDLE: return link_method_handle(thread, from, index);
     default:
-        return bootstrap(thread, from, index, "linkDynamicConstant",
-                         "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT, (Argument){0});
+        return bootstrap(thread, from, index, UPCALL_MethodHandleNatives_linkDynamicConstant, (Argument){0});
     }
 }
 
@@ -188,9 +177,7 @@ static Adapter link_call_site(Thread *thread, Class *from, uint32_t index)
         return shortcut;
     HANDLE_SCOPE(thread);
     Argument appendix = HOLD(thread, new_object_array(thread, 1));
-    Object *member =
-        bootstrap(thread, from, index, "linkCallSite",
-                  "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME, appendix);
+    Object *member = bootstrap(thread, from, index, UPCALL_MethodHandleNatives_linkCallSite, appendix);
     return adapter_of(thread, member, appendix.handle);
 }
 
@@ -204,9 +191,8 @@ static Adapter link_polymorphic_call(Thread *thread, Class *from, Method *declar
     Argument type = HOLD(thread, method_type_resolve(thread, from, descriptor->text));
     Argument caller = HOLD(thread, from->mirror);
     Argument holder = HOLD(thread, declared->holder->mirror);
-    Object *member =
-        upcall(thread, "linkMethod", "(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME,
-               ARGUMENTS(caller, {.i = REF_INVOKE_VIRTUAL}, holder, name, type, appendix));
+    Object *member = upcall(thread, UPCALL_MethodHandleNatives_linkMethod,
+                            ARGUMENTS(caller, {.i = REF_INVOKE_VIRTUAL}, holder, name, type, appendix));
     return adapter_of(thread, member, appendix.handle);
 }
 

@@ -36,9 +36,8 @@ Object *method_type_resolve(Thread *thread, Class *from, const char *descriptor)
     const Class *result = method_type_resolve_class(thread, from, at + 1);
     if (!result)
         return NULL;
-    return call_static(thread, known_class_names[KNOWN_MethodHandleNatives], "findMethodHandleType",
-                       "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-                       ARGUMENTS({.handle = handle_new(thread, result->mirror)}, {.handle = parameters}))
+    return call_library(thread, UPCALL_MethodHandleNatives_findMethodHandleType,
+                        ARGUMENTS({.handle = handle_new(thread, result->mirror)}, {.handle = parameters}))
         .object;
 }
 

@@ -144,7 +144,7 @@ static bool emit_to_string(Record *record)
     Thread *thread = record->site->thread;
     Handle mirror = handle_new(thread, record->site->from->mirror);
     const Object *simple =
-        call_virtual(thread, "getSimpleName", "()" STRING, ARGUMENTS({.handle = mirror})).object;
+        call_library(thread, UPCALL_Class_getSimpleName, ARGUMENTS({.handle = mirror})).object;
     if (thread->exception)
         return false;
     OWNED char *simple_name = string_to_utf8(simple);

@@ -40,14 +40,6 @@ JVM_EXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv *env, jclass, jclass mirro
     return enabled;
 }
 
-static HeapRef *reference_field(Handle object, const char *name, const char *descriptor)
-{
-    Object *instance = handle_get(object);
-    const Field *field =
-        class_find_field(object_class(instance), symbol_permanent(name), symbol_permanent(descriptor));
-    return &OBJECT_FIELD(HeapRef, instance, field->offset);
-}
-
 /* Fills in the names and settings of either the packages or the classes. */
 static bool list_directives(Thread *thread, Handle result, bool packages)
 {
@@ -64,14 +56,18 @@ static bool list_directives(Thread *thread, Handle result, bool packages)
     Object *array = system_string_array(thread, names, count);
     if (!array)
         return false;
-    ref_store(&thread->mutator,
-              reference_field(result, packages ? "packages" : "classes", "[Ljava/lang/String;"), array);
+    if (packages)
+        KNOWN_STORE(thread, handle_get(result), AssertionStatusDirectives_packages, array);
+    else
+        KNOWN_STORE(thread, handle_get(result), AssertionStatusDirectives_classes, array);
     array = allocate_array(thread, primitive_array_classes[TYPE_BOOLEAN], (int32_t)count);
     if (!array)
         return false;
     memcpy(ARRAY_ELEMENTS(bool, array), settings, count);
-    ref_store(&thread->mutator, reference_field(result, packages ? "packageEnabled" : "classEnabled", "[Z"),
-              array);
+    if (packages)
+        KNOWN_STORE(thread, handle_get(result), AssertionStatusDirectives_packageEnabled, array);
+    else
+        KNOWN_STORE(thread, handle_get(result), AssertionStatusDirectives_classEnabled, array);
     return true;
 }
 
@@ -83,7 +79,6 @@ JVM_EXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, jclass)
     if (thread->exception || !list_directives(thread, result, false) ||
         !list_directives(thread, result, true))
         return NULL;
-    uint32_t offset = class_find_field(class, SYMBOL("deflt"), SYMBOL("Z"))->offset;
-    OBJECT_FIELD(bool, handle_get(result), offset) = options.user_assertions;
+    KNOWN_FIELD(bool, handle_get(result), AssertionStatusDirectives_deflt) = options.user_assertions;
     return JVM_RESULT(handle_get(result));
 }

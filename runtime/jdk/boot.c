@@ -11,6 +11,7 @@
 #include "runtime/frame/fault.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/invoke/invoke.h"
+#include "runtime/jdk/contract.h"
 #include "runtime/jdk/embedder.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/jni/agent.h"
@@ -60,16 +61,13 @@ Thread *boot_machinery(void)
 /* Tells Unsafe about the machine. The class's own initialiser writes only placeholders. */
 static bool describe_machine(Thread *thread)
 {
-    const Class *class = load_boot_class(thread, "jdk/internal/misc/UnsafeConstants");
+    const Class *class = known_class(thread, KNOWN_UnsafeConstants);
     if (!class)
         return false;
-#define CONSTANT(Type, name, descriptor) \
-    OBJECT_FIELD(Type, class->mirror, class_find_field(class, SYMBOL(name), SYMBOL(descriptor))->offset)
-    CONSTANT(int32_t, "ADDRESS_SIZE0", "I") = sizeof(void *);
-    CONSTANT(int32_t, "PAGE_SIZE", "I") = OS_PAGE_SIZE;
-    CONSTANT(bool, "BIG_ENDIAN", "Z") = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-    CONSTANT(bool, "UNALIGNED_ACCESS", "Z") = true;
-#undef CONSTANT
+    KNOWN_FIELD(int32_t, class->mirror, UnsafeConstants_ADDRESS_SIZE0) = sizeof(void *);
+    KNOWN_FIELD(int32_t, class->mirror, UnsafeConstants_PAGE_SIZE) = OS_PAGE_SIZE;
+    KNOWN_FIELD(bool, class->mirror, UnsafeConstants_BIG_ENDIAN) = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    KNOWN_FIELD(bool, class->mirror, UnsafeConstants_UNALIGNED_ACCESS) = true;
     return true;
 }
 
@@ -78,14 +76,13 @@ static bool start_strings(Thread *thread)
 {
     const Class *class = known_class(thread, KNOWN_String);
     if (class && !flags.CompactStrings)
-        OBJECT_FIELD(bool, class->mirror,
-                     class_find_field(class, SYMBOL("COMPACT_STRINGS"), SYMBOL("Z"))->offset) = false;
+        KNOWN_FIELD(bool, class->mirror, String_COMPACT_STRINGS) = false;
     return class;
 }
 
-static bool run_static(Thread *thread, const char *class, const char *name)
+static bool run_static(Thread *thread, KnownUpcall method)
 {
-    call_static(thread, class, name, "()V", NULL);
+    call_library(thread, method, NULL);
     return !thread->exception;
 }
 
@@ -96,15 +93,14 @@ static bool start_core(Thread *thread)
     return start_strings(thread) && known_class(thread, KNOWN_System) && known_class(thread, KNOWN_Class) &&
            java_thread_start_main(thread) && known_class(thread, KNOWN_Module) && describe_machine(thread) &&
            known_class(thread, KNOWN_Method) && known_class(thread, KNOWN_Finalizer) &&
-           run_static(thread, "java/lang/System", "initPhase1") && exception_start(thread) &&
+           run_static(thread, UPCALL_System_initPhase1) && exception_start(thread) &&
            backtrace_start(thread) && signals_start(thread);
 }
 
 /* Phase 2 builds the module graph. It reports its own failures. */
 static bool start_modules(Thread *thread)
 {
-    Slot status =
-        call_static(thread, "java/lang/System", "initPhase2", "(ZZ)I", ARGUMENTS({.i = false}, {.i = false}));
+    Slot status = call_library(thread, UPCALL_System_initPhase2, ARGUMENTS({.i = false}, {.i = false}));
     if (!thread->exception && status.i != 0)
         fatal_fail_start();
     return !thread->exception;
@@ -113,8 +109,8 @@ static bool start_modules(Thread *thread)
 /* Phase 3 installs the security manager and the application's class loader. */
 static bool start_application(Thread *thread)
 {
-    return run_static(thread, "java/lang/System", "initPhase3") &&
-           (!options.management_agent || run_static(thread, "jdk/internal/agent/Agent", "startAgent"));
+    return run_static(thread, UPCALL_System_initPhase3) &&
+           (!options.management_agent || run_static(thread, UPCALL_Agent_startAgent));
 }
 
 static const char *describe_with_trace(Arena *arena, const Object *exception)
@@ -146,6 +142,8 @@ static const char *describe_with_trace(Arena *arena, const Object *exception)
 void boot_library(Thread *thread)
 {
     if (!start_core(thread) || !start_modules(thread) || !start_application(thread))
+        report_failure(thread->exception);
+    if (flags.VerifyClassLibrary && !contract_verify(thread))
         report_failure(thread->exception);
     tool_announce_init(thread);
 }

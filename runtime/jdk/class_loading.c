@@ -148,12 +148,11 @@ static Slot image_buffer(Thread *thread, Slot *arguments)
     OWNED char *path = string_to_utf8(arguments[0].object);
     size_t size = 0;
     const void *mapping = jimage_mapping(path, &size);
-    Class *class = mapping && size <= INT32_MAX ? load_boot_class(thread, "java/nio/DirectByteBuffer") : NULL;
-    if (!class)
+    if (!mapping || size > INT32_MAX)
         return NO_RESULT;
-    return (Slot){.object =
-                      call_constructor(thread, class, "(JI)V",
-                                       ARGUMENTS({.j = (int64_t)(uintptr_t)mapping}, {.i = (int32_t)size}))};
+    return (Slot){.object = call_library_constructor(
+                      thread, UPCALL_DirectByteBuffer_new,
+                      ARGUMENTS({.j = (int64_t)(uintptr_t)mapping}, {.i = (int32_t)size}))};
 }
 
 BUILTINS(image_builtins, "jdk/internal/jimage/NativeImageBuffer", {"getNativeMap", NULL, image_buffer});

@@ -105,12 +105,11 @@ static Object *new_parameter(Thread *thread, Handle executable, const ClassFile 
         return NULL;
     }
     Handle name = handle_new(thread, reflect_text(thread, file, name_index));
-    Class *class = thread->exception ? NULL : known_class(thread, KNOWN_Parameter);
-    if (!class)
+    if (thread->exception)
         return NULL;
-    return call_constructor(thread, class, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V",
-                            ARGUMENTS({.handle = name}, {.i = index_list_at(table, 2 * position + 1)},
-                                      {.handle = executable}, {.i = (int32_t)position}));
+    return call_library_constructor(thread, UPCALL_Parameter_new,
+                                    ARGUMENTS({.handle = name}, {.i = index_list_at(table, 2 * position + 1)},
+                                              {.handle = executable}, {.i = (int32_t)position}));
 }
 
 JVM_EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable)

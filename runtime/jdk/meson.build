@@ -8,6 +8,7 @@ runtime_sources += files(
   'class_queries.c',
   'class_relations.c',
   'constant_pool.c',
+  'contract.c',
   'boot.c',
   'embedder.c',
   'libraries.c',

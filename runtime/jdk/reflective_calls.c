@@ -13,10 +13,8 @@
 static void wrap_in_target_exception(Thread *thread)
 {
     Handle target = handle_new(thread, exception_take(thread));
-    Class *class = known_class(thread, KNOWN_InvocationTargetException);
     Object *wrapper =
-        class ? call_constructor(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS({.handle = target}))
-              : NULL;
+        call_library_constructor(thread, UPCALL_InvocationTargetException_new, ARGUMENTS({.handle = target}));
     if (wrapper)
         thread->exception = wrapper;
 }

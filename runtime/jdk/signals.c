@@ -100,7 +100,7 @@ JVM_EXPORT jboolean JVM_RaiseSignal(jint number)
 static void dispatch(Thread *thread, int number)
 {
     if (number != SIGQUIT)
-        call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", ARGUMENTS({.i = number}));
+        call_library(thread, UPCALL_Signal_dispatch, ARGUMENTS({.i = number}));
     else if (signals_on_quit)
         signals_on_quit(thread);
     if (!thread->exception)

@@ -18,16 +18,8 @@ typedef struct Anchor {
     bool has_frame; /* the walk stands on one that has not been handed out */
 } Anchor;
 
-static void *live_field(const Object *info, const char *name, const char *descriptor)
-{
-    const Field *field =
-        class_find_field(object_class(info), symbol_permanent(name), symbol_permanent(descriptor));
-    REQUIRE(field);
-    return (char *)info + field->offset;
-}
-
 /* Stores an Object[] of `values`, which are roots. */
-static bool set_live_array(Thread *thread, Handle info, const char *name, Object *const *values,
+static bool set_live_array(Thread *thread, Handle info, uint32_t offset, Object *const *values,
                            uint32_t count)
 {
     Object *array = allocate_array(thread, known_classes[KNOWN_Object]->array_class, (int32_t)count);
@@ -35,7 +27,7 @@ static bool set_live_array(Thread *thread, Handle info, const char *name, Object
         return false;
     for (uint32_t i = 0; i < count; i++)
         ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, array)[i], values[i]);
-    ref_store(&thread->mutator, live_field(handle_get(info), name, "[Ljava/lang/Object;"), array);
+    ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, handle_get(info), offset), array);
     return true;
 }
 
@@ -60,22 +52,24 @@ static bool fill_live_slots(Thread *thread, Handle info, const StackWalk *walk)
         handle_new(thread, types[i] == TYPE_OBJECT ? values[i].object : NULL);
     for (uint32_t i = 0; i < locals + depth && !thread->exception; i++)
         if (types[i] != TYPE_OBJECT)
-            slots[i] = call_static(thread, "java/lang/LiveStackFrameInfo", "asPrimitive",
-                                   "(J)Ljava/lang/LiveStackFrame$PrimitiveSlot;",
-                                   ARGUMENTS({.j = primitive_bits(types[i], values[i])}))
+            slots[i] = call_library(thread, UPCALL_LiveStackFrameInfo_asPrimitive,
+                                    ARGUMENTS({.j = primitive_bits(types[i], values[i])}))
                            .object;
-    return !thread->exception && set_live_array(thread, info, "locals", slots, locals) &&
-           set_live_array(thread, info, "operands", slots + locals, depth);
+    return !thread->exception &&
+           set_live_array(thread, info, known_offsets.LiveStackFrameInfo_locals, slots, locals) &&
+           set_live_array(thread, info, known_offsets.LiveStackFrameInfo_operands, slots + locals, depth);
 }
 
 static bool fill_live_frame(Thread *thread, Handle info, const StackWalk *walk)
 {
     HANDLE_SCOPE(thread);
-    *(int32_t *)live_field(handle_get(info), "mode", "I") = walk->code ? MODE_COMPILED : MODE_INTERPRETED;
+    KNOWN_FIELD(int32_t, handle_get(info), LiveStackFrameInfo_mode) =
+        walk->code ? MODE_COMPILED : MODE_INTERPRETED;
     Object **monitors = handle_begin_array(thread, walk->lock_count);
     for (uint32_t i = 0; i < walk->lock_count; i++)
         handle_new(thread, thread->locks.base[walk->first_lock + i]);
-    return set_live_array(thread, info, "monitors", monitors, walk->lock_count) &&
+    return set_live_array(thread, info, known_offsets.LiveStackFrameInfo_monitors, monitors,
+                          walk->lock_count) &&
            fill_live_slots(thread, info, walk);
 }
 
@@ -123,9 +117,8 @@ static jint fill_batch(Thread *thread, Anchor *anchor, jlong mode, jint count, j
 
 static bool is_walker_class(const Class *class)
 {
-    const Symbol *base = SYMBOL("java/lang/StackStreamFactory$AbstractStackWalker");
-    return class->name == SYMBOL("java/lang/StackWalker") || class->name == base ||
-           (class->super && class->super->name == base);
+    const Class *base = known_classes[KNOWN_AbstractStackWalker];
+    return class->name == SYMBOL("java/lang/StackWalker") || class == base || class->super == base;
 }
 
 JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject stream, jlong mode, jint skip, jint count,
@@ -142,14 +135,9 @@ JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject stream, jlong mode, ji
     if (thread->exception)
         return NULL;
 
-    Class *base = object_class(jni_object(stream))->super;
-    while (base->super->super)
-        base = base->super;
-    Method *consume = class_find_method(base, SYMBOL("doStackWalk"), SYMBOL("(JIIII)Ljava/lang/Object;"));
-    REQUIRE(consume);
     const Argument *arguments = ARGUMENTS({.handle = jni_handle(stream)}, {.j = (intptr_t)&anchor},
                                           {.i = skip}, {.i = count}, {.i = start}, {.i = end});
-    return JVM_RESULT(upcalls.call(thread, consume, arguments).object);
+    return JVM_RESULT(call_library(thread, UPCALL_AbstractStackWalker_doStackWalk, arguments).object);
 }
 
 /* The library has checked that the walk is this thread's, and still open. */

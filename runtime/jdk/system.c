@@ -72,7 +72,7 @@ static bool put_property(Thread *thread, Handle properties, const char *key, con
     Handle key_string = handle_new(thread, string_from_utf8(thread, key));
     Handle value_string = handle_new(thread, thread->exception ? NULL : system_string(thread, value));
     if (!thread->exception)
-        call_virtual(thread, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+        call_library(thread, UPCALL_Properties_put,
                      ARGUMENTS({.handle = properties}, {.handle = key_string}, {.handle = value_string}));
     return !thread->exception;
 }

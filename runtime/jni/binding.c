@@ -13,10 +13,6 @@
 
 #include <dlfcn.h>
 
-/* The linker marks the bounds of the section that BUILTINS fills. */
-extern const BuiltinTable first_table[] __asm__("__start_kiln_builtins");
-extern const BuiltinTable tables_end[] __asm__("__stop_kiln_builtins");
-
 static void *java_library;
 
 const char *binding_start(void)
@@ -33,7 +29,7 @@ static bool table_is_for(const BuiltinTable *table, const Class *class)
 
 static bool has_builtins(const Class *class)
 {
-    for (const BuiltinTable *table = first_table; table != tables_end; table++) {
+    for (const BuiltinTable *table = builtin_tables; table != builtin_tables_end; table++) {
         if (table_is_for(table, class))
             return true;
     }
@@ -42,12 +38,11 @@ static bool has_builtins(const Class *class)
 
 static Builtin *find_builtin(const Method *method)
 {
-    for (const BuiltinTable *table = first_table; table != tables_end; table++) {
+    for (const BuiltinTable *table = builtin_tables; table != builtin_tables_end; table++) {
         if (!table_is_for(table, method->holder))
             continue;
         for (const BuiltinRow *row = table->rows; row != table->rows + table->count; row++) {
-            if (text_equals(row->name, method->name->text) &&
-                (!row->descriptor || text_equals(row->descriptor, method->descriptor->text)))
+            if (builtin_matches(row, method))
                 return row->function;
         }
     }
@@ -101,9 +96,9 @@ static void *find_in_loader(Thread *thread, const Loader *loader, const char *na
     Handle text = handle_new(thread, string_from_utf8(thread, name));
     if (thread->exception)
         return NULL;
-    Slot address = call_static(
-        thread, "java/lang/ClassLoader", "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-        ARGUMENTS({.handle = handle_new(thread, loader_object(loader))}, {.handle = text}));
+    Slot address =
+        call_library(thread, UPCALL_ClassLoader_findNative,
+                     ARGUMENTS({.handle = handle_new(thread, loader_object(loader))}, {.handle = text}));
     return thread->exception ? NULL : (void *)address.bits;
 }
 

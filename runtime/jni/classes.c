@@ -40,17 +40,15 @@ static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte 
  * frame uses the system loader. */
 static Loader *loader_of_caller(Thread *thread)
 {
-    static const char LIBRARIES[] = "jdk/internal/loader/NativeLibraries";
     const Method *caller = walk_caller(thread, 0);
     if (!caller) {
-        Slot loader = call_static(thread, "java/lang/ClassLoader", "getSystemClassLoader",
-                                  "()Ljava/lang/ClassLoader;", NULL);
+        Slot loader = call_library(thread, UPCALL_ClassLoader_getSystemClassLoader, NULL);
         return thread->exception ? NULL : loader_of_object(loader.object);
     }
     const Class *class = caller->holder;
-    if (!loader_is_boot(class->loader) || !text_equals(class->name->text, LIBRARIES))
+    if (class != known_classes[KNOWN_NativeLibraries])
         return class->loader;
-    Slot mirror = call_static(thread, LIBRARIES, "getFromClass", "()Ljava/lang/Class;", NULL);
+    Slot mirror = call_library(thread, UPCALL_NativeLibraries_getFromClass, NULL);
     if (thread->exception)
         return NULL;
     return mirror.object ? class_of_mirror(mirror.object)->loader : &boot_loader;

@@ -77,7 +77,7 @@ static void describe_pending(Thread *thread)
         return;
     OWNED char *name = string_to_utf8(KNOWN_REF(thread->object, Thread_name));
     fprintf(stderr, "Exception in thread \"%s\" ", name);
-    call_virtual(thread, "printStackTrace", "()V", ARGUMENTS({.handle = exception}));
+    call_library(thread, UPCALL_Throwable_printStackTrace, ARGUMENTS({.handle = exception}));
     if (exception_take(thread)) {
         OWNED char *class_name = class_external_name(object_class(handle_get(exception)));
         fprintf(stderr, ". Uncaught exception of type %s.\n", class_name);

@@ -195,11 +195,8 @@ static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity
         throw_new(thread, KNOWN_IllegalArgumentException, "No direct buffer has the capacity %ld", capacity);
         return NULL;
     }
-    Class *class = known_class(thread, KNOWN_DirectByteBuffer);
-    if (!class)
-        return NULL;
-    return JVM_RESULT(
-        call_constructor(thread, class, "(JI)V", ARGUMENTS({.j = (jlong)address}, {.i = (jint)capacity})));
+    return JVM_RESULT(call_library_constructor(thread, UPCALL_DirectByteBuffer_new,
+                                               ARGUMENTS({.j = (jlong)address}, {.i = (jint)capacity})));
 }
 
 static const Object *direct_buffer_or_null(Thread *thread, jobject reference)

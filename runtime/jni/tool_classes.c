@@ -110,8 +110,7 @@ static void append_to_system_loader(Thread *thread, const char *segment)
     Handle path = handle_new(thread, string_from_utf8(thread, segment));
     if (thread->exception)
         return;
-    Slot loader = call_static(thread, "java/lang/ClassLoader", "getSystemClassLoader",
-                              "()Ljava/lang/ClassLoader;", NULL);
+    Slot loader = call_library(thread, UPCALL_ClassLoader_getSystemClassLoader, NULL);
     if (!thread->exception)
         call_virtual(thread, "appendToClassPathForInstrumentation", "(Ljava/lang/String;)V",
                      ARGUMENTS({.handle = handle_new(thread, loader.object)}, {.handle = path}));

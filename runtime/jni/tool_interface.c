@@ -76,8 +76,8 @@ static uint8_t *run_load_hook(Thread *thread, Environment *environment, const De
 static void let_module_read_agents(Thread *thread, const Module *module)
 {
     HANDLE_SCOPE(thread);
-    call_static(thread, "jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V",
-                ARGUMENTS({.handle = handle_new(thread, module_object(module))}));
+    call_library(thread, UPCALL_Modules_transformedByAgent,
+                 ARGUMENTS({.handle = handle_new(thread, module_object(module))}));
     exception_take(thread);
 }
 

@@ -195,7 +195,7 @@ static bool anchor(Thread *thread, const Definition *definition, Class *class, H
         return class_is_permanent(class) || class->space->is_single_class ||
                dictionary_keep(thread, class->loader, mirror);
     if (!loader_is_boot(class->loader))
-        call_virtual(thread, "addClass", "(Ljava/lang/Class;)V",
+        call_library(thread, UPCALL_ClassLoader_addClass,
                      ARGUMENTS({.handle = class->loader->object}, {.handle = mirror}));
     return !thread->exception;
 }
@@ -219,15 +219,14 @@ static Class *add_boot_class(Thread *thread, Class *class)
     KnownClass known = known_find(class->name);
     pthread_mutex_lock(&lock);
     bool is_first_known = known != KNOWN_CLASS_COUNT && !loader_find_class(&boot_loader, class->name);
-    const char *missing = is_first_known ? known_register(known, class) : NULL;
+    OWNED char *missing = is_first_known ? known_register(known, class) : NULL;
     Class *other = missing ? NULL : dictionary_add(&boot_loader, class);
     pthread_mutex_unlock(&lock);
     if (missing) {
-        OWNED char *complaint = format_text("This class library's %s has no field %s, which Kiln needs",
-                                            class->name->text, missing);
+        /* Too little of the library works yet to throw. */
         if (!module_system_has_started())
-            FATAL("%s", complaint);
-        throw_new(thread, KNOWN_LinkageError, "%s", complaint);
+            options_abort_start("%s", missing);
+        throw_new(thread, KNOWN_LinkageError, "%s", missing);
     }
     return other;
 }

@@ -154,9 +154,8 @@ static Object *describe_failure(Thread *thread, Handle exception)
     if (!exception_is(thread, KNOWN_ExceptionInInitializerError))
         return NULL;
     Handle error = handle_new(thread, exception_take(thread));
-    Object *trace = call_virtual(thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;",
-                                 ARGUMENTS({.handle = exception}))
-                        .object;
+    Object *trace =
+        call_library(thread, UPCALL_Throwable_getStackTrace, ARGUMENTS({.handle = exception})).object;
     if (!exception_take(thread) && trace) {
         KNOWN_STORE(thread, handle_get(error), Throwable_stackTrace, trace);
         KNOWN_STORE(thread, handle_get(error), Throwable_backtrace, NULL);
@@ -193,10 +192,8 @@ static void wrap_in_error(Thread *thread)
 {
     HANDLE_SCOPE(thread);
     Handle exception = handle_new(thread, exception_take(thread));
-    Class *class = known_class(thread, KNOWN_ExceptionInInitializerError);
-    Object *error =
-        class ? call_constructor(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS({.handle = exception}))
-              : NULL;
+    Object *error = call_library_constructor(thread, UPCALL_ExceptionInInitializerError_new,
+                                             ARGUMENTS({.handle = exception}));
     if (error)
         thread->exception = error;
 }

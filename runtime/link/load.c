@@ -77,7 +77,7 @@ static Class *ask_loader(Thread *thread, Loader *loader, const Symbol *name)
     Handle dotted = handle_new(thread, string_from_utf8(thread, message_dotted(&arena, name->text)));
     if (!handle_get(dotted))
         return NULL;
-    Object *mirror = call_virtual(thread, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+    Object *mirror = call_library(thread, UPCALL_ClassLoader_loadClass,
                                   ARGUMENTS({.handle = loader->object}, {.handle = dotted}))
                          .object;
     if (thread->exception || !mirror)
@@ -175,7 +175,7 @@ bool load_check_package_access(Thread *thread, Loader *loader, Class *class, Han
     HANDLE_SCOPE(thread);
     Handle mirror = handle_new(thread, class_element(class)->mirror);
     is_checking = true;
-    call_virtual(thread, "checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V",
+    call_library(thread, UPCALL_ClassLoader_checkPackageAccess,
                  ARGUMENTS({.handle = loader->object}, {.handle = mirror}, {.handle = protection_domain}));
     is_checking = false;
     return !thread->exception;

@@ -12,6 +12,7 @@
  * method is not taken for it.
  */
 #pragma once
+#include "base/text.h"
 #include "runtime/model/handle.h"
 #include "runtime/model/method.h"
 
@@ -31,6 +32,17 @@ typedef struct BuiltinTable {
     static const BuiltinRow table##_rows[] = {__VA_ARGS__};                                     \
     __attribute__((used, retain, section("kiln_builtins"))) static const BuiltinTable table = { \
         class_name, table##_rows, COUNT_OF(table##_rows)}
+
+/* The linker marks the bounds of the section that BUILTINS fills. */
+extern const BuiltinTable builtin_tables[] __asm__("__start_kiln_builtins");
+extern const BuiltinTable builtin_tables_end[] __asm__("__stop_kiln_builtins");
+
+/* `method` is of the row's class. */
+static inline bool builtin_matches(const BuiltinRow *row, const Method *method)
+{
+    return text_equals(row->name, method->name->text) &&
+           (!row->descriptor || text_equals(row->descriptor, method->descriptor->text));
+}
 
 /* A builtin's result when it has none, or has thrown. */
 #define NO_RESULT ((Slot){0})

@@ -1,42 +1,84 @@
 #include "runtime/model/known.h"
 #include "base/text.h"
+#include "runtime/model/method.h"
+
+#include <string.h>
 
 Class *known_classes[KNOWN_CLASS_COUNT];
 KnownOffsets known_offsets;
+Method *known_upcalls[KNOWN_UPCALL_COUNT];
 Class *primitive_classes[TYPE_LIMIT];
 Class *primitive_array_classes[TYPE_LIMIT];
 
 const char *const known_class_names[KNOWN_CLASS_COUNT] = {
-#define X(name, path) path,
+#define X(name, path, ...) path,
+    KNOWN_CLASSES(X)
+#undef X
+};
+
+/* What the columns of known_table.h mean. */
+#define SINCE(first) (KNOWN_RELEASE >= (first))
+#define RANGE(first, last) (SINCE(first) && KNOWN_RELEASE <= (last))
+#define NEED(releases, need) ((releases) ? KNOWN_##need : KNOWN_UNUSED)
+enum : bool { INSTANCE, STATIC };
+
+static const KnownNeed class_needs[KNOWN_CLASS_COUNT] = {
+#define X(name, path, releases, need) NEED(releases, need),
     KNOWN_CLASSES(X)
 #undef X
 };
 
 const HiddenField known_hidden_fields[HIDDEN_FIELD_COUNT] = {
-#define X(class, field, type) {KNOWN_##class, type, &known_offsets.class##_##field},
+#define X(class, field, type, releases) \
+    {KNOWN_##class, type, NEED(releases, REQUIRED), &known_offsets.class##_##field},
     HIDDEN_FIELDS(X)
 #undef X
 };
 
-/* It holds no pointers, so that it needs no relocation at start-up. */
+/* Each member's name, followed by its descriptor. Rows refer to them by offset, since pointers would have to
+ * be relocated at start-up. */
+typedef struct MemberTexts {
+#define UPCALL(class, label, name, descriptor, ...) \
+    char upcall_##class##_##label[sizeof name + sizeof descriptor];
+#define FIELD(class, name, descriptor, ...) char field_##class##_##name[sizeof #name + sizeof descriptor];
+    KNOWN_UPCALLS(UPCALL) KNOWN_FIELDS(FIELD)
+#undef UPCALL
+#undef FIELD
+} MemberTexts;
+
+static const MemberTexts member_texts = {
+#define UPCALL(class, label, name, descriptor, ...) name "\0" descriptor,
+#define FIELD(class, name, descriptor, ...) #name "\0" descriptor,
+    KNOWN_UPCALLS(UPCALL) KNOWN_FIELDS(FIELD)
+#undef UPCALL
+#undef FIELD
+};
+
 static const struct {
     uint16_t class;
-    uint16_t position; /* in KnownOffsets */
-    bool is_required;
-    char name[35];
-} declared_fields[] = {
-#define ROW(class, field, is_required) \
-    {KNOWN_##class, offsetof(KnownOffsets, class##_##field), is_required, #field},
-#define REQUIRED(class, field) ROW(class, field, true)
-#define OPTIONAL(class, field) ROW(class, field, false)
-    KNOWN_FIELDS(REQUIRED) OPTIONAL_FIELDS(OPTIONAL)};
+    uint16_t text;     /* in MemberTexts */
+    uint16_t position; /* of a field, in KnownOffsets */
+    bool is_static;
+    KnownNeed need;
+} members[KNOWN_MEMBER_COUNT] = {
+#define UPCALL(class, label, name, descriptor, kind, releases, need) \
+    {KNOWN_##class, offsetof(MemberTexts, upcall_##class##_##label), 0, kind, NEED(releases, need)},
+#define FIELD(class, name, descriptor, kind, releases, need)                                               \
+    {KNOWN_##class, offsetof(MemberTexts, field_##class##_##name), offsetof(KnownOffsets, class##_##name), \
+     kind, NEED(releases, need)},
+    KNOWN_UPCALLS(UPCALL) KNOWN_FIELDS(FIELD)
+#undef UPCALL
+#undef FIELD
+};
 
 static Map slot_by_name;
 
 void known_start(void)
 {
     for (KnownClass known = 0; known < KNOWN_CLASS_COUNT; known++)
-        map_put(&slot_by_name, (uintptr_t)symbol_permanent(known_class_names[known]), &known_classes[known]);
+        if (class_needs[known] != KNOWN_UNUSED)
+            map_put(&slot_by_name, (uintptr_t)symbol_permanent(known_class_names[known]),
+                    &known_classes[known]);
 }
 
 KnownClass known_find(const Symbol *name)
@@ -45,24 +87,78 @@ KnownClass known_find(const Symbol *name)
     return slot ? (KnownClass)(slot - known_classes) : KNOWN_CLASS_COUNT;
 }
 
-static const Field *field_named(const Class *class, const char *name)
+KnownNeed known_class_need(KnownClass known)
 {
-    for (uint32_t i = 0; i < class->field_count; i++)
-        if (text_equals(class->fields[i].name->text, name))
-            return &class->fields[i];
-    return NULL;
+    return class_needs[known];
 }
 
-const char *known_register(KnownClass known, Class *class)
+KnownMember known_member(size_t row)
 {
-    for (size_t i = 0; i < COUNT_OF(declared_fields); i++) {
-        if (declared_fields[i].class != known)
-            continue;
-        const Field *field = field_named(class, declared_fields[i].name);
-        if (!field)
-            return declared_fields[i].is_required ? declared_fields[i].name : NULL;
-        *(uint32_t *)((char *)&known_offsets + declared_fields[i].position) = field->offset;
+    const char *name = (const char *)&member_texts + members[row].text;
+    return (KnownMember){members[row].class, name, name + strlen(name) + 1, members[row].is_static,
+                         members[row].need};
+}
+
+static bool is_upcall(size_t row)
+{
+    return row < KNOWN_UPCALL_COUNT;
+}
+
+static Method *find_upcall(size_t row, const Class *class)
+{
+    KnownMember member = known_member(row);
+    Method *method =
+        class_find_method(class, symbol_permanent(member.name), symbol_permanent(member.descriptor));
+    return method && method_is_static(method) == member.is_static ? method : NULL;
+}
+
+static const Field *find_field(size_t row, const Class *class)
+{
+    KnownMember member = known_member(row);
+    const Field *field =
+        class_find_field(class, symbol_permanent(member.name), symbol_permanent(member.descriptor));
+    return field && (bool)(field->access & ACC_STATIC) == member.is_static ? field : NULL;
+}
+
+bool known_member_exists(size_t row, const Class *class)
+{
+    return is_upcall(row) ? find_upcall(row, class) != NULL : find_field(row, class) != NULL;
+}
+
+char *known_describe_missing(size_t row)
+{
+    KnownMember member = known_member(row);
+    return format_text("%s has no %s%s %s %s", known_class_names[member.class],
+                       member.is_static ? "static " : "", is_upcall(row) ? "method" : "field", member.name,
+                       member.descriptor);
+}
+
+/* Returns whether the class has the member. */
+static bool bind_member(size_t row, const Class *class)
+{
+    if (is_upcall(row)) {
+        known_upcalls[row] = find_upcall(row, class);
+        return known_upcalls[row];
     }
-    __atomic_store_n(&known_classes[known], class, __ATOMIC_RELEASE);
+    const Field *field = find_field(row, class);
+    if (field)
+        *(uint32_t *)((char *)&known_offsets + members[row].position) = field->offset;
+    return field;
+}
+
+char *known_register(KnownClass known, Class *class)
+{
+    bool has_every_field = true;
+    for (size_t row = 0; row < KNOWN_MEMBER_COUNT; row++) {
+        if (members[row].class != known || members[row].need == KNOWN_UNUSED || bind_member(row, class))
+            continue;
+        if (members[row].need == KNOWN_REQUIRED) {
+            OWNED char *missing = known_describe_missing(row);
+            return format_text("This class library's %s, which Kiln needs", missing);
+        }
+        has_every_field &= is_upcall(row);
+    }
+    if (has_every_field)
+        __atomic_store_n(&known_classes[known], class, __ATOMIC_RELEASE);
     return NULL;
 }

@@ -1,6 +1,6 @@
-/* runtime/model/known.h: the classes and fields of the library that the VM knows by name.
+/* runtime/model/known.h: the classes, fields and methods of the library that the VM knows by name.
  *
- * The boot loader fills in a class, and its fields' offsets, when it defines the class. So whoever holds an
+ * The boot loader binds a class's rows of known_table.h when it defines the class. So whoever holds an
  * instance may use the offsets, and others load the class first.
  */
 #pragma once
@@ -8,24 +8,65 @@
 #include "runtime/model/known_table.h"
 
 typedef enum KnownClass {
-#define X(name, path) KNOWN_##name,
+#define X(name, ...) KNOWN_##name,
     KNOWN_CLASSES(X)
 #undef X
         KNOWN_CLASS_COUNT
 } KnownClass;
 
+typedef enum KnownUpcall {
+#define X(class, label, ...) UPCALL_##class##_##label,
+    KNOWN_UPCALLS(X)
+#undef X
+        KNOWN_UPCALL_COUNT
+} KnownUpcall;
+
 typedef struct KnownOffsets {
 #define X(class, field, ...) uint32_t class##_##field;
-    KNOWN_FIELDS(X) OPTIONAL_FIELDS(X) HIDDEN_FIELDS(X)
+    KNOWN_FIELDS(X) HIDDEN_FIELDS(X)
 #undef X
 } KnownOffsets;
 
 extern Class *known_classes[KNOWN_CLASS_COUNT];
 extern KnownOffsets known_offsets;
-extern Class *primitive_classes[TYPE_LIMIT];       /* int, void, ... */
+extern Method
+    *known_upcalls[KNOWN_UPCALL_COUNT];      /* NULL until the class is defined, or if it lacks the method */
+extern Class *primitive_classes[TYPE_LIMIT]; /* int, void, ... */
 extern Class *primitive_array_classes[TYPE_LIMIT]; /* int[], ... */
 
 extern const char *const known_class_names[KNOWN_CLASS_COUNT];
+
+/* The release of the class library that runs. */
+enum { KNOWN_RELEASE = 17 };
+
+typedef enum KnownNeed : uint8_t {
+    KNOWN_REQUIRED,
+    KNOWN_OPTIONAL,
+    KNOWN_UNUSED, /* the row is for other releases */
+} KnownNeed;
+
+KnownNeed known_class_need(KnownClass known);
+
+/* A row for a field or an upcall. The upcalls come first, so a KnownUpcall is the index of its row. */
+typedef struct KnownMember {
+    KnownClass class;
+    const char *name;
+    const char *descriptor;
+    bool is_static;
+    KnownNeed need;
+} KnownMember;
+
+#define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+enum { KNOWN_MEMBER_COUNT = KNOWN_UPCALL_COUNT KNOWN_FIELDS(X), HIDDEN_FIELD_COUNT = 0 HIDDEN_FIELDS(X) };
+#undef X
+
+KnownMember known_member(size_t row);
+
+/* Whether `class`, which is the row's, declares the member. */
+bool known_member_exists(size_t row, const Class *class);
+
+/* Such as "java/lang/String has no field coder B". The caller frees it. */
+char *known_describe_missing(size_t row);
 
 /* Comes before any class is defined. */
 void known_start(void);
@@ -37,18 +78,16 @@ KnownClass known_find(const Symbol *name);
 typedef struct HiddenField {
     KnownClass class;
     BasicType type;
+    KnownNeed need;
     uint32_t *offset;
 } HiddenField;
 
-#define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
-enum { HIDDEN_FIELD_COUNT = 0 HIDDEN_FIELDS(X) };
-#undef X
-
 extern const HiddenField known_hidden_fields[HIDDEN_FIELD_COUNT];
 
-/* Notes the class and the offsets of its declared fields, if it has them all. Returns the name of one that it
- * lacks and that the VM cannot do without, or NULL. */
-const char *known_register(KnownClass known, Class *class);
+/* Binds the class's rows. Returns NULL, or else a message, for the caller to free, that names a required
+ * member which the class lacks; it must then be refused. The caller keeps other threads from registering the
+ * class. */
+char *known_register(KnownClass known, Class *class);
 
 /* A known field as an lvalue: KNOWN_FIELD(int32_t, string, String_hash). */
 #define KNOWN_FIELD(Type, object, name) OBJECT_FIELD(Type, object, known_offsets.name)

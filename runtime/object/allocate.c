@@ -201,13 +201,6 @@ Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length
 
 bool allocate_register_finalizer(Thread *thread, Handle object)
 {
-    static _Atomic(Method *) registrar;
-    if (!registrar) {
-        Class *finalizer = known_class(thread, KNOWN_Finalizer);
-        if (!finalizer)
-            return false;
-        registrar = class_find_method(finalizer, SYMBOL("register"), SYMBOL("(Ljava/lang/Object;)V"));
-    }
-    upcalls.call(thread, registrar, ARGUMENTS({.handle = object}));
+    call_library(thread, UPCALL_Finalizer_register, ARGUMENTS({.handle = object}));
     return !thread->exception;
 }

@@ -5,21 +5,11 @@
 
 enum { MOST_ARGUMENTS = 256 }; /* JVMS 4.3.3 */
 
-static const char *const known_names[KNOWN_CLASS_COUNT] = {
-#define X(name, path) path,
-    KNOWN_CLASSES(X)
-#undef X
-};
-
-const char *known_class_name(KnownClass known)
-{
-    return known_names[known];
-}
-
 Class *known_class(Thread *thread, KnownClass known)
 {
     Class *class = known_classes[known];
-    return class && class_is_initialized(class) ? class : upcalls.boot_class(thread, known_names[known]);
+    return class && class_is_initialized(class) ? class
+                                                : upcalls.boot_class(thread, known_class_names[known]);
 }
 
 static Slot throw_missing(Thread *thread, const Class *class, const char *name, const char *descriptor)
@@ -28,18 +18,31 @@ static Slot throw_missing(Thread *thread, const Class *class, const char *name, 
     return (Slot){0};
 }
 
-Slot call_declared(Thread *thread, Class *class, const char *name, const char *descriptor,
-                   const Argument *arguments)
+/* The upcall's class has been defined, unless `receiver` is no instance of it. NULL on an exception. */
+static Method *bound_method(Thread *thread, KnownUpcall upcall, const Class *receiver)
 {
-    Method *method = class_find_method(class, symbol_permanent(name), symbol_permanent(descriptor));
-    return method ? upcalls.call(thread, method, arguments) : throw_missing(thread, class, name, descriptor);
+    Method *method = known_upcalls[upcall];
+    if (method && class_is_subtype(receiver, method->holder))
+        return method;
+    KnownMember member = known_member(upcall);
+    throw_missing(thread, receiver, member.name, member.descriptor);
+    return NULL;
 }
 
-Slot call_static(Thread *thread, const char *boot_class, const char *name, const char *descriptor,
-                 const Argument *arguments)
+static Method *select_override(const Class *receiver, Method *method)
 {
-    Class *class = upcalls.boot_class(thread, boot_class);
-    return class ? call_declared(thread, class, name, descriptor, arguments) : (Slot){0};
+    return method->dispatch_index != NO_VTABLE_INDEX ? receiver->vtable[method->dispatch_index] : method;
+}
+
+Slot call_library(Thread *thread, KnownUpcall upcall, const Argument *arguments)
+{
+    KnownMember member = known_member(upcall);
+    const Class *class =
+        member.is_static ? known_class(thread, member.class) : object_class(handle_get(arguments[0].handle));
+    Method *method = class ? bound_method(thread, upcall, class) : NULL;
+    if (!method)
+        return (Slot){0};
+    return upcalls.call(thread, member.is_static ? method : select_override(class, method), arguments);
 }
 
 /* The eldest declaration is the library's. A subclass's namesake counts only if it overrides that. */
@@ -51,8 +54,7 @@ static Method *select_in_classes(const Class *receiver, const Symbol *name, cons
         if (method && !method_is_static(method))
             eldest = method;
     }
-    return eldest && eldest->dispatch_index != NO_VTABLE_INDEX ? receiver->vtable[eldest->dispatch_index]
-                                                               : eldest;
+    return eldest ? select_override(receiver, eldest) : NULL;
 }
 
 static Method *select_default(const Class *receiver, const Symbol *name, const Symbol *descriptor)
@@ -79,17 +81,32 @@ Slot call_virtual(Thread *thread, const char *name, const char *descriptor, cons
                   : throw_missing(thread, receiver, name, descriptor);
 }
 
-Object *call_constructor(Thread *thread, Class *class, const char *descriptor, const Argument *arguments)
+static Object *construct(Thread *thread, Method *constructor, const Argument *arguments)
 {
     HANDLE_SCOPE(thread);
-    Handle instance = handle_new(thread, allocate_instance(thread, class));
+    Handle instance = handle_new(thread, allocate_instance(thread, constructor->holder));
     if (!handle_get(instance))
         return NULL;
     Argument all[MOST_ARGUMENTS];
     size_t count = 0;
     all[count++].handle = instance;
-    for (const char *parameter = descriptor + 1; *parameter != ')'; parameter = descriptor_skip(parameter))
+    for (const char *parameter = constructor->descriptor->text + 1; *parameter != ')';
+         parameter = descriptor_skip(parameter))
         all[count++] = *arguments++;
-    call_declared(thread, class, "<init>", descriptor, all);
+    upcalls.call(thread, constructor, all);
     return thread->exception ? NULL : handle_get(instance);
+}
+
+Object *call_library_constructor(Thread *thread, KnownUpcall upcall, const Argument *arguments)
+{
+    const Class *class = known_class(thread, known_member(upcall).class);
+    Method *constructor = class ? bound_method(thread, upcall, class) : NULL;
+    return constructor ? construct(thread, constructor, arguments) : NULL;
+}
+
+Object *call_constructor(Thread *thread, Class *class, const char *descriptor, const Argument *arguments)
+{
+    Method *constructor = class_find_method(class, SYMBOL("<init>"), symbol_permanent(descriptor));
+    return constructor ? construct(thread, constructor, arguments)
+                       : throw_missing(thread, class, "<init>", descriptor).object;
 }

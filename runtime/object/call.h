@@ -4,19 +4,17 @@
 
 #define ARGUMENTS(...) ((const Argument[]){__VA_ARGS__})
 
-/* With slashes. */
-const char *known_class_name(KnownClass known);
-
 /* Loaded and initialised. */
 Class *known_class(Thread *thread, KnownClass known);
 
-/* By name, for methods that the library is known to have: a missing one is a NoSuchMethodError. */
-Slot call_static(Thread *thread, const char *boot_class, const char *name, const char *descriptor,
-                 const Argument *arguments);
-/* Runs the instance method that `class` itself declares, a private one too. */
-Slot call_declared(Thread *thread, Class *class, const char *name, const char *descriptor,
-                   const Argument *arguments);
-/* Dispatches on the receiver, which is the first argument and is not null. */
+/* Calls a method of known_table.h. For a static one it initialises the class first. An instance method is
+ * dispatched on the receiver, which is the first argument and is not null. One that is missing is a
+ * NoSuchMethodError. */
+Slot call_library(Thread *thread, KnownUpcall upcall, const Argument *arguments);
+/* Initialises the constructor's class and makes an instance. `arguments` leave out the receiver. */
+Object *call_library_constructor(Thread *thread, KnownUpcall upcall, const Argument *arguments);
+
+/* The same two by name, where the class is known only at run time and may be the program's own: a system
+ * class loader, or an exception. `class` is initialised. */
 Slot call_virtual(Thread *thread, const char *name, const char *descriptor, const Argument *arguments);
-/* Makes an instance of an initialised class. `arguments` leave out the receiver. */
 Object *call_constructor(Thread *thread, Class *class, const char *descriptor, const Argument *arguments);

@@ -28,8 +28,8 @@ static Object *construct(Thread *thread, KnownClass known, const char *text, Han
     if (thread->exception)
         return NULL;
     if (known == KNOWN_InvocationTargetException)
-        return call_constructor(thread, class, "(Ljava/lang/Throwable;Ljava/lang/String;)V",
-                                ARGUMENTS({.handle = cause}, {.handle = message}));
+        return call_library_constructor(thread, UPCALL_InvocationTargetException_newWithMessage,
+                                        ARGUMENTS({.handle = cause}, {.handle = message}));
     Object *exception =
         text ? call_constructor(thread, class, "(Ljava/lang/String;)V", ARGUMENTS({.handle = message}))
              : call_constructor(thread, class, "()V", NULL);
@@ -44,7 +44,7 @@ static bool throw_text(Thread *thread, KnownClass known, const char *text, bool 
     HANDLE_SCOPE(thread);
     Object *earlier = exception_take(thread);
     if (++nested_throws > MOST_NESTED_THROWS && !spare_out_of_memory.root)
-        FATAL("the class library failed to boot: %s: %s", known_class_name(known), text ? text : "");
+        FATAL("the class library failed to boot: %s: %s", known_class_names[known], text ? text : "");
     Object *exception = construct(thread, known, text, handle_new(thread, wraps ? earlier : NULL));
     nested_throws--;
     if (exception)
@@ -78,7 +78,7 @@ void throw_wrapping(Thread *thread, KnownClass class, const char *format, ...)
 static void throw_spare(Thread *thread, Handle spare, KnownClass known)
 {
     if (!spare.root)
-        FATAL("the class library failed to boot: %s", known_class_name(known));
+        FATAL("the class library failed to boot: %s", known_class_names[known]);
     thread->exception = handle_get(spare);
 }
 

@@ -16,21 +16,20 @@ static bool load_module(Thread *thread, const char *name)
 {
     Handle text = handle_new(thread, string_from_utf8(thread, name));
     if (!thread->exception)
-        call_static(thread, "jdk/internal/module/Modules", "loadModule",
-                    "(Ljava/lang/String;)Ljava/lang/Module;", ARGUMENTS({.handle = text}));
+        call_library(thread, UPCALL_Modules_loadModule, ARGUMENTS({.handle = text}));
     return !thread->exception;
 }
 
-static Slot call_agent(Thread *thread, const char *method, const char *descriptor, const Argument *arguments)
+static Slot call_agent(Thread *thread, KnownUpcall method, const Argument *arguments)
 {
     if (thread->exception || !load_module(thread, "jdk.management.agent"))
         return (Slot){0};
-    return call_static(thread, "jdk/internal/agent/Agent", method, descriptor, arguments);
+    return call_library(thread, method, arguments);
 }
 
 static void start_local(const Invocation *call)
 {
-    call_agent(call->thread, "startLocalManagementAgent", "()V", NULL);
+    call_agent(call->thread, UPCALL_Agent_startLocalManagementAgent, NULL);
 }
 
 static void start_remote(const Invocation *call)
@@ -44,18 +43,17 @@ static void start_remote(const Invocation *call)
         }
     }
     Handle text = handle_new(call->thread, system_string(call->thread, settings));
-    call_agent(call->thread, "startRemoteManagementAgent", "(Ljava/lang/String;)V",
-               ARGUMENTS({.handle = text}));
+    call_agent(call->thread, UPCALL_Agent_startRemoteManagementAgent, ARGUMENTS({.handle = text}));
 }
 
 static void stop_remote(const Invocation *call)
 {
-    call_agent(call->thread, "stopRemoteManagementAgent", "()V", NULL);
+    call_agent(call->thread, UPCALL_Agent_stopRemoteManagementAgent, NULL);
 }
 
 static void print_status(const Invocation *call)
 {
-    Slot status = call_agent(call->thread, "getManagementAgentStatus", "()Ljava/lang/String;", NULL);
+    Slot status = call_agent(call->thread, UPCALL_Agent_getManagementAgentStatus, NULL);
     if (call->thread->exception)
         return;
     OWNED char *text = string_to_utf8(status.object);

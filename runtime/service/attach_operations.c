@@ -63,13 +63,13 @@ static bool dump_heap(Thread *thread, const char *const *arguments, FILE *out)
 
 static bool system_properties(Thread *thread, const char *const *, FILE *out)
 {
-    command_write_properties(thread, "serializePropertiesToByteArray", out);
+    command_write_properties(thread, UPCALL_VMSupport_serializePropertiesToByteArray, out);
     return true;
 }
 
 static bool agent_properties(Thread *thread, const char *const *, FILE *out)
 {
-    command_write_properties(thread, "serializeAgentPropertiesToByteArray", out);
+    command_write_properties(thread, UPCALL_VMSupport_serializeAgentPropertiesToByteArray, out);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* runtime/service/command.h: the diagnostic commands, which jcmd and the DiagnosticCommand bean run. */
 #pragma once
 #include "base/flags.h"
+#include "runtime/model/known.h"
 #include "runtime/service/command_line.h"
 #include "runtime/thread/thread.h"
 
@@ -49,7 +50,7 @@ const char *command_type_name(ParameterType type);
 /* These three also serve operations of the attach protocol. The first writes the bytes that a static method
  * of jdk.internal.vm.VMSupport returns. The second takes a level as the user gave it, or NULL, and throws
  * unless that is 1 to 9. */
-void command_write_properties(Thread *thread, const char *method, FILE *out);
+void command_write_properties(Thread *thread, KnownUpcall method, FILE *out);
 int command_gzip_level(Thread *thread, const char *text);
 void command_load_agent(Thread *thread, const char *library, bool is_path, const char *agent_options,
                         FILE *out);

@@ -115,10 +115,9 @@ static jint dump_heap(JNIEnv *env, jstring file, jboolean only_live)
     if (!error)
         return 0;
     Handle message = handle_new(thread, string_from_utf8(thread, strerror(error)));
-    Class *class = thread->exception ? NULL : load_boot_class(thread, "java/io/IOException");
-    Object *exception =
-        class ? call_constructor(thread, class, "(Ljava/lang/String;)V", ARGUMENTS({.handle = message}))
-              : NULL;
+    Object *exception = thread->exception ? NULL
+                                          : call_library_constructor(thread, UPCALL_IOException_new,
+                                                                     ARGUMENTS({.handle = message}));
     if (exception)
         thread->exception = exception;
     return -1;

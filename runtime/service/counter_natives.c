@@ -17,9 +17,8 @@
 
 static Slot direct_buffer(Thread *thread, void *memory, size_t size)
 {
-    Class *class = load_boot_class(thread, "java/nio/DirectByteBuffer");
     const Argument *arguments = ARGUMENTS({.j = (intptr_t)memory}, {.i = (int32_t)size});
-    return (Slot){.object = class ? call_constructor(thread, class, "(JI)V", arguments) : NULL};
+    return (Slot){.object = call_library_constructor(thread, UPCALL_DirectByteBuffer_new, arguments)};
 }
 
 /* `arguments` are the Perf, a name, a variability and units. `text_size` is 0 for a long. */
@@ -93,8 +92,8 @@ static Slot attach(Thread *thread, Slot *arguments)
 static Slot detach(Thread *thread, Slot *arguments)
 {
     const Argument *buffer = ARGUMENTS({.handle = argument_handle(arguments, 1)});
-    void *memory = (void *)call_virtual(thread, "address", "()J", buffer).j;
-    int32_t size = thread->exception ? 0 : call_virtual(thread, "capacity", "()I", buffer).i;
+    void *memory = (void *)call_library(thread, UPCALL_DirectByteBuffer_address, buffer).j;
+    int32_t size = thread->exception ? 0 : call_library(thread, UPCALL_Buffer_capacity, buffer).i;
     if (!thread->exception && memory != counter_block_memory())
         munmap(memory, (size_t)size);
     return NO_RESULT;

@@ -20,7 +20,7 @@ static void collect(const Invocation *call)
 
 static void run_finalization(const Invocation *call)
 {
-    call_static(call->thread, "java/lang/System", "runFinalization", "()V", NULL);
+    call_library(call->thread, UPCALL_System_runFinalization, NULL);
 }
 
 static void heap_info(const Invocation *call)
@@ -61,22 +61,19 @@ static void dump_heap(const Invocation *call)
 static void finalizer_info(const Invocation *call)
 {
     Thread *thread = call->thread;
-    Slot result = call_static(thread, "java/lang/ref/FinalizerHistogram", "getFinalizerHistogram",
-                              "()[Ljava/lang/ref/FinalizerHistogram$Entry;", NULL);
+    Slot result = call_library(thread, UPCALL_FinalizerHistogram_getFinalizerHistogram, NULL);
     if (thread->exception)
         return;
     const Object *entries = result.object;
-    const Class *class = object_class(entries)->component;
-    uint32_t count_offset = class_find_field(class, SYMBOL("instanceCount"), SYMBOL("I"))->offset;
-    uint32_t name_offset = class_find_field(class, SYMBOL("className"), SYMBOL("Ljava/lang/String;"))->offset;
     fputs(array_length(entries) ? "Unreachable instances waiting for finalization\n#instances  class name\n"
                                   "-----------------------\n"
                                 : "No instances waiting for finalization found\n",
           call->out);
     for (int32_t i = 0; i < array_length(entries); i++) {
         const Object *entry = array_get(entries, i);
-        OWNED char *name = string_to_utf8(ref_load(&OBJECT_FIELD(HeapRef, entry, name_offset)));
-        fprintf(call->out, "%10d  %s\n", OBJECT_FIELD(int32_t, entry, count_offset), name);
+        OWNED char *name = string_to_utf8(KNOWN_REF(entry, FinalizerHistogramEntry_className));
+        fprintf(call->out, "%10d  %s\n", KNOWN_FIELD(int32_t, entry, FinalizerHistogramEntry_instanceCount),
+                name);
     }
 }
 

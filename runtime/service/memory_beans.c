@@ -51,31 +51,29 @@ const char *memory_bean_name(Bean bean)
  * collection leaves. */
 static Object *make_bean(Thread *thread, Bean bean)
 {
-    static const char helper[] = "sun/management/ManagementFactoryHelper";
-    static const char extended_collector[] = "com/sun/management/internal/GarbageCollectorExtImpl";
     HANDLE_SCOPE(thread);
     Handle name = handle_new(thread, string_from_utf8(thread, memory_bean_name(bean)));
     if (thread->exception)
         return NULL;
     if (bean < POOL_COUNT)
-        return call_static(thread, helper, "createMemoryPool",
-                           "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;",
-                           ARGUMENTS({.handle = name}, {.i = bean <= POOL_OLD},
-                                     {.j = bean >= POOL_OLD ? 0 : UNDEFINED},
-                                     {.j = bean <= POOL_OLD ? 0 : UNDEFINED}))
+        return call_library(thread, UPCALL_ManagementFactoryHelper_createMemoryPool,
+                            ARGUMENTS({.handle = name}, {.i = bean <= POOL_OLD},
+                                      {.j = bean >= POOL_OLD ? 0 : UNDEFINED},
+                                      {.j = bean <= POOL_OLD ? 0 : UNDEFINED}))
             .object;
     if (bean < COLLECTOR_YOUNG)
-        return call_static(thread, helper, "createMemoryManager",
-                           "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;",
-                           ARGUMENTS({.handle = name}))
+        return call_library(thread, UPCALL_ManagementFactoryHelper_createMemoryManager,
+                            ARGUMENTS({.handle = name}))
             .object;
     /* The module jdk.management may be absent. */
-    bool is_extended = load_class_or_null(thread, &boot_loader, symbol_permanent(extended_collector));
+    bool is_extended = load_class_or_null(thread, &boot_loader,
+                                          symbol_permanent(known_class_names[KNOWN_GarbageCollectorExtImpl]));
     if (thread->exception)
         return NULL;
-    return call_static(thread, is_extended ? extended_collector : helper, "createGarbageCollector",
-                       "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;",
-                       ARGUMENTS({.handle = name}, {.handle = NULL_HANDLE}))
+    return call_library(thread,
+                        is_extended ? UPCALL_GarbageCollectorExtImpl_createGarbageCollector
+                                    : UPCALL_ManagementFactoryHelper_createGarbageCollector,
+                        ARGUMENTS({.handle = name}, {.handle = NULL_HANDLE}))
         .object;
 }
 
@@ -191,10 +189,9 @@ Object *memory_usage_object(Thread *thread, Usage usage)
 {
     int64_t committed = MAX(usage.committed, usage.used);
     int64_t max = usage.max == UNDEFINED ? UNDEFINED : MAX(usage.max, committed);
-    Class *class = load_boot_class(thread, "java/lang/management/MemoryUsage");
     const Argument *arguments =
         ARGUMENTS({.j = usage.initial}, {.j = usage.used}, {.j = committed}, {.j = max});
-    return class ? call_constructor(thread, class, "(JJJJ)V", arguments) : NULL;
+    return call_library_constructor(thread, UPCALL_MemoryUsage_new, arguments);
 }
 
 static jobject pool_usage(JNIEnv *env, jobject pool)
@@ -277,8 +274,8 @@ static thread_local const PauseTotals *wanted_pause;
 Object *memory_pause_object(Thread *thread, Handle collector, const PauseTotals *totals)
 {
     wanted_pause = totals;
-    Slot info = call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;",
-                             ARGUMENTS({.handle = collector}));
+    Slot info =
+        call_library(thread, UPCALL_GarbageCollectorExtImpl_getLastGcInfo, ARGUMENTS({.handle = collector}));
     wanted_pause = NULL;
     return thread->exception ? NULL : info.object;
 }

@@ -47,8 +47,7 @@ static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
     Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
     Handle cause = text_handle(thread, totals->last_cause);
     if (!thread->exception)
-        call_virtual(thread, "createGCNotification",
-                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
+        call_library(thread, UPCALL_GarbageCollectorExtImpl_createGCNotification,
                      ARGUMENTS({.handle = bean}, {.j = os_wall_nanos() / NANOS_PER_MILLI}, {.handle = name},
                                {.handle = action}, {.handle = cause}, {.handle = info}));
     exception_take(thread); /* one failing listener must not silence later pauses */
@@ -92,10 +91,10 @@ static void judge(Thread *thread, Watch *watch, Usage usage, bool repeats)
     if (is_over && (repeats || !watch->is_on)) {
         Handle object = handle_new(thread, memory_usage_object(thread, usage));
         if (!thread->exception)
-            call_virtual(thread, "trigger", "(ILjava/lang/management/MemoryUsage;)V",
+            call_library(thread, UPCALL_Sensor_trigger,
                          ARGUMENTS({.handle = sensor}, {.i = 1}, {.handle = object}));
     } else if (!is_over && watch->is_on) {
-        call_virtual(thread, "clear", "()V", ARGUMENTS({.handle = sensor}));
+        call_library(thread, UPCALL_Sensor_clear, ARGUMENTS({.handle = sensor}));
     }
     watch->is_on = is_over;
     exception_take(thread);

@@ -17,8 +17,6 @@
 
 enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000, UNKNOWN = -1 };
 
-static const char thread_info_class[] = "java/lang/management/ThreadInfo";
-
 /* Does nothing if an exception is pending, so that a run of these needs one test at its end. */
 static Handle new_array(Thread *thread, const char *element_class, size_t length)
 {
@@ -28,8 +26,7 @@ static Handle new_array(Thread *thread, const char *element_class, size_t length
 static Object *thread_info_object(Thread *thread, const ThreadReport *report)
 {
     HANDLE_SCOPE(thread);
-    Class *class = load_boot_class(thread, thread_info_class);
-    Handle trace = handle_new(thread, class ? stack_trace_of_snapshot(thread, &report->trace) : NULL);
+    Handle trace = handle_new(thread, stack_trace_of_snapshot(thread, &report->trace));
     Handle monitors = new_array(thread, "java/lang/Object", report->monitors.count);
     Handle synchronizers = new_array(thread, "java/lang/Object", report->synchronizers.count);
     Object *depths = thread->exception ? NULL
@@ -45,10 +42,8 @@ static Object *thread_info_object(Thread *thread, const ThreadReport *report)
         array_set(thread, handle_get(synchronizers), (int32_t)i, handle_get(report->synchronizers.at[i]));
     int32_t state = report->status | (report->is_suspended ? STATE_SUSPENDED : 0) |
                     (report->is_in_native ? STATE_IN_NATIVE : 0);
-    return call_constructor(
-        thread, class,
-        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
-        "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+    return call_library_constructor(
+        thread, UPCALL_ThreadInfo_new,
         ARGUMENTS({.handle = report->thread}, {.i = state}, {.handle = report->awaited},
                   {.handle = report->awaited_owner}, {.j = (int64_t)report->blocked_count},
                   {.j = report->blocked_millis}, {.j = (int64_t)report->waited_count},
@@ -66,7 +61,7 @@ static Object *describe_threads(Thread *thread, const Object *ids, ReportRequest
     }
     ThreadReports reports = thread_reports_take(thread, request);
     if (!handle_get(results))
-        results = new_array(thread, thread_info_class, reports.count);
+        results = new_array(thread, known_class_names[KNOWN_ThreadInfo], reports.count);
     for (uint32_t i = 0; i < reports.count && !thread->exception; i++) {
         const Object *info =
             handle_get(reports.at[i].thread) ? thread_info_object(thread, &reports.at[i]) : NULL;

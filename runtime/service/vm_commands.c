@@ -39,16 +39,16 @@ static void command_line(const Invocation *call)
             options_property("sun.java.launcher") ?: "generic");
 }
 
-void command_write_properties(Thread *thread, const char *method, FILE *out)
+void command_write_properties(Thread *thread, KnownUpcall method, FILE *out)
 {
-    Slot bytes = call_static(thread, "jdk/internal/vm/VMSupport", method, "()[B", NULL);
+    Slot bytes = call_library(thread, method, NULL);
     if (!thread->exception)
         fwrite(ARRAY_ELEMENTS(char, bytes.object), 1, (size_t)array_length(bytes.object), out);
 }
 
 static void system_properties(const Invocation *call)
 {
-    command_write_properties(call->thread, "serializePropertiesToByteArray", call->out);
+    command_write_properties(call->thread, UPCALL_VMSupport_serializePropertiesToByteArray, call->out);
 }
 
 static void print_flags(const Invocation *call)

@@ -141,10 +141,8 @@ static bool construct_current(Thread *thread, Handle group, const char *name, bo
         return false;
     KNOWN_FIELD(int32_t, handle_get(object), Thread_priority) = NORMAL_PRIORITY;
     bind(thread, thread, object, is_daemon);
-    call_declared(thread, class, "<init>",
-                  name ? "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
-                       : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V",
-                  ARGUMENTS({.handle = object}, {.handle = group}, {.handle = text}));
+    call_library(thread, name ? UPCALL_Thread_newNamed : UPCALL_Thread_newUnnamed,
+                 ARGUMENTS({.handle = object}, {.handle = group}, {.handle = text}));
     KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = is_daemon;
     index_by_id(handle_get(object), thread);
     return !thread->exception;
@@ -152,23 +150,22 @@ static bool construct_current(Thread *thread, Handle group, const char *name, bo
 
 static void join_group(Thread *thread, Handle group, Handle object)
 {
-    call_declared(thread, known_classes[KNOWN_ThreadGroup], "add", "(Ljava/lang/Thread;)V",
-                  ARGUMENTS({.handle = group}, {.handle = object}));
+    call_library(thread, UPCALL_ThreadGroup_add, ARGUMENTS({.handle = group}, {.handle = object}));
 }
 
 bool java_thread_start_main(Thread *thread)
 {
     HANDLE_SCOPE(thread);
-    Class *class = known_class(thread, KNOWN_ThreadGroup);
-    Object *group = class ? call_constructor(thread, class, "()V", NULL) : NULL;
+    Object *group = call_library_constructor(thread, UPCALL_ThreadGroup_newSystem, NULL);
     if (!group)
         return false;
     system_group = handle_new_global(group);
     Handle name = handle_new(thread, string_from_utf8(thread, "main"));
     if (thread->exception)
         return false;
-    group = call_constructor(thread, class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-                             ARGUMENTS({.handle = NULL_HANDLE}, {.handle = system_group}, {.handle = name}));
+    group = call_library_constructor(
+        thread, UPCALL_ThreadGroup_newChild,
+        ARGUMENTS({.handle = NULL_HANDLE}, {.handle = system_group}, {.handle = name}));
     if (!group)
         return false;
     main_group = handle_new_global(group);
@@ -202,7 +199,7 @@ static void run_java(Thread *thread, void *)
     is_started_by_java = true;
     java_thread_set_native_name(KNOWN_REF(thread->object, Thread_name));
     if (!KNOWN_FIELD(bool, thread->object, Thread_stillborn))
-        call_virtual(thread, "run", "()V", ARGUMENTS({.handle = {&thread->object}}));
+        call_library(thread, UPCALL_Thread_run, ARGUMENTS({.handle = {&thread->object}}));
     java_thread_end(thread);
 }
 
@@ -244,9 +241,8 @@ bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *mai
     if (thread->exception)
         return false;
     Handle object =
-        handle_new(thread, call_constructor(thread, known_classes[KNOWN_Thread],
-                                            "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-                                            ARGUMENTS({.handle = system_group}, {.handle = text})));
+        handle_new(thread, call_library_constructor(thread, UPCALL_Thread_newNamed,
+                                                    ARGUMENTS({.handle = system_group}, {.handle = text})));
     if (thread->exception)
         return false;
     KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = true;
@@ -258,9 +254,8 @@ bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *mai
 static void report_uncaught(Thread *thread)
 {
     Handle exception = handle_new(thread, exception_take(thread));
-    call_declared(thread, known_classes[KNOWN_Thread], "dispatchUncaughtException",
-                  "(Ljava/lang/Throwable;)V",
-                  ARGUMENTS({.handle = {&thread->object}}, {.handle = exception}));
+    call_library(thread, UPCALL_Thread_dispatchUncaughtException,
+                 ARGUMENTS({.handle = {&thread->object}}, {.handle = exception}));
     if (!thread->exception)
         return;
     OWNED char *class_name = class_external_name(object_class(exception_take(thread)));
@@ -276,8 +271,7 @@ void java_thread_end(Thread *thread)
         return;
     if (thread->exception)
         report_uncaught(thread);
-    call_declared(thread, known_classes[KNOWN_Thread], "exit", "()V",
-                  ARGUMENTS({.handle = {&thread->object}}));
+    call_library(thread, UPCALL_Thread_exit, ARGUMENTS({.handle = {&thread->object}}));
     thread->exception = NULL;
     lock_exit_all(thread);
 

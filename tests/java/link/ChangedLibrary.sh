@@ -28,3 +28,25 @@ rm renamed/Witness.class
 run --patch-module java.base=renamed Patient > out
 grep -x d41d8cd98f00b204e9800998ecf8427e out
 grep 'LinkageError.*RecordComponent has no field accessor' out
+
+# A required row that does not bind ends the start with one line, and no crash report.
+refuses() {
+    local complaint=$1 status=0
+    shift
+    run "$@" -version > out 2>&1 || status=$?
+    [[ $status == 1 ]]
+    printf '%s\n' 'Error occurred during initialization of VM' "This class library's $complaint, which Kiln needs" | diff - out
+}
+rm -r renamed/sun
+refuses 'java/lang/reflect/RecordComponent has no field accessor Ljava/lang/reflect/Method;' \
+    --patch-module java.base=renamed -XX:+VerifyClassLibrary
+run Surgeon upcall 'java/lang/Thread.exit()V'
+run Surgeon retyped java/lang/Thread.tid:I
+run Surgeon optional 'sun/security/provider/MD5.state,java/lang/System.runFinalization()V'
+rm {upcall,retyped,optional}/Witness.class
+refuses 'java/lang/Thread has no method exit ()V' --patch-module java.base=upcall
+refuses 'java/lang/Thread has no field tid J' --patch-module java.base=retyped
+
+run --patch-module java.base=optional -XX:+VerifyClassLibrary -version > out
+grep -Fx 'Optional, and not bound: sun/security/provider/MD5 has no field state [I' out
+grep -Fx 'Optional, and not bound: java/lang/System has no static method runFinalization ()V' out

@@ -8,7 +8,10 @@ import org.objectweb.asm.*;
 import org.objectweb.asm.commons.*;
 import org.objectweb.asm.tree.*;
 
-/** Given a list of Class.member, makes each method set a field of a witness class, and renames each field. */
+/**
+ * Given a list of Class.member, makes each method set a field of a witness class, and renames each field. A method that
+ * comes with its descriptor is renamed, and Class.field:descriptor changes the field's type.
+ */
 public class Surgeon implements ClassFileTransformer {
     static String[] members;
     static String witness;
@@ -19,6 +22,8 @@ public class Surgeon implements ClassFileTransformer {
             String member = members[i].substring(name.length() + 1);
             ClassNode type = new ClassNode();
             new ClassReader(bytes).accept(type, 0);
+            for (FieldNode field : type.fields)
+                if (member.startsWith(field.name + ":")) field.desc = member.substring(field.name.length() + 1);
             for (MethodNode method : type.methods) {
                 if (!method.name.equals(member)) continue;
                 InsnList marking = new InsnList();
