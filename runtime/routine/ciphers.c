@@ -70,6 +70,8 @@ int64_t routine_ecb_decrypt(MODE_PARAMETERS)
 
 static int64_t run_cbc(AesMode *direction, MODE_PARAMETERS)
 {
+    if (!known_classes[KNOWN_CipherBlockChaining])
+        return ROUTINE_DECLINED;
     Object *chain = KNOWN_REF(mode, CipherBlockChaining_r);
     if (!byte_span(chain, 0, AES_BLOCK))
         return ROUTINE_DECLINED;
@@ -104,6 +106,8 @@ static int64_t apply_stream(Job job, uint8_t *counter, uint8_t *pad, uint32_t us
 
 int64_t routine_ctr_crypt(MODE_PARAMETERS)
 {
+    if (!known_classes[KNOWN_CounterMode])
+        return ROUTINE_DECLINED;
     Job job = prepare(cipher_of(mode), source, from, count, target, to);
     Object *counter_array = KNOWN_REF(mode, CounterMode_counter);
     Object *pad_array = KNOWN_REF(mode, CounterMode_encryptedCounter);

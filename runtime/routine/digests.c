@@ -72,6 +72,8 @@ static const Algorithm sha512 = {INTRINSIC_SHA512, KNOWN_SHA5, &known_offsets.SH
 ALWAYS_INLINE int64_t compress(const Algorithm *algorithm, Object *digest, Object *array, int32_t from,
                                int64_t blocks)
 {
+    if (!known_classes[algorithm->class])
+        return ROUTINE_DECLINED;
     Object *state = ref_load(&OBJECT_FIELD(HeapRef, digest, *algorithm->state_offset));
     int64_t size = blocks << algorithm->block_shift;
     const uint8_t *data = size <= INT32_MAX ? byte_span(array, from, (int32_t)size) : NULL;
