@@ -1,5 +1,6 @@
 """Reports every include that points up the house or sideways, and all x86 outside the folders for it.
 
+It also reports hooks of the runtime that are not in its one table, or that the table leaves unfilled.
 See docs/architecture.md.
 """
 from __future__ import annotations
@@ -37,6 +38,9 @@ MACHINE_WORDS = {
     "the machine's folder": rf"\b{MACHINE}/",
 }
 LITERAL_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(/\*.*?\*/|//[^\n]*)""", re.S)
+HOOKS_HEADER = "runtime/thread/hooks.h"
+HOOKS_TABLE = "tools/hooks.c"
+FUNCTION_POINTER = r"\(\*(\w+)\)\("
 
 
 def room_of(path: str) -> str | None:
@@ -71,6 +75,26 @@ def machine_faults(name: str, text: str) -> list[str]:
     return faults
 
 
+def function_variables(header: str) -> list[str]:
+    """The exported variables that can be set to a function, or to a table of them that the header defines."""
+    types = re.findall(r"^typedef [^;({]*\b(\w+)\(", header, re.M)
+    types += [name for body, name in re.findall(r"^typedef struct \w+ \{$(.*?)^\} (\w+);", header, re.M | re.S)
+              if re.search(FUNCTION_POINTER, body)]
+    return (re.findall(r"^extern [^;(]*" + FUNCTION_POINTER, header, re.M) +
+            [name for kind, name in re.findall(r"^extern (\w+) \*?(\w+);", header, re.M) if kind in types])
+
+
+def hook_faults_in(root: Path) -> list[str]:
+    faults = [f"{path.relative_to(root)}: {name} belongs in {HOOKS_HEADER}"
+              for path in sorted((root / "runtime").rglob("*.h")) for name in function_variables(path.read_text())]
+    if (root / HOOKS_HEADER).exists():
+        # C lets an initialiser leave a member out.
+        filled = re.findall(r"\.(\w+) = ", (root / HOOKS_TABLE).read_text())
+        faults += [f"{HOOKS_TABLE} does not fill {name}"
+                   for name in re.findall(FUNCTION_POINTER, (root / HOOKS_HEADER).read_text()) if name not in filled]
+    return faults
+
+
 def faults_in(root: Path) -> list[str]:
     faults = []
     for floor in sorted({room.split("/")[0] for room in HEIGHTS}):
@@ -85,7 +109,7 @@ def faults_in(root: Path) -> list[str]:
             faults += [f"{name} may not include {header}"
                        for bracket, header in re.findall(r'^\s*#\s*include\s*([<"])(.*?)[>"]', text, re.M)
                        if not may_include(room, header, bracket == "<")]
-    return faults
+    return faults + hook_faults_in(root)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 check = dependency('check')
 check_main = static_library('check_main', 'check_main.c', include_directories: root, dependencies: check,
   build_by_default: false)
+no_hooks = static_library('no_hooks', 'no_hooks.c', include_directories: root, build_by_default: false)
 
 floors = {
   'base': [base_library],
   'classfile': [classfile_library, base_library],
   'gc': [gc_library, base_library],
-  'runtime': [runtime_library, gc_library, classfile_library, base_library],
-  'jit': [jit_library, runtime_library, gc_library, classfile_library, base_library],
+  'runtime': [runtime_library, no_hooks, gc_library, classfile_library, base_library],
+  'jit': [jit_library, runtime_library, no_hooks, gc_library, classfile_library, base_library],
   'tools': [measure_library],
 }
 

@@ -23,22 +23,22 @@ typedef struct HostHooks {
     ConsolePrinter *vfprintf;
 } HostHooks;
 
-static bool read_options(const JavaVMInitArgs *arguments, HostHooks *hooks)
+static bool read_options(const JavaVMInitArgs *arguments, HostHooks *host)
 {
     VECTOR(const char *) texts = {0};
     for (jint i = 0; i < arguments->nOptions; i++) {
         const JavaVMOption *option = &arguments->options[i];
         if (text_equals(option->optionString, "exit"))
-            hooks->exit = (void (*)(int))option->extraInfo;
+            host->exit = (void (*)(int))option->extraInfo;
         else if (text_equals(option->optionString, "abort"))
-            hooks->abort = (void (*)(void))option->extraInfo;
+            host->abort = (void (*)(void))option->extraInfo;
         else if (text_equals(option->optionString, "vfprintf"))
-            hooks->vfprintf = (ConsolePrinter *)option->extraInfo;
+            host->vfprintf = (ConsolePrinter *)option->extraInfo;
         else
             VECTOR_PUSH(texts, option->optionString);
     }
-    fatal_abort_hook = hooks->abort;
-    console_use_host(hooks->vfprintf);
+    fatal_abort_hook = host->abort;
+    console_use_host(host->vfprintf);
     const char *java_home = java_home_find();
     if (!java_home)
         options_abort_start("Could not find the JDK: Kiln's libjvm.so belongs in lib/server of a JDK 17");
@@ -61,8 +61,8 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     typeof_unqual(vm_state) state = VM_UNBORN;
     if (!atomic_compare_exchange_strong(&vm_state, &state, VM_READING_OPTIONS))
         return jni_ending() == ENDING_DESTROY ? JNI_ERR : JNI_EEXIST;
-    HostHooks hooks = {0};
-    if (!read_options(arguments, &hooks)) {
+    HostHooks host = {0};
+    if (!read_options(arguments, &host)) {
         options_reset();
         vm_state = VM_UNBORN;
         return JNI_EINVAL;
@@ -71,7 +71,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     /* Native code that runs during the boot may already ask for the VM. */
     vm_state = VM_STARTED;
     os_thread_adopt_process();
-    vm_exit_prepare(hooks.exit);
+    vm_exit_prepare(host.exit);
     service_prepare();
     Thread *thread = boot_machinery();
     service_start_counters();

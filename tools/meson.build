@@ -2,7 +2,7 @@
 installation = 'lib/kiln'
 
 # Nothing calls the exports and the tables of builtins from within, so the floors are linked whole.
-libjvm = shared_library('jvm', 'java_home.c', 'libjvm.c', 'vm_exit.c', include_directories: root,
+libjvm = shared_library('jvm', 'hooks.c', 'java_home.c', 'libjvm.c', 'vm_exit.c', include_directories: root,
   link_whole: [jit_library, runtime_library, gc_library, classfile_library, base_library],
   dependencies: [runtime_dependencies, cc.find_library('dl')],
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack',

@@ -70,7 +70,7 @@ static void stop_vm(Thread *thread, VmEnding how)
     llvm_halt();
 }
 
-static void destroy(Thread *thread)
+void vm_exit_destroy(Thread *thread)
 {
     call_library(thread, UPCALL_Shutdown_shutdown, NULL);
     exception_take(thread);
@@ -104,6 +104,5 @@ void vm_exit_prepare(void (*host_exit)(int status))
 {
     exit_process = host_exit;
     vm_process = getpid();
-    jni_hooks.destroy = destroy;
     (void)atexit(withdraw_at_exit);
 }

@@ -2,8 +2,15 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
-/* Fills in the tier policy. No thread is started, and LLVM is not loaded, until a method needs it. */
+/* Sets code_has_compiler, unless the flags allow no compiled code. No thread is started, and LLVM is not
+ * loaded, until a method needs it. */
 void jit_start(Thread *thread);
 
 /* What -XX:CompileAllIn and -XX:+CITime do as the VM ends. */
 void jit_report(Thread *thread);
+
+/* hooks.tier_policy. */
+void jit_on_call(Thread *thread, Method *method);
+Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
+void jit_on_exit(Code *code, bool is_expected);
+void jit_on_retirement(Code *code, bool is_replaced);

@@ -14,7 +14,6 @@
 #include "jit/lower/lower.h"
 #include "jit/opt/optimise.h"
 #include "jit/quick/quick.h"
-#include "runtime/code/tier_policy.h"
 #include "runtime/thread/thread.h"
 
 enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUNDS = 2 };
@@ -248,7 +247,6 @@ Outcome compile_method(Compilation *compilation)
     outcome_note(outcome, compilation->method, compilation->osr_bci != NOT_OSR, cost);
     thread->compiling = NULL;
     arena_release(&compilation->arena);
-    tier_policy.compiling_nanos += cost.nanos;
     return outcome;
 }
 

@@ -9,7 +9,7 @@
 #include "jit/broker/compile.h"
 #include "jit/broker/tiering.h"
 #include "jit/ir/command.h"
-#include "runtime/code/tier_policy.h"
+#include "runtime/code/code.h"
 
 /* All count calls and back edges in the interpreter. */
 static struct {
@@ -142,7 +142,7 @@ static void compile_if_warm(Thread *thread, Method *method, const Tiering *tieri
         policy_request(thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR});
 }
 
-static void called(Thread *thread, Method *method)
+void jit_on_call(Thread *thread, Method *method)
 {
     code_sweep_if_abandoned(thread);
     Tiering *tiering = warm_up(method);
@@ -150,7 +150,7 @@ static void called(Thread *thread, Method *method)
         compile_if_warm(thread, method, tiering);
 }
 
-static Code *looped(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
+Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
 {
     Tiering *tiering = warm_up(method);
     if (!tiering)
@@ -188,7 +188,7 @@ static uint32_t exits_allowed(const Code *code, bool is_expected)
     return code->osr_bci != NOT_OSR ? 1 : allowed;
 }
 
-static void exited(Code *code, bool is_expected)
+void jit_on_exit(Code *code, bool is_expected)
 {
     uint32_t *count = is_expected ? &code->expected_exits : &code->lost_bets;
     uint32_t allowed = exits_allowed(code, is_expected);
@@ -217,7 +217,7 @@ static void note_setback(Tiering *tiering, Tier tier)
     tiering->setbacks[tier] += tiering->setbacks[tier] < UINT8_MAX;
 }
 
-static void retired(Code *code, bool is_replaced)
+void jit_on_retirement(Code *code, bool is_replaced)
 {
     compile_report_retired(code);
     code->heat = 0;
@@ -303,15 +303,12 @@ void jit_start(Thread *)
     first_tier = flags.TieredCompilation ? TIER_QUICK : TIER_LLVM;
     /* Profiling code is of no use without a tier above it. */
     last_tier = flags.TieredStopAtLevel > TIER_PROFILING ? (Tier)flags.TieredStopAtLevel : TIER_QUICK;
-    tier_policy.exited = exited;
-    tier_policy.retired = retired;
-    tier_policy.looped = looped;
-    tier_policy.called = called;
+    code_has_compiler = true;
 }
 
 void jit_report(Thread *thread)
 {
-    if (flags.CompileAllIn && tier_policy.called)
+    if (flags.CompileAllIn && code_has_compiler)
         compile_all(thread);
     if (flags.CITime)
         compile_report_times();

@@ -8,7 +8,7 @@
 #include "jit/explain/dossier.h"
 #include "jit/explain/wording.h"
 #include "jit/ir/cfg.h"
-#include "runtime/code/tier_policy.h"
+#include "runtime/code/outcome.h"
 #include "runtime/frame/signal_chain.h"
 #include "runtime/link/message.h"
 
@@ -33,9 +33,7 @@ void explain_start(void)
         options_warn("jit+explain and jit+sampling are not logged, since other code handles SIGPROF");
         is_explaining = is_sampling = false;
     }
-    if (is_explaining)
-        tier_policy.deoptimized = dossier_add_deoptimization;
-    else
+    if (!is_explaining)
         log_close_topic(LOG_JIT_EXPLAIN);
     if (is_sampling)
         sampler_start(is_explaining ? dossier_add_sample : NULL);
@@ -43,10 +41,15 @@ void explain_start(void)
         log_close_topic(LOG_JIT_SAMPLING);
 }
 
+void explain_deoptimization(const Code *code, Method *method, uint32_t bci, const char *cause)
+{
+    if (is_explaining)
+        dossier_add_deoptimization(code, method, bci, cause);
+}
+
 void explain_stop(Thread *)
 {
-    log_line(LOG_JIT, LOG_INFO, "Compile time: %.3fms",
-             (double)tier_policy.compiling_nanos / NANOS_PER_MILLI);
+    log_line(LOG_JIT, LOG_INFO, "Compile time: %.3fms", (double)outcome_total_nanos() / NANOS_PER_MILLI);
     int64_t nanos = 0;
     Samples samples = is_sampling ? sampler_stop(&nanos) : (Samples){0};
     if (!is_explaining)

@@ -18,3 +18,6 @@ typedef enum Moment {
 
 /* On the compiler's thread, which is running. Reaches no safepoint. */
 void explain_compilation(Compilation *compilation, Moment moment);
+
+/* hooks.tier_policy.deoptimized. */
+void explain_deoptimization(const Code *code, Method *method, uint32_t bci, const char *cause);

@@ -5,6 +5,7 @@
 #include "jit/ir/compilation.h"
 #include "runtime/frame/context.h"
 #include "runtime/frame/walk.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/safepoint.h"
 
 #include <signal.h>
@@ -41,7 +42,7 @@ static Activity activity_at(const Thread *thread, const uint8_t *pc)
         return ACTIVITY_COLLECTOR;
     if (thread->compiling)
         return ACTIVITY_COMPILER;
-    return interpreter.holds(pc) ? ACTIVITY_INTERPRETER : ACTIVITY_RUNTIME;
+    return hooks.interpreter.contains_pc(pc) ? ACTIVITY_INTERPRETER : ACTIVITY_RUNTIME;
 }
 
 static void take_sample(int, siginfo_t *, void *context)
@@ -56,8 +57,10 @@ static void take_sample(int, siginfo_t *, void *context)
         ring[ring_next++ % RING_SIZE] = (code ? (uintptr_t)code->method : (uintptr_t)thread) | activity;
 }
 
-static void empty_ring(void)
+void sampler_drain(void)
 {
+    if (!sampler.observer)
+        return;
     pthread_mutex_lock(&sampler.lock);
     for (size_t i = 0; i < RING_SIZE; i++) {
         uintptr_t entry = ring[i] ? atomic_exchange(&ring[i], 0) : 0;
@@ -129,7 +132,7 @@ static void serve(Thread *thread, void *)
         pthread_mutex_unlock(&sampler.lock);
         if (is_stopped)
             return;
-        empty_ring();
+        sampler_drain();
         place_samples(thread);
         thread_leave_java(thread, THREAD_BLOCKED);
         nanosleep(&(struct timespec){.tv_nsec = ROUND_NANOS}, NULL);
@@ -142,7 +145,6 @@ void sampler_start(SampleObserver *observer)
     sampler.observer = observer;
     sampler.first_nanos = sampler.logged_nanos = process_nanos();
     log_line(LOG_JIT_SAMPLING, LOG_INFO, "runtime=%.1f ms", (double)sampler.first_nanos / NANOS_PER_MILLI);
-    safepoint_add_task(empty_ring);
     if (!thread_start_internal("Sampler", 0, serve, NULL))
         return;
     sigaction(SIGPROF, &(struct sigaction){.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART},
@@ -154,7 +156,7 @@ void sampler_start(SampleObserver *observer)
 Samples sampler_stop(int64_t *nanos)
 {
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-    empty_ring();
+    sampler_drain();
     pthread_mutex_lock(&sampler.lock);
     sampler.is_stopped = true;
     log_slice();

@@ -19,5 +19,8 @@ typedef void SampleObserver(Method *method, Activity activity);
 /* `observer` may be NULL. */
 void sampler_start(SampleObserver *observer);
 
+/* A safepoint task: hands the waiting samples to the observer, if there is one. */
+void sampler_drain(void);
+
 /* Returns all samples, with a method or without, and the processor time that they stand for. */
 Samples sampler_stop(int64_t *nanos);

@@ -6,7 +6,7 @@
 #include "runtime/code/convention.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/code/perf_map.h"
-#include "runtime/code/tier_policy.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/safepoint.h"
 
 /* A sweep walks every stack, so one waits until it has this much to win. */
@@ -16,7 +16,7 @@ enum { EVICTED_PART = 3 };
 
 typedef VECTOR(Code *) CodeList;
 
-TierPolicy tier_policy;
+bool code_has_compiler;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CodeList installed;
@@ -26,7 +26,6 @@ static size_t newly_stale; /* bytes that went out of use since the last sweep */
 static bool has_unswept_invalid;
 static _Atomic bool has_abandoned;
 static bool was_full;
-static void (*scan_stack)(Thread *thread);
 
 void code_lock(void)
 {
@@ -116,8 +115,7 @@ static void retire(Code *code, bool is_replaced)
         code->method->entry = stub_address(STUB_INTERPRET);
         code->method->code = NULL;
     }
-    if (tier_policy.retired)
-        tier_policy.retired(code, is_replaced);
+    hooks.tier_policy.retired(code, is_replaced);
 }
 
 void code_retire(Code *code)
@@ -235,7 +233,7 @@ static void keep_objects_of_garbage(void)
 static void sweep(void)
 {
     for (uint32_t i = 0; i < thread_count(); i++)
-        scan_stack(thread_at(i));
+        hooks.scan_stack_for_code(thread_at(i));
     keep_objects_of_garbage();
 
     uint32_t kept = 0;
@@ -258,7 +256,7 @@ static void sweep(void)
     has_unswept_invalid = was_full = false;
 }
 
-static void sweep_if_due(void)
+void code_sweep_if_due(void)
 {
     code_lock();
     if (has_unswept_invalid || was_full || newly_stale >= SWEEP_WORTH)
@@ -266,7 +264,7 @@ static void sweep_if_due(void)
     code_unlock();
 }
 
-/* Every safepoint starts with a sweep, if one is due. */
+/* The work is done by code_sweep_if_due, which is among every safepoint's tasks. */
 void code_sweep_now(Thread *thread)
 {
     safepoint_begin(thread, "Deoptimize");
@@ -300,11 +298,9 @@ void code_evict(Thread *thread, float (*coldness)(const Code *code))
     code_sweep_now(thread);
 }
 
-void code_start(void (*scan)(Thread *thread))
+void code_start(void)
 {
-    scan_stack = scan;
     cache_start(flags.ReservedCodeCacheSize);
-    safepoint_add_task(sweep_if_due);
 }
 
 static void visit_objects(Code *code, RootVisitor *visitor)

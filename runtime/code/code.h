@@ -57,9 +57,16 @@ typedef struct CodeContents {
     const Assumption *assumptions;
 } CodeContents;
 
-/* Reserves the cache. `scan_stack` is for a stopped thread: it sets is_on_stack in the code of each frame,
- * and sees to it that the frames of invalid code are deoptimized. */
-void code_start(void (*scan_stack)(Thread *thread));
+/* Whether the interpreter may ask hooks.tier_policy for code. The compiler sets it as it starts, which is
+ * late in start-up, and never under -Xint. */
+extern bool code_has_compiler;
+
+/* Reserves the cache. */
+void code_start(void);
+
+/* A safepoint task. If code has become invalid, or enough has gone out of use, it has the frames of invalid
+ * code deoptimized and frees the code that no stack holds. */
+void code_sweep_if_due(void);
 
 /* Writable, executable room, or NULL if the cache is full. Any thread may call, in any state. */
 Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint32_t size);

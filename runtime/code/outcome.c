@@ -5,9 +5,11 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static OutcomeRecord records[OUTCOME_COUNT];
+static _Atomic int64_t total_nanos;
 
 void outcome_note(Outcome outcome, Method *method, bool is_osr, CompilationCost cost)
 {
+    total_nanos += cost.nanos;
     uint32_t size = method_bytecode(method)->length;
     OutcomeRecord *record = &records[outcome];
     CompilationCost *sum = is_osr ? &record->osr_cost : &record->standard_cost;
@@ -30,4 +32,9 @@ OutcomeRecord outcome_record(Outcome outcome)
     OutcomeRecord record = records[outcome];
     pthread_mutex_unlock(&lock);
     return record;
+}
+
+int64_t outcome_total_nanos(void)
+{
+    return total_nanos;
 }

@@ -27,3 +27,6 @@ typedef struct OutcomeRecord {
 
 void outcome_note(Outcome outcome, Method *method, bool is_osr, CompilationCost cost);
 OutcomeRecord outcome_record(Outcome outcome);
+
+/* The time spent on compilations of every outcome, over all threads. It takes no lock. */
+int64_t outcome_total_nanos(void);

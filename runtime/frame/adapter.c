@@ -2,7 +2,7 @@
 
 #include "runtime/frame/compiled.h"
 #include "runtime/model/builtin.h"
-#include "runtime/thread/upcalls.h"
+#include "runtime/thread/hooks.h"
 
 /* Where one argument lies among the locals, and in an image. */
 typedef struct ArgumentMove {
@@ -23,11 +23,9 @@ static_assert((int)ADAPTER_OVERREAD == IMAGE_INTEGER_COUNT && IMAGE_INTEGERS == 
 
 enum { MAX_ARGUMENT_SLOTS = 256 };
 
-Interpreter interpreter;
-
 void adapter_start(void)
 {
-    code_start(compiled_scan_stack);
+    code_start();
     stub_start();
 }
 
@@ -133,13 +131,13 @@ static inline bool has_short_path(const Thread *thread, const Method *method, co
 static inline Slot run(Thread *thread, Method *method, Slot *arguments)
 {
     if (!has_short_path(thread, method, __builtin_frame_address(0)))
-        return interpreter.run(thread, method, arguments);
+        return hooks.interpreter.run(thread, method, arguments);
     NativeActivation activation = {.method = method, .arguments = arguments};
     activation_push(thread, &activation.base, ACTIVATION_NATIVE);
     const NativeBinding *binding = atomic_load_explicit(&method->native, memory_order_acquire);
     HANDLE_SCOPE(thread);
     Slot result = binding && binding->builtin ? binding->builtin(thread, arguments)
-                                              : upcalls.call_native(thread, method, arguments);
+                                              : hooks.call_native(thread, method, arguments);
     activation_pop(thread, &activation.base);
     return result;
 }
@@ -164,5 +162,5 @@ Slot adapter_resume(Thread *thread)
     CompiledActivation *activation = (CompiledActivation *)thread->activation;
     const ResumedFrames *frames = activation->resumed;
     activation->resumed = NULL;
-    return interpreter.resume(thread, frames);
+    return hooks.interpreter.resume(thread, frames);
 }

@@ -17,7 +17,7 @@ enum { ADAPTER_OVERREAD = 11 };
  *
  * Returns NULL, with the method's result or its exception, once it has ended and given up its holds.
  * If the code is deoptimized instead, returns its frames. The caller builds them where the unlinked one was,
- * just as Interpreter.resume would, so that going to and fro piles up no C frames. */
+ * just as hooks.interpreter.resume would, so that going to and fro piles up no C frames. */
 const ResumedFrames *adapter_call_osr(Thread *thread, const Code *code, const Slot *values,
                                       uint32_t lock_count, Slot *result);
 

@@ -12,7 +12,6 @@
 #include "runtime/frame/walk.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
-#include "runtime/thread/upcalls.h"
 
 enum { FOLLOWS_HIDDEN = 1, BCI_SHIFT = 1, BCI_BITS = 19, METHOD_SHIFT = BCI_SHIFT + BCI_BITS };
 enum { USUAL_DEPTH = 1024 };
@@ -159,10 +158,13 @@ static const Object *words_of(const Object *backtrace)
 enum : uint32_t { RESERVED_ERRORS = 4, RESERVED_DEPTH = 32 };
 
 static Handle reserved_errors[RESERVED_ERRORS];
+static bool has_reserved_errors;
 static _Atomic uint64_t reserved_errors_taken;
 
-static Object *take_reserved_error(Thread *thread)
+Object *backtrace_take_reserved_error(Thread *thread)
 {
+    if (!has_reserved_errors)
+        return NULL;
     uint64_t index = reserved_errors_taken++;
     if (index >= RESERVED_ERRORS)
         return NULL;
@@ -189,7 +191,7 @@ bool backtrace_start(Thread *thread)
             return false;
         KNOWN_STORE(thread, handle_get(reserved_errors[i]), Throwable_backtrace, backtrace);
     }
-    upcalls.reserved_error = take_reserved_error;
+    has_reserved_errors = true;
     return true;
 }
 

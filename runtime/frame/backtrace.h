@@ -19,6 +19,8 @@ void backtrace_fill(Thread *thread, Handle throwable);
 /* Sets aside a few OutOfMemoryErrors with room for a short trace, so that the first ones on a full heap still
  * say where they were thrown. */
 bool backtrace_start(Thread *thread);
+/* hooks.reserved_error: takes one of them. */
+Object *backtrace_take_reserved_error(Thread *thread);
 
 /* The frames of `target`, hidden ones too, which is the current thread or is stopped; at most `limit`, unless
  * that is 0. `keepers` gets a global handle for each class that could be unloaded. Never reaches a safepoint.

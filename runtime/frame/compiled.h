@@ -66,7 +66,7 @@ void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor);
 /* Has this one frame deoptimized when it is returned to. Its code stays in use. `thread` is stopped. */
 void compiled_divert(Thread *thread, const CompiledFrame *frame);
 
-/* What code_start asks for. */
+/* hooks.scan_stack_for_code. */
 void compiled_scan_stack(Thread *thread);
 
 /* For a frame that is about to be removed: forgets its diversion, if it has one. */

@@ -2,17 +2,16 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "runtime/code/tier_policy.h"
 #include "runtime/frame/rematerialize.h"
 #include "runtime/frame/unwind.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
+#include "runtime/thread/hooks.h"
 
 static void log_deoptimization(const Code *code, Method *method, uint32_t bci, const char *cause)
 {
     ASSERT(code);
-    if (tier_policy.deoptimized)
-        tier_policy.deoptimized(code, method, bci, cause);
+    hooks.tier_policy.deoptimized(code, method, bci, cause);
     if (!log_enabled(LOG_DEOPTIMIZATION, LOG_INFO))
         return;
     OWNED char *holder = class_external_name(code->method->holder);
@@ -117,7 +116,7 @@ Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
         log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure]);
     else
         log_at_innermost(&frame, site, site->is_expected ? "expected" : failure_names[site->failure]);
-    tier_policy.exited(frame.code, site->is_expected);
+    hooks.tier_policy.exited(frame.code, site->is_expected);
     return deoptimize_or_pop(thread, &frame, site, (Slot){0});
 }
 
@@ -138,6 +137,6 @@ bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transf
     bool is_diverted = compiled_is_diverted(frame->callee);
     log_at_innermost(frame, site, is_diverted ? cause_of_diversion(frame) : failure_names[FAILURE_EXCEPTION]);
     if (!is_diverted)
-        tier_policy.exited(frame->code, false);
+        hooks.tier_policy.exited(frame->code, false);
     return deoptimize(thread, frame, site, (Slot){0}, transfer);
 }

@@ -8,7 +8,6 @@
 #include "runtime/object/exception.h"
 #include "runtime/thread/fault.h"
 #include "runtime/thread/safepoint.h"
-#include "runtime/thread/upcalls.h"
 
 #include <jni.h>
 
@@ -73,7 +72,7 @@ int JVM_handle_linux_signal(int number, siginfo_t *signal, void *context, int mu
     return false;
 }
 
-static void throw_memory_fault(Thread *thread)
+void fault_throw_internal_error(Thread *thread)
 {
     throw_new(thread, KNOWN_InternalError,
               "a fault occurred in a recent unsafe memory access operation in compiled Java code");
@@ -82,7 +81,6 @@ static void throw_memory_fault(Thread *thread)
 void fault_start(void)
 {
     crash_start();
-    upcalls.throw_memory_fault = throw_memory_fault;
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
     const char *failure = signal_chain_install(faults, COUNT_OF(faults), handle_fault);
     if (failure)

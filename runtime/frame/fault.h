@@ -4,3 +4,6 @@
 
 /* Installs the handlers. It needs only the options. */
 void fault_start(void);
+
+/* hooks.throw_memory_fault. */
+void fault_throw_internal_error(Thread *thread);

@@ -52,36 +52,3 @@ typedef struct ResumedFrames {
     Slot result;                /* for RESUME_AFTER, if the instruction pushes one */
     void *storage;              /* passed to free() once the frames are built; may be NULL */
 } ResumedFrames;
-
-/* Start-up fills it in. The queries never reach a safepoint or throw, and any thread may ask them of a
- * thread that is stopped. */
-typedef struct Interpreter {
-    /* 0 in a native method. Safe in a signal handler. */
-    uint32_t (*bci)(const InterpretedFrame *frame);
-
-    /* Whether `pc` is in a handler, and not in the runtime that handlers call. Safe in a signal handler. */
-    bool (*holds)(const uint8_t *pc);
-
-    /* Visits each slot that holds a reference, once. The holder's mirror is the walker's business. */
-    void (*visit_roots)(InterpretedFrame *frame, RootVisitor *visitor);
-
-    /* Gives max_locals + max_stack slots with their computed types, TYPE_VOID for those that are dead and
-     * hold no reference, and returns the operand stack's depth. A native method has its argument_slots and no
-     * more. */
-    uint32_t (*read_slots)(const InterpretedFrame *frame, BasicType *types, Slot *values);
-
-    /* The frame's holds are the lock stack's entries from the result up to `ceiling`, which is the same
-     * answer for the next newer frame, or the stack's depth for the newest. */
-    size_t (*lock_floor)(const InterpretedFrame *frame, size_t ceiling);
-
-    /* Runs `method` in a new activation, for STUB_INTERPRET. `arguments` are laid out as locals, and are
-     * copied before any safepoint. Answers a poll, checks both stacks, and leaves any exception pending. */
-    Slot (*run)(Thread *thread, Method *method, const Slot *arguments);
-
-    /* Builds the frames in a new activation, before any safepoint, and runs them until the outermost
-     * returns or throws. An exception that is pending at the start is thrown at the innermost bci. The
-     * compiled frame is already gone from the chain of activations. */
-    Slot (*resume)(Thread *thread, const ResumedFrames *frames);
-} Interpreter;
-
-extern Interpreter interpreter;

@@ -3,6 +3,7 @@
 #include "runtime/frame/compiled.h"
 #include "runtime/model/known.h"
 #include "runtime/sync/lock.h"
+#include "runtime/thread/hooks.h"
 
 #include <string.h>
 
@@ -22,9 +23,9 @@ static bool stand_on_interpreted(StackWalk *walk, InterpretedFrame *frame)
         return false;
     walk->frame = frame;
     walk->method = interpreted_method(frame);
-    walk->bci = interpreter.bci(frame);
+    walk->bci = hooks.interpreter.bci(frame);
     if (UNLIKELY(walk->counts_locks)) {
-        uint32_t floor = (uint32_t)interpreter.lock_floor(frame, walk->first_lock);
+        uint32_t floor = (uint32_t)hooks.interpreter.lock_floor(frame, walk->first_lock);
         walk->lock_count = walk->first_lock - floor;
         walk->first_lock = floor;
     }
@@ -166,7 +167,7 @@ static void note_type(uint32_t slot, BasicType type, void *types)
 uint32_t walk_read_slots(const StackWalk *walk, BasicType *types, Slot *values)
 {
     if (walk->activation->kind == ACTIVATION_INTERPRETED)
-        return interpreter.read_slots(walk->frame, types, values);
+        return hooks.interpreter.read_slots(walk->frame, types, values);
     uint32_t count = walk_slot_count(walk);
     memset(types, TYPE_VOID, count);
     if (walk->code)
@@ -213,7 +214,7 @@ static void keep_class(const Method *method, RootVisitor *visitor)
 static void visit_interpreted(const InterpretedActivation *activation, RootVisitor *visitor)
 {
     for (InterpretedFrame *frame = activation->newest; frame; frame = frame->caller) {
-        interpreter.visit_roots(frame, visitor);
+        hooks.interpreter.visit_roots(frame, visitor);
         keep_class(interpreted_method(frame), visitor);
     }
 }

@@ -11,7 +11,7 @@
 #include "runtime/model/builtin.h"
 #include "runtime/object/exception.h"
 #include "runtime/routine/routine.h"
-#include "runtime/thread/upcalls.h"
+#include "runtime/thread/hooks.h"
 
 static uint32_t target_shape(const CallTarget *target, const Decoded *caller)
 {
@@ -203,7 +203,7 @@ TRAP(run_native)
     publish(m);
     if (decoded->uses_locks)
         frame_begin_locking(m->thread, m->frame);
-    Slot result = upcalls.call_native(m->thread, method, m->frame->slots);
+    Slot result = hooks.call_native(m->thread, method, m->frame->slots);
     const NativeBinding *binding = method->native;
     if (decoded->uses_locks) {
         frame_end_locking(m->thread, m->frame);

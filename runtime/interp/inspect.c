@@ -3,7 +3,6 @@
 #include "runtime/interp/inspect.h"
 #include "classfile/retention.h"
 #include "runtime/interp/decode.h"
-#include "runtime/thread/safepoint.h"
 
 /* The slots that hold references while a frame is in one state. */
 typedef struct RootMap {
@@ -72,15 +71,10 @@ static Analysis *shared_analysis_of(Arena *arena, const InterpretedFrame *frame)
     return analysis;
 }
 
-static void forget_shared_analyses(void)
+void inspect_forget_shared_analyses(void)
 {
     map_release(&shared_analyses);
     arena_release(&shared_arena);
-}
-
-void inspect_start(void)
-{
-    safepoint_add_task(forget_shared_analyses);
 }
 
 static Contents contents_of(Arena *arena, const InterpretedFrame *frame,

@@ -1,7 +1,10 @@
-/* runtime/interp/inspect.h: what an interpreted frame holds. See Interpreter for what each promises. */
+/* runtime/interp/inspect.h: what an interpreted frame holds. */
 #pragma once
 #include "runtime/frame/interpreted.h"
 
-void inspect_start(void);
+/* hooks.interpreter.visit_roots and read_slots. */
 void inspect_roots(InterpretedFrame *frame, RootVisitor *visitor);
 uint32_t inspect_slots(const InterpretedFrame *frame, BasicType *types, Slot *values);
+
+/* A safepoint task: frees the analyses that the frames of long methods shared in the last pause. */
+void inspect_forget_shared_analyses(void);

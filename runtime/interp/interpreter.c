@@ -2,14 +2,12 @@
 #include "runtime/interp/interpreter.h"
 #include "runtime/frame/walk.h"
 #include "runtime/interp/decode.h"
-#include "runtime/interp/inspect.h"
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
 #include "runtime/link/select.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/border.h"
 #include "runtime/thread/stack.h"
-#include "runtime/thread/upcalls.h"
 
 /* The oldest frame of a new activation, above all others of the thread. NULL if there is no memory for it. */
 static InterpretedFrame *first_frame(Thread *thread)
@@ -68,7 +66,7 @@ static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame)
     return result;
 }
 
-static Slot run(Thread *thread, Method *method, const Slot *arguments)
+Slot interpreter_run(Thread *thread, Method *method, const Slot *arguments)
 {
     InterpretedFrame *frame = first_frame(thread);
     if (UNLIKELY(!frame))
@@ -78,7 +76,7 @@ static Slot run(Thread *thread, Method *method, const Slot *arguments)
     return run_frame(thread, method, frame);
 }
 
-static Slot call(Thread *thread, Method *method, const Argument *arguments)
+Slot interpreter_call(Thread *thread, Method *method, const Argument *arguments)
 {
     ASSERT(!thread->exception);
     InterpretedFrame *frame = first_frame(thread);
@@ -102,7 +100,7 @@ static Slot call(Thread *thread, Method *method, const Argument *arguments)
     return result;
 }
 
-static Slot resume(Thread *thread, const ResumedFrames *frames)
+Slot interpreter_resume(Thread *thread, const ResumedFrames *frames)
 {
     Machine m = {.frame = first_frame(thread), .thread = thread, .table = handlers};
     REQUIRE(m.frame);
@@ -114,12 +112,17 @@ static Slot resume(Thread *thread, const ResumedFrames *frames)
     return result;
 }
 
-static size_t lock_floor(const InterpretedFrame *frame, size_t ceiling)
+uint32_t interpreter_bci(const InterpretedFrame *frame)
+{
+    return frame_bci(frame);
+}
+
+size_t interpreter_lock_floor(const InterpretedFrame *frame, size_t ceiling)
 {
     return frame->decoded->uses_locks && frame->at ? frame->lock_floor : ceiling;
 }
 
-static bool holds(const uint8_t *pc)
+bool interpreter_contains_pc(const uint8_t *pc)
 {
     /* The linker marks the ends of the handlers' section. */
     extern const uint8_t first[] __asm__("__start_kiln_handlers"), end[] __asm__("__stop_kiln_handlers");
@@ -129,15 +132,4 @@ static bool holds(const uint8_t *pc)
 void interpreter_start(void)
 {
     patch_start();
-    inspect_start();
-    interpreter = (Interpreter){
-        .bci = frame_bci,
-        .holds = holds,
-        .visit_roots = inspect_roots,
-        .read_slots = inspect_slots,
-        .lock_floor = lock_floor,
-        .run = run,
-        .resume = resume,
-    };
-    upcalls.call = call;
 }

@@ -1,6 +1,16 @@
-/* runtime/interp/interpreter.h: the bytecode interpreter. Others reach it through the tables that it fills.
- */
+/* runtime/interp/interpreter.h: the bytecode interpreter. Lower rooms reach it through `hooks`. */
 #pragma once
+#include "runtime/thread/hooks.h"
 
-/* Fills in `interpreter` and upcalls.call. The flags are final; nothing else need have started. */
+/* The flags are final; nothing else need have started. */
 void interpreter_start(void);
+
+/* hooks.call_java. */
+Slot interpreter_call(Thread *thread, Method *method, const Argument *arguments);
+
+/* With inspect.h's, these are hooks.interpreter. */
+uint32_t interpreter_bci(const InterpretedFrame *frame);
+bool interpreter_contains_pc(const uint8_t *pc);
+size_t interpreter_lock_floor(const InterpretedFrame *frame, size_t ceiling);
+Slot interpreter_run(Thread *thread, Method *method, const Slot *arguments);
+Slot interpreter_resume(Thread *thread, const ResumedFrames *frames);

@@ -1,7 +1,7 @@
 /* runtime/interp/tier_traps.c: what interrupts a call or a back edge: the stack's limit, polls, and tiering.
  */
 #include "base/flags.h"
-#include "runtime/code/tier_policy.h"
+#include "runtime/code/code.h"
 #include "runtime/frame/adapter.h"
 #include "runtime/frame/walk.h"
 #include "runtime/interp/control_steps.h"
@@ -9,6 +9,7 @@
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
 #include "runtime/object/exception.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/stack.h"
 
 /* How long a method waits before it asks again, while start-up has yet to install the policy. */
@@ -50,12 +51,12 @@ TRAP(enter_cold)
 TRAP(ask_at_entry)
 {
     Method *method = current_method(m);
-    if (!tier_policy.called) {
+    if (!code_has_compiler) {
         method->countdown = EARLY_COUNTDOWN;
         return NULL;
     }
     publish_at(m, NULL);
-    tier_policy.called(m->thread, method);
+    hooks.tier_policy.called(m->thread, method);
     patch_for_profile(m->frame->decoded);
     return method->code ? trap_enter_compiled : NULL;
 }
@@ -120,13 +121,13 @@ STEP replace_on_stack(Machine *m, const Code *code, size_t lock_count)
 TRAP(ask_at_loop)
 {
     Method *method = current_method(m);
-    if (!tier_policy.looped) {
+    if (!code_has_compiler) {
         method->countdown = EARLY_COUNTDOWN;
         return go_to(m);
     }
     publish(m);
     size_t lock_count = m->frame->decoded->uses_locks ? frame_lock_count(m->thread, m->frame) : 0;
-    const Code *code = tier_policy.looped(m->thread, method, frame_bci(m->frame), (uint32_t)lock_count);
+    const Code *code = hooks.tier_policy.looped(m->thread, method, frame_bci(m->frame), (uint32_t)lock_count);
     patch_for_profile(m->frame->decoded);
     return code ? replace_on_stack(m, code, lock_count) : go_to(m);
 }

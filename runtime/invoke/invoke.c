@@ -147,7 +147,7 @@ static Object *bootstrap(Thread *thread, Class *from, uint32_t index, KnownUpcal
     return result;
 }
 
-static Object *link_constant(Thread *thread, Class *from, uint32_t index)
+Object *invoke_link_constant(Thread *thread, Class *from, uint32_t index)
 {
     HANDLE_SCOPE(thread);
     switch (constant_tag(from->file, index)) {
@@ -169,7 +169,7 @@ static Adapter adapter_of(Thread *thread, Object *member, Handle appendix)
     return (Adapter){method, array_get(handle_get(appendix), 0)};
 }
 
-static Adapter link_call_site(Thread *thread, Class *from, uint32_t index)
+Adapter invoke_link_call_site(Thread *thread, Class *from, uint32_t index)
 {
     Adapter shortcut = shortcut_link(thread, from, index);
     wrap_bootstrap_failure(thread);
@@ -181,7 +181,7 @@ static Adapter link_call_site(Thread *thread, Class *from, uint32_t index)
     return adapter_of(thread, member, appendix.handle);
 }
 
-static Adapter link_polymorphic_call(Thread *thread, Class *from, Method *declared, const Symbol *descriptor)
+Adapter invoke_link_polymorphic_call(Thread *thread, Class *from, Method *declared, const Symbol *descriptor)
 {
     if (basic_invoker_is(declared))
         return (Adapter){.method = basic_invoker_for(declared, descriptor->text)};
@@ -194,9 +194,4 @@ static Adapter link_polymorphic_call(Thread *thread, Class *from, Method *declar
     Object *member = upcall(thread, UPCALL_MethodHandleNatives_linkMethod,
                             ARGUMENTS(caller, {.i = REF_INVOKE_VIRTUAL}, holder, name, type, appendix));
     return adapter_of(thread, member, appendix.handle);
-}
-
-void invoke_start(void)
-{
-    dynamic_linker = (DynamicLinker){link_constant, link_call_site, link_polymorphic_call};
 }

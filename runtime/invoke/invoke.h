@@ -1,5 +1,8 @@
 /* runtime/invoke/invoke.h: links the constants and calls that java.lang.invoke gives their meaning. */
 #pragma once
+#include "runtime/link/resolve.h"
 
-/* Fills in resolve.h's dynamic_linker. Comes before any Java runs. */
-void invoke_start(void);
+/* hooks.dynamic_linker. */
+Object *invoke_link_constant(Thread *thread, Class *from, uint32_t index);
+Adapter invoke_link_call_site(Thread *thread, Class *from, uint32_t index);
+Adapter invoke_link_polymorphic_call(Thread *thread, Class *from, Method *declared, const Symbol *descriptor);

@@ -55,8 +55,8 @@ static const struct Bootstrap *bootstrap_at(const ClassFile *file, uint32_t hand
 static bool is_stock(Thread *thread, const char *name)
 {
     const Symbol *symbol = symbol_permanent(name);
-    const Class *class = define_transformer ? load_class_or_null(thread, &boot_loader, symbol)
-                                            : loader_find_class(&boot_loader, symbol);
+    const Class *class = define_has_transformer ? load_class_or_null(thread, &boot_loader, symbol)
+                                                : loader_find_class(&boot_loader, symbol);
     return class ? class->is_stock : !thread->exception && !boot_path_base_is_patched();
 }
 

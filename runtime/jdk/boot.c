@@ -10,7 +10,6 @@
 #include "runtime/frame/backtrace.h"
 #include "runtime/frame/fault.h"
 #include "runtime/interp/interpreter.h"
-#include "runtime/invoke/invoke.h"
 #include "runtime/jdk/contract.h"
 #include "runtime/jdk/embedder.h"
 #include "runtime/jdk/signals.h"
@@ -47,7 +46,6 @@ Thread *boot_machinery(void)
     adapter_start();
     routine_start();
     interpreter_start();
-    invoke_start();
     require_started(jni_start());
     require_started(agent_load_all());
     registry_start();

@@ -7,8 +7,8 @@
 #include "runtime/model/known.h"
 #include "runtime/model/metaspace.h"
 #include "runtime/model/model_roots.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/safepoint.h"
-#include "runtime/thread/upcalls.h"
 
 static Thread *thread_of(Mutator *mutator)
 {
@@ -60,7 +60,7 @@ static MetadataUsage metadata_usage(void)
 
 static void dump_heap(void)
 {
-    upcalls.dump_heap();
+    hooks.dump_heap();
 }
 
 static ReferenceLayout reference_layout(void)

@@ -9,6 +9,7 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/reflected.h"
+#include "runtime/thread/hooks.h"
 
 static void wrap_in_target_exception(Thread *thread)
 {
@@ -54,7 +55,7 @@ static Slot call_reflectively(Thread *thread, Method *method, Handle receiver, c
                               &arguments[i + 1]))
             return (Slot){0};
     }
-    Slot result = upcalls.call(thread, method, arguments + method_is_static(method));
+    Slot result = hooks.call_java(thread, method, arguments + method_is_static(method));
     if (thread->exception)
         wrap_in_target_exception(thread);
     return result;

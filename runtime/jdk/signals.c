@@ -6,6 +6,7 @@
 #include "runtime/jni/entry.h"
 #include "runtime/object/call.h"
 #include "runtime/sync/java_thread.h"
+#include "runtime/thread/hooks.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,8 +15,6 @@
 /* How the library names the handler that calls Java, and a refusal. */
 #define JAVA_HANDLER ((void *)2)
 #define REFUSED ((void *)-1)
-
-void (*signals_on_quit)(Thread *thread);
 
 static struct sigaction before_java[NSIG];
 static _Atomic uint32_t pending[NSIG];
@@ -101,8 +100,8 @@ static void dispatch(Thread *thread, int number)
 {
     if (number != SIGQUIT)
         call_library(thread, UPCALL_Signal_dispatch, ARGUMENTS({.i = number}));
-    else if (signals_on_quit)
-        signals_on_quit(thread);
+    else
+        hooks.on_quit_signal(thread);
     if (!thread->exception)
         return;
     OWNED char *name = class_external_name(object_class(thread->exception));

@@ -10,6 +10,3 @@ bool signals_start(Thread *thread);
 
 /* For a host that outlives the VM: each signal that Java handled gets back the action that it had before. */
 void signals_give_back(void);
-
-/* What the Signal Dispatcher does on SIGQUIT. */
-extern void (*signals_on_quit)(Thread *thread);

@@ -6,6 +6,7 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/border.h"
+#include "runtime/thread/hooks.h"
 
 typedef enum Dispatch : uint8_t { DISPATCH_VIRTUAL, DISPATCH_NONVIRTUAL, DISPATCH_STATIC } Dispatch;
 
@@ -54,7 +55,7 @@ static Slot call_exactly(Thread *thread, Method *method, Handle receiver, Values
         next++->handle = receiver;
     for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
         *next++ = next_argument(thread, &values, descriptor_type(type));
-    Slot result = upcalls.call(thread, method, arguments);
+    Slot result = hooks.call_java(thread, method, arguments);
     border_give_thread_register(thread); /* a native method may have set it meanwhile */
     return thread->exception ? (Slot){0} : result;
 }

@@ -4,10 +4,9 @@
 #include "base/text.h"
 #include "runtime/jni/binding.h"
 #include "runtime/jni/functions.h"
-#include "runtime/jni/native_call.h"
 #include "runtime/jni/tool_interface.h"
 #include "runtime/sync/java_thread.h"
-#include "runtime/thread/upcalls.h"
+#include "runtime/thread/hooks.h"
 
 #include <limits.h>
 
@@ -17,9 +16,8 @@ typedef struct Attachment {
     int destructor_rounds;
 } Attachment;
 
-JniHooks jni_hooks;
+JniTable jni_function_table;
 
-static JniTable table;
 static pthread_key_t attachment_key;
 static _Atomic VmEnding ending;
 static _Atomic(Thread *) closer;
@@ -141,7 +139,7 @@ static jint destroy(JavaVM *)
     thread_enter_java(thread);
     thread->exception = NULL;
     java_thread_await_others(thread);
-    jni_hooks.destroy(thread);
+    hooks.destroy_vm(thread);
     return JNI_OK;
 }
 
@@ -187,16 +185,15 @@ const char *jni_start(void)
     if (pthread_key_create(&attachment_key, detach_ending_thread) != 0)
         return "The process has used up its keys for thread-specific data";
     begin_attachment();
-    table.GetVersion = get_version;
-    table.GetJavaVM = get_java_vm;
-    jni_add_array_functions(&table);
-    jni_add_call_functions(&table);
-    jni_add_class_functions(&table);
-    jni_add_exception_functions(&table);
-    jni_add_field_functions(&table);
-    jni_add_object_functions(&table);
-    jni_add_string_functions(&table);
-    upcalls.jni_functions = &table;
-    upcalls.call_native = native_call;
+    JniTable *table = &jni_function_table;
+    table->GetVersion = get_version;
+    table->GetJavaVM = get_java_vm;
+    jni_add_array_functions(table);
+    jni_add_call_functions(table);
+    jni_add_class_functions(table);
+    jni_add_exception_functions(table);
+    jni_add_field_functions(table);
+    jni_add_object_functions(table);
+    jni_add_string_functions(table);
     return binding_start();
 }

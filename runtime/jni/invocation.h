@@ -6,17 +6,11 @@
 
 extern JavaVM jni_vm;
 
-/* What the rooms above add to the invocation interface. */
-typedef struct JniHooks {
-    /* The rest of DestroyJavaVM, once `thread` is the last that is not a daemon: runs the shutdown hooks and
-     * ends the VM's work. The thread is running, and is in native code afterwards. */
-    void (*destroy)(Thread *thread);
-} JniHooks;
+/* hooks.jni_functions. */
+extern struct JNINativeInterface_ jni_function_table;
 
-extern JniHooks jni_hooks;
-
-/* Loads libjava, and sets upcalls.jni_functions and upcalls.call_native. It needs the options, and the
- * caller is about to attach as the first thread. Returns NULL, or what went wrong. */
+/* Loads libjava, and fills jni_function_table. It needs the options, and the caller is about to attach as the
+ * first thread. Returns NULL, or what went wrong. */
 const char *jni_start(void);
 
 bool jni_supports_version(jint version);

@@ -2,5 +2,5 @@
 #pragma once
 #include "runtime/model/method.h"
 
-/* What upcalls.call_native promises. It takes the lock of a synchronized method. */
+/* hooks.call_native. It takes the lock of a synchronized method. */
 Slot native_call(Thread *thread, Method *method, Slot *arguments);

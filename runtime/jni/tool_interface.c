@@ -81,7 +81,7 @@ static void let_module_read_agents(Thread *thread, const Module *module)
     exception_take(thread);
 }
 
-static uint8_t *transform(Thread *thread, const Definition *definition, Module *module, size_t *length)
+uint8_t *tool_transform_class(Thread *thread, const Definition *definition, Module *module, size_t *length)
 {
     uint8_t *latest = NULL;
     *length = definition->length;
@@ -153,7 +153,7 @@ static jvmtiError set_event_notification_mode(jvmtiEnv *env, jvmtiEventMode mode
     } else {
         environment_of(env)->enabled_events |= event_bit(event);
         if (is_load_hook)
-            define_transformer = transform;
+            define_has_transformer = true;
     }
     return JVMTI_ERROR_NONE;
 }

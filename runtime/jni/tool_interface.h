@@ -4,6 +4,7 @@
  * included, answers JVMTI_ERROR_NOT_AVAILABLE, and no capability that it would need is on offer.
  */
 #pragma once
+#include "runtime/link/define.h"
 #include "runtime/thread/thread.h"
 
 #include <jvmti.h>
@@ -14,6 +15,9 @@ jint tool_get_env(void **env, jint version);
 /* These begin and end the live phase, with their events. They leave no exception. */
 void tool_announce_init(Thread *thread);
 void tool_announce_death(Thread *thread);
+
+/* hooks.transform_class: posts ClassFileLoadHook. */
+uint8_t *tool_transform_class(Thread *thread, const Definition *definition, Module *module, size_t *length);
 
 /* tool_classes.c's part of the function table. */
 void tool_add_class_functions(struct jvmtiInterface_1_ *table);

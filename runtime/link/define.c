@@ -18,8 +18,9 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
+#include "runtime/thread/hooks.h"
 
-DefineTransformer *define_transformer;
+_Atomic bool define_has_transformer;
 
 static bool is_unloaded_alone(const Definition *definition)
 {
@@ -264,13 +265,13 @@ static Class *publish(Thread *thread, const Definition *definition, Class *class
 
 static uint8_t *transform(Thread *thread, Definition *definition)
 {
-    if (!define_transformer || definition->is_hidden)
+    if (!define_has_transformer || definition->is_hidden)
         return NULL;
     Loader *loader = definition->loader;
     const Package *package = definition->name ? package_find_of_class(loader, definition->name) : NULL;
     size_t length = 0;
-    uint8_t *bytes =
-        define_transformer(thread, definition, package ? package->module : &loader->unnamed_module, &length);
+    uint8_t *bytes = hooks.transform_class(thread, definition,
+                                           package ? package->module : &loader->unnamed_module, &length);
     /* Many agents hand back every class, changed or not. */
     if (bytes && (length != definition->length || memcmp(bytes, definition->bytes, length) != 0)) {
         definition->bytes = bytes;

@@ -25,11 +25,8 @@ typedef struct Definition {
 /* Unless it is strong, only its mirror keeps a hidden class alive: hold that before any safepoint. */
 Class *define_class(Thread *thread, const Definition *original);
 
-/* If set, sees each class file but those of hidden classes before it is parsed. It returns NULL, or other
- * bytes on the C heap, with their length. It leaves no exception. `module` is the class's. */
-typedef uint8_t *DefineTransformer(Thread *thread, const Definition *definition, Module *module,
-                                   size_t *length);
-extern DefineTransformer *define_transformer;
+/* Set, for good, once an agent asks to see class files: they then go through hooks.transform_class. */
+extern _Atomic bool define_has_transformer;
 
 /* A package-private, final, native method with no class file behind it, in `holder`'s metadata. It is not
  * among holder->methods, and calls to it never dispatch. Retains the symbols for good. */

@@ -18,6 +18,7 @@
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
+#include "runtime/thread/hooks.h"
 
 /* The releaser clears busy_thread and then reads is_awaited, and a waiter does the opposite, so one of them
  * sees the other. */
@@ -208,7 +209,7 @@ static bool run_initializer(Thread *thread, Class *class)
     Method *initializer = class_find_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
     if (initializer && method_is_static(initializer)) {
         class_work_begin(CLASS_WORK_INITIALIZING);
-        upcalls.call(thread, initializer, NULL);
+        hooks.call_java(thread, initializer, NULL);
         class_work_end(CLASS_WORK_INITIALIZING);
     }
     if (!thread->exception) {

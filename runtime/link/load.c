@@ -226,7 +226,6 @@ void load_start(Thread *thread)
     loader_start();
     known_start();
     intrinsic_start();
-    upcalls.boot_class = load_boot_class;
     if (!boot_path_start())
         options_abort_start("%s: %s", "Failed to open the module image lib/modules in", options.java_home);
 

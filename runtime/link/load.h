@@ -7,8 +7,8 @@
 #include "runtime/model/loader.h"
 #include "runtime/thread/thread.h"
 
-/* Opens the boot loader's sources, loads Object, Class, String and the primitives, gives them mirrors and
- * sets upcalls.boot_class. Runs no Java. After metaspace_start, the heap, the stubs and the main Thread. */
+/* Opens the boot loader's sources, loads Object, Class, String and the primitives, and gives them mirrors.
+ * Runs no Java. After metaspace_start, the heap, the stubs and the main Thread. */
 void load_start(Thread *thread);
 
 /* A class that is not found is a NoClassDefFoundError, caused by the loader's ClassNotFoundException. */

@@ -12,8 +12,7 @@
 #include "runtime/object/box.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
-
-DynamicLinker dynamic_linker;
+#include "runtime/thread/hooks.h"
 
 enum { FIRST_KEPT_CAPACITY = 4 };
 
@@ -188,7 +187,7 @@ static CallTarget *link_named_call(Thread *thread, Class *from, const Instructio
     if (!method_is_signature_polymorphic(target.method))
         return store_target(from, &target);
     return adapter_target(thread, from, named,
-                          dynamic_linker.polymorphic_call(thread, from, target.method, descriptor));
+                          hooks.dynamic_linker.polymorphic_call(thread, from, target.method, descriptor));
 }
 
 const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *invoke)
@@ -199,7 +198,7 @@ const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *
     if (value)
         return outcome(thread, value);
     if (invoke->opcode == OP_INVOKEDYNAMIC) {
-        Adapter adapter = dynamic_linker.call_site(thread, class, invoke->index);
+        Adapter adapter = hooks.dynamic_linker.call_site(thread, class, invoke->index);
         return settle(thread, class, key, adapter_target(thread, class, NULL, adapter));
     }
     CallTarget *target = link_named_call(thread, class, invoke);
@@ -212,7 +211,7 @@ static Object *compute_constant(Thread *thread, Class *from, uint32_t index)
     if (constant_tag(file, index) == CONSTANT_STRING)
         return string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
     if (thread_has_stack(thread))
-        return dynamic_linker.constant(thread, from, index);
+        return hooks.dynamic_linker.constant(thread, from, index);
     /* A dynamic constant may be its own argument (JVMS 5.4.3.6). */
     throw_stack_overflow(thread);
     return NULL;

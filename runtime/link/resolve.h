@@ -51,17 +51,3 @@ typedef struct Adapter {
     Method *method;
     Object *appendix; /* or NULL; good until the next safepoint */
 } Adapter;
-
-/* The part of resolution that runs java.lang.invoke, which invoke/ fills in. These only compute: the caller
- * records the result, keeps it alive, settles races and remembers errors. Each may throw. */
-typedef struct DynamicLinker {
-    /* The MethodType, MethodHandle or Dynamic entry at `index`. A primitive comes out in its box. */
-    Object *(*constant)(Thread *thread, Class *from, uint32_t index);
-    /* One invokedynamic instruction, whose entry is at `index`. */
-    Adapter (*call_site)(Thread *thread, Class *from, uint32_t index);
-    /* A call of the signature-polymorphic method `declared` with `descriptor`. For invokeBasic and linkTo*,
-     * the result is the bodiless method (see define_vm_method), and invokeBasic's is not static. */
-    Adapter (*polymorphic_call)(Thread *thread, Class *from, Method *declared, const Symbol *descriptor);
-} DynamicLinker;
-
-extern DynamicLinker dynamic_linker;

@@ -2,14 +2,14 @@
 
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
+#include "runtime/thread/hooks.h"
 
 enum { MOST_ARGUMENTS = 256 }; /* JVMS 4.3.3 */
 
 Class *known_class(Thread *thread, KnownClass known)
 {
     Class *class = known_classes[known];
-    return class && class_is_initialized(class) ? class
-                                                : upcalls.boot_class(thread, known_class_names[known]);
+    return class && class_is_initialized(class) ? class : hooks.boot_class(thread, known_class_names[known]);
 }
 
 static Slot throw_missing(Thread *thread, const Class *class, const char *name, const char *descriptor)
@@ -42,7 +42,7 @@ Slot call_library(Thread *thread, KnownUpcall upcall, const Argument *arguments)
     Method *method = class ? bound_method(thread, upcall, class) : NULL;
     if (!method)
         return (Slot){0};
-    return upcalls.call(thread, member.is_static ? method : select_override(class, method), arguments);
+    return hooks.call_java(thread, member.is_static ? method : select_override(class, method), arguments);
 }
 
 /* The eldest declaration is the library's. A subclass's namesake counts only if it overrides that. */
@@ -77,7 +77,7 @@ Slot call_virtual(Thread *thread, const char *name, const char *descriptor, cons
     Method *method = select_in_classes(receiver, name_symbol, descriptor_symbol);
     if (!method)
         method = select_default(receiver, name_symbol, descriptor_symbol);
-    return method ? upcalls.call(thread, method, arguments)
+    return method ? hooks.call_java(thread, method, arguments)
                   : throw_missing(thread, receiver, name, descriptor);
 }
 
@@ -93,7 +93,7 @@ static Object *construct(Thread *thread, Method *constructor, const Argument *ar
     for (const char *parameter = constructor->descriptor->text + 1; *parameter != ')';
          parameter = descriptor_skip(parameter))
         all[count++] = *arguments++;
-    upcalls.call(thread, constructor, all);
+    hooks.call_java(thread, constructor, all);
     return thread->exception ? NULL : handle_get(instance);
 }
 

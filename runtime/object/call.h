@@ -1,6 +1,6 @@
 /* runtime/object/call.h: calling Java from C. An object in a result is good until the next safepoint. */
 #pragma once
-#include "runtime/thread/upcalls.h"
+#include "runtime/thread/hooks.h"
 
 #define ARGUMENTS(...) ((const Argument[]){__VA_ARGS__})
 

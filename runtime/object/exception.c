@@ -4,6 +4,7 @@
 #include "runtime/object/allocate.h"
 #include "runtime/object/call.h"
 #include "runtime/object/java_string.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/stack.h"
 
 #include <stdarg.h>
@@ -86,16 +87,15 @@ void throw_out_of_memory(Thread *thread, const char *message)
 {
     bool is_made = false;
     if (!thread->is_throwing_out_of_memory) {
-        if (upcalls.out_of_memory)
-            upcalls.out_of_memory(thread, message);
+        hooks.out_of_memory(thread, message);
         thread->is_throwing_out_of_memory = true;
         bool has_borrowed = stack_borrow_reserve(thread);
         is_made = throw_text(thread, KNOWN_OutOfMemoryError, message, false);
         if (has_borrowed)
             stack_repay_reserve(thread);
         thread->is_throwing_out_of_memory = false;
-        if (!is_made && upcalls.reserved_error) {
-            thread->exception = upcalls.reserved_error(thread);
+        if (!is_made) {
+            thread->exception = hooks.reserved_error(thread);
             is_made = thread->exception;
         }
     }

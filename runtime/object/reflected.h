@@ -3,7 +3,7 @@
  * A reflected member's `slot` is its index among the holder's methods or fields.
  */
 #pragma once
-#include "runtime/thread/upcalls.h"
+#include "runtime/thread/hooks.h"
 
 /* `executable` is a Method or a Constructor. Neither of these reaches a safepoint. */
 static inline Method *method_of_reflected(const Object *executable)

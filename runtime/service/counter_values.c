@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/code/outcome.h"
-#include "runtime/code/tier_policy.h"
 #include "runtime/model/loader.h"
 #include "runtime/service/counter_block.h"
 #include "runtime/sync/java_thread.h"
@@ -215,7 +214,7 @@ static void sample_compilations(void)
     OutcomeRecord installed = outcome_record(OUTCOME_INSTALLED);
     OutcomeRecord failed = outcome_record(OUTCOME_FAILED);
     OutcomeRecord outdated = outcome_record(OUTCOME_OUTDATED);
-    set_nanos("java.ci.", "totalTime", tier_policy.compiling_nanos);
+    set_nanos("java.ci.", "totalTime", outcome_total_nanos());
     set_count("sun.ci.", "totalCompiles", installed.count);
     set_count("sun.ci.", "totalBailouts", failed.count);
     set_count("sun.ci.", "totalInvalidates", outdated.count);

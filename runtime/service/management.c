@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/os.h"
-#include "runtime/code/tier_policy.h"
+#include "runtime/code/outcome.h"
 #include "runtime/link/load.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
@@ -97,7 +97,7 @@ static jlong number(JNIEnv *env, jobject bean, jint attribute)
     case START_MILLIS: return start_millis;
     case UPTIME_MILLIS: return os_uptime_nanos() / NANOS_PER_MILLI;
     /* Rounded up: several quick compilations fit in a millisecond, and 0 reads as none. */
-    case COMPILATION_MILLIS: return (tier_policy.compiling_nanos + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI;
+    case COMPILATION_MILLIS: return (outcome_total_nanos() + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI;
     case PAUSE_MILLIS:
     case PAUSE_COUNT: return collector_number(jni_object(bean), attribute);
     case PAUSE_ATTRIBUTE_COUNT: return table.pause_attributes(env, bean, NULL, 0);

@@ -31,8 +31,11 @@ Bean memory_bean_of(const Object *object);
 Usage memory_usage_in(Bean pool, const HeapUsage *heap);
 Object *memory_usage_object(Thread *thread, Usage usage);
 
-/* A task for the start of each safepoint. Pools shrink only during one, so this misses no peak. */
+/* A safepoint task. Pools shrink only during one, so this misses no peak. */
 void memory_beans_sample_peaks(void);
+
+/* A safepoint task: has the Notification Thread, if there is one, look for news. */
+void memory_notices_wake(void);
 
 /* The GcInfo of the pause that ended `totals`. NULL, with an exception, on failure. */
 Object *memory_pause_object(Thread *thread, Handle collector, const PauseTotals *totals);

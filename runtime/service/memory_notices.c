@@ -7,7 +7,6 @@
 #include "runtime/object/java_string.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/event.h"
-#include "runtime/thread/safepoint.h"
 
 /* Pools also grow between pauses. */
 #define LOOK_NANOS (100 * NANOS_PER_MILLI)
@@ -27,7 +26,7 @@ static Event wakeup;
 static _Atomic bool has_listeners[BEAN_COUNT];
 static _Atomic uint64_t announced[BEAN_COUNT];
 
-static void wake_announcer(void)
+void memory_notices_wake(void)
 {
     event_set(&wakeup);
 }
@@ -128,10 +127,8 @@ static void need_announcer(Thread *thread)
 {
     static _Atomic bool has_announcer;
     if (atomic_exchange(&has_announcer, true))
-        wake_announcer();
-    else if (java_thread_start_service(thread, "Notification Thread", run_announcer))
-        safepoint_add_task(wake_announcer);
-    else
+        memory_notices_wake();
+    else if (!java_thread_start_service(thread, "Notification Thread", run_announcer))
         has_announcer = false;
 }
 

@@ -4,19 +4,13 @@
 #include "base/fatal.h"
 #include "base/flags.h"
 #include "base/os.h"
-#include "runtime/jdk/signals.h"
 #include "runtime/service/attach.h"
 #include "runtime/service/counters.h"
-#include "runtime/service/heap_dump.h"
-#include "runtime/service/memory_beans.h"
-#include "runtime/service/out_of_memory.h"
 #include "runtime/service/stress.h"
 #include "runtime/service/thread_dump.h"
 #include "runtime/thread/registry.h"
-#include "runtime/thread/safepoint.h"
-#include "runtime/thread/upcalls.h"
 
-static void on_quit(Thread *thread)
+void service_on_quit_signal(Thread *thread)
 {
     if (attach_is_requested())
         attach_listen(thread);
@@ -38,10 +32,6 @@ void service_report(void)
 void service_prepare(void)
 {
     attach_remove_socket();
-    signals_on_quit = on_quit;
-    upcalls.dump_heap = heap_dump_in_pause;
-    upcalls.out_of_memory = out_of_memory_react;
-    safepoint_add_task(memory_beans_sample_peaks);
 }
 
 void service_start_counters(void)

@@ -83,6 +83,9 @@ InflatedLock *monitor_inflate(Object *object, const char *cause);
 /* `object` is inflated. */
 InflatedLock *monitor_find(const Object *object);
 
+/* A safepoint task: deflates the idle monitors, and fits the table to the rest. */
+void monitor_deflate_idle(void);
+
 /* Deflates the idle ones if they have become many. May reach a safepoint; never throws. */
 void monitor_trim_table(Thread *thread);
 

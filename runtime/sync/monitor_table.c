@@ -83,8 +83,7 @@ static void make_buckets(void)
     table.buckets = allocate_zeroed(table.bucket_count, sizeof(Bucket));
 }
 
-/* Comes before any collection, so an idle monitor never keeps its object alive. */
-static void sweep_at_safepoint(void)
+void monitor_deflate_idle(void)
 {
     if (table.count == 0)
         return;
@@ -102,16 +101,15 @@ void monitor_trim_table(Thread *thread)
 {
     if (LIKELY(table.count <= MOST_LOAD * LEAST_BUCKETS || table.count <= MOST_LOAD * table.bucket_count))
         return;
+    /* The work is done by monitor_deflate_idle, which is among every safepoint's tasks. */
     safepoint_begin(thread, "DeflateMonitors");
     safepoint_end();
 }
 
 static InflatedLock *add_lock(Object *object)
 {
-    if (!table.buckets) {
+    if (!table.buckets)
         make_buckets();
-        safepoint_add_task(sweep_at_safepoint);
-    }
     InflatedLock *lock = aligned_alloc(alignof(InflatedLock), sizeof *lock);
     REQUIRE(lock);
     *lock = (InflatedLock){.spins = FIRST_SPINS,

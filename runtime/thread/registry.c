@@ -2,11 +2,11 @@
 
 #include "base/os_thread.h"
 #include "gc/heap.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/machine.h"
 #include "runtime/thread/mutex.h"
 #include "runtime/thread/safepoint.h"
 #include "runtime/thread/stack.h"
-#include "runtime/thread/upcalls.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -129,7 +129,7 @@ static void reset(Thread *thread)
     memset(&thread->handles, 0, offsetof(Thread, poll_lock) - offsetof(Thread, handles));
     thread->id = (uint32_t)(thread - registry.by_id);
     thread->created_at = os_monotonic_nanos();
-    thread->jni_functions = upcalls.jni_functions;
+    thread->jni_functions = hooks.jni_functions;
     thread->mutator = (Mutator){0};
     thread->exception = thread->object = thread->cached_object = NULL;
     thread->permit.word = 0;

@@ -8,16 +8,16 @@
 #include "base/log.h"
 #include "gc/heap.h"
 #include "runtime/thread/event.h"
+#include "runtime/thread/hooks.h"
 #include "runtime/thread/machine.h"
 #include "runtime/thread/process_fence.h"
-#include "runtime/thread/upcalls.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <unistd.h>
 
-enum { SPINS = 256, MOST_TASKS = 8 };
+enum { SPINS = 256 };
 
 typedef struct Handshake {
     struct Handshake *next;
@@ -30,8 +30,6 @@ typedef struct Handshake {
 static struct {
     _Atomic uint32_t ended; /* a count, and the futex of the threads that are held */
     _Atomic uint32_t held;
-    _Atomic uint32_t task_count;
-    void (*_Atomic tasks[MOST_TASKS])(void);
     _Atomic uint64_t count;
     _Atomic int64_t nanos, reaching_nanos;
     _Atomic pthread_t owner_pthread; /* which need not be a Thread */
@@ -184,7 +182,7 @@ void thread_answer_java_poll(Thread *thread)
     poll_await_resume(thread);
     if (thread->poll & POLL_FAULT) {
         poll_disarm(thread, POLL_FAULT);
-        upcalls.throw_memory_fault(thread);
+        hooks.throw_memory_fault(thread);
     }
     if (thread->poll & POLL_STOP) {
         poll_disarm(thread, POLL_STOP);
@@ -255,8 +253,7 @@ void safepoint_begin(Thread *thread, const char *cause)
         if (thread_at(i) != thread)
             await_stop(thread_at(i), &has_fenced);
     safepoint.reached = os_uptime_nanos();
-    for (uint32_t i = 0; i < MOST_TASKS && safepoint.tasks[i]; i++)
-        safepoint.tasks[i]();
+    hooks.run_safepoint_tasks();
 }
 
 SafepointTotals safepoint_totals(void)
@@ -307,13 +304,6 @@ bool safepoint_is_mine(void)
 uint32_t safepoint_count(void)
 {
     return safepoint.ended;
-}
-
-void safepoint_add_task(void (*task)(void))
-{
-    uint32_t index = safepoint.task_count++;
-    REQUIRE(index < MOST_TASKS);
-    safepoint.tasks[index] = task;
 }
 
 /* Only its own request, because only for that one has the caller fenced. */

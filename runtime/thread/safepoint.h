@@ -1,6 +1,7 @@
 /* runtime/thread/safepoint.h: stopping every thread, or borrowing one.
  *
- * There is no VM thread: whoever needs the world stopped stops it, and does the work itself.
+ * There is no VM thread: whoever needs the world stopped stops it, and does the work itself. Before that
+ * it runs the tasks that every safepoint has, which tools/hooks.c lists in their order.
  */
 #pragma once
 #include "runtime/thread/registry.h"
@@ -30,9 +31,6 @@ SafepointTotals safepoint_totals(void);
 
 /* How many have ended. It wraps, and does not change for a thread that is running and does not poll. */
 uint32_t safepoint_count(void);
-
-/* Has `task` run at the start of each later safepoint, once all threads are stopped. */
-void safepoint_add_task(void (*task)(void));
 
 /* It may touch the heap and walk `target`'s frames. It must not block, throw or reach a safepoint. */
 typedef void HandshakeFunction(Thread *target, void *context);

@@ -1,9 +1,5 @@
 #include "runtime/thread/thread.h"
 
-#include "runtime/thread/upcalls.h"
-
-Upcalls upcalls;
-
 static void visit_range(RootVisitor *visitor, Object **from, Object **to)
 {
     for (Object **root = from; root != to; root++)

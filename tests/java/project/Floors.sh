@@ -1,4 +1,5 @@
-# Includes point only down the floors, x86 stays in its folders, and the check notices each kind of breach.
+# Includes point only down the floors, calls go up only through the hooks, x86 stays in its folders, and the check
+# notices each kind of breach.
 # stock: no
 set -eu
 python3 "$ROOT/tests/floors.py" "$ROOT"
@@ -47,3 +48,21 @@ extern char first[] __asm__("__start_section"); /* This costs nothing on x86. */
 void hide(int opcode) { __asm__ volatile("" : "+r"(opcode)); find_target("name", 0x86); }
 END
 python3 "$ROOT/tests/floors.py" .
+
+mkdir -p runtime/thread tools
+cp "$ROOT/runtime/thread/hooks.h" runtime/thread
+grep -v dump_heap "$ROOT/tools/hooks.c" > tools/hooks.c
+cat > runtime/thread/private.h <<'END'
+extern void (*bare)(void);
+typedef void Listener(void);
+extern Listener *named;
+typedef struct Table {
+    void (*member)(void);
+} Table;
+extern Table table;
+END
+python3 "$ROOT/tests/floors.py" . 2> faults && exit 1
+grep 'does not fill dump_heap' faults
+for name in bare named table; do
+    grep "private.h: $name belongs in" faults
+done

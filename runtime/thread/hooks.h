@@ -1,0 +1,155 @@
+/* runtime/thread/hooks.h: every way in which the runtime calls a higher room, or the compiler.
+ *
+ * Includes point only downward, so a room that needs a higher one calls it through `hooks`. The table is a
+ * constant, which tools/hooks.c defines. No hook is NULL and none is installed later: whether a feature is on
+ * is a variable of the module that has the feature. A test with no VM links tests/no_hooks.c instead.
+ *
+ * The floors below the runtime have their own: gc/embedder.h, classfile/verifier.h and base/fatal.h.
+ */
+#pragma once
+#include "runtime/model/known.h"
+#include "runtime/model/method.h"
+#include "runtime/thread/thread.h"
+
+typedef struct Adapter Adapter;                   /* link/resolve.h */
+typedef struct Definition Definition;             /* link/define.h */
+typedef struct InterpretedFrame InterpretedFrame; /* frame/interpreted.h */
+typedef struct ResumedFrames ResumedFrames;       /* frame/interpreted.h */
+
+/* One for each argument of a call of Java, a long or double too. The small integers are widened to `i`. */
+typedef union Argument {
+    int32_t i;
+    int64_t j;
+    float f;
+    double d;
+    Handle handle;
+} Argument;
+
+/* The queries never reach a safepoint or throw, and any thread may ask them of a thread that is stopped. */
+typedef struct InterpreterHooks {
+    /* 0 in a native method. Safe in a signal handler. */
+    uint32_t (*bci)(const InterpretedFrame *frame);
+
+    /* Whether `pc` is in a handler, and not in the runtime that handlers call. Safe in a signal handler. */
+    bool (*contains_pc)(const uint8_t *pc);
+
+    /* Visits each slot that holds a reference, once. The holder's mirror is the walker's business. */
+    void (*visit_roots)(InterpretedFrame *frame, RootVisitor *visitor);
+
+    /* Gives max_locals + max_stack slots with their computed types, TYPE_VOID for those that are dead and
+     * hold no reference, and returns the operand stack's depth. A native method has its argument_slots and no
+     * more. */
+    uint32_t (*read_slots)(const InterpretedFrame *frame, BasicType *types, Slot *values);
+
+    /* The frame's locks are the lock stack's entries from the result up to `ceiling`, which is the same
+     * answer for the next newer frame, or the stack's depth for the newest. */
+    size_t (*lock_floor)(const InterpretedFrame *frame, size_t ceiling);
+
+    /* Runs `method` in a new activation, for STUB_INTERPRET. `arguments` are laid out as locals, and are
+     * copied before any safepoint. Answers a poll, checks both stacks, and leaves any exception pending. */
+    Slot (*run)(Thread *thread, Method *method, const Slot *arguments);
+
+    /* Builds the frames in a new activation, before any safepoint, and runs them until the outermost
+     * returns or throws. An exception that is pending at the start is thrown at the innermost bci. The
+     * compiled frame is already gone from the chain of activations. */
+    Slot (*resume)(Thread *thread, const ResumedFrames *frames);
+} InterpreterHooks;
+
+/* How the runtime asks for compiled code. None throws, and none is called until code_has_compiler is set. */
+typedef struct TierPolicyHooks {
+    /* A method's countdown ran out at a call, with the new frame built but no instruction run and no lock
+     * taken. The policy resets the countdown, and may give the method a profile, which the interpreter
+     * fills from then on, or code, which the interpreter then runs in place of the frame. */
+    void (*called)(Thread *thread, Method *method);
+
+    /* The same at a back edge to `bci`, in a frame with `lock_count` locks. Returns the code to go on in,
+     * or NULL; no safepoint may pass before it is entered. */
+    Code *(*looped)(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count);
+
+    /* A frame of `code` is leaving for the interpreter of its own accord: by a failed speculation, or by an
+     * exit that the compiler expected to be taken. The policy may retire the code. It must not reach a
+     * safepoint. */
+    void (*exited)(Code *code, bool is_expected);
+
+    /* Hears of every deoptimization, with the place and cause that -Xlog:deoptimization gives. It must not
+     * reach a safepoint. */
+    void (*deoptimized)(const Code *code, Method *method, uint32_t bci, const char *cause);
+
+    /* `code` stopped being in use, because other code has replaced it or for any other reason. Called with
+     * the code cache's lock held, and perhaps at a safepoint, so it must not block. */
+    void (*retired)(Code *code, bool is_replaced);
+} TierPolicyHooks;
+
+/* The part of resolution that runs java.lang.invoke. These only compute: the caller records the result, keeps
+ * it alive, settles races and remembers errors. Each may throw. */
+typedef struct DynamicLinkerHooks {
+    /* The MethodType, MethodHandle or Dynamic entry at `index`. A primitive comes out in its box. */
+    Object *(*constant)(Thread *thread, Class *from, uint32_t index);
+
+    /* One invokedynamic instruction, whose entry is at `index`. */
+    Adapter (*call_site)(Thread *thread, Class *from, uint32_t index);
+
+    /* A call of the signature-polymorphic method `declared` with `descriptor`. For invokeBasic and linkTo*,
+     * the result is the bodiless method (see define_vm_method), and invokeBasic's is not static. */
+    Adapter (*polymorphic_call)(Thread *thread, Class *from, Method *declared, const Symbol *descriptor);
+} DynamicLinkerHooks;
+
+typedef struct Hooks {
+    InterpreterHooks interpreter;
+    TierPolicyHooks tier_policy;
+    DynamicLinkerHooks dynamic_linker;
+
+    /* ---- Calls and classes. They may reach a safepoint and, but for the last, throw. ---- */
+
+    /* Runs exactly `method`, whose holder is initialised or on its way. The receiver comes first. */
+    Slot (*call_java)(Thread *thread, Method *method, const Argument *arguments);
+
+    /* Binds a native method if need be, and calls it. `arguments` are as for a Builtin. */
+    Slot (*call_native)(Thread *thread, Method *method, Slot *arguments);
+
+    /* Loads and initialises a class of the boot loader. */
+    Class *(*boot_class)(Thread *thread, const char *name);
+
+    /* Once define_has_transformer is set, sees each class file but those of hidden classes before it is
+     * parsed. Returns NULL, or other bytes on the C heap, with their length. It leaves no exception. `module`
+     * is the class's. */
+    uint8_t *(*transform_class)(Thread *thread, const Definition *definition, Module *module, size_t *length);
+
+    /* ---- Errors. The caller is running. ---- */
+
+    /* Throws the InternalError that POLL_FAULT stands for. */
+    void (*throw_memory_fault)(Thread *thread);
+
+    /* Does what the flags ask for when memory runs out, before the error is thrown. May reach a safepoint or
+     * end the process; never throws. */
+    void (*out_of_memory)(Thread *thread, const char *message);
+
+    /* An OutOfMemoryError with the current stack that takes no room, or NULL if none is left. */
+    Object *(*reserved_error)(Thread *thread);
+
+    /* ---- For the owner of a safepoint. None throws. ---- */
+
+    /* Runs at the start of every safepoint, once all threads are stopped and before the owner's own work. */
+    void (*run_safepoint_tasks)(void);
+
+    /* Sets is_on_stack in the code of each of `thread`'s frames, and sees to it that the frames of invalid
+     * code are deoptimized. */
+    void (*scan_stack_for_code)(Thread *thread);
+
+    /* Writes the heap to HeapDumpPath. */
+    void (*dump_heap)(void);
+
+    /* ---- The process. ---- */
+
+    /* What the Signal Dispatcher does on SIGQUIT. It reports any exception that this leaves. */
+    void (*on_quit_signal)(Thread *thread);
+
+    /* The rest of DestroyJavaVM, once `thread` is the last that is not a daemon: runs the shutdown hooks and
+     * ends the VM's work. The thread is running, and is in native code afterwards. */
+    void (*destroy_vm)(Thread *thread);
+
+    /* For every new thread's JNIEnv. */
+    const struct JNINativeInterface_ *jni_functions;
+} Hooks;
+
+extern const Hooks hooks;
