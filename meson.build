@@ -11,6 +11,9 @@ add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', '-fno-strict-alias
 if get_option('assertions')
   add_project_arguments('-DKILN_ASSERTIONS', language: 'c')
 endif
+if get_option('op_trace')
+  add_project_arguments('-DKILN_OP_TRACE', language: 'c')
+endif
 
 # The stock launcher has no sanitizer in it, so libjvm.so brings the runtime along as a shared library.
 sanitizer = get_option('sanitizer')

@@ -6,14 +6,28 @@
 
 /* Kiln's own symbols are then reached without the global offset table. */
 #pragma GCC visibility push(hidden)
+#include "runtime/interp/op_trace.h"
 #include "runtime/interp/shortcut_steps.h"
 #pragma GCC visibility pop
 
-#define X(name, step, ...)                         \
-    STEP step_##name(Machine *m)                   \
-    {                                              \
-        return step(m __VA_OPT__(, ) __VA_ARGS__); \
-    }                                              \
+#ifdef KILN_OP_TRACE
+#define TRACED(name, step)                                                  \
+    ({                                                                      \
+        Machine before = *m;                                                \
+        Handler *trap = (step);                                             \
+        bool goes_on = !trap && !m->has_jumped && m->frame == before.frame; \
+        op_trace_note(name, before.cell, goes_on ? m->cell : NULL);         \
+        trap;                                                               \
+    })
+#else
+#define TRACED(name, step) (step)
+#endif
+
+#define X(name, step, ...)                                        \
+    STEP step_##name(Machine *m)                                  \
+    {                                                             \
+        return TRACED(#name, step(m __VA_OPT__(, ) __VA_ARGS__)); \
+    }                                                             \
     static DEFINE_HANDLER(handle_##name, step_##name)
 FAST_OPS(X)
 #undef X

@@ -14,3 +14,6 @@ runtime_sources += files(
   'tier_traps.c',
   'translate.c',
 )
+if get_option('op_trace')
+  runtime_sources += files('op_trace.c')
+endif

@@ -4,7 +4,7 @@
  * known cell unless it branches; SECOND is a plain op. Every instruction keeps its own cell and op, so fusing
  * changes no layout, and a jump may still land in the middle.
  *
- * Any set of rows is correct. docs/interpreter.md says how these were chosen.
+ * Any set of rows is correct. tools/choose_pairs.py chooses them: see docs/interpreter.md.
  */
 #pragma once
 
