@@ -144,7 +144,7 @@ Usage memory_usage_in(Bean pool, const HeapUsage *heap)
     MetaspaceUsage metadata = metaspace_usage();
     if (pool == POOL_CLASS_SPACE)
         return usage_of(0, metadata.class_used, metadata.class_committed, (int64_t)metadata.class_reserved);
-    /* MemoryUsage refuses sizes above the limit, which the boot loader's classes and free blocks may pass. */
+    /* The boot loader's classes and free blocks may pass the limit, and would raise the reported maximum. */
     size_t limit = flags.MaxMetaspaceSize;
     return usage_of(0, MIN(metadata.used, limit), MIN(metadata.committed, limit),
                     flag_was_given(FLAG_MaxMetaspaceSize) ? (int64_t)limit : UNDEFINED);
