@@ -1,4 +1,4 @@
-// modes: interpreted compiled
+// modes: interpreted quick compiled
 // stock: no
 // kiln: -XX:CompileCommand=dontinline,CrashReport::poke
 // exit: -6

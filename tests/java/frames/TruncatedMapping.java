@@ -1,4 +1,4 @@
-// modes: interpreted compiled
+// modes: interpreted quick compiled
 // stock: no
 // stdout: InternalError
 import java.io.RandomAccessFile;

@@ -2,7 +2,7 @@
 // Every length must come out zero, and must leave its neighbours whole.
 // flags: -Xmn2m -XX:+UnlockDiagnosticVMOptions -XX:+VerifyBeforeGC
 // flags: -Xmn2m -XX:-ResizeTLAB -XX:TLABSize=2k -XX:+UnlockDiagnosticVMOptions -XX:+VerifyBeforeGC
-// modes: default compiled
+// modes: default quick compiled
 import java.util.Arrays;
 
 public class ArrayZeroing {

@@ -2,7 +2,7 @@
 // reference, which is moved about an old table by one mechanism at a time while collections run.
 // flags: -Xmx64m -Xmn4m -XX:+ExplicitGCInvokesConcurrent
 // flags: -Xmx40m -XX:InitiatingHeapOccupancyPercent=0
-// modes: default compiled
+// modes: default quick compiled
 // slow: interpreted
 // timeout: 300
 import java.lang.invoke.MethodHandle;

@@ -1,7 +1,7 @@
 // Catches imprecise frame scanning. Two of these arrays do not fit in the heap, so each must be freed once its
 // local is overwritten, its operand is popped or its frame is gone, whatever bits stay behind on the stack.
 // flags: -Xmx120m
-// modes: interpreted compiled
+// modes: interpreted quick compiled
 // timeout: 120
 import java.lang.ref.WeakReference;
 

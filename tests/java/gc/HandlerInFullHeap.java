@@ -1,6 +1,6 @@
 // A handler runs, and sees its objects whole, though compiled code never made them and the heap has run out.
 // flags: -Xmx8m -XX:+UnlockDiagnosticVMOptions -XX:+VerifyBeforeGC
-// modes: default compiled
+// modes: default quick compiled
 // stock: no
 // stdout: true
 public class HandlerInFullHeap {

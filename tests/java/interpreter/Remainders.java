@@ -1,5 +1,5 @@
 // Floating-point remainders, which take a short way when both operands are integers.
-// modes: interpreted compiled
+// modes: interpreted quick compiled
 public class Remainders {
     static final double[] VALUES = {0.0, 1, 7, 21, 2.5, 1 << 24, 0x1p53 + 2, 0x1p63 - 1024, 0x1p63, 1e300,
             Double.MIN_VALUE, Double.POSITIVE_INFINITY, Double.NaN};

@@ -1,5 +1,5 @@
 // Math's functions are within an ulp of StrictMath's, exact in the special cases, and the same however they are called.
-// modes: default interpreted compiled
+// modes: default interpreted quick compiled
 import java.lang.reflect.Method;
 import java.util.function.DoubleBinaryOperator;
 

@@ -1,5 +1,5 @@
 // Natives that compiled code calls directly give the same results, and throw from the same frame, once it is hot.
-// modes: interpreted compiled
+// modes: interpreted quick compiled
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import java.util.Arrays;

@@ -1,5 +1,5 @@
 // Work on megabytes is done while collections pass, whether it starts in the interpreter or in compiled code.
-// modes: interpreted compiled
+// modes: interpreted quick compiled
 // flags: -Xmx96m -XX:G1HeapRegionSize=8m
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

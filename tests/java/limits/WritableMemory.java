@@ -1,7 +1,7 @@
 // What `ulimit -d`, strict overcommit and mlockall charge for is writable memory, touched or not. The VM takes it as it
 // needs it: not for the largest heap that it may have, nor for the largest method, and for a thread little more than its stack.
 // flags: -Xmx24g -Xms16m -Xss1m -XX:ActiveProcessorCount=2 -Xbatch -XX:+PrintCompilation
-// modes: default compiled
+// modes: default quick compiled
 // stdout: WritableMemory::square
 // stock: no
 // unsanitized: address

@@ -2,7 +2,7 @@
 // jars: asm
 // needs: libasm-java
 // stock: no
-// modes: default compiled stressed
+// modes: default quick compiled stressed
 // slow: compiled stressed
 // flags: -Xbatch
 import static org.objectweb.asm.Opcodes.*;

@@ -1,7 +1,7 @@
 // Catches a class initialized twice, or used by one thread while another is still initializing it - also from
 // code compiled in the middle of the initializer - and waiters that are not woken when it fails.
 // timeout: 300
-// modes: default interpreted compiled
+// modes: default interpreted quick compiled
 // slow: interpreted compiled
 import java.net.URL;
 import java.net.URLClassLoader;

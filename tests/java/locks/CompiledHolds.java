@@ -1,5 +1,5 @@
 // The locks that compiled code leaves out, or keeps off the lock stack, still behave as held.
-// modes: compiled
+// modes: quick compiled
 // stock: no
 // flags: -XX:+UseBiasedLocking
 // flags: -XX:-UseBiasedLocking

@@ -3,7 +3,7 @@
 // flags: -XX:+UseBiasedLocking -XX:BiasedLockingStartupDelay=0
 // flags: -XX:-UseBiasedLocking
 // timeout: 300
-// modes: default interpreted compiled
+// modes: default interpreted quick compiled
 // slow: interpreted compiled
 import java.util.Arrays;
 import java.util.concurrent.Phaser;

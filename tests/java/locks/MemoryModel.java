@@ -2,7 +2,7 @@
 // published before its final fields, and torn volatile longs and doubles. Every count of violations must be 0.
 // flags: -Xmx64m
 // timeout: 300
-// modes: default interpreted compiled
+// modes: default interpreted quick compiled
 // slow: interpreted compiled
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;

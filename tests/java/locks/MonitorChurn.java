@@ -3,7 +3,7 @@
 // flags: -Xms48m -Xmx48m -XX:+UseBiasedLocking -XX:BiasedLockingStartupDelay=0
 // flags: -Xms48m -Xmx48m -XX:-UseBiasedLocking
 // timeout: 300
-// modes: default interpreted compiled
+// modes: default interpreted quick compiled
 // slow: interpreted compiled
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@
 // are lost or pile up, deadlines in the wrong unit, and pools that stall while the collector moves their queues.
 // flags: -Xmx32m
 // timeout: 300
-// modes: default interpreted compiled
+// modes: default interpreted quick compiled
 // slow: interpreted compiled
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,5 @@
-// modes: compiled
+// modes: quick compiled
+// kiln: -XX:CompileThreshold=1000 -XX:CompileThresholdScaling=0.2
 // flags: -XX:-OmitStackTraceInFastThrow
 // kiln: -Xlog:jit+optimisation:stderr
 // kiln: -XX:CompileCommand=exclude,Drill::* -XX:CompileCommand=exclude,*::applyAsLong

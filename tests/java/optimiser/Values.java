@@ -1,4 +1,4 @@
-// modes: compiled
+// modes: quick compiled
 // kiln: -Xlog:jit+optimisation:stderr
 // kiln: -XX:CompileCommand=exclude,Drill::* -XX:CompileCommand=exclude,*::applyAsLong
 // stderr: Values::common .*common-values=
