@@ -1,26 +1,42 @@
 #include "base/map.h"
+#include "base/hash_table.h"
 
 #include <stdlib.h>
+
+enum { FIRST_CAPACITY = 8 };
+
+static bool entry_is_used(const void *entry)
+{
+    return ((const MapEntry *)entry)->key != 0;
+}
+
+static uint32_t entry_hash(const void *entry)
+{
+    return hash_word(((const MapEntry *)entry)->key);
+}
+
+static const HashEntryType entry_type = {sizeof(MapEntry), entry_is_used, entry_hash};
+
+static void copy_entry(void *to, const void *from)
+{
+    *(MapEntry *)to = *(const MapEntry *)from;
+}
 
 /* The entry that holds `key`, or the empty one where it belongs. */
 static MapEntry *probe(const Map *map, uintptr_t key)
 {
-    uint32_t mask = map->capacity - 1;
-    uint32_t index = hash_word(key) & mask;
-    while (map->entries[index].key && map->entries[index].key != key)
-        index = (index + 1) & mask;
-    return &map->entries[index];
+    HASH_TABLE_PROBE (i, hash_word(key), map->capacity - 1)
+        if (!map->entries[i].key || map->entries[i].key == key)
+            return &map->entries[i];
 }
 
 static void grow(Map *map)
 {
     Map old = *map;
-    map->capacity = old.capacity ? 2 * old.capacity : 8;
+    map->capacity = (uint32_t)hash_table_grown_capacity(old.capacity, FIRST_CAPACITY);
     map->entries = map->arena ? ARENA_ARRAY(map->arena, MapEntry, map->capacity)
                               : allocate_zeroed(map->capacity, sizeof(MapEntry));
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.entries[i].key)
-            *probe(map, old.entries[i].key) = old.entries[i];
+    hash_table_rehash(entry_type, map->entries, map->capacity - 1, old.entries, old.capacity);
     map_release(&old);
 }
 
@@ -32,7 +48,7 @@ void *map_get(const Map *map, uintptr_t key)
 void map_put(Map *map, uintptr_t key, void *value)
 {
     ASSERT(key != 0);
-    if (map->count >= map->capacity / 4 * 3)
+    if (hash_table_is_full(map->count, map->capacity, HASH_LOAD_THREE_QUARTERS))
         grow(map);
     MapEntry *entry = probe(map, key);
     map->count += entry->key == 0;
@@ -44,16 +60,8 @@ void map_remove(Map *map, uintptr_t key)
     MapEntry *entry = map->count ? probe(map, key) : NULL;
     if (!entry || !entry->key)
         return;
-    /* Later entries of the run move back over the hole, so that no probe stops short of them. */
-    uint32_t mask = map->capacity - 1;
-    uint32_t hole = (uint32_t)(entry - map->entries);
-    for (uint32_t i = (hole + 1) & mask; map->entries[i].key; i = (i + 1) & mask) {
-        uint32_t home = hash_word(map->entries[i].key) & mask;
-        if (((i - home) & mask) >= ((i - hole) & mask)) {
-            map->entries[hole] = map->entries[i];
-            hole = i;
-        }
-    }
+    size_t hole = hash_table_shift_back(entry_type, map->entries, map->capacity - 1,
+                                        (size_t)(entry - map->entries), copy_entry);
     map->entries[hole] = (MapEntry){0};
     map->count--;
 }

@@ -1,5 +1,6 @@
 /* The format checks of a class's header and members. */
 #include "classfile/format.h"
+#include "base/hash_table.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -236,17 +237,19 @@ static Signature check_method(Checker *checker)
 static void check_members(Checker *checker, const char *kind, Signature (*check_member)(Checker *))
 {
     uint32_t count = format_take_u16(checker);
-    uint32_t mask = count ? (4U << (31 - __builtin_clz(count))) - 1 : 0; /* at most half full */
+    size_t mask = hash_table_capacity_for(count) - 1;
     Signature *table = ARENA_ARRAY(&checker->scratch, Signature, mask + 1);
     for (; count > 0; count--) {
         Signature member = check_member(checker);
-        uint32_t index = (member.name->hash * 31 + member.descriptor->hash) & mask;
-        for (; table[index].name; index = (index + 1) & mask)
-            FORMAT_REQUIRE(checker,
-                           table[index].name != member.name || table[index].descriptor != member.descriptor,
+        HASH_TABLE_PROBE (i, member.name->hash * 31 + member.descriptor->hash, mask) {
+            if (!table[i].name) {
+                table[i] = member;
+                break;
+            }
+            FORMAT_REQUIRE(checker, table[i].name != member.name || table[i].descriptor != member.descriptor,
                            "Duplicate %s name \"%s\" with signature \"%s\"", kind, member.name->text,
                            member.descriptor->text);
-        table[index] = member;
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-/* The table is split by hash into shards, each with its own lock, and probes linearly.
+/* The table is split by hash into shards, each a table of base/hash_table.h with its own lock.
  *
  * (1) A count rises from, and falls to, zero only under the shard's lock, so a lookup never revives a
  *     symbol that is being freed.
@@ -8,6 +8,7 @@
  */
 #include "classfile/symbol.h"
 #include "base/arena.h"
+#include "base/hash_table.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -82,37 +83,48 @@ static Symbol *symbol_of(Entry entry)
     return (Symbol *)(entry & (((Entry)1 << TAG_SHIFT) - 1 - ENTRY_PERMANENT));
 }
 
-static Entry entry_at(const Table *table, uint32_t index)
+static Entry entry_at(const Table *table, size_t index)
 {
     return atomic_load_explicit(&table->entries[index], memory_order_acquire);
 }
 
-static void set_entry(Table *table, uint32_t index, Entry entry)
+static void set_entry(Table *table, size_t index, Entry entry)
 {
     atomic_store_explicit(&table->entries[index], entry, memory_order_release);
+}
+
+static bool entry_is_used(const void *entry)
+{
+    return *(const _Atomic Entry *)entry != 0;
+}
+
+static uint32_t entry_hash(const void *entry)
+{
+    return symbol_of(*(const _Atomic Entry *)entry)->hash;
+}
+
+static const HashEntryType entry_type = {sizeof(Entry), entry_is_used, entry_hash};
+
+/* A search without the lock may be reading `to`. */
+static void copy_entry(void *to, const void *from)
+{
+    atomic_store_explicit((_Atomic Entry *)to, *(const _Atomic Entry *)from, memory_order_release);
 }
 
 static Table *grow(Shard *shard)
 {
     const Table *old = shard->table;
-    uint32_t capacity = old ? 2 * (old->mask + 1) : FIRST_CAPACITY;
+    size_t capacity = hash_table_grown_capacity(old ? old->mask + 1 : 0, FIRST_CAPACITY);
     Table *table = arena_alloc(&shard->permanent, sizeof *table + capacity * sizeof(Entry));
-    table->mask = capacity - 1;
-    for (uint32_t i = 0; old && i <= old->mask; i++) {
-        Entry entry = entry_at(old, i);
-        if (!entry)
-            continue;
-        uint32_t index = symbol_of(entry)->hash & table->mask;
-        while (entry_at(table, index))
-            index = (index + 1) & table->mask;
-        set_entry(table, index, entry);
-    }
+    table->mask = (uint32_t)capacity - 1;
+    if (old)
+        hash_table_rehash(entry_type, table->entries, table->mask, old->entries, old->mask + 1);
     atomic_store_explicit(&shard->table, table, memory_order_release);
     return table;
 }
 
 typedef struct Found {
-    uint32_t index;
+    size_t index;
     Entry entry;
 } Found;
 
@@ -120,7 +132,7 @@ typedef struct Found {
 static inline Found probe(const Table *table, uint32_t hash, const char *text, size_t length, Entry required)
 {
     Entry compared = UINT64_MAX << TAG_SHIFT | required;
-    for (uint32_t index = hash & table->mask;; index = (index + 1) & table->mask) {
+    HASH_TABLE_PROBE (index, hash, table->mask) {
         Entry entry = entry_at(table, index);
         if (!entry ||
             ((entry & compared) == (tag_of(hash) | required) && symbol_of(entry)->length == length &&
@@ -149,7 +161,7 @@ static const Symbol *intern_locked(Shard *shard, uint32_t hash, const char *text
                                    bool is_permanent)
 {
     Table *table = shard->table;
-    if (UNLIKELY(!table || shard->count > table->mask / 4 * 3))
+    if (UNLIKELY(!table || hash_table_is_full(shard->count, table->mask + 1, HASH_LOAD_THREE_QUARTERS)))
         table = grow(shard);
     Found found = probe(table, hash, text, length, 0);
     Symbol *symbol = symbol_of(found.entry);
@@ -202,19 +214,11 @@ void symbol_retain(const Symbol *symbol)
         atomic_fetch_add_explicit(&((Symbol *)symbol)->references, 1, memory_order_relaxed);
 }
 
-/* Later entries of the run move back over the hole, so that no probe stops short of them. */
 static void remove_from(Shard *shard, const Symbol *symbol)
 {
     Table *table = shard->table;
-    uint32_t mask = table->mask;
-    uint32_t hole = probe(table, symbol->hash, symbol->text, symbol->length, 0).index;
-    for (uint32_t i = (hole + 1) & mask; entry_at(table, i); i = (i + 1) & mask) {
-        if (((i - symbol_of(entry_at(table, i))->hash) & mask) >= ((i - hole) & mask)) {
-            set_entry(table, hole, entry_at(table, i));
-            hole = i;
-        }
-    }
-    set_entry(table, hole, 0);
+    size_t index = probe(table, symbol->hash, symbol->text, symbol->length, 0).index;
+    set_entry(table, hash_table_shift_back(entry_type, table->entries, table->mask, index, copy_entry), 0);
     shard->count--;
 }
 

@@ -1,6 +1,7 @@
 /* runtime/interp/patch.c: quickening, fusing, and turning profiling on. */
 #include "runtime/interp/patch.h"
 #include "base/flags.h"
+#include "base/hash_table.h"
 #include "base/map.h"
 
 #include <pthread.h>
@@ -28,14 +29,15 @@ static const Pair pairs[] = {
 
 enum { FIRST_PAIR = OP_COUNT - COUNT_OF(pairs), PAIR_INDEX_SIZE = 2048 };
 static_assert(COUNT_OF(pairs) < PAIR_INDEX_SIZE / 3);
+static_assert(__builtin_popcount(PAIR_INDEX_SIZE) == 1);
 
 /* A hash table of the fused ops, with zero for none. */
 static Op pair_index[PAIR_INDEX_SIZE];
 
 static Op *find_pair(Op first, Op second)
 {
-    for (uint32_t i = hash_word((uint32_t)first << 16 | second);; i++) {
-        Op *entry = &pair_index[i % PAIR_INDEX_SIZE];
+    HASH_TABLE_PROBE (i, hash_word((uint32_t)first << 16 | second), PAIR_INDEX_SIZE - 1) {
+        Op *entry = &pair_index[i];
         if (!*entry ||
             (pairs[*entry - FIRST_PAIR].first == first && pairs[*entry - FIRST_PAIR].second == second))
             return entry;

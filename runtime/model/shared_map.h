@@ -4,6 +4,7 @@
  * readers that are still in it. {0} is an empty map.
  */
 #pragma once
+#include "base/hash_table.h"
 #include "base/map.h"
 #include "runtime/model/types.h"
 
@@ -27,8 +28,8 @@ static inline void *shared_map_get(const SharedMap *map, uintptr_t key)
     const SharedTable *table = atomic_load_explicit(&map->table, memory_order_acquire);
     if (!table)
         return NULL;
-    for (uint32_t i = hash_word(key);; i++) {
-        const SharedEntry *entry = &table->entries[i & table->mask];
+    HASH_TABLE_PROBE (i, hash_word(key), table->mask) {
+        const SharedEntry *entry = &table->entries[i];
         uintptr_t found = atomic_load_explicit(&entry->key, memory_order_acquire);
         if (found == key)
             return entry->value;

@@ -1,5 +1,6 @@
 /* The table of interned strings. Its entries are weak handles, so the collector need not know of it: an entry
  * whose string has died stays, cleared, until the table is next rebuilt. */
+#include "base/hash_table.h"
 #include "base/map.h"
 #include "runtime/model/known.h"
 #include "runtime/object/java_string.h"
@@ -13,7 +14,19 @@ typedef struct Entry {
     uint32_t hash;
 } Entry;
 
-/* Open addressing, at most three quarters full. No safepoint passes under the lock. */
+static bool entry_is_used(const void *entry)
+{
+    return ((const Entry *)entry)->string.root != NULL;
+}
+
+static uint32_t entry_hash(const void *entry)
+{
+    return ((const Entry *)entry)->hash;
+}
+
+static const HashEntryType entry_type = {sizeof(Entry), entry_is_used, entry_hash};
+
+/* No safepoint passes under the lock. */
 static struct {
     pthread_mutex_t lock;
     Entry *entries;
@@ -50,35 +63,35 @@ static bool have_same_text(const Object *one, const Object *other)
            memcmp(ARRAY_ELEMENTS(char, a), ARRAY_ELEMENTS(char, b), (size_t)array_length(a)) == 0;
 }
 
-/* The entry with `string`'s text, or else the empty one where it belongs. NULL matches no text. */
+/* The entry with `string`'s text, or else the empty one where it belongs. */
 static Entry *probe(uint32_t hash, const Object *string)
 {
-    for (size_t i = hash;; i++) {
-        Entry *entry = &table.entries[i & (table.capacity - 1)];
+    HASH_TABLE_PROBE (i, hash, table.capacity - 1) {
+        Entry *entry = &table.entries[i];
         if (!entry->string.root)
             return entry;
-        if (string && entry->hash == hash && *entry->string.root &&
-            have_same_text(*entry->string.root, string))
+        if (entry->hash == hash && *entry->string.root && have_same_text(*entry->string.root, string))
             return entry;
     }
 }
 
+/* Drops the entries of dead strings, and sizes the table for the rest. */
 static void rebuild(void)
 {
     Entry *old = table.entries;
     size_t old_capacity = table.capacity;
     table.count = 0;
-    for (size_t i = 0; i < old_capacity; i++)
-        table.count += handle_get(old[i].string) != NULL;
-    for (table.capacity = LEAST_CAPACITY; table.capacity < table.count * 2;)
-        table.capacity *= 2;
-    table.entries = allocate_zeroed(table.capacity, sizeof(Entry));
     for (size_t i = 0; i < old_capacity; i++) {
-        if (handle_get(old[i].string))
-            *probe(old[i].hash, NULL) = old[i];
-        else if (old[i].string.root)
+        if (handle_get(old[i].string)) {
+            table.count++;
+        } else if (old[i].string.root) {
             handle_free_weak(old[i].string);
+            old[i] = (Entry){0};
+        }
     }
+    table.capacity = MAX(hash_table_capacity_for(table.count), (size_t)LEAST_CAPACITY);
+    table.entries = allocate_zeroed(table.capacity, sizeof(Entry));
+    hash_table_rehash(entry_type, table.entries, table.capacity - 1, old, old_capacity);
     free(old);
 }
 
@@ -86,7 +99,7 @@ static Object *intern(Thread *thread, Object *string)
 {
     uint32_t hash = hash_text(string);
     pthread_mutex_lock(&table.lock);
-    if (table.count >= table.capacity / 4 * 3)
+    if (hash_table_is_full(table.count, table.capacity, HASH_LOAD_THREE_QUARTERS))
         rebuild();
     Entry *entry = probe(hash, string);
     if (!entry->string.root) {
