@@ -141,6 +141,11 @@ static const char *reason_for(const char *cause)
         [FAILURE_INTRINSIC] = "a library method met a case that its fast form leaves out",
         [FAILURE_MONITORS] = "locks were not released in the order of taking",
         [FAILURE_LONG_COPY] = "a copy threw, or was so long that it had to let safepoints pass",
+        [FAILURE_ROUTINE] = "the VM's own code for a library method declined a call",
+        [FAILURE_ARRAY_STORE] = "an array that was stored into was of a subclass of its declared class",
+        [FAILURE_PREDICTED_LOAD] = "a final field no longer held what its constructor had stored",
+        [FAILURE_RECEIVER_BOUND] = "a call's receiver was not of the class or interface that it requires",
+        [FAILURE_ARRAY_CLASS] = "an array was made by reflection before its class existed",
     };
     for (Failure failure = 0; failure < FAILURE_COUNT; failure++)
         if (text_equals(cause, failure_names[failure]))

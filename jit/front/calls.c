@@ -79,7 +79,7 @@ static void check_receiver(Parser *p, const CallTarget *target, Invocation *call
     Node *receiver = call->arguments[0] = check_not_null(p, call->arguments[0]);
     if (target->checks_receiver) {
         Node *guard =
-            speculate(p, build_instance_of(p->b, receiver, target->receiver_bound), FAILURE_INTRINSIC);
+            speculate(p, build_instance_of(p->b, receiver, target->receiver_bound), FAILURE_RECEIVER_BOUND);
         if (guard->op == IR_GUARD)
             guard->exit.is_expected = true;
     }

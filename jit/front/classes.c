@@ -95,7 +95,7 @@ bool intrinsic_new_array(Parser *p, Invocation *call)
         /* The interpreter makes the array class, once. */
         Node *guard = assume(p, is_not(b, class, 0));
         guard->exit =
-            (Exit){.failure = FAILURE_INTRINSIC, .negated = guard->exit.negated, .is_expected = true};
+            (Exit){.failure = FAILURE_ARRAY_CLASS, .negated = guard->exit.negated, .is_expected = true};
     }
     assume(p, build_not(b, build_with(b, IR_LESS, length, 0)));
     call->result = allocate_checked_array(p, class, length);

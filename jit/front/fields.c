@@ -107,10 +107,10 @@ static Node *predict_load(Parser *p, Node *base, const Field *field, Node *load)
     while (stored && stored->field != field)
         stored = stored->next;
     if (!stored || !(field->access & ACC_FINAL) || !stored->value->stamp.is_exact ||
-        p->front->is_irreducible || has_failed(p, FAILURE_INTRINSIC) ||
+        p->front->is_irreducible || has_failed(p, FAILURE_PREDICTED_LOAD) ||
         !always_follows(p->b->graph, p->b->block, stored->block))
         return load;
-    speculate(p, build_binary(p->b, IR_EQUAL, load, stored->value), FAILURE_INTRINSIC);
+    speculate(p, build_binary(p->b, IR_EQUAL, load, stored->value), FAILURE_PREDICTED_LOAD);
     return stored->value;
 }
 

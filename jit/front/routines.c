@@ -48,8 +48,9 @@ bool intrinsic_routine(Parser *p, Invocation *call)
     Join done = {0};
     join_add(b, &done, java_result(p, call, outcome));
     b->block = declined;
-    /* A long copy must not cost this place its typed form, which another compilation may be able to use. */
-    Failure failure = call->method->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_INTRINSIC;
+    /* That a copy is short is one speculation, whether this form or the typed one makes it. And a routine
+     * declines the arguments that fail an intrinsic's checks, so once those have failed it is sure to. */
+    Failure failure = call->method->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_ROUTINE;
     if (declined && routine->declines == DECLINES_RARELY && may_assume(p) && !has_failed(p, failure)) {
         deoptimize(p, failure);
     } else if (declined) {

@@ -97,8 +97,8 @@ void check_array_store(Parser *p, Node *array, Node *value)
     /* Most arrays are of just the class that they are declared as, and then the rest often folds. */
     Class *declared = array->stamp.class && array->stamp.class->component ? array->stamp.class : NULL;
     Node *class = build_unary(b, IR_CLASS_OF, IR_I64, array);
-    if (declared && !(declared->component->access & ACC_ABSTRACT) && !has_failed(p, FAILURE_INTRINSIC)) {
-        speculate(p, build_with(b, IR_EQUAL, class, (intptr_t)declared), FAILURE_INTRINSIC);
+    if (declared && !(declared->component->access & ACC_ABSTRACT) && !has_failed(p, FAILURE_ARRAY_STORE)) {
+        speculate(p, build_with(b, IR_EQUAL, class, (intptr_t)declared), FAILURE_ARRAY_STORE);
         class = build_pointer(b, declared);
     }
     Node *component = component_of(b, class);

@@ -55,12 +55,16 @@ void profile_forget_doomed(Metaspace *space);
 
 /* Why a bet was lost. The interpreter notes those that it can see for itself, in cold methods too: when an
  * instruction throws one of the first five, and EXCEPTION when any exception meets an instruction that a
- * handler covers. Deoptimization notes its site's. */
+ * handler covers. Deoptimization notes its site's.
+ *
+ * A failure is noted for one instruction, and stops only speculations of its kind there. So speculations that
+ * can fail independently must not share a kind. jit/explain/dossier.c says in words what each means. */
 // clang-format off
 #define FAILURES(X) \
     X(NULL_CHECK) X(RANGE_CHECK) X(CAST) X(DIVISION) X(ARRAY_SIZE) X(EXCEPTION) \
     X(UNREACHED) X(UNRESOLVED) X(UNINITIALIZED) X(RECEIVER) X(LOOP_PREDICATE) X(LOOP_LIMIT) \
-    X(LOOP_RANGE) X(LOOP_BRANCH) X(INTRINSIC) X(MONITORS) X(LONG_COPY)
+    X(LOOP_RANGE) X(LOOP_BRANCH) X(INTRINSIC) X(MONITORS) X(LONG_COPY) X(ROUTINE) \
+    X(ARRAY_STORE) X(PREDICTED_LOAD) X(RECEIVER_BOUND) X(ARRAY_CLASS)
 // clang-format on
 
 typedef enum Failure : uint8_t {
