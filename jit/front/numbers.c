@@ -1,9 +1,8 @@
 /* The intrinsics of Math and of the boxes. */
 #include "base/processor.h"
-#include "base/text.h"
 #include "jit/front/call.h"
 #include "runtime/model/builtin.h"
-#include "runtime/model/loader.h"
+#include "runtime/object/box.h"
 #include "runtime/routine/routine.h"
 
 static bool has_instruction(IrOp op)
@@ -74,15 +73,14 @@ bool intrinsic_power(Parser *p, Invocation *call)
     return true;
 }
 
-static Node *box_cache(Parser *p, const Method *value_of)
+/* NULL until the library has filled it. */
+static Node *cached_boxes(Parser *p, const BoxCache *cache)
 {
-    const char *box = value_of->holder->name->text;
-    OWNED char *name = format_text("%s$%sCache", box, strrchr(box, '/') + 1);
-    Class *class = loader_find_class(&boot_loader, symbol_permanent(name));
-    for (uint32_t i = 0; class && i < class->field_count; i++)
-        if (class->fields[i].name == SYMBOL("cache"))
-            return fold_field(p, compilation_object(p->front->compilation, class->mirror), &class->fields[i]);
-    return NULL;
+    const Class *holder = known_classes[cache->holder];
+    if (!holder || !class_is_initialized(holder))
+        return NULL;
+    return fold_field(p, compilation_object(p->front->compilation, holder->mirror),
+                      class_field_at(holder, *cache->offset, true));
 }
 
 /* Until it is lowered, a box is a value that escape analysis sees through, whichever way valueOf goes. */
@@ -90,7 +88,7 @@ bool intrinsic_box(Parser *p, Invocation *call)
 {
     Compilation *compilation = p->front->compilation;
     Class *class = call->method->holder;
-    Node *cache = box_cache(p, call->method);
+    Node *cache = cached_boxes(p, box_cache_of(class));
     if (!cache || cache->op != IR_OBJECT)
         return false;
     const Field *value = class->fields;

@@ -1,6 +1,7 @@
 /* Inline allocation from the thread's buffer. */
 #include "jit/lower/expand.h"
 #include "runtime/object/allocate.h"
+#include "runtime/object/box.h"
 #include "runtime/sync/lock.h"
 
 #include <string.h>
@@ -100,8 +101,7 @@ Node *expand_new(Builder *b, Node *node)
 Node *expand_box(Builder *b, Node *box)
 {
     Node *value = box->inputs[0], *cache = box->inputs[1];
-    int least = box->allocation->fields[0].type == MEMORY_U16 ? 0 : INT8_MIN;
-    Node *index = build_with(b, IR_SUBTRACT, value, least);
+    Node *index = build_with(b, IR_SUBTRACT, value, box_cache_of(box->allocation->class)->least);
     Join done = {0};
     Block *uncached = build_branch(b, build_with(b, IR_BELOW, index, box->allocation->length), 0.5F);
     if (b->block) {

@@ -1,61 +1,15 @@
 #include "runtime/frame/rematerialize.h"
 
 #include "runtime/object/allocate.h"
-#include "runtime/object/call.h"
+#include "runtime/object/box.h"
 
 #include <string.h>
-
-/* The boxes that valueOf shares lie in an array named `cache`, from the value `least` on. */
-typedef struct BoxCache {
-    KnownClass box;
-    BasicType type;
-    KnownClass holder;
-    const uint32_t *offset; /* of the array, in the holder's mirror */
-    int64_t least;
-} BoxCache;
-
-static const BoxCache box_caches[] = {
-    {KNOWN_Byte, TYPE_BYTE, KNOWN_ByteCache, &known_offsets.ByteCache_cache, -128},
-    {KNOWN_Character, TYPE_CHAR, KNOWN_CharacterCache, &known_offsets.CharacterCache_cache, 0},
-    {KNOWN_Short, TYPE_SHORT, KNOWN_ShortCache, &known_offsets.ShortCache_cache, -128},
-    {KNOWN_Integer, TYPE_INT, KNOWN_IntegerCache, &known_offsets.IntegerCache_cache, -128},
-    {KNOWN_Long, TYPE_LONG, KNOWN_LongCache, &known_offsets.LongCache_cache, -128},
-};
 
 Slot rematerialize_read(const Rematerialized *state, Location location)
 {
     if (location.kind == LOCATION_VIRTUAL)
         return (Slot){.object = state->objects[location.value]};
     return compiled_read(state->frame, location);
-}
-
-static int64_t widen(Slot value, BasicType type)
-{
-    switch (type) {
-    case TYPE_BYTE: return (int8_t)value.i;
-    case TYPE_CHAR: return (uint16_t)value.i;
-    case TYPE_SHORT: return (int16_t)value.i;
-    case TYPE_INT: return value.i;
-    default: return value.j;
-    }
-}
-
-/* NULL if valueOf would make a new one, or on an exception. */
-static Object *shared_box(Thread *thread, const Class *box, Slot value)
-{
-    if (box == known_classes[KNOWN_Boolean])
-        return (uint8_t)value.i ? KNOWN_REF(box->mirror, Boolean_TRUE)
-                                : KNOWN_REF(box->mirror, Boolean_FALSE);
-    for (const BoxCache *cache = box_caches; cache < box_caches + COUNT_OF(box_caches); cache++) {
-        if (box != known_classes[cache->box])
-            continue;
-        const Class *holder = known_class(thread, cache->holder);
-        Object *boxes = holder ? ref_load(&OBJECT_FIELD(HeapRef, holder->mirror, *cache->offset)) : NULL;
-        uint64_t index = (uint64_t)(widen(value, cache->type) - cache->least);
-        if (boxes && index < (uint64_t)array_length(boxes))
-            return ref_load(&ARRAY_ELEMENTS(HeapRef, boxes)[index]);
-    }
-    return NULL;
 }
 
 static void store(Thread *thread, Object *object, const VirtualField *field, Slot value)
@@ -76,7 +30,7 @@ static void fill(Thread *thread, const Rematerialized *state, const VirtualObjec
 static Object *make_box(Thread *thread, const Rematerialized *state, const VirtualObject *virtual)
 {
     Slot value = virtual->field_count ? compiled_read(state->frame, virtual->fields[0].location) : (Slot){0};
-    Object *box = shared_box(thread, virtual->class, value);
+    Object *box = box_shared(thread, virtual->class, value);
     if (box || thread->exception)
         return box;
     box = allocate_urgently(thread, virtual->class, 0);

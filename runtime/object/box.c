@@ -41,6 +41,47 @@ Object *box_new(Thread *thread, BasicType type, Slot value)
     }
 }
 
+const BoxCache *box_cache_of(const Class *box)
+{
+    static const BoxCache caches[] = {
+        {KNOWN_Byte, TYPE_BYTE, KNOWN_ByteCache, &known_offsets.ByteCache_cache, -128},
+        {KNOWN_Character, TYPE_CHAR, KNOWN_CharacterCache, &known_offsets.CharacterCache_cache, 0},
+        {KNOWN_Short, TYPE_SHORT, KNOWN_ShortCache, &known_offsets.ShortCache_cache, -128},
+        {KNOWN_Integer, TYPE_INT, KNOWN_IntegerCache, &known_offsets.IntegerCache_cache, -128},
+        {KNOWN_Long, TYPE_LONG, KNOWN_LongCache, &known_offsets.LongCache_cache, -128},
+    };
+    for (size_t i = 0; i < COUNT_OF(caches); i++)
+        if (box == known_classes[caches[i].box])
+            return &caches[i];
+    return NULL;
+}
+
+/* Ignores the bits of `value` that lie beyond its type. */
+static int64_t integer_of(Slot value, BasicType type)
+{
+    switch (type) {
+    case TYPE_BYTE: return (int8_t)value.i;
+    case TYPE_CHAR: return (uint16_t)value.i;
+    case TYPE_SHORT: return (int16_t)value.i;
+    case TYPE_INT: return value.i;
+    default: return value.j;
+    }
+}
+
+Object *box_shared(Thread *thread, const Class *box, Slot value)
+{
+    if (box == known_classes[KNOWN_Boolean])
+        return (uint8_t)value.i ? KNOWN_REF(box->mirror, Boolean_TRUE)
+                                : KNOWN_REF(box->mirror, Boolean_FALSE);
+    const BoxCache *cache = box_cache_of(box);
+    const Class *holder = cache ? known_class(thread, cache->holder) : NULL;
+    Object *boxes = holder ? ref_load(&OBJECT_FIELD(HeapRef, holder->mirror, *cache->offset)) : NULL;
+    if (!boxes)
+        return NULL;
+    uint64_t index = (uint64_t)(integer_of(value, cache->type) - cache->least);
+    return index < (uint64_t)array_length(boxes) ? ref_load(&ARRAY_ELEMENTS(HeapRef, boxes)[index]) : NULL;
+}
+
 BasicType box_read(Object *object, Slot *value)
 {
 #define X(type, Name, Type, member, ...)                                    \
