@@ -85,7 +85,7 @@ typedef struct Access {
 
 /* How a GUARD or DEOPTIMIZE reports its lost bet. */
 typedef struct Exit {
-    Method *method; /* NULL if the interpreter will see for itself; such guards may share one call */
+    Method *method; /* NULL if the interpreter will see for itself */
     uint32_t bci;
     Failure failure;
     bool negated;

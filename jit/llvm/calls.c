@@ -208,12 +208,7 @@ void translate_exit(Translator *t, const Node *node)
 
 static bool can_share_exit(const Translator *t, const Node *guard)
 {
-    const Node *other = t->exit_guard;
-    if (!other || other->state != guard->state || other->exit.method != guard->exit.method ||
-        other->exit.is_expected != guard->exit.is_expected)
-        return false;
-    if (guard->exit.method &&
-        (other->exit.bci != guard->exit.bci || other->exit.failure != guard->exit.failure))
+    if (!t->exit_guard || !site_can_share_exit(t->exit_guard, guard))
         return false;
     for (uint32_t i = 0; i < t->exit_values.count; i++)
         if (t->names[t->exit_values.at[i]->id] != t->exit_names[i])

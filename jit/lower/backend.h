@@ -35,3 +35,7 @@ NodeList site_values(Graph *graph, const Node *node);
 /* The Site of such a node, but for its offsets and roots. `locations` are those of `values`, which came from
  * site_values; their `is_reference` need not be set. */
 Site site_describe(Graph *graph, const Node *node, NodeList values, const Location *locations);
+
+/* Whether two guards or DEOPTIMIZEs may leave through one call, with the Site of either. The back end must
+ * also see that their site_values are in the same places. */
+bool site_can_share_exit(const Node *one, const Node *other);

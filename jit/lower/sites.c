@@ -166,3 +166,12 @@ Site site_describe(Graph *graph, const Node *node, NodeList values, const Locati
         site.virtuals[site.virtual_count++] = describe_virtual(&contents, locations, *snapshot);
     return site;
 }
+
+bool site_can_share_exit(const Node *one, const Node *other)
+{
+    const Exit *a = &one->exit, *b = &other->exit;
+    if (one->state != other->state || a->method != b->method || a->is_expected != b->is_expected)
+        return false;
+    /* With no method nothing is noted: the interpreter runs on, and sees for itself which check fails. */
+    return !a->method || (a->bci == b->bci && a->failure == b->failure);
+}
