@@ -151,22 +151,6 @@ STEP call_method(Machine *m, Method *method, uint32_t shape)
     return enter(m, decoded, method);
 }
 
-/* What class_cached_interface_target does, without a call. */
-ALWAYS_INLINE Method *interface_target(const Class *class, uintptr_t selector)
-{
-    const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
-    for (uintptr_t i = selector;; i++) {
-        const InterfaceEntry *entry = &table->entries[i & table->mask];
-        uintptr_t found = atomic_load_explicit(&entry->selector, memory_order_acquire);
-        if (LIKELY(found == selector)) {
-            __builtin_assume(entry->target != NULL);
-            return entry->target;
-        }
-        if (!found)
-            return NULL;
-    }
-}
-
 STEP call(Machine *m, CallKind kind, uint32_t shape)
 {
     const Cell *data = m->cell + 1;
@@ -179,7 +163,7 @@ STEP call(Machine *m, CallKind kind, uint32_t shape)
         return call_method(m, data->method, shape);
     if (kind == CALL_VIRTUAL)
         return call_method(m, object_class(receiver)->vtable[data->index], shape);
-    Method *method = interface_target(object_class(receiver), data->index);
+    Method *method = class_probe_interface_table(object_class(receiver), data->index);
     return LIKELY(method) ? call_method(m, method, shape) : trap_call_slowly;
 }
 

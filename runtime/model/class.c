@@ -17,16 +17,7 @@ InterfaceTable *const class_empty_interface_table = &empty.table;
 
 Method *class_cached_interface_target(const Class *class, const Method *interface_method)
 {
-    const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
-    uintptr_t selector = (uintptr_t)interface_method->dispatch_index;
-    for (uintptr_t i = selector;; i++) {
-        const InterfaceEntry *entry = &table->entries[i & table->mask];
-        uintptr_t found = atomic_load_explicit(&entry->selector, memory_order_acquire);
-        if (found == selector)
-            return entry->target;
-        if (!found)
-            return NULL;
-    }
+    return class_probe_interface_table(class, (uintptr_t)interface_method->dispatch_index);
 }
 
 static void insert_target(InterfaceTable *table, uintptr_t selector, Method *target)

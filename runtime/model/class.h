@@ -165,7 +165,24 @@ static inline bool class_is_subtype(const Class *class, const Class *super)
     return class_has_secondary_super(class, super);
 }
 
-/* What `class` runs for an interface's method, or NULL if no call has asked yet. */
+/* What `class` runs for the interface method with that selector, or NULL if no call has asked yet. Compiled
+ * code makes the first probe itself (jit/lower/subtypes.c), and comes here if that misses. */
+ALWAYS_INLINE Method *class_probe_interface_table(const Class *class, uintptr_t selector)
+{
+    const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
+    for (uintptr_t i = selector;; i++) {
+        const InterfaceEntry *entry = &table->entries[i & table->mask];
+        uintptr_t found = atomic_load_explicit(&entry->selector, memory_order_acquire);
+        if (LIKELY(found == selector)) {
+            __builtin_assume(entry->target != NULL);
+            return entry->target;
+        }
+        if (!found)
+            return NULL;
+    }
+}
+
+/* The same, by the method and out of line. */
 Method *class_cached_interface_target(const Class *class, const Method *interface_method);
 
 /* Records what a call has selected. Any thread may call. */
