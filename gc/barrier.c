@@ -93,16 +93,26 @@ static void sift_full_buffer(Mutator *mutator)
         snapshot_flush(mutator);
 }
 
-void barrier_remember(Mutator *mutator, Object *object)
+static void make_room(Mutator *mutator)
 {
-    if (mutator->snapshot && mutator->snapshot_top == mutator->snapshot_end)
+    if (mutator->snapshot)
         sift_full_buffer(mutator);
     if (!mutator->snapshot) {
         mutator->snapshot = allocate_zeroed(1, sizeof(SnapshotBuffer));
         mutator->snapshot_top = mutator->snapshot->entries;
         mutator->snapshot_end = mutator->snapshot_top + SNAPSHOT_CAPACITY;
     }
-    *mutator->snapshot_top++ = address_to_bits(object);
+}
+
+void barrier_remember(Mutator *mutator, Object *object)
+{
+    while (!barrier_try_remember(mutator, (HeapRef){address_to_bits(object)}))
+        make_room(mutator);
+}
+
+void barrier_remember_overwritten(Mutator *mutator, const HeapRef *slot)
+{
+    barrier_keep_alive(mutator, ref_load(slot));
 }
 
 void barrier_keep_all_alive(Object *const *objects, size_t count)
