@@ -1,3 +1,4 @@
 check_tests += [
+  ['lowering', 'subject.c'],
   ['passes', 'evaluator.c', 'reader.c', 'subject.c'],
 ]
