@@ -18,7 +18,9 @@ static int by_address(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-/* Whoever has the place moves to its other one, and so on. Returns false if that goes round in a circle. */
+/* Cuckoo hashing, not the linear probing of base/hash_table.h: an address has just two possible places, so a
+ * subtype check needs no loop. The address that was in the place moves to its other one, and so on. Returns
+ * false if that goes round in a circle. */
 static bool place_super(uint32_t *table, uint32_t mask, uint32_t address)
 {
     uint32_t place = class_secondary_hash(address, 0) & mask;

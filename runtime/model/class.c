@@ -1,4 +1,5 @@
 #include "runtime/model/class.h"
+#include "base/hash_table.h"
 #include "base/text.h"
 #include "runtime/model/metaspace.h"
 #include "runtime/model/method.h"
@@ -20,24 +21,33 @@ Method *class_cached_interface_target(const Class *class, const Method *interfac
     return class_probe_interface_table(class, (uintptr_t)interface_method->dispatch_index);
 }
 
+static bool interface_entry_is_used(const void *entry)
+{
+    return ((const InterfaceEntry *)entry)->selector != 0;
+}
+
+static uint32_t interface_entry_hash(const void *entry)
+{
+    return (uint32_t)((const InterfaceEntry *)entry)->selector;
+}
+
+static const HashEntryType interface_entry_type = {sizeof(InterfaceEntry), interface_entry_is_used,
+                                                   interface_entry_hash};
+
 static void insert_target(InterfaceTable *table, uintptr_t selector, Method *target)
 {
-    uintptr_t i = selector;
-    while (table->entries[i & table->mask].selector)
-        i++;
-    InterfaceEntry *entry = &table->entries[i & table->mask];
+    size_t index = hash_table_free_index(interface_entry_type, table->entries, table->mask, selector);
+    InterfaceEntry *entry = &table->entries[index];
     entry->target = target;
     atomic_store_explicit(&entry->selector, selector, memory_order_release);
 }
 
 static InterfaceTable *grown_interface_table(Arena *arena, const InterfaceTable *old)
 {
-    size_t capacity = MAX(2 * (old->mask + 1), (size_t)FIRST_INTERFACE_CAPACITY);
+    size_t capacity = hash_table_grown_capacity(old->mask + 1, FIRST_INTERFACE_CAPACITY);
     InterfaceTable *table = arena_alloc(arena, sizeof *table + capacity * sizeof(InterfaceEntry));
     table->mask = capacity - 1;
-    for (size_t i = 0; i <= old->mask; i++)
-        if (old->entries[i].selector)
-            insert_target(table, old->entries[i].selector, old->entries[i].target);
+    hash_table_rehash(interface_entry_type, table->entries, table->mask, old->entries, old->mask + 1);
     return table;
 }
 
@@ -47,17 +57,12 @@ void class_cache_interface_target(Class *class, const Method *interface_method, 
     Arena *arena = metaspace_open(class->space);
     if (!class_cached_interface_target(class, interface_method)) {
         InterfaceTable *table = class->interface_table;
-        if (++class->interface_entries > (table->mask + 1) / 2)
+        if (hash_table_is_full(class->interface_entries++, table->mask + 1, HASH_LOAD_HALF))
             table = grown_interface_table(arena, table);
         insert_target(table, (uintptr_t)interface_method->dispatch_index, target);
         atomic_store_explicit(&class->interface_table, table, memory_order_release);
     }
     metaspace_close(class->space);
-}
-
-static uint32_t index_mask(uint32_t member_count)
-{
-    return (UINT32_MAX >> __builtin_clz(member_count)) * 2 + 1;
 }
 
 static uint32_t member_hash(const Symbol *name, const Symbol *descriptor)
@@ -69,15 +74,18 @@ static uint16_t *new_index(Class *class, uint32_t member_count)
 {
     if (member_count <= MOST_UNINDEXED_MEMBERS)
         return NULL;
-    return METASPACE_ARRAY(class->space, uint16_t, index_mask(member_count) + 1);
+    return METASPACE_ARRAY(class->space, uint16_t, hash_table_capacity_for(member_count));
 }
 
 static void add_to_index(uint16_t *index, uint32_t member_count, uint32_t hash, uint32_t position)
 {
-    uint32_t mask = index_mask(member_count);
-    while (index[hash & mask])
-        hash++;
-    index[hash & mask] = (uint16_t)(position + 1);
+    size_t mask = hash_table_capacity_for(member_count) - 1;
+    HASH_TABLE_PROBE (i, hash, mask) {
+        if (!index[i]) {
+            index[i] = (uint16_t)(position + 1);
+            return;
+        }
+    }
 }
 
 void class_index_members(Class *class)
@@ -102,13 +110,14 @@ void class_index_members(Class *class)
                     return &class->members[i];                                                    \
             return NULL;                                                                          \
         }                                                                                         \
-        uint32_t mask = index_mask(class->count);                                                 \
-        for (uint32_t i = member_hash(name, descriptor); class->index[i & mask]; i++) {           \
-            auto member = &class->members[class->index[i & mask] - 1];                            \
+        size_t mask = hash_table_capacity_for(class->count) - 1;                                  \
+        HASH_TABLE_PROBE (i, member_hash(name, descriptor), mask) {                               \
+            if (!class->index[i])                                                                 \
+                return NULL;                                                                      \
+            auto member = &class->members[class->index[i] - 1];                                   \
             if (member->name == name && member->descriptor == descriptor)                         \
                 return member;                                                                    \
         }                                                                                         \
-        return NULL;                                                                              \
     }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names

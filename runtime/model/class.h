@@ -4,6 +4,7 @@
  * alive through Shape.keeper, the mirror its loader and constants, and the loader its other mirrors.
  */
 #pragma once
+#include "base/hash_table.h"
 #include "classfile/access.h"
 #include "runtime/model/shared_map.h"
 
@@ -170,8 +171,8 @@ static inline bool class_is_subtype(const Class *class, const Class *super)
 ALWAYS_INLINE Method *class_probe_interface_table(const Class *class, uintptr_t selector)
 {
     const InterfaceTable *table = atomic_load_explicit(&class->interface_table, memory_order_acquire);
-    for (uintptr_t i = selector;; i++) {
-        const InterfaceEntry *entry = &table->entries[i & table->mask];
+    HASH_TABLE_PROBE (i, selector, table->mask) {
+        const InterfaceEntry *entry = &table->entries[i];
         uintptr_t found = atomic_load_explicit(&entry->selector, memory_order_acquire);
         if (LIKELY(found == selector)) {
             __builtin_assume(entry->target != NULL);
