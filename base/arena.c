@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/block_pool.h"
+#include "base/c_heap.h"
 #include "base/os.h"
 
 #include <malloc.h>
@@ -61,7 +62,7 @@ void *arena_grow(Arena *arena, size_t size)
         usual *= 2;
     bool oversized = size > usual / 2;
     size_t chunk_size = oversized ? sizeof(ArenaChunk) + size : usual;
-    ArenaChunk *chunk = (oversized ? NULL : take_from_pool(usual)) ?: allocate_zeroed(1, chunk_size);
+    ArenaChunk *chunk = (oversized ? NULL : take_from_pool(usual)) ?: c_heap_allocate(1, chunk_size);
     chunk->next = arena->chunks;
     chunk->size = chunk_size;
     arena->chunks = chunk;

@@ -54,9 +54,3 @@ static inline bool is_power_of_two(uint64_t value)
 {
     return value != 0 && (value & (value - 1)) == 0;
 }
-
-/* The C heap. Running out of it is fatal; release with free(). */
-void *allocate_zeroed(size_t count, size_t size);
-void *reallocate(void *memory, size_t count, size_t size);
-char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
-char *vformat_text(const char *format, va_list arguments) PRINTF_LIKE(1, 0);

@@ -1,5 +1,6 @@
 #include "base/block_pool.h"
 
+#include "base/c_heap.h"
 #include "base/os.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ void block_pool_init(BlockPool *pool, void *start, size_t size, size_t granule, 
                         .granule = granule,
                         .populates = populates,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .is_committed = allocate_zeroed(size / granule, sizeof(bool))};
+                        .is_committed = c_heap_allocate(size / granule, sizeof(bool))};
     extents_give(&pool->free, 0, size);
 }
 

@@ -15,7 +15,7 @@ typedef struct Mount {
 
 static char *read_under(const char *folder, const char *name)
 {
-    OWNED char *path = format_text("%s/%s", folder, name);
+    OWNED char *path = text_format("%s/%s", folder, name);
     return text_read_file(path);
 }
 
@@ -98,7 +98,7 @@ static void find_group(const Cgroups *groups, const char *mounts, const char *co
             continue;
         best_rank = rank_mount(&mount, path);
         free(group->folder);
-        group->folder = format_text("%s%s%s", groups->root, mount.point, path_below(path, mount.top) ?: "");
+        group->folder = text_format("%s%s%s", groups->root, mount.point, path_below(path, mount.top) ?: "");
         group->mount_length = strlen(groups->root) + strlen(mount.point);
     }
 }

@@ -74,7 +74,7 @@ const char *console_start(void)
         OWNED char *name = text_replace(flags.LogFile, "%p", "pid%p");
         OWNED char *path = text_with_process_id(name);
         if (!(file = fopen(path, "we")))
-            return format_text("Could not open LogFile '%s': %s", path, strerror(errno));
+            return text_format("Could not open LogFile '%s': %s", path, strerror(errno));
     }
     if (file || !flags.DisplayVMOutput)
         diverted = fopencookie(file, "w", (cookie_io_functions_t){.write = write_diverted});

@@ -1,6 +1,7 @@
 /* The extents are the nodes of a treap: a search tree by start, and a heap by a priority that is as good as
  * random. Each knows the longest extent beneath it, which leads a search straight to the first that fits. */
 #include "base/extents.h"
+#include "base/c_heap.h"
 
 #include <stdlib.h>
 
@@ -66,7 +67,7 @@ static uint32_t priority_of(uint64_t start)
 void extents_give(Extents *extents, size_t start, size_t length)
 {
     ASSERT(length > 0);
-    Extent *added = allocate_zeroed(1, sizeof *added), *low, *high;
+    Extent *added = c_heap_allocate(1, sizeof *added), *low, *high;
     *added = (Extent){.start = start, .length = length, .priority = priority_of(start)};
     split_around(extents->root, added, &low, &high);
     extents->root = join(join(low, refreshed(added)), high);

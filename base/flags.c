@@ -136,7 +136,7 @@ bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
         OWNED char *earlier =
             flag_was_given(flag) && origin < FLAG_FROM_MANAGEMENT ? (char *)VALUE(TEXT, flags, flag) : NULL;
         bool joins = earlier && info->type == FLAG_TYPE_LIST;
-        VALUE(TEXT, flags, flag) = joins ? format_text("%s\n%s", earlier, text) : text_copy(text);
+        VALUE(TEXT, flags, flag) = joins ? text_format("%s\n%s", earlier, text) : text_copy(text);
     }
     }
     origins[flag] = origin;
@@ -153,9 +153,9 @@ char *flag_to_text(FlagId flag)
 {
     switch (flag_info[flag].type) {
     case FLAG_TYPE_BOOL: return text_copy(VALUE(BOOL, flags, flag) ? "true" : "false");
-    case FLAG_TYPE_INT: return format_text("%" PRId64, VALUE(INT, flags, flag));
-    case FLAG_TYPE_SIZE: return format_text("%zu", VALUE(SIZE, flags, flag));
-    case FLAG_TYPE_DOUBLE: return format_text("%f", VALUE(DOUBLE, flags, flag));
+    case FLAG_TYPE_INT: return text_format("%" PRId64, VALUE(INT, flags, flag));
+    case FLAG_TYPE_SIZE: return text_format("%zu", VALUE(SIZE, flags, flag));
+    case FLAG_TYPE_DOUBLE: return text_format("%f", VALUE(DOUBLE, flags, flag));
     default: return text_copy(VALUE(TEXT, flags, flag) ? VALUE(TEXT, flags, flag) : "");
     }
 }
@@ -164,8 +164,8 @@ char *flag_to_option(FlagId flag)
 {
     OWNED char *value = flag_to_text(flag);
     if (flag_info[flag].type == FLAG_TYPE_BOOL)
-        return format_text("-XX:%c%s", VALUE(BOOL, flags, flag) ? '+' : '-', flag_info[flag].name);
-    return format_text("-XX:%s=%s", flag_info[flag].name, value);
+        return text_format("-XX:%c%s", VALUE(BOOL, flags, flag) ? '+' : '-', flag_info[flag].name);
+    return text_format("-XX:%s=%s", flag_info[flag].name, value);
 }
 
 const char *flag_type_name(FlagType type)
@@ -220,7 +220,7 @@ static void print_option(FILE *out, FlagId flag)
     if (flag_origin(flag) == FLAG_FROM_DEFAULT)
         return;
     OWNED char *option = flag_to_option(flag);
-    OWNED char *repetition = format_text(" -XX:%s=", flag_info[flag].name);
+    OWNED char *repetition = text_format(" -XX:%s=", flag_info[flag].name);
     OWNED char *repeated = text_replace(option, "\n", repetition);
     fprintf(out, "%s ", repeated);
 }

@@ -1,5 +1,6 @@
 #include "base/log.h"
 
+#include "base/c_heap.h"
 #include "base/log_output.h"
 #include "base/text.h"
 
@@ -84,12 +85,12 @@ void log_close_topic(LogTopic topic)
     is_closed[topic] = true;
 }
 
-#define REFUSE(outcome, ...) ((outcome)->refusal = format_text(__VA_ARGS__), false)
+#define REFUSE(outcome, ...) ((outcome)->refusal = text_format(__VA_ARGS__), false)
 
 static void ignore(LogOutcome *outcome, const char *part)
 {
     OWNED char *earlier = outcome->ignored;
-    outcome->ignored = earlier ? format_text("%s,%s", earlier, part) : text_copy(part);
+    outcome->ignored = earlier ? text_format("%s,%s", earlier, part) : text_copy(part);
 }
 
 /* As a selection spells it. */
@@ -172,7 +173,7 @@ static bool parse_selections(char *list, uint8_t *levels, LogOutcome *outcome)
     for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++) {
         if (is_closed[topic] && levels[topic] != UNSELECTED && levels[topic] > LOG_WARNING) {
             OWNED char *name = topic_name(topic);
-            OWNED char *part = format_text("%s (only -Xlog can start it)", name);
+            OWNED char *part = text_format("%s (only -Xlog can start it)", name);
             ignore(outcome, part);
             levels[topic] = UNSELECTED;
         }
@@ -229,11 +230,11 @@ static LogOutput *find_output(const char *name)
 static LogOutput *add_file(LogOutput file, LogOutcome *outcome)
 {
     if (!log_output_open(&file)) {
-        outcome->refusal = format_text("Error opening log file '%s': %s", file.path, strerror(errno));
+        outcome->refusal = text_format("Error opening log file '%s': %s", file.path, strerror(errno));
         free(file.path);
         return NULL;
     }
-    LogOutput *output = allocate_zeroed(1, sizeof *output);
+    LogOutput *output = c_heap_allocate(1, sizeof *output);
     *output = file;
     output->name = text_copy(file.name);
     pthread_mutex_lock(&lock);
@@ -249,7 +250,7 @@ static LogOutput *add_file(LogOutput file, LogOutcome *outcome)
 static LogOutput *choose_output(const char *name, const char *file_options, LogOutcome *outcome)
 {
     if (*name == '#' && !find_output(name)) {
-        outcome->refusal = format_text("Invalid output index '%s'", name);
+        outcome->refusal = text_format("Invalid output index '%s'", name);
         return NULL;
     }
     name = text_after(name, "file=") ?: *name ? name : "stdout";

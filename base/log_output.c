@@ -26,7 +26,7 @@ static char *expand_name(const char *name)
 static char *archive_path(const LogOutput *output, uint32_t number)
 {
     int digits = snprintf(NULL, 0, "%" PRIu32, output->file_count - 1);
-    return format_text("%s.%0*" PRIu32, output->path, digits, number);
+    return text_format("%s.%0*" PRIu32, output->path, digits, number);
 }
 
 /* The first number that earlier runs left unused, or else the oldest. */
@@ -145,7 +145,7 @@ void log_output_write(LogOutput *output, LogLevel level, const char *tags, const
     }
 
     /* One write, so that the program's own output cannot land in the middle of the line. */
-    OWNED char *line = format_text("%s%s%s\n", prefix, length ? " " : "", message);
+    OWNED char *line = text_format("%s%s%s\n", prefix, length ? " " : "", message);
     ssize_t written = TEMP_FAILURE_RETRY(write(output->file, line, strlen(line)));
     output->size += written > 0 ? (uint64_t)written : 0;
     if (output->size_limit && output->size >= output->size_limit)

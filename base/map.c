@@ -1,4 +1,5 @@
 #include "base/map.h"
+#include "base/c_heap.h"
 #include "base/hash_table.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static void grow(Map *map)
     Map old = *map;
     map->capacity = (uint32_t)hash_table_grown_capacity(old.capacity, FIRST_CAPACITY);
     map->entries = map->arena ? ARENA_ARRAY(map->arena, MapEntry, map->capacity)
-                              : allocate_zeroed(map->capacity, sizeof(MapEntry));
+                              : c_heap_allocate(map->capacity, sizeof(MapEntry));
     hash_table_rehash(entry_type, map->entries, map->capacity - 1, old.entries, old.capacity);
     map_release(&old);
 }

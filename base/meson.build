@@ -7,8 +7,8 @@ configure_file(output: 'machine_folder.h', configuration: {'MACHINE_FOLDER': mac
 
 base_library = static_library('base', files(
   'arena.c',
-  'basics.c',
   'block_pool.c',
+  'c_heap.c',
   'cgroup.c',
   'extents.c',
   'fatal.c',

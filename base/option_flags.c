@@ -26,7 +26,7 @@ static void consider(void *context, const char *name, FlagType type)
         return;
     nearest->distance = distance;
     free(nearest->suggestion);
-    nearest->suggestion = format_text(type == FLAG_TYPE_BOOL ? "(+/-)%s" : "%s=<value>", name);
+    nearest->suggestion = text_format(type == FLAG_TYPE_BOOL ? "(+/-)%s" : "%s=<value>", name);
 }
 
 static bool refuse_unknown(const Setting *setting)
@@ -102,7 +102,7 @@ static bool set_fraction(const Setting *setting, FlagId percentage, FlagOrigin o
     if (!text_parse_size(setting->value, &divisor) || !divisor)
         return refuse_improper(setting);
     int millionths = (int)((uint64_t)100 * MILLION / divisor);
-    OWNED char *value = format_text("%d.%06d", millionths / MILLION, millionths % MILLION);
+    OWNED char *value = text_format("%d.%06d", millionths / MILLION, millionths % MILLION);
     return flag_set(percentage, value, origin);
 }
 
@@ -134,7 +134,7 @@ static bool pass_over(OptionParser *parser, const Setting *setting, FlagType typ
     const char *reason = why_unsupported(setting, type);
     if (reason && !parser->forgiving)
         return OPTION_REFUSE("Kiln does not support VM option '%s': %s.", setting->text, reason);
-    option_note_without_effect(parser, setting->name);
+    option_parser_note_without_effect(parser, setting->name);
     return true;
 }
 
@@ -146,7 +146,7 @@ static bool restate_fixed(OptionParser *parser, const Setting *setting, FlagId f
                                                             : pass_over(parser, setting, type);
 }
 
-bool option_apply_flag(OptionParser *parser, const char *text)
+bool option_parser_apply_flag(OptionParser *parser, const char *text)
 {
     if (flags.PrintVMOptions)
         console_print("VM option '%s'\n", text);

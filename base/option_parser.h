@@ -31,18 +31,18 @@ typedef struct OptionParser {
 } OptionParser;
 
 /* In the order in which they apply, so that the last wins. The texts are copies that are never freed. */
-bool option_words_gather(OptionWords *words, const char *const *arguments, size_t count);
+bool option_parser_gather_words(OptionWords *words, const char *const *arguments, size_t count);
 /* The file that the last -XX:Flags outside such a file names, or NULL. */
-const char *option_words_settings_file(const OptionWords *words);
+const char *option_parser_settings_file(const OptionWords *words);
 
-bool option_apply(OptionParser *parser);
-bool option_apply_flag(OptionParser *parser, const char *text);
-bool option_apply_log(OptionParser *parser, LogSetting setting);
+bool option_parser_apply(OptionParser *parser);
+bool option_parser_apply_flag(OptionParser *parser, const char *text);
+bool option_parser_apply_log(OptionParser *parser, LogSetting setting);
 
 /* Sets the first of name.0, name.1, ... that is free. */
-void option_add_numbered_property(const char *name, const char *value);
-void option_ask_for_management_agent(void);
-void option_note_without_effect(OptionParser *parser, const char *name);
+void option_parser_add_numbered_property(const char *name, const char *value);
+void option_parser_ask_for_management_agent(void);
+void option_parser_note_without_effect(OptionParser *parser, const char *name);
 
 #define OPTION_REFUSE(format, ...) \
     (fprintf(console_warning_stream(), format "\n" __VA_OPT__(, ) __VA_ARGS__), false)

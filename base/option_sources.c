@@ -5,14 +5,14 @@
 #include <ctype.h>
 #include <errno.h>
 
-typedef struct Source {
+typedef struct OptionSource {
     const char *kind; /* for messages */
     FlagOrigin origin;
     const char *prefix; /* put before each word */
     bool is_file;       /* may have comments, and may not name another file */
-} Source;
+} OptionSource;
 
-static bool add_word(OptionWords *words, const Source *source, const char *text);
+static bool add_word(OptionWords *words, const OptionSource *source, const char *text);
 
 static char *skip_blanks(char *text, bool comments)
 {
@@ -25,7 +25,7 @@ static char *skip_blanks(char *text, bool comments)
 }
 
 /* Blanks divide words, but not between quotes of either kind. Overwrites `text`. */
-static bool add_words(OptionWords *words, const Source *source, const char *name, char *text)
+static bool add_words(OptionWords *words, const OptionSource *source, const char *name, char *text)
 {
     while (*(text = skip_blanks(text, source->is_file))) {
         char *word = text;
@@ -66,20 +66,20 @@ char *options_read_file(const char *kind, const char *path)
     return NULL;
 }
 
-static bool add_file(OptionWords *words, const Source *source, const char *path)
+static bool add_file(OptionWords *words, const OptionSource *source, const char *path)
 {
     OWNED char *text = options_read_file(source->kind, path);
     return text && add_words(words, source, path, text);
 }
 
-static bool add_word(OptionWords *words, const Source *source, const char *text)
+static bool add_word(OptionWords *words, const OptionSource *source, const char *text)
 {
     const char *path = text_after(text, "-XX:VMOptionsFile=");
     if (path && source->is_file)
         return OPTION_REFUSE("A VM options file may not refer to a VM options file: %s", text);
     if (path)
-        return add_file(words, &(Source){"options", source->origin, "", true}, path);
-    VECTOR_PUSH(*words, (OptionWord){format_text("%s%s", source->prefix, text), source->origin});
+        return add_file(words, &(OptionSource){"options", source->origin, "", true}, path);
+    VECTOR_PUSH(*words, (OptionWord){text_format("%s%s", source->prefix, text), source->origin});
     return true;
 }
 
@@ -90,10 +90,10 @@ static bool add_variable(OptionWords *words, const char *name)
         return true;
     fprintf(console_warning_stream(), "Picked up %s: %s\n", name, value);
     OWNED char *text = text_copy(value);
-    return add_words(words, &(Source){"variable", FLAG_FROM_ENVIRONMENT, "", false}, name, text);
+    return add_words(words, &(OptionSource){"variable", FLAG_FROM_ENVIRONMENT, "", false}, name, text);
 }
 
-const char *option_words_settings_file(const OptionWords *words)
+const char *option_parser_settings_file(const OptionWords *words)
 {
     const char *path = NULL;
     VECTOR_EACH (word, *words)
@@ -105,24 +105,24 @@ const char *option_words_settings_file(const OptionWords *words)
 /* That file has bare settings, such as +UseG1GC, which all else overrides. */
 static bool prepend_settings(OptionWords *words)
 {
-    const char *path = option_words_settings_file(words);
+    const char *path = option_parser_settings_file(words);
     if (!path)
         return true;
     OptionWords given = *words;
     *words = (OptionWords){0};
-    bool read = add_file(words, &(Source){"settings", FLAG_FROM_FILE, "-XX:", true}, path);
+    bool read = add_file(words, &(OptionSource){"settings", FLAG_FROM_FILE, "-XX:", true}, path);
     VECTOR_EACH (word, given)
         VECTOR_PUSH(*words, *word);
     VECTOR_FREE(given);
     return read;
 }
 
-bool option_words_gather(OptionWords *words, const char *const *arguments, size_t count)
+bool option_parser_gather_words(OptionWords *words, const char *const *arguments, size_t count)
 {
     if (!add_variable(words, "JAVA_TOOL_OPTIONS"))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (!add_word(words, &(Source){"arguments", FLAG_FROM_COMMAND_LINE, "", false}, arguments[i]))
+        if (!add_word(words, &(OptionSource){"arguments", FLAG_FROM_COMMAND_LINE, "", false}, arguments[i]))
             return false;
     return add_variable(words, "_JAVA_OPTIONS") && prepend_settings(words);
 }

@@ -61,7 +61,7 @@ static bool apply_module_option(const char *text)
     for (size_t i = 0; i < COUNT_OF(module_options); i++) {
         const char *value = text_after(text, module_options[i].prefix);
         if (value) {
-            (module_options[i].repeats ? option_add_numbered_property
+            (module_options[i].repeats ? option_parser_add_numbered_property
                                        : options_set_property)(module_options[i].property, value);
             return true;
         }
@@ -87,7 +87,7 @@ static Property split_at_equals(const char *text)
     return (Property){name, value};
 }
 
-void option_ask_for_management_agent(void)
+void option_parser_ask_for_management_agent(void)
 {
     if (!options.management_agent)
         apply_module_option("--add-modules=jdk.management.agent");
@@ -105,11 +105,11 @@ static bool set_property(OptionParser *parser, const char *text)
     if (is_module_property(property.key))
         options_warn("Ignoring %s: its name is reserved for internal use.", parser->word.text);
     else if (text_equals(property.key, "sun.boot.library.path"))
-        options_set_property(property.key, format_text("%s:%s", options_property(property.key), value));
+        options_set_property(property.key, text_format("%s:%s", options_property(property.key), value));
     else
         options_set_property(property.key, value);
     if (text_after(property.key, "com.sun.management"))
-        option_ask_for_management_agent();
+        option_parser_ask_for_management_agent();
     return true;
 }
 
@@ -128,7 +128,7 @@ static bool patch_module(OptionParser *parser, const char *text)
 
 static bool append_boot_path(OptionParser *, const char *path)
 {
-    options.boot_append = options.boot_append ? format_text("%s:%s", options.boot_append, path) : path;
+    options.boot_append = options.boot_append ? text_format("%s:%s", options.boot_append, path) : path;
     options_set_property("jdk.boot.class.path.append", options.boot_append);
     return true;
 }
@@ -227,7 +227,7 @@ static bool set_stack_size(OptionParser *parser, const char *size)
 {
     uint64_t bytes;
     OWNED char *kilobytes =
-        text_parse_size(size, &bytes) ? format_text("%" PRIu64, bytes / KB + (bytes % KB != 0)) : NULL;
+        text_parse_size(size, &bytes) ? text_format("%" PRIu64, bytes / KB + (bytes % KB != 0)) : NULL;
     return set_size(parser, FLAG_ThreadStackSize, kilobytes ?: "", "thread stack size");
 }
 
@@ -237,11 +237,11 @@ static bool set_free_ratio(OptionParser *parser, const char *fraction)
     FlagId flag = text_after(parser->word.text, "-Xminf") ? FLAG_MinHeapFreeRatio : FLAG_MaxHeapFreeRatio;
     long double value;
     bool valid = flag_parse(FLAG_TYPE_DOUBLE, fraction, &value);
-    OWNED char *percent = format_text("%.0Lf", value * 100);
+    OWNED char *percent = text_format("%.0Lf", value * 100);
     return set_size(parser, flag, valid ? percent : "", "heap free percentage");
 }
 
-bool option_apply_log(OptionParser *parser, LogSetting setting)
+bool option_parser_apply_log(OptionParser *parser, LogSetting setting)
 {
     LogOutcome outcome = log_change(setting);
     OWNED char *refusal = outcome.refusal;
@@ -249,8 +249,8 @@ bool option_apply_log(OptionParser *parser, LogSetting setting)
     if (refusal)
         log_line(LOG_LOGGING, LOG_ERROR, "%s", refusal);
     if (ignored) {
-        OWNED char *name = format_text("-Xlog:%s", ignored);
-        option_note_without_effect(parser, name);
+        OWNED char *name = text_format("-Xlog:%s", ignored);
+        option_parser_note_without_effect(parser, name);
     }
     return !refusal;
 }
@@ -267,7 +267,7 @@ static bool set_log(OptionParser *parser, const char *text)
     LogSetting setting;
     if (!log_split_setting(copy, &setting))
         return OPTION_REFUSE("Unmatched quote in %s", parser->word.text);
-    return option_apply_log(parser, setting) ||
+    return option_parser_apply_log(parser, setting) ||
            OPTION_REFUSE("Invalid -Xlog option '%s', see error log for details.", parser->word.text);
 }
 
@@ -280,7 +280,7 @@ static bool set_gc_log(OptionParser *parser, const char *path)
 
 static bool note_without_effect(OptionParser *parser, const char *)
 {
-    option_note_without_effect(parser, parser->word.text);
+    option_parser_note_without_effect(parser, parser->word.text);
     return true;
 }
 
@@ -329,7 +329,7 @@ static const struct {
 } actions[] = {
     {"-D*", set_property},
     {"-Xmx* -XX:MaxHeapSize=*", set_largest_heap},
-    {"-XX:*", option_apply_flag},
+    {"-XX:*", option_parser_apply_flag},
     {"-Xms*", set_initial_heap},
     {"-Xmn*", set_young_size},
     {"-Xss*", set_stack_size},
@@ -368,7 +368,7 @@ static const char *match(const char *spellings, const char *text)
     return NULL;
 }
 
-bool option_apply(OptionParser *parser)
+bool option_parser_apply(OptionParser *parser)
 {
     const char *text = parser->word.text;
     for (size_t i = 0; i < COUNT_OF(actions); i++) {

@@ -38,13 +38,13 @@ void options_set_property(const char *key, const char *value)
         VECTOR_PUSH(options.properties, (Property){key, value});
 }
 
-void option_add_numbered_property(const char *name, const char *value)
+void option_parser_add_numbered_property(const char *name, const char *value)
 {
-    OWNED char *prefix = format_text("%s.", name);
+    OWNED char *prefix = text_format("%s.", name);
     int count = 0;
     VECTOR_EACH (property, options.properties)
         count += text_after(property->key, prefix) != NULL;
-    options_set_property(format_text("%s%d", prefix, count), value);
+    options_set_property(text_format("%s%d", prefix, count), value);
 }
 
 void options_warn(const char *format, ...)
@@ -53,7 +53,7 @@ void options_warn(const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    OWNED char *message = vformat_text(format, arguments);
+    OWNED char *message = text_vformat(format, arguments);
     va_end(arguments);
     fprintf(console_warning_stream(), VM_NAME " warning: %s\n", message);
     fflush(console_warning_stream());
@@ -63,12 +63,12 @@ void options_abort_start(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    console_print("Error occurred during initialization of VM\n%s\n", vformat_text(format, arguments));
+    console_print("Error occurred during initialization of VM\n%s\n", text_vformat(format, arguments));
     va_end(arguments);
     fatal_fail_start();
 }
 
-void option_note_without_effect(OptionParser *parser, const char *name)
+void option_parser_note_without_effect(OptionParser *parser, const char *name)
 {
     VECTOR_EACH (noted, parser->without_effect)
         if (text_equals(*noted, name))
@@ -98,16 +98,16 @@ static void set_overridable_properties(void)
         ":/usr/lib/" MACHINE_MULTIARCH ":/usr/lib/jni:/lib:/usr/lib";
     const char *user_folders = getenv("LD_LIBRARY_PATH");
     options_set_property("java.home", options.java_home);
-    options_set_property("sun.boot.library.path", format_text("%s/lib", options.java_home));
+    options_set_property("sun.boot.library.path", text_format("%s/lib", options.java_home));
     options_set_property("java.library.path",
-                         user_folders ? format_text("%s:%s", user_folders, system_folders) : system_folders);
+                         user_folders ? text_format("%s:%s", user_folders, system_folders) : system_folders);
     options_set_property("java.class.path", getenv("CLASSPATH") ?: "");
 }
 
 /* Programs take the VM's version for the library's, so it is that. */
 static const char *library_version(void)
 {
-    OWNED char *path = format_text("%s/release", options.java_home);
+    OWNED char *path = text_format("%s/release", options.java_home);
     OWNED char *release = text_read_file(path);
     char *line =
         release ? strstr(release, "JAVA_RUNTIME_VERSION=") ?: strstr(release, "JAVA_VERSION=") : NULL;
@@ -170,7 +170,7 @@ static bool apply_old_gc_logging(OptionParser *parser)
         log_line(LOG_GC, LOG_WARNING, "-XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* instead.");
     if (!flags.PrintGC && !flags.PrintGCDetails && !parser->gc_log)
         return true;
-    return option_apply_log(
+    return option_parser_apply_log(
         parser, (LogSetting){.selections = flags.PrintGCDetails ? "gc*" : "gc", .output = parser->gc_log});
 }
 
@@ -206,14 +206,14 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
     options.java_home = java_home;
     set_overridable_properties();
     OptionWords words = {0};
-    bool valid = option_words_gather(&words, arguments, count);
+    bool valid = option_parser_gather_words(&words, arguments, count);
     apply_early_flags(&words);
 
     OptionParser parser = {.forgiving = forgiving || flags.IgnoreUnrecognizedVMOptions,
-                           .settings_file = option_words_settings_file(&words)};
+                           .settings_file = option_parser_settings_file(&words)};
     for (uint32_t i = 0; valid && i < words.count; i++) {
         parser.word = words.at[i];
-        valid = option_apply(&parser);
+        valid = option_parser_apply(&parser);
         if (!is_from_launcher(parser.word.text))
             VECTOR_PUSH(options.arguments, parser.word.text);
     }
@@ -226,7 +226,7 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
     if (valid && flags.PrintFlagsInitial)
         print_initial_flags();
     if (flags.ManagementServer)
-        option_ask_for_management_agent();
+        option_parser_ask_for_management_agent();
     if (flags.MaxFDLimit)
         raise_file_limit();
     set_fixed_properties();

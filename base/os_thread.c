@@ -2,6 +2,7 @@
  * inherited. Therefore one idle thread, the starter, preserves the process's scheduling. The program never
  * runs on it, and it creates the VM's threads on behalf of any caller whose own scheduling differs. */
 #include "base/os_thread.h"
+#include "base/c_heap.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -111,7 +112,7 @@ static int create(OsThreadKind kind, size_t stack_size, OsThreadMain *main, void
 
 static int start_here(const Start *start)
 {
-    Start *copy = allocate_zeroed(1, sizeof *copy);
+    Start *copy = c_heap_allocate(1, sizeof *copy);
     *copy = *start;
     int error = create(start->kind, start->stack_size, begin, copy);
     if (error)

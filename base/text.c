@@ -1,14 +1,34 @@
 #include "base/text.h"
+#include "base/c_heap.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <unistd.h>
+
+char *text_vformat(const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        FATAL("out of native memory for a message");
+    return text;
+}
+
+char *text_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}
 
 char *text_copy(const char *text)
 {
     size_t size = strlen(text) + 1;
-    return memcpy(reallocate(NULL, size, 1), text, size);
+    return memcpy(c_heap_resize(NULL, size, 1), text, size);
 }
 
 char *text_join(const char *const *texts, size_t count, const char *separator)
@@ -16,7 +36,7 @@ char *text_join(const char *const *texts, size_t count, const char *separator)
     size_t size = 1;
     for (size_t i = 0; i < count; i++)
         size += strlen(texts[i]) + strlen(separator);
-    char *joined = allocate_zeroed(size, 1);
+    char *joined = c_heap_allocate(size, 1);
     char *end = joined;
     for (size_t i = 0; i < count; i++)
         end = stpcpy(stpcpy(end, i ? separator : ""), texts[i]);
@@ -28,7 +48,7 @@ char *text_replace(const char *text, const char *old, const char *replacement)
     size_t count = 0;
     for (const char *rest = text; (rest = strstr(rest, old)); rest += strlen(old))
         count++;
-    char *result = allocate_zeroed(strlen(text) + count * strlen(replacement) + 1, 1);
+    char *result = c_heap_allocate(strlen(text) + count * strlen(replacement) + 1, 1);
     char *end = result;
     for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
         end = stpcpy(mempcpy(end, text, (size_t)(found - text)), replacement);
@@ -44,7 +64,7 @@ void text_replace_char(char *text, char old, char replacement)
 
 char *text_with_process_id(const char *text)
 {
-    OWNED char *process = format_text("%d", getpid());
+    OWNED char *process = text_format("%d", getpid());
     return text_replace(text, "%p", process);
 }
 
@@ -78,7 +98,7 @@ bool text_parse_size(const char *text, uint64_t *size)
 size_t text_distance(const char *a, const char *b)
 {
     size_t length = strlen(b);
-    OWNED size_t *row = allocate_zeroed(length + 1, sizeof *row);
+    OWNED size_t *row = c_heap_allocate(length + 1, sizeof *row);
     for (size_t j = 0; j <= length; j++)
         row[j] = j;
     for (; *a; a++) {
@@ -101,13 +121,13 @@ char *text_read_file(const char *path)
     /* Pipes and the files of /proc do not know their size. */
     size_t length = 0;
     size_t capacity = 4 * KB;
-    char *text = reallocate(NULL, capacity + 1, 1);
+    char *text = c_heap_resize(NULL, capacity + 1, 1);
     ssize_t count;
     while ((count = TEMP_FAILURE_RETRY(read(file, text + length, capacity - length))) > 0) {
         length += (size_t)count;
         if (length == capacity) {
             capacity *= 2;
-            text = reallocate(text, capacity + 1, 1);
+            text = c_heap_resize(text, capacity + 1, 1);
         }
     }
     int cause = count ? errno : EILSEQ;

@@ -25,6 +25,8 @@ static inline const char *text_after(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
+char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 char *text_copy(const char *text);
 char *text_join(const char *const *texts, size_t count, const char *separator);
 /* Every occurrence of `old`, which is not empty. */

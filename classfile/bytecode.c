@@ -158,7 +158,8 @@ SwitchCase bytecode_switch_case(const Bytecode *code, const Instruction *instruc
 
 static StackEffect effect_of(uint32_t pops, BasicType result)
 {
-    return (StackEffect){(uint16_t)pops, basic_types[result].slots, basic_types[result].computed};
+    return (StackEffect){(uint16_t)pops, descriptor_basic_types[result].slots,
+                         descriptor_basic_types[result].computed};
 }
 
 static BasicType loaded_type(const ClassFile *file, uint32_t index)
@@ -180,7 +181,8 @@ static StackEffect member_effect(Opcode opcode, const char *descriptor)
     case OP_GETFIELD: return effect_of(opcode == OP_GETFIELD, descriptor_type(descriptor));
     case OP_PUTSTATIC:
     case OP_PUTFIELD:
-        return effect_of(basic_types[descriptor_type(descriptor)].slots + (opcode == OP_PUTFIELD), TYPE_VOID);
+        return effect_of(descriptor_basic_types[descriptor_type(descriptor)].slots + (opcode == OP_PUTFIELD),
+                         TYPE_VOID);
     default:
         bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
         MethodShape shape = descriptor_shape(descriptor);
@@ -203,7 +205,7 @@ StackEffect bytecode_stack_effect(const ClassFile *file, const Instruction *inst
     return member_effect(instruction->opcode, constant_member_descriptor(file, instruction->index));
 }
 
-BasicType opcode_local_type(Opcode opcode)
+BasicType bytecode_local_type(Opcode opcode)
 {
     const OpcodeInfo *info = &opcode_info[opcode];
     if (info->flags & (OPF_LOADS | OPF_STORES))

@@ -49,7 +49,7 @@ SwitchCase bytecode_switch_case(const Bytecode *code, const Instruction *instruc
 uint32_t bytecode_length_at(const Bytecode *code, uint32_t bci);
 
 /* The type with which a plain load, store or iinc uses its local; TYPE_VOID for other opcodes. */
-BasicType opcode_local_type(Opcode opcode);
+BasicType bytecode_local_type(Opcode opcode);
 
 typedef struct ClassFile ClassFile;
 

@@ -3,7 +3,7 @@
 #include "classfile/annotation.h"
 #include "classfile/format.h"
 
-const uint8_t constant_sizes[CONSTANT_PACKAGE + 1] = {
+const uint8_t format_constant_sizes[CONSTANT_PACKAGE + 1] = {
     [CONSTANT_UTF8] = 3,           [CONSTANT_INTEGER] = 5,
     [CONSTANT_FLOAT] = 5,          [CONSTANT_LONG] = 9,
     [CONSTANT_DOUBLE] = 9,         [CONSTANT_CLASS] = 3,
@@ -17,25 +17,25 @@ const uint8_t constant_sizes[CONSTANT_PACKAGE + 1] = {
 
 enum { PREFETCH_DISTANCE = 1024 };
 
-typedef struct Parser {
+typedef struct ClassFileParser {
     Arena *arena;
     ClassFile *file;
     const uint8_t *at;
     uint16_t honoured_annotations;
-} Parser;
+} ClassFileParser;
 
-static uint16_t next_u16(Parser *parser)
+static uint16_t next_u16(ClassFileParser *parser)
 {
     parser->at += 2;
     return read_u16(parser->at - 2);
 }
 
-static uint32_t offset_of(const Parser *parser, const uint8_t *at)
+static uint32_t offset_of(const ClassFileParser *parser, const uint8_t *at)
 {
     return (uint32_t)(at - parser->file->bytes);
 }
 
-uint32_t *class_file_start_pool(Arena *arena, ClassFile *file)
+uint32_t *format_start_pool(Arena *arena, ClassFile *file)
 {
     file->major_version = read_u16(file->bytes + 6);
     file->constant_count = read_u16(file->bytes + 8);
@@ -48,7 +48,7 @@ uint32_t *class_file_start_pool(Arena *arena, ClassFile *file)
 /* Returns the offset of the pool's end. */
 static uint32_t index_pool(Arena *arena, ClassFile *file)
 {
-    uint32_t *offsets = class_file_start_pool(arena, file);
+    uint32_t *offsets = format_start_pool(arena, file);
     const uint8_t *bytes = file->bytes;
     uint32_t offset = FIRST_CONSTANT_OFFSET;
     for (uint32_t index = 1, count = file->constant_count; index < count; index++) {
@@ -56,7 +56,7 @@ static uint32_t index_pool(Arena *arena, ClassFile *file)
         __builtin_prefetch(bytes + offset + PREFETCH_DISTANCE);
         offsets[index] = offset;
         ConstantTag tag = bytes[offset];
-        offset += constant_sizes[tag] + (tag == CONSTANT_UTF8 ? read_u16(bytes + offset + 1) : 0);
+        offset += format_constant_sizes[tag] + (tag == CONSTANT_UTF8 ? read_u16(bytes + offset + 1) : 0);
         index += tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
     }
     return offset;
@@ -69,7 +69,7 @@ typedef struct Found {
     uint16_t annotations;
 } Found;
 
-ALWAYS_INLINE Found scan_attributes(Parser *parser, const char *wanted)
+ALWAYS_INLINE Found scan_attributes(ClassFileParser *parser, const char *wanted)
 {
     const ClassFile *file = parser->file;
     Found found = {.all = {offset_of(parser, parser->at)}};
@@ -85,7 +85,7 @@ ALWAYS_INLINE Found scan_attributes(Parser *parser, const char *wanted)
     return found;
 }
 
-static FieldInfo parse_field(Parser *parser)
+static FieldInfo parse_field(ClassFileParser *parser)
 {
     FieldInfo field = {.access = next_u16(parser) & ACC_FIELD_FLAGS};
     field.name_index = next_u16(parser);
@@ -98,7 +98,7 @@ static FieldInfo parse_field(Parser *parser)
     return field;
 }
 
-static MethodInfo parse_method(Parser *parser)
+static MethodInfo parse_method(ClassFileParser *parser)
 {
     MethodInfo method = {.access = next_u16(parser) & ACC_METHOD_FLAGS};
     method.name_index = next_u16(parser);
@@ -113,7 +113,7 @@ static MethodInfo parse_method(Parser *parser)
     return method;
 }
 
-static void parse_members(Parser *parser)
+static void parse_members(ClassFileParser *parser)
 {
     ClassFile *file = parser->file;
     file->field_count = next_u16(parser);
@@ -129,7 +129,7 @@ static void parse_members(Parser *parser)
     file->methods = methods;
 }
 
-static void index_bootstrap_methods(Parser *parser, const uint8_t *table)
+static void index_bootstrap_methods(ClassFileParser *parser, const uint8_t *table)
 {
     ClassFile *file = parser->file;
     file->bootstrap_count = read_u16(table);
@@ -142,7 +142,7 @@ static void index_bootstrap_methods(Parser *parser, const uint8_t *table)
     file->bootstrap_offsets = offsets;
 }
 
-static void parse_after_pool(Parser *parser)
+static void parse_after_pool(ClassFileParser *parser)
 {
     ClassFile *file = parser->file;
     file->access = next_u16(parser) & ACC_CLASS_FLAGS;
@@ -176,7 +176,7 @@ const ClassFile *class_file_parse(Arena *arena, const uint8_t *bytes, size_t len
         class_file_release(file);
         return NULL;
     }
-    parse_after_pool(&(Parser){arena, file, bytes + pool_end, options->honoured_annotations});
+    parse_after_pool(&(ClassFileParser){arena, file, bytes + pool_end, options->honoured_annotations});
     return file;
 }
 
@@ -187,7 +187,7 @@ void class_file_release(const ClassFile *file)
             symbol_release(file->symbols[index]);
 }
 
-const Symbol *constant_intern(const ClassFile *file, uint32_t index)
+const Symbol *class_file_intern_constant(const ClassFile *file, uint32_t index)
 {
     Utf8 utf8 = constant_utf8(file, index);
     if (file->is_permanent) {

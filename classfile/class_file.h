@@ -182,13 +182,13 @@ static inline Utf8 constant_utf8(const ClassFile *file, uint32_t index)
     return (Utf8){(const char *)body + 2, read_u16(body)};
 }
 
-const Symbol *constant_intern(const ClassFile *file, uint32_t index);
+const Symbol *class_file_intern_constant(const ClassFile *file, uint32_t index);
 
 /* A Utf8 entry as a symbol, which the file keeps alive. So are all symbols that these readers return. */
 static inline const Symbol *constant_symbol(const ClassFile *file, uint32_t index)
 {
     const Symbol *symbol = atomic_load_explicit(&file->symbols[index], memory_order_acquire);
-    return LIKELY(symbol) ? symbol : constant_intern(file, index);
+    return LIKELY(symbol) ? symbol : class_file_intern_constant(file, index);
 }
 
 /* The bits of an Integer or Float, and of a Long or Double. */

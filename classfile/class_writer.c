@@ -11,7 +11,7 @@ static void put_bytes(ClassWriter *writer, WrittenBytes *bytes, const void *sour
     bytes->count += size;
 }
 
-void writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32_t size)
+void class_writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32_t size)
 {
     uint8_t digits[sizeof value];
     for (uint32_t i = size; i-- > 0; value >>= 8)
@@ -22,18 +22,18 @@ void writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32
 static void put_u16(ClassWriter *writer, WrittenBytes *bytes, uint32_t value)
 {
     ASSERT(value <= UINT16_MAX);
-    writer_put(writer, bytes, value, 2);
+    class_writer_put(writer, bytes, value, 2);
 }
 
 static uint16_t add_entry(ClassWriter *writer, ConstantTag tag, uint64_t body, uint32_t size)
 {
     REQUIRE(writer->constant_count < UINT16_MAX - 1);
-    writer_put(writer, &writer->pool, tag, 1);
-    writer_put(writer, &writer->pool, body, size);
+    class_writer_put(writer, &writer->pool, tag, 1);
+    class_writer_put(writer, &writer->pool, body, size);
     return writer->constant_count++;
 }
 
-static uint16_t writer_utf8(ClassWriter *writer, const char *text)
+static uint16_t class_writer_utf8(ClassWriter *writer, const char *text)
 {
     size_t length = strlen(text);
     REQUIRE(length <= UINT16_MAX);
@@ -48,55 +48,55 @@ static uint16_t writer_utf8(ClassWriter *writer, const char *text)
     return index;
 }
 
-uint16_t writer_class(ClassWriter *writer, const char *name)
+uint16_t class_writer_class(ClassWriter *writer, const char *name)
 {
-    return add_entry(writer, CONSTANT_CLASS, writer_utf8(writer, name), 2);
+    return add_entry(writer, CONSTANT_CLASS, class_writer_utf8(writer, name), 2);
 }
 
-uint16_t writer_string(ClassWriter *writer, const char *text)
+uint16_t class_writer_string(ClassWriter *writer, const char *text)
 {
-    return add_entry(writer, CONSTANT_STRING, writer_utf8(writer, text), 2);
+    return add_entry(writer, CONSTANT_STRING, class_writer_utf8(writer, text), 2);
 }
 
-uint16_t writer_long(ClassWriter *writer, int64_t value)
+uint16_t class_writer_long(ClassWriter *writer, int64_t value)
 {
     uint16_t index = add_entry(writer, CONSTANT_LONG, (uint64_t)value, 8);
     writer->constant_count++;
     return index;
 }
 
-uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name,
-                       const char *descriptor)
+uint16_t class_writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name,
+                             const char *descriptor)
 {
-    uint32_t name_index = writer_utf8(writer, name);
-    uint16_t pair =
-        add_entry(writer, CONSTANT_NAME_AND_TYPE, name_index << 16 | writer_utf8(writer, descriptor), 4);
+    uint32_t name_index = class_writer_utf8(writer, name);
+    uint16_t pair = add_entry(writer, CONSTANT_NAME_AND_TYPE,
+                              name_index << 16 | class_writer_utf8(writer, descriptor), 4);
     return add_entry(writer, tag, (uint32_t)class << 16 | pair, 4);
 }
 
-ClassWriter writer_start(Arena *arena, uint16_t access, const char *name)
+ClassWriter class_writer_start(Arena *arena, uint16_t access, const char *name)
 {
     ClassWriter writer = {.arena = arena, .major_version = JAVA_17, .access = access, .constant_count = 1};
-    writer.this_class = writer_class(&writer, name);
-    writer.super_class = writer_class(&writer, "java/lang/Object");
+    writer.this_class = class_writer_class(&writer, name);
+    writer.super_class = class_writer_class(&writer, "java/lang/Object");
     return writer;
 }
 
-void writer_add_interface(ClassWriter *writer, const char *name)
+void class_writer_add_interface(ClassWriter *writer, const char *name)
 {
-    put_u16(writer, &writer->interfaces, writer_class(writer, name));
+    put_u16(writer, &writer->interfaces, class_writer_class(writer, name));
 }
 
 static void put_member(ClassWriter *writer, WrittenBytes *bytes, uint16_t access, const char *name,
                        const char *descriptor, uint32_t attribute_count)
 {
     put_u16(writer, bytes, access);
-    put_u16(writer, bytes, writer_utf8(writer, name));
-    put_u16(writer, bytes, writer_utf8(writer, descriptor));
+    put_u16(writer, bytes, class_writer_utf8(writer, name));
+    put_u16(writer, bytes, class_writer_utf8(writer, descriptor));
     put_u16(writer, bytes, attribute_count);
 }
 
-void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor)
+void class_writer_add_field(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor)
 {
     put_member(writer, &writer->fields, access, name, descriptor, 0);
     writer->field_count++;
@@ -106,37 +106,37 @@ void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, co
 static void move_part(ClassWriter *writer, WrittenBytes *to, uint32_t count, uint32_t count_size,
                       WrittenBytes *part)
 {
-    writer_put(writer, to, count, count_size);
+    class_writer_put(writer, to, count, count_size);
     put_bytes(writer, to, part->at, part->count);
     part->count = 0;
 }
 
-void writer_end_method(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor,
-                       uint32_t max_stack, uint32_t max_locals)
+void class_writer_end_method(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor,
+                             uint32_t max_stack, uint32_t max_locals)
 {
     WrittenBytes *out = &writer->methods;
     uint32_t map_size = writer->stack_map.count;
     put_member(writer, out, access, name, descriptor, 1);
-    put_u16(writer, out, writer_utf8(writer, "Code"));
-    writer_put(writer, out, 12 + writer->code.count + writer->handlers.count + (map_size ? 6 + map_size : 0),
-               4);
+    put_u16(writer, out, class_writer_utf8(writer, "Code"));
+    class_writer_put(writer, out,
+                     12 + writer->code.count + writer->handlers.count + (map_size ? 6 + map_size : 0), 4);
     put_u16(writer, out, max_stack);
     put_u16(writer, out, max_locals);
     move_part(writer, out, writer->code.count, 4, &writer->code);
     move_part(writer, out, writer->handlers.count / 8, 2, &writer->handlers);
     put_u16(writer, out, map_size > 0);
     if (map_size > 0) {
-        put_u16(writer, out, writer_utf8(writer, "StackMapTable"));
+        put_u16(writer, out, class_writer_utf8(writer, "StackMapTable"));
         move_part(writer, out, map_size, 4, &writer->stack_map);
     }
     writer->method_count++;
 }
 
-WrittenBytes writer_finish(ClassWriter *writer)
+WrittenBytes class_writer_finish(ClassWriter *writer)
 {
     WrittenBytes file = {0};
-    writer_put(writer, &file, 0xcafebabe, 4);
-    writer_put(writer, &file, writer->major_version, 4);
+    class_writer_put(writer, &file, 0xcafebabe, 4);
+    class_writer_put(writer, &file, writer->major_version, 4);
     move_part(writer, &file, writer->constant_count, 2, &writer->pool);
     put_u16(writer, &file, writer->access);
     put_u16(writer, &file, writer->this_class);
@@ -148,14 +148,14 @@ WrittenBytes writer_finish(ClassWriter *writer)
     return file;
 }
 
-void writer_emit(ClassWriter *writer, Opcode opcode)
+void class_writer_emit(ClassWriter *writer, Opcode opcode)
 {
     ARENA_PUSH(writer->arena, writer->code, opcode);
 }
 
-void writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand)
+void class_writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand)
 {
-    writer_emit(writer, opcode);
+    class_writer_emit(writer, opcode);
     put_u16(writer, &writer->code, operand);
 }
 
@@ -171,39 +171,39 @@ static void emit_local(ClassWriter *writer, Opcode opcode, uint32_t slot)
 {
     bool is_wide = slot > UINT8_MAX;
     if (is_wide)
-        writer_emit(writer, OP_WIDE);
-    writer_emit(writer, opcode);
-    writer_put(writer, &writer->code, slot, is_wide ? 2 : 1);
+        class_writer_emit(writer, OP_WIDE);
+    class_writer_emit(writer, opcode);
+    class_writer_put(writer, &writer->code, slot, is_wide ? 2 : 1);
 }
 
-void writer_emit_load(ClassWriter *writer, BasicType type, uint32_t slot)
+void class_writer_emit_load(ClassWriter *writer, BasicType type, uint32_t slot)
 {
     emit_local(writer, typed_opcode(OP_ILOAD, type), slot);
 }
 
-void writer_emit_store(ClassWriter *writer, BasicType type, uint32_t slot)
+void class_writer_emit_store(ClassWriter *writer, BasicType type, uint32_t slot)
 {
     emit_local(writer, typed_opcode(OP_ISTORE, type), slot);
 }
 
-void writer_emit_return(ClassWriter *writer, BasicType type)
+void class_writer_emit_return(ClassWriter *writer, BasicType type)
 {
-    writer_emit(writer, typed_opcode(OP_IRETURN, type));
+    class_writer_emit(writer, typed_opcode(OP_IRETURN, type));
 }
 
-void writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
-                        const char *descriptor)
+void class_writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
+                              const char *descriptor)
 {
     ConstantTag tag = opcode == OP_INVOKEINTERFACE      ? CONSTANT_INTERFACE_METHODREF
                       : opcode_has(opcode, OPF_INVOKES) ? CONSTANT_METHODREF
                                                         : CONSTANT_FIELDREF;
-    uint16_t holder = class ? writer_class(writer, class) : writer->this_class;
-    writer_emit_with(writer, opcode, writer_member(writer, tag, holder, name, descriptor));
+    uint16_t holder = class ? class_writer_class(writer, class) : writer->this_class;
+    class_writer_emit_with(writer, opcode, class_writer_member(writer, tag, holder, name, descriptor));
     if (opcode == OP_INVOKEINTERFACE)
         put_u16(writer, &writer->code, (descriptor_parameter_slots(descriptor) + 1) << 8);
 }
 
-void writer_land_branch(ClassWriter *writer, uint32_t bci)
+void class_writer_land_branch(ClassWriter *writer, uint32_t bci)
 {
     uint32_t offset = writer->code.count - bci;
     REQUIRE(offset <= INT16_MAX);

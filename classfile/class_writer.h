@@ -21,46 +21,46 @@ typedef struct ClassWriter {
     VECTOR(WrittenText) texts;
     WrittenBytes pool, interfaces, fields, methods;
 
-    /* Of the method in hand; writer_end_method empties them. */
+    /* Of the method in hand; class_writer_end_method empties them. */
     WrittenBytes code;
     WrittenBytes handlers;  /* the exception table's rows */
     WrittenBytes stack_map; /* the body of a StackMapTable, if it is to have one */
 } ClassWriter;
 
 /* Starts a direct subclass of Object, of the newest version. */
-ClassWriter writer_start(Arena *arena, uint16_t access, const char *name);
+ClassWriter class_writer_start(Arena *arena, uint16_t access, const char *name);
 
 /* Appends the low `size` bytes of `value`, highest first. */
-void writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32_t size);
+void class_writer_put(ClassWriter *writer, WrittenBytes *bytes, uint64_t value, uint32_t size);
 
 /* These add an entry to the pool, and return its index. */
-uint16_t writer_class(ClassWriter *writer, const char *name);
-uint16_t writer_string(ClassWriter *writer, const char *text);
-uint16_t writer_long(ClassWriter *writer, int64_t value);
-uint16_t writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name,
-                       const char *descriptor);
+uint16_t class_writer_class(ClassWriter *writer, const char *name);
+uint16_t class_writer_string(ClassWriter *writer, const char *text);
+uint16_t class_writer_long(ClassWriter *writer, int64_t value);
+uint16_t class_writer_member(ClassWriter *writer, ConstantTag tag, uint16_t class, const char *name,
+                             const char *descriptor);
 
-void writer_add_interface(ClassWriter *writer, const char *name);
-void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor);
+void class_writer_add_interface(ClassWriter *writer, const char *name);
+void class_writer_add_field(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor);
 
 /* Makes a method of the code that has been emitted since the last one. */
-void writer_end_method(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor,
-                       uint32_t max_stack, uint32_t max_locals);
+void class_writer_end_method(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor,
+                             uint32_t max_stack, uint32_t max_locals);
 
 /* The class file, in the arena. */
-WrittenBytes writer_finish(ClassWriter *writer);
+WrittenBytes class_writer_finish(ClassWriter *writer);
 
-void writer_emit(ClassWriter *writer, Opcode opcode);
+void class_writer_emit(ClassWriter *writer, Opcode opcode);
 /* With a 16-bit operand. */
-void writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand);
-void writer_emit_load(ClassWriter *writer, BasicType type, uint32_t slot);
-void writer_emit_store(ClassWriter *writer, BasicType type, uint32_t slot);
-void writer_emit_return(ClassWriter *writer, BasicType type);
+void class_writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand);
+void class_writer_emit_load(ClassWriter *writer, BasicType type, uint32_t slot);
+void class_writer_emit_store(ClassWriter *writer, BasicType type, uint32_t slot);
+void class_writer_emit_return(ClassWriter *writer, BasicType type);
 
 /* A field instruction, or a call of a class's method, or with OP_INVOKEINTERFACE of an interface's. A NULL
  * `class` is the one being written. */
-void writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
-                        const char *descriptor);
+void class_writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
+                              const char *descriptor);
 
 /* Points the branch at `bci` to the next instruction to be emitted. */
-void writer_land_branch(ClassWriter *writer, uint32_t bci);
+void class_writer_land_branch(ClassWriter *writer, uint32_t bci);

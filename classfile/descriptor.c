@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* name, letter, slots, size_shift, computed */
-const BasicTypeInfo basic_types[TYPE_LIMIT] = {
+const BasicTypeInfo descriptor_basic_types[TYPE_LIMIT] = {
     [TYPE_BOOLEAN] = {"boolean", 'Z', 1, 0, TYPE_INT},  [TYPE_CHAR] = {"char", 'C', 1, 1, TYPE_INT},
     [TYPE_FLOAT] = {"float", 'F', 1, 2, TYPE_FLOAT},    [TYPE_DOUBLE] = {"double", 'D', 2, 3, TYPE_DOUBLE},
     [TYPE_BYTE] = {"byte", 'B', 1, 0, TYPE_INT},        [TYPE_SHORT] = {"short", 'S', 1, 1, TYPE_INT},
@@ -56,7 +56,7 @@ void descriptor_entry_types(const char *method_descriptor, bool is_static, Basic
     if (!is_static)
         types[slot++] = TYPE_OBJECT;
     for (const char *text = method_descriptor + 1; *text != ')'; text = descriptor_skip(text)) {
-        const BasicTypeInfo *type = &basic_types[descriptor_type(text)];
+        const BasicTypeInfo *type = &descriptor_basic_types[descriptor_type(text)];
         types[slot] = type->computed;
         slot += type->slots;
     }

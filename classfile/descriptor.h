@@ -26,7 +26,7 @@ typedef struct BasicTypeInfo {
     BasicType computed; /* as the operand stack holds it: TYPE_INT for the small ones */
 } BasicTypeInfo;
 
-extern const BasicTypeInfo basic_types[TYPE_LIMIT];
+extern const BasicTypeInfo descriptor_basic_types[TYPE_LIMIT];
 
 /* The functions below take descriptors that are well formed. */
 

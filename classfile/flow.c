@@ -199,14 +199,14 @@ static void run_block(const Flow *flow, const FlowBlock *block, uint32_t end, St
     }
 }
 
-typedef struct Search {
+typedef struct ReachabilitySearch {
     Flow *flow;
     Arena *arena, *scratch;
     uint32_t *order; /* the blocks reached so far */
     uint32_t reached_count;
     VECTOR(uint32_t) pending;
     Bitset reached_covers;
-} Search;
+} ReachabilitySearch;
 
 /* Here and below, the stacks are equally deep. */
 static bool is_more_general(const StackCell *known, const StackCell *cells)
@@ -235,7 +235,7 @@ static const StackCell *merge_stacks(Arena *arena, const StackCell *known, const
     return merged;
 }
 
-static void reach(Search *search, uint32_t index, const StackCell *cells, uint32_t depth)
+static void reach(ReachabilitySearch *search, uint32_t index, const StackCell *cells, uint32_t depth)
 {
     FlowBlock *block = &search->flow->blocks[index];
     if (block->is_reachable) {
@@ -252,7 +252,7 @@ static void reach(Search *search, uint32_t index, const StackCell *cells, uint32
     ARENA_PUSH(search->scratch, search->pending, index);
 }
 
-static void leave_block(Search *search, const FlowBlock *block)
+static void leave_block(ReachabilitySearch *search, const FlowBlock *block)
 {
     static const StackCell exception = {.type = TYPE_OBJECT};
     const Flow *flow = search->flow;
@@ -286,7 +286,7 @@ Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code, co
     if (code->handler_count > 0)
         find_covers(arena, &scratch, flow);
 
-    Search search = {
+    ReachabilitySearch search = {
         .flow = flow,
         .arena = arena,
         .scratch = &scratch,

@@ -37,7 +37,7 @@ typedef struct Flow {
     /* The analysis's own. */
     const ClassFile *file;
     uint32_t cover_count;
-    const struct Liveness *liveness;
+    const struct LocalLiveness *liveness;
 } Flow;
 
 /* `descriptor` and `is_static` are the method's. `code` must last as long as the result, which any thread

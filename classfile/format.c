@@ -10,7 +10,7 @@
     do {                                          \
         va_list arguments;                        \
         va_start(arguments, format);              \
-        (text) = vformat_text(format, arguments); \
+        (text) = text_vformat(format, arguments); \
         va_end(arguments);                        \
     } while (0)
 
@@ -27,7 +27,7 @@ void format_reject(Checker *checker, const char *format, ...)
     VFORMAT(fault, format);
     *checker->error =
         (ParseError){PARSE_CLASS_FORMAT_ERROR,
-                     format_text("%s in class file %.*s", fault, UTF8_ARGUMENTS(checker->class_name))};
+                     text_format("%s in class file %.*s", fault, UTF8_ARGUMENTS(checker->class_name))};
     free(fault);
     longjmp(checker->failure, 1);
 }
@@ -256,7 +256,7 @@ static void check_members(Checker *checker, const char *kind, Signature (*check_
 static uint32_t check_file(Checker *checker, Arena *arena)
 {
     check_header(checker);
-    format_check_pool(checker, class_file_start_pool(arena, checker->file));
+    format_check_pool(checker, format_start_pool(arena, checker->file));
     uint32_t pool_end = (uint32_t)(checker->at - checker->file->bytes);
 
     checker->class_access = format_take_u16(checker) & (ACC_CLASS_FLAGS | ACC_MODULE);

@@ -13,10 +13,10 @@
 enum { FIRST_CONSTANT_OFFSET = 10 };
 
 /* With the tag, and without a Utf8's text. 0 for a byte that is no tag. */
-extern const uint8_t constant_sizes[CONSTANT_PACKAGE + 1];
+extern const uint8_t format_constant_sizes[CONSTANT_PACKAGE + 1];
 
 /* Reads the versions and the pool's size, and returns constant_offsets for the caller to fill. */
-uint32_t *class_file_start_pool(Arena *arena, ClassFile *file);
+uint32_t *format_start_pool(Arena *arena, ClassFile *file);
 
 /* Checks file->bytes, and indexes the pool. Returns the offset of the pool's end, or 0 with `error` set. */
 uint32_t format_check(Arena *arena, ClassFile *file, const ParseOptions *options, ParseError *error);

@@ -99,7 +99,7 @@ static void check_constant_value(Checker *checker, const Walk *walk, Utf8 descri
                                                  [TYPE_LONG] = CONSTANT_LONG,
                                                  [TYPE_FLOAT] = CONSTANT_FLOAT,
                                                  [TYPE_DOUBLE] = CONSTANT_DOUBLE};
-    BasicType type = basic_types[descriptor_type(descriptor.text)].computed;
+    BasicType type = descriptor_basic_types[descriptor_type(descriptor.text)].computed;
     FORMAT_REQUIRE(checker, descriptor.text[0] != '[', "Unable to set initial value %u", index);
     if (type == TYPE_OBJECT)
         FORMAT_REQUIRE(
@@ -159,7 +159,7 @@ static void check_local_variables(Checker *checker, const Walk *walk, const Byte
         uint32_t width = 1;
         if (walk->kind == ATTRIBUTE_LOCAL_VARIABLE_TABLE) {
             format_check_field_descriptor(checker, name, type);
-            width = basic_types[descriptor_type(constant_utf8(checker->file, type).text)].slots;
+            width = descriptor_basic_types[descriptor_type(constant_utf8(checker->file, type).text)].slots;
         }
         FORMAT_REQUIRE(checker, slot + width <= code->max_locals, "Invalid index %u in %s", slot, table);
     }

@@ -20,7 +20,8 @@ static uint32_t take_entry(Checker *checker, uint32_t index)
     ConstantTag tag = *format_take(checker, 1);
     bool is_for_modules = tag == CONSTANT_MODULE || tag == CONSTANT_PACKAGE;
     FORMAT_REQUIRE(checker,
-                   tag <= CONSTANT_PACKAGE && constant_sizes[tag] && (!is_for_modules || version >= JAVA_9),
+                   tag <= CONSTANT_PACKAGE && format_constant_sizes[tag] &&
+                       (!is_for_modules || version >= JAVA_9),
                    "Unknown constant tag %u", tag);
     FORMAT_REQUIRE(checker, version >= first_version_with(tag),
                    "Class file version does not support constant tag %u", tag);
@@ -28,7 +29,7 @@ static uint32_t take_entry(Checker *checker, uint32_t index)
     FORMAT_REQUIRE(checker, index + width <= checker->file->constant_count, "Invalid constant pool entry %u",
                    index);
 
-    const uint8_t *body = format_take(checker, constant_sizes[tag] - 1U);
+    const uint8_t *body = format_take(checker, format_constant_sizes[tag] - 1U);
     if (tag == CONSTANT_UTF8) {
         uint16_t length = read_u16(body);
         FORMAT_REQUIRE(checker,

@@ -5,9 +5,9 @@ void frame_size_fit_locals(Bytecode *code)
 {
     for (uint32_t bci = 0; bci < code->length;) {
         Instruction instruction = bytecode_read(code, bci);
-        BasicType type = opcode_local_type(instruction.opcode);
+        BasicType type = bytecode_local_type(instruction.opcode);
         if (type != TYPE_VOID)
-            code->max_locals = MAX(code->max_locals, instruction.index + basic_types[type].slots);
+            code->max_locals = MAX(code->max_locals, instruction.index + descriptor_basic_types[type].slots);
         bci = instruction.next;
     }
 }

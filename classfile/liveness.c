@@ -14,21 +14,21 @@ typedef struct Variable {
     BasicType type;
 } Variable;
 
-typedef struct Access {
+typedef struct LocalAccess {
     uint32_t bci;
     uint32_t variable : 31;
     uint32_t is_store : 1;
-} Access;
+} LocalAccess;
 
-typedef struct Liveness {
+typedef struct LocalLiveness {
     const Variable *variables;
-    const Access *accesses; /* by rising bci */
-    uint32_t *first_access; /* by block, and one more */
+    const LocalAccess *accesses; /* by rising bci */
+    uint32_t *first_access;      /* by block, and one more */
     uint32_t word_count;
     uint64_t *sets; /* by node: the variables that are live at its start */
-} Liveness;
+} LocalLiveness;
 
-static Bitset set_of(const Liveness *liveness, uint32_t node)
+static Bitset set_of(const LocalLiveness *liveness, uint32_t node)
 {
     return (Bitset){liveness->sets + (size_t)node * liveness->word_count, liveness->word_count};
 }
@@ -38,19 +38,19 @@ static uint32_t cover_node(const Flow *flow, const FlowBlock *block)
     return flow->block_count + block->cover - 1;
 }
 
-static Liveness *collect_accesses(Arena *arena, Arena *scratch, const Flow *flow)
+static LocalLiveness *collect_accesses(Arena *arena, Arena *scratch, const Flow *flow)
 {
-    Liveness *liveness = ARENA_NEW(arena, Liveness);
+    LocalLiveness *liveness = ARENA_NEW(arena, LocalLiveness);
     liveness->first_access = ARENA_ARRAY(arena, uint32_t, flow->block_count + 1);
     VECTOR(Variable) variables = {0};
-    VECTOR(Access) accesses = {0};
+    VECTOR(LocalAccess) accesses = {0};
     Map numbers = {.arena = scratch}; /* each one more than its variable's index */
     for (uint32_t i = 0; i < flow->block_count; i++) {
         const FlowBlock *block = &flow->blocks[i];
         for (uint32_t bci = block->start; block->is_reachable && bci < block->end;) {
             Instruction instruction = bytecode_read(flow->code, bci);
             bci = instruction.next;
-            BasicType type = opcode_local_type(instruction.opcode);
+            BasicType type = bytecode_local_type(instruction.opcode);
             if (type == TYPE_VOID)
                 continue;
             uintptr_t key = instruction.index * TYPE_LIMIT + type;
@@ -66,7 +66,7 @@ static Liveness *collect_accesses(Arena *arena, Arena *scratch, const Flow *flow
         liveness->first_access[i + 1] = accesses.count;
     }
     liveness->variables = arena_copy(arena, variables.at, variables.count * sizeof(Variable));
-    liveness->accesses = arena_copy(arena, accesses.at, accesses.count * sizeof(Access));
+    liveness->accesses = arena_copy(arena, accesses.at, accesses.count * sizeof(LocalAccess));
     liveness->word_count = variables.count / 64 + 1;
     liveness->sets =
         ARENA_ARRAY(arena, uint64_t, (size_t)(flow->block_count + flow->cover_count) * liveness->word_count);
@@ -76,13 +76,13 @@ static Liveness *collect_accesses(Arena *arena, Arena *scratch, const Flow *flow
 /* The variables that are live before the instruction at `bci` of a block. */
 static void compute_live(const Flow *flow, uint32_t index, uint32_t bci, Bitset live)
 {
-    const Liveness *liveness = flow->liveness;
+    const LocalLiveness *liveness = flow->liveness;
     const FlowBlock *block = &flow->blocks[index];
     bitset_clear(live);
     for (uint32_t i = 0; i < block->successor_count; i++)
         bitset_merge(live, set_of(liveness, block->successors[i]));
     for (uint32_t i = liveness->first_access[index + 1]; i-- > liveness->first_access[index];) {
-        Access access = liveness->accesses[i];
+        LocalAccess access = liveness->accesses[i];
         if (access.bci < bci)
             break;
         if (access.is_store)
@@ -166,7 +166,7 @@ static void solve(Solver *solver, Bitset live)
     }
 }
 
-static void add_slots(const Liveness *liveness, Bitset variables, Bitset slots)
+static void add_slots(const LocalLiveness *liveness, Bitset variables, Bitset slots)
 {
     BITSET_EACH (variable, variables)
         bitset_add(slots, liveness->variables[variable].slot);
@@ -174,7 +174,7 @@ static void add_slots(const Liveness *liveness, Bitset variables, Bitset slots)
 
 static void publish_live_locals(Arena *arena, Flow *flow)
 {
-    const Liveness *liveness = flow->liveness;
+    const LocalLiveness *liveness = flow->liveness;
     for (uint32_t i = 0; i < flow->block_count; i++) {
         Bitset live = set_of(liveness, i);
         if (i > 0 &&

@@ -9,13 +9,13 @@
 
 enum : uint32_t { SEVERAL_SOURCES = UINT32_MAX, DEEPEST_PATH = 5 };
 
-typedef struct Operand {
-    const struct Operand *below;
+typedef struct StackOperand {
+    const struct StackOperand *below;
     uint32_t source; /* a bci */
-} Operand;
+} StackOperand;
 
 typedef struct State {
-    const Operand *top;
+    const StackOperand *top;
     uint64_t stored; /* the first 64 locals: those that no longer hold their argument */
     bool is_reached;
 } State;
@@ -31,17 +31,18 @@ typedef struct Explainer {
     FILE *out;
 } Explainer;
 
-static const Operand *push(const Explainer *explainer, const Operand *below, uint32_t source)
+static const StackOperand *push(const Explainer *explainer, const StackOperand *below, uint32_t source)
 {
-    return arena_copy(explainer->arena, &(Operand){below, source}, sizeof(Operand));
+    return arena_copy(explainer->arena, &(StackOperand){below, source}, sizeof(StackOperand));
 }
 
-static const Operand *merge(const Explainer *explainer, const Operand *one, const Operand *other)
+static const StackOperand *merge(const Explainer *explainer, const StackOperand *one,
+                                 const StackOperand *other)
 {
-    const Operand *merged;
-    const Operand **link = &merged;
+    const StackOperand *merged;
+    const StackOperand **link = &merged;
     for (; one && other && one != other; one = one->below, other = other->below) {
-        Operand *operand = ARENA_NEW(explainer->arena, Operand);
+        StackOperand *operand = ARENA_NEW(explainer->arena, StackOperand);
         operand->source = one->source == other->source ? one->source : SEVERAL_SOURCES;
         *link = operand;
         link = &operand->below;
@@ -135,7 +136,7 @@ static void print_type(const Explainer *explainer, const char *type)
     } else if (*type == 'L') {
         print_class(explainer, (Utf8){type + 1, (uint32_t)(descriptor_skip(type) - type) - 2}, true);
     } else {
-        fputs(basic_types[descriptor_type(type)].name, explainer->out);
+        fputs(descriptor_basic_types[descriptor_type(type)].name, explainer->out);
     }
 }
 
@@ -157,7 +158,7 @@ static uint32_t parameter_number(const Explainer *explainer, uint32_t slot)
     uint32_t end = !(explainer->method->access & ACC_STATIC);
     const char *type = constant_utf8(explainer->file, explainer->method->descriptor_index).text + 1;
     for (uint32_t number = 1; *type != ')' && end <= slot; type = descriptor_skip(type), number++) {
-        end += basic_types[descriptor_type(type)].slots;
+        end += descriptor_basic_types[descriptor_type(type)].slots;
         if (slot < end)
             return number;
     }
@@ -184,7 +185,7 @@ static void print_local(const Explainer *explainer, const Instruction *load, uin
 /* The instruction that pushed the operand `depth` slots down at `bci`, or a nop if that is unknown. */
 static Instruction source_of(const Explainer *explainer, uint32_t bci, uint32_t depth)
 {
-    const Operand *operand = explainer->states[bci].top;
+    const StackOperand *operand = explainer->states[bci].top;
     for (; operand && depth > 0; depth--)
         operand = operand->below;
     if (!operand || operand->source == SEVERAL_SOURCES)
@@ -283,7 +284,7 @@ static void print_cause(Explainer *explainer, const Instruction *instruction)
         fputs("\" is null", explainer->out);
 }
 
-char *null_message(const ClassFile *file, const MethodInfo *method, const Bytecode *code, uint32_t bci)
+char *null_message_build(const ClassFile *file, const MethodInfo *method, const Bytecode *code, uint32_t bci)
 {
     SCRATCH_ARENA(scratch);
     char *text;

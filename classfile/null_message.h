@@ -5,4 +5,4 @@
 
 /* For a NullPointerException that was made at `bci` of `code`, which is verified and has no subroutines.
  * NULL if the instruction there cannot have thrown it itself. The caller frees the result. */
-char *null_message(const ClassFile *file, const MethodInfo *method, const Bytecode *code, uint32_t bci);
+char *null_message_build(const ClassFile *file, const MethodInfo *method, const Bytecode *code, uint32_t bci);

@@ -51,7 +51,8 @@ static void run(const Retention *retention, const FlowBlock *block, uint32_t end
             if (number_of(retention, instruction.index))
                 bitset_remove(spoiled, number_of(retention, instruction.index));
         } else if (opcode_has(instruction.opcode, OPF_STORES)) {
-            for (uint32_t half = 0; half < basic_types[opcode_local_type(instruction.opcode)].slots; half++) {
+            for (uint32_t half = 0;
+                 half < descriptor_basic_types[bytecode_local_type(instruction.opcode)].slots; half++) {
                 bitset_add(spoiled, number_of(retention, instruction.index + half));
                 bitset_add(ever, number_of(retention, instruction.index + half));
             }

@@ -106,14 +106,14 @@ const Subroutine *return_addresses_follow(ReturnAddresses *addresses, uint32_t e
     subroutine->carrying.arena = addresses->scratch;
     map_put(&addresses->subroutines, entry + 1, subroutine);
 
-    typedef struct Step {
+    typedef struct AddressStep {
         uint32_t bci;
         uint64_t places;
-    } Step;
-    VECTOR(Step) pending = {0};
+    } AddressStep;
+    VECTOR(AddressStep) pending = {0};
     ARENA_PUSH(addresses->scratch, pending, {entry, 1});
     while (pending.count > 0) {
-        Step step = VECTOR_POP(pending);
+        AddressStep step = VECTOR_POP(pending);
         if (!step.places || map_get(&subroutine->carrying, step.bci + 1))
             continue;
         map_put(&subroutine->carrying, step.bci + 1, subroutine);

@@ -113,7 +113,7 @@ static uint32_t home_for(Inliner *inliner, uint32_t old_slot, BasicType type)
         home = arena_copy(inliner->scratch, &(Home){type, inliner->max_locals}, sizeof *home);
         map_put(&inliner->homes_by_use, map_key_of_pair(old_slot, type), home);
         ARENA_PUSH(inliner->scratch, inliner->homes, home);
-        inliner->max_locals += basic_types[type].slots;
+        inliner->max_locals += descriptor_basic_types[type].slots;
         inliner->is_too_large |= inliner->max_locals > UINT16_MAX;
     }
     return home->slot;
@@ -206,7 +206,7 @@ static void emit_ret(Inliner *inliner, Context *context)
 
 static void emit_at_home(Inliner *inliner, const Instruction *access)
 {
-    emit_wide(inliner, access->opcode, home_for(inliner, access->index, opcode_local_type(access->opcode)));
+    emit_wide(inliner, access->opcode, home_for(inliner, access->index, bytecode_local_type(access->opcode)));
     if (access->opcode == OP_IINC)
         emit(inliner, (uint32_t)access->value, 2);
 }
@@ -237,7 +237,7 @@ static void emit_instruction(Inliner *inliner, Copy *copy, const Instruction *in
     default:
         if (opcode_has(instruction->opcode, OPF_BRANCHES))
             emit_branch(inliner, instruction->opcode, copy_for(inliner, context, instruction->target));
-        else if (inliner->shares && opcode_local_type(instruction->opcode) != TYPE_VOID)
+        else if (inliner->shares && bytecode_local_type(instruction->opcode) != TYPE_VOID)
             emit_at_home(inliner, instruction);
         else
             for (uint32_t at = instruction->bci; at < instruction->next; at++)
@@ -324,8 +324,8 @@ static const BasicType *entry_types(Arena *scratch, const ClassFile *file, const
         types[slot++] = TYPE_OBJECT;
     const char *descriptor = constant_utf8(file, method->descriptor_index).text;
     for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type)) {
-        types[slot] = basic_types[descriptor_type(type)].computed;
-        slot += basic_types[types[slot]].slots;
+        types[slot] = descriptor_basic_types[descriptor_type(type)].computed;
+        slot += descriptor_basic_types[types[slot]].slots;
     }
     return types;
 }

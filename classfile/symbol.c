@@ -8,6 +8,7 @@
  */
 #include "classfile/symbol.h"
 #include "base/arena.h"
+#include "base/c_heap.h"
 #include "base/hash_table.h"
 
 #include <pthread.h>
@@ -123,13 +124,14 @@ static Table *grow(Shard *shard)
     return table;
 }
 
-typedef struct Found {
+typedef struct SymbolLookup {
     size_t index;
     Entry entry;
-} Found;
+} SymbolLookup;
 
 /* The place that holds the text in an entry with all the bits of `required`, or else a free one. */
-static inline Found probe(const Table *table, uint32_t hash, const char *text, size_t length, Entry required)
+static inline SymbolLookup probe(const Table *table, uint32_t hash, const char *text, size_t length,
+                                 Entry required)
 {
     Entry compared = UINT64_MAX << TAG_SHIFT | required;
     HASH_TABLE_PROBE (index, hash, table->mask) {
@@ -137,14 +139,14 @@ static inline Found probe(const Table *table, uint32_t hash, const char *text, s
         if (!entry ||
             ((entry & compared) == (tag_of(hash) | required) && symbol_of(entry)->length == length &&
              memcmp(symbol_of(entry)->text, text, length) == 0))
-            return (Found){index, entry};
+            return (SymbolLookup){index, entry};
     }
 }
 
 static Symbol *create(Shard *shard, uint32_t hash, const char *text, size_t length, bool is_permanent)
 {
     size_t size = sizeof(Symbol) + length + 1;
-    Symbol *symbol = is_permanent ? arena_alloc(&shard->permanent, size) : allocate_zeroed(1, size);
+    Symbol *symbol = is_permanent ? arena_alloc(&shard->permanent, size) : c_heap_allocate(1, size);
     atomic_init(&symbol->references, is_permanent ? PERMANENT : 1);
     symbol->hash = hash;
     symbol->length = (uint32_t)length;
@@ -163,7 +165,7 @@ static const Symbol *intern_locked(Shard *shard, uint32_t hash, const char *text
     Table *table = shard->table;
     if (UNLIKELY(!table || hash_table_is_full(shard->count, table->mask + 1, HASH_LOAD_THREE_QUARTERS)))
         table = grow(shard);
-    Found found = probe(table, hash, text, length, 0);
+    SymbolLookup found = probe(table, hash, text, length, 0);
     Symbol *symbol = symbol_of(found.entry);
     if (!symbol) {
         symbol = create(shard, hash, text, length, is_permanent);

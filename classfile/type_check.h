@@ -134,18 +134,18 @@ enum : uint8_t { AT_INSTRUCTION = 1, AT_TRY_START = 2 };
 const char *type_check_text(TypeChecker *checker, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* type_check_types.c */
-const char *checked_describe(TypeChecker *checker, CheckedType type);
-CheckedType checked_intern(TypeChecker *checker, const char *text, size_t length);
+const char *type_check_describe(TypeChecker *checker, CheckedType type);
+CheckedType type_check_intern(TypeChecker *checker, const char *text, size_t length);
 /* Of the field descriptor at `text`, as the stack holds it. */
-CheckedType checked_of_descriptor(TypeChecker *checker, const char *text);
-CheckedType checked_of_class_entry(const TypeChecker *checker, uint32_t index);
-const CheckedSignature *checked_signature(TypeChecker *checker, uint32_t descriptor_index);
-Class *checked_load(TypeChecker *checker, CheckedType type);
-bool checked_is_assignable_slowly(TypeChecker *checker, CheckedType from, CheckedType to);
+CheckedType type_check_descriptor_type(TypeChecker *checker, const char *text);
+CheckedType type_check_class_entry_type(const TypeChecker *checker, uint32_t index);
+const CheckedSignature *type_check_signature(TypeChecker *checker, uint32_t descriptor_index);
+Class *type_check_load(TypeChecker *checker, CheckedType type);
+bool type_check_is_assignable_slowly(TypeChecker *checker, CheckedType from, CheckedType to);
 
-static inline bool checked_is_assignable(TypeChecker *checker, CheckedType from, CheckedType to)
+static inline bool type_check_is_assignable(TypeChecker *checker, CheckedType from, CheckedType to)
 {
-    return from == to || checked_is_assignable_slowly(checker, from, to);
+    return from == to || type_check_is_assignable_slowly(checker, from, to);
 }
 
 /* type_check_frames.c */

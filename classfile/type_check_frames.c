@@ -30,7 +30,7 @@ DeclaredFrame type_check_entry_frame(TypeChecker *checker)
         append_local(checker, &frame,
                      checker->is_constructor && checker->self != checker->object ? CHECKED_UNINITIALIZED_THIS
                                                                                  : checker->self);
-    const CheckedSignature *signature = checked_signature(checker, checker->method->descriptor_index);
+    const CheckedSignature *signature = type_check_signature(checker, checker->method->descriptor_index);
     for (uint32_t i = 0; i < signature->count; i++)
         append_local(checker, &frame, signature->parameters[i]);
     return frame;
@@ -76,7 +76,7 @@ static CheckedType read_type(MapReader *reader)
     uint32_t operand = next_u16(reader);
     if (tag == ITEM_OBJECT) {
         require_readable(reader, constant_tag(checker->file, operand) == CONSTANT_CLASS, "bad class index");
-        return checked_of_class_entry(checker, operand);
+        return type_check_class_entry_type(checker, operand);
     }
     require(reader,
             operand < checker->code.length && checker->marks[operand] & AT_INSTRUCTION &&
@@ -214,7 +214,7 @@ static const char *slot_mismatch(TypeChecker *checker, const char *part, uint32_
 {
     return type_check_text(
         checker, "Type %s (current frame, %s[%u]) is not assignable to %s (stack map, %s[%u])",
-        checked_describe(checker, from), part, slot, checked_describe(checker, to), part, slot);
+        type_check_describe(checker, from), part, slot, type_check_describe(checker, to), part, slot);
 }
 
 /* Why the current locals, with this stack, do not fit `frame`; or NULL. */
@@ -224,10 +224,10 @@ static const char *mismatch(TypeChecker *checker, const CheckedType *stack, uint
     if (depth != frame->depth)
         return "Current frame's stack size doesn't match stackmap.";
     for (const DeclaredLocal *local = frame->locals; local; local = local->lower)
-        if (!checked_is_assignable(checker, checker->locals[local->slot], local->type))
+        if (!type_check_is_assignable(checker, checker->locals[local->slot], local->type))
             return slot_mismatch(checker, "locals", local->slot, checker->locals[local->slot], local->type);
     for (uint32_t i = 0; i < depth; i++)
-        if (!checked_is_assignable(checker, stack[i], frame->stack[i]))
+        if (!type_check_is_assignable(checker, stack[i], frame->stack[i]))
             return slot_mismatch(checker, "stack", i, stack[i], frame->stack[i]);
     if (checker->this_is_uninitialized && !frame->this_is_uninitialized)
         return "Current frame's flags are not assignable to stack map frame's.";
@@ -275,7 +275,7 @@ void type_check_handlers(TypeChecker *checker)
             continue;
         checker->handlers_checked[i] = *all;
         CheckedType caught =
-            row->catch_type ? checked_of_class_entry(checker, row->catch_type) : checker->throwable;
+            row->catch_type ? type_check_class_entry_type(checker, row->catch_type) : checker->throwable;
         const char *reason = mismatch(checker, &caught, 1, frame_at(checker, row->handler));
         if (reason)
             type_check_fail(checker,

@@ -30,16 +30,16 @@ static CheckedType pop_slot(TypeChecker *checker)
 [[noreturn]] static void fail_operand(TypeChecker *checker, const char *expected)
 {
     type_check_fail(checker, bad_operand, "Type %s (current frame, stack[%u]) is not assignable to %s",
-                    checked_describe(checker, checker->stack[checker->depth]), checker->depth, expected);
+                    type_check_describe(checker, checker->stack[checker->depth]), checker->depth, expected);
 }
 
 CheckedType type_check_pop(TypeChecker *checker, CheckedType expected)
 {
     if (checked_is_wide(expected) && pop_slot(checker) != checked_second_half(expected))
-        fail_operand(checker, checked_describe(checker, checked_second_half(expected)));
+        fail_operand(checker, type_check_describe(checker, checked_second_half(expected)));
     CheckedType type = pop_slot(checker);
-    if (!checked_is_assignable(checker, type, expected))
-        fail_operand(checker, checked_describe(checker, expected));
+    if (!type_check_is_assignable(checker, type, expected))
+        fail_operand(checker, type_check_describe(checker, expected));
     return type;
 }
 
@@ -55,7 +55,7 @@ CheckedType type_check_pop_reference(TypeChecker *checker)
 static CheckedType pop_letter(TypeChecker *checker, const char *letter)
 {
     return *letter == 'L' ? type_check_pop_reference(checker)
-                          : type_check_pop(checker, checked_of_descriptor(checker, letter));
+                          : type_check_pop(checker, type_check_descriptor_type(checker, letter));
 }
 
 void type_check_entry(TypeChecker *checker, uint32_t index, uint32_t tags)
@@ -73,7 +73,7 @@ void type_check_entry(TypeChecker *checker, uint32_t index, uint32_t tags)
 static CheckedType class_operand(TypeChecker *checker, const Instruction *instruction)
 {
     type_check_entry(checker, instruction->index, 1U << CONSTANT_CLASS);
-    return checked_of_class_entry(checker, instruction->index);
+    return type_check_class_entry_type(checker, instruction->index);
 }
 
 /* For the instructions whose types the opcode table gives in full. */
@@ -82,7 +82,7 @@ static void check_by_table(TypeChecker *checker, const OpcodeInfo *info)
     for (size_t i = strlen(info->takes); i-- > 0;)
         pop_letter(checker, &info->takes[i]);
     if (info->pushes)
-        type_check_push(checker, checked_of_descriptor(checker, info->gives));
+        type_check_push(checker, type_check_descriptor_type(checker, info->gives));
 }
 
 static void require_local(TypeChecker *checker, uint32_t slot, uint32_t width)
@@ -95,12 +95,12 @@ static CheckedType read_local(TypeChecker *checker, uint32_t slot, const char *l
 {
     require_local(checker, slot, 1);
     CheckedType type = checker->locals[slot];
-    if (*letter == 'L' ? !checked_is_reference(type) : type != checked_of_descriptor(checker, letter))
-        type_check_fail(checker, "Bad local variable type",
-                        "Type %s (current frame, locals[%u]) is not assignable to %s",
-                        checked_describe(checker, type), slot,
-                        *letter == 'L' ? "reference type"
-                                       : checked_describe(checker, checked_of_descriptor(checker, letter)));
+    if (*letter == 'L' ? !checked_is_reference(type) : type != type_check_descriptor_type(checker, letter))
+        type_check_fail(
+            checker, "Bad local variable type", "Type %s (current frame, locals[%u]) is not assignable to %s",
+            type_check_describe(checker, type), slot,
+            *letter == 'L' ? "reference type"
+                           : type_check_describe(checker, type_check_descriptor_type(checker, letter)));
     return type;
 }
 
@@ -138,7 +138,7 @@ static CheckedType constant_type(TypeChecker *checker, uint32_t index)
     case CONSTANT_METHOD_HANDLE: return checked_named(SYMBOL("java/lang/invoke/MethodHandle"));
     case CONSTANT_METHOD_TYPE: return checked_named(SYMBOL("java/lang/invoke/MethodType"));
     case CONSTANT_DYNAMIC:
-        return checked_signature(checker, constant_member(checker->file, index).descriptor_index)->result;
+        return type_check_signature(checker, constant_member(checker->file, index).descriptor_index)->result;
     default: return CHECKED_VOID;
     }
 }
@@ -156,9 +156,10 @@ static CheckedType pop_array(TypeChecker *checker, Opcode opcode, const char *le
 {
     CheckedType array = type_check_pop_reference(checker);
     if (array != CHECKED_NULL && !(checked_is_array(array) && strchr(letters, checked_name(array)->text[1])))
-        type_check_fail(
-            checker, type_check_text(checker, "%s in %s", bad_operand, opcode_mnemonic(opcode).text),
-            "Invalid type: %s (current frame, stack[%u])", checked_describe(checker, array), checker->depth);
+        type_check_fail(checker,
+                        type_check_text(checker, "%s in %s", bad_operand, opcode_mnemonic(opcode).text),
+                        "Invalid type: %s (current frame, stack[%u])", type_check_describe(checker, array),
+                        checker->depth);
     return array;
 }
 
@@ -173,14 +174,15 @@ static void check_array_load(TypeChecker *checker, Opcode opcode)
     if (opcode == OP_AALOAD && array == CHECKED_NULL)
         type_check_push(checker, CHECKED_NULL);
     else
-        type_check_push(checker, checked_of_descriptor(
+        type_check_push(checker, type_check_descriptor_type(
                                      checker, opcode == OP_AALOAD ? checked_name(array)->text + 1 : letters));
 }
 
 static void check_array_store(TypeChecker *checker, Opcode opcode)
 {
     const char *letters = element_letters[opcode - OP_IASTORE];
-    type_check_pop(checker, opcode == OP_AASTORE ? checker->object : checked_of_descriptor(checker, letters));
+    type_check_pop(checker,
+                   opcode == OP_AASTORE ? checker->object : type_check_descriptor_type(checker, letters));
     type_check_pop(checker, CHECKED_INT);
     pop_array(checker, opcode, letters);
 }
@@ -190,7 +192,7 @@ static void check_new(TypeChecker *checker, const Instruction *instruction)
     CheckedType type = class_operand(checker, instruction);
     if (checked_is_array(type))
         type_check_fail(checker, "Illegal new instruction", "Invalid type: %s",
-                        checked_describe(checker, type));
+                        type_check_describe(checker, type));
     type_check_push(checker, CHECKED_UNINITIALIZED + instruction->bci);
 }
 
@@ -198,7 +200,7 @@ static CheckedType primitive_array_type(TypeChecker *checker, uint32_t element)
 {
     if (element < TYPE_BOOLEAN || element > TYPE_LONG)
         type_check_fail(checker, "Illegal newarray instruction", "There is no primitive type %u.", element);
-    return checked_intern(checker, (char[]){'[', basic_types[element].letter}, 2);
+    return type_check_intern(checker, (char[]){'[', descriptor_basic_types[element].letter}, 2);
 }
 
 static CheckedType array_type_of(TypeChecker *checker, CheckedType component)
@@ -212,7 +214,7 @@ static CheckedType array_type_of(TypeChecker *checker, CheckedType component)
         type_check_fail(checker, "Illegal anewarray instruction", "Invalid type: '%s'", name);
     const char *array =
         *name == '[' ? type_check_text(checker, "[%s", name) : type_check_text(checker, "[L%s;", name);
-    return checked_intern(checker, array, strlen(array));
+    return type_check_intern(checker, array, strlen(array));
 }
 
 static void check_new_array(TypeChecker *checker, const Instruction *instruction)
@@ -254,11 +256,11 @@ static void check_return(TypeChecker *checker, const OpcodeInfo *info)
     CheckedType type = pop_letter(checker, info->takes);
     if (checker->result == CHECKED_VOID)
         type_check_fail(checker, "Method does not expect a return value", NULL);
-    if (!checked_is_assignable(checker, type, checker->result))
+    if (!type_check_is_assignable(checker, type, checker->result))
         type_check_fail(checker, "Bad return type",
                         "Type %s (current frame, stack[%u]) is not assignable to %s (from method signature)",
-                        checked_describe(checker, type), checker->depth,
-                        checked_describe(checker, checker->result));
+                        type_check_describe(checker, type), checker->depth,
+                        type_check_describe(checker, checker->result));
 }
 
 static void check_switch(TypeChecker *checker, const Instruction *instruction)

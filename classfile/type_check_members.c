@@ -13,21 +13,21 @@ static bool is_superclass(const TypeChecker *checker, CheckedType type)
 /* A protected member of a superclass in another package may be used only through this class's instances. */
 static void check_protected(TypeChecker *checker, MemberRef member, CheckedType receiver, const char *fault)
 {
-    CheckedType named = checked_of_class_entry(checker, member.class_index);
+    CheckedType named = type_check_class_entry_type(checker, member.class_index);
     if (receiver == checker->self || !is_superclass(checker, named))
         return;
     const VerifierHost *host = checker->host;
     const Symbol *name = constant_symbol(checker->file, member.name_index);
-    if (!host->is_protected_from(host->class, checked_load(checker, named), name,
+    if (!host->is_protected_from(host->class, type_check_load(checker, named), name,
                                  constant_symbol(checker->file, member.descriptor_index)))
         return;
     if (named == checker->object && checked_is_array(receiver) && name == SYMBOL("clone"))
         return;
     /* Here alone an Object does not pass for an interface. */
-    if (receiver == checker->object || !checked_is_assignable(checker, receiver, checker->self))
+    if (receiver == checker->object || !type_check_is_assignable(checker, receiver, checker->self))
         type_check_fail(checker, fault, "Type %s (current frame, stack[%u]) is not assignable to %s",
-                        checked_describe(checker, receiver), checker->depth,
-                        checked_describe(checker, checker->self));
+                        type_check_describe(checker, receiver), checker->depth,
+                        type_check_describe(checker, checker->self));
 }
 
 static bool declares_field(const ClassFile *file, MemberRef member)
@@ -43,10 +43,10 @@ static bool declares_field(const ClassFile *file, MemberRef member)
 
 static void pop_field_holder(TypeChecker *checker, Opcode opcode, MemberRef member)
 {
-    CheckedType named = checked_of_class_entry(checker, member.class_index);
+    CheckedType named = type_check_class_entry_type(checker, member.class_index);
     if (checked_is_array(named))
         type_check_fail(checker, "Expecting reference to class", "Invalid type: %s",
-                        checked_describe(checker, named));
+                        type_check_describe(checker, named));
     /* A constructor may set its own fields before it calls another. */
     CheckedType *top = checker->depth > 0 ? &checker->stack[checker->depth - 1] : NULL;
     if (opcode == OP_PUTFIELD && top && *top == CHECKED_UNINITIALIZED_THIS && named == checker->self &&
@@ -61,7 +61,7 @@ void type_check_field_access(TypeChecker *checker, const Instruction *instructio
 {
     type_check_entry(checker, instruction->index, 1U << CONSTANT_FIELDREF);
     MemberRef member = constant_member(checker->file, instruction->index);
-    CheckedType type = checked_signature(checker, member.descriptor_index)->result;
+    CheckedType type = type_check_signature(checker, member.descriptor_index)->result;
     Opcode opcode = instruction->opcode;
     bool puts = opcode == OP_PUTSTATIC || opcode == OP_PUTFIELD;
     if (puts)
@@ -98,7 +98,7 @@ static void check_call_operands(TypeChecker *checker, const Instruction *instruc
 static bool is_direct_superclass(const TypeChecker *checker, CheckedType type)
 {
     uint16_t super = checker->file->super_class;
-    return super && type == checked_of_class_entry(checker, super);
+    return super && type == type_check_class_entry_type(checker, super);
 }
 
 static void check_special_target(TypeChecker *checker, const Instruction *instruction, CheckedType named)
@@ -107,9 +107,9 @@ static void check_special_target(TypeChecker *checker, const Instruction *instru
         return;
     IndexList interfaces = class_file_interfaces(checker->file);
     for (uint32_t i = 0; i < interfaces.count; i++)
-        if (named == checked_of_class_entry(checker, index_list_at(interfaces, i)))
+        if (named == type_check_class_entry_type(checker, index_list_at(interfaces, i)))
             return;
-    if (!checked_is_assignable(checker, checker->self, named))
+    if (!type_check_is_assignable(checker, checker->self, named))
         type_check_fail(checker,
                         "Bad invokespecial instruction: current class isn't assignable to reference class.",
                         NULL);
@@ -123,24 +123,24 @@ static void check_special_target(TypeChecker *checker, const Instruction *instru
 /* A handler must accept the object both as it is before the constructor, and as it is after. */
 static void initialize_receiver(TypeChecker *checker, MemberRef member)
 {
-    CheckedType named = checked_of_class_entry(checker, member.class_index);
+    CheckedType named = type_check_class_entry_type(checker, member.class_index);
     CheckedType receiver = type_check_pop_reference(checker);
     if (!checked_is_uninitialized(receiver))
         type_check_fail(checker, "Bad operand type when invoking <init>",
                         "Type %s (current frame, stack[%u]) is not "
                         "uninitialized",
-                        checked_describe(checker, receiver), checker->depth);
+                        type_check_describe(checker, receiver), checker->depth);
     bool is_this = receiver == CHECKED_UNINITIALIZED_THIS;
     CheckedType made = is_this ? checker->self : CHECKED_TOP;
     if (!is_this) {
         uint16_t index = read_u16(checker->code.bytes + (receiver - CHECKED_UNINITIALIZED) + 1);
         type_check_entry(checker, index, 1U << CONSTANT_CLASS);
-        made = checked_of_class_entry(checker, index);
+        made = type_check_class_entry_type(checker, index);
     }
     if (named != made && !(is_this && is_direct_superclass(checker, named)))
         type_check_fail(checker, is_this ? "Bad <init> method call" : "Call to wrong <init> method",
-                        "Type %s is not assignable to %s", checked_describe(checker, named),
-                        checked_describe(checker, made));
+                        "Type %s is not assignable to %s", type_check_describe(checker, named),
+                        type_check_describe(checker, made));
     check_protected(checker, member, made, "Bad access to protected <init> method");
     type_check_replace(checker, receiver, made);
     type_check_handlers(checker);
@@ -149,7 +149,7 @@ static void initialize_receiver(TypeChecker *checker, MemberRef member)
 
 static void pop_receiver(TypeChecker *checker, const Instruction *instruction, MemberRef member)
 {
-    CheckedType named = checked_of_class_entry(checker, member.class_index);
+    CheckedType named = type_check_class_entry_type(checker, member.class_index);
     if (instruction->opcode == OP_INVOKESPECIAL) {
         check_special_target(checker, instruction, named);
         type_check_pop(checker, checker->self);
@@ -168,7 +168,7 @@ void type_check_invoke(TypeChecker *checker, const Instruction *instruction)
     if (constant_utf8(checker->file, member.descriptor_index).text[0] != '(')
         type_check_malformed(checker, "Invalid method signature referenced from constant pool index %u",
                              instruction->index);
-    const CheckedSignature *signature = checked_signature(checker, member.descriptor_index);
+    const CheckedSignature *signature = type_check_signature(checker, member.descriptor_index);
     check_call_operands(checker, instruction, signature->slots);
     Utf8 name = constant_utf8(checker->file, member.name_index);
     bool constructs = opcode == OP_INVOKESPECIAL && utf8_is(name, "<init>");

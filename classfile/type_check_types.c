@@ -1,7 +1,7 @@
 /* Verification types, and which may be assigned to which (JVMS 4.10.1.2). */
 #include "classfile/type_check.h"
 
-const char *checked_describe(TypeChecker *checker, CheckedType type)
+const char *type_check_describe(TypeChecker *checker, CheckedType type)
 {
     static const char names[][18] = {"top",  "integer",           "float",      "double",   "long",
                                      "null", "uninitializedThis", "double_2nd", "long_2nd", "void"};
@@ -12,18 +12,18 @@ const char *checked_describe(TypeChecker *checker, CheckedType type)
     return type_check_text(checker, "uninitialized %u", (unsigned)(type - CHECKED_UNINITIALIZED));
 }
 
-CheckedType checked_intern(TypeChecker *checker, const char *text, size_t length)
+CheckedType type_check_intern(TypeChecker *checker, const char *text, size_t length)
 {
     const Symbol *name = symbol_intern(text, length);
     ARENA_PUSH(&checker->arena, checker->symbols, name);
     return checked_named(name);
 }
 
-CheckedType checked_of_descriptor(TypeChecker *checker, const char *text)
+CheckedType type_check_descriptor_type(TypeChecker *checker, const char *text)
 {
     switch (*text) {
-    case 'L': return checked_intern(checker, text + 1, (size_t)(descriptor_skip(text) - text) - 2);
-    case '[': return checked_intern(checker, text, (size_t)(descriptor_skip(text) - text));
+    case 'L': return type_check_intern(checker, text + 1, (size_t)(descriptor_skip(text) - text) - 2);
+    case '[': return type_check_intern(checker, text, (size_t)(descriptor_skip(text) - text));
     case 'J': return CHECKED_LONG;
     case 'F': return CHECKED_FLOAT;
     case 'D': return CHECKED_DOUBLE;
@@ -33,13 +33,13 @@ CheckedType checked_of_descriptor(TypeChecker *checker, const char *text)
 }
 
 /* A hidden class has another name than its file gives it. */
-CheckedType checked_of_class_entry(const TypeChecker *checker, uint32_t index)
+CheckedType type_check_class_entry_type(const TypeChecker *checker, uint32_t index)
 {
     return index == checker->file->this_class ? checker->self
                                               : checked_named(constant_class_name(checker->file, index));
 }
 
-const CheckedSignature *checked_signature(TypeChecker *checker, uint32_t descriptor_index)
+const CheckedSignature *type_check_signature(TypeChecker *checker, uint32_t descriptor_index)
 {
     if (checker->signatures[descriptor_index])
         return checker->signatures[descriptor_index];
@@ -50,14 +50,14 @@ const CheckedSignature *checked_signature(TypeChecker *checker, uint32_t descrip
     signature->slots = slots;
     if (*at == '(') {
         for (at++; *at != ')'; at = descriptor_skip(at))
-            signature->parameters[signature->count++] = checked_of_descriptor(checker, at);
+            signature->parameters[signature->count++] = type_check_descriptor_type(checker, at);
         at++;
     }
-    signature->result = checked_of_descriptor(checker, at);
+    signature->result = type_check_descriptor_type(checker, at);
     return checker->signatures[descriptor_index] = signature;
 }
 
-Class *checked_load(TypeChecker *checker, CheckedType type)
+Class *type_check_load(TypeChecker *checker, CheckedType type)
 {
     Class *class = type == checker->self ? checker->host->class : map_get(&checker->classes, type);
     if (class)
@@ -77,13 +77,13 @@ static bool is_assignable_to_class(TypeChecker *checker, CheckedType from, Check
     if (to == checker->object)
         return true;
     const VerifierHost *host = checker->host;
-    const Class *target = checked_load(checker, to);
+    const Class *target = type_check_load(checker, to);
     if (checked_is_array(from))
         return checked_name(to) == SYMBOL("java/lang/Cloneable") ||
                checked_name(to) == SYMBOL("java/io/Serializable");
     if (host->is_interface(target))
         return true;
-    const Class *class = checked_load(checker, from);
+    const Class *class = type_check_load(checker, from);
     while (class && class != target)
         class = host->super_of(class);
     return class != NULL;
@@ -98,11 +98,11 @@ static bool is_assignable_to_array(TypeChecker *checker, const char *from, const
     /* Equal primitives would have made the arrays equal. */
     if (descriptor_type(from) != TYPE_OBJECT || *to != 'L')
         return false;
-    CheckedType from_element = checked_of_descriptor(checker, from);
-    return is_assignable_to_class(checker, from_element, checked_of_descriptor(checker, to));
+    CheckedType from_element = type_check_descriptor_type(checker, from);
+    return is_assignable_to_class(checker, from_element, type_check_descriptor_type(checker, to));
 }
 
-bool checked_is_assignable_slowly(TypeChecker *checker, CheckedType from, CheckedType to)
+bool type_check_is_assignable_slowly(TypeChecker *checker, CheckedType from, CheckedType to)
 {
     if (!checked_name(to))
         return to == CHECKED_TOP;

@@ -8,7 +8,7 @@
 
 static const char *text_of(TypeChecker *checker, const char *format, va_list arguments)
 {
-    OWNED char *text = vformat_text(format, arguments);
+    OWNED char *text = text_vformat(format, arguments);
     return arena_copy(&checker->scratch, text, strlen(text) + 1);
 }
 
@@ -39,7 +39,7 @@ void type_check_fail(TypeChecker *checker, const char *fault, const char *reason
     Opcode opcode = checker->bci < checker->code.length ? checker->code.bytes[checker->bci] : OPCODE_COUNT;
     checker->verdict = VERDICT_VERIFY_ERROR;
     checker->message =
-        format_text("%s\nException Details:\n  Location:\n    %s @%u: %s\n  Reason:\n    %s\n", fault,
+        text_format("%s\nException Details:\n  Location:\n    %s @%u: %s\n  Reason:\n    %s\n", fault,
                     method_text(checker), checker->bci,
                     (int)opcode < OPCODE_COUNT ? opcode_mnemonic(opcode).text : "<illegal>",
                     reason ? TEXT_OF_ARGUMENTS(checker, reason) : "Error exists in the bytecode");
@@ -49,7 +49,7 @@ void type_check_fail(TypeChecker *checker, const char *fault, const char *reason
 void type_check_end(TypeChecker *checker, Verdict verdict, const char *fault)
 {
     checker->verdict = verdict;
-    checker->message = format_text("%s in method %s", fault, method_text(checker));
+    checker->message = text_format("%s in method %s", fault, method_text(checker));
     longjmp(checker->failure, 1);
 }
 
@@ -115,14 +115,14 @@ static void check_exception_table(TypeChecker *checker)
         require_instruction(checker, row->handler, "exception table handler_pc", row->handler);
         checker->marks[row->start] |= AT_TRY_START;
         CheckedType caught =
-            row->catch_type ? checked_of_class_entry(checker, row->catch_type) : checker->throwable;
-        if (!checked_is_assignable(checker, caught, checker->throwable)) {
+            row->catch_type ? type_check_class_entry_type(checker, row->catch_type) : checker->throwable;
+        if (!type_check_is_assignable(checker, caught, checker->throwable)) {
             checker->bci = row->handler;
             type_check_fail(
                 checker,
                 type_check_text(checker, "Catch type is not a subclass of Throwable in exception handler %u",
                                 row->handler),
-                "Type %s is not assignable to 'java/lang/Throwable'", checked_describe(checker, caught));
+                "Type %s is not assignable to 'java/lang/Throwable'", type_check_describe(checker, caught));
         }
     }
 }
@@ -171,7 +171,7 @@ static void check_method(TypeChecker *checker, const MethodInfo *method)
     arena_release(&checker->scratch);
     checker->method = method;
     checker->code = attribute_code(&checker->scratch, checker->file, method);
-    checker->result = checked_signature(checker, method->descriptor_index)->result;
+    checker->result = type_check_signature(checker, method->descriptor_index)->result;
     checker->is_constructor = utf8_is(constant_utf8(checker->file, method->name_index), "<init>");
     checker->bci = 0;
     checker->used_locals = (typeof(checker->used_locals)){0};

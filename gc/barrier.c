@@ -1,10 +1,11 @@
 #include "gc/barrier.h"
 
+#include "base/c_heap.h"
 #include "base/copy.h"
 #include "gc/card.h"
 #include "gc/mark.h"
+#include "gc/satb.h"
 #include "gc/scan.h"
-#include "gc/snapshot.h"
 #include "gc/world.h"
 
 #include <pthread.h>
@@ -13,12 +14,12 @@
 
 BarrierLayout barrier_layout;
 
-enum { SNAPSHOT_CAPACITY = 1024 };
+enum { SATB_CAPACITY = 1024 };
 
 /* An entry may be stale, if a young pause has moved its object. It then lies above its region's limit. */
-typedef struct SnapshotBuffer {
-    uint32_t entries[SNAPSHOT_CAPACITY];
-} SnapshotBuffer;
+typedef struct SatbBuffer {
+    uint32_t entries[SATB_CAPACITY];
+} SatbBuffer;
 
 static pthread_mutex_t handed_over_lock = PTHREAD_MUTEX_INITIALIZER;
 static WorkStack handed_over;
@@ -49,30 +50,30 @@ static void hand_over(const uint32_t *entries, size_t count)
     release_handed_over();
 }
 
-void snapshot_flush(Mutator *mutator)
+void satb_flush(Mutator *mutator)
 {
-    SnapshotBuffer *buffer = mutator->snapshot;
+    SatbBuffer *buffer = mutator->satb_buffer;
     if (!buffer)
         return;
-    size_t count = (size_t)(mutator->snapshot_top - buffer->entries);
+    size_t count = (size_t)(mutator->satb_top - buffer->entries);
     for (size_t done = 0; done < count; done += WORK_SLICE)
         hand_over(buffer->entries + done, MIN(count - done, (size_t)WORK_SLICE));
-    mutator->snapshot = NULL;
-    mutator->snapshot_top = mutator->snapshot_end = NULL;
+    mutator->satb_buffer = NULL;
+    mutator->satb_top = mutator->satb_end = NULL;
     free(buffer);
 }
 
-bool snapshot_take_some(WorkStack *stack)
+bool satb_take_some(WorkStack *stack)
 {
     pthread_mutex_lock(&handed_over_lock);
-    size_t count = MIN(work_depth(&handed_over), (size_t)SNAPSHOT_CAPACITY);
+    size_t count = MIN(work_depth(&handed_over), (size_t)SATB_CAPACITY);
     for (size_t i = 0; i < count; i++)
         work_push(stack, *--handed_over.top);
     release_handed_over();
     return count > 0;
 }
 
-void snapshot_drop(void)
+void satb_drop(void)
 {
     pthread_mutex_lock(&handed_over_lock);
     work_reset(&handed_over);
@@ -82,25 +83,25 @@ void snapshot_drop(void)
 /* Most entries are marked already or too new to judge. Testing them in bulk lets the cache misses overlap. */
 static void sift_full_buffer(Mutator *mutator)
 {
-    uint32_t *entries = mutator->snapshot->entries;
+    uint32_t *entries = mutator->satb_buffer->entries;
     size_t kept = 0;
-    for (size_t i = 0; i < SNAPSHOT_CAPACITY; i++) {
+    for (size_t i = 0; i < SATB_CAPACITY; i++) {
         entries[kept] = entries[i];
         kept += !mark_is_live(bits_to_object(entries[i]));
     }
-    mutator->snapshot_top = entries + kept;
-    if (kept > SNAPSHOT_CAPACITY / 2)
-        snapshot_flush(mutator);
+    mutator->satb_top = entries + kept;
+    if (kept > SATB_CAPACITY / 2)
+        satb_flush(mutator);
 }
 
 static void make_room(Mutator *mutator)
 {
-    if (mutator->snapshot)
+    if (mutator->satb_buffer)
         sift_full_buffer(mutator);
-    if (!mutator->snapshot) {
-        mutator->snapshot = allocate_zeroed(1, sizeof(SnapshotBuffer));
-        mutator->snapshot_top = mutator->snapshot->entries;
-        mutator->snapshot_end = mutator->snapshot_top + SNAPSHOT_CAPACITY;
+    if (!mutator->satb_buffer) {
+        mutator->satb_buffer = c_heap_allocate(1, sizeof(SatbBuffer));
+        mutator->satb_top = mutator->satb_buffer->entries;
+        mutator->satb_end = mutator->satb_top + SATB_CAPACITY;
     }
 }
 
@@ -120,11 +121,11 @@ void barrier_keep_all_alive(Object *const *objects, size_t count)
     Mutator stand_in = {.marking = world.is_marking};
     for (size_t i = 0; i < count; i++)
         barrier_keep_alive(&stand_in, objects[i]);
-    snapshot_flush(&stand_in);
+    satb_flush(&stand_in);
 }
 
 /* In both, no safepoint can come between the store and its barriers, so the barriers may follow it. */
-Object *ref_compare_exchange(Mutator *mutator, HeapRef *slot, Object *expected, Object *value)
+Object *barrier_compare_exchange_ref(Mutator *mutator, HeapRef *slot, Object *expected, Object *value)
 {
     HeapRef found = ref_encode(expected);
     if (!__atomic_compare_exchange_n(&slot->bits, &found.bits, ref_encode(value).bits, false,
@@ -134,14 +135,14 @@ Object *ref_compare_exchange(Mutator *mutator, HeapRef *slot, Object *expected, 
     return barrier_keep_alive(mutator, expected);
 }
 
-Object *ref_exchange(Mutator *mutator, HeapRef *slot, Object *value)
+Object *barrier_exchange_ref(Mutator *mutator, HeapRef *slot, Object *value)
 {
     HeapRef found = {__atomic_exchange_n(&slot->bits, ref_encode(value).bits, __ATOMIC_SEQ_CST)};
     barrier_mark_card(slot);
     return barrier_keep_alive(mutator, ref_decode(found));
 }
 
-void ref_copy(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count)
+void barrier_copy_refs(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count)
 {
     if (count == 0)
         return;

@@ -35,11 +35,11 @@ extern __attribute__((visibility("hidden"))) BarrierLayout barrier_layout;
 /* Adds `ref`, not null, to the marking snapshot, unless the mutator has no room for it. */
 static inline bool barrier_try_remember(Mutator *mutator, HeapRef ref)
 {
-    uint32_t *top = mutator->snapshot_top;
-    if (UNLIKELY(top == mutator->snapshot_end))
+    uint32_t *top = mutator->satb_top;
+    if (UNLIKELY(top == mutator->satb_end))
         return false;
     *top = ref.bits;
-    mutator->snapshot_top = top + 1;
+    mutator->satb_top = top + 1;
     return true;
 }
 
@@ -115,8 +115,8 @@ static inline void ref_store(Mutator *mutator, HeapRef *slot, const Object *valu
 }
 
 /* Both are sequentially consistent, and return the value that was there. */
-Object *ref_compare_exchange(Mutator *mutator, HeapRef *slot, Object *expected, Object *value);
-Object *ref_exchange(Mutator *mutator, HeapRef *slot, Object *value);
+Object *barrier_compare_exchange_ref(Mutator *mutator, HeapRef *slot, Object *expected, Object *value);
+Object *barrier_exchange_ref(Mutator *mutator, HeapRef *slot, Object *value);
 
 /* Copies whole references, with their barriers and no type check. The ranges may overlap. */
-void ref_copy(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count);
+void barrier_copy_refs(Mutator *mutator, HeapRef *to, const HeapRef *from, size_t count);

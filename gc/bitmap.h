@@ -11,7 +11,7 @@ enum {
     BITMAP_WORD_SPAN = 64 * OBJECT_ALIGN,
 };
 
-extern uint64_t *mark_bitmap;
+extern uint64_t *bitmap_marks;
 
 static inline size_t bitmap_word_index(const void *address)
 {
@@ -20,7 +20,7 @@ static inline size_t bitmap_word_index(const void *address)
 
 static inline uint64_t *bitmap_word(const void *address)
 {
-    return &mark_bitmap[bitmap_word_index(address)];
+    return &bitmap_marks[bitmap_word_index(address)];
 }
 
 static inline uint64_t bitmap_bit(const void *address)

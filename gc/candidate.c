@@ -3,7 +3,7 @@
 #include "base/flags.h"
 #include "base/vector.h"
 
-Role region_roles[REGION_NUMBER_LIMIT];
+Role candidate_region_roles[REGION_NUMBER_LIMIT];
 
 typedef struct Group {
     size_t live_bytes;
@@ -67,7 +67,7 @@ size_t candidates_choose(size_t group_live_limit)
         }
         groups[group_count - 1].live_bytes += (*region)->live_bytes;
         groups[group_count - 1].garbage_bytes += garbage_in(*region);
-        region_roles[region_number(*region)] = ROLE_CANDIDATE + group_count - 1;
+        candidate_region_roles[region_number(*region)] = ROLE_CANDIDATE + group_count - 1;
         freed += garbage_in(*region);
     }
     VECTOR_FREE(ranked);
@@ -100,6 +100,6 @@ void candidates_drop(void)
         return;
     group_count = next_group = 0;
     EACH_REGION (region)
-        region_roles[region_number(region)] = ROLE_NONE;
+        candidate_region_roles[region_number(region)] = ROLE_NONE;
     cards_forget_remembered();
 }

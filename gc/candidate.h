@@ -23,11 +23,11 @@ typedef enum Role : uint8_t {
 } Role;
 
 /* By region number. */
-extern Role region_roles[REGION_NUMBER_LIMIT];
+extern Role candidate_region_roles[REGION_NUMBER_LIMIT];
 
 static inline Role role_of(uint32_t bits)
 {
-    return region_roles[bits >> regions.ref_shift];
+    return candidate_region_roles[bits >> regions.ref_shift];
 }
 
 static inline bool role_is_candidate(Role role)

@@ -1,10 +1,11 @@
 #include "gc/compaction.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/vector.h"
 #include "gc/allocation.h"
-#include "gc/crew.h"
 #include "gc/scrub.h"
+#include "gc/workers.h"
 #include "gc/world.h"
 
 #include <string.h>
@@ -91,7 +92,7 @@ static void plan_small_objects(Lane *lane, const Region *region)
             live += size;
             object = bitmap_next(object + size, region->top);
         }
-        mark_bitmap[block] = covered;
+        bitmap_marks[block] = covered;
         block_destinations[block].bits = address_to_bits(allocate_in_lane(lane, live));
     }
 }
@@ -156,7 +157,7 @@ ALWAYS_INLINE Object *new_address(Object *object)
     if (!fate_of(region_of(object))->moves)
         return object;
     size_t block = bitmap_word_index(object);
-    size_t words_before = (size_t)__builtin_popcountll(mark_bitmap[block] & (bitmap_bit(object) - 1));
+    size_t words_before = (size_t)__builtin_popcountll(bitmap_marks[block] & (bitmap_bit(object) - 1));
     return (Object *)((char *)bits_to_object(block_destinations[block].bits) + words_before * OBJECT_ALIGN);
 }
 
@@ -258,13 +259,13 @@ void compaction_run(unsigned worker_count, bool is_exhaustive)
     unsigned lane_count = is_exhaustive ? 1 : MIN(worker_count, regions_needed(live) / REGIONS_PER_LANE + 1);
     compaction.is_exhaustive = is_exhaustive;
     compaction.lane_count = lane_count;
-    compaction.lanes = allocate_zeroed(lane_count, sizeof(Lane));
+    compaction.lanes = c_heap_allocate(lane_count, sizeof(Lane));
     if (flags.StressGCInterval && !is_exhaustive && lane_count == 1)
         lead_with_free_region(&compaction.lanes[0]);
     compaction.region_count = regions.high_water;
-    compaction.fates = allocate_zeroed(compaction.region_count + 1, sizeof(Fate));
+    compaction.fates = c_heap_allocate(compaction.region_count + 1, sizeof(Fate));
     compaction.next_region = 0;
-    crew_run(plan_as, lane_count);
+    workers_run(plan_as, lane_count);
 
     RootVisitor update = {.visit = visit_and_update};
     world_visit_strong_roots(&update);
@@ -272,7 +273,7 @@ void compaction_run(unsigned worker_count, bool is_exhaustive)
     world_visit_metadata_roots(&update);
 
     compaction.next_region = compaction.next_lane = 0;
-    crew_run(move_as, lane_count);
+    workers_run(move_as, lane_count);
     adopt_new_layout();
 
     for (unsigned i = 0; i < lane_count; i++)

@@ -2,12 +2,12 @@
 
 #include "base/log.h"
 #include "base/os.h"
-#include "gc/crew.h"
 #include "gc/metadata.h"
 #include "gc/pause.h"
 #include "gc/report.h"
 #include "gc/scrub.h"
 #include "gc/sizing.h"
+#include "gc/workers.h"
 #include "gc/world.h"
 
 typedef enum Phase : uint8_t { PHASE_IDLE, PHASE_MARKING, PHASE_SCRUBBING } Phase;
@@ -98,7 +98,7 @@ static unsigned concurrent_worker_count(void)
 void cycle_await(Mutator *mutator, uint32_t number)
 {
     cycle.is_awaited = true;
-    turn_release();
+    world_release_collection_lock();
     world.embedder->begin_wait(mutator);
     for (uint32_t ended; (int32_t)((ended = cycle.ended) - number) < 0;)
         os_futex_wait(&cycle.ended, ended, OS_FOREVER);
@@ -119,11 +119,11 @@ static void free_dead_regions(void)
 
 static void finish_marking(unsigned worker_count)
 {
-    mark_settle_code(worker_count);
+    mark_finish_code(worker_count);
     mark_finish(worker_count);
     mark_release_mutators();
     world.embedder->visit_weak_roots(&mark_test);
-    world.embedder->visit_keepers(&mark_test);
+    world.embedder->visit_class_roots(&mark_test);
     metadata_unload();
     evacuation_forget_regions();
     free_dead_regions();
@@ -158,7 +158,7 @@ static void mark_some(void)
         log_line(LOG_GC, LOG_INFO, "GC(%u) Concurrent Mark Cycle", cycle.log_id);
         begin_phase(PHASE_MARKING, "Mark");
     }
-    if (mark_drain(concurrent_worker_count(), turn_is_wanted) && remark()) {
+    if (mark_drain(concurrent_worker_count(), world_collection_lock_is_wanted) && remark()) {
         end_phase("Mark");
         begin_phase(PHASE_SCRUBBING, "Rebuild Remembered Sets");
     }
@@ -166,7 +166,7 @@ static void mark_some(void)
 
 static void scrub_and_finish(void)
 {
-    if (!scrub_some(concurrent_worker_count(), turn_is_wanted))
+    if (!scrub_some(concurrent_worker_count(), world_collection_lock_is_wanted))
         return;
     end_phase("Rebuild Remembered Sets");
     pthread_mutex_lock(&world.lock);
@@ -199,8 +199,8 @@ static int64_t use_idle_time(void)
 static void *run(void *)
 {
     for (;;) {
-        turn_take(NULL);
-        for (; cycle_is_active(); turn_yield()) {
+        world_take_collection_lock(NULL);
+        for (; cycle_is_active(); world_yield_collection_lock()) {
             if (cycle.phase == PHASE_MARKING)
                 mark_some();
             else
@@ -208,13 +208,13 @@ static void *run(void *)
         }
         uint32_t begun = cycle.begun;
         int64_t nanos = use_idle_time();
-        turn_release();
+        world_release_collection_lock();
         os_futex_wait(&cycle.begun, begun, nanos);
     }
 }
 
 bool cycle_start_thread(void)
 {
-    cycle.has_thread = cycle.has_thread || crew_start_thread("GC Marker", run);
+    cycle.has_thread = cycle.has_thread || workers_start_thread("GC Marker", run);
     return cycle.has_thread;
 }

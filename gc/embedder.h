@@ -35,7 +35,7 @@ typedef struct Embedder {
      * must join the snapshot. */
     void (*visit_code_roots)(RootVisitor *visitor);
     /* The slots that Shape.keeper points at. One that is cleared dooms its class. */
-    void (*visit_keepers)(RootVisitor *visitor);
+    void (*visit_class_roots)(RootVisitor *visitor);
     /* Frees the doomed classes and their code. The heap is whole again, and their instances are never read.
      */
     void (*unload)(void);

@@ -32,7 +32,7 @@ void evacuation_forget_regions(void)
 
 static Role choose_role(const Region *region, GroupSet groups)
 {
-    Role role = region_roles[region_number(region)];
+    Role role = candidate_region_roles[region_number(region)];
     if (region->kind == REGION_EDEN)
         role = 2 * region->eden_order + 1 < allocation_region_count() ? ROLE_FROM_EARLY_EDEN
                                                                       : ROLE_FROM_LATE_EDEN;
@@ -57,7 +57,7 @@ static void prepare_regions(GroupSet groups)
 {
     EACH_REGION (region) {
         Role role = choose_role(region, groups);
-        region_roles[region_number(region)] = role;
+        candidate_region_roles[region_number(region)] = role;
         region->scan_top = has_cards(region, role) ? region->top : NULL;
         if (role == ROLE_YOUNG_HUMONGOUS)
             region->old_referrers = 0;
@@ -111,7 +111,7 @@ static void make_kept_region_old(Region *region)
     memset(bitmap_word(region->bottom), 0, regions.size / BITMAP_HEAP_BYTES);
 }
 
-static void settle_humongous(Region *region, EvacuationResult *result)
+static void finish_humongous(Region *region, EvacuationResult *result)
 {
     Object *object = (Object *)region->bottom;
     if (!region->keeps_objects && !region->pins) {
@@ -125,14 +125,14 @@ static void settle_humongous(Region *region, EvacuationResult *result)
     }
 }
 
-static void settle_regions(EvacuationResult *result)
+static void finish_regions(EvacuationResult *result)
 {
     EACH_REGION (region) {
-        Role *role = &region_roles[region_number(region)];
+        Role *role = &candidate_region_roles[region_number(region)];
         if (*role < ROLE_TO_SURVIVOR)
             continue;
         if (*role == ROLE_YOUNG_HUMONGOUS) {
-            settle_humongous(region, result);
+            finish_humongous(region, result);
         } else if (*role >= ROLE_PINNED && (region->keeps_objects || region->pins)) {
             result->promoted += region->kind == REGION_OLD ? 0 : regions.size;
             make_kept_region_old(region);
@@ -158,7 +158,7 @@ EvacuationResult evacuation_run(const EvacuationPlan *plan)
         add_result(&result, &evacuator->result);
         evacuator->result = (EvacuationResult){0};
     }
-    settle_regions(&result);
+    finish_regions(&result);
     allocation_restart();
     return result;
 }

@@ -2,9 +2,9 @@
 
 #include "base/flags.h"
 #include "base/map.h"
-#include "gc/crew.h"
 #include "gc/pages.h"
 #include "gc/scrub.h"
+#include "gc/workers.h"
 #include "gc/world.h"
 
 #include <string.h>
@@ -39,7 +39,7 @@ static void consider_helpers(const Evacuator *self)
     if (!trace.is_contended && trace.may_discover && trace.plan.worker_count > 1 &&
         evacuation_work(&self->result) > trace.plan.work_alone) {
         trace.is_contended = true;
-        crew_invite(help, trace.plan.worker_count);
+        workers_invite(help, trace.plan.worker_count);
     }
 }
 
@@ -51,7 +51,7 @@ static bool change_region(Destination *to, RegionKind kind)
     if (to->region)
         to->region->top = to->top;
     cards_fill(region->bottom, region_end(region), kind == REGION_OLD ? CARD_CLEAN : CARD_YOUNG);
-    region_roles[region_number(region)] = kind == REGION_OLD ? ROLE_NONE : ROLE_TO_SURVIVOR;
+    candidate_region_roles[region_number(region)] = kind == REGION_OLD ? ROLE_NONE : ROLE_TO_SURVIVOR;
     *to = (Destination){.top = region->bottom, .end = region->bottom, .region = region};
     return true;
 }
@@ -392,7 +392,7 @@ static bool visit_and_test(RootVisitor *, Object **slot)
     return header_is_claimed(header);
 }
 
-static bool is_settled(const Object *object)
+static bool is_old(const Object *object)
 {
     const Region *region = region_of(object);
     return region->kind >= REGION_OLD && !region->is_young;
@@ -408,11 +408,11 @@ void evacuator_trace(const EvacuationPlan *plan)
     card_roots_list(plan->groups);
 
     work_join(&trace.pool);
-    RootVisitor strong = {visit_and_evacuate, .is_settled = plan->groups ? NULL : is_settled};
+    RootVisitor strong = {visit_and_evacuate, .is_old = plan->groups ? NULL : is_old};
     world_visit_strong_roots(&strong);
     world_visit_metadata_roots(&strong);
     scan_cards_and_drain(&evacuators[0]);
-    crew_dismiss();
+    workers_dismiss();
 }
 
 static void drain_revived(void)
@@ -425,7 +425,7 @@ void evacuator_finish(void)
     Discoveries found = {0};
     EACH_EVACUATOR (evacuator)
         references_gather(&found, &evacuator->found);
-    RootVisitor test = {visit_and_test, .is_settled = trace.plan.groups ? NULL : is_settled};
+    RootVisitor test = {visit_and_test, .is_old = trace.plan.groups ? NULL : is_old};
     RootVisitor revive = {.visit = visit_and_evacuate};
     references_process(&found, &(ReferenceTrace){&test, &revive, drain_revived, &trace.may_discover});
     world.embedder->visit_weak_roots(&test);

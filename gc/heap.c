@@ -10,9 +10,9 @@
 #include "gc/pause.h"
 #include "gc/reference.h"
 #include "gc/report.h"
+#include "gc/satb.h"
 #include "gc/settings.h"
 #include "gc/sizing.h"
-#include "gc/snapshot.h"
 #include "gc/verifier.h"
 #include "gc/world.h"
 
@@ -55,7 +55,7 @@ void heap_detach(Mutator *mutator)
 {
     pthread_mutex_lock(&world.lock);
     allocation_retire_buffer(mutator);
-    snapshot_flush(mutator);
+    satb_flush(mutator);
     world.allocated_by_detached += mutator->allocated;
     if (mutator->next)
         mutator->next->previous = mutator->previous;
@@ -104,10 +104,10 @@ static void *collect_and_allocate(Mutator *mutator, size_t size)
 static void await_active_cycle(Mutator *mutator)
 {
     cycle_await(mutator, cycle_next_number() - 1);
-    turn_take(mutator);
+    world_take_collection_lock(mutator);
 }
 
-static void *allocate_with_turn(Mutator *mutator, size_t size)
+static void *allocate_under_collection_lock(Mutator *mutator, size_t size)
 {
     void *memory = allocate_within_eden(mutator, size);
     if (!memory && cycle_is_active() && sizing_is_short_of_room(size)) {
@@ -129,9 +129,9 @@ void *heap_allocate(Mutator *mutator, size_t size)
     heap_stress_point(mutator);
     void *memory = allocate_within_eden(mutator, size);
     if (!memory) {
-        turn_take(mutator);
-        memory = allocate_with_turn(mutator, size);
-        turn_release();
+        world_take_collection_lock(mutator);
+        memory = allocate_under_collection_lock(mutator, size);
+        world_release_collection_lock();
     }
     if (memory)
         allocation_zero(mutator, memory, size);
@@ -156,7 +156,7 @@ void *heap_allocate_urgently(Mutator *mutator, size_t size)
 /* Returns once a cycle that began after the call has ended. */
 static void run_whole_cycle(Mutator *mutator, GcCause cause)
 {
-    turn_take(mutator);
+    world_take_collection_lock(mutator);
     uint32_t number = cycle_next_number();
     if (cycle_is_active())
         await_active_cycle(mutator);
@@ -169,7 +169,7 @@ static void run_whole_cycle(Mutator *mutator, GcCause cause)
     if (has_begun)
         cycle_await(mutator, number);
     else
-        turn_release();
+        world_release_collection_lock();
 }
 
 void heap_collect(Mutator *mutator, GcCause cause)
@@ -181,7 +181,7 @@ void heap_collect(Mutator *mutator, GcCause cause)
         return;
     }
     bool is_concurrent = cause == GC_CAUSE_METADATA_THRESHOLD && flags.UseG1GC;
-    turn_take(mutator);
+    world_take_collection_lock(mutator);
     if (!is_concurrent || !cycle_is_active()) {
         world_stop(mutator);
         if (is_concurrent)
@@ -190,7 +190,7 @@ void heap_collect(Mutator *mutator, GcCause cause)
             pause_full(cause, cause == GC_CAUSE_METADATA_EXHAUSTION);
         world_resume(mutator);
     }
-    turn_release();
+    world_release_collection_lock();
 }
 
 void heap_count_stress_point(Mutator *mutator)
@@ -199,7 +199,7 @@ void heap_count_stress_point(Mutator *mutator)
     if (++mutator->stress_count < flags.StressGCInterval)
         return;
     mutator->stress_count = 0;
-    turn_take(mutator);
+    world_take_collection_lock(mutator);
     world_stop(mutator);
     unsigned step = ++collections % STRESS_ROUND;
     if (step == 0)
@@ -209,7 +209,7 @@ void heap_count_stress_point(Mutator *mutator)
     else
         pause_young(GC_CAUSE_STRESS);
     world_resume(mutator);
-    turn_release();
+    world_release_collection_lock();
 }
 
 void heap_pin(const Object *object)
@@ -235,14 +235,14 @@ size_t heap_object_size(const Object *object)
 
 void heap_begin_inspection(Mutator *mutator)
 {
-    turn_take(mutator);
+    world_take_collection_lock(mutator);
     world_stop(mutator);
 }
 
 void heap_end_inspection(Mutator *mutator)
 {
     world_resume(mutator);
-    turn_release();
+    world_release_collection_lock();
 }
 
 void heap_each_object(void (*visit)(Object *object, void *context), void *context)

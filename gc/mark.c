@@ -1,14 +1,15 @@
 #include "gc/mark.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
-#include "gc/crew.h"
 #include "gc/reference.h"
-#include "gc/snapshot.h"
+#include "gc/satb.h"
+#include "gc/workers.h"
 #include "gc/world.h"
 
 #include <string.h>
 
-uint64_t *mark_bitmap;
+uint64_t *bitmap_marks;
 WorkOverflow mark_overflow;
 uint32_t mark_limits[REGION_NUMBER_LIMIT];
 
@@ -41,11 +42,11 @@ static struct {
 
 bool mark_reserve(void)
 {
-    mark_bitmap = regions_reserve_table(BITMAP_HEAP_BYTES);
+    bitmap_marks = regions_reserve_table(BITMAP_HEAP_BYTES);
     marking.markers = work_allocate_workers(sizeof(Marker));
     mark_overflow = work_overflow_new(address_to_bits(regions.start), address_to_bits(regions.end),
-                                      __builtin_ctz(OBJECT_ALIGN) - ref_encoding.shift);
-    return mark_bitmap != NULL;
+                                      __builtin_ctz(OBJECT_ALIGN) - object_ref_encoding.shift);
+    return bitmap_marks != NULL;
 }
 
 static void mark(Marker *marker, uint32_t bits)
@@ -88,8 +89,8 @@ ALWAYS_INLINE void scan(Marker *marker, Object *object)
     const Shape *shape = object_shape(object);
     marker->live_bytes[(size_t)((char *)object - regions.start) >> regions.shift] +=
         shape_size(shape, object);
-    if (shape->keeper)
-        mark(marker, ref_encode(*shape->keeper).bits);
+    if (shape->class_root)
+        mark(marker, ref_encode(*shape->class_root).bits);
     object_each_strong_run(object, shape, mark_run, marker);
     if (UNLIKELY(shape_is_reference(shape)))
         mark_referent(marker, object);
@@ -125,10 +126,10 @@ static void mark_batch(Marker *marker)
 {
     Object *groups[2][GROUP_SIZE];
     unsigned count = 0;
-    for (unsigned turn = 0; count > 0 || (turn < GROUPS_IN_BATCH && work_depth(&marker->stack) > 0); turn++) {
-        unsigned next_count = turn < GROUPS_IN_BATCH ? take_group(marker, groups[(turn + 1) % 2]) : 0;
+    for (unsigned step = 0; count > 0 || (step < GROUPS_IN_BATCH && work_depth(&marker->stack) > 0); step++) {
+        unsigned next_count = step < GROUPS_IN_BATCH ? take_group(marker, groups[(step + 1) % 2]) : 0;
         for (unsigned i = 0; i < count; i++)
-            scan(marker, groups[turn % 2][i]);
+            scan(marker, groups[step % 2][i]);
         count = next_count;
     }
 }
@@ -137,7 +138,7 @@ static void drain_as(unsigned worker)
 {
     Marker *marker = &marking.markers[worker];
     if (!marker->live_bytes)
-        marker->live_bytes = allocate_zeroed(regions.count, sizeof(size_t));
+        marker->live_bytes = c_heap_allocate(regions.count, sizeof(size_t));
     work_join(&marking.pool);
     for (unsigned batches = 1; work_depth(&marker->stack) > 0 || work_steal(&marking.pool, &marker->stack);
          batches++) {
@@ -149,7 +150,7 @@ static void drain_as(unsigned worker)
         }
         if (worker == 0 && batches == BATCHES_ALONE && marking.worker_count > 1 && !marking.is_contended) {
             marking.is_contended = true;
-            crew_invite(drain_as, marking.worker_count);
+            workers_invite(drain_as, marking.worker_count);
         }
         work_share(&marking.pool, &marker->stack);
     }
@@ -179,9 +180,9 @@ bool mark_drain(unsigned worker_count, bool (*should_stop)(void))
 {
     marking.worker_count = worker_count;
     marking.should_stop = should_stop;
-    while (snapshot_take_some(&marking.markers[0].stack) || has_work()) {
+    while (satb_take_some(&marking.markers[0].stack) || has_work()) {
         drain_as(0);
-        crew_dismiss();
+        workers_dismiss();
         marking.is_contended = false;
         if (should_stop && should_stop())
             return false;
@@ -199,13 +200,13 @@ void mark_begin(void)
             mark_limits[region_number(region)] = address_to_bits(region->top);
     world_visit_strong_roots(&mark_visitor);
     if (!flags.ClassUnloading)
-        world.embedder->visit_keepers(&mark_visitor);
+        world.embedder->visit_class_roots(&mark_visitor);
 }
 
 bool mark_catch_up(unsigned worker_count, bool (*should_stop)(void))
 {
     EACH_MUTATOR (mutator)
-        snapshot_flush(mutator);
+        satb_flush(mutator);
     /* Only for the sake of code that has come onto a stack, whose objects its frames still need. */
     world_visit_strong_roots(&mark_visitor);
     return mark_drain(worker_count, should_stop);
@@ -239,7 +240,7 @@ static bool keep_objects_of_code(unsigned worker_count, bool (*wants_code_of)(co
 
 /* Each round may mark more classes. The last takes all code, so that a long chain cannot stretch the pause.
  */
-void mark_settle_code(unsigned worker_count)
+void mark_finish_code(unsigned worker_count)
 {
     for (unsigned round = 1; keep_objects_of_code(worker_count, round < CODE_ROUNDS ? mark_is_live : NULL);)
         round++;
@@ -277,7 +278,7 @@ void mark_release_mutators(void)
 {
     world_set_marking(false);
     EACH_MUTATOR (mutator)
-        snapshot_flush(mutator);
+        satb_flush(mutator);
 }
 
 void mark_forget(const Region *first)
@@ -298,7 +299,7 @@ void mark_clear(void)
     if (!marking.is_begun)
         return;
     marking.is_begun = false;
-    snapshot_drop();
+    satb_drop();
     work_overflow_reset(&mark_overflow);
     VECTOR_FREE(marking.pool.offered);
     EACH_MARKER (marker) {
@@ -309,5 +310,5 @@ void mark_clear(void)
     }
     EACH_REGION (region)
         mark_limits[region_number(region)] = 0;
-    regions_clear_table(mark_bitmap, BITMAP_HEAP_BYTES);
+    regions_clear_table(bitmap_marks, BITMAP_HEAP_BYTES);
 }

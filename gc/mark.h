@@ -48,7 +48,7 @@ bool mark_catch_up(unsigned worker_count, bool (*should_stop)(void));
 /* Concurrent marking does not see code hand one of its objects to the program. So it gives up the code that
  * has an unmarked object, but keeps the object, for the next marking to judge. Code of a class that
  * stays unmarked cannot have run, and keeps nothing. */
-void mark_settle_code(unsigned worker_count);
+void mark_finish_code(unsigned worker_count);
 
 /* After the last drain: processes references, and sets every region's live_bytes. */
 void mark_finish(unsigned worker_count);

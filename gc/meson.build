@@ -5,7 +5,7 @@ gc_library = static_library('gc', files(
   'card.c',
   'card_roots.c',
   'compaction.c',
-  'crew.c',
+  'workers.c',
   'cycle.c',
   'evacuation.c',
   'evacuator.c',

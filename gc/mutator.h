@@ -15,12 +15,12 @@ typedef struct Mutator {
     Tlab tlab;
     bool marking; /* changes only at a safepoint */
     /* The room that is left in `snapshot`, for the bits of references. Both are NULL without one. */
-    uint32_t *snapshot_top;
-    uint32_t *snapshot_end;
+    uint32_t *satb_top;
+    uint32_t *satb_end;
 
     /* The rest is the collector's own. */
     uint32_t stress_count;
-    struct SnapshotBuffer *snapshot;
+    struct SatbBuffer *satb_buffer;
     size_t tlab_size;         /* of the next buffer */
     _Atomic size_t allocated; /* bytes ever taken, with the whole of the current buffer */
     size_t allocated_at_pause;

@@ -55,7 +55,8 @@ typedef struct Shape {
     uint16_t run_count;     /* instances; a Reference's runs leave out `referent` and `discovered` */
     uint32_t instance_size; /* instances: bytes, header included, aligned */
     const ReferenceRun *runs;
-    Object **keeper; /* a weak root that every instance keeps alive; NULL if the class is never unloaded */
+    Object *
+        *class_root; /* a weak root that every instance keeps alive; NULL if the class is never unloaded */
 } Shape;
 
 static inline bool shape_is_reference(const Shape *shape)
@@ -84,16 +85,19 @@ typedef struct RefEncoding {
     unsigned shift;
 } RefEncoding;
 
-extern RefEncoding ref_encoding;
+extern RefEncoding object_ref_encoding;
 
 static inline Object *ref_decode(HeapRef ref)
 {
-    return ref.bits ? (Object *)(ref_encoding.base + ((uintptr_t)ref.bits << ref_encoding.shift)) : NULL;
+    return ref.bits
+               ? (Object *)(object_ref_encoding.base + ((uintptr_t)ref.bits << object_ref_encoding.shift))
+               : NULL;
 }
 
 static inline HeapRef ref_encode(const Object *object)
 {
-    return (HeapRef){object ? (uint32_t)(((uintptr_t)object - ref_encoding.base) >> ref_encoding.shift) : 0};
+    return (HeapRef){
+        object ? (uint32_t)(((uintptr_t)object - object_ref_encoding.base) >> object_ref_encoding.shift) : 0};
 }
 
 /* Reading needs no barrier, but for a referent. Stores are in gc/barrier.h. */

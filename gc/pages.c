@@ -2,8 +2,8 @@
 
 #include "base/flags.h"
 #include "base/os.h"
-#include "gc/crew.h"
 #include "gc/region.h"
+#include "gc/workers.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -18,12 +18,12 @@
 
 enum {
     TOLERATED_SLOWNESS = 3, /* of a huge page, against its small ones */
-    SMALL_TURNS = 32,
+    SMALL_CHUNKS = 32,
     MOST_RESTS = 16,
     UPGRADE_REST = 3, /* times as long as the work, so that the thread takes a quarter of a processor */
 };
 
-typedef enum Backing : uint8_t { BACKING_NONE, BACKING_SMALL, BACKING_SETTLED } Backing;
+typedef enum Backing : uint8_t { BACKING_NONE, BACKING_SMALL, BACKING_FINAL } Backing;
 
 static struct {
     pthread_mutex_t lock;
@@ -38,21 +38,22 @@ bool pages_reserve(void)
     pages.chunks = regions_reserve_table(HUGE_PAGE_SIZE);
     /* Many programs use only a part of the first chunk. */
     if (pages.chunks && !flags.AlwaysPreTouch)
-        pages.chunks[0] = BACKING_SETTLED;
+        pages.chunks[0] = BACKING_FINAL;
     return pages.chunks != NULL;
 }
 
-void page_costs_record(PageCosts *costs, bool is_huge, int64_t nanos)
+void pages_record_cost(PageCosts *costs, bool is_huge, int64_t nanos)
 {
     if (is_huge) {
         if (nanos > TOLERATED_SLOWNESS * MAX(costs->small_nanos, SMALL_NANOS_LEAST))
-            costs->small_turns = SMALL_TURNS;
+            costs->small_chunks_left = SMALL_CHUNKS;
         costs->small_nanos -= costs->small_nanos / 8; /* so that small pages get another try */
         return;
     }
     costs->small_nanos = nanos;
-    if (costs->small_turns > 0)
-        costs->small_turns = nanos > SMALL_NANOS_LEAST * TOLERATED_SLOWNESS * 2 ? 0 : costs->small_turns - 1;
+    if (costs->small_chunks_left > 0)
+        costs->small_chunks_left =
+            nanos > SMALL_NANOS_LEAST * TOLERATED_SLOWNESS * 2 ? 0 : costs->small_chunks_left - 1;
 }
 
 static size_t chunk_index(const char *address)
@@ -104,7 +105,7 @@ static char *take_small_chunk(void)
         pages.lowest_small++;
     char *chunk = pages.lowest_small < count ? chunk_address(pages.lowest_small) : NULL;
     if (chunk)
-        pages.chunks[pages.lowest_small] = BACKING_SETTLED;
+        pages.chunks[pages.lowest_small] = BACKING_FINAL;
     pages.is_upgrading = chunk != NULL;
     pthread_mutex_unlock(&pages.lock);
     return chunk;
@@ -136,20 +137,20 @@ static void *upgrade(void *)
 static void back_chunk(size_t index)
 {
     char *chunk = chunk_address(index);
-    bool is_huge = pages.costs.small_turns == 0 || flags.AlwaysPreTouch;
+    bool is_huge = pages.costs.small_chunks_left == 0 || flags.AlwaysPreTouch;
     if (is_huge) {
         os_prefer_huge_pages(chunk, HUGE_PAGE_SIZE);
     } else {
         os_prefer_small_pages(chunk, HUGE_PAGE_SIZE);
         pages.lowest_small = MIN(pages.lowest_small, index);
-        pages.is_upgrading = pages.is_upgrading || crew_start_thread("GC Pages", upgrade);
+        pages.is_upgrading = pages.is_upgrading || workers_start_thread("GC Pages", upgrade);
     }
-    pages.chunks[index] = is_huge ? BACKING_SETTLED : BACKING_SMALL;
+    pages.chunks[index] = is_huge ? BACKING_FINAL : BACKING_SMALL;
     pthread_mutex_unlock(&pages.lock);
     int64_t nanos = is_huge ? time_touching(chunk, OS_PAGE_SIZE)
                             : time_touching(chunk, SAMPLE_SIZE) * (int64_t)(HUGE_PAGE_SIZE / SAMPLE_SIZE);
     pthread_mutex_lock(&pages.lock);
-    page_costs_record(&pages.costs, is_huge, nanos);
+    pages_record_cost(&pages.costs, is_huge, nanos);
 }
 
 void pages_prepare(const char *from, const char *to)

@@ -19,8 +19,8 @@ void pages_forget(const char *from, const char *to);
 
 /* What the faults so far say of the next. {0} knows of none. */
 typedef struct PageCosts {
-    int64_t small_nanos;  /* for as many small pages as make a huge one */
-    unsigned small_turns; /* chunks that get small pages before a huge one is tried again */
+    int64_t small_nanos;        /* for as many small pages as make a huge one */
+    unsigned small_chunks_left; /* chunks that get small pages before a huge one is tried again */
 } PageCosts;
 
-void page_costs_record(PageCosts *costs, bool is_huge, int64_t nanos);
+void pages_record_cost(PageCosts *costs, bool is_huge, int64_t nanos);

@@ -10,7 +10,7 @@
 #include <string.h>
 
 RegionSpace regions;
-RefEncoding ref_encoding;
+RefEncoding object_ref_encoding;
 
 enum {
     POISON = 0xdb,        /* as a header, a forwarding word that points nowhere */
@@ -53,14 +53,14 @@ static char *reserve_addressable(size_t size)
 {
     char *start = NULL;
     if (encoding_allowed("unscaled") && (start = reserve_below(4 * GB, size))) {
-        ref_encoding = (RefEncoding){0, 0};
+        object_ref_encoding = (RefEncoding){0, 0};
     } else if (encoding_allowed("zero-based") && (start = reserve_below(32 * GB, size))) {
-        ref_encoding = (RefEncoding){0, SCALED_SHIFT};
+        object_ref_encoding = (RefEncoding){0, SCALED_SHIFT};
     } else if (encoding_allowed("based") &&
                (start = os_reserve(NULL, size + REGION_SIZE_MOST, REGION_SIZE_MOST))) {
         /* The first region's worth stays inaccessible, so that null decoded without a test faults. */
         start += REGION_SIZE_MOST;
-        ref_encoding = (RefEncoding){(uintptr_t)start - regions.size, SCALED_SHIFT};
+        object_ref_encoding = (RefEncoding){(uintptr_t)start - regions.size, SCALED_SHIFT};
     }
     return start;
 }
@@ -75,9 +75,9 @@ const char *regions_reserve(size_t heap_size, size_t region_size)
     regions.start = reserve_addressable(heap_size);
     regions.table = calloc(regions.count, sizeof(Region));
     if (!regions.start || !regions.table)
-        return format_text("Could not reserve enough space for %zuKB object heap", heap_size / KB);
+        return text_format("Could not reserve enough space for %zuKB object heap", heap_size / KB);
     regions.end = regions.start + heap_size;
-    regions.ref_shift = regions.shift - ref_encoding.shift;
+    regions.ref_shift = regions.shift - object_ref_encoding.shift;
     return NULL;
 }
 

@@ -106,7 +106,7 @@ static inline uint32_t regions_needed(size_t size)
     return (uint32_t)(align_up(size, regions.size) >> regions.shift);
 }
 
-/* Reserves the heap and sets ref_encoding. Returns NULL, or why it failed. */
+/* Reserves the heap and sets object_ref_encoding. Returns NULL, or why it failed. */
 const char *regions_reserve(size_t heap_size, size_t region_size);
 /* A table with one byte for every `heap_bytes` of the heap, or NULL. All of it reads as zero, and it becomes
  * writable along with the regions that it describes. Only start-up may call. */

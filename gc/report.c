@@ -43,9 +43,9 @@ void report_start(void)
              flags.UseG1GC         ? "G1"
              : flags.UseParallelGC ? "Parallel"
                                    : "Serial");
-    const char *encoding = ref_encoding.base    ? "Non-zero based"
-                           : ref_encoding.shift ? "Zero based"
-                                                : "32-bit";
+    const char *encoding = object_ref_encoding.base    ? "Non-zero based"
+                           : object_ref_encoding.shift ? "Zero based"
+                                                       : "32-bit";
     options_set_property("java.vm.compressedOopsMode", encoding);
     log_close_topic(LOG_GC_INIT); /* to later selections */
     if (!log_enabled(LOG_GC_INIT, LOG_INFO))

@@ -12,7 +12,7 @@ typedef struct RootVisitor {
     bool finds_dead_classes; /* if false, root_keep_alive does nothing and its work may be skipped */
     /* NULL unless the pause is of young objects only. It then says, of the object in an updated slot, that no
      * such pause will move or free it, so that their listings may leave the slot out. */
-    bool (*is_settled)(const Object *object);
+    bool (*is_old)(const Object *object);
     /* Unless it is NULL, the listing of code leaves out the methods of a class whose mirror it rejects. */
     bool (*wants_code_of)(const Object *mirror);
 } RootVisitor;

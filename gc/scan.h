@@ -51,12 +51,12 @@ static inline uint32_t slot_bits(const HeapRef *slot)
 /* `bits` is not null. */
 static inline Object *bits_to_object(uint32_t bits)
 {
-    return (Object *)(ref_encoding.base + ((uintptr_t)bits << ref_encoding.shift));
+    return (Object *)(object_ref_encoding.base + ((uintptr_t)bits << object_ref_encoding.shift));
 }
 
 static inline uint32_t address_to_bits(const void *address)
 {
-    return (uint32_t)(((uintptr_t)address - ref_encoding.base) >> ref_encoding.shift);
+    return (uint32_t)(((uintptr_t)address - object_ref_encoding.base) >> object_ref_encoding.shift);
 }
 
 /* A trace mostly follows the order of allocation, up or down, in steps too uneven for the processor to guess.

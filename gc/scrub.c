@@ -1,7 +1,7 @@
 #include "gc/scrub.h"
 
 #include "gc/candidate.h"
-#include "gc/crew.h"
+#include "gc/workers.h"
 
 /* A mutator that needs a pause waits for at most this much scrubbing. */
 #define STEP_SIZE (128 * KB)
@@ -112,7 +112,7 @@ bool scrub_some(unsigned worker_count, bool (*should_stop)(void))
 {
     is_interrupted = should_stop;
     next_region = 0;
-    crew_run(scrub_as, worker_count);
+    workers_run(scrub_as, worker_count);
     return regions_left == 0;
 }
 

@@ -1,6 +1,7 @@
 #include "gc/settings.h"
 
 #include "base/os.h"
+#include "base/text.h"
 #include "gc/region.h"
 
 #include <stdio.h>
@@ -123,7 +124,7 @@ static const char *check_order(const char *least_name, int64_t least, const char
 {
     if (least <= most)
         return NULL;
-    return format_text("%s (%ld) must be less than or equal to %s (%ld)", least_name, least, most_name, most);
+    return text_format("%s (%ld) must be less than or equal to %s (%ld)", least_name, least, most_name, most);
 }
 
 #define CHECK_ORDER(least, most) check_order(#least, flags.least, #most, flags.most)

@@ -82,7 +82,7 @@ static void verify_record(const Verifier *verifier, const HeapRef *slot, const O
         return;
     }
     VERIFY(verifier, !is_young(to), slot);
-    Role role = region_roles[region_number(to)];
+    Role role = candidate_region_roles[region_number(to)];
     if (role != ROLE_NONE && from != to && !from->scrub_top)
         VERIFY(verifier, card_tables.remembered[card_index(slot)] >> (role - ROLE_CANDIDATE) & 1, slot);
 }

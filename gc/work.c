@@ -1,5 +1,6 @@
 #include "gc/work.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/os.h"
 
@@ -28,7 +29,7 @@ void work_grow(WorkStack *stack)
 {
     size_t depth = work_depth(stack);
     size_t capacity = MAX(2 * depth, (size_t)STACK_FIRST_CAPACITY);
-    stack->base = reallocate(stack->base, capacity, sizeof(Work));
+    stack->base = c_heap_resize(stack->base, capacity, sizeof(Work));
     stack->top = stack->base + depth;
     stack->limit = stack->base + capacity;
 }

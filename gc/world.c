@@ -13,42 +13,42 @@ static struct {
     pthread_mutex_t lock;
     _Atomic unsigned waiting;
     _Atomic uint32_t handovers;
-} turn = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} collection_lock = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-void turn_take(Mutator *self)
+void world_take_collection_lock(Mutator *self)
 {
-    if (pthread_mutex_trylock(&turn.lock) != 0) {
-        turn.waiting++;
+    if (pthread_mutex_trylock(&collection_lock.lock) != 0) {
+        collection_lock.waiting++;
         if (self)
             world.embedder->begin_wait(self);
-        pthread_mutex_lock(&turn.lock);
-        turn.waiting--;
-        turn.handovers++;
-        os_futex_wake(&turn.handovers, 1);
+        pthread_mutex_lock(&collection_lock.lock);
+        collection_lock.waiting--;
+        collection_lock.handovers++;
+        os_futex_wake(&collection_lock.handovers, 1);
         if (self)
             world.embedder->end_wait(self);
     }
 }
 
-void turn_release(void)
+void world_release_collection_lock(void)
 {
-    pthread_mutex_unlock(&turn.lock);
+    pthread_mutex_unlock(&collection_lock.lock);
 }
 
-bool turn_is_wanted(void)
+bool world_collection_lock_is_wanted(void)
 {
-    return atomic_load_explicit(&turn.waiting, memory_order_relaxed) > 0;
+    return atomic_load_explicit(&collection_lock.waiting, memory_order_relaxed) > 0;
 }
 
-void turn_yield(void)
+void world_yield_collection_lock(void)
 {
-    if (!turn_is_wanted())
+    if (!world_collection_lock_is_wanted())
         return;
-    uint32_t handovers = turn.handovers;
-    turn_release();
-    while (turn.handovers == handovers)
-        os_futex_wait(&turn.handovers, handovers, OS_FOREVER);
-    turn_take(NULL);
+    uint32_t handovers = collection_lock.handovers;
+    world_release_collection_lock();
+    while (collection_lock.handovers == handovers)
+        os_futex_wait(&collection_lock.handovers, handovers, OS_FOREVER);
+    world_take_collection_lock(NULL);
 }
 
 void world_stop(Mutator *self)
@@ -86,5 +86,5 @@ void world_visit_strong_roots(RootVisitor *visitor)
 void world_visit_metadata_roots(RootVisitor *visitor)
 {
     world.embedder->visit_code_roots(visitor);
-    world.embedder->visit_keepers(visitor);
+    world.embedder->visit_class_roots(visitor);
 }

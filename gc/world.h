@@ -24,11 +24,11 @@ extern World world;
 #define EACH_MUTATOR(mutator) for (Mutator *mutator = world.mutators; mutator; mutator = mutator->next)
 
 /* `self` is NULL on the marking thread. A mutator may reach a safepoint here. */
-void turn_take(Mutator *self);
-void turn_release(void);
-bool turn_is_wanted(void);
+void world_take_collection_lock(Mutator *self);
+void world_release_collection_lock(void);
+bool world_collection_lock_is_wanted(void);
 /* Lets a mutator that wants the turn have it, and takes it back. */
-void turn_yield(void);
+void world_yield_collection_lock(void);
 
 /* For the turn's holder. Stopping also retires every allocation buffer. */
 void world_stop(Mutator *self);

@@ -1,6 +1,7 @@
 """Reports every include that points up the house or sideways, and all x86 outside the folders for it.
 
-It also reports hooks of the runtime that are not in its one table, or that the table leaves unfilled.
+It also reports hooks of the runtime that are not in its one table or that the table leaves unfilled, and types that
+share a name.
 See docs/architecture.md.
 """
 from __future__ import annotations
@@ -95,8 +96,17 @@ def hook_faults_in(root: Path) -> list[str]:
     return faults
 
 
+def type_names(text: str) -> set[str]:
+    """Those that a file defines outside any function. A forward declaration defines nothing."""
+    code = without_comments(text)
+    return {*re.findall(r"^(?:typedef )?(?:struct|union|enum) (\w+) (?::[^{;]*)?\{", code, re.M),
+            *re.findall(r"^typedef (?!struct \w+ \w+;)[^;{(]*\b(\w*[a-z]\w*)[;(]", code, re.M),
+            *re.findall(r"^typedef [^;{]*\) (\w+);", code, re.M)} - {"__attribute__"}
+
+
 def faults_in(root: Path) -> list[str]:
     faults = []
+    definers: dict[str, str] = {}
     for floor in sorted({room.split("/")[0] for room in HEIGHTS}):
         for path in sorted((root / floor).rglob("*.[chS]")):
             name = str(path.relative_to(root))
@@ -106,6 +116,8 @@ def faults_in(root: Path) -> list[str]:
                 continue
             text = path.read_text()
             faults += machine_faults(name, text)
+            faults += [f"{name} defines the type {kind}, as {definers[kind]} does"
+                       for kind in sorted(type_names(text)) if definers.setdefault(kind, name) != name]
             faults += [f"{name} may not include {header}"
                        for bracket, header in re.findall(r'^\s*#\s*include\s*([<"])(.*?)[>"]', text, re.M)
                        if not may_include(room, header, bracket == "<")]

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-const char *kiln_home(void)
+const char *home_find(void)
 {
     static char home[PATH_MAX];
     char path[PATH_MAX + sizeof "/bin/java"];

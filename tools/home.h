@@ -3,4 +3,4 @@
 #pragma once
 
 /* The folder that serves as JAVA_HOME. If it has no launcher, says so and ends the process. */
-const char *kiln_home(void);
+const char *home_find(void);

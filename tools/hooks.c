@@ -41,7 +41,7 @@ static void run_safepoint_tasks(void)
     sampler_drain();
 
     /* The thread that this wakes runs once the safepoint has ended, and so sees its outcome. */
-    memory_notices_wake();
+    memory_beans_wake_notifier();
 }
 
 const Hooks hooks = {

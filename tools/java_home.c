@@ -20,7 +20,7 @@ static bool shorten(char *path, int count)
 static char *jdk_above(const char *path, int levels)
 {
     OWNED char *home = text_copy(path);
-    OWNED char *image = shorten(home, levels) ? format_text("%s/lib/modules", home) : NULL;
+    OWNED char *image = shorten(home, levels) ? text_format("%s/lib/modules", home) : NULL;
     return image && access(image, R_OK) == 0 ? realpath(home, NULL) : NULL;
 }
 
@@ -35,7 +35,7 @@ static char *jdk_around_library(const char *file, int links_left)
     char target[PATH_MAX] = "";
     if (home || links_left == 0 || readlink(file, target, sizeof target - 1) < 0)
         return home;
-    OWNED char *next = *target == '/' ? text_copy(target) : format_text("%s/%s", folder, target);
+    OWNED char *next = *target == '/' ? text_copy(target) : text_format("%s/%s", folder, target);
     return jdk_around_library(next, links_left - 1);
 }
 
@@ -48,7 +48,7 @@ static char *own_file(void)
     if (!dladdr1((void *)own_file, &library, &handle, RTLD_DL_LINKMAP) ||
         dlinfo(handle, RTLD_DI_ORIGIN, origin) != 0)
         return NULL;
-    return format_text("%s/%s", origin, basename(library.dli_fname));
+    return text_format("%s/%s", origin, basename(library.dli_fname));
 }
 
 const char *java_home_find(void)

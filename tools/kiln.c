@@ -10,8 +10,8 @@
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--home") == 0)
-        return puts(kiln_home()) < 0 || fflush(stdout) != 0;
-    if (asprintf(&argv[0], "%s/bin/java", kiln_home()) >= 0)
+        return puts(home_find()) < 0 || fflush(stdout) != 0;
+    if (asprintf(&argv[0], "%s/bin/java", home_find()) >= 0)
         execv(argv[0], argv);
     err(EXIT_FAILURE, "cannot start java");
 }

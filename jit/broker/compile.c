@@ -7,12 +7,12 @@
 #include "base/text.h"
 #include "jit/explain/explain.h"
 #include "jit/front/front.h"
-#include "jit/ir/command.h"
+#include "jit/ir/compiler_command.h"
 #include "jit/ir/print.h"
 #include "jit/ir/verify.h"
 #include "jit/llvm/llvm.h"
 #include "jit/lower/lower.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 #include "jit/quick/quick.h"
 #include "runtime/thread/thread.h"
 
@@ -24,12 +24,12 @@ enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUND
     X(LOOPS, "loops") X(LOWER, "lower") X(BACK_END, "back end") X(INSTALL, "install")
 // clang-format on
 
-typedef enum Phase {
+typedef enum CompilePhase {
 #define X(name, title) PHASE_##name,
     PHASES(X)
 #undef X
         PHASE_COUNT
-} Phase;
+} CompilePhase;
 
 static const char *const phase_titles[PHASE_COUNT] = {
 #define X(name, title) title,
@@ -49,7 +49,7 @@ static int64_t now(void)
     return flags.CITime ? os_thread_cpu_nanos() : 0;
 }
 
-static void end_phase(const Compilation *compilation, Phase phase)
+static void end_phase(const Compilation *compilation, CompilePhase phase)
 {
     if (!flags.CITime)
         return;
@@ -58,11 +58,11 @@ static void end_phase(const Compilation *compilation, Phase phase)
     phase_start = end;
 }
 
-static void end_pass(Compilation *compilation, Phase phase)
+static void end_pass(Compilation *compilation, CompilePhase phase)
 {
     Violation violation =
         flags.VerifyIR ? graph_verify(compilation->graph, phase == PHASE_LOWER) : (Violation){0};
-    if (violation.rule || command_applies(COMMAND_PRINT, compilation->method)) {
+    if (violation.rule || compiler_command_applies(COMMAND_PRINT, compilation->method)) {
         fprintf(console_stream(), "%s::%s after '%s':\n", compilation->method->holder->name->text,
                 compilation->method->name->text, phase_titles[phase]);
         graph_print(compilation->graph, console_stream());
@@ -82,12 +82,12 @@ static void explain(Compilation *compilation, Moment moment)
 
 static void renumber(Compilation *compilation)
 {
-    number_values(compilation->graph);
+    pass_number_values(compilation->graph);
     end_pass(compilation, PHASE_NUMBER);
 }
 
 /* Runs a pass until it finds nothing more. Returns whether it found anything. */
-static bool repeat(Compilation *compilation, bool pass(Graph *), Phase phase, int most_rounds)
+static bool repeat(Compilation *compilation, bool pass(Graph *), CompilePhase phase, int most_rounds)
 {
     int round = 0;
     for (; round < most_rounds && pass(compilation->graph); round++) {
@@ -101,7 +101,7 @@ static bool repeat(Compilation *compilation, bool pass(Graph *), Phase phase, in
 static void remove_allocations(Compilation *compilation)
 {
     if (flags.DoEscapeAnalysis && flags.EliminateAllocations)
-        repeat(compilation, analyse_escapes, PHASE_ESCAPE, MOST_ESCAPE_ROUNDS);
+        repeat(compilation, pass_analyse_escapes, PHASE_ESCAPE, MOST_ESCAPE_ROUNDS);
 }
 
 static void optimise(Compilation *compilation)
@@ -111,17 +111,17 @@ static void optimise(Compilation *compilation)
     if (compilation->tier < TIER_OPTIMISED)
         return;
     remove_allocations(compilation);
-    bool has_copied = repeat(compilation, duplicate_merges, PHASE_DUPLICATE, MOST_DUPLICATION_ROUNDS);
+    bool has_copied = repeat(compilation, pass_duplicate_merges, PHASE_DUPLICATE, MOST_DUPLICATION_ROUNDS);
     if (flags.DoEscapeAnalysis && flags.EliminateAllocations)
-        has_copied |= repeat(compilation, peel_for_escape_analysis, PHASE_DUPLICATE, 1);
+        has_copied |= repeat(compilation, pass_peel_for_escape_analysis, PHASE_DUPLICATE, 1);
     if (has_copied)
         remove_allocations(compilation);
-    finish_escape_analysis(graph);
+    pass_finish_escape_analysis(graph);
     end_pass(compilation, PHASE_ESCAPE);
     if (graph->loops.count) {
-        repeat(compilation, reshape_loops, PHASE_DUPLICATE, MOST_RESHAPING_ROUNDS);
+        repeat(compilation, pass_reshape_loops, PHASE_DUPLICATE, MOST_RESHAPING_ROUNDS);
         explain(compilation, BEFORE_LOOP_PASS);
-        optimise_loops(graph);
+        pass_optimise_loops(graph);
         end_pass(compilation, PHASE_LOOPS);
         renumber(compilation);
     }
@@ -135,11 +135,11 @@ static void report(Method *method, uint32_t id, int tier, uint32_t osr_bci, cons
         return;
     const Bytecode *code = method_bytecode(method);
     OWNED char *holder = class_external_name(method->holder);
-    OWNED char *level = flags.TieredCompilation ? format_text(" %d ", tier) : text_copy("");
+    OWNED char *level = flags.TieredCompilation ? text_format(" %d ", tier) : text_copy("");
     OWNED char *place =
-        osr_bci == NOT_OSR ? text_copy("") : format_text(" @ %u", method_original_bci(method, osr_bci));
+        osr_bci == NOT_OSR ? text_copy("") : text_format(" @ %u", method_original_bci(method, osr_bci));
     OWNED char *line =
-        format_text("%4u %c%c%c%c  %s     %s::%s%s (%u bytes)%s%s", id, osr_bci == NOT_OSR ? ' ' : '%',
+        text_format("%4u %c%c%c%c  %s     %s::%s%s (%u bytes)%s%s", id, osr_bci == NOT_OSR ? ' ' : '%',
                     method->access & ACC_SYNCHRONIZED ? 's' : ' ', code->handler_count ? '!' : ' ',
                     flags.BackgroundCompilation ? ' ' : 'b', level, holder, method->name->text, place,
                     code->length, *remark ? "   " : "", remark);
@@ -160,7 +160,8 @@ static void parse(Compilation *compilation)
 {
     OWNED char *inlining = NULL;
     size_t length;
-    bool reports = flags.PrintInlining || command_applies(COMMAND_PRINT_INLINING, compilation->method);
+    bool reports =
+        flags.PrintInlining || compiler_command_applies(COMMAND_PRINT_INLINING, compilation->method);
     compilation->report = reports ? open_memstream(&inlining, &length) : NULL;
     {
         COMPILATION_SEES_HEAP(compilation);
@@ -182,7 +183,7 @@ static Backend *choose_back_end(Compilation *compilation)
         return quick_compile;
     if (llvm_is_within_budget(compilation->graph))
         return llvm_compile;
-    tally(compilation->graph, GAIN_SPARED_LLVM);
+    tally_add(compilation->graph, GAIN_SPARED_LLVM);
     return quick_compile;
 }
 
@@ -209,7 +210,7 @@ static Outcome install(Compilation *compilation, Product product)
 {
     explain(compilation, AFTER_BACK_END);
     if (!product.code) {
-        OWNED char *remark = format_text("COMPILE SKIPPED: %s", compilation->failure);
+        OWNED char *remark = text_format("COMPILE SKIPPED: %s", compilation->failure);
         report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, remark, NULL);
         return compilation->lacks_room ? OUTCOME_NO_ROOM : OUTCOME_FAILED;
     }

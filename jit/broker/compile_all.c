@@ -46,9 +46,9 @@ static void resolve_all(Thread *thread, Method *method)
 static bool compile_in_every_tier(Thread *thread, Method *method)
 {
     resolve_all(thread, method);
-    const Tiering *tiering = policy_warm_at_once(method);
+    const Tiering *tiering = tiering_warm_at_once(method);
     for (Tier tier = TIER_QUICK; tier <= (Tier)flags.TieredStopAtLevel; tier++) {
-        policy_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
+        tiering_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
         if (method->code)
             code_retire(method->code);
         if (tiering->has_failed[tier]) {
@@ -60,7 +60,7 @@ static bool compile_in_every_tier(Thread *thread, Method *method)
     return true;
 }
 
-void compile_all(Thread *thread)
+void tiering_compile_all(Thread *thread)
 {
     Mirrors mirrors = {0};
     size_t count = 0, failures = 0;

@@ -33,13 +33,13 @@ enum {
 #define PLAIN_GAIN 0.08F
 #define LOOP_GAIN 0.5F
 /* LLVM is asked once its code would have saved its cost, or this share of it while a processor is idle. */
-#define SPECULATIVE_PAYBACK 0.05F
+#define OPPORTUNISTIC_PAYBACK 0.05F
 /* A run that is over by then never loads LLVM. */
 #define SHORT_RUN_NANOS (300 * NANOS_PER_MILLI)
 
 static _Atomic bool has_asked_llvm;
 
-void heat_estimate(const Compilation *compilation)
+void tiering_estimate_llvm(const Compilation *compilation)
 {
     if (!compilation->meter)
         return;
@@ -64,16 +64,17 @@ static float batch_heat_for(Tier tier, const Code *code)
     return fmaxf(batch_heats[tier], bulk * bulk);
 }
 
-static float heat_to_ask_for(Tier tier, const Code *code, bool may_speculate)
+static float heat_to_ask_for(Tier tier, const Code *code, bool has_idle_processor)
 {
     if (!flags.BackgroundCompilation)
         return batch_heat_for(tier, code);
     switch (tier) {
     case TIER_PROFILING:
         return (LEAST_QUICK_HEAT + (float)code->size / QUICK_BYTES_PER_HEAT) *
-               (may_speculate ? 1.0F : CROWDED_FACTOR);
+               (has_idle_processor ? 1.0F : CROWDED_FACTOR);
     case TIER_OPTIMISED: return PROFILING_HEAT;
-    default: return heat_to_pay_for_llvm(code->method->tiering) * (may_speculate ? SPECULATIVE_PAYBACK : 1);
+    default:
+        return heat_to_pay_for_llvm(code->method->tiering) * (has_idle_processor ? OPPORTUNISTIC_PAYBACK : 1);
     }
 }
 
@@ -93,13 +94,13 @@ static bool serves_calls(const Code *code)
 
 static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lock_count)
 {
-    Request request = {code->method, policy_next_tier(code), bci, lock_count, false};
+    Request request = {code->method, tiering_next_tier(code), bci, lock_count, false};
     const Tiering *tiering = code->method->tiering;
-    float heat = (float)code->heat / (float)policy_threshold_factor(code->method, request.tier);
-    if (heat < heat_to_ask_for(request.tier, code, true) || !policy_is_mature(code->method))
+    float heat = (float)code->heat / (float)tiering_threshold_factor(code->method, request.tier);
+    if (heat < heat_to_ask_for(request.tier, code, true) || !tiering_is_mature(code->method))
         return;
-    request.is_speculative = heat < heat_to_ask_for(request.tier, code, false);
-    if (request.is_speculative && !queue_has_idle_processor())
+    request.is_opportunistic = heat < heat_to_ask_for(request.tier, code, false);
+    if (request.is_opportunistic && !tiering_has_idle_processor())
         return;
     /* A frame that is in several loops by turns should leave for the code that is coming, and not ask for
      * more. */
@@ -107,11 +108,11 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
         code->heat = 0;
     if (request.tier == TIER_LLVM)
         has_asked_llvm = true;
-    policy_request(thread, request);
+    tiering_request(thread, request);
 }
 
 /* The calling frame keeps its code from being freed. */
-uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
+uint64_t tiering_sample_heat(Thread *thread, uint32_t bci, uint32_t lock_count)
 {
     Code *code = compiled_frame_above(thread, ((CompiledActivation *)thread->activation)->exit).code;
     REQUIRE(code);
@@ -126,7 +127,7 @@ uint64_t heat_sample(Thread *thread, uint32_t bci, uint32_t lock_count)
         promote_if_hot(thread, code, NOT_OSR, 0);
     } else if (bci != NOT_OSR) {
         method->tiering->looped_at = code->active_at;
-        leaves = policy_present_tier(method, bci) > code->tier;
+        leaves = tiering_present_tier(method, bci) > code->tier;
         if (!leaves)
             promote_if_hot(thread, code, bci, lock_count);
     } else {

@@ -8,7 +8,7 @@
 #include "jit/broker/broker.h"
 #include "jit/broker/compile.h"
 #include "jit/broker/tiering.h"
-#include "jit/ir/command.h"
+#include "jit/ir/compiler_command.h"
 #include "runtime/code/code.h"
 
 /* All count calls and back edges in the interpreter. */
@@ -23,35 +23,36 @@ static struct {
 static Tier first_tier, last_tier;
 
 /* A lost bet takes some ten microseconds, so each tier's code may lose about what it cost to make. */
-static const uint16_t lost_bets_allowed[] = {
+static const uint16_t failed_speculations_allowed[] = {
     [TIER_QUICK] = 4, [TIER_PROFILING] = 10, [TIER_OPTIMISED] = 50, [TIER_LLVM] = 300};
 
 enum {
     /* An exit that the compiler expected may be taken this many times as often. */
     EXPECTED_EXIT_FACTOR = 8,
     /* Each inlined copy has bets of its own to lose, one compilation at a time. */
-    OBSERVATION_SETBACKS = 2,
-    TRUSTED_SETBACKS = 6,
+    CONTEXT_PROFILE_RECOMPILATIONS = 2,
+    TRUSTED_RECOMPILATIONS = 6,
     /* LLVM's code is not metered, and so is never seen running. It may be this much older before eviction. */
     LLVM_LONGEVITY = 8,
 };
 
-#define SETBACK_HALF_LIFE (10000 * NANOS_PER_MILLI)
+#define RECOMPILATION_HALF_LIFE (10000 * NANOS_PER_MILLI)
 
 /* The state of a method that has been called, and is not warm yet. */
 static Tiering cold;
 
-void policy_request(Thread *thread, Request request)
+void tiering_request(Thread *thread, Request request)
 {
     Method *method = request.method;
     /* Compiled callers do what Object.<init> does themselves. */
     if (!method->tiering->has_failed[request.tier] && method->intrinsic != INTRINSIC_OBJECT_INIT &&
         method->info && !(method->traits & METHOD_NEVER_COMPILED) &&
-        (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) && !command_forbids_compiling(method))
-        queue_submit(thread, request);
+        (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) &&
+        !compiler_command_forbids_compiling(method))
+        tiering_submit(thread, request);
 }
 
-Tier policy_next_tier(const Code *code)
+Tier tiering_next_tier(const Code *code)
 {
     Tier tier = code->tier + 1;
     while (tier < last_tier && code->method->tiering->has_failed[tier])
@@ -59,7 +60,7 @@ Tier policy_next_tier(const Code *code)
     return tier;
 }
 
-Tier policy_present_tier(Method *method, uint32_t osr_bci)
+Tier tiering_present_tier(Method *method, uint32_t osr_bci)
 {
     const Code *code = osr_bci == NOT_OSR ? method->code : code_find_osr(method, osr_bci);
     return code ? code->tier : TIER_INTERPRETER;
@@ -69,7 +70,7 @@ Tier policy_present_tier(Method *method, uint32_t osr_bci)
  * Tier3BackEdgeThreshold, rounded up past the counts at which it looks at them. */
 enum { MATURE_CALLS = 256, MIXED_CALLS = 100, MIXED_WORK = 3072, MATURE_BACK_EDGES = 1 << 16 };
 
-bool policy_is_mature(Method *method)
+bool tiering_is_mature(Method *method)
 {
     Tiering *tiering = method->tiering;
     if (tiering->is_mature || !flags.TieredCompilation || !flags.UseInterpreter)
@@ -78,7 +79,7 @@ bool policy_is_mature(Method *method)
              work = (uint64_t)tiering->youth.back_edges + tiering->youth.calls;
     /* What came before the profile most likely had the same share of calls. */
     calls += (uint64_t)thresholds.warm * calls / MAX(work, calls + 1);
-    double scaling = command_threshold_scaling(method);
+    double scaling = compiler_command_threshold_scaling(method);
     tiering->is_mature = (double)calls >= MATURE_CALLS * scaling ||
                          ((double)calls >= MIXED_CALLS * scaling && (double)work >= MIXED_WORK * scaling) ||
                          (double)work >= MATURE_BACK_EDGES * scaling;
@@ -88,13 +89,13 @@ bool policy_is_mature(Method *method)
 /* A young method's code must be able to give way to better code. */
 static bool may_leave_interpreter(Method *method)
 {
-    return first_tier < last_tier || policy_is_mature(method);
+    return first_tier < last_tier || tiering_is_mature(method);
 }
 
 /* A countdown, as the user scales it. Where that makes it longer, the other thresholds see to the wait. */
 static int32_t scaled_countdown(const Method *method, int32_t count)
 {
-    float scaling = command_threshold_scaling(method);
+    float scaling = compiler_command_threshold_scaling(method);
     return scaling > 0 && scaling < 1 ? (int32_t)((float)count * scaling) : count;
 }
 
@@ -120,26 +121,26 @@ static Tiering *warm_up(Method *method)
     return flags.UseInterpreter ? NULL : method->tiering;
 }
 
-Tiering *policy_warm_at_once(Method *method)
+Tiering *tiering_warm_at_once(Method *method)
 {
     while (!method->tiering || method->tiering == &cold)
         warm_up(method);
     return method->tiering;
 }
 
-double policy_threshold_factor(const Method *method, Tier tier)
+double tiering_threshold_factor(const Method *method, Tier tier)
 {
-    return (double)tiering_patience(method->tiering, tier) * command_threshold_scaling(method);
+    return (double)tiering_patience(method->tiering, tier) * compiler_command_threshold_scaling(method);
 }
 
 static void compile_if_warm(Thread *thread, Method *method, const Tiering *tiering)
 {
     uint32_t calls = method->profile->invocations - tiering->calls_before;
-    double factor = policy_threshold_factor(method, first_tier);
+    double factor = tiering_threshold_factor(method, first_tier);
     bool is_warm = calls >= thresholds.calls * factor ||
                    (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
     if (is_warm && !method->code && may_leave_interpreter(method))
-        policy_request(thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR});
+        tiering_request(thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR});
 }
 
 void jit_on_call(Thread *thread, Method *method)
@@ -160,18 +161,18 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
     tiering->loop_work = calls == tiering->calls_seen ? tiering->loop_work + step + 1 : 0;
     tiering->calls_seen = calls;
 
-    Tier loop_tier = policy_present_tier(method, bci);
+    Tier loop_tier = tiering_present_tier(method, bci);
     if (loop_tier == TIER_INTERPRETER) {
         compile_if_warm(thread, method, tiering);
-        if (tiering->loop_work < thresholds.loop_work * policy_threshold_factor(method, first_tier) ||
+        if (tiering->loop_work < thresholds.loop_work * tiering_threshold_factor(method, first_tier) ||
             !may_leave_interpreter(method))
             return NULL;
-        policy_request(thread, (Request){method, first_tier, bci, lock_count, false});
+        tiering_request(thread, (Request){method, first_tier, bci, lock_count, false});
     } else if (!method->code) {
         /* If it has been called again, what its loop has earned goes for all of it, but for LLVM's time. */
         Tier tier = MAX(first_tier, MIN(loop_tier, (Tier)TIER_OPTIMISED));
         if (calls - tiering->calls_before >= tiering_patience(tiering, tier))
-            policy_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
+            tiering_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
     }
     tiering->loop_work = 0;
     return code_find_osr(method, bci);
@@ -179,7 +180,7 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
 
 static uint32_t exits_allowed(const Code *code, bool is_expected)
 {
-    uint32_t allowed = lost_bets_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
+    uint32_t allowed = failed_speculations_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
     /* New code helps only if the cause has passed, as when a class was still loading. If it has not, each
      * attempt lasts longer, as the wait for the next one does. */
     if (is_expected)
@@ -190,7 +191,7 @@ static uint32_t exits_allowed(const Code *code, bool is_expected)
 
 void jit_on_exit(Code *code, bool is_expected)
 {
-    uint32_t *count = is_expected ? &code->expected_exits : &code->lost_bets;
+    uint32_t *count = is_expected ? &code->expected_exits : &code->failed_speculations;
     uint32_t allowed = exits_allowed(code, is_expected);
     /* LLVM's code calls itself directly, so a recursion could go on in it for any time after it is retired.
      */
@@ -201,20 +202,20 @@ void jit_on_exit(Code *code, bool is_expected)
 }
 
 /* Or a server that reloads classes now and then would in the end compile nothing. */
-static void forgive_old_setbacks(Tiering *tiering)
+static void decay_recompilations(Tiering *tiering)
 {
     int64_t now = os_monotonic_nanos(),
-            halvings = MIN((now - tiering->setback_at) / SETBACK_HALF_LIFE, (int64_t)8);
-    tiering->setback_at = now;
+            halvings = MIN((now - tiering->last_recompilation_at) / RECOMPILATION_HALF_LIFE, (int64_t)8);
+    tiering->last_recompilation_at = now;
     for (Tier tier = TIER_QUICK; tier <= TIER_LLVM; tier++)
-        tiering->setbacks[tier] >>= halvings;
+        tiering->recompilations[tier] >>= halvings;
 }
 
-static void note_setback(Tiering *tiering, Tier tier)
+static void note_recompilation(Tiering *tiering, Tier tier)
 {
     if (flags.BackgroundCompilation)
-        forgive_old_setbacks(tiering);
-    tiering->setbacks[tier] += tiering->setbacks[tier] < UINT8_MAX;
+        decay_recompilations(tiering);
+    tiering->recompilations[tier] += tiering->recompilations[tier] < UINT8_MAX;
 }
 
 void jit_on_retirement(Code *code, bool is_replaced)
@@ -225,7 +226,7 @@ void jit_on_retirement(Code *code, bool is_replaced)
         return;
     Method *method = code->method;
     Tiering *tiering = method->tiering;
-    note_setback(tiering, code->tier);
+    note_recompilation(tiering, code->tier);
     tiering->interpreted_work = tiering->loop_work = 0;
     tiering->calls_before = method->profile->invocations;
     method->countdown = flags.UseInterpreter ? thresholds.step : 0;
@@ -237,37 +238,38 @@ static float coldness(const Code *code)
            (code->tier == TIER_LLVM ? LLVM_LONGEVITY : 1.0F);
 }
 
-static Observation *observation_for(Method *method, Tier tier)
+static ContextProfile *context_profile_for(Method *method, Tier tier)
 {
     Tiering *tiering = method->tiering;
-    if (tier == TIER_PROFILING && !tiering->observation)
-        tiering->observation = class_alloc_metadata(method->holder, sizeof(Observation));
-    return tiering->observation;
+    if (tier == TIER_PROFILING && !tiering->context_profile)
+        tiering->context_profile = class_alloc_metadata(method->holder, sizeof(ContextProfile));
+    return tiering->context_profile;
 }
 
-void policy_compile(Thread *thread, Request request)
+void tiering_compile(Thread *thread, Request request)
 {
     Tiering *tiering = request.method->tiering;
-    if (policy_present_tier(request.method, request.osr_bci) >= request.tier)
+    if (tiering_present_tier(request.method, request.osr_bci) >= request.tier)
         return;
-    bool is_young = request.tier == TIER_QUICK && !policy_is_mature(request.method);
+    bool is_young = request.tier == TIER_QUICK && !tiering_is_mature(request.method);
     Compilation compilation = {.thread = thread,
                                .method = request.method,
                                .tier = request.tier,
                                .osr_bci = request.osr_bci,
                                .osr_lock_count = request.osr_lock_count,
-                               .meter = request.tier < last_tier ? heat_sample : NULL,
+                               .meter = request.tier < last_tier ? tiering_sample_heat : NULL,
                                .youth = is_young ? &tiering->youth : NULL,
-                               .observation = observation_for(request.method, request.tier),
-                               .trusts_observation =
-                                   request.tier >= TIER_OPTIMISED &&
-                                   tiering->setbacks[TIER_OPTIMISED] + tiering->setbacks[TIER_LLVM] <
-                                       OBSERVATION_SETBACKS,
-                               .reports_exactly = tiering->setbacks[request.tier] >= TRUSTED_SETBACKS};
+                               .context_profile = context_profile_for(request.method, request.tier),
+                               .trusts_context_profile = request.tier >= TIER_OPTIMISED &&
+                                                         tiering->recompilations[TIER_OPTIMISED] +
+                                                                 tiering->recompilations[TIER_LLVM] <
+                                                             CONTEXT_PROFILE_RECOMPILATIONS,
+                               .reports_exactly =
+                                   tiering->recompilations[request.tier] >= TRUSTED_RECOMPILATIONS};
     switch (compile_method(&compilation)) {
-    case OUTCOME_INSTALLED: heat_estimate(&compilation); break;
+    case OUTCOME_INSTALLED: tiering_estimate_llvm(&compilation); break;
     case OUTCOME_NO_ROOM: code_evict(thread, coldness); [[fallthrough]];
-    case OUTCOME_OUTDATED: note_setback(tiering, request.tier); break;
+    case OUTCOME_OUTDATED: note_recompilation(tiering, request.tier); break;
     default: tiering->has_failed[request.tier] = true;
     }
 }
@@ -297,8 +299,8 @@ void jit_start(Thread *)
 #ifdef KILN_ASSERTIONS
     flags.VerifyIR = true;
 #endif
-    command_start();
-    queue_start();
+    compiler_command_start();
+    tiering_start_queues();
     choose_thresholds();
     first_tier = flags.TieredCompilation ? TIER_QUICK : TIER_LLVM;
     /* Profiling code is of no use without a tier above it. */
@@ -309,7 +311,7 @@ void jit_start(Thread *)
 void jit_report(Thread *thread)
 {
     if (flags.CompileAllIn && code_has_compiler)
-        compile_all(thread);
+        tiering_compile_all(thread);
     if (flags.CITime)
         compile_report_times();
 }

@@ -7,7 +7,7 @@
 
 typedef struct Waiting {
     Request request;
-    Handle keeper; /* the mirror of a class that could be unloaded */
+    Handle class_root; /* the mirror of a class that could be unloaded */
     uint32_t heat_seen;
     float recent_heat;
 } Waiting;
@@ -81,7 +81,7 @@ static Queue quick_queue = {
 static Queue llvm_queue = {.thread_name = "LLVM CompilerThread", .take = take_best, .backlog_per_thread = 3};
 
 /* As the stock JVM shares its threads. */
-void queue_start(void)
+void tiering_start_queues(void)
 {
     processors = (uint32_t)os_processor_count();
     uint32_t count = (uint32_t)flags.CICompilerCount;
@@ -92,7 +92,7 @@ void queue_start(void)
     llvm_queue.most_threads = MAX(count - quick, 1U);
 }
 
-bool queue_has_idle_processor(void)
+bool tiering_has_idle_processor(void)
 {
     return processors > 1 && os_monotonic_nanos() >= busy_until;
 }
@@ -106,10 +106,11 @@ static void note_busy(int64_t nanos)
 static uint32_t count_running_threads(Thread *thread)
 {
     uint32_t running = 0;
-    thread_list_lock(thread);
-    for (uint32_t i = 0; i < thread_count(); i++)
-        running += thread_is_running(thread_at(i)) && (thread_at(i) == thread || !thread_at(i)->name);
-    thread_list_unlock();
+    registry_lock(thread);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        running += thread_is_running(registry_thread_at(i)) &&
+                   (registry_thread_at(i) == thread || !registry_thread_at(i)->name);
+    registry_unlock();
     return running;
 }
 
@@ -125,12 +126,12 @@ static void compile_with_llvm(Thread *thread, Request request)
 {
     if (is_for_finished_loop(request))
         return;
-    if (request.is_speculative && count_running_threads(thread) > processors)
+    if (request.is_opportunistic && count_running_threads(thread) > processors)
         note_busy(BUSY_NANOS);
-    if (request.is_speculative && !queue_has_idle_processor())
+    if (request.is_opportunistic && !tiering_has_idle_processor())
         return;
     int64_t start = os_monotonic_nanos(), start_of_work = os_thread_cpu_nanos();
-    policy_compile(thread, request);
+    tiering_compile(thread, request);
     int64_t taken = os_monotonic_nanos() - start, waited = taken - (os_thread_cpu_nanos() - start_of_work);
     if (waited > taken / NOTABLE_WAIT)
         note_busy(MIN(waited, BUSY_NANOS) * REST_FACTOR);
@@ -146,7 +147,7 @@ static void rest_if_idle(Thread *thread, Queue *queue)
 {
     int64_t idle_at = os_monotonic_nanos() + IDLE_NANOS;
     for (int64_t left = IDLE_NANOS; queue->length == 0 && left > 0; left = idle_at - os_monotonic_nanos())
-        condition_wait(thread, &queue->has_work, &queue->lock, left);
+        mutex_condition_wait(thread, &queue->has_work, &queue->lock, left);
     if (queue->length)
         return;
     mutex_unlock(&queue->lock);
@@ -164,31 +165,31 @@ static void serve(Thread *thread, void *argument)
         if (queue == &llvm_queue)
             rest_if_idle(thread, queue);
         while (queue->length == 0)
-            condition_wait(thread, &queue->has_work, &queue->lock, OS_FOREVER);
+            mutex_condition_wait(thread, &queue->has_work, &queue->lock, OS_FOREVER);
         Waiting next = queue->take();
         queue->length--;
         mutex_unlock(&queue->lock);
-        (queue == &llvm_queue ? compile_with_llvm : policy_compile)(thread, next.request);
+        (queue == &llvm_queue ? compile_with_llvm : tiering_compile)(thread, next.request);
 
         mutex_lock(thread, &queue->lock);
         *queued_flag(next.request) = false;
-        if (next.keeper.root)
-            handle_free_global(next.keeper);
-        condition_broadcast(&queue->has_finished);
+        if (next.class_root.root)
+            handle_free_global(next.class_root);
+        mutex_condition_broadcast(&queue->has_finished);
     }
 }
 
 static void add(Queue *queue, Request request)
 {
     const Class *holder = request.method->holder;
-    Handle keeper = class_is_permanent(holder) ? NULL_HANDLE : handle_new_global(holder->mirror);
-    VECTOR_PUSH(waiting_for[request.tier], (Waiting){request, keeper, request.method->tiering->heat, 1});
+    Handle class_root = class_is_permanent(holder) ? NULL_HANDLE : handle_new_global(holder->mirror);
+    VECTOR_PUSH(waiting_for[request.tier], (Waiting){request, class_root, request.method->tiering->heat, 1});
     queue->length++;
     *queued_flag(request) = true;
-    condition_signal(&queue->has_work);
+    mutex_condition_signal(&queue->has_work);
 }
 
-void queue_submit(Thread *thread, Request request)
+void tiering_submit(Thread *thread, Request request)
 {
     Queue *queue = request.tier == TIER_LLVM ? &llvm_queue : &quick_queue;
     const bool *is_queued = queued_flag(request);
@@ -196,12 +197,12 @@ void queue_submit(Thread *thread, Request request)
         return;
     mutex_lock(thread, &queue->lock);
     if (queue->threads < queue->most_threads && queue->length >= queue->threads * queue->backlog_per_thread) {
-        if (thread_start_internal(queue->thread_name, COMPILER_STACK_SIZE, serve, queue))
+        if (registry_start_internal_thread(queue->thread_name, COMPILER_STACK_SIZE, serve, queue))
             queue->threads++;
     }
     if (queue->threads && !*is_queued)
         add(queue, request);
     while (*is_queued && !flags.BackgroundCompilation)
-        condition_wait(thread, &queue->has_finished, &queue->lock, OS_FOREVER);
+        mutex_condition_wait(thread, &queue->has_finished, &queue->lock, OS_FOREVER);
     mutex_unlock(&queue->lock);
 }

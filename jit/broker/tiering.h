@@ -24,10 +24,10 @@ typedef struct Tiering {
     /* Estimates from its newest code: LLVM's time over it, in units of heat, and the share of its
      * running time that LLVM's code would save. */
     float llvm_cost, llvm_gain;
-    Observation *observation;
+    ContextProfile *context_profile;
 
-    uint8_t setbacks[TIER_LLVM + 1]; /* code that did not last, or was never installed */
-    int64_t setback_at;
+    uint8_t recompilations[TIER_LLVM + 1]; /* code that did not last, or was never installed */
+    int64_t last_recompilation_at;
     bool has_failed[TIER_LLVM + 1];
     bool is_queued[TIER_LLVM + 1][2]; /* by whether it is for a loop; under its queue's lock */
 } Tiering;
@@ -37,58 +37,58 @@ typedef struct Request {
     Tier tier;
     uint32_t osr_bci;
     uint32_t osr_lock_count;
-    bool is_speculative; /* worth it only while a processor is idle */
+    bool is_opportunistic; /* worth it only while a processor is idle */
 } Request;
 
 /* Each setback makes the next compilation wait longer. */
 static inline uint32_t tiering_patience(const Tiering *tiering, Tier tier)
 {
-    return 1U << MIN(tiering->setbacks[tier] / 2, 12);
+    return 1U << MIN(tiering->recompilations[tier] / 2, 12);
 }
 
 /* ---- policy.c ---- */
 
 /* Submits the request if it may be served at all. It may reach a safepoint, and never throws. */
-void policy_request(Thread *thread, Request request);
+void tiering_request(Thread *thread, Request request);
 
 /* By how much setbacks and the user raise what a warm method must do to reach the tier. */
-double policy_threshold_factor(const Method *method, Tier tier);
+double tiering_threshold_factor(const Method *method, Tier tier);
 
 /* Gives the method a profile, so that it may be requested although it has not run. */
-Tiering *policy_warm_at_once(Method *method);
+Tiering *tiering_warm_at_once(Method *method);
 
 /* Serves a request, on a compiler's thread. */
-void policy_compile(Thread *thread, Request request);
+void tiering_compile(Thread *thread, Request request);
 
 /* Whether the method has run long enough for the stock JVM to have compiled it. Until then, programs can
  * count on objects in its dead locals, and it may have no code that drops them. */
-bool policy_is_mature(Method *method);
+bool tiering_is_mature(Method *method);
 
 /* For metered code. It passes over tiers that could not compile the method. */
-Tier policy_next_tier(const Code *code);
+Tier tiering_next_tier(const Code *code);
 
 /* The tier of the code in use for an entry of the method. Never reaches a safepoint. */
-Tier policy_present_tier(Method *method, uint32_t osr_bci);
+Tier tiering_present_tier(Method *method, uint32_t osr_bci);
 
 /* ---- heat.c ---- */
 
-Meter heat_sample;
+Meter tiering_sample_heat;
 
 /* Notes what new code shows of LLVM's worth to its method. */
-void heat_estimate(const Compilation *compilation);
+void tiering_estimate_llvm(const Compilation *compilation);
 
 /* ---- queue.c ---- */
 
-void queue_start(void);
+void tiering_start_queues(void);
 
 /* Has the request served by a compiler's thread, unless a like one is waiting. Under -Xbatch it waits for
  * that. */
-void queue_submit(Thread *thread, Request request);
+void tiering_submit(Thread *thread, Request request);
 
 /* Whether LLVM would take no time from the program, as far as its last compilations have shown. */
-bool queue_has_idle_processor(void);
+bool tiering_has_idle_processor(void);
 
 /* ---- compile_all.c ---- */
 
 /* Obeys -XX:CompileAllIn, and reports on standard output. Never throws. */
-void compile_all(Thread *thread);
+void tiering_compile_all(Thread *thread);

@@ -5,7 +5,7 @@
 #include "runtime/link/message.h"
 #include "runtime/model/known.h"
 
-static const char *stored_in(Arena *arena, const Class *class, Access access, bool is_static)
+static const char *stored_in(Arena *arena, const Class *class, IrAccess access, bool is_static)
 {
     if (access.alias == alias_of_array(TYPE_OBJECT))
         return "it is stored in an array";
@@ -13,7 +13,7 @@ static const char *stored_in(Arena *arena, const Class *class, Access access, bo
     if (!field)
         return "it is stored in another object";
     return message_format(arena, "it is stored in the %sfield %s.%s", is_static ? "static " : "",
-                          word_class(arena, field->holder), field->name->text);
+                          wording_class(arena, field->holder), field->name->text);
 }
 
 static const char *stored_by(Arena *arena, const Compilation *compilation, const Node *store)
@@ -31,8 +31,9 @@ static const char *escape_by(Arena *arena, const Compilation *compilation, const
     switch (user->op) {
     case IR_CALL:
         return message_format(arena, "it is passed to %s, which is not inlined (%s)",
-                              user->call.method ? word_method(arena, user->call.method) : "a method handle",
-                              word_place(arena, user->state));
+                              user->call.method ? wording_method(arena, user->call.method)
+                                                : "a method handle",
+                              wording_place(arena, user->state));
     case IR_CALL_RUNTIME ... IR_CALL_C: return "it is passed to one of the VM's own routines";
     case IR_LOAD ... IR_COMPARE_EXCHANGE:
         return index > 0         ? stored_by(arena, compilation, user)
@@ -80,11 +81,11 @@ static void explain_allocation(Findings *findings, const Compilation *compilatio
     findings_add(findings, origin_of(node), node->block->frequency,
                  message_format(arena, "the %s %s escapes to the heap, because %s",
                                 node->op == IR_BOX ? "boxed" : "new",
-                                node->stamp.class ? word_class(arena, node->stamp.class) : "array",
+                                node->stamp.class ? wording_class(arena, node->stamp.class) : "array",
                                 reason_for(arena, compilation, node)));
 }
 
-void find_allocations(Findings *findings, const Compilation *compilation)
+void findings_of_allocations(Findings *findings, const Compilation *compilation)
 {
     Map left = {.arena = findings->arena};
     EACH_BLOCK (block, compilation->graph) {

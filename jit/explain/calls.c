@@ -13,7 +13,7 @@ static const char *receivers_reason(Arena *arena, const FrameState *place)
     size_t count = 0;
     for (int i = 0; i < PROFILE_TYPE_WIDTH; i++)
         if (profile.classes[i])
-            names[count++] = word_class(arena, (const Class *)(uintptr_t)profile.classes[i]);
+            names[count++] = wording_class(arena, (const Class *)(uintptr_t)profile.classes[i]);
     if (count < 2)
         return "its receiver may be of several classes";
     OWNED char *list = text_join(names, count, ", ");
@@ -44,14 +44,14 @@ static const char *reason_for(Arena *arena, const Node *call, const char *verdic
     return verdict;
 }
 
-static bool is_success(const Verdict *verdict)
+static bool is_success(const InliningVerdict *verdict)
 {
     return text_lists("inlined intrinsic", ' ', verdict->text);
 }
 
 static void explain_call(Findings *findings, const Remarks *remarks, const Node *call)
 {
-    const Verdict *refusal = NULL;
+    const InliningVerdict *refusal = NULL;
     bool is_partly_inlined = false;
     VECTOR_EACH (verdict, remarks->verdicts) {
         if (verdict->caller != call->state->method || verdict->bci != call->state->bci)
@@ -62,7 +62,7 @@ static void explain_call(Findings *findings, const Remarks *remarks, const Node 
     Arena *arena = findings->arena;
     const char *text =
         refusal ? message_format(arena, "the call of %s is not %sinlined, because %s",
-                                 word_method(arena, refusal->callee), is_partly_inlined ? "always " : "",
+                                 wording_method(arena, refusal->callee), is_partly_inlined ? "always " : "",
                                  reason_for(arena, call, refusal->text))
         : call->call.method ? NULL
                             : "a call through a method handle is not inlined, because the handle is not a "
@@ -71,7 +71,7 @@ static void explain_call(Findings *findings, const Remarks *remarks, const Node 
         findings_add(findings, call->state, call->block->frequency, text);
 }
 
-void find_calls(Findings *findings, const Compilation *compilation)
+void findings_of_calls(Findings *findings, const Compilation *compilation)
 {
     VECTOR_EACH (verdict, compilation->remarks->verdicts)
         findings->inlined_calls += is_success(verdict) && !(verdict->callee->traits & METHOD_HIDDEN);

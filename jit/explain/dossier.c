@@ -1,5 +1,6 @@
 #include "jit/explain/dossier.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/os.h"
 #include "base/text.h"
@@ -47,9 +48,9 @@ static char *title_of(Method *method)
 {
     SCRATCH_ARENA(arena);
     if (method->traits & METHOD_HIDDEN)
-        return text_copy(word_method(&arena, method));
-    return format_text("%s.%s (%s)", message_class(&arena, method->holder), method->name->text,
-                       word_line(&arena, method, 0));
+        return text_copy(wording_method(&arena, method));
+    return text_format("%s.%s (%s)", message_class(&arena, method->holder), method->name->text,
+                       wording_line(&arena, method, 0));
 }
 
 /* The VM's own wrapper, such as a lambda's, goes by the method that it has inlined. */
@@ -70,7 +71,7 @@ static Dossier *dossier_of(Method *method)
     Dossier *dossier = map_get(&by_method, (uintptr_t)method);
     if (dossier && dossier->holder_name == method->holder->name && dossier->name == method->name)
         return dossier;
-    dossier = allocate_zeroed(1, sizeof *dossier);
+    dossier = c_heap_allocate(1, sizeof *dossier);
     *dossier = (Dossier){method->holder->name, method->name, title_of(method),
                          .is_native = !method_has_bytecode(method)};
     map_put(&by_method, (uintptr_t)method, dossier);
@@ -108,7 +109,7 @@ void dossier_add_compilation(const Compilation *compilation, const Findings *fin
 void dossier_add_deoptimization(const Code *code, Method *method, uint32_t bci, const char *cause)
 {
     SCRATCH_ARENA(arena);
-    const char *place = word_line(&arena, method, bci);
+    const char *place = wording_line(&arena, method, bci);
     pthread_mutex_lock(&lock);
     Dossier *dossier = dossier_of(code->method);
     Deoptimization *same = NULL;
@@ -148,7 +149,7 @@ static const char *reason_for(const char *cause)
         [FAILURE_ARRAY_CLASS] = "an array was made by reflection before its class existed",
     };
     for (Failure failure = 0; failure < FAILURE_COUNT; failure++)
-        if (text_equals(cause, failure_names[failure]))
+        if (text_equals(cause, profile_failure_names[failure]))
             return reasons[failure] ?: cause;
     return text_equals(cause, "expected") ? "it met a rare case that only the interpreter handles"
                                           : "a new class or call-site target broke an assumption";
@@ -233,7 +234,7 @@ static void print_deoptimizations(FILE *report, Dossier *dossier)
         if (text_equals(each->cause, "expected") && each->count < FEWEST_EXPECTED_SHOWN)
             continue;
         OWNED char *times =
-            each->count == 1 ? text_copy("once") : format_text("%" PRIu64 " times", each->count);
+            each->count == 1 ? text_copy("once") : text_format("%" PRIu64 " times", each->count);
         fprintf(report, INDENT "%s: deoptimized %s, because %s.\n", each->place, times,
                 reason_for(each->cause));
     }

@@ -66,14 +66,14 @@ void findings_add(Findings *findings, const FrameState *place, float frequency, 
     if (frequency < findings->least_frequency)
         return;
     const char *sentence =
-        message_format(findings->arena, "%s: %s.", word_place(findings->arena, place), text);
+        message_format(findings->arena, "%s: %s.", wording_place(findings->arena, place), text);
     VECTOR_EACH (earlier, findings->obstacles) {
         if (text_equals(earlier->text, sentence)) {
             earlier->frequency += frequency;
             return;
         }
     }
-    ARENA_PUSH(findings->arena, findings->obstacles, (Obstacle){sentence, frequency});
+    ARENA_PUSH(findings->arena, findings->obstacles, (JitObstacle){sentence, frequency});
 }
 
 static void note_allocations(Compilation *compilation)
@@ -92,7 +92,7 @@ static void note_allocations(Compilation *compilation)
 static void note_loops(Compilation *compilation)
 {
     VECTOR_EACH (loop, compilation->graph->loops) {
-        const Node *poll = loop_poll(*loop);
+        const Node *poll = cfg_loop_poll(*loop);
         if (poll)
             map_put(&compilation->remarks->loops, (uintptr_t)(*loop)->header,
                     arena_copy(&compilation->arena, &(LoopRemark){.place = poll->state}, sizeof(LoopRemark)));
@@ -105,16 +105,16 @@ static Findings *examine(Compilation *compilation)
     findings->arena = &compilation->arena;
     EACH_BLOCK (block, compilation->graph)
         findings->least_frequency = MAX(findings->least_frequency, block->frequency * LEAST_SHARE_MENTIONED);
-    find_calls(findings, compilation);
-    find_allocations(findings, compilation);
+    findings_of_calls(findings, compilation);
+    findings_of_allocations(findings, compilation);
     if (is_for_llvm(compilation))
-        find_array_loops(findings, compilation);
+        findings_of_array_loops(findings, compilation);
     return findings;
 }
 
 static int by_frequency(const void *a, const void *b)
 {
-    float first = ((const Obstacle *)a)->frequency, second = ((const Obstacle *)b)->frequency;
+    float first = ((const JitObstacle *)a)->frequency, second = ((const JitObstacle *)b)->frequency;
     return (first < second) - (first > second);
 }
 
@@ -128,9 +128,9 @@ static const char *and_gain(Arena *arena, const char *text, uint32_t count, cons
 static const Findings *conclude(Findings *findings, bool is_llvms)
 {
     Arena *arena = findings->arena;
-    judge_array_loops(findings);
+    findings_judge_array_loops(findings);
     if (findings->obstacles.count)
-        qsort(findings->obstacles.at, findings->obstacles.count, sizeof(Obstacle), by_frequency);
+        qsort(findings->obstacles.at, findings->obstacles.count, sizeof(JitObstacle), by_frequency);
     const char *gains =
         and_gain(arena, is_llvms ? "Compiled by LLVM" : "Optimised, but not by LLVM, which alone vectorises",
                  findings->inlined_calls, "call", "inlined");

@@ -6,10 +6,10 @@
 #include "jit/ir/compilation.h"
 #include "jit/ir/remarks.h"
 
-typedef struct Obstacle {
+typedef struct JitObstacle {
     const char *text; /* a sentence that starts with its place */
     float frequency;
-} Obstacle;
+} JitObstacle;
 
 /* An innermost loop over arrays of numbers. */
 typedef struct ArrayLoop {
@@ -21,7 +21,7 @@ typedef struct ArrayLoop {
 typedef struct Findings {
     Arena *arena;
     float least_frequency; /* of what is worth a mention */
-    VECTOR(Obstacle) obstacles;
+    VECTOR(JitObstacle) obstacles;
     VECTOR(ArrayLoop) loops;
     uint32_t inlined_calls, removed_allocations, vectorised_loops;
     const char *summary; /* empty for the tiers that do not optimise */
@@ -31,9 +31,9 @@ typedef struct Findings {
 void findings_add(Findings *findings, const FrameState *place, float frequency, const char *text);
 
 /* These look at the graph before it is lowered. */
-void find_calls(Findings *findings, const Compilation *compilation);       /* calls.c */
-void find_allocations(Findings *findings, const Compilation *compilation); /* allocations.c */
-void find_array_loops(Findings *findings, const Compilation *compilation); /* loops.c */
+void findings_of_calls(Findings *findings, const Compilation *compilation);       /* calls.c */
+void findings_of_allocations(Findings *findings, const Compilation *compilation); /* allocations.c */
+void findings_of_array_loops(Findings *findings, const Compilation *compilation); /* loops.c */
 
 /* Once LLVM has had its say. (loops.c) */
-void judge_array_loops(Findings *findings);
+void findings_judge_array_loops(Findings *findings);

@@ -27,7 +27,8 @@ static const char *hindrance_of(Arena *arena, const Node *node, int *rank)
     switch (node->op) {
     case IR_CALL:
         return message_format(arena, "it calls %s",
-                              node->call.method ? word_method(arena, node->call.method) : "a method handle");
+                              node->call.method ? wording_method(arena, node->call.method)
+                                                : "a method handle");
     case IR_CALL_RUNTIME ... IR_CALL_C: return "it calls one of the VM's own routines";
     case IR_NEW ... IR_BOX: return "it allocates";
     case IR_LOCK: return "it takes a lock";
@@ -62,7 +63,7 @@ static void examine_loop(Findings *findings, const Loop *loop, const LoopRemark 
         ARENA_PUSH(findings->arena, findings->loops, found);
 }
 
-void find_array_loops(Findings *findings, const Compilation *compilation)
+void findings_of_array_loops(Findings *findings, const Compilation *compilation)
 {
     VECTOR_EACH (loop, compilation->graph->loops) {
         const LoopRemark *remark = map_get(&compilation->remarks->loops, (uintptr_t)(*loop)->header);
@@ -93,7 +94,7 @@ static const char *translate(Arena *arena, const char *said)
     return message_format(arena, "LLVM says: %.*s", (int)strcspn(reason, "\n"), reason);
 }
 
-void judge_array_loops(Findings *findings)
+void findings_judge_array_loops(Findings *findings)
 {
     VECTOR_EACH (loop, findings->loops) {
         const char *said = loop->remark->vectoriser_said;

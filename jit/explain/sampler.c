@@ -89,7 +89,7 @@ static void place_samples(Thread *thread)
     sampler.unplaced = (typeof(unplaced)){0};
     pthread_mutex_unlock(&sampler.lock);
     VECTOR_EACH (entry, unplaced)
-        handshake(thread, (Thread *)(*entry & ~(uintptr_t)ACTIVITY_MASK), place_sample, entry);
+        safepoint_handshake(thread, (Thread *)(*entry & ~(uintptr_t)ACTIVITY_MASK), place_sample, entry);
     VECTOR_FREE(unplaced);
 }
 
@@ -145,7 +145,7 @@ void sampler_start(SampleObserver *observer)
     sampler.observer = observer;
     sampler.first_nanos = sampler.logged_nanos = process_nanos();
     log_line(LOG_JIT_SAMPLING, LOG_INFO, "runtime=%.1f ms", (double)sampler.first_nanos / NANOS_PER_MILLI);
-    if (!thread_start_internal("Sampler", 0, serve, NULL))
+    if (!registry_start_internal_thread("Sampler", 0, serve, NULL))
         return;
     sigaction(SIGPROF, &(struct sigaction){.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART},
               NULL);

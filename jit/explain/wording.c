@@ -5,10 +5,10 @@
 #include "runtime/link/message.h"
 #include "runtime/model/loader.h"
 
-const char *word_class(Arena *arena, const Class *class)
+const char *wording_class(Arena *arena, const Class *class)
 {
     if (class_is_array(class))
-        return message_format(arena, "%s[]", word_class(arena, class->component));
+        return message_format(arena, "%s[]", wording_class(arena, class->component));
     const char *name = class->name->text;
     const char *lambda = strstr(name, "$$Lambda");
     const char *end = lambda ?: class->is_hidden ? name + strcspn(name, "+") : strchr(name, '\0');
@@ -21,34 +21,34 @@ const char *word_class(Arena *arena, const Class *class)
     return lambda ? message_format(arena, "a lambda in %s", simple) : simple;
 }
 
-const char *word_method(Arena *arena, const Method *method)
+const char *wording_method(Arena *arena, const Method *method)
 {
-    const char *holder = word_class(arena, method->holder);
+    const char *holder = wording_class(arena, method->holder);
     if (text_equals(method->name->text, "<init>"))
         return message_format(arena, "%s's constructor", holder);
     return text_after(holder, "a lambda") ? holder
                                           : message_format(arena, "%s.%s", holder, method->name->text);
 }
 
-const char *word_line(Arena *arena, Method *method, uint32_t bci)
+const char *wording_line(Arena *arena, Method *method, uint32_t bci)
 {
     const Symbol *file = attribute_source_file(method->holder->file);
-    const char *source = file ? file->text : word_method(arena, method);
+    const char *source = file ? file->text : wording_method(arena, method);
     int line = method->info && method_has_bytecode(method) ? method_line_number(method, bci) : -1;
     return line < 0 ? source : message_format(arena, "%s:%d", source, line);
 }
 
-const char *word_place(Arena *arena, const FrameState *state)
+const char *wording_place(Arena *arena, const FrameState *state)
 {
     while (state->caller && state->method->traits & METHOD_HIDDEN)
         state = state->caller;
     for (const FrameState *frame = state; frame; frame = frame->caller) {
         if (frame->method->traits & METHOD_HIDDEN || loader_is_privileged(frame->method->holder->loader))
             continue;
-        const char *line = word_line(arena, frame->method, frame->bci);
+        const char *line = wording_line(arena, frame->method, frame->bci);
         return frame == state
                    ? line
-                   : message_format(arena, "%s, inside %s", line, word_method(arena, state->method));
+                   : message_format(arena, "%s, inside %s", line, wording_method(arena, state->method));
     }
-    return word_line(arena, state->method, state->bci);
+    return wording_line(arena, state->method, state->bci);
 }

@@ -4,13 +4,13 @@
 #include "jit/ir/frame_state.h"
 
 /* Without the package: Map.Entry, int[], a lambda in Main. */
-const char *word_class(Arena *arena, const Class *class);
+const char *wording_class(Arena *arena, const Class *class);
 
 /* List.add, Point's constructor. */
-const char *word_method(Arena *arena, const Method *method);
+const char *wording_method(Arena *arena, const Method *method);
 
 /* Main.java:12 */
-const char *word_line(Arena *arena, Method *method, uint32_t bci);
+const char *wording_line(Arena *arena, Method *method, uint32_t bci);
 
 /* The innermost line that is the program's own, as in `Main.java:12, inside ArrayList.add`. */
-const char *word_place(Arena *arena, const FrameState *state);
+const char *wording_place(Arena *arena, const FrameState *state);

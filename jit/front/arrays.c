@@ -1,30 +1,31 @@
 /* The intrinsics that work on arrays. */
 #include "base/copy.h"
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 #include "runtime/object/bulk.h"
 
-bool intrinsic_check_index(Parser *p, Invocation *call)
+bool invoke_as_check_index(Parser *p, ParsedCall *call)
 {
-    if (!may_assume(p))
+    if (!invoke_may_speculate(p))
         return false;
     Node *index = call->arguments[0], *length = call->arguments[1];
-    assume(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)));
-    assume(p, build_binary(p->b, IR_BELOW, index, length));
+    invoke_speculate(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)));
+    invoke_speculate(p, build_binary(p->b, IR_BELOW, index, length));
     call->result = index;
     return true;
 }
 
 /* The library has checked the index, in a way that no anchor records. */
-bool intrinsic_utf16_char(Parser *p, Invocation *call)
+bool invoke_as_utf16_char(Parser *p, ParsedCall *call)
 {
-    Access access = element_access(TYPE_CHAR);
+    IrAccess access = builder_element_access(TYPE_CHAR);
     access.alias = alias_of_array(TYPE_BYTE);
     access.is_unsafe = true;
     Node **in = call->arguments;
     if (call->method->intrinsic == INTRINSIC_UTF16_GET_CHAR)
         call->result = build_load(p->b, in[0], in[1], access);
     else
-        note_effect(p, build_store(p->b, in[0], in[1], access, narrow_to(p->b, in[2], TYPE_CHAR)));
+        parser_note_effect(p,
+                           build_store(p->b, in[0], in[1], access, parser_narrow_to(p->b, in[2], TYPE_CHAR)));
     return true;
 }
 
@@ -32,7 +33,7 @@ static void assume_room(Parser *p, Node *array, Node *index, Node *count)
 {
     Builder *b = p->b;
     Node *room = build_binary(b, IR_SUBTRACT, build_unary(b, IR_LENGTH, IR_I32, array), index);
-    assume(p, build_not(b, build_binary(b, IR_LESS, room, count)));
+    invoke_speculate(p, build_not(b, build_binary(b, IR_LESS, room, count)));
 }
 
 /* These take arrays and not addresses, since escape analysis may yet put an allocation just before the call.
@@ -52,8 +53,8 @@ DEFINE_COPY(copy_longs, uint64_t)
 static void copy_references(const Object *source, uint32_t from, Object *target, uint32_t to, uint32_t count,
                             Thread *thread)
 {
-    ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, target) + to, ARRAY_ELEMENTS(HeapRef, source) + from,
-             count);
+    barrier_copy_refs(&thread->mutator, ARRAY_ELEMENTS(HeapRef, target) + to,
+                      ARRAY_ELEMENTS(HeapRef, source) + from, count);
 }
 
 static Class *array_class_of(const Node *array)
@@ -66,16 +67,17 @@ static Class *assume_compatible(Parser *p, Node **source, Node **target)
 {
     Builder *b = p->b;
     Class *known = array_class_of(*target) ? array_class_of(*target) : array_class_of(*source);
-    *source = assume_not_null(p, *source);
-    *target = assume_not_null(p, *target);
+    *source = invoke_speculate_not_null(p, *source);
+    *target = invoke_speculate_not_null(p, *target);
     Node *from = build_unary(b, IR_CLASS_OF, IR_I64, *source),
          *to = build_unary(b, IR_CLASS_OF, IR_I64, *target);
     bool both_hold_references =
         array_class_of(*source) && array_class_of(*target) && known->shape.kind == SHAPE_OBJECT_ARRAY;
-    Node *anchor = assume(p, build_binary(b, both_hold_references ? IR_IS_SUBTYPE : IR_EQUAL, from, to));
+    Node *anchor =
+        invoke_speculate(p, build_binary(b, both_hold_references ? IR_IS_SUBTYPE : IR_EQUAL, from, to));
     if (!both_hold_references) {
-        *source = refine(p, *source, anchor, (Stamp){.class = known});
-        *target = refine(p, *target, anchor, (Stamp){.class = known});
+        *source = parser_refine(p, *source, anchor, (Stamp){.class = known});
+        *target = parser_refine(p, *target, anchor, (Stamp){.class = known});
     }
     return known;
 }
@@ -86,9 +88,9 @@ static Block *part_long_copies(Parser *p, Node *count, const Class *class)
 {
     Node *is_short =
         build_with(p->b, IR_BELOW, count, (int64_t)(BULK_PIECE >> class->shape.element_shift) + 1);
-    if (has_failed(p, FAILURE_LONG_COPY))
+    if (parser_has_failed(p, FAILURE_LONG_COPY))
         return build_branch(p->b, is_short, 0.99F);
-    speculate(p, is_short, FAILURE_LONG_COPY);
+    parser_speculate(p, is_short, FAILURE_LONG_COPY);
     return NULL;
 }
 
@@ -106,18 +108,18 @@ static void copy_as_leaf(Parser *p, const Class *class, Node *source, Node *from
         copy = build_native_call(b, IR_CALL_C, IR_VOID, copiers[class->shape.element_shift],
                                  NODES(source, from, target, to, count));
     }
-    note_effect(p, copy)->call.writes = element_access(class->component->primitive_type).alias;
+    parser_note_effect(p, copy)->call.writes = builder_element_access(class->component->primitive_type).alias;
 }
 
-bool intrinsic_arraycopy(Parser *p, Invocation *call)
+bool invoke_as_arraycopy(Parser *p, ParsedCall *call)
 {
     Builder *b = p->b;
     Node *source = call->arguments[0], *from = call->arguments[1], *target = call->arguments[2],
          *to = call->arguments[3], *count = call->arguments[4];
-    if (!may_assume(p) || (!array_class_of(source) && !array_class_of(target)))
+    if (!invoke_may_speculate(p) || (!array_class_of(source) && !array_class_of(target)))
         return false;
     const Class *class = assume_compatible(p, &source, &target);
-    assume(p, build_not(b, build_with(b, IR_LESS, build_binary(b, IR_OR, from, to), 0)));
+    invoke_speculate(p, build_not(b, build_with(b, IR_LESS, build_binary(b, IR_OR, from, to), 0)));
     assume_room(p, source, from, count);
     assume_room(p, target, to, count);
 
@@ -128,9 +130,9 @@ bool intrinsic_arraycopy(Parser *p, Invocation *call)
         Join done = {0};
         join_add(b, &done, NULL);
         b->block = long_copy;
-        emit_call(p, call, build_pointer(b, call->method));
+        invoke_emit(p, call, build_pointer(b, call->method));
         join_add(b, &done, NULL);
-        finish_join(p, &done);
+        parser_finish_join(p, &done);
     }
     return true;
 }

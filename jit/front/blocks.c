@@ -31,7 +31,7 @@ static bool goes_on(Parser *p)
 static bool holds_same_locks(Values a, Values b)
 {
     for (uint32_t i = 0; i < a.lock_count && i < b.lock_count; i++)
-        if (!same_value(a.locks[i], b.locks[i]))
+        if (!fold_is_same_value(a.locks[i], b.locks[i]))
             return false;
     return a.lock_count == b.lock_count;
 }
@@ -41,14 +41,14 @@ static void close_loop(Parser *p, const Arrivals *loop)
     for (uint32_t i = 0; i < p->code->max_locals + p->values.depth; i++) {
         Node *phi = loop->header_values.slots[i], *value = p->values.slots[i];
         if (phi && phi->op == IR_PHI && phi->block == loop->header)
-            node_add_input(p->b->graph, phi,
-                           value && value->type == phi->type ? value
-                                                             : constant_new(p->b->graph, phi->type, 0));
+            node_add_input(
+                p->b->graph, phi,
+                value && value->type == phi->type ? value : builder_new_constant(p->b->graph, phi->type, 0));
     }
     build_goto(p->b, loop->header);
 }
 
-void jump_to(Parser *p, uint32_t bci)
+void parser_jump_to(Parser *p, uint32_t bci)
 {
     if (!goes_on(p))
         return;
@@ -61,12 +61,12 @@ void jump_to(Parser *p, uint32_t bci)
                              : !arrivals->edges.count ||
                                    arrivals->edges.at[0].values.lock_count == p->values.lock_count;
     if (!fits) {
-        leave_to_interpreter(p, state_at_block(p, bci), FAILURE_MONITORS);
+        parser_leave_to_interpreter(p, parser_state_at_block(p, bci), FAILURE_MONITORS);
     } else if (is_back_edge) {
         close_loop(p, arrivals);
     } else {
         ARENA_PUSH(p->b->graph->arena, arrivals->edges,
-                   (Arrival){p->b->block, values_copy(p, p->values), p->front->checkpoint});
+                   (Arrival){p->b->block, parser_copy_values(p, p->values), p->front->checkpoint});
         p->b->block = NULL;
     }
 }
@@ -97,7 +97,7 @@ static void merge_arrivals(Parser *p, const PlanBlock *block, const Arrivals *ar
         p->b->block = edges[i].block;
         join_add(p->b, &join, NULL);
     }
-    finish_join(p, &join);
+    parser_finish_join(p, &join);
     p->values = edges[0].values;
     if (count == 1) {
         p->front->checkpoint = edges[0].checkpoint;
@@ -134,11 +134,11 @@ static void open_loop(Parser *p, const PlanBlock *block, Arrivals *arrivals)
             *slot = build_node(p->b, IR_PHI, (*slot)->type, NODES(*slot));
     }
     arrivals->header = header;
-    arrivals->header_values = values_copy(p, p->values);
+    arrivals->header_values = parser_copy_values(p, p->values);
 
     Node *poll = build_node(p->b, IR_POLL, IR_VOID, 0, NULL);
     poll->index = p->caller ? NOT_OSR : block->flow->start;
-    poll->state = p->front->checkpoint = state_at_block(p, block->flow->start);
+    poll->state = p->front->checkpoint = parser_state_at_block(p, block->flow->start);
 }
 
 static void parse_block(Parser *p, const FlowBlock *block)
@@ -153,10 +153,10 @@ static void parse_block(Parser *p, const FlowBlock *block)
         /* One that came before a store to a local would keep the value alive, though the local be dead. */
         if (p->front->marks_checkpoints && !p->front->checkpoint &&
             !opcode_has(p->instruction.opcode, OPF_STORES))
-            build_node(p->b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = state_checkpoint(p);
+            build_node(p->b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = parser_state_checkpoint(p);
         parse_instruction(p);
     }
-    jump_to(p, block->end);
+    parser_jump_to(p, block->end);
 }
 
 void parse_blocks(Parser *p)

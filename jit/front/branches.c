@@ -6,10 +6,17 @@
 enum { COMMON_ODDS = 4 };
 
 /* In the order of the branch instructions. */
-typedef enum Relation { IS_EQUAL, IS_NOT_EQUAL, IS_LESS, IS_NOT_LESS, IS_GREATER, IS_NOT_GREATER } Relation;
+typedef enum CompareRelation {
+    IS_EQUAL,
+    IS_NOT_EQUAL,
+    IS_LESS,
+    IS_NOT_LESS,
+    IS_GREATER,
+    IS_NOT_GREATER
+} CompareRelation;
 
 /* `unordered` is what a NaN compares as: -1 or 1. */
-static Node *relate(Builder *b, Relation relation, Node *left, Node *right, int unordered)
+static Node *relate(Builder *b, CompareRelation relation, Node *left, Node *right, int unordered)
 {
     if (relation & 1)
         return build_not(b, relate(b, relation - 1, left, right, unordered));
@@ -34,17 +41,18 @@ static void learn(Parser *p, Node *condition, bool truth, Node *anchor)
 {
     Node *test;
     if (is_known_true(condition, IR_INSTANCE_OF, truth, &test)) {
-        refine_in_frame(p, test->inputs[0], anchor, (Stamp){.class = test->class, .is_non_null = true});
+        parser_refine_in_frame(p, test->inputs[0], anchor,
+                               (Stamp){.class = test->class, .is_non_null = true});
     } else if (is_known_true(condition, IR_EQUAL, !truth, &test)) {
         if (test->inputs[0]->type == IR_REF && test->inputs[1]->op == IR_CONSTANT)
-            refine_in_frame(p, test->inputs[0], anchor, (Stamp){.is_non_null = true});
+            parser_refine_in_frame(p, test->inputs[0], anchor, (Stamp){.is_non_null = true});
     }
 }
 
 static void follow(Parser *p, Node *condition, bool is_taken, Node *anchor)
 {
     learn(p, condition, is_taken, anchor);
-    jump_to(p, is_taken ? p->instruction.target : p->instruction.next);
+    parser_jump_to(p, is_taken ? p->instruction.target : p->instruction.next);
 }
 
 static void follow_side(Parser *p, Node *condition, bool is_taken, uint32_t bci)
@@ -53,7 +61,7 @@ static void follow_side(Parser *p, Node *condition, bool is_taken, uint32_t bci)
     if (!p->b->block)
         return;
     if (condition->op != IR_CONSTANT)
-        evidence_count(p->evidence, p->b, bci, !is_taken, sizeof(BranchProfile) / sizeof(uint32_t));
+        profile_view_count(p->profiles, p->b, bci, !is_taken, sizeof(BranchProfile) / sizeof(uint32_t));
     follow(p, condition, is_taken, NULL);
 }
 
@@ -67,27 +75,28 @@ static bool is_one_sided(const Parser *p, BranchProfile counts, uint32_t least)
 
 /* Bets on the one way that the branch has gone. A way that other callers take often, and this one never, most
  * likely depends on the caller; one that is rare for all of them will come. */
-static bool bet_on_branch(Parser *p, Node *condition, uint32_t bci)
+static bool speculate_on_branch(Parser *p, Node *condition, uint32_t bci)
 {
-    const BranchProfile *profiled = evidence_profiled(p->evidence, bci),
-                        *observed = evidence_observed(p->evidence, bci);
-    if (!profiled || condition->op == IR_CONSTANT || has_failed(p, FAILURE_UNREACHED))
+    const BranchProfile *profiled = profile_view_method_counts(p->profiles, bci),
+                        *in_context = profile_view_context_counts(p->profiles, bci);
+    if (!profiled || condition->op == IR_CONSTANT || parser_has_failed(p, FAILURE_UNREACHED))
         return false;
     BranchProfile counts = *profiled;
     bool is_private = !is_one_sided(p, counts, LEAST_PROFILED);
     if (is_private) {
-        uint32_t unseen = observed && observed->taken ? counts.not_taken : counts.taken;
+        uint32_t unseen = in_context && in_context->taken ? counts.not_taken : counts.taken;
         bool is_common = (uint64_t)unseen * COMMON_ODDS > (uint64_t)counts.taken + counts.not_taken;
-        if (!observed || !p->caller || !is_common || !p->front->compilation->trusts_observation)
+        if (!in_context || !p->caller || !is_common || !p->front->compilation->trusts_context_profile)
             return false;
-        counts = *observed;
-        if (!is_one_sided(p, counts, COMMON_ODDS * AMPLY_OBSERVED))
+        counts = *in_context;
+        if (!is_one_sided(p, counts, COMMON_ODDS * AMPLE_IN_CONTEXT))
             return false;
     }
-    Node *guard = speculate(p, counts.taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED);
+    Node *guard =
+        parser_speculate(p, counts.taken ? condition : build_not(p->b, condition), FAILURE_UNREACHED);
     if (is_private)
         guard->exit.method = p->method;
-    tally(p->b->graph, is_private ? GAIN_PRIVATE_BET : GAIN_PRUNED);
+    tally_add(p->b->graph, is_private ? GAIN_CONTEXT_SPECULATION : GAIN_PRUNED);
     follow(p, condition, counts.taken > 0, guard);
     return true;
 }
@@ -97,10 +106,10 @@ static void branch_on(Parser *p, Node *condition, Instruction site)
 {
     p->instruction.target = site.target;
     p->instruction.next = site.next;
-    if (bet_on_branch(p, condition, site.bci))
+    if (speculate_on_branch(p, condition, site.bci))
         return;
-    Block *not_taken = build_branch(p->b, condition, evidence_branch_probability(p->evidence, site.bci));
-    Values values = values_copy(p, p->values);
+    Block *not_taken = build_branch(p->b, condition, profile_view_branch_probability(p->profiles, site.bci));
+    Values values = parser_copy_values(p, p->values);
     follow_side(p, condition, true, site.bci);
     p->values = values;
     p->b->block = not_taken;
@@ -111,13 +120,15 @@ void parse_branch(Parser *p)
 {
     Builder *b = p->b;
     Opcode opcode = p->instruction.opcode;
-    Node *right = opcode <= OP_IFLE ? build_int(b, 0) : opcode >= OP_IFNULL ? build_null(b) : pop(p, 1);
-    Node *left = pop(p, 1);
+    Node *right = opcode <= OP_IFLE     ? build_int(b, 0)
+                  : opcode >= OP_IFNULL ? build_null(b)
+                                        : parser_pop(p, 1);
+    Node *left = parser_pop(p, 1);
     int first = opcode >= OP_IFNULL      ? OP_IFNULL
                 : opcode >= OP_IF_ACMPEQ ? OP_IF_ACMPEQ
                 : opcode >= OP_IF_ICMPEQ ? OP_IF_ICMPEQ
                                          : OP_IFEQ;
-    branch_on(p, relate(b, (Relation)(opcode - first), left, right, 1), p->instruction);
+    branch_on(p, relate(b, (CompareRelation)(opcode - first), left, right, 1), p->instruction);
 }
 
 void parse_comparison(Parser *p)
@@ -125,16 +136,16 @@ void parse_comparison(Parser *p)
     Builder *b = p->b;
     Opcode opcode = p->instruction.opcode;
     uint32_t slots = (uint32_t)opcode_info[opcode].pops / 2;
-    Node *right = pop(p, slots), *left = pop(p, slots);
+    Node *right = parser_pop(p, slots), *left = parser_pop(p, slots);
     int unordered = opcode == OP_FCMPL || opcode == OP_DCMPL ? -1 : 1;
 
     Instruction next = bytecode_read(p->code, p->instruction.next);
     if (next.bci < p->block->flow->end && next.opcode >= OP_IFEQ && next.opcode <= OP_IFLE) {
-        branch_on(p, relate(b, (Relation)(next.opcode - OP_IFEQ), left, right, unordered), next);
+        branch_on(p, relate(b, (CompareRelation)(next.opcode - OP_IFEQ), left, right, unordered), next);
         return;
     }
     Node *is_greater = relate(b, IS_GREATER, left, right, unordered);
-    push(p, build_binary(b, IR_SUBTRACT, is_greater, relate(b, IS_LESS, left, right, unordered)));
+    parser_push(p, build_binary(b, IR_SUBTRACT, is_greater, relate(b, IS_LESS, left, right, unordered)));
 }
 
 /* One successor of a switch: all the cases with one target, or all that were never seen. */
@@ -149,8 +160,8 @@ typedef struct Arm {
 typedef struct Arms {
     VECTOR(Arm) list;
     Map indexes; /* by target plus one; each is plus one */
-    const uint32_t *counts, *observed;
-    float total, observed_total;
+    const uint32_t *counts, *in_context;
+    float total, context_total;
     bool prunes;
 } Arms;
 
@@ -167,8 +178,8 @@ static uint32_t arm_of_case(Arena *arena, Arms *arms, uint32_t number, uint32_t 
         map_put(&arms->indexes, (uintptr_t)target + 1, (void *)index);
     }
     float share = (float)count / arms->total;
-    if (arms->observed && arms->observed_total > LEAST_OBSERVED)
-        share = evidence_blend(share, (float)arms->observed[number] / arms->observed_total);
+    if (arms->in_context && arms->context_total > LEAST_IN_CONTEXT)
+        share = profile_view_blend(share, (float)arms->in_context[number] / arms->context_total);
     arms->list.at[index - 1].share += share;
     return (uint32_t)index - 1;
 }
@@ -178,14 +189,14 @@ static SwitchTable *sort_cases(Parser *p, Arms *arms)
 {
     Arena *arena = p->b->graph->arena;
     const Instruction *instruction = &p->instruction;
-    arms->total = arms->observed_total = 1;
+    arms->total = arms->context_total = 1;
     for (uint32_t i = 0; i <= instruction->case_count; i++) {
         arms->total += arms->counts ? (float)arms->counts[i] : 0;
-        arms->observed_total += arms->observed ? (float)arms->observed[i] : 0;
+        arms->context_total += arms->in_context ? (float)arms->in_context[i] : 0;
     }
     /* Programs reach a switch's cases one by one, and each would cost a compilation. */
     arms->prunes = arms->total > (float)(LEAST_PROFILED * (instruction->case_count + 1)) &&
-                   !has_failed(p, FAILURE_UNREACHED);
+                   !parser_has_failed(p, FAILURE_UNREACHED);
 
     SwitchTable *table = ARENA_NEW(arena, SwitchTable);
     table->keys = ARENA_ARRAY(arena, int32_t, instruction->case_count);
@@ -215,14 +226,14 @@ static uint32_t constant_switch_target(const Parser *p, int64_t key)
 void parse_switch(Parser *p)
 {
     Builder *b = p->b;
-    Node *key = pop(p, 1);
+    Node *key = parser_pop(p, 1);
     if (key->op == IR_CONSTANT || p->block->flow->successor_count == 1) {
-        jump_to(p, constant_switch_target(p, key->op == IR_CONSTANT ? key->bits : INT64_MAX));
+        parser_jump_to(p, constant_switch_target(p, key->op == IR_CONSTANT ? key->bits : INT64_MAX));
         return;
     }
     Arms arms = {.indexes.arena = b->graph->arena,
-                 .counts = evidence_profiled(p->evidence, p->instruction.bci),
-                 .observed = evidence_observed(p->evidence, p->instruction.bci)};
+                 .counts = profile_view_method_counts(p->profiles, p->instruction.bci),
+                 .in_context = profile_view_context_counts(p->profiles, p->instruction.bci)};
     const SwitchTable *table = sort_cases(p, &arms);
     float total = 0;
     VECTOR_EACH (arm, arms.list)
@@ -240,11 +251,12 @@ void parse_switch(Parser *p)
         block_link(b->graph, from, b->block);
         p->front->checkpoint = checkpoint;
         if (arm.target != UNSEEN) {
-            evidence_count(p->evidence, b, p->instruction.bci, arm.first_case, p->instruction.case_count + 1);
-            jump_to(p, arm.target);
+            profile_view_count(p->profiles, b, p->instruction.bci, arm.first_case,
+                               p->instruction.case_count + 1);
+            parser_jump_to(p, arm.target);
             continue;
         }
-        deoptimize(p, FAILURE_UNREACHED);
+        parser_deoptimize(p, FAILURE_UNREACHED);
         from->successors.at[i - 1]->last->exit.method = p->method;
     }
 }

@@ -1,59 +1,59 @@
 /* The invoke instructions, and calls whose target is known. */
 #include "classfile/class_file.h"
-#include "jit/front/call.h"
-#include "jit/ir/command.h"
+#include "jit/front/invoke.h"
+#include "jit/ir/compiler_command.h"
 #include "runtime/link/select.h"
 
-void emit_call(Parser *p, Invocation *call, Node *target)
+void invoke_emit(Parser *p, ParsedCall *call, Node *target)
 {
     const Compilation *compilation = p->front->compilation;
-    Node *node = note_effect(p, build_node(p->b, IR_CALL, call->type, call->argument_count + 1, NULL));
+    Node *node = parser_note_effect(p, build_node(p->b, IR_CALL, call->type, call->argument_count + 1, NULL));
     node->inputs[0] = target;
     for (uint32_t i = 0; i < call->argument_count; i++)
         node->inputs[i + 1] = call->arguments[i];
-    node->state = state_after(p);
+    node->state = parser_state_after(p);
     node->call.method = call->method;
     /* Quick code goes by the cell, so that a deep recursion takes up better code as it comes. */
     node->call.is_recursive = node_is_constant(target, (intptr_t)compilation->method) &&
                               compilation->osr_bci == NOT_OSR && compilation->tier == TIER_LLVM;
     if (call->type != IR_VOID) {
         const char *result = descriptor_result(call->method->descriptor->text);
-        node->stamp = stamp_declared(p, call->method->holder, result);
+        node->stamp = parser_declared_stamp(p, call->method->holder, result);
         call->result = node;
     }
-    catch_exceptions(p);
+    parser_catch_exceptions(p);
 }
 
 /* The arguments must be computed, though nothing is done with them. */
-static void emit_blackhole(Parser *p, const Invocation *call)
+static void emit_blackhole(Parser *p, const ParsedCall *call)
 {
-    inlining_report(p, call->method, "blackhole");
+    invoke_report_inlining(p, call->method, "blackhole");
     for (uint32_t i = 0; i < call->argument_count; i++)
         build_node(p->b, IR_BLACKHOLE, IR_VOID, NODES(call->arguments[i]));
 }
 
-void invoke_exactly(Parser *p, Invocation *call)
+void invoke_exactly(Parser *p, ParsedCall *call)
 {
-    if (command_makes_blackhole(call->method)) {
+    if (compiler_command_makes_blackhole(call->method)) {
         emit_blackhole(p, call);
         return;
     }
-    if (intrinsify(p, call)) {
-        tally(p->b->graph, GAIN_INTRINSIC);
+    if (invoke_intrinsify(p, call)) {
+        tally_add(p->b->graph, GAIN_INTRINSIC);
         return;
     }
-    const char *objection = inlining_objection(p, call);
-    inlining_report(p, call->method, objection ? objection : "inlined");
+    const char *objection = invoke_inlining_objection(p, call);
+    invoke_report_inlining(p, call->method, objection ? objection : "inlined");
     if (!objection) {
-        tally(p->b->graph, GAIN_INLINED);
-        inline_call(p, call);
+        tally_add(p->b->graph, GAIN_INLINED);
+        invoke_inline(p, call);
         return;
     }
     compilation_hold_class(p->front->compilation, call->method->holder);
-    emit_call(p, call, build_pointer(p->b, call->method));
+    invoke_emit(p, call, build_pointer(p->b, call->method));
 }
 
-static Invocation pop_arguments(Parser *p, const CallTarget *target)
+static ParsedCall pop_arguments(Parser *p, const CallTarget *target)
 {
     const Instruction *instruction = &p->instruction;
     const char *descriptor = constant_member_descriptor(p->method->holder->file, instruction->index);
@@ -62,9 +62,9 @@ static Invocation pop_arguments(Parser *p, const CallTarget *target)
     p->values.depth -= slots;
     Node **operands = p->values.slots + p->code->max_locals + p->values.depth;
 
-    Invocation call = {.method = target->method,
+    ParsedCall call = {.method = target->method,
                        .arguments = ARENA_ARRAY(p->b->graph->arena, Node *, slots + 1),
-                       .type = type_of_basic(descriptor_type(descriptor_result(descriptor)))};
+                       .type = ir_type_of_basic(descriptor_type(descriptor_result(descriptor)))};
     for (uint32_t i = 0; i < slots; i++)
         if (operands[i])
             call.arguments[call.argument_count++] = operands[i];
@@ -74,12 +74,12 @@ static Invocation pop_arguments(Parser *p, const CallTarget *target)
     return call;
 }
 
-static void check_receiver(Parser *p, const CallTarget *target, Invocation *call)
+static void check_receiver(Parser *p, const CallTarget *target, ParsedCall *call)
 {
-    Node *receiver = call->arguments[0] = check_not_null(p, call->arguments[0]);
+    Node *receiver = call->arguments[0] = parser_check_not_null(p, call->arguments[0]);
     if (target->checks_receiver) {
-        Node *guard =
-            speculate(p, build_instance_of(p->b, receiver, target->receiver_bound), FAILURE_RECEIVER_BOUND);
+        Node *guard = parser_speculate(p, build_instance_of(p->b, receiver, target->receiver_bound),
+                                       FAILURE_RECEIVER_BOUND);
         if (guard->op == IR_GUARD)
             guard->exit.is_expected = true;
     }
@@ -89,13 +89,13 @@ void parse_invoke(Parser *p)
 {
     const CallTarget *target = pool_call(p->method, &p->instruction);
     if (!target) {
-        deoptimize(p, FAILURE_UNRESOLVED);
+        parser_deoptimize(p, FAILURE_UNRESOLVED);
         return;
     }
-    Invocation call = pop_arguments(p, target);
+    ParsedCall call = pop_arguments(p, target);
     Opcode opcode = p->instruction.opcode;
     if (opcode == OP_INVOKESTATIC)
-        check_initialized(p, call.method->holder);
+        parser_check_initialized(p, call.method->holder);
     else if (opcode != OP_INVOKEDYNAMIC)
         check_receiver(p, target, &call);
     if (target->kind == CALL_STATIC || target->kind == CALL_DIRECT)
@@ -103,5 +103,5 @@ void parse_invoke(Parser *p)
     else
         invoke_selected(p, &call, target->named_class, true);
     if (p->b->block && call.type != IR_VOID)
-        push(p, call.result);
+        parser_push(p, call.result);
 }

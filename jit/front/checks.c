@@ -1,11 +1,11 @@
 /* Bets, the checks that the specification demands, and calls of the runtime. */
 #include "jit/front/parser.h"
 #include "jit/ir/fold.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/object/array.h"
 #include "runtime/object/exception.h"
 
-bool has_failed(const Parser *p, Failure failure)
+bool parser_has_failed(const Parser *p, Failure failure)
 {
     return profile_has_failed(p->method, p->instruction.bci, failure);
 }
@@ -24,7 +24,7 @@ static Exit exit_for(const Parser *p, Failure failure)
                   .failure = failure};
 }
 
-Node *speculate(Parser *p, Node *condition, Failure failure)
+Node *parser_speculate(Parser *p, Node *condition, Failure failure)
 {
     if (node_is_constant(condition, 1))
         return p->b->graph->entry_anchor;
@@ -32,22 +32,22 @@ Node *speculate(Parser *p, Node *condition, Failure failure)
     condition = fold_negations(condition, &exit.negated);
     Node *guard = build_node(p->b, IR_GUARD, IR_VOID, NODES(condition));
     guard->exit = exit;
-    guard->state = state_checkpoint(p);
+    guard->state = parser_state_checkpoint(p);
     return guard;
 }
 
-void deoptimize(Parser *p, Failure failure)
+void parser_deoptimize(Parser *p, Failure failure)
 {
-    FrameState *state = state_checkpoint(p);
+    FrameState *state = parser_state_checkpoint(p);
     p->b->block->frequency = MIN(p->b->block->frequency, RARELY);
     Node *exit = build_exit(p->b, IR_DEOPTIMIZE, 0, NULL);
     exit->state = state;
     exit->exit = exit_for(p, failure);
     /* What has run and is still unresolved has failed for good, unless another thread is still loading it. */
-    exit->exit.is_expected = failure == FAILURE_UNRESOLVED && has_failed(p, failure);
+    exit->exit.is_expected = failure == FAILURE_UNRESOLVED && parser_has_failed(p, failure);
 }
 
-void leave_to_interpreter(Parser *p, FrameState *state, Failure failure)
+void parser_leave_to_interpreter(Parser *p, FrameState *state, Failure failure)
 {
     Node *exit = build_exit(p->b, IR_DEOPTIMIZE, 0, NULL);
     exit->state = state;
@@ -57,20 +57,22 @@ void leave_to_interpreter(Parser *p, FrameState *state, Failure failure)
 static Node *call_runtime_in(Parser *p, FrameState *state, IrType type, const void *function, uint32_t count,
                              Node *const *arguments)
 {
-    Node *call = note_effect(p, build_native_call(p->b, IR_CALL_RUNTIME, type, function, count, arguments));
+    Node *call =
+        parser_note_effect(p, build_native_call(p->b, IR_CALL_RUNTIME, type, function, count, arguments));
     call->state = state;
-    catch_exceptions(p);
+    parser_catch_exceptions(p);
     return call;
 }
 
-Node *call_before(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments)
+Node *parser_call_before(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments)
 {
-    return call_runtime_in(p, state_before(p), type, function, count, arguments);
+    return call_runtime_in(p, parser_state_before(p), type, function, count, arguments);
 }
 
-Node *call_instead(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments)
+Node *parser_call_instead(Parser *p, IrType type, const void *function, uint32_t count,
+                          Node *const *arguments)
 {
-    return call_runtime_in(p, state_after(p), type, function, count, arguments);
+    return call_runtime_in(p, parser_state_after(p), type, function, count, arguments);
 }
 
 /* Another exception, such as a StackOverflowError, stays pending. */
@@ -91,28 +93,28 @@ static void throw_to_handler(Parser *p, Class *class, const void *thrower, uint3
         inputs[2 + i] = arguments[i];
     Node *exception =
         build_native_call(p->b, IR_CALL_RUNTIME, IR_REF, make_exception, COUNT_OF(inputs), inputs);
-    exception->state = state_before(p);
+    exception->state = parser_state_before(p);
     exception->stamp = (Stamp){.class = class, .is_exact = true, .is_non_null = true};
     exception->call.is_pure = exception->call.is_silent = true;
-    tally(p->b->graph, GAIN_LOCAL_THROW);
-    throw_exception(p, exception);
+    tally_add(p->b->graph, GAIN_LOCAL_THROW);
+    parser_throw_exception(p, exception);
 }
 
-Node *check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
-            Node *const *arguments)
+Node *parser_check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
+                   Node *const *arguments)
 {
-    if (condition->op == IR_CONSTANT || !has_failed(p, failure)) {
-        Node *guard = speculate(p, condition, failure);
+    if (condition->op == IR_CONSTANT || !parser_has_failed(p, failure)) {
+        Node *guard = parser_speculate(p, condition, failure);
         if (guard->op == IR_GUARD)
-            guard->exit.is_expected = has_failed(p, failure);
+            guard->exit.is_expected = parser_has_failed(p, failure);
         return guard;
     }
     FrameState *checkpoint = p->front->checkpoint;
     Block *passed = build_branch(p->b, build_not(p->b, condition), 0.01F);
-    if (known_classes[thrower.class] && expects_exceptions(p)) {
+    if (known_classes[thrower.class] && parser_expects_exceptions(p)) {
         throw_to_handler(p, known_classes[thrower.class], thrower.function, count, arguments);
     } else {
-        call_before(p, IR_VOID, thrower.function, count, arguments);
+        parser_call_before(p, IR_VOID, thrower.function, count, arguments);
         build_exit(p->b, IR_UNREACHABLE, 0, NULL);
     }
     p->b->block = passed;
@@ -122,23 +124,24 @@ Node *check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32
 
 static void throw_null_pointer(Thread *thread)
 {
-    throw_plain(thread, KNOWN_NullPointerException);
+    exception_throw_plain(thread, KNOWN_NullPointerException);
 }
 
-Node *check_not_null(Parser *p, Node *reference)
+Node *parser_check_not_null(Parser *p, Node *reference)
 {
     if (reference->stamp.is_non_null)
         return reference;
-    Node *anchor = check(p, build_not(p->b, build_is_null(p->b, reference)), FAILURE_NULL_CHECK,
-                         (Thrower){throw_null_pointer, KNOWN_NullPointerException}, 0, NULL);
-    return refine_in_frame(p, reference, anchor, (Stamp){.is_non_null = true});
+    Node *anchor = parser_check(p, build_not(p->b, build_is_null(p->b, reference)), FAILURE_NULL_CHECK,
+                                (Thrower){throw_null_pointer, KNOWN_NullPointerException}, 0, NULL);
+    return parser_refine_in_frame(p, reference, anchor, (Stamp){.is_non_null = true});
 }
 
-Node *check_index(Parser *p, Node *array, Node *index)
+Node *parser_check_index(Parser *p, Node *array, Node *index)
 {
     Node *length = build_unary(p->b, IR_LENGTH, IR_I32, array);
-    return check(p, build_binary(p->b, IR_BELOW, index, length), FAILURE_RANGE_CHECK,
-                 (Thrower){array_throw_index, KNOWN_ArrayIndexOutOfBoundsException}, NODES(index, length));
+    return parser_check(p, build_binary(p->b, IR_BELOW, index, length), FAILURE_RANGE_CHECK,
+                        (Thrower){array_throw_index, KNOWN_ArrayIndexOutOfBoundsException},
+                        NODES(index, length));
 }
 
 /* A static method runs only once its class is initialised, or in the thread that is at it. */
@@ -148,17 +151,17 @@ static bool is_running_code_of(const Parser *p, const Class *class)
     return root->holder == class && method_is_static(root);
 }
 
-void check_initialized(Parser *p, Class *class)
+void parser_check_initialized(Parser *p, Class *class)
 {
     if (class_is_initialized(class) || is_running_code_of(p, class))
         return;
-    Access state = runtime_access(MEMORY_U8, offsetof(Class, state));
+    IrAccess state = runtime_access(MEMORY_U8, offsetof(Class, state));
     state.order = ORDER_ACQUIRE;
     Node *pointer = build_pointer(p->b, compilation_hold_class(p->front->compilation, class));
     Node *is_ready = build_with(p->b, IR_EQUAL, build_load(p->b, pointer, NULL, state), CLASS_INITIALIZED);
     Join ready = {0};
     join_if(p->b, &ready, is_ready, 0.99F, NULL);
-    call_before(p, IR_VOID, initialize_class_slowly, NODES(pointer));
+    parser_call_before(p, IR_VOID, link_and_initialize_slowly, NODES(pointer));
     join_add(p->b, &ready, NULL);
-    finish_join(p, &ready);
+    parser_finish_join(p, &ready);
 }

@@ -1,5 +1,5 @@
 /* The intrinsics that take a java.lang.Class. */
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 
 static Node *class_of_mirror_node(Builder *b, Node *mirror)
 {
@@ -26,10 +26,10 @@ static Node *is_instance(Parser *p, Node *class, Node *object, bool if_null)
     join_if(b, &done, build_is_null(b, object), 0.05F, build_int(b, if_null));
     if (b->block) {
         Node *actual =
-            build_unary(b, IR_CLASS_OF, IR_I64, refine(p, object, NULL, (Stamp){.is_non_null = true}));
+            build_unary(b, IR_CLASS_OF, IR_I64, parser_refine(p, object, NULL, (Stamp){.is_non_null = true}));
         join_add(b, &done, build_binary(b, IR_IS_SUBTYPE, actual, class));
     }
-    return done.blocks.count == 1 ? join_finish(b, &done) : finish_join(p, &done);
+    return done.blocks.count == 1 ? join_finish(b, &done) : parser_finish_join(p, &done);
 }
 
 static Node *is_not(Builder *b, Node *value, int64_t constant)
@@ -37,13 +37,13 @@ static Node *is_not(Builder *b, Node *value, int64_t constant)
     return build_not(b, build_with(b, IR_EQUAL, value, constant));
 }
 
-bool intrinsic_class_query(Parser *p, Invocation *call)
+bool invoke_as_class_query(Parser *p, ParsedCall *call)
 {
     Builder *b = p->b;
     Node *class = class_of_mirror_node(b, call->arguments[0]);
     switch (call->method->intrinsic) {
     case INTRINSIC_CLASS_IS_INSTANCE: call->result = is_instance(p, class, call->arguments[1], false); break;
-    case INTRINSIC_CLASS_IS_ARRAY: call->result = is_not(b, component_of(b, class), 0); break;
+    case INTRINSIC_CLASS_IS_ARRAY: call->result = is_not(b, parser_component_of(b, class), 0); break;
     case INTRINSIC_CLASS_IS_INTERFACE: {
         Node *access = build_load(b, class, NULL, immutable_access(MEMORY_U16, offsetof(Class, access)));
         call->result = is_not(b, build_with(b, IR_AND, access, ACC_INTERFACE), 0);
@@ -55,60 +55,61 @@ bool intrinsic_class_query(Parser *p, Invocation *call)
             TYPE_OBJECT);
         break;
     default:
-        if (!may_assume(p))
+        if (!invoke_may_speculate(p))
             return false;
-        call->result = build_binary(b, IR_IS_SUBTYPE,
-                                    class_of_mirror_node(b, assume_not_null(p, call->arguments[1])), class);
+        call->result =
+            build_binary(b, IR_IS_SUBTYPE,
+                         class_of_mirror_node(b, invoke_speculate_not_null(p, call->arguments[1])), class);
     }
     return true;
 }
 
-bool intrinsic_class_cast(Parser *p, Invocation *call)
+bool invoke_as_class_cast(Parser *p, ParsedCall *call)
 {
     Node *class = class_of_mirror_node(p->b, call->arguments[0]), *object = call->arguments[1];
     Class *known = constant_class(class);
     call->result = object;
     if (known && stamp_is_subtype(object->stamp, known) == ANSWER_YES)
         return true;
-    if (!may_assume(p))
+    if (!invoke_may_speculate(p))
         return false;
-    Node *anchor = assume(p, is_instance(p, class, object, true));
+    Node *anchor = invoke_speculate(p, is_instance(p, class, object, true));
     if (known)
-        call->result = refine(p, object, anchor, (Stamp){.class = known});
+        call->result = parser_refine(p, object, anchor, (Stamp){.class = known});
     return true;
 }
 
-bool intrinsic_new_array(Parser *p, Invocation *call)
+bool invoke_as_new_array(Parser *p, ParsedCall *call)
 {
-    if (!may_assume(p))
+    if (!invoke_may_speculate(p))
         return false;
     Builder *b = p->b;
-    Node *component = class_of_mirror_node(b, assume_not_null(p, call->arguments[0])),
+    Node *component = class_of_mirror_node(b, invoke_speculate_not_null(p, call->arguments[0])),
          *length = call->arguments[1];
     Node *class;
     if (constant_class(component) && constant_class(component)->array_class) {
         class = build_pointer(b, constant_class(component)->array_class);
     } else {
-        Access made = runtime_access(MEMORY_I64, offsetof(Class, array_class));
+        IrAccess made = runtime_access(MEMORY_I64, offsetof(Class, array_class));
         made.order = ORDER_OPAQUE;
         class = build_load(b, component, NULL, made);
         /* The interpreter makes the array class, once. */
-        Node *guard = assume(p, is_not(b, class, 0));
+        Node *guard = invoke_speculate(p, is_not(b, class, 0));
         guard->exit =
             (Exit){.failure = FAILURE_ARRAY_CLASS, .negated = guard->exit.negated, .is_expected = true};
     }
-    assume(p, build_not(b, build_with(b, IR_LESS, length, 0)));
-    call->result = allocate_checked_array(p, class, length);
+    invoke_speculate(p, build_not(b, build_with(b, IR_LESS, length, 0)));
+    call->result = parser_allocate_checked_array(p, class, length);
     return true;
 }
 
-bool intrinsic_allocate_instance(Parser *p, Invocation *call)
+bool invoke_as_allocate_instance(Parser *p, ParsedCall *call)
 {
     Node *mirror = unrefined(call->arguments[1]);
     Class *class = mirror->op == IR_OBJECT ? constant_class(class_of_mirror_node(p->b, mirror)) : NULL;
     if (!class || !class_is_initialized(class) || class->access & (ACC_ABSTRACT | ACC_INTERFACE) ||
         class == known_classes[KNOWN_Class])
         return false;
-    call->result = allocate_object(p, class);
+    call->result = parser_allocate_object(p, class);
     return true;
 }

@@ -1,5 +1,5 @@
 /* Virtual and interface calls: finding the target from the hierarchy and the profile, or else at run time. */
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 #include "jit/front/receivers.h"
 #include "runtime/link/select.h"
 
@@ -9,8 +9,8 @@
 
 static Node *look_up_virtual_method(Builder *b, Node *class, const Method *method)
 {
-    Access entry = immutable_access(MEMORY_I64, offsetof(Class, vtable) +
-                                                    (size_t)method->dispatch_index * sizeof(Method *));
+    IrAccess entry = immutable_access(MEMORY_I64, offsetof(Class, vtable) +
+                                                      (size_t)method->dispatch_index * sizeof(Method *));
     /* It stays below the checks that show the receiver to have such an entry. */
     entry.is_unsafe = true;
     return build_load(b, class, NULL, entry);
@@ -23,24 +23,24 @@ static Node *look_up_interface_method(Parser *p, Node *class, Method *method, Cl
     cached->call.method = method;
     Join found = {0};
     join_if(b, &found, build_not(b, build_with(b, IR_EQUAL, cached, 0)), 1 - RARELY, cached);
-    Node *selected = call_before(p, IR_I64, select_method,
-                                 NODES(class, build_pointer(b, method), build_pointer(b, named)));
+    Node *selected = parser_call_before(p, IR_I64, select_method,
+                                        NODES(class, build_pointer(b, method), build_pointer(b, named)));
     selected->call.is_silent = true;
     join_add(b, &found, selected);
-    return finish_join(p, &found);
+    return parser_finish_join(p, &found);
 }
 
-static void dispatch(Parser *p, Invocation *call, Class *named)
+static void dispatch(Parser *p, ParsedCall *call, Class *named)
 {
     Method *method = call->method;
-    inlining_report(p, method, "has several receivers");
+    invoke_report_inlining(p, method, "has several receivers");
     compilation_hold_class(p->front->compilation, named);
     Node *class = build_unary(p->b, IR_CLASS_OF, IR_I64, call->arguments[0]);
     if (method_call_kind(method) == CALL_INTERFACE) {
-        emit_call(p, call, look_up_interface_method(p, class, method, named));
+        invoke_emit(p, call, look_up_interface_method(p, class, method, named));
         return;
     }
-    emit_call(p, call, look_up_virtual_method(p->b, class, method));
+    invoke_emit(p, call, look_up_virtual_method(p->b, class, method));
 }
 
 static Method *target_for(Class *receiver, Method *method, Class *named)
@@ -92,7 +92,7 @@ typedef struct Cases {
 
 static Cases group_by_target(const Receivers *receivers, Method *method, Class *named)
 {
-    Cases cases = {.total = receivers->others, .are_all = receivers->may_bet && receivers->others == 0};
+    Cases cases = {.total = receivers->others, .are_all = receivers->may_speculate && receivers->others == 0};
     for (const Receiver *receiver = receivers->seen; receiver < receivers->seen + receivers->count;
          receiver++) {
         Method *target = target_for(receiver->class, method, named);
@@ -135,19 +135,19 @@ static Node *build_case_test(Builder *b, const Case *tested, Node *class, const 
     return test;
 }
 
-static void invoke_case(Parser *p, Invocation call, const Case *chosen, Node *anchor, Join *done)
+static void invoke_case(Parser *p, ParsedCall call, const Case *chosen, Node *anchor, Join *done)
 {
     Class *holder = chosen->target->holder;
     Stamp stamp = chosen->class_count == 1 ? (Stamp){.class = chosen->classes[0], .is_exact = true}
                                            : (Stamp){.class = class_is_interface(holder) ? NULL : holder};
     call.method = chosen->target;
     call.arguments = arena_copy(p->b->graph->arena, call.arguments, call.argument_count * sizeof(Node *));
-    call.arguments[0] = refine(p, call.arguments[0], anchor, stamp);
+    call.arguments[0] = parser_refine(p, call.arguments[0], anchor, stamp);
     invoke_exactly(p, &call);
     join_add(p->b, done, call.result);
 }
 
-static bool invoke_as_profiled(Parser *p, Invocation *call, Class *named)
+static bool invoke_as_profiled(Parser *p, ParsedCall *call, Class *named)
 {
     Builder *b = p->b;
     Receivers receivers = receivers_of(p, call->arguments[0]);
@@ -155,10 +155,10 @@ static bool invoke_as_profiled(Parser *p, Invocation *call, Class *named)
     drop_rare_cases(&cases, p->front->compilation->tier == TIER_QUICK ? 2 : PROFILE_TYPE_WIDTH);
     if (cases.count == 0)
         return false;
-    tally(b->graph, GAIN_RECEIVER);
+    tally_add(b->graph, GAIN_RECEIVER);
     if (receivers.count == 1 && cases.are_all) {
         call->method = cases.at[0].target;
-        call->arguments[0] = receivers_bet_on_first(p, &receivers, call->arguments[0]);
+        call->arguments[0] = receivers_speculate_on_first(p, &receivers, call->arguments[0]);
         invoke_exactly(p, call);
         return true;
     }
@@ -170,9 +170,9 @@ static bool invoke_as_profiled(Parser *p, Invocation *call, Class *named)
     for (const Case *next = cases.at; next < cases.at + cases.count && b->block; next++) {
         Node *is_it = build_case_test(b, next, class, call->method), *anchor = NULL;
         Block *others = NULL;
-        p->values = values_copy(p, values);
+        p->values = parser_copy_values(p, values);
         if (next == cases.at + cases.count - 1 && cases.are_all)
-            anchor = receivers_bet(p, &receivers, is_it);
+            anchor = receivers_speculate(p, &receivers, is_it);
         else
             others = build_branch(b, is_it, MIN(next->count / cases.total, 0.99F));
         cases.total -= next->count;
@@ -186,11 +186,11 @@ static bool invoke_as_profiled(Parser *p, Invocation *call, Class *named)
         dispatch(p, call, named);
         join_add(b, &done, call->result);
     }
-    call->result = finish_join(p, &done);
+    call->result = parser_finish_join(p, &done);
     return true;
 }
 
-void invoke_selected(Parser *p, Invocation *call, Class *named, bool uses_profile)
+void invoke_selected(Parser *p, ParsedCall *call, Class *named, bool uses_profile)
 {
     Method *method = call->method;
     Stamp stamp = call->arguments[0]->stamp;
@@ -200,13 +200,13 @@ void invoke_selected(Parser *p, Invocation *call, Class *named, bool uses_profil
     if (target) {
         call->method = target;
         if (!stamp.is_exact)
-            tally(p->b->graph, GAIN_HIERARCHY);
+            tally_add(p->b->graph, GAIN_HIERARCHY);
         if (!stamp.is_exact && !class_is_interface(target->holder))
-            call->arguments[0] =
-                refine(p, call->arguments[0], p->b->graph->entry_anchor, (Stamp){.class = target->holder});
+            call->arguments[0] = parser_refine(p, call->arguments[0], p->b->graph->entry_anchor,
+                                               (Stamp){.class = target->holder});
         invoke_exactly(p, call);
     } else if (!uses_profile || stamp.is_exact || !invoke_as_profiled(p, call, named)) {
-        if (!intrinsify_virtual(p, call))
+        if (!invoke_intrinsify_virtual(p, call))
             dispatch(p, call, named);
     }
 }

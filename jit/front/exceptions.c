@@ -9,26 +9,26 @@ static bool is_covered(const Parser *p)
     return p->block->flow->handler_count > 0;
 }
 
-bool expects_exceptions(const Parser *p)
+bool parser_expects_exceptions(const Parser *p)
 {
     while (p && !is_covered(p))
         p = p->caller;
-    return p && has_failed(p, FAILURE_EXCEPTION);
+    return p && parser_has_failed(p, FAILURE_EXCEPTION);
 }
 
 static void unwind(Parser *p, Node *exception, bool has_handlers)
 {
-    FrameState *state = state_after(p);
-    state->has_handlers =
-        has_handlers || !holds_only_method_lock(p) || (p->caller_state && p->caller_state->has_handlers);
+    FrameState *state = parser_state_after(p);
+    state->has_handlers = has_handlers || !parser_holds_only_method_lock(p) ||
+                          (p->caller_state && p->caller_state->has_handlers);
     build_exit(p->b, IR_THROW, NODES(exception))->state = state;
 }
 
 static void enter_handler(Parser *p, const ExceptionHandler *handler, Node *exception)
 {
-    push(p, exception);
-    jump_to(p, handler->handler);
-    pop(p, 1);
+    parser_push(p, exception);
+    parser_jump_to(p, handler->handler);
+    parser_pop(p, 1);
 }
 
 static void try_handlers(Parser *p, Node *exception)
@@ -44,26 +44,26 @@ static void try_handlers(Parser *p, Node *exception)
         } else {
             Block *others = build_branch(p->b, build_instance_of(p->b, exception, class), 0.7F);
             if (p->b->block)
-                enter_handler(p, handler, refine(p, exception, NULL, (Stamp){.class = class}));
+                enter_handler(p, handler, parser_refine(p, exception, NULL, (Stamp){.class = class}));
             p->b->block = others;
         }
     }
 }
 
-void throw_exception(Parser *p, Node *exception)
+void parser_throw_exception(Parser *p, Node *exception)
 {
     Values saved = p->values;
-    p->values = values_copy(p, saved);
+    p->values = parser_copy_values(p, saved);
     p->values.depth = 0;
     p->front->checkpoint = NULL;
-    if (expects_exceptions(p))
+    if (parser_expects_exceptions(p))
         try_handlers(p, exception);
     else
         unwind(p, exception, is_covered(p));
 
-    if (p->b->block && expects_exceptions(p->caller) && holds_only_method_lock(p)) {
+    if (p->b->block && parser_expects_exceptions(p->caller) && parser_holds_only_method_lock(p)) {
         if (p->values.lock_count)
-            exit_newest_monitor(p);
+            parser_exit_newest_monitor(p);
         join_add(p->b, &p->exceptions, exception);
     } else if (p->b->block) {
         unwind(p, exception, false);
@@ -73,7 +73,7 @@ void throw_exception(Parser *p, Node *exception)
 
 static Node *take_pending_exception(Builder *b)
 {
-    Access pending = runtime_access(MEMORY_ROOT, offsetof(Thread, exception));
+    IrAccess pending = runtime_access(MEMORY_ROOT, offsetof(Thread, exception));
     pending.order = ORDER_OPAQUE;
     Node *exception = build_load(b, NULL, NULL, pending);
     exception->stamp = (Stamp){.class = known_classes[KNOWN_Throwable], .is_non_null = true};
@@ -81,9 +81,9 @@ static Node *take_pending_exception(Builder *b)
     return exception;
 }
 
-void catch_exceptions(Parser *p)
+void parser_catch_exceptions(Parser *p)
 {
-    if (!expects_exceptions(p))
+    if (!parser_expects_exceptions(p))
         return;
     Builder *b = p->b;
     Block *call = b->block;
@@ -93,6 +93,6 @@ void catch_exceptions(Parser *p)
     block_link(b->graph, call, returned);
     block_link(b->graph, call, landing);
     b->block = landing;
-    throw_exception(p, take_pending_exception(b));
+    parser_throw_exception(p, take_pending_exception(b));
     b->block = returned;
 }

@@ -1,17 +1,17 @@
 /* Fields: constants where they cannot change, and otherwise loads and stores. */
 #include "jit/front/parser.h"
 
-Node *constant_of_slot(Parser *p, BasicType type, Slot value)
+Node *parser_constant_of_slot(Parser *p, BasicType type, Slot value)
 {
     if (type == TYPE_OBJECT)
         return compilation_object(p->front->compilation, value.object);
-    return constant_new(p->b->graph, type_of_basic(type), value.j);
+    return builder_new_constant(p->b->graph, ir_type_of_basic(type), value.j);
 }
 
 static Slot read_field(const Object *object, const Field *field)
 {
     const void *at = (const char *)object + field->offset;
-    switch (memory_of_basic(field->type)) {
+    switch (ir_memory_of_basic(field->type)) {
     case MEMORY_I8: return (Slot){.j = *(const int8_t *)at};
     case MEMORY_U8: return (Slot){.j = *(const uint8_t *)at};
     case MEMORY_I16: return (Slot){.j = *(const int16_t *)at};
@@ -36,7 +36,7 @@ static Node *fold_call_site_target(Parser *p, Node *site, Node *target)
     return target;
 }
 
-Node *fold_field(Parser *p, Node *base, const Field *field)
+Node *parser_fold_field(Parser *p, Node *base, const Field *field)
 {
     Compilation *compilation = p->front->compilation;
     bool is_static = field->access & ACC_STATIC;
@@ -55,7 +55,7 @@ Node *fold_field(Parser *p, Node *base, const Field *field)
     if (!is_final && value.bits == 0)
         return NULL;
 
-    Node *constant = constant_of_slot(p, field->type, value);
+    Node *constant = parser_constant_of_slot(p, field->type, value);
     uintptr_t dimensions = strspn(field->descriptor->text, "[");
     if (field->is_stable && dimensions && constant->op == IR_OBJECT)
         map_put(&p->front->stable_dimensions, (uintptr_t)constant, (void *)dimensions);
@@ -107,21 +107,21 @@ static Node *predict_load(Parser *p, Node *base, const Field *field, Node *load)
     while (stored && stored->field != field)
         stored = stored->next;
     if (!stored || !(field->access & ACC_FINAL) || !stored->value->stamp.is_exact ||
-        p->front->is_irreducible || has_failed(p, FAILURE_PREDICTED_LOAD) ||
+        p->front->is_irreducible || parser_has_failed(p, FAILURE_PREDICTED_LOAD) ||
         !always_follows(p->b->graph, p->b->block, stored->block))
         return load;
-    speculate(p, build_binary(p->b, IR_EQUAL, load, stored->value), FAILURE_PREDICTED_LOAD);
+    parser_speculate(p, build_binary(p->b, IR_EQUAL, load, stored->value), FAILURE_PREDICTED_LOAD);
     return stored->value;
 }
 
 static Node *load_field(Parser *p, Node *base, const Field *field)
 {
-    Node *constant = fold_field(p, base, field);
+    Node *constant = parser_fold_field(p, base, field);
     if (constant) {
-        tally(p->b->graph, GAIN_CONSTANT_FIELD);
+        tally_add(p->b->graph, GAIN_CONSTANT_FIELD);
         return constant;
     }
-    Access access = compilation_field_access(p->front->compilation, field);
+    IrAccess access = compilation_field_access(p->front->compilation, field);
     if (field->holder == known_classes[KNOWN_Reference] && !(field->access & ACC_STATIC) &&
         field->offset == known_offsets.Reference_referent) {
         access.is_referent = true;
@@ -130,7 +130,7 @@ static Node *load_field(Parser *p, Node *base, const Field *field)
     Node *load = build_load(p->b, base, NULL, access);
     if (load->op != IR_LOAD || load->type != IR_REF)
         return load;
-    load->stamp = stamp_declared(p, field->holder, field->descriptor->text);
+    load->stamp = parser_declared_stamp(p, field->holder, field->descriptor->text);
     return predict_load(p, base, field, load);
 }
 
@@ -139,23 +139,25 @@ void parse_field(Parser *p)
     Opcode opcode = p->instruction.opcode;
     Field *field = pool_field(p->method, p->instruction.index, opcode);
     if (!field) {
-        deoptimize(p, FAILURE_UNRESOLVED);
+        parser_deoptimize(p, FAILURE_UNRESOLVED);
         return;
     }
     bool is_store = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC;
-    Node *value = is_store ? narrow_to(p->b, pop(p, basic_types[field->type].slots), field->type) : NULL;
+    Node *value = is_store ? parser_narrow_to(p->b, parser_pop(p, descriptor_basic_types[field->type].slots),
+                                              field->type)
+                           : NULL;
     Node *base;
     if (field->access & ACC_STATIC) {
-        check_initialized(p, field->holder);
+        parser_check_initialized(p, field->holder);
         base = compilation_object(p->front->compilation, field->holder->mirror);
     } else {
-        base = check_not_null(p, pop(p, 1));
+        base = parser_check_not_null(p, parser_pop(p, 1));
     }
     if (!is_store) {
-        push(p, load_field(p, base, field));
+        parser_push(p, load_field(p, base, field));
         return;
     }
-    note_effect(p,
-                build_store(p->b, base, NULL, compilation_field_access(p->front->compilation, field), value));
+    parser_note_effect(
+        p, build_store(p->b, base, NULL, compilation_field_access(p->front->compilation, field), value));
     remember_store(p, base, field, value);
 }

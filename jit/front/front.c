@@ -2,26 +2,26 @@
 #include "jit/front/front.h"
 
 #include "classfile/retention.h"
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 #include "jit/ir/clean.h"
 
-Plan *plan_of(Front *front, Method *method)
+Plan *invoke_plan_of(Front *front, Method *method)
 {
     Plan *plan = map_get(&front->plans, (uintptr_t)method);
     if (!plan) {
         plan = plan_method(&front->compilation->arena,
-                           (Evidence){front->compilation, method, (uintptr_t)method}, 0);
+                           (ProfileView){front->compilation, method, (uintptr_t)method}, 0);
         map_put(&front->plans, (uintptr_t)method, plan);
     }
     return plan;
 }
 
-static Parser parser_new(Front *front, Evidence evidence, uint32_t entry_bci)
+static Parser parser_new(Front *front, ProfileView profiles, uint32_t entry_bci)
 {
-    Method *method = evidence.method;
-    Plan *plan = entry_bci ? NULL : plan_of(front, method);
-    if (!plan || (plan->has_loops && front->compilation->observation))
-        plan = plan_method(&front->compilation->arena, evidence, entry_bci);
+    Method *method = profiles.method;
+    Plan *plan = entry_bci ? NULL : invoke_plan_of(front, method);
+    if (!plan || (plan->has_loops && front->compilation->context_profile))
+        plan = plan_method(&front->compilation->arena, profiles, entry_bci);
     const Bytecode *code = plan->flow->code;
     front->compilation->has_scoped_access |= (method->traits & METHOD_SCOPED) != 0;
     return (Parser){.front = front,
@@ -29,7 +29,7 @@ static Parser parser_new(Front *front, Evidence evidence, uint32_t entry_bci)
                     .method = method,
                     .code = code,
                     .plan = plan,
-                    .evidence = evidence,
+                    .profiles = profiles,
                     .values.slots =
                         ARENA_ARRAY(&front->compilation->arena, Node *, code->max_locals + code->max_stack)};
 }
@@ -41,25 +41,25 @@ static void take_arguments(Parser *p, Node *const *arguments, uint32_t count)
         *local = arguments[i];
         local += arguments[i]->type == IR_I64 || arguments[i]->type == IR_F64 ? 2 : 1;
     }
-    lock_method(p);
+    parser_lock_method(p);
 }
 
-void inline_call(Parser *caller, Invocation *call)
+void invoke_inline(Parser *caller, ParsedCall *call)
 {
     Front *front = caller->front;
     Parser callee =
-        parser_new(front, evidence_within(caller->evidence, caller->instruction.bci, call->method), 0);
+        parser_new(front, profile_view_within(caller->profiles, caller->instruction.bci, call->method), 0);
     callee.caller = caller;
-    callee.caller_state = state_after(caller);
+    callee.caller_state = parser_state_after(caller);
     callee.depth = caller->depth + !(call->method->traits & (METHOD_LAMBDA_FORM | METHOD_FORCE_INLINE));
     front->compilation->inlined_bytes += callee.code->length;
     take_arguments(&callee, call->arguments, call->argument_count);
     parse_blocks(&callee);
 
-    Node *exception = finish_join(caller, &callee.exceptions);
+    Node *exception = parser_finish_join(caller, &callee.exceptions);
     if (exception)
-        throw_exception(caller, exception);
-    call->result = finish_join(caller, &callee.returns);
+        parser_throw_exception(caller, exception);
+    call->result = parser_finish_join(caller, &callee.returns);
     if (callee.returns.blocks.count == 1)
         front->checkpoint = callee.return_checkpoint;
 }
@@ -84,9 +84,9 @@ static void enter_method(Parser *p)
         ARENA_PUSH(p->b->graph->arena, arguments, receiver);
     }
     for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
-        Node *parameter = build_parameter(p->b, type_of_basic(descriptor_type(type)), arguments.count + 1);
+        Node *parameter = build_parameter(p->b, ir_type_of_basic(descriptor_type(type)), arguments.count + 1);
         if (parameter->type == IR_REF)
-            parameter->stamp = stamp_declared(p, method->holder, type);
+            parameter->stamp = parser_declared_stamp(p, method->holder, type);
         ARENA_PUSH(p->b->graph->arena, arguments, parameter);
     }
     p->b->graph->entry_anchor = build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL);
@@ -94,7 +94,7 @@ static void enter_method(Parser *p)
     if (p->front->compilation->meter) {
         Node *meter = build_node(p->b, IR_POLL, IR_VOID, 0, NULL);
         meter->index = NOT_OSR;
-        meter->state = state_at_block(p, 0);
+        meter->state = parser_state_at_block(p, 0);
     }
 }
 
@@ -102,7 +102,7 @@ static Node *load_osr_value(Builder *b, Node *values, uint32_t slot, BasicType t
 {
     return build_load(
         b, values, NULL,
-        runtime_access(type == TYPE_OBJECT ? MEMORY_ROOT : memory_of_basic(type), slot * sizeof(Slot)));
+        runtime_access(type == TYPE_OBJECT ? MEMORY_ROOT : ir_memory_of_basic(type), slot * sizeof(Slot)));
 }
 
 static void enter_loop(Parser *p)
@@ -147,7 +147,8 @@ void front_build(Compilation *compilation)
                    .stored_objects.arena = arena};
     Method *method = compilation->method;
     bool is_osr = compilation->osr_bci != NOT_OSR;
-    Parser parser = parser_new(&front, (Evidence){compilation, method, 0}, is_osr ? compilation->osr_bci : 0);
+    Parser parser =
+        parser_new(&front, (ProfileView){compilation, method, 0}, is_osr ? compilation->osr_bci : 0);
     build_parameter(parser.b, IR_I64, 0);
     if (is_osr)
         enter_loop(&parser);

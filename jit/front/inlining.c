@@ -1,7 +1,7 @@
 /* Which calls to inline. */
 #include "base/flags.h"
-#include "jit/front/call.h"
-#include "jit/ir/command.h"
+#include "jit/front/invoke.h"
+#include "jit/ir/compiler_command.h"
 #include "jit/ir/remarks.h"
 #include "runtime/link/message.h"
 
@@ -42,7 +42,7 @@ static uint32_t nesting(const Parser *p)
 static bool needs_profile(Front *front, Method *method)
 {
     const Bytecode *code = method_bytecode(method);
-    if (plan_of(front, method)->flow->block_count > 1)
+    if (invoke_plan_of(front, method)->flow->block_count > 1)
         return true;
     for (Instruction instruction = {0}; instruction.next < code->length;) {
         instruction = bytecode_read(code, instruction.next);
@@ -61,7 +61,7 @@ static const char *quick_objection(Parser *p, Method *method, uint32_t size)
     if (p->b->graph->node_count > QUICK_BUDGET ||
         (size > flags.MaxTrivialSize && p->b->block->frequency < QUICK_FREQUENCY))
         return "not worth it in the quick tier";
-    if (plan_of(p->front, method)->has_loops || recursion_depth(p, method))
+    if (invoke_plan_of(p->front, method)->has_loops || recursion_depth(p, method))
         return "loops or recurses";
     const Profile *profile = method->profile;
     if ((!profile || profile->invocations < LEAST_PROFILED_CALLS) && needs_profile(p->front, method))
@@ -70,7 +70,7 @@ static const char *quick_objection(Parser *p, Method *method, uint32_t size)
 }
 
 /* Whether the callee would learn something here that its own code cannot know. */
-static bool has_telling_argument(const Invocation *call)
+static bool has_telling_argument(const ParsedCall *call)
 {
     for (uint32_t i = 0; i < call->argument_count; i++) {
         IrOp op = unrefined(call->arguments[i])->op;
@@ -80,7 +80,7 @@ static bool has_telling_argument(const Invocation *call)
     return false;
 }
 
-static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t size)
+static const char *llvm_objection(Parser *p, const ParsedCall *call, uint32_t size)
 {
     Method *method = call->method;
     const Compilation *compilation = p->front->compilation;
@@ -113,7 +113,7 @@ static const char *llvm_objection(Parser *p, const Invocation *call, uint32_t si
     return NULL;
 }
 
-const char *inlining_objection(Parser *p, const Invocation *call)
+const char *invoke_inlining_objection(Parser *p, const ParsedCall *call)
 {
     Method *method = call->method;
     if (!method_has_bytecode(method) || !method->info)
@@ -121,12 +121,13 @@ const char *inlining_objection(Parser *p, const Invocation *call)
     if (method->holder->state < CLASS_LINKED)
         return "its class is not linked";
     if (method->traits & (METHOD_DONT_INLINE | METHOD_NEVER_COMPILED) ||
-        command_applies(COMMAND_DONTINLINE, method) || command_applies(COMMAND_EXCLUDE, method))
+        compiler_command_applies(COMMAND_DONTINLINE, method) ||
+        compiler_command_applies(COMMAND_EXCLUDE, method))
         return "is marked not to be";
     if (p->b->graph->node_count > FORCED_BUDGET || p->b->graph->arena->reserved > PARSER_BUDGET / 2 ||
         nesting(p) >= DEEPEST_NESTING)
         return "the caller has grown too large";
-    if (method->traits & METHOD_FORCE_INLINE || command_applies(COMMAND_INLINE, method))
+    if (method->traits & METHOD_FORCE_INLINE || compiler_command_applies(COMMAND_INLINE, method))
         return recursion_depth(p, method) > 1 && !(method->traits & METHOD_LAMBDA_FORM) ? "recurses" : NULL;
     if (!flags.Inline || (!flags.InlineSynchronizedMethods && method->access & ACC_SYNCHRONIZED))
         return "inlining is off";
@@ -137,12 +138,12 @@ const char *inlining_objection(Parser *p, const Invocation *call)
                                                      : quick_objection(p, method, size);
 }
 
-void inlining_report(const Parser *p, const Method *callee, const char *verdict)
+void invoke_report_inlining(const Parser *p, const Method *callee, const char *verdict)
 {
     Compilation *compilation = p->front->compilation;
     if (compilation->remarks)
         ARENA_PUSH(&compilation->arena, compilation->remarks->verdicts,
-                   (Verdict){p->method, p->instruction.bci, callee, verdict});
+                   (InliningVerdict){p->method, p->instruction.bci, callee, verdict});
     if (compilation->report)
         fprintf(compilation->report, "%*s@ %u   %s::%s   %s\n", 28 + 2 * (int)nesting(p), "",
                 method_original_bci(p->method, p->instruction.bci),

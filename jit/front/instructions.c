@@ -4,15 +4,15 @@
 
 static IrType type_of_letter(char letter)
 {
-    return type_of_basic(descriptor_type(&letter));
+    return ir_type_of_basic(descriptor_type(&letter));
 }
 
 static Node *pop_typed(Parser *p, char letter)
 {
-    return pop(p, letter == 'J' || letter == 'D' ? 2 : 1);
+    return parser_pop(p, letter == 'J' || letter == 'D' ? 2 : 1);
 }
 
-Node *narrow_to(Builder *b, Node *value, BasicType type)
+Node *parser_narrow_to(Builder *b, Node *value, BasicType type)
 {
     switch (type) {
     case TYPE_BOOLEAN: return build_with(b, IR_AND, value, 1);
@@ -37,20 +37,22 @@ static void parse_shuffle(Parser *p, const OpcodeInfo *info)
 static void parse_store(Parser *p, const OpcodeInfo *info)
 {
     Node **local = &p->values.slots[p->instruction.index];
-    local[0] = pop(p, (uint32_t)info->pops);
+    local[0] = parser_pop(p, (uint32_t)info->pops);
     if (info->pops == 2)
         local[1] = NULL;
 }
 
 static void parse_return(Parser *p, const OpcodeInfo *info)
 {
-    Node *value = info->pops ? narrow_to(p->b, pop(p, (uint32_t)info->pops), p->method->result_type) : NULL;
-    if (!holds_only_method_lock(p)) {
-        leave_to_interpreter(p, state_before(p), FAILURE_MONITORS);
+    Node *value = info->pops
+                      ? parser_narrow_to(p->b, parser_pop(p, (uint32_t)info->pops), p->method->result_type)
+                      : NULL;
+    if (!parser_holds_only_method_lock(p)) {
+        parser_leave_to_interpreter(p, parser_state_before(p), FAILURE_MONITORS);
         return;
     }
     if (p->values.lock_count)
-        exit_newest_monitor(p);
+        parser_exit_newest_monitor(p);
     p->return_checkpoint = p->front->checkpoint;
     if (p->caller)
         join_add(p->b, &p->returns, value);
@@ -63,31 +65,32 @@ static void parse_pool_constant(Parser *p)
     BasicType type;
     Slot value;
     if (pool_constant(p->method->holder, p->instruction.index, &type, &value))
-        push(p, constant_of_slot(p, type, value));
+        parser_push(p, parser_constant_of_slot(p, type, value));
     else
-        deoptimize(p, FAILURE_UNRESOLVED);
+        parser_deoptimize(p, FAILURE_UNRESOLVED);
 }
 
 static void throw_division_by_zero(Thread *thread)
 {
-    throw_new(thread, KNOWN_ArithmeticException, "/ by zero");
+    exception_throw(thread, KNOWN_ArithmeticException, "/ by zero");
 }
 
 static void parse_binary(Parser *p, const OpcodeInfo *info, IrOp op)
 {
     Node *right = pop_typed(p, info->takes[1]), *left = pop_typed(p, info->takes[0]);
     if ((op == IR_DIVIDE || op == IR_REMAINDER) && type_is_integer(left->type))
-        check(p, build_not(p->b, build_with(p->b, IR_EQUAL, right, 0)), FAILURE_DIVISION,
-              (Thrower){throw_division_by_zero, KNOWN_ArithmeticException}, 0, NULL);
-    push(p, build_binary(p->b, op, left, right));
+        parser_check(p, build_not(p->b, build_with(p->b, IR_EQUAL, right, 0)), FAILURE_DIVISION,
+                     (Thrower){throw_division_by_zero, KNOWN_ArithmeticException}, 0, NULL);
+    parser_push(p, build_binary(p->b, op, left, right));
 }
 
 static void parse_negation(Parser *p, const OpcodeInfo *info)
 {
     Node *value = pop_typed(p, info->takes[0]);
-    push(p, type_is_float(value->type)
-                ? build_unary(p->b, IR_NEGATE, value->type, value)
-                : build_binary(p->b, IR_SUBTRACT, constant_new(p->b->graph, value->type, 0), value));
+    parser_push(
+        p, type_is_float(value->type)
+               ? build_unary(p->b, IR_NEGATE, value->type, value)
+               : build_binary(p->b, IR_SUBTRACT, builder_new_constant(p->b->graph, value->type, 0), value));
 }
 
 /* In the order of the array instructions. */
@@ -100,14 +103,14 @@ static void parse_other(Parser *p, Opcode opcode, const OpcodeInfo *info)
     const Instruction *instruction = &p->instruction;
     switch (opcode) {
     case OP_NOP: break;
-    case OP_ACONST_NULL: push(p, build_null(b)); break;
-    case OP_SIPUSH: push(p, build_int(b, instruction->value)); break;
-    case OP_LCONST_0 ... OP_LCONST_1: push(p, build_long(b, opcode - OP_LCONST_0)); break;
+    case OP_ACONST_NULL: parser_push(p, build_null(b)); break;
+    case OP_SIPUSH: parser_push(p, build_int(b, instruction->value)); break;
+    case OP_LCONST_0 ... OP_LCONST_1: parser_push(p, build_long(b, opcode - OP_LCONST_0)); break;
     case OP_FCONST_0 ... OP_FCONST_2:
-        push(p, constant_of_slot(p, TYPE_FLOAT, (Slot){.f = (float)(opcode - OP_FCONST_0)}));
+        parser_push(p, parser_constant_of_slot(p, TYPE_FLOAT, (Slot){.f = (float)(opcode - OP_FCONST_0)}));
         break;
     case OP_DCONST_0 ... OP_DCONST_1:
-        push(p, constant_of_slot(p, TYPE_DOUBLE, (Slot){.d = opcode - OP_DCONST_0}));
+        parser_push(p, parser_constant_of_slot(p, TYPE_DOUBLE, (Slot){.d = opcode - OP_DCONST_0}));
         break;
     case OP_LDC: parse_pool_constant(p); break;
     case OP_IALOAD ... OP_SALOAD: parse_array_load(p, array_elements[opcode - OP_IALOAD]); break;
@@ -129,13 +132,14 @@ static void parse_other(Parser *p, Opcode opcode, const OpcodeInfo *info)
             build_with(b, IR_ADD, p->values.slots[instruction->index], instruction->value);
         break;
     case OP_I2L ... OP_D2F:
-        push(p, build_unary(b, IR_CONVERT, type_of_letter(info->gives[0]), pop_typed(p, info->takes[0])));
+        parser_push(p,
+                    build_unary(b, IR_CONVERT, type_of_letter(info->gives[0]), pop_typed(p, info->takes[0])));
         break;
-    case OP_I2B: push(p, narrow_to(b, pop(p, 1), TYPE_BYTE)); break;
-    case OP_I2C: push(p, narrow_to(b, pop(p, 1), TYPE_CHAR)); break;
-    case OP_I2S: push(p, narrow_to(b, pop(p, 1), TYPE_SHORT)); break;
+    case OP_I2B: parser_push(p, parser_narrow_to(b, parser_pop(p, 1), TYPE_BYTE)); break;
+    case OP_I2C: parser_push(p, parser_narrow_to(b, parser_pop(p, 1), TYPE_CHAR)); break;
+    case OP_I2S: parser_push(p, parser_narrow_to(b, parser_pop(p, 1), TYPE_SHORT)); break;
     case OP_LCMP ... OP_DCMPG: parse_comparison(p); break;
-    case OP_GOTO: jump_to(p, instruction->target); break;
+    case OP_GOTO: parser_jump_to(p, instruction->target); break;
     case OP_IFEQ ... OP_IF_ACMPNE:
     case OP_IFNULL ... OP_IFNONNULL: parse_branch(p); break;
     case OP_LOOKUPSWITCH: parse_switch(p); break;
@@ -143,10 +147,14 @@ static void parse_other(Parser *p, Opcode opcode, const OpcodeInfo *info)
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: parse_invoke(p); break;
     case OP_NEW ... OP_ANEWARRAY:
     case OP_MULTIANEWARRAY: parse_allocation(p); break;
-    case OP_ARRAYLENGTH: push(p, build_unary(b, IR_LENGTH, IR_I32, check_not_null(p, pop(p, 1)))); break;
-    case OP_ATHROW: throw_exception(p, check_not_null(p, pop(p, 1))); break;
+    case OP_ARRAYLENGTH:
+        parser_push(p, build_unary(b, IR_LENGTH, IR_I32, parser_check_not_null(p, parser_pop(p, 1))));
+        break;
+    case OP_ATHROW: parser_throw_exception(p, parser_check_not_null(p, parser_pop(p, 1))); break;
     case OP_CHECKCAST ... OP_INSTANCEOF: parse_type_test(p); break;
-    case OP_MONITORENTER: enter_monitor(p, check_not_null(p, pop(p, 1)), state_after); break;
+    case OP_MONITORENTER:
+        parser_enter_monitor(p, parser_check_not_null(p, parser_pop(p, 1)), parser_state_after);
+        break;
     case OP_MONITOREXIT: parse_monitor_exit(p); break;
     default: FATAL("%s is not in the reader's regular form", info->name);
     }
@@ -157,7 +165,7 @@ void parse_instruction(Parser *p)
     Opcode opcode = p->instruction.opcode;
     const OpcodeInfo *info = &opcode_info[opcode];
     if (info->flags & OPF_LOADS)
-        push(p, p->values.slots[p->instruction.index]);
+        parser_push(p, p->values.slots[p->instruction.index]);
     else if (info->flags & OPF_STORES)
         parse_store(p, info);
     else if (info->flags & OPF_SHUFFLES)

@@ -1,26 +1,26 @@
 /* Finds the Intrinsifier of each row in runtime/model/intrinsic_table.h, and holds those of Object and
  * Thread. */
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 #include "runtime/frame/walk.h"
 #include "runtime/object/allocate.h"
 #include "runtime/sync/lock.h"
 
-bool may_assume(const Parser *p)
+bool invoke_may_speculate(const Parser *p)
 {
-    return !has_failed(p, FAILURE_INTRINSIC);
+    return !parser_has_failed(p, FAILURE_INTRINSIC);
 }
 
-Node *assume(Parser *p, Node *condition)
+Node *invoke_speculate(Parser *p, Node *condition)
 {
-    return speculate(p, condition, FAILURE_INTRINSIC);
+    return parser_speculate(p, condition, FAILURE_INTRINSIC);
 }
 
-Node *assume_not_null(Parser *p, Node *reference)
+Node *invoke_speculate_not_null(Parser *p, Node *reference)
 {
     if (reference->stamp.is_non_null)
         return reference;
-    return refine(p, reference, assume(p, build_not(p->b, build_is_null(p->b, reference))),
-                  (Stamp){.is_non_null = true});
+    return parser_refine(p, reference, invoke_speculate(p, build_not(p->b, build_is_null(p->b, reference))),
+                         (Stamp){.is_non_null = true});
 }
 
 static void register_finalizer(Thread *thread, Object *object)
@@ -30,11 +30,11 @@ static void register_finalizer(Thread *thread, Object *object)
         allocate_register_finalizer(thread, handle_new(thread, object));
 }
 
-static bool object_init(Parser *p, Invocation *call)
+static bool object_init(Parser *p, ParsedCall *call)
 {
     /* A patched body is not inlined, because only the interpreter follows it by registering a finalizer. */
     if (!method_is_empty(call->method)) {
-        emit_call(p, call, build_pointer(p->b, call->method));
+        invoke_emit(p, call, build_pointer(p->b, call->method));
         return true;
     }
     Builder *b = p->b;
@@ -51,13 +51,13 @@ static bool object_init(Parser *p, Invocation *call)
     Join done = {0};
     join_if(b, &done, build_with(b, IR_EQUAL, has_finalizer, 0), 0.999F, NULL);
     if (b->block)
-        call_instead(p, IR_VOID, register_finalizer, NODES(object));
+        parser_call_instead(p, IR_VOID, register_finalizer, NODES(object));
     join_add(b, &done, NULL);
-    finish_join(p, &done);
+    parser_finish_join(p, &done);
     return true;
 }
 
-static bool object_get_class(Parser *p, Invocation *call)
+static bool object_get_class(Parser *p, ParsedCall *call)
 {
     Node *class = build_unary(p->b, IR_CLASS_OF, IR_I64, call->arguments[0]);
     call->result = build_load(p->b, class, NULL, immutable_access(MEMORY_ROOT, offsetof(Class, mirror)));
@@ -68,7 +68,7 @@ static bool object_get_class(Parser *p, Invocation *call)
 /* Sends the paths on which the object already has its hash to `done`: see lock_peek_hash. */
 static void peek_hash(Builder *b, Node *object, Join *done)
 {
-    Access header = runtime_access(MEMORY_I32, offsetof(Object, mark));
+    IrAccess header = runtime_access(MEMORY_I32, offsetof(Object, mark));
     header.order = ORDER_OPAQUE;
     Node *mark = build_load(b, object, NULL, header);
     Node *hash = build_with(b, IR_SHIFT_RIGHT_UNSIGNED, mark, MARK_PAYLOAD_SHIFT);
@@ -77,44 +77,44 @@ static void peek_hash(Builder *b, Node *object, Join *done)
             hash);
 }
 
-static bool identity_hash(Parser *p, Invocation *call)
+static bool identity_hash(Parser *p, ParsedCall *call)
 {
     Builder *b = p->b;
     Node *object = call->arguments[0];
     Join done = {0};
     join_if(b, &done, build_is_null(b, object), 0.01F, build_int(b, 0));
     if (b->block) {
-        peek_hash(b, refine(p, object, NULL, (Stamp){.is_non_null = true}), &done);
-        Node *made = call_instead(p, IR_I32, lock_identity_hash_slowly, NODES(object));
+        peek_hash(b, parser_refine(p, object, NULL, (Stamp){.is_non_null = true}), &done);
+        Node *made = parser_call_instead(p, IR_I32, lock_identity_hash_slowly, NODES(object));
         made->call.is_silent = true;
         join_add(b, &done, made);
     }
-    call->result = finish_join(p, &done);
+    call->result = parser_finish_join(p, &done);
     return true;
 }
 
-bool intrinsify_virtual(Parser *p, Invocation *call)
+bool invoke_intrinsify_virtual(Parser *p, ParsedCall *call)
 {
     if (call->method->intrinsic != INTRINSIC_OBJECT_HASH_CODE || p->front->compilation->tier < TIER_OPTIMISED)
         return false;
     Builder *b = p->b;
-    Access entry = immutable_access(MEMORY_I64, offsetof(Class, vtable) +
-                                                    (size_t)call->method->dispatch_index * sizeof(Method *));
+    IrAccess entry = immutable_access(
+        MEMORY_I64, offsetof(Class, vtable) + (size_t)call->method->dispatch_index * sizeof(Method *));
     Node *target = build_load(b, build_unary(b, IR_CLASS_OF, IR_I64, call->arguments[0]), NULL, entry);
     Join done = {0}, elsewhere = {0};
     join_if(b, &elsewhere, build_not(b, build_with(b, IR_EQUAL, target, (intptr_t)call->method)), 0.6F, NULL);
     if (b->block)
         peek_hash(b, call->arguments[0], &done);
     join_add(b, &elsewhere, NULL);
-    finish_join(p, &elsewhere);
-    emit_call(p, call, target);
+    parser_finish_join(p, &elsewhere);
+    invoke_emit(p, call, target);
     join_add(b, &done, call->result);
-    call->result = finish_join(p, &done);
+    call->result = parser_finish_join(p, &done);
     return true;
 }
 
 /* The frames that inlining has made known are the newest, so no walk could find another. */
-static bool caller_class(Parser *p, Invocation *call)
+static bool caller_class(Parser *p, ParsedCall *call)
 {
     const Parser *caller = p->caller;
     while (caller && walk_is_transparent(caller->method))
@@ -125,38 +125,38 @@ static bool caller_class(Parser *p, Invocation *call)
     return true;
 }
 
-static bool current_thread(Parser *p, Invocation *call)
+static bool current_thread(Parser *p, ParsedCall *call)
 {
     call->result = build_load(p->b, NULL, NULL, immutable_access(MEMORY_ROOT, offsetof(Thread, object)));
     call->result->stamp = (Stamp){.class = known_classes[KNOWN_Thread], .is_non_null = true};
     return true;
 }
 
-static bool reachability_fence(Parser *p, Invocation *call)
+static bool reachability_fence(Parser *p, ParsedCall *call)
 {
     build_node(p->b, IR_KEEP_ALIVE, IR_VOID, NODES(call->arguments[0]));
     return method_is_empty(call->method);
 }
 
 /* The referent is only compared, so it is not kept alive. */
-static bool refers_to(Parser *p, Invocation *call)
+static bool refers_to(Parser *p, ParsedCall *call)
 {
-    Access referent = {.offset = (int32_t)known_offsets.Reference_referent,
-                       .type = MEMORY_REF,
-                       .order = ORDER_OPAQUE,
-                       .alias = ALIAS_ANY};
+    IrAccess referent = {.offset = (int32_t)known_offsets.Reference_referent,
+                         .type = MEMORY_REF,
+                         .order = ORDER_OPAQUE,
+                         .alias = ALIAS_ANY};
     call->result = build_binary(p->b, IR_EQUAL, build_load(p->b, call->arguments[0], NULL, referent),
                                 call->arguments[1]);
     return true;
 }
 
-static bool is_compile_constant(Parser *p, Invocation *call)
+static bool is_compile_constant(Parser *p, ParsedCall *call)
 {
     call->result = build_int(p->b, node_is(unrefined(call->arguments[0]), IS_FLOATING));
     return true;
 }
 
-static bool first_argument(Parser *, Invocation *call)
+static bool first_argument(Parser *, ParsedCall *call)
 {
     call->result = call->arguments[0];
     return true;
@@ -176,13 +176,13 @@ static const struct {
 #undef X
 };
 
-bool intrinsify(Parser *p, Invocation *call)
+bool invoke_intrinsify(Parser *p, ParsedCall *call)
 {
     const Method *method = call->method;
     Intrinsifier *intrinsifier = builders[method->intrinsic].build;
     call->variant = builders[method->intrinsic].variant;
-    if (!(intrinsifier && intrinsifier(p, call)) && !intrinsic_routine(p, call))
+    if (!(intrinsifier && intrinsifier(p, call)) && !invoke_as_routine(p, call))
         return false;
-    inlining_report(p, method, "intrinsic");
+    invoke_report_inlining(p, method, "intrinsic");
     return true;
 }

@@ -1,20 +1,20 @@
 /* invokeBasic and linkTo*. With a constant handle or member they are ordinary calls, which may be inlined. */
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 
 static Node *load_known_reference(Builder *b, Node *object, uint32_t offset)
 {
     return build_load(
         b, object, NULL,
-        (Access){.offset = (int32_t)offset, .type = MEMORY_REF, .alias = ALIAS_ANY, .is_unsafe = true});
+        (IrAccess){.offset = (int32_t)offset, .type = MEMORY_REF, .alias = ALIAS_ANY, .is_unsafe = true});
 }
 
 static Node *load_member_target(Builder *b, Node *member)
 {
     return build_load(b, member, NULL,
-                      (Access){.offset = (int32_t)known_offsets.MemberName_vmTarget,
-                               .type = MEMORY_I64,
-                               .alias = ALIAS_ANY,
-                               .is_unsafe = true});
+                      (IrAccess){.offset = (int32_t)known_offsets.MemberName_vmTarget,
+                                 .type = MEMORY_I64,
+                                 .alias = ALIAS_ANY,
+                                 .is_unsafe = true});
 }
 
 static Object *constant_instance(Parser *p, Node *node, KnownClass class)
@@ -27,36 +27,37 @@ static Object *constant_instance(Parser *p, Node *node, KnownClass class)
 
 /* The library never pairs a call with a target of other basic types, but code that has broken into it can.
  * The interpreter then passes the bits on as they are, so such a call is left to it. */
-static bool fits_target(const Invocation *call, uint32_t argument_count, const Method *target)
+static bool fits_target(const ParsedCall *call, uint32_t argument_count, const Method *target)
 {
     uint32_t next = !method_is_static(target);
     if (next && (argument_count == 0 || call->arguments[0]->type != IR_REF))
         return false;
     for (const char *type = target->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
-        if (next == argument_count || call->arguments[next++]->type != type_of_basic(descriptor_type(type)))
+        if (next == argument_count ||
+            call->arguments[next++]->type != ir_type_of_basic(descriptor_type(type)))
             return false;
     return next == argument_count &&
-           (call->type == IR_VOID || call->type == type_of_basic(target->result_type));
+           (call->type == IR_VOID || call->type == ir_type_of_basic(target->result_type));
 }
 
 /* A lambda form's types are erased, so it vouches for those that the target declares. */
-static void aim_at(Parser *p, Invocation *call, Method *target)
+static void aim_at(Parser *p, ParsedCall *call, Method *target)
 {
     compilation_hold_class(p->front->compilation, target->holder);
     call->method = target;
     Node **argument = call->arguments;
     if (!method_is_static(target)) {
         if (!class_is_interface(target->holder))
-            *argument = refine(p, *argument, NULL, (Stamp){.class = target->holder});
+            *argument = parser_refine(p, *argument, NULL, (Stamp){.class = target->holder});
         argument++;
     }
     for (const char *type = target->descriptor->text + 1; *type != ')';
          type = descriptor_skip(type), argument++)
         if ((*argument)->type == IR_REF && !(target->traits & METHOD_LAMBDA_FORM))
-            *argument = refine(p, *argument, NULL, stamp_declared(p, target->holder, type));
+            *argument = parser_refine(p, *argument, NULL, parser_declared_stamp(p, target->holder, type));
 }
 
-bool intrinsic_invoke_basic(Parser *p, Invocation *call)
+bool invoke_as_invoke_basic(Parser *p, ParsedCall *call)
 {
     const Object *handle = constant_instance(p, call->arguments[0], KNOWN_MethodHandle);
     const Object *entry = handle ? KNOWN_REF(KNOWN_REF(handle, MethodHandle_form), LambdaForm_vmentry) : NULL;
@@ -68,28 +69,28 @@ bool intrinsic_invoke_basic(Parser *p, Invocation *call)
         return true;
     }
     Node *form = load_known_reference(p->b, call->arguments[0], known_offsets.MethodHandle_form);
-    emit_call(p, call,
-              load_member_target(p->b, load_known_reference(p->b, form, known_offsets.LambdaForm_vmentry)));
+    invoke_emit(p, call,
+                load_member_target(p->b, load_known_reference(p->b, form, known_offsets.LambdaForm_vmentry)));
     return true;
 }
 
-bool intrinsic_link_to(Parser *p, Invocation *call)
+bool invoke_as_link_to(Parser *p, ParsedCall *call)
 {
     Intrinsic kind = call->method->intrinsic;
     Node *member = call->arguments[call->argument_count - 1];
     const Object *constant = constant_instance(p, member, KNOWN_MemberName);
     bool dispatches = kind == INTRINSIC_LINK_TO_VIRTUAL || kind == INTRINSIC_LINK_TO_INTERFACE;
     bool needs_receiver = kind != INTRINSIC_LINK_TO_STATIC && !call->arguments[0]->stamp.is_non_null;
-    if ((!constant && dispatches) || (needs_receiver && !may_assume(p)))
+    if ((!constant && dispatches) || (needs_receiver && !invoke_may_speculate(p)))
         return false;
     Method *target = constant ? method_of_member_name(constant) : NULL;
     if (target && !fits_target(call, call->argument_count - 1, target))
         return false;
     if (needs_receiver)
-        call->arguments[0] = assume_not_null(p, call->arguments[0]);
+        call->arguments[0] = invoke_speculate_not_null(p, call->arguments[0]);
     call->argument_count--;
     if (!target) {
-        emit_call(p, call, load_member_target(p->b, member));
+        invoke_emit(p, call, load_member_target(p->b, member));
         return true;
     }
     aim_at(p, call, target);

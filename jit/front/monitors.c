@@ -3,7 +3,7 @@
 #include "base/flags.h"
 #include "jit/front/parser.h"
 
-void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *))
+void parser_enter_monitor(Parser *p, Node *object, FrameState *state(Parser *))
 {
     uint32_t count = p->values.lock_count++;
     Node **locks = ARENA_ARRAY(p->b->graph->arena, Node *, count + 1);
@@ -12,14 +12,14 @@ void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *))
     locks[count] = object;
     p->values.locks = locks;
     if (count > 0 || !p->reenters)
-        note_effect(p, build_node(p->b, IR_LOCK, IR_VOID, NODES(object)))->state = state(p);
+        parser_note_effect(p, build_node(p->b, IR_LOCK, IR_VOID, NODES(object)))->state = state(p);
 }
 
-void exit_newest_monitor(Parser *p)
+void parser_exit_newest_monitor(Parser *p)
 {
     Node *object = p->values.locks[--p->values.lock_count];
     if (p->values.lock_count > 0 || !p->reenters)
-        note_effect(p, build_node(p->b, IR_UNLOCK, IR_VOID, NODES(object)));
+        parser_note_effect(p, build_node(p->b, IR_UNLOCK, IR_VOID, NODES(object)));
 }
 
 static uint32_t method_lock_count(const Parser *p)
@@ -27,28 +27,28 @@ static uint32_t method_lock_count(const Parser *p)
     return p->method->access & ACC_SYNCHRONIZED ? 1 : 0;
 }
 
-bool holds_only_method_lock(const Parser *p)
+bool parser_holds_only_method_lock(const Parser *p)
 {
     return p->values.lock_count == method_lock_count(p);
 }
 
 void parse_monitor_exit(Parser *p)
 {
-    Node *object = pop(p, 1);
+    Node *object = parser_pop(p, 1);
     if (p->values.lock_count <= method_lock_count(p)) {
-        leave_to_interpreter(p, state_before(p), FAILURE_MONITORS);
+        parser_leave_to_interpreter(p, parser_state_before(p), FAILURE_MONITORS);
         return;
     }
     Node *is_newest = build_binary(p->b, IR_EQUAL, object, p->values.locks[p->values.lock_count - 1]);
-    Node *guard = speculate(p, is_newest, FAILURE_MONITORS);
+    Node *guard = parser_speculate(p, is_newest, FAILURE_MONITORS);
     if (guard->op == IR_GUARD)
         guard->exit.is_expected = true;
-    exit_newest_monitor(p);
+    parser_exit_newest_monitor(p);
 }
 
 static FrameState *state_at_entry(Parser *p)
 {
-    return state_at_block(p, 0);
+    return parser_state_at_block(p, 0);
 }
 
 static bool is_held_by_caller(const Parser *p, Node *object)
@@ -60,7 +60,7 @@ static bool is_held_by_caller(const Parser *p, Node *object)
     return false;
 }
 
-void lock_method(Parser *p)
+void parser_lock_method(Parser *p)
 {
     if (!method_lock_count(p))
         return;
@@ -68,5 +68,5 @@ void lock_method(Parser *p)
                        ? compilation_object(p->front->compilation, p->method->holder->mirror)
                        : p->values.slots[0];
     p->reenters = flags.EliminateLocks && is_held_by_caller(p, object);
-    enter_monitor(p, object, state_at_entry);
+    parser_enter_monitor(p, object, state_at_entry);
 }

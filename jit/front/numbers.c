@@ -1,6 +1,6 @@
 /* The intrinsics of Math and of the boxes. */
 #include "base/processor.h"
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/box.h"
 #include "runtime/routine/routine.h"
@@ -20,14 +20,15 @@ static bool has_instruction(IrOp op)
 }
 
 /* The variant is the op that is the whole of the method. */
-bool intrinsic_number(Parser *p, Invocation *call)
+bool invoke_as_number(Parser *p, ParsedCall *call)
 {
     Builder *b = p->b;
     Node *first = call->arguments[0];
     IrOp op = (IrOp)call->variant;
     if (op == IR_ABS && type_is_integer(first->type)) {
-        call->result = build_binary(
-            b, IR_MAX, first, build_binary(b, IR_SUBTRACT, constant_new(b->graph, first->type, 0), first));
+        call->result =
+            build_binary(b, IR_MAX, first,
+                         build_binary(b, IR_SUBTRACT, builder_new_constant(b->graph, first->type, 0), first));
         return true;
     }
     if (!has_instruction(op))
@@ -39,20 +40,20 @@ bool intrinsic_number(Parser *p, Invocation *call)
 }
 
 /* The library's own test divides. */
-bool intrinsic_multiply_exact(Parser *p, Invocation *call)
+bool invoke_as_multiply_exact(Parser *p, ParsedCall *call)
 {
-    if (!may_assume(p))
+    if (!invoke_may_speculate(p))
         return false;
     Builder *b = p->b;
     Node **in = call->arguments;
     call->result = build_binary(b, IR_MULTIPLY, in[0], in[1]);
-    assume(p, build_binary(b, IR_EQUAL, build_binary(b, IR_MULTIPLY_HIGH, in[0], in[1]),
-                           build_with(b, IR_SHIFT_RIGHT, call->result, 63)));
+    invoke_speculate(p, build_binary(b, IR_EQUAL, build_binary(b, IR_MULTIPLY_HIGH, in[0], in[1]),
+                                     build_with(b, IR_SHIFT_RIGHT, call->result, 63)));
     return true;
 }
 
 /* StrictMath's natives only compute, and ignore the JNIEnv and the class. */
-bool intrinsic_strict_function(Parser *p, Invocation *call)
+bool invoke_as_strict_function(Parser *p, ParsedCall *call)
 {
     const NativeBinding *binding = call->method->access & ACC_NATIVE ? call->method->native : NULL;
     const void *function = binding ? binding->function : NULL;
@@ -61,11 +62,11 @@ bool intrinsic_strict_function(Parser *p, Invocation *call)
     Node *none = build_long(p->b, 0);
     Node *arguments[] = {none, none, call->arguments[0], call->arguments[call->argument_count - 1]};
     call->result = build_native_call(p->b, IR_CALL_C, IR_F64, function, 2 + call->argument_count, arguments);
-    note_effect(p, call->result)->call.is_pure = true;
+    parser_note_effect(p, call->result)->call.is_pure = true;
     return true;
 }
 
-bool intrinsic_power(Parser *p, Invocation *call)
+bool invoke_as_power(Parser *p, ParsedCall *call)
 {
     if (!routine_of(call->method) || !node_is_constant(call->arguments[1], __builtin_bit_cast(int64_t, 2.0)))
         return false;
@@ -79,12 +80,12 @@ static Node *cached_boxes(Parser *p, const BoxCache *cache)
     const Class *holder = known_classes[cache->holder];
     if (!holder || !class_is_initialized(holder))
         return NULL;
-    return fold_field(p, compilation_object(p->front->compilation, holder->mirror),
-                      class_field_at(holder, *cache->offset, true));
+    return parser_fold_field(p, compilation_object(p->front->compilation, holder->mirror),
+                             class_field_at(holder, *cache->offset, true));
 }
 
 /* Until it is lowered, a box is a value that escape analysis sees through, whichever way valueOf goes. */
-bool intrinsic_box(Parser *p, Invocation *call)
+bool invoke_as_box(Parser *p, ParsedCall *call)
 {
     Compilation *compilation = p->front->compilation;
     Class *class = call->method->holder;
@@ -101,12 +102,12 @@ bool intrinsic_box(Parser *p, Invocation *call)
     *allocation = (Allocation){.class = class,
                                .length = array_length(compilation_object_of(compilation, cache)),
                                .field_count = 1,
-                               .fields = ARENA_NEW(&compilation->arena, Access)};
+                               .fields = ARENA_NEW(&compilation->arena, IrAccess)};
     allocation->fields[0] = compilation_field_access(compilation, value);
 
-    Node *box =
-        build_node(p->b, IR_BOX, IR_REF, NODES(narrow_to(p->b, call->arguments[0], value->type), cache));
+    Node *box = build_node(p->b, IR_BOX, IR_REF,
+                           NODES(parser_narrow_to(p->b, call->arguments[0], value->type), cache));
     box->allocation = allocation;
-    call->result = finish_allocation(p, box, class);
+    call->result = parser_finish_allocation(p, box, class);
     return true;
 }

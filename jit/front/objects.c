@@ -31,45 +31,45 @@ static Node *fold_stable_element(Parser *p, Node *array, Node *index)
 
 void parse_array_load(Parser *p, BasicType element)
 {
-    Node *index = pop(p, 1), *array = check_not_null(p, pop(p, 1));
-    Node *anchor = check_index(p, array, index);
+    Node *index = parser_pop(p, 1), *array = parser_check_not_null(p, parser_pop(p, 1));
+    Node *anchor = parser_check_index(p, array, index);
     Node *value = element == TYPE_OBJECT ? fold_stable_element(p, array, index) : NULL;
     if (!value) {
-        value = build_load(p->b, array, index, element_access(element));
+        value = build_load(p->b, array, index, builder_element_access(element));
         value->inputs[2] = anchor;
         Class *component = array->stamp.class ? array->stamp.class->component : NULL;
         if (element == TYPE_OBJECT && component && !class_is_primitive(component))
             value->stamp = stamp_of_class(component);
     }
-    push(p, value);
+    parser_push(p, value);
 }
 
 /* bastore keeps one bit for a boolean[]. */
 static Node *narrow_byte(Builder *b, Node *array, Node *value)
 {
     Node *holds_booleans = build_with(b, IR_EQUAL, build_unary(b, IR_CLASS_OF, IR_I64, array),
-                                      (intptr_t)primitive_array_classes[TYPE_BOOLEAN]);
+                                      (intptr_t)known_primitive_arrays[TYPE_BOOLEAN]);
     if (value->stamp.min >= 0 && value->stamp.max <= 1)
         return value;
     Node *mask = build_select(b, holds_booleans, build_int(b, 1), build_int(b, -1));
-    return narrow_to(b, build_binary(b, IR_AND, value, mask), TYPE_BYTE);
+    return parser_narrow_to(b, build_binary(b, IR_AND, value, mask), TYPE_BYTE);
 }
 
 void parse_array_store(Parser *p, BasicType element)
 {
-    Node *value = pop(p, basic_types[element].slots), *index = pop(p, 1),
-         *array = check_not_null(p, pop(p, 1));
-    check_index(p, array, index);
+    Node *value = parser_pop(p, descriptor_basic_types[element].slots), *index = parser_pop(p, 1),
+         *array = parser_check_not_null(p, parser_pop(p, 1));
+    parser_check_index(p, array, index);
     if (element == TYPE_OBJECT)
-        check_array_store(p, array, value);
-    value = element == TYPE_BYTE ? narrow_byte(p->b, array, value) : narrow_to(p->b, value, element);
-    note_effect(p, build_store(p->b, array, index, element_access(element), value));
+        parser_check_array_store(p, array, value);
+    value = element == TYPE_BYTE ? narrow_byte(p->b, array, value) : parser_narrow_to(p->b, value, element);
+    parser_note_effect(p, build_store(p->b, array, index, builder_element_access(element), value));
 }
 
-Node *finish_allocation(Parser *p, Node *node, Class *class)
+Node *parser_finish_allocation(Parser *p, Node *node, Class *class)
 {
     node->stamp = (Stamp){.class = class, .is_exact = class != NULL, .is_non_null = true};
-    node->state = state_before(p);
+    node->state = parser_state_before(p);
     p->front->marks_checkpoints = p->front->compilation->tier >= TIER_OPTIMISED && flags.DoEscapeAnalysis;
     return node;
 }
@@ -81,27 +81,27 @@ static Node *allocate_plain(Parser *p, Class *class, int32_t length)
         (Allocation){.class = compilation_hold_class(p->front->compilation, class), .length = length};
     Node *node = build_node(p->b, IR_NEW, IR_REF, 0, NULL);
     node->allocation = allocation;
-    return finish_allocation(p, node, class);
+    return parser_finish_allocation(p, node, class);
 }
 
-Node *allocate_object(Parser *p, Class *class)
+Node *parser_allocate_object(Parser *p, Class *class)
 {
     return allocate_plain(p, class, 0);
 }
 
 static void throw_negative_size(Thread *thread, int32_t length)
 {
-    throw_new(thread, KNOWN_NegativeArraySizeException, "%d", length);
+    exception_throw(thread, KNOWN_NegativeArraySizeException, "%d", length);
 }
 
-Node *allocate_checked_array(Parser *p, Node *class, Node *length)
+Node *parser_allocate_checked_array(Parser *p, Node *class, Node *length)
 {
     Class *known = class->op == IR_CONSTANT ? (Class *)class->bits : NULL;
     if (known && length->op == IR_CONSTANT && length->bits >= 0 && length->bits <= LONGEST_PLAIN_ARRAY)
         return allocate_plain(p, known, (int32_t)length->bits);
-    check(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)), FAILURE_ARRAY_SIZE,
-          (Thrower){throw_negative_size, KNOWN_NegativeArraySizeException}, NODES(length));
-    return finish_allocation(p, build_node(p->b, IR_NEW_ARRAY, IR_REF, NODES(class, length)), known);
+    parser_check(p, build_not(p->b, build_with(p->b, IR_LESS, length, 0)), FAILURE_ARRAY_SIZE,
+                 (Thrower){throw_negative_size, KNOWN_NegativeArraySizeException}, NODES(length));
+    return parser_finish_allocation(p, build_node(p->b, IR_NEW_ARRAY, IR_REF, NODES(class, length)), known);
 }
 
 static Object *allocate_dimensions(Thread *thread, Class *class, const Object *lengths)
@@ -124,7 +124,7 @@ static bool has_few_rows(Node *const *lengths, int32_t dimensions)
 static Node *allocate_rows(Parser *p, Class *class, Node *const *lengths, int32_t dimensions)
 {
     if (dimensions == 1)
-        return allocate_checked_array(p, build_pointer(p->b, class), lengths[0]);
+        return parser_allocate_checked_array(p, build_pointer(p->b, class), lengths[0]);
     int32_t count = (int32_t)lengths[0]->bits;
     Node *rows[MOST_INLINE_ROWS];
     for (int32_t i = 0; i < count; i++)
@@ -132,7 +132,7 @@ static Node *allocate_rows(Parser *p, Class *class, Node *const *lengths, int32_
     /* Last, so that its stores need no barrier. */
     Node *array = allocate_plain(p, class, count);
     for (int32_t i = 0; i < count; i++)
-        build_store(p->b, array, build_int(p->b, i), element_access(TYPE_OBJECT), rows[i]);
+        build_store(p->b, array, build_int(p->b, i), builder_element_access(TYPE_OBJECT), rows[i]);
     return array;
 }
 
@@ -142,14 +142,15 @@ static Node *allocate_multi(Parser *p, Class *class)
     REQUIRE(dimensions > 0);
     Node *lengths[UINT8_MAX];
     for (int32_t i = dimensions; i--;)
-        lengths[i] = pop(p, 1);
+        lengths[i] = parser_pop(p, 1);
     if (has_few_rows(lengths, dimensions))
         return allocate_rows(p, class, lengths, dimensions);
 
-    Node *list = allocate_plain(p, primitive_array_classes[TYPE_INT], dimensions);
+    Node *list = allocate_plain(p, known_primitive_arrays[TYPE_INT], dimensions);
     for (int32_t i = 0; i < dimensions; i++)
-        build_store(p->b, list, build_int(p->b, i), element_access(TYPE_INT), lengths[i]);
-    Node *array = call_instead(p, IR_REF, allocate_dimensions, NODES(build_pointer(p->b, class), list));
+        build_store(p->b, list, build_int(p->b, i), builder_element_access(TYPE_INT), lengths[i]);
+    Node *array =
+        parser_call_instead(p, IR_REF, allocate_dimensions, NODES(build_pointer(p->b, class), list));
     array->stamp = (Stamp){.class = class, .is_exact = true, .is_non_null = true};
     return array;
 }
@@ -157,20 +158,20 @@ static Node *allocate_multi(Parser *p, Class *class)
 void parse_allocation(Parser *p)
 {
     const Instruction *instruction = &p->instruction;
-    Class *class = instruction->opcode == OP_NEWARRAY ? primitive_array_classes[instruction->index]
+    Class *class = instruction->opcode == OP_NEWARRAY ? known_primitive_arrays[instruction->index]
                                                       : pool_class(p->method->holder, instruction->index);
     if (class && instruction->opcode == OP_ANEWARRAY)
         class = class->array_class;
     /* A class that is not linked has no layout for sure, and is not in the hierarchy. */
     if (!class || (instruction->opcode == OP_NEW &&
                    (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class->state < CLASS_LINKED))) {
-        deoptimize(p, FAILURE_UNRESOLVED);
+        parser_deoptimize(p, FAILURE_UNRESOLVED);
     } else if (instruction->opcode == OP_MULTIANEWARRAY) {
-        push(p, allocate_multi(p, class));
+        parser_push(p, allocate_multi(p, class));
     } else if (instruction->opcode != OP_NEW) {
-        push(p, allocate_checked_array(p, build_pointer(p->b, class), pop(p, 1)));
+        parser_push(p, parser_allocate_checked_array(p, build_pointer(p->b, class), parser_pop(p, 1)));
     } else {
-        check_initialized(p, class);
-        push(p, allocate_object(p, class));
+        parser_check_initialized(p, class);
+        parser_push(p, parser_allocate_object(p, class));
     }
 }

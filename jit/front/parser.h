@@ -45,7 +45,7 @@ typedef struct Parser {
     bool reenters; /* see FrameState */
     const Bytecode *code;
     Plan *plan;
-    Evidence evidence;
+    ProfileView profiles;
     struct Arrivals *arrivals; /* by the plan's order */
 
     const PlanBlock *block;
@@ -60,10 +60,10 @@ typedef struct Parser {
 
 /* ---- state.c ---- */
 
-void push(Parser *p, Node *value);
+void parser_push(Parser *p, Node *value);
 /* `slots` is 2 for a long or double. */
-Node *pop(Parser *p, uint32_t slots);
-Values values_copy(const Parser *p, Values values);
+Node *parser_pop(Parser *p, uint32_t slots);
+Values parser_copy_values(const Parser *p, Values values);
 
 /* Whether a local that will not be read again stays in the frame all the same. `value` may be NULL. */
 static inline bool is_retained(const Parser *p, const Node *value)
@@ -72,22 +72,22 @@ static inline bool is_retained(const Parser *p, const Node *value)
 }
 
 /* The interpreter runs the instruction afresh; or it has popped its operands, and awaits its result. */
-FrameState *state_before(Parser *p);
-FrameState *state_after(Parser *p);
+FrameState *parser_state_before(Parser *p);
+FrameState *parser_state_after(Parser *p);
 /* At the start of the block at `bci`. */
-FrameState *state_at_block(Parser *p, uint32_t bci);
-FrameState *state_checkpoint(Parser *p);
+FrameState *parser_state_at_block(Parser *p, uint32_t bci);
+FrameState *parser_state_checkpoint(Parser *p);
 
 /* Says that the interpreter may no longer go back to an earlier state. Returns `node`. */
-Node *note_effect(Parser *p, Node *node);
-Node *finish_join(Parser *p, Join *join);
+Node *parser_note_effect(Parser *p, Node *node);
+Node *parser_finish_join(Parser *p, Join *join);
 
 /* Gives a reference a stamp that `anchor` proves, or if that is NULL the present place. */
-Node *refine(Parser *p, Node *reference, Node *anchor, Stamp stamp);
+Node *parser_refine(Parser *p, Node *reference, Node *anchor, Stamp stamp);
 /* The same, and for the rest of this path the frame holds the refined reference. */
-Node *refine_in_frame(Parser *p, Node *reference, Node *anchor, Stamp stamp);
+Node *parser_refine_in_frame(Parser *p, Node *reference, Node *anchor, Stamp stamp);
 /* What a value's declared type tells. */
-Stamp stamp_declared(Parser *p, const Class *from, const char *descriptor);
+Stamp parser_declared_stamp(Parser *p, const Class *from, const char *descriptor);
 
 /* ---- blocks.c ---- */
 
@@ -98,17 +98,17 @@ enum : size_t { PARSER_BUDGET = 32 * MB };
 /* Parses the method from its plan's first block, with the values that the parser holds. */
 void parse_blocks(Parser *p);
 /* Ends the present path with an edge to `bci`. */
-void jump_to(Parser *p, uint32_t bci);
+void parser_jump_to(Parser *p, uint32_t bci);
 
 /* ---- checks.c ---- */
 
-bool has_failed(const Parser *p, Failure failure);
+bool parser_has_failed(const Parser *p, Failure failure);
 /* Bets that `condition` holds, and returns the anchor. */
-Node *speculate(Parser *p, Node *condition, Failure failure);
+Node *parser_speculate(Parser *p, Node *condition, Failure failure);
 /* Ends the present path in the interpreter, as a bet that it is not taken. */
-void deoptimize(Parser *p, Failure failure);
+void parser_deoptimize(Parser *p, Failure failure);
 /* Ends it there as the way to run what compiled code cannot. */
-void leave_to_interpreter(Parser *p, FrameState *state, Failure failure);
+void parser_leave_to_interpreter(Parser *p, FrameState *state, Failure failure);
 
 typedef struct Thrower {
     const void *function; /* of the thread and at most two integers */
@@ -117,40 +117,42 @@ typedef struct Thrower {
 
 /* Throws with `thrower` unless `condition` holds, and returns the anchor. Until that has happened once, it is
  * a bet. */
-Node *check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
-            Node *const *arguments);
-Node *check_not_null(Parser *p, Node *reference);
-Node *check_index(Parser *p, Node *array, Node *index);
-void check_initialized(Parser *p, Class *class);
+Node *parser_check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
+                   Node *const *arguments);
+Node *parser_check_not_null(Parser *p, Node *reference);
+Node *parser_check_index(Parser *p, Node *array, Node *index);
+void parser_check_initialized(Parser *p, Class *class);
 
 /* Calls a function that may throw, and has no other effect than one that may be repeated. */
-Node *call_before(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments);
+Node *parser_call_before(Parser *p, IrType type, const void *function, uint32_t count,
+                         Node *const *arguments);
 /* Calls one that does all the rest of the instruction, and gives its result. */
-Node *call_instead(Parser *p, IrType type, const void *function, uint32_t count, Node *const *arguments);
+Node *parser_call_instead(Parser *p, IrType type, const void *function, uint32_t count,
+                          Node *const *arguments);
 
 /* ---- exceptions.c ---- */
 
 /* Whether the nearest handlers, here or in a caller, have met an exception from this place. */
-bool expects_exceptions(const Parser *p);
+bool parser_expects_exceptions(const Parser *p);
 /* Follows a call that was just built with its landing pad, if exceptions have been seen there. */
-void catch_exceptions(Parser *p);
+void parser_catch_exceptions(Parser *p);
 /* Ends the present path by throwing at this instruction. */
-void throw_exception(Parser *p, Node *exception);
+void parser_throw_exception(Parser *p, Node *exception);
 
 /* ---- monitors.c ---- */
 
 /* `state` gives the frame state once the lock is held. */
-void enter_monitor(Parser *p, Node *object, FrameState *state(Parser *));
-void exit_newest_monitor(Parser *p);
+void parser_enter_monitor(Parser *p, Node *object, FrameState *state(Parser *));
+void parser_exit_newest_monitor(Parser *p);
 void parse_monitor_exit(Parser *p);
-void lock_method(Parser *p);
+void parser_lock_method(Parser *p);
 /* Whether the frame holds just the lock that its method takes, if any. */
-bool holds_only_method_lock(const Parser *p);
+bool parser_holds_only_method_lock(const Parser *p);
 
 /* ---- The instructions, by file ---- */
 
 void parse_instruction(Parser *p); /* instructions.c */
-Node *narrow_to(Builder *b, Node *value, BasicType type);
+Node *parser_narrow_to(Builder *b, Node *value, BasicType type);
 
 void parse_branch(Parser *p); /* branches.c */
 void parse_comparison(Parser *p);
@@ -158,19 +160,19 @@ void parse_switch(Parser *p);
 
 void parse_field(Parser *p); /* fields.c */
 /* The field's value if it can never change, else NULL. `base` is its object, or its class's mirror. */
-Node *fold_field(Parser *p, Node *base, const Field *field);
-Node *constant_of_slot(Parser *p, BasicType type, Slot value);
+Node *parser_fold_field(Parser *p, Node *base, const Field *field);
+Node *parser_constant_of_slot(Parser *p, BasicType type, Slot value);
 
 void parse_array_load(Parser *p, BasicType element); /* objects.c */
 void parse_array_store(Parser *p, BasicType element);
 void parse_allocation(Parser *p);
 /* Gives a new allocation its stamp and its frame state. `class` is NULL if it is not constant. */
-Node *finish_allocation(Parser *p, Node *node, Class *class);
-Node *allocate_object(Parser *p, Class *class);
-Node *allocate_checked_array(Parser *p, Node *class, Node *length);
+Node *parser_finish_allocation(Parser *p, Node *node, Class *class);
+Node *parser_allocate_object(Parser *p, Class *class);
+Node *parser_allocate_checked_array(Parser *p, Node *class, Node *length);
 
 void parse_type_test(Parser *p); /* types.c */
-Node *component_of(Builder *b, Node *array_class);
-void check_array_store(Parser *p, Node *array, Node *value);
+Node *parser_component_of(Builder *b, Node *array_class);
+void parser_check_array_store(Parser *p, Node *array, Node *value);
 
 void parse_invoke(Parser *p); /* calls.c */

@@ -121,7 +121,7 @@ static float edge_probability(const Plan *plan, const PlanBlock *from, const Ins
 {
     if (from->flow->successor_count != 2 || !opcode_has(last->opcode, OPF_BRANCHES))
         return 1 / (float)from->flow->successor_count;
-    float taken = evidence_branch_probability(plan->evidence, last->bci);
+    float taken = profile_view_branch_probability(plan->profiles, last->bci);
     return to->flow->start == last->target ? taken : 1 - taken;
 }
 
@@ -154,7 +154,7 @@ static void find_loops(Arena *arena, Plan *plan)
     uint32_t blocks_read = 0;
     for (uint32_t i = plan->block_count; i--;) {
         if (blocks_read > MOST_BLOCKS_IN_LOOPS) {
-            plan->evidence.compilation->failure = "its loops are nested too deeply";
+            plan->profiles.compilation->failure = "its loops are nested too deeply";
             return;
         }
         PlanBlock *block = plan->blocks[i];
@@ -174,15 +174,15 @@ static void find_loops(Arena *arena, Plan *plan)
     }
 }
 
-Plan *plan_method(Arena *arena, Evidence evidence, uint32_t entry_bci)
+Plan *plan_method(Arena *arena, ProfileView profiles, uint32_t entry_bci)
 {
-    Method *method = evidence.method;
-    compilation_hold_class(evidence.compilation, method->holder);
-    COMPILATION_LEAVES_HEAP(evidence.compilation);
+    Method *method = profiles.method;
+    compilation_hold_class(profiles.compilation, method->holder);
+    COMPILATION_LEAVES_HEAP(profiles.compilation);
     Plan *plan = ARENA_NEW(arena, Plan);
     plan->flow = flow_analyse(arena, method->holder->file, method_bytecode(method), method->descriptor->text,
                               method_is_static(method));
-    plan->evidence = evidence;
+    plan->profiles = profiles;
     uint32_t flow_count = plan->flow->block_count, entry_index = flow_block_index(plan->flow, entry_bci);
     plan->opens_phase = ARENA_ARRAY(arena, uint32_t, flow_count);
     uint32_t most = flow_count * (entry_index ? number_phases(plan, entry_index) : 1);

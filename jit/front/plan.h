@@ -6,7 +6,7 @@
 #pragma once
 #include "base/vector.h"
 #include "classfile/flow.h"
-#include "jit/front/evidence.h"
+#include "jit/front/profile_view.h"
 #include "runtime/model/profile.h"
 
 typedef struct PlanBlock {
@@ -22,7 +22,7 @@ typedef struct PlanBlock {
 
 typedef struct Plan {
     Flow *flow;
-    Evidence evidence; /* from which its loops' trips were worked out */
+    ProfileView profiles; /* from which its loops' trips were worked out */
     uint32_t block_count;
     PlanBlock **blocks; /* in order */
     bool has_loops;
@@ -33,7 +33,7 @@ typedef struct Plan {
 
 /* Holds the method's class, and may then reach a safepoint. If it sets Compilation.failure, the plan lacks
  * loops. */
-Plan *plan_method(Arena *arena, Evidence evidence, uint32_t entry_bci);
+Plan *plan_method(Arena *arena, ProfileView profiles, uint32_t entry_bci);
 
 /* Where an edge from `from` to `bci` leads. */
 PlanBlock *plan_target(const Plan *plan, const PlanBlock *from, uint32_t bci);

@@ -28,47 +28,49 @@ static uint64_t total_of(const TypeProfile *types)
 
 static uint32_t private_bci(const Parser *p)
 {
-    return evidence_private_bci(p->evidence, p->instruction.bci);
+    return profile_view_private_bci(p->profiles, p->instruction.bci);
 }
 
 Receivers receivers_of(Parser *p, Node *object)
 {
     uint32_t bci = p->instruction.bci;
-    Receivers receivers = read_profile(p, evidence_profiled(p->evidence, bci), object->stamp);
-    receivers.may_bet = !has_failed(p, FAILURE_RECEIVER);
-    if (receivers.may_bet && receivers.count == 1 && receivers.others == 0)
+    Receivers receivers = read_profile(p, profile_view_method_counts(p->profiles, bci), object->stamp);
+    receivers.may_speculate = !parser_has_failed(p, FAILURE_RECEIVER);
+    if (receivers.may_speculate && receivers.count == 1 && receivers.others == 0)
         return receivers;
 
-    evidence_note_object(p->evidence, p->b, bci, object);
-    const TypeProfile *observed = evidence_observed(p->evidence, bci);
-    if (!observed || total_of(observed) < LEAST_OBSERVED)
+    profile_view_note_object(p->profiles, p->b, bci, object);
+    const TypeProfile *in_context = profile_view_context_counts(p->profiles, bci);
+    if (!in_context || total_of(in_context) < LEAST_IN_CONTEXT)
         return receivers;
-    Receivers here = read_profile(p, observed, object->stamp);
+    Receivers here = read_profile(p, in_context, object->stamp);
     here.has_nulls |= receivers.has_nulls;
     here.is_private = true;
-    here.may_bet = p->front->compilation->trusts_observation && total_of(observed) >= AMPLY_OBSERVED &&
-                   !profile_has_failed(p->front->compilation->method, private_bci(p), FAILURE_RECEIVER);
+    here.may_speculate = p->front->compilation->trusts_context_profile &&
+                         total_of(in_context) >= AMPLE_IN_CONTEXT &&
+                         !profile_has_failed(p->front->compilation->method, private_bci(p), FAILURE_RECEIVER);
     /* A bet on two classes for all callers beats a call for the unseen ones here. */
-    return !here.may_bet && receivers.may_bet && receivers.others == 0 && receivers.count <= 2 ? receivers
-                                                                                               : here;
+    return !here.may_speculate && receivers.may_speculate && receivers.others == 0 && receivers.count <= 2
+               ? receivers
+               : here;
 }
 
-Node *receivers_bet(Parser *p, const Receivers *receivers, Node *condition)
+Node *receivers_speculate(Parser *p, const Receivers *receivers, Node *condition)
 {
-    Node *guard = speculate(p, condition, FAILURE_RECEIVER);
+    Node *guard = parser_speculate(p, condition, FAILURE_RECEIVER);
     if (receivers->is_private && guard->op == IR_GUARD) {
         guard->exit.method = p->front->compilation->method;
         guard->exit.bci = private_bci(p);
-        tally(p->b->graph, GAIN_PRIVATE_BET);
+        tally_add(p->b->graph, GAIN_CONTEXT_SPECULATION);
     }
     return guard;
 }
 
-Node *receivers_bet_on_first(Parser *p, const Receivers *receivers, Node *object)
+Node *receivers_speculate_on_first(Parser *p, const Receivers *receivers, Node *object)
 {
     Class *class = receivers->seen[0].class;
     Node *is_that =
         build_with(p->b, IR_EQUAL, build_unary(p->b, IR_CLASS_OF, IR_I64, object), (intptr_t)class);
-    return refine_in_frame(p, object, receivers_bet(p, receivers, is_that),
-                           (Stamp){.class = class, .is_exact = true});
+    return parser_refine_in_frame(p, object, receivers_speculate(p, receivers, is_that),
+                                  (Stamp){.class = class, .is_exact = true});
 }

@@ -12,15 +12,15 @@ typedef struct Receivers {
     Receiver seen[PROFILE_TYPE_WIDTH]; /* the commonest first */
     float others;
     bool has_nulls;
-    bool may_bet;    /* that the future is like this */
-    bool is_private; /* only this inlined copy was seen to be so */
+    bool may_speculate; /* that the future is like this */
+    bool is_private;    /* only this inlined copy was seen to be so */
 } Receivers;
 
 /* For `object` at the parser's instruction. Profiling code goes on to find out more. */
 Receivers receivers_of(Parser *p, Node *object);
 
 /* Returns the anchor. */
-Node *receivers_bet(Parser *p, const Receivers *receivers, Node *condition);
+Node *receivers_speculate(Parser *p, const Receivers *receivers, Node *condition);
 
 /* Bets that `object`, which is not null, is of the commonest class, and returns it refined so. */
-Node *receivers_bet_on_first(Parser *p, const Receivers *receivers, Node *object);
+Node *receivers_speculate_on_first(Parser *p, const Receivers *receivers, Node *object);

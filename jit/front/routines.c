@@ -1,5 +1,5 @@
 /* Calls of the functions in runtime/routine. */
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 #include "runtime/routine/routine.h"
 
 static Alias alias_written(const Routine *routine)
@@ -9,7 +9,7 @@ static Alias alias_written(const Routine *routine)
     return routine->writes == WRITES_ANYTHING ? ALIAS_ANY : alias_of_array((BasicType)routine->writes);
 }
 
-static Node *call_routine(Parser *p, const Invocation *call, const Routine *routine)
+static Node *call_routine(Parser *p, const ParsedCall *call, const Routine *routine)
 {
     uint32_t first = routine_skips_receiver(call->argument_count);
     Node *node = build_native_call(p->b, IR_CALL_C, call->type == IR_F64 ? IR_F64 : IR_I64, routine->function,
@@ -20,27 +20,27 @@ static Node *call_routine(Parser *p, const Invocation *call, const Routine *rout
     return node;
 }
 
-static Node *java_result(Parser *p, const Invocation *call, Node *outcome)
+static Node *java_result(Parser *p, const ParsedCall *call, Node *outcome)
 {
     if (call->type == IR_VOID || call->type == outcome->type)
         return call->type == IR_VOID ? NULL : outcome;
     Node *result =
         build_node(p->b, call->type == IR_REF ? IR_OBJECT_AT : IR_CONVERT, call->type, NODES(outcome));
     result->stamp =
-        stamp_declared(p, call->method->holder, descriptor_result(call->method->descriptor->text));
+        parser_declared_stamp(p, call->method->holder, descriptor_result(call->method->descriptor->text));
     return result;
 }
 
 /* Until a routine has declined here, it is a bet that it will not. The interpreter then makes the call
  * afresh, and repeats nothing before it, which might see what the routine began. The bet is no guard, whose
  * frame state passes would take to hold for what follows it. */
-bool intrinsic_routine(Parser *p, Invocation *call)
+bool invoke_as_routine(Parser *p, ParsedCall *call)
 {
     const Routine *routine = routine_of(call->method);
     if (!routine)
         return false;
     Builder *b = p->b;
-    Node *outcome = note_effect(p, call_routine(p, call, routine));
+    Node *outcome = parser_note_effect(p, call_routine(p, call, routine));
     Block *declined = NULL;
     if (routine->declines != DECLINES_NEVER)
         declined =
@@ -51,18 +51,19 @@ bool intrinsic_routine(Parser *p, Invocation *call)
     /* That a copy is short is one speculation, whether this form or the typed one makes it. And a routine
      * declines the arguments that fail an intrinsic's checks, so once those have failed it is sure to. */
     Failure failure = call->method->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_ROUTINE;
-    if (declined && routine->declines == DECLINES_RARELY && may_assume(p) && !has_failed(p, failure)) {
-        deoptimize(p, failure);
+    if (declined && routine->declines == DECLINES_RARELY && invoke_may_speculate(p) &&
+        !parser_has_failed(p, failure)) {
+        parser_deoptimize(p, failure);
     } else if (declined) {
-        emit_call(p, call, build_pointer(b, call->method));
+        invoke_emit(p, call, build_pointer(b, call->method));
         join_add(b, &done, call->result);
     }
-    call->result = finish_join(p, &done);
+    call->result = parser_finish_join(p, &done);
     return true;
 }
 
 /* An enum's values() is such a clone, and escape analysis can remove the array that this makes. */
-static bool clone_constant_array(Parser *p, Invocation *call)
+static bool clone_constant_array(Parser *p, ParsedCall *call)
 {
     enum { LONGEST = 16 };
     Builder *b = p->b;
@@ -73,64 +74,64 @@ static bool clone_constant_array(Parser *p, Invocation *call)
         return false;
     int32_t length = array_length(array);
     Class *class = object_class(array);
-    Access element = element_access(class->component->primitive_type);
-    call->result = allocate_checked_array(p, build_pointer(b, class), build_int(b, length));
+    IrAccess element = builder_element_access(class->component->primitive_type);
+    call->result = parser_allocate_checked_array(p, build_pointer(b, class), build_int(b, length));
     for (int32_t i = 0; i < length; i++)
         build_store(b, call->result, build_int(b, i), element,
                     build_load(b, original, build_int(b, i), element));
-    note_effect(p, call->result);
+    parser_note_effect(p, call->result);
     return true;
 }
 
 /* Object.clone and Arrays.copyOf: the latter's result has its argument's class unless it is given another. */
-bool intrinsic_copy(Parser *p, Invocation *call)
+bool invoke_as_copy(Parser *p, ParsedCall *call)
 {
     if (call->argument_count == 1 && clone_constant_array(p, call))
         return true;
-    if (!intrinsic_routine(p, call))
+    if (!invoke_as_routine(p, call))
         return false;
     bool keeps_class = call->argument_count == 1 || call->arguments[call->argument_count - 1]->type != IR_REF;
     Stamp stamp = keeps_class ? call->arguments[0]->stamp : call->result->stamp;
     stamp.is_non_null = true;
-    call->result = refine(p, call->result, NULL, stamp);
+    call->result = parser_refine(p, call->result, NULL, stamp);
     return true;
 }
 
 /* Most strings that differ do so in length, which needs no call to see. */
-bool intrinsic_bytes_equal(Parser *p, Invocation *call)
+bool invoke_as_bytes_equal(Parser *p, ParsedCall *call)
 {
-    if (!routine_of(call->method) || !may_assume(p))
+    if (!routine_of(call->method) || !invoke_may_speculate(p))
         return false;
     Builder *b = p->b;
-    Node *length = build_unary(b, IR_LENGTH, IR_I32, assume_not_null(p, call->arguments[0]));
-    Node *other_length = build_unary(b, IR_LENGTH, IR_I32, assume_not_null(p, call->arguments[1]));
+    Node *length = build_unary(b, IR_LENGTH, IR_I32, invoke_speculate_not_null(p, call->arguments[0]));
+    Node *other_length = build_unary(b, IR_LENGTH, IR_I32, invoke_speculate_not_null(p, call->arguments[1]));
     Join done = {0};
     join_if(b, &done, build_not(b, build_binary(b, IR_EQUAL, length, other_length)), 0.5F,
             build_int(b, false));
     if (b->block) {
-        intrinsic_routine(p, call);
+        invoke_as_routine(p, call);
         join_add(b, &done, call->result);
     }
-    call->result = finish_join(p, &done);
+    call->result = parser_finish_join(p, &done);
     return true;
 }
 
 /* Most strings that are compared differ in their first eight bytes, which any array that is not empty has
  * room for. */
-bool intrinsic_bytes_compare(Parser *p, Invocation *call)
+bool invoke_as_bytes_compare(Parser *p, ParsedCall *call)
 {
-    if (!routine_of(call->method) || !may_assume(p) || p->front->compilation->tier != TIER_LLVM)
+    if (!routine_of(call->method) || !invoke_may_speculate(p) || p->front->compilation->tier != TIER_LLVM)
         return false;
     Builder *b = p->b;
     Node *arrays[2], *words[2], *common = build_binary(b, IR_MIN, call->arguments[2], call->arguments[3]);
     for (int i = 0; i < 2; i++) {
-        arrays[i] = assume_not_null(p, call->arguments[i]);
+        arrays[i] = invoke_speculate_not_null(p, call->arguments[i]);
         common = build_binary(b, IR_MIN, common, build_unary(b, IR_LENGTH, IR_I32, arrays[i]));
     }
     Join done = {0}, undecided = {0};
     join_if(b, &undecided, build_with(b, IR_LESS, common, 1), 0.01F, NULL);
     if (b->block) {
-        Access word = element_access(TYPE_BYTE);
+        IrAccess word = builder_element_access(TYPE_BYTE);
         word.type = MEMORY_I64;
         word.is_unsafe = true;
         for (int i = 0; i < 2; i++)
@@ -147,10 +148,10 @@ bool intrinsic_bytes_compare(Parser *p, Invocation *call)
                 build_binary(b, IR_SUBTRACT, words[0], words[1]));
     }
     join_add(b, &undecided, NULL);
-    finish_join(p, &undecided);
+    parser_finish_join(p, &undecided);
     if (b->block)
-        intrinsic_routine(p, call);
+        invoke_as_routine(p, call);
     join_add(b, &done, call->result);
-    call->result = finish_join(p, &done);
+    call->result = parser_finish_join(p, &done);
     return true;
 }

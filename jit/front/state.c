@@ -1,7 +1,7 @@
 /* The frame's values, and the frame states that are made of them. */
 #include "jit/front/parser.h"
 
-void push(Parser *p, Node *value)
+void parser_push(Parser *p, Node *value)
 {
     Node **top = p->values.slots + p->code->max_locals + p->values.depth++;
     top[0] = value;
@@ -11,13 +11,13 @@ void push(Parser *p, Node *value)
     }
 }
 
-Node *pop(Parser *p, uint32_t slots)
+Node *parser_pop(Parser *p, uint32_t slots)
 {
     p->values.depth -= slots;
     return p->values.slots[p->code->max_locals + p->values.depth];
 }
 
-Values values_copy(const Parser *p, Values values)
+Values parser_copy_values(const Parser *p, Values values)
 {
     size_t count = (size_t)p->code->max_locals + p->code->max_stack;
     values.slots = arena_copy(p->b->graph->arena, values.slots, count * sizeof(Node *));
@@ -48,7 +48,8 @@ static FrameState *make_state(Parser *p, uint32_t bci, uint32_t depth, Resumptio
         .bci = bci,
         .resumption = resumption,
         .has_handlers = flow->blocks[flow_block_index(flow, bci)].handler_count > 0 ||
-                        !holds_only_method_lock(p) || (p->caller_state && p->caller_state->has_handlers),
+                        !parser_holds_only_method_lock(p) ||
+                        (p->caller_state && p->caller_state->has_handlers),
         .reenters = p->reenters && p->values.lock_count > 0,
         .lock_count = p->values.lock_count,
         .slots = slots,
@@ -65,50 +66,50 @@ static FrameState *make_state(Parser *p, uint32_t bci, uint32_t depth, Resumptio
     return state;
 }
 
-FrameState *state_before(Parser *p)
+FrameState *parser_state_before(Parser *p)
 {
     return make_state(p, p->instruction.bci, p->depth_before, RESUME_AT);
 }
 
-FrameState *state_after(Parser *p)
+FrameState *parser_state_after(Parser *p)
 {
     return make_state(p, p->instruction.bci, p->values.depth, RESUME_AFTER);
 }
 
-FrameState *state_at_block(Parser *p, uint32_t bci)
+FrameState *parser_state_at_block(Parser *p, uint32_t bci)
 {
     return make_state(p, bci, p->values.depth, RESUME_AT);
 }
 
-FrameState *state_checkpoint(Parser *p)
+FrameState *parser_state_checkpoint(Parser *p)
 {
     if (!p->front->checkpoint)
-        p->front->checkpoint = state_before(p);
+        p->front->checkpoint = parser_state_before(p);
     return p->front->checkpoint;
 }
 
-Node *note_effect(Parser *p, Node *node)
+Node *parser_note_effect(Parser *p, Node *node)
 {
     p->front->checkpoint = NULL;
     return node;
 }
 
-Node *finish_join(Parser *p, Join *join)
+Node *parser_finish_join(Parser *p, Join *join)
 {
     p->front->checkpoint = NULL;
     return join_finish(p->b, join);
 }
 
-Node *refine(Parser *p, Node *reference, Node *anchor, Stamp stamp)
+Node *parser_refine(Parser *p, Node *reference, Node *anchor, Stamp stamp)
 {
     stamp.is_exact |= stamp_of_class(stamp.class).is_exact;
     return build_refine(p->b, reference, anchor ? anchor : build_node(p->b, IR_ANCHOR, IR_VOID, 0, NULL),
                         stamp);
 }
 
-Node *refine_in_frame(Parser *p, Node *reference, Node *anchor, Stamp stamp)
+Node *parser_refine_in_frame(Parser *p, Node *reference, Node *anchor, Stamp stamp)
 {
-    Node *refined = refine(p, reference, anchor, stamp);
+    Node *refined = parser_refine(p, reference, anchor, stamp);
     uint32_t count = p->code->max_locals + MAX(p->values.depth, p->depth_before);
     for (uint32_t i = 0; refined != reference && i < count; i++)
         if (p->values.slots[i] == reference)
@@ -116,7 +117,7 @@ Node *refine_in_frame(Parser *p, Node *reference, Node *anchor, Stamp stamp)
     return refined;
 }
 
-Stamp stamp_declared(Parser *p, const Class *from, const char *descriptor)
+Stamp parser_declared_stamp(Parser *p, const Class *from, const char *descriptor)
 {
     BasicType type = descriptor_type(descriptor);
     if (type != TYPE_OBJECT)

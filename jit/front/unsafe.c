@@ -1,6 +1,6 @@
 /* The accessors of jdk.internal.misc.Unsafe that take an object and an offset. */
 #include "base/text.h"
-#include "jit/front/call.h"
+#include "jit/front/invoke.h"
 
 /* Reads the type and the order from what follows the verb in a name, as in getIntAcquire. */
 static bool parse_name(const char *name, BasicType *type, MemoryOrder *order)
@@ -41,25 +41,25 @@ static const Field *known_field(Parser *p, Node *base, const Node *offset, Basic
 static Alias alias_of_base(const Node *base)
 {
     const Class *class = base->stamp.class;
-    if (base->op == IR_CONSTANT || class == primitive_array_classes[TYPE_BYTE])
+    if (base->op == IR_CONSTANT || class == known_primitive_arrays[TYPE_BYTE])
         return alias_of_array(TYPE_BYTE);
     if (class && class_is_array(class) && base->stamp.is_non_null)
-        return element_access(class->component->primitive_type).alias;
+        return builder_element_access(class->component->primitive_type).alias;
     return ALIAS_ANY;
 }
 
-typedef struct Place {
+typedef struct UnsafePlace {
     Node *base, *index;
-    Access access;
+    IrAccess access;
     const Field *field; /* if it is known */
-} Place;
+} UnsafePlace;
 
-static Place find_place(Parser *p, Node *base, Node *offset, BasicType type, MemoryOrder order)
+static UnsafePlace find_place(Parser *p, Node *base, Node *offset, BasicType type, MemoryOrder order)
 {
-    Place place = {base,
-                   offset,
-                   {.type = memory_of_basic(type), .alias = alias_of_base(base), .is_unsafe = true},
-                   known_field(p, base, offset, type)};
+    UnsafePlace place = {base,
+                         offset,
+                         {.type = ir_memory_of_basic(type), .alias = alias_of_base(base), .is_unsafe = true},
+                         known_field(p, base, offset, type)};
     if (place.field) {
         place.index = NULL;
         place.access = compilation_field_access(p->front->compilation, place.field);
@@ -72,18 +72,18 @@ static Place find_place(Parser *p, Node *base, Node *offset, BasicType type, Mem
     return place;
 }
 
-static Node *load_place(Parser *p, Place place, BasicType type)
+static Node *load_place(Parser *p, UnsafePlace place, BasicType type)
 {
-    Node *value = place.field ? fold_field(p, place.base, place.field) : NULL;
+    Node *value = place.field ? parser_fold_field(p, place.base, place.field) : NULL;
     if (!value)
         value = build_load(p->b, place.base, place.index, place.access);
     return type == TYPE_BOOLEAN ? build_not(p->b, build_with(p->b, IR_EQUAL, value, 0)) : value;
 }
 
-static Node *update_place(Parser *p, IrOp op, Place place, Node *value, Node *expected)
+static Node *update_place(Parser *p, IrOp op, UnsafePlace place, Node *value, Node *expected)
 {
-    Node *node = note_effect(p, build_node(p->b, op, value->type, expected ? 4 : 3,
-                                           (Node *[]){place.base, place.index, value, expected}));
+    Node *node = parser_note_effect(p, build_node(p->b, op, value->type, expected ? 4 : 3,
+                                                  (Node *[]){place.base, place.index, value, expected}));
     node->access = place.access;
     node->access.order = ORDER_SEQUENTIAL;
     return node;
@@ -91,7 +91,7 @@ static Node *update_place(Parser *p, IrOp op, Place place, Node *value, Node *ex
 
 /* Each of these also names methods that take an address alone, or more arguments, which are left to their
  * bytecode. */
-static bool build_access(Parser *p, Invocation *call, IrOp op, const char *verb)
+static bool build_access(Parser *p, ParsedCall *call, IrOp op, const char *verb)
 {
     uint32_t value_count = op == IR_LOAD ? 0 : op == IR_COMPARE_EXCHANGE ? 2 : 1;
     BasicType type;
@@ -104,12 +104,12 @@ static bool build_access(Parser *p, Invocation *call, IrOp op, const char *verb)
     if ((is_atomic && type < TYPE_INT) || (type == TYPE_OBJECT && in[1]->op == IR_CONSTANT))
         return false;
 
-    Place place = find_place(p, in[1], in[2], type, order);
+    UnsafePlace place = find_place(p, in[1], in[2], type, order);
     if (op == IR_LOAD)
         call->result = load_place(p, place, type);
     else if (op == IR_STORE)
-        note_effect(p,
-                    build_store(p->b, place.base, place.index, place.access, narrow_to(p->b, in[3], type)));
+        parser_note_effect(
+            p, build_store(p->b, place.base, place.index, place.access, parser_narrow_to(p->b, in[3], type)));
     else if (op == IR_COMPARE_EXCHANGE)
         call->result = update_place(p, op, place, in[4], in[3]);
     else
@@ -118,7 +118,7 @@ static bool build_access(Parser *p, Invocation *call, IrOp op, const char *verb)
 }
 
 /* The variant is the op. */
-bool intrinsic_unsafe_access(Parser *p, Invocation *call)
+bool invoke_as_unsafe_access(Parser *p, ParsedCall *call)
 {
     static const char *const verbs[] = {[IR_LOAD] = "get",
                                         [IR_STORE] = "put",
@@ -128,7 +128,7 @@ bool intrinsic_unsafe_access(Parser *p, Invocation *call)
     return build_access(p, call, (IrOp)call->variant, verbs[call->variant]);
 }
 
-bool intrinsic_unsafe_compare_and_set(Parser *p, Invocation *call)
+bool invoke_as_unsafe_compare_and_set(Parser *p, ParsedCall *call)
 {
     if (!build_access(p, call, IR_COMPARE_EXCHANGE, "compareAndSet"))
         return false;
@@ -137,7 +137,7 @@ bool intrinsic_unsafe_compare_and_set(Parser *p, Invocation *call)
 }
 
 /* The variant is the MemoryOrder. */
-bool intrinsic_unsafe_fence(Parser *p, Invocation *call)
+bool invoke_as_unsafe_fence(Parser *p, ParsedCall *call)
 {
     build_node(p->b, IR_FENCE, IR_VOID, 0, NULL)->access.order = (MemoryOrder)call->variant;
     return true;

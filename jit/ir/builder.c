@@ -3,7 +3,7 @@
 #include "jit/ir/fold.h"
 #include "jit/ir/stamp.h"
 
-Node *constant_new(Graph *graph, IrType type, int64_t bits)
+Node *builder_new_constant(Graph *graph, IrType type, int64_t bits)
 {
     Node *node = node_new(graph, IR_CONSTANT, type, 0, NULL);
     node->bits = type == IR_I32 ? (int32_t)bits : type == IR_F32 ? (uint32_t)bits : bits;
@@ -14,12 +14,12 @@ Node *constant_new(Graph *graph, IrType type, int64_t bits)
 
 Node *build_int(Builder *builder, int32_t value)
 {
-    return constant_new(builder->graph, IR_I32, value);
+    return builder_new_constant(builder->graph, IR_I32, value);
 }
 
 Node *build_long(Builder *builder, int64_t value)
 {
-    return constant_new(builder->graph, IR_I64, value);
+    return builder_new_constant(builder->graph, IR_I64, value);
 }
 
 Node *build_pointer(Builder *builder, const void *pointer)
@@ -29,7 +29,7 @@ Node *build_pointer(Builder *builder, const void *pointer)
 
 Node *build_null(Builder *builder)
 {
-    return constant_new(builder->graph, IR_REF, 0);
+    return builder_new_constant(builder->graph, IR_REF, 0);
 }
 
 Node *build_node(Builder *builder, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)
@@ -41,7 +41,7 @@ Node *build_node(Builder *builder, IrOp op, IrType type, uint32_t input_count, N
 
 Node *build_folded(Builder *builder, Node *node)
 {
-    Node *value = fold(builder, node);
+    Node *value = fold_node(builder, node);
     if (value == node)
         node_insert(builder->block, builder->before, node);
     return value;
@@ -62,7 +62,7 @@ Node *build_binary(Builder *builder, IrOp op, Node *left, Node *right)
 Node *build_with(Builder *builder, IrOp op, Node *left, int64_t right)
 {
     return build_binary(builder, op, left,
-                        constant_new(builder->graph, op_is_shift(op) ? IR_I32 : left->type, right));
+                        builder_new_constant(builder->graph, op_is_shift(op) ? IR_I32 : left->type, right));
 }
 
 Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_false)
@@ -95,9 +95,9 @@ Node *build_refine(Builder *builder, Node *reference, Node *anchor, Stamp stamp)
     return build_folded(builder, refined);
 }
 
-Node *build_load(Builder *builder, Node *base, Node *index, Access access)
+Node *build_load(Builder *builder, Node *base, Node *index, IrAccess access)
 {
-    Node *load = node_new(builder->graph, IR_LOAD, type_of_memory(access.type), NODES(base, index, NULL));
+    Node *load = node_new(builder->graph, IR_LOAD, ir_type_of_memory(access.type), NODES(base, index, NULL));
     load->access = access;
     return build_folded(builder, load);
 }
@@ -113,7 +113,7 @@ Node *build_loaded_value(Builder *builder, const Node *load, Node *value)
     return build_refine(builder, value, build_node(builder, IR_ANCHOR, IR_VOID, 0, NULL), load->stamp);
 }
 
-Node *build_store(Builder *builder, Node *base, Node *index, Access access, Node *value)
+Node *build_store(Builder *builder, Node *base, Node *index, IrAccess access, Node *value)
 {
     Node *store = node_new(builder->graph, IR_STORE, IR_VOID, NODES(base, index, value));
     store->access = access;
@@ -128,14 +128,14 @@ Node *build_native_call(Builder *builder, IrOp op, IrType type, const void *func
     return call;
 }
 
-Access element_access(BasicType element)
+IrAccess builder_element_access(BasicType element)
 {
-    MemoryType type = memory_of_basic(element);
-    return (Access){.offset = ARRAY_DATA_OFFSET,
-                    .scale = (uint8_t)memory_size_shift(type),
-                    .type = type,
-                    /* One instruction serves both kinds of array. */
-                    .alias = alias_of_array(element == TYPE_BOOLEAN ? TYPE_BYTE : element)};
+    MemoryType type = ir_memory_of_basic(element);
+    return (IrAccess){.offset = ARRAY_DATA_OFFSET,
+                      .scale = (uint8_t)ir_memory_size_shift(type),
+                      .type = type,
+                      /* One instruction serves both kinds of array. */
+                      .alias = alias_of_array(element == TYPE_BOOLEAN ? TYPE_BYTE : element)};
 }
 
 Node *build_exit(Builder *builder, IrOp op, uint32_t input_count, Node *const *inputs)
@@ -174,10 +174,10 @@ Block *build_branch(Builder *builder, Node *condition, float probability)
 
 Node *build_phi(Builder *builder, Node *const *values)
 {
-    Node *phi = phi_new(builder->graph, builder->block, values[0]->type);
+    Node *phi = node_new_phi(builder->graph, builder->block, values[0]->type);
     for (uint32_t i = 0; i < phi->input_count; i++)
         phi->inputs[i] = values[i];
-    Node *value = fold(builder, phi);
+    Node *value = fold_node(builder, phi);
     if (value != phi)
         node_remove(phi);
     return value;

@@ -19,7 +19,7 @@ static inline Builder builder_before(Graph *graph, Node *node)
 /* The chance of an edge that is thought never to be taken. */
 #define RARELY 1e-5F
 
-Node *constant_new(Graph *graph, IrType type, int64_t bits);
+Node *builder_new_constant(Graph *graph, IrType type, int64_t bits);
 Node *build_int(Builder *builder, int32_t value);
 Node *build_long(Builder *builder, int64_t value);
 Node *build_pointer(Builder *builder, const void *pointer);
@@ -42,26 +42,26 @@ Node *build_not(Builder *builder, Node *condition);
 Node *build_instance_of(Builder *builder, Node *reference, Class *class);
 Node *build_refine(Builder *builder, Node *reference, Node *anchor, Stamp stamp);
 
-Node *build_load(Builder *builder, Node *base, Node *index, Access access);
+Node *build_load(Builder *builder, Node *base, Node *index, IrAccess access);
 /* What may replace `load`, which is known to give `value`. */
 Node *build_loaded_value(Builder *builder, const Node *load, Node *value);
-Node *build_store(Builder *builder, Node *base, Node *index, Access access, Node *value);
+Node *build_store(Builder *builder, Node *base, Node *index, IrAccess access, Node *value);
 /* A call of a C function: IR_CALL_RUNTIME, IR_CALL_LEAF or IR_CALL_C. */
 Node *build_native_call(Builder *builder, IrOp op, IrType type, const void *function, uint32_t count,
                         Node *const *arguments);
 
 /* Of a member of the VM's own structures. */
-static inline Access runtime_access(MemoryType type, size_t offset)
+static inline IrAccess runtime_access(MemoryType type, size_t offset)
 {
-    return (Access){.offset = (int32_t)offset, .type = type, .alias = ALIAS_RUNTIME};
+    return (IrAccess){.offset = (int32_t)offset, .type = type, .alias = ALIAS_RUNTIME};
 }
 
-static inline Access immutable_access(MemoryType type, size_t offset)
+static inline IrAccess immutable_access(MemoryType type, size_t offset)
 {
-    return (Access){.offset = (int32_t)offset, .type = type, .alias = ALIAS_IMMUTABLE};
+    return (IrAccess){.offset = (int32_t)offset, .type = type, .alias = ALIAS_IMMUTABLE};
 }
 
-Access element_access(BasicType element);
+IrAccess builder_element_access(BasicType element);
 
 /* ---- Control flow, for a builder at the end of a block that has no terminator ---- */
 

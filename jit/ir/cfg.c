@@ -107,7 +107,7 @@ static bool is_reducible(const Graph *graph)
     return true;
 }
 
-bool block_has_back_edge(const Block *block)
+bool cfg_has_back_edge(const Block *block)
 {
     VECTOR_EACH (predecessor, block->predecessors)
         if ((*predecessor)->order >= block->order)
@@ -162,7 +162,7 @@ static void find_loops(Graph *graph)
 {
     BlockList work = {0};
     for (uint32_t i = graph->blocks.count; i--;)
-        if (block_has_back_edge(graph->blocks.at[i]))
+        if (cfg_has_back_edge(graph->blocks.at[i]))
             find_loop(graph, graph->blocks.at[i], &work);
     if (graph->loops.count == 0)
         return;
@@ -264,13 +264,13 @@ void cfg_normalise_loops(Graph *graph)
         cfg_analyse(graph);
 }
 
-Node *loop_poll(const Loop *loop)
+Node *cfg_loop_poll(const Loop *loop)
 {
     Node *first = block_first_after_phis(loop->header);
     return first->op == IR_POLL ? first : NULL;
 }
 
-AliasSet loop_writes(const Loop *loop)
+AliasSet cfg_loop_writes(const Loop *loop)
 {
     AliasSet writes = 0;
     VECTOR_EACH (block, loop->blocks)

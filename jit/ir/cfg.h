@@ -22,7 +22,7 @@ static inline bool block_is_loop_header(const Block *block)
 }
 
 /* Whether some predecessor comes later in the order, as also in an irreducible graph. */
-bool block_has_back_edge(const Block *block);
+bool cfg_has_back_edge(const Block *block);
 
 /* Gives every loop's header two predecessors, its preheader and then its latch, and analyses anew. */
 void cfg_normalise_loops(Graph *graph);
@@ -38,6 +38,6 @@ static inline Block *loop_latch(const Loop *loop)
 }
 
 /* The poll that opens the loop's header, or NULL. */
-Node *loop_poll(const Loop *loop);
+Node *cfg_loop_poll(const Loop *loop);
 
-AliasSet loop_writes(const Loop *loop);
+AliasSet cfg_loop_writes(const Loop *loop);

@@ -12,7 +12,7 @@ static void remove_redundant_phis(Graph *graph)
         changed = false;
         EACH_BLOCK (block, graph) {
             EACH_PHI (phi, block) {
-                Node *value = fold(&builder, phi);
+                Node *value = fold_node(&builder, phi);
                 if (value != phi) {
                     node_replace(phi, value);
                     changed = true;
@@ -22,15 +22,15 @@ static void remove_redundant_phis(Graph *graph)
     }
 }
 
-typedef struct Marker {
+typedef struct UseMarker {
     Graph *graph;
     Bitset used;
     NodeList work;
-} Marker;
+} UseMarker;
 
 static void mark_used(Node **use, void *context)
 {
-    Marker *marker = context;
+    UseMarker *marker = context;
     Node *node = *use = resolved(*use);
     if (!node || bitset_has(marker->used, node->id))
         return;
@@ -48,7 +48,7 @@ static bool must_stay(const Node *node)
 
 static void remove_unused_nodes(Graph *graph)
 {
-    Marker marker = {graph, bitset_new(graph->arena, graph->node_count), {0}};
+    UseMarker marker = {graph, bitset_new(graph->arena, graph->node_count), {0}};
     graph->epoch++;
     EACH_BLOCK (block, graph) {
         EACH_NODE (root, block) {

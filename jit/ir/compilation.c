@@ -17,14 +17,14 @@ static void set_running(Thread *thread, bool runs)
         thread_leave_java(thread, THREAD_BLOCKED);
 }
 
-CompilerState compiler_state_enter(Thread *thread, bool runs)
+CompilerState compilation_enter_state(Thread *thread, bool runs)
 {
     CompilerState state = {thread, thread_is_running(thread)};
     set_running(thread, runs);
     return state;
 }
 
-void compiler_state_restore(const CompilerState *state)
+void compilation_restore_state(const CompilerState *state)
 {
     set_running(state->thread, state->was_running);
 }
@@ -46,7 +46,7 @@ Node *compilation_object(Compilation *compilation, Object *object)
 {
     ASSERT(thread_is_running(compilation->thread));
     if (!object)
-        return constant_new(compilation->graph, IR_REF, 0);
+        return builder_new_constant(compilation->graph, IR_REF, 0);
     Map *nodes = nodes_by_address(compilation);
     Node *node = map_get(nodes, (uintptr_t)object);
     if (node)
@@ -137,14 +137,14 @@ static Class *find_declared_class(const Class *from, const char *descriptor)
         return component ? component->array_class : NULL;
     }
     if (*descriptor != 'L')
-        return primitive_classes[descriptor_type(descriptor)];
+        return known_primitives[descriptor_type(descriptor)];
     const Symbol *name =
         symbol_intern(descriptor + 1, (size_t)(descriptor_skip(descriptor) - descriptor) - 2);
     Class *class = loader_find_class(from->loader, name);
     /* No other loader may define a class in java.*, so this is the only one that the name can come to mean.
      */
     if (!class && text_after(name->text, "java/"))
-        class = loader_find_class(&boot_loader, name);
+        class = loader_find_class(&loader_boot, name);
     symbol_release(name);
     return class && !class_is_interface(class) ? class : NULL;
 }
@@ -188,7 +188,7 @@ bool compilation_assume_sealed(Compilation *compilation, const Field *field)
 static bool trusts_final(Compilation *compilation, const Field *field)
 {
     return field_is_sealed(field) &&
-           (field_is_trusted_final(field) || is_immutable_library_class(field->holder)) &&
+           (reflected_is_trusted_final(field) || is_immutable_library_class(field->holder)) &&
            compilation_assume_sealed(compilation, field);
 }
 
@@ -212,10 +212,10 @@ bool compilation_trusts_final(Compilation *compilation, const Field *field)
                                       : alias_of_field(compilation, field) >= ALIAS_FINAL_FIELDS;
 }
 
-Access compilation_field_access(Compilation *compilation, const Field *field)
+IrAccess compilation_field_access(Compilation *compilation, const Field *field)
 {
-    return (Access){.offset = (int32_t)field->offset,
-                    .type = memory_of_basic(field->type),
-                    .order = field->access & ACC_VOLATILE ? ORDER_SEQUENTIAL : ORDER_PLAIN,
-                    .alias = alias_of_field(compilation, field)};
+    return (IrAccess){.offset = (int32_t)field->offset,
+                      .type = ir_memory_of_basic(field->type),
+                      .order = field->access & ACC_VOLATILE ? ORDER_SEQUENTIAL : ORDER_PLAIN,
+                      .alias = alias_of_field(compilation, field)};
 }

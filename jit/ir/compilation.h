@@ -6,8 +6,8 @@
  */
 #pragma once
 #include "base/map.h"
+#include "jit/ir/context_profile.h"
 #include "jit/ir/graph.h"
-#include "jit/ir/observation.h"
 #include "jit/ir/tally.h"
 #include "runtime/code/code.h"
 #include "runtime/thread/thread.h"
@@ -45,11 +45,11 @@ struct Compilation {
     /* Not NULL if the method is young. The code then keeps the objects in dead locals alive, as the
      * interpreter does (see classfile/retention.h), and its meters add to these counts. */
     RunCounts *youth;
-    Observation *observation; /* or NULL */
-    FILE *report;             /* for -XX:+PrintInlining, or NULL */
-    struct Remarks *remarks;  /* for -XX:+ExplainJit, or NULL */
-    bool trusts_observation;  /* enough to bet on it against the interpreter's profile */
-    bool reports_exactly;     /* earlier code failed too often to trust the interpreter to see why */
+    ContextProfile *context_profile; /* or NULL */
+    FILE *report;                    /* for -XX:+PrintInlining, or NULL */
+    struct Remarks *remarks;         /* for -XX:+ExplainJit, or NULL */
+    bool trusts_context_profile;     /* enough to bet on it against the interpreter's profile */
+    bool reports_exactly;            /* earlier code failed too often to trust the interpreter to see why */
 
     Graph *graph;
     VECTOR(Handle) objects;
@@ -76,13 +76,13 @@ typedef struct CompilerState {
     bool was_running;
 } CompilerState;
 
-CompilerState compiler_state_enter(Thread *thread, bool runs);
-void compiler_state_restore(const CompilerState *state);
+CompilerState compilation_enter_state(Thread *thread, bool runs);
+void compilation_restore_state(const CompilerState *state);
 
 /* Until the enclosing block ends, the thread is running, or is blocked. A change may reach a safepoint. */
-#define COMPILER_STATE(compilation, runs)                                                 \
-    __attribute__((cleanup(compiler_state_restore))) const CompilerState compiler_state = \
-        compiler_state_enter((compilation)->thread, runs)
+#define COMPILER_STATE(compilation, runs)                                                    \
+    __attribute__((cleanup(compilation_restore_state))) const CompilerState compiler_state = \
+        compilation_enter_state((compilation)->thread, runs)
 #define COMPILATION_SEES_HEAP(compilation) COMPILER_STATE(compilation, true)
 #define COMPILATION_LEAVES_HEAP(compilation) COMPILER_STATE(compilation, false)
 
@@ -114,4 +114,4 @@ bool compilation_assume_sealed(Compilation *compilation, const Field *field);
  * assumption. */
 bool compilation_trusts_final(Compilation *compilation, const Field *field);
 
-Access compilation_field_access(Compilation *compilation, const Field *field);
+IrAccess compilation_field_access(Compilation *compilation, const Field *field);

@@ -4,10 +4,10 @@
 #include "jit/ir/clean.h"
 #include "jit/ir/frame_state.h"
 
-typedef struct Place {
+typedef struct RegionPlace {
     const Block *region; /* its first original block */
     bool is_copy;
-} Place;
+} RegionPlace;
 
 Duplicator duplicator_new(Graph *graph)
 {
@@ -20,14 +20,14 @@ bool duplicator_has_budget(const Duplicator *d)
     return (uint64_t)d->twins.count * d->graph->block_count < MOST_VALUES_BY_BLOCKS;
 }
 
-static const Place *place_of(const Duplicator *d, const Block *block)
+static const RegionPlace *place_of(const Duplicator *d, const Block *block)
 {
     return map_get(&d->places, (uintptr_t)block);
 }
 
 static bool is_in_region(const Duplicator *d, const Block *block, const Block *region)
 {
-    const Place *place = place_of(d, block);
+    const RegionPlace *place = place_of(d, block);
     return place && place->region == region;
 }
 
@@ -35,7 +35,7 @@ static bool is_in_region(const Duplicator *d, const Block *block, const Block *r
 static BlockList seal_exits(Duplicator *d, BlockList blocks)
 {
     Graph *graph = d->graph;
-    Place *place = ARENA_NEW(graph->arena, Place);
+    RegionPlace *place = ARENA_NEW(graph->arena, RegionPlace);
     place->region = blocks.at[0];
     BlockList sealed = {0};
     VECTOR_EACH (block, blocks) {
@@ -71,7 +71,7 @@ static Node *copy_of_value(Node *value, void *context)
                : value;
 }
 
-static void copy_block(Duplicator *d, Block *block, Place *place, float share)
+static void copy_block(Duplicator *d, Block *block, RegionPlace *place, float share)
 {
     Block *copy = block_new(d->graph, block->frequency * share);
     block->frequency *= 1 - share;
@@ -108,8 +108,8 @@ void duplicate_region(Duplicator *d, BlockList blocks, float share)
 {
     blocks = seal_exits(d, blocks);
     ASSERT(blocks.at);
-    Place *place = ARENA_NEW(d->graph->arena, Place);
-    *place = (Place){blocks.at[0], true};
+    RegionPlace *place = ARENA_NEW(d->graph->arena, RegionPlace);
+    *place = (RegionPlace){blocks.at[0], true};
     VECTOR_EACH (block, blocks)
         copy_block(d, *block, place, share);
     Copying copying = {d, place->region};
@@ -151,7 +151,7 @@ static Node *reaching(Mending *m, Node *value, Block *block)
     Node *phi = map_get(&m->merged, key);
     if (phi)
         return phi;
-    phi = phi_new(d->graph, block, value->type);
+    phi = node_new_phi(d->graph, block, value->type);
     phi->stamp = value->stamp;
     map_put(&m->merged, key, phi);
     for (uint32_t i = 0; i < phi->input_count; i++)

@@ -6,7 +6,7 @@
 #include "jit/ir/stamp.h"
 #include "runtime/model/known.h"
 
-bool same_value(Node *a, Node *b)
+bool fold_is_same_value(Node *a, Node *b)
 {
     a = unrefined(a);
     b = unrefined(b);
@@ -67,11 +67,11 @@ static Node *fold_integer_and_constant(Builder *b, Node *node, Node *x, int64_t 
     case IR_DIVIDE:
         if (c > 0 && is_power_of_two((uint64_t)c) && (x->stamp.min >= 0 || c == 1))
             return build_with(b, IR_SHIFT_RIGHT, x, __builtin_ctzll((uint64_t)c));
-        return c == -1 ? build_binary(b, IR_SUBTRACT, constant_new(b->graph, x->type, 0), x) : node;
+        return c == -1 ? build_binary(b, IR_SUBTRACT, builder_new_constant(b->graph, x->type, 0), x) : node;
     case IR_REMAINDER:
         if (c > 0 && is_power_of_two((uint64_t)c) && x->stamp.min >= 0)
             return build_with(b, IR_AND, x, c - 1);
-        return c == -1 ? constant_new(b->graph, x->type, 0) : node;
+        return c == -1 ? builder_new_constant(b->graph, x->type, 0) : node;
     case IR_AND:
         if (c == -1 || (c > 0 && is_power_of_two((uint64_t)c + 1) && x->stamp.min >= 0 && x->stamp.max <= c))
             return x;
@@ -101,7 +101,7 @@ static Node *fold_integers(Builder *b, Node *node, Node *x, Node *y)
     if (y->op == IR_CONSTANT)
         return fold_integer_and_constant(b, node, x, y->bits);
     if (x == y && (node->op == IR_SUBTRACT || node->op == IR_XOR))
-        return constant_new(b->graph, node->type, 0);
+        return builder_new_constant(b->graph, node->type, 0);
     if (node->op == IR_SUBTRACT && x->op == IR_ADD && (x->inputs[0] == y || x->inputs[1] == y))
         return resolved(x->inputs[x->inputs[0] == y]);
     if (node->op == IR_OR)
@@ -128,7 +128,7 @@ static bool are_different_objects(Node *x, Node *y)
 
 static Node *fold_equal(Builder *b, Node *node, Node *x, Node *y)
 {
-    if (same_value(x, y))
+    if (fold_is_same_value(x, y))
         return build_int(b, 1);
     if (x->type == IR_REF)
         return are_different_objects(x, y) ? build_int(b, 0) : node;
@@ -203,7 +203,7 @@ static Node *fold_instance_of(Builder *b, Node *node, Node *reference)
 
 static Node *fold_is_subtype(Builder *b, Node *node, Node *class, Node *super)
 {
-    if (same_value(class, super))
+    if (fold_is_same_value(class, super))
         return build_int(b, 1);
     if (super->op != IR_CONSTANT)
         return node;
@@ -292,7 +292,7 @@ static Node *fold_arithmetic(Builder *b, Node *node)
     Node *x = node->inputs[0], *y = node->inputs[node->input_count - 1];
     int64_t bits;
     if (has_only_constant_inputs(node) && fold_constants(node, &bits))
-        return constant_new(b->graph, node->type, bits);
+        return builder_new_constant(b->graph, node->type, bits);
     if (type_is_float(x->type) && node->op != IR_CONVERT && node->op != IR_REINTERPRET)
         return node;
     /* Constants go to the right, and otherwise the newer value, so that equal nodes look alike. */
@@ -315,12 +315,12 @@ static Node *fold_arithmetic(Builder *b, Node *node)
     }
 }
 
-Node *fold(Builder *builder, Node *node)
+Node *fold_node(Builder *builder, Node *node)
 {
     stamp_infer(node);
     bool is_computed = node_is(node, IS_PURE) || node->op == IR_DIVIDE || node->op == IR_REMAINDER;
     if (is_computed && type_is_integer(node->type) && node->stamp.min == node->stamp.max)
-        return constant_new(builder->graph, node->type, node->stamp.min);
+        return builder_new_constant(builder->graph, node->type, node->stamp.min);
 
     if (node->input_count == 0)
         return node->op == IR_PHI ? fold_phi(builder->graph, node) : node;

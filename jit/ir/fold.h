@@ -4,13 +4,13 @@
 
 /* Returns a simpler value for `node`, made with `builder` if need be, or `node` itself, perhaps with its
  * inputs put in order and its stamp narrowed. Its inputs are resolved. */
-Node *fold(Builder *builder, Node *node);
+Node *fold_node(Builder *builder, Node *node);
 
 /* Strips the negations from a condition, and flips `*negated` for each. */
 Node *fold_negations(Node *condition, bool *negated);
 
 /* Whether two nodes are certainly the same value. */
-bool same_value(Node *a, Node *b);
+bool fold_is_same_value(Node *a, Node *b);
 
 /* For fold.c: the same for a phi that is in its block. */
 Node *fold_phi(Graph *graph, Node *phi);

@@ -20,7 +20,7 @@ static Node *plainest_input(Node *phi)
     }
     for (uint32_t i = 0; plainest && i < phi->input_count; i++) {
         Node *input = phi->inputs[i];
-        bool is_equal_constant = plainest->op == IR_CONSTANT && same_value(input, plainest);
+        bool is_equal_constant = plainest->op == IR_CONSTANT && fold_is_same_value(input, plainest);
         if (unrefined(input) != phi && !is_refinement_of(input, plainest) && !is_equal_constant)
             return NULL;
     }
@@ -31,7 +31,7 @@ static Node *plainest_input(Node *phi)
 static Node *refine_at_merge(Builder *b, Node *phi)
 {
     for (uint32_t i = 1; i < phi->input_count; i++)
-        if (!same_value(phi->inputs[i], phi->inputs[0]))
+        if (!fold_is_same_value(phi->inputs[i], phi->inputs[0]))
             return phi;
     return build_refine(b, unrefined(phi->inputs[0]), build_node(b, IR_ANCHOR, IR_VOID, 0, NULL), phi->stamp);
 }

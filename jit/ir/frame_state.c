@@ -10,8 +10,9 @@ static void visit_values(Node **values, uint32_t count, StateVisitor *visit, voi
 static void visit_frame(FrameState *state, StateVisitor *visit, void *context)
 {
     visit_values(state->values, state_value_count(state), visit, context);
-    for (Snapshot *snapshot = state->snapshots; snapshot; snapshot = snapshot->next)
-        visit_values(snapshot->values, snapshot->value_count, visit, context);
+    for (VirtualState *virtual_state = state->virtual_states; virtual_state;
+         virtual_state = virtual_state->next)
+        visit_values(virtual_state->values, virtual_state->value_count, visit, context);
 }
 
 void state_visit(FrameState *state, StateVisitor *visit, void *context)
@@ -42,15 +43,16 @@ static Node **map_values(Graph *graph, Node **values, uint32_t count, ValueMappe
     return mapped;
 }
 
-static Snapshot *map_snapshots(Graph *graph, Snapshot *snapshot, ValueMapper *map, void *context)
+static VirtualState *map_virtual_states(Graph *graph, VirtualState *virtual_state, ValueMapper *map,
+                                        void *context)
 {
-    if (!snapshot)
+    if (!virtual_state)
         return NULL;
-    Snapshot copy = *snapshot;
-    copy.next = map_snapshots(graph, snapshot->next, map, context);
-    copy.values = map_values(graph, snapshot->values, snapshot->value_count, map, context);
-    bool is_same = copy.next == snapshot->next && copy.values == snapshot->values;
-    return is_same ? snapshot : arena_copy(graph->arena, &copy, sizeof copy);
+    VirtualState copy = *virtual_state;
+    copy.next = map_virtual_states(graph, virtual_state->next, map, context);
+    copy.values = map_values(graph, virtual_state->values, virtual_state->value_count, map, context);
+    bool is_same = copy.next == virtual_state->next && copy.values == virtual_state->values;
+    return is_same ? virtual_state : arena_copy(graph->arena, &copy, sizeof copy);
 }
 
 FrameState *state_mapped(Graph *graph, FrameState *state, ValueMapper *map, void *context, Map *done)
@@ -61,47 +63,47 @@ FrameState *state_mapped(Graph *graph, FrameState *state, ValueMapper *map, void
     FrameState copy = *state;
     copy.caller = state_mapped(graph, state->caller, map, context, done);
     copy.values = map_values(graph, state->values, state_value_count(state), map, context);
-    copy.snapshots = map_snapshots(graph, state->snapshots, map, context);
-    bool is_same =
-        copy.caller == state->caller && copy.values == state->values && copy.snapshots == state->snapshots;
+    copy.virtual_states = map_virtual_states(graph, state->virtual_states, map, context);
+    bool is_same = copy.caller == state->caller && copy.values == state->values &&
+                   copy.virtual_states == state->virtual_states;
     mapped = is_same ? state : arena_copy(graph->arena, &copy, sizeof copy);
     if (done)
         map_put(done, (uintptr_t)state, mapped);
     return mapped;
 }
 
-typedef struct Edge {
+typedef struct IncomingEdge {
     const Block *block;
     uint32_t index;
-} Edge;
+} IncomingEdge;
 
 static Node *value_across_edge(Node *value, void *context)
 {
-    const Edge *edge = context;
+    const IncomingEdge *edge = context;
     value = resolved(value);
     return value->op == IR_PHI && value->block == edge->block ? resolved(value->inputs[edge->index]) : value;
 }
 
 FrameState *state_across_edge(Graph *graph, FrameState *state, Block *block, uint32_t index)
 {
-    return state_mapped(graph, state, value_across_edge, &(Edge){block, index}, NULL);
+    return state_mapped(graph, state, value_across_edge, &(IncomingEdge){block, index}, NULL);
 }
 
-const Snapshot *state_snapshot(const FrameState *state, const Node *object)
+const VirtualState *state_of_virtual(const FrameState *state, const Node *object)
 {
-    const Snapshot *snapshot = state->snapshots;
-    while (snapshot && snapshot->object != object)
-        snapshot = snapshot->next;
-    return snapshot;
+    const VirtualState *virtual_state = state->virtual_states;
+    while (virtual_state && virtual_state->object != object)
+        virtual_state = virtual_state->next;
+    return virtual_state;
 }
 
 Node *state_actual_value(const FrameState *state, Node *value)
 {
     for (value = resolved(value); value && value->op == IR_VIRTUAL;) {
-        const Snapshot *snapshot = state_snapshot(state, value);
-        if (snapshot->layout)
+        const VirtualState *virtual_state = state_of_virtual(state, value);
+        if (virtual_state->layout)
             break;
-        value = resolved(snapshot->values[0]);
+        value = resolved(virtual_state->values[0]);
     }
     return value;
 }

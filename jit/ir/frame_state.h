@@ -7,14 +7,14 @@
 #include "jit/ir/graph.h"
 
 /* What a VIRTUAL stands for at one node. */
-typedef struct Snapshot {
-    struct Snapshot *next;
+typedef struct VirtualState {
+    struct VirtualState *next;
     Node *object;
     const Allocation *layout; /* NULL once the object exists, and then values[0] is it */
     bool is_box;
     uint32_t value_count;
     Node **values;
-} Snapshot;
+} VirtualState;
 
 struct FrameState {
     FrameState *caller; /* inside its invoke, if this method was inlined */
@@ -29,7 +29,7 @@ struct FrameState {
     /* The live slots' values, then the locked objects. Once escape analysis is over, a lock that is really
      * held has NULL. */
     Node **values;
-    Snapshot *snapshots; /* only in a node's own state, and for its callers too */
+    VirtualState *virtual_states; /* only in a node's own state, and for its callers too */
     uint32_t epoch;
 };
 
@@ -55,6 +55,6 @@ FrameState *state_mapped(Graph *graph, FrameState *state, ValueMapper *map, void
 /* A state at the start of `block`, as it is at the end of the predecessor at `index`. */
 FrameState *state_across_edge(Graph *graph, FrameState *state, Block *block, uint32_t index);
 
-const Snapshot *state_snapshot(const FrameState *state, const Node *object);
+const VirtualState *state_of_virtual(const FrameState *state, const Node *object);
 /* Looks through the virtual objects that have come to exist. `value` may be NULL. */
 Node *state_actual_value(const FrameState *state, Node *value);

@@ -22,17 +22,17 @@ static const struct {
     [MEMORY_ROOT] = {IR_REF, 3},
 };
 
-IrType type_of_memory(MemoryType type)
+IrType ir_type_of_memory(MemoryType type)
 {
     return memory_types[type].type;
 }
 
-unsigned memory_size_shift(MemoryType type)
+unsigned ir_memory_size_shift(MemoryType type)
 {
     return memory_types[type].size_shift;
 }
 
-MemoryType memory_of_basic(BasicType type)
+MemoryType ir_memory_of_basic(BasicType type)
 {
     static const MemoryType types[TYPE_LIMIT] = {
         [TYPE_BOOLEAN] = MEMORY_U8, [TYPE_CHAR] = MEMORY_U16, [TYPE_FLOAT] = MEMORY_F32,
@@ -42,9 +42,9 @@ MemoryType memory_of_basic(BasicType type)
     return types[type];
 }
 
-IrType type_of_basic(BasicType type)
+IrType ir_type_of_basic(BasicType type)
 {
-    return type == TYPE_VOID ? IR_VOID : type_of_memory(memory_of_basic(type));
+    return type == TYPE_VOID ? IR_VOID : ir_type_of_memory(ir_memory_of_basic(type));
 }
 
 Graph *graph_new(Arena *arena, Compilation *compilation)
@@ -237,7 +237,7 @@ Node *block_first_after_phis(Block *block)
     return node;
 }
 
-Node *phi_new(Graph *graph, Block *block, IrType type)
+Node *node_new_phi(Graph *graph, Block *block, IrType type)
 {
     Node *phi = node_new(graph, IR_PHI, type, block->predecessors.count, NULL);
     node_insert(block, block->first, phi);

@@ -72,7 +72,7 @@ typedef uint64_t AliasSet;
 #define ALL_ALIASES (~(AliasSet)1)
 #define MUTABLE_ALIASES (((AliasSet)1 << ALIAS_FINAL_FIELDS) - 2)
 
-typedef struct Access {
+typedef struct IrAccess {
     int32_t offset;
     uint8_t scale; /* 0 to 3 */
     MemoryType type;
@@ -81,7 +81,7 @@ typedef struct Access {
     bool is_unsafe;   /* may be unaligned, may fault, and is safe only just where it stands */
     bool is_referent; /* a load that must keep its object alive */
     bool is_fresh;    /* a store to an object with no safepoint since its allocation */
-} Access;
+} IrAccess;
 
 /* How a GUARD or DEOPTIMIZE reports its lost bet. */
 typedef struct Exit {
@@ -104,16 +104,16 @@ typedef struct Call {
 } Call;
 
 /* What lowering finds out about a LOCK or an UNLOCK. */
-typedef struct Hold {
+typedef struct LockPosition {
     int32_t depth;  /* how many more entries the lock stack has before it than when the code was entered */
     bool is_unseen; /* nothing between the two looks at the lock stack */
-} Hold;
+} LockPosition;
 
 typedef struct Allocation {
     Class *class;
     int32_t length; /* of an array */
     uint32_t field_count;
-    Access *fields;
+    IrAccess *fields;
     const FrameState *origin; /* where the program has it; set only under -XX:+ExplainJit */
 } Allocation;
 
@@ -143,10 +143,10 @@ struct Node {
         uint32_t index;
         float probability;
         Class *class;
-        Access access;
+        IrAccess access;
         Exit exit;
         Call call;
-        Hold hold;
+        LockPosition lock_entry;
         const Allocation *allocation;
         const SwitchTable *table;
     };
@@ -259,10 +259,10 @@ static inline bool type_is_float(IrType type)
     return type == IR_F32 || type == IR_F64;
 }
 
-IrType type_of_basic(BasicType type);
-IrType type_of_memory(MemoryType type);
-MemoryType memory_of_basic(BasicType type);
-unsigned memory_size_shift(MemoryType type);
+IrType ir_type_of_basic(BasicType type);
+IrType ir_type_of_memory(MemoryType type);
+MemoryType ir_memory_of_basic(BasicType type);
+unsigned ir_memory_size_shift(MemoryType type);
 
 static inline Alias alias_of_array(BasicType element)
 {
@@ -287,4 +287,4 @@ Block *block_split_edge(Graph *graph, Block *to, uint32_t index);
 Node *block_first_after_phis(Block *block);
 
 /* A phi of `block`, with its inputs NULL. */
-Node *phi_new(Graph *graph, Block *block, IrType type);
+Node *node_new_phi(Graph *graph, Block *block, IrType type);

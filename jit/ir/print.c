@@ -32,9 +32,10 @@ static void print_state(const FrameState *state, FILE *out)
         print_values(frame->values, state_value_count(frame), out);
         fputc('}', out);
     }
-    for (const Snapshot *snapshot = state->snapshots; snapshot; snapshot = snapshot->next) {
-        fprintf(out, snapshot->layout ? " (v%u has" : " (v%u is", snapshot->object->id);
-        print_values(snapshot->values, snapshot->value_count, out);
+    for (const VirtualState *virtual_state = state->virtual_states; virtual_state;
+         virtual_state = virtual_state->next) {
+        fprintf(out, virtual_state->layout ? " (v%u has" : " (v%u is", virtual_state->object->id);
+        print_values(virtual_state->values, virtual_state->value_count, out);
         fputc(')', out);
     }
 }
@@ -44,7 +45,7 @@ static void print_detail(const Node *node, FILE *out)
     if (op_is_access(node->op))
         fprintf(out, " [<<%u +%d, alias %u]", node->access.scale, node->access.offset, node->access.alias);
     else if (node->op == IR_GUARD || node->op == IR_DEOPTIMIZE)
-        fprintf(out, " [%s%s]", node->exit.negated ? "not, " : "", failure_names[node->exit.failure]);
+        fprintf(out, " [%s%s]", node->exit.negated ? "not, " : "", profile_failure_names[node->exit.failure]);
     else if ((node->op == IR_CALL || node->op == IR_INTERFACE_TARGET) && node->call.method)
         fprintf(out, " [%s.%s]", node->call.method->holder->name->text, node->call.method->name->text);
     else if (node->op == IR_INSTANCE_OF)

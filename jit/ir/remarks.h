@@ -5,12 +5,12 @@
 #include "jit/ir/graph.h"
 
 /* What became of one call. */
-typedef struct Verdict {
+typedef struct InliningVerdict {
     const Method *caller;
     uint32_t bci;
     const Method *callee;
     const char *text; /* as -XX:+PrintInlining has it */
-} Verdict;
+} InliningVerdict;
 
 typedef struct LoopRemark {
     const FrameState *place;
@@ -18,7 +18,7 @@ typedef struct LoopRemark {
 } LoopRemark;
 
 typedef struct Remarks {
-    VECTOR(Verdict) verdicts;
+    VECTOR(InliningVerdict) verdicts;
     VECTOR(const FrameState *) allocations; /* as parsed */
     Map loops;                              /* LoopRemark by header */
     struct Findings *findings;

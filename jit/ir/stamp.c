@@ -1,6 +1,6 @@
 #include "jit/ir/stamp.h"
 
-typedef __int128 Wide;
+typedef __int128 WideBound;
 
 Stamp stamp_of_basic(BasicType type)
 {
@@ -9,7 +9,7 @@ Stamp stamp_of_basic(BasicType type)
     case TYPE_BYTE: return stamp_range(INT8_MIN, INT8_MAX);
     case TYPE_CHAR: return stamp_range(0, UINT16_MAX);
     case TYPE_SHORT: return stamp_range(INT16_MIN, INT16_MAX);
-    default: return stamp_widest(type_of_basic(type));
+    default: return stamp_widest(ir_type_of_basic(type));
     }
 }
 
@@ -87,7 +87,7 @@ static Stamp any_of(const Node *node, Node *const *values, uint32_t count)
     return is_first ? stamp_widest(node->type) : stamp;
 }
 
-static Stamp unless_it_wraps(Node *node, Wide min, Wide max)
+static Stamp unless_it_wraps(Node *node, WideBound min, WideBound max)
 {
     Stamp widest = stamp_widest(node->type);
     if (min < widest.min || max > widest.max)
@@ -96,10 +96,10 @@ static Stamp unless_it_wraps(Node *node, Wide min, Wide max)
     return stamp_range((int64_t)min, (int64_t)max);
 }
 
-static Stamp product(Node *node, Stamp a, Wide b_min, Wide b_max)
+static Stamp product(Node *node, Stamp a, WideBound b_min, WideBound b_max)
 {
-    Wide corners[] = {a.min * b_min, a.min * b_max, a.max * b_min, a.max * b_max};
-    Wide min = corners[0], max = corners[0];
+    WideBound corners[] = {a.min * b_min, a.min * b_max, a.max * b_min, a.max * b_max};
+    WideBound min = corners[0], max = corners[0];
     for (size_t i = 1; i < COUNT_OF(corners); i++) {
         min = MIN(min, corners[i]);
         max = MAX(max, corners[i]);
@@ -115,7 +115,7 @@ static Stamp shifted(Node *node, Stamp value, const Node *count)
                                                            : stamp_widest(node->type);
     unsigned by = count->bits & (width - 1);
     if (node->op == IR_SHIFT_LEFT)
-        return product(node, value, (Wide)1 << by, (Wide)1 << by);
+        return product(node, value, (WideBound)1 << by, (WideBound)1 << by);
     if (node->op == IR_SHIFT_RIGHT || value.min >= 0 || by == 0)
         return stamp_range(value.min >> by, value.max >> by);
     return stamp_range(0, (int64_t)(UINT64_MAX >> (64 - width) >> by));
@@ -125,8 +125,8 @@ static Stamp of_binary(Node *node, Stamp a, Stamp b)
 {
     Stamp widest = stamp_widest(node->type);
     switch (node->op) {
-    case IR_ADD: return unless_it_wraps(node, (Wide)a.min + b.min, (Wide)a.max + b.max);
-    case IR_SUBTRACT: return unless_it_wraps(node, (Wide)a.min - b.max, (Wide)a.max - b.min);
+    case IR_ADD: return unless_it_wraps(node, (WideBound)a.min + b.min, (WideBound)a.max + b.max);
+    case IR_SUBTRACT: return unless_it_wraps(node, (WideBound)a.min - b.max, (WideBound)a.max - b.min);
     case IR_MULTIPLY: return product(node, a, b.min, b.max);
     case IR_DIVIDE: return b.min > 0 ? stamp_range(MIN(a.min / b.min, 0), MAX(a.max / b.min, 0)) : widest;
     case IR_REMAINDER:

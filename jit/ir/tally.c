@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "jit/ir/compilation.h"
 
-void tally(const Graph *graph, Gain gain)
+void tally_add(const Graph *graph, Gain gain)
 {
     graph->compilation->gains[gain]++;
 }

@@ -3,7 +3,7 @@
 #include "jit/ir/cfg.h"
 #include "jit/ir/frame_state.h"
 
-typedef struct Verifier {
+typedef struct GraphVerifier {
     Graph *graph;
     bool is_lowered;
     uint32_t *positions;  /* by id: rising within a block, and 0 if the node is in none */
@@ -11,16 +11,16 @@ typedef struct Verifier {
     bool *is_address;     /* by id: computed from an IR_ADDRESS_OF */
     const Node *node;
     Violation violation;
-} Verifier;
+} GraphVerifier;
 
-static void expect(Verifier *v, bool holds, const char *rule)
+static void expect(GraphVerifier *v, bool holds, const char *rule)
 {
     if (!holds && !v->violation.rule)
         v->violation = (Violation){rule, v->node};
 }
 
 /* The use is at `user`, which for a phi is the predecessor's terminator. */
-static void check_use(Verifier *v, const Node *value, const Node *user)
+static void check_use(GraphVerifier *v, const Node *value, const Node *user)
 {
     expect(v, !value->replacement, "a use names a replaced node");
     expect(v, value->type != IR_VOID || value->op == IR_GUARD || value->op == IR_ANCHOR,
@@ -41,14 +41,14 @@ static void check_use(Verifier *v, const Node *value, const Node *user)
 
 static void check_state_value(Node **value, void *context)
 {
-    Verifier *v = context;
+    GraphVerifier *v = context;
     check_use(v, *value, v->node);
     expect(v, !v->is_address[(*value)->id], "a frame state holds an address");
     if ((*value)->op == IR_VIRTUAL)
-        expect(v, state_snapshot(v->node->state, *value), "a virtual object has no snapshot");
+        expect(v, state_of_virtual(v->node->state, *value), "a virtual object has no snapshot");
 }
 
-static void check_types(Verifier *v, const Node *node)
+static void check_types(GraphVerifier *v, const Node *node)
 {
     Node *const *in = node->inputs;
     if (node->op >= IR_ADD && node->op <= IR_RINT) {
@@ -62,12 +62,12 @@ static void check_types(Verifier *v, const Node *node)
         expect(v, in[0] && in[0]->type == IR_I32, "a condition is not an int");
     } else if (op_is_access(node->op)) {
         expect(v, !v->is_lowered || !in[1] || in[1]->type == IR_I64, "a lowered index is not a long");
-        expect(v, (node->op == IR_LOAD ? node : in[2])->type == type_of_memory(node->access.type),
+        expect(v, (node->op == IR_LOAD ? node : in[2])->type == ir_type_of_memory(node->access.type),
                "a value does not fit its access");
     }
 }
 
-static void check_node(Verifier *v, const Node *node)
+static void check_node(GraphVerifier *v, const Node *node)
 {
     const Block *block = node->block;
     v->node = node;
@@ -98,7 +98,7 @@ static void check_node(Verifier *v, const Node *node)
                "a catch follows no call");
 }
 
-static void number_nodes(Verifier *v, const Block *block)
+static void number_nodes(GraphVerifier *v, const Block *block)
 {
     uint32_t position = 0, safepoints = 0;
     EACH_NODE (node, block) {
@@ -115,11 +115,11 @@ static void number_nodes(Verifier *v, const Block *block)
 Violation graph_verify(Graph *graph, bool is_lowered)
 {
     SCRATCH_ARENA(arena);
-    Verifier v = {.graph = graph,
-                  .is_lowered = is_lowered,
-                  .positions = ARENA_ARRAY(&arena, uint32_t, graph->node_count),
-                  .safepoints = ARENA_ARRAY(&arena, uint32_t, graph->node_count),
-                  .is_address = ARENA_ARRAY(&arena, bool, graph->node_count)};
+    GraphVerifier v = {.graph = graph,
+                       .is_lowered = is_lowered,
+                       .positions = ARENA_ARRAY(&arena, uint32_t, graph->node_count),
+                       .safepoints = ARENA_ARRAY(&arena, uint32_t, graph->node_count),
+                       .is_address = ARENA_ARRAY(&arena, bool, graph->node_count)};
     EACH_BLOCK (block, graph) {
         if (!block->last)
             return (Violation){"a block is empty", NULL};

@@ -1,20 +1,20 @@
 /* Liveness of references, by walking up from each use to the definition. */
 #include "jit/llvm/translator.h"
 
-typedef struct Walk {
+typedef struct LiveReferenceWalk {
     Graph *graph;
     uint32_t *numbers; /* by node: its place among the references, plus one */
     NodeList references;
     Bitset *at_top;
     BlockList work;
-} Walk;
+} LiveReferenceWalk;
 
 static bool is_tracked(const Node *node)
 {
     return node && node->type == IR_REF && node->block;
 }
 
-static void make_live_at_top(Walk *w, Block *block, const Node *value)
+static void make_live_at_top(LiveReferenceWalk *w, Block *block, const Node *value)
 {
     uint32_t number = w->numbers[value->id] - 1;
     ARENA_PUSH(w->graph->arena, w->work, block);
@@ -32,7 +32,7 @@ static void make_live_at_top(Walk *w, Block *block, const Node *value)
 static NodeList uses_of(Graph *graph, const Node *node, NodeList *scratch)
 {
     scratch->count = 0;
-    NodeList in_state = node->state ? site_values(graph, node) : (NodeList){0};
+    NodeList in_state = node->state ? backend_site_values(graph, node) : (NodeList){0};
     for (uint32_t i = 0; i < node->input_count + in_state.count; i++) {
         Node *value = i < node->input_count ? node->inputs[i] : in_state.at[i - node->input_count];
         if (is_tracked(value))
@@ -41,7 +41,7 @@ static NodeList uses_of(Graph *graph, const Node *node, NodeList *scratch)
     return *scratch;
 }
 
-static NodeList list_of(const Walk *w, Bitset set)
+static NodeList list_of(const LiveReferenceWalk *w, Bitset set)
 {
     NodeList list = {0};
     BITSET_EACH (number, set) {
@@ -51,7 +51,7 @@ static NodeList list_of(const Walk *w, Bitset set)
     return list;
 }
 
-static void find_live_at_tops(Walk *w)
+static void find_live_at_tops(LiveReferenceWalk *w)
 {
     NodeList scratch = {0};
     EACH_BLOCK (block, w->graph) {
@@ -69,7 +69,8 @@ static void find_live_at_tops(Walk *w)
     }
 }
 
-static void find_live_after_sites(const Walk *w, const Block *block, Bitset live, NodeList *after_site)
+static void find_live_after_sites(const LiveReferenceWalk *w, const Block *block, Bitset live,
+                                  NodeList *after_site)
 {
     bitset_clear(live);
     VECTOR_EACH (successor, block->successors) {
@@ -92,12 +93,12 @@ static void find_live_after_sites(const Walk *w, const Block *block, Bitset live
     }
 }
 
-Liveness find_live_references(Graph *graph)
+Liveness translate_find_live_references(Graph *graph)
 {
     Arena *arena = graph->arena;
-    Walk w = {.graph = graph,
-              .numbers = ARENA_ARRAY(arena, uint32_t, graph->node_count),
-              .at_top = ARENA_ARRAY(arena, Bitset, graph->block_count)};
+    LiveReferenceWalk w = {.graph = graph,
+                           .numbers = ARENA_ARRAY(arena, uint32_t, graph->node_count),
+                           .at_top = ARENA_ARRAY(arena, Bitset, graph->block_count)};
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {
             if (is_tracked(node)) {

@@ -4,7 +4,7 @@
 #include "base/console.h"
 #include "base/flags.h"
 #include "base/text.h"
-#include "jit/ir/command.h"
+#include "jit/ir/compiler_command.h"
 #include "jit/llvm/cancel.h"
 #include "jit/llvm/object_file.h"
 #include "runtime/thread/stack.h"
@@ -33,7 +33,7 @@ static _Thread_local LLVMTargetMachineRef machine;
 
 static const char *find_target(void)
 {
-    const char *failure = library_load();
+    const char *failure = llvm_api_load();
     if (failure)
         return failure;
     const char *options[] = {
@@ -46,12 +46,12 @@ static const char *find_target(void)
         "-pass-remarks=loop-vectorize", /* last, to be left out: it has every pass word its remarks */
         "-pass-remarks-analysis=loop-vectorize",
     };
-    llvm.ParseCommandLineOptions(COUNT_OF(options) - (wants_remarks ? 0 : 2), options, NULL);
-#define X(name) llvm.name();
+    llvm_api.ParseCommandLineOptions(COUNT_OF(options) - (wants_remarks ? 0 : 2), options, NULL);
+#define X(name) llvm_api.name();
     TARGET_INITIALIZERS(X)
 #undef X
     char *error;
-    return llvm.GetTargetFromTriple(TARGET_TRIPLE, &target, &error) ? error : NULL;
+    return llvm_api.GetTargetFromTriple(TARGET_TRIPLE, &target, &error) ? error : NULL;
 }
 
 static void load_llvm(void *)
@@ -69,12 +69,12 @@ static void start_llvm(void)
 
 static void start_machine(void)
 {
-    char *processor = llvm.GetHostCPUName(), *features = llvm.GetHostCPUFeatures();
-    OWNED char *allowed = format_text("%s%s", features, target_forbidden_features());
-    machine = llvm.CreateTargetMachine(target, TARGET_TRIPLE, processor, allowed, LLVMCodeGenLevelDefault,
-                                       LLVMRelocPIC, LLVMCodeModelSmall);
-    llvm.DisposeMessage(processor);
-    llvm.DisposeMessage(features);
+    char *processor = llvm_api.GetHostCPUName(), *features = llvm_api.GetHostCPUFeatures();
+    OWNED char *allowed = text_format("%s%s", features, target_forbidden_features());
+    machine = llvm_api.CreateTargetMachine(target, TARGET_TRIPLE, processor, allowed, LLVMCodeGenLevelDefault,
+                                           LLVMRelocPIC, LLVMCodeModelSmall);
+    llvm_api.DisposeMessage(processor);
+    llvm_api.DisposeMessage(features);
 }
 
 /* Only a loop with no Java call gains from LLVM's loop passes, since a statepoint is opaque to them. */
@@ -93,109 +93,109 @@ static bool has_tight_loop(const Graph *graph)
 
 static void run_pipeline(const Translator *t, const char *passes)
 {
-    LLVMPassBuilderOptionsRef options = llvm.CreatePassBuilderOptions();
-    LLVMErrorRef error = llvm.RunPasses(t->module, passes, machine, options);
+    LLVMPassBuilderOptionsRef options = llvm_api.CreatePassBuilderOptions();
+    LLVMErrorRef error = llvm_api.RunPasses(t->module, passes, machine, options);
     if (error)
-        FATAL("LLVM refused its passes: %s", llvm.GetErrorMessage(error));
-    llvm.DisposePassBuilderOptions(options);
+        FATAL("LLVM refused its passes: %s", llvm_api.GetErrorMessage(error));
+    llvm_api.DisposePassBuilderOptions(options);
 }
 
 static void run_loop_passes(const Translator *t)
 {
     run_pipeline(t, passes_before_vectoriser);
     if (flags.UseSuperWord) {
-        races_thaw_loads(t);
+        translate_thaw_loads(t);
         run_pipeline(t, "function(loop-vectorize)");
-        races_freeze_loads(t);
+        translate_freeze_loads(t);
     }
     run_pipeline(t, passes_after_vectoriser);
 }
 
 static void run_passes(const Translator *t)
 {
-    races_freeze_loads(t);
+    translate_freeze_loads(t);
     if (has_tight_loop(t->graph))
         run_loop_passes(t);
     else
         run_pipeline(t, plain_passes);
     if (t->scope)
-        llvm.StripModuleDebugInfo(t->module);
+        llvm_api.StripModuleDebugInfo(t->module);
 }
 
 static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMCodeGenFileType type)
 {
     char *error;
     LLVMMemoryBufferRef output;
-    if (llvm.TargetMachineEmitToMemoryBuffer(machine, module, type, &error, &output))
+    if (llvm_api.TargetMachineEmitToMemoryBuffer(machine, module, type, &error, &output))
         FATAL("LLVM made no code: %s", error);
     return output;
 }
 
 static void print_module(const Translator *t)
 {
-    char *text = llvm.PrintModuleToString(t->module);
+    char *text = llvm_api.PrintModuleToString(t->module);
     fputs(text, console_stream());
-    llvm.DisposeMessage(text);
-    LLVMModuleRef copy = llvm.CloneModule(t->module); /* generating code changes a module */
+    llvm_api.DisposeMessage(text);
+    LLVMModuleRef copy = llvm_api.CloneModule(t->module); /* generating code changes a module */
     LLVMMemoryBufferRef assembly = generate(copy, LLVMAssemblyFile);
-    fwrite(llvm.GetBufferStart(assembly), 1, llvm.GetBufferSize(assembly), console_stream());
+    fwrite(llvm_api.GetBufferStart(assembly), 1, llvm_api.GetBufferSize(assembly), console_stream());
     fflush(console_stream());
-    llvm.DisposeMemoryBuffer(assembly);
-    llvm.DisposeModule(copy);
+    llvm_api.DisposeMemoryBuffer(assembly);
+    llvm_api.DisposeModule(copy);
 }
 
 /* Left to itself, LLVM ends the process at an error. */
 static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
 {
     Compilation *compilation = context;
-    char *text = llvm.GetDiagInfoDescription(diagnostic);
-    if (llvm.GetDiagInfoSeverity(diagnostic) == LLVMDSError)
+    char *text = llvm_api.GetDiagInfoDescription(diagnostic);
+    if (llvm_api.GetDiagInfoSeverity(diagnostic) == LLVMDSError)
         compilation->failure = arena_copy(&compilation->arena, text, strlen(text) + 1);
     else if (compilation->remarks)
-        vectoriser_hear(compilation, text);
-    llvm.DisposeMessage(text);
+        translate_hear_remark(compilation, text);
+    llvm_api.DisposeMessage(text);
 }
 
-typedef struct Job {
+typedef struct LlvmJob {
     Compilation *compilation;
     bool has_begun;
     Product product;
-} Job;
+} LlvmJob;
 
 static void compile(void *argument)
 {
-    Job *job = argument;
+    LlvmJob *job = argument;
     Compilation *compilation = job->compilation;
     job->has_begun = true;
     if (!machine)
         start_machine();
-    Translator t = {.graph = compilation->graph, .context = llvm.ContextCreate()};
-    llvm.ContextSetDiscardValueNames(t.context, true);
-    llvm.ContextSetDiagnosticHandler(t.context, note_diagnostic, compilation);
-    t.module = llvm.ModuleCreateWithNameInContext("method", t.context);
-    t.builder = llvm.CreateBuilderInContext(t.context);
-    LLVMTargetDataRef layout = llvm.CreateTargetDataLayout(machine);
-    llvm.SetModuleDataLayout(t.module, layout);
-    llvm.DisposeTargetData(layout);
-    llvm.SetTarget(t.module, TARGET_TRIPLE);
+    Translator t = {.graph = compilation->graph, .context = llvm_api.ContextCreate()};
+    llvm_api.ContextSetDiscardValueNames(t.context, true);
+    llvm_api.ContextSetDiagnosticHandler(t.context, note_diagnostic, compilation);
+    t.module = llvm_api.ModuleCreateWithNameInContext("method", t.context);
+    t.builder = llvm_api.CreateBuilderInContext(t.context);
+    LLVMTargetDataRef layout = llvm_api.CreateTargetDataLayout(machine);
+    llvm_api.SetModuleDataLayout(t.module, layout);
+    llvm_api.DisposeTargetData(layout);
+    llvm_api.SetTarget(t.module, TARGET_TRIPLE);
     translate_function(&t);
     if (flags.VerifyIR)
-        llvm.VerifyModule(t.module, LLVMAbortProcessAction, NULL);
+        llvm_api.VerifyModule(t.module, LLVMAbortProcessAction, NULL);
     run_passes(&t);
-    if (command_applies(COMMAND_PRINT, compilation->method))
+    if (compiler_command_applies(COMMAND_PRINT, compilation->method))
         print_module(&t);
 
     LLVMMemoryBufferRef object = generate(t.module, LLVMObjectFile);
     if (!compilation->failure)
-        job->product = object_file_load(&t, (const uint8_t *)llvm.GetBufferStart(object));
-    llvm.DisposeMemoryBuffer(object);
-    llvm.DisposeBuilder(t.builder);
-    llvm.ContextDispose(t.context); /* and its module */
+        job->product = object_file_load(&t, (const uint8_t *)llvm_api.GetBufferStart(object));
+    llvm_api.DisposeMemoryBuffer(object);
+    llvm_api.DisposeBuilder(t.builder);
+    llvm_api.ContextDispose(t.context); /* and its module */
 }
 
 static void compile_unless_cancelled(void *argument)
 {
-    Job *job = argument;
+    LlvmJob *job = argument;
     if (!cancel_run(compile, job) && !job->product.code)
         job->compilation->failure = job->has_begun ? "cut short by the exit" : "the process is exiting";
 }
@@ -212,7 +212,7 @@ Product llvm_compile(Compilation *compilation)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     wants_remarks = compilation->remarks != NULL;
     pthread_once(&once, start_llvm);
-    Job job = {.compilation = compilation};
+    LlvmJob job = {.compilation = compilation};
     if (start_failure)
         compilation->failure = start_failure;
     else if (!stack_call_on_new(stack_size_for(compilation->graph), compile_unless_cancelled, &job))
@@ -222,7 +222,7 @@ Product llvm_compile(Compilation *compilation)
 
 void llvm_rest(void)
 {
-    library_drop_pages();
+    llvm_api_drop_pages();
     malloc_trim(0);
 }
 

@@ -8,59 +8,61 @@ enum { ALIAS_OBJECT_TABLE = ALIAS_COUNT };
 
 static LLVMMetadataRef text_node(const Translator *t, const char *text)
 {
-    return llvm.MDStringInContext2(t->context, text, strlen(text));
+    return llvm_api.MDStringInContext2(t->context, text, strlen(text));
 }
 
 /* A statepoint writes all memory whatever its tag, which is what keeps loads of references on their side. */
-static void tag_alias(Translator *t, Value instruction, unsigned alias)
+static void tag_alias(Translator *t, LlvmValue instruction, unsigned alias)
 {
     if (alias == ALIAS_ANY)
         return;
     if (!t->alias_tags[alias]) {
         char name[16];
         snprintf(name, sizeof name, "alias%u", alias);
-        LLVMMetadataRef zero = llvm.ValueAsMetadata(translate_integer(t, IR_I64, 0));
+        LLVMMetadataRef zero = llvm_api.ValueAsMetadata(translate_integer(t, IR_I64, 0));
         LLVMMetadataRef root =
-            llvm.MDNodeInContext2(t->context, (LLVMMetadataRef[]){text_node(t, "java")}, 1);
+            llvm_api.MDNodeInContext2(t->context, (LLVMMetadataRef[]){text_node(t, "java")}, 1);
         LLVMMetadataRef type =
-            llvm.MDNodeInContext2(t->context, (LLVMMetadataRef[]){text_node(t, name), root, zero}, 3);
-        t->alias_tags[alias] = llvm.MetadataAsValue(
-            t->context, llvm.MDNodeInContext2(t->context, (LLVMMetadataRef[]){type, type, zero}, 3));
+            llvm_api.MDNodeInContext2(t->context, (LLVMMetadataRef[]){text_node(t, name), root, zero}, 3);
+        t->alias_tags[alias] = llvm_api.MetadataAsValue(
+            t->context, llvm_api.MDNodeInContext2(t->context, (LLVMMetadataRef[]){type, type, zero}, 3));
     }
-    llvm.SetMetadata(instruction, llvm.GetMDKindIDInContext(t->context, "tbaa", 4), t->alias_tags[alias]);
+    llvm_api.SetMetadata(instruction, llvm_api.GetMDKindIDInContext(t->context, "tbaa", 4),
+                         t->alias_tags[alias]);
 }
 
-Value translate_object(Translator *t, uint32_t index)
+LlvmValue translate_object(Translator *t, uint32_t index)
 {
     if (!t->objects) {
-        t->objects = llvm.AddGlobal(t->module, t->i8, OBJECTS_SYMBOL);
-        llvm.SetVisibility(t->objects, LLVMHiddenVisibility);
+        t->objects = llvm_api.AddGlobal(t->module, t->i8, OBJECTS_SYMBOL);
+        llvm_api.SetVisibility(t->objects, LLVMHiddenVisibility);
     }
-    Value slot = llvm.BuildGEP2(t->builder, t->types[IR_REF], t->objects,
-                                VALUES(translate_integer(t, IR_I64, index)), "");
-    Value object = llvm.BuildLoad2(t->builder, t->types[IR_REF], slot, "");
-    set_metadata(t, object, "nonnull", NULL, 0);
+    LlvmValue slot = llvm_api.BuildGEP2(t->builder, t->types[IR_REF], t->objects,
+                                        VALUES(translate_integer(t, IR_I64, index)), "");
+    LlvmValue object = llvm_api.BuildLoad2(t->builder, t->types[IR_REF], slot, "");
+    translate_set_metadata(t, object, "nonnull", NULL, 0);
     tag_alias(t, object, ALIAS_OBJECT_TABLE);
     return object;
 }
 
-static Value translate_address(Translator *t, const Node *node)
+static LlvmValue translate_address(Translator *t, const Node *node)
 {
     const Node *base = node->inputs[0];
-    Value offset = translate_integer(t, IR_I64, node->access.offset);
+    LlvmValue offset = translate_integer(t, IR_I64, node->access.offset);
     if (!base)
-        return llvm.BuildCast(t->builder, LLVMIntToPtr, offset,
-                              llvm.PointerTypeInContext(t->context, THREAD_ADDRESS_SPACE), "");
+        return llvm_api.BuildCast(t->builder, LLVMIntToPtr, offset,
+                                  llvm_api.PointerTypeInContext(t->context, THREAD_ADDRESS_SPACE), "");
     /* Even a plain address is in the references' space, where LLVM does not take an access at 0 for dead
      * code. */
-    Value address = translate_operand(t, base);
+    LlvmValue address = translate_operand(t, base);
     if (base->type != IR_REF)
-        address = llvm.BuildCast(t->builder, LLVMIntToPtr, address, t->types[IR_REF], "");
-    auto step = node->access.is_unsafe || base->type != IR_REF ? llvm.BuildGEP2 : llvm.BuildInBoundsGEP2;
+        address = llvm_api.BuildCast(t->builder, LLVMIntToPtr, address, t->types[IR_REF], "");
+    auto step =
+        node->access.is_unsafe || base->type != IR_REF ? llvm_api.BuildGEP2 : llvm_api.BuildInBoundsGEP2;
     if (node->access.offset)
         address = step(t->builder, t->i8, address, &offset, 1, "");
     if (node->inputs[1])
-        address = step(t->builder, llvm.IntTypeInContext(t->context, 8U << node->access.scale), address,
+        address = step(t->builder, llvm_api.IntTypeInContext(t->context, 8U << node->access.scale), address,
                        VALUES(translate_operand(t, node->inputs[1])), "");
     return address;
 }
@@ -68,54 +70,55 @@ static Value translate_address(Translator *t, const Node *node)
 static LLVMTypeRef stored_type(const Translator *t, MemoryType type)
 {
     if (type == MEMORY_F32 || type == MEMORY_F64 || type == MEMORY_ROOT)
-        return t->types[type_of_memory(type)];
-    return llvm.IntTypeInContext(t->context, 8U << memory_size_shift(type));
+        return t->types[ir_type_of_memory(type)];
+    return llvm_api.IntTypeInContext(t->context, 8U << ir_memory_size_shift(type));
 }
 
-static Value unless_null(Translator *t, Value tested, Value result)
+static LlvmValue unless_null(Translator *t, LlvmValue tested, LlvmValue result)
 {
-    if (!ref_encoding.base)
+    if (!object_ref_encoding.base)
         return result;
-    Value is_null = llvm.BuildICmp(t->builder, LLVMIntEQ, tested, llvm.ConstNull(llvm.TypeOf(tested)), "");
-    return llvm.BuildSelect(t->builder, is_null, llvm.ConstNull(llvm.TypeOf(result)), result, "");
+    LlvmValue is_null =
+        llvm_api.BuildICmp(t->builder, LLVMIntEQ, tested, llvm_api.ConstNull(llvm_api.TypeOf(tested)), "");
+    return llvm_api.BuildSelect(t->builder, is_null, llvm_api.ConstNull(llvm_api.TypeOf(result)), result, "");
 }
 
-static Value with_constant(Translator *t, LLVMOpcode opcode, Value value, uint64_t constant)
+static LlvmValue with_constant(Translator *t, LLVMOpcode opcode, LlvmValue value, uint64_t constant)
 {
-    return constant ? llvm.BuildBinOp(t->builder, opcode, value,
-                                      translate_integer(t, IR_I64, (int64_t)constant), "")
+    return constant ? llvm_api.BuildBinOp(t->builder, opcode, value,
+                                          translate_integer(t, IR_I64, (int64_t)constant), "")
                     : value;
 }
 
-static Value from_memory(Translator *t, MemoryType type, Value stored)
+static LlvmValue from_memory(Translator *t, MemoryType type, LlvmValue stored)
 {
     if (type == MEMORY_REF) {
-        Value bits =
-            with_constant(t, LLVMShl, llvm.BuildCast(t->builder, LLVMZExt, stored, t->types[IR_I64], ""),
-                          ref_encoding.shift);
+        LlvmValue bits =
+            with_constant(t, LLVMShl, llvm_api.BuildCast(t->builder, LLVMZExt, stored, t->types[IR_I64], ""),
+                          object_ref_encoding.shift);
         return unless_null(t, stored,
-                           llvm.BuildCast(t->builder, LLVMIntToPtr,
-                                          with_constant(t, LLVMAdd, bits, ref_encoding.base),
-                                          t->types[IR_REF], ""));
+                           llvm_api.BuildCast(t->builder, LLVMIntToPtr,
+                                              with_constant(t, LLVMAdd, bits, object_ref_encoding.base),
+                                              t->types[IR_REF], ""));
     }
-    return llvm.BuildCast(t->builder, type == MEMORY_I8 || type == MEMORY_I16 ? LLVMSExt : LLVMZExt, stored,
-                          t->types[type_of_memory(type)], "");
+    return llvm_api.BuildCast(t->builder, type == MEMORY_I8 || type == MEMORY_I16 ? LLVMSExt : LLVMZExt,
+                              stored, t->types[ir_type_of_memory(type)], "");
 }
 
-static Value to_memory(Translator *t, MemoryType type, const Node *node)
+static LlvmValue to_memory(Translator *t, MemoryType type, const Node *node)
 {
-    Value value = translate_operand(t, node);
+    LlvmValue value = translate_operand(t, node);
     if (type != MEMORY_REF)
-        return llvm.BuildCast(t->builder, LLVMTrunc, value, stored_type(t, type), "");
-    Value address = llvm.BuildCast(t->builder, LLVMPtrToInt, value, t->types[IR_I64], "");
-    Value bits =
-        with_constant(t, LLVMLShr, with_constant(t, LLVMSub, address, ref_encoding.base), ref_encoding.shift);
-    return unless_null(t, value, llvm.BuildCast(t->builder, LLVMTrunc, bits, t->types[IR_I32], ""));
+        return llvm_api.BuildCast(t->builder, LLVMTrunc, value, stored_type(t, type), "");
+    LlvmValue address = llvm_api.BuildCast(t->builder, LLVMPtrToInt, value, t->types[IR_I64], "");
+    LlvmValue bits = with_constant(t, LLVMLShr, with_constant(t, LLVMSub, address, object_ref_encoding.base),
+                                   object_ref_encoding.shift);
+    return unless_null(t, value, llvm_api.BuildCast(t->builder, LLVMTrunc, bits, t->types[IR_I32], ""));
 }
 
 static LLVMAtomicOrdering ordering_of(const Node *node)
 {
-    Access access = node->access;
+    IrAccess access = node->access;
     switch (access.order) {
     case ORDER_OPAQUE: return LLVMAtomicOrderingMonotonic;
     case ORDER_ACQUIRE: return LLVMAtomicOrderingAcquire;
@@ -128,57 +131,57 @@ static LLVMAtomicOrdering ordering_of(const Node *node)
                                                          : LLVMAtomicOrderingNotAtomic;
 }
 
-static void qualify(Translator *t, const Node *node, Value instruction)
+static void qualify(Translator *t, const Node *node, LlvmValue instruction)
 {
     LLVMAtomicOrdering ordering = ordering_of(node);
-    llvm.SetOrdering(instruction, ordering);
+    llvm_api.SetOrdering(instruction, ordering);
     bool may_be_unaligned = node->access.is_unsafe && ordering == LLVMAtomicOrderingNotAtomic;
-    llvm.SetAlignment(instruction, may_be_unaligned ? 1 : 1U << memory_size_shift(node->access.type));
+    llvm_api.SetAlignment(instruction, may_be_unaligned ? 1 : 1U << ir_memory_size_shift(node->access.type));
     if (node->access.order == ORDER_OPAQUE)
-        llvm.SetVolatile(instruction, true);
+        llvm_api.SetVolatile(instruction, true);
     tag_alias(t, instruction, node->access.alias);
 }
 
-static void bound_load(Translator *t, const Node *node, Value load)
+static void bound_load(Translator *t, const Node *node, LlvmValue load)
 {
     if (node->access.type != MEMORY_I32 || node->stamp.min < 0)
         return;
-    LLVMMetadataRef bounds[] = {llvm.ValueAsMetadata(translate_integer(t, IR_I32, node->stamp.min)),
-                                llvm.ValueAsMetadata(translate_integer(t, IR_I32, node->stamp.max + 1))};
-    set_metadata(t, load, "range", bounds, 2);
+    LLVMMetadataRef bounds[] = {llvm_api.ValueAsMetadata(translate_integer(t, IR_I32, node->stamp.min)),
+                                llvm_api.ValueAsMetadata(translate_integer(t, IR_I32, node->stamp.max + 1))};
+    translate_set_metadata(t, load, "range", bounds, 2);
 }
 
-Value translate_access(Translator *t, const Node *node)
+LlvmValue translate_access(Translator *t, const Node *node)
 {
     LLVMBuilderRef b = t->builder;
     MemoryType type = node->access.type;
-    Value address = translate_address(t, node);
+    LlvmValue address = translate_address(t, node);
     if (node->op == IR_LOAD) {
-        Value load = llvm.BuildLoad2(b, stored_type(t, type), address, "");
+        LlvmValue load = llvm_api.BuildLoad2(b, stored_type(t, type), address, "");
         qualify(t, node, load);
         bound_load(t, node, load);
         return from_memory(t, type, load);
     }
-    Value value = to_memory(t, type, node->inputs[2]);
+    LlvmValue value = to_memory(t, type, node->inputs[2]);
     if (node->op == IR_STORE) {
-        qualify(t, node, llvm.BuildStore(b, value, address));
+        qualify(t, node, llvm_api.BuildStore(b, value, address));
         return NULL;
     }
     LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
     if (node->op != IR_COMPARE_EXCHANGE)
-        return from_memory(
-            t, type,
-            llvm.BuildAtomicRMW(b, node->op == IR_EXCHANGE ? LLVMAtomicRMWBinOpXchg : LLVMAtomicRMWBinOpAdd,
-                                address, value, order, false));
-    Value pair =
-        llvm.BuildAtomicCmpXchg(b, address, to_memory(t, type, node->inputs[3]), value, order, order, false);
-    return from_memory(t, type, llvm.BuildExtractValue(b, pair, 0, ""));
+        return from_memory(t, type,
+                           llvm_api.BuildAtomicRMW(
+                               b, node->op == IR_EXCHANGE ? LLVMAtomicRMWBinOpXchg : LLVMAtomicRMWBinOpAdd,
+                               address, value, order, false));
+    LlvmValue pair = llvm_api.BuildAtomicCmpXchg(b, address, to_memory(t, type, node->inputs[3]), value,
+                                                 order, order, false);
+    return from_memory(t, type, llvm_api.BuildExtractValue(b, pair, 0, ""));
 }
 
 void translate_fence(Translator *t, MemoryOrder order)
 {
-    llvm.BuildFence(t->builder,
-                    order == ORDER_SEQUENTIAL ? LLVMAtomicOrderingSequentiallyConsistent
-                                              : LLVMAtomicOrderingAcquireRelease,
-                    false, "");
+    llvm_api.BuildFence(t->builder,
+                        order == ORDER_SEQUENTIAL ? LLVMAtomicOrderingSequentiallyConsistent
+                                                  : LLVMAtomicOrderingAcquireRelease,
+                        false, "");
 }

@@ -14,5 +14,5 @@ typedef struct Tables {
 Product object_file_load(const Translator *t, const uint8_t *image);
 
 /* Both are in tables.c. The function starts `start` bytes into the code. */
-uint32_t tables_frame_size(Tables tables);
-void tables_read(const Translator *t, Tables tables, uint32_t start, CodeContents *contents);
+uint32_t object_file_frame_size(Tables tables);
+void object_file_read_tables(const Translator *t, Tables tables, uint32_t start, CodeContents *contents);

@@ -12,55 +12,55 @@
 
 #include <string.h>
 
-#define EACH_INSTRUCTION(instruction, function)                              \
-    for (LLVMBasicBlockRef block = llvm.GetFirstBasicBlock(function); block; \
-         block = llvm.GetNextBasicBlock(block))                              \
-        for (Value instruction = llvm.GetFirstInstruction(block), next;      \
-             instruction && (next = llvm.GetNextInstruction(instruction), true); instruction = next)
+#define EACH_INSTRUCTION(instruction, function)                                  \
+    for (LLVMBasicBlockRef block = llvm_api.GetFirstBasicBlock(function); block; \
+         block = llvm_api.GetNextBasicBlock(block))                              \
+        for (LlvmValue instruction = llvm_api.GetFirstInstruction(block), next;  \
+             instruction && (next = llvm_api.GetNextInstruction(instruction), true); instruction = next)
 
-static bool calls_intrinsic(Value call, const char *name)
+static bool calls_intrinsic(LlvmValue call, const char *name)
 {
-    Value callee = llvm.GetCalledValue(call);
-    return llvm.IsAFunction(callee) &&
-           llvm.GetIntrinsicID(callee) == llvm.LookupIntrinsicID(name, strlen(name));
+    LlvmValue callee = llvm_api.GetCalledValue(call);
+    return llvm_api.IsAFunction(callee) &&
+           llvm_api.GetIntrinsicID(callee) == llvm_api.LookupIntrinsicID(name, strlen(name));
 }
 
-static bool may_be_undefined(const Translator *t, Value value)
+static bool may_be_undefined(const Translator *t, LlvmValue value)
 {
-    LLVMOpcode opcode = llvm.GetInstructionOpcode(value); /* 0 unless it is an instruction */
-    if (opcode == LLVMCall && llvm.GetTypeKind(llvm.TypeOf(value)) == LLVMVectorTypeKind)
+    LLVMOpcode opcode = llvm_api.GetInstructionOpcode(value); /* 0 unless it is an instruction */
+    if (opcode == LLVMCall && llvm_api.GetTypeKind(llvm_api.TypeOf(value)) == LLVMVectorTypeKind)
         return calls_intrinsic(value, "llvm.masked.load") || calls_intrinsic(value, "llvm.masked.gather");
-    if (opcode != LLVMLoad || llvm.GetOrdering(value) != LLVMAtomicOrderingNotAtomic)
+    if (opcode != LLVMLoad || llvm_api.GetOrdering(value) != LLVMAtomicOrderingNotAtomic)
         return false;
     /* Whole addresses are in roots, which change only at safepoints. */
-    bool is_root = llvm.GetTypeKind(llvm.TypeOf(value)) == LLVMPointerTypeKind;
-    bool is_threads_own =
-        llvm.GetPointerAddressSpace(llvm.TypeOf(llvm.GetOperand(value, 0))) == THREAD_ADDRESS_SPACE;
-    Value tag = llvm.GetMetadata(value, llvm.GetMDKindIDInContext(t->context, "tbaa", 4));
+    bool is_root = llvm_api.GetTypeKind(llvm_api.TypeOf(value)) == LLVMPointerTypeKind;
+    bool is_threads_own = llvm_api.GetPointerAddressSpace(llvm_api.TypeOf(llvm_api.GetOperand(value, 0))) ==
+                          THREAD_ADDRESS_SPACE;
+    LlvmValue tag = llvm_api.GetMetadata(value, llvm_api.GetMDKindIDInContext(t->context, "tbaa", 4));
     return !is_root && !is_threads_own && !(tag && tag == t->alias_tags[ALIAS_IMMUTABLE]);
 }
 
-void races_freeze_loads(const Translator *t)
+void translate_freeze_loads(const Translator *t)
 {
     EACH_INSTRUCTION(load, t->function)
     {
         if (!may_be_undefined(t, load))
             continue;
-        llvm.PositionBuilderBefore(t->builder, next);
-        Value frozen = llvm.BuildFreeze(t->builder, load, "");
-        llvm.ReplaceAllUsesWith(load, frozen);
-        llvm.SetOperand(frozen, 0, load);
+        llvm_api.PositionBuilderBefore(t->builder, next);
+        LlvmValue frozen = llvm_api.BuildFreeze(t->builder, load, "");
+        llvm_api.ReplaceAllUsesWith(load, frozen);
+        llvm_api.SetOperand(frozen, 0, load);
     }
 }
 
-void races_thaw_loads(const Translator *t)
+void translate_thaw_loads(const Translator *t)
 {
     EACH_INSTRUCTION(frozen, t->function)
     {
-        if (llvm.GetInstructionOpcode(frozen) != LLVMFreeze ||
-            !may_be_undefined(t, llvm.GetOperand(frozen, 0)))
+        if (llvm_api.GetInstructionOpcode(frozen) != LLVMFreeze ||
+            !may_be_undefined(t, llvm_api.GetOperand(frozen, 0)))
             continue;
-        llvm.ReplaceAllUsesWith(frozen, llvm.GetOperand(frozen, 0));
-        llvm.InstructionEraseFromParent(frozen);
+        llvm_api.ReplaceAllUsesWith(frozen, llvm_api.GetOperand(frozen, 0));
+        llvm_api.InstructionEraseFromParent(frozen);
     }
 }

@@ -27,7 +27,7 @@ typedef struct MapRecord {
 enum { IN_REGISTER = 1, IN_MEMORY = 3, SMALL_CONSTANT = 4, LARGE_CONSTANT = 5 };
 enum { FIRST_DEOPT_LOCATION = 3 };
 
-uint32_t tables_frame_size(Tables tables)
+uint32_t object_file_frame_size(Tables tables)
 {
     return tables.stack_maps ? (uint32_t)((const MapHeader *)tables.stack_maps)->frame_size : 0;
 }
@@ -70,7 +70,7 @@ static Site read_site(const Translator *t, const MapHeader *header, const MapRec
     for (uint32_t i = 0; i < count; i++)
         locations[i] = read_location(header, &record->locations[FIRST_DEOPT_LOCATION + i]);
 
-    Site site = site_describe(t->graph, statepoint->node, values, locations);
+    Site site = backend_describe_site(t->graph, statepoint->node, values, locations);
     site.roots = ARENA_ARRAY(t->graph->arena, Location, count);
     for (uint32_t i = 0; node_is(statepoint->node, IS_SAFEPOINT) && i < count; i++)
         if (i >= values.count || values.at[i]->type == IR_REF)
@@ -140,7 +140,7 @@ static void read_faults(Arena *arena, const uint32_t *words, uint32_t start, Cod
     contents->fault_count = words[COUNT_WORD];
 }
 
-void tables_read(const Translator *t, Tables tables, uint32_t start, CodeContents *contents)
+void object_file_read_tables(const Translator *t, Tables tables, uint32_t start, CodeContents *contents)
 {
     if (tables.stack_maps)
         read_sites(t, tables, start, contents);

@@ -5,11 +5,11 @@
  */
 #pragma once
 #include "base/bitset.h"
-#include "jit/llvm/library.h"
+#include "jit/llvm/llvm_api.h"
 #include "jit/lower/backend.h"
 #include "runtime/code/convention.h"
 
-typedef LLVMValueRef Value;
+typedef LLVMValueRef LlvmValue;
 
 /* The symbols that the object file leaves open. A stub's name is followed by its number. */
 #define OBJECTS_SYMBOL "kiln.objects"
@@ -33,60 +33,61 @@ typedef struct Translator {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    Value function;
+    LlvmValue function;
     LLVMMetadataRef scope; /* NULL unless the vectoriser's remarks are wanted */
     LLVMTypeRef types[IR_REF + 1];
     LLVMTypeRef i1, i8, pointer;
 
     Liveness liveness;
-    Value *names; /* by node. A comparison's is an i1 */
+    LlvmValue *names; /* by node. A comparison's is an i1 */
     struct BlockEntry *blocks;
     VECTOR(Statepoint) statepoints;
 
-    Value objects;
-    Value stubs[STUB_COUNT];
-    Value alias_tags[ALIAS_COUNT + 1];
+    LlvmValue objects;
+    LlvmValue stubs[STUB_COUNT];
+    LlvmValue alias_tags[ALIAS_COUNT + 1];
     /* The last exit that was emitted for a guard, which the next may share if the names are still these. */
     const Node *exit_guard;
     LLVMBasicBlockRef exit_block;
     NodeList exit_values;
-    Value *exit_names;
+    LlvmValue *exit_names;
 } Translator;
 
-#define VALUES(...) ((Value[]){__VA_ARGS__}), COUNT_OF(((Value[]){__VA_ARGS__}))
+#define VALUES(...) ((LlvmValue[]){__VA_ARGS__}), COUNT_OF(((LlvmValue[]){__VA_ARGS__}))
 
 /* liveness.c */
-Liveness find_live_references(Graph *graph);
+Liveness translate_find_live_references(Graph *graph);
 
 /* function.c: fills the module with the one function. */
 void translate_function(Translator *t);
 LLVMBasicBlockRef translate_new_block(Translator *t);
 /* Ends the present LLVM block with a jump to `to`, along an edge from the IR's block `from`. */
 void translate_jump(Translator *t, const Block *from, const Block *to);
-Value translate_weighted_branch(Translator *t, Value condition, LLVMBasicBlockRef if_true,
-                                LLVMBasicBlockRef if_false, float probability);
+LlvmValue translate_weighted_branch(Translator *t, LlvmValue condition, LLVMBasicBlockRef if_true,
+                                    LLVMBasicBlockRef if_false, float probability);
 
 /* values.c */
-Value translate_operand(Translator *t, const Node *node);
-Value translate_condition(Translator *t, const Node *node);
-Value translate_computation(Translator *t, const Node *node);
-Value translate_integer(const Translator *t, IrType type, int64_t bits);
+LlvmValue translate_operand(Translator *t, const Node *node);
+LlvmValue translate_condition(Translator *t, const Node *node);
+LlvmValue translate_computation(Translator *t, const Node *node);
+LlvmValue translate_integer(const Translator *t, IrType type, int64_t bits);
 /* `overloads` are the types in the intrinsic's full name. */
-Value translate_declaration(Translator *t, const char *name, LLVMTypeRef *overloads, size_t overload_count);
-Value translate_intrinsic(Translator *t, const char *name, LLVMTypeRef overload, Value *arguments,
-                          size_t count);
-void set_metadata(Translator *t, Value instruction, const char *kind, LLVMMetadataRef *operands,
-                  size_t count);
-LLVMAttributeRef named_attribute(const Translator *t, const char *name);
+LlvmValue translate_declaration(Translator *t, const char *name, LLVMTypeRef *overloads,
+                                size_t overload_count);
+LlvmValue translate_intrinsic(Translator *t, const char *name, LLVMTypeRef overload, LlvmValue *arguments,
+                              size_t count);
+void translate_set_metadata(Translator *t, LlvmValue instruction, const char *kind, LLVMMetadataRef *operands,
+                            size_t count);
+LLVMAttributeRef translate_attribute(const Translator *t, const char *name);
 
 /* memory.c */
-Value translate_access(Translator *t, const Node *node);
-Value translate_object(Translator *t, uint32_t index);
+LlvmValue translate_access(Translator *t, const Node *node);
+LlvmValue translate_object(Translator *t, uint32_t index);
 void translate_fence(Translator *t, MemoryOrder order);
 
 /* races.c: gives every plain load that may race one definite value, or undoes that for the vectoriser. */
-void races_freeze_loads(const Translator *t);
-void races_thaw_loads(const Translator *t);
+void translate_freeze_loads(const Translator *t);
+void translate_thaw_loads(const Translator *t);
 
 /* calls.c. A call that a CATCH follows ends its block. */
 void translate_call(Translator *t, const Node *node);
@@ -94,9 +95,9 @@ void translate_guard(Translator *t, const Node *guard);
 void translate_exit(Translator *t, const Node *node);
 
 /* vectoriser_remarks.c, for a compilation that has remarks. */
-void vectoriser_prepare(Translator *t);
-void vectoriser_mark_block(Translator *t, const Block *block);
-void vectoriser_hear(Compilation *compilation, const char *remark);
+void translate_prepare_remarks(Translator *t);
+void translate_mark_block(Translator *t, const Block *block);
+void translate_hear_remark(Compilation *compilation, const char *remark);
 
 /* Core.h has no name for the second. */
 enum { PRESERVE_ALL = LLVMPreserveAllCallConv, PRESERVE_NONE = 21 };

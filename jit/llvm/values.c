@@ -3,62 +3,66 @@
 
 #include <string.h>
 
-Value translate_integer(const Translator *t, IrType type, int64_t bits)
+LlvmValue translate_integer(const Translator *t, IrType type, int64_t bits)
 {
-    return llvm.ConstInt(t->types[type], type == IR_I32 ? (uint32_t)bits : (uint64_t)bits, false);
+    return llvm_api.ConstInt(t->types[type], type == IR_I32 ? (uint32_t)bits : (uint64_t)bits, false);
 }
 
-Value translate_declaration(Translator *t, const char *name, LLVMTypeRef *overloads, size_t overload_count)
+LlvmValue translate_declaration(Translator *t, const char *name, LLVMTypeRef *overloads,
+                                size_t overload_count)
 {
-    return llvm.GetIntrinsicDeclaration(t->module, llvm.LookupIntrinsicID(name, strlen(name)), overloads,
-                                        overload_count);
+    return llvm_api.GetIntrinsicDeclaration(t->module, llvm_api.LookupIntrinsicID(name, strlen(name)),
+                                            overloads, overload_count);
 }
 
-static Value call_function(Translator *t, Value function, Value *arguments, size_t count)
+static LlvmValue call_function(Translator *t, LlvmValue function, LlvmValue *arguments, size_t count)
 {
-    return llvm.BuildCall2(t->builder, llvm.GlobalGetValueType(function), function, arguments,
-                           (unsigned)count, "");
+    return llvm_api.BuildCall2(t->builder, llvm_api.GlobalGetValueType(function), function, arguments,
+                               (unsigned)count, "");
 }
 
-Value translate_intrinsic(Translator *t, const char *name, LLVMTypeRef overload, Value *arguments,
-                          size_t count)
+LlvmValue translate_intrinsic(Translator *t, const char *name, LLVMTypeRef overload, LlvmValue *arguments,
+                              size_t count)
 {
     return call_function(t, translate_declaration(t, name, &overload, 1), arguments, count);
 }
 
-void set_metadata(Translator *t, Value instruction, const char *kind, LLVMMetadataRef *operands, size_t count)
+void translate_set_metadata(Translator *t, LlvmValue instruction, const char *kind, LLVMMetadataRef *operands,
+                            size_t count)
 {
-    llvm.SetMetadata(instruction, llvm.GetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
-                     llvm.MetadataAsValue(t->context, llvm.MDNodeInContext2(t->context, operands, count)));
+    llvm_api.SetMetadata(
+        instruction, llvm_api.GetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
+        llvm_api.MetadataAsValue(t->context, llvm_api.MDNodeInContext2(t->context, operands, count)));
 }
 
-LLVMAttributeRef named_attribute(const Translator *t, const char *name)
+LLVMAttributeRef translate_attribute(const Translator *t, const char *name)
 {
-    return llvm.CreateEnumAttribute(t->context, llvm.GetEnumAttributeKindForName(name, strlen(name)), 0);
+    return llvm_api.CreateEnumAttribute(t->context, llvm_api.GetEnumAttributeKindForName(name, strlen(name)),
+                                        0);
 }
 
-Value translate_operand(Translator *t, const Node *node)
+LlvmValue translate_operand(Translator *t, const Node *node)
 {
     if (node->op == IR_OBJECT)
         return translate_object(t, node->index);
     if (node->op != IR_CONSTANT)
         return op_is_comparison(node->op)
-                   ? llvm.BuildCast(t->builder, LLVMZExt, t->names[node->id], t->types[IR_I32], "")
+                   ? llvm_api.BuildCast(t->builder, LLVMZExt, t->names[node->id], t->types[IR_I32], "")
                    : t->names[node->id];
     if (node->type == IR_REF)
-        return llvm.ConstNull(t->types[IR_REF]);
+        return llvm_api.ConstNull(t->types[IR_REF]);
     IrType integer = node->type == IR_I32 || node->type == IR_F32 ? IR_I32 : IR_I64;
-    return llvm.ConstBitCast(translate_integer(t, integer, node->bits), t->types[node->type]);
+    return llvm_api.ConstBitCast(translate_integer(t, integer, node->bits), t->types[node->type]);
 }
 
-Value translate_condition(Translator *t, const Node *node)
+LlvmValue translate_condition(Translator *t, const Node *node)
 {
     return op_is_comparison(node->op) ? t->names[node->id]
-                                      : llvm.BuildICmp(t->builder, LLVMIntNE, translate_operand(t, node),
-                                                       translate_integer(t, IR_I32, 0), "");
+                                      : llvm_api.BuildICmp(t->builder, LLVMIntNE, translate_operand(t, node),
+                                                           translate_integer(t, IR_I32, 0), "");
 }
 
-static Value translate_conversion(Translator *t, IrType from, IrType to, Value value)
+static LlvmValue translate_conversion(Translator *t, IrType from, IrType to, LlvmValue value)
 {
     LLVMTypeRef types[] = {t->types[to], t->types[from]};
     if (type_is_float(from) && type_is_integer(to))
@@ -67,25 +71,28 @@ static Value translate_conversion(Translator *t, IrType from, IrType to, Value v
                         : type_is_float(to) ? LLVMSIToFP
                         : to == IR_I64      ? LLVMSExt
                                             : LLVMTrunc;
-    return llvm.BuildCast(t->builder, opcode, value, types[0], "");
+    return llvm_api.BuildCast(t->builder, opcode, value, types[0], "");
 }
 
-static Value translate_recast(Translator *t, Value value, unsigned width, LLVMOpcode there, LLVMOpcode back,
-                              LLVMTypeRef type)
+static LlvmValue translate_recast(Translator *t, LlvmValue value, unsigned width, LLVMOpcode there,
+                                  LLVMOpcode back, LLVMTypeRef type)
 {
-    return llvm.BuildCast(
+    return llvm_api.BuildCast(
         t->builder, back,
-        llvm.BuildCast(t->builder, there, value, llvm.IntTypeInContext(t->context, width), ""), type, "");
+        llvm_api.BuildCast(t->builder, there, value, llvm_api.IntTypeInContext(t->context, width), ""), type,
+        "");
 }
 
-static Value translate_multiply_high(Translator *t, Value x, Value y)
+static LlvmValue translate_multiply_high(Translator *t, LlvmValue x, LlvmValue y)
 {
-    LLVMTypeRef wide = llvm.IntTypeInContext(t->context, 128);
-    Value product = llvm.BuildBinOp(t->builder, LLVMMul, llvm.BuildCast(t->builder, LLVMSExt, x, wide, ""),
-                                    llvm.BuildCast(t->builder, LLVMSExt, y, wide, ""), "");
-    return llvm.BuildCast(t->builder, LLVMTrunc,
-                          llvm.BuildBinOp(t->builder, LLVMLShr, product, llvm.ConstInt(wide, 64, false), ""),
-                          t->types[IR_I64], "");
+    LLVMTypeRef wide = llvm_api.IntTypeInContext(t->context, 128);
+    LlvmValue product =
+        llvm_api.BuildBinOp(t->builder, LLVMMul, llvm_api.BuildCast(t->builder, LLVMSExt, x, wide, ""),
+                            llvm_api.BuildCast(t->builder, LLVMSExt, y, wide, ""), "");
+    return llvm_api.BuildCast(
+        t->builder, LLVMTrunc,
+        llvm_api.BuildBinOp(t->builder, LLVMLShr, product, llvm_api.ConstInt(wide, 64, false), ""),
+        t->types[IR_I64], "");
 }
 
 /* An op is one instruction, by the kind of its operands, or one intrinsic. */
@@ -116,58 +123,58 @@ static const struct {
     [IR_RINT] = {.intrinsic = "llvm.roundeven"},
 };
 
-static Value translate_direct(Translator *t, const Node *node, Value *in)
+static LlvmValue translate_direct(Translator *t, const Node *node, LlvmValue *in)
 {
     if (direct[node->op].intrinsic)
         return translate_intrinsic(t, direct[node->op].intrinsic, t->types[node->type], in,
                                    node->input_count);
     LLVMOpcode opcode = type_is_float(node->type) ? direct[node->op].of_floats : direct[node->op].of_integers;
     REQUIRE(opcode != 0);
-    Value value = llvm.BuildBinOp(t->builder, opcode, in[0], in[1], "");
-    if (node->never_wraps && llvm.IsAInstruction(value))
-        llvm.SetNSW(value, true);
+    LlvmValue value = llvm_api.BuildBinOp(t->builder, opcode, in[0], in[1], "");
+    if (node->never_wraps && llvm_api.IsAInstruction(value))
+        llvm_api.SetNSW(value, true);
     return value;
 }
 
-static Value translate_comparison(Translator *t, const Node *node, Value x, Value y)
+static LlvmValue translate_comparison(Translator *t, const Node *node, LlvmValue x, LlvmValue y)
 {
     static const LLVMIntPredicate of_integers[] = {LLVMIntEQ, LLVMIntSLT, LLVMIntULT, LLVMIntSLE};
     static const LLVMRealPredicate of_floats[] = {LLVMRealOEQ, LLVMRealOLT, LLVMRealOLT, LLVMRealOLE};
     return type_is_float(node->inputs[0]->type)
-               ? llvm.BuildFCmp(t->builder, of_floats[node->op - IR_EQUAL], x, y, "")
-               : llvm.BuildICmp(t->builder, of_integers[node->op - IR_EQUAL], x, y, "");
+               ? llvm_api.BuildFCmp(t->builder, of_floats[node->op - IR_EQUAL], x, y, "")
+               : llvm_api.BuildICmp(t->builder, of_integers[node->op - IR_EQUAL], x, y, "");
 }
 
-Value translate_computation(Translator *t, const Node *node)
+LlvmValue translate_computation(Translator *t, const Node *node)
 {
     LLVMBuilderRef b = t->builder;
     LLVMTypeRef type = t->types[node->type];
-    Value in[3] = {0};
+    LlvmValue in[3] = {0};
     for (uint32_t i = 0; i < node->input_count; i++)
         in[i] = i == 0 && node->op == IR_SELECT ? translate_condition(t, node->inputs[i])
                                                 : translate_operand(t, node->inputs[i]);
     if (op_is_shift(node->op)) {
-        in[1] = llvm.BuildBinOp(b, LLVMAnd, in[1],
-                                translate_integer(t, IR_I32, node->type == IR_I32 ? 31 : 63), "");
-        in[1] = llvm.BuildCast(b, LLVMZExt, in[1], type, "");
+        in[1] = llvm_api.BuildBinOp(b, LLVMAnd, in[1],
+                                    translate_integer(t, IR_I32, node->type == IR_I32 ? 31 : 63), "");
+        in[1] = llvm_api.BuildCast(b, LLVMZExt, in[1], type, "");
     }
     switch (node->op) {
     case IR_ROTATE_LEFT: return translate_intrinsic(t, "llvm.fshl", type, VALUES(in[0], in[0], in[1]));
     case IR_MULTIPLY_HIGH: return translate_multiply_high(t, in[0], in[1]);
-    case IR_NEGATE: return llvm.BuildFNeg(b, in[0], "");
+    case IR_NEGATE: return llvm_api.BuildFNeg(b, in[0], "");
     case IR_LEADING_ZEROS:
-        return translate_intrinsic(t, "llvm.ctlz", type, VALUES(in[0], llvm.ConstNull(t->i1)));
+        return translate_intrinsic(t, "llvm.ctlz", type, VALUES(in[0], llvm_api.ConstNull(t->i1)));
     case IR_TRAILING_ZEROS:
-        return translate_intrinsic(t, "llvm.cttz", type, VALUES(in[0], llvm.ConstNull(t->i1)));
+        return translate_intrinsic(t, "llvm.cttz", type, VALUES(in[0], llvm_api.ConstNull(t->i1)));
     case IR_EQUAL ... IR_LESS_EQUAL: return translate_comparison(t, node, in[0], in[1]);
-    case IR_SELECT: return llvm.BuildSelect(b, in[0], in[1], in[2], "");
+    case IR_SELECT: return llvm_api.BuildSelect(b, in[0], in[1], in[2], "");
     case IR_CONVERT: return translate_conversion(t, node->inputs[0]->type, node->type, in[0]);
     case IR_EXTEND_BYTE: return translate_recast(t, in[0], 8, LLVMTrunc, LLVMSExt, type);
     case IR_EXTEND_SHORT: return translate_recast(t, in[0], 16, LLVMTrunc, LLVMSExt, type);
-    case IR_ZERO_EXTEND: return llvm.BuildCast(b, LLVMZExt, in[0], type, "");
-    case IR_REINTERPRET: return llvm.BuildCast(b, LLVMBitCast, in[0], type, "");
-    case IR_ADDRESS_OF: return llvm.BuildCast(b, LLVMPtrToInt, in[0], type, "");
-    case IR_OBJECT_AT: return llvm.BuildCast(b, LLVMIntToPtr, in[0], type, "");
+    case IR_ZERO_EXTEND: return llvm_api.BuildCast(b, LLVMZExt, in[0], type, "");
+    case IR_REINTERPRET: return llvm_api.BuildCast(b, LLVMBitCast, in[0], type, "");
+    case IR_ADDRESS_OF: return llvm_api.BuildCast(b, LLVMPtrToInt, in[0], type, "");
+    case IR_OBJECT_AT: return llvm_api.BuildCast(b, LLVMIntToPtr, in[0], type, "");
     default: return translate_direct(t, node, in);
     }
 }

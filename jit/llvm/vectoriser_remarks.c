@@ -6,21 +6,21 @@
 
 #include <string.h>
 
-void vectoriser_prepare(Translator *t)
+void translate_prepare_remarks(Translator *t)
 {
-    LLVMDIBuilderRef builder = llvm.CreateDIBuilder(t->module);
-    LLVMMetadataRef file = llvm.DIBuilderCreateFile(builder, "loops", strlen("loops"), "", 0);
-    llvm.DIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageJava, file, "", 0, true, "", 0, 0, "", 0,
-                                    LLVMDWARFEmissionNone, 0, false, false, "", 0, "", 0);
-    LLVMMetadataRef type = llvm.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
-    t->scope = llvm.DIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type, true, true, 0,
-                                            LLVMDIFlagZero, true);
-    llvm.SetSubprogram(t->function, t->scope);
-    llvm.DIBuilderFinalize(builder);
-    llvm.DisposeDIBuilder(builder);
+    LLVMDIBuilderRef builder = llvm_api.CreateDIBuilder(t->module);
+    LLVMMetadataRef file = llvm_api.DIBuilderCreateFile(builder, "loops", strlen("loops"), "", 0);
+    llvm_api.DIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageJava, file, "", 0, true, "", 0, 0, "",
+                                        0, LLVMDWARFEmissionNone, 0, false, false, "", 0, "", 0);
+    LLVMMetadataRef type = llvm_api.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
+    t->scope = llvm_api.DIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type, true, true, 0,
+                                                LLVMDIFlagZero, true);
+    llvm_api.SetSubprogram(t->function, t->scope);
+    llvm_api.DIBuilderFinalize(builder);
+    llvm_api.DisposeDIBuilder(builder);
 }
 
-void vectoriser_mark_block(Translator *t, const Block *block)
+void translate_mark_block(Translator *t, const Block *block)
 {
     /* LLVM takes a loop's line from its preheader. */
     bool is_preheader = block->successors.count == 1 && block_is_loop_header(block->successors.at[0]);
@@ -28,14 +28,14 @@ void vectoriser_mark_block(Translator *t, const Block *block)
     unsigned line = t->graph->loops.count;
     while (line > 0 && t->graph->loops.at[line - 1] != loop)
         line--;
-    llvm.SetCurrentDebugLocation2(t->builder,
-                                  llvm.DIBuilderCreateDebugLocation(t->context, line, 0, t->scope, NULL));
+    llvm_api.SetCurrentDebugLocation2(
+        t->builder, llvm_api.DIBuilderCreateDebugLocation(t->context, line, 0, t->scope, NULL));
 }
 
 /* "loops:2:0: loop not vectorized: ..." Of several remarks, a success outweighs the rest, and else the first
  * does.
  */
-void vectoriser_hear(Compilation *compilation, const char *remark)
+void translate_hear_remark(Compilation *compilation, const char *remark)
 {
     const char *colon = strchr(remark, ':');
     unsigned long line = colon ? strtoul(colon + 1, NULL, 10) : 0;

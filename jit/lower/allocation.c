@@ -19,20 +19,22 @@ enum {
 
 static void initialise_word(Builder *b, Node *object, uint32_t offset, Node *value)
 {
-    build_store(b, object, NULL,
-                (Access){.offset = (int32_t)offset, .type = MEMORY_I64, .alias = ALIAS_ANY, .is_fresh = true},
-                value);
+    build_store(
+        b, object, NULL,
+        (IrAccess){.offset = (int32_t)offset, .type = MEMORY_I64, .alias = ALIAS_ANY, .is_fresh = true},
+        value);
 }
 
 /* Goes on with `size` bytes of garbage under a header, and `slack` more that may be written. Leaves the path
  * on which they do not fit. */
 static Node *take_from_buffer(Builder *b, Node *class, uint32_t mark, Node *size, int slack, Join *no_room)
 {
-    Node *top = load_thread(b, MEMORY_I64, TLAB_TOP);
+    Node *top = expand_load_thread(b, MEMORY_I64, TLAB_TOP);
     Node *new_top = build_binary(b, IR_ADD, top, size);
     Node *reach = build_with(b, IR_ADD, new_top, slack);
-    join_if(b, no_room, build_binary(b, IR_BELOW, load_thread(b, MEMORY_I64, TLAB_END), reach), 1e-3F, NULL);
-    store_thread(b, MEMORY_I64, TLAB_TOP, new_top);
+    join_if(b, no_room, build_binary(b, IR_BELOW, expand_load_thread(b, MEMORY_I64, TLAB_END), reach), 1e-3F,
+            NULL);
+    expand_store_thread(b, MEMORY_I64, TLAB_TOP, new_top);
     Node *object = build_node(b, IR_OBJECT_AT, IR_REF, NODES(top));
     Node *shape = build_with(b, IR_SHIFT_LEFT, class, 8 * offsetof(Object, shape));
     initialise_word(b, object, 0, build_with(b, IR_OR, shape, mark));
@@ -52,7 +54,7 @@ static bool fields_cover_word(const Allocation *allocation, uint32_t offset)
     uint32_t covered = 0;
     for (uint32_t i = 0; i < allocation->field_count; i++)
         if (align_down((size_t)allocation->fields[i].offset, sizeof(uint64_t)) == offset)
-            covered += 1U << memory_size_shift(allocation->fields[i].type);
+            covered += 1U << ir_memory_size_shift(allocation->fields[i].type);
     return covered == sizeof(uint64_t);
 }
 
@@ -81,12 +83,12 @@ static Node *allocate(Builder *b, Node *site, Node *const *values)
 
     join_finish(b, &no_room);
     join_add(b, &done,
-             is_array ? call_runtime(b, site, IR_REF, allocate_array,
-                                     NODES(class, build_int(b, allocation->length)))
-                      : call_runtime(b, site, IR_REF, allocate_instance, NODES(class)));
+             is_array ? expand_call_runtime(b, site, IR_REF, allocate_array,
+                                            NODES(class, build_int(b, allocation->length)))
+                      : expand_call_runtime(b, site, IR_REF, allocate_instance, NODES(class)));
     object = join_finish(b, &done);
     for (uint32_t i = 0; i < allocation->field_count; i++) {
-        Access field = allocation->fields[i];
+        IrAccess field = allocation->fields[i];
         field.is_fresh = true;
         build_store(b, object, NULL, field, values[i]);
     }
@@ -106,7 +108,7 @@ Node *expand_box(Builder *b, Node *box)
     Block *uncached = build_branch(b, build_with(b, IR_BELOW, index, box->allocation->length), 0.5F);
     if (b->block) {
         Node *wide_index = index->type == IR_I32 ? build_unary(b, IR_ZERO_EXTEND, IR_I64, index) : index;
-        join_add(b, &done, build_load(b, cache, wide_index, element_access(TYPE_OBJECT)));
+        join_add(b, &done, build_load(b, cache, wide_index, builder_element_access(TYPE_OBJECT)));
     }
     b->block = uncached;
     if (b->block)
@@ -136,6 +138,6 @@ Node *expand_new_array(Builder *b, Node *node)
         join_add(b, &done, array);
     }
     join_finish(b, &no_room);
-    join_add(b, &done, call_runtime(b, node, IR_REF, allocate_array, NODES(class, length)));
+    join_add(b, &done, expand_call_runtime(b, node, IR_REF, allocate_array, NODES(class, length)));
     return join_finish(b, &done);
 }

@@ -8,10 +8,10 @@
  * - The parameters are the Method and its arguments or, for on-stack replacement, the Method and `values`.
  * - An IR_OBJECT is loaded from the code's table at each use, and never kept across a safepoint.
  * - A node with a frame state is a call with a Site. Its roots are the references that are live after it,
- *   on either edge of a CATCH, and those among its site_values. Only at STUB_DEOPTIMIZE, where nothing is
- *   live after, may a reference be in a register instead.
+ *   on either edge of a CATCH, and those among its backend_site_values. Only at STUB_DEOPTIMIZE, where
+ * nothing is live after, may a reference be in a register instead.
  * - A guard for FAILURE_NULL_CHECK may become a FaultSite at the next access within the first page.
- * - MEMORY_REF is decoded and encoded as gc/object.h's ref_encoding says.
+ * - MEMORY_REF is decoded and encoded as gc/object.h's object_ref_encoding says.
  */
 #pragma once
 #include "jit/ir/compilation.h"
@@ -27,15 +27,15 @@ typedef struct Product {
 typedef Product Backend(Compilation *compilation);
 
 /* The stub that an IR_CALL_RUNTIME or an IR_CALL_LEAF goes through. */
-Stub call_stub(const Node *call);
+Stub backend_call_stub(const Node *call);
 
 /* The values that a back end must locate at a node with a frame state: each once, and no constants. */
-NodeList site_values(Graph *graph, const Node *node);
+NodeList backend_site_values(Graph *graph, const Node *node);
 
 /* The Site of such a node, but for its offsets and roots. `locations` are those of `values`, which came from
- * site_values; their `is_reference` need not be set. */
-Site site_describe(Graph *graph, const Node *node, NodeList values, const Location *locations);
+ * backend_site_values; their `is_reference` need not be set. */
+Site backend_describe_site(Graph *graph, const Node *node, NodeList values, const Location *locations);
 
 /* Whether two guards or DEOPTIMIZEs may leave through one call, with the Site of either. The back end must
- * also see that their site_values are in the same places. */
+ * also see that their backend_site_values are in the same places. */
 bool site_can_share_exit(const Node *one, const Node *other);

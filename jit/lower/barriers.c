@@ -2,7 +2,7 @@
 #include "jit/lower/expand.h"
 #include "runtime/thread/thread.h"
 
-void barrier_store_slowly(Thread *thread, const HeapRef *slot)
+void expand_store_barrier_slowly(Thread *thread, const HeapRef *slot)
 {
     barrier_before_store(&thread->mutator, slot);
 }
@@ -14,7 +14,7 @@ static void remember(Thread *thread, Object *object)
 
 static void skip_unless_marking(Builder *b, Join *done)
 {
-    Node *marking = load_thread(b, MEMORY_U8, offsetof(Thread, mutator.marking));
+    Node *marking = expand_load_thread(b, MEMORY_U8, offsetof(Thread, mutator.marking));
     join_if(b, done, build_with(b, IR_EQUAL, marking, 0), 0.999F, NULL);
 }
 
@@ -48,7 +48,8 @@ Node *expand_reference_write(Builder *b, Node *node)
         else
             skip_unless_armed(b, slot_address(b, node), &done);
         /* Computed again, so that the usual path need not keep the address. */
-        build_native_call(b, IR_CALL_LEAF, IR_VOID, barrier_store_slowly, NODES(slot_address(b, node)));
+        build_native_call(b, IR_CALL_LEAF, IR_VOID, expand_store_barrier_slowly,
+                          NODES(slot_address(b, node)));
         join_add(b, &done, NULL);
         join_finish(b, &done);
     }

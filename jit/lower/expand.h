@@ -14,26 +14,26 @@ Expansion expand_instance_of, expand_is_subtype, expand_interface_target;
 Expansion expand_lock, expand_unlock;
 
 /* The function that STUB_STORE stands for. */
-void barrier_store_slowly(Thread *thread, const HeapRef *slot);
+void expand_store_barrier_slowly(Thread *thread, const HeapRef *slot);
 
 /* Comes before the expansions, and tells each LOCK and UNLOCK where the top of the lock stack is. Otherwise
  * each reads what the last one wrote, and in a loop that chain of stores and loads takes longer than all the
  * rest. */
-void locate_holds(Graph *graph);
+void expand_locate_lock_entries(Graph *graph);
 
 /* Before any expansion, in metered code: gives each poll its cost and its count of locks, as inputs. */
-void price_meters(Graph *graph);
+void expand_price_meters(Graph *graph);
 Expansion expand_meter;
 
 /* A member of the current Thread. */
-Node *load_thread(Builder *builder, MemoryType type, size_t offset);
-void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value);
+Node *expand_load_thread(Builder *builder, MemoryType type, size_t offset);
+void expand_store_thread(Builder *builder, MemoryType type, size_t offset, Node *value);
 
-Node *load_class_of(Builder *builder, Node *object);
+Node *expand_load_class_of(Builder *builder, Node *object);
 
 /* Calls `function` as a safepoint, with the frame state of `site`. */
-Node *call_runtime(Builder *builder, const Node *site, IrType type, const void *function, uint32_t count,
-                   Node *const *arguments);
+Node *expand_call_runtime(Builder *builder, const Node *site, IrType type, const void *function,
+                          uint32_t count, Node *const *arguments);
 
 /* stress.c */
-void add_stress_guards(Graph *graph);
+void expand_add_stress_guards(Graph *graph);

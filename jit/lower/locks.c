@@ -1,8 +1,8 @@
 /* Entering and leaving monitors, as runtime/sync/lock.h does. The biased and the lightweight cases are
  * inline, and the other fast ones are a plain call of C.
  *
- * locate_holds gives a node a second input, the bytes of the lock stack that were in use on entry to the
- * code, and may give an UNLOCK its LOCK as a third.
+ * expand_locate_lock_entries gives a node a second input, the bytes of the lock stack that were in use on
+ * entry to the code, and may give an UNLOCK its LOCK as a third.
  *
  * No path needs a fence. A compare-and-swap or a call is one already; and a lock that is biased or entered
  * again passes to another thread only by way of one of those, or of a safepoint, which is a call too. */
@@ -17,9 +17,9 @@ enum {
     ENTRY_SIZE = sizeof(Object *)
 };
 
-static Access mark_access(void)
+static IrAccess mark_access(void)
 {
-    Access access = runtime_access(MEMORY_I32, offsetof(Object, mark));
+    IrAccess access = runtime_access(MEMORY_I32, offsetof(Object, mark));
     access.order = ORDER_OPAQUE;
     return access;
 }
@@ -39,7 +39,7 @@ static Node *step_mark(Builder *b, Node *object, Node *mark, int step)
     return build_binary(b, IR_EQUAL, old, mark);
 }
 
-static Access entry_access(int index)
+static IrAccess entry_access(int index)
 {
     return runtime_access(MEMORY_ROOT, (size_t)((ptrdiff_t)index * ENTRY_SIZE));
 }
@@ -62,7 +62,7 @@ static int32_t try_take(Thread *thread, Object *object, uint32_t mark)
 }
 
 /* Lists the LOCKs and UNLOCKs, and gives each its depth. Returns false if paths that meet disagree. */
-static bool count_entries(Graph *graph, NodeList *holds)
+static bool count_entries(Graph *graph, NodeList *lock_nodes)
 {
     enum { UNSEEN = 0, AT_ENTRY = 1 << 30 };
     int32_t *depths = ARENA_ARRAY(graph->arena, int32_t, graph->block_count);
@@ -74,8 +74,8 @@ static bool count_entries(Graph *graph, NodeList *holds)
         int32_t depth = depths[block->id];
         EACH_NODE (node, block) {
             if (node->op == IR_LOCK || node->op == IR_UNLOCK) {
-                ARENA_PUSH(graph->arena, *holds, node);
-                node->hold.depth = depth - AT_ENTRY;
+                ARENA_PUSH(graph->arena, *lock_nodes, node);
+                node->lock_entry.depth = depth - AT_ENTRY;
                 depth += node->op == IR_LOCK ? 1 : -1;
             }
         }
@@ -103,45 +103,46 @@ static void pair_with_unlock(Graph *graph, Node *lock)
         return;
     lock->type = IR_I32;
     lock->stamp = stamp_of_basic(TYPE_BOOLEAN);
-    lock->hold.is_unseen = node->hold.is_unseen = !is_seen;
+    lock->lock_entry.is_unseen = node->lock_entry.is_unseen = !is_seen;
     node_add_input(graph, node, lock);
 }
 
-void locate_holds(Graph *graph)
+void expand_locate_lock_entries(Graph *graph)
 {
-    NodeList holds = {0};
-    if (!count_entries(graph, &holds) || holds.count == 0)
+    NodeList lock_nodes = {0};
+    if (!count_entries(graph, &lock_nodes) || lock_nodes.count == 0)
         return;
     Builder b = builder_before(graph, graph->entry_anchor);
-    Node *used = build_binary(&b, IR_SUBTRACT, load_thread(&b, MEMORY_I64, LOCKS_TOP),
-                              load_thread(&b, MEMORY_I64, LOCKS_BASE));
-    VECTOR_EACH (hold, holds)
-        node_add_input(graph, *hold, used);
-    VECTOR_EACH (hold, holds)
-        if ((*hold)->op == IR_LOCK && flags.UseBiasedLocking)
-            pair_with_unlock(graph, *hold);
+    Node *used = build_binary(&b, IR_SUBTRACT, expand_load_thread(&b, MEMORY_I64, LOCKS_TOP),
+                              expand_load_thread(&b, MEMORY_I64, LOCKS_BASE));
+    VECTOR_EACH (lock_entry, lock_nodes)
+        node_add_input(graph, *lock_entry, used);
+    VECTOR_EACH (lock_entry, lock_nodes)
+        if ((*lock_entry)->op == IR_LOCK && flags.UseBiasedLocking)
+            pair_with_unlock(graph, *lock_entry);
 }
 
 /* The stack moves when it grows, so only an offset in it lasts. */
-static Node *top_before(Builder *b, const Node *hold)
+static Node *top_before(Builder *b, const Node *lock_entry)
 {
-    if (hold->input_count == 1)
-        return load_thread(b, MEMORY_I64, LOCKS_TOP);
-    Node *at_entry = build_binary(b, IR_ADD, load_thread(b, MEMORY_I64, LOCKS_BASE), hold->inputs[1]);
-    return build_with(b, IR_ADD, at_entry, (int64_t)hold->hold.depth * ENTRY_SIZE);
+    if (lock_entry->input_count == 1)
+        return expand_load_thread(b, MEMORY_I64, LOCKS_TOP);
+    Node *at_entry =
+        build_binary(b, IR_ADD, expand_load_thread(b, MEMORY_I64, LOCKS_BASE), lock_entry->inputs[1]);
+    return build_with(b, IR_ADD, at_entry, (int64_t)lock_entry->lock_entry.depth * ENTRY_SIZE);
 }
 
 static void push_entry(Builder *b, Node *top, Node *object, Join *done, bool is_biased)
 {
     build_store(b, top, NULL, entry_access(0), object);
-    store_thread(b, MEMORY_I64, LOCKS_TOP, build_with(b, IR_ADD, top, ENTRY_SIZE));
+    expand_store_thread(b, MEMORY_I64, LOCKS_TOP, build_with(b, IR_ADD, top, ENTRY_SIZE));
     join_add(b, done, build_int(b, is_biased));
 }
 
 static Node *find_room(Builder *b, const Node *lock, Join *failed)
 {
     Node *top = top_before(b, lock);
-    Node *limit = load_thread(b, MEMORY_I64, offsetof(Thread, locks.limit));
+    Node *limit = expand_load_thread(b, MEMORY_I64, offsetof(Thread, locks.limit));
     join_if(b, failed, build_binary(b, IR_EQUAL, top, limit), RARELY, NULL);
     return top;
 }
@@ -151,11 +152,11 @@ Node *expand_lock(Builder *b, Node *node)
 {
     Node *object = node->inputs[0];
     Join taken = {0}, failed = {0}, done = {0};
-    Node *top = node->hold.is_unseen ? NULL : find_room(b, node, &failed);
+    Node *top = node->lock_entry.is_unseen ? NULL : find_room(b, node, &failed);
     Node *mark = build_load(b, object, NULL, mark_access());
     if (flags.UseBiasedLocking) {
         Node *bias = build_with(b, IR_AND, mark, (int32_t)~MARK_COLLECTOR_MASK);
-        Node *mine = load_thread(b, MEMORY_I32, offsetof(Thread, bias_mark));
+        Node *mine = expand_load_thread(b, MEMORY_I32, offsetof(Thread, bias_mark));
         Block *unbiased = build_branch(b, build_binary(b, IR_EQUAL, bias, mine), 0.95F);
         if (top)
             push_entry(b, top, object, &done, true);
@@ -176,7 +177,7 @@ Node *expand_lock(Builder *b, Node *node)
     push_entry(b, top, object, &done, false);
 
     join_finish(b, &failed);
-    call_runtime(b, node, IR_VOID, lock_enter_slowly, NODES(object));
+    expand_call_runtime(b, node, IR_VOID, lock_enter_slowly, NODES(object));
     join_add(b, &done, build_int(b, false));
     return join_finish(b, &done);
 }
@@ -186,10 +187,10 @@ Node *expand_unlock(Builder *b, Node *node)
 {
     Join released = {0}, failed = {0}, done = {0};
     bool is_paired = node->input_count > 2;
-    if (node->hold.is_unseen)
+    if (node->lock_entry.is_unseen)
         join_if(b, &done, node->inputs[2], 0.95F, NULL);
     Node *top = top_before(b, node);
-    if (is_paired && !node->hold.is_unseen)
+    if (is_paired && !node->lock_entry.is_unseen)
         join_if(b, &released, node->inputs[2], 0.95F, NULL);
     Node *object = build_load(b, top, NULL, entry_access(-1));
     Node *mark = build_load(b, object, NULL, mark_access());
@@ -204,7 +205,7 @@ Node *expand_unlock(Builder *b, Node *node)
     join_add(b, &failed, NULL);
 
     join_finish(b, &released);
-    store_thread(b, MEMORY_I64, LOCKS_TOP, build_with(b, IR_SUBTRACT, top, ENTRY_SIZE));
+    expand_store_thread(b, MEMORY_I64, LOCKS_TOP, build_with(b, IR_SUBTRACT, top, ENTRY_SIZE));
     join_add(b, &done, NULL);
 
     join_finish(b, &failed);

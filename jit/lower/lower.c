@@ -9,23 +9,23 @@
 #include "runtime/routine/remainder.h"
 #include "runtime/thread/thread.h"
 
-Node *load_thread(Builder *builder, MemoryType type, size_t offset)
+Node *expand_load_thread(Builder *builder, MemoryType type, size_t offset)
 {
     return build_load(builder, NULL, NULL, runtime_access(type, offset));
 }
 
-void store_thread(Builder *builder, MemoryType type, size_t offset, Node *value)
+void expand_store_thread(Builder *builder, MemoryType type, size_t offset, Node *value)
 {
     build_store(builder, NULL, NULL, runtime_access(type, offset), value);
 }
 
-Node *load_class_of(Builder *builder, Node *object)
+Node *expand_load_class_of(Builder *builder, Node *object)
 {
     return build_load(builder, object, NULL, immutable_access(MEMORY_U32, offsetof(Object, shape)));
 }
 
-Node *call_runtime(Builder *builder, const Node *site, IrType type, const void *function, uint32_t count,
-                   Node *const *arguments)
+Node *expand_call_runtime(Builder *builder, const Node *site, IrType type, const void *function,
+                          uint32_t count, Node *const *arguments)
 {
     Node *call = build_native_call(builder, IR_CALL_RUNTIME, type, function, count, arguments);
     call->state = site->state;
@@ -34,11 +34,11 @@ Node *call_runtime(Builder *builder, const Node *site, IrType type, const void *
 
 static Node *expand_poll(Builder *b, Node *poll)
 {
-    Access flag = runtime_access(MEMORY_I32, offsetof(Thread, poll));
+    IrAccess flag = runtime_access(MEMORY_I32, offsetof(Thread, poll));
     flag.order = ORDER_OPAQUE;
     Join done = {0};
     join_if(b, &done, build_with(b, IR_EQUAL, build_load(b, NULL, NULL, flag), 0), 1 - RARELY, NULL);
-    call_runtime(b, poll, IR_VOID, thread_answer_java_poll, 0, NULL);
+    expand_call_runtime(b, poll, IR_VOID, thread_answer_java_poll, 0, NULL);
     join_add(b, &done, NULL);
     return join_finish(b, &done);
 }
@@ -49,7 +49,7 @@ static void move_polls_to_latches(Graph *graph)
     cfg_normalise_loops(graph);
     VECTOR_EACH (loop, graph->loops) {
         Block *header = (*loop)->header, *latch = loop_latch(*loop);
-        Node *poll = loop_poll(*loop);
+        Node *poll = cfg_loop_poll(*loop);
         if (!poll)
             continue;
         poll->state = state_across_edge(graph, poll->state, header, 1);
@@ -62,7 +62,7 @@ static void move_polls_to_latches(Graph *graph)
 static Node *expand_division(Builder *b, Node *node)
 {
     Node *dividend = node->inputs[0], *divisor = node->inputs[1],
-         *zero = constant_new(b->graph, node->type, 0);
+         *zero = builder_new_constant(b->graph, node->type, 0);
     Join done = {0};
     Block *usual = build_branch(b, build_with(b, IR_EQUAL, divisor, -1), RARELY);
     join_add(b, &done, node->op == IR_DIVIDE ? build_binary(b, IR_SUBTRACT, zero, dividend) : zero);
@@ -92,7 +92,7 @@ static void lower_division(Builder *b, Node *node)
     } else if (node->inputs[1]->stamp.min <= -1 && node->inputs[1]->stamp.max >= -1) {
         if (node->inputs[1]->stamp.max == -1 && node->inputs[1]->stamp.min == -1)
             node_replace(node, node->op == IR_DIVIDE ? build_with(b, IR_MULTIPLY, node->inputs[0], -1)
-                                                     : constant_new(b->graph, node->type, 0));
+                                                     : builder_new_constant(b->graph, node->type, 0));
         else
             expand(b->graph, node, expand_division);
     }
@@ -124,14 +124,14 @@ static void lower_node(Graph *graph, Node *node)
     case IR_FETCH_ADD:
     case IR_COMPARE_EXCHANGE: lower_access(&b, node); break;
     case IR_THROW:
-        store_thread(&b, MEMORY_ROOT, offsetof(Thread, exception), node->inputs[0]);
+        expand_store_thread(&b, MEMORY_ROOT, offsetof(Thread, exception), node->inputs[0]);
         node->input_count = 0;
         break;
     case IR_ANCHOR:
     case IR_CHECKPOINT: node_remove(node); break;
     case IR_REFINE: node_replace(node, node->inputs[0]); break;
     case IR_POLL: expand(graph, node, graph->compilation->meter ? expand_meter : expand_poll); break;
-    case IR_CLASS_OF: node_replace(node, load_class_of(&b, node->inputs[0])); break;
+    case IR_CLASS_OF: node_replace(node, expand_load_class_of(&b, node->inputs[0])); break;
     case IR_LENGTH: {
         Node *length =
             build_load(&b, node->inputs[0], NULL, immutable_access(MEMORY_I32, ARRAY_LENGTH_OFFSET));
@@ -155,7 +155,7 @@ static void mark_fresh(const Graph *graph, Node *store)
 {
     store->access.is_fresh = true;
     if (store->access.type == MEMORY_REF)
-        tally(graph, GAIN_BARRIER);
+        tally_add(graph, GAIN_BARRIER);
 }
 
 /* Stores to the newest object need no barrier until the next safepoint: see gc/barrier.h. */
@@ -191,13 +191,13 @@ static void forget_real_locks(FrameState *state)
 void lower_graph(Graph *graph)
 {
     if (graph->compilation->meter)
-        price_meters(graph);
+        expand_price_meters(graph);
     if (flags.StressDeoptimizationInterval)
-        add_stress_guards(graph);
+        expand_add_stress_guards(graph);
     move_polls_to_latches(graph);
     mark_fresh_stores(graph);
     if (graph->compilation->tier == TIER_LLVM)
-        locate_holds(graph);
+        expand_locate_lock_entries(graph);
     graph->entry_anchor = NULL;
     /* Going backwards, a split moves few nodes, and a node's inputs still have their stamps. */
     for (uint32_t i = graph->blocks.count; i--;) {

@@ -9,10 +9,10 @@
 /* In nodes. */
 enum { CALL_COST = 12, MOST_COST = 1 << 14, TRIVIAL_COST = 30 };
 
-typedef struct Work {
+typedef struct BlockWork {
     float all;
     bool has_calls;
-} Work;
+} BlockWork;
 
 static bool is_costly(const Node *node)
 {
@@ -20,11 +20,11 @@ static bool is_costly(const Node *node)
 }
 
 /* By the block that opens each loop, or the method: what runs there but not in a loop within. */
-static Work *add_up_work(Graph *graph)
+static BlockWork *add_up_work(Graph *graph)
 {
-    Work *work = ARENA_ARRAY(graph->arena, Work, graph->block_count);
+    BlockWork *work = ARENA_ARRAY(graph->arena, BlockWork, graph->block_count);
     EACH_BLOCK (block, graph) {
-        Work *own = &work[(block->loop ? block->loop->header : graph->entry)->id];
+        BlockWork *own = &work[(block->loop ? block->loop->header : graph->entry)->id];
         EACH_NODE (node, block) {
             own->all += block->frequency * (is_costly(node) ? CALL_COST : 1.0F);
             own->has_calls |= node->op == IR_CALL || node->op == IR_NEW;
@@ -39,17 +39,17 @@ static const Block *head_around(const Graph *graph, const Loop *loop)
 }
 
 /* A loop that has no poll is paid for by the one around it. */
-static void charge_loops(Graph *graph, Work *work)
+static void charge_loops(Graph *graph, BlockWork *work)
 {
     float tight = 0, all = work[graph->entry->id].all;
     VECTOR_EACH (loop, graph->loops) {
-        const Work *own = &work[(*loop)->header->id];
+        const BlockWork *own = &work[(*loop)->header->id];
         all += own->all;
         tight += own->has_calls ? 0 : own->all;
     }
     graph->compilation->tight_loop_share = all > 0 ? tight / all : 0;
     VECTOR_EACH (loop, graph->loops)
-        if (!loop_poll(*loop))
+        if (!cfg_loop_poll(*loop))
             work[head_around(graph, *loop)->id].all += work[(*loop)->header->id].all;
 }
 
@@ -57,19 +57,19 @@ static void charge_loops(Graph *graph, Work *work)
 static const Node *poll_for_replacement(const Node *poll)
 {
     for (const Loop *loop = poll->block->loop; loop && poll->index == NOT_OSR; loop = loop->parent) {
-        const Node *outer = loop_poll(loop);
+        const Node *outer = cfg_loop_poll(loop);
         if (outer && !outer->state->caller)
             return outer;
     }
     return poll;
 }
 
-void price_meters(Graph *graph)
+void expand_price_meters(Graph *graph)
 {
-    Work *work = add_up_work(graph);
+    BlockWork *work = add_up_work(graph);
     charge_loops(graph, work);
     /* No tier could do better with so little. */
-    const Work *whole = &work[graph->entry->id];
+    const BlockWork *whole = &work[graph->entry->id];
     bool is_trivial = flags.BackgroundCompilation && graph->compilation->tier == TIER_QUICK &&
                       !graph->loops.count && !graph->is_irreducible && !whole->has_calls &&
                       whole->all < TRIVIAL_COST;
@@ -80,8 +80,8 @@ void price_meters(Graph *graph)
             if (node->op != IR_POLL)
                 continue;
             const Node *replaced = poll_for_replacement(node);
-            node_add_input(graph, node, constant_new(graph, IR_I32, (int64_t)cost));
-            node_add_input(graph, node, constant_new(graph, IR_I32, replaced->state->lock_count));
+            node_add_input(graph, node, builder_new_constant(graph, IR_I32, (int64_t)cost));
+            node_add_input(graph, node, builder_new_constant(graph, IR_I32, replaced->state->lock_count));
             node->index = replaced->index;
             if (is_trivial)
                 node_remove(node);
@@ -98,7 +98,7 @@ static bool can_leave_at(const Graph *graph, const Node *poll)
 static void count_run(Builder *b, const Node *poll, RunCounts *counts)
 {
     Node *count = build_pointer(b, poll->index == NOT_OSR ? &counts->calls : &counts->back_edges);
-    Access access = runtime_access(MEMORY_I32, 0);
+    IrAccess access = runtime_access(MEMORY_I32, 0);
     build_store(b, count, NULL, access, build_with(b, IR_ADD, build_load(b, count, NULL, access), 1));
 }
 
@@ -109,13 +109,13 @@ Node *expand_meter(Builder *b, Node *poll)
     if (b->graph->compilation->youth)
         count_run(b, poll, b->graph->compilation->youth);
     size_t offset = offsetof(Thread, meter_budget);
-    Node *budget = build_with(b, IR_ADD, load_thread(b, MEMORY_I32, offset), -poll->inputs[0]->bits);
-    store_thread(b, MEMORY_I32, offset, budget);
+    Node *budget = build_with(b, IR_ADD, expand_load_thread(b, MEMORY_I32, offset), -poll->inputs[0]->bits);
+    expand_store_thread(b, MEMORY_I32, offset, budget);
 
     Join done = {0};
     join_if(b, &done, build_not(b, build_with(b, IR_LESS, budget, 0)), 1 - RARELY, NULL);
-    Node *leaves = call_runtime(b, poll, IR_I32, b->graph->compilation->meter,
-                                NODES(build_int(b, (int32_t)poll->index), poll->inputs[1]));
+    Node *leaves = expand_call_runtime(b, poll, IR_I32, b->graph->compilation->meter,
+                                       NODES(build_int(b, (int32_t)poll->index), poll->inputs[1]));
     if (can_leave_at(b->graph, poll)) {
         Node *guard = build_node(b, IR_GUARD, IR_VOID, NODES(leaves));
         guard->state = poll->state;

@@ -3,23 +3,23 @@
 #include "jit/lower/backend.h"
 #include "jit/lower/expand.h"
 
-Stub call_stub(const Node *call)
+Stub backend_call_stub(const Node *call)
 {
     bool is_void = call->type == IR_VOID;
     if (call->op == IR_CALL_RUNTIME)
         return is_void ? STUB_RUNTIME_VOID : STUB_RUNTIME;
-    if (call->call.function == barrier_store_slowly)
+    if (call->call.function == expand_store_barrier_slowly)
         return STUB_STORE;
     return is_void ? STUB_LEAF_VOID : STUB_LEAF;
 }
 
 /* What one node's state names. Only the snapshots that its frames lead to count. */
-typedef struct Contents {
+typedef struct StateContents {
     Arena *arena;
     const FrameState *state;
     NodeList values;
-    VECTOR(const Snapshot *) virtuals;
-} Contents;
+    VECTOR(const VirtualState *) virtuals;
+} StateContents;
 
 /* A node's position may be left over from another list. */
 static bool is_listed(NodeList values, const Node *value)
@@ -27,7 +27,7 @@ static bool is_listed(NodeList values, const Node *value)
     return value->position < values.count && values.at[value->position] == value;
 }
 
-static uint32_t index_of_virtual(const Contents *contents, const Node *object)
+static uint32_t index_of_virtual(const StateContents *contents, const Node *object)
 {
     uint32_t index = 0;
     while (index < contents->virtuals.count && contents->virtuals.at[index]->object != object)
@@ -35,13 +35,13 @@ static uint32_t index_of_virtual(const Contents *contents, const Node *object)
     return index;
 }
 
-static void gather_value(Contents *contents, Node *value)
+static void gather_value(StateContents *contents, Node *value)
 {
     value = state_actual_value(contents->state, value);
     if (!value)
         return;
     if (value->op == IR_VIRTUAL && index_of_virtual(contents, value) == contents->virtuals.count) {
-        ARENA_PUSH(contents->arena, contents->virtuals, state_snapshot(contents->state, value));
+        ARENA_PUSH(contents->arena, contents->virtuals, state_of_virtual(contents->state, value));
     } else if (!node_is(value, IS_FLOATING) && !is_listed(contents->values, value)) {
         value->position = contents->values.count;
         ARENA_PUSH(contents->arena, contents->values, value);
@@ -49,15 +49,15 @@ static void gather_value(Contents *contents, Node *value)
 }
 
 /* Only a lock on an object that is still virtual was left out, or one that a caller holds. */
-static Node *frame_value(const Contents *contents, const FrameState *frame, uint32_t index)
+static Node *frame_value(const StateContents *contents, const FrameState *frame, uint32_t index)
 {
     Node *value = state_actual_value(contents->state, frame->values[index]);
     return index < frame->slot_count + frame->reenters || (value && value->op == IR_VIRTUAL) ? value : NULL;
 }
 
-static Contents gather(Graph *graph, const FrameState *state)
+static StateContents gather(Graph *graph, const FrameState *state)
 {
-    Contents contents = {.arena = graph->arena, .state = state};
+    StateContents contents = {.arena = graph->arena, .state = state};
     for (const FrameState *frame = state; frame; frame = frame->caller)
         for (uint32_t i = 0; i < state_value_count(frame); i++)
             gather_value(&contents, frame_value(&contents, frame, i));
@@ -67,12 +67,12 @@ static Contents gather(Graph *graph, const FrameState *state)
     return contents;
 }
 
-NodeList site_values(Graph *graph, const Node *node)
+NodeList backend_site_values(Graph *graph, const Node *node)
 {
     return gather(graph, node->state).values;
 }
 
-static Location locate(const Contents *contents, const Location *locations, Node *value)
+static Location locate(const StateContents *contents, const Location *locations, Node *value)
 {
     value = state_actual_value(contents->state, value);
     if (!value)
@@ -90,7 +90,7 @@ static Location locate(const Contents *contents, const Location *locations, Node
     return location;
 }
 
-static Scope describe_scope(const Contents *contents, const Location *locations, const FrameState *frame)
+static Scope describe_scope(const StateContents *contents, const Location *locations, const FrameState *frame)
 {
     Scope scope = {.method = frame->method,
                    .bci = frame->bci,
@@ -108,24 +108,24 @@ static Scope describe_scope(const Contents *contents, const Location *locations,
 static BasicType basic_of_memory(MemoryType type)
 {
     BasicType basic = TYPE_BOOLEAN;
-    while (memory_of_basic(basic) != type)
+    while (ir_memory_of_basic(basic) != type)
         basic++;
     return basic;
 }
 
-static VirtualObject describe_virtual(const Contents *contents, const Location *locations,
-                                      const Snapshot *snapshot)
+static VirtualObject describe_virtual(const StateContents *contents, const Location *locations,
+                                      const VirtualState *virtual_state)
 {
-    const Allocation *layout = snapshot->layout;
+    const Allocation *layout = virtual_state->layout;
     VirtualObject object = {.class = layout->class,
-                            .length = snapshot->is_box ? 0 : layout->length,
-                            .is_box = snapshot->is_box,
+                            .length = virtual_state->is_box ? 0 : layout->length,
+                            .is_box = virtual_state->is_box,
                             .fields = ARENA_ARRAY(contents->arena, VirtualField, layout->field_count)};
     for (uint32_t i = 0; i < layout->field_count; i++)
-        if (snapshot->is_box || !node_is_constant(snapshot->values[i], 0))
+        if (virtual_state->is_box || !node_is_constant(virtual_state->values[i], 0))
             object.fields[object.field_count++] =
                 (VirtualField){(uint32_t)layout->fields[i].offset, basic_of_memory(layout->fields[i].type),
-                               locate(contents, locations, snapshot->values[i])};
+                               locate(contents, locations, virtual_state->values[i])};
     return object;
 }
 
@@ -136,11 +136,11 @@ static BasicType result_type(IrType type)
     return types[type];
 }
 
-Site site_describe(Graph *graph, const Node *node, NodeList values, const Location *locations)
+Site backend_describe_site(Graph *graph, const Node *node, NodeList values, const Location *locations)
 {
     const FrameState *state = node->state;
-    Contents contents =
-        state->snapshots ? gather(graph, state) : (Contents){.arena = graph->arena, .state = state};
+    StateContents contents =
+        state->virtual_states ? gather(graph, state) : (StateContents){.arena = graph->arena, .state = state};
     contents.values = values;
     for (uint32_t i = 0; i < values.count; i++)
         values.at[i]->position = i;
@@ -162,8 +162,8 @@ Site site_describe(Graph *graph, const Node *node, NodeList values, const Locati
         *--scope = describe_scope(&contents, locations, frame);
 
     site.virtuals = ARENA_ARRAY(graph->arena, VirtualObject, contents.virtuals.count);
-    VECTOR_EACH (snapshot, contents.virtuals)
-        site.virtuals[site.virtual_count++] = describe_virtual(&contents, locations, *snapshot);
+    VECTOR_EACH (virtual_state, contents.virtuals)
+        site.virtuals[site.virtual_count++] = describe_virtual(&contents, locations, *virtual_state);
     return site;
 }
 

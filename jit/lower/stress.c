@@ -9,7 +9,7 @@ static int32_t is_due(void)
     return hash_word(++passed) % (uint64_t)flags.StressDeoptimizationInterval == 0;
 }
 
-void add_stress_guards(Graph *graph)
+void expand_add_stress_guards(Graph *graph)
 {
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {

@@ -4,7 +4,7 @@
 
 static Node *load_word(Builder *b, Node *base, Node *index, size_t offset)
 {
-    Access access = immutable_access(MEMORY_I64, offset);
+    IrAccess access = immutable_access(MEMORY_I64, offset);
     access.scale = index ? 3 : 0;
     return build_load(b, base, index, access);
 }
@@ -15,7 +15,7 @@ static Node *probe_secondaries(Builder *b, Node *table, Node *mask, Node *super,
     Node *hash = build_with(b, IR_SHIFT_RIGHT_UNSIGNED,
                             build_with(b, IR_MULTIPLY, super, (int64_t)secondary_factors[way]), 32);
     Node *place = build_binary(b, IR_AND, mask, build_unary(b, IR_CONVERT, IR_I32, hash));
-    Access entry = immutable_access(MEMORY_I32, 0);
+    IrAccess entry = immutable_access(MEMORY_I32, 0);
     entry.scale = 2;
     return build_binary(b, IR_XOR, build_load(b, table, build_unary(b, IR_ZERO_EXTEND, IR_I64, place), entry),
                         build_unary(b, IR_CONVERT, IR_I32, super));
@@ -46,7 +46,7 @@ Node *expand_instance_of(Builder *b, Node *node)
     Join done = {0};
     join_if(b, &done, build_is_null(b, node->inputs[0]), 0.05F, build_int(b, 0));
     if (b->block) {
-        Node *class = load_class_of(b, node->inputs[0]);
+        Node *class = expand_load_class_of(b, node->inputs[0]);
         bool is_leaf = compilation_is_leaf_class(b->graph->compilation, node->class);
         join_add(b, &done,
                  is_leaf ? build_with(b, IR_EQUAL, class, (intptr_t)node->class)
@@ -62,7 +62,7 @@ Node *expand_is_subtype(Builder *b, Node *node)
         return is_subtype_of_constant(b, class, (Class *)super->bits);
 
     Node *depth = build_load(b, super, NULL, immutable_access(MEMORY_U8, offsetof(Class, display_index)));
-    Access entry = immutable_access(MEMORY_U32, offsetof(Class, display));
+    IrAccess entry = immutable_access(MEMORY_U32, offsetof(Class, display));
     entry.scale = 2;
     Join done = {0};
     Block *secondary = build_branch(b, build_with(b, IR_LESS, depth, DISPLAY_SIZE), 0.9F);
@@ -85,7 +85,7 @@ Node *expand_interface_target(Builder *b, Node *node)
     Node *home = build_with(b, IR_AND, load_word(b, table, NULL, offsetof(InterfaceTable, mask)), selector);
     static_assert(sizeof(InterfaceEntry) == 2 * sizeof(uint64_t));
     Node *index = build_with(b, IR_SHIFT_LEFT, home, 1);
-    Access word = runtime_access(MEMORY_I64, offsetof(InterfaceTable, entries[0].selector));
+    IrAccess word = runtime_access(MEMORY_I64, offsetof(InterfaceTable, entries[0].selector));
     word.scale = 3;
     word.order = ORDER_ACQUIRE;
 

@@ -7,7 +7,7 @@
 /* Keeps the products that are made of strides far from overflow. */
 enum { LONGEST_STRIDE = 1 << 20 };
 
-int64_t counter_stride(const Loop *loop, Node *phi)
+int64_t loop_counter_stride(const Loop *loop, Node *phi)
 {
     if (phi->op != IR_PHI || phi->block != loop->header || !type_is_integer(phi->type))
         return 0;
@@ -27,11 +27,11 @@ static bool read_test(const LoopView *view, Node *branch, bool stays, Counter *c
         return false;
     for (uint32_t side = 0; side < 2; side++) {
         Node *phi = resolved(condition->inputs[side]), *limit = resolved(condition->inputs[1 - side]);
-        int64_t stride = counter_stride(view->loop, phi);
+        int64_t stride = loop_counter_stride(view->loop, phi);
         if (!stride || !loop_is_invariant(view->loop, limit))
             continue;
         bool fits = condition->op == IR_EQUAL
-                        ? (stride == 1 || stride == -1) && loop_may_bet(view, FAILURE_LOOP_RANGE)
+                        ? (stride == 1 || stride == -1) && loop_may_speculate(view, FAILURE_LOOP_RANGE)
                         : (stride > 0) == (stays == (side == 0));
         *counter = (Counter){phi,    stride,
                              limit,  condition->op == IR_LESS && !stays,
@@ -62,9 +62,9 @@ static void replace_equality(LoopView *view, const Counter *counter)
 {
     Counter inclusive = *counter;
     inclusive.includes_limit = true;
-    loop_bet(view,
-             build_stays(&view->preheader, &inclusive, resolved(counter->phi->inputs[0]), counter->limit),
-             FAILURE_LOOP_RANGE);
+    loop_speculate(
+        view, build_stays(&view->preheader, &inclusive, resolved(counter->phi->inputs[0]), counter->limit),
+        FAILURE_LOOP_RANGE);
     set_limit(view->preheader.graph, counter, counter->limit);
 }
 
@@ -76,13 +76,13 @@ static bool bound_counter(LoopView *view, const Counter *counter)
     Stamp widest = stamp_widest(phi->type);
     bool rises = counter->stride > 0;
     int64_t overshoot = counter->stride + (counter->includes_limit ? 0 : rises ? -1 : 1);
-    Node *edge = constant_new(b->graph, phi->type, (rises ? widest.max : widest.min) - overshoot);
+    Node *edge = builder_new_constant(b->graph, phi->type, (rises ? widest.max : widest.min) - overshoot);
     Node *is_safe = build_not(b, rises ? build_binary(b, IR_LESS, edge, counter->limit)
                                        : build_binary(b, IR_LESS, counter->limit, edge));
     if (!node_is_constant(is_safe, 1) &&
-        (is_safe->op == IR_CONSTANT || !loop_may_bet(view, FAILURE_LOOP_RANGE)))
+        (is_safe->op == IR_CONSTANT || !loop_may_speculate(view, FAILURE_LOOP_RANGE)))
         return false;
-    loop_bet(view, is_safe, FAILURE_LOOP_RANGE);
+    loop_speculate(view, is_safe, FAILURE_LOOP_RANGE);
     step->never_wraps |= block_dominates(counter->body, step->block);
     if (rises)
         phi->stamp.min = MAX(phi->stamp.min, start->stamp.min);
@@ -91,7 +91,7 @@ static bool bound_counter(LoopView *view, const Counter *counter)
     return true;
 }
 
-bool counter_find(LoopView *view, Counter *counter)
+bool loop_find_counter(LoopView *view, Counter *counter)
 {
     const Loop *loop = view->loop;
     VECTOR_EACH (each, loop->blocks) {
@@ -123,7 +123,7 @@ static Node *build_strip_limit(Builder *b, const Counter *counter, Node *start, 
  *                  |                                   ^         |
  *                 exit                                poll <- more trips? -> exit
  */
-void counter_split_into_strips(LoopView *view, const Counter *counter, int64_t length)
+void loop_split_into_strips(LoopView *view, const Counter *counter, int64_t length)
 {
     Graph *graph = view->preheader.graph;
     Block *header = view->loop->header;
@@ -142,13 +142,13 @@ void counter_split_into_strips(LoopView *view, const Counter *counter, int64_t l
     block_link(graph, after, again);
     block_link(graph, after, exit);
 
-    tally(graph, GAIN_POLL);
+    tally_add(graph, GAIN_POLL);
     node_remove(view->poll);
     node_insert(again, NULL, view->poll);
     b.block = again;
     build_goto(&b, outer);
     EACH_PHI (phi, header) {
-        Node *carried = phi_new(graph, outer, phi->type);
+        Node *carried = node_new_phi(graph, outer, phi->type);
         carried->inputs[0] = phi->inputs[0];
         carried->inputs[1] = phi;
         carried->stamp = phi->stamp;

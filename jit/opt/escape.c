@@ -7,14 +7,14 @@
 #include "jit/ir/compilation.h"
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 
 enum {
     MOST_FIELDS = 64,
     MOST_ESCAPES = 6, /* each is a copy of the allocation's code */
     MOST_FIELDS_PLACED = 16,
     /* So that a huge method takes bounded time: each plan reads the whole graph, and every snapshot in it. */
-    MOST_SNAPSHOTS = 64,
+    MOST_VIRTUAL_STATES = 64,
     MOST_NODES_READ = 1 << 23,
     STATE_VALUES_PER_NODE = 4, /* that take as long to read */
 };
@@ -70,8 +70,9 @@ bool escape_is_mentioned(const EscapePlan *plan, FrameState *state)
 {
     if (!state || state->epoch == plan->graph->epoch)
         return false;
-    for (const Snapshot *snapshot = state->snapshots; snapshot; snapshot = snapshot->next)
-        if (holds(snapshot->values, snapshot->value_count, plan->object))
+    for (const VirtualState *virtual_state = state->virtual_states; virtual_state;
+         virtual_state = virtual_state->next)
+        if (holds(virtual_state->values, virtual_state->value_count, plan->object))
             return true;
     if (holds(state->values, state_value_count(state), plan->object) ||
         escape_is_mentioned(plan, state->caller))
@@ -80,7 +81,7 @@ bool escape_is_mentioned(const EscapePlan *plan, FrameState *state)
     return false;
 }
 
-uint32_t escape_field_index(const EscapePlan *plan, Access access)
+uint32_t escape_field_index(const EscapePlan *plan, IrAccess access)
 {
     uint32_t index = 0;
     while (index < plan->fields.count && plan->fields.at[index].offset != access.offset)
@@ -103,7 +104,7 @@ Node *escape_find_checkpoint(Node *place)
     }
 }
 
-static bool note_field(EscapePlan *plan, Access access, bool is_stored_in_loop)
+static bool note_field(EscapePlan *plan, IrAccess access, bool is_stored_in_loop)
 {
     access.order = ORDER_PLAIN;
     uint32_t index = escape_field_index(plan, access);
@@ -123,7 +124,7 @@ static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *n
     EACH_PHI (phi, merge) {
         if (resolved(phi->inputs[index]) != plan->object)
             continue;
-        bool stays_private = web_has_phi(plan->web, phi) && !notes->is_handed_on;
+        bool stays_private = escape_web_has_phi(plan->web, phi) && !notes->is_handed_on;
         notes->is_live = true;
         notes->is_handed_on |= stays_private;
         if (!stays_private && !notes->escape)
@@ -134,16 +135,17 @@ static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *n
 /* Such a store would go when that phi does, and the object would escape at places that no plan has judged. */
 static bool stores_into_web(const EscapePlan *plan, const Node *node)
 {
-    return node->op == IR_STORE && web_has_phi(plan->web, resolved(node->inputs[0]));
+    return node->op == IR_STORE && escape_web_has_phi(plan->web, resolved(node->inputs[0]));
 }
 
 /* The copies that stand for a web's phis have no state of their own, and cannot be refused. */
-static bool has_room_for_snapshot(const EscapePlan *plan, const FrameState *state)
+static bool has_room_for_virtual_state(const EscapePlan *plan, const FrameState *state)
 {
     uint32_t count = 0;
-    for (const Snapshot *snapshot = state->snapshots; snapshot; snapshot = snapshot->next)
+    for (const VirtualState *virtual_state = state->virtual_states; virtual_state;
+         virtual_state = virtual_state->next)
         count++;
-    return count < MOST_SNAPSHOTS || !plan->object->state;
+    return count < MOST_VIRTUAL_STATES || !plan->object->state;
 }
 
 static bool survey_block(EscapePlan *plan, Block *block)
@@ -162,7 +164,7 @@ static bool survey_block(EscapePlan *plan, Block *block)
         if (use == USE_ESCAPE && !notes->escape)
             notes->escape = node;
         bool is_mentioned = escape_is_mentioned(plan, node->state);
-        if (is_mentioned && !has_room_for_snapshot(plan, node->state))
+        if (is_mentioned && !has_room_for_virtual_state(plan, node->state))
             return false;
         notes->is_live |= use != USE_NONE || is_mentioned;
     }
@@ -310,13 +312,13 @@ static void take(Round *round, Node *object)
     EscapePlan plan = {.graph = graph, .object = object, .model = object, .blocks = round->blocks};
     if (escape_plan(&plan) && is_worthwhile(&plan)) {
         if (plan.remaining <= WORTHWHILE_SHARE * object->block->frequency)
-            tally(graph, plan.escape_count ? GAIN_MOVED_ALLOCATION : GAIN_ALLOCATION);
-        scalars_replace(&plan);
+            tally_add(graph, plan.escape_count ? GAIN_MOVED_ALLOCATION : GAIN_ALLOCATION);
+        escape_replace_with_scalars(&plan);
         round->changed = true;
     }
 }
 
-bool analyse_escapes(Graph *graph)
+bool pass_analyse_escapes(Graph *graph)
 {
     if (graph->is_irreducible)
         return false;
@@ -345,22 +347,23 @@ bool analyse_escapes(Graph *graph)
         take(&round, VECTOR_POP(candidates));
     while (phis.count && plans) {
         Node *phi = VECTOR_POP(phis);
-        round.changed |= phi->block && web_dissolve(graph, phi, round.blocks, &plans);
+        round.changed |= phi->block && escape_dissolve_web(graph, phi, round.blocks, &plans);
     }
     if (round.changed)
         graph_clean(graph);
     return round.changed;
 }
 
-void finish_escape_analysis(Graph *graph)
+void pass_finish_escape_analysis(Graph *graph)
 {
     EACH_BLOCK (block, graph) {
         Node *released = NULL; /* with no frame state since, which would show the lock as free */
         EACH_NODE (node, block) {
             if (node->op == IR_CHECKPOINT) {
                 node_remove(node);
-            } else if (node->op == IR_LOCK && released && same_value(node->inputs[0], released->inputs[0])) {
-                tally(graph, GAIN_JOINED_LOCK);
+            } else if (node->op == IR_LOCK && released &&
+                       fold_is_same_value(node->inputs[0], released->inputs[0])) {
+                tally_add(graph, GAIN_JOINED_LOCK);
                 node_remove(released);
                 node_remove(node);
                 released = NULL;

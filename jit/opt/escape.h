@@ -29,7 +29,7 @@ typedef struct EscapePlan {
     const Node *model; /* the object or, if that is a phi, an allocation that it may be */
     const Web *web;    /* or NULL */
     BlockPlan *blocks; /* by id */
-    VECTOR(Access) fields;
+    VECTOR(IrAccess) fields;
     uint64_t stored_in_loops; /* by field */
     uint32_t escape_count;
     float remaining; /* how often it would still be allocated */
@@ -47,8 +47,8 @@ bool escape_plan(EscapePlan *plan);
 
 /* Frees the allocations behind a phi of it, if that pays. `blocks` is room for a plan, and those that it
  * makes are taken from `plans_left`. (webs.c) */
-bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left);
-bool web_has_phi(const Web *web, const Node *phi);
+bool escape_dissolve_web(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left);
+bool escape_web_has_phi(const Web *web, const Node *phi);
 
 /* How a node that is no phi uses the object as an operand. */
 Use escape_classify(const EscapePlan *plan, const Node *node);
@@ -57,9 +57,9 @@ Use escape_classify(const EscapePlan *plan, const Node *node);
 bool escape_is_mentioned(const EscapePlan *plan, FrameState *state);
 
 /* The field that a USE_FIELD reads or writes, or `fields.count` if it has none yet. */
-uint32_t escape_field_index(const EscapePlan *plan, Access access);
+uint32_t escape_field_index(const EscapePlan *plan, IrAccess access);
 
 /* The node above `place` whose state an allocation there can resume in, or NULL. */
 Node *escape_find_checkpoint(Node *place);
 
-void scalars_replace(const EscapePlan *plan);
+void escape_replace_with_scalars(const EscapePlan *plan);

@@ -78,15 +78,15 @@ void facts_learn(Facts *facts, Node *condition, bool truth, Block *block, Node *
 typedef struct Inquiry {
     const Facts *facts;
     const Block *block;
-    Fact *evidence; /* the last that told something */
+    Fact *profiles; /* the last that told something */
     bool has_several;
 } Inquiry;
 
 static void rely_on(Inquiry *inquiry, Fact *fact)
 {
-    const Fact *other = inquiry->evidence;
+    const Fact *other = inquiry->profiles;
     inquiry->has_several |= other && (other->block != fact->block || other->anchor != fact->anchor);
-    inquiry->evidence = fact;
+    inquiry->profiles = fact;
 }
 
 static Fact *first_fact(const Inquiry *inquiry, Node *value)
@@ -122,7 +122,8 @@ static bool is_known_less(Inquiry *inquiry, Node *x, Node *y)
 {
     Fact *fact = first_fact(inquiry, x);
     for (int read = 0; fact && read < MOST_FACTS_READ; fact = fact->next, read++) {
-        if (fact->bound && same_value(fact->bound, y) && block_dominates(fact->block, inquiry->block)) {
+        if (fact->bound && fold_is_same_value(fact->bound, y) &&
+            block_dominates(fact->block, inquiry->block)) {
             rely_on(inquiry, fact);
             return true;
         }
@@ -178,7 +179,7 @@ Answer facts_decide(const Facts *facts, Node *condition, Node *at, Node **anchor
     Answer answer = decide(&inquiry, condition);
     if (answer == ANSWER_UNKNOWN || !anchor)
         return answer;
-    Fact *fact = inquiry.evidence;
+    Fact *fact = inquiry.profiles;
     if (!fact) {
         *anchor = facts->graph->entry_anchor;
     } else if (inquiry.has_several) {

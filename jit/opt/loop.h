@@ -25,18 +25,18 @@ void loop_hoist_invariants(LoopView *view);
 bool loop_is_invariant(const Loop *loop, Node *value);
 
 /* Whether the loop may bet before it starts: no such bet has been lost there. */
-bool loop_may_bet(const LoopView *view, Failure failure);
-void loop_bet(LoopView *view, Node *condition, Failure failure);
+bool loop_may_speculate(const LoopView *view, Failure failure);
+void loop_speculate(LoopView *view, Node *condition, Failure failure);
 
 /* The kind of bet it is to move a check from `block` to the preheader. */
-Failure loop_bet_for(const LoopView *view, const Block *block, Failure if_always_run);
+Failure loop_speculation_kind(const LoopView *view, const Block *block, Failure if_always_run);
 
 /* What a phi of the header steps by, or 0. (counter.c) */
-int64_t counter_stride(const Loop *loop, Node *phi);
+int64_t loop_counter_stride(const Loop *loop, Node *phi);
 /* Looks for the counter, and may reshape its test to that end. */
-bool counter_find(LoopView *view, Counter *counter);
+bool loop_find_counter(LoopView *view, Counter *counter);
 /* Makes the loop run in stretches of at most `length` trips, with its poll between them. */
-void counter_split_into_strips(LoopView *view, const Counter *counter, int64_t length);
+void loop_split_into_strips(LoopView *view, const Counter *counter, int64_t length);
 
 /* Replaces the checks on an int counter with checks of its first and last values. (ranges.c) */
-void ranges_check_once(LoopView *view, const Counter *counter);
+void loop_check_ranges_once(LoopView *view, const Counter *counter);

@@ -6,7 +6,7 @@
 #include "jit/ir/frame_state.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 
 /* In nodes: about a millisecond, which is how long a safepoint may have to wait. */
 enum { MOST_WORK_BETWEEN_POLLS = 1 << 22, SHORTEST_STRIP = 64 };
@@ -22,25 +22,25 @@ bool loop_is_invariant(const Loop *loop, Node *value)
     return !value || !value->block || !loop_contains(loop, value->block);
 }
 
-bool loop_may_bet(const LoopView *view, Failure failure)
+bool loop_may_speculate(const LoopView *view, Failure failure)
 {
     return view->poll && !profile_has_failed(view->poll->state->method, view->poll->state->bci, failure);
 }
 
-static void bet_at_entry(const LoopView *view, Node *guard, Failure failure)
+static void speculate_at_entry(const LoopView *view, Node *guard, Failure failure)
 {
     guard->state = view->entry_state;
     guard->exit =
         (Exit){view->entry_state->method, view->entry_state->bci, failure, guard->exit.negated, false};
 }
 
-void loop_bet(LoopView *view, Node *condition, Failure failure)
+void loop_speculate(LoopView *view, Node *condition, Failure failure)
 {
     if (!node_is_constant(condition, 1))
-        bet_at_entry(view, build_node(&view->preheader, IR_GUARD, IR_VOID, NODES(condition)), failure);
+        speculate_at_entry(view, build_node(&view->preheader, IR_GUARD, IR_VOID, NODES(condition)), failure);
 }
 
-Failure loop_bet_for(const LoopView *view, const Block *block, Failure if_always_run)
+Failure loop_speculation_kind(const LoopView *view, const Block *block, Failure if_always_run)
 {
     return block_dominates(block, loop_latch(view->loop)) ? if_always_run : FAILURE_LOOP_BRANCH;
 }
@@ -68,7 +68,7 @@ static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
                node->access.alias != ALIAS_RUNTIME && !(writes >> node->access.alias & 1);
     case IR_GUARD:
         return !node->exit.is_expected && !is_behind_invariant_test(view->loop, node->block) &&
-               loop_may_bet(view, loop_bet_for(view, node->block, FAILURE_LOOP_PREDICATE));
+               loop_may_speculate(view, loop_speculation_kind(view, node->block, FAILURE_LOOP_PREDICATE));
     case IR_DIVIDE:
     case IR_REMAINDER: return type_is_float(node->type) || resolved(node->inputs[1])->stamp.min > 0;
     default: return node_is(node, IS_PURE);
@@ -77,7 +77,7 @@ static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
 
 void loop_hoist_invariants(LoopView *view)
 {
-    AliasSet writes = loop_writes(view->loop);
+    AliasSet writes = cfg_loop_writes(view->loop);
     VECTOR_EACH (block, view->loop->blocks) {
         if ((*block)->loop != view->loop ||
             (*block)->frequency < LEAST_SHARE_HOISTED * view->loop->header->frequency)
@@ -86,10 +86,10 @@ void loop_hoist_invariants(LoopView *view)
             if (!can_hoist(view, node, writes))
                 continue;
             if (node->op == IR_GUARD)
-                bet_at_entry(view, node, loop_bet_for(view, *block, FAILURE_LOOP_PREDICATE));
+                speculate_at_entry(view, node, loop_speculation_kind(view, *block, FAILURE_LOOP_PREDICATE));
             node_remove(node);
             node_insert(view->preheader.block, view->preheader.before, node);
-            tally(view->preheader.graph, GAIN_HOISTED);
+            tally_add(view->preheader.graph, GAIN_HOISTED);
         }
     }
 }
@@ -137,9 +137,9 @@ static bool relieve_of_poll(LoopView *view, const Counter *counter, int64_t *len
                              : build_not(b, build_with(b, IR_LESS, span, *length * counter->stride));
         bool seems_short =
             view->loop->header->frequency < MANY_TRIPS * b->block->frequency && is_short->op != IR_CONSTANT;
-        if (node_is_constant(is_short, 1) || (seems_short && loop_may_bet(view, FAILURE_LOOP_LIMIT))) {
-            loop_bet(view, is_short, FAILURE_LOOP_LIMIT);
-            tally(b->graph, GAIN_POLL);
+        if (node_is_constant(is_short, 1) || (seems_short && loop_may_speculate(view, FAILURE_LOOP_LIMIT))) {
+            loop_speculate(view, is_short, FAILURE_LOOP_LIMIT);
+            tally_add(b->graph, GAIN_POLL);
             node_remove(view->poll);
             return false;
         }
@@ -158,13 +158,13 @@ LoopView loop_view(Graph *graph, Loop *loop)
 {
     LoopView view = {.loop = loop,
                      .preheader = builder_before(graph, loop_preheader(loop)->last),
-                     .poll = loop_poll(loop)};
+                     .poll = cfg_loop_poll(loop)};
     if (view.poll)
         view.entry_state = state_across_edge(graph, view.poll->state, loop->header, 0);
     return view;
 }
 
-void optimise_loops(Graph *graph)
+void pass_optimise_loops(Graph *graph)
 {
     cfg_normalise_loops(graph);
     VECTOR(Split) splits = {0};
@@ -173,9 +173,9 @@ void optimise_loops(Graph *graph)
         loop_hoist_invariants(&split.view);
         if (!split.view.poll)
             continue;
-        bool is_counted = counter_find(&split.view, &split.counter);
+        bool is_counted = loop_find_counter(&split.view, &split.counter);
         if (is_counted && split.counter.phi->type == IR_I32 && flags.RangeCheckElimination)
-            ranges_check_once(&split.view, &split.counter);
+            loop_check_ranges_once(&split.view, &split.counter);
         if (always_calls(*loop) && !graph->compilation->meter)
             node_remove(split.view.poll);
         else if (is_counted && !(*loop)->has_children &&
@@ -184,6 +184,6 @@ void optimise_loops(Graph *graph)
     }
     /* This comes last, because it makes new loops. */
     VECTOR_EACH (split, splits)
-        counter_split_into_strips(&split->view, &split->counter, split->length);
+        loop_split_into_strips(&split->view, &split->counter, split->length);
     graph_clean(graph);
 }

@@ -3,7 +3,7 @@
 #include "jit/ir/duplicate.h"
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 
 #include <stdlib.h>
 
@@ -41,7 +41,7 @@ static void try_folding(Trial *trial, Node *node)
         copy->inputs[i] = input;
     }
     if (copy)
-        map_put(&trial->values, (uintptr_t)node, fold(&trial->scratch, copy));
+        map_put(&trial->values, (uintptr_t)node, fold_node(&trial->scratch, copy));
 }
 
 /* Whether the branch that the merge closes asked the same question, and `path` lies on one side of it. */
@@ -123,10 +123,10 @@ static void copy_for_path(Duplicator *d, Choice choice)
     }
     duplicate_region(d, (BlockList){&merge, 1, 1}, MIN(path->frequency / merge->frequency, 0.999F));
     duplicate_move_edge(d, path, merge, duplicate_of(d, merge));
-    tally(d->graph, GAIN_MERGE);
+    tally_add(d->graph, GAIN_MERGE);
 }
 
-bool duplicate_merges(Graph *graph)
+bool pass_duplicate_merges(Graph *graph)
 {
     if (graph->is_irreducible)
         return false;

@@ -9,7 +9,7 @@
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/facts.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 
 typedef struct Key {
     IrOp op;
@@ -19,12 +19,12 @@ typedef struct Key {
     Node *inputs[3];
 } Key;
 
-typedef struct Entry {
-    struct Entry *next;
+typedef struct NumberedValue {
+    struct NumberedValue *next;
     Key key;
     Node *value;
     const Block *block;
-} Entry;
+} NumberedValue;
 
 typedef struct Versions {
     uint32_t of[ALIAS_COUNT];
@@ -33,7 +33,7 @@ typedef struct Versions {
 typedef struct Numbering {
     Graph *graph;
     Facts facts;
-    Entry **buckets;
+    NumberedValue **buckets;
     uint32_t bucket_mask;
     Versions memory;
     Versions **at_end; /* by block; NULL until it is visited, and if it is dead */
@@ -43,7 +43,7 @@ typedef struct Numbering {
 /* So that a huge method takes linear time. */
 enum { MOST_ENTRIES_READ = 32 };
 
-static Entry **bucket_of(const Numbering *n, const Key *key)
+static NumberedValue **bucket_of(const Numbering *n, const Key *key)
 {
     uint64_t hash = key->op + key->detail * 31 + (uint64_t)key->version * 1009;
     for (size_t i = 0; i < COUNT_OF(key->inputs) && key->inputs[i]; i++) {
@@ -56,23 +56,23 @@ static Entry **bucket_of(const Numbering *n, const Key *key)
 static bool keys_match(const Key *a, const Key *b)
 {
     return a->op == b->op && a->type == b->type && a->version == b->version && a->detail == b->detail &&
-           same_value(a->inputs[0], b->inputs[0]) && same_value(a->inputs[1], b->inputs[1]) &&
-           same_value(a->inputs[2], b->inputs[2]);
+           fold_is_same_value(a->inputs[0], b->inputs[0]) && fold_is_same_value(a->inputs[1], b->inputs[1]) &&
+           fold_is_same_value(a->inputs[2], b->inputs[2]);
 }
 
 static void record(Numbering *n, const Key *key, Node *value, const Block *block)
 {
-    Entry **bucket = bucket_of(n, key), *entry = ARENA_NEW(n->graph->arena, Entry);
-    *entry = (Entry){*bucket, *key, value, block};
+    NumberedValue **bucket = bucket_of(n, key), *entry = ARENA_NEW(n->graph->arena, NumberedValue);
+    *entry = (NumberedValue){*bucket, *key, value, block};
     *bucket = entry;
 }
 
 static void replace_or_record(Numbering *n, const Key *key, Node *node)
 {
-    const Entry *entry = *bucket_of(n, key);
+    const NumberedValue *entry = *bucket_of(n, key);
     for (int read = 0; entry && read < MOST_ENTRIES_READ; entry = entry->next, read++) {
         if (keys_match(&entry->key, key) && block_dominates(entry->block, node->block)) {
-            tally(n->graph, node->op == IR_LOAD ? GAIN_LOAD : GAIN_COMMON_VALUE);
+            tally_add(n->graph, node->op == IR_LOAD ? GAIN_LOAD : GAIN_COMMON_VALUE);
             Builder b = builder_before(n->graph, node);
             node_replace(node,
                          node->op == IR_LOAD ? build_loaded_value(&b, node, entry->value) : entry->value);
@@ -82,7 +82,7 @@ static void replace_or_record(Numbering *n, const Key *key, Node *node)
     record(n, key, node, node->block);
 }
 
-static Key memory_key(const Numbering *n, Node *base, Node *index, Access access)
+static Key memory_key(const Numbering *n, Node *base, Node *index, IrAccess access)
 {
     return (Key){.op = IR_LOAD,
                  .version = n->memory.of[access.alias],
@@ -91,7 +91,7 @@ static Key memory_key(const Numbering *n, Node *base, Node *index, Access access
                  .inputs = {base, index}};
 }
 
-static bool is_repeatable(Access access)
+static bool is_repeatable(IrAccess access)
 {
     return access.order == ORDER_PLAIN && access.alias != ALIAS_ANY && access.alias != ALIAS_RUNTIME;
 }
@@ -113,7 +113,7 @@ static void drop_overwritten_store(Numbering *n, const Node *store)
         if (is_access && node->access.alias == store->access.alias) {
             Key other = memory_key(n, node->inputs[0], node->inputs[1], node->access);
             if (node->op == IR_STORE && keys_match(&place, &other)) {
-                tally(n->graph, GAIN_STORE);
+                tally_add(n->graph, GAIN_STORE);
                 node_remove(node);
             }
             return;
@@ -171,7 +171,7 @@ static bool simplify_guard(Numbering *n, Node *guard)
         return true;
     }
     if ((answer == ANSWER_YES) != guard->exit.negated) {
-        tally(n->graph, GAIN_CHECK);
+        tally_add(n->graph, GAIN_CHECK);
         node_replace(guard, anchor);
         return true;
     }
@@ -196,7 +196,7 @@ static void simplify_branch(Numbering *n, Node *branch)
     }
     Answer answer = facts_decide(&n->facts, branch->inputs[0], branch, NULL);
     if (answer != ANSWER_UNKNOWN) {
-        tally(n->graph, GAIN_BRANCH);
+        tally_add(n->graph, GAIN_BRANCH);
         block_keep_successor(block, answer == ANSWER_NO);
         return;
     }
@@ -223,7 +223,7 @@ static void visit_block(Numbering *n, Block *block)
         next = node->next;
         Node *previous = node->previous;
         Builder builder = builder_before(n->graph, node);
-        Node *value = fold(&builder, node);
+        Node *value = fold_node(&builder, node);
         if (value != node) {
             node_replace(node, value);
             next = previous ? previous->next : block->first; /* what folding built is numbered too */
@@ -257,20 +257,20 @@ static bool enter_block(Numbering *n, const Block *block)
             changed |= (AliasSet)(theirs->of[alias] != n->memory.of[alias]) << alias;
         is_reached = true;
     }
-    if (block_has_back_edge(block)) {
-        changed |= block_is_loop_header(block) ? loop_writes(block->loop) : ALL_ALIASES;
+    if (cfg_has_back_edge(block)) {
+        changed |= block_is_loop_header(block) ? cfg_loop_writes(block->loop) : ALL_ALIASES;
         is_reached |= n->graph->is_irreducible;
     }
     renew(n, changed);
     return is_reached;
 }
 
-void number_values(Graph *graph)
+void pass_number_values(Graph *graph)
 {
     uint32_t bucket_count = (uint32_t)1 << (32 - __builtin_clz(graph->node_count / 2 + 1));
     Numbering n = {.graph = graph,
                    .facts = facts_new(graph),
-                   .buckets = ARENA_ARRAY(graph->arena, Entry *, bucket_count),
+                   .buckets = ARENA_ARRAY(graph->arena, NumberedValue *, bucket_count),
                    .bucket_mask = bucket_count - 1,
                    .at_end = ARENA_ARRAY(graph->arena, Versions *, graph->block_count)};
     EACH_BLOCK (block, graph) {

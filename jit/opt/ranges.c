@@ -22,7 +22,7 @@ typedef struct Ranges {
     const Counter *counter;
     Node *ends[2]; /* the counter's first and last values in the body */
     Node *never_entered;
-    Node *bets[FAILURE_COUNT];
+    Node *speculations[FAILURE_COUNT];
     Map wide_indexes; /* by index: the same value as an IR_I64 that cannot wrap */
 } Ranges;
 
@@ -57,7 +57,7 @@ static bool add_linear(Ranges *r, Node *value, int64_t factor, Linear *sum, int 
     default: break;
     }
     /* Another counter is its own start, plus a multiple of how far the loop's has come. */
-    int64_t stride = counter_stride(r->view->loop, value), multiple = stride / r->counter->stride;
+    int64_t stride = loop_counter_stride(r->view->loop, value), multiple = stride / r->counter->stride;
     if (!stride || stride % r->counter->stride)
         return false;
     sum->scale += factor * multiple;
@@ -106,17 +106,17 @@ static bool is_implied_by_test(const Counter *counter, const Node *check)
 {
     return resolved(check->inputs[0]) == counter->phi && counter->stride > 0 &&
            counter->phi->stamp.min >= 0 && !counter->includes_limit &&
-           same_value(check->inputs[1], counter->limit);
+           fold_is_same_value(check->inputs[1], counter->limit);
 }
 
 static void check_once(Ranges *r, Node *guard)
 {
     Builder *b = &r->view->preheader;
     const Node *condition = resolved(guard->inputs[0]);
-    Failure failure = loop_bet_for(r->view, guard->block, FAILURE_LOOP_RANGE);
+    Failure failure = loop_speculation_kind(r->view, guard->block, FAILURE_LOOP_RANGE);
     bool is_range_check = condition->op == IR_BELOW && !guard->exit.negated;
     if ((!is_range_check && condition->op != IR_LESS) || condition->inputs[0]->type != IR_I32 ||
-        guard->exit.is_expected || !loop_may_bet(r->view, failure))
+        guard->exit.is_expected || !loop_may_speculate(r->view, failure))
         return;
     uint32_t side = !is_range_check && loop_is_invariant(r->view->loop, condition->inputs[0]);
     Node *index = resolved(condition->inputs[side]);
@@ -127,9 +127,10 @@ static void check_once(Ranges *r, Node *guard)
 
     for (int end = 0; end < 2 && !(is_range_check && is_implied_by_test(r->counter, condition)); end++) {
         Node *passes = build_passes(b, guard, side, build_linear(b, linear, r->ends[end]));
-        r->bets[failure] = r->bets[failure] ? build_binary(b, IR_AND, r->bets[failure], passes) : passes;
+        r->speculations[failure] =
+            r->speculations[failure] ? build_binary(b, IR_AND, r->speculations[failure], passes) : passes;
     }
-    tally(b->graph, GAIN_RANGE_CHECK);
+    tally_add(b->graph, GAIN_RANGE_CHECK);
     Builder here = builder_before(b->graph, guard);
     if (is_range_check)
         map_put(&r->wide_indexes, (uintptr_t)index,
@@ -146,7 +147,7 @@ static void widen_index(const Ranges *r, Node *access)
         access->inputs[1] = wide;
 }
 
-void ranges_check_once(LoopView *view, const Counter *counter)
+void loop_check_ranges_once(LoopView *view, const Counter *counter)
 {
     Builder *b = &view->preheader;
     Ranges r = {.view = view, .counter = counter, .wide_indexes.arena = b->graph->arena};
@@ -162,6 +163,6 @@ void ranges_check_once(LoopView *view, const Counter *counter)
         }
     }
     for (Failure failure = 0; failure < FAILURE_COUNT; failure++)
-        if (r.bets[failure])
-            loop_bet(view, build_binary(b, IR_OR, r.never_entered, r.bets[failure]), failure);
+        if (r.speculations[failure])
+            loop_speculate(view, build_binary(b, IR_OR, r.never_entered, r.speculations[failure]), failure);
 }

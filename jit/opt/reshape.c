@@ -3,7 +3,7 @@
 #include "jit/ir/fold.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 
 /* For each test that a copy saves, up to a limit. */
 enum { MOST_NODES_COPIED = 250, MOST_TESTS_COUNTED = 4 };
@@ -43,7 +43,7 @@ static void peel(Duplicator *d, const Loop *loop)
     Block *first_trip = duplicate_of(d, header);
     duplicate_move_edge(d, preheader, header, first_trip);
     duplicate_move_edge(d, duplicate_of(d, latch), first_trip, header);
-    tally(d->graph, GAIN_PEELED);
+    tally_add(d->graph, GAIN_PEELED);
     Node *poll = block_first_after_phis(first_trip);
     if (poll->op == IR_POLL)
         poll->op = IR_CHECKPOINT;
@@ -66,7 +66,7 @@ static void unswitch(Duplicator *d, const Loop *loop, const Node *test)
     b.block = if_false;
     build_goto(&b, entry);
     entry->frequency = if_false->frequency;
-    tally(d->graph, GAIN_UNSWITCHED);
+    tally_add(d->graph, GAIN_UNSWITCHED);
 }
 
 static const Node *find_invariant_test(const Loop *loop)
@@ -109,7 +109,7 @@ static bool wants_copy(const Loop *loop)
            is_worth_copying(loop, test ? count_tests(loop, test->inputs[0]) : 1);
 }
 
-bool reshape_loops(Graph *graph)
+bool pass_reshape_loops(Graph *graph)
 {
     cfg_normalise_loops(graph);
     VECTOR(const Loop *) chosen = {0};
@@ -150,7 +150,7 @@ static bool replaces_older_object(const Loop *loop)
     return false;
 }
 
-bool peel_for_escape_analysis(Graph *graph)
+bool pass_peel_for_escape_analysis(Graph *graph)
 {
     cfg_normalise_loops(graph);
     Duplicator duplicator = duplicator_new(graph);

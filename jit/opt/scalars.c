@@ -7,22 +7,22 @@
 
 /* The object at one place: real, or else its fields. An array of fields is never changed once it is shared.
  */
-typedef struct Form {
+typedef struct ObjectForm {
     Node *real;
     Node **fields;
-} Form;
+} ObjectForm;
 
 typedef struct Rewrite {
     const EscapePlan *plan;
     Graph *graph;
     Node *identity;
     Allocation *layout;
-    Form *at_end; /* by block */
-    Form form;
+    ObjectForm *at_end; /* by block */
+    ObjectForm form;
     /* The last state that was given a snapshot, so that guards go on sharing theirs. */
     const FrameState *described;
     FrameState *description;
-    Form described_form;
+    ObjectForm described_form;
     BlockList headers;
     VECTOR(Node **) header_fields;
 } Rewrite;
@@ -34,18 +34,18 @@ static void describe(Rewrite *r, Node *node)
     if (node->state != r->described || r->form.real != r->described_form.real ||
         r->form.fields != r->described_form.fields) {
         Arena *arena = r->graph->arena;
-        Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
-        *snapshot = (Snapshot){.next = node->state->snapshots,
-                               .object = r->identity,
-                               .layout = r->form.real ? NULL : r->layout,
-                               .is_box = r->plan->object->op == IR_BOX,
-                               .value_count = r->form.real ? 1 : r->layout->field_count,
-                               .values = r->form.real ? arena_copy(arena, &r->form.real, sizeof(Node *))
-                                                      : r->form.fields};
+        VirtualState *virtual_state = ARENA_NEW(arena, VirtualState);
+        *virtual_state = (VirtualState){
+            .next = node->state->virtual_states,
+            .object = r->identity,
+            .layout = r->form.real ? NULL : r->layout,
+            .is_box = r->plan->object->op == IR_BOX,
+            .value_count = r->form.real ? 1 : r->layout->field_count,
+            .values = r->form.real ? arena_copy(arena, &r->form.real, sizeof(Node *)) : r->form.fields};
         r->described = node->state;
         r->described_form = r->form;
         r->description = arena_copy(arena, node->state, sizeof *node->state);
-        r->description->snapshots = snapshot;
+        r->description->virtual_states = virtual_state;
     }
     node->state = r->description;
 }
@@ -61,7 +61,7 @@ static void allocate_before(Rewrite *r, Node *place)
     if (object->op == IR_NEW) {
         ASSERT(r->form.fields || r->layout->field_count == 0);
         Allocation *allocation = arena_copy(r->graph->arena, r->layout, sizeof *r->layout);
-        allocation->fields = ARENA_ARRAY(r->graph->arena, Access, r->layout->field_count);
+        allocation->fields = ARENA_ARRAY(r->graph->arena, IrAccess, r->layout->field_count);
         for (uint32_t i = 0; i < r->layout->field_count; i++) {
             if (!node_is_constant(resolved(r->form.fields[i]), 0)) {
                 allocation->fields[real->input_count] = r->layout->fields[i];
@@ -74,7 +74,7 @@ static void allocate_before(Rewrite *r, Node *place)
     real->state = state;
     real->stamp = object->stamp;
     real->is_placed = true;
-    r->form = (Form){.real = real};
+    r->form = (ObjectForm){.real = real};
 }
 
 static Node **copy_fields(const Rewrite *r)
@@ -91,10 +91,11 @@ static void remove_use(Rewrite *r, Node *node)
         Builder b = builder_before(r->graph, node);
         node_replace(node, build_loaded_value(&b, node, resolved(value)));
     } else if (node->op == IR_EQUAL) {
-        node_replace(node, constant_new(r->graph, IR_I32, same_value(node->inputs[0], node->inputs[1])));
+        node_replace(node, builder_new_constant(r->graph, IR_I32,
+                                                fold_is_same_value(node->inputs[0], node->inputs[1])));
     } else {
         if (node->op == IR_LOCK)
-            tally(r->graph, GAIN_LOCK);
+            tally_add(r->graph, GAIN_LOCK);
         if (node->op == IR_STORE) {
             r->form.fields = copy_fields(r);
             r->form.fields[escape_field_index(r->plan, node->access)] = resolved(node->inputs[2]);
@@ -133,7 +134,7 @@ static void rewrite_block(Rewrite *r, Block *block, Node *first)
 
 static Node *value_at_end(const Rewrite *r, const Block *block, uint32_t field)
 {
-    const Form *form = &r->at_end[block->id];
+    const ObjectForm *form = &r->at_end[block->id];
     return field == THE_OBJECT ? form->real : form->fields[field];
 }
 
@@ -145,13 +146,14 @@ static Node *merge(const Rewrite *r, Block *block, uint32_t field, bool changes_
     VECTOR_EACH (predecessor, block->predecessors) {
         if ((*predecessor)->order < block->order) {
             Node *value = value_at_end(r, *predecessor, field);
-            differs |= first && value != first && !(value->op == IR_CONSTANT && same_value(value, first));
+            differs |=
+                first && value != first && !(value->op == IR_CONSTANT && fold_is_same_value(value, first));
             first = value;
         }
     }
     if (!differs)
         return first;
-    Node *phi = phi_new(r->graph, block, first->type);
+    Node *phi = node_new_phi(r->graph, block, first->type);
     for (uint32_t i = 0; i < phi->input_count; i++)
         phi->inputs[i] = block->predecessors.at[i]->order < block->order
                              ? value_at_end(r, block->predecessors.at[i], field)
@@ -166,10 +168,10 @@ static void enter_block(Rewrite *r, Block *block)
     if (block->predecessors.count == 1) {
         r->form = r->at_end[block->predecessors.at[0]->id];
     } else if (r->plan->blocks[block->id].is_real_at_top) {
-        r->form = (Form){.real = merge(r, block, THE_OBJECT, false)};
+        r->form = (ObjectForm){.real = merge(r, block, THE_OBJECT, false)};
     } else {
         bool is_header = block_is_loop_header(block);
-        r->form = (Form){.fields = ARENA_ARRAY(r->graph->arena, Node *, r->layout->field_count)};
+        r->form = (ObjectForm){.fields = ARENA_ARRAY(r->graph->arena, Node *, r->layout->field_count)};
         for (uint32_t i = 0; i < r->layout->field_count; i++)
             r->form.fields[i] = merge(r, block, i, is_header && r->plan->stored_in_loops >> i & 1);
         if (is_header) {
@@ -186,7 +188,7 @@ static void close_loop(const Rewrite *r, const Block *header, Node *const *field
             fields[field]->inputs[i] = value_at_end(r, header->predecessors.at[i], field);
 }
 
-void scalars_replace(const EscapePlan *plan)
+void escape_replace_with_scalars(const EscapePlan *plan)
 {
     Graph *graph = plan->graph;
     Node *object = plan->object;
@@ -194,14 +196,14 @@ void scalars_replace(const EscapePlan *plan)
                  .graph = graph,
                  .identity = node_new(graph, IR_VIRTUAL, IR_REF, 0, NULL),
                  .layout = arena_copy(graph->arena, object->allocation, sizeof *object->allocation),
-                 .at_end = ARENA_ARRAY(graph->arena, Form, graph->block_count),
+                 .at_end = ARENA_ARRAY(graph->arena, ObjectForm, graph->block_count),
                  .form.fields = ARENA_ARRAY(graph->arena, Node *, plan->fields.count)};
     r.layout->field_count = plan->fields.count;
     r.layout->fields = plan->fields.at;
     for (uint32_t i = 0; i < plan->fields.count; i++)
         r.form.fields[i] = i < object->allocation->field_count
                                ? resolved(object->inputs[i])
-                               : constant_new(graph, type_of_memory(plan->fields.at[i].type), 0);
+                               : builder_new_constant(graph, ir_type_of_memory(plan->fields.at[i].type), 0);
 
     rewrite_block(&r, object->block, object->next);
     for (Block *block = block_after(graph, object->block); block; block = block_after(graph, block)) {

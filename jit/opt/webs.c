@@ -19,7 +19,7 @@ static bool has_member(const Web *web, const Node *node)
     return false;
 }
 
-bool web_has_phi(const Web *web, const Node *phi)
+bool escape_web_has_phi(const Web *web, const Node *phi)
 {
     return web && has_member(web, phi);
 }
@@ -74,7 +74,7 @@ static Node *copy_at_merge(const EscapePlan *plan, const Node *model, Node *phi)
     copy->allocation = allocation;
     copy->stamp = model->stamp;
     VECTOR_EACH (access, plan->fields) {
-        Node *field = phi_new(graph, merge, type_of_memory(access->type));
+        Node *field = node_new_phi(graph, merge, ir_type_of_memory(access->type));
         for (uint32_t i = 0; i < field->input_count; i++) {
             Builder b = builder_before(graph, merge->predecessors.at[i]->last);
             field->inputs[i] = build_load(&b, resolved(phi->inputs[i]), NULL, *access);
@@ -88,7 +88,7 @@ static Node *copy_at_merge(const EscapePlan *plan, const Node *model, Node *phi)
     return copy;
 }
 
-bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left)
+bool escape_dissolve_web(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left)
 {
     Web web = {0};
     if (!gather(graph, &web, phi) || !web.model)
@@ -104,7 +104,7 @@ bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_le
     EscapePlan plan = {.graph = graph, .model = web.model, .web = &web, .blocks = blocks};
     if (!is_worthwhile(&plan, &web))
         return false;
-    tally(graph, GAIN_WEB);
+    tally_add(graph, GAIN_WEB);
     NodeList copies = {0};
     VECTOR_EACH (member, web.members)
         if ((*member)->op == IR_PHI)
@@ -114,7 +114,7 @@ bool web_dissolve(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_le
     VECTOR_EACH (copy, copies) {
         plan = (EscapePlan){.graph = graph, .object = *copy, .model = *copy, .web = &web, .blocks = blocks};
         REQUIRE(escape_plan(&plan));
-        scalars_replace(&plan);
+        escape_replace_with_scalars(&plan);
     }
     return true;
 }

@@ -1,13 +1,13 @@
 #include "jit/quick/allocator.h"
 
-Allocator allocator_new(Schedule *schedule, Machine *machine)
+Allocator allocator_new(Schedule *schedule, MachineCode *machine)
 {
     Graph *graph = schedule->graph;
     return (Allocator){.schedule = schedule,
                        .machine = machine,
                        .now.spilled = bitset_new(graph->arena, schedule->numbered.count),
-                       .entries = ARENA_ARRAY(graph->arena, Placement *, graph->blocks.count),
-                       .exits = ARENA_ARRAY(graph->arena, Placement *, graph->blocks.count)};
+                       .entries = ARENA_ARRAY(graph->arena, RegisterPlacement *, graph->blocks.count),
+                       .exits = ARENA_ARRAY(graph->arena, RegisterPlacement *, graph->blocks.count)};
 }
 
 /* The bits of word `index` that lie within a value's life. */
@@ -102,7 +102,7 @@ static void end_use(Value *value, uint32_t, void *context)
 void allocator_end_step(Allocator *allocator)
 {
     const Step *step = &allocator->schedule->steps[allocator->position / 2];
-    for (const Use *use = step->operands; use != step->operands + step->operand_count; use++) {
+    for (const ValueUse *use = step->operands; use != step->operands + step->operand_count; use++) {
         use->value->next_use = use->next;
         use->value->previous_use = use->position;
     }

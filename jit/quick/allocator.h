@@ -13,11 +13,11 @@
 #pragma once
 #include "jit/quick/schedule.h"
 
-typedef struct Placement {
+typedef struct RegisterPlacement {
     Value *holders[REGISTER_COUNT]; /* of the occupied registers */
     RegisterSet occupied;
     Bitset spilled;
-} Placement;
+} RegisterPlacement;
 
 /* One of several that happen at once. */
 typedef struct Move {
@@ -34,10 +34,10 @@ typedef struct Traffic {
 
 typedef struct Allocator {
     Schedule *schedule;
-    Machine *machine;
-    Placement now;
-    Placement **entries; /* by Block.order, for a block with several predecessors */
-    Placement **exits;   /* and for one with several successors */
+    MachineCode *machine;
+    RegisterPlacement now;
+    RegisterPlacement **entries; /* by Block.order, for a block with several predecessors */
+    RegisterPlacement **exits;   /* and for one with several successors */
     const Block *block;
     Bitset live_out;
     uint32_t position;
@@ -48,7 +48,7 @@ typedef struct Allocator {
     VECTOR(Traffic) traffic; /* by register, then by slot */
 } Allocator;
 
-Allocator allocator_new(Schedule *schedule, Machine *machine);
+Allocator allocator_new(Schedule *schedule, MachineCode *machine);
 
 /* ---- Blocks and steps ---- */
 

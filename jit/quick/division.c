@@ -49,7 +49,7 @@ void division_by_multiplying(Graph *graph, Node *node)
     if (node->op == IR_REMAINDER)
         become_difference(node, x,
                           emit(&builder, IR_MULTIPLY, emit(&builder, IR_SUBTRACT, low, sign),
-                               constant_new(graph, node->type, (int64_t)magnitude)));
+                               builder_new_constant(graph, node->type, (int64_t)magnitude)));
     else if (divisor->bits < 0)
         become_difference(node, sign, low);
     else

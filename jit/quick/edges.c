@@ -84,15 +84,15 @@ void allocator_make_moves(Allocator *allocator)
     allocator->moves.count = 0;
 }
 
-static Placement *copy_of_now(const Allocator *allocator)
+static RegisterPlacement *copy_of_now(const Allocator *allocator)
 {
     Arena *arena = allocator->schedule->graph->arena;
-    Placement *copy = arena_copy(arena, &allocator->now, sizeof *copy);
+    RegisterPlacement *copy = arena_copy(arena, &allocator->now, sizeof *copy);
     copy->spilled.words = arena_copy(arena, copy->spilled.words, copy->spilled.word_count * sizeof(uint64_t));
     return copy;
 }
 
-static void keep_only(Placement *placement, Bitset live)
+static void keep_only(RegisterPlacement *placement, Bitset live)
 {
     EACH_REGISTER(reg, placement->occupied)
     if (!bitset_has(live, placement->holders[reg]->number))
@@ -101,20 +101,20 @@ static void keep_only(Placement *placement, Bitset live)
         placement->spilled.words[i] &= live.words[i];
 }
 
-static void place(Placement *placement, Value *value, RegisterSet choices)
+static void place(RegisterPlacement *placement, Value *value, RegisterSet choices)
 {
     Register reg = allocator_prefer(value, choices);
     placement->holders[reg] = value;
     placement->occupied |= REGISTER_BIT(reg);
 }
 
-static RegisterSet empty_for(const Placement *placement, const Value *value)
+static RegisterSet empty_for(const RegisterPlacement *placement, const Value *value)
 {
     return registers_for(value->node->type) & ~placement->occupied;
 }
 
 /* A phi takes the register of its input if that dies, and else any that is empty. */
-static void place_phis(Allocator *allocator, Placement *entry, const Block *block, uint32_t edge)
+static void place_phis(Allocator *allocator, RegisterPlacement *entry, const Block *block, uint32_t edge)
 {
     EACH_PHI (phi, block) {
         Value *value = value_of(allocator->schedule, phi);
@@ -138,9 +138,9 @@ static void place_phis(Allocator *allocator, Placement *entry, const Block *bloc
 }
 
 /* A value in a register counts as spilled too only if that costs the other predecessors no store. */
-static void settle_merge(const Allocator *allocator, Placement *entry, const Block *block)
+static void place_for_merge(const Allocator *allocator, RegisterPlacement *entry, const Block *block)
 {
-    const Placement *fork = allocator->exits[block->dominator->order];
+    const RegisterPlacement *fork = allocator->exits[block->dominator->order];
     EACH_REGISTER(reg, fork ? entry->occupied : 0)
     if (!bitset_has(fork->spilled, entry->holders[reg]->number))
         bitset_remove(entry->spilled, entry->holders[reg]->number);
@@ -151,7 +151,7 @@ static float calls_per_round(const Schedule *schedule, const Loop *loop)
 {
     float calls = 0;
     VECTOR_EACH (block, loop->blocks) {
-        const BlockPlan *plan = plan_of(schedule, *block);
+        const ScheduledBlock *plan = plan_of(schedule, *block);
         if (plan->is_cold != plan_of(schedule, loop->header)->is_cold)
             continue;
         for (uint32_t i = plan->first; i < plan->end; i++)
@@ -163,19 +163,19 @@ static float calls_per_round(const Schedule *schedule, const Loop *loop)
 
 static bool is_used_in(const Value *value, Span loop)
 {
-    const Use *use = value->next_use;
+    const ValueUse *use = value->next_use;
     while (use && use->position < loop.start)
         use = use->next;
     return use && use->position <= loop.end;
 }
 
-static bool has_spare(const Placement *placement, const Value *value)
+static bool has_spare(const RegisterPlacement *placement, const Value *value)
 {
     return __builtin_popcount(empty_for(placement, value)) > SPARE_REGISTERS;
 }
 
 /* Stores and loads that the loop would make in every round are made before it. */
-static void settle_loop(Allocator *allocator, Placement *entry, const Loop *loop, uint32_t edge)
+static void place_for_loop(Allocator *allocator, RegisterPlacement *entry, const Loop *loop, uint32_t edge)
 {
     const Schedule *schedule = allocator->schedule;
     Span span = span_of_loop(schedule, loop);
@@ -206,14 +206,14 @@ static void settle_loop(Allocator *allocator, Placement *entry, const Loop *loop
     entry->holders[reg]->hint = (Register)reg;
 }
 
-static Placement *decide_entry(Allocator *allocator, const Block *block, uint32_t edge)
+static RegisterPlacement *decide_entry(Allocator *allocator, const Block *block, uint32_t edge)
 {
-    Placement *entry = copy_of_now(allocator);
+    RegisterPlacement *entry = copy_of_now(allocator);
     keep_only(entry, plan_of(allocator->schedule, block)->live_in);
     if (block_is_loop_header(block)) {
-        settle_loop(allocator, entry, block->loop, edge);
+        place_for_loop(allocator, entry, block->loop, edge);
     } else {
-        settle_merge(allocator, entry, block);
+        place_for_merge(allocator, entry, block);
         place_phis(allocator, entry, block, edge);
     }
     return entry;
@@ -227,10 +227,10 @@ static bool is_phi_of(const Value *value, const Block *block)
 void allocator_leave_for(Allocator *allocator, const Block *successor)
 {
     uint32_t edge = block_predecessor_index(successor, allocator->block);
-    Placement **decided = &allocator->entries[successor->order];
+    RegisterPlacement **decided = &allocator->entries[successor->order];
     if (!*decided)
         *decided = decide_entry(allocator, successor, edge);
-    const Placement *entry = *decided;
+    const RegisterPlacement *entry = *decided;
 
     Bitset live = plan_of(allocator->schedule, successor)->live_in;
     for (uint32_t i = 0; i < live.word_count; i++)
@@ -258,7 +258,7 @@ void allocator_end_block(Allocator *allocator)
         allocator->exits[allocator->block->order] = copy_of_now(allocator);
 }
 
-static void restore(Allocator *allocator, const Placement *placement)
+static void restore(Allocator *allocator, const RegisterPlacement *placement)
 {
     EACH_REGISTER(reg, allocator->now.occupied)
     allocator_vacate(allocator, (Register)reg);
@@ -275,7 +275,7 @@ static void note_last_use(Value *value, uint32_t position, void *)
 void allocator_begin_block(Allocator *allocator, const Block *block)
 {
     const Schedule *schedule = allocator->schedule;
-    const BlockPlan *plan = plan_of(schedule, block);
+    const ScheduledBlock *plan = plan_of(schedule, block);
     if (allocator->entries[block->order]) {
         restore(allocator, allocator->entries[block->order]);
     } else if (block != schedule->graph->entry) {

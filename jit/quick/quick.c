@@ -39,9 +39,9 @@ Product quick_compile(Compilation *compilation)
     }
     schedule_analyse(&schedule);
 
-    Machine machine = {.assembler.arena = graph->arena,
-                       .objects = ARENA_ARRAY(graph->arena, Label, compilation->objects.count),
-                       .literal_labels.arena = graph->arena};
+    MachineCode machine = {.assembler.arena = graph->arena,
+                           .objects = ARENA_ARRAY(graph->arena, Label, compilation->objects.count),
+                           .literal_labels.arena = graph->arena};
     Allocator allocator = allocator_new(&schedule, &machine);
     Emitter emitter = {.graph = graph,
                        .schedule = &schedule,

@@ -55,7 +55,7 @@ static void note_definition(Value *value, uint32_t position, Bitset live)
 /* Leaves in live_in the uses of values from other blocks. */
 static void scan_block(Schedule *schedule, const Block *block, Bitset defined)
 {
-    BlockPlan *plan = plan_of(schedule, block);
+    ScheduledBlock *plan = plan_of(schedule, block);
     for (uint32_t i = plan->end; i-- > plan->first;) {
         Value *value = value_of(schedule, schedule->steps[i].node);
         note_definition(value, 2 * i + 1, plan->live_in);
@@ -72,7 +72,7 @@ static void scan_block(Schedule *schedule, const Block *block, Bitset defined)
 /* Returns whether live_in grew. */
 static bool flow_backwards(Schedule *schedule, const Block *block, Bitset defined)
 {
-    BlockPlan *plan = plan_of(schedule, block);
+    ScheduledBlock *plan = plan_of(schedule, block);
     VECTOR_EACH (successor, block->successors)
         bitset_merge(plan->live_out, plan_of(schedule, *successor)->live_in);
     uint64_t added = 0;
@@ -108,7 +108,7 @@ static void extend_lives(Schedule *schedule)
 {
     Bitset seen = bitset_new(schedule->graph->arena, schedule->numbered.count);
     for (uint32_t i = schedule->graph->blocks.count; i--;) {
-        const BlockPlan *plan = &schedule->plans[i];
+        const ScheduledBlock *plan = &schedule->plans[i];
         for (uint32_t k = 0; k < seen.word_count; k++) {
             for (uint64_t fresh = plan->live_out.words[k] & ~seen.words[k]; fresh; fresh &= fresh - 1) {
                 Value *value = schedule->numbered.at[k * 64 + (uint32_t)__builtin_ctzll(fresh)];
@@ -129,12 +129,12 @@ void schedule_analyse(Schedule *schedule)
 void schedule_link_uses(Schedule *schedule, bool cold)
 {
     for (uint32_t i = schedule->graph->blocks.count; i--;) {
-        const BlockPlan *plan = &schedule->plans[i];
+        const ScheduledBlock *plan = &schedule->plans[i];
         if (plan->is_cold != cold)
             continue;
         for (uint32_t index = plan->end; index-- > plan->first;) {
             const Step *step = &schedule->steps[index];
-            for (Use *use = step->operands + step->operand_count; use-- != step->operands;) {
+            for (ValueUse *use = step->operands + step->operand_count; use-- != step->operands;) {
                 use->position = 2 * index;
                 use->next = use->value->next_use;
                 use->value->next_use = use;

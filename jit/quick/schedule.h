@@ -10,7 +10,7 @@
 
 #include MACHINE_HEADER(machine.h)
 
-typedef struct Use Use;
+typedef struct ValueUse ValueUse;
 
 typedef struct Value {
     Node *node;
@@ -25,38 +25,38 @@ typedef struct Value {
     int32_t slot;          /* from the frame pointer; 0 until it needs one */
     uint32_t last_use;     /* within the current block, if it has one there */
     uint32_t previous_use; /* these two leave out frame states */
-    const Use *next_use;
+    const ValueUse *next_use;
 } Value;
 
-struct Use {
+struct ValueUse {
     Value *value;
-    const Use *next;
+    const ValueUse *next;
     uint32_t position;
 };
 
 typedef struct Step {
     Node *node;
-    Node *access;     /* the node whose memory it reads or writes, or NULL */
-    Node *null_check; /* a guard that this access stands in for, or NULL */
-    Use *operands;    /* of a GOTO: what the phis take */
+    Node *access;       /* the node whose memory it reads or writes, or NULL */
+    Node *null_check;   /* a guard that this access stands in for, or NULL */
+    ValueUse *operands; /* of a GOTO: what the phis take */
     uint32_t operand_count;
-    NodeList state;       /* the site_values of `node` */
+    NodeList state;       /* the backend_site_values of `node` */
     NodeList check_state; /* and of `null_check` */
 } Step;
 
-typedef struct BlockPlan {
+typedef struct ScheduledBlock {
     uint32_t first, end; /* its steps; phis have none */
     bool is_cold;        /* it goes out of line, after all that are not */
     Bitset live_in;      /* without its phis */
     Bitset live_out;
-} BlockPlan;
+} ScheduledBlock;
 
 typedef struct Schedule {
     Graph *graph;
     Step *steps;
     uint32_t step_count;
-    BlockPlan *plans; /* by Block.order */
-    Value **values;   /* by node id; NULL for a node that has no step or no value */
+    ScheduledBlock *plans; /* by Block.order */
+    Value **values;        /* by node id; NULL for a node that has no step or no value */
     VECTOR(Value *) numbered;
     Bitset folded; /* by node id: those that their one user's instruction takes in */
 } Schedule;
@@ -75,7 +75,7 @@ static inline Value *value_of(const Schedule *schedule, const Node *node)
     return schedule->values[node->id];
 }
 
-static inline BlockPlan *plan_of(const Schedule *schedule, const Block *block)
+static inline ScheduledBlock *plan_of(const Schedule *schedule, const Block *block)
 {
     return &schedule->plans[block->order];
 }

@@ -14,7 +14,7 @@ static size_t owners_size(size_t code_size)
     return (code_size >> CODE_GRANULE_SHIFT) * sizeof *code_cache.owners;
 }
 
-void cache_start(size_t size)
+void code_cache_start(size_t size)
 {
     size = align_down(size, COMMIT_STEP);
     code_cache.start = os_reserve(NULL, size, OS_PAGE_SIZE);
@@ -43,7 +43,7 @@ static void set_owner(size_t offset, size_t size, Code *owner)
         atomic_store_explicit(&code_cache.owners[at >> CODE_GRANULE_SHIFT], owner, memory_order_relaxed);
 }
 
-uint8_t *cache_allocate(size_t size, Code *owner)
+uint8_t *code_cache_allocate(size_t size, Code *owner)
 {
     size = align_up(size, CODE_GRANULE);
     size_t offset = extents_take(&gaps, size);
@@ -59,7 +59,7 @@ uint8_t *cache_allocate(size_t size, Code *owner)
     return code_cache.start + offset;
 }
 
-void cache_free(const uint8_t *start, size_t size)
+void code_cache_free(const uint8_t *start, size_t size)
 {
     size = align_up(size, CODE_GRANULE);
     size_t offset = (size_t)(start - code_cache.start);

@@ -20,18 +20,18 @@ typedef struct CodeCache {
 extern CodeCache code_cache;
 
 /* Reserves the range, and touches none of it. */
-void cache_start(size_t size);
+void code_cache_start(size_t size);
 
 /* At least `size` writable, executable bytes, or NULL. `owner` is what code_at gives for them. */
-uint8_t *cache_allocate(size_t size, Code *owner);
-void cache_free(const uint8_t *start, size_t size);
+uint8_t *code_cache_allocate(size_t size, Code *owner);
+void code_cache_free(const uint8_t *start, size_t size);
 
 /* Makes the instructions that were written there visible to every processor. Call it before any thread can
  * learn their address. */
-void cache_publish(const uint8_t *start, size_t size);
+void code_cache_publish(const uint8_t *start, size_t size);
 
 /* Whether a direct call reaches `address` from anywhere in the cache. */
-bool cache_reaches(const void *address);
+bool code_cache_reaches(const void *address);
 
 /* The code that holds `pc`, or NULL. Safe in a signal handler. */
 static inline Code *code_at(const void *pc)

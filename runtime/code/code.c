@@ -1,3 +1,4 @@
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/map.h"
 #include "base/os.h"
@@ -20,9 +21,9 @@ bool code_has_compiler;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CodeList installed;
-static CodeList unsettled; /* those with an object that a young pause may move */
-static Map osr_codes;      /* by Method: its OSR code in use, through `next_osr` */
-static size_t newly_stale; /* bytes that went out of use since the last sweep */
+static CodeList young_root_code; /* those with an object that a young pause may move */
+static Map osr_codes;            /* by Method: its OSR code in use, through `next_osr` */
+static size_t newly_stale;       /* bytes that went out of use since the last sweep */
 static bool has_unswept_invalid;
 static _Atomic bool has_abandoned;
 static bool was_full;
@@ -39,7 +40,7 @@ void code_unlock(void)
 
 Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint32_t size)
 {
-    Code *code = allocate_zeroed(1, sizeof *code);
+    Code *code = c_heap_allocate(1, sizeof *code);
     *code = (Code){.method = method,
                    .id = id,
                    .osr_bci = osr_bci,
@@ -48,7 +49,7 @@ Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint
                    .active_at = os_monotonic_nanos()};
     code_lock();
     /* A spare byte keeps the return address of a closing call within the code. */
-    code->start = cache_allocate((size_t)size + 1, code);
+    code->start = code_cache_allocate((size_t)size + 1, code);
     was_full |= !code->start;
     code_unlock();
     if (code->start)
@@ -62,7 +63,7 @@ static void free_code(Code *code)
 {
     dependency_unlink(code);
     site_table_free(&code->sites);
-    cache_free(code->start, (size_t)code->size + 1);
+    code_cache_free(code->start, (size_t)code->size + 1);
     free(code);
 }
 
@@ -193,14 +194,14 @@ bool code_install(Thread *thread, Code *code, const CodeContents *contents)
     code->object_count = contents->object_count;
     for (uint32_t i = 0; i < code->object_count; i++)
         code->objects[i] = handle_get(contents->objects[i]);
-    cache_publish(code->start, code->size);
+    code_cache_publish(code->start, code->size);
 
     code_lock();
     bool holds = dependency_link(code, contents->assumptions, contents->assumption_count);
     if (holds) {
         VECTOR_PUSH(installed, code);
         if (code->object_count)
-            VECTOR_PUSH(unsettled, code);
+            VECTOR_PUSH(young_root_code, code);
         put_to_use(code);
     } else {
         free_code(code);
@@ -232,15 +233,15 @@ static void keep_objects_of_garbage(void)
 /* With the world stopped and the lock held. */
 static void sweep(void)
 {
-    for (uint32_t i = 0; i < thread_count(); i++)
-        hooks.scan_stack_for_code(thread_at(i));
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        hooks.scan_stack_for_code(registry_thread_at(i));
     keep_objects_of_garbage();
 
     uint32_t kept = 0;
-    VECTOR_EACH (code, unsettled)
+    VECTOR_EACH (code, young_root_code)
         if (!is_garbage(*code))
-            unsettled.at[kept++] = *code;
-    unsettled.count = kept;
+            young_root_code.at[kept++] = *code;
+    young_root_code.count = kept;
 
     kept = 0;
     VECTOR_EACH (code, installed) {
@@ -286,7 +287,7 @@ void code_evict(Thread *thread, float (*coldness)(const Code *code))
 {
     code_lock();
     uint32_t count = installed.count;
-    Victim *victims = allocate_zeroed(count + 1, sizeof *victims);
+    Victim *victims = c_heap_allocate(count + 1, sizeof *victims);
     for (uint32_t i = 0; i < count; i++)
         victims[i] = (Victim){coldness(installed.at[i]), installed.at[i]};
     qsort(victims, count, sizeof *victims, coldest_first);
@@ -300,7 +301,7 @@ void code_evict(Thread *thread, float (*coldness)(const Code *code))
 
 void code_start(void)
 {
-    cache_start(flags.ReservedCodeCacheSize);
+    code_cache_start(flags.ReservedCodeCacheSize);
 }
 
 static void visit_objects(Code *code, RootVisitor *visitor)
@@ -312,23 +313,23 @@ static void visit_objects(Code *code, RootVisitor *visitor)
         code_invalidate(code);
 }
 
-static bool is_settled(const Code *code, const RootVisitor *visitor)
+static bool has_only_old_objects(const Code *code, const RootVisitor *visitor)
 {
     for (uint32_t i = 0; i < code->object_count; i++)
-        if (code->objects[i] && !visitor->is_settled(code->objects[i]))
+        if (code->objects[i] && !visitor->is_old(code->objects[i]))
             return false;
     return true;
 }
 
-static void visit_unsettled(RootVisitor *visitor)
+static void visit_young_root_code(RootVisitor *visitor)
 {
     uint32_t kept = 0;
-    VECTOR_EACH (code, unsettled) {
+    VECTOR_EACH (code, young_root_code) {
         visit_objects(*code, visitor);
-        if (!is_settled(*code, visitor))
-            unsettled.at[kept++] = *code;
+        if (!has_only_old_objects(*code, visitor))
+            young_root_code.at[kept++] = *code;
     }
-    unsettled.count = kept;
+    young_root_code.count = kept;
 }
 
 static bool is_wanted(const Code *code, const RootVisitor *visitor)
@@ -342,8 +343,8 @@ static bool is_wanted(const Code *code, const RootVisitor *visitor)
 void code_visit_objects(RootVisitor *visitor)
 {
     code_lock();
-    if (visitor->is_settled) {
-        visit_unsettled(visitor);
+    if (visitor->is_old) {
+        visit_young_root_code(visitor);
     } else {
         VECTOR_EACH (code, installed)
             if (is_wanted(*code, visitor))

@@ -32,7 +32,7 @@ struct Code {
 
     /* The tier policy's own. */
     uint32_t heat;
-    uint32_t lost_bets, expected_exits;
+    uint32_t failed_speculations, expected_exits;
     int64_t active_at; /* when it was made, or last seen running, on the clock of os_monotonic_nanos */
 
     SiteTable sites;

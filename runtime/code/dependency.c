@@ -1,5 +1,6 @@
 #include "runtime/code/dependency.h"
 
+#include "base/c_heap.h"
 #include "base/log.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -161,7 +162,7 @@ bool dependency_link(Code *code, const Assumption *assumptions, uint32_t count)
             return false;
     if (count == 0)
         return true;
-    code->dependents = allocate_zeroed(count, sizeof *code->dependents);
+    code->dependents = c_heap_allocate(count, sizeof *code->dependents);
     code->dependent_count = count;
     for (uint32_t i = 0; i < count; i++)
         link_one(&code->dependents[i], code, &assumptions[i]);

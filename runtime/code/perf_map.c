@@ -12,7 +12,7 @@ static int file;
 
 static void open_map(void)
 {
-    OWNED char *path = format_text(P_tmpdir "/perf-%d.map", getpid());
+    OWNED char *path = text_format(P_tmpdir "/perf-%d.map", getpid());
     file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0644);
     if (file < 0)
         (void)fprintf(stderr, "Kiln VM warning: cannot write %s: %m\n", path);

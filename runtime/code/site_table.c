@@ -8,6 +8,7 @@
  */
 #include "runtime/code/site_table.h"
 
+#include "base/c_heap.h"
 #include "base/map.h"
 #include "base/vector.h"
 
@@ -291,8 +292,8 @@ SiteTable site_table_new(uint32_t code_size, const Site *sites, uint32_t site_co
     size_t records_size = (site_count + 1) * sizeof *records;
     size_t index_size = index_length * sizeof(uint32_t);
     size_t faults_size = fault_count * sizeof *faults;
-    char *cursor =
-        reallocate(NULL, positions_size + records_size + index_size + faults_size + encoder.stream.count, 1);
+    char *cursor = c_heap_resize(
+        NULL, positions_size + records_size + index_size + faults_size + encoder.stream.count, 1);
     SiteTable table = {.fault_count = fault_count};
     table.positions = copy_part(&cursor, encoder.positions.at, positions_size);
     table.records = copy_part(&cursor, records, records_size);

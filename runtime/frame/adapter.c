@@ -45,7 +45,7 @@ static void plan_argument(Planner *planner, BasicType type)
     else
         place = IMAGE_STACK + planner->stacked++;
     planner->moves[planner->count++] = (ArgumentMove){planner->slots, place};
-    planner->slots += basic_types[type].slots;
+    planner->slots += descriptor_basic_types[type].slots;
 }
 
 __attribute__((noinline)) static const ArgumentPlan *make_plan(Method *method)

@@ -7,6 +7,7 @@
  */
 #include "runtime/frame/backtrace.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/text.h"
 #include "runtime/frame/walk.h"
@@ -67,7 +68,7 @@ static void capture_frames(Thread *thread, const Class *class, Capture *capture)
 }
 
 /* Counts the mirrors that the frames need, and stores them if there is a place. */
-static int32_t list_keepers(Thread *thread, const Capture *capture, HeapRef *keepers)
+static int32_t list_class_roots(Thread *thread, const Capture *capture, HeapRef *class_roots)
 {
     int32_t count = 0;
     const Class *last = NULL;
@@ -75,8 +76,8 @@ static int32_t list_keepers(Thread *thread, const Capture *capture, HeapRef *kee
         const Class *holder = unpack(capture->words[i]).method->holder;
         if (holder == last || class_is_permanent(holder))
             continue;
-        if (keepers)
-            ref_store(&thread->mutator, &keepers[count],
+        if (class_roots)
+            ref_store(&thread->mutator, &class_roots[count],
                       barrier_keep_alive(&thread->mutator, holder->mirror));
         last = holder;
         count++;
@@ -86,14 +87,14 @@ static int32_t list_keepers(Thread *thread, const Capture *capture, HeapRef *kee
 
 static Object *new_words(Thread *thread, uint32_t count)
 {
-    return allocate_array(thread, primitive_array_classes[TYPE_LONG], (int32_t)count);
+    return allocate_array(thread, known_primitive_arrays[TYPE_LONG], (int32_t)count);
 }
 
-static Object *with_room_for_keepers(Thread *thread, Object *words, int32_t keeper_count)
+static Object *with_room_for_class_roots(Thread *thread, Object *words, int32_t class_root_count)
 {
     HANDLE_SCOPE(thread);
     Handle kept_words = handle_new(thread, words);
-    Object *parts = allocate_array(thread, known_classes[KNOWN_Object]->array_class, 1 + keeper_count);
+    Object *parts = allocate_array(thread, known_classes[KNOWN_Object]->array_class, 1 + class_root_count);
     if (parts)
         ref_store(&thread->mutator, ARRAY_ELEMENTS(HeapRef, parts), handle_get(kept_words));
     return parts;
@@ -108,9 +109,9 @@ static Object *new_backtrace(Thread *thread, const Capture *capture)
     if (!capture->has_unloadable)
         return words;
 
-    Object *parts = with_room_for_keepers(thread, words, list_keepers(thread, capture, NULL));
+    Object *parts = with_room_for_class_roots(thread, words, list_class_roots(thread, capture, NULL));
     if (parts)
-        list_keepers(thread, capture, ARRAY_ELEMENTS(HeapRef, parts) + 1);
+        list_class_roots(thread, capture, ARRAY_ELEMENTS(HeapRef, parts) + 1);
     return parts;
 }
 
@@ -136,7 +137,7 @@ void backtrace_fill(Thread *thread, Handle throwable)
     Capture capture = {.words = usual, .capacity = most_frames()};
     if (capture.capacity > USUAL_DEPTH) {
         capture.capacity = count_frames(thread, capture.capacity);
-        unusual = allocate_zeroed(capture.capacity, sizeof *unusual);
+        unusual = c_heap_allocate(capture.capacity, sizeof *unusual);
         capture.words = unusual;
     }
     capture_frames(thread, object_class(handle_get(throwable)), &capture);
@@ -174,7 +175,7 @@ Object *backtrace_take_reserved_error(Thread *thread)
     Capture capture = {.words = ARRAY_ELEMENTS(uint64_t, words_of(backtrace)),
                        .capacity = MIN(most_frames(), RESERVED_DEPTH)};
     capture_frames(thread, object_class(error), &capture);
-    list_keepers(thread, &capture, ARRAY_ELEMENTS(HeapRef, backtrace) + 1);
+    list_class_roots(thread, &capture, ARRAY_ELEMENTS(HeapRef, backtrace) + 1);
     KNOWN_FIELD(int32_t, error, Throwable_depth) = (int32_t)capture.count;
     return error;
 }
@@ -186,7 +187,7 @@ bool backtrace_start(Thread *thread)
     for (size_t i = 0; i < RESERVED_ERRORS; i++) {
         reserved_errors[i] = exception_new_spare_out_of_memory(thread);
         Object *words = reserved_errors[i].root ? new_words(thread, RESERVED_DEPTH) : NULL;
-        Object *backtrace = words ? with_room_for_keepers(thread, words, RESERVED_DEPTH) : NULL;
+        Object *backtrace = words ? with_room_for_class_roots(thread, words, RESERVED_DEPTH) : NULL;
         if (!backtrace)
             return false;
         KNOWN_STORE(thread, handle_get(reserved_errors[i]), Throwable_backtrace, backtrace);
@@ -225,7 +226,7 @@ TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit)
         VECTOR_PUSH(snapshot.frames, (TraceFrame){walk.method, walk.bci});
         const Class *holder = walk.method->holder;
         if (holder != last && !class_is_permanent(holder)) {
-            VECTOR_PUSH(snapshot.keepers, handle_new_global(holder->mirror));
+            VECTOR_PUSH(snapshot.class_roots, handle_new_global(holder->mirror));
             last = holder;
         }
     }
@@ -234,8 +235,8 @@ TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit)
 
 void backtrace_release(TraceSnapshot *snapshot)
 {
-    VECTOR_EACH (keeper, snapshot->keepers)
-        handle_free_global(*keeper);
-    VECTOR_FREE(snapshot->keepers);
+    VECTOR_EACH (class_root, snapshot->class_roots)
+        handle_free_global(*class_root);
+    VECTOR_FREE(snapshot->class_roots);
     VECTOR_FREE(snapshot->frames);
 }

@@ -27,7 +27,7 @@ Object *backtrace_take_reserved_error(Thread *thread);
  */
 typedef struct TraceSnapshot {
     VECTOR(TraceFrame) frames;
-    VECTOR(Handle) keepers;
+    VECTOR(Handle) class_roots;
 } TraceSnapshot;
 
 TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit);

@@ -1,5 +1,6 @@
 #include "runtime/frame/deoptimize.h"
 
+#include "base/c_heap.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "runtime/frame/rematerialize.h"
@@ -38,7 +39,7 @@ static ResumedFrames *new_frames(const Site *site, ResumedFrame **frames, Resume
     size_t value_count = 0;
     for (uint32_t i = 0; i < site->scope_count; i++)
         value_count += site->scopes[i].value_count;
-    ResumedFrames *resumed = allocate_zeroed(1, sizeof *resumed + site->scope_count * sizeof **frames +
+    ResumedFrames *resumed = c_heap_allocate(1, sizeof *resumed + site->scope_count * sizeof **frames +
                                                     value_count * sizeof **values);
     *frames = (ResumedFrame *)(resumed + 1);
     *values = (ResumedValue *)(*frames + site->scope_count);
@@ -81,7 +82,7 @@ static bool deoptimize(Thread *thread, const CompiledFrame *frame, Site *site, S
     activation->exit = frame->callee;
 
     Rematerialized state = {frame, site, NULL};
-    if (!rematerialize(thread, &state))
+    if (!rematerialize_objects(thread, &state))
         return false;
     ResumedFrames *resumed = read_frames(thread, &state);
     resumed->result = returns_object ? (Slot){.object = handle_get(returned)} : result;
@@ -113,9 +114,10 @@ Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
         profile_note_failure(site->failure_method, site->failure_bci, site->failure);
     /* A bet on one inlined copy is noted under a number that is no instruction's. */
     if (site->failure_method && site->failure_bci < method_bytecode(site->failure_method)->length)
-        log_deoptimization(frame.code, site->failure_method, site->failure_bci, failure_names[site->failure]);
+        log_deoptimization(frame.code, site->failure_method, site->failure_bci,
+                           profile_failure_names[site->failure]);
     else
-        log_at_innermost(&frame, site, site->is_expected ? "expected" : failure_names[site->failure]);
+        log_at_innermost(&frame, site, site->is_expected ? "expected" : profile_failure_names[site->failure]);
     hooks.tier_policy.exited(frame.code, site->is_expected);
     return deoptimize_or_pop(thread, &frame, site, (Slot){0});
 }
@@ -135,7 +137,8 @@ bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transf
     SCRATCH_ARENA(arena);
     Site *site = site_table_decode(&arena, &frame->code->sites, frame->site);
     bool is_diverted = compiled_is_diverted(frame->callee);
-    log_at_innermost(frame, site, is_diverted ? cause_of_diversion(frame) : failure_names[FAILURE_EXCEPTION]);
+    log_at_innermost(frame, site,
+                     is_diverted ? cause_of_diversion(frame) : profile_failure_names[FAILURE_EXCEPTION]);
     if (!is_diverted)
         hooks.tier_policy.exited(frame->code, false);
     return deoptimize(thread, frame, site, (Slot){0}, transfer);

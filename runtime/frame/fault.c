@@ -29,7 +29,7 @@ static bool skip_unsafe_access(ucontext_t *context)
     if (!code_at(pc))
         return false;
     context_set_pc(context, context_instruction_end(pc));
-    poll_arm(thread_current(), POLL_FAULT);
+    safepoint_arm_poll(thread_current(), POLL_FAULT);
     return true;
 }
 
@@ -74,8 +74,8 @@ int JVM_handle_linux_signal(int number, siginfo_t *signal, void *context, int mu
 
 void fault_throw_internal_error(Thread *thread)
 {
-    throw_new(thread, KNOWN_InternalError,
-              "a fault occurred in a recent unsafe memory access operation in compiled Java code");
+    exception_throw(thread, KNOWN_InternalError,
+                    "a fault occurred in a recent unsafe memory access operation in compiled Java code");
 }
 
 void fault_start(void)

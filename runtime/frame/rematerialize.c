@@ -17,7 +17,8 @@ static void store(Thread *thread, Object *object, const VirtualField *field, Slo
     if (field->type == TYPE_OBJECT)
         ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, object, field->offset), value.object);
     else /* the low bytes come first */
-        memcpy((char *)object + field->offset, &value, (size_t)1 << basic_types[field->type].size_shift);
+        memcpy((char *)object + field->offset, &value,
+               (size_t)1 << descriptor_basic_types[field->type].size_shift);
 }
 
 static void fill(Thread *thread, const Rematerialized *state, const VirtualObject *virtual, Object *object)
@@ -69,12 +70,12 @@ static void hold_references(Thread *thread, const Rematerialized *state)
             hold_reference(thread, state, &virtual->fields[i].location);
 }
 
-bool rematerialize(Thread *thread, Rematerialized *state)
+bool rematerialize_objects(Thread *thread, Rematerialized *state)
 {
     const Site *site = state->site;
     if (site->virtual_count == 0)
         return true;
-    state->objects = handle_begin_array(thread, site->virtual_count);
+    state->objects = thread_begin_handle_array(thread, site->virtual_count);
     for (uint32_t i = 0; i < site->virtual_count; i++)
         handle_new(thread, NULL);
     hold_references(thread, state);

@@ -10,7 +10,7 @@ typedef struct Rematerialized {
 
 /* Sets `objects`, in the caller's handle scope. Before it allocates, it copies the site's references to
  * handles and changes their locations to say so: at a guard they need not be roots. */
-bool rematerialize(Thread *thread, Rematerialized *state);
+bool rematerialize_objects(Thread *thread, Rematerialized *state);
 
 /* The value at any location, once that is done. Never reaches a safepoint. */
 Slot rematerialize_read(const Rematerialized *state, Location location);

@@ -1,6 +1,7 @@
 #include "runtime/frame/signal_chain.h"
 
 #include "base/flags.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -37,7 +38,7 @@ const char *signal_chain_install(const int *numbers, size_t count, SignalHandler
     for (const int *number = numbers; number < numbers + count; number++) {
         sigaction(*number, NULL, &displaced[*number]);
         if (is_handler(&displaced[*number]) && !flags.AllowUserSignalHandlers && !flags.UseSignalChaining)
-            return format_text("SIG%s has a handler already, which -XX:-UseSignalChaining would lose",
+            return text_format("SIG%s has a handler already, which -XX:-UseSignalChaining would lose",
                                sigabbrev_np(*number));
     }
     if (flags.UseSignalChaining)

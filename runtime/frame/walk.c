@@ -125,7 +125,7 @@ static inline void each_argument(const Method *method,
     if (!method_is_static(method))
         visit(slot++, TYPE_OBJECT, context);
     for (const char *at = method->descriptor->text + 1; *at != ')'; at = descriptor_skip(at)) {
-        const BasicTypeInfo *type = &basic_types[descriptor_type(at)];
+        const BasicTypeInfo *type = &descriptor_basic_types[descriptor_type(at)];
         visit(slot, type->computed, context);
         slot += type->slots;
     }
@@ -252,7 +252,7 @@ static void visit_native(const NativeActivation *activation, RootVisitor *visito
     keep_class(activation->method, visitor);
 }
 
-void frame_visit_roots(Thread *thread, RootVisitor *visitor)
+void walk_visit_roots(Thread *thread, RootVisitor *visitor)
 {
     for (const Activation *activation = thread->activation; activation; activation = activation->previous) {
         switch (activation->kind) {

@@ -54,4 +54,4 @@ Method *walk_caller(Thread *thread, uint32_t depth);
 bool walk_has_reserved_stack_access(Thread *thread, uint32_t skipped);
 
 /* Shows the references in the thread's frames, and keeps their classes and their code's objects alive. */
-void frame_visit_roots(Thread *thread, RootVisitor *visitor);
+void walk_visit_roots(Thread *thread, RootVisitor *visitor);

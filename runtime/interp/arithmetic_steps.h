@@ -68,7 +68,7 @@ STEP int_arithmetic(Machine *m, Source left, Source right, Arithmetic arithmetic
 {
     int32_t b = (int32_t)operand_b(m, right, TYPE_INT);
     if (divides(arithmetic) && UNLIKELY(b == 0))
-        return trap_division_by_zero;
+        return slow_division_by_zero;
     return produce(m, TYPE_INT, int_result(arithmetic, (int32_t)operand_a(m, left, TYPE_INT), b));
 }
 
@@ -77,7 +77,7 @@ STEP long_arithmetic(Machine *m, Source left, Source right, Arithmetic arithmeti
     BasicType right_type = arithmetic >= SHIFT_LEFT ? TYPE_INT : TYPE_LONG;
     int64_t b = (int64_t)operand_b(m, right, right_type);
     if (divides(arithmetic) && UNLIKELY(b == 0))
-        return trap_division_by_zero;
+        return slow_division_by_zero;
     uint64_t result = long_result(arithmetic, (int64_t)operand_a(m, left, TYPE_LONG), b);
     return produce_and_advance(m, TYPE_LONG, result, 1 + has_wide_constant(right, right_type));
 }

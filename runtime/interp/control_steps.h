@@ -78,12 +78,12 @@ ALWAYS_INLINE bool count_down(Method *method)
 
 STEP count_loop(Machine *m)
 {
-    return head_extra(m->head) && UNLIKELY(count_down(m->cell->method)) ? trap_ask_at_loop : go_to(m);
+    return head_extra(m->head) && UNLIKELY(count_down(m->cell->method)) ? slow_ask_at_loop : go_to(m);
 }
 
 STEP loop(Machine *m)
 {
-    return UNLIKELY(is_poll_set(m->thread)) ? trap_poll_at_loop : count_loop(m);
+    return UNLIKELY(is_poll_set(m->thread)) ? slow_poll_at_loop : count_loop(m);
 }
 
 /* Calls */
@@ -94,12 +94,12 @@ STEP count_entry(const Decoded *decoded, Method *method)
     if (entry == ENTRY_PLAIN)
         return NULL;
     if (atomic_load_explicit(&method->code, memory_order_relaxed))
-        return trap_enter_compiled;
+        return slow_enter_compiled;
     if (entry == ENTRY_COLD)
-        return trap_enter_cold;
+        return slow_enter_cold;
     if (entry == ENTRY_PROFILED)
         atomic_load_explicit(&method->profile, memory_order_relaxed)->invocations++;
-    return UNLIKELY(count_down(method)) ? trap_ask_at_entry : NULL;
+    return UNLIKELY(count_down(method)) ? slow_ask_at_entry : NULL;
 }
 
 ALWAYS_INLINE bool is_beyond_limit(const Machine *m, const Decoded *decoded)
@@ -111,7 +111,7 @@ STEP enter(Machine *m, const Decoded *decoded, Method *method)
 {
     move_to(m, decoded->cells);
     if (UNLIKELY(is_beyond_limit(m, decoded)) || UNLIKELY(is_poll_set(m->thread)))
-        return trap_enter_slowly;
+        return slow_enter_at_limit;
     return count_entry(decoded, method);
 }
 
@@ -146,7 +146,7 @@ STEP call_method(Machine *m, Method *method, uint32_t shape)
 {
     Decoded *decoded = atomic_load_explicit(&method->decoded, memory_order_acquire);
     if (UNLIKELY(!decoded))
-        return trap_call_slowly;
+        return slow_resolve_and_call;
     push_frame(m, decoded, shape);
     return enter(m, decoded, method);
 }
@@ -158,19 +158,19 @@ STEP call(Machine *m, CallKind kind, uint32_t shape)
         return call_method(m, data->method, shape);
     const Object *receiver = call_argument(m, shape, 0)->object;
     if (UNLIKELY(!receiver))
-        return trap_null_pointer;
+        return slow_null_pointer;
     if (kind == CALL_DIRECT)
         return call_method(m, data->method, shape);
     if (kind == CALL_VIRTUAL)
         return call_method(m, object_class(receiver)->vtable[data->index], shape);
     Method *method = class_probe_interface_table(object_class(receiver), data->index);
-    return LIKELY(method) ? call_method(m, method, shape) : trap_call_slowly;
+    return LIKELY(method) ? call_method(m, method, shape) : slow_resolve_and_call;
 }
 
 /* Object.<init> does nothing, unless there is a finalizer to register. */
 STEP call_object_init(Machine *m)
 {
-    return UNLIKELY(object_class(call_argument(m, 1, 0)->object)->has_finalizer) ? trap_call_slowly
+    return UNLIKELY(object_class(call_argument(m, 1, 0)->object)->has_finalizer) ? slow_resolve_and_call
                                                                                  : advance(m, 2);
 }
 
@@ -179,7 +179,7 @@ STEP return_to(Machine *m, InterpretedFrame *caller, const Cell *data, uint64_t 
 {
     m->bits = bits;
     if (UNLIKELY(!caller))
-        return trap_leave;
+        return slow_leave;
     m->frame = caller;
     move_to(m, data);
     return produce(m, TYPE_LONG, bits);
@@ -204,7 +204,7 @@ STEP return_void(Machine *m)
 {
     if (UNLIKELY(!m->frame->caller)) {
         m->bits = 0;
-        return trap_leave;
+        return slow_leave;
     }
     move_to(m, m->frame->return_to + 1);
     m->frame = m->frame->caller;

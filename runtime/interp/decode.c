@@ -1,4 +1,5 @@
 /* runtime/interp/decode.c: walks a method's reachable code, and ties its jumps together. */
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "runtime/interp/decoder.h"
 #include "runtime/routine/routine.h"
@@ -105,7 +106,7 @@ static void decode_run(Decoder *decoder, uint32_t bci)
     while (bci != NO_SUCCESSOR) {
         Mark *mark = &decoder->marks[bci];
         if (mark->is_label) {
-            operands_settle(decoder, 0, decoder->depth);
+            decoder_spill(decoder, 0, decoder->depth);
             if (mark->is_decoded) {
                 decoder_go_to(decoder, bci);
                 return;
@@ -120,7 +121,7 @@ static void decode_run(Decoder *decoder, uint32_t bci)
         if (UNLIKELY(bci == decoder->asked_bci))
             decoder_answer(decoder);
         Instruction instruction = bytecode_read(decoder->code, bci);
-        bci = translate(decoder, &instruction);
+        bci = decoder_translate(decoder, &instruction);
     }
 }
 
@@ -167,7 +168,7 @@ static Decoder decoder_new(Arena *arena, Method *method)
     const Bytecode *code = method_bytecode(method);
     uint32_t capacity = code->length * MAX_CELLS_PER_BYTE + MAX_PROLOGUE_CELLS;
     /* Most of this room is never touched, so it is not cleared either. */
-    Cell *cells = reallocate(NULL, capacity, sizeof(Cell) + sizeof(uint32_t));
+    Cell *cells = c_heap_resize(NULL, capacity, sizeof(Cell) + sizeof(uint32_t));
     return (Decoder){
         .arena = arena,
         .method = method,
@@ -272,17 +273,17 @@ static Placement ask(Arena *arena, Method *method, uint32_t bci, uint32_t cell)
     return decoder.answer;
 }
 
-Placement placement_at_bci(Arena *arena, Method *method, uint32_t bci)
+Placement decode_placement_at_bci(Arena *arena, Method *method, uint32_t bci)
 {
     return ask(arena, method, bci, NO_QUESTION);
 }
 
-Placement placement_at_cell(Arena *arena, Method *method, uint32_t cell)
+Placement decode_placement_at_cell(Arena *arena, Method *method, uint32_t cell)
 {
     return ask(arena, method, NO_QUESTION, cell);
 }
 
-Placements placements_at_cells(Arena *arena, Method *method)
+Placements decode_placements(Arena *arena, Method *method)
 {
     Decoder decoder = decoder_new(arena, method);
     decoder.asked_cell = 0;

@@ -38,8 +38,8 @@ typedef struct Placement {
 } Placement;
 
 /* Both decode the method again. `bci` is reachable, and is no branch that was fused with its comparison. */
-Placement placement_at_bci(Arena *arena, Method *method, uint32_t bci);
-Placement placement_at_cell(Arena *arena, Method *method, uint32_t cell);
+Placement decode_placement_at_bci(Arena *arena, Method *method, uint32_t bci);
+Placement decode_placement_at_cell(Arena *arena, Method *method, uint32_t cell);
 
 typedef struct Placements {
     const Placement *at; /* by cell */
@@ -47,4 +47,4 @@ typedef struct Placements {
 } Placements;
 
 /* The same for many cells in one decoding. */
-Placements placements_at_cells(Arena *arena, Method *method);
+Placements decode_placements(Arena *arena, Method *method);

@@ -62,7 +62,7 @@ typedef struct Decoder {
 } Decoder;
 
 /* Emits what `instruction` needs. Returns the bci to go on at, or NO_SUCCESSOR. */
-uint32_t translate(Decoder *decoder, const Instruction *instruction);
+uint32_t decoder_translate(Decoder *decoder, const Instruction *instruction);
 #define NO_SUCCESSOR UINT32_MAX
 
 /* Notes that control reaches the label at `target` with the stack's present depth. */
@@ -123,24 +123,24 @@ static inline void push(Decoder *decoder, Place place, uint32_t width)
 }
 
 /* Emits a copy, unless the value is there already. */
-void operands_copy(Decoder *decoder, uint32_t slot, const Place *from);
+void decoder_copy(Decoder *decoder, uint32_t slot, const Place *from);
 /* Moves the entries at [first, end) to their own slots. */
-void operands_settle(Decoder *decoder, uint32_t first, uint32_t end);
+void decoder_spill(Decoder *decoder, uint32_t first, uint32_t end);
 /* For invariant 2. */
-void operands_vacate(Decoder *decoder, uint32_t local);
+void decoder_vacate(Decoder *decoder, uint32_t local);
 /* Copies the top `count` entries to below the top `span`, as the dup instructions do. */
-void operands_duplicate(Decoder *decoder, uint32_t count, uint32_t span);
-void operands_swap(Decoder *decoder);
+void decoder_duplicate(Decoder *decoder, uint32_t count, uint32_t span);
+void decoder_swap(Decoder *decoder);
 
 /* Pushes the result of the cell just emitted, and returns the slot that it must write: that of the local
  * which the instruction at `next` would store it in, if that is safe. */
-uint32_t operands_produce(Decoder *decoder, BasicType type, uint32_t next);
+uint32_t decoder_produce(Decoder *decoder, BasicType type, uint32_t next);
 
 /* The slot of the entry at `position`. A constant gets one. */
 static inline uint32_t operand_slot(Decoder *decoder, uint32_t position)
 {
     if (decoder->stack[position].kind == PLACE_CONSTANT)
-        operands_settle(decoder, position, position + 1);
+        decoder_spill(decoder, position, position + 1);
     return decoder->stack[position].slot;
 }
 

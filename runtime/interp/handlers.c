@@ -11,13 +11,13 @@
 #pragma GCC visibility pop
 
 #ifdef KILN_OP_TRACE
-#define TRACED(name, step)                                                  \
-    ({                                                                      \
-        Machine before = *m;                                                \
-        Handler *trap = (step);                                             \
-        bool goes_on = !trap && !m->has_jumped && m->frame == before.frame; \
-        op_trace_note(name, before.cell, goes_on ? m->cell : NULL);         \
-        trap;                                                               \
+#define TRACED(name, step)                                                       \
+    ({                                                                           \
+        Machine before = *m;                                                     \
+        Handler *slow_path = (step);                                             \
+        bool goes_on = !slow_path && !m->has_jumped && m->frame == before.frame; \
+        op_trace_note(name, before.cell, goes_on ? m->cell : NULL);              \
+        slow_path;                                                               \
     })
 #else
 #define TRACED(name, step) (step)
@@ -32,22 +32,22 @@
 FAST_OPS(X)
 #undef X
 
-#define X(first, second)                                        \
-    STEP step_##first##__##second(Machine *m)                   \
-    {                                                           \
-        Handler *trap = step_##first(m);                        \
-        return trap || m->has_jumped ? trap : step_##second(m); \
-    }                                                           \
+#define X(first, second)                                                  \
+    STEP step_##first##__##second(Machine *m)                             \
+    {                                                                     \
+        Handler *slow_path = step_##first(m);                             \
+        return slow_path || m->has_jumped ? slow_path : step_##second(m); \
+    }                                                                     \
     static DEFINE_HANDLER(handle_##first##__##second, step_##first##__##second)
 PAIRS(X)
 #undef X
 
 // clang-format off
-Handler *const handlers[OP_COUNT] = {
+Handler *const machine_handlers[OP_COUNT] = {
 #define X(name, ...) [DO_##name] = handle_##name,
     FAST_OPS(X)
 #undef X
-#define X(name, trap) [DO_##name] = trap_##trap,
+#define X(name, slow_path) [DO_##name] = slow_##slow_path,
     SLOW_OPS(X)
 #undef X
 #define X(first, second) [DO_##first##__##second] = handle_##first##__##second,
@@ -56,7 +56,7 @@ Handler *const handlers[OP_COUNT] = {
 };
 // clang-format on
 
-__attribute__((preserve_none)) uint64_t trap_leave(HANDLER_PARAMETERS)
+__attribute__((preserve_none)) uint64_t slow_leave(HANDLER_PARAMETERS)
 {
     (void)cell, (void)frame, (void)thread, (void)table, (void)head, (void)double_value, (void)float_value;
     return bits;

@@ -66,7 +66,7 @@ static Analysis *shared_analysis_of(Arena *arena, const InterpretedFrame *frame)
         analysis = analysis_of(&shared_arena, frame);
         map_put(&shared_analyses, (uintptr_t)frame->decoded, analysis);
     } else if (!analysis->placements.at) {
-        analysis->placements = placements_at_cells(&shared_arena, interpreted_method(frame));
+        analysis->placements = decode_placements(&shared_arena, interpreted_method(frame));
     }
     return analysis;
 }
@@ -94,7 +94,7 @@ static Contents contents_of(Arena *arena, const InterpretedFrame *frame,
         uint32_t cell = (uint32_t)(frame->at - decoded->cells);
         Placement placement = cell < analysis->placements.count
                                   ? analysis->placements.at[cell]
-                                  : placement_at_cell(arena, interpreted_method(frame), cell);
+                                  : decode_placement_at_cell(arena, interpreted_method(frame), cell);
         ASSERT(placement.depth <= depth);
         contents.depth = placement.depth;
         contents.stack = placement.stack;

@@ -29,7 +29,7 @@ static InterpretedFrame *first_frame(Thread *thread)
 
 static Slot overflow(Thread *thread)
 {
-    throw_stack_overflow(thread);
+    exception_throw_stack_overflow(thread);
     return (Slot){0};
 }
 
@@ -60,8 +60,8 @@ static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame)
     frame->decoded = decoded_form(method);
     InterpretedActivation activation = {0};
     activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
-    Machine m = {.frame = frame, .thread = thread, .table = handlers};
-    Slot result = {.bits = handlers[DO_ENTER](HANDLER_ARGUMENTS(m))};
+    Machine m = {.frame = frame, .thread = thread, .table = machine_handlers};
+    Slot result = {.bits = machine_handlers[DO_ENTER](HANDLER_ARGUMENTS(m))};
     activation_pop(thread, &activation.base);
     return result;
 }
@@ -91,7 +91,7 @@ Slot interpreter_call(Thread *thread, Method *method, const Argument *arguments)
             slot->object = handle_get(arguments->handle);
         else
             slot->j = is_wide(type) ? arguments->j : arguments->i;
-        slot += basic_types[type].slots;
+        slot += descriptor_basic_types[type].slots;
         arguments++;
     }
     CallerSettings settings = border_before_java(thread);
@@ -102,12 +102,12 @@ Slot interpreter_call(Thread *thread, Method *method, const Argument *arguments)
 
 Slot interpreter_resume(Thread *thread, const ResumedFrames *frames)
 {
-    Machine m = {.frame = first_frame(thread), .thread = thread, .table = handlers};
+    Machine m = {.frame = first_frame(thread), .thread = thread, .table = machine_handlers};
     REQUIRE(m.frame);
     InterpretedActivation activation = {0};
     activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
-    Handler *trap = resume_frames(&m, frames);
-    Slot result = {.bits = (trap ? trap : handlers[head_op(m.head)])(HANDLER_ARGUMENTS(m))};
+    Handler *slow_path = resume_frames(&m, frames);
+    Slot result = {.bits = (slow_path ? slow_path : machine_handlers[head_op(m.head)])(HANDLER_ARGUMENTS(m))};
     activation_pop(thread, &activation.base);
     return result;
 }

@@ -15,7 +15,7 @@
 
 typedef __attribute__((preserve_none)) uint64_t Handler(HANDLER_PARAMETERS);
 
-extern Handler *const handlers[OP_COUNT];
+extern Handler *const machine_handlers[OP_COUNT];
 
 typedef struct Machine {
     const Cell *cell;
@@ -42,41 +42,41 @@ typedef struct Machine {
     __attribute__((preserve_none, section("kiln_handlers"))) uint64_t name(HANDLER_PARAMETERS)  \
     {                                                                                           \
         Machine m = {cell, frame, thread, table, head, bits, double_value, float_value, false}; \
-        Handler *trap = step(&m);                                                               \
-        if (UNLIKELY(trap)) [[clang::musttail]]                                                 \
-            return trap(HANDLER_ARGUMENTS(m));                                                  \
+        Handler *slow_path = step(&m);                                                          \
+        if (UNLIKELY(slow_path)) [[clang::musttail]]                                            \
+            return slow_path(HANDLER_ARGUMENTS(m));                                             \
         if (m.has_jumped) [[clang::musttail, clang::nomerge]]                                   \
             return m.table[head_op(m.head)](HANDLER_ARGUMENTS(m));                              \
         [[clang::musttail]] return m.table[head_op(m.head)](HANDLER_ARGUMENTS(m));              \
     }
 
 /* Opens the definition of a trap's step. */
-#define TRAP(name)                    \
+#define SLOW_PATH(name)               \
     STEP name(Machine *m);            \
-    DEFINE_HANDLER(trap_##name, name) \
+    DEFINE_HANDLER(slow_##name, name) \
     STEP name(Machine *m)
 
-#define X(op, name) Handler trap_##name;
+#define X(op, name) Handler slow_##name;
 SLOW_OPS(X)
 #undef X
 
 /* The instruction at `cell` has to throw. For an index, the accumulator holds it above the array's length. */
-Handler trap_null_pointer, trap_bad_index, trap_division_by_zero, trap_bad_cast, trap_bad_store;
+Handler slow_null_pointer, slow_bad_index, slow_division_by_zero, slow_bad_cast, slow_bad_store;
 /* It needs more memory than the thread's buffer has. */
-Handler trap_new_slowly, trap_new_array_slowly;
+Handler slow_allocate_new, slow_allocate_new_array;
 /* A shortcut does not cover this call. */
-Handler trap_call_after_all;
+Handler slow_call_after_all;
 /* The frame is built, and no instruction of it has run. */
-Handler trap_enter_slowly, trap_enter_cold, trap_ask_at_entry, trap_enter_compiled;
+Handler slow_enter_at_limit, slow_enter_cold, slow_ask_at_entry, slow_enter_compiled;
 /* The back edge at `cell` found the poll set, or the countdown run out. */
-Handler trap_poll_at_loop, trap_ask_at_loop;
+Handler slow_poll_at_loop, slow_ask_at_loop;
 /* An exception is pending, and `frame` is published, or is NULL. */
-Handler trap_unwind;
+Handler slow_unwind;
 /* Ends the activation, with the accumulator as its result. */
-Handler trap_leave;
+Handler slow_leave;
 
 /* Tells the compiler what went wrong at the published frame's bci. */
-void note_failure(const InterpretedFrame *frame, Failure failure);
+void machine_note_failure(const InterpretedFrame *frame, Failure failure);
 
 /* The newest frame of the current activation. */
 static inline void set_newest_frame(const Thread *thread, InterpretedFrame *frame)

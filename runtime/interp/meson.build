@@ -1,17 +1,17 @@
 runtime_sources += files(
-  'call_traps.c',
+  'call_slow_paths.c',
   'decode.c',
   'handlers.c',
   'inspect.c',
   'interpreter.c',
-  'object_traps.c',
+  'object_slow_paths.c',
   'operands.c',
   'patch.c',
-  'profile_traps.c',
-  'resolve_traps.c',
+  'profile_slow_paths.c',
+  'resolve_slow_paths.c',
   'resume.c',
-  'throw_traps.c',
-  'tier_traps.c',
+  'throw_slow_paths.c',
+  'tier_slow_paths.c',
   'translate.c',
 )
 if get_option('op_trace')

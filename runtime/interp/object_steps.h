@@ -56,7 +56,7 @@ STEP get_field(Machine *m, Source source, BasicType type)
 {
     const char *object = (const char *)operand_a(m, source, TYPE_OBJECT);
     if (UNLIKELY(!object))
-        return trap_null_pointer;
+        return slow_null_pointer;
     return produce(m, type, load_value(type, object + m->cell->b));
 }
 
@@ -64,7 +64,7 @@ STEP put_field(Machine *m, Source source, BasicType type)
 {
     char *object = (char *)slot_at(m, head_c(m->head))->object;
     if (UNLIKELY(!object))
-        return trap_null_pointer;
+        return slow_null_pointer;
     return put_value(m, type, object + m->cell->b, operand_a(m, source, type));
 }
 
@@ -79,10 +79,10 @@ STEP put_static(Machine *m, Source source, BasicType type)
     return put_value(m, type, (char *)as_class(m->cell->c)->mirror + m->cell->b, operand_a(m, source, type));
 }
 
-STEP fenced(Handler *trap)
+STEP fenced(Handler *slow_path)
 {
     atomic_thread_fence(memory_order_seq_cst);
-    return trap;
+    return slow_path;
 }
 
 STEP put_volatile_field(Machine *m)
@@ -121,7 +121,7 @@ STEP check_cast(Machine *m, Source source)
 {
     const Object *object = as_object(operand_a(m, source, TYPE_OBJECT));
     if (object && UNLIKELY(!class_is_subtype(object_class(object), as_class(m->cell->b))))
-        return trap_bad_cast;
+        return slow_bad_cast;
     return produce_object(m, object);
 }
 
@@ -144,25 +144,25 @@ ALWAYS_INLINE void *element_address(const Object *array, uint32_t index, BasicTy
 STEP check_index(Machine *m, const Object *array, uint32_t index)
 {
     if (UNLIKELY(!array))
-        return trap_null_pointer;
+        return slow_null_pointer;
     if (LIKELY(index < (uint32_t)array_length(array)))
         return NULL;
     m->bits = (uint64_t)index << 32 | (uint32_t)array_length(array);
-    return trap_bad_index;
+    return slow_bad_index;
 }
 
 STEP get_length(Machine *m, Source source)
 {
     const Object *array = as_object(operand_a(m, source, TYPE_OBJECT));
-    return LIKELY(array) ? produce(m, TYPE_INT, (uint32_t)array_length(array)) : trap_null_pointer;
+    return LIKELY(array) ? produce(m, TYPE_INT, (uint32_t)array_length(array)) : slow_null_pointer;
 }
 
 STEP get_element(Machine *m, Source array_source, Source index_source, BasicType type)
 {
     const Object *array = as_object(operand_a(m, array_source, TYPE_OBJECT));
     uint32_t index = (uint32_t)operand_b(m, index_source, TYPE_INT);
-    Handler *trap = check_index(m, array, index);
-    return trap ? trap : produce(m, type, load_value(type, element_address(array, index, type)));
+    Handler *slow_path = check_index(m, array, index);
+    return slow_path ? slow_path : produce(m, type, load_value(type, element_address(array, index, type)));
 }
 
 STEP put_element(Machine *m, Source value_source, Source index_source, BasicType type)
@@ -170,13 +170,13 @@ STEP put_element(Machine *m, Source value_source, Source index_source, BasicType
     const Object *array = slot_at(m, head_c(m->head))->object;
     uint32_t index = (uint32_t)operand_b(m, index_source, TYPE_INT);
     uint64_t bits = operand_a(m, value_source, type);
-    Handler *trap = check_index(m, array, index);
-    if (trap)
-        return trap;
+    Handler *slow_path = check_index(m, array, index);
+    if (slow_path)
+        return slow_path;
     if (type == TYPE_OBJECT && bits &&
         UNLIKELY(!class_is_subtype(object_class(as_object(bits)), object_class(array)->component)))
-        return trap_bad_store;
-    if (type == TYPE_BYTE && object_class(array) == primitive_array_classes[TYPE_BOOLEAN])
+        return slow_bad_store;
+    if (type == TYPE_BYTE && object_class(array) == known_primitive_arrays[TYPE_BOOLEAN])
         bits &= 1;
     return put_value(m, type, element_address(array, index, type), bits);
 }
@@ -203,18 +203,18 @@ ALWAYS_INLINE Object *try_allocate(Thread *thread, uint32_t class_word, size_t s
 STEP new_instance(Machine *m)
 {
     const Object *object = try_allocate(m->thread, m->cell->a, m->cell->b);
-    return object ? produce_object(m, object) : trap_new_slowly;
+    return object ? produce_object(m, object) : slow_allocate_new;
 }
 
 STEP new_array(Machine *m, Source source)
 {
     uint32_t length = (uint32_t)operand_a(m, source, TYPE_INT);
     if (UNLIKELY(length > MAX_INLINE_LENGTH))
-        return trap_new_array_slowly;
+        return slow_allocate_new_array;
     size_t size = array_size(&as_class(m->cell->b)->shape, (int32_t)length);
     Object *array = try_allocate(m->thread, m->cell->b, size);
     if (!array)
-        return trap_new_array_slowly;
+        return slow_allocate_new_array;
     OBJECT_FIELD(uint32_t, array, ARRAY_LENGTH_OFFSET) = length;
     return produce_object(m, array);
 }

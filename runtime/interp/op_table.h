@@ -186,7 +186,7 @@
     X(END_LOCKING, end_locking) \
     X(REGISTER_FINALIZER, register_finalizer) \
     X(LOOP_UNRESOLVED, resolve_loop) \
-    X(CALL_UNRESOLVED, call_slowly) \
+    X(CALL_UNRESOLVED, resolve_and_call) \
     X(CALL_CHECKED, call_checked) \
     X(CALL_ADAPTER, call_adapter) \
     X(ROUTINE, try_routine) \

@@ -1,7 +1,7 @@
 /* runtime/interp/operands.c: keeps the decoder's picture of the operand stack true. */
 #include "runtime/interp/decoder.h"
 
-void operands_copy(Decoder *decoder, uint32_t slot, const Place *from)
+void decoder_copy(Decoder *decoder, uint32_t slot, const Place *from)
 {
     if (from->kind == PLACE_NOWHERE || place_is_slot(from, slot))
         return;
@@ -15,20 +15,20 @@ void operands_copy(Decoder *decoder, uint32_t slot, const Place *from)
         decoder->accumulated = NO_SLOT;
 }
 
-void operands_settle(Decoder *decoder, uint32_t first, uint32_t end)
+void decoder_spill(Decoder *decoder, uint32_t first, uint32_t end)
 {
     for (uint32_t position = first; position < end; position++) {
-        operands_copy(decoder, own_slot(decoder, position), &decoder->stack[position]);
+        decoder_copy(decoder, own_slot(decoder, position), &decoder->stack[position]);
         if (decoder->stack[position].kind != PLACE_NOWHERE)
             decoder->stack[position] = place_in_slot(own_slot(decoder, position));
     }
 }
 
-void operands_vacate(Decoder *decoder, uint32_t local)
+void decoder_vacate(Decoder *decoder, uint32_t local)
 {
     for (uint32_t position = 0; position < decoder->depth; position++)
         if (place_is_slot(&decoder->stack[position], local))
-            operands_settle(decoder, position, position + 1);
+            decoder_spill(decoder, position, position + 1);
 }
 
 /* Gives `to` the value of the entry at `from`. It moves only if it lives in a slot from `disturbed` on. */
@@ -37,10 +37,10 @@ static void transfer(Decoder *decoder, uint32_t to, uint32_t from, uint32_t dist
     Place place = decoder->stack[from];
     decoder->stack[to] = place;
     if (place.kind == PLACE_SLOT && place.slot >= own_slot(decoder, disturbed))
-        operands_settle(decoder, to, to + 1);
+        decoder_spill(decoder, to, to + 1);
 }
 
-void operands_duplicate(Decoder *decoder, uint32_t count, uint32_t span)
+void decoder_duplicate(Decoder *decoder, uint32_t count, uint32_t span)
 {
     uint32_t top = decoder->depth;
     uint32_t bottom = top - span;
@@ -56,9 +56,9 @@ void operands_duplicate(Decoder *decoder, uint32_t count, uint32_t span)
 }
 
 /* Borrows the spare slot above the operand stack. */
-void operands_swap(Decoder *decoder)
+void decoder_swap(Decoder *decoder)
 {
-    operands_duplicate(decoder, 1, 2);
+    decoder_duplicate(decoder, 1, 2);
     decoder->depth--;
 }
 
@@ -73,9 +73,9 @@ static uint32_t stored_local(const Decoder *decoder, uint32_t bci, uint32_t widt
     return bytes[bci] <= OP_ASTORE ? bytes[bci + 1] : (bytes[bci] - OP_ISTORE_0) % 4U;
 }
 
-uint32_t operands_produce(Decoder *decoder, BasicType type, uint32_t next)
+uint32_t decoder_produce(Decoder *decoder, BasicType type, uint32_t next)
 {
-    uint32_t width = basic_types[type].slots;
+    uint32_t width = descriptor_basic_types[type].slots;
     uint32_t slot = stored_local(decoder, next, width);
     for (uint32_t position = 0; slot != NO_SLOT && position < decoder->depth; position++)
         if (place_is_slot(&decoder->stack[position], slot))
@@ -84,6 +84,6 @@ uint32_t operands_produce(Decoder *decoder, BasicType type, uint32_t next)
         slot = own_slot(decoder, decoder->depth);
     push(decoder, place_in_slot(slot), width);
     decoder->accumulated = slot;
-    decoder->accumulated_type = basic_types[type].computed;
+    decoder->accumulated_type = descriptor_basic_types[type].computed;
     return slot;
 }

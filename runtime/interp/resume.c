@@ -37,7 +37,7 @@ static void fill_operands(InterpretedFrame *frame, const ResumedFrame *resumed, 
 
 static void resume_in_call(Arena *arena, InterpretedFrame *frame, const ResumedFrame *resumed)
 {
-    Placement placement = placement_at_bci(arena, resumed->method, resumed->bci);
+    Placement placement = decode_placement_at_bci(arena, resumed->method, resumed->bci);
     fill_operands(frame, resumed, &placement);
     /* Only moves of its arguments come before the call. */
     uint32_t data_cell = placement.cell;
@@ -52,7 +52,7 @@ static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *fram
     Instruction instruction = bytecode_read(m->frame->decoded->code, resumed->bci);
     bool is_after = frames->resumption == RESUME_AFTER;
     Placement placement =
-        placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
+        decode_placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
     fill_operands(m->frame, resumed, &placement);
     uint32_t pushes =
         is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
@@ -97,5 +97,5 @@ Handler *resume_frames(Machine *m, const ResumedFrames *frames)
     else
         resume_innermost(&arena, m, frames);
     free(frames->storage);
-    return m->thread->exception ? trap_unwind : NULL;
+    return m->thread->exception ? slow_unwind : NULL;
 }

@@ -29,7 +29,7 @@ STEP shortcut(Machine *m, Shortcut *attempt, bool has_bytecode)
 {
     uint64_t result = 0;
     if ((has_bytecode && must_be_watched(m->cell[1].method)) || UNLIKELY(!attempt(m, &result)))
-        return trap_call_after_all;
+        return slow_call_after_all;
     return end_call(m, result);
 }
 
@@ -44,7 +44,7 @@ STEP call_getter(Machine *m, CallKind kind, BasicType type)
     const Object *receiver = argument(m, 0).object;
     const Cell *data = m->cell + 1;
     if (UNLIKELY(!receiver))
-        return trap_null_pointer;
+        return slow_null_pointer;
     if (kind == CALL_VIRTUAL && UNLIKELY(object_class(receiver)->vtable[data->index] != data->method))
         return m->table[DO_CALL_VIRTUAL_1];
     return end_call(m, load_value(type, (const char *)receiver + m->cell->a));

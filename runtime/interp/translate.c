@@ -23,7 +23,7 @@ static BasicType type_of_letter(char letter)
 
 static uint32_t width_of(BasicType type)
 {
-    return basic_types[type].slots;
+    return descriptor_basic_types[type].slots;
 }
 
 static void push_constant(Decoder *decoder, uint64_t bits, uint32_t width)
@@ -37,13 +37,13 @@ static void store_local(Decoder *decoder, uint32_t local, uint32_t width)
     const Place *value = &decoder->stack[decoder->depth];
     if (place_is_slot(value, local))
         return;
-    operands_vacate(decoder, local);
-    operands_copy(decoder, local, value);
+    decoder_vacate(decoder, local);
+    decoder_copy(decoder, local, value);
 }
 
 static void increment_local(Decoder *decoder, uint32_t local, int32_t increment)
 {
-    operands_vacate(decoder, local);
+    decoder_vacate(decoder, local);
     Place place = place_in_slot(local);
     bool is_accumulated = operand_source(decoder, &place, TYPE_INT) == FROM_ACCUMULATOR;
     Cell *cell = emit(decoder, is_accumulated ? DO_IADD_AK : DO_IADD_SK);
@@ -56,7 +56,7 @@ static void increment_local(Decoder *decoder, uint32_t local, int32_t increment)
 /* Operands */
 
 /* A constant that is stored has 32 bits, extended by their sign. */
-static void settle_wide_constant(Decoder *decoder, uint32_t position, BasicType type)
+static void spill_wide_constant(Decoder *decoder, uint32_t position, BasicType type)
 {
     const Place *place = &decoder->stack[position];
     if (place->kind == PLACE_CONSTANT && width_of(type) == 2 && (int64_t)place->bits != (int32_t)place->bits)
@@ -76,7 +76,7 @@ static Cell *emit_unary(Decoder *decoder, Op first, uint32_t position, BasicType
 static Cell *emit_unresolved(Decoder *decoder, uint32_t position, BasicType type)
 {
     const Place *place = &decoder->stack[position];
-    Access access = {operand_source(decoder, place, basic_types[type].computed), type};
+    Access access = {operand_source(decoder, place, descriptor_basic_types[type].computed), type};
     Cell *cell = emit(decoder, DO_UNRESOLVED);
     cell->access = access;
     cell->a = operand_word(place);
@@ -116,7 +116,7 @@ static void translate_unary(Decoder *decoder, const Instruction *instruction)
     Cell *cell =
         emit_unary(decoder, first_ops[instruction->opcode], position, type_of_letter(info->takes[0]));
     decoder->depth = position;
-    cell->c = operands_produce(decoder, type_of_letter(info->gives[0]), instruction->next);
+    cell->c = decoder_produce(decoder, type_of_letter(info->gives[0]), instruction->next);
 }
 
 static bool commutes(Opcode opcode)
@@ -139,7 +139,7 @@ static void translate_binary(Decoder *decoder, const Instruction *instruction)
     Cell *cell = emit_binary(decoder, first_ops[instruction->opcode], swaps ? right : left, left_type,
                              swaps ? left : right, type_of_letter(info->takes[1]));
     decoder->depth = position;
-    cell->c = operands_produce(decoder, type_of_letter(info->gives[0]), instruction->next);
+    cell->c = decoder_produce(decoder, type_of_letter(info->gives[0]), instruction->next);
 }
 
 /* Objects */
@@ -152,7 +152,7 @@ static void translate_array_store(Decoder *decoder, Opcode opcode)
     uint32_t array = operand_slot(decoder, position);
     if (type == TYPE_OBJECT)
         operand_slot(decoder, position + 2); /* where the profile looks for it */
-    settle_wide_constant(decoder, position + 2, type);
+    spill_wide_constant(decoder, position + 2, type);
     const Place *index = &decoder->stack[position + 1];
     emit_binary(decoder, first_ops[opcode], index + 1, type, index, TYPE_INT)->c = array;
     decoder->accumulated = NO_SLOT;
@@ -168,7 +168,7 @@ static void translate_get_static(Decoder *decoder, const Instruction *instructio
 {
     Cell *cell = emit(decoder, DO_UNRESOLVED);
     cell->access.type = field_type(decoder, instruction);
-    cell->c = operands_produce(decoder, cell->access.type, instruction->next);
+    cell->c = decoder_produce(decoder, cell->access.type, instruction->next);
 }
 
 static void translate_get_field(Decoder *decoder, const Instruction *instruction)
@@ -177,7 +177,7 @@ static void translate_get_field(Decoder *decoder, const Instruction *instruction
     Cell *cell = emit_unresolved(decoder, decoder->depth - 1, TYPE_OBJECT);
     decoder->depth--;
     cell->access.type = field_type(decoder, instruction);
-    cell->c = operands_produce(decoder, cell->access.type, instruction->next);
+    cell->c = decoder_produce(decoder, cell->access.type, instruction->next);
 }
 
 static void translate_put(Decoder *decoder, const Instruction *instruction)
@@ -186,7 +186,7 @@ static void translate_put(Decoder *decoder, const Instruction *instruction)
     bool has_object = instruction->opcode == OP_PUTFIELD;
     uint32_t position = decoder->depth - width_of(type);
     uint32_t object = has_object ? operand_slot(decoder, position - 1) : 0;
-    settle_wide_constant(decoder, position, type);
+    spill_wide_constant(decoder, position, type);
     emit_unresolved(decoder, position, type)->c = object;
     decoder->depth = position - has_object;
 }
@@ -194,7 +194,7 @@ static void translate_put(Decoder *decoder, const Instruction *instruction)
 /* For an op that yields a value of any type, and fills every accumulator but the float one. */
 static uint32_t produce_bits(Decoder *decoder, BasicType type, uint32_t next)
 {
-    uint32_t slot = operands_produce(decoder, type, next);
+    uint32_t slot = decoder_produce(decoder, type, next);
     if (type == TYPE_FLOAT)
         decoder->accumulated = NO_SLOT;
     return slot;
@@ -224,14 +224,14 @@ static void translate_new(Decoder *decoder, const Instruction *instruction)
         cell = emit(decoder, DO_UNRESOLVED);
     } else if (instruction->opcode == OP_MULTIANEWARRAY) {
         position -= (uint32_t)instruction->value;
-        operands_settle(decoder, position, decoder->depth);
+        decoder_spill(decoder, position, decoder->depth);
         cell = emit(decoder, DO_NEW_MULTI_ARRAY);
         cell->a = own_slot(decoder, position);
     } else {
         cell = emit_unresolved(decoder, --position, TYPE_INT);
     }
     decoder->depth = position;
-    cell->c = operands_produce(decoder, TYPE_OBJECT, instruction->next);
+    cell->c = decoder_produce(decoder, TYPE_OBJECT, instruction->next);
 }
 
 /* A cast copies its operand, so that it too can do the work of a store that follows. */
@@ -241,7 +241,7 @@ static void translate_type_test(Decoder *decoder, const Instruction *instruction
     Cell *cell = emit_unresolved(decoder, decoder->depth - 1, TYPE_OBJECT);
     decoder->depth--;
     BasicType type = instruction->opcode == OP_INSTANCEOF ? TYPE_INT : TYPE_OBJECT;
-    cell->c = operands_produce(decoder, type, instruction->next);
+    cell->c = decoder_produce(decoder, type, instruction->next);
 }
 
 /* For an instruction that takes one reference and gives nothing. */
@@ -259,7 +259,7 @@ static void translate_invoke(Decoder *decoder, const Instruction *instruction)
     StackEffect effect = bytecode_stack_effect(decoder->file, instruction);
     uint32_t first = decoder->depth - effect.pops;
     if (call_shape(effect.pops, decoder->frame_size) == ARGUMENT_BLOCK) {
-        operands_settle(decoder, first, decoder->depth);
+        decoder_spill(decoder, first, decoder->depth);
         Cell *cell = emit(decoder, DO_CALL_UNRESOLVED);
         cell->a = own_slot(decoder, first);
         cell->b = effect.pops;
@@ -296,8 +296,8 @@ static void return_value(Decoder *decoder, BasicType type)
         value->bits &= 1;
     else if (type == TYPE_BOOLEAN)
         op = DO_RETURN_BOOLEAN_S;
-    Cell *cell =
-        emit_unary(decoder, op, position, type == TYPE_FLOAT ? TYPE_VOID : basic_types[type].computed);
+    Cell *cell = emit_unary(decoder, op, position,
+                            type == TYPE_FLOAT ? TYPE_VOID : descriptor_basic_types[type].computed);
     if (value->kind == PLACE_CONSTANT)
         cell->bits = value->bits;
 }
@@ -329,7 +329,7 @@ static void emit_branch(Decoder *decoder, BasicType type, uint32_t condition, bo
                                                   [TYPE_FLOAT] = DO_IF_FLOAT_SS,
                                                   [TYPE_DOUBLE] = DO_IF_DOUBLE_SS};
     bool is_floating = type == TYPE_FLOAT || type == TYPE_DOUBLE;
-    operands_settle(decoder, 0, position);
+    decoder_spill(decoder, 0, position);
     operand_slot(decoder, position);
     Op first = first_branches[type] + (is_floating ? 0 : condition * BINARY_FORM_COUNT);
     Cell *cell = emit_binary(decoder, first, &decoder->stack[position], type, right, type);
@@ -377,7 +377,7 @@ static void translate_goto(Decoder *decoder, uint32_t target)
         decoder_reach(decoder, target);
         translate_return(decoder);
     } else {
-        operands_settle(decoder, 0, decoder->depth);
+        decoder_spill(decoder, 0, decoder->depth);
         decoder_go_to(decoder, target);
     }
 }
@@ -390,7 +390,7 @@ static void translate_switch(Decoder *decoder, const Instruction *instruction)
     bool is_dense = !count || bytecode_switch_case(code, instruction, count - 1).key - lowest == count - 1;
 
     uint32_t position = decoder->depth - 1;
-    operands_settle(decoder, 0, position);
+    decoder_spill(decoder, 0, position);
     operand_slot(decoder, position);
     Cell *cell = emit_unary(decoder, is_dense ? DO_SWITCH_DENSE_S : DO_SWITCH_SPARSE_S, position, TYPE_INT);
     cell->extra = is_dense;
@@ -411,7 +411,7 @@ static void translate_switch(Decoder *decoder, const Instruction *instruction)
     decoder_jump(decoder, cell, &words[count], instruction->target);
 }
 
-uint32_t translate(Decoder *decoder, const Instruction *instruction)
+uint32_t decoder_translate(Decoder *decoder, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
     const OpcodeInfo *info = &opcode_info[opcode];
@@ -435,9 +435,9 @@ uint32_t translate(Decoder *decoder, const Instruction *instruction)
     case OP_IINC: increment_local(decoder, instruction->index, instruction->value); break;
     case OP_POP ... OP_POP2: decoder->depth -= (uint32_t)info->pops; break;
     case OP_DUP ... OP_DUP2_X2:
-        operands_duplicate(decoder, (uint32_t)(info->pushes - info->pops), (uint32_t)info->pops);
+        decoder_duplicate(decoder, (uint32_t)(info->pushes - info->pops), (uint32_t)info->pops);
         break;
-    case OP_SWAP: operands_swap(decoder); break;
+    case OP_SWAP: decoder_swap(decoder); break;
 
     case OP_IALOAD ... OP_SALOAD:
     case OP_IADD ... OP_DREM:

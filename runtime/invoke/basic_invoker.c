@@ -1,4 +1,5 @@
 #include "runtime/invoke/basic_invoker.h"
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "runtime/link/define.h"
 
@@ -9,16 +10,16 @@ static SharedMap invokers[INTRINSIC_COUNT];
 
 static char *write_erased(char *at, const char *type)
 {
-    BasicType computed = basic_types[descriptor_type(type)].computed;
+    BasicType computed = descriptor_basic_types[descriptor_type(type)].computed;
     if (computed == TYPE_OBJECT)
         return stpcpy(at, object_descriptor);
-    *at = basic_types[computed].letter;
+    *at = descriptor_basic_types[computed].letter;
     return at + 1;
 }
 
 static const Symbol *erase(const char *descriptor)
 {
-    OWNED char *text = allocate_zeroed(descriptor_parameter_slots(descriptor) + 2, sizeof object_descriptor);
+    OWNED char *text = c_heap_allocate(descriptor_parameter_slots(descriptor) + 2, sizeof object_descriptor);
     char *at = stpcpy(text, "(");
     const char *type = descriptor + 1;
     for (; *type != ')'; type = descriptor_skip(type))

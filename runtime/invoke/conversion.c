@@ -45,9 +45,9 @@ static void emit_widening(ClassWriter *writer, BasicType from, BasicType to)
         [TYPE_LONG] = {[TYPE_FLOAT] = OP_L2F, [TYPE_DOUBLE] = OP_L2D},
         [TYPE_FLOAT] = {[TYPE_DOUBLE] = OP_F2D},
     };
-    Opcode opcode = opcodes[basic_types[from].computed][to];
+    Opcode opcode = opcodes[descriptor_basic_types[from].computed][to];
     if (opcode != OP_NOP)
-        writer_emit(writer, opcode);
+        class_writer_emit(writer, opcode);
 }
 
 static void emit_unboxing(ClassWriter *writer, const Class *from, BasicType to)
@@ -57,11 +57,11 @@ static void emit_unboxing(ClassWriter *writer, const Class *from, BasicType to)
     if (type == TYPE_OBJECT) {
         type = to;
         holder = to > TYPE_CHAR ? "java/lang/Number" : shortcut_box_name(to);
-        writer_emit_with(writer, OP_CHECKCAST, writer_class(writer, holder));
+        class_writer_emit_with(writer, OP_CHECKCAST, class_writer_class(writer, holder));
     }
-    writer_emit_member(writer, OP_INVOKEVIRTUAL, holder,
-                       message_format(writer->arena, "%sValue", basic_types[type].name),
-                       (char[]){'(', ')', basic_types[type].letter, 0});
+    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, holder,
+                             message_format(writer->arena, "%sValue", descriptor_basic_types[type].name),
+                             (char[]){'(', ')', descriptor_basic_types[type].letter, 0});
     emit_widening(writer, type, to);
 }
 
@@ -72,13 +72,14 @@ void conversion_emit(ClassWriter *writer, const Class *from, const Class *to)
         emit_widening(writer, type, to->primitive_type);
     } else if (class_is_primitive(from)) {
         const char *box = shortcut_box_name(type);
-        writer_emit_member(writer, OP_INVOKESTATIC, box, "valueOf",
-                           message_format(writer->arena, "(%c)L%s;", basic_types[type].letter, box));
+        class_writer_emit_member(
+            writer, OP_INVOKESTATIC, box, "valueOf",
+            message_format(writer->arena, "(%c)L%s;", descriptor_basic_types[type].letter, box));
     } else if (class_is_primitive(to)) {
         emit_unboxing(writer, from, to->primitive_type);
     } else if (!class_is_subtype(from, to) ||
                (from != to && class_is_interface(class_element(from)) && to != known_classes[KNOWN_Object])) {
         /* The verifier lets any object pass for an interface, so that type proves nothing. */
-        writer_emit_with(writer, OP_CHECKCAST, writer_class(writer, to->name->text));
+        class_writer_emit_with(writer, OP_CHECKCAST, class_writer_class(writer, to->name->text));
     }
 }

@@ -63,7 +63,7 @@ static bool handle_may_write(Thread *thread, const Object *member)
     const Class *asker = library_caller_of(thread, SYMBOL("java/lang/invoke/MethodHandleNatives"));
     /* A variable handle is made from the getter. One from the trusted lookup writes what reflection may. */
     if (asker && asker->name == SYMBOL("java/lang/invoke/VarHandles"))
-        return !field_is_trusted_final(field_of_member_name(member));
+        return !reflected_is_trusted_final(field_of_member_name(member));
     return !asker;
 }
 

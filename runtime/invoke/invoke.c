@@ -5,7 +5,7 @@
 #include "runtime/invoke/member_name.h"
 #include "runtime/invoke/method_type.h"
 #include "runtime/invoke/shortcut.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/link/resolve.h"
@@ -17,7 +17,7 @@
 #include "runtime/object/java_string.h"
 
 /* Evaluates `object` unless an exception is pending, so that a run of these needs one check at its end. */
-#define HOLD(thread, object) \
+#define HANDLE_ARGUMENT(thread, object) \
     ((Argument){.handle = (thread)->exception ? NULL_HANDLE : handle_new(thread, object)})
 
 static Object *upcall(Thread *thread, KnownUpcall method, const Argument *arguments)
@@ -43,7 +43,7 @@ static Object *resolve_type(Thread *thread, Class *from, uint32_t descriptor_ind
 
 static Object *member_string(Thread *thread, const Class *from, MemberRef member)
 {
-    return string_intern_symbol(thread, constant_symbol(from->file, member.name_index));
+    return java_string_intern_symbol(thread, constant_symbol(from->file, member.name_index));
 }
 
 static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, const Class *named)
@@ -59,10 +59,11 @@ static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, 
     SCRATCH_ARENA(arena);
     const char *signature = message_signature(&arena, NULL, constant_symbol(file, member.name_index),
                                               constant_symbol(file, member.descriptor_index));
-    throw_new(thread, KNOWN_IncompatibleClassChangeError,
-              "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %u is %s "
-              "and should be %s",
-              named->name->text, signature, index, tag_names[says_interface], tag_names[!says_interface]);
+    exception_throw(
+        thread, KNOWN_IncompatibleClassChangeError,
+        "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %u is %s "
+        "and should be %s",
+        named->name->text, signature, index, tag_names[says_interface], tag_names[!says_interface]);
     return false;
 }
 
@@ -89,11 +90,11 @@ static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
     if (!named || !check_handle_tag(thread, from, index, named) ||
         !resolve_handle_member(thread, from, handle, named))
         return NULL;
-    Argument name = HOLD(thread, member_string(thread, from, member));
-    Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
-    Argument caller = HOLD(thread, from->mirror);
+    Argument name = HANDLE_ARGUMENT(thread, member_string(thread, from, member));
+    Argument type = HANDLE_ARGUMENT(thread, resolve_type(thread, from, member.descriptor_index));
+    Argument caller = HANDLE_ARGUMENT(thread, from->mirror);
     return upcall(thread, UPCALL_MethodHandleNatives_linkMethodHandleConstant,
-                  ARGUMENTS(caller, {.i = handle.kind}, HOLD(thread, named->mirror), name, type));
+                  ARGUMENTS(caller, {.i = handle.kind}, HANDLE_ARGUMENT(thread, named->mirror), name, type));
 }
 
 static Object *boxed_constant(Thread *thread, Class *from, uint32_t index)
@@ -127,7 +128,8 @@ static Object *static_arguments(Thread *thread, Class *from, IndexList indexes)
 static void wrap_bootstrap_failure(Thread *thread)
 {
     if (thread->exception && !exception_is(thread, KNOWN_Error))
-        throw_wrapping(thread, KNOWN_BootstrapMethodError, "bootstrap method initialization exception");
+        exception_throw_wrapping(thread, KNOWN_BootstrapMethodError,
+                                 "bootstrap method initialization exception");
 }
 
 /* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes `appendix`.
@@ -136,13 +138,13 @@ static Object *bootstrap(Thread *thread, Class *from, uint32_t index, KnownUpcal
 {
     MemberRef member = constant_member(from->file, index);
     BootstrapMethod method = class_file_bootstrap(from->file, member.bootstrap_index);
-    Argument handle = HOLD(thread, boxed_constant(thread, from, method.handle_index));
-    Argument name = HOLD(thread, member_string(thread, from, member));
-    Argument type = HOLD(thread, resolve_type(thread, from, member.descriptor_index));
-    Argument arguments = HOLD(thread, static_arguments(thread, from, method.arguments));
+    Argument handle = HANDLE_ARGUMENT(thread, boxed_constant(thread, from, method.handle_index));
+    Argument name = HANDLE_ARGUMENT(thread, member_string(thread, from, member));
+    Argument type = HANDLE_ARGUMENT(thread, resolve_type(thread, from, member.descriptor_index));
+    Argument arguments = HANDLE_ARGUMENT(thread, static_arguments(thread, from, method.arguments));
     Object *result = upcall(thread, linker,
-                            ARGUMENTS(HOLD(thread, from->mirror), {.i = (int32_t)index}, handle, name, type,
-                                      arguments, appendix));
+                            ARGUMENTS(HANDLE_ARGUMENT(thread, from->mirror), {.i = (int32_t)index}, handle,
+                                      name, type, arguments, appendix));
     wrap_bootstrap_failure(thread);
     return result;
 }
@@ -164,7 +166,7 @@ static Adapter adapter_of(Thread *thread, Object *member, Handle appendix)
     if (thread->exception)
         return (Adapter){0};
     Method *method = method_of_member_name(handle_get(handle_new(thread, member)));
-    if (!initialize_class(thread, method->holder))
+    if (!link_and_initialize(thread, method->holder))
         return (Adapter){0};
     return (Adapter){method, array_get(handle_get(appendix), 0)};
 }
@@ -176,7 +178,7 @@ Adapter invoke_link_call_site(Thread *thread, Class *from, uint32_t index)
     if (shortcut.method || thread->exception)
         return shortcut;
     HANDLE_SCOPE(thread);
-    Argument appendix = HOLD(thread, new_object_array(thread, 1));
+    Argument appendix = HANDLE_ARGUMENT(thread, new_object_array(thread, 1));
     Object *member = bootstrap(thread, from, index, UPCALL_MethodHandleNatives_linkCallSite, appendix);
     return adapter_of(thread, member, appendix.handle);
 }
@@ -186,11 +188,11 @@ Adapter invoke_link_polymorphic_call(Thread *thread, Class *from, Method *declar
     if (basic_invoker_is(declared))
         return (Adapter){.method = basic_invoker_for(declared, descriptor->text)};
     HANDLE_SCOPE(thread);
-    Argument appendix = HOLD(thread, new_object_array(thread, 1));
-    Argument name = HOLD(thread, string_intern_symbol(thread, declared->name));
-    Argument type = HOLD(thread, method_type_resolve(thread, from, descriptor->text));
-    Argument caller = HOLD(thread, from->mirror);
-    Argument holder = HOLD(thread, declared->holder->mirror);
+    Argument appendix = HANDLE_ARGUMENT(thread, new_object_array(thread, 1));
+    Argument name = HANDLE_ARGUMENT(thread, java_string_intern_symbol(thread, declared->name));
+    Argument type = HANDLE_ARGUMENT(thread, method_type_resolve(thread, from, descriptor->text));
+    Argument caller = HANDLE_ARGUMENT(thread, from->mirror);
+    Argument holder = HANDLE_ARGUMENT(thread, declared->holder->mirror);
     Object *member = upcall(thread, UPCALL_MethodHandleNatives_linkMethod,
                             ARGUMENTS(caller, {.i = REF_INVOKE_VIRTUAL}, holder, name, type, appendix));
     return adapter_of(thread, member, appendix.handle);

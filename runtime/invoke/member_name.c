@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "runtime/invoke/basic_invoker.h"
 #include "runtime/invoke/method_type.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/select.h"
 #include "runtime/object/exception.h"
@@ -43,7 +43,7 @@ void member_name_set_method(Thread *thread, Object *member, Method *method)
 void member_name_set_field(Thread *thread, Object *member, Field *field, bool is_setter)
 {
     uint32_t flags =
-        field->access | MEMBER_IS_FIELD | (field_is_trusted_final(field) ? MEMBER_TRUSTED_FINAL : 0);
+        field->access | MEMBER_IS_FIELD | (reflected_is_trusted_final(field) ? MEMBER_TRUSTED_FINAL : 0);
     HandleKind kind = (is_setter ? REF_PUT_FIELD : REF_GET_FIELD) + (field->access & ACC_STATIC ? 1 : 0);
     set_target(thread, member, field->holder, field, flags, kind);
 }
@@ -83,7 +83,7 @@ Opcode member_name_opcode(HandleKind kind)
 static Class *method_accessor(const Query *query)
 {
     const Method *method =
-        query->is_public_lookup ? lookup_method(query->named, query->name, query->descriptor) : NULL;
+        query->is_public_lookup ? select_lookup_method(query->named, query->name, query->descriptor) : NULL;
     return method && method->access & ACC_PUBLIC ? NULL : query->caller;
 }
 
@@ -92,7 +92,7 @@ static bool resolve_as_method(Thread *thread, const Query *query)
     Class *named = query->named;
     /* Most probes for a pregenerated lambda form miss, and an error is costly to make. */
     if (query->is_speculative && named != known_classes[KNOWN_MethodHandle] &&
-        !lookup_method(named, query->name, query->descriptor))
+        !select_lookup_method(named, query->name, query->descriptor))
         return false;
 
     Opcode opcode = member_name_opcode(member_name_kind(handle_get(query->member)));
@@ -123,7 +123,7 @@ static bool look_up(Thread *thread, Query *query, bool is_field)
     query->descriptor = method_type_descriptor(KNOWN_REF(member, MemberName_type));
     if (!query->descriptor)
         return false;
-    OWNED char *name = string_to_utf8(KNOWN_REF(member, MemberName_name));
+    OWNED char *name = java_string_to_utf8(KNOWN_REF(member, MemberName_name));
     query->name = symbol_intern(name, strlen(name));
 
     bool found =
@@ -142,7 +142,7 @@ bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_p
         return true;
     if (!KNOWN_REF(object, MemberName_clazz) || !KNOWN_REF(object, MemberName_name) ||
         !KNOWN_REF(object, MemberName_type)) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "nothing to resolve");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "nothing to resolve");
         return false;
     }
     Query query = {.member = member,
@@ -154,8 +154,8 @@ bool member_name_resolve(Thread *thread, Handle member, Class *caller, bool is_p
     if (is_speculative && thread->exception && exception_is(thread, KNOWN_LinkageError))
         exception_take(thread);
     else if (!is_speculative && !thread->exception)
-        throw_new(thread, is_field ? KNOWN_NoSuchFieldError : KNOWN_NoSuchMethodError, "%s resolution failed",
-                  is_field ? "field" : "method");
+        exception_throw(thread, is_field ? KNOWN_NoSuchFieldError : KNOWN_NoSuchMethodError,
+                        "%s resolution failed", is_field ? "field" : "method");
     return false;
 }
 
@@ -163,20 +163,20 @@ bool member_name_expand(Thread *thread, Handle member)
 {
     const Method *method = method_of_member_name(handle_get(member));
     if (!method) {
-        throw_new(thread, KNOWN_InternalError, "nothing to expand");
+        exception_throw(thread, KNOWN_InternalError, "nothing to expand");
         return false;
     }
     bool is_field = member_name_flags(handle_get(member)) & MEMBER_IS_FIELD;
     const Field *field = field_of_member_name(handle_get(member));
     if (!KNOWN_REF(handle_get(member), MemberName_name)) {
-        const Object *name = string_intern_symbol(thread, is_field ? field->name : method->name);
+        const Object *name = java_string_intern_symbol(thread, is_field ? field->name : method->name);
         if (!name)
             return false;
         KNOWN_STORE(thread, handle_get(member), MemberName_name, name);
     }
     if (!KNOWN_REF(handle_get(member), MemberName_type)) {
         const Object *type =
-            string_from_utf8(thread, (is_field ? field->descriptor : method->descriptor)->text);
+            java_string_from_utf8(thread, (is_field ? field->descriptor : method->descriptor)->text);
         if (!type)
             return false;
         KNOWN_STORE(thread, handle_get(member), MemberName_type, type);

@@ -1,4 +1,5 @@
 #include "runtime/invoke/method_type.h"
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "runtime/link/access.h"
 #include "runtime/link/load.h"
@@ -51,7 +52,7 @@ static char *write_descriptor(char *at, const Object *mirror)
     const Class *class = class_of_mirror(mirror);
     if (class_is_array(class))
         return mempcpy(at, class->name->text, class->name->length);
-    *at++ = basic_types[class->primitive_type].letter;
+    *at++ = descriptor_basic_types[class->primitive_type].letter;
     if (!class_is_primitive(class)) {
         at = mempcpy(at, class->name->text, class->name->length);
         *at++ = ';';
@@ -67,7 +68,7 @@ static const Symbol *describe_method_type(const Object *type)
     for (int32_t i = 0; i < array_length(parameters); i++)
         room += descriptor_room(array_get(parameters, i));
 
-    OWNED char *text = allocate_zeroed(room, 1);
+    OWNED char *text = c_heap_allocate(room, 1);
     char *at = text;
     *at++ = '(';
     for (int32_t i = 0; i < array_length(parameters); i++)
@@ -82,11 +83,11 @@ const Symbol *method_type_descriptor(const Object *type)
     if (class == known_classes[KNOWN_MethodType])
         return describe_method_type(type);
     if (class == known_classes[KNOWN_Class]) {
-        OWNED char *text = allocate_zeroed(descriptor_room(type), 1);
+        OWNED char *text = c_heap_allocate(descriptor_room(type), 1);
         return symbol_intern(text, (size_t)(write_descriptor(text, type) - text));
     }
     if (class == known_classes[KNOWN_String]) {
-        OWNED char *text = string_to_utf8(type);
+        OWNED char *text = java_string_to_utf8(type);
         return symbol_intern(text, strlen(text));
     }
     return NULL;

@@ -2,7 +2,7 @@
 #include "runtime/code/dependency.h"
 #include "runtime/invoke/field_offset.h"
 #include "runtime/invoke/member_name.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/allocate.h"
@@ -47,7 +47,7 @@ static const Field *required_field(Thread *thread, const Object *member)
 {
     if (member_name_flags(member) & MEMBER_IS_FIELD && field_of_member_name(member))
         return field_of_member_name(member);
-    throw_new(thread, KNOWN_InternalError, "resolved field required");
+    exception_throw(thread, KNOWN_InternalError, "resolved field required");
     return NULL;
 }
 
@@ -103,7 +103,8 @@ static Slot get_named_constant(Thread *thread, Slot *arguments)
         {"MN_REFERENCE_KIND_MASK", MEMBER_KIND_MASK},
     };
     uint32_t which = (uint32_t)arguments[0].i;
-    const Object *name = which < COUNT_OF(constants) ? string_from_utf8(thread, constants[which].name) : NULL;
+    const Object *name =
+        which < COUNT_OF(constants) ? java_string_from_utf8(thread, constants[which].name) : NULL;
     if (!name)
         return NO_RESULT;
     array_set(thread, arguments[1].object, 0, name);
@@ -125,14 +126,15 @@ static Slot clear_call_site_context(Thread *, Slot *)
 
 static Slot get_members(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_UnsupportedOperationException,
-              "Kiln lacks getMembers, which the library never calls");
+    exception_throw(thread, KNOWN_UnsupportedOperationException,
+                    "Kiln lacks getMembers, which the library never calls");
     return NO_RESULT;
 }
 
 static Slot copy_out_bootstrap_arguments(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_InternalError, "Kiln resolves all of a bootstrap method's arguments beforehand");
+    exception_throw(thread, KNOWN_InternalError,
+                    "Kiln resolves all of a bootstrap method's arguments beforehand");
     return NO_RESULT;
 }
 
@@ -155,15 +157,15 @@ BUILTINS(method_handle_natives, "java/lang/invoke/MethodHandleNatives",
 
 static Slot refuse_invoke(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_UnsupportedOperationException,
-              "MethodHandle.invoke cannot be invoked reflectively");
+    exception_throw(thread, KNOWN_UnsupportedOperationException,
+                    "MethodHandle.invoke cannot be invoked reflectively");
     return NO_RESULT;
 }
 
 static Slot refuse_invoke_exact(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_UnsupportedOperationException,
-              "MethodHandle.invokeExact cannot be invoked reflectively");
+    exception_throw(thread, KNOWN_UnsupportedOperationException,
+                    "MethodHandle.invokeExact cannot be invoked reflectively");
     return NO_RESULT;
 }
 

@@ -5,7 +5,7 @@
 #include "runtime/link/access.h"
 #include "runtime/link/boot_path.h"
 #include "runtime/link/define.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/object/exception.h"
@@ -15,13 +15,13 @@
 #define CALL_SITE(arguments) LOOKUP_AND_NAME INVOKE("MethodType") arguments ")" INVOKE("CallSite")
 #define LAMBDA_WRITER "java/lang/invoke/InnerClassLambdaMetafactory"
 
-typedef Adapter Shortcut(const DynamicSite *site);
+typedef Adapter ShortcutLinker(const DynamicSite *site);
 
 /* Only the library can define a class in java.*, so a name there means the same to every loader. */
 static const struct Bootstrap {
     const char *class, *name, *descriptor;
     const char *assistant; /* another class that does much of its work, or NULL */
-    Shortcut *link;
+    ShortcutLinker *link;
 } shortcuts[] = {
     {"java/lang/invoke/LambdaMetafactory", "metafactory",
      CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), LAMBDA_WRITER,
@@ -55,8 +55,8 @@ static const struct Bootstrap *bootstrap_at(const ClassFile *file, uint32_t hand
 static bool is_stock(Thread *thread, const char *name)
 {
     const Symbol *symbol = symbol_permanent(name);
-    const Class *class = define_has_transformer ? load_class_or_null(thread, &boot_loader, symbol)
-                                                : loader_find_class(&boot_loader, symbol);
+    const Class *class = define_has_transformer ? load_class_or_null(thread, &loader_boot, symbol)
+                                                : loader_find_class(&loader_boot, symbol);
     return class ? class->is_stock : !thread->exception && !boot_path_base_is_patched();
 }
 
@@ -126,7 +126,7 @@ const char *shortcut_descriptor(const DynamicSite *site, const Class *class)
     if (class_is_array(class))
         return class->name->text;
     if (class_is_primitive(class))
-        return arena_copy(site->arena, (char[]){basic_types[class->primitive_type].letter, 0}, 2);
+        return arena_copy(site->arena, (char[]){descriptor_basic_types[class->primitive_type].letter, 0}, 2);
     return message_format(site->arena, "L%s;", class->name->text);
 }
 
@@ -141,10 +141,10 @@ Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_ne
 {
     Thread *thread = site->thread;
     Class *from = site->from;
-    WrittenBytes bytes = writer_finish(writer);
+    WrittenBytes bytes = class_writer_finish(writer);
     OWNED char *source = class_external_name(from);
     Definition definition = {
-        .loader = &boot_loader,
+        .loader = &loader_boot,
         .bytes = bytes.at,
         .length = bytes.count,
         .is_trusted = true,
@@ -164,5 +164,5 @@ Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_ne
     Method *adapter = &class->methods[class->method_count - 1];
     /* It stands where the library would have lambda forms, so stack walks pass over it as over those. */
     adapter->traits |= METHOD_UNLISTED | METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM;
-    return initialize_class(thread, class) ? adapter : NULL;
+    return link_and_initialize(thread, class) ? adapter : NULL;
 }

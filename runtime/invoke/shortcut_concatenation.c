@@ -73,7 +73,7 @@ static void call_helper(Concatenation *concatenation, const char *name, const ch
     const Class *helpers = concatenation->helpers;
     const Method *helper = class_find_method(helpers, symbol_permanent(name), symbol_permanent(descriptor));
     concatenation->lacks_helper |= !helper || !method_is_static(helper) || helper->access & ACC_PRIVATE;
-    writer_emit_member(&concatenation->writer, OP_INVOKESTATIC, helpers->name->text, name, descriptor);
+    class_writer_emit_member(&concatenation->writer, OP_INVOKESTATIC, helpers->name->text, name, descriptor);
 }
 
 /* How the helper's overloads spell a type. */
@@ -88,20 +88,20 @@ static const char *spelling(BasicType type)
 static void emit_to_string(Concatenation *concatenation, const Part *part, const char *helper_for_objects)
 {
     ClassWriter *writer = &concatenation->writer;
-    writer_emit_load(writer, part->type, part->slot);
+    class_writer_emit_load(writer, part->type, part->slot);
     if (part->type == TYPE_OBJECT)
         call_helper(concatenation, helper_for_objects, "(Ljava/lang/Object;)" STRING);
     else
-        writer_emit_member(writer, OP_INVOKESTATIC, "java/lang/String", "valueOf",
-                           message_format(writer->arena, "(%s)" STRING, spelling(part->type)));
+        class_writer_emit_member(writer, OP_INVOKESTATIC, "java/lang/String", "valueOf",
+                                 message_format(writer->arena, "(%s)" STRING, spelling(part->type)));
 }
 
 static void emit_text(ClassWriter *writer, const Part *part)
 {
     if (part->field)
-        writer_emit_member(writer, OP_GETSTATIC, NULL, part->field, STRING);
+        class_writer_emit_member(writer, OP_GETSTATIC, NULL, part->field, STRING);
     else
-        writer_emit(writer, OP_ACONST_NULL);
+        class_writer_emit(writer, OP_ACONST_NULL);
 }
 
 /* Leaves the measure of all but the last text on the stack. */
@@ -114,12 +114,12 @@ static void emit_measuring(Concatenation *concatenation, Part *last)
         if (part->type == TYPE_OBJECT || part->type == TYPE_FLOAT || part->type == TYPE_DOUBLE) {
             emit_to_string(concatenation, part, "stringOf");
             part->type = TYPE_OBJECT;
-            writer_emit_store(writer, TYPE_OBJECT, part->slot);
+            class_writer_emit_store(writer, TYPE_OBJECT, part->slot);
         }
     }
-    writer_emit_with(writer, OP_LDC2_W, writer_long(writer, known));
+    class_writer_emit_with(writer, OP_LDC2_W, class_writer_long(writer, known));
     for (const Part *part = concatenation->parts; part < last; part++) {
-        writer_emit_load(writer, part->type, part->slot);
+        class_writer_emit_load(writer, part->type, part->slot);
         call_helper(concatenation, "mix", message_format(writer->arena, "(J%s)J", spelling(part->type)));
     }
 }
@@ -131,20 +131,20 @@ static void emit_joining(Concatenation *concatenation)
     uint32_t array = concatenation->operands.slots;
     uint32_t position = array + 1;
     emit_measuring(concatenation, last);
-    writer_emit_store(writer, TYPE_LONG, position);
+    class_writer_emit_store(writer, TYPE_LONG, position);
 
     if (last->field)
         emit_text(writer, last);
-    writer_emit_load(writer, TYPE_LONG, position);
+    class_writer_emit_load(writer, TYPE_LONG, position);
     call_helper(concatenation, last->field ? "newArrayWithSuffix" : "newArray",
                 last->field ? "(" STRING "J)[B" : "(J)[B");
-    writer_emit(writer, OP_DUP);
-    writer_emit_store(writer, TYPE_OBJECT, array);
+    class_writer_emit(writer, OP_DUP);
+    class_writer_emit_store(writer, TYPE_OBJECT, array);
 
-    writer_emit_load(writer, TYPE_LONG, position);
+    class_writer_emit_load(writer, TYPE_LONG, position);
     for (const Part *part = last; part-- != concatenation->parts;) {
-        writer_emit_load(writer, TYPE_OBJECT, array);
-        writer_emit_load(writer, part->type, part->slot);
+        class_writer_emit_load(writer, TYPE_OBJECT, array);
+        class_writer_emit_load(writer, part->type, part->slot);
         emit_text(writer, part);
         call_helper(concatenation, "prepend",
                     message_format(writer->arena, "(J[B%s" STRING ")J", spelling(part->type)));
@@ -164,14 +164,14 @@ static const char *declare_parts(Concatenation *concatenation)
         Part *part = &concatenation->parts[i];
         if (part->text.count > 0) {
             part->field = message_format(arena, "text%u", i);
-            writer_add_field(&concatenation->writer, ACC_STATIC | ACC_FINAL, part->field, STRING);
+            class_writer_add_field(&concatenation->writer, ACC_STATIC | ACC_FINAL, part->field, STRING);
         }
         if (i == operands->count)
             break;
         const Class *class = operands->parameters[i];
         part->type = class->primitive_type;
         part->slot = slot;
-        slot += basic_types[part->type].slots;
+        slot += descriptor_basic_types[part->type].slots;
         bool is_erased = part->type == TYPE_OBJECT && class != known_classes[KNOWN_String];
         end = stpcpy(end, is_erased ? "Ljava/lang/Object;" : spelling(part->type));
     }
@@ -187,7 +187,7 @@ static bool store_texts(const Concatenation *concatenation, const Class *class)
         if (!part->field)
             continue;
         ARENA_PUSH(site->arena, part->text, '\0');
-        const Object *string = string_from_utf8(site->thread, part->text.at);
+        const Object *string = java_string_from_utf8(site->thread, part->text.at);
         if (!string)
             return false;
         ref_store(&site->thread->mutator, &OBJECT_FIELD(HeapRef, class->mirror, field++->offset), string);
@@ -203,20 +203,20 @@ Adapter shortcut_concatenation(const DynamicSite *site)
         operands->result != known_classes[KNOWN_String])
         return (Adapter){0};
     Part *parts = concatenation.parts = ARENA_ARRAY(site->arena, Part, operands->count + 1);
-    concatenation.helpers = load_class(site->thread, &boot_loader, SYMBOL("java/lang/StringConcatHelper"));
+    concatenation.helpers = load_class(site->thread, &loader_boot, SYMBOL("java/lang/StringConcatHelper"));
     if (!concatenation.helpers || !read_recipe(&concatenation))
         return (Adapter){0};
 
     ClassWriter *writer = &concatenation.writer;
-    *writer =
-        writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC, "java/lang/String$$Concatenation");
+    *writer = class_writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
+                                 "java/lang/String$$Concatenation");
     const char *descriptor = declare_parts(&concatenation);
     if (operands->count == 1 && !parts[0].field && !parts[1].field)
         emit_to_string(&concatenation, parts, "newStringOf");
     else
         emit_joining(&concatenation);
-    writer_emit(writer, OP_ARETURN);
-    writer_end_method(writer, ACC_STATIC, "concatenate", descriptor, 7, operands->slots + 3);
+    class_writer_emit(writer, OP_ARETURN);
+    class_writer_end_method(writer, ACC_STATIC, "concatenate", descriptor, 7, operands->slots + 3);
     if (concatenation.lacks_helper)
         return (Adapter){0};
 

@@ -217,15 +217,15 @@ static const char *field_name(const Lambda *lambda, uint32_t index)
 
 static void emit_field(Lambda *lambda, Opcode opcode, uint32_t index)
 {
-    writer_emit_member(&lambda->writer, opcode, NULL, field_name(lambda, index),
-                       shortcut_descriptor(lambda->site, lambda->captured.parameters[index]));
+    class_writer_emit_member(&lambda->writer, opcode, NULL, field_name(lambda, index),
+                             shortcut_descriptor(lambda->site, lambda->captured.parameters[index]));
 }
 
 /* Returns the slot after it. */
 static uint32_t emit_parameter(ClassWriter *writer, const Class *class, uint32_t slot)
 {
-    writer_emit_load(writer, class->primitive_type, slot);
-    return slot + basic_types[class->primitive_type].slots;
+    class_writer_emit_load(writer, class->primitive_type, slot);
+    return slot + descriptor_basic_types[class->primitive_type].slots;
 }
 
 static const char *constructor_descriptor(const Lambda *lambda)
@@ -239,17 +239,18 @@ static void write_fields_and_constructor(Lambda *lambda)
 {
     ClassWriter *writer = &lambda->writer;
     const Prototype *captured = &lambda->captured;
-    writer_emit(writer, OP_ALOAD_0);
-    writer_emit_member(writer, OP_INVOKESPECIAL, "java/lang/Object", "<init>", "()V");
+    class_writer_emit(writer, OP_ALOAD_0);
+    class_writer_emit_member(writer, OP_INVOKESPECIAL, "java/lang/Object", "<init>", "()V");
     for (uint32_t i = 0, slot = 1; i < captured->count; i++) {
-        writer_add_field(writer, ACC_PRIVATE | ACC_FINAL, field_name(lambda, i),
-                         shortcut_descriptor(lambda->site, captured->parameters[i]));
-        writer_emit(writer, OP_ALOAD_0);
+        class_writer_add_field(writer, ACC_PRIVATE | ACC_FINAL, field_name(lambda, i),
+                               shortcut_descriptor(lambda->site, captured->parameters[i]));
+        class_writer_emit(writer, OP_ALOAD_0);
         slot = emit_parameter(writer, captured->parameters[i], slot);
         emit_field(lambda, OP_PUTFIELD, i);
     }
-    writer_emit(writer, OP_RETURN);
-    writer_end_method(writer, ACC_PRIVATE, "<init>", constructor_descriptor(lambda), 3, 1 + captured->slots);
+    class_writer_emit(writer, OP_RETURN);
+    class_writer_end_method(writer, ACC_PRIVATE, "<init>", constructor_descriptor(lambda), 3,
+                            1 + captured->slots);
 }
 
 static void emit_call(Lambda *lambda)
@@ -259,11 +260,11 @@ static void emit_call(Lambda *lambda)
     const char *name = lambda->method->name->text;
     const char *descriptor = lambda->target.descriptor;
     if (lambda->kind == REF_INVOKE_STATIC && class_is_interface(lambda->named))
-        writer_emit_with(writer, OP_INVOKESTATIC,
-                         writer_member(writer, CONSTANT_INTERFACE_METHODREF, writer_class(writer, class),
-                                       name, descriptor));
+        class_writer_emit_with(writer, OP_INVOKESTATIC,
+                               class_writer_member(writer, CONSTANT_INTERFACE_METHODREF,
+                                                   class_writer_class(writer, class), name, descriptor));
     else
-        writer_emit_member(writer, call_opcode(lambda), class, name, descriptor);
+        class_writer_emit_member(writer, call_opcode(lambda), class, name, descriptor);
 }
 
 static void write_forwarder(Lambda *lambda, const Prototype *erasure)
@@ -271,11 +272,11 @@ static void write_forwarder(Lambda *lambda, const Prototype *erasure)
     ClassWriter *writer = &lambda->writer;
     const Prototype *target = &lambda->target;
     if (lambda->kind == REF_NEW_INVOKE_SPECIAL) {
-        writer_emit_with(writer, OP_NEW, writer_class(writer, lambda->named->name->text));
-        writer_emit(writer, OP_DUP);
+        class_writer_emit_with(writer, OP_NEW, class_writer_class(writer, lambda->named->name->text));
+        class_writer_emit(writer, OP_DUP);
     }
     for (uint32_t i = 0; i < lambda->captured.count; i++) {
-        writer_emit(writer, OP_ALOAD_0);
+        class_writer_emit(writer, OP_ALOAD_0);
         emit_field(lambda, OP_GETFIELD, i);
     }
     for (uint32_t i = 0, slot = 1; i < erasure->count; i++) {
@@ -288,15 +289,16 @@ static void write_forwarder(Lambda *lambda, const Prototype *erasure)
     if (!is_void(erasure->result))
         conversion_emit(writer, target->result, erasure->result);
     else if (!is_void(target->result))
-        writer_emit(writer, basic_types[target->result->primitive_type].slots == 2 ? OP_POP2 : OP_POP);
-    writer_emit_return(writer, erasure->result->primitive_type);
-    writer_end_method(writer, ACC_PUBLIC, lambda->site->name, erasure->descriptor, target->slots + 4,
-                      1 + erasure->slots);
+        class_writer_emit(writer, descriptor_basic_types[target->result->primitive_type].slots == 2 ? OP_POP2
+                                                                                                    : OP_POP);
+    class_writer_emit_return(writer, erasure->result->primitive_type);
+    class_writer_end_method(writer, ACC_PUBLIC, lambda->site->name, erasure->descriptor, target->slots + 4,
+                            1 + erasure->slots);
 }
 
 static void emit_string(ClassWriter *writer, const char *text)
 {
-    writer_emit_with(writer, OP_LDC_W, writer_string(writer, text));
+    class_writer_emit_with(writer, OP_LDC_W, class_writer_string(writer, text));
 }
 
 static void write_serialization(Lambda *lambda)
@@ -304,33 +306,34 @@ static void write_serialization(Lambda *lambda)
     static const char serialized[] = "java/lang/invoke/SerializedLambda";
     ClassWriter *writer = &lambda->writer;
     const Prototype *captured = &lambda->captured;
-    writer_emit_with(writer, OP_NEW, writer_class(writer, serialized));
-    writer_emit(writer, OP_DUP);
-    writer_emit_with(writer, OP_LDC_W, writer_class(writer, lambda->site->from->name->text));
+    class_writer_emit_with(writer, OP_NEW, class_writer_class(writer, serialized));
+    class_writer_emit(writer, OP_DUP);
+    class_writer_emit_with(writer, OP_LDC_W, class_writer_class(writer, lambda->site->from->name->text));
     emit_string(writer, captured->result->name->text);
     emit_string(writer, lambda->site->name);
     emit_string(writer, lambda->erasures.at[0].descriptor);
-    writer_emit_with(writer, OP_SIPUSH, lambda->kind);
+    class_writer_emit_with(writer, OP_SIPUSH, lambda->kind);
     emit_string(writer, lambda->named->name->text);
     emit_string(writer, lambda->method->name->text);
     emit_string(writer, lambda->target.descriptor);
     emit_string(writer, lambda->instantiated.descriptor);
 
-    writer_emit_with(writer, OP_SIPUSH, captured->count);
-    writer_emit_with(writer, OP_ANEWARRAY, writer->super_class);
+    class_writer_emit_with(writer, OP_SIPUSH, captured->count);
+    class_writer_emit_with(writer, OP_ANEWARRAY, writer->super_class);
     for (uint32_t i = 0; i < captured->count; i++) {
-        writer_emit(writer, OP_DUP);
-        writer_emit_with(writer, OP_SIPUSH, i);
-        writer_emit(writer, OP_ALOAD_0);
+        class_writer_emit(writer, OP_DUP);
+        class_writer_emit_with(writer, OP_SIPUSH, i);
+        class_writer_emit(writer, OP_ALOAD_0);
         emit_field(lambda, OP_GETFIELD, i);
         conversion_emit(writer, captured->parameters[i], known_classes[KNOWN_Object]);
-        writer_emit(writer, OP_AASTORE);
+        class_writer_emit(writer, OP_AASTORE);
     }
 #define STRINGS "Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;"
-    writer_emit_member(writer, OP_INVOKESPECIAL, serialized, "<init>",
-                       "(Ljava/lang/Class;" STRINGS "I" STRINGS "Ljava/lang/String;[Ljava/lang/Object;)V");
-    writer_emit(writer, OP_ARETURN);
-    writer_end_method(writer, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()Ljava/lang/Object;", 16, 1);
+    class_writer_emit_member(writer, OP_INVOKESPECIAL, serialized, "<init>",
+                             "(Ljava/lang/Class;" STRINGS "I" STRINGS
+                             "Ljava/lang/String;[Ljava/lang/Object;)V");
+    class_writer_emit(writer, OP_ARETURN);
+    class_writer_end_method(writer, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()Ljava/lang/Object;", 16, 1);
 }
 
 /* A lambda that captures nothing is one object, which reaches the adapter as its appendix. */
@@ -341,17 +344,17 @@ static void write_adapter(Lambda *lambda)
     const char *descriptor = captured->descriptor;
     if (captured->count == 0) {
         descriptor = message_format(writer->arena, "(%s)%s", descriptor + 2, descriptor + 2);
-        writer_emit(writer, OP_ALOAD_0);
+        class_writer_emit(writer, OP_ALOAD_0);
     } else {
-        writer_emit_with(writer, OP_NEW, writer->this_class);
-        writer_emit(writer, OP_DUP);
+        class_writer_emit_with(writer, OP_NEW, writer->this_class);
+        class_writer_emit(writer, OP_DUP);
         for (uint32_t i = 0, slot = 0; i < captured->count; i++)
             slot = emit_parameter(writer, captured->parameters[i], slot);
-        writer_emit_member(writer, OP_INVOKESPECIAL, NULL, "<init>", constructor_descriptor(lambda));
+        class_writer_emit_member(writer, OP_INVOKESPECIAL, NULL, "<init>", constructor_descriptor(lambda));
     }
-    writer_emit(writer, OP_ARETURN);
-    writer_end_method(writer, ACC_PRIVATE | ACC_STATIC, "get$Lambda", descriptor, captured->slots + 2,
-                      MAX(captured->slots, 1U));
+    class_writer_emit(writer, OP_ARETURN);
+    class_writer_end_method(writer, ACC_PRIVATE | ACC_STATIC, "get$Lambda", descriptor, captured->slots + 2,
+                            MAX(captured->slots, 1U));
 }
 
 static Adapter build(Lambda *lambda)
@@ -365,10 +368,10 @@ static Adapter build(Lambda *lambda)
     static _Atomic uint32_t count;
     const DynamicSite *site = lambda->site;
     lambda->writer =
-        writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
-                     message_format(site->arena, "%s$$Lambda$%u", site->from->name->text, ++count));
+        class_writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
+                           message_format(site->arena, "%s$$Lambda$%u", site->from->name->text, ++count));
     VECTOR_EACH (interface, lambda->interfaces)
-        writer_add_interface(&lambda->writer, (*interface)->name->text);
+        class_writer_add_interface(&lambda->writer, (*interface)->name->text);
     write_fields_and_constructor(lambda);
     VECTOR_EACH (erasure, lambda->erasures)
         write_forwarder(lambda, erasure);

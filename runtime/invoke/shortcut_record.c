@@ -36,11 +36,12 @@ static const Field *read_getter(const DynamicSite *site, uint32_t position)
 
 static void emit_field(Record *record, uint32_t slot, const Field *field)
 {
-    writer_emit_load(&record->writer, TYPE_OBJECT, slot);
+    class_writer_emit_load(&record->writer, TYPE_OBJECT, slot);
     if (slot > 0)
-        writer_emit_with(&record->writer, OP_CHECKCAST, writer_class(&record->writer, record->name));
-    writer_emit_member(&record->writer, OP_GETFIELD, record->name, field->name->text,
-                       field->descriptor->text);
+        class_writer_emit_with(&record->writer, OP_CHECKCAST,
+                               class_writer_class(&record->writer, record->name));
+    class_writer_emit_member(&record->writer, OP_GETFIELD, record->name, field->name->text,
+                             field->descriptor->text);
 }
 
 /* Compares the two values on the stack, and returns the branch to take if they differ. */
@@ -48,32 +49,33 @@ static Opcode emit_comparison(ClassWriter *writer, BasicType type)
 {
     switch (type) {
     case TYPE_OBJECT:
-        writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "equals", "(" OBJECT OBJECT ")Z");
+        class_writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "equals",
+                                 "(" OBJECT OBJECT ")Z");
         return OP_IFEQ;
     case TYPE_FLOAT:
     case TYPE_DOUBLE:
-        writer_emit_member(writer, OP_INVOKESTATIC, shortcut_box_name(type), "compare",
-                           type == TYPE_FLOAT ? "(FF)I" : "(DD)I");
+        class_writer_emit_member(writer, OP_INVOKESTATIC, shortcut_box_name(type), "compare",
+                                 type == TYPE_FLOAT ? "(FF)I" : "(DD)I");
         return OP_IFNE;
-    case TYPE_LONG: writer_emit(writer, OP_LCMP); return OP_IFNE;
+    case TYPE_LONG: class_writer_emit(writer, OP_LCMP); return OP_IFNE;
     default: return OP_IF_ICMPNE;
     }
 }
 
 static uint32_t emit_branch(ClassWriter *writer, Opcode opcode)
 {
-    writer_emit_with(writer, opcode, 0);
+    class_writer_emit_with(writer, opcode, 0);
     return writer->code.count - 3;
 }
 
 static void emit_equals(Record *record)
 {
     ClassWriter *writer = &record->writer;
-    writer_emit(writer, OP_ALOAD_0);
-    writer_emit(writer, OP_ALOAD_1);
+    class_writer_emit(writer, OP_ALOAD_0);
+    class_writer_emit(writer, OP_ALOAD_1);
     uint32_t to_true = emit_branch(writer, OP_IF_ACMPEQ);
-    writer_emit(writer, OP_ALOAD_1);
-    writer_emit_with(writer, OP_INSTANCEOF, writer_class(writer, record->name));
+    class_writer_emit(writer, OP_ALOAD_1);
+    class_writer_emit_with(writer, OP_INSTANCEOF, class_writer_class(writer, record->name));
     uint32_t *to_false = ARENA_ARRAY(writer->arena, uint32_t, record->count + 1);
     to_false[record->count] = emit_branch(writer, OP_IFEQ);
     for (uint32_t i = record->count; i-- > 0;) {
@@ -83,47 +85,48 @@ static void emit_equals(Record *record)
     }
 
     /* Two frames like the first: one at an offset of two bytes, and one two bytes later. */
-    writer_put(writer, &writer->stack_map, 2, 2);
-    writer_put(writer, &writer->stack_map, 251, 1);
-    writer_put(writer, &writer->stack_map, writer->code.count, 2);
-    writer_put(writer, &writer->stack_map, 1, 1);
-    writer_land_branch(writer, to_true);
-    writer_emit(writer, OP_ICONST_1);
-    writer_emit(writer, OP_IRETURN);
+    class_writer_put(writer, &writer->stack_map, 2, 2);
+    class_writer_put(writer, &writer->stack_map, 251, 1);
+    class_writer_put(writer, &writer->stack_map, writer->code.count, 2);
+    class_writer_put(writer, &writer->stack_map, 1, 1);
+    class_writer_land_branch(writer, to_true);
+    class_writer_emit(writer, OP_ICONST_1);
+    class_writer_emit(writer, OP_IRETURN);
     for (uint32_t i = 0; i <= record->count; i++)
-        writer_land_branch(writer, to_false[i]);
-    writer_emit(writer, OP_ICONST_0);
-    writer_emit(writer, OP_IRETURN);
+        class_writer_land_branch(writer, to_false[i]);
+    class_writer_emit(writer, OP_ICONST_0);
+    class_writer_emit(writer, OP_IRETURN);
 }
 
 static void emit_hash_code(Record *record)
 {
     ClassWriter *writer = &record->writer;
-    writer_emit(writer, OP_ICONST_0);
+    class_writer_emit(writer, OP_ICONST_0);
     for (uint32_t i = 0; i < record->count; i++) {
         BasicType type = record->fields[i]->type;
-        writer_emit_with(writer, OP_SIPUSH, 31);
-        writer_emit(writer, OP_IMUL);
+        class_writer_emit_with(writer, OP_SIPUSH, 31);
+        class_writer_emit(writer, OP_IMUL);
         emit_field(record, 0, record->fields[i]);
         if (type == TYPE_OBJECT)
-            writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "hashCode", "(" OBJECT ")I");
-        else if (type == TYPE_BOOLEAN || basic_types[type].computed != TYPE_INT)
-            writer_emit_member(writer, OP_INVOKESTATIC, shortcut_box_name(type), "hashCode",
-                               (char[]){'(', basic_types[type].letter, ')', 'I', 0});
-        writer_emit(writer, OP_IADD);
+            class_writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "hashCode",
+                                     "(" OBJECT ")I");
+        else if (type == TYPE_BOOLEAN || descriptor_basic_types[type].computed != TYPE_INT)
+            class_writer_emit_member(writer, OP_INVOKESTATIC, shortcut_box_name(type), "hashCode",
+                                     (char[]){'(', descriptor_basic_types[type].letter, ')', 'I', 0});
+        class_writer_emit(writer, OP_IADD);
     }
-    writer_emit(writer, OP_IRETURN);
+    class_writer_emit(writer, OP_IRETURN);
 }
 
 static void emit_append(ClassWriter *writer, const char *type)
 {
-    writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "append",
-                       message_format(writer->arena, "(%s)L" BUILDER ";", type));
+    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "append",
+                             message_format(writer->arena, "(%s)L" BUILDER ";", type));
 }
 
 static void emit_append_text(ClassWriter *writer, const char *text)
 {
-    writer_emit_with(writer, OP_LDC_W, writer_string(writer, text));
+    class_writer_emit_with(writer, OP_LDC_W, class_writer_string(writer, text));
     emit_append(writer, STRING);
 }
 
@@ -147,14 +150,14 @@ static bool emit_to_string(Record *record)
         call_library(thread, UPCALL_Class_getSimpleName, ARGUMENTS({.handle = mirror})).object;
     if (thread->exception)
         return false;
-    OWNED char *simple_name = string_to_utf8(simple);
+    OWNED char *simple_name = java_string_to_utf8(simple);
     if (strlen(simple_name) > strlen(record->name))
         return false;
 
     ClassWriter *writer = &record->writer;
-    writer_emit_with(writer, OP_NEW, writer_class(writer, BUILDER));
-    writer_emit(writer, OP_DUP);
-    writer_emit_member(writer, OP_INVOKESPECIAL, BUILDER, "<init>", "()V");
+    class_writer_emit_with(writer, OP_NEW, class_writer_class(writer, BUILDER));
+    class_writer_emit(writer, OP_DUP);
+    class_writer_emit_member(writer, OP_INVOKESPECIAL, BUILDER, "<init>", "()V");
     const char *opening = message_format(writer->arena, "%s[", simple_name);
     for (uint32_t i = 0; i < record->count; i++) {
         const Field *field = record->fields[i];
@@ -162,8 +165,8 @@ static bool emit_to_string(Record *record)
                          message_format(writer->arena, "%s%s=", i == 0 ? opening : ", ", field->name->text));
         emit_field(record, 0, field);
         if (field->type == TYPE_OBJECT) {
-            writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "toString",
-                               "(" OBJECT ")" STRING);
+            class_writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "toString",
+                                     "(" OBJECT ")" STRING);
             emit_append(writer, STRING);
         } else {
             emit_append(writer, field->type == TYPE_BYTE || field->type == TYPE_SHORT
@@ -172,8 +175,8 @@ static bool emit_to_string(Record *record)
         }
     }
     emit_append_text(writer, record->count > 0 ? "]" : message_format(writer->arena, "%s]", opening));
-    writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "toString", "()" STRING);
-    writer_emit(writer, OP_ARETURN);
+    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "toString", "()" STRING);
+    class_writer_emit(writer, OP_ARETURN);
     return true;
 }
 
@@ -200,8 +203,8 @@ Adapter shortcut_record_method(const DynamicSite *site)
             return (Adapter){0};
     }
 
-    record.writer = writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
-                                 message_format(site->arena, "%s$$Record", record.name));
+    record.writer = class_writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
+                                       message_format(site->arena, "%s$$Record", record.name));
     if (site_is(&record, "equals", OBJECT ")Z"))
         emit_equals(&record);
     else if (site_is(&record, "hashCode", ")I"))
@@ -209,6 +212,6 @@ Adapter shortcut_record_method(const DynamicSite *site)
     else if (!site_is(&record, "toString", ")" STRING) || !names_fit(&record, names->text) ||
              !emit_to_string(&record))
         return (Adapter){0};
-    writer_end_method(&record.writer, ACC_STATIC, site->name, site->descriptor->text, 4, 2);
+    class_writer_end_method(&record.writer, ACC_STATIC, site->name, site->descriptor->text, 4, 2);
     return (Adapter){.method = shortcut_define(site, &record.writer, true)};
 }

@@ -5,14 +5,14 @@
 
 static Slot refuse_foreign_functions(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_UnsupportedOperationException,
-              "The incubating foreign-function API is not supported by this VM");
+    exception_throw(thread, KNOWN_UnsupportedOperationException,
+                    "The incubating foreign-function API is not supported by this VM");
     return NO_RESULT;
 }
 
 static Slot refuse_compiler_interface(Thread *thread, Slot *)
 {
-    throw_new(thread, KNOWN_InternalError, "JVMCI is not enabled");
+    exception_throw(thread, KNOWN_InternalError, "JVMCI is not enabled");
     return NO_RESULT;
 }
 

@@ -33,7 +33,7 @@ JVM_EXPORT void JVM_InitializeFromArchive(JNIEnv *, jclass)
 static void *refuse(JNIEnv *env)
 {
     JVM_ENTRY(env);
-    throw_new(thread, KNOWN_UnsupportedOperationException, "Kiln has no class data sharing");
+    exception_throw(thread, KNOWN_UnsupportedOperationException, "Kiln has no class data sharing");
     return NULL;
 }
 

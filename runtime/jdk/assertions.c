@@ -60,7 +60,7 @@ static bool list_directives(Thread *thread, Handle result, bool packages)
         KNOWN_STORE(thread, handle_get(result), AssertionStatusDirectives_packages, array);
     else
         KNOWN_STORE(thread, handle_get(result), AssertionStatusDirectives_classes, array);
-    array = allocate_array(thread, primitive_array_classes[TYPE_BOOLEAN], (int32_t)count);
+    array = allocate_array(thread, known_primitive_arrays[TYPE_BOOLEAN], (int32_t)count);
     if (!array)
         return false;
     memcpy(ARRAY_ELEMENTS(bool, array), settings, count);
@@ -74,7 +74,7 @@ static bool list_directives(Thread *thread, Handle result, bool packages)
 JVM_EXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, jclass)
 {
     JVM_ENTRY(env);
-    Class *class = known_class(thread, KNOWN_AssertionStatusDirectives);
+    Class *class = call_load_known_class(thread, KNOWN_AssertionStatusDirectives);
     Handle result = handle_new(thread, class ? allocate_instance(thread, class) : NULL);
     if (thread->exception || !list_directives(thread, result, false) ||
         !list_directives(thread, result, true))

@@ -50,7 +50,7 @@ Thread *boot_machinery(void)
     require_started(agent_load_all());
     registry_start();
     lock_start();
-    Thread *thread = thread_attach();
+    Thread *thread = registry_attach();
     require_started(thread ? NULL : "There is no memory for the main thread's stacks");
     load_start(thread);
     return thread;
@@ -59,7 +59,7 @@ Thread *boot_machinery(void)
 /* Tells Unsafe about the machine. The class's own initialiser writes only placeholders. */
 static bool describe_machine(Thread *thread)
 {
-    const Class *class = known_class(thread, KNOWN_UnsafeConstants);
+    const Class *class = call_load_known_class(thread, KNOWN_UnsafeConstants);
     if (!class)
         return false;
     KNOWN_FIELD(int32_t, class->mirror, UnsafeConstants_ADDRESS_SIZE0) = sizeof(void *);
@@ -72,7 +72,7 @@ static bool describe_machine(Thread *thread)
 /* Its initialiser, too, writes only a placeholder. */
 static bool start_strings(Thread *thread)
 {
-    const Class *class = known_class(thread, KNOWN_String);
+    const Class *class = call_load_known_class(thread, KNOWN_String);
     if (class && !flags.CompactStrings)
         KNOWN_FIELD(bool, class->mirror, String_COMPACT_STRINGS) = false;
     return class;
@@ -88,9 +88,10 @@ static bool run_static(Thread *thread, KnownUpcall method)
  * their initialisers can run: each finds what it needs of the others. */
 static bool start_core(Thread *thread)
 {
-    return start_strings(thread) && known_class(thread, KNOWN_System) && known_class(thread, KNOWN_Class) &&
-           java_thread_start_main(thread) && known_class(thread, KNOWN_Module) && describe_machine(thread) &&
-           known_class(thread, KNOWN_Method) && known_class(thread, KNOWN_Finalizer) &&
+    return start_strings(thread) && call_load_known_class(thread, KNOWN_System) &&
+           call_load_known_class(thread, KNOWN_Class) && java_thread_start_main(thread) &&
+           call_load_known_class(thread, KNOWN_Module) && describe_machine(thread) &&
+           call_load_known_class(thread, KNOWN_Method) && call_load_known_class(thread, KNOWN_Finalizer) &&
            run_static(thread, UPCALL_System_initPhase1) && exception_start(thread) &&
            backtrace_start(thread) && signals_start(thread);
 }

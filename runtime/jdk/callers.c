@@ -21,7 +21,7 @@ static Object *caller_class(Thread *thread)
             return NULL;
     } while (walk.method->intrinsic == INTRINSIC_GET_CALLER_CLASS);
     if (!(walk.method->traits & METHOD_CALLER_SENSITIVE)) {
-        throw_new(thread, KNOWN_InternalError, "CallerSensitive annotation expected at frame 1");
+        exception_throw(thread, KNOWN_InternalError, "CallerSensitive annotation expected at frame 1");
         return NULL;
     }
     while (walk_next(&walk))
@@ -131,7 +131,7 @@ static StackContext read_stack_context(Thread *thread, Arena *arena)
 
 static Object *new_domain_array(Thread *thread, const StackContext *context)
 {
-    Class *class = known_class(thread, KNOWN_ProtectionDomain);
+    Class *class = call_load_known_class(thread, KNOWN_ProtectionDomain);
     class = class ? load_array_class(thread, class) : NULL;
     Object *array = class ? allocate_array(thread, class, (int32_t)context->domains.count) : NULL;
     for (uint32_t i = 0; array && i < context->domains.count; i++)
@@ -147,7 +147,7 @@ static Object *access_control_context(Thread *thread)
     if (context.domains.count == 0 && context.is_privileged && !handle_get(context.privileged_context))
         return NULL;
     Handle domains = handle_new(thread, context.domains.count ? new_domain_array(thread, &context) : NULL);
-    Class *class = thread->exception ? NULL : known_class(thread, KNOWN_AccessControlContext);
+    Class *class = thread->exception ? NULL : call_load_known_class(thread, KNOWN_AccessControlContext);
     Object *result = class ? allocate_instance(thread, class) : NULL;
     if (!result)
         return NULL;

@@ -3,8 +3,8 @@
 #include "runtime/jni/entry.h"
 #include "runtime/link/access.h"
 #include "runtime/link/define.h"
-#include "runtime/link/initialize.h"
 #include "runtime/link/jimage.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/call.h"
@@ -33,7 +33,7 @@ static Class *find_for(Thread *thread, const Class *caller, Loader *loader, cons
         return NULL;
     Handle domain = handle_new(thread, caller ? KNOWN_REF(caller->mirror, Class_protectionDomain) : NULL);
     if (!load_check_package_access(thread, loader, class, domain) ||
-        (initializes && !initialize_class(thread, class)))
+        (initializes && !link_and_initialize(thread, class)))
         return NULL;
     return class;
 }
@@ -42,16 +42,16 @@ JVM_EXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
 {
     JVM_ENTRY(env);
     for (BasicType type = TYPE_BOOLEAN; type < TYPE_LIMIT; type++)
-        if (primitive_classes[type] && text_equals(primitive_classes[type]->name->text, name))
-            return JVM_CLASS_RESULT(primitive_classes[type]);
-    throw_new(thread, KNOWN_ClassNotFoundException, "%s", name);
+        if (known_primitives[type] && text_equals(known_primitives[type]->name->text, name))
+            return JVM_CLASS_RESULT(known_primitives[type]);
+    exception_throw(thread, KNOWN_ClassNotFoundException, "%s", name);
     return NULL;
 }
 
 JVM_EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 {
     JVM_ENTRY(env);
-    return JVM_CLASS_RESULT(find(thread, &boot_loader, name));
+    return JVM_CLASS_RESULT(find(thread, &loader_boot, name));
 }
 
 JVM_EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initializes, jobject loader,
@@ -61,7 +61,7 @@ JVM_EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolea
     Class *class =
         find_for(thread, jni_class(caller), loader_of_object(jni_object(loader)), name, initializes);
     if (!class && !thread->exception)
-        throw_new(thread, KNOWN_ClassNotFoundException, "%s", name ? name : "");
+        exception_throw(thread, KNOWN_ClassNotFoundException, "%s", name ? name : "");
     return JVM_CLASS_RESULT(class);
 }
 
@@ -69,11 +69,11 @@ JVM_EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean
 {
     JVM_ENTRY(env);
     const Class *caller = jni_class(from);
-    Class *class = find_for(thread, caller, caller ? caller->loader : &boot_loader, name, initializes);
+    Class *class = find_for(thread, caller, caller ? caller->loader : &loader_boot, name, initializes);
     if (!class && !thread->exception)
-        throw_new(thread, KNOWN_NoClassDefFoundError, "%s", name ? name : "");
+        exception_throw(thread, KNOWN_NoClassDefFoundError, "%s", name ? name : "");
     else if (exception_is(thread, KNOWN_ClassNotFoundException))
-        throw_wrapping(thread, KNOWN_NoClassDefFoundError, "%s", name);
+        exception_throw_wrapping(thread, KNOWN_NoClassDefFoundError, "%s", name);
     return JVM_CLASS_RESULT(class);
 }
 
@@ -83,7 +83,7 @@ JVM_EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring dotte
     const Loader *known = loader_of_object_or_null(jni_object(loader));
     if (!dotted || !known)
         return NULL;
-    OWNED char *name = string_to_utf8(jni_object(dotted));
+    OWNED char *name = java_string_to_utf8(jni_object(dotted));
     text_replace_char(name, '.', '/');
     const Symbol *symbol = symbol_intern(name, strlen(name));
     Class *class = loader_find_class(known, symbol);
@@ -133,10 +133,10 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *
         return NULL;
     handle_new(thread, class->mirror);
     if (!class_same_package(class, host))
-        throw_new(thread, KNOWN_IllegalArgumentException,
-                  "Lookup class and defined class are in different packages");
+        exception_throw(thread, KNOWN_IllegalArgumentException,
+                        "Lookup class and defined class are in different packages");
     else if (initializes)
-        initialize_class(thread, class);
+        link_and_initialize(thread, class);
     else
         link_class(thread, class);
     return JVM_CLASS_RESULT(class);
@@ -145,7 +145,7 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *
 /* Lets the library read the module image through the VM's mapping, and not make its own through NIO. */
 static Slot image_buffer(Thread *thread, Slot *arguments)
 {
-    OWNED char *path = string_to_utf8(arguments[0].object);
+    OWNED char *path = java_string_to_utf8(arguments[0].object);
     size_t size = 0;
     const void *mapping = jimage_mapping(path, &size);
     if (!mapping || size > INT32_MAX)

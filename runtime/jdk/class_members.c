@@ -1,6 +1,6 @@
 /* runtime/jdk/class_members.c: a class's fields, methods and record components, and their parameters. */
 #include "runtime/jni/entry.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/reflect.h"
 #include "runtime/object/array.h"
 #include "runtime/object/call.h"
@@ -99,9 +99,9 @@ static Object *new_parameter(Thread *thread, Handle executable, const ClassFile 
     HANDLE_SCOPE(thread);
     uint16_t name_index = index_list_at(table, 2 * position);
     if (name_index && constant_tag(file, name_index) != CONSTANT_UTF8) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "%s",
-                  name_index < file->constant_count ? "Wrong type at constant pool index"
-                                                    : "Constant pool index out of bounds");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "%s",
+                        name_index < file->constant_count ? "Wrong type at constant pool index"
+                                                          : "Constant pool index out of bounds");
         return NULL;
     }
     Handle name = handle_new(thread, reflect_text(thread, file, name_index));

@@ -36,8 +36,8 @@ CLASS_QUERY(jboolean, JVM_IsInterface, class_is_interface)
 CLASS_QUERY(jboolean, JVM_IsArrayClass, class_is_array)
 CLASS_QUERY(jboolean, JVM_IsPrimitiveClass, class_is_primitive)
 CLASS_QUERY(jboolean, JVM_IsHiddenClass, is_hidden)
-CLASS_QUERY(jboolean, JVM_IsRecord, class_is_record)
-CLASS_QUERY(jint, JVM_GetClassModifiers, class_modifiers)
+CLASS_QUERY(jboolean, JVM_IsRecord, reflected_is_record)
+CLASS_QUERY(jint, JVM_GetClassModifiers, reflected_modifiers)
 CLASS_QUERY(jint, JVM_GetClassAccessFlags, access_flags)
 
 static Slot is_instance(Thread *, Slot *arguments)
@@ -50,7 +50,7 @@ static Slot is_instance(Thread *, Slot *arguments)
 static Slot is_assignable_from(Thread *thread, Slot *arguments)
 {
     if (!arguments[1].object) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return NO_RESULT;
     }
     return (Slot){
@@ -71,8 +71,8 @@ BUILTINS(class_builtins, "java/lang/Class",
          {"isArray", NULL, builtin_class_is_array},
          {"isPrimitive", NULL, builtin_class_is_primitive},
          {"isHidden", NULL, builtin_is_hidden},
-         {"isRecord0", NULL, builtin_class_is_record},
-         {"getModifiers", NULL, builtin_class_modifiers});
+         {"isRecord0", NULL, builtin_reflected_is_record},
+         {"getModifiers", NULL, builtin_reflected_modifiers});
 
 BUILTINS(reflection_builtins, "jdk/internal/reflect/Reflection",
          {"getClassAccessFlags", NULL, builtin_access_flags});
@@ -83,8 +83,8 @@ JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass reference)
     JVM_ENTRY(env);
     const Class *class = jni_class(reference);
     OWNED char *text = class_external_name(class);
-    Handle fresh = handle_new(thread, string_from_utf8(thread, text));
-    Object *name = thread->exception ? NULL : string_intern(thread, fresh);
+    Handle fresh = handle_new(thread, java_string_from_utf8(thread, text));
+    Object *name = thread->exception ? NULL : java_string_intern(thread, fresh);
     if (name)
         KNOWN_STORE(thread, class->mirror, Class_name, name);
     return JVM_RESULT(name);

@@ -28,8 +28,9 @@ static bool confirm_member(Thread *thread, Class *outer, const Class *inner)
         return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
-        throw_new(thread, KNOWN_IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute",
-                  message_class(&arena, outer), message_class(&arena, inner));
+        exception_throw(thread, KNOWN_IncompatibleClassChangeError,
+                        "%s and %s disagree on InnerClasses attribute", message_class(&arena, outer),
+                        message_class(&arena, inner));
     return false;
 }
 

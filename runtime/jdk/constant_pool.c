@@ -26,9 +26,9 @@ static const ClassFile *file_with(Thread *thread, jclass pool, jint index, uint3
 {
     const ClassFile *file = jni_class(pool)->file;
     if (index < 0 || index >= file->constant_count)
-        throw_new(thread, KNOWN_IllegalArgumentException, "Constant pool index out of bounds");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "Constant pool index out of bounds");
     else if (!(tags >> constant_tag(file, index) & 1))
-        throw_new(thread, KNOWN_IllegalArgumentException, "Wrong type at constant pool index");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "Wrong type at constant pool index");
     else
         return file;
     return NULL;
@@ -37,7 +37,7 @@ static const ClassFile *file_with(Thread *thread, jclass pool, jint index, uint3
 JVM_EXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass class)
 {
     JVM_ENTRY(env);
-    Class *pool_class = jni_class(class)->file ? known_class(thread, KNOWN_ConstantPool) : NULL;
+    Class *pool_class = jni_class(class)->file ? call_load_known_class(thread, KNOWN_ConstantPool) : NULL;
     Object *pool = pool_class ? allocate_instance(thread, pool_class) : NULL;
     if (pool)
         KNOWN_STORE(thread, pool, ConstantPool_constantPoolOop, jni_object(class));
@@ -91,7 +91,7 @@ JVM_EXPORT jstring JVM_ConstantPoolGetUTF8At(JNIEnv *env, jobject, jobject pool,
 {
     JVM_ENTRY(env);
     const ClassFile *file = file_with(thread, pool, index, TAG(UTF8));
-    return file ? JVM_RESULT(string_from_utf8(thread, constant_symbol(file, index)->text)) : NULL;
+    return file ? JVM_RESULT(java_string_from_utf8(thread, constant_symbol(file, index)->text)) : NULL;
 }
 
 JVM_EXPORT jstring JVM_ConstantPoolGetStringAt(JNIEnv *env, jobject, jobject pool, jint index)
@@ -140,12 +140,12 @@ static jobject member_at(JNIEnv *env, jobject pool, jint index, uint32_t tags, b
     const Symbol *name = constant_symbol(file, member.name_index);
     const Symbol *descriptor = constant_symbol(file, member.descriptor_index);
     bool is_method = tags == METHOD_TAGS;
-    Method *method = is_method ? lookup_method(class, name, descriptor) : NULL;
-    Field *field = is_method ? NULL : lookup_field(class, name, descriptor);
+    Method *method = is_method ? select_lookup_method(class, name, descriptor) : NULL;
+    Field *field = is_method ? NULL : select_lookup_field(class, name, descriptor);
     if (method || field)
         return JVM_RESULT(method ? reflect_method(thread, method) : reflect_field(thread, field));
-    throw_new(thread, KNOWN_RuntimeException, "Unable to look up %s in target class",
-              is_method ? "method" : "field");
+    exception_throw(thread, KNOWN_RuntimeException, "Unable to look up %s in target class",
+                    is_method ? "method" : "field");
     return NULL;
 }
 

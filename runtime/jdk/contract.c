@@ -2,36 +2,37 @@
 
 #include "base/console.h"
 #include "base/options.h"
+#include "base/text.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/model/known.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
 
-typedef struct Tally {
+typedef struct ContractTally {
     size_t bound;
     size_t missing;
-} Tally;
+} ContractTally;
 
 /* NULL if the library lacks it, or on an exception. */
 static const Class *find_class(Thread *thread, const char *name)
 {
-    const Class *class = load_class_or_null(thread, &boot_loader, symbol_permanent(name));
+    const Class *class = load_class_or_null(thread, &loader_boot, symbol_permanent(name));
     /* Loading binds the class's rows, and this is how it reports a required one. */
     if (thread->exception && object_class(thread->exception) == known_classes[KNOWN_LinkageError]) {
         const Object *message = KNOWN_REF(thread->exception, Throwable_detailMessage);
-        options_abort_start("%s", message ? string_to_utf8(message) : name);
+        options_abort_start("%s", message ? java_string_to_utf8(message) : name);
     }
     return class;
 }
 
-static void report_missing(Tally *tally, const char *what)
+static void report_missing(ContractTally *tally, const char *what)
 {
     console_print("Optional, and not bound: %s\n", what);
     tally->missing++;
 }
 
-static void verify_members(Tally *tally, KnownClass known, const Class *class)
+static void verify_members(ContractTally *tally, KnownClass known, const Class *class)
 {
     for (size_t row = 0; row < KNOWN_MEMBER_COUNT; row++) {
         KnownMember member = known_member(row);
@@ -46,7 +47,7 @@ static void verify_members(Tally *tally, KnownClass known, const Class *class)
     }
 }
 
-static void verify_class(Thread *thread, Tally *tally, KnownClass known)
+static void verify_class(Thread *thread, ContractTally *tally, KnownClass known)
 {
     const char *name = known_class_names[known];
     const Class *class = find_class(thread, name);
@@ -70,7 +71,7 @@ static bool has_native_for(const Class *class, const BuiltinRow *row)
 }
 
 /* The VM offers a builtin and never calls it, so none is required. */
-static void verify_builtins(Thread *thread, Tally *tally, const BuiltinTable *table)
+static void verify_builtins(Thread *thread, ContractTally *tally, const BuiltinTable *table)
 {
     const Class *class = find_class(thread, table->class_name);
     if (thread->exception)
@@ -79,7 +80,7 @@ static void verify_builtins(Thread *thread, Tally *tally, const BuiltinTable *ta
         if (class && has_native_for(class, row)) {
             tally->bound++;
         } else {
-            OWNED char *what = format_text("%s has no native method %s%s", table->class_name, row->name,
+            OWNED char *what = text_format("%s has no native method %s%s", table->class_name, row->name,
                                            row->descriptor ?: "");
             report_missing(tally, what);
         }
@@ -88,7 +89,7 @@ static void verify_builtins(Thread *thread, Tally *tally, const BuiltinTable *ta
 
 bool contract_verify(Thread *thread)
 {
-    Tally tally = {0};
+    ContractTally tally = {0};
     for (KnownClass known = 0; known < KNOWN_CLASS_COUNT && !thread->exception; known++)
         if (known_class_need(known) != KNOWN_UNUSED)
             verify_class(thread, &tally, known);

@@ -38,18 +38,18 @@ static void end_wait(Mutator *self)
 
 static void visit_strong_roots(RootVisitor *visitor)
 {
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        thread_visit_roots(thread_at(i), visitor);
-        frame_visit_roots(thread_at(i), visitor);
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        thread_visit_roots(registry_thread_at(i), visitor);
+        walk_visit_roots(registry_thread_at(i), visitor);
     }
-    handle_visit_globals(visitor);
-    class_visit_permanent_roots(visitor);
+    model_roots_visit_global_handles(visitor);
+    model_roots_visit_permanent_mirrors(visitor);
 }
 
 static void unload(void)
 {
     code_unload();
-    class_unload_doomed();
+    unload_doomed_classes();
 }
 
 static MetadataUsage metadata_usage(void)
@@ -86,9 +86,9 @@ const char *embedder_start(void)
         .begin_wait = begin_wait,
         .end_wait = end_wait,
         .visit_strong_roots = visit_strong_roots,
-        .visit_weak_roots = handle_visit_weak,
+        .visit_weak_roots = model_roots_visit_weak_handles,
         .visit_code_roots = code_visit_objects,
-        .visit_keepers = class_visit_unloadable_mirrors,
+        .visit_class_roots = model_roots_visit_unloadable_mirrors,
         .unload = unload,
         .metadata_size = metaspace_occupied,
         .reference_layout = reference_layout,

@@ -14,7 +14,7 @@ JVM_EXPORT void *JVM_LoadLibrary(const char *path, jboolean throws)
     if (!library && throws) {
         const char *cause = dlerror();
         JVM_ENTRY(jni_env(thread_current()));
-        throw_new(thread, KNOWN_UnsatisfiedLinkError, "%s: %s", path, cause);
+        exception_throw(thread, KNOWN_UnsatisfiedLinkError, "%s: %s", path, cause);
     }
     return library;
 }

@@ -20,13 +20,13 @@ typedef VECTOR(const Symbol *) Names;
 /* These two return counted references. */
 static const Symbol *symbol_of(const Object *string)
 {
-    OWNED char *text = string_to_utf8(string);
+    OWNED char *text = java_string_to_utf8(string);
     return symbol_intern(text, strlen(text));
 }
 
 static const Symbol *package_symbol(const Object *dotted)
 {
-    OWNED char *text = string_to_utf8(dotted);
+    OWNED char *text = java_string_to_utf8(dotted);
     char *end = text;
     for (; *end; end++)
         if (*end == '.')
@@ -38,8 +38,8 @@ static const char *lasting_text(Metaspace *space, const Object *string)
 {
     if (!string)
         return NULL;
-    char *text = metaspace_alloc(space, string_utf8_length(string) + 1);
-    string_write_utf8(string, 0, string_length(string), text);
+    char *text = metaspace_alloc(space, java_string_utf8_length(string) + 1);
+    java_string_write_utf8(string, 0, java_string_length(string), text);
     return text;
 }
 
@@ -50,7 +50,7 @@ static const char *find_clash(Arena *arena, const Loader *loader, const Symbol *
         if (module->name == name)
             return message_format(arena, "Module %s is already defined", name->text);
     VECTOR_EACH (package_name, *packages) {
-        const Package *package = package_find(loader, *package_name);
+        const Package *package = module_find_package(loader, *package_name);
         if (!package)
             continue;
         const Symbol *owner = package->module->name;
@@ -90,10 +90,10 @@ static void fill_module(Module *module, const ModuleDefinition *definition)
     module->version = lasting_text(space, handle_get(definition->version));
     module->location = lasting_text(space, handle_get(definition->location));
     Handle handle = space->is_permanent ? handle_new_global(object) : handle_new_weak(object);
-    if (module != &java_base_module)
+    if (module != &module_java_base)
         module->object = handle;
     VECTOR_EACH (name, definition->packages)
-        package_add(module, *name);
+        module_add_package(module, *name);
     /* For java.base this starts the module system, which must find its packages in place. */
     __atomic_store_n(&module->object.root, handle.root, __ATOMIC_SEQ_CST);
     __atomic_store_n(&KNOWN_FIELD(Module *, object, Module_vmModule), module, __ATOMIC_RELEASE);
@@ -102,8 +102,8 @@ static void fill_module(Module *module, const ModuleDefinition *definition)
 static void define_module(Thread *thread, const ModuleDefinition *definition)
 {
     Loader *loader = definition->loader;
-    if (loader_is_boot(loader) && definition->name == java_base_module.name && !module_system_has_started()) {
-        fill_module(&java_base_module, definition);
+    if (loader_is_boot(loader) && definition->name == module_java_base.name && !module_system_has_started()) {
+        fill_module(&module_java_base, definition);
         mirror_fix_early_modules(thread);
         return;
     }
@@ -116,7 +116,7 @@ static void define_module(Thread *thread, const ModuleDefinition *definition)
         fill_module(add_module(loader, definition->name), definition);
     pthread_mutex_unlock(&definition_lock);
     if (clash)
-        throw_new(thread, KNOWN_IllegalStateException, "%s", clash);
+        exception_throw(thread, KNOWN_IllegalStateException, "%s", clash);
 }
 
 static bool check_packages(Thread *thread, const ModuleDefinition *definition)
@@ -127,9 +127,9 @@ static bool check_packages(Thread *thread, const ModuleDefinition *definition)
             !(dictionary_name_is_global(text) || text_equals(text, "java")))
             continue;
         SCRATCH_ARENA(arena);
-        throw_new(thread, KNOWN_IllegalArgumentException,
-                  "Class loader (instance of): %s tried to define prohibited package name: %s",
-                  message_loader(&arena, definition->loader), message_dotted(&arena, text));
+        exception_throw(thread, KNOWN_IllegalArgumentException,
+                        "Class loader (instance of): %s tried to define prohibited package name: %s",
+                        message_loader(&arena, definition->loader), message_dotted(&arena, text));
         return false;
     }
     return true;
@@ -159,7 +159,7 @@ JVM_EXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, 
 JVM_EXPORT void JVM_SetBootLoaderUnnamedModule(JNIEnv *env, jobject module)
 {
     JVM_ENTRY(env);
-    boot_loader.unnamed_module.object = handle_new_global(jni_object(module));
+    loader_boot.unnamed_module.object = handle_new_global(jni_object(module));
 }
 
 /* NULL with no exception if the module exports everything anyway. */
@@ -169,10 +169,10 @@ static Package *exported_package(Thread *thread, jobject from, jstring dotted)
     if (!module->name || module->is_open)
         return NULL;
     const Symbol *name = package_symbol(jni_object(dotted));
-    Package *package = package_find(module->loader, name);
+    Package *package = module_find_package(module->loader, name);
     if (!package || package->module != module) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "Package %s not found in from_module %s",
-                  name->text, module->name->text);
+        exception_throw(thread, KNOWN_IllegalArgumentException, "Package %s not found in from_module %s",
+                        name->text, module->name->text);
         package = NULL;
     }
     symbol_release(name);
@@ -184,7 +184,7 @@ JVM_EXPORT void JVM_AddModuleExports(JNIEnv *env, jobject from, jstring package_
     JVM_ENTRY(env);
     Package *package = exported_package(thread, from, package_name);
     if (package)
-        package_add_export(package, module_of_object(jni_object(to)));
+        module_add_export(package, module_of_object(jni_object(to)));
 }
 
 JVM_EXPORT void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring package_name)
@@ -218,12 +218,12 @@ JVM_EXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring slashed)
 {
     JVM_ENTRY(env);
     const Symbol *name = symbol_of(jni_object(slashed));
-    const Package *package = package_find(&boot_loader, name);
+    const Package *package = module_find_package(&loader_boot, name);
     symbol_release(name);
     if (!package || !package->source)
         return NULL;
     const char *location = package->module->location;
-    return JVM_RESULT(string_from_utf8(thread, location ? location : package->source));
+    return JVM_RESULT(java_string_from_utf8(thread, location ? location : package->source));
 }
 
 static Object *strings_of(Thread *thread, const Names *names)
@@ -231,7 +231,7 @@ static Object *strings_of(Thread *thread, const Names *names)
     Class *class = load_array_class(thread, known_classes[KNOWN_String]);
     Handle array = handle_new(thread, class ? allocate_array(thread, class, (int32_t)names->count) : NULL);
     for (uint32_t i = 0; i < names->count && !thread->exception; i++) {
-        Object *string = string_from_utf8(thread, names->at[i]->text);
+        Object *string = java_string_from_utf8(thread, names->at[i]->text);
         ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, handle_get(array))[i], string);
     }
     return handle_get(array);
@@ -241,7 +241,7 @@ JVM_EXPORT jobjectArray JVM_GetSystemPackages(JNIEnv *env)
 {
     JVM_ENTRY(env);
     Names names = {0};
-    SHARED_MAP_EACH (entry, boot_loader.packages) {
+    SHARED_MAP_EACH (entry, loader_boot.packages) {
         const Package *package = entry->value;
         if (package->source && package->name->length)
             VECTOR_PUSH(names, package->name);

@@ -45,7 +45,7 @@ JVM_EXPORT void JVM_MonitorNotifyAll(JNIEnv *env, jobject object)
 JVM_EXPORT jstring JVM_InternString(JNIEnv *env, jstring string)
 {
     JVM_ENTRY(env);
-    return JVM_RESULT(string_intern(thread, jni_handle(string)));
+    return JVM_RESULT(java_string_intern(thread, jni_handle(string)));
 }
 
 JVM_EXPORT void JVM_ArrayCopy(JNIEnv *env, jclass, jobject source, jint source_index, jobject target,
@@ -97,7 +97,7 @@ static Slot arraycopy(Thread *thread, Slot *arguments)
 
 static Slot intern(Thread *thread, Slot *arguments)
 {
-    return (Slot){.object = string_intern(thread, argument_handle(arguments, 0))};
+    return (Slot){.object = java_string_intern(thread, argument_handle(arguments, 0))};
 }
 
 static Slot same_bits(Thread *, Slot *arguments)

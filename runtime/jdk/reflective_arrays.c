@@ -13,14 +13,14 @@
 static bool require_object(Thread *thread, const Object *object)
 {
     if (!object)
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
     return object != NULL;
 }
 
 static bool require_argument(Thread *thread, bool is_good, const char *message)
 {
     if (!is_good)
-        throw_new(thread, KNOWN_IllegalArgumentException, "%s", message);
+        exception_throw(thread, KNOWN_IllegalArgumentException, "%s", message);
     return is_good;
 }
 
@@ -45,7 +45,7 @@ static bool require_index(Thread *thread, const Object *array, int32_t index)
 {
     bool fits = (uint32_t)index < (uint32_t)array_length(array);
     if (!fits)
-        throw_plain(thread, KNOWN_ArrayIndexOutOfBoundsException);
+        exception_throw_plain(thread, KNOWN_ArrayIndexOutOfBoundsException);
     return fits;
 }
 
@@ -103,7 +103,7 @@ static void set_element(Thread *thread, Object *array, int32_t index, Object *el
             require_argument(thread, array_accepts(array, element), "array element type mismatch"))
             array_set(thread, array, index, element);
     } else if (!element) {
-        throw_plain(thread, KNOWN_IllegalArgumentException);
+        exception_throw_plain(thread, KNOWN_IllegalArgumentException);
     } else {
         Slot value;
         BasicType type = box_read(element, &value);
@@ -114,7 +114,7 @@ static void set_element(Thread *thread, Object *array, int32_t index, Object *el
 static bool require_length(Thread *thread, int32_t length)
 {
     if (length < 0)
-        throw_new(thread, KNOWN_NegativeArraySizeException, "%d", length);
+        exception_throw(thread, KNOWN_NegativeArraySizeException, "%d", length);
     return length >= 0;
 }
 
@@ -179,7 +179,7 @@ JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray dime
         return NULL;
     int32_t count = array_length(given);
     if (count == 0 || count > MOST_DIMENSIONS) {
-        throw_plain(thread, KNOWN_IllegalArgumentException);
+        exception_throw_plain(thread, KNOWN_IllegalArgumentException);
         return NULL;
     }
     int32_t lengths[MOST_DIMENSIONS];

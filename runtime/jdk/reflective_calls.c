@@ -1,7 +1,7 @@
 /* runtime/jdk/reflective_calls.c: Method.invoke and Constructor.newInstance, until the library has generated
  * an accessor for the member. */
 #include "runtime/jni/entry.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/reflect.h"
 #include "runtime/link/select.h"
 #include "runtime/object/array.h"
@@ -29,13 +29,13 @@ static bool convert_argument(Thread *thread, Object *given, const Class *type, A
         if (!given || class_is_subtype(object_class(given), type))
             return true;
     } else if (!given) {
-        throw_plain(thread, KNOWN_IllegalArgumentException);
+        exception_throw_plain(thread, KNOWN_IllegalArgumentException);
         return false;
     } else if (box_widen(&value, box_read(given, &value), type->primitive_type)) {
         argument->j = value.j;
         return true;
     }
-    throw_new(thread, KNOWN_IllegalArgumentException, "argument type mismatch");
+    exception_throw(thread, KNOWN_IllegalArgumentException, "argument type mismatch");
     return false;
 }
 
@@ -45,7 +45,7 @@ static Slot call_reflectively(Thread *thread, Method *method, Handle receiver, c
 {
     int32_t count = array_length(types);
     if (count != (given ? array_length(given) : 0)) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "wrong number of arguments");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "wrong number of arguments");
         return (Slot){0};
     }
     Argument arguments[count + 1];
@@ -66,11 +66,12 @@ static Method *select_target(Thread *thread, Method *method, const Object *recei
     if (method_is_static(method))
         return method;
     if (!receiver) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return NULL;
     }
     if (!class_is_subtype(object_class(receiver), method->holder)) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "object is not an instance of declaring class");
+        exception_throw(thread, KNOWN_IllegalArgumentException,
+                        "object is not an instance of declaring class");
         return NULL;
     }
     Method *target = select_method(thread, object_class(receiver), method, NULL);
@@ -83,7 +84,7 @@ JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv *env, jobject reflected, jobject rece
 {
     JVM_ENTRY(env);
     Method *method = method_of_reflected(jni_object(reflected));
-    if (!initialize_class(thread, method->holder))
+    if (!link_and_initialize(thread, method->holder))
         return NULL;
     Method *target = select_target(thread, method, jni_object(receiver));
     if (!target)

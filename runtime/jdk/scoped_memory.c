@@ -8,15 +8,15 @@
 /* A @Scoped method is never further than this from the access that it guards. */
 enum { MOST_SCOPED_DEPTH = 10 };
 
-typedef struct Search {
+typedef struct ScopeSearch {
     RootVisitor visitor;
     const Object *scope;
     bool is_found;
-} Search;
+} ScopeSearch;
 
 static bool compare_root(RootVisitor *visitor, Object **slot)
 {
-    Search *search = (Search *)visitor;
+    ScopeSearch *search = (ScopeSearch *)visitor;
     search->is_found |= *slot == search->scope;
     return true;
 }
@@ -26,8 +26,8 @@ static bool is_within_access(Thread *target, const Object *scope)
     StackWalk walk = walk_start(target);
     for (int depth = 0; depth < MOST_SCOPED_DEPTH && walk_next(&walk); depth++) {
         if (walk.method->traits & METHOD_SCOPED) {
-            Search search = {.visitor = {.visit = compare_root}, .scope = scope};
-            frame_visit_roots(target, &search.visitor);
+            ScopeSearch search = {.visitor = {.visit = compare_root}, .scope = scope};
+            walk_visit_roots(target, &search.visitor);
             return search.is_found;
         }
     }
@@ -51,8 +51,8 @@ static Slot close_scope(Thread *thread, Slot *arguments)
 {
     bool is_in_use = false;
     safepoint_begin(thread, "CloseScopedMemory");
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        Thread *target = thread_at(i);
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        Thread *target = registry_thread_at(i);
         if (target == thread)
             continue;
         deoptimize_scoped_frames(target);

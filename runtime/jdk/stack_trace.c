@@ -1,5 +1,6 @@
 #include "runtime/jdk/stack_trace.h"
 
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
 #include "runtime/jni/entry.h"
@@ -33,8 +34,8 @@ JVM_EXPORT void JVM_FillInStackTrace(JNIEnv *env, jobject throwable)
 static Object *intern_text(Thread *thread, const char *text)
 {
     HANDLE_SCOPE(thread);
-    Object *string = string_from_utf8(thread, text);
-    return string ? string_intern(thread, handle_new(thread, string)) : NULL;
+    Object *string = java_string_from_utf8(thread, text);
+    return string ? java_string_intern(thread, handle_new(thread, string)) : NULL;
 }
 
 static Object *name_of_class(Thread *thread, const Class *class)
@@ -52,7 +53,7 @@ static Object *name_of_class(Thread *thread, const Class *class)
 static Object *name_of_source(Thread *thread, const Class *class)
 {
     const Symbol *source = attribute_source_file(class->file);
-    return source ? string_intern_symbol(thread, source) : NULL;
+    return source ? java_string_intern_symbol(thread, source) : NULL;
 }
 
 /* `value` has just been made, which may have thrown. */
@@ -74,9 +75,9 @@ static bool describe(Thread *thread, Handle element, const Method *method, int l
     return SET(classLoaderName, loader ? KNOWN_REF(loader, ClassLoader_name) : NULL) &&
            SET(declaringClassObject, barrier_keep_alive(&thread->mutator, holder->mirror)) &&
            SET(declaringClass, name_of_class(thread, holder)) &&
-           SET(methodName, string_intern_symbol(thread, method->name)) &&
+           SET(methodName, java_string_intern_symbol(thread, method->name)) &&
            SET(fileName, name_of_source(thread, holder)) &&
-           SET(moduleName, module->name ? string_intern_symbol(thread, module->name) : NULL) &&
+           SET(moduleName, module->name ? java_string_intern_symbol(thread, module->name) : NULL) &&
            SET(moduleVersion, module->version ? intern_text(thread, module->version) : NULL);
 }
 
@@ -92,7 +93,7 @@ JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray element
     Handle backtrace = handle_new(thread, KNOWN_REF(jni_object(throwable), Throwable_backtrace));
     uint32_t depth = backtrace_depth(handle_get(backtrace));
     if (depth != (uint32_t)array_length(jni_object(elements))) {
-        throw_plain(thread, KNOWN_IndexOutOfBoundsException);
+        exception_throw_plain(thread, KNOWN_IndexOutOfBoundsException);
         return;
     }
     for (uint32_t i = 0; i < depth; i++) {
@@ -117,7 +118,7 @@ JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject 
 
 static Class *trace_class(Thread *thread)
 {
-    Class *element = known_class(thread, KNOWN_StackTraceElement);
+    Class *element = call_load_known_class(thread, KNOWN_StackTraceElement);
     return element ? load_array_class(thread, element) : NULL;
 }
 
@@ -164,7 +165,7 @@ static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces
         Thread *target = object ? java_thread_of(object) : NULL;
         traces[i].thread = handle_new(thread, object);
         if (target)
-            handshake(thread, target, snapshot_unless_ended, &traces[i]);
+            safepoint_handshake(thread, target, snapshot_unless_ended, &traces[i]);
     }
     if (count > 1)
         safepoint_end();
@@ -180,7 +181,7 @@ JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass, jobjectArray thread
     Handle result = handle_new(thread, class ? allocate_array(thread, class, count) : NULL);
     if (thread->exception)
         return NULL;
-    OWNED ThreadTrace *traces = allocate_zeroed((size_t)count, sizeof *traces);
+    OWNED ThreadTrace *traces = c_heap_allocate((size_t)count, sizeof *traces);
     snapshot_threads(thread, jni_handle(threads), traces);
     for (int32_t i = 0; i < count; i++) {
         Object *trace = traces[i].is_alive && !thread->exception

@@ -35,7 +35,7 @@ static int64_t primitive_bits(BasicType type, Slot value)
 {
     if (type == TYPE_VOID)
         return 0;
-    return basic_types[type].slots == 2 ? value.j : (uint32_t)value.i;
+    return descriptor_basic_types[type].slots == 2 ? value.j : (uint32_t)value.i;
 }
 
 static bool fill_live_slots(Thread *thread, Handle info, const StackWalk *walk)
@@ -47,7 +47,7 @@ static bool fill_live_slots(Thread *thread, Handle info, const StackWalk *walk)
     uint32_t depth = walk_read_slots(walk, types, values);
     uint32_t locals = method_has_bytecode(walk->method) ? method_bytecode(walk->method)->max_locals
                                                         : walk->method->argument_slots;
-    Object **slots = handle_begin_array(thread, locals + depth);
+    Object **slots = thread_begin_handle_array(thread, locals + depth);
     for (uint32_t i = 0; i < locals + depth; i++)
         handle_new(thread, types[i] == TYPE_OBJECT ? values[i].object : NULL);
     for (uint32_t i = 0; i < locals + depth && !thread->exception; i++)
@@ -65,7 +65,7 @@ static bool fill_live_frame(Thread *thread, Handle info, const StackWalk *walk)
     HANDLE_SCOPE(thread);
     KNOWN_FIELD(int32_t, handle_get(info), LiveStackFrameInfo_mode) =
         walk->code ? MODE_COMPILED : MODE_INTERPRETED;
-    Object **monitors = handle_begin_array(thread, walk->lock_count);
+    Object **monitors = thread_begin_handle_array(thread, walk->lock_count);
     for (uint32_t i = 0; i < walk->lock_count; i++)
         handle_new(thread, thread->locks.base[walk->first_lock + i]);
     return set_live_array(thread, info, known_offsets.LiveStackFrameInfo_monitors, monitors,
@@ -91,9 +91,9 @@ static bool fill_frame(Thread *thread, jlong mode, const StackWalk *walk, HeapRe
 static void refuse_caller_sensitive(Thread *thread, const Method *method)
 {
     OWNED char *holder = class_external_name(method->holder);
-    throw_new(thread, KNOWN_UnsupportedOperationException,
-              "StackWalker::getCallerClass called from @CallerSensitive '%s.%s%s' method", holder,
-              method->name->text, method->descriptor->text);
+    exception_throw(thread, KNOWN_UnsupportedOperationException,
+                    "StackWalker::getCallerClass called from @CallerSensitive '%s.%s%s' method", holder,
+                    method->name->text, method->descriptor->text);
 }
 
 /* Returns the index after the last frame. */

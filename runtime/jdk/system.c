@@ -1,6 +1,7 @@
 /* What System, Runtime and jdk.internal.misc.VM ask about the process: time, properties and arguments. */
 #include "runtime/jdk/system.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/options.h"
 #include "base/os.h"
@@ -25,8 +26,8 @@ static bool is_ascii(const char *text)
 Object *system_string(Thread *thread, const char *text)
 {
     if (is_ascii(text))
-        return string_from_utf8(thread, text);
-    OWNED char *path = format_text("%s/lib/libjava.so", options.java_home);
+        return java_string_from_utf8(thread, text);
+    OWNED char *path = text_format("%s/lib/libjava.so", options.java_home);
     LOCAL_FRAME(thread);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     jstring (*decode)(JNIEnv *, const char *) = dlsym(dlopen(path, RTLD_LAZY), "JNU_NewStringPlatform");
@@ -52,7 +53,7 @@ JVM_EXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
 {
     JVM_ENTRY(env);
     size_t count = 0;
-    OWNED const char **texts = (const char **)allocate_zeroed(options.properties.count, 2 * sizeof *texts);
+    OWNED const char **texts = (const char **)c_heap_allocate(options.properties.count, 2 * sizeof *texts);
     VECTOR_EACH (property, options.properties) {
         texts[count++] = property->key;
         texts[count++] = property->value;
@@ -69,7 +70,7 @@ JVM_EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env)
 static bool put_property(Thread *thread, Handle properties, const char *key, const char *value)
 {
     HANDLE_SCOPE(thread);
-    Handle key_string = handle_new(thread, string_from_utf8(thread, key));
+    Handle key_string = handle_new(thread, java_string_from_utf8(thread, key));
     Handle value_string = handle_new(thread, thread->exception ? NULL : system_string(thread, value));
     if (!thread->exception)
         call_library(thread, UPCALL_Properties_put,

@@ -37,7 +37,7 @@ JVM_EXPORT void JVM_StopThread(JNIEnv *env, jobject object, jobject exception)
     if (exception)
         java_thread_stop(thread, jni_handle(object), jni_handle(exception));
     else
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
 }
 
 JVM_EXPORT void JVM_SuspendThread(JNIEnv *env, jobject object)
@@ -86,7 +86,7 @@ JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass)
 static bool holds_lock(Thread *thread, const Object *object)
 {
     if (!object)
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
     return object && lock_is_held(thread, object);
 }
 
@@ -100,14 +100,14 @@ JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass, jobject object)
 JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass)
 {
     JVM_ENTRY(env);
-    thread_list_lock(thread);
-    Object **found = handle_begin_array(thread, thread_count());
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        Object *object = __atomic_load_n(&thread_at(i)->object, __ATOMIC_RELAXED);
+    registry_lock(thread);
+    Object **found = thread_begin_handle_array(thread, registry_thread_count());
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        Object *object = __atomic_load_n(&registry_thread_at(i)->object, __ATOMIC_RELAXED);
         if (object && java_thread_of(object) && KNOWN_REF(object, Thread_name))
             handle_new(thread, object);
     }
-    thread_list_unlock();
+    registry_unlock();
     int32_t count = (int32_t)(thread->handles.top - found);
     Class *class = load_array_class(thread, known_classes[KNOWN_Thread]);
     Object *array = class ? allocate_array(thread, class, count) : NULL;

@@ -1,9 +1,10 @@
 /* The natives of jdk.internal.misc.Unsafe that deal in classes, fields and threads. Its Java half has checked
  * most arguments. The cache-line writebacks are absent: UnsafeConstants tells it never to call them. */
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "runtime/invoke/field_offset.h"
 #include "runtime/link/define.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/model/builtin.h"
 #include "runtime/model/method.h"
 #include "runtime/object/allocate.h"
@@ -19,7 +20,7 @@ static Field *expect_field(Thread *thread, const Object *reflected, bool is_stat
     Field *field = field_of_reflected(reflected);
     if (((field->access & ACC_STATIC) != 0) == is_static)
         return field;
-    throw_plain(thread, KNOWN_IllegalArgumentException);
+    exception_throw_plain(thread, KNOWN_IllegalArgumentException);
     return NULL;
 }
 
@@ -44,11 +45,11 @@ static Slot static_field_base(Thread *thread, Slot *arguments)
 static Slot named_field_offset(Thread *thread, Slot *arguments)
 {
     const Class *class = class_of_mirror(arguments[1].object);
-    OWNED char *name = string_to_utf8(arguments[2].object);
+    OWNED char *name = java_string_to_utf8(arguments[2].object);
     for (uint16_t i = 0; i < class->field_count; i++)
         if (text_equals(class->fields[i].name->text, name))
             return (Slot){.j = field_offset_for_unsafe(thread, &class->fields[i], NULL)};
-    throw_plain(thread, KNOWN_InternalError);
+    exception_throw_plain(thread, KNOWN_InternalError);
     return NO_RESULT;
 }
 
@@ -57,7 +58,7 @@ static const Class *expect_array_class(Thread *thread, const Object *mirror)
 {
     if (class_is_array(class_of_mirror(mirror)))
         return class_of_mirror(mirror);
-    throw_new(thread, KNOWN_NoClassDefFoundError, "java/lang/InvalidClassException");
+    exception_throw(thread, KNOWN_NoClassDefFoundError, "java/lang/InvalidClassException");
     return NULL;
 }
 
@@ -79,28 +80,29 @@ static Slot should_be_initialized(Thread *, Slot *arguments)
 
 static Slot ensure_initialized(Thread *thread, Slot *arguments)
 {
-    initialize_class(thread, class_of_mirror(arguments[1].object));
+    link_and_initialize(thread, class_of_mirror(arguments[1].object));
     return NO_RESULT;
 }
 
 static Slot allocate_unconstructed(Thread *thread, Slot *arguments)
 {
     if (!arguments[1].object) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return NO_RESULT;
     }
     Class *class = class_of_mirror(arguments[1].object);
     if (class_is_primitive(class)) {
-        throw_plain(thread, KNOWN_InstantiationException);
+        exception_throw_plain(thread, KNOWN_InstantiationException);
         return NO_RESULT;
     }
     bool is_class = class == known_classes[KNOWN_Class];
     if (is_class || class->access & (ACC_ABSTRACT | ACC_INTERFACE)) {
         OWNED char *name = class_external_name(class);
-        throw_new(thread, is_class ? KNOWN_IllegalAccessException : KNOWN_InstantiationException, "%s", name);
+        exception_throw(thread, is_class ? KNOWN_IllegalAccessException : KNOWN_InstantiationException, "%s",
+                        name);
         return NO_RESULT;
     }
-    return (Slot){.object = initialize_class(thread, class) ? allocate_instance(thread, class) : NULL};
+    return (Slot){.object = link_and_initialize(thread, class) ? allocate_instance(thread, class) : NULL};
 }
 
 static Slot define(Thread *thread, Slot *arguments)
@@ -109,12 +111,12 @@ static Slot define(Thread *thread, Slot *arguments)
     int32_t offset = arguments[OFFSET].i;
     int32_t length = arguments[LENGTH].i;
     if (offset < 0 || length < 0 || length > array_length(arguments[BYTES].object) - offset) {
-        throw_plain(thread, KNOWN_ArrayIndexOutOfBoundsException);
+        exception_throw_plain(thread, KNOWN_ArrayIndexOutOfBoundsException);
         return NO_RESULT;
     }
-    OWNED uint8_t *bytes = reallocate(NULL, (size_t)length + 1, 1);
+    OWNED uint8_t *bytes = c_heap_resize(NULL, (size_t)length + 1, 1);
     memcpy(bytes, ARRAY_ELEMENTS(uint8_t, arguments[BYTES].object) + offset, (size_t)length);
-    OWNED char *name = arguments[NAME].object ? string_to_utf8(arguments[NAME].object) : NULL;
+    OWNED char *name = arguments[NAME].object ? java_string_to_utf8(arguments[NAME].object) : NULL;
     if (name)
         text_replace_char(name, '.', '/');
     Class *class =
@@ -134,7 +136,7 @@ static Slot throw_exception(Thread *thread, Slot *arguments)
     if (arguments[1].object)
         thread->exception = arguments[1].object;
     else
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
     return NO_RESULT;
 }
 

@@ -16,13 +16,13 @@ static void *place_at(const Slot *place)
 
 static Slot throw_fault(Thread *thread)
 {
-    throw_new(thread, KNOWN_InternalError, "a fault occurred in an unsafe memory access operation");
+    exception_throw(thread, KNOWN_InternalError, "a fault occurred in an unsafe memory access operation");
     return NO_RESULT;
 }
 
-typedef Slot Access(void *address, const Slot *operands);
+typedef Slot UnsafeAccess(void *address, const Slot *operands);
 
-[[gnu::noinline]] static Slot access_outside_heap(Thread *thread, const Slot *arguments, Access *access)
+[[gnu::noinline]] static Slot access_outside_heap(Thread *thread, const Slot *arguments, UnsafeAccess *access)
 {
     Slot result = NO_RESULT;
     bool is_done = WITHOUT_FAULT(thread, result = access(place_at(arguments + BASE), arguments + VALUE));
@@ -85,14 +85,15 @@ static Slot put_reference(Thread *thread, Slot *arguments)
 
 static Slot put_reference_volatile(Thread *thread, Slot *arguments)
 {
-    ref_exchange(&thread->mutator, place_at(arguments + BASE), arguments[VALUE].object);
+    barrier_exchange_ref(&thread->mutator, place_at(arguments + BASE), arguments[VALUE].object);
     return NO_RESULT;
 }
 
 static Slot exchange_reference(Thread *thread, Slot *arguments)
 {
-    return (Slot){.object = ref_compare_exchange(&thread->mutator, place_at(arguments + BASE),
-                                                 arguments[VALUE].object, arguments[VALUE + 1].object)};
+    return (Slot){.object =
+                      barrier_compare_exchange_ref(&thread->mutator, place_at(arguments + BASE),
+                                                   arguments[VALUE].object, arguments[VALUE + 1].object)};
 }
 
 static Slot set_reference(Thread *thread, Slot *arguments)

@@ -1,5 +1,6 @@
 #include "runtime/jni/agent.h"
 
+#include "base/c_heap.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "runtime/jni/invocation.h"
@@ -22,8 +23,8 @@ static void *open_agent(const Agent *agent)
 {
     if (agent->is_path)
         return dlopen(agent->library, RTLD_LAZY);
-    OWNED char *file = format_text("lib%s.so", agent->library);
-    OWNED char *path = format_text("%s/lib/%s", options.java_home, file);
+    OWNED char *file = text_format("lib%s.so", agent->library);
+    OWNED char *path = text_format("%s/lib/%s", options.java_home, file);
     void *library = dlopen(path, RTLD_LAZY);
     return library ? library : dlopen(file, RTLD_LAZY);
 }
@@ -35,14 +36,14 @@ static char *load_agent(const Agent *agent, const char *entry, jint *status)
         return text_copy("Debugging (JDWP) is not supported by this VM");
     void *library = open_agent(agent);
     if (!library)
-        return format_text("Could not find agent library %s %s, with error: %s", agent->library,
+        return text_format("Could not find agent library %s %s, with error: %s", agent->library,
                            agent->is_path ? "in absolute path" : "on the library path", dlerror());
     AgentOnLoad *on_load = dlsym(library, entry);
     if (!on_load)
-        return format_text("Could not find %s function in the agent library: %s", entry, agent->library);
+        return text_format("Could not find %s function in the agent library: %s", entry, agent->library);
     *status = on_load(&jni_vm, (char *)agent->options, NULL);
     if (*status == JNI_OK) {
-        LoadedAgent *loaded = allocate_zeroed(1, sizeof *loaded);
+        LoadedAgent *loaded = c_heap_allocate(1, sizeof *loaded);
         *loaded = (LoadedAgent){library, newest};
         newest = loaded;
     }
@@ -55,7 +56,7 @@ const char *agent_load_all(void)
         jint status = JNI_ERR;
         const char *failure = load_agent(agent, "Agent_OnLoad", &status);
         if (failure || status != JNI_OK)
-            return failure ?: format_text("agent library failed to init: %s", agent->library);
+            return failure ?: text_format("agent library failed to init: %s", agent->library);
     }
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* runtime/jni/arrays.c: JNI's arrays. */
 #include "runtime/jni/critical.h"
 #include "runtime/jni/functions.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/object/allocate.h"
@@ -25,7 +25,7 @@ static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass component
 {
     JNI_ENTRY(env);
     Class *class = load_array_class(thread, jni_checked_class(thread, component));
-    if (!class || !initialize_class(thread, class_element(class)))
+    if (!class || !link_and_initialize(thread, class_element(class)))
         return NULL;
     Handle array = handle_new(thread, allocate_array(thread, class, length));
     bool is_filled = handle_get(array) && jni_checked_object(thread, initial);
@@ -53,9 +53,9 @@ static void throw_mismatch(Thread *thread, const Class *array_class, jsize index
     const char *brackets = "";
     for (const Class *inner = array_class->component; class_is_array(inner); inner = inner->component)
         brackets = message_format(&arena, "%s[]", brackets);
-    throw_new(thread, KNOWN_ArrayStoreException, "type mismatch: can not store %s to %s[%d]%s",
-              message_class(&arena, value_class), message_class(&arena, class_element(array_class)), index,
-              brackets);
+    exception_throw(thread, KNOWN_ArrayStoreException, "type mismatch: can not store %s to %s[%d]%s",
+                    message_class(&arena, value_class), message_class(&arena, class_element(array_class)),
+                    index, brackets);
 }
 
 static void set_object_array_element(JNIEnv *env, jobjectArray reference, jsize index, jobject element)
@@ -79,7 +79,7 @@ static size_t bytes_of(const Object *array, jsize count)
 static jarray new_primitive_array(JNIEnv *env, BasicType type, jsize length)
 {
     JNI_ENTRY(env);
-    return JVM_RESULT(allocate_array(thread, primitive_array_classes[type], length));
+    return JVM_RESULT(allocate_array(thread, known_primitive_arrays[type], length));
 }
 
 /* A copy, since native code may keep it for as long as it likes. */
@@ -112,11 +112,11 @@ static bool check_region(Thread *thread, const Object *array, jsize start, jsize
     if (jni_region_fits(start, count, array_length(array)))
         return true;
     if (count < 0)
-        throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "Length %d is negative", count);
+        exception_throw(thread, KNOWN_ArrayIndexOutOfBoundsException, "Length %d is negative", count);
     else
-        throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException,
-                  "Array region %d..%ld out of bounds for length %d", start, (long)start + count,
-                  array_length(array));
+        exception_throw(thread, KNOWN_ArrayIndexOutOfBoundsException,
+                        "Array region %d..%ld out of bounds for length %d", start, (long)start + count,
+                        array_length(array));
     return false;
 }
 

@@ -17,9 +17,9 @@ static void *java_library;
 
 const char *binding_start(void)
 {
-    OWNED char *path = format_text("%s/lib/libjava.so", options.java_home);
+    OWNED char *path = text_format("%s/lib/libjava.so", options.java_home);
     java_library = dlopen(path, RTLD_LAZY);
-    return java_library ? NULL : format_text("Unable to load native library: %s", dlerror());
+    return java_library ? NULL : text_format("Unable to load native library: %s", dlerror());
 }
 
 static bool table_is_for(const BuiltinTable *table, const Class *class)
@@ -60,7 +60,7 @@ static JniBinding *new_binding(Method *method)
         BasicType type = descriptor_type(at);
         binding->parameters[binding->parameter_count++] =
             (JniParameter){type, slot, direct_call_place(&layout, type)};
-        slot += basic_types[type].slots;
+        slot += descriptor_basic_types[type].slots;
     }
     binding->width = direct_call_width(layout);
     return binding;
@@ -93,7 +93,7 @@ static void *find_symbol(Thread *thread, void *library, const char *name)
 static void *find_in_loader(Thread *thread, const Loader *loader, const char *name)
 {
     HANDLE_SCOPE(thread);
-    Handle text = handle_new(thread, string_from_utf8(thread, name));
+    Handle text = handle_new(thread, java_string_from_utf8(thread, name));
     if (thread->exception)
         return NULL;
     Slot address =
@@ -136,7 +136,7 @@ void *binding_look_up(Thread *thread, Method *method)
         binding_register(method, function);
     } else if (!thread->exception) {
         SCRATCH_ARENA(arena);
-        throw_new(thread, KNOWN_UnsatisfiedLinkError, "'%s'", message_method(&arena, method));
+        exception_throw(thread, KNOWN_UnsatisfiedLinkError, "'%s'", message_method(&arena, method));
     }
     return function;
 }

@@ -1,6 +1,6 @@
 /* runtime/jni/calls.c: JNI's calls of Java methods and constructors. */
 #include "runtime/jni/functions.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/reflect.h"
 #include "runtime/link/select.h"
 #include "runtime/object/call.h"
@@ -11,10 +11,10 @@
 typedef enum Dispatch : uint8_t { DISPATCH_VIRTUAL, DISPATCH_NONVIRTUAL, DISPATCH_STATIC } Dispatch;
 
 /* The arguments that follow the method's ID, in one of JNI's two forms. */
-typedef struct Values {
+typedef struct CallArguments {
     va_list *list;
     const jvalue *array;
-} Values;
+} CallArguments;
 
 static jvalue next_promoted_value(va_list *list, BasicType type)
 {
@@ -31,7 +31,7 @@ static jvalue next_promoted_value(va_list *list, BasicType type)
     }
 }
 
-static Argument next_argument(Thread *thread, Values *values, BasicType type)
+static Argument next_argument(Thread *thread, CallArguments *values, BasicType type)
 {
     jvalue value = values->list ? next_promoted_value(values->list, type) : *values->array++;
     switch (type) {
@@ -47,7 +47,7 @@ static Argument next_argument(Thread *thread, Values *values, BasicType type)
     }
 }
 
-static Slot call_exactly(Thread *thread, Method *method, Handle receiver, Values values)
+static Slot call_exactly(Thread *thread, Method *method, Handle receiver, CallArguments values)
 {
     Argument arguments[method->argument_slots + 1];
     Argument *next = arguments;
@@ -63,9 +63,9 @@ static Slot call_exactly(Thread *thread, Method *method, Handle receiver, Values
 static Method *find_target(Thread *thread, Dispatch dispatch, Handle receiver, Method *method)
 {
     if (method_is_static(method))
-        return initialize_class(thread, method->holder) ? method : NULL;
+        return link_and_initialize(thread, method->holder) ? method : NULL;
     if (!handle_get(receiver)) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return NULL;
     }
     Class *class = object_class(handle_get(receiver));
@@ -79,7 +79,7 @@ static Method *find_target(Thread *thread, Dispatch dispatch, Handle receiver, M
 }
 
 /* `owner` is the receiver, or a static method's class. A reference comes back as a jobject in `bits`. */
-static Slot call(JNIEnv *env, Dispatch dispatch, jobject owner, jmethodID id, Values values)
+static Slot call(JNIEnv *env, Dispatch dispatch, jobject owner, jmethodID id, CallArguments values)
 {
     JNI_ENTRY(env);
     CHECKED(check_method(thread, owner, (Method *)id, dispatch == DISPATCH_STATIC));
@@ -92,7 +92,7 @@ static Slot call(JNIEnv *env, Dispatch dispatch, jobject owner, jmethodID id, Va
     return target->result_type == TYPE_OBJECT ? (Slot){.bits = (uintptr_t)JVM_RESULT(result.object)} : result;
 }
 
-static jobject construct(JNIEnv *env, jclass class, jmethodID constructor, Values values)
+static jobject construct(JNIEnv *env, jclass class, jmethodID constructor, CallArguments values)
 {
     JNI_ENTRY(env);
     Handle object = handle_new(thread, reflect_allocate(thread, jni_checked_class(thread, class)));
@@ -121,19 +121,19 @@ static void end_list(va_list *list)
     {                                                                                 \
         __attribute__((cleanup(end_list))) va_list list;                              \
         va_start(list, id);                                                           \
-        Values values = {.list = &list};                                              \
+        CallArguments values = {.list = &list};                                       \
         return result;                                                                \
     }                                                                                 \
     static Type name##_v(JNIEnv *env, __VA_ARGS__, jmethodID id, va_list given)       \
     {                                                                                 \
         __attribute__((cleanup(end_list))) va_list list;                              \
         va_copy(list, given);                                                         \
-        Values values = {.list = &list};                                              \
+        CallArguments values = {.list = &list};                                       \
         return result;                                                                \
     }                                                                                 \
     static Type name##_a(JNIEnv *env, __VA_ARGS__, jmethodID id, const jvalue *array) \
     {                                                                                 \
-        Values values = {.array = array};                                             \
+        CallArguments values = {.array = array};                                      \
         return result;                                                                \
     }
 

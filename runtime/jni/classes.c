@@ -4,7 +4,7 @@
 #include "runtime/jni/binding.h"
 #include "runtime/jni/functions.h"
 #include "runtime/link/define.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/link/reflect.h"
@@ -26,7 +26,7 @@ static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte 
 {
     JNI_ENTRY(env);
     if (length < 0) {
-        throw_new(thread, KNOWN_ClassFormatError, "Truncated class file");
+        exception_throw(thread, KNOWN_ClassFormatError, "Truncated class file");
         return NULL;
     }
     Definition definition = {.loader = loader_of_object(jni_checked_object(thread, loader)),
@@ -51,7 +51,7 @@ static Loader *loader_of_caller(Thread *thread)
     Slot mirror = call_library(thread, UPCALL_NativeLibraries_getFromClass, NULL);
     if (thread->exception)
         return NULL;
-    return mirror.object ? class_of_mirror(mirror.object)->loader : &boot_loader;
+    return mirror.object ? class_of_mirror(mirror.object)->loader : &loader_boot;
 }
 
 /* The stock JVM takes a descriptor for a name, and so libraries pass them. */
@@ -59,20 +59,20 @@ static char *without_descriptor_marks(const char *name)
 {
     size_t length = strlen(name);
     bool is_descriptor = name[0] == 'L' && name[length - 1] == ';';
-    return is_descriptor ? format_text("%.*s", (int)length - 2, name + 1) : text_copy(name);
+    return is_descriptor ? text_format("%.*s", (int)length - 2, name + 1) : text_copy(name);
 }
 
 static jclass find_class(JNIEnv *env, const char *name)
 {
     JNI_ENTRY(env);
     if (!name) {
-        throw_new(thread, KNOWN_NoClassDefFoundError, "No class name given");
+        exception_throw(thread, KNOWN_NoClassDefFoundError, "No class name given");
         return NULL;
     }
     OWNED char *plain_name = without_descriptor_marks(name);
     Loader *loader = loader_of_caller(thread);
     Class *class = loader ? load_class_named(thread, loader, plain_name) : NULL;
-    return class && initialize_class(thread, class) ? JVM_CLASS_RESULT(class) : NULL;
+    return class && link_and_initialize(thread, class) ? JVM_CLASS_RESULT(class) : NULL;
 }
 
 static jclass get_superclass(JNIEnv *env, jclass class)
@@ -106,9 +106,9 @@ static jobject get_module(JNIEnv *env, jclass reference)
     JNI_ENTRY(env);
     const Object *mirror = jni_checked_object(thread, reference);
     if (!mirror)
-        throw_new(thread, KNOWN_NullPointerException, "class is null");
+        exception_throw(thread, KNOWN_NullPointerException, "class is null");
     else if (object_class(mirror) != known_classes[KNOWN_Class])
-        throw_new(thread, KNOWN_IllegalArgumentException, "Invalid class");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "Invalid class");
     else
         return JVM_RESULT(KNOWN_REF(mirror, Class_module));
     return NULL;
@@ -136,20 +136,20 @@ static jmethodID find_method(JNIEnv *env, jclass reference, const char *name_tex
 {
     JNI_ENTRY(env);
     Class *class = jni_checked_class(thread, reference);
-    if (!initialize_class(thread, class))
+    if (!link_and_initialize(thread, class))
         return NULL;
     SCRATCH_SYMBOL(name, name_text ? name_text : "<init>");
     SCRATCH_SYMBOL(descriptor, descriptor_text);
     Method *method = name->text[0] == '<' ? class_find_method(class, name, descriptor)
-                                          : lookup_method(class, name, descriptor);
+                                          : select_lookup_method(class, name, descriptor);
     if (method && method_is_static(method) == is_static)
         return (jmethodID)method;
     SCRATCH_ARENA(arena);
     if (method || has_method_named(class, name))
-        throw_new(thread, KNOWN_NoSuchMethodError, "%s%s.%s%s", is_static ? "static " : "",
-                  descriptor_of(&arena, class), name->text, descriptor->text);
+        exception_throw(thread, KNOWN_NoSuchMethodError, "%s%s.%s%s", is_static ? "static " : "",
+                        descriptor_of(&arena, class), name->text, descriptor->text);
     else
-        throw_new(thread, KNOWN_NoSuchMethodError, "%s", name->text);
+        exception_throw(thread, KNOWN_NoSuchMethodError, "%s", name->text);
     return NULL;
 }
 
@@ -168,7 +168,7 @@ static Field *lookup_field_of_kind(const Class *class, const Symbol *name, const
                                    bool is_static)
 {
     for (; class; class = class->super) {
-        Field *field = lookup_field(class, name, descriptor);
+        Field *field = select_lookup_field(class, name, descriptor);
         if (!field || is_static == !!(field->access & ACC_STATIC))
             return field;
     }
@@ -180,22 +180,22 @@ static jfieldID find_field(JNIEnv *env, jclass reference, const char *name_text,
 {
     JNI_ENTRY(env);
     Class *class = jni_checked_class(thread, reference);
-    if (!initialize_class(thread, class))
+    if (!link_and_initialize(thread, class))
         return NULL;
     SCRATCH_SYMBOL(name, name_text);
     SCRATCH_SYMBOL(descriptor, descriptor_text);
     Field *field = lookup_field_of_kind(class, name, descriptor, is_static);
     /* Initialising a class leaves most of its interfaces alone, and their constants unset. */
-    if (field && class_is_interface(field->holder) && !initialize_class(thread, field->holder))
+    if (field && class_is_interface(field->holder) && !link_and_initialize(thread, field->holder))
         return NULL;
     if (field)
         return (jfieldID)field;
     SCRATCH_ARENA(arena);
     if (is_static)
-        throw_new(thread, KNOWN_NoSuchFieldError, "%s", name_text);
+        exception_throw(thread, KNOWN_NoSuchFieldError, "%s", name_text);
     else
-        throw_new(thread, KNOWN_NoSuchFieldError, "%s.%s %s", message_class(&arena, class), name_text,
-                  descriptor_text);
+        exception_throw(thread, KNOWN_NoSuchFieldError, "%s.%s %s", message_class(&arena, class), name_text,
+                        descriptor_text);
     return NULL;
 }
 
@@ -214,7 +214,7 @@ static jmethodID from_reflected_method(JNIEnv *env, jobject reflected)
     JNI_ENTRY(env);
     CHECKED(check_object(thread, reflected));
     Method *method = method_of_reflected(jni_object(reflected));
-    return initialize_class(thread, method->holder) ? (jmethodID)method : NULL;
+    return link_and_initialize(thread, method->holder) ? (jmethodID)method : NULL;
 }
 
 static jfieldID from_reflected_field(JNIEnv *env, jobject reflected)
@@ -222,7 +222,7 @@ static jfieldID from_reflected_field(JNIEnv *env, jobject reflected)
     JNI_ENTRY(env);
     CHECKED(check_instance(thread, reflected, KNOWN_Field));
     Field *field = field_of_reflected(jni_object(reflected));
-    return initialize_class(thread, field->holder) ? (jfieldID)field : NULL;
+    return link_and_initialize(thread, field->holder) ? (jfieldID)field : NULL;
 }
 
 static jobject to_reflected_method(JNIEnv *env, jclass, jmethodID method, jboolean)
@@ -250,14 +250,14 @@ static bool register_native(Thread *thread, const Class *class, const JNINativeM
     }
     SCRATCH_ARENA(arena);
     if (method)
-        throw_new(thread, KNOWN_NoSuchMethodError, "Method '%s' is not declared as native",
-                  message_method(&arena, method));
+        exception_throw(thread, KNOWN_NoSuchMethodError, "Method '%s' is not declared as native",
+                        message_method(&arena, method));
     else if (has_method_named(class, name))
-        throw_new(thread, KNOWN_NoSuchMethodError, "Method '%s' name or signature does not match",
-                  message_signature(&arena, class, name, descriptor));
+        exception_throw(thread, KNOWN_NoSuchMethodError, "Method '%s' name or signature does not match",
+                        message_signature(&arena, class, name, descriptor));
     else
-        throw_new(thread, KNOWN_NoSuchMethodError, "Method %s.%s%s not found", message_class(&arena, class),
-                  name->text, descriptor->text);
+        exception_throw(thread, KNOWN_NoSuchMethodError, "Method %s.%s%s not found",
+                        message_class(&arena, class), name->text, descriptor->text);
     return false;
 }
 

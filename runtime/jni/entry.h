@@ -3,7 +3,7 @@
  *   JVM_EXPORT jstring JVM_InternString(JNIEnv *env, jstring string)
  *   {
  *       JVM_ENTRY(env);
- *       return JVM_RESULT(string_intern(thread, jni_handle(string)));
+ *       return JVM_RESULT(java_string_intern(thread, jni_handle(string)));
  *   }
  *
  * A jobject is the address of a root that is not null, or NULL. Its low bits say what kind of root.

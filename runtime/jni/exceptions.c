@@ -1,7 +1,7 @@
 /* runtime/jni/exceptions.c: JNI's exceptions. */
 #include "base/text.h"
 #include "runtime/jni/functions.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
@@ -18,11 +18,11 @@ static jint throw_object(JNIEnv *env, jthrowable exception)
 
 static Object *new_exception(Thread *thread, Class *class, const char *message)
 {
-    if (!initialize_class(thread, class))
+    if (!link_and_initialize(thread, class))
         return NULL;
     if (!message)
         return call_constructor(thread, class, "()V", NULL);
-    Handle text = handle_new(thread, string_from_utf8(thread, message));
+    Handle text = handle_new(thread, java_string_from_utf8(thread, message));
     if (thread->exception)
         return NULL;
     return call_constructor(thread, class, "(Ljava/lang/String;)V", ARGUMENTS({.handle = text}));
@@ -75,7 +75,7 @@ static void describe_pending(Thread *thread)
     Handle exception = handle_new(thread, exception_take(thread));
     if (is_silent)
         return;
-    OWNED char *name = string_to_utf8(KNOWN_REF(thread->object, Thread_name));
+    OWNED char *name = java_string_to_utf8(KNOWN_REF(thread->object, Thread_name));
     fprintf(stderr, "Exception in thread \"%s\" ", name);
     call_library(thread, UPCALL_Throwable_printStackTrace, ARGUMENTS({.handle = exception}));
     if (exception_take(thread)) {

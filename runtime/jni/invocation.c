@@ -1,5 +1,6 @@
 #include "runtime/jni/invocation.h"
 
+#include "base/c_heap.h"
 #include "base/os_thread.h"
 #include "base/text.h"
 #include "runtime/jni/binding.h"
@@ -54,7 +55,7 @@ static bool is_closed_to_caller(void)
 
 static void begin_attachment(void)
 {
-    Attachment *attachment = allocate_zeroed(1, sizeof *attachment);
+    Attachment *attachment = c_heap_allocate(1, sizeof *attachment);
     attachment->blocked_faults = os_thread_unblock_faults();
     REQUIRE(pthread_setspecific(attachment_key, attachment) == 0);
 }
@@ -62,7 +63,7 @@ static void begin_attachment(void)
 static void forget_thread(Thread *thread)
 {
     jni_end_local_frames(thread);
-    thread_detach(thread);
+    registry_detach(thread);
     OWNED Attachment *attachment = pthread_getspecific(attachment_key);
     pthread_setspecific(attachment_key, NULL);
     if (attachment)
@@ -76,7 +77,7 @@ static jint attach_as(void **env, const JavaVMAttachArgs *arguments, bool is_dae
         return JNI_ERR;
     Thread *thread = thread_current();
     if (!thread) {
-        thread = thread_attach();
+        thread = registry_attach();
         if (!thread)
             return JNI_ENOMEM;
         begin_attachment();

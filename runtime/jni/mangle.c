@@ -1,5 +1,6 @@
 #include "runtime/jni/mangle.h"
 
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "classfile/descriptor.h"
 
@@ -49,7 +50,7 @@ char *mangle_name(const char *class_name, const char *method_name, const char *d
 {
     size_t parameters_length = descriptor ? (size_t)(descriptor_result(descriptor) - descriptor) - 2 : 0;
     size_t units = strlen(class_name) + strlen(method_name) + parameters_length;
-    char *name = allocate_zeroed(sizeof "Java____" + units * LONGEST_ESCAPE, 1);
+    char *name = c_heap_allocate(sizeof "Java____" + units * LONGEST_ESCAPE, 1);
     char *end = append_escaped(stpcpy(name, "Java_"), class_name, strlen(class_name));
     if (end)
         end = append_escaped(stpcpy(end, "_"), method_name, strlen(method_name));

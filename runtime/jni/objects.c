@@ -1,4 +1,5 @@
 /* runtime/jni/objects.c: JNI's references, local frames, monitors and direct buffers. */
+#include "base/c_heap.h"
 #include "runtime/jni/functions.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
@@ -60,7 +61,7 @@ static jobject new_local_ref(JNIEnv *env, jobject reference)
 
 static LocalFrame *push_frame(Thread *thread)
 {
-    LocalFrame *frame = allocate_zeroed(1, sizeof *frame);
+    LocalFrame *frame = c_heap_allocate(1, sizeof *frame);
     local_frame_begin(thread, frame);
     return frame;
 }
@@ -121,7 +122,7 @@ static bool has_room_for(Thread *thread, jint capacity)
 
 jobject jni_refuse_local(Thread *thread)
 {
-    throw_out_of_memory(thread, "Too many JNI local references");
+    exception_throw_out_of_memory(thread, "Too many JNI local references");
     return NULL;
 }
 
@@ -170,7 +171,7 @@ static jint monitor_enter(JNIEnv *env, jobject reference)
     JNI_ENTRY(env);
     Object *object = jni_checked_object(thread, reference);
     if (!object) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return JNI_ERR;
     }
     lock_enter_jni(thread, object);
@@ -182,7 +183,7 @@ static jint monitor_exit(JNIEnv *env, jobject reference)
     JNI_ENTRY_WITH(env, LEEWAY_EXCEPTION);
     Object *object = jni_checked_object(thread, reference);
     if (!object) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return JNI_ERR;
     }
     return lock_exit_jni(thread, object) ? JNI_OK : JNI_ERR;
@@ -192,7 +193,8 @@ static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity
 {
     JNI_ENTRY(env);
     if (capacity > INT32_MAX || capacity < INT32_MIN) {
-        throw_new(thread, KNOWN_IllegalArgumentException, "No direct buffer has the capacity %ld", capacity);
+        exception_throw(thread, KNOWN_IllegalArgumentException, "No direct buffer has the capacity %ld",
+                        capacity);
         return NULL;
     }
     return JVM_RESULT(call_library_constructor(thread, UPCALL_DirectByteBuffer_new,

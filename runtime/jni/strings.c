@@ -25,28 +25,28 @@ static jstring new_string(JNIEnv *env, const jchar *chars, jsize length)
 {
     JNI_ENTRY(env);
     if (length < 0) {
-        throw_new(thread, KNOWN_NegativeArraySizeException, "%d", length);
+        exception_throw(thread, KNOWN_NegativeArraySizeException, "%d", length);
         return NULL;
     }
-    return JVM_RESULT(string_from_utf16(thread, chars, (size_t)length));
+    return JVM_RESULT(java_string_from_utf16(thread, chars, (size_t)length));
 }
 
 static jstring new_string_utf(JNIEnv *env, const char *text)
 {
     JNI_ENTRY(env);
-    return text ? JVM_RESULT(string_from_utf8(thread, text)) : NULL;
+    return text ? JVM_RESULT(java_string_from_utf8(thread, text)) : NULL;
 }
 
 static jsize get_string_length(JNIEnv *env, jstring reference)
 {
     JNI_ENTRY(env);
-    return string_length(checked_string(thread, reference));
+    return java_string_length(checked_string(thread, reference));
 }
 
 static jsize get_string_utf_length(JNIEnv *env, jstring reference)
 {
     JNI_ENTRY(env);
-    return (jsize)MIN(string_utf8_length(checked_string(thread, reference)), (size_t)INT32_MAX);
+    return (jsize)MIN(java_string_utf8_length(checked_string(thread, reference)), (size_t)INT32_MAX);
 }
 
 static void copy_piece(const Object *string, jsize start, jsize count, jchar *chars)
@@ -73,16 +73,16 @@ static void copy_chars(Thread *thread, jstring reference, jsize start, jsize cou
 static void write_utf8(Thread *thread, jstring reference, jsize start, jsize count, char *text)
 {
     for (; count > PIECE_LENGTH; start += PIECE_LENGTH, count -= PIECE_LENGTH, text += strlen(text)) {
-        string_write_utf8(jni_object(reference), start, PIECE_LENGTH, text);
+        java_string_write_utf8(jni_object(reference), start, PIECE_LENGTH, text);
         thread_poll(thread);
     }
-    string_write_utf8(jni_object(reference), start, count, text);
+    java_string_write_utf8(jni_object(reference), start, count, text);
 }
 
 /* Libraries count on the final zero, though JNI promises none. */
 static jchar *lend_chars(Thread *thread, jstring reference, jboolean *is_copy)
 {
-    jsize length = string_length(checked_string(thread, reference));
+    jsize length = java_string_length(checked_string(thread, reference));
     jchar *chars = check_lend(((size_t)length + 1) * sizeof *chars);
     if (!chars)
         return NULL;
@@ -102,10 +102,10 @@ static const char *get_string_utf_chars(JNIEnv *env, jstring reference, jboolean
 {
     JNI_ENTRY(env);
     const Object *string = checked_string(thread, reference);
-    char *text = string ? check_lend(string_utf8_length(string) + 1) : NULL;
+    char *text = string ? check_lend(java_string_utf8_length(string) + 1) : NULL;
     if (!text)
         return NULL;
-    write_utf8(thread, reference, 0, string_length(string), text);
+    write_utf8(thread, reference, 0, java_string_length(string), text);
     jni_tell_copy(is_copy, true);
     return text;
 }
@@ -125,9 +125,9 @@ static void release_string_chars(JNIEnv *env, jstring reference, const jchar *ch
 static const Object *string_with_region(Thread *thread, jstring reference, jsize start, jsize count)
 {
     const Object *string = checked_string(thread, reference);
-    if (jni_region_fits(start, count, string_length(string)))
+    if (jni_region_fits(start, count, java_string_length(string)))
         return string;
-    throw_plain(thread, KNOWN_StringIndexOutOfBoundsException);
+    exception_throw_plain(thread, KNOWN_StringIndexOutOfBoundsException);
     return NULL;
 }
 

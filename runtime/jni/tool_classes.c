@@ -83,7 +83,7 @@ static jvmtiError get_named_module(jvmtiEnv *, jobject loader, const char *packa
 {
     TOOL_ENTRY();
     const Symbol *name = symbol_intern(package_name, strlen(package_name));
-    const Package *package = package_find(loader_of_object(jni_object(loader)), name);
+    const Package *package = module_find_package(loader_of_object(jni_object(loader)), name);
     symbol_release(name);
     *module = package && package->module->name ? JVM_RESULT(module_object(package->module)) : NULL;
     return JVMTI_ERROR_NONE;
@@ -92,7 +92,7 @@ static jvmtiError get_named_module(jvmtiEnv *, jobject loader, const char *packa
 static const char *extend_path_property(const char *key, const char *segment)
 {
     const char *old = options_property(key);
-    const char *path = old && old[0] ? format_text("%s:%s", old, segment) : text_copy(segment);
+    const char *path = old && old[0] ? text_format("%s:%s", old, segment) : text_copy(segment);
     options_set_property(key, path);
     return path;
 }
@@ -107,7 +107,7 @@ static jvmtiError add_to_boot_path(jvmtiEnv *, const char *segment)
 
 static void append_to_system_loader(Thread *thread, const char *segment)
 {
-    Handle path = handle_new(thread, string_from_utf8(thread, segment));
+    Handle path = handle_new(thread, java_string_from_utf8(thread, segment));
     if (thread->exception)
         return;
     Slot loader = call_library(thread, UPCALL_ClassLoader_getSystemClassLoader, NULL);

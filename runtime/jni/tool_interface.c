@@ -1,6 +1,7 @@
 /* runtime/jni/tool_interface.c: JVMTI's environments, capabilities and events. */
 #include "runtime/jni/tool_interface.h"
 
+#include "base/c_heap.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "runtime/jni/entry.h"
@@ -317,7 +318,7 @@ jint tool_get_env(void **env, jint version)
     if (pthread_key_create(&thread_storage, NULL) != 0)
         return JNI_ENOMEM;
     pthread_once(&once, fill_table);
-    Environment *environment = allocate_zeroed(1, sizeof *environment);
+    Environment *environment = c_heap_allocate(1, sizeof *environment);
     environment->functions = &table;
     environment->thread_storage = thread_storage;
     append_environment(environment);

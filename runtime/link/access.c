@@ -26,7 +26,8 @@ bool access_class_is_visible(const Class *from, const Class *class)
     if (!(class->access & ACC_PUBLIC))
         return is_old_and_local(from, class);
     const Module *module = from->package->module;
-    return module_reads(module, class->package->module) && package_is_exported_to(class->package, module);
+    return module_reads(module, class->package->module) &&
+           module_package_is_exported_to(class->package, module);
 }
 
 static const char *describe_module(Thread *thread, Arena *arena, const Module *module)
@@ -64,7 +65,7 @@ bool access_check_class(Thread *thread, const Class *from, const Class *class)
         reason = message_format(&arena, "failed to access class %s from class %s (%s)",
                                 message_class(&arena, class), message_class(&arena, from),
                                 message_places(&arena, class, from));
-    throw_new(thread, KNOWN_IllegalAccessError, "%s", reason);
+    exception_throw(thread, KNOWN_IllegalAccessError, "%s", reason);
     return false;
 }
 

@@ -11,8 +11,8 @@ static Class *array_interfaces[2];
 static const Symbol *array_name(const Class *component)
 {
     OWNED char *name = class_is_primitive(component)
-                           ? format_text("[%c", basic_types[component->primitive_type].letter)
-                           : format_text(class_is_array(component) ? "[%s" : "[L%s;", component->name->text);
+                           ? text_format("[%c", descriptor_basic_types[component->primitive_type].letter)
+                           : text_format(class_is_array(component) ? "[%s" : "[L%s;", component->name->text);
     return symbol_intern(name, strlen(name));
 }
 
@@ -48,7 +48,7 @@ static Class *new_array_class(Thread *thread, Class *component)
     Class *array = derive_place_class(
         thread, &(Class){
                     .shape.kind = type == TYPE_OBJECT ? SHAPE_OBJECT_ARRAY : SHAPE_PRIMITIVE_ARRAY,
-                    .shape.element_shift = basic_types[type].size_shift,
+                    .shape.element_shift = descriptor_basic_types[type].size_shift,
                     .state = CLASS_INITIALIZED,
                     .primitive_type = TYPE_OBJECT,
                     .access = (component->access & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT,
@@ -97,11 +97,11 @@ Class *load_array_class(Thread *thread, Class *component)
     if (LIKELY(array))
         return array;
     if (component->primitive_type == TYPE_VOID || strspn(component->name->text, "[") >= MOST_DIMENSIONS) {
-        throw_plain(thread, KNOWN_IllegalArgumentException);
+        exception_throw_plain(thread, KNOWN_IllegalArgumentException);
         return NULL;
     }
     if (!thread_has_stack(thread) && !loader_is_boot(component->loader)) {
-        throw_stack_overflow(thread);
+        exception_throw_stack_overflow(thread);
         return NULL;
     }
     return make_array_class(thread, component);
@@ -113,14 +113,14 @@ static bool make_primitive(Thread *thread, BasicType type)
         .state = CLASS_INITIALIZED,
         .primitive_type = type,
         .access = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT,
-        .name = symbol_permanent(basic_types[type].name),
-        .loader = &boot_loader,
+        .name = symbol_permanent(descriptor_basic_types[type].name),
+        .loader = &loader_boot,
         .package = known_classes[KNOWN_Object]->package,
-        .space = boot_loader.space,
+        .space = loader_boot.space,
     });
     REQUIRE(class);
     subtyping_set_up(class, NULL, NULL, 0);
-    primitive_classes[type] = class;
+    known_primitives[type] = class;
     return mirror_create(thread, class);
 }
 
@@ -131,10 +131,10 @@ bool array_class_start(Thread *thread)
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
         if (!make_primitive(thread, type))
             return false;
-        primitive_array_classes[type] = load_array_class(thread, primitive_classes[type]);
-        if (!primitive_array_classes[type])
+        known_primitive_arrays[type] = load_array_class(thread, known_primitives[type]);
+        if (!known_primitive_arrays[type])
             return false;
     }
-    primitive_array_classes[TYPE_OBJECT] = load_array_class(thread, known_classes[KNOWN_Object]);
-    return primitive_array_classes[TYPE_OBJECT] && make_primitive(thread, TYPE_VOID);
+    known_primitive_arrays[TYPE_OBJECT] = load_array_class(thread, known_classes[KNOWN_Object]);
+    return known_primitive_arrays[TYPE_OBJECT] && make_primitive(thread, TYPE_VOID);
 }

@@ -1,4 +1,5 @@
 #include "runtime/link/boot_path.h"
+#include "base/c_heap.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "runtime/model/loader.h"
@@ -26,7 +27,7 @@ static struct {
 
 static void load_zip_library(void)
 {
-    OWNED char *path = format_text("%s/lib/libzip.so", options.java_home);
+    OWNED char *path = text_format("%s/lib/libzip.so", options.java_home);
     void *handle = dlopen(path, RTLD_LAZY);
     if (!handle)
         FATAL("the boot class path has a jar, and %s", dlerror());
@@ -47,8 +48,8 @@ static ClassBytes read_from_jar(PathEntry *entry, const char *name)
     void *found = entry->jar ? zip.find(entry->jar, name, &size, &name_length) : NULL;
     if (!found || size < 0)
         return (ClassBytes){0};
-    OWNED char *found_name = allocate_zeroed((size_t)name_length + 1, 1);
-    uint8_t *bytes = allocate_zeroed((size_t)size + 1, 1);
+    OWNED char *found_name = c_heap_allocate((size_t)name_length + 1, 1);
+    uint8_t *bytes = c_heap_allocate((size_t)size + 1, 1);
     if (zip.read(entry->jar, found, bytes, found_name))
         return (ClassBytes){bytes, (size_t)size, false};
     free(bytes);
@@ -57,14 +58,14 @@ static ClassBytes read_from_jar(PathEntry *entry, const char *name)
 
 static ClassBytes read_from_folder(const PathEntry *entry, const char *name)
 {
-    OWNED char *path = format_text("%s/%s", entry->path, name);
+    OWNED char *path = text_format("%s/%s", entry->path, name);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return (ClassBytes){0};
     ClassBytes result = {0};
     struct stat status;
     if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode)) {
-        uint8_t *bytes = allocate_zeroed((size_t)status.st_size + 1, 1);
+        uint8_t *bytes = c_heap_allocate((size_t)status.st_size + 1, 1);
         result = (ClassBytes){bytes, fread(bytes, 1, (size_t)status.st_size, file), false};
     }
     fclose(file);
@@ -76,7 +77,7 @@ static bool add_entry(const char *module, const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
-    PathEntry *entry = allocate_zeroed(1, sizeof *entry);
+    PathEntry *entry = c_heap_allocate(1, sizeof *entry);
     entry->module = module;
     entry->path = text_copy(path);
     entry->is_jar = !S_ISDIR(status.st_mode);
@@ -112,7 +113,7 @@ bool boot_path_start(void)
         add_entries(patch->module, patch->path);
     if (options.boot_append)
         add_entries(NULL, options.boot_append);
-    OWNED char *path = format_text("%s/lib/modules", options.java_home);
+    OWNED char *path = text_format("%s/lib/modules", options.java_home);
     return jimage_open(path);
 }
 
@@ -121,7 +122,7 @@ static BootClass search_entries(const Symbol *module, const char *class_name)
     for (PathEntry *entry = entries; entry; entry = entry->next) {
         if (module ? !entry->module || !text_equals(entry->module, module->text) : entry->module != NULL)
             continue;
-        OWNED char *name = format_text("%s.class", class_name);
+        OWNED char *name = text_format("%s.class", class_name);
         ClassBytes file = entry->is_jar ? read_from_jar(entry, name) : read_from_folder(entry, name);
         if (file.bytes)
             return (BootClass){file, entry->path, false};
@@ -131,10 +132,10 @@ static BootClass search_entries(const Symbol *module, const char *class_name)
 
 BootClass boot_path_find(const char *class_name)
 {
-    const Module *module = &java_base_module;
+    const Module *module = &module_java_base;
     if (module_system_has_started()) {
-        const Package *package = package_find_of_class(&boot_loader, class_name);
-        module = package ? package->module : &boot_loader.unnamed_module;
+        const Package *package = module_find_package_of_class(&loader_boot, class_name);
+        module = package ? package->module : &loader_boot.unnamed_module;
     }
     BootClass found = search_entries(module->name, class_name);
     if (found.file.bytes || !module->name)

@@ -2,6 +2,7 @@
  * refused class leaves nothing behind in its loader's metaspace.
  */
 #include "runtime/link/define.h"
+#include "base/c_heap.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "base/text.h"
@@ -54,7 +55,7 @@ static void throw_parse_error(Thread *thread, ParseError error)
         [PARSE_UNSUPPORTED_CLASS_VERSION_ERROR] = KNOWN_UnsupportedClassVersionError,
         [PARSE_NO_CLASS_DEF_FOUND_ERROR] = KNOWN_NoClassDefFoundError,
     };
-    throw_new(thread, classes[error.kind], "%s", error.message);
+    exception_throw(thread, classes[error.kind], "%s", error.message);
     free(error.message);
 }
 
@@ -88,16 +89,17 @@ static const ClassFile *parse(Thread *thread, const Definition *definition, Aren
 static bool check_name(Thread *thread, const Definition *definition, const Symbol *name)
 {
     if (definition->name && !text_equals(definition->name, name->text)) {
-        throw_new(thread, KNOWN_NoClassDefFoundError, "%s (wrong name: %s)", definition->name, name->text);
+        exception_throw(thread, KNOWN_NoClassDefFoundError, "%s (wrong name: %s)", definition->name,
+                        name->text);
         return false;
     }
     if (loader_is_privileged(definition->loader) || !dictionary_name_is_global(name->text))
         return true;
     SCRATCH_ARENA(arena);
     const char *dotted = message_dotted(&arena, name->text);
-    throw_new(thread, KNOWN_SecurityException,
-              "Class loader (instance of): %s tried to load prohibited package name: %.*s",
-              message_loader(&arena, definition->loader), (int)(strrchr(dotted, '.') - dotted), dotted);
+    exception_throw(thread, KNOWN_SecurityException,
+                    "Class loader (instance of): %s tried to load prohibited package name: %.*s",
+                    message_loader(&arena, definition->loader), (int)(strrchr(dotted, '.') - dotted), dotted);
     return false;
 }
 
@@ -121,7 +123,7 @@ static bool admit(Thread *thread, const Definition *definition, const Class *dra
     if ((loader_is_boot(definition->loader) && !definition->is_hidden) ||
         heap_admit_metadata(&thread->mutator, size))
         return true;
-    throw_out_of_memory(thread, "Metaspace");
+    exception_throw_out_of_memory(thread, "Metaspace");
     return false;
 }
 
@@ -144,7 +146,7 @@ static Class *commit(Thread *thread, const Definition *definition, Class *draft,
 static Class *derive_named(Thread *thread, const Definition *definition, const ClassFile *file,
                            const Symbol *name, Arena *arena)
 {
-    OWNED Class **interfaces = (Class **)allocate_zeroed(file->interface_count + 1U, sizeof *interfaces);
+    OWNED Class **interfaces = (Class **)c_heap_allocate(file->interface_count + 1U, sizeof *interfaces);
     Class draft = {
         .primitive_type = TYPE_OBJECT,
         .access = file->access,
@@ -156,7 +158,7 @@ static Class *derive_named(Thread *thread, const Definition *definition, const C
         .interfaces = interfaces,
         .interface_count = file->interface_count,
         .file = file,
-        .package = package_of_class(definition->loader, name->text),
+        .package = module_package_of_class(definition->loader, name->text),
         .nest_host = definition->nest_host,
     };
     if (!supertypes_resolve(thread, &draft, definition->protection_domain, is_trusted(definition)) ||
@@ -219,15 +221,15 @@ static Class *add_boot_class(Thread *thread, Class *class)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     KnownClass known = known_find(class->name);
     pthread_mutex_lock(&lock);
-    bool is_first_known = known != KNOWN_CLASS_COUNT && !loader_find_class(&boot_loader, class->name);
+    bool is_first_known = known != KNOWN_CLASS_COUNT && !loader_find_class(&loader_boot, class->name);
     OWNED char *missing = is_first_known ? known_register(known, class) : NULL;
-    Class *other = missing ? NULL : dictionary_add(&boot_loader, class);
+    Class *other = missing ? NULL : dictionary_add(&loader_boot, class);
     pthread_mutex_unlock(&lock);
     if (missing) {
         /* Too little of the library works yet to throw. */
         if (!module_system_has_started())
             options_abort_start("%s", missing);
-        throw_new(thread, KNOWN_LinkageError, "%s", missing);
+        exception_throw(thread, KNOWN_LinkageError, "%s", missing);
     }
     return other;
 }
@@ -249,11 +251,11 @@ static Class *publish(Thread *thread, const Definition *definition, Class *class
         dictionary_throw_conflict(thread, class->loader, class, other);
         return NULL;
     }
-    class_counts.loaded++;
-    class_counts.loaded_bytes += class->file->length;
+    loader_class_counts.loaded++;
+    loader_class_counts.loaded_bytes += class->file->length;
     if (loader_is_boot(class->loader)) {
-        class_counts.boot_loaded++;
-        class_counts.boot_bytes += class->file->length;
+        loader_class_counts.boot_loaded++;
+        loader_class_counts.boot_bytes += class->file->length;
     }
     if (log_enabled(LOG_CLASS_LOAD, LOG_INFO)) {
         OWNED char *name = class_external_name(class);
@@ -268,7 +270,7 @@ static uint8_t *transform(Thread *thread, Definition *definition)
     if (!define_has_transformer || definition->is_hidden)
         return NULL;
     Loader *loader = definition->loader;
-    const Package *package = definition->name ? package_find_of_class(loader, definition->name) : NULL;
+    const Package *package = definition->name ? module_find_package_of_class(loader, definition->name) : NULL;
     size_t length = 0;
     uint8_t *bytes = hooks.transform_class(thread, definition,
                                            package ? package->module : &loader->unnamed_module, &length);
@@ -283,7 +285,7 @@ static uint8_t *transform(Thread *thread, Definition *definition)
 
 Class *define_class(Thread *thread, const Definition *original)
 {
-    class_work_begin(CLASS_WORK_DEFINING);
+    loader_work_begin(CLASS_WORK_DEFINING);
     HANDLE_SCOPE(thread);
     Definition definition = *original;
     bool is_locked = !definition.is_hidden && load_lock_loader(thread, definition.loader);
@@ -297,6 +299,6 @@ Class *define_class(Thread *thread, const Definition *original)
         class = publish(thread, &definition, class);
     if (is_locked)
         lock_exit_newest(thread);
-    class_work_end(CLASS_WORK_DEFINING);
+    loader_work_end(CLASS_WORK_DEFINING);
     return class;
 }

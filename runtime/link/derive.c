@@ -92,7 +92,7 @@ static bool has_finalizer(const Class *class)
 }
 
 /* All that needs the class's final address. */
-static void settle(Class *class, const Vtable *vtable)
+static void finish_class(Class *class, const Vtable *vtable)
 {
     for (uint32_t i = 0; i < class->field_count; i++)
         class->fields[i].holder = class;
@@ -101,7 +101,7 @@ static void settle(Class *class, const Vtable *vtable)
     for (uint32_t i = 0; i < vtable->count; i++)
         class->vtable[i] = vtable->at[i];
     if (class->is_hidden) {
-        OWNED char *name = format_text("%s+0x%016" PRIxPTR, class->name->text, (uintptr_t)class);
+        OWNED char *name = text_format("%s+0x%016" PRIxPTR, class->name->text, (uintptr_t)class);
         class->name = symbol_intern(name, strlen(name));
         if (!class->nest_host)
             class->nest_host = class;
@@ -114,13 +114,13 @@ Class *derive_place_class(Thread *thread, const Class *draft)
 {
     Class *class = metaspace_add_class(draft);
     for (bool has_unloaded = true; !class && has_unloaded;) {
-        int64_t unloaded = class_counts.unloaded;
+        int64_t unloaded = loader_class_counts.unloaded;
         heap_collect(&thread->mutator, GC_CAUSE_METADATA_EXHAUSTION);
-        has_unloaded = class_counts.unloaded != unloaded;
+        has_unloaded = loader_class_counts.unloaded != unloaded;
         class = metaspace_add_class(draft);
     }
     if (!class)
-        throw_out_of_memory(thread, "Compressed class space");
+        exception_throw_out_of_memory(thread, "Compressed class space");
     return class;
 }
 
@@ -139,7 +139,7 @@ Class *derive_class(Thread *thread, Class *draft, KnownClass known)
     draft->vtable_length = vtable.count;
     Class *class = derive_place_class(thread, draft);
     if (class)
-        settle(class, &vtable);
+        finish_class(class, &vtable);
     else
         vtable_release(draft);
     VECTOR_FREE(vtable);

@@ -1,4 +1,5 @@
 #include "runtime/link/dictionary.h"
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "runtime/link/message.h"
 #include "runtime/object/allocate.h"
@@ -47,14 +48,16 @@ void dictionary_throw_conflict(Thread *thread, const Loader *loader, const Class
     const char *name = message_class(&arena, class);
     const char *place = message_place_with_parent(&arena, other);
     if (loader_find_class(loader, class->name) == other)
-        throw_new(thread, KNOWN_LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
-                  message_loader(&arena, loader), message_kind(class), name, place);
+        exception_throw(thread, KNOWN_LinkageError,
+                        "loader %s attempted duplicate %s definition for %s. (%s)",
+                        message_loader(&arena, loader), message_kind(class), name, place);
     else
-        throw_new(thread, KNOWN_LinkageError,
-                  "loader constraint violation: loader %s wants to load %s %s. A different %s with the same "
-                  "name was previously loaded by %s. (%s)",
-                  message_loader(&arena, loader), message_kind(class), name, message_kind(other),
-                  message_loader(&arena, other->loader), place);
+        exception_throw(
+            thread, KNOWN_LinkageError,
+            "loader constraint violation: loader %s wants to load %s %s. A different %s with the same "
+            "name was previously loaded by %s. (%s)",
+            message_loader(&arena, loader), message_kind(class), name, message_kind(other),
+            message_loader(&arena, other->loader), place);
 }
 
 static void join(Constraint *constraint, Loader *loader)
@@ -74,7 +77,7 @@ static Constraint *own_constraint(Loader *loader, const Symbol *name)
 {
     Constraint *constraint = constraint_on(loader, name);
     if (!constraint) {
-        constraint = allocate_zeroed(1, sizeof *constraint);
+        constraint = c_heap_allocate(1, sizeof *constraint);
         symbol_retain(name);
         constraint->name = name;
         join(constraint, loader);
@@ -150,7 +153,7 @@ bool dictionary_keep(Thread *thread, Loader *loader, Handle object)
     do {
         rest = ref_load(head);
         ref_store(&thread->mutator, &pair[1], rest);
-    } while (ref_compare_exchange(&thread->mutator, head, rest, node) != rest);
+    } while (barrier_compare_exchange_ref(&thread->mutator, head, rest, node) != rest);
     return true;
 }
 

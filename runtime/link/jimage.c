@@ -4,6 +4,7 @@
  * attributes, each a byte of kind and length, then a big-endian value.
  */
 #include "runtime/link/jimage.h"
+#include "base/c_heap.h"
 #include "base/options.h"
 #include "base/text.h"
 
@@ -113,7 +114,7 @@ static struct {
 
 static void open_library(void)
 {
-    OWNED char *path = format_text("%s/lib/libjimage.so", options.java_home);
+    OWNED char *path = text_format("%s/lib/libjimage.so", options.java_home);
     void *handle = dlopen(path, RTLD_LAZY);
     if (!handle)
         FATAL("the module image is compressed, and %s", dlerror());
@@ -130,12 +131,12 @@ static ClassBytes expand(const char *module, const char *class_name)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_library);
-    OWNED char *name = format_text("%s.class", class_name);
+    OWNED char *name = text_format("%s.class", class_name);
     int64_t size = 0;
     int64_t location = library.find(library.image, module, "17", name, &size);
     if (!location)
         return (ClassBytes){0};
-    uint8_t *bytes = allocate_zeroed((size_t)size, 1);
+    uint8_t *bytes = c_heap_allocate((size_t)size, 1);
     library.get(library.image, location, bytes, size);
     return (ClassBytes){bytes, (size_t)size, false};
 }

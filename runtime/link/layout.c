@@ -21,14 +21,14 @@ typedef struct Packer {
 } Packer;
 
 /* A field, declared or hidden, that wants an offset. */
-typedef struct Request {
+typedef struct FieldRequest {
     uint32_t *offset;
     BasicType type;
     uint32_t group; /* from 1 if it is contended */
     bool is_placed;
-} Request;
+} FieldRequest;
 
-typedef VECTOR(Request) Requests;
+typedef VECTOR(FieldRequest) FieldRequests;
 
 /* Contended fields share a group only if they have the same tag. */
 typedef struct Groups {
@@ -65,22 +65,22 @@ static void pad(Packer *packer)
     *packer = (Packer){.end = packer->end + (uint32_t)flags.ContendedPaddingWidth};
 }
 
-static void place_primitives(Packer *packer, const Requests *requests, uint32_t group)
+static void place_primitives(Packer *packer, const FieldRequests *requests, uint32_t group)
 {
     for (uint32_t size = 8; size; size /= 2)
         VECTOR_EACH (request, *requests)
             if (request->type != TYPE_OBJECT && request->group == group &&
-                1U << basic_types[request->type].size_shift == size)
+                1U << descriptor_basic_types[request->type].size_shift == size)
                 *request->offset = place(packer, size, size);
 }
 
-static bool is_waiting_reference(const Request *request, uint32_t group)
+static bool is_waiting_reference(const FieldRequest *request, uint32_t group)
 {
     return request->type == TYPE_OBJECT && request->group == group && !request->is_placed;
 }
 
 /* Places up to `most` of the group's references that have no offset yet, side by side. */
-static ReferenceRun place_references(Packer *packer, Requests *requests, uint32_t group, uint32_t most)
+static ReferenceRun place_references(Packer *packer, FieldRequests *requests, uint32_t group, uint32_t most)
 {
     ReferenceRun run = {0};
     VECTOR_EACH (request, *requests)
@@ -106,7 +106,7 @@ static bool has_gap_for_reference(const Packer *packer)
 
 /* Primitives come first, by falling size, as on HotSpot: libraries find the offset of a field that reflection
  * hides from a look-alike class of their own, which may leave out the references. Adds at most two runs. */
-static uint32_t place_group(Packer *packer, Requests *requests, uint32_t group, ReferenceRun *runs)
+static uint32_t place_group(Packer *packer, FieldRequests *requests, uint32_t group, ReferenceRun *runs)
 {
     place_primitives(packer, requests, group);
     uint32_t count = 0;
@@ -136,9 +136,9 @@ static uint32_t group_of(Groups *groups, const ClassFile *file, const FieldInfo 
     return groups->count;
 }
 
-static Requests instance_requests(Class *class, KnownClass known, Packer *packer, Groups *groups)
+static FieldRequests instance_requests(Class *class, KnownClass known, Packer *packer, Groups *groups)
 {
-    Requests requests = {0};
+    FieldRequests requests = {0};
     for (uint32_t i = 0; i < class->field_count; i++) {
         Field *field = &class->fields[i];
         if (field->access & ACC_STATIC)
@@ -207,7 +207,7 @@ void layout_instance(Class *class, KnownClass known)
     if (is_padded)
         pad(&packer);
     Groups groups = {0};
-    Requests requests = instance_requests(class, known, &packer, &groups);
+    FieldRequests requests = instance_requests(class, known, &packer, &groups);
     ReferenceRun runs[2 * (1 + MOST_CONTENDED_GROUPS)];
     uint32_t run_count = 0;
     for (uint32_t group = 0; group <= groups.count; group++) {
@@ -231,7 +231,7 @@ void layout_instance(Class *class, KnownClass known)
 
 MirrorLayout layout_statics(Class *class)
 {
-    Requests requests = {0};
+    FieldRequests requests = {0};
     for (uint32_t i = 0; i < class->field_count; i++)
         if (class->fields[i].access & ACC_STATIC)
             VECTOR_PUSH(requests, {&class->fields[i].offset, class->fields[i].type, 0, false});

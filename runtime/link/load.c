@@ -7,7 +7,7 @@
 #include "runtime/link/boot_path.h"
 #include "runtime/link/define.h"
 #include "runtime/link/dictionary.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/message.h"
 #include "runtime/link/mirror.h"
 #include "runtime/model/intrinsic.h"
@@ -23,7 +23,7 @@ static Class *load_from_boot_path(Thread *thread, const Symbol *name)
     BootClass found = boot_path_find(name->text);
     if (!found.file.bytes)
         return NULL;
-    Class *class = define_class(thread, &(Definition){.loader = &boot_loader,
+    Class *class = define_class(thread, &(Definition){.loader = &loader_boot,
                                                       .name = name->text,
                                                       .bytes = found.file.bytes,
                                                       .length = found.file.length,
@@ -74,7 +74,7 @@ static Class *ask_loader(Thread *thread, Loader *loader, const Symbol *name)
 {
     HANDLE_SCOPE(thread);
     SCRATCH_ARENA(arena);
-    Handle dotted = handle_new(thread, string_from_utf8(thread, message_dotted(&arena, name->text)));
+    Handle dotted = handle_new(thread, java_string_from_utf8(thread, message_dotted(&arena, name->text)));
     if (!handle_get(dotted))
         return NULL;
     Object *mirror = call_library(thread, UPCALL_ClassLoader_loadClass,
@@ -119,7 +119,7 @@ static Class *load_array(Thread *thread, Loader *loader, const Symbol *name)
     if (dimensions > MOST_DIMENSIONS)
         return NULL;
     if (length == 1 && strchr("ZBCSIJFD", *element))
-        return with_dimensions(thread, primitive_classes[descriptor_type(element)], dimensions);
+        return with_dimensions(thread, known_primitives[descriptor_type(element)], dimensions);
     if (length < 3 || element[0] != 'L' || element[1] == '[' || element[length - 1] != ';')
         return NULL;
     const Symbol *element_name = symbol_intern(element + 1, length - 2);
@@ -150,9 +150,9 @@ Class *load_class(Thread *thread, Loader *loader, const Symbol *name)
     if (class)
         return class;
     if (!thread->exception)
-        throw_new(thread, KNOWN_NoClassDefFoundError, "%s", name->text);
+        exception_throw(thread, KNOWN_NoClassDefFoundError, "%s", name->text);
     else if (exception_is(thread, KNOWN_ClassNotFoundException))
-        throw_wrapping(thread, KNOWN_NoClassDefFoundError, "%s", name->text);
+        exception_throw_wrapping(thread, KNOWN_NoClassDefFoundError, "%s", name->text);
     return NULL;
 }
 
@@ -198,7 +198,7 @@ Class *load_descriptor_class(Thread *thread, const Class *from, const char *desc
 {
     BasicType type = descriptor_type(descriptor);
     if (type != TYPE_OBJECT)
-        return primitive_classes[type];
+        return known_primitives[type];
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
     const Symbol *name =
         *descriptor == '[' ? symbol_intern(descriptor, length) : symbol_intern(descriptor + 1, length - 2);
@@ -209,13 +209,13 @@ Class *load_descriptor_class(Thread *thread, const Class *from, const char *desc
 
 Class *load_boot_class(Thread *thread, const char *name)
 {
-    Class *class = load_class_named(thread, &boot_loader, name);
-    return class && initialize_class(thread, class) ? class : NULL;
+    Class *class = load_class_named(thread, &loader_boot, name);
+    return class && link_and_initialize(thread, class) ? class : NULL;
 }
 
 static Class *load_core_class(Thread *thread, KnownClass known)
 {
-    Class *class = load_class_or_null(thread, &boot_loader, symbol_permanent(known_class_names[known]));
+    Class *class = load_class_or_null(thread, &loader_boot, symbol_permanent(known_class_names[known]));
     if (!class)
         options_abort_start("%s: %s", "java/lang/NoClassDefFoundError", known_class_names[known]);
     return class;
@@ -231,13 +231,13 @@ void load_start(Thread *thread)
 
     load_core_class(thread, KNOWN_Object);
     load_core_class(thread, KNOWN_Class);
-    for (Class *class = boot_loader.space->classes; class; class = class->next_in_space)
+    for (Class *class = loader_boot.space->classes; class; class = class->next_in_space)
         REQUIRE(mirror_create(thread, class));
     load_core_class(thread, KNOWN_Cloneable);
     load_core_class(thread, KNOWN_Serializable);
     REQUIRE(array_class_start(thread));
     REQUIRE(link_class(thread, load_core_class(thread, KNOWN_String)));
     REQUIRE(link_class(thread, known_classes[KNOWN_Class]));
-    for (Class *class = boot_loader.space->classes; class; class = class->next_in_space)
+    for (Class *class = loader_boot.space->classes; class; class = class->next_in_space)
         REQUIRE(!class->file || mirror_set_constants(thread, class));
 }

@@ -5,7 +5,7 @@ runtime_sources += files(
   'define.c',
   'derive.c',
   'dictionary.c',
-  'initialize.c',
+  'link.c',
   'jimage.c',
   'layout.c',
   'load.c',

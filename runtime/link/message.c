@@ -20,7 +20,7 @@ const char *message_format(Arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = vformat_text(format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
     return adopt(arena, text);
 }
@@ -57,7 +57,7 @@ static char *write_type(char *out, const char *descriptor)
     if (*element == 'L')
         out = write_dotted(out, element + 1, (size_t)(descriptor_skip(element) - element) - 2);
     else
-        out = stpcpy(out, basic_types[descriptor_type(element)].name);
+        out = stpcpy(out, descriptor_basic_types[descriptor_type(element)].name);
     while (dimensions--)
         out = stpcpy(out, "[]");
     return out;
@@ -109,7 +109,7 @@ static const char *describe_loader(Arena *arena, const Object *loader)
     if (!loader)
         return "'bootstrap'";
     const Object *name = KNOWN_REF(loader, ClassLoader_nameAndId);
-    return name ? adopt(arena, string_to_utf8(name)) : message_class(arena, object_class(loader));
+    return name ? adopt(arena, java_string_to_utf8(name)) : message_class(arena, object_class(loader));
 }
 
 const char *message_loader(Arena *arena, const Loader *loader)
@@ -163,13 +163,13 @@ const char *message_exception(Arena *arena, const Object *exception)
 {
     const char *class = message_class(arena, object_class(exception));
     const Object *detail = KNOWN_REF(exception, Throwable_detailMessage);
-    return detail ? message_format(arena, "%s: %s", class, adopt(arena, string_to_utf8(detail))) : class;
+    return detail ? message_format(arena, "%s: %s", class, adopt(arena, java_string_to_utf8(detail))) : class;
 }
 
-void throw_class_cast(Thread *thread, const Class *class, const Class *target)
+void message_throw_class_cast(Thread *thread, const Class *class, const Class *target)
 {
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_ClassCastException, "class %s cannot be cast to class %s (%s)",
-              message_class(&arena, class), message_class(&arena, target),
-              message_places(&arena, class, target));
+    exception_throw(thread, KNOWN_ClassCastException, "class %s cannot be cast to class %s (%s)",
+                    message_class(&arena, class), message_class(&arena, target),
+                    message_places(&arena, class, target));
 }

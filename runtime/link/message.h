@@ -33,4 +33,4 @@ const char *message_places(Arena *arena, const Class *one, const Class *other);
 const char *message_exception(Arena *arena, const Object *exception);
 
 /* For a failed checkcast of an instance of `class`. */
-void throw_class_cast(Thread *thread, const Class *class, const Class *target);
+void message_throw_class_cast(Thread *thread, const Class *class, const Class *target);

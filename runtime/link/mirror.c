@@ -18,7 +18,7 @@ Object *mirror_create(Thread *thread, Class *class)
         KNOWN_STORE(thread, mirror, Class_componentType, class->component->mirror);
     /* In this order, so that either mirror_fix_early_modules sees the mirror, or this sees the module. */
     __atomic_store_n(&class->mirror, mirror, __ATOMIC_SEQ_CST);
-    class_add_young_mirror(class);
+    model_roots_add_young_mirror(class);
     if (module_system_has_started())
         KNOWN_STORE(thread, mirror, Class_module, module_object(class->package->module));
     return mirror;
@@ -38,7 +38,7 @@ void mirror_fix_early_modules(Thread *thread)
 static void set_primitive(Class *class, const Field *field, uint32_t index)
 {
     void *slot = (char *)class->mirror + field->offset;
-    unsigned size_shift = basic_types[field->type].size_shift;
+    unsigned size_shift = descriptor_basic_types[field->type].size_shift;
     if (size_shift == 3) {
         *(uint64_t *)slot = constant_bits64(class->file, index);
         return;
@@ -65,7 +65,7 @@ bool mirror_set_constants(Thread *thread, Class *class)
             continue;
         }
         Object *string =
-            string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
+            java_string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
         if (!string)
             return false;
         ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, class->mirror, field->offset), string);

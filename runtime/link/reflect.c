@@ -1,7 +1,7 @@
 #include "runtime/link/reflect.h"
 
 #include "base/text.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/select.h"
@@ -29,13 +29,14 @@ static Object *filled(const Thread *thread, Handle object)
 /* The handle holds null after throwing. */
 static Handle new_blank(Thread *thread, KnownClass known)
 {
-    Class *class = known_class(thread, known);
+    Class *class = call_load_known_class(thread, known);
     return handle_new(thread, class ? allocate_instance(thread, class) : NULL);
 }
 
 Object *reflect_new_array(Thread *thread, KnownClass component, size_t length)
 {
-    Class *class = known_classes[component] ? known_classes[component] : known_class(thread, component);
+    Class *class =
+        known_classes[component] ? known_classes[component] : call_load_known_class(thread, component);
     Class *array_class = class ? load_array_class(thread, class) : NULL;
     return array_class ? allocate_array(thread, array_class, (int32_t)length) : NULL;
 }
@@ -53,7 +54,7 @@ Object *reflect_attribute(Thread *thread, const ClassFile *file, Attributes owne
     Attribute attribute = attribute_find(file, owner, kind);
     if (!attribute.bytes)
         return NULL;
-    Object *array = allocate_array(thread, primitive_array_classes[TYPE_BYTE], (int32_t)attribute.length);
+    Object *array = allocate_array(thread, known_primitive_arrays[TYPE_BYTE], (int32_t)attribute.length);
     if (array)
         memcpy(ARRAY_ELEMENTS(uint8_t, array), attribute.bytes, attribute.length);
     return array;
@@ -61,13 +62,13 @@ Object *reflect_attribute(Thread *thread, const ClassFile *file, Attributes owne
 
 Object *reflect_text(Thread *thread, const ClassFile *file, uint32_t index)
 {
-    return index ? string_intern_symbol(thread, constant_symbol(file, index)) : NULL;
+    return index ? java_string_intern_symbol(thread, constant_symbol(file, index)) : NULL;
 }
 
 Object *reflect_signature(Thread *thread, const ClassFile *file, Attributes owner)
 {
     uint16_t index = attribute_index(file, owner, ATTRIBUTE_SIGNATURE);
-    return index ? string_from_utf8(thread, constant_symbol(file, index)->text) : NULL;
+    return index ? java_string_from_utf8(thread, constant_symbol(file, index)->text) : NULL;
 }
 
 static Object *type_mirror(Thread *thread, const Class *from, const char *descriptor)
@@ -129,7 +130,7 @@ Object *reflect_method(Thread *thread, Method *method)
         FILL_EXECUTABLE(Constructor);
     } else {
         FILL_EXECUTABLE(Method);
-        FILL(result, Method_name, string_intern_symbol(thread, method->name));
+        FILL(result, Method_name, java_string_intern_symbol(thread, method->name));
         FILL(result, Method_returnType,
              type_mirror(thread, method->holder, descriptor_result(method->descriptor->text)));
         FILL(result, Method_annotationDefault,
@@ -149,9 +150,9 @@ Object *reflect_field(Thread *thread, Field *field)
         return NULL;
     KNOWN_FIELD(int32_t, handle_get(result), Field_slot) = slot;
     KNOWN_FIELD(int32_t, handle_get(result), Field_modifiers) = field->access & ACC_FIELD_FLAGS;
-    KNOWN_FIELD(bool, handle_get(result), Field_trustedFinal) = field_is_trusted_final(field);
+    KNOWN_FIELD(bool, handle_get(result), Field_trustedFinal) = reflected_is_trusted_final(field);
     FILL(result, Field_clazz, holder->mirror);
-    FILL(result, Field_name, string_intern_symbol(thread, field->name));
+    FILL(result, Field_name, java_string_intern_symbol(thread, field->name));
     FILL(result, Field_type, type_mirror(thread, holder, field->descriptor->text));
     FILL(result, Field_signature, reflect_signature(thread, holder->file, attributes));
     FILL(result, Field_annotations,
@@ -161,9 +162,9 @@ Object *reflect_field(Thread *thread, Field *field)
 
 static Object *reflect_accessor(Thread *thread, Class *class, const Symbol *name, const Symbol *type)
 {
-    OWNED char *text = format_text("()%s", type->text);
+    OWNED char *text = text_format("()%s", type->text);
     const Symbol *descriptor = symbol_intern(text, strlen(text));
-    Method *accessor = lookup_method(class, name, descriptor);
+    Method *accessor = select_lookup_method(class, name, descriptor);
     symbol_release(descriptor);
     return accessor ? reflect_method(thread, accessor) : NULL;
 }
@@ -177,7 +178,7 @@ Object *reflect_record_component(Thread *thread, Class *class, const RecordCompo
     const Symbol *type = constant_symbol(file, component->descriptor_index);
     Handle result = new_blank(thread, KNOWN_RecordComponent);
     FILL(result, RecordComponent_clazz, class->mirror);
-    FILL(result, RecordComponent_name, string_intern_symbol(thread, name));
+    FILL(result, RecordComponent_name, java_string_intern_symbol(thread, name));
     FILL(result, RecordComponent_type, type_mirror(thread, class, type->text));
     FILL(result, RecordComponent_accessor, reflect_accessor(thread, class, name, type));
     FILL(result, RecordComponent_signature, reflect_signature(thread, file, attributes));
@@ -192,8 +193,9 @@ Object *reflect_allocate(Thread *thread, Class *class)
 {
     bool is_mirror = class == known_classes[KNOWN_Class];
     if (!is_mirror && class->file && !(class->access & (ACC_ABSTRACT | ACC_INTERFACE)))
-        return initialize_class(thread, class) ? allocate_instance(thread, class) : NULL;
+        return link_and_initialize(thread, class) ? allocate_instance(thread, class) : NULL;
     OWNED char *name = class_external_name(class);
-    throw_new(thread, is_mirror ? KNOWN_IllegalAccessException : KNOWN_InstantiationException, "%s", name);
+    exception_throw(thread, is_mirror ? KNOWN_IllegalAccessException : KNOWN_InstantiationException, "%s",
+                    name);
     return NULL;
 }

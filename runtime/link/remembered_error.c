@@ -1,5 +1,5 @@
 #include "runtime/link/remembered_error.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/model/metaspace.h"
 #include "runtime/object/call.h"
 #include "runtime/object/java_string.h"
@@ -28,8 +28,8 @@ static Summary summarize(Metaspace *space, const Object *exception)
         summary.class = summary.class->super;
     const Object *message = KNOWN_REF(exception, Throwable_detailMessage);
     if (message) {
-        char *text = metaspace_alloc(space, string_utf8_length(message) + 1);
-        string_write_utf8(message, 0, string_length(message), text);
+        char *text = metaspace_alloc(space, java_string_utf8_length(message) + 1);
+        java_string_write_utf8(message, 0, java_string_length(message), text);
         summary.message = text;
     }
     return summary;
@@ -48,8 +48,9 @@ RememberedError *remembered_error_new(Metaspace *space, const Object *error)
 static Object *remake(Thread *thread, Summary summary)
 {
     HANDLE_SCOPE(thread);
-    Handle message = handle_new(thread, summary.message ? string_from_utf8(thread, summary.message) : NULL);
-    if (thread->exception || !initialize_class(thread, summary.class))
+    Handle message =
+        handle_new(thread, summary.message ? java_string_from_utf8(thread, summary.message) : NULL);
+    if (thread->exception || !link_and_initialize(thread, summary.class))
         return NULL;
     return call_constructor(thread, summary.class, FROM_MESSAGE, ARGUMENTS({.handle = message}));
 }

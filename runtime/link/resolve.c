@@ -28,14 +28,15 @@ static int32_t kept_capacity(const Class *class)
 /* A reader may still be in the old array, which holds all that it can ask for. */
 static bool grow_kept(Thread *thread, Class *class, int32_t capacity)
 {
-    Object *larger = allocate_array(thread, primitive_array_classes[TYPE_OBJECT], capacity);
+    Object *larger = allocate_array(thread, known_primitive_arrays[TYPE_OBJECT], capacity);
     if (!larger)
         return false;
     pthread_mutex_lock(&kept_lock);
     int32_t old_capacity = kept_capacity(class);
     if (old_capacity && old_capacity < capacity)
-        ref_copy(&thread->mutator, ARRAY_ELEMENTS(HeapRef, larger),
-                 ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept)), (size_t)old_capacity);
+        barrier_copy_refs(&thread->mutator, ARRAY_ELEMENTS(HeapRef, larger),
+                          ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept)),
+                          (size_t)old_capacity);
     if (old_capacity < capacity)
         KNOWN_STORE(thread, class->mirror, Class_vmKept, larger);
     pthread_mutex_unlock(&kept_lock);
@@ -69,7 +70,7 @@ static void *outcome(Thread *thread, void *value)
 
 /* Records `result`, or else the pending exception if that is a LinkageError. The first thread to finish
  * decides for all. */
-static void *settle(Thread *thread, Class *class, uintptr_t key, void *result)
+static void *record_outcome(Thread *thread, Class *class, uintptr_t key, void *result)
 {
     if (!result && !exception_is(thread, KNOWN_LinkageError))
         return NULL;
@@ -90,7 +91,8 @@ Class *resolve_class(Thread *thread, Class *from, uint32_t index)
     if (value)
         return outcome(thread, value);
     Class *class = load_class_from(thread, from, constant_class_name(from->file, index));
-    return settle(thread, from, index, class && access_check_class(thread, from, class) ? class : NULL);
+    return record_outcome(thread, from, index,
+                          class && access_check_class(thread, from, class) ? class : NULL);
 }
 
 Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
@@ -99,8 +101,9 @@ Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
     if (!class || (!(class->access & (ACC_ABSTRACT | ACC_INTERFACE)) && class != known_classes[KNOWN_Class]))
         return class;
     OWNED char *name = class_external_name(class);
-    throw_new(thread, class->shape.kind == SHAPE_MIRROR ? KNOWN_IllegalAccessError : KNOWN_InstantiationError,
-              "%s", name);
+    exception_throw(thread,
+                    class->shape.kind == SHAPE_MIRROR ? KNOWN_IllegalAccessError : KNOWN_InstantiationError,
+                    "%s", name);
     return NULL;
 }
 
@@ -117,7 +120,7 @@ Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index)
     for (class = object_class(thread->exception); class && class->name != name;)
         class = class->super;
     if (class && dictionary_name_is_global(name->text) && access_class_is_visible(from, class))
-        return settle(thread, from, index, class);
+        return record_outcome(thread, from, index, class);
 
     HANDLE_SCOPE(thread);
     Handle exception = handle_new(thread, exception_take(thread));
@@ -144,7 +147,7 @@ Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode
         return NULL;
     if (pool_writes_final_late(from, field, opcode))
         dependency_make_writable(thread, field);
-    return settle(thread, class, index, field);
+    return record_outcome(thread, class, index, field);
 }
 
 static CallTarget *store_target(Class *class, const CallTarget *target)
@@ -199,21 +202,21 @@ const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *
         return outcome(thread, value);
     if (invoke->opcode == OP_INVOKEDYNAMIC) {
         Adapter adapter = hooks.dynamic_linker.call_site(thread, class, invoke->index);
-        return settle(thread, class, key, adapter_target(thread, class, NULL, adapter));
+        return record_outcome(thread, class, key, adapter_target(thread, class, NULL, adapter));
     }
     CallTarget *target = link_named_call(thread, class, invoke);
-    return target ? settle(thread, class, key, target) : NULL;
+    return target ? record_outcome(thread, class, key, target) : NULL;
 }
 
 static Object *compute_constant(Thread *thread, Class *from, uint32_t index)
 {
     const ClassFile *file = from->file;
     if (constant_tag(file, index) == CONSTANT_STRING)
-        return string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
+        return java_string_intern_symbol(thread, constant_symbol(file, constant_text_index(file, index)));
     if (thread_has_stack(thread))
         return hooks.dynamic_linker.constant(thread, from, index);
     /* A dynamic constant may be its own argument (JVMS 5.4.3.6). */
-    throw_stack_overflow(thread);
+    exception_throw_stack_overflow(thread);
     return NULL;
 }
 
@@ -227,7 +230,8 @@ static PoolConstant *link_constant(Thread *thread, Class *from, uint32_t index)
     PoolConstant *constant = METASPACE_ARRAY(from->space, PoolConstant, 1);
     *constant = (PoolConstant){.handle = number, .type = TYPE_OBJECT};
     if (constant_tag(from->file, index) == CONSTANT_DYNAMIC)
-        constant->type = basic_types[descriptor_type(constant_member_descriptor(from->file, index))].computed;
+        constant->type =
+            descriptor_basic_types[descriptor_type(constant_member_descriptor(from->file, index))].computed;
     if (constant->type != TYPE_OBJECT)
         box_read(handle_get(object), &constant->value);
     return constant;
@@ -243,6 +247,6 @@ bool resolve_constant(Thread *thread, Class *from, uint32_t index, BasicType *ty
     else if (constant_tag(from->file, index) == CONSTANT_CLASS)
         resolve_class(thread, from, index);
     else
-        settle(thread, from, index, link_constant(thread, from, index));
+        record_outcome(thread, from, index, link_constant(thread, from, index));
     return !thread->exception && pool_constant(from, index, type, value);
 }

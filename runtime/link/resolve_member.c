@@ -1,7 +1,7 @@
 #include "runtime/link/resolve_member.h"
 #include "runtime/link/access.h"
 #include "runtime/link/dictionary.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/message.h"
 #include "runtime/link/select.h"
 #include "runtime/model/pool_entry.h"
@@ -29,11 +29,11 @@ static bool check_field_access(Thread *thread, Class *from, const Class *named, 
         return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
-        throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)%s",
-                  message_class(&arena, from), visibility(field->access),
-                  message_class(&arena, field->holder), field->name->text,
-                  message_places(&arena, from, field->holder),
-                  explain_privacy(thread, &arena, from, field->holder, field->access));
+        exception_throw(thread, KNOWN_IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)%s",
+                        message_class(&arena, from), visibility(field->access),
+                        message_class(&arena, field->holder), field->name->text,
+                        message_places(&arena, from, field->holder),
+                        explain_privacy(thread, &arena, from, field->holder, field->access));
     return false;
 }
 
@@ -46,7 +46,7 @@ bool resolve_constrain_field(Thread *thread, const Class *from, const Field *fie
     const char *type = dictionary_constrain(&arena, field->descriptor, from->loader, holder->loader);
     type = type ? message_dotted(&arena, type) : NULL;
     if (type)
-        throw_new(
+        exception_throw(
             thread, KNOWN_LinkageError,
             "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the "
             "current class, %s, and the class loader %s for the field's defining %s, %s, have different "
@@ -61,9 +61,9 @@ bool resolve_constrain_field(Thread *thread, const Class *from, const Field *fie
 Field *resolve_field_by_name(Thread *thread, Class *from, Class *named, const Symbol *name,
                              const Symbol *descriptor)
 {
-    Field *field = lookup_field(named, name, descriptor);
+    Field *field = select_lookup_field(named, name, descriptor);
     if (!field) {
-        throw_new(thread, KNOWN_NoSuchFieldError, "%s", name->text);
+        exception_throw(thread, KNOWN_NoSuchFieldError, "%s", name->text);
         return NULL;
     }
     return !from || (check_field_access(thread, from, named, field) &&
@@ -83,17 +83,18 @@ bool resolve_member_check_field(Thread *thread, const Method *from, const Class 
     const char *kind = wants_static ? "static" : "non-static";
     const char *name = message_format(&arena, "%s.%s", message_class(&arena, named), field->name->text);
     if (misuse == FIELD_OF_WRONG_KIND)
-        throw_new(thread, KNOWN_IncompatibleClassChangeError, "Expected %s field %s", kind, name);
+        exception_throw(thread, KNOWN_IncompatibleClassChangeError, "Expected %s field %s", kind, name);
     else if (misuse == FIELD_FINAL_IN_OTHER_CLASS)
-        throw_new(thread, KNOWN_IllegalAccessError,
-                  "Update to %s final field %s attempted from a different class (%s) than the field's "
-                  "declaring class",
-                  kind, name, message_class(&arena, from->holder));
+        exception_throw(thread, KNOWN_IllegalAccessError,
+                        "Update to %s final field %s attempted from a different class (%s) than the field's "
+                        "declaring class",
+                        kind, name, message_class(&arena, from->holder));
     else
-        throw_new(thread, KNOWN_IllegalAccessError,
-                  "Update to %s final field %s attempted from a different method (%s) than the initializer "
-                  "method %s ",
-                  kind, name, from->name->text, wants_static ? "<clinit>" : "<init>");
+        exception_throw(
+            thread, KNOWN_IllegalAccessError,
+            "Update to %s final field %s attempted from a different method (%s) than the initializer "
+            "method %s ",
+            kind, name, from->name->text, wants_static ? "<clinit>" : "<init>");
     return false;
 }
 
@@ -105,11 +106,11 @@ static bool check_method_access(Thread *thread, Class *from, const Class *named,
         return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
-        throw_new(thread, KNOWN_IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)%s",
-                  message_class(&arena, from), method->access & ACC_ABSTRACT ? "abstract " : "",
-                  visibility(method->access), message_method(&arena, method),
-                  message_places(&arena, from, method->holder),
-                  explain_privacy(thread, &arena, from, method->holder, method->access));
+        exception_throw(thread, KNOWN_IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)%s",
+                        message_class(&arena, from), method->access & ACC_ABSTRACT ? "abstract " : "",
+                        visibility(method->access), message_method(&arena, method),
+                        message_places(&arena, from, method->holder),
+                        explain_privacy(thread, &arena, from, method->holder, method->access));
     return false;
 }
 
@@ -121,7 +122,7 @@ static bool constrain_method(Thread *thread, const Class *from, const Class *nam
     SCRATCH_ARENA(arena);
     const char *type = dictionary_constrain(&arena, method->descriptor, from->loader, holder->loader);
     if (type)
-        throw_new(
+        exception_throw(
             thread, KNOWN_LinkageError,
             "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current "
             "class, %s, and the class loader %s for the method's defining class, %s, have different Class "
@@ -139,7 +140,7 @@ static bool refuse(Thread *thread, KnownClass error, const char *format, const C
                    const Symbol *name, const Symbol *descriptor)
 {
     SCRATCH_ARENA(arena);
-    throw_new(thread, error, format, message_signature(&arena, named, name, descriptor));
+    exception_throw(thread, error, format, message_signature(&arena, named, name, descriptor));
     return false;
 }
 
@@ -148,9 +149,9 @@ static bool check_class_kind(Thread *thread, const Class *named, bool is_interfa
     if (class_is_interface(named) == is_interface)
         return true;
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_IncompatibleClassChangeError, "Found %s %s, but %s was expected",
-              is_interface ? "class" : "interface", message_class(&arena, named),
-              is_interface ? "interface" : "class");
+    exception_throw(thread, KNOWN_IncompatibleClassChangeError, "Found %s %s, but %s was expected",
+                    is_interface ? "class" : "interface", message_class(&arena, named),
+                    is_interface ? "interface" : "class");
     return false;
 }
 
@@ -159,7 +160,7 @@ Method *resolve_method_by_name(Thread *thread, Class *from, Class *named, const 
 {
     if (!check_class_kind(thread, named, is_interface))
         return NULL;
-    Method *method = lookup_method(named, name, descriptor);
+    Method *method = select_lookup_method(named, name, descriptor);
     if (!method) {
         refuse(thread, KNOWN_NoSuchMethodError, "'%s'", named, name, descriptor);
         return NULL;
@@ -193,14 +194,15 @@ static bool check_special(Thread *thread, const Class *from, const Class *named,
 {
     SCRATCH_ARENA(arena);
     if (method->name == SYMBOL("<init>") && method->holder != named)
-        throw_new(thread, KNOWN_NoSuchMethodError, "%s: method '%s' not found", message_class(&arena, named),
-                  message_signature(&arena, NULL, method->name, method->descriptor));
+        exception_throw(thread, KNOWN_NoSuchMethodError, "%s: method '%s' not found",
+                        message_class(&arena, named),
+                        message_signature(&arena, NULL, method->name, method->descriptor));
     else if (from && class_is_interface(named) && !from->is_magic_accessor &&
              !is_direct_supertype(from, named))
-        throw_new(thread, KNOWN_IncompatibleClassChangeError,
-                  "Interface method reference: '%s', is in an indirect superinterface of %s",
-                  message_signature(&arena, named, method->name, method->descriptor),
-                  message_class(&arena, from));
+        exception_throw(thread, KNOWN_IncompatibleClassChangeError,
+                        "Interface method reference: '%s', is in an indirect superinterface of %s",
+                        message_signature(&arena, named, method->name, method->descriptor),
+                        message_class(&arena, from));
     return !thread->exception;
 }
 

@@ -20,7 +20,7 @@ static Field *lookup_in_interfaces(const Class *class, const Symbol *name, const
     return NULL;
 }
 
-Field *lookup_field(const Class *class, const Symbol *name, const Symbol *descriptor)
+Field *select_lookup_field(const Class *class, const Symbol *name, const Symbol *descriptor)
 {
     for (; class; class = class->super) {
         Field *field = class_find_field(class, name, descriptor);
@@ -106,7 +106,7 @@ static Method *lookup_in_classes(const Class *start, const Symbol *name, const S
     return NULL;
 }
 
-Method *lookup_method(const Class *class, const Symbol *name, const Symbol *descriptor)
+Method *select_lookup_method(const Class *class, const Symbol *name, const Symbol *descriptor)
 {
     Method *method = lookup_in_classes(class, name, descriptor);
     return method ? method : inherited_from_interfaces(class, name, descriptor).method;
@@ -161,10 +161,10 @@ static void throw_abstract(Thread *thread, const Method *resolved, const Method 
     const char *end = "";
     if (selected && selected != resolved && !class_is_interface(selected->holder))
         end = message_format(&arena, " Selected method is 'abstract %s'.", message_method(&arena, selected));
-    throw_new(thread, KNOWN_AbstractMethodError, "%s resolved method '%s%s' of %s %s.%s", start,
-              resolved->access & ACC_ABSTRACT ? "abstract " : "",
-              message_signature(&arena, NULL, resolved->name, resolved->descriptor),
-              message_kind(resolved->holder), message_class(&arena, resolved->holder), end);
+    exception_throw(thread, KNOWN_AbstractMethodError, "%s resolved method '%s%s' of %s %s.%s", start,
+                    resolved->access & ACC_ABSTRACT ? "abstract " : "",
+                    message_signature(&arena, NULL, resolved->name, resolved->descriptor),
+                    message_kind(resolved->holder), message_class(&arena, resolved->holder), end);
 }
 
 void select_throw_abstract(Thread *thread, const Method *method, const Class *receiver)
@@ -180,15 +180,15 @@ static void throw_conflict(Thread *thread, const Class *class, const Method *met
     VECTOR_EACH (candidate, found)
         text = message_format(&arena, "%s %s.%s", text, (*candidate)->holder->name->text, method->name->text);
     VECTOR_FREE(found);
-    throw_new(thread, KNOWN_IncompatibleClassChangeError, "%s", text);
+    exception_throw(thread, KNOWN_IncompatibleClassChangeError, "%s", text);
 }
 
 static void throw_unimplemented(Thread *thread, const Class *receiver, const Class *interface)
 {
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_IncompatibleClassChangeError,
-              "Class %s does not implement the requested interface %s", message_class(&arena, receiver),
-              message_class(&arena, interface));
+    exception_throw(thread, KNOWN_IncompatibleClassChangeError,
+                    "Class %s does not implement the requested interface %s", message_class(&arena, receiver),
+                    message_class(&arena, interface));
 }
 
 /* A call that the interface table cannot serve. All but an invokevirtual of a non-public method fail. */
@@ -204,8 +204,8 @@ static Method *select_uncached(Thread *thread, const Class *receiver, const Meth
         throw_conflict(thread, receiver, method);
     } else if (!(selected->access & ACC_PUBLIC) && class_is_interface(named)) {
         SCRATCH_ARENA(arena);
-        throw_new(thread, KNOWN_IllegalAccessError, "'%s'",
-                  message_signature(&arena, receiver, method->name, method->descriptor));
+        exception_throw(thread, KNOWN_IllegalAccessError, "'%s'",
+                        message_signature(&arena, receiver, method->name, method->descriptor));
     } else if (selected->access & ACC_ABSTRACT) {
         throw_abstract(thread, method, selected, receiver);
     } else {
@@ -243,7 +243,7 @@ Method *select_special(Thread *thread, const Class *class, Method *method)
     if (!(selected->access & ACC_ABSTRACT))
         return selected;
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_AbstractMethodError, "'%s'", message_method(&arena, method));
+    exception_throw(thread, KNOWN_AbstractMethodError, "'%s'", message_method(&arena, method));
     return NULL;
 }
 
@@ -254,7 +254,7 @@ void select_throw_bad_receiver(Thread *thread, const CallTarget *target, const C
         return;
     }
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_IllegalAccessError,
-              "Receiver class %s must be the current class or a subtype of interface %s",
-              message_class(&arena, receiver), message_class(&arena, target->receiver_bound));
+    exception_throw(thread, KNOWN_IllegalAccessError,
+                    "Receiver class %s must be the current class or a subtype of interface %s",
+                    message_class(&arena, receiver), message_class(&arena, target->receiver_bound));
 }

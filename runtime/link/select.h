@@ -9,8 +9,8 @@
 #include "runtime/thread/thread.h"
 
 /* The lookups of JVMS 5.4.3.2 to 5.4.3.4 with no check: NULL if there is none. They never throw. */
-Field *lookup_field(const Class *class, const Symbol *name, const Symbol *descriptor);
-Method *lookup_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+Field *select_lookup_field(const Class *class, const Symbol *name, const Symbol *descriptor);
+Method *select_lookup_method(const Class *class, const Symbol *name, const Symbol *descriptor);
 
 /* What an instance of `receiver` runs for a call of `method`, of any CallKind; never an abstract method.
  * For an interface's method this fills the interface table, so try class_cached_interface_target first.

@@ -75,7 +75,7 @@ static Class *load_supertype(Thread *thread, const Class *draft, uint32_t index,
         return load_class_in_domain(thread, draft->loader, name, protection_domain);
     Wait wait = {.thread = thread, .loader = draft->loader, .name = draft->name, .super_name = name};
     if (!begin_wait(&wait)) {
-        throw_new(thread, KNOWN_ClassCircularityError, "%s", name->text);
+        exception_throw(thread, KNOWN_ClassCircularityError, "%s", name->text);
         return NULL;
     }
     Class *super = load_class_in_domain(thread, draft->loader, name, protection_domain);
@@ -99,8 +99,8 @@ static bool is_permitted(const Class *class, Class *super)
 static bool refuse(Thread *thread, const char *format, const Class *class, const Class *super)
 {
     SCRATCH_ARENA(arena);
-    throw_new(thread, KNOWN_IncompatibleClassChangeError, format, message_class(&arena, class),
-              message_class(&arena, super));
+    exception_throw(thread, KNOWN_IncompatibleClassChangeError, format, message_class(&arena, class),
+                    message_class(&arena, super));
     return false;
 }
 
@@ -112,15 +112,15 @@ static bool check_access(Thread *thread, const Class *class, const Class *super)
     bool is_interface = class_is_interface(super);
     const char *reason = access_explain_modules(thread, &arena, class, super);
     if (reason)
-        throw_new(thread, KNOWN_IllegalAccessError, "%s check failed: %s",
-                  is_interface ? "superinterface" : "superclass access", reason);
+        exception_throw(thread, KNOWN_IllegalAccessError, "%s check failed: %s",
+                        is_interface ? "superinterface" : "superclass access", reason);
     else
-        throw_new(thread, KNOWN_IllegalAccessError, "class %s cannot access its %s %s (%s)",
-                  message_class(&arena, class),
-                  is_interface                   ? "superinterface"
-                  : super->access & ACC_ABSTRACT ? "abstract superclass"
-                                                 : "superclass",
-                  message_class(&arena, super), message_places(&arena, class, super));
+        exception_throw(thread, KNOWN_IllegalAccessError, "class %s cannot access its %s %s (%s)",
+                        message_class(&arena, class),
+                        is_interface                   ? "superinterface"
+                        : super->access & ACC_ABSTRACT ? "abstract superclass"
+                                                       : "superclass",
+                        message_class(&arena, super), message_places(&arena, class, super));
     return false;
 }
 
@@ -142,10 +142,10 @@ static bool check_interface(Thread *thread, const Class *class, Class *interface
 {
     if (!class_is_interface(interface)) {
         SCRATCH_ARENA(arena);
-        throw_new(thread, KNOWN_IncompatibleClassChangeError,
-                  "class %s can not implement %s, because it is not an interface (%s)",
-                  message_class(&arena, class), message_class(&arena, interface),
-                  message_place(&arena, interface));
+        exception_throw(thread, KNOWN_IncompatibleClassChangeError,
+                        "class %s can not implement %s, because it is not an interface (%s)",
+                        message_class(&arena, class), message_class(&arena, interface),
+                        message_place(&arena, interface));
         return false;
     }
     if (!is_permitted(class, interface))
@@ -176,9 +176,9 @@ static bool check_final_methods(Thread *thread, const Class *class)
             info->access & (ACC_STATIC | ACC_PRIVATE) ? NULL : overridden_final(class, info);
         if (final) {
             SCRATCH_ARENA(arena);
-            throw_new(thread, KNOWN_IncompatibleClassChangeError, "class %s overrides final method %s.%s%s",
-                      message_class(&arena, class), message_class(&arena, final->holder), final->name->text,
-                      final->descriptor->text);
+            exception_throw(thread, KNOWN_IncompatibleClassChangeError,
+                            "class %s overrides final method %s.%s%s", message_class(&arena, class),
+                            message_class(&arena, final->holder), final->name->text, final->descriptor->text);
             return false;
         }
     }

@@ -26,7 +26,7 @@ static bool is_doomed(const Metaspace *space)
 /* Moves the doomed metaspaces to a list of their own. */
 static Metaspace *take_doomed(void)
 {
-    Metaspace *doomed = NULL, *living = metaspaces;
+    Metaspace *doomed = NULL, *living = metaspace_list;
     for (Metaspace **link = &living; *link;) {
         Metaspace *space = *link;
         if (is_doomed(space)) {
@@ -37,7 +37,7 @@ static Metaspace *take_doomed(void)
             link = &space->next;
         }
     }
-    metaspaces = living;
+    metaspace_list = living;
     return doomed;
 }
 
@@ -94,7 +94,7 @@ static void forget(const Metaspace *doomed)
             loses_target |= has_targeted_module(space->loader);
             dictionary_forget_loader(space->loader);
         }
-    for (Metaspace *space = metaspaces; space; space = space->next) {
+    for (Metaspace *space = metaspace_list; space; space = space->next) {
         profile_forget_doomed(space);
         if (loses_target && !space->is_single_class)
             module_forget_dead(space->loader, module_is_dead);
@@ -104,8 +104,8 @@ static void forget(const Metaspace *doomed)
 static void release_class(const Class *class)
 {
     if (class->file && (class->is_hidden || loader_find_class(class->loader, class->name) == class)) {
-        class_counts.unloaded++;
-        class_counts.unloaded_bytes += class->file->length;
+        loader_class_counts.unloaded++;
+        loader_class_counts.unloaded_bytes += class->file->length;
         if (log_enabled(LOG_CLASS_UNLOAD, LOG_INFO)) {
             OWNED char *name = class_external_name(class);
             log_line(LOG_CLASS_UNLOAD, LOG_INFO, "unloading class %s 0x%016" PRIxPTR, name, (uintptr_t)class);
@@ -130,7 +130,7 @@ static void free_space(Metaspace *space)
     metaspace_free(space);
 }
 
-void class_unload_doomed(void)
+void unload_doomed_classes(void)
 {
     Metaspace *doomed = take_doomed();
     if (!doomed)

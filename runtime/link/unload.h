@@ -4,4 +4,4 @@
 
 /* At the safepoint in which a whole-heap collection cleared the dead mirrors and weak handles, once code
  * that names a dead object is invalid. After this, nothing may read the shape of a dead object. */
-void class_unload_doomed(void);
+void unload_doomed_classes(void);

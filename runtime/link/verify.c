@@ -1,4 +1,5 @@
 #include "runtime/link/verify.h"
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/options.h"
 #include "base/text.h"
@@ -35,10 +36,10 @@ static bool is_protected_from(const Class *accessor, const Class *named, const S
                               const Symbol *descriptor)
 {
     if (descriptor->text[0] != '(') {
-        const Field *field = lookup_field(named, name, descriptor);
+        const Field *field = select_lookup_field(named, name, descriptor);
         return field && field->access & ACC_PROTECTED && !class_same_package(accessor, field->holder);
     }
-    const Method *method = lookup_method(named, name, descriptor);
+    const Method *method = select_lookup_method(named, name, descriptor);
     return method && method->access & ACC_PROTECTED && !class_same_package(accessor, method->holder);
 }
 
@@ -64,11 +65,11 @@ static Inference *find_inference(Thread *thread)
 {
     static _Atomic(Inference *) inference;
     if (!inference) {
-        OWNED char *path = format_text("%s/lib/libverify.so", options.java_home);
+        OWNED char *path = text_format("%s/lib/libverify.so", options.java_home);
         void *library = dlopen(path, RTLD_LAZY);
         inference = library ? (Inference *)dlsym(library, "VerifyClassForMajorVersion") : NULL;
         if (!inference)
-            throw_new(thread, KNOWN_VerifyError, "Could not link verifier: %s", dlerror());
+            exception_throw(thread, KNOWN_VerifyError, "Could not link verifier: %s", dlerror());
     }
     return inference;
 }
@@ -80,7 +81,7 @@ static bool infer_types(Thread *thread, Class *class)
     if (!inference)
         return false;
     size_t room = class->name->length + 1024;
-    OWNED char *message = allocate_zeroed(room, 1);
+    OWNED char *message = c_heap_allocate(room, 1);
     LOCAL_FRAME(thread);
     Handle mirror = handle_new(thread, class->mirror);
     thread_leave_java(thread, THREAD_IN_NATIVE);
@@ -91,10 +92,11 @@ static bool infer_types(Thread *thread, Class *class)
     if (thread->exception || result == INFERENCE_VALID)
         return !thread->exception;
     if (result == INFERENCE_OUT_OF_MEMORY)
-        throw_out_of_memory(thread, "no memory left to verify a class");
+        exception_throw_out_of_memory(thread, "no memory left to verify a class");
     else
-        throw_new(thread, result == INFERENCE_CLASS_FORMAT_ERROR ? KNOWN_ClassFormatError : KNOWN_VerifyError,
-                  "%s", message);
+        exception_throw(thread,
+                        result == INFERENCE_CLASS_FORMAT_ERROR ? KNOWN_ClassFormatError : KNOWN_VerifyError,
+                        "%s", message);
     return false;
 }
 
@@ -127,8 +129,8 @@ static bool verify_by_version(Thread *thread, Class *class)
             return false;
         verdict = exception_is(thread, KNOWN_VerifyError) ? VERDICT_VERIFY_ERROR : VERDICT_CLASS_FORMAT_ERROR;
     }
-    throw_new(thread, verdict == VERDICT_VERIFY_ERROR ? KNOWN_VerifyError : KNOWN_ClassFormatError, "%s",
-              message);
+    exception_throw(thread, verdict == VERDICT_VERIFY_ERROR ? KNOWN_VerifyError : KNOWN_ClassFormatError,
+                    "%s", message);
     return false;
 }
 
@@ -136,9 +138,9 @@ bool verify_class(Thread *thread, Class *class)
 {
     if (is_exempt(class))
         return true;
-    class_work_begin(CLASS_WORK_VERIFYING);
+    loader_work_begin(CLASS_WORK_VERIFYING);
     bool is_valid = verify_by_version(thread, class);
-    class_work_end(CLASS_WORK_VERIFYING);
-    class_counts.verified++;
+    loader_work_end(CLASS_WORK_VERIFYING);
+    loader_class_counts.verified++;
     return is_valid;
 }

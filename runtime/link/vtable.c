@@ -1,4 +1,5 @@
 #include "runtime/link/vtable.h"
+#include "base/c_heap.h"
 #include "base/extents.h"
 #include "runtime/link/dictionary.h"
 #include "runtime/link/message.h"
@@ -98,7 +99,7 @@ Vtable vtable_build(Class *draft)
     }
     uint32_t inherited_count = draft->super ? draft->super->vtable_length : 0;
     Vtable table = {.capacity = inherited_count + draft->method_count + 1};
-    table.at = reallocate(NULL, table.capacity, sizeof *table.at);
+    table.at = c_heap_resize(NULL, table.capacity, sizeof *table.at);
     for (uint32_t slot = 0; slot < inherited_count; slot++) {
         Method *inherited = draft->super->vtable[slot];
         Method *own = class_find_method(draft, inherited->name, inherited->descriptor);
@@ -125,7 +126,7 @@ static bool constrain_override(Thread *thread, const Class *class, const Method 
     if (!type)
         return true;
     const char *name = message_class(&arena, class);
-    throw_new(
+    exception_throw(
         thread, KNOWN_LinkageError,
         "loader constraint violation for class %s: when selecting overriding method '%s' the class loader "
         "%s of the selected method's type %s, and the class loader %s for its super type %s have different "
@@ -147,7 +148,7 @@ static bool constrain_implementation(Thread *thread, Class *class, Method *metho
     const char *type = dictionary_constrain(&arena, method->descriptor, holder->loader, interface->loader);
     if (!type)
         return true;
-    throw_new(
+    exception_throw(
         thread, KNOWN_LinkageError,
         "loader constraint violation in interface itable initialization for class %s: when selecting method "
         "'%s' the class loader %s for super interface %s, and the class loader %s of the selected method's "

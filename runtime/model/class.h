@@ -222,7 +222,7 @@ char *class_external_name(const Class *class);
 /* Whether an instance of `class` may be held for the life of the process. */
 static inline bool class_is_permanent(const Class *class)
 {
-    return class->shape.keeper == NULL;
+    return class->shape.class_root == NULL;
 }
 
 /* Zeroed memory that is freed when `class` is unloaded. Any thread may call. */

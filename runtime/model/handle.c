@@ -7,15 +7,16 @@
 enum { BLOCK_SIZE = 1024, BLOCK_ROOTS = BLOCK_SIZE / sizeof(Object *) - 1, BLOCKS_AT_ONCE = 16 };
 
 /* Never moves, and is aligned to its size, so that a root leads to it. A free root is null. */
-typedef struct Block {
+typedef struct HandleBlock {
     alignas(BLOCK_SIZE) Object *roots[BLOCK_ROOTS];
-    bool is_unsettled;
-} Block;
+    bool may_be_young;
+} HandleBlock;
 
 typedef struct HandlePool {
     pthread_mutex_t lock;
-    VECTOR(Block *) blocks;
-    VECTOR(Block *) unsettled; /* those that may hold a young object, and so all that a young pause visits */
+    VECTOR(HandleBlock *) blocks;
+    VECTOR(HandleBlock *)
+    young_blocks; /* those that may hold a young object, and so all that a young pause visits */
     VECTOR(Object **) freed;
     uint32_t unused; /* at the end of the last block */
 } HandlePool;
@@ -23,13 +24,13 @@ typedef struct HandlePool {
 static HandlePool global_handles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static HandlePool weak_handles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static Block *new_block(const HandlePool *pool)
+static HandleBlock *new_block(const HandlePool *pool)
 {
-    Block *block = pool->blocks.count % BLOCKS_AT_ONCE
-                       ? VECTOR_LAST(pool->blocks) + 1
-                       : aligned_alloc(BLOCK_SIZE, BLOCKS_AT_ONCE * sizeof(Block));
+    HandleBlock *block = pool->blocks.count % BLOCKS_AT_ONCE
+                             ? VECTOR_LAST(pool->blocks) + 1
+                             : aligned_alloc(BLOCK_SIZE, BLOCKS_AT_ONCE * sizeof(HandleBlock));
     REQUIRE(block);
-    *block = (Block){0};
+    *block = (HandleBlock){0};
     return block;
 }
 
@@ -49,10 +50,10 @@ static Handle new_handle(HandlePool *pool, Object *object)
     pthread_mutex_lock(&pool->lock);
     Object **root = take_root(pool);
     *root = object;
-    Block *block = (Block *)align_down((uintptr_t)root, BLOCK_SIZE);
-    if (!block->is_unsettled)
-        VECTOR_PUSH(pool->unsettled, block);
-    block->is_unsettled = true;
+    HandleBlock *block = (HandleBlock *)align_down((uintptr_t)root, BLOCK_SIZE);
+    if (!block->may_be_young)
+        VECTOR_PUSH(pool->young_blocks, block);
+    block->may_be_young = true;
     pthread_mutex_unlock(&pool->lock);
     return (Handle){root};
 }
@@ -87,7 +88,7 @@ void handle_free_weak(Handle handle)
     free_handle(&weak_handles, handle);
 }
 
-static void visit_block(Block *block, RootVisitor *visitor, bool is_weak)
+static void visit_block(HandleBlock *block, RootVisitor *visitor, bool is_weak)
 {
     for (Object **root = block->roots; root < block->roots + BLOCK_ROOTS; root++) {
         if (is_weak)
@@ -97,10 +98,10 @@ static void visit_block(Block *block, RootVisitor *visitor, bool is_weak)
     }
 }
 
-static bool is_settled(const Block *block, const RootVisitor *visitor)
+static bool has_only_old_roots(const HandleBlock *block, const RootVisitor *visitor)
 {
     for (size_t i = 0; i < BLOCK_ROOTS; i++)
-        if (block->roots[i] && !visitor->is_settled(block->roots[i]))
+        if (block->roots[i] && !visitor->is_old(block->roots[i]))
             return false;
     return true;
 }
@@ -108,27 +109,27 @@ static bool is_settled(const Block *block, const RootVisitor *visitor)
 static void visit_pool(HandlePool *pool, RootVisitor *visitor)
 {
     bool is_weak = pool == &weak_handles;
-    if (!visitor->is_settled) {
+    if (!visitor->is_old) {
         VECTOR_EACH (block, pool->blocks)
             visit_block(*block, visitor, is_weak);
         return;
     }
     uint32_t kept = 0;
-    VECTOR_EACH (block, pool->unsettled) {
+    VECTOR_EACH (block, pool->young_blocks) {
         visit_block(*block, visitor, is_weak);
-        (*block)->is_unsettled = !is_settled(*block, visitor);
-        if ((*block)->is_unsettled)
-            pool->unsettled.at[kept++] = *block;
+        (*block)->may_be_young = !has_only_old_roots(*block, visitor);
+        if ((*block)->may_be_young)
+            pool->young_blocks.at[kept++] = *block;
     }
-    pool->unsettled.count = kept;
+    pool->young_blocks.count = kept;
 }
 
-void handle_visit_globals(RootVisitor *visitor)
+void model_roots_visit_global_handles(RootVisitor *visitor)
 {
     visit_pool(&global_handles, visitor);
 }
 
-void handle_visit_weak(RootVisitor *visitor)
+void model_roots_visit_weak_handles(RootVisitor *visitor)
 {
     visit_pool(&weak_handles, visitor);
 }

@@ -31,7 +31,7 @@
     METHOD(OBJECT_GET_CLASS, "java/lang/Object", "getClass", NULL, SPECIFIED, NULL, IR(object_get_class)) \
     METHOD(OBJECT_HASH_CODE, "java/lang/Object", "hashCode", NULL, SPECIFIED, NULL, IR(identity_hash)) \
     ROUTINE(OBJECT_CLONE, "java/lang/Object", "clone", (OBJECT, RECEIVER), SPECIFIED, \
-            NULL, IR(intrinsic_copy), routine_object_clone, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+            NULL, IR(invoke_as_copy), routine_object_clone, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
     METHOD(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", NULL, SPECIFIED, NULL, IR(identity_hash)) \
     METHOD(REFERENCE_GET, "java/lang/ref/Reference", "get", NULL, ROLE, NULL, NO_IR) \
     METHOD(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL, ROLE, NULL, IR(reachability_fence)) \
@@ -45,9 +45,9 @@
     \
     /* Arrays. */ \
     ROUTINE(ARRAYCOPY, "java/lang/System", "arraycopy", (VOID, OBJECT, INT, OBJECT, INT, INT), SPECIFIED, \
-            NULL, IR(intrinsic_arraycopy), routine_arraycopy, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
-    METHOD(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I", 0xfc6abd2d, NULL, IR(intrinsic_check_index)) \
-    METHOD(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL, SPECIFIED, NULL, IR(intrinsic_new_array)) \
+            NULL, IR(invoke_as_arraycopy), routine_arraycopy, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    METHOD(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I", 0xfc6abd2d, NULL, IR(invoke_as_check_index)) \
+    METHOD(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL, SPECIFIED, NULL, IR(invoke_as_new_array)) \
     ROUTINE(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, BYTES, INT), 0xc0b71d03, \
             "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_bytes_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(BYTE_RANGES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, INT, BYTES, INT, INT), 0x9bfba930, \
@@ -65,13 +65,13 @@
     ROUTINE(FILL_RANGE, "java/util/Arrays", "fill", (VOID, INTEGRALS, INT, INT, INTEGRAL), SPECIFIED, \
             NULL, NO_IR, routine_fill_range, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
     ROUTINE(COPY_OF, "java/util/Arrays", "copyOf", (INTEGRALS, INTEGRALS, INT), SPECIFIED, \
-            NULL, IR(intrinsic_copy), routine_copy_of, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+            NULL, IR(invoke_as_copy), routine_copy_of, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
     ROUTINE(COPY_OF_RANGE, "java/util/Arrays", "copyOfRange", (INTEGRALS, INTEGRALS, INT, INT), SPECIFIED, \
-            NULL, IR(intrinsic_copy), routine_copy_of_range, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+            NULL, IR(invoke_as_copy), routine_copy_of_range, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
     ROUTINE(COPY_OF_AS, "java/util/Arrays", "copyOf", (OBJECTS, OBJECTS, INT, CLASS), SPECIFIED, \
-            "_copyOf", IR(intrinsic_copy), routine_copy_of_as, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+            "_copyOf", IR(invoke_as_copy), routine_copy_of_as, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
     ROUTINE(COPY_OF_RANGE_AS, "java/util/Arrays", "copyOfRange", (OBJECTS, OBJECTS, INT, INT, CLASS), SPECIFIED, \
-            "_copyOfRange", IR(intrinsic_copy), routine_copy_of_range_as, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
+            "_copyOfRange", IR(invoke_as_copy), routine_copy_of_range_as, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
     ROUTINE(ARRAY_GET_LENGTH, "java/lang/reflect/Array", "getLength", (INT, OBJECT), SPECIFIED, \
             NULL, NO_IR, routine_array_get_length, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_RARELY) \
     \
@@ -87,36 +87,36 @@
             NULL, NO_IR, routine_on_spin_wait, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_NEVER) \
     \
     /* Numbers. */ \
-    METHOD(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
-    METHOD(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
-    METHOD(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
-    METHOD(BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_REINTERPRET)) \
-    METHOD(MATH_SQRT, "java/lang/Math", "sqrt", NULL, SPECIFIED, "_dsqrt", IR(intrinsic_number, IR_SQRT)) \
-    METHOD(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL, SPECIFIED, NULL, IR(intrinsic_number, IR_SQRT)) \
-    METHOD(MIN_INT, "java/lang/Math", "min", "(II)I", SPECIFIED, "_min", IR(intrinsic_number, IR_MIN)) \
-    METHOD(MAX_INT, "java/lang/Math", "max", "(II)I", SPECIFIED, "_max", IR(intrinsic_number, IR_MAX)) \
-    METHOD(INT_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", NULL, SPECIFIED, "_numberOfLeadingZeros_i", IR(intrinsic_number, IR_LEADING_ZEROS)) \
-    METHOD(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL, SPECIFIED, "_numberOfTrailingZeros_i", IR(intrinsic_number, IR_TRAILING_ZEROS)) \
-    METHOD(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL, SPECIFIED, "_numberOfLeadingZeros_l", IR(intrinsic_number, IR_LEADING_ZEROS)) \
-    METHOD(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL, SPECIFIED, "_numberOfTrailingZeros_l", IR(intrinsic_number, IR_TRAILING_ZEROS)) \
-    METHOD(INT_BIT_COUNT, "java/lang/Integer", "bitCount", NULL, SPECIFIED, "_bitCount_i", IR(intrinsic_number, IR_BIT_COUNT)) \
-    METHOD(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_i", IR(intrinsic_number, IR_BYTE_SWAP)) \
-    METHOD(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL, SPECIFIED, "_bitCount_l", IR(intrinsic_number, IR_BIT_COUNT)) \
-    METHOD(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_l", IR(intrinsic_number, IR_BYTE_SWAP)) \
-    METHOD(MIN_LONG, "java/lang/Math", "min", "(JJ)J", SPECIFIED, NULL, IR(intrinsic_number, IR_MIN)) \
-    METHOD(MAX_LONG, "java/lang/Math", "max", "(JJ)J", SPECIFIED, NULL, IR(intrinsic_number, IR_MAX)) \
-    METHOD(MATH_ABS, "java/lang/Math", "abs", NULL, SPECIFIED, "_dabs _fabs _iabs _labs", IR(intrinsic_number, IR_ABS)) \
-    METHOD(MATH_FMA, "java/lang/Math", "fma", NULL, SPECIFIED, "_fmaD _fmaF", IR(intrinsic_number, IR_FMA)) \
-    METHOD(MATH_FLOOR, "java/lang/Math", "floor", NULL, SPECIFIED, "_floor", IR(intrinsic_number, IR_FLOOR)) \
-    METHOD(MATH_CEIL, "java/lang/Math", "ceil", NULL, SPECIFIED, "_ceil", IR(intrinsic_number, IR_CEIL)) \
-    METHOD(MATH_RINT, "java/lang/Math", "rint", NULL, SPECIFIED, "_rint", IR(intrinsic_number, IR_RINT)) \
-    METHOD(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL, SPECIFIED, "_multiplyHigh", IR(intrinsic_number, IR_MULTIPLY_HIGH)) \
-    METHOD(MULTIPLY_EXACT, "java/lang/Math", "multiplyExact", "(JJ)J", SPECIFIED, "_multiplyExactL UseMathExactIntrinsics", IR(intrinsic_multiply_exact)) \
-    METHOD(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, SPECIFIED, NULL, IR(intrinsic_strict_function)) \
-    METHOD(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", SPECIFIED, NULL, IR(intrinsic_box)) \
-    METHOD(BOX_SHORT, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", SPECIFIED, NULL, IR(intrinsic_box)) \
-    METHOD(BOX_INTEGER, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", SPECIFIED, NULL, IR(intrinsic_box)) \
-    METHOD(BOX_LONG, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", SPECIFIED, NULL, IR(intrinsic_box)) \
+    METHOD(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL, SPECIFIED, NULL, IR(invoke_as_number, IR_REINTERPRET)) \
+    METHOD(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL, SPECIFIED, NULL, IR(invoke_as_number, IR_REINTERPRET)) \
+    METHOD(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL, SPECIFIED, NULL, IR(invoke_as_number, IR_REINTERPRET)) \
+    METHOD(BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", NULL, SPECIFIED, NULL, IR(invoke_as_number, IR_REINTERPRET)) \
+    METHOD(MATH_SQRT, "java/lang/Math", "sqrt", NULL, SPECIFIED, "_dsqrt", IR(invoke_as_number, IR_SQRT)) \
+    METHOD(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL, SPECIFIED, NULL, IR(invoke_as_number, IR_SQRT)) \
+    METHOD(MIN_INT, "java/lang/Math", "min", "(II)I", SPECIFIED, "_min", IR(invoke_as_number, IR_MIN)) \
+    METHOD(MAX_INT, "java/lang/Math", "max", "(II)I", SPECIFIED, "_max", IR(invoke_as_number, IR_MAX)) \
+    METHOD(INT_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", NULL, SPECIFIED, "_numberOfLeadingZeros_i", IR(invoke_as_number, IR_LEADING_ZEROS)) \
+    METHOD(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL, SPECIFIED, "_numberOfTrailingZeros_i", IR(invoke_as_number, IR_TRAILING_ZEROS)) \
+    METHOD(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL, SPECIFIED, "_numberOfLeadingZeros_l", IR(invoke_as_number, IR_LEADING_ZEROS)) \
+    METHOD(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL, SPECIFIED, "_numberOfTrailingZeros_l", IR(invoke_as_number, IR_TRAILING_ZEROS)) \
+    METHOD(INT_BIT_COUNT, "java/lang/Integer", "bitCount", NULL, SPECIFIED, "_bitCount_i", IR(invoke_as_number, IR_BIT_COUNT)) \
+    METHOD(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_i", IR(invoke_as_number, IR_BYTE_SWAP)) \
+    METHOD(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL, SPECIFIED, "_bitCount_l", IR(invoke_as_number, IR_BIT_COUNT)) \
+    METHOD(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_l", IR(invoke_as_number, IR_BYTE_SWAP)) \
+    METHOD(MIN_LONG, "java/lang/Math", "min", "(JJ)J", SPECIFIED, NULL, IR(invoke_as_number, IR_MIN)) \
+    METHOD(MAX_LONG, "java/lang/Math", "max", "(JJ)J", SPECIFIED, NULL, IR(invoke_as_number, IR_MAX)) \
+    METHOD(MATH_ABS, "java/lang/Math", "abs", NULL, SPECIFIED, "_dabs _fabs _iabs _labs", IR(invoke_as_number, IR_ABS)) \
+    METHOD(MATH_FMA, "java/lang/Math", "fma", NULL, SPECIFIED, "_fmaD _fmaF", IR(invoke_as_number, IR_FMA)) \
+    METHOD(MATH_FLOOR, "java/lang/Math", "floor", NULL, SPECIFIED, "_floor", IR(invoke_as_number, IR_FLOOR)) \
+    METHOD(MATH_CEIL, "java/lang/Math", "ceil", NULL, SPECIFIED, "_ceil", IR(invoke_as_number, IR_CEIL)) \
+    METHOD(MATH_RINT, "java/lang/Math", "rint", NULL, SPECIFIED, "_rint", IR(invoke_as_number, IR_RINT)) \
+    METHOD(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL, SPECIFIED, "_multiplyHigh", IR(invoke_as_number, IR_MULTIPLY_HIGH)) \
+    METHOD(MULTIPLY_EXACT, "java/lang/Math", "multiplyExact", "(JJ)J", SPECIFIED, "_multiplyExactL UseMathExactIntrinsics", IR(invoke_as_multiply_exact)) \
+    METHOD(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, SPECIFIED, NULL, IR(invoke_as_strict_function)) \
+    METHOD(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", SPECIFIED, NULL, IR(invoke_as_box)) \
+    METHOD(BOX_SHORT, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", SPECIFIED, NULL, IR(invoke_as_box)) \
+    METHOD(BOX_INTEGER, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", SPECIFIED, NULL, IR(invoke_as_box)) \
+    METHOD(BOX_LONG, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", SPECIFIED, NULL, IR(invoke_as_box)) \
     ROUTINE(MATH_SIN, "java/lang/Math", "sin", (DOUBLE, DOUBLE), SPECIFIED, \
             "_dsin UseLibmIntrinsic", NO_IR, routine_math_sin, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
     ROUTINE(MATH_COS, "java/lang/Math", "cos", (DOUBLE, DOUBLE), SPECIFIED, \
@@ -128,21 +128,21 @@
     ROUTINE(MATH_LOG, "java/lang/Math", "log", (DOUBLE, DOUBLE), SPECIFIED, \
             "_dlog UseLibmIntrinsic", NO_IR, routine_math_log, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
     ROUTINE(MATH_POW, "java/lang/Math", "pow", (DOUBLE, DOUBLE, DOUBLE), SPECIFIED, \
-            "_dpow UseLibmIntrinsic", IR(intrinsic_power), routine_math_pow, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
+            "_dpow UseLibmIntrinsic", IR(invoke_as_power), routine_math_pow, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
     \
     /* Strings. */ \
     METHOD(STRING_LENGTH, "java/lang/String", "length", NULL, SPECIFIED, NULL, NO_IR) \
     METHOD(STRING_CHAR_AT, "java/lang/String", "charAt", NULL, SPECIFIED, NULL, NO_IR) \
     METHOD(STRING_EQUALS, "java/lang/String", "equals", NULL, SPECIFIED, NULL, NO_IR) \
     METHOD(STRING_STARTS_WITH, "java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", SPECIFIED, NULL, NO_IR) \
-    METHOD(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", "([BI)C", 0x3f49171b, NULL, IR(intrinsic_utf16_char)) \
-    METHOD(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", "([BII)V", 0xf28f1be2, NULL, IR(intrinsic_utf16_char)) \
+    METHOD(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", "([BI)C", 0x3f49171b, NULL, IR(invoke_as_utf16_char)) \
+    METHOD(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", "([BII)V", 0xf28f1be2, NULL, IR(invoke_as_utf16_char)) \
     ROUTINE(LATIN1_EQUALS, "java/lang/StringLatin1", "equals", (BOOLEAN, BYTES, BYTES), 0x5c58a5bd, \
-            "_equalsL", IR(intrinsic_bytes_equal), routine_latin1_equals, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+            "_equalsL", IR(invoke_as_bytes_equal), routine_latin1_equals, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", (INT, BYTES), 0x5a75e436, \
             NULL, NO_IR, routine_latin1_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(LATIN1_COMPARE_TO, "java/lang/StringLatin1", "compareTo", (INT, BYTES, BYTES, INT, INT), 0x8300fbef, \
-            "_compareToL", IR(intrinsic_bytes_compare), routine_latin1_compare_to, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+            "_compareToL", IR(invoke_as_bytes_compare), routine_latin1_compare_to, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(LATIN1_INDEX_OF_CHAR, "java/lang/StringLatin1", "indexOfChar", (INT, BYTES, INT, INT, INT), 0x8513c8ba, \
             "_indexOfL_char", NO_IR, routine_latin1_index_of_char, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(LATIN1_INDEX_OF, "java/lang/StringLatin1", "indexOf", (INT, BYTES, INT, BYTES, INT, INT), 0x8a7bac88, \
@@ -179,12 +179,12 @@
     /* Classes and reflection. */ \
     METHOD(METHOD_INVOKE, "java/lang/reflect/Method", "invoke", NULL, ROLE, NULL, NO_IR) \
     METHOD(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL, SPECIFIED, NULL, IR(caller_class)) \
-    METHOD(CLASS_IS_INSTANCE, "java/lang/Class", "isInstance", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
-    METHOD(CLASS_IS_ASSIGNABLE_FROM, "java/lang/Class", "isAssignableFrom", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
-    METHOD(CLASS_IS_ARRAY, "java/lang/Class", "isArray", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
-    METHOD(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
-    METHOD(CLASS_IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL, SPECIFIED, NULL, IR(intrinsic_class_query)) \
-    METHOD(CLASS_CAST, "java/lang/Class", "cast", NULL, SPECIFIED, NULL, IR(intrinsic_class_cast)) \
+    METHOD(CLASS_IS_INSTANCE, "java/lang/Class", "isInstance", NULL, SPECIFIED, NULL, IR(invoke_as_class_query)) \
+    METHOD(CLASS_IS_ASSIGNABLE_FROM, "java/lang/Class", "isAssignableFrom", NULL, SPECIFIED, NULL, IR(invoke_as_class_query)) \
+    METHOD(CLASS_IS_ARRAY, "java/lang/Class", "isArray", NULL, SPECIFIED, NULL, IR(invoke_as_class_query)) \
+    METHOD(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", NULL, SPECIFIED, NULL, IR(invoke_as_class_query)) \
+    METHOD(CLASS_IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL, SPECIFIED, NULL, IR(invoke_as_class_query)) \
+    METHOD(CLASS_CAST, "java/lang/Class", "cast", NULL, SPECIFIED, NULL, IR(invoke_as_class_cast)) \
     ROUTINE(CLASS_GET_SUPERCLASS, "java/lang/Class", "getSuperclass", (CLASS, RECEIVER), SPECIFIED, \
             NULL, NO_IR, routine_class_get_superclass, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
     ROUTINE(CLASS_GET_MODIFIERS, "java/lang/Class", "getModifiers", (INT, RECEIVER), SPECIFIED, \
@@ -193,23 +193,23 @@
     /* Method handles. */ \
     METHOD(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", 0x6cf62013, NULL, IR(is_compile_constant)) \
     METHOD(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", 0xa250036d, NULL, IR(first_argument)) \
-    METHOD(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL, SPECIFIED, NULL, IR(intrinsic_invoke_basic)) \
-    METHOD(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
-    METHOD(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
-    METHOD(LINK_TO_VIRTUAL, "java/lang/invoke/MethodHandle", "linkToVirtual", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
-    METHOD(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL, SPECIFIED, NULL, IR(intrinsic_link_to)) \
+    METHOD(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL, SPECIFIED, NULL, IR(invoke_as_invoke_basic)) \
+    METHOD(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
+    METHOD(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
+    METHOD(LINK_TO_VIRTUAL, "java/lang/invoke/MethodHandle", "linkToVirtual", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
+    METHOD(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
     \
     /* Unsafe. */ \
-    METHOD(UNSAFE_GET_AND_ADD, "jdk/internal/misc/Unsafe", "getAndAdd*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_FETCH_ADD)) \
-    METHOD(UNSAFE_GET_AND_SET, "jdk/internal/misc/Unsafe", "getAndSet*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_EXCHANGE)) \
-    METHOD(UNSAFE_GET, "jdk/internal/misc/Unsafe", "get*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_LOAD)) \
-    METHOD(UNSAFE_PUT, "jdk/internal/misc/Unsafe", "put*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_STORE)) \
-    METHOD(UNSAFE_COMPARE_AND_SET, "jdk/internal/misc/Unsafe", "compareAndSet*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_compare_and_set)) \
-    METHOD(UNSAFE_COMPARE_AND_EXCHANGE, "jdk/internal/misc/Unsafe", "compareAndExchange*", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_access, IR_COMPARE_EXCHANGE)) \
-    METHOD(UNSAFE_LOAD_FENCE, "jdk/internal/misc/Unsafe", "loadFence", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_fence, ORDER_ACQUIRE)) \
-    METHOD(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_fence, ORDER_RELEASE)) \
-    METHOD(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL, SPECIFIED, NULL, IR(intrinsic_unsafe_fence, ORDER_SEQUENTIAL)) \
-    METHOD(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL, SPECIFIED, NULL, IR(intrinsic_allocate_instance)) \
+    METHOD(UNSAFE_GET_AND_ADD, "jdk/internal/misc/Unsafe", "getAndAdd*", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_access, IR_FETCH_ADD)) \
+    METHOD(UNSAFE_GET_AND_SET, "jdk/internal/misc/Unsafe", "getAndSet*", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_access, IR_EXCHANGE)) \
+    METHOD(UNSAFE_GET, "jdk/internal/misc/Unsafe", "get*", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_access, IR_LOAD)) \
+    METHOD(UNSAFE_PUT, "jdk/internal/misc/Unsafe", "put*", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_access, IR_STORE)) \
+    METHOD(UNSAFE_COMPARE_AND_SET, "jdk/internal/misc/Unsafe", "compareAndSet*", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_compare_and_set)) \
+    METHOD(UNSAFE_COMPARE_AND_EXCHANGE, "jdk/internal/misc/Unsafe", "compareAndExchange*", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_access, IR_COMPARE_EXCHANGE)) \
+    METHOD(UNSAFE_LOAD_FENCE, "jdk/internal/misc/Unsafe", "loadFence", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_fence, ORDER_ACQUIRE)) \
+    METHOD(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_fence, ORDER_RELEASE)) \
+    METHOD(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL, SPECIFIED, NULL, IR(invoke_as_unsafe_fence, ORDER_SEQUENTIAL)) \
+    METHOD(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL, SPECIFIED, NULL, IR(invoke_as_allocate_instance)) \
     ROUTINE(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", (VOID, RECEIVER, OBJECT, LONG, OBJECT, LONG, UNSIGNED_LONG), SPECIFIED, \
             NULL, NO_IR, routine_copy_memory, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
     \

@@ -7,8 +7,8 @@
 Class *known_classes[KNOWN_CLASS_COUNT];
 KnownOffsets known_offsets;
 Method *known_upcalls[KNOWN_UPCALL_COUNT];
-Class *primitive_classes[TYPE_LIMIT];
-Class *primitive_array_classes[TYPE_LIMIT];
+Class *known_primitives[TYPE_LIMIT];
+Class *known_primitive_arrays[TYPE_LIMIT];
 
 const char *const known_class_names[KNOWN_CLASS_COUNT] = {
 #define X(name, path, ...) path,
@@ -128,7 +128,7 @@ bool known_member_exists(size_t row, const Class *class)
 char *known_describe_missing(size_t row)
 {
     KnownMember member = known_member(row);
-    return format_text("%s has no %s%s %s %s", known_class_names[member.class],
+    return text_format("%s has no %s%s %s %s", known_class_names[member.class],
                        member.is_static ? "static " : "", is_upcall(row) ? "method" : "field", member.name,
                        member.descriptor);
 }
@@ -154,7 +154,7 @@ char *known_register(KnownClass known, Class *class)
             continue;
         if (members[row].need == KNOWN_REQUIRED) {
             OWNED char *missing = known_describe_missing(row);
-            return format_text("This class library's %s, which Kiln needs", missing);
+            return text_format("This class library's %s, which Kiln needs", missing);
         }
         has_every_field &= is_upcall(row);
     }

@@ -30,9 +30,9 @@ typedef struct KnownOffsets {
 extern Class *known_classes[KNOWN_CLASS_COUNT];
 extern KnownOffsets known_offsets;
 extern Method
-    *known_upcalls[KNOWN_UPCALL_COUNT];      /* NULL until the class is defined, or if it lacks the method */
-extern Class *primitive_classes[TYPE_LIMIT]; /* int, void, ... */
-extern Class *primitive_array_classes[TYPE_LIMIT]; /* int[], ... */
+    *known_upcalls[KNOWN_UPCALL_COUNT];     /* NULL until the class is defined, or if it lacks the method */
+extern Class *known_primitives[TYPE_LIMIT]; /* int, void, ... */
+extern Class *known_primitive_arrays[TYPE_LIMIT]; /* int[], ... */
 
 extern const char *const known_class_names[KNOWN_CLASS_COUNT];
 

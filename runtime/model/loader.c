@@ -1,39 +1,40 @@
 #include "runtime/model/loader.h"
+#include "base/c_heap.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "base/vector.h"
 #include "runtime/model/model_roots.h"
 
-Loader boot_loader = {
-    .kind = LOADER_BOOT, .unnamed_module.loader = &boot_loader, .modules = &java_base_module};
-ClassCounts class_counts;
+Loader loader_boot = {
+    .kind = LOADER_BOOT, .unnamed_module.loader = &loader_boot, .modules = &module_java_base};
+ClassCounts loader_class_counts;
 
 static thread_local struct {
     uint32_t depth;
     int64_t start;
 } stopwatches[CLASS_WORK_COUNT];
 
-void class_work_begin(ClassWork work)
+void loader_work_begin(ClassWork work)
 {
     if (stopwatches[work].depth++ == 0)
         stopwatches[work].start = os_monotonic_nanos();
 }
 
-void class_work_end(ClassWork work)
+void loader_work_end(ClassWork work)
 {
     if (--stopwatches[work].depth == 0)
-        class_counts.nanos[work] += os_monotonic_nanos() - stopwatches[work].start;
+        loader_class_counts.nanos[work] += os_monotonic_nanos() - stopwatches[work].start;
 }
 
 void loader_start(void)
 {
-    boot_loader.space = metaspace_new(&boot_loader, false);
-    java_base_module.name = SYMBOL("java.base");
+    loader_boot.space = metaspace_new(&loader_boot, false);
+    module_java_base.name = SYMBOL("java.base");
 }
 
 static LoaderKind kind_of(const Class *class)
 {
-    if (class->loader != &boot_loader)
+    if (class->loader != &loader_boot)
         return LOADER_CUSTOM;
     if (class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"))
         return LOADER_PLATFORM;
@@ -44,7 +45,7 @@ static LoaderKind kind_of(const Class *class)
 
 static Loader *new_loader(Object *object)
 {
-    Loader *loader = allocate_zeroed(1, sizeof *loader);
+    Loader *loader = c_heap_allocate(1, sizeof *loader);
     loader->kind = kind_of(object_class(object));
     loader->object = loader_is_permanent(loader) ? handle_new_global(object) : handle_new_weak(object);
     loader->unnamed_module.loader = loader;
@@ -55,14 +56,14 @@ static Loader *new_loader(Object *object)
 Loader *loader_of_object_or_null(Object *object)
 {
     return object ? __atomic_load_n(&KNOWN_FIELD(Loader *, object, ClassLoader_vmLoader), __ATOMIC_ACQUIRE)
-                  : &boot_loader;
+                  : &loader_boot;
 }
 
 Loader *loader_of_object(Object *object)
 {
     static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
     if (!object)
-        return &boot_loader;
+        return &loader_boot;
     Loader **slot = &KNOWN_FIELD(Loader *, object, ClassLoader_vmLoader);
     if (UNLIKELY(!__atomic_load_n(slot, __ATOMIC_ACQUIRE))) {
         pthread_mutex_lock(&creation_lock);
@@ -81,7 +82,7 @@ static Class *find_element(const Loader *loader, const char *descriptor, size_t 
         symbol_release(name);
         return class;
     }
-    return length == 1 && strchr("ZBCSIJFD", *descriptor) ? primitive_classes[descriptor_type(descriptor)]
+    return length == 1 && strchr("ZBCSIJFD", *descriptor) ? known_primitives[descriptor_type(descriptor)]
                                                           : NULL;
 }
 
@@ -98,51 +99,51 @@ Class *loader_find_class(const Loader *loader, const Symbol *name)
 
 void loader_each_class(void (*visit)(Class *class, void *context), void *context)
 {
-    for (Metaspace *space = metaspaces; space; space = space->next)
+    for (Metaspace *space = metaspace_list; space; space = space->next)
         for (Class *class = space->classes; class; class = class->next_in_space)
             if (__atomic_load_n(&class->mirror, __ATOMIC_ACQUIRE))
                 visit(class, context);
 }
 
 /* Holds every class whose mirror is young, and none that has been freed. */
-static VECTOR(Class *) unsettled;
-static pthread_mutex_t unsettled_lock = PTHREAD_MUTEX_INITIALIZER;
+static VECTOR(Class *) young_mirrors;
+static pthread_mutex_t young_mirrors_lock = PTHREAD_MUTEX_INITIALIZER;
 
-void class_add_young_mirror(Class *class)
+void model_roots_add_young_mirror(Class *class)
 {
-    pthread_mutex_lock(&unsettled_lock);
-    VECTOR_PUSH(unsettled, class);
-    pthread_mutex_unlock(&unsettled_lock);
+    pthread_mutex_lock(&young_mirrors_lock);
+    VECTOR_PUSH(young_mirrors, class);
+    pthread_mutex_unlock(&young_mirrors_lock);
 }
 
-static void prune_unsettled(const RootVisitor *visitor)
+static void prune_young_mirrors(const RootVisitor *visitor)
 {
     uint32_t kept = 0;
-    VECTOR_EACH (class, unsettled)
-        if ((*class)->mirror && !(visitor->is_settled && visitor->is_settled((*class)->mirror)))
-            unsettled.at[kept++] = *class;
-    unsettled.count = kept;
+    VECTOR_EACH (class, young_mirrors)
+        if ((*class)->mirror && !(visitor->is_old && visitor->is_old((*class)->mirror)))
+            young_mirrors.at[kept++] = *class;
+    young_mirrors.count = kept;
 }
 
-void class_visit_permanent_roots(RootVisitor *visitor)
+void model_roots_visit_permanent_mirrors(RootVisitor *visitor)
 {
-    if (visitor->is_settled) {
-        VECTOR_EACH (class, unsettled)
+    if (visitor->is_old) {
+        VECTOR_EACH (class, young_mirrors)
             root_visit(visitor, &(*class)->mirror);
-        prune_unsettled(visitor);
+        prune_young_mirrors(visitor);
         return;
     }
-    for (Metaspace *space = metaspaces; space; space = space->next)
+    for (Metaspace *space = metaspace_list; space; space = space->next)
         for (Class *class = space->classes; class && space->is_permanent; class = class->next_in_space)
             root_visit(visitor, &class->mirror);
 }
 
-void class_visit_unloadable_mirrors(RootVisitor *visitor)
+void model_roots_visit_unloadable_mirrors(RootVisitor *visitor)
 {
-    if (visitor->is_settled)
+    if (visitor->is_old)
         return;
-    for (Metaspace *space = metaspaces; space; space = space->next)
+    for (Metaspace *space = metaspace_list; space; space = space->next)
         for (Class *class = space->classes; class && !space->is_permanent; class = class->next_in_space)
             root_visit_weak(visitor, &class->mirror);
-    prune_unsettled(visitor);
+    prune_young_mirrors(visitor);
 }

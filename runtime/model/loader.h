@@ -30,7 +30,7 @@ struct Loader {
     Module *modules; /* the named ones, through Module.next */
 };
 
-extern Loader boot_loader;
+extern Loader loader_boot;
 
 /* Makes the boot loader. After metaspace_start. */
 void loader_start(void);
@@ -84,8 +84,9 @@ typedef struct ClassCounts {
     _Atomic int64_t nanos[CLASS_WORK_COUNT];
 } ClassCounts;
 
-extern ClassCounts class_counts;
+extern ClassCounts loader_class_counts;
 
-/* Add the time between them to class_counts. Work that lies within work of its own kind counts once. */
-void class_work_begin(ClassWork work);
-void class_work_end(ClassWork work);
+/* Add the time between them to loader_class_counts. Work that lies within work of its own kind counts once.
+ */
+void loader_work_begin(ClassWork work);
+void loader_work_end(ClassWork work);

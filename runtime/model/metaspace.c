@@ -1,5 +1,6 @@
 #include "runtime/model/metaspace.h"
 #include "base/block_pool.h"
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/os.h"
 #include "runtime/model/loader.h"
@@ -28,7 +29,7 @@ static BlockPool class_range;
 static _Atomic size_t total_used, total_committed; /* outside the class range */
 static _Atomic size_t freed_since_trim;
 
-_Atomic(Metaspace *) metaspaces;
+_Atomic(Metaspace *) metaspace_list;
 
 static void *reserve_low(size_t size)
 {
@@ -75,7 +76,7 @@ Class *metaspace_add_class(const Class *draft)
         return NULL;
     *class = *draft;
     class->interface_table = class_empty_interface_table;
-    class->shape.keeper = space->is_permanent ? NULL : &class->mirror;
+    class->shape.class_root = space->is_permanent ? NULL : &class->mirror;
     class->next_in_space = space->classes;
     while (!atomic_compare_exchange_weak(&space->classes, &class->next_in_space, class)) {
     }
@@ -101,15 +102,15 @@ static void count_growth(Metaspace *space, size_t used, size_t committed)
 
 Metaspace *metaspace_new(Loader *loader, bool is_single_class)
 {
-    Metaspace *space = allocate_zeroed(1, sizeof *space);
+    Metaspace *space = c_heap_allocate(1, sizeof *space);
     space->loader = loader;
     space->is_single_class = space->is_unfinished = is_single_class;
     space->is_permanent = !flags.ClassUnloading || (!is_single_class && loader_is_permanent(loader));
     pthread_mutex_init(&space->lock, NULL);
     size_t size = sizeof *space + (is_single_class ? 0 : sizeof *loader);
     count_growth(space, size, size);
-    space->next = metaspaces;
-    while (!atomic_compare_exchange_weak(&metaspaces, &space->next, space)) {
+    space->next = metaspace_list;
+    while (!atomic_compare_exchange_weak(&metaspace_list, &space->next, space)) {
     }
     return space;
 }

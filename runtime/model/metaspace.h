@@ -29,7 +29,7 @@ struct Metaspace {
 };
 
 /* Newest first. A running thread may walk the list until its next safepoint. */
-extern _Atomic(Metaspace *) metaspaces;
+extern _Atomic(Metaspace *) metaspace_list;
 
 /* Reserves the class range, and writes its size back to CompressedClassSpaceSize. Comes before the heap is
  * reserved, so that both get low addresses. */

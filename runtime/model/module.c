@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-Module java_base_module = {.loader = &boot_loader, .location = "jrt:/java.base"};
+Module module_java_base = {.loader = &loader_boot, .location = "jrt:/java.base"};
 
 /* Guards every Module.reads and Package.targets. */
 static pthread_mutex_t edge_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -21,15 +21,15 @@ Module *module_of_object(const Object *object)
     return named ? named : &loader_of_object(KNOWN_REF(object, Module_loader))->unnamed_module;
 }
 
-Package *package_find(const Loader *loader, const Symbol *name)
+Package *module_find_package(const Loader *loader, const Symbol *name)
 {
     return shared_map_get(&loader->packages, (uintptr_t)name);
 }
 
-Package *package_add(Module *module, const Symbol *name)
+Package *module_add_package(Module *module, const Symbol *name)
 {
     Loader *loader = module->loader;
-    Package *package = package_find(loader, name);
+    Package *package = module_find_package(loader, name);
     if (package)
         return package;
     package = METASPACE_ARRAY(loader->space, Package, 1);
@@ -47,19 +47,19 @@ static const Symbol *package_name_of(const char *class_name)
     return symbol_intern(class_name, slash ? (size_t)(slash - class_name) : 0);
 }
 
-Package *package_find_of_class(const Loader *loader, const char *class_name)
+Package *module_find_package_of_class(const Loader *loader, const char *class_name)
 {
     const Symbol *name = package_name_of(class_name);
-    Package *package = package_find(loader, name);
+    Package *package = module_find_package(loader, name);
     symbol_release(name);
     return package;
 }
 
-Package *package_of_class(Loader *loader, const char *class_name)
+Package *module_package_of_class(Loader *loader, const char *class_name)
 {
     const Symbol *name = package_name_of(class_name);
     bool is_early = loader_is_boot(loader) && !module_system_has_started();
-    Package *package = package_add(is_early ? &java_base_module : &loader->unnamed_module, name);
+    Package *package = module_add_package(is_early ? &module_java_base : &loader->unnamed_module, name);
     symbol_release(name);
     return package;
 }
@@ -86,19 +86,19 @@ void module_add_read(Module *from, Module *to)
         add_edge(&from->reads, to);
 }
 
-void package_add_export(Package *package, Module *to)
+void module_add_export(Package *package, Module *to)
 {
-    if (!package_is_exported_to(package, to))
+    if (!module_package_is_exported_to(package, to))
         add_edge(&package->targets, to);
 }
 
 bool module_reads(const Module *from, const Module *to)
 {
-    return from == to || !from->name || to == &java_base_module || (!to->name && from->reads_all_unnamed) ||
+    return from == to || !from->name || to == &module_java_base || (!to->name && from->reads_all_unnamed) ||
            has_edge(&from->reads, to);
 }
 
-bool package_is_exported_to(const Package *package, const Module *to)
+bool module_package_is_exported_to(const Package *package, const Module *to)
 {
     const Module *module = package->module;
     return package->is_exported || module == to || !module->name || module->is_open ||

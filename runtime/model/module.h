@@ -28,12 +28,12 @@ struct Package {
 };
 
 /* It exists from the start. Its object is null until the library has defined it. */
-extern Module java_base_module;
+extern Module module_java_base;
 
 /* Until then, every class of the boot loader is in java.base. */
 static inline bool module_system_has_started(void)
 {
-    return __atomic_load_n(&java_base_module.object.root, __ATOMIC_SEQ_CST);
+    return __atomic_load_n(&module_java_base.object.root, __ATOMIC_SEQ_CST);
 }
 
 /* The java.lang.Module. The caller is running. */
@@ -41,18 +41,18 @@ Object *module_object(const Module *module);
 Module *module_of_object(const Object *object);
 
 /* NULL if `loader` has no such package yet. */
-Package *package_find(const Loader *loader, const Symbol *name);
+Package *module_find_package(const Loader *loader, const Symbol *name);
 /* The package of that name in `module`'s loader, which is put in `module` if it is new. */
-Package *package_add(Module *module, const Symbol *name);
+Package *module_add_package(Module *module, const Symbol *name);
 /* The package that a class of that name belongs to in `loader`. The first gives NULL if there is none yet. */
-Package *package_find_of_class(const Loader *loader, const char *class_name);
-Package *package_of_class(Loader *loader, const char *class_name);
+Package *module_find_package_of_class(const Loader *loader, const char *class_name);
+Package *module_package_of_class(Loader *loader, const char *class_name);
 
 void module_add_read(Module *from, Module *to);
-void package_add_export(Package *package, Module *to);
+void module_add_export(Package *package, Module *to);
 
 bool module_reads(const Module *from, const Module *to);
-bool package_is_exported_to(const Package *package, const Module *to);
+bool module_package_is_exported_to(const Package *package, const Module *to);
 
 /* At a safepoint: takes the modules for which `is_dead` holds out of `loader`'s reads and exports. */
 void module_forget_dead(Loader *loader, bool (*is_dead)(const Module *module));

@@ -7,7 +7,7 @@ typedef struct Failures {
     SharedMap noted;
 } Failures;
 
-const char *const failure_names[FAILURE_COUNT] = {
+const char *const profile_failure_names[FAILURE_COUNT] = {
 #define X(name) #name,
     FAILURES(X)
 #undef X

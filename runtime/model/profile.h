@@ -74,7 +74,7 @@ typedef enum Failure : uint8_t {
         FAILURE_COUNT
 } Failure;
 
-extern const char *const failure_names[FAILURE_COUNT];
+extern const char *const profile_failure_names[FAILURE_COUNT];
 
 /* Any thread may call; a failure is never forgotten. */
 void profile_note_failure(Method *method, uint32_t bci, Failure failure);

@@ -15,7 +15,7 @@ static Object *allocate_slowly(Thread *thread, size_t size)
 {
     Object *object = heap_allocate(&thread->mutator, size);
     if (!object)
-        throw_out_of_memory(thread, "Java heap space");
+        exception_throw_out_of_memory(thread, "Java heap space");
     return object;
 }
 
@@ -43,7 +43,7 @@ Object *allocate_instance(Thread *thread, Class *class)
 static bool check_not_negative(Thread *thread, int32_t length)
 {
     if (UNLIKELY(length < 0))
-        throw_new(thread, KNOWN_NegativeArraySizeException, "%d", length);
+        exception_throw(thread, KNOWN_NegativeArraySizeException, "%d", length);
     return length >= 0;
 }
 
@@ -52,7 +52,7 @@ Object *allocate_array(Thread *thread, Class *array_class, int32_t length)
     if (!check_not_negative(thread, length))
         return NULL;
     if (UNLIKELY(length > MOST_ARRAY_LENGTH)) {
-        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        exception_throw_out_of_memory(thread, "Requested array size exceeds VM limit");
         return NULL;
     }
     Object *array = allocate(thread, array_class, array_size(&array_class->shape, length), true);
@@ -67,7 +67,7 @@ Object *allocate_urgently(Thread *thread, Class *class, int32_t length)
     Object *object = tlab_try_alloc(&thread->mutator.tlab, size);
     object = object ? memset(object, 0, size) : heap_allocate_urgently(&thread->mutator, size);
     if (!object) {
-        throw_out_of_memory(thread, "Java heap space");
+        exception_throw_out_of_memory(thread, "Java heap space");
         return NULL;
     }
     object->shape = (uint32_t)(uintptr_t)class;
@@ -144,7 +144,7 @@ Object *allocate_clone(Thread *thread, Handle original)
     Class *class = object_class(handle_get(original));
     if (!is_cloneable(class)) {
         OWNED char *name = class_external_name(class);
-        throw_new(thread, KNOWN_CloneNotSupportedException, "%s", name);
+        exception_throw(thread, KNOWN_CloneNotSupportedException, "%s", name);
         return NULL;
     }
     size_t size = size_of_clone(handle_get(original));

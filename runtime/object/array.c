@@ -7,14 +7,14 @@
 
 void array_throw_index(Thread *thread, int32_t index, int32_t length)
 {
-    throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
-              length);
+    exception_throw(thread, KNOWN_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d",
+                    index, length);
 }
 
 void array_throw_store(Thread *thread, const Class *value_class)
 {
     OWNED char *name = class_external_name(value_class);
-    throw_new(thread, KNOWN_ArrayStoreException, "%s", name);
+    exception_throw(thread, KNOWN_ArrayStoreException, "%s", name);
 }
 
 bool array_store(Thread *thread, Object *array, int32_t index, Object *value)
@@ -34,7 +34,7 @@ bool array_store(Thread *thread, Object *array, int32_t index, Object *value)
 static const char *element_word(const Class *array_class)
 {
     BasicType type = array_class->component->primitive_type;
-    return type == TYPE_OBJECT ? "object array" : basic_types[type].name;
+    return type == TYPE_OBJECT ? "object array" : descriptor_basic_types[type].name;
 }
 
 static bool is_within(const Object *array, int32_t index, int32_t count)
@@ -52,20 +52,21 @@ static bool are_same_kind_of_array(const Class *from, const Class *to)
 [[gnu::cold]] static void throw_mismatch(Thread *thread, const Class *from, const Class *to)
 {
     if (class_is_array(from) && class_is_array(to)) {
-        throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
-                  element_word(from), element_word(to));
+        exception_throw(thread, KNOWN_ArrayStoreException,
+                        "arraycopy: type mismatch: can not copy %s[] into %s[]", element_word(from),
+                        element_word(to));
         return;
     }
     OWNED char *name = class_external_name(class_is_array(from) ? to : from);
-    throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: %s type %s is not an array",
-              class_is_array(from) ? "destination" : "source", name);
+    exception_throw(thread, KNOWN_ArrayStoreException, "arraycopy: %s type %s is not an array",
+                    class_is_array(from) ? "destination" : "source", name);
 }
 
 static void throw_bound(Thread *thread, const char *which, int64_t index, const Object *array)
 {
-    throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException,
-              "arraycopy: %s index %ld out of bounds for %s[%d]", which, index,
-              element_word(object_class(array)), array_length(array));
+    exception_throw(thread, KNOWN_ArrayIndexOutOfBoundsException,
+                    "arraycopy: %s index %ld out of bounds for %s[%d]", which, index,
+                    element_word(object_class(array)), array_length(array));
 }
 
 [[gnu::cold]] static void throw_range(Thread *thread, const Object *source, int32_t source_index,
@@ -76,7 +77,8 @@ static void throw_bound(Thread *thread, const char *which, int64_t index, const 
     else if (target_index < 0)
         throw_bound(thread, "destination", target_index, target);
     else if (count < 0)
-        throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "arraycopy: length %d is negative", count);
+        exception_throw(thread, KNOWN_ArrayIndexOutOfBoundsException, "arraycopy: length %d is negative",
+                        count);
     else if (!is_within(source, source_index, count))
         throw_bound(thread, "last source", (int64_t)source_index + count, source);
     else
@@ -88,13 +90,14 @@ static void throw_bound(Thread *thread, const char *which, int64_t index, const 
     OWNED char *from_name = class_external_name(from);
     OWNED char *to_name = class_external_name(to);
     if (class_is_subtype(to, from))
-        throw_new(thread, KNOWN_ArrayStoreException,
-                  "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of "
-                  "the destination array, %s",
-                  from_name, to_name);
+        exception_throw(
+            thread, KNOWN_ArrayStoreException,
+            "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of "
+            "the destination array, %s",
+            from_name, to_name);
     else
-        throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
-                  from_name, to_name);
+        exception_throw(thread, KNOWN_ArrayStoreException,
+                        "arraycopy: type mismatch: can not copy %s[] into %s[]", from_name, to_name);
 }
 
 /* What comes before a misfit is copied. The arrays differ in class, and so do not overlap. */
@@ -140,7 +143,7 @@ bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object
     if (from->shape.kind == SHAPE_PRIMITIVE_ARRAY)
         copy_elements(out, in, size);
     else if (accepts_all_of(to, from))
-        ref_copy(&thread->mutator, out, in, (size_t)count);
+        barrier_copy_refs(&thread->mutator, out, in, (size_t)count);
     else
         return copy_instances(thread, to->component, out, in, (size_t)count);
     return true;
@@ -166,7 +169,7 @@ bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *ta
                 int32_t count)
 {
     if (!source || !target)
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
     else if (!are_same_kind_of_array(object_class(source), object_class(target)))
         throw_mismatch(thread, object_class(source), object_class(target));
     else if (!is_within(source, source_index, count) || !is_within(target, target_index, count))

@@ -20,7 +20,7 @@ enum { FROM_INT = 1 << TYPE_INT | 1 << TYPE_LONG | 1 << TYPE_FLOAT | 1 << TYPE_D
 
 static Object *allocate_box(Thread *thread, KnownClass known)
 {
-    Class *class = known_class(thread, known);
+    Class *class = call_load_known_class(thread, known);
     return class ? allocate_instance(thread, class) : NULL;
 }
 
@@ -74,7 +74,7 @@ Object *box_shared(Thread *thread, const Class *box, Slot value)
         return (uint8_t)value.i ? KNOWN_REF(box->mirror, Boolean_TRUE)
                                 : KNOWN_REF(box->mirror, Boolean_FALSE);
     const BoxCache *cache = box_cache_of(box);
-    const Class *holder = cache ? known_class(thread, cache->holder) : NULL;
+    const Class *holder = cache ? call_load_known_class(thread, cache->holder) : NULL;
     Object *boxes = holder ? ref_load(&OBJECT_FIELD(HeapRef, holder->mirror, *cache->offset)) : NULL;
     if (!boxes)
         return NULL;

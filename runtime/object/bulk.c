@@ -40,6 +40,6 @@ bool bulk_copy_primitives(Thread *, const Bulk *bulk, void *to, const void *from
 
 bool bulk_copy_references(Thread *thread, const Bulk *, void *to, const void *from, size_t size)
 {
-    ref_copy(&thread->mutator, to, from, size / sizeof(HeapRef));
+    barrier_copy_refs(&thread->mutator, to, from, size / sizeof(HeapRef));
     return true;
 }

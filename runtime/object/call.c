@@ -6,7 +6,7 @@
 
 enum { MOST_ARGUMENTS = 256 }; /* JVMS 4.3.3 */
 
-Class *known_class(Thread *thread, KnownClass known)
+Class *call_load_known_class(Thread *thread, KnownClass known)
 {
     Class *class = known_classes[known];
     return class && class_is_initialized(class) ? class : hooks.boot_class(thread, known_class_names[known]);
@@ -14,7 +14,7 @@ Class *known_class(Thread *thread, KnownClass known)
 
 static Slot throw_missing(Thread *thread, const Class *class, const char *name, const char *descriptor)
 {
-    throw_new(thread, KNOWN_NoSuchMethodError, "%s.%s%s", class->name->text, name, descriptor);
+    exception_throw(thread, KNOWN_NoSuchMethodError, "%s.%s%s", class->name->text, name, descriptor);
     return (Slot){0};
 }
 
@@ -37,8 +37,8 @@ static Method *select_override(const Class *receiver, Method *method)
 Slot call_library(Thread *thread, KnownUpcall upcall, const Argument *arguments)
 {
     KnownMember member = known_member(upcall);
-    const Class *class =
-        member.is_static ? known_class(thread, member.class) : object_class(handle_get(arguments[0].handle));
+    const Class *class = member.is_static ? call_load_known_class(thread, member.class)
+                                          : object_class(handle_get(arguments[0].handle));
     Method *method = class ? bound_method(thread, upcall, class) : NULL;
     if (!method)
         return (Slot){0};
@@ -99,7 +99,7 @@ static Object *construct(Thread *thread, Method *constructor, const Argument *ar
 
 Object *call_library_constructor(Thread *thread, KnownUpcall upcall, const Argument *arguments)
 {
-    const Class *class = known_class(thread, known_member(upcall).class);
+    const Class *class = call_load_known_class(thread, known_member(upcall).class);
     Method *constructor = class ? bound_method(thread, upcall, class) : NULL;
     return constructor ? construct(thread, constructor, arguments) : NULL;
 }

@@ -5,7 +5,7 @@
 #define ARGUMENTS(...) ((const Argument[]){__VA_ARGS__})
 
 /* Loaded and initialised. */
-Class *known_class(Thread *thread, KnownClass known);
+Class *call_load_known_class(Thread *thread, KnownClass known);
 
 /* Calls a method of known_table.h. For a static one it initialises the class first. An instance method is
  * dispatched on the receiver, which is the first argument and is not null. One that is missing is a

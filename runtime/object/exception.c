@@ -22,10 +22,10 @@ static _Thread_local int nested_throws;
 
 static Object *construct(Thread *thread, KnownClass known, const char *text, Handle cause)
 {
-    Class *class = known_class(thread, known);
+    Class *class = call_load_known_class(thread, known);
     if (!class)
         return NULL;
-    Handle message = text ? handle_new(thread, string_from_utf8(thread, text)) : NULL_HANDLE;
+    Handle message = text ? handle_new(thread, java_string_from_utf8(thread, text)) : NULL_HANDLE;
     if (thread->exception)
         return NULL;
     if (known == KNOWN_InvocationTargetException)
@@ -53,25 +53,25 @@ static bool throw_text(Thread *thread, KnownClass known, const char *text, bool 
     return exception != NULL;
 }
 
-void throw_new(Thread *thread, KnownClass class, const char *format, ...)
+void exception_throw(Thread *thread, KnownClass class, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    OWNED char *text = format ? vformat_text(format, arguments) : NULL;
+    OWNED char *text = format ? text_vformat(format, arguments) : NULL;
     va_end(arguments);
     throw_text(thread, class, text, false);
 }
 
-void throw_plain(Thread *thread, KnownClass class)
+void exception_throw_plain(Thread *thread, KnownClass class)
 {
     throw_text(thread, class, NULL, false);
 }
 
-void throw_wrapping(Thread *thread, KnownClass class, const char *format, ...)
+void exception_throw_wrapping(Thread *thread, KnownClass class, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    OWNED char *text = format ? vformat_text(format, arguments) : NULL;
+    OWNED char *text = format ? text_vformat(format, arguments) : NULL;
     va_end(arguments);
     throw_text(thread, class, text, true);
 }
@@ -83,7 +83,7 @@ static void throw_spare(Thread *thread, Handle spare, KnownClass known)
     thread->exception = handle_get(spare);
 }
 
-void throw_out_of_memory(Thread *thread, const char *message)
+void exception_throw_out_of_memory(Thread *thread, const char *message)
 {
     bool is_made = false;
     if (!thread->is_throwing_out_of_memory) {
@@ -103,7 +103,7 @@ void throw_out_of_memory(Thread *thread, const char *message)
         throw_spare(thread, spare_out_of_memory, KNOWN_OutOfMemoryError);
 }
 
-void throw_stack_overflow(Thread *thread)
+void exception_throw_stack_overflow(Thread *thread)
 {
     bool is_made = false;
     if (stack_borrow_reserve(thread)) {
@@ -116,7 +116,7 @@ void throw_stack_overflow(Thread *thread)
 
 static Handle make_spare(Thread *thread, KnownClass known)
 {
-    Class *class = known_class(thread, known);
+    Class *class = call_load_known_class(thread, known);
     Object *spare = class ? allocate_instance(thread, class) : NULL;
     return spare ? handle_new_global(spare) : NULL_HANDLE;
 }
@@ -124,7 +124,7 @@ static Handle make_spare(Thread *thread, KnownClass known)
 Handle exception_new_spare_out_of_memory(Thread *thread)
 {
     Handle spare = make_spare(thread, KNOWN_OutOfMemoryError);
-    Object *message = spare.root ? string_from_utf8(thread, "Java heap space") : NULL;
+    Object *message = spare.root ? java_string_from_utf8(thread, "Java heap space") : NULL;
     if (!message)
         return NULL_HANDLE;
     KNOWN_STORE(thread, handle_get(spare), Throwable_detailMessage, message);

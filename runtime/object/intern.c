@@ -1,5 +1,6 @@
 /* The table of interned strings. Its entries are weak handles, so the collector need not know of it: an entry
  * whose string has died stays, cleared, until the table is next rebuilt. */
+#include "base/c_heap.h"
 #include "base/hash_table.h"
 #include "base/map.h"
 #include "runtime/model/known.h"
@@ -9,27 +10,27 @@
 
 enum { LEAST_CAPACITY = 2048 };
 
-typedef struct Entry {
+typedef struct InternEntry {
     Handle string; /* no root: the entry is empty */
     uint32_t hash;
-} Entry;
+} InternEntry;
 
 static bool entry_is_used(const void *entry)
 {
-    return ((const Entry *)entry)->string.root != NULL;
+    return ((const InternEntry *)entry)->string.root != NULL;
 }
 
 static uint32_t entry_hash(const void *entry)
 {
-    return ((const Entry *)entry)->hash;
+    return ((const InternEntry *)entry)->hash;
 }
 
-static const HashEntryType entry_type = {sizeof(Entry), entry_is_used, entry_hash};
+static const HashEntryType entry_type = {sizeof(InternEntry), entry_is_used, entry_hash};
 
 /* No safepoint passes under the lock. */
 static struct {
     pthread_mutex_t lock;
-    Entry *entries;
+    InternEntry *entries;
     size_t capacity;
     size_t count;
 } table = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -64,10 +65,10 @@ static bool have_same_text(const Object *one, const Object *other)
 }
 
 /* The entry with `string`'s text, or else the empty one where it belongs. */
-static Entry *probe(uint32_t hash, const Object *string)
+static InternEntry *probe(uint32_t hash, const Object *string)
 {
     HASH_TABLE_PROBE (i, hash, table.capacity - 1) {
-        Entry *entry = &table.entries[i];
+        InternEntry *entry = &table.entries[i];
         if (!entry->string.root)
             return entry;
         if (entry->hash == hash && *entry->string.root && have_same_text(*entry->string.root, string))
@@ -78,7 +79,7 @@ static Entry *probe(uint32_t hash, const Object *string)
 /* Drops the entries of dead strings, and sizes the table for the rest. */
 static void rebuild(void)
 {
-    Entry *old = table.entries;
+    InternEntry *old = table.entries;
     size_t old_capacity = table.capacity;
     table.count = 0;
     for (size_t i = 0; i < old_capacity; i++) {
@@ -86,11 +87,11 @@ static void rebuild(void)
             table.count++;
         } else if (old[i].string.root) {
             handle_free_weak(old[i].string);
-            old[i] = (Entry){0};
+            old[i] = (InternEntry){0};
         }
     }
     table.capacity = MAX(hash_table_capacity_for(table.count), (size_t)LEAST_CAPACITY);
-    table.entries = allocate_zeroed(table.capacity, sizeof(Entry));
+    table.entries = c_heap_allocate(table.capacity, sizeof(InternEntry));
     hash_table_rehash(entry_type, table.entries, table.capacity - 1, old, old_capacity);
     free(old);
 }
@@ -101,9 +102,9 @@ static Object *intern(Thread *thread, Object *string)
     pthread_mutex_lock(&table.lock);
     if (hash_table_is_full(table.count, table.capacity, HASH_LOAD_THREE_QUARTERS))
         rebuild();
-    Entry *entry = probe(hash, string);
+    InternEntry *entry = probe(hash, string);
     if (!entry->string.root) {
-        *entry = (Entry){handle_new_weak(string), hash};
+        *entry = (InternEntry){handle_new_weak(string), hash};
         table.count++;
     }
     Object *interned = handle_get(entry->string);
@@ -111,13 +112,13 @@ static Object *intern(Thread *thread, Object *string)
     return barrier_keep_alive(&thread->mutator, interned);
 }
 
-Object *string_intern(Thread *thread, Handle string)
+Object *java_string_intern(Thread *thread, Handle string)
 {
     return handle_get(string) ? intern(thread, handle_get(string)) : NULL;
 }
 
-Object *string_intern_symbol(Thread *thread, const Symbol *symbol)
+Object *java_string_intern_symbol(Thread *thread, const Symbol *symbol)
 {
-    Object *string = string_from_utf8(thread, symbol->text);
+    Object *string = java_string_from_utf8(thread, symbol->text);
     return string ? intern(thread, string) : NULL;
 }

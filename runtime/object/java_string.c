@@ -1,5 +1,6 @@
 #include "runtime/object/java_string.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/text.h"
 #include "runtime/object/allocate.h"
@@ -12,11 +13,11 @@ enum : uint8_t { CODER_LATIN1, CODER_UTF16 };
 static Object *allocate_string(Thread *thread, size_t length, uint8_t coder)
 {
     if (length > (size_t)INT32_MAX >> coder) {
-        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        exception_throw_out_of_memory(thread, "Requested array size exceeds VM limit");
         return NULL;
     }
     HANDLE_SCOPE(thread);
-    Class *bytes = primitive_array_classes[TYPE_BYTE];
+    Class *bytes = known_primitive_arrays[TYPE_BYTE];
     Handle value = handle_new(thread, allocate_array(thread, bytes, (int32_t)(length << coder)));
     Object *string = handle_get(value) ? allocate_instance(thread, known_classes[KNOWN_String]) : NULL;
     if (string) {
@@ -31,7 +32,7 @@ static uint8_t *string_bytes(const Object *string)
     return ARRAY_ELEMENTS(uint8_t, KNOWN_REF(string, String_value));
 }
 
-Object *string_from_utf16(Thread *thread, const uint16_t *chars, size_t length)
+Object *java_string_from_utf16(Thread *thread, const uint16_t *chars, size_t length)
 {
     uint16_t all_bits = 0;
     for (size_t i = 0; i < length; i++)
@@ -79,15 +80,15 @@ static size_t decode_utf8(const uint8_t *text, uint16_t *chars)
     return count;
 }
 
-Object *string_from_utf8(Thread *thread, const char *text)
+Object *java_string_from_utf8(Thread *thread, const char *text)
 {
     size_t length = strlen(text);
     uint8_t all_bits = 0;
     for (size_t i = 0; i < length; i++)
         all_bits |= (uint8_t)text[i];
     if (all_bits > INT8_MAX || !flags.CompactStrings) {
-        OWNED uint16_t *chars = reallocate(NULL, length + 1, sizeof *chars);
-        return string_from_utf16(thread, chars, decode_utf8((const uint8_t *)text, chars));
+        OWNED uint16_t *chars = c_heap_resize(NULL, length + 1, sizeof *chars);
+        return java_string_from_utf16(thread, chars, decode_utf8((const uint8_t *)text, chars));
     }
     Object *string = allocate_string(thread, length, CODER_LATIN1);
     if (string)
@@ -95,7 +96,7 @@ Object *string_from_utf8(Thread *thread, const char *text)
     return string;
 }
 
-int32_t string_length(const Object *string)
+int32_t java_string_length(const Object *string)
 {
     const Object *value = KNOWN_REF(string, String_value);
     return value ? array_length(value) >> KNOWN_FIELD(uint8_t, string, String_coder) : 0;
@@ -125,17 +126,17 @@ static bool is_plain(const Object *string, int32_t start, int32_t count)
     return plain;
 }
 
-size_t string_utf8_length(const Object *string)
+size_t java_string_utf8_length(const Object *string)
 {
-    if (is_plain(string, 0, string_length(string)))
-        return (size_t)string_length(string);
+    if (is_plain(string, 0, java_string_length(string)))
+        return (size_t)java_string_length(string);
     size_t size = 0;
-    for (int32_t i = 0, length = string_length(string); i < length; i++)
+    for (int32_t i = 0, length = java_string_length(string); i < length; i++)
         size += encoded_size(string_char_at(string, i));
     return size;
 }
 
-void string_write_utf8(const Object *string, int32_t start, int32_t count, char *text)
+void java_string_write_utf8(const Object *string, int32_t start, int32_t count, char *text)
 {
     static const uint8_t leads[] = {[2] = 0xc0, [3] = 0xe0};
     if (is_plain(string, start, count)) {
@@ -153,9 +154,9 @@ void string_write_utf8(const Object *string, int32_t start, int32_t count, char 
     *text = '\0';
 }
 
-char *string_to_utf8(const Object *string)
+char *java_string_to_utf8(const Object *string)
 {
-    char *text = reallocate(NULL, string_utf8_length(string) + 1, 1);
-    string_write_utf8(string, 0, string_length(string), text);
+    char *text = c_heap_resize(NULL, java_string_utf8_length(string) + 1, 1);
+    java_string_write_utf8(string, 0, java_string_length(string), text);
     return text;
 }

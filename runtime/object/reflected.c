@@ -2,16 +2,16 @@
 
 #include "classfile/attribute.h"
 
-bool class_is_record(const Class *class)
+bool reflected_is_record(const Class *class)
 {
     return class->file && (class->access & ACC_FINAL) && class->super->name == SYMBOL("java/lang/Record") &&
            attribute_find(class->file, class->file->attributes, ATTRIBUTE_RECORD).bytes;
 }
 
-bool field_is_trusted_final(const Field *field)
+bool reflected_is_trusted_final(const Field *field)
 {
     return (field->access & ACC_FINAL) &&
-           ((field->access & ACC_STATIC) || field->holder->is_hidden || class_is_record(field->holder));
+           ((field->access & ACC_STATIC) || field->holder->is_hidden || reflected_is_record(field->holder));
 }
 
 static uint16_t declared_modifiers(const Class *class)
@@ -22,7 +22,7 @@ static uint16_t declared_modifiers(const Class *class)
     return (attribute_own_inner_class(class->file, &row) ? row.access : class->access) & ~ACC_SUPER;
 }
 
-int32_t class_modifiers(Class *class)
+int32_t reflected_modifiers(Class *class)
 {
     uint32_t modifiers = atomic_load_explicit(&class->modifiers, memory_order_relaxed);
     if (!modifiers) {

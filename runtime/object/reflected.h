@@ -22,13 +22,13 @@ static inline Field *field_of_reflected(const Object *field)
 }
 
 /* Whether no reflection may change the field: a final one that is static, or of a record or hidden class. */
-bool field_is_trusted_final(const Field *field);
+bool reflected_is_trusted_final(const Field *field);
 
 /* It is final, extends Record and has a Record attribute. */
-bool class_is_record(const Class *class);
+bool reflected_is_record(const Class *class);
 
 /* As Class.getModifiers gives them. Class.modifiers holds them with MODIFIERS_ARE_KNOWN, once asked for. */
-int32_t class_modifiers(Class *class);
+int32_t reflected_modifiers(Class *class);
 
 enum : uint32_t { MODIFIERS_ARE_KNOWN = 1 << 16 };
 

@@ -100,7 +100,7 @@ static int multiply_words(uint32_t *product, const uint32_t *x, size_t x_words, 
 static Object *allocate_product(int32_t words, Object **x, Object **y)
 {
     Thread *thread = machine_java_thread();
-    Class *class = primitive_array_classes[TYPE_INT];
+    Class *class = known_primitive_arrays[TYPE_INT];
     Object *product = allocate_array_at_once(thread, class, words);
     if (product || !routine_may_reach_safepoint())
         return product;

@@ -40,12 +40,12 @@ ALWAYS_INLINE int64_t run_blocks(AesMode *mode, const Object *cipher, Object *ch
 
 int64_t routine_aes_encrypt(Object *cipher, Object *source, int32_t from, Object *target, int32_t to)
 {
-    return run_blocks(aes_ecb_encrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
+    return run_blocks(kernel_aes_ecb_encrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
 }
 
 int64_t routine_aes_decrypt(Object *cipher, Object *source, int32_t from, Object *target, int32_t to)
 {
-    return run_blocks(aes_ecb_decrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
+    return run_blocks(kernel_aes_ecb_decrypt, cipher, NULL, source, from, AES_BLOCK, target, to);
 }
 
 /* A mode's routine does the work of AESCrypt's methods too. NULL if it may not. */
@@ -60,12 +60,12 @@ static Object *cipher_of(const Object *mode)
 
 int64_t routine_ecb_encrypt(MODE_PARAMETERS)
 {
-    return run_blocks(aes_ecb_encrypt, cipher_of(mode), NULL, source, from, count, target, to);
+    return run_blocks(kernel_aes_ecb_encrypt, cipher_of(mode), NULL, source, from, count, target, to);
 }
 
 int64_t routine_ecb_decrypt(MODE_PARAMETERS)
 {
-    return run_blocks(aes_ecb_decrypt, cipher_of(mode), NULL, source, from, count, target, to);
+    return run_blocks(kernel_aes_ecb_decrypt, cipher_of(mode), NULL, source, from, count, target, to);
 }
 
 static int64_t run_cbc(AesMode *direction, MODE_PARAMETERS)
@@ -80,12 +80,12 @@ static int64_t run_cbc(AesMode *direction, MODE_PARAMETERS)
 
 int64_t routine_cbc_encrypt(MODE_PARAMETERS)
 {
-    return run_cbc(aes_cbc_encrypt, mode, source, from, count, target, to);
+    return run_cbc(kernel_aes_cbc_encrypt, mode, source, from, count, target, to);
 }
 
 int64_t routine_cbc_decrypt(MODE_PARAMETERS)
 {
-    return run_cbc(aes_cbc_decrypt, mode, source, from, count, target, to);
+    return run_cbc(kernel_aes_cbc_decrypt, mode, source, from, count, target, to);
 }
 
 /* `pad` is the key stream's current block, of which `used` bytes are gone. Returns the new `used`. */
@@ -94,10 +94,10 @@ static int64_t apply_stream(Job job, uint8_t *counter, uint8_t *pad, uint32_t us
     size_t done = 0;
     for (; done < size && used < AES_BLOCK; done++)
         job.out[done] = job.in[done] ^ pad[used++];
-    aes_ctr(job.key, counter, job.in + done, job.out + done, (size - done) / AES_BLOCK);
+    kernel_aes_ctr(job.key, counter, job.in + done, job.out + done, (size - done) / AES_BLOCK);
     done += align_down(size - done, AES_BLOCK);
     if (done < size) {
-        aes_ctr(job.key, counter, (const uint8_t[AES_BLOCK]){0}, pad, 1);
+        kernel_aes_ctr(job.key, counter, (const uint8_t[AES_BLOCK]){0}, pad, 1);
         for (used = 0; done < size; done++)
             job.out[done] = job.in[done] ^ pad[used++];
     }
@@ -131,6 +131,6 @@ int64_t routine_ghash(Object *source, int32_t from, int32_t blocks, Object *stat
     const uint64_t *key = span(key_array, 3, 3, 0, 2);
     if (!data || !state || !key)
         return ROUTINE_DECLINED;
-    return BOUNDED((size_t)blocks * AES_BLOCK, (ghash_blocks(state, key, data, (size_t)blocks), 0), source,
-                   state_array, key_array);
+    return BOUNDED((size_t)blocks * AES_BLOCK, (kernel_ghash_blocks(state, key, data, (size_t)blocks), 0),
+                   source, state_array, key_array);
 }

@@ -62,11 +62,11 @@ typedef struct Algorithm {
 } Algorithm;
 
 static const Algorithm md5 = {INTRINSIC_MD5, KNOWN_MD5, &known_offsets.MD5_state, md5_blocks, 4, 6};
-static const Algorithm sha1 = {INTRINSIC_SHA1, KNOWN_SHA, &known_offsets.SHA_state, sha1_blocks, 5, 6};
-static const Algorithm sha256 = {INTRINSIC_SHA256, KNOWN_SHA2, &known_offsets.SHA2_state,
-                                 sha256_blocks,    8,          6};
-static const Algorithm sha512 = {INTRINSIC_SHA512, KNOWN_SHA5, &known_offsets.SHA5_state,
-                                 sha512_blocks,    8,          7};
+static const Algorithm sha1 = {INTRINSIC_SHA1, KNOWN_SHA, &known_offsets.SHA_state, kernel_sha1_blocks, 5, 6};
+static const Algorithm sha256 = {INTRINSIC_SHA256,     KNOWN_SHA2, &known_offsets.SHA2_state,
+                                 kernel_sha256_blocks, 8,          6};
+static const Algorithm sha512 = {INTRINSIC_SHA512,     KNOWN_SHA5, &known_offsets.SHA5_state,
+                                 kernel_sha512_blocks, 8,          7};
 
 /* Returns the offset after the last block. */
 ALWAYS_INLINE int64_t compress(const Algorithm *algorithm, Object *digest, Object *array, int32_t from,
@@ -102,7 +102,7 @@ int64_t routine_digest_blocks(Object *digest, Object *array, int32_t from, int32
     for (size_t i = 0; i < COUNT_OF(algorithms) && from <= last; i++) {
         const Algorithm *algorithm = algorithms[i];
         const Class *class = known_classes[algorithm->class];
-        if (class && class_is_subtype(object_class(digest), class) && routines[algorithm->intrinsic] &&
+        if (class && class_is_subtype(object_class(digest), class) && routine_table[algorithm->intrinsic] &&
             intrinsic_is_bound(algorithm->intrinsic))
             return compress(algorithm, digest, array, from,
                             (((int64_t)last - from) >> algorithm->block_shift) + 1);

@@ -33,42 +33,42 @@ static int64_t sum_memory(Checksum *checksum, uint32_t inversion, uint32_t sum, 
 
 int64_t routine_crc32_byte(uint32_t sum, int32_t value)
 {
-    return ~checksum_crc32(~sum, &(uint8_t){(uint8_t)value}, 1);
+    return ~kernel_crc32(~sum, &(uint8_t){(uint8_t)value}, 1);
 }
 
 int64_t routine_crc32_array(uint32_t sum, Object *array, int32_t from, int32_t count)
 {
-    return sum_array(checksum_crc32, UINT32_MAX, sum, array, from, count);
+    return sum_array(kernel_crc32, UINT32_MAX, sum, array, from, count);
 }
 
 int64_t routine_crc32_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t count)
 {
-    return sum_memory(checksum_crc32, UINT32_MAX, sum, bytes + from, count);
+    return sum_memory(kernel_crc32, UINT32_MAX, sum, bytes + from, count);
 }
 
 int64_t routine_crc32c_array(uint32_t sum, Object *array, int32_t from, int32_t end)
 {
-    return sum_array(checksum_crc32c, 0, sum, array, from, end - from);
+    return sum_array(kernel_crc32c, 0, sum, array, from, end - from);
 }
 
 int64_t routine_crc32c_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t end)
 {
-    return sum_memory(checksum_crc32c, 0, sum, bytes + from, end - from);
+    return sum_memory(kernel_crc32c, 0, sum, bytes + from, end - from);
 }
 
 int64_t routine_adler32_byte(uint32_t sum, int32_t value)
 {
-    return checksum_adler32(sum, &(uint8_t){(uint8_t)value}, 1);
+    return kernel_adler32(sum, &(uint8_t){(uint8_t)value}, 1);
 }
 
 int64_t routine_adler32_array(uint32_t sum, Object *array, int32_t from, int32_t count)
 {
-    return sum_array(checksum_adler32, 0, sum, array, from, count);
+    return sum_array(kernel_adler32, 0, sum, array, from, count);
 }
 
 int64_t routine_adler32_memory(uint32_t sum, const uint8_t *bytes, int32_t from, int32_t count)
 {
-    return sum_memory(checksum_adler32, 0, sum, bytes + from, count);
+    return sum_memory(kernel_adler32, 0, sum, bytes + from, count);
 }
 
 int64_t routine_base64_encode(Object *source, int32_t from, int32_t end, Object *target, int32_t to,
@@ -79,7 +79,7 @@ int64_t routine_base64_encode(Object *source, int32_t from, int32_t end, Object 
     uint8_t *out = byte_span(target, to, count / 3 * 4);
     if (!in || !out || count % 3 || source == target)
         return ROUTINE_DECLINED;
-    return BOUNDED(count, (base64_encode(in, out, (size_t)count / 3, is_url), 0), source, target);
+    return BOUNDED(count, (kernel_base64_encode(in, out, (size_t)count / 3, is_url), 0), source, target);
 }
 
 /* Its caller takes over wherever it stops, and comes back for more, so it never has to be long. */
@@ -91,5 +91,5 @@ int64_t routine_base64_decode(Object *source, int32_t from, int32_t end, Object 
     if (!in || !out || (source == target && to > from))
         return ROUTINE_DECLINED;
     int32_t size = MIN(end - from, (int32_t)MOST_UNINTERRUPTED), room = array_length(target) - to;
-    return 3 * (int64_t)base64_decode(in, out, (size_t)MIN(size / 4, room / 3), is_url);
+    return 3 * (int64_t)kernel_base64_decode(in, out, (size_t)MIN(size / 4, room / 3), is_url);
 }

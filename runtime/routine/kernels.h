@@ -18,32 +18,33 @@ typedef struct AesKey {
  * it does not come after it. */
 typedef void AesMode(AesKey key, uint8_t *chain, const uint8_t *in, uint8_t *out, size_t blocks);
 
-bool has_aes(void);
-AesMode aes_ecb_encrypt, aes_ecb_decrypt, aes_cbc_encrypt, aes_cbc_decrypt, aes_ctr;
+bool kernel_has_aes(void);
+AesMode kernel_aes_ecb_encrypt, kernel_aes_ecb_decrypt, kernel_aes_cbc_encrypt, kernel_aes_cbc_decrypt,
+    kernel_aes_ctr;
 
 /* ---- GHASH (SP 800-38D). The state and the key are two big-endian words each, the first bytes first. ----
  */
 
-bool has_ghash(void);
-void ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks);
+bool kernel_has_ghash(void);
+void kernel_ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks);
 
 /* ---- The compression functions of MD5 (RFC 1321) and SHA (FIPS 180-4) ---- */
 
 typedef void Compression(void *state, const uint8_t *data, size_t blocks);
 
-bool has_sha(void), has_sha512(void);
-Compression sha1_blocks, sha256_blocks, sha512_blocks;
+bool kernel_has_sha(void), kernel_has_sha512(void);
+Compression kernel_sha1_blocks, kernel_sha256_blocks, kernel_sha512_blocks;
 
 /* ---- Checksums. A CRC is taken and given as the register holds it, not inverted. ---- */
 
 typedef uint32_t Checksum(uint32_t sum, const uint8_t *data, size_t size);
 
-bool has_checksums(void);
-Checksum checksum_crc32, checksum_crc32c, checksum_adler32;
+bool kernel_has_checksums(void);
+Checksum kernel_crc32, kernel_crc32c, kernel_adler32;
 
 /* ---- Base64 (RFC 4648), in groups of three bytes and four characters ---- */
 
-bool has_base64(void);
-void base64_encode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url);
+bool kernel_has_base64(void);
+void kernel_base64_encode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url);
 /* Stops at a group with any other character than the 64, and returns how many came before it. */
-size_t base64_decode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url);
+size_t kernel_base64_decode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url);

@@ -68,7 +68,7 @@ int64_t routine_class_get_superclass(Object *mirror)
 
 int64_t routine_class_get_modifiers(Object *mirror)
 {
-    return class_modifiers(class_of_mirror(mirror));
+    return reflected_modifiers(class_of_mirror(mirror));
 }
 
 /* Unsafe's, which carries the data of direct buffers. */

@@ -9,23 +9,23 @@ static const Routine rows[INTRINSIC_COUNT] = {
     [INTRINSIC_##id] = {__VA_ARGS__, SIGNATURE_ARITY signature},
     INTRINSICS(NO_ROUTINE, ROW)};
 
-const Routine *routines[INTRINSIC_COUNT];
+const Routine *routine_table[INTRINSIC_COUNT];
 
 void routine_start(void)
 {
     const bool is_met[] = {
         [NEEDS_NOTHING] = true,
         [NEEDS_VECTORS] = has_vectors(),
-        [NEEDS_CHECKSUMS] = has_checksums(),
-        [NEEDS_BASE64] = has_base64(),
-        [NEEDS_AES] = flags.UseAES && has_aes(),
-        [NEEDS_GHASH] = has_ghash(),
-        [NEEDS_SHA] = flags.UseSHA && has_sha(),
-        [NEEDS_SHA512] = flags.UseSHA && has_sha512(),
+        [NEEDS_CHECKSUMS] = kernel_has_checksums(),
+        [NEEDS_BASE64] = kernel_has_base64(),
+        [NEEDS_AES] = flags.UseAES && kernel_has_aes(),
+        [NEEDS_GHASH] = kernel_has_ghash(),
+        [NEEDS_SHA] = flags.UseSHA && kernel_has_sha(),
+        [NEEDS_SHA512] = flags.UseSHA && kernel_has_sha512(),
     };
     for (int i = 0; flags.UseRoutines && i < INTRINSIC_COUNT; i++)
         if (rows[i].function && is_met[rows[i].needs])
-            routines[i] = &rows[i];
+            routine_table[i] = &rows[i];
 }
 
 void routine_find_slots(const Method *method, uint16_t slots[ROUTINE_MOST_ARGUMENTS])
@@ -35,7 +35,7 @@ void routine_find_slots(const Method *method, uint16_t slots[ROUTINE_MOST_ARGUME
     for (const char *type = method->descriptor->text + 1; *type != ')' && count < COUNT_OF(all);
          type = descriptor_skip(type)) {
         all[count++] = (uint16_t)next;
-        next += basic_types[descriptor_type(type)].slots;
+        next += descriptor_basic_types[descriptor_type(type)].slots;
     }
     /* A descriptor does not show whether its row was right to list a RECEIVER. */
     REQUIRE(routine_of(method)->parameter_count == MIN(count, (uint32_t)ROUTINE_MOST_ARGUMENTS));
@@ -54,7 +54,7 @@ bool routine_step_aside(const Object *const *objects, size_t count)
     if (!routine_may_reach_safepoint())
         return false;
     Thread *thread = machine_java_thread();
-    handle_begin_array(thread, count);
+    thread_begin_handle_array(thread, count);
     for (size_t i = 0; i < count; i++) {
         handle_new(thread, (Object *)objects[i]);
         if (objects[i])

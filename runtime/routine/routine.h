@@ -57,12 +57,12 @@ typedef struct Routine {
 /* Comes after the flags are read, and before any Java runs. */
 void routine_start(void);
 
-extern const Routine *routines[INTRINSIC_COUNT];
+extern const Routine *routine_table[INTRINSIC_COUNT];
 
 /* NULL if the method has none, or this processor lacks its instructions. */
 static inline const Routine *routine_of(const Method *method)
 {
-    return routines[method->intrinsic];
+    return routine_table[method->intrinsic];
 }
 
 /* Whether the routine of a method with `count` arguments, the receiver among them, is not given the first. */

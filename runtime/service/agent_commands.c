@@ -14,7 +14,7 @@
 /* It may not be among those that the application resolved. */
 static bool load_module(Thread *thread, const char *name)
 {
-    Handle text = handle_new(thread, string_from_utf8(thread, name));
+    Handle text = handle_new(thread, java_string_from_utf8(thread, name));
     if (!thread->exception)
         call_library(thread, UPCALL_Modules_loadModule, ARGUMENTS({.handle = text}));
     return !thread->exception;
@@ -38,7 +38,7 @@ static void start_remote(const Invocation *call)
     for (size_t i = 0; call->parameters[i].name; i++) {
         if (call->values.at[i]) {
             OWNED char *earlier = settings;
-            settings = format_text("%s%s" SETTING_PREFIX "%s=%s", earlier, *earlier ? "," : "",
+            settings = text_format("%s%s" SETTING_PREFIX "%s=%s", earlier, *earlier ? "," : "",
                                    call->parameters[i].name, call->values.at[i]);
         }
     }
@@ -56,7 +56,7 @@ static void print_status(const Invocation *call)
     Slot status = call_agent(call->thread, UPCALL_Agent_getManagementAgentStatus, NULL);
     if (call->thread->exception)
         return;
-    OWNED char *text = string_to_utf8(status.object);
+    OWNED char *text = java_string_to_utf8(status.object);
     fprintf(call->out, "%s\n", text);
 }
 
@@ -64,7 +64,7 @@ void command_load_agent(Thread *thread, const char *library, bool is_path, const
                         FILE *out)
 {
     if (!flags.EnableDynamicAgentLoading) {
-        throw_new(
+        exception_throw(
             thread, KNOWN_IllegalArgumentException,
             "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
         return;
@@ -74,7 +74,7 @@ void command_load_agent(Thread *thread, const char *library, bool is_path, const
     int32_t status;
     OWNED char *failure = agent_attach(thread, &(Agent){library, agent_options, is_path}, &status);
     if (failure)
-        throw_new(thread, KNOWN_UnsatisfiedLinkError, "%s", failure);
+        exception_throw(thread, KNOWN_UnsatisfiedLinkError, "%s", failure);
     else
         fprintf(out, "return code: %d\n", status);
 }
@@ -87,13 +87,13 @@ static void load_agent(const Invocation *call)
         command_load_agent(call->thread, path, true, agent_options, call->out);
         return;
     }
-    OWNED char *both = agent_options ? format_text("%s=%s", path, agent_options) : text_copy(path);
+    OWNED char *both = agent_options ? text_format("%s=%s", path, agent_options) : text_copy(path);
     command_load_agent(call->thread, "instrument", false, both, call->out);
 }
 
 #define SETTING(name) {name, PARAMETER_STRING, ROLE_OPTION, "Sets " SETTING_PREFIX name}
 
-const Command agent_commands[] = {
+const Command command_agent_table[] = {
     {"JVMTI.agent_load", load_agent, ACCESS_ATTACH_ONLY, "Low", "Load a native agent, or a Java agent's jar.",
      PARAMETERS({"library path", PARAMETER_STRING, ROLE_ARGUMENT, "The library or jar"},
                 {"agent option", PARAMETER_STRING, ROLE_OPTIONAL_ARGUMENT, "What the agent is told"})},

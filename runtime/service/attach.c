@@ -1,5 +1,6 @@
 #include "runtime/service/attach.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/options.h"
 #include "base/text.h"
@@ -35,7 +36,7 @@ static bool is_trusted(uid_t user)
 
 static bool is_trusted_file(const char *folder, const char *prefix)
 {
-    OWNED char *path = format_text("%s/%s%d", folder, prefix, getpid());
+    OWNED char *path = text_format("%s/%s%d", folder, prefix, getpid());
     struct stat status;
     return lstat(path, &status) == 0 && !S_ISLNK(status.st_mode) && is_trusted(status.st_uid);
 }
@@ -57,7 +58,7 @@ void attach_remove_socket(void)
  * binding nor renaming follows a link. Returns -1, with errno set, on failure. */
 static int open_socket(void)
 {
-    OWNED char *path = format_text(SOCKET_FORMAT, getpid());
+    OWNED char *path = text_format(SOCKET_FORMAT, getpid());
     struct sockaddr_un draft = {.sun_family = AF_UNIX};
     snprintf(draft.sun_path, sizeof draft.sun_path, "%s.tmp", path);
     unlink(draft.sun_path);
@@ -95,7 +96,7 @@ static bool send_all(int client, const char *bytes, size_t size)
 
 static void reply(int client, int status, const char *text, size_t size)
 {
-    OWNED char *line = format_text("%d\n", status);
+    OWNED char *line = text_format("%d\n", status);
     if (send_all(client, line, strlen(line)))
         send_all(client, text, size);
 }
@@ -117,7 +118,7 @@ static void perform(Thread *thread, int client, const AttachRequest *request)
 static void serve(Thread *thread, int client)
 {
     static const char too_long[] = "The request is longer than 16 KB\n";
-    OWNED char *bytes = allocate_zeroed(1, ATTACH_MOST_BYTES);
+    OWNED char *bytes = c_heap_allocate(1, ATTACH_MOST_BYTES);
     for (size_t size = 0; size < ATTACH_MOST_BYTES;) {
         ssize_t count = TEMP_FAILURE_RETRY(recv(client, bytes + size, ATTACH_MOST_BYTES - size, 0));
         if (count <= 0)

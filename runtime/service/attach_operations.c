@@ -77,7 +77,7 @@ static bool print_flag(Thread *, const char *const *arguments, FILE *out)
 {
     FlagId flag = flag_named(arguments[0]);
     OWNED char *text =
-        flag == FLAG_COUNT ? format_text("no such flag '%s'", arguments[0]) : flag_to_option(flag);
+        flag == FLAG_COUNT ? text_format("no such flag '%s'", arguments[0]) : flag_to_option(flag);
     fprintf(out, "%s\n", text);
     return true;
 }
@@ -118,7 +118,7 @@ static void write_exception(FILE *out, const Object *exception)
 {
     const Object *message = KNOWN_REF(exception, Throwable_detailMessage);
     OWNED char *name = class_external_name(object_class(exception));
-    OWNED char *text = message ? string_to_utf8(message) : NULL;
+    OWNED char *text = message ? java_string_to_utf8(message) : NULL;
     fprintf(out, "%s%s%s\n", name, text ? ": " : "", text ?: "");
 }
 

@@ -11,12 +11,12 @@ typedef struct Row {
     char *name;
 } Row;
 
-typedef struct Table {
+typedef struct CensusTable {
     Map positions; /* by subject, plus one */
     VECTOR(Row) rows;
-} Table;
+} CensusTable;
 
-static Row *row_of(Table *table, const void *subject)
+static Row *row_of(CensusTable *table, const void *subject)
 {
     uintptr_t position = (uintptr_t)map_get(&table->positions, (uintptr_t)subject);
     if (!position) {
@@ -35,7 +35,7 @@ static int largest_first(const void *one, const void *other)
 }
 
 /* Returns the totals. */
-static Row sort_table(Table *table)
+static Row sort_table(CensusTable *table)
 {
     Row total = {0};
     if (table->rows.count)
@@ -48,7 +48,7 @@ static Row sort_table(Table *table)
     return total;
 }
 
-static void release_table(Table *table)
+static void release_table(CensusTable *table)
 {
     VECTOR_EACH (row, table->rows)
         free(row->name);
@@ -69,13 +69,13 @@ static char *name_with_module(const Class *class)
     const Module *module = class->package->module;
     if (!module->name)
         return text_copy(name);
-    return format_text("%s (%s%s%s)", name, module->name->text, module->version ? "@" : "",
+    return text_format("%s (%s%s%s)", name, module->name->text, module->version ? "@" : "",
                        module->version ?: "");
 }
 
 void census_write_objects(Thread *thread, FILE *out, bool collects_first)
 {
-    Table table = {0};
+    CensusTable table = {0};
     if (collects_first)
         heap_collect(&thread->mutator, GC_CAUSE_HEAP_INSPECTION);
     heap_begin_inspection(&thread->mutator);
@@ -96,7 +96,7 @@ void census_write_objects(Thread *thread, FILE *out, bool collects_first)
     thread_enter_java(thread);
 }
 
-static void count_space(Table *table, const Metaspace *space)
+static void count_space(CensusTable *table, const Metaspace *space)
 {
     const Object *object = loader_object(space->loader);
     if (!object && !loader_is_boot(space->loader))
@@ -112,9 +112,9 @@ static void count_space(Table *table, const Metaspace *space)
 
 void census_write_loaders(Thread *thread, FILE *out)
 {
-    Table table = {0};
+    CensusTable table = {0};
     safepoint_begin(thread, "ClassLoaderStats");
-    for (const Metaspace *space = metaspaces; space; space = space->next)
+    for (const Metaspace *space = metaspace_list; space; space = space->next)
         count_space(&table, space);
     Row total = sort_table(&table);
     fputs("ClassLoader         Parent              CLD*               Classes   ChunkSz   BlockSz  Type\n",

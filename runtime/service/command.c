@@ -21,7 +21,7 @@ static int by_name(const void *one, const void *other)
 
 Commands command_list(bool is_remote)
 {
-    static const Command *const tables[] = {agent_commands, heap_commands, vm_commands};
+    static const Command *const tables[] = {command_agent_table, command_heap_table, command_vm_table};
     Commands commands = {0};
     VECTOR_PUSH(commands, &help_command);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -41,7 +41,7 @@ const Command *command_named(Thread *thread, const char *name, bool is_remote)
             found = *command;
     VECTOR_FREE(commands);
     if (!found)
-        throw_new(thread, KNOWN_IllegalArgumentException, "Unknown diagnostic command");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "Unknown diagnostic command");
     return found;
 }
 
@@ -58,7 +58,7 @@ void command_run(Thread *thread, const char *line, bool is_remote, FILE *out)
         .thread = thread, .out = out, .is_remote = is_remote, .parameters = command->parameters};
     OWNED char *fault = command_line_parse(rest, command->parameters, &call.values);
     if (fault)
-        throw_new(thread, KNOWN_IllegalArgumentException, "%s", fault);
+        exception_throw(thread, KNOWN_IllegalArgumentException, "%s", fault);
     else
         command->run(&call);
 }

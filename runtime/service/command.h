@@ -30,7 +30,7 @@ typedef struct Command {
 #define PARAMETERS(...) ((const Parameter[]){__VA_ARGS__ __VA_OPT__(, ){0}})
 
 /* Each ends with a null name. */
-extern const Command agent_commands[], heap_commands[], vm_commands[];
+extern const Command command_agent_table[], command_heap_table[], command_vm_table[];
 
 typedef VECTOR(const Command *) Commands;
 

@@ -1,4 +1,5 @@
 /* DiagnosticCommandMBean, and HotSpotDiagnosticMXBean's heap dump. */
+#include "base/c_heap.h"
 #include "runtime/service/management.h"
 
 #include "base/text.h"
@@ -27,8 +28,8 @@ struct ParameterInfo {
 static char *text_of(Thread *thread, const Object *string)
 {
     if (!string)
-        throw_plain(thread, KNOWN_NullPointerException);
-    return string ? string_to_utf8(string) : NULL;
+        exception_throw_plain(thread, KNOWN_NullPointerException);
+    return string ? java_string_to_utf8(string) : NULL;
 }
 
 static const Command *command_of(Thread *thread, const Object *string)
@@ -41,7 +42,7 @@ static jobjectArray command_names(JNIEnv *env)
 {
     JVM_ENTRY(env);
     Commands commands = command_list(true);
-    OWNED const char **names = (const char **)allocate_zeroed(commands.count, sizeof *names);
+    OWNED const char **names = (const char **)c_heap_allocate(commands.count, sizeof *names);
     size_t count = 0;
     VECTOR_EACH (command, commands)
         names[count++] = (*command)->name;
@@ -98,7 +99,7 @@ static jstring execute_command(JNIEnv *env, jstring line)
     REQUIRE(out);
     command_run(thread, command, true, out);
     REQUIRE(fclose(out) == 0);
-    return thread->exception ? NULL : JVM_RESULT(string_from_utf8(thread, text));
+    return thread->exception ? NULL : JVM_RESULT(java_string_from_utf8(thread, text));
 }
 
 /* The set of commands never changes, so there is nothing to announce. */
@@ -114,7 +115,7 @@ static jint dump_heap(JNIEnv *env, jstring file, jboolean only_live)
         path ? heap_dump(thread, (HeapDumpRequest){.path = path, .collects_first = only_live}, NULL) : 0;
     if (!error)
         return 0;
-    Handle message = handle_new(thread, string_from_utf8(thread, strerror(error)));
+    Handle message = handle_new(thread, java_string_from_utf8(thread, strerror(error)));
     Object *exception = thread->exception ? NULL
                                           : call_library_constructor(thread, UPCALL_IOException_new,
                                                                      ARGUMENTS({.handle = message}));
@@ -123,7 +124,7 @@ static jint dump_heap(JNIEnv *env, jstring file, jboolean only_live)
     return -1;
 }
 
-void command_beans_install(Management *table)
+void management_add_command_beans(Management *table)
 {
     table->dump_heap = dump_heap;
     table->commands = command_names;

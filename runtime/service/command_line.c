@@ -49,14 +49,14 @@ static char *read_value(const Parameter *parameter, const char *text, const char
     long double number;
     if (parameter->type == PARAMETER_BOOLEAN) {
         if (text && strcasecmp(text, "true") != 0 && strcasecmp(text, "false") != 0)
-            return format_text("The option '%s' must be true or false, not '%s'.", parameter->name, text);
+            return text_format("The option '%s' must be true or false, not '%s'.", parameter->name, text);
         *value = !text || strcasecmp(text, "true") == 0 ? "true" : NULL;
         return NULL;
     }
     if (!text)
-        return format_text("The option '%s' needs a value.", parameter->name);
+        return text_format("The option '%s' needs a value.", parameter->name);
     if (parameter->type == PARAMETER_INT && !flag_parse(FLAG_TYPE_INT, text, &number))
-        return format_text("The option '%s' must be an integer, not '%s'.", parameter->name, text);
+        return text_format("The option '%s' must be an integer, not '%s'.", parameter->name, text);
     *value = text;
     return NULL;
 }
@@ -68,10 +68,10 @@ char *command_line_parse(char *line, const Parameter *parameters, ParameterValue
     for (const char *word; (word = command_line_next_word(&line));) {
         const Parameter *parameter = parameter_for(&word, parameters, is_given);
         if (!parameter)
-            return format_text("Unknown argument '%s' in diagnostic command.", word);
+            return text_format("Unknown argument '%s' in diagnostic command.", word);
         ptrdiff_t index = parameter - parameters;
         if (is_given[index])
-            return format_text("The option '%s' is given twice.", parameter->name);
+            return text_format("The option '%s' is given twice.", parameter->name);
         is_given[index] = true;
         char *fault = read_value(parameter, word, &values->at[index]);
         if (fault)
@@ -79,6 +79,6 @@ char *command_line_parse(char *line, const Parameter *parameters, ParameterValue
     }
     for (const Parameter *parameter = parameters; parameter->name; parameter++)
         if (parameter->role == ROLE_ARGUMENT && !is_given[parameter - parameters])
-            return format_text("The argument '%s' is mandatory.", parameter->name);
+            return text_format("The argument '%s' is mandatory.", parameter->name);
     return NULL;
 }

@@ -1,20 +1,21 @@
 #include "runtime/service/counter_block.h"
 
+#include "base/c_heap.h"
 #include "base/os.h"
 #include "base/text.h"
 
 #include <pthread.h>
 #include <search.h>
 
-typedef struct Block {
+typedef struct BlockHeader {
     uint8_t magic[4];
     uint8_t is_little_endian, major_version, minor_version, is_accessible;
     uint32_t used, overflow;
     int64_t modified;
     uint32_t first_entry, entry_count;
-} Block;
+} BlockHeader;
 
-typedef struct Entry {
+typedef struct CounterHeader {
     uint32_t size, name_offset, text_size;
     char type;
     bool is_supported;
@@ -22,24 +23,24 @@ typedef struct Entry {
     CounterVariability variability;
     uint32_t value_offset;
     char name[];
-} Entry;
+} CounterHeader;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static union {
-    Block header;
+    BlockHeader header;
     uint64_t words[COUNTER_BLOCK_SIZE / sizeof(uint64_t)];
 } memory;
-static Block *const block = &memory.header;
+static BlockHeader *const block = &memory.header;
 static void *names; /* of the entries, as a tree for tsearch */
 
 static void start_block(void)
 {
-    *block = (Block){.magic = {0xca, 0xfe, 0xc0, 0xc0},
-                     .is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-                     .major_version = 2,
-                     .is_accessible = true,
-                     .used = sizeof *block,
-                     .first_entry = sizeof *block};
+    *block = (BlockHeader){.magic = {0xca, 0xfe, 0xc0, 0xc0},
+                           .is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+                           .major_version = 2,
+                           .is_accessible = true,
+                           .used = sizeof *block,
+                           .first_entry = sizeof *block};
 }
 
 void *counter_block_memory(void)
@@ -49,9 +50,9 @@ void *counter_block_memory(void)
     return block;
 }
 
-static Entry *entry_at(uint32_t offset)
+static CounterHeader *entry_at(uint32_t offset)
 {
-    return (Entry *)((char *)block + offset);
+    return (CounterHeader *)((char *)block + offset);
 }
 
 static int compare_names(const void *one, const void *other)
@@ -62,22 +63,22 @@ static int compare_names(const void *one, const void *other)
 static void *add_entry(const char *name, CounterShape shape, const void *value, size_t value_size)
 {
     size_t room = shape.text_size ?: sizeof(int64_t);
-    size_t value_offset = align_up(offsetof(Entry, name) + strlen(name) + 1, sizeof(int64_t));
+    size_t value_offset = align_up(offsetof(CounterHeader, name) + strlen(name) + 1, sizeof(int64_t));
     size_t size = align_up(value_offset + room, sizeof(int64_t));
     value_size = MIN(value_size, room);
     if (size > COUNTER_BLOCK_SIZE - block->used) {
         block->overflow += (uint32_t)size;
-        return memcpy(allocate_zeroed(1, room), value, value_size);
+        return memcpy(c_heap_allocate(1, room), value, value_size);
     }
-    Entry *entry = entry_at(block->used);
-    *entry = (Entry){.size = (uint32_t)size,
-                     .name_offset = offsetof(Entry, name),
-                     .text_size = shape.text_size,
-                     .type = shape.text_size ? 'B' : 'J',
-                     .is_supported = text_after(name, "java.") != NULL,
-                     .units = shape.units,
-                     .variability = shape.variability,
-                     .value_offset = (uint32_t)value_offset};
+    CounterHeader *entry = entry_at(block->used);
+    *entry = (CounterHeader){.size = (uint32_t)size,
+                             .name_offset = offsetof(CounterHeader, name),
+                             .text_size = shape.text_size,
+                             .type = shape.text_size ? 'B' : 'J',
+                             .is_supported = text_after(name, "java.") != NULL,
+                             .units = shape.units,
+                             .variability = shape.variability,
+                             .value_offset = (uint32_t)value_offset};
     memcpy(entry->name, name, strlen(name) + 1);
     REQUIRE(tsearch(entry->name, &names, compare_names));
     void *place = memcpy((char *)entry + value_offset, value, value_size);
@@ -100,7 +101,7 @@ void *counter_block_add(const char *name, CounterShape shape, const void *value,
  */
 void counter_block_copy(void *copy)
 {
-    uint64_t header[sizeof(Block) / sizeof(uint64_t)];
+    uint64_t header[sizeof(BlockHeader) / sizeof(uint64_t)];
     pthread_mutex_lock(&lock);
     size_t count = block->used / sizeof(uint64_t);
     memcpy(header, block, sizeof header);

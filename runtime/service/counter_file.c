@@ -50,7 +50,7 @@ static int create_new(int folder, const char *name)
  */
 static void *create_in(int folder, size_t size)
 {
-    OWNED char *name = format_text("%d", getpid());
+    OWNED char *name = text_format("%d", getpid());
     int file = create_new(folder, name);
     if (file < 0 && errno == EEXIST) {
         remove_unless_locked(folder, name);
@@ -74,7 +74,7 @@ void *counter_file_create(size_t size)
     struct passwd entry, *user;
     if (getpwuid_r(geteuid(), &entry, texts, sizeof texts, &user) != 0 || !user)
         return NULL;
-    OWNED char *path = format_text(FOLDER_FORMAT, user->pw_name);
+    OWNED char *path = text_format(FOLDER_FORMAT, user->pw_name);
     mkdir(path, 0755);
     int folder = open_folder(path);
     if (folder < 0)
@@ -128,7 +128,7 @@ bool counter_file_save(const char *path, const void *counters, size_t size)
 
 void *counter_file_map(const char *user, int32_t process, size_t *size)
 {
-    OWNED char *pattern = format_text(FOLDER_FORMAT "/%d", user ?: "*", process);
+    OWNED char *pattern = text_format(FOLDER_FORMAT "/%d", user ?: "*", process);
     glob_t found;
     int file = glob(pattern, 0, NULL, &found) == 0 ? open(found.gl_pathv[0], O_RDONLY | SAFELY) : -1;
     globfree(&found);

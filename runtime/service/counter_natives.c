@@ -28,21 +28,21 @@ static Slot create(Thread *thread, const Slot *arguments, const void *value, siz
     int32_t variability = arguments[2].i;
     int32_t units = arguments[3].i;
     if (!arguments[1].object) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return NO_RESULT;
     }
     if (variability < COUNTER_CONSTANT || variability > COUNTER_VARIABLE || units < UNITS_NONE ||
         units > UNITS_HERTZ ||
         (text_size && (units != UNITS_STRING || variability == COUNTER_MONOTONIC || text_size > INT32_MAX))) {
-        throw_plain(thread, KNOWN_IllegalArgumentException);
+        exception_throw_plain(thread, KNOWN_IllegalArgumentException);
         return NO_RESULT;
     }
-    OWNED char *name = string_to_utf8(arguments[1].object);
+    OWNED char *name = java_string_to_utf8(arguments[1].object);
     CounterShape shape = {(CounterUnits)units, (CounterVariability)variability, (uint32_t)text_size};
     void *place = counter_block_add(name, shape, value, value_size);
     if (place)
         return direct_buffer(thread, place, (size_t)text_size ?: sizeof(int64_t));
-    throw_new(thread, KNOWN_IllegalArgumentException, "The counter %s already exists", name);
+    exception_throw(thread, KNOWN_IllegalArgumentException, "The counter %s already exists", name);
     return NO_RESULT;
 }
 
@@ -55,7 +55,7 @@ static Slot create_byte_array(Thread *thread, Slot *arguments)
 {
     const Object *bytes = arguments[4].object;
     if (!bytes) {
-        throw_plain(thread, KNOWN_NullPointerException);
+        exception_throw_plain(thread, KNOWN_NullPointerException);
         return NO_RESULT;
     }
     return create(thread, arguments, ARRAY_ELEMENTS(char, bytes), (size_t)array_length(bytes),
@@ -67,7 +67,7 @@ JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
 {
     counters_refresh();
     JVM_ENTRY(env);
-    return JVM_RESULT(string_from_utf8(thread, P_tmpdir));
+    return JVM_RESULT(java_string_from_utf8(thread, P_tmpdir));
 }
 
 static Slot attach(Thread *thread, Slot *arguments)
@@ -79,13 +79,13 @@ static Slot attach(Thread *thread, Slot *arguments)
     if (process == 0 || process == getpid())
         return direct_buffer(thread, counter_block_memory(), COUNTER_BLOCK_SIZE);
     bool writes = arguments[3].i != 0;
-    OWNED char *user = arguments[1].object ? string_to_utf8(arguments[1].object) : NULL;
+    OWNED char *user = arguments[1].object ? java_string_to_utf8(arguments[1].object) : NULL;
     size_t size;
     void *memory = writes ? NULL : counter_file_map(user, process, &size);
     if (memory)
         return direct_buffer(thread, memory, size);
-    throw_new(thread, KNOWN_IllegalArgumentException,
-              writes ? "Unsupported access mode" : "Process not found");
+    exception_throw(thread, KNOWN_IllegalArgumentException,
+                    writes ? "Unsupported access mode" : "Process not found");
     return NO_RESULT;
 }
 

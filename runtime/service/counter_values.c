@@ -1,5 +1,6 @@
 #include "runtime/service/counter_values.h"
 
+#include "base/c_heap.h"
 #include "base/options.h"
 #include "base/os.h"
 #include "base/text.h"
@@ -49,7 +50,7 @@ static void *place_of(const char *prefix, const char *name, CounterShape shape)
 {
     if (next_place == places.count) {
         void *place = add_counter(prefix, name, shape, "", 0);
-        VECTOR_PUSH(places, place ?: allocate_zeroed(1, shape.text_size + sizeof(int64_t)));
+        VECTOR_PUSH(places, place ?: c_heap_allocate(1, shape.text_size + sizeof(int64_t)));
     }
     return places.at[next_place++];
 }
@@ -147,21 +148,21 @@ static void sample_classes(void)
 {
     /* The boot loader's part is counted after the whole, so reading it first keeps the rest from going
      * negative. */
-    size_t boot_bytes = class_counts.boot_bytes;
-    int64_t boot_loaded = class_counts.boot_loaded;
-    set_count("java.cls.", "loadedClasses", (uint64_t)class_counts.loaded);
-    set_count("java.cls.", "unloadedClasses", (uint64_t)class_counts.unloaded);
-    set_count("sun.cls.", "defineAppClasses", (uint64_t)(class_counts.loaded - boot_loaded));
-    set_count("sun.cls.", "verifiedClasses", (uint64_t)class_counts.verified);
-    set_count("sun.cls.", "linkedClasses", (uint64_t)class_counts.linked);
-    set_count("sun.cls.", "initializedClasses", (uint64_t)class_counts.initialized);
-    set_bytes("sun.cls.", "loadedBytes", class_counts.loaded_bytes);
-    set_bytes("sun.cls.", "unloadedBytes", class_counts.unloaded_bytes);
+    size_t boot_bytes = loader_class_counts.boot_bytes;
+    int64_t boot_loaded = loader_class_counts.boot_loaded;
+    set_count("java.cls.", "loadedClasses", (uint64_t)loader_class_counts.loaded);
+    set_count("java.cls.", "unloadedClasses", (uint64_t)loader_class_counts.unloaded);
+    set_count("sun.cls.", "defineAppClasses", (uint64_t)(loader_class_counts.loaded - boot_loaded));
+    set_count("sun.cls.", "verifiedClasses", (uint64_t)loader_class_counts.verified);
+    set_count("sun.cls.", "linkedClasses", (uint64_t)loader_class_counts.linked);
+    set_count("sun.cls.", "initializedClasses", (uint64_t)loader_class_counts.initialized);
+    set_bytes("sun.cls.", "loadedBytes", loader_class_counts.loaded_bytes);
+    set_bytes("sun.cls.", "unloadedBytes", loader_class_counts.unloaded_bytes);
     set_bytes("sun.cls.", "sysClassBytes", boot_bytes);
-    set_bytes("sun.cls.", "appClassBytes", class_counts.loaded_bytes - boot_bytes);
-    set_nanos("sun.cls.", "time", class_counts.nanos[CLASS_WORK_DEFINING]);
-    set_nanos("sun.cls.", "classVerifyTime", class_counts.nanos[CLASS_WORK_VERIFYING]);
-    set_nanos("sun.cls.", "classInitTime", class_counts.nanos[CLASS_WORK_INITIALIZING]);
+    set_bytes("sun.cls.", "appClassBytes", loader_class_counts.loaded_bytes - boot_bytes);
+    set_nanos("sun.cls.", "time", loader_class_counts.nanos[CLASS_WORK_DEFINING]);
+    set_nanos("sun.cls.", "classVerifyTime", loader_class_counts.nanos[CLASS_WORK_VERIFYING]);
+    set_nanos("sun.cls.", "classInitTime", loader_class_counts.nanos[CLASS_WORK_INITIALIZING]);
 }
 
 static void sample_threads(void)
@@ -299,15 +300,15 @@ static void add_heap_description(void)
 static void add_properties(void)
 {
     const char *version = options_property("java.vm.version");
-    OWNED char *release = format_text("%.*s", (int)strcspn(version, "+-"), version);
-    OWNED char *description = format_text(VM_NAME " (%s)", version);
+    OWNED char *release = text_format("%.*s", (int)strcspn(version, "+-"), version);
+    OWNED char *description = text_format(VM_NAME " (%s)", version);
     add_text("java.property.java.version", release);
     add_text("sun.rt.internalVersion", description);
     add_text("sun.property.sun.boot.library.path", options_property("sun.boot.library.path"));
     VECTOR_EACH (property, options.properties) {
         if (text_after(property->key, "java.vm.") ||
             text_lists("java.home java.class.path java.library.path jdk.debug", ' ', property->key)) {
-            OWNED char *name = format_text("java.property.%s", property->key);
+            OWNED char *name = text_format("java.property.%s", property->key);
             add_text(name, property->value);
         }
     }
@@ -327,7 +328,7 @@ static int64_t birth_nanos; /* since the epoch */
 static void add_constants(void)
 {
     OWNED char *arguments = text_join(options.arguments.at, options.arguments.count, " ");
-    OWNED char *capabilities = format_text("%d%0*d", !flags.DisableAttachMechanism, CAPABILITY_DIGITS - 1, 0);
+    OWNED char *capabilities = text_format("%d%0*d", !flags.DisableAttachMechanism, CAPABILITY_DIGITS - 1, 0);
     add_text("java.rt.vmArgs", arguments);
     add_text("java.rt.vmFlags", "");
     add_text("sun.rt.javaCommand", options_property("sun.java.command") ?: "");

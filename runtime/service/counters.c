@@ -1,5 +1,6 @@
 #include "runtime/service/counters.h"
 
+#include "base/c_heap.h"
 #include "base/flags.h"
 #include "base/options.h"
 #include "base/os.h"
@@ -94,7 +95,7 @@ void counters_save(void)
     if (!has_started || !(flags.PerfDataSaveToFile || flags.PerfDataSaveFile))
         return;
     sample();
-    OWNED void *copy = allocate_zeroed(1, COUNTER_BLOCK_SIZE);
+    OWNED void *copy = c_heap_allocate(1, COUNTER_BLOCK_SIZE);
     counter_block_copy(copy);
     OWNED char *path = text_with_process_id(flags.PerfDataSaveFile ?: "hsperfdata_%p");
     if (!counter_file_save(path, copy, COUNTER_BLOCK_SIZE))

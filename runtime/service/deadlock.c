@@ -1,5 +1,6 @@
 #include "runtime/service/deadlock.h"
 
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "runtime/service/synchronizers.h"
 #include "runtime/sync/lock.h"
@@ -25,7 +26,7 @@ Obstacle deadlock_obstacle(const Thread *target, const Object *object)
     bool is_parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;
     Object *blocker = is_parked ? KNOWN_REF(object, Thread_parkBlocker) : NULL;
     return (Obstacle){
-        .status = status, .object = blocker, .owner = blocker ? synchronizer_owner(blocker) : NULL};
+        .status = status, .object = blocker, .owner = blocker ? synchronizers_owner(blocker) : NULL};
 }
 
 /* A thread in Object.wait is held up by the monitor's owner only once it has been woken. */
@@ -42,9 +43,9 @@ static Thread *waits_for(const Thread *target, bool follows_synchronizers)
 Deadlocks deadlock_find(bool follows_synchronizers)
 {
     Deadlocks cycles = {0};
-    OWNED uint32_t *path_of = allocate_zeroed(thread_count(), sizeof *path_of);
-    for (uint32_t path = 1; path <= thread_count(); path++) {
-        Thread *target = thread_at(path - 1);
+    OWNED uint32_t *path_of = c_heap_allocate(registry_thread_count(), sizeof *path_of);
+    for (uint32_t path = 1; path <= registry_thread_count(); path++) {
+        Thread *target = registry_thread_at(path - 1);
         for (; target && !path_of[target->list_index]; target = waits_for(target, follows_synchronizers))
             path_of[target->list_index] = path;
         if (!target || path_of[target->list_index] != path)

@@ -18,7 +18,7 @@ static const jint origin_numbers[] = {
     [FLAG_FROM_ATTACH] = 7,
 };
 
-int64_t flag_beans_count(void)
+int64_t management_flag_count(void)
 {
     return FLAG_COUNT;
 }
@@ -26,7 +26,7 @@ int64_t flag_beans_count(void)
 /* FLAG_COUNT if there is none. */
 static FlagId flag_for(const Object *string)
 {
-    OWNED char *name = string ? string_to_utf8(string) : text_copy("");
+    OWNED char *name = string ? java_string_to_utf8(string) : text_copy("");
     return flag_named(name);
 }
 
@@ -67,7 +67,7 @@ static void read_flag(Thread *thread, FlagId flag, ManagedFlag *result)
 static ManagedFlag describe(Thread *thread, FlagId flag)
 {
     ManagedFlag result = {.is_external = true};
-    result.name = jni_local(thread, string_from_utf8(thread, flag_info[flag].name));
+    result.name = jni_local(thread, java_string_from_utf8(thread, flag_info[flag].name));
     if (result.name)
         read_flag(thread, flag, &result);
     return result;
@@ -91,9 +91,9 @@ static jint flag_values(JNIEnv *env, jobjectArray names, ManagedFlag *results, j
 static char *value_as_text(FlagType type, jvalue value)
 {
     switch (type) {
-    case FLAG_TYPE_BOOL: return format_text("%d", value.z != 0);
-    case FLAG_TYPE_TEXT: return value.l ? string_to_utf8(jni_object(value.l)) : text_copy("");
-    default: return format_text("%" PRId64, value.j);
+    case FLAG_TYPE_BOOL: return text_format("%d", value.z != 0);
+    case FLAG_TYPE_TEXT: return value.l ? java_string_to_utf8(jni_object(value.l)) : text_copy("");
+    default: return text_format("%" PRId64, value.j);
     }
 }
 
@@ -106,10 +106,10 @@ static void change_flag(JNIEnv *env, jstring name, jvalue value)
     OWNED char *text = value_as_text(flag_info[flag].type, value);
     OWNED char *refusal = flag_control_change(flag_info[flag].name, text, FLAG_FROM_MANAGEMENT);
     if (refusal)
-        throw_new(thread, KNOWN_IllegalArgumentException, "%s", refusal);
+        exception_throw(thread, KNOWN_IllegalArgumentException, "%s", refusal);
 }
 
-void flag_beans_install(Management *table)
+void management_add_flag_beans(Management *table)
 {
     table->flag_names = flag_names;
     table->flag_values = flag_values;

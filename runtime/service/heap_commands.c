@@ -44,7 +44,7 @@ int command_gzip_level(Thread *thread, const char *text)
         return 0;
     if (text[0] >= '1' && text[0] <= '9' && !text[1])
         return text[0] - '0';
-    throw_new(thread, KNOWN_IllegalArgumentException, "Compression level out of range (1-9): %s", text);
+    exception_throw(thread, KNOWN_IllegalArgumentException, "Compression level out of range (1-9): %s", text);
     return 0;
 }
 
@@ -71,7 +71,7 @@ static void finalizer_info(const Invocation *call)
           call->out);
     for (int32_t i = 0; i < array_length(entries); i++) {
         const Object *entry = array_get(entries, i);
-        OWNED char *name = string_to_utf8(KNOWN_REF(entry, FinalizerHistogramEntry_className));
+        OWNED char *name = java_string_to_utf8(KNOWN_REF(entry, FinalizerHistogramEntry_className));
         fprintf(call->out, "%10d  %s\n", KNOWN_FIELD(int32_t, entry, FinalizerHistogramEntry_instanceCount),
                 name);
     }
@@ -92,7 +92,7 @@ static void trim_native_heap(const Invocation *call)
             has_shrunk ? "memory was given back" : "nothing to give back");
 }
 
-const Command heap_commands[] = {
+const Command command_heap_table[] = {
     {"Compiler.codecache", code_cache_info, ACCESS_MONITOR, "Low", "Print the code cache's size and use.",
      PARAMETERS()},
     {"GC.class_histogram", class_histogram, ACCESS_MONITOR, "High: a full collection, unless -all is given",

@@ -86,9 +86,9 @@ static HeapDumpRequest next_request(void)
     bool is_folder = stat(given, &status) == 0 && S_ISDIR(status.st_mode);
     OWNED char *path = *given && !is_folder
                            ? text_copy(given)
-                           : format_text("%s%sjava_pid%d.hprof%s", given, is_folder ? "/" : "", getpid(),
+                           : text_format("%s%sjava_pid%d.hprof%s", given, is_folder ? "/" : "", getpid(),
                                          gzip_level ? ".gz" : "");
-    return (HeapDumpRequest){.path = number ? format_text("%s.%u", path, number) : text_copy(path),
+    return (HeapDumpRequest){.path = number ? text_format("%s.%u", path, number) : text_copy(path),
                              .gzip_level = gzip_level};
 }
 

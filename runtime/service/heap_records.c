@@ -2,6 +2,7 @@
  * first. A class's id is its mirror, and a string's is the address of its text. */
 #include "runtime/service/heap_records.h"
 
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
 #include "gc/heap.h"
@@ -50,7 +51,7 @@ typedef struct Dump {
 
 static size_t size_of(BasicType type)
 {
-    return type == TYPE_OBJECT ? ID : (size_t)1 << basic_types[type].size_shift;
+    return type == TYPE_OBJECT ? ID : (size_t)1 << descriptor_basic_types[type].size_shift;
 }
 
 static void put_type(Hprof *out, BasicType type)
@@ -97,7 +98,7 @@ static void list_mirror_fields(Dump *dump)
         if (field->type != TYPE_OBJECT || (field->access & ACC_STATIC) ||
             field->offset == known_offsets.Class_classLoader)
             continue;
-        OWNED char *name = format_text("<%s>", field->name->text);
+        OWNED char *name = text_format("<%s>", field->name->text);
         add_field(dump, &dump->mirror_fields,
                   (DumpedField){arena_copy(dump->arena, name, strlen(name) + 1), field->offset, TYPE_OBJECT});
     }
@@ -323,8 +324,8 @@ static void write_thread_root(RootWriter *writer, HprofEntry tag, Object *object
 static void write_frame_roots(RootWriter *writer, const StackWalk *walk, uint32_t depth)
 {
     uint32_t count = walk_slot_count(walk);
-    OWNED BasicType *types = allocate_zeroed(count + 1, sizeof *types);
-    OWNED Slot *values = allocate_zeroed(count + 1, sizeof *values);
+    OWNED BasicType *types = c_heap_allocate(count + 1, sizeof *types);
+    OWNED Slot *values = c_heap_allocate(count + 1, sizeof *values);
     walk_read_slots(walk, types, values);
     for (uint32_t i = 0; i < count; i++)
         if (types[i] == TYPE_OBJECT && values[i].object)
@@ -352,7 +353,7 @@ static void write_thread_roots(Hprof *out, Thread *target, uint32_t serial)
         for (StackWalk walk = walk_start(target); walk_next(&walk);)
             write_frame_roots(&writer, &walk, depth++);
     }
-    frame_visit_roots(target, &writer.visitor);
+    walk_visit_roots(target, &writer.visitor);
     thread_visit_roots(target, &writer.visitor);
     map_release(&writer.written);
 }
@@ -373,14 +374,15 @@ static void write_heap(Dump *dump)
         write_class(out, *dumped);
     heap_each_object(write_object, dump);
     for (int type = 0; type < TYPE_LIMIT; type++) {
-        if (primitive_classes[type]) {
-            write_instance(dump, primitive_classes[type]->mirror);
-            write_plain_root(out, HPROF_OTHER_ROOT, primitive_classes[type]->mirror);
+        if (known_primitives[type]) {
+            write_instance(dump, known_primitives[type]->mirror);
+            write_plain_root(out, HPROF_OTHER_ROOT, known_primitives[type]->mirror);
         }
     }
-    for (uint32_t i = 0; i < thread_count(); i++)
-        write_thread_roots(out, thread_at(i), i + 1);
-    handle_visit_globals(&(RootWriter){.visitor = {.visit = write_global_root}, .out = out}.visitor);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        write_thread_roots(out, registry_thread_at(i), i + 1);
+    model_roots_visit_global_handles(
+        &(RootWriter){.visitor = {.visit = write_global_root}, .out = out}.visitor);
     VECTOR_EACH (dumped, dump->classes)
         if (class_is_permanent((*dumped)->class))
             write_plain_root(out, HPROF_CLASS_ROOT, (*dumped)->class->mirror);
@@ -393,13 +395,13 @@ void heap_records_write(Hprof *out)
     list_mirror_fields(&dump);
     loader_each_class(add_class, &dump);
     link_classes(&dump);
-    for (uint32_t i = 0; i < thread_count(); i++)
-        write_frame_strings(&dump, thread_at(i));
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        write_frame_strings(&dump, registry_thread_at(i));
     VECTOR_EACH (dumped, dump.classes)
         write_class_name(out, *dumped);
     write_trace(out, 0, 0);
-    for (uint32_t i = 0; i < thread_count(); i++)
-        if (thread_at(i)->object)
-            write_stack(&dump, thread_at(i), i + 1);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        if (registry_thread_at(i)->object)
+            write_stack(&dump, registry_thread_at(i), i + 1);
     write_heap(&dump);
 }

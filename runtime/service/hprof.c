@@ -1,5 +1,6 @@
 #include "runtime/service/hprof.h"
 
+#include "base/c_heap.h"
 #include "base/os.h"
 #include "base/text.h"
 
@@ -13,7 +14,7 @@ Hprof hprof_open(int descriptor, int gzip_level)
 {
     static const char format[] = "JAVA PROFILE 1.0.2";
     char mode[] = {'w', gzip_level ? (char)('0' + gzip_level) : 'T', '\0'};
-    Hprof out = {.file = gzdopen(descriptor, mode), .buffer = allocate_zeroed(1, BUFFER_SIZE)};
+    Hprof out = {.file = gzdopen(descriptor, mode), .buffer = c_heap_allocate(1, BUFFER_SIZE)};
     REQUIRE(out.file);
     out.top = out.buffer;
     out.end = out.buffer + BUFFER_SIZE;

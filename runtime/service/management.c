@@ -24,7 +24,7 @@ enum {
     SUPPORTS_COMMANDS = 1 << 8,
 };
 
-typedef enum Attribute {
+typedef enum BeanAttribute {
     CLASSES_LOADED = 1,
     CLASSES_UNLOADED = 2,
     THREADS_STARTED = 3,
@@ -47,7 +47,7 @@ typedef enum Attribute {
     RESET_THREADS_PEAK = 801,
     RESET_WAIT_TIMES = 803,
     RESET_POOL_PEAK = 805,
-} Attribute;
+} BeanAttribute;
 
 static Management table;
 static int64_t start_millis;
@@ -58,7 +58,7 @@ static _Atomic bool measures_allocation = true;
 
 Object *management_array(Thread *thread, const char *element_class, size_t length)
 {
-    Class *element = load_class_named(thread, &boot_loader, element_class);
+    Class *element = load_class_named(thread, &loader_boot, element_class);
     Class *array = element ? load_array_class(thread, element) : NULL;
     return array ? allocate_array(thread, array, (int32_t)length) : NULL;
 }
@@ -76,10 +76,10 @@ static jint optional_support(JNIEnv *, uint32_t *bits)
     return 0;
 }
 
-static jlong collector_number(const Object *collector, Attribute attribute)
+static jlong collector_number(const Object *collector, BeanAttribute attribute)
 {
     HeapCounters counters = heap_counters();
-    const PauseTotals *totals = memory_beans_totals(&counters, collector);
+    const PauseTotals *totals = management_collector_totals(&counters, collector);
     return attribute == PAUSE_COUNT ? (jlong)totals->count : totals->nanos / NANOS_PER_MILLI;
 }
 
@@ -88,8 +88,8 @@ static jlong number(JNIEnv *env, jobject bean, jint attribute)
 {
     JVM_ENTRY(env);
     switch (attribute) {
-    case CLASSES_LOADED: return class_counts.loaded;
-    case CLASSES_UNLOADED: return class_counts.unloaded;
+    case CLASSES_LOADED: return loader_class_counts.loaded;
+    case CLASSES_UNLOADED: return loader_class_counts.unloaded;
     case THREADS_STARTED: return (jlong)java_thread_counts(thread).started;
     case THREADS_LIVE: return java_thread_counts(thread).live;
     case THREADS_PEAK: return java_thread_counts(thread).peak;
@@ -101,7 +101,7 @@ static jlong number(JNIEnv *env, jobject bean, jint attribute)
     case PAUSE_MILLIS:
     case PAUSE_COUNT: return collector_number(jni_object(bean), attribute);
     case PAUSE_ATTRIBUTE_COUNT: return table.pause_attributes(env, bean, NULL, 0);
-    case NUMBER_OF_FLAGS: return flag_beans_count();
+    case NUMBER_OF_FLAGS: return management_flag_count();
     case PROCESS_ID: return getpid();
     default: return -1;
     }
@@ -139,8 +139,8 @@ static jboolean reset(JNIEnv *env, jvalue subject, jint statistic)
     JVM_ENTRY(env);
     switch (statistic) {
     case RESET_THREADS_PEAK: java_thread_reset_peak(thread); return true;
-    case RESET_WAIT_TIMES: thread_beans_reset_wait_times(thread); return true;
-    case RESET_POOL_PEAK: memory_beans_reset_peak(jni_object(subject.l)); return true;
+    case RESET_WAIT_TIMES: management_reset_wait_times(thread); return true;
+    case RESET_POOL_PEAK: management_reset_peak(jni_object(subject.l)); return true;
     default: return false;
     }
 }
@@ -148,8 +148,8 @@ static jboolean reset(JNIEnv *env, jvalue subject, jint statistic)
 static jlong refuse_internals(JNIEnv *env)
 {
     JVM_ENTRY(env);
-    throw_new(thread, KNOWN_UnsupportedOperationException,
-              "Kiln does not support HotSpot's internal counters");
+    exception_throw(thread, KNOWN_UnsupportedOperationException,
+                    "Kiln does not support HotSpot's internal counters");
     return 0;
 }
 
@@ -166,11 +166,11 @@ static void fill_table(void)
         .numbers = refuse_internals,
         .internal_thread_times = refuse_internals,
     };
-    command_beans_install(&table);
-    flag_beans_install(&table);
-    memory_beans_install(&table);
-    memory_notices_install(&table);
-    thread_beans_install(&table);
+    management_add_command_beans(&table);
+    management_add_flag_beans(&table);
+    management_add_memory_beans(&table);
+    management_add_memory_notices(&table);
+    management_add_thread_beans(&table);
 }
 
 JVM_EXPORT void *JVM_GetManagement(jint wanted_version)

@@ -82,18 +82,18 @@ typedef struct Management {
 
 static_assert(sizeof(Management) == 40 * sizeof(void *));
 
-void command_beans_install(Management *table);
-void flag_beans_install(Management *table);
-void memory_beans_install(Management *table);
-void memory_notices_install(Management *table);
-void thread_beans_install(Management *table);
+void management_add_command_beans(Management *table);
+void management_add_flag_beans(Management *table);
+void management_add_memory_beans(Management *table);
+void management_add_memory_notices(Management *table);
+void management_add_thread_beans(Management *table);
 
-int64_t flag_beans_count(void);
-void thread_beans_reset_wait_times(Thread *thread);
+int64_t management_flag_count(void);
+void management_reset_wait_times(Thread *thread);
 
 /* Of a collector's bean. */
-const PauseTotals *memory_beans_totals(const HeapCounters *counters, const Object *collector);
-void memory_beans_reset_peak(const Object *pool);
+const PauseTotals *management_collector_totals(const HeapCounters *counters, const Object *collector);
+void management_reset_peak(const Object *pool);
 
 /* An array whose elements are of a class of the boot loader. */
 Object *management_array(Thread *thread, const char *element_class, size_t length);

@@ -39,7 +39,7 @@ static uint32_t pools_of(Bean manager)
     return bean_table[manager].pools & ~(spares_old ? 1U << POOL_OLD : 0);
 }
 
-const char *memory_bean_name(Bean bean)
+const char *memory_beans_name(Bean bean)
 {
     return bean_table[bean].names[flags.UseParallelGC ? 1
                                   : flags.UseSerialGC ? 2
@@ -52,7 +52,7 @@ const char *memory_bean_name(Bean bean)
 static Object *make_bean(Thread *thread, Bean bean)
 {
     HANDLE_SCOPE(thread);
-    Handle name = handle_new(thread, string_from_utf8(thread, memory_bean_name(bean)));
+    Handle name = handle_new(thread, java_string_from_utf8(thread, memory_beans_name(bean)));
     if (thread->exception)
         return NULL;
     if (bean < POOL_COUNT)
@@ -66,7 +66,7 @@ static Object *make_bean(Thread *thread, Bean bean)
                             ARGUMENTS({.handle = name}))
             .object;
     /* The module jdk.management may be absent. */
-    bool is_extended = load_class_or_null(thread, &boot_loader,
+    bool is_extended = load_class_or_null(thread, &loader_boot,
                                           symbol_permanent(known_class_names[KNOWN_GarbageCollectorExtImpl]));
     if (thread->exception)
         return NULL;
@@ -77,7 +77,7 @@ static Object *make_bean(Thread *thread, Bean bean)
         .object;
 }
 
-Object *memory_bean_object(Thread *thread, Bean bean)
+Object *memory_beans_object(Thread *thread, Bean bean)
 {
     if (!beans[bean]) {
         Object *made = make_bean(thread, bean);
@@ -90,7 +90,7 @@ Object *memory_bean_object(Thread *thread, Bean bean)
     return *beans[bean];
 }
 
-Bean memory_bean_of(const Object *object)
+Bean memory_beans_identify(const Object *object)
 {
     for (Bean bean = 0; bean < BEAN_COUNT; bean++)
         if (beans[bean] && *beans[bean] == object)
@@ -103,7 +103,7 @@ static Object *list_beans(Thread *thread, const char *element_class, uint32_t se
     Handle array =
         handle_new(thread, management_array(thread, element_class, (size_t)__builtin_popcount(set)));
     for (int32_t index = 0; set && !thread->exception; set &= set - 1) {
-        const Object *bean = memory_bean_object(thread, __builtin_ctz(set));
+        const Object *bean = memory_beans_object(thread, __builtin_ctz(set));
         array_set(thread, handle_get(array), index++, bean);
     }
     return handle_get(array);
@@ -112,7 +112,7 @@ static Object *list_beans(Thread *thread, const char *element_class, uint32_t se
 static jobjectArray memory_pools(JNIEnv *env, jobject manager)
 {
     JVM_ENTRY(env);
-    uint32_t set = manager ? pools_of(memory_bean_of(jni_object(manager))) : (1 << POOL_COUNT) - 1;
+    uint32_t set = manager ? pools_of(memory_beans_identify(jni_object(manager))) : (1 << POOL_COUNT) - 1;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryPoolMXBean", set));
 }
 
@@ -121,7 +121,7 @@ static jobjectArray memory_managers(JNIEnv *env, jobject pool)
     JVM_ENTRY(env);
     uint32_t set = 0;
     for (Bean manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
-        if (!pool || pools_of(manager) >> memory_bean_of(jni_object(pool)) & 1)
+        if (!pool || pools_of(manager) >> memory_beans_identify(jni_object(pool)) & 1)
             set |= 1U << manager;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryManagerMXBean", set));
 }
@@ -131,7 +131,7 @@ static Usage usage_of(size_t initial, size_t used, size_t committed, int64_t max
     return (Usage){(int64_t)initial, (int64_t)used, (int64_t)committed, max};
 }
 
-Usage memory_usage_in(Bean pool, const HeapUsage *heap)
+Usage memory_beans_usage_in(Bean pool, const HeapUsage *heap)
 {
     if (pool <= POOL_OLD) {
         /* Monitors add up the limits of G1's pools, of which only the old generation has one. */
@@ -165,27 +165,27 @@ void memory_beans_sample_peaks(void)
 {
     HeapUsage heap = heap_usage();
     for (Bean pool = 0; pool < POOL_COUNT; pool++)
-        raise_peak(pool, memory_usage_in(pool, &heap));
+        raise_peak(pool, memory_beans_usage_in(pool, &heap));
 }
 
 static Usage sample_pool(Bean pool, Usage *peak)
 {
     HeapUsage heap = heap_usage();
-    Usage usage = memory_usage_in(pool, &heap);
+    Usage usage = memory_beans_usage_in(pool, &heap);
     *peak = raise_peak(pool, usage);
     return usage;
 }
 
-void memory_beans_reset_peak(const Object *pool)
+void management_reset_peak(const Object *pool)
 {
     pthread_mutex_lock(&peak_lock);
-    peaks[memory_bean_of(pool)] = (Usage){0};
+    peaks[memory_beans_identify(pool)] = (Usage){0};
     pthread_mutex_unlock(&peak_lock);
 }
 
 /* MemoryUsage insists that used <= committed <= max, which figures read while others allocate may not keep.
  */
-Object *memory_usage_object(Thread *thread, Usage usage)
+Object *memory_beans_usage_object(Thread *thread, Usage usage)
 {
     int64_t committed = MAX(usage.committed, usage.used);
     int64_t max = usage.max == UNDEFINED ? UNDEFINED : MAX(usage.max, committed);
@@ -198,18 +198,18 @@ static jobject pool_usage(JNIEnv *env, jobject pool)
 {
     JVM_ENTRY(env);
     return JVM_RESULT(
-        memory_usage_object(thread, sample_pool(memory_bean_of(jni_object(pool)), &(Usage){0})));
+        memory_beans_usage_object(thread, sample_pool(memory_beans_identify(jni_object(pool)), &(Usage){0})));
 }
 
 static jobject pool_peak_usage(JNIEnv *env, jobject pool)
 {
     JVM_ENTRY(env);
     Usage peak;
-    sample_pool(memory_bean_of(jni_object(pool)), &peak);
-    return JVM_RESULT(memory_usage_object(thread, peak));
+    sample_pool(memory_beans_identify(jni_object(pool)), &peak);
+    return JVM_RESULT(memory_beans_usage_object(thread, peak));
 }
 
-const PauseTotals *memory_last_collection(Bean pool, const HeapCounters *counters)
+const PauseTotals *memory_beans_last_collection(Bean pool, const HeapCounters *counters)
 {
     const PauseTotals *partial = pool == POOL_OLD ? &counters->mixed : &counters->young;
     return counters->full.last_end > partial->last_end ? &counters->full : partial;
@@ -218,10 +218,10 @@ const PauseTotals *memory_last_collection(Bean pool, const HeapCounters *counter
 static jobject pool_collection_usage(JNIEnv *env, jobject pool)
 {
     JVM_ENTRY(env);
-    Bean bean = memory_bean_of(jni_object(pool));
+    Bean bean = memory_beans_identify(jni_object(pool));
     HeapCounters counters = heap_counters();
-    Usage usage = memory_usage_in(bean, &memory_last_collection(bean, &counters)->last_after);
-    return bean <= POOL_OLD ? JVM_RESULT(memory_usage_object(thread, usage)) : NULL;
+    Usage usage = memory_beans_usage_in(bean, &memory_beans_last_collection(bean, &counters)->last_after);
+    return bean <= POOL_OLD ? JVM_RESULT(memory_beans_usage_object(thread, usage)) : NULL;
 }
 
 static jobject memory_usage(JNIEnv *env, jboolean of_heap)
@@ -229,21 +229,21 @@ static jobject memory_usage(JNIEnv *env, jboolean of_heap)
     JVM_ENTRY(env);
     HeapUsage heap = heap_usage();
     if (of_heap)
-        return JVM_RESULT(memory_usage_object(
+        return JVM_RESULT(memory_beans_usage_object(
             thread, usage_of(flags.InitialHeapSize, heap.used, heap.committed, (int64_t)heap.max)));
     /* MemoryMXBean specifies the sum of the pools, although Metaspace includes the class space. */
     Usage sum = {.max = UNDEFINED};
     for (Bean pool = POOL_METASPACE; pool < POOL_COUNT; pool++) {
-        Usage usage = memory_usage_in(pool, &heap);
+        Usage usage = memory_beans_usage_in(pool, &heap);
         sum.used += usage.used;
         sum.committed += usage.committed;
     }
-    return JVM_RESULT(memory_usage_object(thread, sum));
+    return JVM_RESULT(memory_beans_usage_object(thread, sum));
 }
 
-const PauseTotals *memory_beans_totals(const HeapCounters *counters, const Object *collector)
+const PauseTotals *management_collector_totals(const HeapCounters *counters, const Object *collector)
 {
-    return memory_bean_of(collector) == COLLECTOR_FULL ? &counters->full : &counters->young;
+    return memory_beans_identify(collector) == COLLECTOR_FULL ? &counters->full : &counters->young;
 }
 
 /* Returns how many there are. The library fails on none. */
@@ -257,7 +257,7 @@ static jint pause_attributes(JNIEnv *, jobject, PauseAttribute *results, jint ca
 static void report_usages(Thread *thread, Handle array, const HeapUsage *heap)
 {
     for (Bean pool = 0; pool < POOL_COUNT && !thread->exception; pool++) {
-        Object *usage = memory_usage_object(thread, memory_usage_in(pool, heap));
+        Object *usage = memory_beans_usage_object(thread, memory_beans_usage_in(pool, heap));
         if (usage)
             array_store(thread, handle_get(array), pool, usage);
     }
@@ -271,7 +271,7 @@ static int64_t uptime_millis_at(int64_t monotonic_nanos)
 /* The library can build a GcInfo only by asking for the last pause. This stands in for that one. */
 static thread_local const PauseTotals *wanted_pause;
 
-Object *memory_pause_object(Thread *thread, Handle collector, const PauseTotals *totals)
+Object *memory_beans_pause_object(Thread *thread, Handle collector, const PauseTotals *totals)
 {
     wanted_pause = totals;
     Slot info =
@@ -284,7 +284,7 @@ static void last_pause(JNIEnv *env, jobject collector, PauseReport *report)
 {
     JVM_ENTRY(env);
     HeapCounters counters = heap_counters();
-    const PauseTotals *totals = wanted_pause ?: memory_beans_totals(&counters, jni_object(collector));
+    const PauseTotals *totals = wanted_pause ?: management_collector_totals(&counters, jni_object(collector));
     report->number = (jlong)totals->count;
     if (!totals->count)
         return;
@@ -297,7 +297,7 @@ static void last_pause(JNIEnv *env, jobject collector, PauseReport *report)
         report->attributes[0].i = (jint)flags.ParallelGCThreads;
 }
 
-void memory_beans_install(Management *table)
+void management_add_memory_beans(Management *table)
 {
     table->memory_pools = memory_pools;
     table->memory_managers = memory_managers;

@@ -22,23 +22,23 @@ typedef struct Usage {
     int64_t initial, used, committed, max;
 } Usage;
 
-const char *memory_bean_name(Bean bean);
-Object *memory_bean_object(Thread *thread, Bean bean);
+const char *memory_beans_name(Bean bean);
+Object *memory_beans_object(Thread *thread, Bean bean);
 /* The library passes only beans that it got from here. */
-Bean memory_bean_of(const Object *object);
+Bean memory_beans_identify(const Object *object);
 
 /* The pools outside the heap are always read as they are now. */
-Usage memory_usage_in(Bean pool, const HeapUsage *heap);
-Object *memory_usage_object(Thread *thread, Usage usage);
+Usage memory_beans_usage_in(Bean pool, const HeapUsage *heap);
+Object *memory_beans_usage_object(Thread *thread, Usage usage);
 
 /* A safepoint task. Pools shrink only during one, so this misses no peak. */
 void memory_beans_sample_peaks(void);
 
 /* A safepoint task: has the Notification Thread, if there is one, look for news. */
-void memory_notices_wake(void);
+void memory_beans_wake_notifier(void);
 
 /* The GcInfo of the pause that ended `totals`. NULL, with an exception, on failure. */
-Object *memory_pause_object(Thread *thread, Handle collector, const PauseTotals *totals);
+Object *memory_beans_pause_object(Thread *thread, Handle collector, const PauseTotals *totals);
 
 /* The kind of pause that last took garbage out of a pool of the heap. */
-const PauseTotals *memory_last_collection(Bean pool, const HeapCounters *counters);
+const PauseTotals *memory_beans_last_collection(Bean pool, const HeapCounters *counters);

@@ -26,23 +26,23 @@ static Event wakeup;
 static _Atomic bool has_listeners[BEAN_COUNT];
 static _Atomic uint64_t announced[BEAN_COUNT];
 
-void memory_notices_wake(void)
+void memory_beans_wake_notifier(void)
 {
     event_set(&wakeup);
 }
 
 static Handle text_handle(Thread *thread, const char *text)
 {
-    return handle_new(thread, thread->exception ? NULL : string_from_utf8(thread, text));
+    return handle_new(thread, thread->exception ? NULL : java_string_from_utf8(thread, text));
 }
 
 static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
 {
     announced[collector] = totals->count;
     HANDLE_SCOPE(thread);
-    Handle bean = handle_new(thread, memory_bean_object(thread, collector));
-    Handle info = handle_new(thread, memory_pause_object(thread, bean, totals));
-    Handle name = text_handle(thread, memory_bean_name(collector));
+    Handle bean = handle_new(thread, memory_beans_object(thread, collector));
+    Handle info = handle_new(thread, memory_beans_pause_object(thread, bean, totals));
+    Handle name = text_handle(thread, memory_beans_name(collector));
     Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
     Handle cause = text_handle(thread, totals->last_cause);
     if (!thread->exception)
@@ -88,7 +88,7 @@ static void judge(Thread *thread, Watch *watch, Usage usage, bool repeats)
     int64_t threshold = watch->threshold;
     bool is_over = threshold > 0 && usage.used >= threshold;
     if (is_over && (repeats || !watch->is_on)) {
-        Handle object = handle_new(thread, memory_usage_object(thread, usage));
+        Handle object = handle_new(thread, memory_beans_usage_object(thread, usage));
         if (!thread->exception)
             call_library(thread, UPCALL_Sensor_trigger,
                          ARGUMENTS({.handle = sensor}, {.i = 1}, {.handle = object}));
@@ -106,10 +106,10 @@ static bool judge_pools(Thread *thread, const HeapCounters *counters)
     bool is_watching = false;
     for (Bean pool = 0; pool < POOL_COUNT; pool++) {
         is_watching |= usage_watches[pool].threshold > 0;
-        judge(thread, &usage_watches[pool], memory_usage_in(pool, &heap), false);
-        const PauseTotals *last = memory_last_collection(pool, counters);
+        judge(thread, &usage_watches[pool], memory_beans_usage_in(pool, &heap), false);
+        const PauseTotals *last = memory_beans_last_collection(pool, counters);
         if (atomic_exchange(&collection_watches[pool].judged, last->last_end) < last->last_end)
-            judge(thread, &collection_watches[pool], memory_usage_in(pool, &last->last_after), true);
+            judge(thread, &collection_watches[pool], memory_beans_usage_in(pool, &last->last_after), true);
     }
     return is_watching;
 }
@@ -127,7 +127,7 @@ static void need_announcer(Thread *thread)
 {
     static _Atomic bool has_announcer;
     if (atomic_exchange(&has_announcer, true))
-        memory_notices_wake();
+        memory_beans_wake_notifier();
     else if (!java_thread_start_service(thread, "Notification Thread", run_announcer))
         has_announcer = false;
 }
@@ -135,16 +135,17 @@ static void need_announcer(Thread *thread)
 static void enable_pause_notifications(JNIEnv *env, jobject collector, jboolean enabled)
 {
     JVM_ENTRY(env);
-    Bean bean = memory_bean_of(jni_object(collector));
+    Bean bean = memory_beans_identify(jni_object(collector));
     HeapCounters counters = heap_counters();
-    announced[bean] = memory_beans_totals(&counters, jni_object(collector))->count;
+    announced[bean] = management_collector_totals(&counters, jni_object(collector))->count;
     has_listeners[bean] = enabled;
     need_announcer(thread);
 }
 
 static Watch *watch_of(jobject pool, jint mark)
 {
-    return &(mark >= COLLECTION_HIGH ? collection_watches : usage_watches)[memory_bean_of(jni_object(pool))];
+    return &(mark >= COLLECTION_HIGH ? collection_watches
+                                     : usage_watches)[memory_beans_identify(jni_object(pool))];
 }
 
 /* The library sets each sensor once, before its threshold. */
@@ -166,7 +167,7 @@ static jlong set_pool_threshold(JNIEnv *env, jobject pool, jint mark, jlong thre
     return earlier;
 }
 
-void memory_notices_install(Management *table)
+void management_add_memory_notices(Management *table)
 {
     table->enable_pause_notifications = enable_pause_notifications;
     table->set_pool_sensor = set_pool_sensor;

@@ -38,7 +38,7 @@ void out_of_memory_react(Thread *thread, const char *message)
         run_commands(thread, message);
     if (flags.CrashOnOutOfMemoryError) {
         console_print("Aborting due to java.lang.OutOfMemoryError: %s\n", message);
-        crash_with_message(format_text("OutOfMemory encountered: %s", message));
+        crash_with_message(text_format("OutOfMemory encountered: %s", message));
     }
     if (flags.ExitOnOutOfMemoryError) {
         service_withdraw();

@@ -64,5 +64,5 @@ void service_start(Thread *thread)
     thread_enter_java(thread);
     stress_start();
     if (flags.SelfDestructTimer > 0)
-        REQUIRE(thread_start_internal("Self-Destruct Timer", 0, self_destruct, NULL));
+        REQUIRE(registry_start_internal_thread("Self-Destruct Timer", 0, self_destruct, NULL));
 }

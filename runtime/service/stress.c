@@ -27,8 +27,8 @@ static void disturb(Thread *thread, uint64_t round)
     bool invalidates = flags.StressDeoptimizationInterval && round % ROUNDS_PER_INVALIDATION == 0;
     Handles held = {0};
     safepoint_begin(thread, "Stress");
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        Thread *target = thread_at(i);
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        Thread *target = registry_thread_at(i);
         if (invalidates)
             invalidate_some_frames(target, round);
         for (Object **entry = target->locks.base; flags.StressLocks && entry != target->locks.top; entry++)
@@ -56,5 +56,5 @@ static void run(Thread *thread, void *)
 void stress_start(void)
 {
     if (flags.StressDeoptimizationInterval || flags.StressLocks)
-        REQUIRE(thread_start_internal("Stress Thread", 0, run, NULL));
+        REQUIRE(registry_start_internal_thread("Stress Thread", 0, run, NULL));
 }

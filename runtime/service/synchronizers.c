@@ -1,10 +1,11 @@
 #include "runtime/service/synchronizers.h"
 
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/model/known.h"
 
-Object *synchronizer_owner(const Object *object)
+Object *synchronizers_owner(const Object *object)
 {
     const Class *class = known_classes[KNOWN_AbstractOwnableSynchronizer];
     if (!class || !class_is_subtype(object_class(object), class))
@@ -14,12 +15,12 @@ Object *synchronizer_owner(const Object *object)
 
 static void index_if_owned(Object *object, void *by_owner)
 {
-    uintptr_t owner = (uintptr_t)synchronizer_owner(object);
+    uintptr_t owner = (uintptr_t)synchronizers_owner(object);
     if (!owner)
         return;
     Synchronizers *held = map_get(by_owner, owner);
     if (!held) {
-        held = allocate_zeroed(1, sizeof *held);
+        held = c_heap_allocate(1, sizeof *held);
         map_put(by_owner, owner, held);
     }
     VECTOR_PUSH(*held, object);

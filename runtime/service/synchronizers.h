@@ -9,7 +9,7 @@
 #include "runtime/thread/thread.h"
 
 /* The java.lang.Thread that owns `object`; NULL if that is no synchronizer, or is free. */
-Object *synchronizer_owner(const Object *object);
+Object *synchronizers_owner(const Object *object);
 
 typedef VECTOR(Object *) Synchronizers;
 

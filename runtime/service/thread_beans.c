@@ -30,7 +30,7 @@ static Object *thread_info_object(Thread *thread, const ThreadReport *report)
     Handle monitors = new_array(thread, "java/lang/Object", report->monitors.count);
     Handle synchronizers = new_array(thread, "java/lang/Object", report->synchronizers.count);
     Object *depths = thread->exception ? NULL
-                                       : allocate_array(thread, primitive_array_classes[TYPE_INT],
+                                       : allocate_array(thread, known_primitive_arrays[TYPE_INT],
                                                         (int32_t)report->monitors.count);
     if (!depths)
         return NULL;
@@ -120,12 +120,12 @@ static int64_t allocated_bytes(const Thread *target)
 /* Replaces each id with its thread's measure. */
 static void measure_in_place(Thread *thread, int64_t *values, size_t count, Measure *measure)
 {
-    thread_list_lock(thread);
+    registry_lock(thread);
     for (size_t i = 0; i < count; i++) {
         const Thread *target = java_thread_with_id(values[i]);
         values[i] = target ? measure(target) : UNKNOWN;
     }
-    thread_list_unlock();
+    registry_unlock();
 }
 
 /* Id 0 is the caller. */
@@ -166,30 +166,30 @@ static jlong total_allocation(JNIEnv *env)
 
 static jlong thread_total_time(JNIEnv *env, jlong id)
 {
-    return measure_one(env, id, thread_cpu_nanos);
+    return measure_one(env, id, registry_cpu_nanos);
 }
 
 static jlong thread_time(JNIEnv *env, jlong id, jboolean with_system)
 {
-    return measure_one(env, id, with_system ? thread_cpu_nanos : thread_user_nanos);
+    return measure_one(env, id, with_system ? registry_cpu_nanos : registry_user_nanos);
 }
 
 static void thread_times(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system)
 {
-    measure_many(env, ids, results, with_system ? thread_cpu_nanos : thread_user_nanos);
+    measure_many(env, ids, results, with_system ? registry_cpu_nanos : registry_user_nanos);
 }
 
-void thread_beans_reset_wait_times(Thread *thread)
+void management_reset_wait_times(Thread *thread)
 {
     safepoint_begin(thread, "ResetWaitTimes");
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        thread_at(i)->blocked_nanos = thread_at(i)->waited_nanos = 0;
-        thread_at(i)->status_since = os_monotonic_nanos();
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        registry_thread_at(i)->blocked_nanos = registry_thread_at(i)->waited_nanos = 0;
+        registry_thread_at(i)->status_since = os_monotonic_nanos();
     }
     safepoint_end();
 }
 
-void thread_beans_install(Management *table)
+void management_add_thread_beans(Management *table)
 {
     table->thread_info = thread_info;
     table->dump_threads = dump_threads;

@@ -1,5 +1,6 @@
 #include "runtime/service/thread_dump.h"
 
+#include "base/c_heap.h"
 #include "base/console.h"
 #include "base/options.h"
 #include "base/os.h"
@@ -48,7 +49,7 @@ static const StatusWords *words_for(ThreadStatus status)
 static char *name_of(const Thread *target)
 {
     const Object *name = target->object ? KNOWN_REF(target->object, Thread_name) : NULL;
-    return name ? string_to_utf8(name)
+    return name ? java_string_to_utf8(name)
                 : text_copy(target->name ? target->name : "<no-name - thread is attaching>");
 }
 
@@ -139,7 +140,7 @@ static void write_heading(FILE *out, Thread *target)
     bool waits = is_within_wait(target) || target->awaited_class;
     const char *activity = waits ? words_for(STATUS_WAITING)->activity : words->activity;
     fprintf(out, "os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
-            (double)thread_cpu_nanos(target) / NANOS_PER_MILLI,
+            (double)registry_cpu_nanos(target) / NANOS_PER_MILLI,
             (double)(os_monotonic_nanos() - target->created_at) / NANOS_PER_SECOND, (uintptr_t)target,
             target->system_id, activity, align_down((uintptr_t)target->activation, OS_PAGE_SIZE));
     if (target->object)
@@ -167,11 +168,11 @@ static int in_listing_order(const void *one, const void *other)
 static void write_threads(FILE *out, bool lists_synchronizers)
 {
     SynchronizerIndex synchronizers = lists_synchronizers ? synchronizers_find() : (SynchronizerIndex){0};
-    OWNED Thread **threads = (Thread **)allocate_zeroed(thread_count(), sizeof *threads);
-    for (uint32_t i = 0; i < thread_count(); i++)
-        threads[i] = thread_at(i);
-    qsort((void *)threads, thread_count(), sizeof *threads, in_listing_order);
-    for (uint32_t i = 0; i < thread_count(); i++) {
+    OWNED Thread **threads = (Thread **)c_heap_allocate(registry_thread_count(), sizeof *threads);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        threads[i] = registry_thread_at(i);
+    qsort((void *)threads, registry_thread_count(), sizeof *threads, in_listing_order);
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
         if (!threads[i]->object && !threads[i]->name)
             continue;
         write_heading(out, threads[i]);
@@ -266,8 +267,8 @@ void thread_dump_write(Thread *thread, FILE *out, bool lists_synchronizers)
     else
         safepoint_begin(thread, "PrintThreads");
     write_threads(buffer, lists_synchronizers);
-    fprintf(buffer, "JNI global refs: %zu, weak refs: %zu\n\n", count_roots(handle_visit_globals),
-            count_roots(handle_visit_weak));
+    fprintf(buffer, "JNI global refs: %zu, weak refs: %zu\n\n", count_roots(model_roots_visit_global_handles),
+            count_roots(model_roots_visit_weak_handles));
     write_deadlocks(buffer);
     if (lists_synchronizers)
         heap_end_inspection(&thread->mutator);

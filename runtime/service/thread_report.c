@@ -27,7 +27,7 @@ static void find_monitors(Thread *thread, Thread *target, ThreadReport *report)
             add_monitor(thread, target, report, target->locks.base[walk.first_lock + i], (int32_t)depth);
         depth++;
     }
-    VECTOR_EACH (object, target->jni_holds)
+    VECTOR_EACH (object, target->jni_lock_entries)
         add_monitor(thread, target, report, *object, -1);
 }
 
@@ -85,8 +85,8 @@ static void add_reports(Survey *survey)
     const int64_t *ids = survey->request.ids;
     for (size_t i = 0; i < survey->request.id_count; i++)
         add_report(survey, java_thread_with_id(ids[i]), ids[i]);
-    for (uint32_t i = 0; !ids && i < thread_count(); i++) {
-        const Object *object = __atomic_load_n(&thread_at(i)->object, __ATOMIC_RELAXED);
+    for (uint32_t i = 0; !ids && i < registry_thread_count(); i++) {
+        const Object *object = __atomic_load_n(&registry_thread_at(i)->object, __ATOMIC_RELAXED);
         int64_t id = object ? KNOWN_FIELD(int64_t, object, Thread_tid) : 0;
         add_report(survey, java_thread_with_id(id), id);
     }
@@ -94,9 +94,9 @@ static void add_reports(Survey *survey)
 
 static void survey_without_stopping(Survey *survey)
 {
-    thread_list_lock(survey->thread);
+    registry_lock(survey->thread);
     add_reports(survey);
-    thread_list_unlock();
+    registry_unlock();
 }
 
 /* The target may run this. The thread that asks is waiting for it, and leaves its handles alone meanwhile. */
@@ -110,7 +110,7 @@ static void survey_by_handshake(Survey *survey)
 {
     Thread *target = java_thread_with_id(survey->request.ids[0]);
     if (target)
-        handshake(survey->thread, target, add_only_report, survey);
+        safepoint_handshake(survey->thread, target, add_only_report, survey);
     else
         add_only_report(NULL, survey);
 }

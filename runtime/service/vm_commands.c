@@ -68,7 +68,7 @@ static void change_log(const Invocation *call, LogSetting setting)
 {
     LogOutcome outcome = log_change(setting);
     if (outcome.refusal)
-        throw_new(call->thread, KNOWN_IllegalArgumentException, "%s", outcome.refusal);
+        exception_throw(call->thread, KNOWN_IllegalArgumentException, "%s", outcome.refusal);
     else if (outcome.ignored)
         fprintf(call->out, "These have no effect in this VM: %s\n", outcome.ignored);
     free(outcome.refusal);
@@ -102,7 +102,7 @@ static void print_threads(const Invocation *call)
     thread_dump_write(call->thread, call->out, command_value(call, "-l"));
 }
 
-const Command vm_commands[] = {
+const Command command_vm_table[] = {
     {"Thread.print", print_threads, ACCESS_MONITOR, "Medium: grows with the number of threads",
      "Print every thread's stack and locks, and any deadlocks.",
      PARAMETERS({"-l", PARAMETER_BOOLEAN, ROLE_OPTION, "List the java.util.concurrent locks that each holds"},

@@ -48,7 +48,7 @@ uint32_t bias_first_mark(const Thread *thread)
 
 static Thread *owner_of(uint32_t mark)
 {
-    return thread_with_id(mark_payload(mark) % OWNER_LIMIT);
+    return registry_thread_with_id(mark_payload(mark) % OWNER_LIMIT);
 }
 
 bool bias_is_vacant(uint32_t mark)
@@ -72,7 +72,7 @@ static void end_bias(Object *object, uint32_t state)
 
 static void unbias(const Thread *owner, Object *object)
 {
-    uint32_t runs = count_runs(owner, object);
+    uint32_t runs = mark_count_runs(owner, object);
     end_bias(object, runs ? LOCK_LIGHTWEIGHT : LOCK_UNLOCKED);
     if (runs > 1)
         monitor_inflate(object, "recursion");
@@ -139,5 +139,5 @@ void bias_revoke(Thread *thread, Handle object, uint32_t mark)
     if (bias_is_mine(thread, mark))
         revoke_one(thread, handle_get(object));
     else
-        handshake(thread, owner_of(mark), revoke_from, &object);
+        safepoint_handshake(thread, owner_of(mark), revoke_from, &object);
 }

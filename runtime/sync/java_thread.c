@@ -67,7 +67,7 @@ static void count_out(Thread *thread, bool is_daemon)
     census.counts.live--;
     census.counts.daemons -= is_daemon;
     if (census.counts.live - census.counts.daemons <= 1)
-        condition_broadcast(&census.fewer);
+        mutex_condition_broadcast(&census.fewer);
     mutex_unlock(&census.lock);
 }
 
@@ -103,7 +103,7 @@ void java_thread_await_others(Thread *thread)
     uint32_t own = thread->object && !thread->is_daemon;
     mutex_lock(thread, &census.lock);
     while (census.counts.live - census.counts.daemons > own)
-        condition_wait(thread, &census.fewer, &census.lock, OS_FOREVER);
+        mutex_condition_wait(thread, &census.fewer, &census.lock, OS_FOREVER);
     mutex_unlock(&census.lock);
 }
 
@@ -134,8 +134,8 @@ static void unbind(Thread *thread, Object *object, bool is_daemon, ThreadStatus 
 /* The constructor takes the current thread for the new one's parent, so the object must be that already. */
 static bool construct_current(Thread *thread, Handle group, const char *name, bool is_daemon)
 {
-    Class *class = known_class(thread, KNOWN_Thread);
-    Handle text = handle_new(thread, class && name ? string_from_utf8(thread, name) : NULL);
+    Class *class = call_load_known_class(thread, KNOWN_Thread);
+    Handle text = handle_new(thread, class && name ? java_string_from_utf8(thread, name) : NULL);
     Handle object = handle_new(thread, thread->exception ? NULL : allocate_instance(thread, class));
     if (thread->exception)
         return false;
@@ -160,7 +160,7 @@ bool java_thread_start_main(Thread *thread)
     if (!group)
         return false;
     system_group = handle_new_global(group);
-    Handle name = handle_new(thread, string_from_utf8(thread, "main"));
+    Handle name = handle_new(thread, java_string_from_utf8(thread, "main"));
     if (thread->exception)
         return false;
     group = call_library_constructor(
@@ -190,7 +190,7 @@ void java_thread_set_native_name(const Object *name)
 {
     if (!is_started_by_java)
         return;
-    OWNED char *text = string_to_utf8(name);
+    OWNED char *text = java_string_to_utf8(name);
     prctl(PR_SET_NAME, text);
 }
 
@@ -207,15 +207,15 @@ static bool launch(Thread *thread, Handle object, const char *name, ThreadMain *
 {
     bool is_daemon = KNOWN_FIELD(bool, handle_get(object), Thread_daemon);
     int64_t stack_size = KNOWN_FIELD(int64_t, handle_get(object), Thread_stackSize);
-    Thread *created = thread_create((size_t)MAX(stack_size, (int64_t)0));
+    Thread *created = registry_create_thread((size_t)MAX(stack_size, (int64_t)0));
     if (created) {
         created->name = name;
         bind(thread, created, object, is_daemon);
-        if (thread_launch(created, main, argument))
+        if (registry_launch_thread(created, main, argument))
             return true;
         unbind(thread, handle_get(object), is_daemon, STATUS_NEW);
     }
-    throw_out_of_memory(
+    exception_throw_out_of_memory(
         thread, "unable to create native thread: possibly out of memory or process/resource limits reached");
     return false;
 }
@@ -224,7 +224,7 @@ bool java_thread_start(Thread *thread, Handle object)
 {
     if (!java_thread_of(handle_get(object)))
         return launch(thread, object, NULL, run_java, NULL);
-    throw_plain(thread, KNOWN_IllegalThreadStateException);
+    exception_throw_plain(thread, KNOWN_IllegalThreadStateException);
     return false;
 }
 
@@ -237,7 +237,7 @@ static void run_service(Thread *thread, void *main)
 bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *main)
 {
     HANDLE_SCOPE(thread);
-    Handle text = handle_new(thread, string_from_utf8(thread, name));
+    Handle text = handle_new(thread, java_string_from_utf8(thread, name));
     if (thread->exception)
         return false;
     Handle object =
@@ -259,7 +259,7 @@ static void report_uncaught(Thread *thread)
     if (!thread->exception)
         return;
     OWNED char *class_name = class_external_name(object_class(exception_take(thread)));
-    OWNED char *name = string_to_utf8(KNOWN_REF(thread->object, Thread_name));
+    OWNED char *name = java_string_to_utf8(KNOWN_REF(thread->object, Thread_name));
     (void)fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
                   class_name, name);
 }
@@ -286,7 +286,7 @@ void java_thread_end(Thread *thread)
 /* With the list locked, the Thread cannot pass to another java.lang.Thread. */
 static Thread *lock_target(Thread *thread, Handle object)
 {
-    thread_list_lock(thread);
+    registry_lock(thread);
     return java_thread_of(handle_get(object));
 }
 
@@ -297,13 +297,13 @@ void java_thread_stop(Thread *thread, Handle object, Handle exception)
         thread->exception = handle_get(exception);
     } else if (target) {
         __atomic_store_n(&target->stop_exception, handle_get(exception), __ATOMIC_SEQ_CST);
-        poll_arm(target, POLL_STOP);
+        safepoint_arm_poll(target, POLL_STOP);
         KNOWN_FIELD(_Atomic bool, handle_get(object), Thread_interrupted) = true;
         wait_interrupt(target);
     } else {
         KNOWN_FIELD(bool, handle_get(object), Thread_stillborn) = true;
     }
-    thread_list_unlock();
+    registry_unlock();
 }
 
 static void do_nothing(Thread *, void *)
@@ -314,18 +314,18 @@ void java_thread_suspend(Thread *thread, Handle object)
 {
     Thread *target = lock_target(thread, object);
     if (target)
-        poll_arm(target, POLL_SUSPEND);
-    thread_list_unlock();
+        safepoint_arm_poll(target, POLL_SUSPEND);
+    registry_unlock();
     if (target == thread)
         thread_answer_java_poll(thread);
     else if (target)
-        handshake(thread, target, do_nothing, NULL);
+        safepoint_handshake(thread, target, do_nothing, NULL);
 }
 
 void java_thread_resume(Thread *thread, Handle object)
 {
     Thread *target = lock_target(thread, object);
     if (target)
-        poll_disarm(target, POLL_SUSPEND);
-    thread_list_unlock();
+        safepoint_disarm_poll(target, POLL_SUSPEND);
+    registry_unlock();
 }

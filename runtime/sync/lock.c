@@ -1,5 +1,6 @@
 #include "runtime/sync/lock.h"
 
+#include "base/c_heap.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/bias.h"
 #include "runtime/sync/monitor.h"
@@ -23,7 +24,7 @@ static void ensure_room(Thread *thread)
     size_t depth = locks->base ? lock_depth(thread) : 0;
     size_t capacity = MAX(depth * 2, (size_t)FIRST_CAPACITY);
     Object **memory =
-        reallocate(locks->base ? locks->base - LOCK_REACH : NULL, LOCK_REACH + capacity, sizeof *memory);
+        c_heap_resize(locks->base ? locks->base - LOCK_REACH : NULL, LOCK_REACH + capacity, sizeof *memory);
     memset(memory, 0, LOCK_REACH * sizeof *memory);
     Object **base = memory + LOCK_REACH;
     *locks = (LockStack){.base = base, .top = base + depth, .limit = base + capacity};
@@ -53,7 +54,7 @@ static void acquire(Thread *thread, Handle handle, size_t position)
         case LOCK_LIGHTWEIGHT:
             if (lock_is_repeat(thread->locks.base + position, object))
                 return;
-            if (round == 0 && count_holds(thread, object))
+            if (round == 0 && mark_count_entries(thread, object))
                 monitor_inflate(object, "recursion");
             else if (round < SPINS_BEFORE_INFLATING && event_spinning_helps())
                 monitor_back_off(thread, round++);
@@ -93,7 +94,7 @@ void lock_restore(Thread *thread, Object *object, size_t position)
     *entry = object;
     /* The new entry may have pushed another lock's out of each other's reach. */
     for (Object **below = entry - LOCK_REACH; below != entry; below++)
-        if (*below && mark_state(mark_of(*below)) == LOCK_LIGHTWEIGHT && count_runs(thread, *below) > 1)
+        if (*below && mark_state(mark_of(*below)) == LOCK_LIGHTWEIGHT && mark_count_runs(thread, *below) > 1)
             monitor_inflate(*below, "recursion");
 }
 
@@ -129,11 +130,11 @@ bool lock_exit(Thread *thread, Object *object, size_t floor)
     return false;
 }
 
-static Object **find_jni_hold(const Thread *thread, const Object *object)
+static Object **find_jni_entry(const Thread *thread, const Object *object)
 {
-    for (uint32_t i = thread->jni_holds.count; i > 0; i--)
-        if (thread->jni_holds.at[i - 1] == object)
-            return &thread->jni_holds.at[i - 1];
+    for (uint32_t i = thread->jni_lock_entries.count; i > 0; i--)
+        if (thread->jni_lock_entries.at[i - 1] == object)
+            return &thread->jni_lock_entries.at[i - 1];
     return NULL;
 }
 
@@ -158,8 +159,8 @@ bool lock_is_held(const Thread *thread, const Object *object)
 
 static void name_all_owners(void)
 {
-    for (uint32_t i = 0; i < thread_count(); i++) {
-        const Thread *holder = thread_at(i);
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        const Thread *holder = registry_thread_at(i);
         for (Object **entry = holder->locks.base; entry != holder->locks.top; entry++)
             if (mark_state(mark_of(*entry)) == LOCK_INFLATED)
                 monitor_claim(holder, monitor_find(*entry));
@@ -174,11 +175,11 @@ bool lock_find_owner(const Object *object, Thread **owner)
     uint32_t word = monitor_owner(lock);
     if (word == MONITOR_ANONYMOUS)
         return false;
-    *owner = word ? thread_with_id(word >> MONITOR_OWNER_SHIFT) : NULL;
+    *owner = word ? registry_thread_with_id(word >> MONITOR_OWNER_SHIFT) : NULL;
     return true;
 }
 
-InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *cause)
+InflatedLock *monitor_inflate_held(Thread *thread, Object *object, const char *cause)
 {
     uint32_t mark = mark_of(object);
     if (mark_state(mark) == LOCK_BIASED)
@@ -188,9 +189,9 @@ InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *caus
     return monitor_use(thread, object);
 }
 
-void lock_throw_not_owner(Thread *thread)
+void monitor_throw_not_owner(Thread *thread)
 {
-    throw_new(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
+    exception_throw(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
 }
 
 /* Only a monitor can remember a hold that is not on the lock stack. */
@@ -199,19 +200,19 @@ void lock_enter_jni(Thread *thread, Object *object)
     lock_enter(thread, object);
     monitor_trim_table(thread);
     object = thread->locks.top[-1];
-    lock_inflate_held(thread, object, "JNI");
+    monitor_inflate_held(thread, object, "JNI");
     thread->locks.top--;
-    VECTOR_PUSH(thread->jni_holds, object);
+    VECTOR_PUSH(thread->jni_lock_entries, object);
 }
 
 bool lock_exit_jni(Thread *thread, Object *object)
 {
-    Object **hold = find_jni_hold(thread, object);
-    if (!hold) {
-        lock_throw_not_owner(thread);
+    Object **entry = find_jni_entry(thread, object);
+    if (!entry) {
+        monitor_throw_not_owner(thread);
         return false;
     }
-    *hold = VECTOR_POP(thread->jni_holds);
+    *entry = VECTOR_POP(thread->jni_lock_entries);
     monitor_exit(monitor_use(thread, object));
     return true;
 }
@@ -220,8 +221,8 @@ void lock_exit_all(Thread *thread)
 {
     while (lock_depth(thread))
         lock_exit_newest(thread);
-    while (thread->jni_holds.count)
-        monitor_exit(monitor_use(thread, VECTOR_POP(thread->jni_holds)));
+    while (thread->jni_lock_entries.count)
+        monitor_exit(monitor_use(thread, VECTOR_POP(thread->jni_lock_entries)));
 }
 
 int32_t lock_identity_hash_slowly(Thread *thread, Object *object)

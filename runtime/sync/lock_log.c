@@ -1,5 +1,6 @@
 #include "runtime/sync/lock_log.h"
 
+#include "base/c_heap.h"
 #include "base/log.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -30,7 +31,7 @@ static Tally *find_tally(Map *map, const Class *class, uint32_t hash, uint32_t m
     uintptr_t key = (uintptr_t)class->name->hash << 32 | hash << 1 | 1;
     Tally *tally = map_get(map, key);
     if (!tally && map->count < most) {
-        tally = allocate_zeroed(1, sizeof *tally);
+        tally = c_heap_allocate(1, sizeof *tally);
         *tally = (Tally){.class_name = class_external_name(class), .hash = hash};
         map_put(map, key, tally);
     }
@@ -95,7 +96,7 @@ static int heaviest_first(const void *one, const void *other)
 
 static Tally *sorted_tallies(const Map *map)
 {
-    Tally *tallies = allocate_zeroed(map->count + 1, sizeof *tallies);
+    Tally *tallies = c_heap_allocate(map->count + 1, sizeof *tallies);
     size_t count = 0;
     for (uint32_t i = 0; i < map->capacity; i++)
         if (map->entries[i].key)

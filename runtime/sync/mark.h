@@ -32,7 +32,7 @@ uint32_t mark_new_hash(HashBlock *block);
 
 /* Into how many runs the thread's holds on `object` fall, by (2) of lock.h. A lightweight lock has only one.
  */
-static inline uint32_t count_runs(const Thread *thread, const Object *object)
+static inline uint32_t mark_count_runs(const Thread *thread, const Object *object)
 {
     uint32_t count = 0;
     for (Object **entry = thread->locks.base; entry != thread->locks.top; entry++)
@@ -41,7 +41,7 @@ static inline uint32_t count_runs(const Thread *thread, const Object *object)
 }
 
 /* How many of the thread's lock-stack entries are `object`. */
-static inline uint32_t count_holds(const Thread *thread, const Object *object)
+static inline uint32_t mark_count_entries(const Thread *thread, const Object *object)
 {
     uint32_t count = 0;
     for (Object **entry = thread->locks.base; entry != thread->locks.top; entry++)

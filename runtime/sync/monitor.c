@@ -12,10 +12,10 @@ _Atomic uint64_t monitor_blocked_entries;
 
 void monitor_claim(const Thread *thread, InflatedLock *lock)
 {
-    uint32_t holds =
-        monitor_owner(lock) == MONITOR_ANONYMOUS ? count_holds(thread, handle_get(lock->object)) : 0;
-    if (holds) {
-        lock->monitor.recursions = holds - 1;
+    uint32_t entries =
+        monitor_owner(lock) == MONITOR_ANONYMOUS ? mark_count_entries(thread, handle_get(lock->object)) : 0;
+    if (entries) {
+        lock->monitor.recursions = entries - 1;
         atomic_fetch_and(&lock->monitor.word, thread->monitor_owner | ~MONITOR_OWNER_MASK);
     }
 }
@@ -122,7 +122,7 @@ static void give_way_until_resumed(Thread *thread, InflatedLock *lock)
     lock->sleepers++;
     monitor_note_notified(lock);
     monitor_exit(lock);
-    poll_await_resume(thread);
+    safepoint_await_resume(thread);
     lock->sleepers--;
 }
 

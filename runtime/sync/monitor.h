@@ -108,7 +108,7 @@ void monitor_note_blocked(Thread *target);
 void monitor_back_off(Thread *thread, uint32_t round);
 
 /* The caller holds the lock. Inflates it, if need be. Never reaches a safepoint. */
-InflatedLock *lock_inflate_held(Thread *thread, Object *object, const char *cause);
+InflatedLock *monitor_inflate_held(Thread *thread, Object *object, const char *cause);
 
 /* Throws IllegalMonitorStateException. */
-void lock_throw_not_owner(Thread *thread);
+void monitor_throw_not_owner(Thread *thread);

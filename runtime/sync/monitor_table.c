@@ -1,5 +1,6 @@
 /* Finds an object's monitor by its identity hash, which does not change when it moves. Readers take no lock:
  * a chain only grows at its head, but at a safepoint, when there are no readers. */
+#include "base/c_heap.h"
 #include "runtime/sync/lock_log.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/safepoint.h"
@@ -80,15 +81,15 @@ static void make_buckets(void)
     free((void *)table.buckets);
     for (table.bucket_count = LEAST_BUCKETS; table.bucket_count < table.count;)
         table.bucket_count *= 2;
-    table.buckets = allocate_zeroed(table.bucket_count, sizeof(Bucket));
+    table.buckets = c_heap_allocate(table.bucket_count, sizeof(Bucket));
 }
 
 void monitor_deflate_idle(void)
 {
     if (table.count == 0)
         return;
-    for (uint32_t i = 0; i < thread_count(); i++)
-        thread_at(i)->cached_object = NULL;
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        registry_thread_at(i)->cached_object = NULL;
     InflatedLock *busy = deflate_idle();
     make_buckets();
     for (InflatedLock *next; busy; busy = next) {

@@ -26,16 +26,16 @@ static bool throw_if_interrupted(Thread *thread, const char *message)
         return false;
     *interrupt_flag(thread) = false;
     if (message)
-        throw_new(thread, KNOWN_InterruptedException, "%s", message);
+        exception_throw(thread, KNOWN_InterruptedException, "%s", message);
     else
-        throw_plain(thread, KNOWN_InterruptedException);
+        exception_throw_plain(thread, KNOWN_InterruptedException);
     return true;
 }
 
 static bool check_timeout(Thread *thread, int64_t millis)
 {
     if (millis < 0)
-        throw_new(thread, KNOWN_IllegalArgumentException, "timeout value is negative");
+        exception_throw(thread, KNOWN_IllegalArgumentException, "timeout value is negative");
     return millis >= 0;
 }
 
@@ -103,14 +103,14 @@ bool wait_on(Thread *thread, Handle object, int64_t millis)
         return false;
     monitor_trim_table(thread);
     if (!lock_is_held(thread, handle_get(object))) {
-        lock_throw_not_owner(thread);
+        monitor_throw_not_owner(thread);
         return false;
     }
     if (throw_if_interrupted(thread, NULL))
         return finish_waiting(thread);
 
     int64_t deadline = millis ? deadline_after(millis_as_nanos(millis)) : NO_DEADLINE;
-    InflatedLock *lock = lock_inflate_held(thread, handle_get(object), "wait");
+    InflatedLock *lock = monitor_inflate_held(thread, handle_get(object), "wait");
     Waiter waiter = {.thread = thread};
     begin_waiting(thread, millis ? STATUS_TIMED_WAITING : STATUS_WAITING);
     uint32_t recursions = join_waiters(thread, lock, &waiter);
@@ -131,7 +131,7 @@ bool wait_on(Thread *thread, Handle object, int64_t millis)
 static bool notify(Thread *thread, Object *object, bool wakes_all)
 {
     if (!lock_is_held(thread, object)) {
-        lock_throw_not_owner(thread);
+        monitor_throw_not_owner(thread);
         return false;
     }
     if (mark_state(mark_of(object)) != LOCK_INFLATED)

@@ -40,7 +40,7 @@ void mutex_unlock(Mutex *mutex)
         os_futex_wake(&mutex->word, 1);
 }
 
-void condition_wait(Thread *thread, Condition *condition, Mutex *mutex, int64_t nanos)
+void mutex_condition_wait(Thread *thread, Condition *condition, Mutex *mutex, int64_t nanos)
 {
     uint32_t generation = condition->generation;
     condition->waiters++;
@@ -58,12 +58,12 @@ static void wake(Condition *condition, int count)
     os_futex_wake(&condition->generation, count);
 }
 
-void condition_signal(Condition *condition)
+void mutex_condition_signal(Condition *condition)
 {
     wake(condition, 1);
 }
 
-void condition_broadcast(Condition *condition)
+void mutex_condition_broadcast(Condition *condition)
 {
     wake(condition, INT_MAX);
 }

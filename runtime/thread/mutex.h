@@ -24,8 +24,8 @@ void mutex_lock(Thread *thread, Mutex *mutex);
 void mutex_unlock(Mutex *mutex);
 
 /* Waits for at most `nanos`, or OS_FOREVER. May return early, so the caller loops. */
-void condition_wait(Thread *thread, Condition *condition, Mutex *mutex, int64_t nanos);
+void mutex_condition_wait(Thread *thread, Condition *condition, Mutex *mutex, int64_t nanos);
 
 /* The caller holds the mutex. */
-void condition_signal(Condition *condition);
-void condition_broadcast(Condition *condition);
+void mutex_condition_signal(Condition *condition);
+void mutex_condition_broadcast(Condition *condition);

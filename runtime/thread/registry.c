@@ -1,5 +1,6 @@
 #include "runtime/thread/registry.h"
 
+#include "base/c_heap.h"
 #include "base/os_thread.h"
 #include "gc/heap.h"
 #include "runtime/thread/hooks.h"
@@ -58,27 +59,27 @@ Thread *thread_current(void)
     return pthread_getspecific(current_key);
 }
 
-void thread_list_lock(Thread *thread)
+void registry_lock(Thread *thread)
 {
     mutex_lock(thread, &registry.lock);
 }
 
-void thread_list_unlock(void)
+void registry_unlock(void)
 {
     mutex_unlock(&registry.lock);
 }
 
-uint32_t thread_count(void)
+uint32_t registry_thread_count(void)
 {
     return registry.live.count;
 }
 
-Thread *thread_at(uint32_t index)
+Thread *registry_thread_at(uint32_t index)
 {
     return registry.live.at[index];
 }
 
-Thread *thread_with_id(uint32_t id)
+Thread *registry_thread_with_id(uint32_t id)
 {
     return &registry.by_id[id];
 }
@@ -94,12 +95,12 @@ static int64_t read_clock(const Thread *thread, unsigned kind)
     return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec;
 }
 
-int64_t thread_user_nanos(const Thread *thread)
+int64_t registry_user_nanos(const Thread *thread)
 {
     return read_clock(thread, 1);
 }
 
-int64_t thread_cpu_nanos(const Thread *thread)
+int64_t registry_cpu_nanos(const Thread *thread)
 {
     return read_clock(thread, 2);
 }
@@ -111,20 +112,20 @@ static Thread *find_vacancy(void)
     uint32_t id = registry.highest_id + 1;
     if (id == ID_LIMIT || !os_commit(registry.by_id, align_up((id + 1) * sizeof(Thread), OS_PAGE_SIZE)))
         return NULL;
-    Thread *thread = thread_with_id(registry.highest_id = id);
+    Thread *thread = registry_thread_with_id(registry.highest_id = id);
     thread->self = thread;
     thread->bias_mark = NO_BIAS; /* until its first lock */
     thread->state = THREAD_BLOCKED;
     pthread_mutex_init(&thread->poll_lock, NULL);
     if (flags.StressGCInterval)
-        poll_arm(thread, POLL_STRESS);
+        safepoint_arm_poll(thread, POLL_STRESS);
     return thread;
 }
 
 /* A handshake may be looking at the Thread, on behalf of one that had it before. */
 static void reset(Thread *thread)
 {
-    poll_disarm(thread, POLL_STOP | POLL_SUSPEND | POLL_FAULT);
+    safepoint_disarm_poll(thread, POLL_STOP | POLL_SUSPEND | POLL_FAULT);
     pthread_mutex_lock(&thread->poll_lock);
     memset(&thread->handles, 0, offsetof(Thread, poll_lock) - offsetof(Thread, handles));
     thread->id = (uint32_t)(thread - registry.by_id);
@@ -146,7 +147,7 @@ static size_t choose_stack_size(size_t wanted)
 static bool enlist(Thread *thread, size_t stack_size)
 {
     reset(thread);
-    if (!stack_map(thread, choose_stack_size(stack_size))) {
+    if (!stack_allocate(thread, choose_stack_size(stack_size))) {
         VECTOR_PUSH(registry.spare, thread);
         return false;
     }
@@ -156,12 +157,12 @@ static bool enlist(Thread *thread, size_t stack_size)
     return true;
 }
 
-Thread *thread_create(size_t stack_size)
+Thread *registry_create_thread(size_t stack_size)
 {
-    thread_list_lock(thread_current());
+    registry_lock(thread_current());
     Thread *thread = find_vacancy();
     bool is_listed = thread && enlist(thread, stack_size);
-    thread_list_unlock();
+    registry_unlock();
     return is_listed ? thread : NULL;
 }
 
@@ -169,7 +170,7 @@ Thread *thread_create(size_t stack_size)
  * running. */
 static void delist(Thread *thread)
 {
-    thread_list_lock(thread_current());
+    registry_lock(thread_current());
     heap_detach(&thread->mutator);
     Thread *last = VECTOR_POP(registry.live);
     if (last != thread) {
@@ -177,18 +178,18 @@ static void delist(Thread *thread)
         registry.live.at[last->list_index] = last;
     }
     thread->object = NULL;
-    VECTOR_FREE(thread->jni_holds);
+    VECTOR_FREE(thread->jni_lock_entries);
     VECTOR_EACH (loan, thread->critical_loans)
         if (loan->pinned)
             heap_unpin(loan->pinned);
     VECTOR_FREE(thread->critical_loans);
-    stack_unmap(thread);
+    stack_free(thread);
     if (thread == thread_current()) {
         thread_leave_java(thread, THREAD_BLOCKED);
         set_current(NULL);
     }
     VECTOR_PUSH(registry.spare, thread);
-    thread_list_unlock();
+    registry_unlock();
 }
 
 static void become(Thread *thread)
@@ -214,10 +215,10 @@ static bool is_thread_register_free(void)
     return !value || value - (uintptr_t)registry.by_id < ID_LIMIT * sizeof(Thread);
 }
 
-Thread *thread_attach(void)
+Thread *registry_attach(void)
 {
     REQUIRE(!thread_current());
-    Thread *thread = thread_create(attached_stack_size());
+    Thread *thread = registry_create_thread(attached_stack_size());
     if (thread && is_thread_register_free())
         machine_set_thread_register((uintptr_t)thread);
     if (thread)
@@ -225,7 +226,7 @@ Thread *thread_attach(void)
     return thread;
 }
 
-void thread_detach(Thread *thread)
+void registry_detach(Thread *thread)
 {
     ASSERT(thread == thread_current() && thread->locks.top == thread->locks.base);
     delist(thread);
@@ -238,7 +239,7 @@ static void *run_launched(void *argument)
     machine_set_thread_register((uintptr_t)launch.thread);
     become(launch.thread);
     launch.main(launch.thread, launch.argument);
-    thread_detach(launch.thread);
+    registry_detach(launch.thread);
     return NULL;
 }
 
@@ -252,9 +253,9 @@ static bool start_pthread(Launch *launch)
                            launch) == 0;
 }
 
-bool thread_launch(Thread *created, ThreadMain *main, void *argument)
+bool registry_launch_thread(Thread *created, ThreadMain *main, void *argument)
 {
-    Launch *launch = allocate_zeroed(1, sizeof *launch);
+    Launch *launch = c_heap_allocate(1, sizeof *launch);
     *launch = (Launch){created, main, argument};
     if (start_pthread(launch))
         return true;
@@ -263,11 +264,11 @@ bool thread_launch(Thread *created, ThreadMain *main, void *argument)
     return false;
 }
 
-bool thread_start_internal(const char *name, size_t stack_size, ThreadMain *main, void *argument)
+bool registry_start_internal_thread(const char *name, size_t stack_size, ThreadMain *main, void *argument)
 {
-    Thread *created = thread_create(stack_size);
+    Thread *created = registry_create_thread(stack_size);
     if (!created)
         return false;
     created->name = name;
-    return thread_launch(created, main, argument);
+    return registry_launch_thread(created, main, argument);
 }

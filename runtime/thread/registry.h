@@ -10,10 +10,10 @@
 void registry_start(void);
 
 /* Makes the calling pthread a running Thread. NULL if there is no memory for its stacks. */
-Thread *thread_attach(void);
+Thread *registry_attach(void);
 
 /* The caller is running, has no Java frame and holds no monitor. */
-void thread_detach(Thread *thread);
+void registry_detach(Thread *thread);
 
 /* Runs on a running Thread of its own, which is detached when it returns. */
 typedef void ThreadMain(Thread *thread, void *argument);
@@ -21,22 +21,22 @@ typedef void ThreadMain(Thread *thread, void *argument);
 /* Two steps, so that the caller can fill in the new Thread, which is listed but blocked in between. Any
  * thread may call, attached or not. `stack_size` 0 means -Xss. On failure they return NULL or false, and
  * leave nothing behind. Creating may reach a safepoint, as may a failed launch; neither throws. */
-Thread *thread_create(size_t stack_size);
-bool thread_launch(Thread *created, ThreadMain *main, void *argument);
+Thread *registry_create_thread(size_t stack_size);
+bool registry_launch_thread(Thread *created, ThreadMain *main, void *argument);
 
 /* Both steps, for one of the VM's own threads. `name` is a literal. */
-bool thread_start_internal(const char *name, size_t stack_size, ThreadMain *main, void *argument);
+bool registry_start_internal_thread(const char *name, size_t stack_size, ThreadMain *main, void *argument);
 
 /* While the list is locked no thread comes or goes, and no safepoint begins. Locking may reach a safepoint;
  * the holder must not. The owner of a safepoint holds the lock already. `thread` is the caller, or NULL. */
-void thread_list_lock(Thread *thread);
-void thread_list_unlock(void);
+void registry_lock(Thread *thread);
+void registry_unlock(void);
 
 /* With the list locked, or at a safepoint. */
-uint32_t thread_count(void);
-Thread *thread_at(uint32_t index);
-int64_t thread_user_nanos(const Thread *thread);
-int64_t thread_cpu_nanos(const Thread *thread); /* with its time in the kernel */
+uint32_t registry_thread_count(void);
+Thread *registry_thread_at(uint32_t index);
+int64_t registry_user_nanos(const Thread *thread);
+int64_t registry_cpu_nanos(const Thread *thread); /* with its time in the kernel */
 
 /* The Thread that has, or last had, `id`. Any thread may call. */
-Thread *thread_with_id(uint32_t id);
+Thread *registry_thread_with_id(uint32_t id);

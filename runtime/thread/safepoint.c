@@ -51,14 +51,14 @@ static void change_poll(Thread *target, uint32_t set, uint32_t clear)
         __atomic_store_n(&target->meter_budget, 0, __ATOMIC_RELAXED);
 }
 
-void poll_arm(Thread *target, uint32_t bits)
+void safepoint_arm_poll(Thread *target, uint32_t bits)
 {
     pthread_mutex_lock(&target->poll_lock);
     change_poll(target, bits, 0);
     pthread_mutex_unlock(&target->poll_lock);
 }
 
-void poll_disarm(Thread *target, uint32_t bits)
+void safepoint_disarm_poll(Thread *target, uint32_t bits)
 {
     pthread_mutex_lock(&target->poll_lock);
     bool resumes = target->poll & bits & POLL_SUSPEND;
@@ -68,7 +68,7 @@ void poll_disarm(Thread *target, uint32_t bits)
         os_futex_wake(&target->poll, 1);
 }
 
-void poll_set_stack_limit(Thread *thread, uintptr_t limit)
+void safepoint_set_stack_limit(Thread *thread, uintptr_t limit)
 {
     pthread_mutex_lock(&thread->poll_lock);
     thread->stack_limit = limit;
@@ -96,7 +96,7 @@ static void end_last_safepoint(Thread *thread)
 {
     if (!(thread->poll & POLL_EXITING))
         return;
-    poll_disarm(thread, POLL_EXITING);
+    safepoint_disarm_poll(thread, POLL_EXITING);
     safepoint_end();
 }
 
@@ -167,7 +167,7 @@ void thread_enter_java_slowly(Thread *thread, ThreadState from)
         heap_stress_point(&thread->mutator);
 }
 
-void poll_await_resume(Thread *thread)
+void safepoint_await_resume(Thread *thread)
 {
     for (uint32_t poll; (poll = thread->poll) & POLL_SUSPEND;) {
         thread_leave_java(thread, THREAD_BLOCKED);
@@ -179,13 +179,13 @@ void poll_await_resume(Thread *thread)
 void thread_answer_java_poll(Thread *thread)
 {
     thread_answer_poll(thread);
-    poll_await_resume(thread);
+    safepoint_await_resume(thread);
     if (thread->poll & POLL_FAULT) {
-        poll_disarm(thread, POLL_FAULT);
+        safepoint_disarm_poll(thread, POLL_FAULT);
         hooks.throw_memory_fault(thread);
     }
     if (thread->poll & POLL_STOP) {
-        poll_disarm(thread, POLL_STOP);
+        safepoint_disarm_poll(thread, POLL_STOP);
         Object *exception = __atomic_exchange_n(&thread->stop_exception, NULL, __ATOMIC_SEQ_CST);
         if (exception)
             thread->exception = exception;
@@ -240,18 +240,18 @@ void safepoint_begin(Thread *thread, const char *cause)
     if (thread)
         end_last_safepoint(thread);
     ASSERT(!safepoint_is_mine() && (!thread || thread_is_running(thread)));
-    thread_list_lock(thread);
+    registry_lock(thread);
     safepoint.owner_pthread = pthread_self();
     safepoint.owner = thread;
     safepoint.cause = cause;
     safepoint.began = os_uptime_nanos();
-    for (uint32_t i = 0; i < thread_count(); i++)
-        if (thread_at(i) != thread)
-            poll_arm(thread_at(i), POLL_SAFEPOINT);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        if (registry_thread_at(i) != thread)
+            safepoint_arm_poll(registry_thread_at(i), POLL_SAFEPOINT);
     bool has_fenced = false;
-    for (uint32_t i = 0; i < thread_count(); i++)
-        if (thread_at(i) != thread)
-            await_stop(thread_at(i), &has_fenced);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        if (registry_thread_at(i) != thread)
+            await_stop(registry_thread_at(i), &has_fenced);
     safepoint.reached = os_uptime_nanos();
     hooks.run_safepoint_tasks();
 }
@@ -279,12 +279,12 @@ void safepoint_end(void)
 {
     ASSERT(safepoint_is_mine());
     record_safepoint();
-    for (uint32_t i = 0; i < thread_count(); i++)
-        if (thread_at(i) != safepoint.owner)
-            poll_disarm(thread_at(i), POLL_SAFEPOINT);
+    for (uint32_t i = 0; i < registry_thread_count(); i++)
+        if (registry_thread_at(i) != safepoint.owner)
+            safepoint_disarm_poll(registry_thread_at(i), POLL_SAFEPOINT);
     safepoint.ended++;
     safepoint.owner_pthread = 0;
-    thread_list_unlock();
+    registry_unlock();
     if (safepoint.held)
         os_futex_wake(&safepoint.ended, INT_MAX);
 }
@@ -293,7 +293,7 @@ void safepoint_begin_last(Thread *thread)
 {
     safepoint_begin(thread, "Exit");
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    poll_arm(thread, POLL_EXITING);
+    safepoint_arm_poll(thread, POLL_EXITING);
 }
 
 bool safepoint_is_mine(void)
@@ -317,7 +317,7 @@ static bool serve_if_stopped(Thread *target, Handshake *request, bool has_fenced
     return request->is_done;
 }
 
-void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context)
+void safepoint_handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context)
 {
     if (target == thread || safepoint_is_mine()) {
         function(target, context);

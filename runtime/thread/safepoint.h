@@ -38,12 +38,12 @@ typedef void HandshakeFunction(Thread *target, void *context);
 /* Has `function` run once while `target` stands at a safepoint: by the target at its next poll or, if that is
  * not running, by the caller. No other thread is held up. The target may be the caller, and may have ended
  * or even been replaced: its `object` tells. The caller may reach a safepoint; never throws. */
-void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context);
+void safepoint_handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context);
 
 /* Set and clear bits of `target`'s poll, and keep its entry_limit in step. Neither waits for an answer. */
-void poll_arm(Thread *target, uint32_t bits);
-void poll_disarm(Thread *target, uint32_t bits);
+void safepoint_arm_poll(Thread *target, uint32_t bits);
+void safepoint_disarm_poll(Thread *target, uint32_t bits);
 /* The same care, for a new limit of the caller's own native stack. */
-void poll_set_stack_limit(Thread *thread, uintptr_t limit);
+void safepoint_set_stack_limit(Thread *thread, uintptr_t limit);
 /* Blocks the caller for as long as its poll has POLL_SUSPEND. Never throws. */
-void poll_await_resume(Thread *thread);
+void safepoint_await_resume(Thread *thread);

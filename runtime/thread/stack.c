@@ -29,7 +29,7 @@ static size_t handle_capacity(size_t stack_size)
 }
 
 /* With the flags of a pthread's stack, so that Linux can merge it with its neighbours. */
-bool stack_map(Thread *thread, size_t size)
+bool stack_allocate(Thread *thread, size_t size)
 {
     size_t capacity = handle_capacity(size);
     size_t mapping_size = size + INTERPRETER_RESERVE + (FIRST_HANDLES + capacity) * sizeof(Object *);
@@ -54,7 +54,7 @@ bool stack_map(Thread *thread, size_t size)
     return stack_commit_frames(thread, frames);
 }
 
-void stack_unmap(Thread *thread)
+void stack_free(Thread *thread)
 {
     os_release(thread->handles.base,
                (size_t)(thread->handles.overflow_end - thread->handles.base) * sizeof(Object *));
@@ -96,14 +96,14 @@ bool stack_commit_handles(Thread *thread, size_t count)
     return committed;
 }
 
-void handle_stack_overflow(Thread *thread)
+void thread_grow_handles(Thread *thread)
 {
     if (!stack_commit_handles(thread, 1))
         FATAL("no memory is left for a thread's handles");
     thread->handles.top = MAX(thread->handles.top, thread->handles.overflow);
 }
 
-Object **handle_begin_array(Thread *thread, size_t count)
+Object **thread_begin_handle_array(Thread *thread, size_t count)
 {
     HandleStack *handles = &thread->handles;
     if (handles->top <= handles->limit && count > (size_t)(handles->limit - handles->top)) {
@@ -158,7 +158,7 @@ void stack_measure(Thread *thread)
     size_t reserve =
         room > wanted + NATIVE_STACK_RESERVE ? room - wanted : MIN(NATIVE_STACK_RESERVE, room / 2);
     thread->usual_stack_limit = (uintptr_t)native.low + reserve;
-    poll_set_stack_limit(thread, thread->usual_stack_limit);
+    safepoint_set_stack_limit(thread, thread->usual_stack_limit);
 }
 
 /* A small stack keeps half of its reserve for C. */
@@ -192,7 +192,7 @@ static void update_native_limit(Thread *thread)
     size_t lent = thread->has_borrowed_reserve  ? loan
                   : thread->is_in_reserved_zone ? loan / RESERVED_ZONES_IN_LOAN
                                                 : 0;
-    poll_set_stack_limit(thread, thread->usual_stack_limit - lent);
+    safepoint_set_stack_limit(thread, thread->usual_stack_limit - lent);
 }
 
 void stack_open_reserved_zone(Thread *thread, bool is_open)

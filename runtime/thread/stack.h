@@ -53,7 +53,7 @@ typedef struct NativeStack {
 NativeStack stack_find_native(void);
 
 /* For the registry. Maps the interpreter's stack and the handles, for `size` bytes of Java's frames. */
-bool stack_map(Thread *thread, size_t size);
-void stack_unmap(Thread *thread);
+bool stack_allocate(Thread *thread, size_t size);
+void stack_free(Thread *thread);
 /* Finds the bounds of the calling pthread's stack, and sets the limit. */
 void stack_measure(Thread *thread);

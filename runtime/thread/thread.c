@@ -16,8 +16,8 @@ void thread_visit_roots(Thread *thread, RootVisitor *visitor)
     visit_range(visitor, handles->base, MIN(handles->top, handles->limit));
     visit_range(visitor, handles->overflow, MAX(handles->top, handles->overflow));
     visit_range(visitor, thread->locks.base, thread->locks.top);
-    VECTOR_EACH (hold, thread->jni_holds)
-        root_visit(visitor, hold);
+    VECTOR_EACH (entry, thread->jni_lock_entries)
+        root_visit(visitor, entry);
     VECTOR_EACH (loan, thread->critical_loans)
         root_visit(visitor, &loan->pinned);
 }

@@ -131,7 +131,7 @@ struct Thread {
     uint64_t waited_count;                             /* times that it waited, slept or parked */
     int64_t blocked_nanos, waited_nanos, status_since; /* see java_thread_times_waits */
     uint32_t list_index;
-    VECTOR(Object *) jni_holds; /* one for each MonitorEnter; roots */
+    VECTOR(Object *) jni_lock_entries; /* one for each MonitorEnter; roots */
     VECTOR(CriticalLoan) critical_loans;
     uint32_t critical_depth;
 
@@ -207,19 +207,19 @@ static inline bool thread_has_stack(const Thread *thread)
 void thread_visit_roots(Thread *thread, RootVisitor *visitor);
 
 /* Makes room for a handle beyond the first segment. */
-void handle_stack_overflow(Thread *thread);
+void thread_grow_handles(Thread *thread);
 
 /* A handle that lasts until the enclosing HANDLE_SCOPE ends. Never reaches a safepoint. */
 static inline Handle handle_new(Thread *thread, Object *object)
 {
     if (UNLIKELY(thread->handles.top >= thread->handles.limit))
-        handle_stack_overflow(thread);
+        thread_grow_handles(thread);
     *thread->handles.top = object;
     return (Handle){thread->handles.top++};
 }
 
 /* The roots of the next `count` handles will be an array that starts at the result. */
-Object **handle_begin_array(Thread *thread, size_t count);
+Object **thread_begin_handle_array(Thread *thread, size_t count);
 
 typedef struct HandleScope {
     Thread *thread;

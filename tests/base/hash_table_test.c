@@ -1,3 +1,4 @@
+#include "base/c_heap.h"
 #include "base/hash_table.h"
 #include "tests/check_main.h"
 
@@ -39,7 +40,7 @@ static void add(KeySet *set, uint32_t key, HashLoad load)
     if (hash_table_is_full(set->count, set->capacity, load)) {
         KeySet old = *set;
         set->capacity = hash_table_grown_capacity(old.capacity, 4);
-        set->keys = allocate_zeroed(set->capacity, sizeof *set->keys);
+        set->keys = c_heap_allocate(set->capacity, sizeof *set->keys);
         hash_table_rehash(key_type, set->keys, set->capacity - 1, old.keys, old.capacity);
         free(old.keys);
     }

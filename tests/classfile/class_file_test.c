@@ -79,8 +79,8 @@ END_TEST
 
 START_TEST(preview_versions_need_the_option)
 {
-    ClassWriter writer = writer_start(&arena, ACC_PUBLIC, "T");
-    WrittenBytes bytes = writer_finish(&writer);
+    ClassWriter writer = class_writer_start(&arena, ACC_PUBLIC, "T");
+    WrittenBytes bytes = class_writer_finish(&writer);
     bytes.at[4] = bytes.at[5] = 0xff;
     ck_assert_str_eq(refusal(bytes, (ParseOptions){.name = "T"}),
                      "Preview features are not enabled for T (class file version 61.65535). Try running with "
@@ -91,8 +91,8 @@ END_TEST
 
 START_TEST(old_files_have_stricter_names_unless_those_are_relaxed)
 {
-    ClassWriter writer = writer_start(&arena, ACC_PUBLIC, "p/package-info");
-    WrittenBytes bytes = writer_finish(&writer);
+    ClassWriter writer = class_writer_start(&arena, ACC_PUBLIC, "p/package-info");
+    WrittenBytes bytes = class_writer_finish(&writer);
     ck_assert_str_eq(refusal(bytes, (ParseOptions){0}), "accepted");
     bytes.at[7] = JAVA_4;
     ck_assert_str_eq(refusal(bytes, (ParseOptions){0}),
@@ -103,14 +103,14 @@ END_TEST
 
 START_TEST(a_duplicate_is_found_among_the_most_fields)
 {
-    ClassWriter writer = writer_start(&arena, ACC_PUBLIC, "T");
+    ClassWriter writer = class_writer_start(&arena, ACC_PUBLIC, "T");
     for (int i = 0; i < 65534; i++) {
-        OWNED char *name = format_text("f%d", i % 256);
-        OWNED char *type = format_text("Lt%d;", i / 256);
-        writer_add_field(&writer, 0, name, type);
+        OWNED char *name = text_format("f%d", i % 256);
+        OWNED char *type = text_format("Lt%d;", i / 256);
+        class_writer_add_field(&writer, 0, name, type);
     }
-    writer_add_field(&writer, 0, "f7", "Lt9;");
-    ck_assert_str_eq(refusal(writer_finish(&writer), (ParseOptions){0}),
+    class_writer_add_field(&writer, 0, "f7", "Lt9;");
+    ck_assert_str_eq(refusal(class_writer_finish(&writer), (ParseOptions){0}),
                      "Duplicate field name \"f7\" with signature \"Lt9;\" in class file T");
 }
 END_TEST

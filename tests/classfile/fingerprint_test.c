@@ -12,24 +12,24 @@ typedef struct Variant {
 static uint32_t fingerprint(Variant variant)
 {
     SCRATCH_ARENA(arena);
-    ClassWriter writer = writer_start(&arena, ACC_SUPER, "Subject");
+    ClassWriter writer = class_writer_start(&arena, ACC_SUPER, "Subject");
     for (uint32_t i = 0; i < variant.earlier_constants; i++)
-        writer_long(&writer, i);
-    writer_emit(&writer, OP_ILOAD_0);
-    writer_emit_with(&writer, OP_IFEQ, 0);
-    uint16_t text = writer_string(&writer, variant.text ?: "text");
-    writer_emit(&writer, text > UINT8_MAX ? OP_LDC_W : OP_LDC);
-    writer_put(&writer, &writer.code, text, text > UINT8_MAX ? 2 : 1);
-    writer_emit(&writer, OP_POP);
-    writer_land_branch(&writer, 1);
-    writer_emit_member(&writer, OP_GETSTATIC, NULL, variant.field ?: "field", "I");
-    writer_emit(&writer, OP_POP);
+        class_writer_long(&writer, i);
+    class_writer_emit(&writer, OP_ILOAD_0);
+    class_writer_emit_with(&writer, OP_IFEQ, 0);
+    uint16_t text = class_writer_string(&writer, variant.text ?: "text");
+    class_writer_emit(&writer, text > UINT8_MAX ? OP_LDC_W : OP_LDC);
+    class_writer_put(&writer, &writer.code, text, text > UINT8_MAX ? 2 : 1);
+    class_writer_emit(&writer, OP_POP);
+    class_writer_land_branch(&writer, 1);
+    class_writer_emit_member(&writer, OP_GETSTATIC, NULL, variant.field ?: "field", "I");
+    class_writer_emit(&writer, OP_POP);
     if (variant.branches_past_field)
-        writer_land_branch(&writer, 1);
-    writer_emit(&writer, OP_RETURN);
-    writer_end_method(&writer, ACC_STATIC, "run", "(Z)V", 1, 1);
+        class_writer_land_branch(&writer, 1);
+    class_writer_emit(&writer, OP_RETURN);
+    class_writer_end_method(&writer, ACC_STATIC, "run", "(Z)V", 1, 1);
 
-    WrittenBytes bytes = writer_finish(&writer);
+    WrittenBytes bytes = class_writer_finish(&writer);
     const ClassFile *file =
         class_file_parse(&arena, bytes.at, bytes.count, &(ParseOptions){0}, &(ParseError){0});
     ck_assert_ptr_nonnull(file);

@@ -21,7 +21,7 @@ static const char *types_at(const Flow *flow, uint32_t bci)
     char *letters = ARENA_ARRAY(&arena, char, room + 1);
     uint32_t count = flow->code->max_locals + flow_slot_types(flow, bci, types);
     for (uint32_t i = 0; i < count; i++)
-        letters[i] = basic_types[types[i]].letter;
+        letters[i] = descriptor_basic_types[types[i]].letter;
     return letters;
 }
 
@@ -41,7 +41,7 @@ static const char *retained_at(const Flow *flow, uint32_t bci)
 
 START_TEST(a_reference_is_retained_until_a_primitive_overlaps_it)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_ALOAD_0, OP_ASTORE_1, OP_ALOAD_0, OP_ASTORE_2, OP_LCONST_0, OP_LSTORE_0, OP_RETURN);
     const Flow *flow = analyse(&writer, "(LT;)V", 2, 4);
     ck_assert_str_eq(retained_at(flow, 1), "LVVV");
@@ -52,7 +52,7 @@ END_TEST
 
 START_TEST(a_reference_is_retained_only_if_every_path_gives_one)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_ALOAD_0, OP_ASTORE_1, OP_ALOAD_0, OP_IFNULL, 0, 10, OP_ICONST_1, OP_ISTORE_1,
         OP_ALOAD_0, OP_ASTORE_2, OP_GOTO, 0xff, 0xf8, OP_RETURN);
     const Flow *flow = analyse(&writer, "(LT;)V", 1, 3);
@@ -64,7 +64,7 @@ END_TEST
 
 START_TEST(a_handler_retains_nothing_that_its_range_spoils_for_a_while)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_ALOAD_0, OP_ASTORE_1, OP_ICONST_1, OP_ISTORE_0, OP_ALOAD_1, OP_ASTORE_0, OP_RETURN,
         OP_ATHROW);
     PUT(&writer, handlers, 0, 2, 0, 7, 0, 7, 0, 0);
@@ -76,7 +76,7 @@ END_TEST
 
 START_TEST(a_local_dies_at_its_last_read_and_may_change_its_type)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_ALOAD_0, OP_ARRAYLENGTH, OP_I2L, OP_DUP2, OP_LSTORE_0, OP_LLOAD_0, OP_LADD,
         OP_LRETURN);
     const Flow *flow = analyse(&writer, "([I)J", 4, 2);
@@ -89,7 +89,7 @@ END_TEST
 
 START_TEST(a_loop_keeps_what_its_head_reads)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_ALOAD_0, OP_IFNULL, 0, 7, OP_NOP, OP_GOTO, 0xff, 0xfb, OP_ILOAD_1, OP_IRETURN);
     const Flow *flow = analyse(&writer, "(Ljava/lang/Object;I)I", 1, 2);
     ck_assert_uint_eq(flow->block_count, 3);
@@ -102,7 +102,7 @@ END_TEST
 
 START_TEST(a_handler_keeps_its_locals_alive_across_stores)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_NOP, OP_ACONST_NULL, OP_ASTORE_0, OP_NOP, OP_ACONST_NULL, OP_ARETURN, OP_ALOAD_0,
         OP_ARETURN);
     PUT(&writer, handlers, 0, 1, 0, 4, 0, 6, 0, 0);
@@ -118,7 +118,7 @@ END_TEST
 
 START_TEST(a_stack_slot_with_two_types_is_dead)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_ILOAD_0, OP_IFEQ, 0, 7, OP_ACONST_NULL, OP_GOTO, 0, 4, OP_ICONST_1, OP_GOTO, 0, 3,
         OP_RETURN);
     ck_assert_str_eq(types_at(analyse(&writer, "(I)V", 1, 1), 12), "VV");
@@ -127,7 +127,7 @@ END_TEST
 
 START_TEST(the_largest_method_needs_memory_in_proportion)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_LCONST_0, OP_WIDE, OP_LSTORE, 0xff, 0xfd);
     enum { BLOCKS = 16000 };
     for (int i = 0; i < BLOCKS; i++)
@@ -145,7 +145,7 @@ END_TEST
 
 START_TEST(straight_code_is_cut_into_short_blocks)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     for (int i = 0; i < 4 * FLOW_BLOCK_LIMIT; i++)
         PUT(&writer, code, OP_NOP);
     PUT(&writer, code, OP_FLOAD_0, OP_FRETURN);

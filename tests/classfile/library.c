@@ -32,8 +32,8 @@ const ClassFile *library_parse(Arena *arena, WrittenBytes bytes)
 const ClassFile *library_finish(ClassWriter *writer, const char *descriptor, uint32_t max_stack,
                                 uint32_t max_locals)
 {
-    writer_end_method(writer, ACC_STATIC, "m", descriptor, max_stack, max_locals);
-    return library_parse(writer->arena, writer_finish(writer));
+    class_writer_end_method(writer, ACC_STATIC, "m", descriptor, max_stack, max_locals);
+    return library_parse(writer->arena, class_writer_finish(writer));
 }
 
 const MethodInfo *library_method(const ClassFile *file, const char *name, const char *descriptor)

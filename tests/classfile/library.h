@@ -16,11 +16,11 @@ Verdict library_verify(const ClassFile *file, char **message);
 const MethodInfo *library_method(const ClassFile *file, const char *name, const char *descriptor);
 
 /* Appends bytes to a part of a ClassWriter. */
-#define PUT(writer, part, ...)                                      \
-    do {                                                            \
-        const uint8_t put_bytes[] = {__VA_ARGS__};                  \
-        for (size_t put = 0; put < sizeof put_bytes; put++)         \
-            writer_put(writer, &(writer)->part, put_bytes[put], 1); \
+#define PUT(writer, part, ...)                                            \
+    do {                                                                  \
+        const uint8_t put_bytes[] = {__VA_ARGS__};                        \
+        for (size_t put = 0; put < sizeof put_bytes; put++)               \
+            class_writer_put(writer, &(writer)->part, put_bytes[put], 1); \
     } while (0)
 
 /* Ends a class T with the method `static m`, and parses it. */

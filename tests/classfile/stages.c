@@ -32,7 +32,7 @@ static void analyse(Arena *arena, const ClassFile *file, const MethodInfo *metho
          bci += bytecode_length_at(&code, bci)) {
         REQUIRE(flow_slot_types(flow, bci, types) <= code.max_stack);
         if (random_below(state, 8) == 0)
-            free(null_message(file, method, &code, bci));
+            free(null_message_build(file, method, &code, bci));
     }
 }
 

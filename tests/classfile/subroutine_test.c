@@ -66,7 +66,7 @@ static Bytecode inline_and_compare(ClassWriter *writer)
 
 START_TEST(an_inner_subroutine_may_return_from_the_outer_one)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_JSR, 0, 9, OP_NOP, OP_JSR, 0, 5, OP_NOP, OP_RETURN);
     PUT(&writer, code, OP_ASTORE_1, OP_JSR, 0, 6, OP_NOP, OP_RET, 1);
     PUT(&writer, code, OP_ASTORE_2, OP_NOP, OP_ILOAD_0, OP_IFEQ, 0, 5, OP_RET, 1, OP_RET, 2);
@@ -76,7 +76,7 @@ END_TEST
 
 START_TEST(the_address_may_stay_on_the_stack_or_be_dropped)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_JSR, 0, 10, OP_NOP, OP_JSR, 0, 6, OP_JSR, 0, 11);
     PUT(&writer, code, OP_ILOAD_0, OP_SWAP, OP_NOP, OP_ASTORE_3, OP_POP, OP_NOP, OP_RET, 3);
     PUT(&writer, code, OP_POP, OP_NOP, OP_RETURN);
@@ -86,7 +86,7 @@ END_TEST
 
 START_TEST(a_switch_is_aligned_anew_in_each_copy)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_JSR, 0, 8, OP_NOP, OP_JSR, 0, 4, OP_RETURN, OP_ASTORE_1, OP_ILOAD_0);
     PUT(&writer, code, OP_TABLESWITCH, 0, 0, 0, 0, 18, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 19, OP_NOP, OP_NOP,
         OP_RET, 1);
@@ -97,13 +97,13 @@ END_TEST
 /* Were the code after each one copied for its context, this would double twenty-five times. */
 START_TEST(leaving_by_an_exception_copies_nothing_more)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     for (uint8_t slot = 1; slot <= 25; slot++) {
         uint32_t start = writer.code.count;
         PUT(&writer, code, OP_JSR, 0, 6, OP_GOTO, 0, 15, OP_ASTORE, slot, OP_ILOAD_0, OP_IFEQ, 0, 5,
             OP_ACONST_NULL, OP_ATHROW, OP_RET, slot, OP_POP, OP_NOP, OP_NOP);
-        writer_put(&writer, &writer.handlers,
-                   (uint64_t)start << 48 | (uint64_t)(start + 16) << 32 | (start + 16) << 16, 8);
+        class_writer_put(&writer, &writer.handlers,
+                         (uint64_t)start << 48 | (uint64_t)(start + 16) << 32 | (start + 16) << 16, 8);
     }
     PUT(&writer, code, OP_RETURN);
     uint32_t length = writer.code.count;
@@ -114,7 +114,7 @@ END_TEST
 /* Each level calls the next one twice. */
 static ClassWriter doubling(uint8_t levels)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_JSR, 0, 4, OP_RETURN);
     for (uint8_t slot = 1; slot < levels; slot++)
         PUT(&writer, code, OP_ASTORE, slot, OP_JSR, 0, 8, OP_JSR, 0, 5, OP_RET, slot);
@@ -143,7 +143,7 @@ END_TEST
 /* Each level has two subroutines, and each of them calls both of the next. */
 START_TEST(exponentially_many_chains_are_refused)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     PUT(&writer, code, OP_JSR, 0, 4, OP_RETURN);
     for (uint8_t slot = 1; slot < 30; slot++) {
         PUT(&writer, code, OP_ASTORE, slot, OP_JSR, 0, 18, OP_JSR, 0, 25, OP_RET, slot);

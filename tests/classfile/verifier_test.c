@@ -53,11 +53,11 @@ static const struct {
 
 START_TEST(each_rule_gives_its_verdict)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
     for (size_t i = 0; i < methods[_i].code_size; i++)
-        writer_put(&writer, &writer.code, methods[_i].code[i], 1);
+        class_writer_put(&writer, &writer.code, methods[_i].code[i], 1);
     for (size_t i = 0; i < methods[_i].map_size; i++)
-        writer_put(&writer, &writer.stack_map, methods[_i].map[i], 1);
+        class_writer_put(&writer, &writer.stack_map, methods[_i].map[i], 1);
     ck_assert_str_eq(verdict_on(&writer, methods[_i].descriptor), methods[_i].expected);
 }
 END_TEST
@@ -65,10 +65,11 @@ END_TEST
 START_TEST(a_handler_sees_the_locals_before_each_instruction_that_it_covers)
 {
     for (uint8_t end = 2; end <= 3; end++) {
-        ClassWriter writer = writer_start(&arena, 0, "T");
+        ClassWriter writer = class_writer_start(&arena, 0, "T");
         PUT(&writer, code, OP_FCONST_0, OP_FSTORE_0, OP_RETURN, OP_ATHROW);
         PUT(&writer, handlers, 0, 0, 0, end, 0, 3, 0, 0);
-        PUT(&writer, stack_map, 0, 1, 64 + 3, 7, 0, (uint8_t)writer_class(&writer, "java/lang/Throwable"));
+        PUT(&writer, stack_map, 0, 1, 64 + 3, 7, 0,
+            (uint8_t)class_writer_class(&writer, "java/lang/Throwable"));
         ck_assert_str_eq(verdict_on(&writer, "(I)V"),
                          end == 2 ? "valid" : "Stack map does not match the one at exception handler 3");
     }
@@ -77,8 +78,8 @@ END_TEST
 
 START_TEST(an_uninitialized_object_may_go_round_a_loop)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
-    writer_emit_with(&writer, OP_NEW, writer.this_class);
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
+    class_writer_emit_with(&writer, OP_NEW, writer.this_class);
     PUT(&writer, code, OP_NOP, OP_GOTO, 0xff, 0xff);
     PUT(&writer, stack_map, 0, 1, 64 + 3, 8, 0, 0);
     ck_assert_str_eq(verdict_on(&writer, "()V"), "valid");
@@ -91,17 +92,17 @@ START_TEST(a_protected_method_is_only_for_the_classes_own_instances)
         {"(LT;)V", "valid"},
         {"([I)V", "valid"},
         {"(" STRING ")V", "Bad access to protected data in invokevirtual"}};
-    ClassWriter writer = writer_start(&arena, 0, "T");
-    writer_emit(&writer, OP_ALOAD_0);
-    writer_emit_member(&writer, OP_INVOKEVIRTUAL, "java/lang/Object", "clone", "()Ljava/lang/Object;");
-    writer_emit(&writer, OP_RETURN);
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
+    class_writer_emit(&writer, OP_ALOAD_0);
+    class_writer_emit_member(&writer, OP_INVOKEVIRTUAL, "java/lang/Object", "clone", "()Ljava/lang/Object;");
+    class_writer_emit(&writer, OP_RETURN);
     ck_assert_str_eq(verdict_on(&writer, cases[_i][0]), cases[_i][1]);
 }
 END_TEST
 
 START_TEST(an_error_names_the_method_and_the_offset)
 {
-    ClassWriter writer = writer_start(&arena, 0, "p/T");
+    ClassWriter writer = class_writer_start(&arena, 0, "p/T");
     PUT(&writer, code, OP_FCONST_0, OP_IRETURN);
     OWNED char *message = NULL;
     ck_assert_int_eq(library_verify(library_finish(&writer, "()I", 1, 0), &message), VERDICT_VERIFY_ERROR);
@@ -113,15 +114,15 @@ END_TEST
 
 START_TEST(a_null_is_traced_to_its_source)
 {
-    ClassWriter writer = writer_start(&arena, 0, "T");
-    writer_emit(&writer, OP_ALOAD_2);
-    writer_emit_member(&writer, OP_GETFIELD, NULL, "rows", "[[J");
+    ClassWriter writer = class_writer_start(&arena, 0, "T");
+    class_writer_emit(&writer, OP_ALOAD_2);
+    class_writer_emit_member(&writer, OP_GETFIELD, NULL, "rows", "[[J");
     PUT(&writer, code, OP_ICONST_3, OP_AALOAD, OP_ICONST_0, OP_LLOAD_0, OP_LASTORE, OP_RETURN);
     const ClassFile *file = library_finish(&writer, "(JLT;)V", 4, 3);
     Bytecode code = attribute_code(&arena, file, file->methods);
-    OWNED char *message = null_message(file, file->methods, &code, 8);
+    OWNED char *message = null_message_build(file, file->methods, &code, 8);
     ck_assert_str_eq(message, "Cannot store to long array because \"<parameter2>.rows[3]\" is null");
-    ck_assert_ptr_null(null_message(file, file->methods, &code, 9));
+    ck_assert_ptr_null(null_message_build(file, file->methods, &code, 9));
 }
 END_TEST
 

@@ -7,5 +7,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 /* The input as far as its first zero byte. The caller frees the result. */
 static inline char *input_text(const uint8_t *bytes, size_t size)
 {
-    return format_text("%.*s", (int)size, (const char *)bytes);
+    return text_format("%.*s", (int)size, (const char *)bytes);
 }

@@ -4,7 +4,7 @@
 #include "gc/mark.h"
 #include "gc/pages.h"
 #include "gc/pause.h"
-#include "gc/snapshot.h"
+#include "gc/satb.h"
 #include "gc/world.h"
 #include "tests/check_main.h"
 #include "tests/gc/toy.h"
@@ -61,7 +61,7 @@ static int take_pending_count(void)
 {
     int count = 0;
     for (Object *at = heap_take_pending_references(&thread.mutator); at; count++)
-        at = ref_exchange(&thread.mutator, &((ToyReference *)at)->discovered, NULL);
+        at = barrier_exchange_ref(&thread.mutator, &((ToyReference *)at)->discovered, NULL);
     return count;
 }
 
@@ -130,13 +130,13 @@ END_TEST
 START_TEST(a_class_lives_as_long_as_its_instances)
 {
     start(32 * MB);
-    toy.keeper = roots[0] = toy_new_mirror(&thread, 1);
+    toy.class_root = roots[0] = toy_new_mirror(&thread, 1);
     roots[0] = toy_new(&thread, TOY_UNLOADABLE_NODE);
     roots[1] = toy_new(&thread, TOY_NODE); /* a neighbour, so that the dead instance's region stays */
     collect(_i);
-    ck_assert_ptr_nonnull(toy.keeper);
+    ck_assert_ptr_nonnull(toy.class_root);
     drop_and_collect(0, _i);
-    ck_assert(!toy.keeper == (_i != WAY_YOUNG));
+    ck_assert(!toy.class_root == (_i != WAY_YOUNG));
     collect(WAY_YOUNG);
 }
 END_TEST
@@ -157,7 +157,7 @@ START_TEST(metadata_is_admitted_only_within_its_limit)
 {
     flags.MaxMetaspaceSize = MB;
     start(32 * MB);
-    toy.keeper = roots[0] = toy_new_mirror(&thread, 1);
+    toy.class_root = roots[0] = toy_new_mirror(&thread, 1);
     toy.metadata_size = MB - KB;
     ck_assert(heap_admit_metadata(&thread.mutator, KB));
     ck_assert(!heap_admit_metadata(&thread.mutator, 2 * KB));
@@ -300,7 +300,7 @@ static size_t heap_in_use_by_c(void)
 }
 
 /* The marker is kept waiting, while the mutator removes each node from an array again and again. */
-START_TEST(a_snapshot_backlog_stays_small_and_loses_nothing)
+START_TEST(an_satb_backlog_stays_small_and_loses_nothing)
 {
     start(64 * MB);
     roots[0] = toy_new_array(&thread, SHAPE_OBJECT_ARRAY, MANY);
@@ -324,7 +324,7 @@ START_TEST(a_snapshot_backlog_stays_small_and_loses_nothing)
         }
     ck_assert_uint_lt(heap_in_use_by_c(), before + 4 * MB);
 
-    snapshot_flush(&thread.mutator);
+    satb_flush(&thread.mutator);
     ck_assert(mark_drain(1, NULL));
     size_t marked = 0;
     for (uint32_t i = 0; i < MANY; i++)
@@ -364,14 +364,14 @@ static void begin_wait_and_collect(Mutator *self)
 {
     toy_embedder->begin_wait(self);
     world.embedder = toy_embedder;
-    turn_take(NULL);
+    world_take_collection_lock(NULL);
     world_stop(NULL);
     pause_young(GC_CAUSE_STRESS);
     pause_full(GC_CAUSE_STRESS, true);
     pause_start_cycle(GC_CAUSE_STRESS);
     pauses_while_waiting += 3;
     world_resume(NULL);
-    turn_release();
+    world_release_collection_lock();
 }
 
 START_TEST(pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new)
@@ -453,18 +453,18 @@ END_TEST
 START_TEST(slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too)
 {
     PageCosts costs = {0};
-    page_costs_record(&costs, true, NANOS_PER_MILLI / 10);
-    ck_assert_uint_eq(costs.small_turns, 0);
-    page_costs_record(&costs, true, 6 * NANOS_PER_MILLI);
-    int turns = 0;
-    for (; costs.small_turns > 0; turns++)
-        page_costs_record(&costs, false, NANOS_PER_MILLI);
-    ck_assert_int_gt(turns, 10);
+    pages_record_cost(&costs, true, NANOS_PER_MILLI / 10);
+    ck_assert_uint_eq(costs.small_chunks_left, 0);
+    pages_record_cost(&costs, true, 6 * NANOS_PER_MILLI);
+    int chunks = 0;
+    for (; costs.small_chunks_left > 0; chunks++)
+        pages_record_cost(&costs, false, NANOS_PER_MILLI);
+    ck_assert_int_gt(chunks, 10);
 
-    page_costs_record(&costs, true, 6 * NANOS_PER_MILLI);
-    page_costs_record(&costs, false, 6 * NANOS_PER_MILLI);
-    page_costs_record(&costs, true, 6 * NANOS_PER_MILLI);
-    ck_assert_uint_eq(costs.small_turns, 0);
+    pages_record_cost(&costs, true, 6 * NANOS_PER_MILLI);
+    pages_record_cost(&costs, false, 6 * NANOS_PER_MILLI);
+    pages_record_cost(&costs, true, 6 * NANOS_PER_MILLI);
+    ck_assert_uint_eq(costs.small_chunks_left, 0);
 }
 END_TEST
 
@@ -559,7 +559,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, mixed_pauses_reclaim_old_garbage_with_no_full_collection);
     tcase_add_test(tests, a_young_pause_looks_only_at_the_lines_of_cards_that_were_written);
     tcase_add_test(tests, while_marking_runs_a_card_stays_armed_for_every_store);
-    tcase_add_test(tests, a_snapshot_backlog_stays_small_and_loses_nothing);
+    tcase_add_test(tests, an_satb_backlog_stays_small_and_loses_nothing);
     tcase_add_loop_test(tests, a_chain_deeper_than_the_stack_loses_nothing, 0, WAY_COUNT);
     tcase_add_test(tests, pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new);
     tcase_add_test(tests, an_array_that_is_being_zeroed_does_not_exhaust_the_heap_for_another);

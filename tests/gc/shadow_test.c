@@ -91,8 +91,10 @@ static void store(Model *model, Pair holder, Pair value)
     HeapRef *slot = &toy_slots(holder.object)[index];
     Object *old = ref_load(slot);
     switch (below(model, 8)) {
-    case 0: REQUIRE(ref_exchange(&model->thread.mutator, slot, value.object) == old); break;
-    case 1: REQUIRE(ref_compare_exchange(&model->thread.mutator, slot, old, value.object) == old); break;
+    case 0: REQUIRE(barrier_exchange_ref(&model->thread.mutator, slot, value.object) == old); break;
+    case 1:
+        REQUIRE(barrier_compare_exchange_ref(&model->thread.mutator, slot, old, value.object) == old);
+        break;
     default: ref_store(&model->thread.mutator, slot, value.object);
     }
     holder.shadow->slots[index] = value.shadow;
@@ -177,8 +179,8 @@ static void copy_slots(Model *model, Pair to, Pair from)
     uint32_t count = 1 + below(model, MIN(MIN(to.shadow->length, from.shadow->length), 200U));
     uint32_t to_index = below(model, to.shadow->length - count + 1);
     uint32_t from_index = below(model, from.shadow->length - count + 1);
-    ref_copy(&model->thread.mutator, toy_slots(to.object) + to_index, toy_slots(from.object) + from_index,
-             count);
+    barrier_copy_refs(&model->thread.mutator, toy_slots(to.object) + to_index,
+                      toy_slots(from.object) + from_index, count);
     memmove(to.shadow->slots + to_index, from.shadow->slots + from_index, count * sizeof(Shadow *));
 }
 

@@ -45,7 +45,7 @@ static int64_t pause_once(Program program, int64_t delay)
     return record(result, delay);
 }
 
-static int64_t settle(Program program)
+static int64_t run_until_steady(Program program)
 {
     for (int i = 0; i < 1000; i++)
         pause_once(program, 0);
@@ -57,7 +57,7 @@ START_TEST(eden_grows_until_pauses_take_no_more_than_their_share)
     static const int ratios[] = {3, 12, 99};
     flags.GCTimeRatio = ratios[_i];
     start();
-    double share = (double)settle((Program){.recent_survivors = 4 * MB}) / (double)eden_size();
+    double share = (double)run_until_steady((Program){.recent_survivors = 4 * MB}) / (double)eden_size();
     ck_assert_double_le(share, 1.0 / ratios[_i]);
     ck_assert_double_ge(share, 1.0 / ratios[_i] / 8);
 }
@@ -69,7 +69,7 @@ START_TEST(eden_keeps_pauses_within_the_goal)
     flags.MaxGCPauseMillis = goals[_i];
     flags.GCTimeRatio = 1000;
     start();
-    int64_t nanos = settle((Program){.lasting_share = 0.25, .recent_survivors = 64 * KB});
+    int64_t nanos = run_until_steady((Program){.lasting_share = 0.25, .recent_survivors = 64 * KB});
     ck_assert_int_le(nanos, goals[_i] * NANOS_PER_MILLI);
     ck_assert_int_ge(nanos, goals[_i] * NANOS_PER_MILLI / 32);
 }
@@ -78,9 +78,9 @@ END_TEST
 START_TEST(eden_shrinks_again_when_little_survives)
 {
     start();
-    settle((Program){.recent_survivors = 4 * MB});
+    run_until_steady((Program){.recent_survivors = 4 * MB});
     size_t large = eden_size();
-    settle((Program){0});
+    run_until_steady((Program){0});
     ck_assert_uint_lt(eden_size(), large / 8);
 }
 END_TEST
@@ -89,7 +89,7 @@ START_TEST(one_slow_pause_does_not_enlarge_eden)
 {
     start();
     Program program = {.recent_survivors = 256 * KB};
-    settle(program);
+    run_until_steady(program);
     size_t usual = eden_size();
     for (int i = 0; i < 10; i++) {
         pause_once(program, i == 0 ? 20 * NANOS_PER_MILLI : 0);
@@ -129,9 +129,9 @@ END_TEST
 START_TEST(helpers_are_called_early_only_to_pauses_that_are_expected_to_be_long)
 {
     start();
-    settle((Program){.recent_survivors = MB});
+    run_until_steady((Program){.recent_survivors = MB});
     ck_assert_uint_gt(sizing_plan_evacuation(false).work_alone, 2 * MB);
-    settle((Program){.recent_survivors = 20 * MB});
+    run_until_steady((Program){.recent_survivors = 20 * MB});
     ck_assert_uint_lt(sizing_plan_evacuation(false).work_alone, MB);
 }
 END_TEST
@@ -158,7 +158,7 @@ END_TEST
 START_TEST(little_live_data_is_traced_again_long_before_a_large_heap_fills)
 {
     start();
-    settle((Program){.lasting_share = 0.25});
+    run_until_steady((Program){.lasting_share = 0.25});
     promote_until(16 * MB);
     sizing_record_whole_trace(sizing_old_size(), NANOS_PER_SECOND);
     promote_until(160 * MB);

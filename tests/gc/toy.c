@@ -66,15 +66,15 @@ static void visit_code_roots(RootVisitor *visitor)
     root_visit_weak(visitor, &toy.code_root);
 }
 
-static void visit_keepers(RootVisitor *visitor)
+static void visit_class_roots(RootVisitor *visitor)
 {
-    root_visit_weak(visitor, &toy.keeper);
+    root_visit_weak(visitor, &toy.class_root);
 }
 
 /* Wrecks the shape, as freeing it would. */
 static void unload(void)
 {
-    if (toy.keeper)
+    if (toy.class_root)
         return;
     memset(&toy.shapes[TOY_UNLOADABLE_NODE], 0xff, sizeof(Shape));
     toy.metadata_size = 0;
@@ -105,7 +105,7 @@ static void make_shapes(void)
     REQUIRE(toy.shapes && os_commit(toy.shapes, OS_PAGE_SIZE));
     toy.shapes[TOY_NODE] = (Shape){.run_count = 1, .instance_size = sizeof(ToyNode), .runs = &node_run};
     toy.shapes[TOY_UNLOADABLE_NODE] = toy.shapes[TOY_NODE];
-    toy.shapes[TOY_UNLOADABLE_NODE].keeper = &toy.keeper;
+    toy.shapes[TOY_UNLOADABLE_NODE].class_root = &toy.class_root;
     toy.shapes[SHAPE_MIRROR] = (Shape){.kind = SHAPE_MIRROR, .instance_size = sizeof(MirrorLayout)};
     for (ShapeKind kind = SHAPE_SOFT_REFERENCE; kind <= SHAPE_PHANTOM_REFERENCE; kind++)
         toy.shapes[kind] =
@@ -124,7 +124,7 @@ const char *toy_start(size_t heap_size)
         .visit_strong_roots = visit_strong_roots,
         .visit_weak_roots = visit_weak_roots,
         .visit_code_roots = visit_code_roots,
-        .visit_keepers = visit_keepers,
+        .visit_class_roots = visit_class_roots,
         .unload = unload,
         .metadata_size = metadata_size,
         .reference_layout = reference_layout,

@@ -34,7 +34,7 @@ typedef struct Toy {
     Shape *shapes; /* by ShapeKind or ToyType */
     Object *weak_roots[TOY_WEAK_ROOTS];
     Object *code_root;
-    Object *keeper; /* of TOY_UNLOADABLE_NODE */
+    Object *class_root; /* of TOY_UNLOADABLE_NODE */
     size_t metadata_size;
     int64_t soft_clock;
 } Toy;

@@ -25,7 +25,7 @@ typedef struct Instance {
 
 typedef VECTOR(Instance *) Instances;
 
-typedef struct Run {
+typedef struct Evaluation {
     Arena arena;
     FILE *out;
     jmp_buf on_fault;
@@ -33,9 +33,9 @@ typedef struct Run {
     int64_t *values; /* by id */
     bool *is_defined;
     uint64_t steps_since_safepoint;
-} Run;
+} Evaluation;
 
-[[noreturn]] static void fault(Run *run, const Node *node, const char *what)
+[[noreturn]] static void fault(Evaluation *run, const Node *node, const char *what)
 {
     fprintf(run->out, "FAULT at v%u %s: %s\n", node->id, ir_ops[node->op].name, what);
     longjmp(run->on_fault, 1);
@@ -43,7 +43,7 @@ typedef struct Run {
 
 /* ---- The heap ---- */
 
-static Instance *instance_new(Run *run, const Class *class)
+static Instance *instance_new(Evaluation *run, const Class *class)
 {
     return arena_copy(&run->arena, &(Instance){.class = class}, sizeof(Instance));
 }
@@ -53,7 +53,7 @@ static Instance *next_of(const Instance *instance)
     return class_is_array(instance->class) ? NULL : (Instance *)instance->words[NEXT_WORD];
 }
 
-static void publish(Run *run, Instance *instance)
+static void publish(Evaluation *run, Instance *instance)
 {
     if (instance && !instance->is_published) {
         instance->is_published = true;
@@ -61,7 +61,7 @@ static void publish(Run *run, Instance *instance)
     }
 }
 
-static void let_others_write(Run *run)
+static void let_others_write(Evaluation *run)
 {
     for (uint32_t i = 0; i < run->published.count; i++) {
         Instance *instance = run->published.at[i];
@@ -71,7 +71,7 @@ static void let_others_write(Run *run)
 }
 
 /* Objects are numbered as they are met, so two descriptions are equal if the heaps have the same shape. */
-static void describe(Run *run, IrType type, int64_t value)
+static void describe(Evaluation *run, IrType type, int64_t value)
 {
     Instance *instance = (Instance *)value;
     if (type != IR_REF || !instance) {
@@ -89,7 +89,7 @@ static void describe(Run *run, IrType type, int64_t value)
     }
 }
 
-static void end_description(Run *run)
+static void end_description(Evaluation *run)
 {
     fputs(", with", run->out);
     VECTOR_EACH (instance, run->published)
@@ -101,7 +101,7 @@ static void end_description(Run *run)
 
 /* ---- Values ---- */
 
-static int64_t value_of(Run *run, const Node *node)
+static int64_t value_of(Evaluation *run, const Node *node)
 {
     if (node->op == IR_CONSTANT)
         return node->bits;
@@ -110,7 +110,7 @@ static int64_t value_of(Run *run, const Node *node)
     return run->values[node->id];
 }
 
-static Instance *instance_of(Run *run, const Node *user)
+static Instance *instance_of(Evaluation *run, const Node *user)
 {
     Instance *instance = (Instance *)value_of(run, user->inputs[0]);
     if (!instance)
@@ -118,7 +118,7 @@ static Instance *instance_of(Run *run, const Node *user)
     return instance;
 }
 
-static int64_t *word_at(Run *run, const Node *user, Instance *instance, int64_t offset)
+static int64_t *word_at(Evaluation *run, const Node *user, Instance *instance, int64_t offset)
 {
     bool is_array = class_is_array(instance->class);
     int64_t first = is_array ? ARRAY_DATA_OFFSET : (int64_t)sizeof(Object);
@@ -127,7 +127,7 @@ static int64_t *word_at(Run *run, const Node *user, Instance *instance, int64_t 
     return &instance->words[(offset - (int64_t)sizeof(Object)) / WORD];
 }
 
-static int64_t *place_of(Run *run, const Node *access)
+static int64_t *place_of(Evaluation *run, const Node *access)
 {
     int64_t index = access->inputs[1] ? value_of(run, access->inputs[1]) : 0;
     return word_at(run, access, instance_of(run, access),
@@ -145,7 +145,7 @@ static bool fits_stamp(const Node *node, int64_t value)
                                 : class_is_subtype(instance->class, node->stamp.class);
 }
 
-static void define(Run *run, const Node *node, int64_t value)
+static void define(Evaluation *run, const Node *node, int64_t value)
 {
     if (!fits_stamp(node, value))
         fault(run, node, "its value is outside its stamp");
@@ -153,7 +153,7 @@ static void define(Run *run, const Node *node, int64_t value)
     run->is_defined[node->id] = true;
 }
 
-static int64_t compute(Run *run, const Node *node)
+static int64_t compute(Evaluation *run, const Node *node)
 {
     Node operands[2], *inputs[] = {&operands[0], &operands[1]};
     for (uint32_t i = 0; i < node->input_count && i < COUNT_OF(operands); i++) {
@@ -173,7 +173,7 @@ static int64_t compute(Run *run, const Node *node)
     return node->type == IR_I32 ? (int32_t)bits : bits;
 }
 
-static int64_t allocate(Run *run, const Node *node)
+static int64_t allocate(Evaluation *run, const Node *node)
 {
     Instance *instance = instance_new(run, node->allocation->class);
     for (uint32_t i = 0; i < node->input_count; i++)
@@ -181,7 +181,7 @@ static int64_t allocate(Run *run, const Node *node)
     return (intptr_t)instance;
 }
 
-static void call(Run *run, const Node *node)
+static void call(Evaluation *run, const Node *node)
 {
     fputs("calls", run->out);
     for (uint32_t i = 1; i < node->input_count; i++) {
@@ -193,7 +193,7 @@ static void call(Run *run, const Node *node)
 }
 
 /* Of a node that is no phi and does not steer control. */
-static int64_t execute(Run *run, const Node *node)
+static int64_t execute(Evaluation *run, const Node *node)
 {
     Node *const *in = node->inputs;
     switch (node->op) {
@@ -221,7 +221,7 @@ static int64_t execute(Run *run, const Node *node)
 
 /* ---- Control ---- */
 
-static const Node *enter(Run *run, const Block *from, const Block *to)
+static const Node *enter(Evaluation *run, const Block *from, const Block *to)
 {
     enum { MOST_PHIS = 32 };
     int64_t incoming[MOST_PHIS];
@@ -236,7 +236,7 @@ static const Node *enter(Run *run, const Block *from, const Block *to)
 }
 
 /* Returns the RETURN, DEOPTIMIZE or failed GUARD at which the code ends. */
-static const Node *run_from(Run *run, const Node *node)
+static const Node *run_from(Evaluation *run, const Node *node)
 {
     for (;;) {
         run->steps_since_safepoint = node_is(node, IS_SAFEPOINT) ? 0 : run->steps_since_safepoint + 1;
@@ -257,21 +257,21 @@ static const Node *run_from(Run *run, const Node *node)
 }
 
 /* A value of a frame state, as deoptimization makes it. A virtual object is made at its first mention. */
-static int64_t materialize(Run *run, const Node *exit, Node *value)
+static int64_t materialize(Evaluation *run, const Node *exit, Node *value)
 {
     value = state_actual_value(exit->state, value);
     if (value->op != IR_VIRTUAL || run->is_defined[value->id])
         return value_of(run, value);
-    const Snapshot *snapshot = state_snapshot(exit->state, value);
-    Instance *instance = instance_new(run, snapshot->layout->class);
+    const VirtualState *virtual_state = state_of_virtual(exit->state, value);
+    Instance *instance = instance_new(run, virtual_state->layout->class);
     define(run, value, (intptr_t)instance);
-    for (uint32_t i = 0; i < snapshot->value_count; i++)
-        *word_at(run, exit, instance, snapshot->layout->fields[i].offset) =
-            materialize(run, exit, snapshot->values[i]);
+    for (uint32_t i = 0; i < virtual_state->value_count; i++)
+        *word_at(run, exit, instance, virtual_state->layout->fields[i].offset) =
+            materialize(run, exit, virtual_state->values[i]);
     return (intptr_t)instance;
 }
 
-static const int64_t *materialize_state(Run *run, const Node *exit)
+static const int64_t *materialize_state(Evaluation *run, const Node *exit)
 {
     const FrameState *state = exit->state;
     int64_t *values = ARENA_ARRAY(&run->arena, int64_t, state_value_count(state));
@@ -283,7 +283,7 @@ static const int64_t *materialize_state(Run *run, const Node *exit)
     return values;
 }
 
-static void begin(Run *run, const Program *program, const int64_t *arguments)
+static void begin(Evaluation *run, const IrProgram *program, const int64_t *arguments)
 {
     uint32_t count = program->compilation->graph->node_count;
     run->values = ARENA_ARRAY(&run->arena, int64_t, count);
@@ -292,7 +292,7 @@ static void begin(Run *run, const Program *program, const int64_t *arguments)
         define(run, program->parameters.at[i], arguments[i]);
 }
 
-static const Node *find_poll(const Program *program, uint32_t bci)
+static const Node *find_poll(const IrProgram *program, uint32_t bci)
 {
     EACH_BLOCK (block, program->compilation->graph)
         EACH_NODE (node, block)
@@ -301,7 +301,8 @@ static const Node *find_poll(const Program *program, uint32_t bci)
     return NULL;
 }
 
-static void run_program(Run *run, const Program *program, const Program *original, const int64_t *arguments)
+static void run_program(Evaluation *run, const IrProgram *program, const IrProgram *original,
+                        const int64_t *arguments)
 {
     begin(run, program, arguments);
     const Node *end = run_from(run, program->compilation->graph->entry->first);
@@ -328,21 +329,21 @@ static void run_program(Run *run, const Program *program, const Program *origina
 
 /* ---- Arguments ---- */
 
-static Samples samples_of(const Program *program, uint32_t position)
+static Samples samples_of(const IrProgram *program, uint32_t position)
 {
     static int64_t small[] = {-1, 0, 1, 2, 4, 5, 6};
     Samples given = program->samples.at[position];
     return given.count ? given : (Samples){small, COUNT_OF(small), COUNT_OF(small)};
 }
 
-static uint32_t choice_count(const Program *program, uint32_t position)
+static uint32_t choice_count(const IrProgram *program, uint32_t position)
 {
     const Node *parameter = program->parameters.at[position];
     return parameter->type == IR_REF ? SHARED_COUNT + !parameter->stamp.is_non_null
                                      : samples_of(program, position).count;
 }
 
-uint32_t evaluator_input_count(const Program *program)
+uint32_t evaluator_input_count(const IrProgram *program)
 {
     uint32_t count = 1;
     for (uint32_t i = 0; i < program->parameters.count; i++)
@@ -352,7 +353,7 @@ uint32_t evaluator_input_count(const Program *program)
 
 /* The arrays have 5 elements and none. Of the other two objects, the first is a Cell that the second refers
  * to. */
-static Instance *shared_instance(Run *run, const Class *class, uint32_t choice)
+static Instance *shared_instance(Evaluation *run, const Class *class, uint32_t choice)
 {
     if (run->published.count == 0) {
         const Class *array = subject_class("int[]");
@@ -370,13 +371,13 @@ static Instance *shared_instance(Run *run, const Class *class, uint32_t choice)
                : NULL;
 }
 
-char *evaluator_run(const Program *program, const Program *original, uint32_t input)
+char *evaluator_run(const IrProgram *program, const IrProgram *original, uint32_t input)
 {
     /* Static, because a fault leaves by longjmp. */
-    static Run run;
+    static Evaluation run;
     static char *text;
     size_t length;
-    run = (Run){.out = open_memstream(&text, &length)};
+    run = (Evaluation){.out = open_memstream(&text, &length)};
     int64_t *arguments = ARENA_ARRAY(&run.arena, int64_t, program->parameters.count);
     fputs("given", run.out);
     for (uint32_t i = 0; i < program->parameters.count; i++) {

@@ -8,7 +8,7 @@
 
 /* How many sets of arguments there are to try. A number takes its samples, or else a few small values. A
  * reference takes null, unless it cannot be, and each of two objects that all the parameters share. */
-uint32_t evaluator_input_count(const Program *program);
+uint32_t evaluator_input_count(const IrProgram *program);
 
 /* Returns, as text that the caller frees, all that could be observed of a run of `program` on one of those:
  * its calls, its result or the frame state in which it deoptimizes, and what became of its arguments.
@@ -18,4 +18,4 @@ uint32_t evaluator_input_count(const Program *program);
  *
  * The text has "FAULT" in it if the run did what compiled code must not: an access out of bounds, a value
  * outside its stamp, or too long a run without a safepoint. */
-char *evaluator_run(const Program *program, const Program *original, uint32_t input);
+char *evaluator_run(const IrProgram *program, const IrProgram *original, uint32_t input);

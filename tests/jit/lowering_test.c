@@ -10,33 +10,33 @@
 
 enum { MOST_NODES = 200 };
 
-typedef struct Run {
+typedef struct Evaluation {
     Builder builder;
     Block *start;
     int64_t values[MOST_NODES]; /* by id */
     const void *called;         /* the C function that the run called, if any */
-} Run;
+} Evaluation;
 
-static Run new_run(void)
+static Evaluation new_run(void)
 {
     Graph *graph = subject_new_compilation()->graph;
-    return (Run){.builder = {graph, graph->entry, NULL}, .start = graph->entry};
+    return (Evaluation){.builder = {graph, graph->entry, NULL}, .start = graph->entry};
 }
 
 /* A value that the builder cannot fold. */
-static Node *argument(Run *run, IrType type, intptr_t value)
+static Node *argument(Evaluation *run, IrType type, intptr_t value)
 {
     Node *node = build_node(&run->builder, IR_PARAMETER, type, 0, NULL);
     run->values[node->id] = value;
     return node;
 }
 
-static int64_t value_of(const Run *run, const Node *node)
+static int64_t value_of(const Evaluation *run, const Node *node)
 {
     return !node ? 0 : node->op == IR_CONSTANT ? node->bits : run->values[node->id];
 }
 
-static int64_t load(const Run *run, const Node *node)
+static int64_t load(const Evaluation *run, const Node *node)
 {
     const void *address = (const void *)(value_of(run, node->inputs[0]) + node->access.offset +
                                          (value_of(run, node->inputs[1]) << node->access.scale));
@@ -50,7 +50,7 @@ static int64_t load(const Run *run, const Node *node)
     }
 }
 
-static int64_t compute(const Run *run, const Node *node)
+static int64_t compute(const Evaluation *run, const Node *node)
 {
     Node operands[2] = {0}, *inputs[] = {&operands[0], &operands[1]};
     ck_assert_uint_le(node->input_count, COUNT_OF(operands));
@@ -64,7 +64,7 @@ static int64_t compute(const Run *run, const Node *node)
 
 /* Runs all that has been built, and returns the value of `result`. A call is noted and gives 0, and a store
  * is left out. */
-static int64_t evaluate(Run *run, const Node *result)
+static int64_t evaluate(Evaluation *run, const Node *result)
 {
     const Block *from = NULL;
     for (const Node *node = run->start->first; node;) {
@@ -110,7 +110,7 @@ START_TEST(interface_dispatch_finds_what_the_runtime_does_or_calls_it)
         class_cache_interface_target(class, &methods[cached], &targets[cached]);
         size_t hits = 0;
         for (Method *method = methods; method < methods + COUNT_OF(methods); method++) {
-            Run run = new_run();
+            Evaluation run = new_run();
             Node *node = node_new(run.builder.graph, IR_INTERFACE_TARGET, IR_I64,
                                   NODES(argument(&run, IR_I64, (intptr_t)class)));
             node->call.method = method;
@@ -138,7 +138,7 @@ START_TEST(subtype_tests_agree_with_the_runtime)
     Class *super = classes[_i];
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         for (int is_constant = 0; is_constant < 2; is_constant++) {
-            Run run = new_run();
+            Evaluation run = new_run();
             Node *class = argument(&run, IR_I64, (intptr_t)classes[i]);
             Node *bound =
                 is_constant ? build_pointer(&run.builder, super) : argument(&run, IR_I64, (intptr_t)super);
@@ -158,16 +158,16 @@ START_TEST(a_store_calls_the_barrier_just_if_its_card_is_armed)
     const uintptr_t tables[] = {4096, (uintptr_t)states - 1};
     barrier_layout.cards = tables[_i];
     uintptr_t array = ((uintptr_t)states - barrier_layout.cards) << CARD_SHIFT;
-    Access access = element_access(TYPE_OBJECT);
+    IrAccess access = builder_element_access(TYPE_OBJECT);
     const HeapRef *elements = (const HeapRef *)(array + (uintptr_t)access.offset);
     for (const HeapRef *slot = elements; card_of(slot) < states + COUNT_OF(states); slot++) {
-        Run run = new_run();
+        Evaluation run = new_run();
         Node *base = argument(&run, IR_REF, (intptr_t)array),
              *index = argument(&run, IR_I64, slot - elements);
         Node *store = node_new(run.builder.graph, IR_STORE, IR_VOID, NODES(base, index, base));
         store->access = access;
         evaluate(&run, expand_reference_write(&run.builder, store));
-        ck_assert_ptr_eq(run.called, barrier_is_armed(*card_of(slot)) ? barrier_store_slowly : NULL);
+        ck_assert_ptr_eq(run.called, barrier_is_armed(*card_of(slot)) ? expand_store_barrier_slowly : NULL);
     }
 }
 END_TEST

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "jit/ir/print.h"
 #include "jit/ir/verify.h"
-#include "jit/opt/optimise.h"
+#include "jit/opt/passes.h"
 #include "runtime/model/profile.h"
 #include "tests/check_main.h"
 #include "tests/jit/evaluator.h"
@@ -10,13 +10,13 @@
 
 #include <glob.h>
 
-typedef struct Case {
+typedef struct IrCase {
     const char *place;
     Lines graph, directives;
-} Case;
+} IrCase;
 
 static Arena arena;
-static VECTOR(Case) cases;
+static VECTOR(IrCase) cases;
 
 static void add_line(const char *place, char *text)
 {
@@ -43,7 +43,7 @@ static void read_cases(void)
     for (size_t i = 0; i < files.gl_pathc; i++) {
         char *rest = text_read_file(files.gl_pathv[i]);
         for (uint32_t number = 1; rest; number++)
-            add_line(format_text("%s:%u", basename(files.gl_pathv[i]), number), strsep(&rest, "\n"));
+            add_line(text_format("%s:%u", basename(files.gl_pathv[i]), number), strsep(&rest, "\n"));
     }
     globfree(&files);
 }
@@ -72,13 +72,13 @@ static void run_pass(const Line *line, const char *name, Graph *graph)
         verify(line->place, name, graph); \
         return;                           \
     }
-    PASS(number_values)
-    PASS(analyse_escapes)
-    PASS(peel_for_escape_analysis)
-    PASS(duplicate_merges)
-    PASS(reshape_loops)
-    PASS(finish_escape_analysis)
-    PASS(optimise_loops)
+    PASS(pass_number_values)
+    PASS(pass_analyse_escapes)
+    PASS(pass_peel_for_escape_analysis)
+    PASS(pass_duplicate_merges)
+    PASS(pass_reshape_loops)
+    PASS(pass_finish_escape_analysis)
+    PASS(pass_optimise_loops)
     ck_abort_msg("%s: no pass is named %s", line->place, name);
 }
 
@@ -104,13 +104,13 @@ static void check_expectation(const Line *line, const Graph *before, const Graph
     uint32_t count = line->words.count;
     ck_assert_msg(count == 5 || count == 7, "%s: this is no expectation", line->place);
     const char *where = count == 7 ? words[3] : NULL;
-    OWNED char *wanted = format_text("%s -> %s", words[count - 3], words[count - 1]);
+    OWNED char *wanted = text_format("%s -> %s", words[count - 3], words[count - 1]);
     OWNED char *found =
-        format_text("%u -> %u", count_nodes(line, before, where), count_nodes(line, after, where));
+        text_format("%u -> %u", count_nodes(line, before, where), count_nodes(line, after, where));
     EXPECT(after, text_equals(found, wanted), "%s: found %s", line->place, found);
 }
 
-static void check_meaning(const char *place, const Program *before, const Program *after)
+static void check_meaning(const char *place, const IrProgram *before, const IrProgram *after)
 {
     for (uint32_t input = 0; input < evaluator_input_count(before); input++) {
         OWNED char *wanted = evaluator_run(before, before, input),
@@ -124,9 +124,9 @@ static void check_meaning(const char *place, const Program *before, const Progra
 
 START_TEST(passes_change_the_graph_as_expected_and_keep_its_meaning)
 {
-    const Case *test = &cases.at[_i];
+    const IrCase *test = &cases.at[_i];
     subject_start();
-    Program before = reader_read(test->graph), after = reader_read(test->graph);
+    IrProgram before = reader_read(test->graph), after = reader_read(test->graph);
     Graph *graph = after.compilation->graph;
     verify(test->place, "reading", graph);
     VECTOR_EACH (line, test->directives) {

@@ -15,12 +15,12 @@ typedef struct Statement {
     char **operands, **end;
 } Statement;
 
-typedef struct Reader {
-    Program program;
+typedef struct IrReader {
+    IrProgram program;
     Graph *graph;
     Map nodes, blocks; /* by the symbol of the name */
     VECTOR(Statement) statements;
-} Reader;
+} IrReader;
 
 static uintptr_t key_of(const char *name)
 {
@@ -38,7 +38,7 @@ IrOp reader_op(const Line *line, const char *word)
 Failure reader_failure(const Line *line, const char *word)
 {
     for (Failure failure = 0; failure < FAILURE_COUNT; failure++)
-        if (text_equals(word, failure_names[failure]))
+        if (text_equals(word, profile_failure_names[failure]))
             return failure;
     ck_abort_msg("%s: %s means nothing here", line->place, word);
 }
@@ -51,7 +51,7 @@ static IrType usual_type(IrOp op)
 }
 
 /* [name =] [ref | i64] OP operands... */
-static void declare_node(Reader *r, Block *block, const Line *line)
+static void declare_node(IrReader *r, Block *block, const Line *line)
 {
     char **word = line->words.at, **end = word + line->words.count;
     const char *name = end - word > 2 && text_equals(word[1], "=") ? *word : NULL;
@@ -75,7 +75,7 @@ static void declare_node(Reader *r, Block *block, const Line *line)
 }
 
 /* name: [frequency] */
-static Block *declare_block(Reader *r, const Line *line, bool is_first)
+static Block *declare_block(IrReader *r, const Line *line, bool is_first)
 {
     Block *block = is_first ? r->graph->entry : block_new(r->graph, 1);
     if (line->words.count > 1)
@@ -86,19 +86,19 @@ static Block *declare_block(Reader *r, const Line *line, bool is_first)
 }
 
 /* NULL if the word is no value. */
-static Node *find_value(Reader *r, const char *word)
+static Node *find_value(IrReader *r, const char *word)
 {
     if (text_equals(word, "null"))
-        return constant_new(r->graph, IR_REF, 0);
+        return builder_new_constant(r->graph, IR_REF, 0);
     char *rest;
     int64_t number = strtoll(word, &rest, 10);
     if (rest != word && (!*rest || text_equals(rest, "L")))
-        return constant_new(r->graph, *rest ? IR_I64 : IR_I32, number);
+        return builder_new_constant(r->graph, *rest ? IR_I64 : IR_I32, number);
     return map_get(&r->nodes, key_of(word));
 }
 
 /* @bci live values... [locked objects...] */
-static void read_state(Reader *r, const Statement *statement, char **word)
+static void read_state(IrReader *r, const Statement *statement, char **word)
 {
     FrameState *state = statement->node->state = ARENA_NEW(r->graph->arena, FrameState);
     size_t most = (size_t)(statement->end - word);
@@ -120,7 +120,7 @@ static void read_state(Reader *r, const Statement *statement, char **word)
     }
 }
 
-static void read_class(Reader *r, Node *node, Class *class)
+static void read_class(IrReader *r, Node *node, Class *class)
 {
     if (node->op == IR_INSTANCE_OF) {
         node->class = class;
@@ -134,17 +134,17 @@ static void read_class(Reader *r, Node *node, Class *class)
 }
 
 /* A field access has no index, and its other operands follow the place where one would be. */
-static void read_field(Reader *r, const Statement *statement, const char *name)
+static void read_field(IrReader *r, const Statement *statement, const char *name)
 {
     Node *node = statement->node;
     ck_assert_msg(subject_field(name, &node->access), "%s: no field is named %s", statement->line->place,
                   name);
     node_add_input(r->graph, node, NULL);
     if (node->op == IR_LOAD)
-        node->type = type_of_memory(node->access.type);
+        node->type = ir_type_of_memory(node->access.type);
 }
 
-static void read_operand(Reader *r, const Statement *statement, const char *word)
+static void read_operand(IrReader *r, const Statement *statement, const char *word)
 {
     Node *node = statement->node, *value = find_value(r, word);
     Block *successor = map_get(&r->blocks, key_of(word));
@@ -168,13 +168,13 @@ static void read_operand(Reader *r, const Statement *statement, const char *word
         node->exit.failure = reader_failure(statement->line, word);
 }
 
-static void read_statement(Reader *r, const Statement *statement)
+static void read_statement(IrReader *r, const Statement *statement)
 {
     Node *node = statement->node;
     if (op_is_access(node->op))
-        node->access = element_access(TYPE_INT);
+        node->access = builder_element_access(TYPE_INT);
     if (node->op == IR_CALL)
-        node_add_input(r->graph, node, constant_new(r->graph, IR_I64, 0));
+        node_add_input(r->graph, node, builder_new_constant(r->graph, IR_I64, 0));
     char **word = statement->operands;
     for (; word < statement->end && **word != '@'; word++)
         read_operand(r, statement, *word);
@@ -188,13 +188,13 @@ static void read_statement(Reader *r, const Statement *statement)
     }
 }
 
-Program reader_read(Lines lines)
+IrProgram reader_read(Lines lines)
 {
     Compilation *compilation = subject_new_compilation();
-    Reader r = {.program.compilation = compilation,
-                .graph = compilation->graph,
-                .nodes.arena = &compilation->arena,
-                .blocks.arena = &compilation->arena};
+    IrReader r = {.program.compilation = compilation,
+                  .graph = compilation->graph,
+                  .nodes.arena = &compilation->arena,
+                  .blocks.arena = &compilation->arena};
     Block *block = NULL;
     VECTOR_EACH (line, lines) {
         if (strchr(line->words.at[0], ':'))

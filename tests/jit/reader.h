@@ -15,14 +15,14 @@ typedef VECTOR(Line) Lines;
 /* The values that a PARAMETER is tried with, if its line lists them. */
 typedef VECTOR(int64_t) Samples;
 
-typedef struct Program {
+typedef struct IrProgram {
     Compilation *compilation;
     NodeList parameters;
     VECTOR(Samples) samples; /* one for each parameter */
-} Program;
+} IrProgram;
 
 /* The graph is clean, and has its stamps. A fault in the text fails the test. */
-Program reader_read(Lines lines);
+IrProgram reader_read(Lines lines);
 
 /* Each fails the test if the word is not such a name. */
 IrOp reader_op(const Line *line, const char *word);

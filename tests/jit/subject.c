@@ -1,4 +1,5 @@
 #include "tests/jit/subject.h"
+#include "base/c_heap.h"
 #include "base/text.h"
 #include "jit/ir/builder.h"
 #include "runtime/link/subtyping.h"
@@ -19,7 +20,7 @@ static Class *add_class(const char *name, Class *super, Shape shape)
                                                 .name = symbol_permanent(name),
                                                 .super = super,
                                                 .primitive_type = TYPE_OBJECT,
-                                                .loader = &boot_loader,
+                                                .loader = &loader_boot,
                                                 .space = space});
     subtyping_set_up(class, super, NULL, 0);
     return class;
@@ -28,7 +29,7 @@ static Class *add_class(const char *name, Class *super, Shape shape)
 void subject_start(void)
 {
     metaspace_start();
-    space = metaspace_new(&boot_loader, true);
+    space = metaspace_new(&loader_boot, true);
     Shape instance = {.kind = SHAPE_INSTANCE, .instance_size = sizeof(Object) + 4 * sizeof(int32_t)};
     Class *object = add_class("Object", NULL, instance), *point = add_class("Point", object, instance);
     add_class("Cell", point, instance);
@@ -47,13 +48,13 @@ Class *subject_class(const char *name)
     return class;
 }
 
-bool subject_field(const char *name, Access *access)
+bool subject_field(const char *name, IrAccess *access)
 {
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         if (text_equals(fields[i].name, name)) {
-            *access = (Access){.offset = (int32_t)(sizeof(Object) + i * sizeof(int32_t)),
-                               .type = fields[i].type,
-                               .alias = (Alias)(ALIAS_FIELDS + i)};
+            *access = (IrAccess){.offset = (int32_t)(sizeof(Object) + i * sizeof(int32_t)),
+                                 .type = fields[i].type,
+                                 .alias = (Alias)(ALIAS_FIELDS + i)};
             return true;
         }
     }
@@ -63,7 +64,7 @@ bool subject_field(const char *name, Access *access)
 Compilation *subject_new_compilation(void)
 {
     static Thread thread;
-    Compilation *compilation = allocate_zeroed(1, sizeof *compilation);
+    Compilation *compilation = c_heap_allocate(1, sizeof *compilation);
     *compilation = (Compilation){.thread = &thread, .method = &method, .tier = TIER_LLVM, .osr_bci = NOT_OSR};
     compilation->graph = graph_new(&compilation->arena, compilation);
     return compilation;

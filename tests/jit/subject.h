@@ -12,7 +12,7 @@ void subject_start(void);
 Class *subject_class(const char *name);
 
 /* False if Point has no field of that name. */
-bool subject_field(const char *name, Access *access);
+bool subject_field(const char *name, IrAccess *access);
 
 /* Of the subject's one method, with an empty graph. */
 Compilation *subject_new_compilation(void);

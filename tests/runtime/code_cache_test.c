@@ -5,16 +5,16 @@ static Code codes[3];
 
 START_TEST(every_byte_leads_to_its_code)
 {
-    cache_start(2 * MB);
-    uint8_t *first = cache_allocate(1000, &codes[0]);
-    uint8_t *second = cache_allocate(1, &codes[1]);
+    code_cache_start(2 * MB);
+    uint8_t *first = code_cache_allocate(1000, &codes[0]);
+    uint8_t *second = code_cache_allocate(1, &codes[1]);
 
     ck_assert_ptr_eq(code_at(first), &codes[0]);
     ck_assert_ptr_eq(code_at(first + 999), &codes[0]);
     ck_assert_ptr_eq(code_at(second), &codes[1]);
     ck_assert_ptr_null(code_at(second + CODE_GRANULE));
     ck_assert_ptr_null(code_at(codes));
-    cache_free(first, 1000);
+    code_cache_free(first, 1000);
     ck_assert_ptr_null(code_at(first + 999));
     ck_assert_ptr_eq(code_at(second), &codes[1]);
 }
@@ -24,18 +24,18 @@ START_TEST(freed_neighbours_merge_in_any_order)
 {
     static const int orders[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
     static const size_t sizes[] = {MB, MB / 2, MB / 2};
-    cache_start(2 * MB);
+    code_cache_start(2 * MB);
     uint8_t *blocks[3];
     for (int i = 0; i < 3; i++)
-        blocks[i] = cache_allocate(sizes[i], &codes[i]);
-    ck_assert_ptr_null(cache_allocate(1, codes));
+        blocks[i] = code_cache_allocate(sizes[i], &codes[i]);
+    ck_assert_ptr_null(code_cache_allocate(1, codes));
 
     for (int i = 0; i < 3; i++) {
-        ck_assert_ptr_null(cache_allocate(2 * MB, codes));
-        cache_free(blocks[orders[_i][i]], sizes[orders[_i][i]]);
+        ck_assert_ptr_null(code_cache_allocate(2 * MB, codes));
+        code_cache_free(blocks[orders[_i][i]], sizes[orders[_i][i]]);
     }
     ck_assert_uint_eq(code_cache.used, 0);
-    ck_assert_ptr_eq(cache_allocate(2 * MB, codes), blocks[0]);
+    ck_assert_ptr_eq(code_cache_allocate(2 * MB, codes), blocks[0]);
 }
 END_TEST
 

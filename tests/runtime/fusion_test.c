@@ -1,3 +1,4 @@
+#include "base/c_heap.h"
 #include "runtime/interp/patch.h"
 #include "tests/check_main.h"
 
@@ -5,13 +6,13 @@
 
 enum { LENGTH, TEST, LOAD, STEP, BACK, CELL_COUNT };
 
-#define WHOLE_TURN DO_IADD_SK__LOOP__ARRAYLENGTH_S__IF_INT_GE_SA
+#define WHOLE_ITERATION DO_IADD_SK__LOOP__ARRAYLENGTH_S__IF_INT_GE_SA
 
 /* for (; i < a.length; i++) x = a[i]; before its back edge has run. */
 static Decoded *new_loop(void)
 {
     static const Op ops[] = {DO_ARRAYLENGTH_S, DO_IF_INT_GE_SA, DO_SALOAD_SS, DO_IADD_SK, DO_LOOP_UNRESOLVED};
-    Decoded *decoded = allocate_zeroed(1, sizeof *decoded + CELL_COUNT * (sizeof(Cell) + sizeof(uint32_t)));
+    Decoded *decoded = c_heap_allocate(1, sizeof *decoded + CELL_COUNT * (sizeof(Cell) + sizeof(uint32_t)));
     decoded->cell_count = CELL_COUNT;
     decoded->entry = ENTRY_COLD;
     for (size_t i = 0; i < CELL_COUNT; i++)
@@ -28,7 +29,7 @@ START_TEST(a_method_is_fused_only_once_it_is_warm)
     ck_assert_int_eq(decoded->cells[STEP].op, DO_IADD_SK);
     ck_assert_int_eq(decoded->cells[BACK].op, DO_LOOP);
     patch_warm(decoded);
-    ck_assert_int_eq(decoded->cells[STEP].op, WHOLE_TURN);
+    ck_assert_int_eq(decoded->cells[STEP].op, WHOLE_ITERATION);
     free(decoded);
 }
 END_TEST
@@ -39,7 +40,7 @@ START_TEST(resolving_an_instruction_lengthens_the_runs_before_it)
     patch_warm(decoded);
     ck_assert_int_eq(decoded->cells[STEP].op, DO_IADD_SK);
     patch_resolved(decoded, &decoded->cells[BACK], DO_LOOP);
-    ck_assert_int_eq(decoded->cells[STEP].op, WHOLE_TURN);
+    ck_assert_int_eq(decoded->cells[STEP].op, WHOLE_ITERATION);
     free(decoded);
 }
 END_TEST

@@ -11,7 +11,7 @@ enum { WRITERS = 4, KEYS = 20000, MEMBERS = 3000 };
 static Metaspace *new_space(void)
 {
     metaspace_start();
-    return metaspace_new(&boot_loader, true);
+    return metaspace_new(&loader_boot, true);
 }
 
 typedef struct Writer {
@@ -67,7 +67,7 @@ START_TEST(a_freed_metaspace_gives_back_all_that_it_took)
     metaspace_free(space);
     ck_assert_uint_eq(metaspace_usage().used, 0);
     Class *next = metaspace_add_class(&(Class){
-        .primitive_type = TYPE_OBJECT, .space = metaspace_new(&boot_loader, true), .vtable_length = 1000});
+        .primitive_type = TYPE_OBJECT, .space = metaspace_new(&loader_boot, true), .vtable_length = 1000});
     ck_assert_ptr_eq(next, class);
     ck_assert_ptr_null(next->vtable[999]);
 }
@@ -159,7 +159,7 @@ static bool is_old(const Object *object)
 static int count_visits(void (*list)(RootVisitor *visitor), bool is_young_pause)
 {
     visits = 0;
-    list(&(RootVisitor){count_visit, .is_settled = is_young_pause ? is_old : NULL});
+    list(&(RootVisitor){count_visit, .is_old = is_young_pause ? is_old : NULL});
     return visits;
 }
 
@@ -168,16 +168,16 @@ START_TEST(a_young_pause_is_not_shown_the_handles_of_old_objects_again)
     Handle first = handle_new_weak(&old_object);
     for (int i = 1; i < KEYS; i++)
         handle_new_weak(&old_object);
-    ck_assert_int_eq(count_visits(handle_visit_weak, true), KEYS);
-    ck_assert_int_eq(count_visits(handle_visit_weak, true), 0);
+    ck_assert_int_eq(count_visits(model_roots_visit_weak_handles, true), KEYS);
+    ck_assert_int_eq(count_visits(model_roots_visit_weak_handles, true), 0);
 
     handle_free_weak(first);
     handle_new_weak(&young_object);
     for (int pause = 0; pause < 2; pause++) {
-        ck_assert_int_gt(count_visits(handle_visit_weak, true), 0);
+        ck_assert_int_gt(count_visits(model_roots_visit_weak_handles, true), 0);
         ck_assert_int_lt(visits, KEYS / 100);
     }
-    ck_assert_int_eq(count_visits(handle_visit_weak, false), KEYS);
+    ck_assert_int_eq(count_visits(model_roots_visit_weak_handles, false), KEYS);
 }
 END_TEST
 
@@ -185,10 +185,10 @@ START_TEST(a_young_pause_is_shown_only_young_mirrors)
 {
     static Class classes[] = {{.mirror = &young_object}, {.mirror = &old_object}};
     for (size_t i = 0; i < COUNT_OF(classes); i++)
-        class_add_young_mirror(&classes[i]);
-    ck_assert_int_eq(count_visits(class_visit_permanent_roots, true), 2);
-    ck_assert_int_eq(count_visits(class_visit_permanent_roots, true), 1);
-    ck_assert_int_eq(count_visits(class_visit_unloadable_mirrors, true), 0);
+        model_roots_add_young_mirror(&classes[i]);
+    ck_assert_int_eq(count_visits(model_roots_visit_permanent_mirrors, true), 2);
+    ck_assert_int_eq(count_visits(model_roots_visit_permanent_mirrors, true), 1);
+    ck_assert_int_eq(count_visits(model_roots_visit_unloadable_mirrors, true), 0);
 }
 END_TEST
 

@@ -32,7 +32,7 @@ START_TEST(a_line_gives_its_values_or_names_its_fault)
     OWNED char *line = text_copy(lines[_i].line);
     ParameterValues values;
     OWNED char *result = command_line_parse(line, parameters, &values)
-                             ?: format_text("%s|%s|%s", values.at[0], values.at[1] ?: "", values.at[2] ?: "");
+                             ?: text_format("%s|%s|%s", values.at[0], values.at[1] ?: "", values.at[2] ?: "");
     ck_assert_str_eq(result, lines[_i].result);
 }
 END_TEST

@@ -38,16 +38,16 @@ static void work(Thread *thread, void *argument)
     }
     mutex_lock(thread, &mutex);
     ended++;
-    condition_signal(&all_ended);
+    mutex_condition_signal(&all_ended);
     mutex_unlock(&mutex);
 }
 
 static Thread *start_workers(void)
 {
     registry_start();
-    Thread *thread = thread_attach();
+    Thread *thread = registry_attach();
     for (int i = 0; i < WORKERS; i++) {
-        ck_assert(thread_start_internal("worker", 0, work, &workers[i]));
+        ck_assert(registry_start_internal_thread("worker", 0, work, &workers[i]));
         while (!workers[i].thread)
             sched_yield();
     }
@@ -59,7 +59,7 @@ static void end_workers(Thread *thread)
     should_end = true;
     mutex_lock(thread, &mutex);
     while (ended < WORKERS)
-        condition_wait(thread, &all_ended, &mutex, OS_FOREVER);
+        mutex_condition_wait(thread, &all_ended, &mutex, OS_FOREVER);
     mutex_unlock(&mutex);
 }
 
@@ -99,11 +99,11 @@ START_TEST(a_handshake_runs_once_with_its_target_stopped)
     Thread *thread = start_workers();
     for (int round = 0; round < ROUNDS; round++) {
         Worker *worker = &workers[round % WORKERS];
-        handshake(thread, worker->thread, count_if_still, worker);
+        safepoint_handshake(thread, worker->thread, count_if_still, worker);
         ck_assert_int_eq(still_count, round + 1);
     }
     end_workers(thread);
-    handshake(thread, workers[0].thread, count_if_still, &workers[0]);
+    safepoint_handshake(thread, workers[0].thread, count_if_still, &workers[0]);
     ck_assert_int_eq(still_count, ROUNDS + 1);
 }
 END_TEST

@@ -9,25 +9,25 @@ enum { TRIALS = 200, FEWEST_PAIRS = 6, MOST_PAIRS = 200 };
 
 START_TEST(student_quantiles_are_those_of_the_tables)
 {
-    ck_assert_double_eq_tol(student_quantile(0.99, 1), 63.657, 0.001);
-    ck_assert_double_eq_tol(student_quantile(0.99, 2), 9.925, 0.001);
-    ck_assert_double_eq_tol(student_quantile(0.99, 5), 4.032, 0.001);
-    ck_assert_double_eq_tol(student_quantile(0.95, 10), 2.228, 0.001);
-    ck_assert_double_eq_tol(student_quantile(0.99, 120), 2.617, 0.001);
+    ck_assert_double_eq_tol(statistics_student_quantile(0.99, 1), 63.657, 0.001);
+    ck_assert_double_eq_tol(statistics_student_quantile(0.99, 2), 9.925, 0.001);
+    ck_assert_double_eq_tol(statistics_student_quantile(0.99, 5), 4.032, 0.001);
+    ck_assert_double_eq_tol(statistics_student_quantile(0.95, 10), 2.228, 0.001);
+    ck_assert_double_eq_tol(statistics_student_quantile(0.99, 120), 2.617, 0.001);
 }
 END_TEST
 
 START_TEST(median_needs_no_order)
 {
-    ck_assert_double_eq(median_of((double[]){9, 1, 4}, 3), 4);
-    ck_assert_double_eq(median_of((double[]){9, 1, 4, 2}, 4), 3);
+    ck_assert_double_eq(statistics_median((double[]){9, 1, 4}, 3), 4);
+    ck_assert_double_eq(statistics_median((double[]){9, 1, 4, 2}, 4), 3);
 }
 END_TEST
 
 START_TEST(one_pair_proves_nothing)
 {
-    Ratio ratio = ratio_of((double[]){5}, (double[]){1}, 1);
-    ck_assert(ratio_is_noise(ratio) && !ratio_is_settled(ratio));
+    Ratio ratio = statistics_ratio((double[]){5}, (double[]){1}, 1);
+    ck_assert(statistics_is_noise(ratio) && !statistics_is_conclusive(ratio));
 }
 END_TEST
 
@@ -50,8 +50,8 @@ static int differences_found(double true_ratio)
             slower[count] = noisy(true_ratio);
             faster[count++] = noisy(1);
         } while (count < FEWEST_PAIRS ||
-                 (count < MOST_PAIRS && !ratio_is_settled(ratio_of(slower, faster, count))));
-        found += !ratio_is_noise(ratio_of(slower, faster, count));
+                 (count < MOST_PAIRS && !statistics_is_conclusive(statistics_ratio(slower, faster, count))));
+        found += !statistics_is_noise(statistics_ratio(slower, faster, count));
     }
     return found;
 }
@@ -68,7 +68,7 @@ START_TEST(a_tenth_is_found_through_noise)
 }
 END_TEST
 
-#define OPTION_COUNT(...) java_option_count((char *[]){__VA_ARGS__, NULL})
+#define OPTION_COUNT(...) java_arguments_option_count((char *[]){__VA_ARGS__, NULL})
 
 START_TEST(options_end_at_the_program)
 {

@@ -11,9 +11,9 @@ typedef struct Comparison {
 enum { TABLE_COLUMNS = 9, SPEED_UP_COLUMN = 2 };
 
 /* Row 0 has the titles, and row 1 is the baseline. The caller frees all texts here. */
-char *table_cell(Comparison comparison, size_t row, int column);
+char *comparison_table_cell(Comparison comparison, size_t row, int column);
 /* Sentences on how the figures were taken, and on which configuration is the fastest. */
-char *table_verdict(Comparison comparison);
+char *comparison_table_verdict(Comparison comparison);
 
 char *comparison_to_text(Comparison comparison);
 char *comparison_to_json(Comparison comparison);

@@ -39,11 +39,11 @@ static json_t *configuration_json(const Configuration *baseline, const Configura
     json_t *runs = json_array();
     for (guint i = 0; i < configuration->runs->len; i++)
         json_array_append_new(runs, run_json(configuration->runs->pdata[i]));
-    Ratio ratio = configuration_ratio(baseline, configuration, FIGURE_SECONDS);
+    Ratio ratio = run_configuration_ratio(baseline, configuration, FIGURE_SECONDS);
     return json_pack("{so so so s{so so so sb} so}", "name", text_json(configuration->name), "java",
                      text_json(configuration->java), "flags", words_json(configuration->flags), "speed_up",
                      "estimate", number_json(ratio.estimate), "low", number_json(ratio.low), "high",
-                     number_json(ratio.high), "is_noise", ratio_is_noise(ratio), "runs", runs);
+                     number_json(ratio.high), "is_noise", statistics_is_noise(ratio), "runs", runs);
 }
 
 char *comparison_to_json(Comparison comparison)

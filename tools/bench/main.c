@@ -51,21 +51,22 @@ static Configuration parse_named(const char *text)
     if (g_strv_length(parts) < 2 || !*text || strchr("=-", *text))
         errx(EXIT_USAGE, "'%s' lacks a name: write it as in --config small=-Xmx64m or --jvm stock=java",
              text);
-    return configuration_new(g_strdelimit(printable(parts[0]), "\n\t", ' '), split_words(parts[1]));
+    return run_configuration_new(g_strdelimit(run_printable_text(parts[0]), "\n\t", ' '),
+                                 split_words(parts[1]));
 }
 
 static Configuration parse_flag_set(const char *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(tiers); i++)
         if (g_str_equal(text, tiers[i].name))
-            return configuration_new(tiers[i].name, split_words(tiers[i].flags));
+            return run_configuration_new(tiers[i].name, split_words(tiers[i].flags));
     return parse_named(text);
 }
 
 static Configuration parse_jvm(const char *text)
 {
     Configuration jvm =
-        strchr(text, '=') ? parse_named(text) : configuration_new("other", g_strsplit(text, "\n", 1));
+        strchr(text, '=') ? parse_named(text) : run_configuration_new("other", g_strsplit(text, "\n", 1));
     const char *place = *jvm.flags ? *jvm.flags++ : "";
     g_autofree char *launcher =
         g_build_filename(place, g_file_test(place, G_FILE_TEST_IS_DIR) ? "bin/java" : NULL, NULL);
@@ -134,12 +135,12 @@ static bool write_report(const char *path, char *render(Comparison), Comparison 
     return false;
 }
 
-static bool is_settled(Comparison comparison)
+static bool is_conclusive(Comparison comparison)
 {
     const Configuration *all = comparison.configurations;
     for (size_t a = 0; a < comparison.count; a++)
         for (size_t b = 0; b < a; b++)
-            if (!ratio_is_settled(configuration_ratio(&all[a], &all[b], FIGURE_SECONDS)))
+            if (!statistics_is_conclusive(run_configuration_ratio(&all[a], &all[b], FIGURE_SECONDS)))
                 return false;
     return true;
 }
@@ -148,28 +149,29 @@ static bool needs_round(Comparison comparison, int done, double seconds)
 {
     if (asked.rounds != AS_NEEDED)
         return done < asked.rounds;
-    return done < FEWEST_ROUNDS || (done < MOST_ROUNDS && seconds < asked.budget && !is_settled(comparison));
+    return done < FEWEST_ROUNDS ||
+           (done < MOST_ROUNDS && seconds < asked.budget && !is_conclusive(comparison));
 }
 
 static void measure(Comparison comparison)
 {
     /* An untimed run fills the file cache. By default the last configuration is the quickest way to that. */
     const Configuration *last = &comparison.configurations[comparison.count - 1];
-    show_progress("A first run under '%s'", last->name);
+    program_show_progress("A first run under '%s'", last->name);
     program_run(last, false);
-    double start = seconds_now();
-    for (int done = 0; !child_interruption() && needs_round(comparison, done, seconds_now() - start);
+    double start = child_clock_seconds();
+    for (int done = 0; !child_interruption() && needs_round(comparison, done, child_clock_seconds() - start);
          done++) {
-        show_progress("Round %d, after %.0f s", done + 1, seconds_now() - start);
+        program_show_progress("Round %d, after %.0f s", done + 1, child_clock_seconds() - start);
         program_run_round(comparison.configurations, comparison.count);
     }
     for (Configuration *traced = comparison.configurations; asked.html && traced <= last; traced++) {
         if (traced->insight == INSIGHT_KILN && !child_interruption()) {
-            show_progress("A sampled run under '%s'", traced->name);
+            program_show_progress("A sampled run under '%s'", traced->name);
             traced->traced = program_run(traced, true);
         }
     }
-    show_progress("%s", "");
+    program_show_progress("%s", "");
 }
 
 int main(int, char **argv)

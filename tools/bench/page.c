@@ -27,32 +27,32 @@ static void write_words(GString *page, char **words)
 {
     static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "%+,-./:=@_";
     for (; *words; words++) {
-        g_autofree char *word = printable(*words);
+        g_autofree char *word = run_printable_text(*words);
         g_autofree char *quoted = g_shell_quote(word);
-        markup(page, " %s", *word && !word[strspn(word, plain)] ? word : quoted);
+        svg_markup(page, " %s", *word && !word[strspn(word, plain)] ? word : quoted);
     }
 }
 
 static void write_table(GString *page, Comparison comparison)
 {
-    markup(page, "<div class='table'><table>\n");
+    svg_markup(page, "<div class='table'><table>\n");
     for (size_t row = 0; row <= comparison.count; row++) {
-        markup(page, "<tr>");
+        svg_markup(page, "<tr>");
         for (int column = 0; column < TABLE_COLUMNS; column++) {
-            g_autofree char *cell = table_cell(comparison, row, column);
-            markup(page, row ? "<td>%s</td>" : "<th>%s</th>", cell);
+            g_autofree char *cell = comparison_table_cell(comparison, row, column);
+            svg_markup(page, row ? "<td>%s</td>" : "<th>%s</th>", cell);
         }
-        markup(page, "</tr>\n");
+        svg_markup(page, "</tr>\n");
     }
-    g_autofree char *verdict = table_verdict(comparison);
-    markup(page, "</table></div>\n<p>%s</p>\n", verdict);
+    g_autofree char *verdict = comparison_table_verdict(comparison);
+    svg_markup(page, "</table></div>\n<p>%s</p>\n", verdict);
 }
 
 static void write_heading(GString *page, const Configuration *configuration)
 {
-    markup(page, "<h3>%s <code>", configuration->name);
+    svg_markup(page, "<h3>%s <code>", configuration->name);
     write_words(page, configuration->flags);
-    markup(page, "</code></h3>\n");
+    svg_markup(page, "</code></h3>\n");
 }
 
 static void write_warm_up(GString *page, const Configuration *configuration)
@@ -65,12 +65,12 @@ static void write_warm_up(GString *page, const Configuration *configuration)
 
 static void write_heap(GString *page, const Configuration *configuration)
 {
-    const Run *run = configuration_median_run(configuration);
+    const Run *run = run_with_median_time(configuration);
     write_heading(page, configuration);
     if (configuration->insight == INSIGHT_NONE) {
-        markup(page, "<p>This JVM has no -Xlog to tell of its pauses.</p>\n");
+        svg_markup(page, "<p>This JVM has no -Xlog to tell of its pauses.</p>\n");
     } else if (run->pauses->len == 0) {
-        markup(page, "<p>There was no collection.</p>\n");
+        svg_markup(page, "<p>There was no collection.</p>\n");
     } else {
         plot_heap(page, run);
         plot_pauses(page, run);
@@ -81,9 +81,9 @@ static void write_explanation(GString *page, const Configuration *configuration)
 {
     if (!configuration->traced || configuration->traced->explanation->len == 0)
         return;
-    g_autofree char *text = printable(configuration->traced->explanation->str);
+    g_autofree char *text = run_printable_text(configuration->traced->explanation->str);
     write_heading(page, configuration);
-    markup(page, "<pre class='explanation'>%s</pre>\n", text);
+    svg_markup(page, "<pre class='explanation'>%s</pre>\n", text);
 }
 
 char *comparison_to_page(Comparison comparison)
@@ -100,16 +100,16 @@ char *comparison_to_page(Comparison comparison)
         {"What the JIT did", "The report of -XX:+ExplainJit, from the sampled runs.", write_explanation},
     };
     GString *page = g_string_new(head);
-    markup(page, "<pre class='command'>java");
+    svg_markup(page, "<pre class='command'>java");
     write_words(page, program.arguments);
-    markup(page, "</pre>\n<h2>Comparison</h2>\n");
+    svg_markup(page, "</pre>\n<h2>Comparison</h2>\n");
     write_table(page, comparison);
     plot_comparison(page, comparison);
     for (size_t section = 0; section < G_N_ELEMENTS(sections); section++) {
-        markup(page, "<h2>%s</h2>\n<p>%s</p>\n", sections[section].title, sections[section].introduction);
+        svg_markup(page, "<h2>%s</h2>\n<p>%s</p>\n", sections[section].title, sections[section].introduction);
         for (size_t i = 0; i < comparison.count; i++)
             sections[section].write(page, &comparison.configurations[i]);
     }
-    markup(page, "</body>\n</html>\n");
+    svg_markup(page, "</body>\n</html>\n");
     return g_string_free(page, false);
 }

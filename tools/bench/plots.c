@@ -26,18 +26,19 @@ enum {
 
 static void draw_row(const Plot *plot, const Configuration *configuration, double middle)
 {
-    plot_box(plot, 0, configuration_median(configuration, FIGURE_SECONDS), middle - 0.3, middle + 0.3, SKY);
+    svg_plot_box(plot, 0, run_configuration_median(configuration, FIGURE_SECONDS), middle - 0.3, middle + 0.3,
+                 SKY);
     for (guint i = 0; i < configuration->runs->len; i++) {
         double seconds = ((const Run *)configuration->runs->pdata[i])->figures[FIGURE_SECONDS];
-        markup(plot->page,
-               "<circle cx='%.1f' cy='%.1f' r='3' fill='" BLUE
-               "' opacity='0.7'><title>%.3f s</title></circle>\n",
-               plot_x(plot, seconds), plot_y(plot, middle), seconds);
+        svg_markup(plot->page,
+                   "<circle cx='%.1f' cy='%.1f' r='3' fill='" BLUE
+                   "' opacity='0.7'><title>%.3f s</title></circle>\n",
+                   svg_plot_x(plot, seconds), svg_plot_y(plot, middle), seconds);
     }
     g_autofree char *name =
         g_utf8_substring(configuration->name, 0, MIN(g_utf8_strlen(configuration->name, -1), LONGEST_NAME));
-    markup(plot->page, "<text x='%d' y='%.1f' text-anchor='end'>%s%s</text>\n", plot->left - 8,
-           plot_y(plot, middle) + 4, name, g_str_equal(name, configuration->name) ? "" : "...");
+    svg_markup(plot->page, "<text x='%d' y='%.1f' text-anchor='end'>%s%s</text>\n", plot->left - 8,
+               svg_plot_y(plot, middle) + 4, name, g_str_equal(name, configuration->name) ? "" : "...");
 }
 
 void plot_comparison(GString *page, Comparison comparison)
@@ -53,12 +54,12 @@ void plot_comparison(GString *page, Comparison comparison)
         for (guint number = 0; number < runs->len; number++)
             plot.x.most = fmax(plot.x.most, ((const Run *)runs->pdata[number])->figures[FIGURE_SECONDS]);
     }
-    plot_begin(&plot);
-    plot_legend(&plot, SKY, "Median");
-    plot_legend(&plot, BLUE, "One run");
+    svg_plot_begin(&plot);
+    svg_plot_legend(&plot, SKY, "Median");
+    svg_plot_legend(&plot, BLUE, "One run");
     for (size_t i = 0; i < comparison.count; i++)
         draw_row(&plot, &comparison.configurations[i], (double)(comparison.count - i) - 0.5);
-    plot_end(&plot);
+    svg_plot_end(&plot);
 }
 
 static Plot over_time(GString *page, const Run *run, const char *label, Axis y, int height)
@@ -69,7 +70,7 @@ static Plot over_time(GString *page, const Run *run, const char *label, Axis y, 
                  y,
                  .left = AXIS_MARGIN,
                  .height = height};
-    plot_begin(&plot);
+    svg_plot_begin(&plot);
     return plot;
 }
 
@@ -108,7 +109,7 @@ void plot_warm_up(GString *page, const Run *run)
     }
     Plot plot =
         over_time(page, run, "Where the processors' time went", (Axis){tallest, "Processors in use"}, 180);
-#define X(name, key, title) plot_legend(&plot, colours[ACTIVITY_##name], title);
+#define X(name, key, title) svg_plot_legend(&plot, colours[ACTIVITY_##name], title);
     ACTIVITIES(X)
 #undef X
     double start = 0;
@@ -116,11 +117,11 @@ void plot_warm_up(GString *page, const Run *run)
         double level = 0;
         for (Activity activity = 0; activity < ACTIVITY_COUNT; level += column->millis[activity++])
             if (column->millis[activity] > 0)
-                plot_box(&plot, start, column->end, level, level + column->millis[activity],
-                         colours[activity]);
+                svg_plot_box(&plot, start, column->end, level, level + column->millis[activity],
+                             colours[activity]);
         start = column->end;
     }
-    plot_end(&plot);
+    svg_plot_end(&plot);
 }
 
 /* Pauses that would share a pixel become one, with their extremes. */
@@ -145,20 +146,21 @@ void plot_heap(GString *page, const Run *run)
     EACH_IN_ARRAY (const Pause, pause, pauses)
         largest = fmax(largest, fmax(pause->capacity, pause->before));
     Plot plot = over_time(page, run, "The heap over time", (Axis){largest, "Heap, MB"}, 150);
-    plot_legend(&plot, BLUE, "In use");
-    plot_legend(&plot, ORANGE, "Capacity");
+    svg_plot_legend(&plot, BLUE, "In use");
+    svg_plot_legend(&plot, ORANGE, "Capacity");
 
-    markup(page, "<path fill='none' stroke='" BLUE "' d='M%.1f %.1f", plot_x(&plot, 0), plot_y(&plot, 0));
+    svg_markup(page, "<path fill='none' stroke='" BLUE "' d='M%.1f %.1f", svg_plot_x(&plot, 0),
+               svg_plot_y(&plot, 0));
     EACH_IN_ARRAY (const Pause, pause, pauses)
-        markup(page, "L%.1f %.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->before),
-               plot_y(&plot, pause->after));
+        svg_markup(page, "L%.1f %.1fV%.1f", svg_plot_x(&plot, pause->end), svg_plot_y(&plot, pause->before),
+                   svg_plot_y(&plot, pause->after));
     const Pause *first = &g_array_index(pauses, Pause, 0);
-    markup(page, "'/>\n<path fill='none' stroke='" ORANGE "' stroke-width='2' d='M%.1f %.1f",
-           plot_x(&plot, first->end), plot_y(&plot, first->capacity));
+    svg_markup(page, "'/>\n<path fill='none' stroke='" ORANGE "' stroke-width='2' d='M%.1f %.1f",
+               svg_plot_x(&plot, first->end), svg_plot_y(&plot, first->capacity));
     EACH_IN_ARRAY (const Pause, pause, pauses)
-        markup(page, "H%.1fV%.1f", plot_x(&plot, pause->end), plot_y(&plot, pause->capacity));
-    markup(page, "H%.1f'/>\n", plot_x(&plot, run->figures[FIGURE_SECONDS]));
-    plot_end(&plot);
+        svg_markup(page, "H%.1fV%.1f", svg_plot_x(&plot, pause->end), svg_plot_y(&plot, pause->capacity));
+    svg_markup(page, "H%.1f'/>\n", svg_plot_x(&plot, run->figures[FIGURE_SECONDS]));
+    svg_plot_end(&plot);
 }
 
 void plot_pauses(GString *page, const Run *run)
@@ -166,8 +168,8 @@ void plot_pauses(GString *page, const Run *run)
     g_autoptr(GArray) pauses = visible_pauses(run);
     Plot plot = over_time(page, run, "Pauses over time",
                           (Axis){run->figures[FIGURE_LONGEST_PAUSE], "Pause, ms"}, 100);
-    plot_legend(&plot, RED, "Collection pause");
+    svg_plot_legend(&plot, RED, "Collection pause");
     EACH_IN_ARRAY (const Pause, pause, pauses)
-        plot_box(&plot, pause->end - pause->millis / 1000, pause->end, 0, pause->millis, RED);
-    plot_end(&plot);
+        svg_plot_box(&plot, pause->end - pause->millis / 1000, pause->end, 0, pause->millis, RED);
+    svg_plot_end(&plot);
 }

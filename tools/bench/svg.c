@@ -6,13 +6,13 @@
 
 enum { RIGHT_MARGIN = 24, BOTTOM_MARGIN = 44, X_TICKS = 8, PIXELS_PER_Y_TICK = 30, CHARACTER_WIDTH = 7 };
 
-void markup(GString *page, const char *format, ...)
+void svg_markup(GString *page, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *escaped = g_markup_vprintf_escaped(format, arguments);
     va_end(arguments);
-    g_autofree char *text = printable(escaped);
+    g_autofree char *text = run_printable_text(escaped);
     g_string_append(page, text);
 }
 
@@ -27,12 +27,12 @@ static double round_axis(Axis *axis, int most_ticks)
     return step;
 }
 
-double plot_x(const Plot *plot, double x)
+double svg_plot_x(const Plot *plot, double x)
 {
     return plot->left + x / plot->x.most * (SVG_WIDTH - RIGHT_MARGIN - plot->left);
 }
 
-double plot_y(const Plot *plot, double y)
+double svg_plot_y(const Plot *plot, double y)
 {
     return SVG_LEGEND_HEIGHT + (1 - y / plot->y.most) * plot->height;
 }
@@ -42,60 +42,63 @@ static void draw_x_axis(Plot *plot)
     double step = round_axis(&plot->x, X_TICKS);
     int bottom = SVG_LEGEND_HEIGHT + plot->height;
     for (long tick = 0; tick <= lround(plot->x.most / step); tick++) {
-        double x = plot_x(plot, (double)tick * step);
-        markup(
+        double x = svg_plot_x(plot, (double)tick * step);
+        svg_markup(
             plot->page,
             "<path d='M%.1f %dV%d' stroke='#e4e4e4'/><text x='%.1f' y='%d' text-anchor='middle'>%g</text>\n",
             x, SVG_LEGEND_HEIGHT, bottom + 4, x, bottom + 18, (double)tick * step);
     }
-    markup(plot->page, "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n",
-           plot_x(plot, plot->x.most / 2), bottom + 37, plot->x.title);
+    svg_markup(plot->page, "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n",
+               svg_plot_x(plot, plot->x.most / 2), bottom + 37, plot->x.title);
 }
 
 static void draw_y_axis(Plot *plot)
 {
     double step = round_axis(&plot->y, plot->height / PIXELS_PER_Y_TICK);
     for (long tick = 0; tick <= lround(plot->y.most / step); tick++) {
-        double y = plot_y(plot, (double)tick * step);
-        markup(plot->page,
-               "<path d='M%d %.1fH%d' stroke='#e4e4e4'/><text x='%d' y='%.1f' text-anchor='end'>%g</text>\n",
-               plot->left - 4, y, SVG_WIDTH - RIGHT_MARGIN, plot->left - 8, y + 4, (double)tick * step);
+        double y = svg_plot_y(plot, (double)tick * step);
+        svg_markup(
+            plot->page,
+            "<path d='M%d %.1fH%d' stroke='#e4e4e4'/><text x='%d' y='%.1f' text-anchor='end'>%g</text>\n",
+            plot->left - 4, y, SVG_WIDTH - RIGHT_MARGIN, plot->left - 8, y + 4, (double)tick * step);
     }
-    markup(plot->page, "<text transform='translate(16 %.1f) rotate(-90)' text-anchor='middle'>%s</text>\n",
-           plot_y(plot, plot->y.most / 2), plot->y.title);
+    svg_markup(plot->page,
+               "<text transform='translate(16 %.1f) rotate(-90)' text-anchor='middle'>%s</text>\n",
+               svg_plot_y(plot, plot->y.most / 2), plot->y.title);
 }
 
-void plot_begin(Plot *plot)
+void svg_plot_begin(Plot *plot)
 {
-    markup(plot->page,
-           "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' role='img' aria-label='%s' "
-           "font-family='sans-serif' font-size='12' fill='#333'><rect width='100%%' height='100%%' "
-           "fill='#fff'/>\n",
-           SVG_WIDTH, SVG_LEGEND_HEIGHT + plot->height + BOTTOM_MARGIN, plot->label);
+    svg_markup(plot->page,
+               "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' role='img' aria-label='%s' "
+               "font-family='sans-serif' font-size='12' fill='#333'><rect width='100%%' height='100%%' "
+               "fill='#fff'/>\n",
+               SVG_WIDTH, SVG_LEGEND_HEIGHT + plot->height + BOTTOM_MARGIN, plot->label);
     plot->legend_end = plot->left;
     draw_x_axis(plot);
     if (plot->y.title)
         draw_y_axis(plot);
 }
 
-void plot_end(const Plot *plot)
+void svg_plot_end(const Plot *plot)
 {
-    markup(plot->page, "</svg>\n");
+    svg_markup(plot->page, "</svg>\n");
 }
 
-void plot_box(const Plot *plot, double x0, double x1, double y0, double y1, const char *colour)
+void svg_plot_box(const Plot *plot, double x0, double x1, double y0, double y1, const char *colour)
 {
-    double height = fmax(plot_y(plot, y0) - plot_y(plot, y1), 1);
-    markup(plot->page,
-           "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s' shape-rendering='crispEdges'/>\n",
-           plot_x(plot, x0), plot_y(plot, y0) - height, fmax(plot_x(plot, x1) - plot_x(plot, x0), 1), height,
-           colour);
+    double height = fmax(svg_plot_y(plot, y0) - svg_plot_y(plot, y1), 1);
+    svg_markup(
+        plot->page,
+        "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s' shape-rendering='crispEdges'/>\n",
+        svg_plot_x(plot, x0), svg_plot_y(plot, y0) - height,
+        fmax(svg_plot_x(plot, x1) - svg_plot_x(plot, x0), 1), height, colour);
 }
 
-void plot_legend(Plot *plot, const char *colour, const char *text)
+void svg_plot_legend(Plot *plot, const char *colour, const char *text)
 {
-    markup(plot->page,
-           "<rect x='%.0f' y='9' width='12' height='12' fill='%s'/><text x='%.0f' y='19'>%s</text>\n",
-           plot->legend_end, colour, plot->legend_end + 17, text);
+    svg_markup(plot->page,
+               "<rect x='%.0f' y='9' width='12' height='12' fill='%s'/><text x='%.0f' y='19'>%s</text>\n",
+               plot->legend_end, colour, plot->legend_end + 17, text);
     plot->legend_end += 34 + (double)strlen(text) * CHARACTER_WIDTH;
 }

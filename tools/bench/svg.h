@@ -18,16 +18,16 @@ typedef struct Plot {
 } Plot;
 
 /* Appends to a page, with every argument made printable and escaped. All markup must be in `format`. */
-void markup(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void svg_markup(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Draws the axes, after stretching each to a round number. */
-void plot_begin(Plot *plot);
-void plot_end(const Plot *plot);
+void svg_plot_begin(Plot *plot);
+void svg_plot_end(const Plot *plot);
 
 /* In pixels. */
-double plot_x(const Plot *plot, double x);
-double plot_y(const Plot *plot, double y);
+double svg_plot_x(const Plot *plot, double x);
+double svg_plot_y(const Plot *plot, double y);
 
 /* At least a pixel in each direction. */
-void plot_box(const Plot *plot, double x0, double x1, double y0, double y1, const char *colour);
-void plot_legend(Plot *plot, const char *colour, const char *text);
+void svg_plot_box(const Plot *plot, double x0, double x1, double y0, double y1, const char *colour);
+void svg_plot_legend(Plot *plot, const char *colour, const char *text);

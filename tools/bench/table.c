@@ -21,13 +21,13 @@ static const struct {
 static char *ratio_to_text(Ratio ratio)
 {
     int decimals = ratio.estimate < 10 ? 2 : 1;
-    if (ratio.high > WIDEST_SHOWN * ratio.low && ratio_is_noise(ratio))
+    if (ratio.high > WIDEST_SHOWN * ratio.low && statistics_is_noise(ratio))
         return g_strdup_printf("%.*fx (too few runs)", decimals, ratio.estimate);
     return g_strdup_printf("%.*fx (%.*f to %.*f)", decimals, ratio.estimate, decimals, ratio.low, decimals,
                            ratio.high);
 }
 
-char *table_cell(Comparison comparison, size_t row, int column)
+char *comparison_table_cell(Comparison comparison, size_t row, int column)
 {
     if (row == 0)
         return g_strdup(columns[column].title);
@@ -35,13 +35,13 @@ char *table_cell(Comparison comparison, size_t row, int column)
     if (column == 0)
         return g_strdup(configuration->name);
     if (column != SPEED_UP_COLUMN)
-        return figure_to_text(columns[column].figure,
-                              configuration_median(configuration, columns[column].figure));
+        return run_figure_to_text(columns[column].figure,
+                                  run_configuration_median(configuration, columns[column].figure));
     if (row == 1)
         return g_strdup("baseline");
-    Ratio ratio = configuration_ratio(comparison.configurations, configuration, FIGURE_SECONDS);
+    Ratio ratio = run_configuration_ratio(comparison.configurations, configuration, FIGURE_SECONDS);
     g_autofree char *text = ratio_to_text(ratio);
-    return g_strconcat(ratio_is_noise(ratio) ? "noise: " : "", text, NULL);
+    return g_strconcat(statistics_is_noise(ratio) ? "noise: " : "", text, NULL);
 }
 
 static const Configuration *fastest_but(Comparison comparison, const Configuration *excluded)
@@ -50,13 +50,13 @@ static const Configuration *fastest_but(Comparison comparison, const Configurati
     for (size_t i = 0; i < comparison.count; i++) {
         const Configuration *other = &comparison.configurations[i];
         if (other != excluded &&
-            (!fastest || configuration_ratio(fastest, other, FIGURE_SECONDS).estimate > 1))
+            (!fastest || run_configuration_ratio(fastest, other, FIGURE_SECONDS).estimate > 1))
             fastest = other;
     }
     return fastest;
 }
 
-char *table_verdict(Comparison comparison)
+char *comparison_table_verdict(Comparison comparison)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Medians of %u runs each; speed-ups with their %d%% confidence intervals.\n",
@@ -64,9 +64,9 @@ char *table_verdict(Comparison comparison)
     const Configuration *first = fastest_but(comparison, NULL);
     const Configuration *second = fastest_but(comparison, first);
     if (second) {
-        Ratio ratio = configuration_ratio(second, first, FIGURE_SECONDS);
+        Ratio ratio = run_configuration_ratio(second, first, FIGURE_SECONDS);
         g_autofree char *lead = ratio_to_text(ratio);
-        if (ratio_is_noise(ratio))
+        if (statistics_is_noise(ratio))
             g_string_append_printf(text, "The difference between '%s' and '%s' is only noise.\n", first->name,
                                    second->name);
         else
@@ -90,21 +90,21 @@ char *comparison_to_text(Comparison comparison)
     int widths[TABLE_COLUMNS] = {0};
     for (size_t row = 0; row <= comparison.count; row++) {
         for (int column = 0; column < TABLE_COLUMNS; column++) {
-            g_autofree char *cell = table_cell(comparison, row, column);
+            g_autofree char *cell = comparison_table_cell(comparison, row, column);
             widths[column] = MAX(widths[column], width_of(cell));
         }
     }
     GString *text = g_string_new(NULL);
     for (size_t row = 0; row <= comparison.count; row++) {
         for (int column = 0; column < TABLE_COLUMNS; column++) {
-            g_autofree char *cell = table_cell(comparison, row, column);
+            g_autofree char *cell = comparison_table_cell(comparison, row, column);
             int padding = widths[column] - width_of(cell);
             g_string_append_printf(text, "%*s%s%*s", column ? padding + 2 : 0, "", cell, column ? 0 : padding,
                                    "");
         }
         g_string_append_c(text, '\n');
     }
-    g_autofree char *verdict = table_verdict(comparison);
+    g_autofree char *verdict = comparison_table_verdict(comparison);
     g_string_append_printf(text, "\n%s", verdict);
     return g_string_free(text, false);
 }

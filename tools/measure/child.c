@@ -13,7 +13,7 @@ static int interruption;
 /* A shell may hand its own children on, such as the reader in `> >(tee log)`. They are not ours to end. */
 static char **inherited;
 
-double seconds_now(void)
+double child_clock_seconds(void)
 {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
@@ -79,7 +79,7 @@ static Ending await(pid_t process, double deadline)
         waitid(P_PID, (id_t)process, &state, WEXITED | WNOHANG | WNOWAIT);
         if (state.si_pid)
             return state.si_code == CLD_EXITED ? ENDING_EXIT : ENDING_SIGNAL;
-        if ((left = MIN(deadline - seconds_now(), 1.0)) <= 0)
+        if ((left = MIN(deadline - child_clock_seconds(), 1.0)) <= 0)
             return ENDING_TIMEOUT;
         int number = sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = (long)(left * 0.999e9)});
         if (number > 0 && number != SIGCHLD)
@@ -105,10 +105,10 @@ static void end_orphans(void)
 
 Child child_run(char **command, const char *const files[3], double timeout)
 {
-    double start = seconds_now();
+    double start = child_clock_seconds();
     pid_t process = spawn(command, files);
     Child child = {.ending = await(process, start + timeout)};
-    child.seconds = seconds_now() - start;
+    child.seconds = child_clock_seconds() - start;
     kill(-process, SIGKILL);
     int status = 0;
     wait4(process, &status, 0, &child.usage);

@@ -21,4 +21,4 @@ int child_interruption(void);
  * impossible, says why and ends this process. */
 Child child_run(char **command, const char *const files[3], double timeout);
 
-double seconds_now(void);
+double child_clock_seconds(void);

@@ -31,10 +31,10 @@ static bool holds_only_options(const char *path)
     for (char **word = words; *word; word++)
         if (**word == '@')
             return false;
-    return java_option_count(words) == (size_t)count;
+    return java_arguments_option_count(words) == (size_t)count;
 }
 
-size_t java_option_count(char *const *arguments)
+size_t java_arguments_option_count(char *const *arguments)
 {
     size_t count = 0;
     for (const char *word; (word = arguments[count]); count++) {

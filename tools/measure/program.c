@@ -80,7 +80,7 @@ void program_start(char **argv, const char *summary, const GOptionEntry *entries
     make_scratch();
 }
 
-void show_progress(const char *format, ...)
+void program_show_progress(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -102,7 +102,7 @@ static char **command_for(const Configuration *configuration, bool is_traced)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add(command, configuration->java);
-    size_t option_count = java_option_count(program.arguments);
+    size_t option_count = java_arguments_option_count(program.arguments);
     for (size_t i = 0; i < option_count; i++)
         g_strv_builder_add(command, program.arguments[i]);
     g_strv_builder_addv(command, (const char **)configuration->flags);
@@ -203,7 +203,7 @@ Run *program_try(const Configuration *configuration, bool is_traced, double time
     g_autofree char *cause = ending_fault(&child) ?: output_fault(configuration->name);
     if (cause) {
         g_autofree char *message = g_strdup_printf("under '%s' the program %s", configuration->name, cause);
-        *fault = printable(message);
+        *fault = run_printable_text(message);
         return NULL;
     }
     Run *run = vm_log_read(configuration->insight, scratch.log);
@@ -218,7 +218,7 @@ Run *program_run(const Configuration *configuration, bool is_traced)
     char *fault;
     Run *run = program_try(configuration, is_traced, INFINITY, &fault);
     if (fault) {
-        show_progress("%s", "");
+        program_show_progress("%s", "");
         errx(EXIT_FAILURE, "%s", fault);
     }
     return run;

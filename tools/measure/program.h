@@ -34,4 +34,4 @@ bool program_run_round(Configuration *configurations, size_t count);
 Insight program_probe(const char *java);
 
 /* A line on stderr. On a terminal the next one replaces it, and an empty one clears it. */
-void show_progress(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void program_show_progress(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -7,10 +7,10 @@
 /* Stands for a figure of zero, such as the pauses of a run with none, so that ratios stay finite. */
 #define LEAST_FIGURE 0.001
 
-Configuration configuration_new(const char *name, char **flags)
+Configuration run_configuration_new(const char *name, char **flags)
 {
     return (Configuration){
-        name, g_build_filename(kiln_home(), "bin/java", NULL), flags, INSIGHT_KILN, g_ptr_array_new(), NULL};
+        name, g_build_filename(home_find(), "bin/java", NULL), flags, INSIGHT_KILN, g_ptr_array_new(), NULL};
 }
 
 static GArray *collect(const Configuration *configuration, Figure figure, double least)
@@ -24,23 +24,23 @@ static GArray *collect(const Configuration *configuration, Figure figure, double
     return values;
 }
 
-double configuration_median(const Configuration *configuration, Figure figure)
+double run_configuration_median(const Configuration *configuration, Figure figure)
 {
     g_autoptr(GArray) values = collect(configuration, figure, 0);
-    return median_of((double *)values->data, values->len);
+    return statistics_median((double *)values->data, values->len);
 }
 
-Ratio configuration_ratio(const Configuration *a, const Configuration *b, Figure figure)
+Ratio run_configuration_ratio(const Configuration *a, const Configuration *b, Figure figure)
 {
     g_autoptr(GArray) numerators = collect(a, figure, LEAST_FIGURE);
     g_autoptr(GArray) denominators = collect(b, figure, LEAST_FIGURE);
-    return ratio_of((double *)numerators->data, (double *)denominators->data,
-                    MIN(numerators->len, denominators->len));
+    return statistics_ratio((double *)numerators->data, (double *)denominators->data,
+                            MIN(numerators->len, denominators->len));
 }
 
-const Run *configuration_median_run(const Configuration *configuration)
+const Run *run_with_median_time(const Configuration *configuration)
 {
-    double median = configuration_median(configuration, FIGURE_SECONDS);
+    double median = run_configuration_median(configuration, FIGURE_SECONDS);
     const Run *nearest = configuration->runs->pdata[0];
     for (guint i = 1; i < configuration->runs->len; i++) {
         const Run *run = configuration->runs->pdata[i];
@@ -50,7 +50,7 @@ const Run *configuration_median_run(const Configuration *configuration)
     return nearest;
 }
 
-char *figure_to_text(Figure figure, double value)
+char *run_figure_to_text(Figure figure, double value)
 {
     if (isnan(value))
         return g_strdup("-");
@@ -63,7 +63,7 @@ char *figure_to_text(Figure figure, double value)
     }
 }
 
-char *printable(const char *text)
+char *run_printable_text(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *result = g_string_new(NULL);

@@ -56,15 +56,15 @@ typedef struct Configuration {
     for (Type *item = (Type *)(array)->data; item != (Type *)(array)->data + (array)->len; item++)
 
 /* On Kiln, with no runs yet. */
-Configuration configuration_new(const char *name, char **flags);
+Configuration run_configuration_new(const char *name, char **flags);
 
 /* These need at least one run. A ratio is that of `a`'s figure to `b`'s, between runs of the same number. */
-double configuration_median(const Configuration *configuration, Figure figure);
-Ratio configuration_ratio(const Configuration *a, const Configuration *b, Figure figure);
-const Run *configuration_median_run(const Configuration *configuration);
+double run_configuration_median(const Configuration *configuration, Figure figure);
+Ratio run_configuration_ratio(const Configuration *a, const Configuration *b, Figure figure);
+const Run *run_with_median_time(const Configuration *configuration);
 
 /* Such as "1.25 s", "41 MB" or "3.2 ms"; a dash for NAN. The caller frees it. */
-char *figure_to_text(Figure figure, double value);
+char *run_figure_to_text(Figure figure, double value);
 
 /* Valid UTF-8 with no control character but line ends and tabs. The caller frees it. */
-char *printable(const char *text);
+char *run_printable_text(const char *text);

@@ -4,8 +4,8 @@
 #include <math.h>
 
 /* Of a settled interval, in logarithms: 3% to each side, or a tenth of the difference. */
-#define SETTLED_MARGIN 0.03
-#define SETTLED_SHARE 0.1
+#define CONCLUSIVE_MARGIN 0.03
+#define CONCLUSIVE_SHARE 0.1
 
 /* From so many pairs on, a fifth at each end is set aside: a busy machine spoils some runs altogether. */
 enum { FEWEST_TO_TRIM = 10, TRIMMED_SHARE = 5 };
@@ -15,7 +15,7 @@ static int compare(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-double median_of(const double *values, size_t count)
+double statistics_median(const double *values, size_t count)
 {
     g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
     qsort(sorted, count, sizeof *sorted, compare);
@@ -34,7 +34,7 @@ static double student_probability(double angle, size_t freedom)
     return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
 }
 
-double student_quantile(double probability, size_t degrees_of_freedom)
+double statistics_student_quantile(double probability, size_t degrees_of_freedom)
 {
     double low = 0;
     double high = M_PI_2;
@@ -46,7 +46,7 @@ double student_quantile(double probability, size_t degrees_of_freedom)
 }
 
 /* The trimmed mean of the ratios' logarithms, whose error follows from their winsorized variance (Yuen). */
-Ratio ratio_of(const double *numerators, const double *denominators, size_t count)
+Ratio statistics_ratio(const double *numerators, const double *denominators, size_t count)
 {
     if (count < 2)
         return (Ratio){*numerators / *denominators, 0, INFINITY};
@@ -67,15 +67,15 @@ Ratio ratio_of(const double *numerators, const double *denominators, size_t coun
     double squares = 0;
     for (size_t i = 0; i < count; i++)
         squares += pow(logs[i] - winsorized_mean, 2);
-    double margin =
-        student_quantile(CONFIDENCE_PERCENT / 100.0, kept - 1) * sqrt(squares / (double)(kept * (kept - 1)));
+    double margin = statistics_student_quantile(CONFIDENCE_PERCENT / 100.0, kept - 1) *
+                    sqrt(squares / (double)(kept * (kept - 1)));
     return (Ratio){exp(mean), exp(mean - margin), exp(mean + margin)};
 }
 
-bool ratio_is_settled(Ratio ratio)
+bool statistics_is_conclusive(Ratio ratio)
 {
     double margin = log(ratio.high / ratio.estimate);
     double difference = fabs(log(ratio.estimate));
     bool is_borderline = difference > margin && difference < 2 * margin;
-    return !is_borderline && margin <= MAX(SETTLED_MARGIN, SETTLED_SHARE * difference);
+    return !is_borderline && margin <= MAX(CONCLUSIVE_MARGIN, CONCLUSIVE_SHARE * difference);
 }

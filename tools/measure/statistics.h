@@ -9,20 +9,20 @@ typedef struct Ratio {
 } Ratio;
 
 /* Of at least one value. */
-double median_of(const double *values, size_t count);
+double statistics_median(const double *values, size_t count);
 
 /* The typical ratio between positive values that were measured in pairs, with its confidence interval. That
  * of a single pair is unbounded. */
-Ratio ratio_of(const double *numerators, const double *denominators, size_t count);
+Ratio statistics_ratio(const double *numerators, const double *denominators, size_t count);
 
-static inline bool ratio_is_noise(Ratio ratio)
+static inline bool statistics_is_noise(Ratio ratio)
 {
     return ratio.low <= 1 && ratio.high >= 1;
 }
 
 /* Whether the interval is so narrow that more pairs would tell little. One that only just leaves out 1 never
  * is: to stop at the first sight of a difference is to find false ones. */
-bool ratio_is_settled(Ratio ratio);
+bool statistics_is_conclusive(Ratio ratio);
 
 /* The t that bounds `probability` of Student's distribution, on both sides. */
-double student_quantile(double probability, size_t degrees_of_freedom);
+double statistics_student_quantile(double probability, size_t degrees_of_freedom);

@@ -11,7 +11,7 @@ static const double least_saving[FIGURE_COUNT] = {
 static double excess(const Goal *goal, const Configuration *configuration, Figure figure)
 {
     return goal->limits[figure] > 0
-               ? fmax(configuration_median(configuration, figure) / goal->limits[figure], 1)
+               ? fmax(run_configuration_median(configuration, figure) / goal->limits[figure], 1)
                : 1;
 }
 
@@ -37,8 +37,8 @@ bool goal_prefers(const Goal *goal, const Configuration *candidate, const Config
     double old_excess = total_excess(goal, best);
     if (new_excess > 1)
         return new_excess * LEAST_GAIN < old_excess;
-    double now = configuration_median(candidate, goal->figure);
-    double before = configuration_median(best, goal->figure);
+    double now = run_configuration_median(candidate, goal->figure);
+    double before = run_configuration_median(best, goal->figure);
     return old_excess > 1 || (now * LEAST_GAIN < before && now + least_saving[goal->figure] < before);
 }
 

@@ -50,20 +50,20 @@ static Goal parse_goal(void)
 static void limit_time(Goal *goal, const Configuration *baseline)
 {
     goal->limits[FIGURE_SECONDS] =
-        configuration_median(baseline, FIGURE_SECONDS) * (1 + asked.slowdown / 100);
+        run_configuration_median(baseline, FIGURE_SECONDS) * (1 + asked.slowdown / 100);
 }
 
 static Configuration measure_baseline(void)
 {
-    Configuration baseline = configuration_new("your options", g_new0(char *, 1));
-    show_progress("Running with your options");
+    Configuration baseline = run_configuration_new("your options", g_new0(char *, 1));
+    program_show_progress("Running with your options");
     while (baseline.runs->len < SEARCH_RUNS) {
         if (!program_run_round(&baseline, 1))
             errx(EXIT_SIGNALLED + child_interruption(), "interrupted before anything was tried");
-        double seconds = configuration_median(&baseline, FIGURE_SECONDS);
+        double seconds = run_configuration_median(&baseline, FIGURE_SECONDS);
         double needed = ceil(seconds * (SEARCH_RUNS + FEWEST_TRIALS + 2 * FEWEST_ROUNDS));
         if (baseline.runs->len == 1 && needed > asked.budget) {
-            show_progress("%s", "");
+            program_show_progress("%s", "");
             errx(EXIT_USAGE, "a run takes %.1f s, so searching and confirming need at least --budget %.0f",
                  seconds, needed);
         }
@@ -75,10 +75,11 @@ static Configuration measure_baseline(void)
 static void confirm(const Goal *goal, Configuration pair[2], double deadline)
 {
     for (guint done = 0; done < MOST_ROUNDS; done++) {
-        if (done >= FEWEST_ROUNDS && (seconds_now() > deadline || ratio_is_settled(configuration_ratio(
-                                                                      &pair[0], &pair[1], goal->figure))))
+        if (done >= FEWEST_ROUNDS &&
+            (child_clock_seconds() > deadline ||
+             statistics_is_conclusive(run_configuration_ratio(&pair[0], &pair[1], goal->figure))))
             return;
-        show_progress("Confirming, round %u", done + 1);
+        program_show_progress("Confirming, round %u", done + 1);
         if (!program_run_round(pair, 2))
             return;
     }
@@ -89,8 +90,8 @@ static void print_figures(const Configuration *before, const Configuration *afte
     static const Figure shown[] = {FIGURE_SECONDS, FIGURE_LONGEST_PAUSE, FIGURE_MEMORY};
     printf("\n    %s\n\n%-15s %12s %12s\n", after->name, "", "before", "after");
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
-        g_autofree char *old = figure_to_text(shown[i], configuration_median(before, shown[i]));
-        g_autofree char *new = figure_to_text(shown[i], configuration_median(after, shown[i]));
+        g_autofree char *old = run_figure_to_text(shown[i], run_configuration_median(before, shown[i]));
+        g_autofree char *new = run_figure_to_text(shown[i], run_configuration_median(after, shown[i]));
         printf("%-15s %12s %12s\n", goal_figure_title(shown[i]), old, new);
     }
 }
@@ -110,7 +111,7 @@ static int report_no_gain(const Goal *goal, const Configuration *baseline)
 {
     Figure broken = goal_broken_limit(goal, baseline);
     Figure figure = broken == FIGURE_COUNT ? goal->figure : broken;
-    g_autofree char *value = figure_to_text(figure, configuration_median(baseline, figure));
+    g_autofree char *value = run_figure_to_text(figure, run_configuration_median(baseline, figure));
     if (broken == FIGURE_COUNT)
         printf("No gain: the defaults, with your options, are as good as anything tried (%s %s).\n",
                goal_figure_title(figure), value);
@@ -123,7 +124,7 @@ static int report_no_gain(const Goal *goal, const Configuration *baseline)
 
 static int report(const Goal *goal, const Configuration *baseline, const Configuration *winner)
 {
-    Ratio left = configuration_ratio(winner, baseline, goal->figure);
+    Ratio left = run_configuration_ratio(winner, baseline, goal->figure);
     bool is_needed = goal_broken_limit(goal, baseline) != FIGURE_COUNT;
     bool is_gain = left.high < 1;
     if (goal_broken_limit(goal, winner) != FIGURE_COUNT || !goal_prefers(goal, winner, baseline) ||
@@ -148,18 +149,18 @@ int main(int, char **argv)
                   "Searches for the flags that suit a Java program, and confirms the gain on fresh runs.",
                   entries);
     Goal goal = parse_goal();
-    double deadline = seconds_now() + asked.budget;
+    double deadline = child_clock_seconds() + asked.budget;
     Configuration baseline = measure_baseline();
     limit_time(&goal, &baseline);
 
     double kept = fmax(CONFIRMING_SHARE * asked.budget,
-                       2 * FEWEST_ROUNDS * configuration_median(&baseline, FIGURE_SECONDS));
-    Configuration best = search(&goal, &baseline, deadline - kept);
-    Configuration fresh[] = {configuration_new(baseline.name, baseline.flags),
-                             configuration_new(best.name, best.flags)};
+                       2 * FEWEST_ROUNDS * run_configuration_median(&baseline, FIGURE_SECONDS));
+    Configuration best = search_run(&goal, &baseline, deadline - kept);
+    Configuration fresh[] = {run_configuration_new(baseline.name, baseline.flags),
+                             run_configuration_new(best.name, best.flags)};
     if (*best.flags && !child_interruption())
         confirm(&goal, fresh, deadline);
-    show_progress("%s", "");
+    program_show_progress("%s", "");
 
     if (child_interruption())
         return report_interrupted(&baseline, &best);

@@ -10,16 +10,16 @@
  */
 enum { HOPELESS_FACTOR = 3 };
 
-typedef struct Search {
+typedef struct KnobSearch {
     const Goal *goal;
     double deadline, timeout;
     GPtrArray *knobs;
     const char **settings; /* of each knob; NULL leaves it alone */
     GHashTable *tried;     /* names of configurations */
     Configuration best;
-} Search;
+} KnobSearch;
 
-static char *join_settings(const Search *search)
+static char *join_settings(const KnobSearch *search)
 {
     GString *flags = g_string_new(NULL);
     for (guint knob = 0; knob < search->knobs->len; knob++)
@@ -29,29 +29,30 @@ static char *join_settings(const Search *search)
 }
 
 /* Most candidates lose their first run, and cost no more. */
-static bool wins(const Search *search, const Configuration *candidate)
+static bool wins(const KnobSearch *search, const Configuration *candidate)
 {
     while (candidate->runs->len < SEARCH_RUNS) {
-        double left = search->deadline - seconds_now();
+        double left = search->deadline - child_clock_seconds();
         if (left <= 0 || child_interruption())
             return false;
         g_autofree char *fault = NULL;
         Run *run = program_try(candidate, false, fmin(search->timeout, left), &fault);
         if (!run) {
-            if (fault && seconds_now() < search->deadline)
-                show_progress("Set aside: %s", g_strdelimit(fault, "\n", ' '));
+            if (fault && child_clock_seconds() < search->deadline)
+                program_show_progress("Set aside: %s", g_strdelimit(fault, "\n", ' '));
             return false;
         }
         g_ptr_array_add(candidate->runs, run);
-        g_autofree char *figure = figure_to_text(search->goal->figure, run->figures[search->goal->figure]);
-        show_progress("%10s with %s", figure, candidate->name);
+        g_autofree char *figure =
+            run_figure_to_text(search->goal->figure, run->figures[search->goal->figure]);
+        program_show_progress("%10s with %s", figure, candidate->name);
         if (!goal_prefers(search->goal, candidate, &search->best))
             return false;
     }
     return true;
 }
 
-static bool try_setting(Search *search, guint knob, const char *setting)
+static bool try_setting(KnobSearch *search, guint knob, const char *setting)
 {
     const char *before = search->settings[knob];
     search->settings[knob] = setting;
@@ -60,7 +61,7 @@ static bool try_setting(Search *search, guint knob, const char *setting)
         g_free(flags);
     } else {
         g_hash_table_add(search->tried, flags);
-        Configuration candidate = configuration_new(flags, g_strsplit(flags, " ", 0));
+        Configuration candidate = run_configuration_new(flags, g_strsplit(flags, " ", 0));
         if (wins(search, &candidate)) {
             search->best = candidate;
             return true;
@@ -70,13 +71,13 @@ static bool try_setting(Search *search, guint knob, const char *setting)
     return false;
 }
 
-Configuration search(const Goal *goal, const Configuration *baseline, double deadline)
+Configuration search_run(const Goal *goal, const Configuration *baseline, double deadline)
 {
-    g_autoptr(GPtrArray) knobs = knobs_for(goal, configuration_median_run(baseline));
+    g_autoptr(GPtrArray) knobs = knobs_for(goal, run_with_median_time(baseline));
     const char **settings = g_new0(const char *, knobs->len);
     g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
-    double seconds = fmax(configuration_median(baseline, FIGURE_SECONDS), goal->limits[FIGURE_SECONDS]);
-    Search state = {goal, deadline, HOPELESS_FACTOR * seconds + 1, knobs, settings, tried, *baseline};
+    double seconds = fmax(run_configuration_median(baseline, FIGURE_SECONDS), goal->limits[FIGURE_SECONDS]);
+    KnobSearch state = {goal, deadline, HOPELESS_FACTOR * seconds + 1, knobs, settings, tried, *baseline};
 
     /* One knob can change what is best for another, so the passes go on until one changes nothing. */
     for (bool has_improved = true; has_improved;) {

@@ -7,4 +7,4 @@ enum { SEARCH_RUNS = 3 };
 
 /* The best configuration found by `deadline` or an interruption, with its runs; `baseline` if none beat that.
  * The winner of many trials is partly lucky, so only fresh runs can confirm it. */
-Configuration search(const Goal *goal, const Configuration *baseline, double deadline);
+Configuration search_run(const Goal *goal, const Configuration *baseline, double deadline);

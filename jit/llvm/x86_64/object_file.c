@@ -128,7 +128,7 @@ Product object_file_load(const Translator *t, const uint8_t *image)
     uint32_t start = contents->entry_offset = function_offset(&l);
     if (compilation->osr_bci == NOT_OSR)
         contents->entry_offset =
-            (uint32_t)(put_stack_check(code->start + start, tables_frame_size(l.tables)) - code->start);
+            (uint32_t)(put_stack_check(code->start + start, object_file_frame_size(l.tables)) - code->start);
     for (const Elf64_Shdr *section = l.sections; section < l.sections + l.section_count; section++) {
         if (section->sh_type == SHT_RELA && l.offsets[section->sh_info] && !relocate(&l, section)) {
             code_discard(code);
@@ -136,6 +136,6 @@ Product object_file_load(const Translator *t, const uint8_t *image)
             return (Product){0};
         }
     }
-    tables_read(t, l.tables, start, contents);
+    object_file_read_tables(t, l.tables, start, contents);
     return l.product;
 }

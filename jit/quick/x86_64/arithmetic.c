@@ -10,25 +10,25 @@ Alu emit_alu_of(IrOp op)
     return alus[op];
 }
 
-typedef struct Pair {
+typedef struct OperandPair {
     const Node *left, *right;
-} Pair;
+} OperandPair;
 
 /* The left operand is overwritten, so it had better be one that dies. */
-static Pair ordered_inputs(const Emitter *emitter, const Node *node)
+static OperandPair ordered_inputs(const Emitter *emitter, const Node *node)
 {
     const Node *x = node->inputs[0], *y = node->inputs[1];
     bool swaps = node_is(node, IS_COMMUTATIVE) && !allocator_can_overwrite(emitter->allocator, x) &&
                  (allocator_can_overwrite(emitter->allocator, y) ||
                   (x->op == IR_CONSTANT && !is_folded(emitter->schedule, y)));
-    return swaps ? (Pair){y, x} : (Pair){x, y};
+    return swaps ? (OperandPair){y, x} : (OperandPair){x, y};
 }
 
 static void emit_float_binary(Emitter *emitter, const Node *node)
 {
     static const Encoding encodings[] = {
         [IR_ADD] = SSE_ADD, [IR_SUBTRACT] = SSE_SUB, [IR_MULTIPLY] = SSE_MUL, [IR_DIVIDE] = SSE_DIV};
-    Pair inputs = ordered_inputs(emitter, node);
+    OperandPair inputs = ordered_inputs(emitter, node);
     Operand right = emit_operand(emitter, inputs.right);
     Register result = allocator_define_from(emitter->allocator, node, inputs.left);
     assemble(emitter->assembler, precision_of(node->type) | encodings[node->op], result, right);
@@ -82,7 +82,7 @@ void emit_binary(Emitter *emitter, const Node *node)
         emit_float_binary(emitter, node);
         return;
     }
-    Pair inputs = ordered_inputs(emitter, node);
+    OperandPair inputs = ordered_inputs(emitter, node);
     if (inputs.right->op == IR_SHIFT_LEFT && is_folded(emitter->schedule, inputs.right)) {
         emit_scaled_sum(emitter, node, inputs.left, inputs.right);
         return;
@@ -156,7 +156,7 @@ void emit_shift(Emitter *emitter, const Node *node)
 
 void emit_minimum_or_maximum(Emitter *emitter, const Node *node)
 {
-    Pair inputs = ordered_inputs(emitter, node);
+    OperandPair inputs = ordered_inputs(emitter, node);
     Operand right = emit_operand(emitter, inputs.right);
     Register result = allocator_define_from(emitter->allocator, node, inputs.left);
     assemble_alu(emitter->assembler, ALU_CMP, width_of(node->type), in_register(result), right);

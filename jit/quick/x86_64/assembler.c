@@ -44,14 +44,14 @@ static inline bool fits_byte(int32_t value)
     return value == (int8_t)value;
 }
 
-static Mark current_mark(const Assembler *assembler)
+static AsmMark current_mark(const Assembler *assembler)
 {
-    return (Mark){assembler->bytes.count, assembler->jumps.count};
+    return (AsmMark){assembler->bytes.count, assembler->jumps.count};
 }
 
 Label assembler_label(Assembler *assembler)
 {
-    ARENA_PUSH(assembler->arena, assembler->labels, (Mark){UINT32_MAX, 0});
+    ARENA_PUSH(assembler->arena, assembler->labels, (AsmMark){UINT32_MAX, 0});
     return assembler->labels.count;
 }
 
@@ -205,7 +205,7 @@ void assemble_bytes(Assembler *assembler, uint64_t bits, unsigned size)
 void assemble_jump(Assembler *assembler, ConditionCode condition, Label target)
 {
     ARENA_PUSH(assembler->arena, assembler->jumps,
-               (Jump){.bytes = assembler->bytes.count, .target = target, .condition = condition});
+               (AsmJump){.bytes = assembler->bytes.count, .target = target, .condition = condition});
 }
 
 void assemble_far_jump(Assembler *assembler, ConditionCode condition, const void *address)
@@ -232,7 +232,7 @@ void assemble_distance(Assembler *assembler, Label target)
 void assemble_alignment(Assembler *assembler, unsigned alignment)
 {
     ARENA_PUSH(assembler->arena, assembler->jumps,
-               (Jump){.bytes = assembler->bytes.count, .alignment = (uint8_t)alignment});
+               (AsmJump){.bytes = assembler->bytes.count, .alignment = (uint8_t)alignment});
 }
 
 void assembler_begin_front(Assembler *assembler)

@@ -152,24 +152,24 @@ static inline ConditionCode negated(ConditionCode condition)
 }
 
 /* After so many bytes and so many jumps. */
-typedef struct Mark {
+typedef struct AsmMark {
     uint32_t bytes;
     uint32_t jumps;
-} Mark;
+} AsmMark;
 
 /* A jump, or padding. */
-typedef struct Jump {
+typedef struct AsmJump {
     uint32_t bytes; /* that come before it */
     Label target;   /* 0 for padding */
     uint32_t shift; /* the size of all earlier jumps, once that is known */
     ConditionCode condition;
     uint8_t alignment;
     uint8_t size;
-} Jump;
+} AsmJump;
 
 /* The four bytes before `end` are to hold the distance from there to a label or an address. */
 typedef struct Reference {
-    Mark end;
+    AsmMark end;
     Label label;
     bool is_followed; /* through any jump at the label */
     const void *address;
@@ -179,8 +179,8 @@ typedef struct Reference {
 typedef struct Assembler {
     Arena *arena;
     VECTOR(uint8_t) bytes;
-    VECTOR(Jump) jumps;
-    VECTOR(Mark) labels;
+    VECTOR(AsmJump) jumps;
+    VECTOR(AsmMark) labels;
     VECTOR(Reference) references;
     Label watched;        /* the last instruction that had a watched operand */
     uint32_t front_start; /* see assembler_begin_front */

@@ -89,7 +89,7 @@ Label emit_exit_for(Emitter *emitter, const Node *guard, NodeList values)
 {
     const Location *locations = locate(emitter, values);
     if (!can_share_exit(&emitter->last_exit, guard, locations, values.count)) {
-        PendingSite pending = {.site = site_describe(emitter->graph, guard, values, locations),
+        PendingSite pending = {.site = backend_describe_site(emitter->graph, guard, values, locations),
                                .exit = assembler_label(emitter->assembler)};
         ARENA_PUSH(emitter->graph->arena, emitter->sites, pending);
         emitter->last_exit = (LastExit){guard, locations, pending.exit};
@@ -117,7 +117,8 @@ void emit_deoptimize(Emitter *emitter, const Node *node)
 static void add_site(Emitter *emitter, const Node *node)
 {
     NodeList values = emitter->step->state;
-    PendingSite pending = {.site = site_describe(emitter->graph, node, values, locate(emitter, values)),
+    PendingSite pending = {.site =
+                               backend_describe_site(emitter->graph, node, values, locate(emitter, values)),
                            .returns = assembler_here(emitter->assembler)};
     if (node->next && node->next->op == IR_CATCH)
         pending.landing = label_of_block(emitter, node->block->successors.at[1]);
@@ -159,7 +160,7 @@ static void pass_arguments(Emitter *emitter, const Node *call)
 
 static void call_c(Assembler *assembler, const void *function)
 {
-    if (cache_reaches(function)) {
+    if (code_cache_reaches(function)) {
         assemble_far_call(assembler, function);
     } else {
         assemble_constant(assembler, SCRATCH, (intptr_t)function);
@@ -170,7 +171,7 @@ static void call_c(Assembler *assembler, const void *function)
 static void call_through_stub(Assembler *assembler, const Node *call)
 {
     assemble_constant(assembler, R10, (intptr_t)call->call.function);
-    assemble_far_call(assembler, stub_address(call_stub(call)));
+    assemble_far_call(assembler, stub_address(backend_call_stub(call)));
 }
 
 /* A recursive call goes through the entry cell too, or it would never reach better code. */

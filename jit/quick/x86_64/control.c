@@ -10,30 +10,30 @@ typedef enum TestKind : uint8_t {
 } TestKind;
 
 /* A condition whose operands are in place. */
-typedef struct Test {
+typedef struct FlagsTest {
     TestKind kind;
     ConditionCode holds;
     Encoding size;
     Operand left, right;
-} Test;
+} FlagsTest;
 
 /* A switch with at least so many keys, and at most so many entries for each, jumps through a table. */
 enum { FEWEST_TABLE_KEYS = 5, MOST_ENTRIES_PER_KEY = 4, MOST_KEYS_IN_A_ROW = 3 };
 
 /* "Above" is false for a NaN, so it is the second operand that is compared with the first. */
-static Test prepare_float_test(Emitter *emitter, const Node *comparison)
+static FlagsTest prepare_float_test(Emitter *emitter, const Node *comparison)
 {
     const Node *x = comparison->inputs[0];
     Operand left = in_register(allocator_use(emitter->allocator, comparison->inputs[1]));
     Operand right = emit_operand(emitter, x);
     if (comparison->op == IR_EQUAL)
-        return (Test){TEST_FLOAT_EQUALITY, IF_NOT_EQUAL, precision_of(x->type), left, right};
-    return (Test){TEST_FLOAT_ORDER, comparison->op == IR_LESS ? IF_ABOVE : IF_NOT_BELOW,
-                  x->type == IR_F64 ? PREFIX_66 : 0, left, right};
+        return (FlagsTest){TEST_FLOAT_EQUALITY, IF_NOT_EQUAL, precision_of(x->type), left, right};
+    return (FlagsTest){TEST_FLOAT_ORDER, comparison->op == IR_LESS ? IF_ABOVE : IF_NOT_BELOW,
+                       x->type == IR_F64 ? PREFIX_66 : 0, left, right};
 }
 
 /* Makes no more than one of them memory, and only the right an immediate. */
-static void place_operands(Emitter *emitter, Test *test, const Node *x, const Node *y)
+static void place_operands(Emitter *emitter, FlagsTest *test, const Node *x, const Node *y)
 {
     if (fits_immediate(y) || is_folded(emitter->schedule, x)) {
         test->left =
@@ -50,22 +50,22 @@ static Encoding size_of_compared(const Emitter *emitter, const Node *node)
 {
     if (!is_folded(emitter->schedule, node))
         return width_of(node->type);
-    unsigned shift = memory_size_shift(node->access.type);
+    unsigned shift = ir_memory_size_shift(node->access.type);
     return shift == 0 ? OF_BYTES : shift == 3 ? WIDE : 0;
 }
 
-static Test prepare_integer_test(Emitter *emitter, const Node *comparison)
+static FlagsTest prepare_integer_test(Emitter *emitter, const Node *comparison)
 {
     const Node *x = comparison->inputs[0], *y = comparison->inputs[1];
     if (is_folded(emitter->schedule, x) && x->op == IR_ADD)
-        return (Test){.kind = TEST_DONE, .holds = IF_SIGN};
+        return (FlagsTest){.kind = TEST_DONE, .holds = IF_SIGN};
     if (is_folded(emitter->schedule, x) && x->op == IR_AND) {
-        Test test = {.kind = TEST_BITS, .holds = IF_EQUAL, .size = width_of(x->type)};
+        FlagsTest test = {.kind = TEST_BITS, .holds = IF_EQUAL, .size = width_of(x->type)};
         place_operands(emitter, &test, x->inputs[0], x->inputs[1]);
         return test;
     }
     bool swaps = node_is(x, IS_FLOATING) && !node_is(y, IS_FLOATING);
-    Test test = {.kind = TEST_COMPARE, .holds = IF_EQUAL, .size = size_of_compared(emitter, x)};
+    FlagsTest test = {.kind = TEST_COMPARE, .holds = IF_EQUAL, .size = size_of_compared(emitter, x)};
     if (comparison->op == IR_LESS)
         test.holds = swaps ? IF_GREATER : IF_LESS;
     else if (comparison->op == IR_BELOW)
@@ -74,10 +74,10 @@ static Test prepare_integer_test(Emitter *emitter, const Node *comparison)
     return test;
 }
 
-static Test prepare_test(Emitter *emitter, const Node *condition)
+static FlagsTest prepare_test(Emitter *emitter, const Node *condition)
 {
     if (!op_is_comparison(condition->op))
-        return (Test){TEST_COMPARE, IF_NOT_EQUAL, 0, emit_operand(emitter, condition), immediate(0)};
+        return (FlagsTest){TEST_COMPARE, IF_NOT_EQUAL, 0, emit_operand(emitter, condition), immediate(0)};
     return type_is_float(condition->inputs[0]->type) ? prepare_float_test(emitter, condition)
                                                      : prepare_integer_test(emitter, condition);
 }
@@ -93,7 +93,7 @@ static void test_bits(Assembler *assembler, Encoding size, Operand left, Operand
 }
 
 /* The flags cannot show "equal and ordered" as one condition, but a mask can. */
-static void test_float_equality(Emitter *emitter, const Test *test)
+static void test_float_equality(Emitter *emitter, const FlagsTest *test)
 {
     Assembler *assembler = emitter->assembler;
     Operand mask = in_register(FLOAT_SCRATCH);
@@ -104,7 +104,7 @@ static void test_float_equality(Emitter *emitter, const Test *test)
 }
 
 /* Sets the flags, and returns the code under which the condition holds. */
-static ConditionCode run_test(Emitter *emitter, Test test)
+static ConditionCode run_test(Emitter *emitter, FlagsTest test)
 {
     Assembler *assembler = emitter->assembler;
     switch (test.kind) {
@@ -125,7 +125,7 @@ static ConditionCode run_test(Emitter *emitter, Test test)
 
 void emit_comparison(Emitter *emitter, const Node *node)
 {
-    Test test = prepare_test(emitter, node);
+    FlagsTest test = prepare_test(emitter, node);
     Register result = allocator_define(emitter->allocator, node);
     assemble(emitter->assembler, X86_SET | run_test(emitter, test), 0, in_register(result));
     assemble(emitter->assembler, X86_MOVZX_BYTE, result, in_register(result));
@@ -134,7 +134,7 @@ void emit_comparison(Emitter *emitter, const Node *node)
 void emit_select(Emitter *emitter, const Node *node)
 {
     Assembler *assembler = emitter->assembler;
-    Test test = prepare_test(emitter, node->inputs[0]);
+    FlagsTest test = prepare_test(emitter, node->inputs[0]);
     bool starts_true = allocator_can_overwrite(emitter->allocator, node->inputs[1]);
     Operand other = emit_operand(emitter, node->inputs[starts_true ? 2 : 1]);
     Register result = allocator_define_from(emitter->allocator, node, node->inputs[starts_true ? 1 : 2]);

@@ -70,7 +70,7 @@ static void emit_blocks(Emitter *emitter, Schedule *schedule, bool cold)
 {
     schedule_link_uses(schedule, cold);
     EACH_BLOCK (block, emitter->graph) {
-        const BlockPlan *plan = plan_of(schedule, block);
+        const ScheduledBlock *plan = plan_of(schedule, block);
         if (plan->is_cold != cold)
             continue;
         if (!cold && block_is_loop_header(block) && !block->loop->has_children)

@@ -30,7 +30,7 @@ typedef struct LastExit {
 typedef struct Emitter {
     Graph *graph;
     const Schedule *schedule;
-    Machine *machine;
+    MachineCode *machine;
     Assembler *assembler;
     Allocator *allocator;
     const Step *step;

@@ -5,14 +5,14 @@
 
 enum { SHORT_JUMP = 2, LONG_JUMP = 5, LONG_BRANCH = 6, SHRINKING_ROUNDS = 2 };
 
-static Mark mark_of(const Assembler *assembler, Label label)
+static AsmMark mark_of(const Assembler *assembler, Label label)
 {
-    Mark mark = assembler->labels.at[label - 1];
+    AsmMark mark = assembler->labels.at[label - 1];
     ASSERT(mark.bytes != UINT32_MAX);
     return mark;
 }
 
-static bool is_plain_jump(const Jump *jump)
+static bool is_plain_jump(const AsmJump *jump)
 {
     return jump->target && jump->condition == ALWAYS;
 }
@@ -21,8 +21,8 @@ static bool is_plain_jump(const Jump *jump)
 static Label follow(const Assembler *assembler, Label label)
 {
     for (;;) {
-        Mark mark = mark_of(assembler, label);
-        const Jump *jump = &assembler->jumps.at[mark.jumps];
+        AsmMark mark = mark_of(assembler, label);
+        const AsmJump *jump = &assembler->jumps.at[mark.jumps];
         if (jump->bytes != mark.bytes || !is_plain_jump(jump))
             return label;
         label = jump->target;
@@ -30,10 +30,10 @@ static Label follow(const Assembler *assembler, Label label)
 }
 
 /* Whether nothing but padding lies between `jump` and `label`. */
-static bool falls_into(const Assembler *assembler, const Jump *jump, Label label)
+static bool falls_into(const Assembler *assembler, const AsmJump *jump, Label label)
 {
-    Mark mark = mark_of(assembler, label);
-    const Jump *end = &assembler->jumps.at[mark.jumps];
+    AsmMark mark = mark_of(assembler, label);
+    const AsmJump *end = &assembler->jumps.at[mark.jumps];
     if (mark.bytes != jump->bytes || end <= jump)
         return false;
     while (++jump != end)
@@ -42,7 +42,7 @@ static bool falls_into(const Assembler *assembler, const Jump *jump, Label label
     return true;
 }
 
-static uint8_t long_size(const Jump *jump)
+static uint8_t long_size(const AsmJump *jump)
 {
     if (!jump->target)
         return jump->alignment - 1;
@@ -52,7 +52,7 @@ static uint8_t long_size(const Jump *jump)
 /* Once every jump goes straight to its goal, none is reached but from the instruction before it. */
 static void drop_unreachable(Assembler *assembler)
 {
-    const Jump *previous = NULL;
+    const AsmJump *previous = NULL;
     VECTOR_EACH (jump, assembler->jumps) {
         if (jump->target)
             jump->target = assembler->followed[jump->target];
@@ -76,7 +76,7 @@ static void fix_followed_labels(Assembler *assembler)
 static void drop_needless(Assembler *assembler)
 {
     for (uint32_t i = assembler->jumps.count; i--;) {
-        Jump *jump = &assembler->jumps.at[i], *branch = jump - (i > 0);
+        AsmJump *jump = &assembler->jumps.at[i], *branch = jump - (i > 0);
         if (!jump->target || !jump->size)
             continue;
         if (is_plain_jump(jump) && !falls_into(assembler, jump, jump->target) && branch->target &&
@@ -92,23 +92,23 @@ static void drop_needless(Assembler *assembler)
     }
 }
 
-static uint32_t offset_of_mark(const Assembler *assembler, Mark mark)
+static uint32_t offset_of_mark(const Assembler *assembler, AsmMark mark)
 {
     return mark.bytes + assembler->jumps.at[mark.jumps].shift;
 }
 
-static void add_up_shifts(Assembler *assembler, bool settles_padding)
+static void add_up_shifts(Assembler *assembler, bool fixes_padding)
 {
     uint32_t shift = assembler->front_size;
     VECTOR_EACH (jump, assembler->jumps) {
         jump->shift = shift;
-        if (settles_padding && !jump->target)
+        if (fixes_padding && !jump->target)
             jump->size = (uint8_t)(-(jump->bytes + shift) & (jump->alignment - 1U));
         shift += jump->size;
     }
 }
 
-static int32_t distance_of(const Assembler *assembler, const Jump *jump)
+static int32_t distance_of(const Assembler *assembler, const AsmJump *jump)
 {
     return (int32_t)(assembler_offset(assembler, jump->target) - (jump->bytes + jump->shift + jump->size));
 }
@@ -131,7 +131,7 @@ uint32_t assembler_lay_out(Assembler *assembler)
     uint32_t body_size = assembler->front_start ? assembler->front_start : assembler->bytes.count;
     assembler->front_size = assembler->bytes.count - body_size;
     /* Every mark is then followed by a jump or by this. */
-    ARENA_PUSH(assembler->arena, assembler->jumps, (Jump){.bytes = body_size, .alignment = 1});
+    ARENA_PUSH(assembler->arena, assembler->jumps, (AsmJump){.bytes = body_size, .alignment = 1});
     fix_followed_labels(assembler);
     drop_unreachable(assembler);
     drop_needless(assembler);
@@ -170,7 +170,7 @@ static void write_padding(uint8_t *at, unsigned size)
     }
 }
 
-static void write_jump(uint8_t *at, const Jump *jump, int32_t distance)
+static void write_jump(uint8_t *at, const AsmJump *jump, int32_t distance)
 {
     if (jump->size == SHORT_JUMP) {
         at[0] = jump->condition == ALWAYS ? 0xeb : 0x70 | jump->condition;

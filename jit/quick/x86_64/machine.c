@@ -46,7 +46,7 @@ Location machine_location(Register reg)
     return (Location){.kind = LOCATION_REGISTER, .value = number};
 }
 
-Operand machine_literal(Machine *machine, uint64_t bits)
+Operand machine_literal(MachineCode *machine, uint64_t bits)
 {
     /* A key is not zero, and so all ones is never shared. */
     Label label = ~bits ? (Label)(uintptr_t)map_get(&machine->literal_labels, ~bits) : 0;
@@ -59,7 +59,7 @@ Operand machine_literal(Machine *machine, uint64_t bits)
     return data_at(label);
 }
 
-Operand machine_object(Machine *machine, const Node *object)
+Operand machine_object(MachineCode *machine, const Node *object)
 {
     Label *label = &machine->objects[object->index];
     if (!*label)
@@ -85,7 +85,7 @@ static void move_to_register(Assembler *assembler, IrType type, Register to, Ope
         assemble(assembler, (width ? PREFIX_F2 : PREFIX_F3) | SSE_MOV, to, from);
 }
 
-void machine_move(Machine *machine, IrType type, Operand to, Operand from)
+void machine_move(MachineCode *machine, IrType type, Operand to, Operand from)
 {
     Assembler *assembler = &machine->assembler;
     if (to.kind == OPERAND_REGISTER) {
@@ -101,7 +101,7 @@ void machine_move(Machine *machine, IrType type, Operand to, Operand from)
     }
 }
 
-void machine_move_constant(Machine *machine, Operand to, const Node *constant)
+void machine_move_constant(MachineCode *machine, Operand to, const Node *constant)
 {
     Assembler *assembler = &machine->assembler;
     Encoding width = width_of(constant->type);
@@ -124,7 +124,7 @@ void machine_move_constant(Machine *machine, Operand to, const Node *constant)
     }
 }
 
-Label machine_place_data(Machine *machine, uint32_t object_count)
+Label machine_place_data(MachineCode *machine, uint32_t object_count)
 {
     Assembler *assembler = &machine->assembler;
     assemble_alignment(assembler, sizeof(uint64_t));

@@ -68,23 +68,23 @@ typedef struct Literal {
 } Literal;
 
 /* Code, and the data that will follow it. */
-typedef struct Machine {
+typedef struct MachineCode {
     Assembler assembler;
     Label *objects; /* by index; 0 until one is used */
     VECTOR(Literal) literals;
     Map literal_labels;
-} Machine;
+} MachineCode;
 
 /* Memory that holds a number, or an IR_OBJECT. */
-Operand machine_literal(Machine *machine, uint64_t bits);
-Operand machine_object(Machine *machine, const Node *object);
+Operand machine_literal(MachineCode *machine, uint64_t bits);
+Operand machine_object(MachineCode *machine, const Node *object);
 
 /* Between registers of either kind and memory. An IR_I32 that lands in a register has its upper half zero.
  * It leaves the flags alone. */
-void machine_move(Machine *machine, IrType type, Operand to, Operand from);
+void machine_move(MachineCode *machine, IrType type, Operand to, Operand from);
 
 /* Of a floating node. It may change the flags. */
-void machine_move_constant(Machine *machine, Operand to, const Node *constant);
+void machine_move_constant(MachineCode *machine, Operand to, const Node *constant);
 
 /* Ends the code with its data, and returns the label of the table of objects. */
-Label machine_place_data(Machine *machine, uint32_t object_count);
+Label machine_place_data(MachineCode *machine, uint32_t object_count);

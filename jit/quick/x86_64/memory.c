@@ -30,7 +30,7 @@ Operand emit_operand(Emitter *emitter, const Node *node)
         return address_of(emitter, node);
     /* A value that will be used again is worth a register. */
     const Value *value = value_of(emitter->schedule, node);
-    const Use *later = value->next_use ? value->next_use->next : NULL;
+    const ValueUse *later = value->next_use ? value->next_use->next : NULL;
     bool has_room =
         registers_for(node->type) & ~emitter->allocator->now.occupied & ~emitter->allocator->locked;
     if (value->reg == NO_REGISTER && has_room && later &&
@@ -46,22 +46,22 @@ Operand emit_operand_or_immediate(Emitter *emitter, const Node *node)
 
 static void shift_reference(Assembler *assembler, unsigned operation, Register reg)
 {
-    if (ref_encoding.shift)
+    if (object_ref_encoding.shift)
         assemble_with_immediate(assembler, WIDE | X86_SHIFT_IMMEDIATE, operation, in_register(reg),
-                                (int32_t)ref_encoding.shift, 1);
+                                (int32_t)object_ref_encoding.shift, 1);
 }
 
 /* Adds or subtracts the heap's base, unless the register holds null. */
 static void rebase_reference(Emitter *emitter, Alu alu, Register reg)
 {
-    if (!ref_encoding.base)
+    if (!object_ref_encoding.base)
         return;
     Assembler *assembler = emitter->assembler;
     Label is_null = assembler_label(assembler);
     assemble(assembler, WIDE | X86_TEST, reg, in_register(reg));
     assemble_jump(assembler, IF_EQUAL, is_null);
     assemble_alu(assembler, alu, WIDE, in_register(reg),
-                 machine_literal(emitter->machine, ref_encoding.base));
+                 machine_literal(emitter->machine, object_ref_encoding.base));
     assembler_bind(assembler, is_null);
 }
 
@@ -121,7 +121,7 @@ void emit_fence(Emitter *emitter, const Node *node)
 
 static void store_constant(Emitter *emitter, Operand address, MemoryType type, const Node *constant)
 {
-    unsigned size = 1U << memory_size_shift(type);
+    unsigned size = 1U << ir_memory_size_shift(type);
     if (size == 1)
         assemble_with_immediate(emitter->assembler, X86_MOV_BYTE_IMMEDIATE, 0, address,
                                 (int32_t)constant->bits, 1);
@@ -149,7 +149,7 @@ void emit_store(Emitter *emitter, const Node *node)
         store_constant(emitter, address, type, value);
     } else if (is_folded(emitter->schedule, value)) {
         update_in_place(emitter, address, value);
-    } else if (type == MEMORY_REF && (ref_encoding.base || ref_encoding.shift)) {
+    } else if (type == MEMORY_REF && (object_ref_encoding.base || object_ref_encoding.shift)) {
         copy_encoded(emitter, SCRATCH, value, type);
         assemble(emitter->assembler, X86_MOV_TO, SCRATCH, address);
     } else {

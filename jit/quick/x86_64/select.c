@@ -15,7 +15,7 @@ typedef struct Selector {
     Arena *arena;
     const uint32_t *use_counts;
     uint32_t next_step; /* the lowest so far */
-    VECTOR(Use) operands;
+    VECTOR(ValueUse) operands;
     const FrameState *last_state; /* neighbours often share theirs */
     NodeList last_values;
 } Selector;
@@ -45,7 +45,7 @@ static Value *add_operand(Selector *selector, Node *node)
         return NULL;
     }
     Value *value = need(selector, node);
-    ARENA_PUSH(selector->arena, selector->operands, (Use){.value = value});
+    ARENA_PUSH(selector->arena, selector->operands, (ValueUse){.value = value});
     return value;
 }
 
@@ -155,9 +155,10 @@ static void swap_inputs(Node *node)
 
 static bool reads_what_is_stored_to(const Node *load, const Node *store)
 {
-    const Access *a = &load->access, *b = &store->access;
+    const IrAccess *a = &load->access, *b = &store->access;
     return a->offset == b->offset && a->scale == b->scale && a->type == b->type &&
-           same_value(load->inputs[0], store->inputs[0]) && same_value(load->inputs[1], store->inputs[1]);
+           fold_is_same_value(load->inputs[0], store->inputs[0]) &&
+           fold_is_same_value(load->inputs[1], store->inputs[1]);
 }
 
 /* Makes `store` update memory in place, if its value is that memory with something added or the like. */
@@ -281,7 +282,7 @@ static NodeList need_state(Selector *selector, const Node *node)
 {
     if (node->state != selector->last_state) {
         selector->last_state = node->state;
-        selector->last_values = site_values(selector->schedule->graph, node);
+        selector->last_values = backend_site_values(selector->schedule->graph, node);
         VECTOR_EACH (value, selector->last_values)
             need(selector, *value);
     }
@@ -330,7 +331,7 @@ static void select_block(Selector *selector, Block *block)
         add_operands(selector, step, node);
         step->operand_count = selector->operands.count;
         step->operands =
-            arena_copy(selector->arena, selector->operands.at, step->operand_count * sizeof(Use));
+            arena_copy(selector->arena, selector->operands.at, step->operand_count * sizeof(ValueUse));
         if (node->state)
             step->state = need_state(selector, node);
     }
@@ -372,7 +373,7 @@ void schedule_select(Schedule *schedule)
     Graph *graph = schedule->graph;
     schedule->step_count = prepare(graph);
     schedule->steps = ARENA_ARRAY(graph->arena, Step, schedule->step_count);
-    schedule->plans = ARENA_ARRAY(graph->arena, BlockPlan, graph->blocks.count);
+    schedule->plans = ARENA_ARRAY(graph->arena, ScheduledBlock, graph->blocks.count);
     schedule->values = ARENA_ARRAY(graph->arena, Value *, graph->node_count);
     schedule->folded = bitset_new(graph->arena, graph->node_count);
     Selector selector = {.schedule = schedule,

@@ -9,17 +9,17 @@ static const void *stubs[STUB_COUNT];
 static const void *new_veneer(uintptr_t target)
 {
     static const uint8_t jump_through_next_word[] = {0xff, 0x25, 0, 0, 0, 0};
-    uint8_t *veneer = cache_allocate(sizeof jump_through_next_word + sizeof target, NULL);
+    uint8_t *veneer = code_cache_allocate(sizeof jump_through_next_word + sizeof target, NULL);
     REQUIRE(veneer);
     memcpy(veneer, jump_through_next_word, sizeof jump_through_next_word);
     memcpy(veneer + sizeof jump_through_next_word, &target, sizeof target);
-    cache_publish(veneer, sizeof jump_through_next_word + sizeof target);
+    code_cache_publish(veneer, sizeof jump_through_next_word + sizeof target);
     return veneer;
 }
 
 void stub_define(Stub stub, void (*code)(void))
 {
-    stubs[stub] = cache_reaches((const void *)code) ? (const void *)code : new_veneer((uintptr_t)code);
+    stubs[stub] = code_cache_reaches((const void *)code) ? (const void *)code : new_veneer((uintptr_t)code);
 }
 
 const void *stub_address(Stub stub)

@@ -15,7 +15,7 @@ typedef struct Chain {
     unsigned __int128 counter;
 } Chain;
 
-bool has_aes(void)
+bool kernel_has_aes(void)
 {
     return __builtin_cpu_supports("aes") && __builtin_cpu_supports("ssse3");
 }
@@ -139,8 +139,8 @@ AES_INLINE void run(Mode mode, AesKey key, uint8_t *saved, const uint8_t *in, ui
         run(mode, key, chain, in, out, blocks);                                                    \
     }
 
-DEFINE_MODE(aes_ecb_encrypt, ECB_ENCRYPT)
-DEFINE_MODE(aes_ecb_decrypt, ECB_DECRYPT)
-DEFINE_MODE(aes_cbc_encrypt, CBC_ENCRYPT)
-DEFINE_MODE(aes_cbc_decrypt, CBC_DECRYPT)
-DEFINE_MODE(aes_ctr, CTR)
+DEFINE_MODE(kernel_aes_ecb_encrypt, ECB_ENCRYPT)
+DEFINE_MODE(kernel_aes_ecb_decrypt, ECB_DECRYPT)
+DEFINE_MODE(kernel_aes_cbc_encrypt, CBC_ENCRYPT)
+DEFINE_MODE(kernel_aes_cbc_decrypt, CBC_DECRYPT)
+DEFINE_MODE(kernel_aes_ctr, CTR)

@@ -9,7 +9,7 @@ enum { ABREAST = 8, WIDE_STEP = 16, BYTES = 3, CHARACTERS = 4, NO_DIGIT = 0xff }
 
 typedef LANES(uint8_t, WHOLE_VECTOR) Bytes;
 
-bool has_base64(void)
+bool kernel_has_base64(void)
 {
     return has_vectors();
 }
@@ -84,7 +84,7 @@ WIDE_CODE static size_t decode_widely(const uint8_t *in, uint8_t *out, size_t gr
     return done;
 }
 
-VECTOR_CODE void base64_encode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url)
+VECTOR_CODE void kernel_base64_encode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url)
 {
     const char *alphabet = alphabet_of(is_url);
     const __m256i spread = _mm256_setr_epi8(1, 0, 2, 1, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10, 5, 4, 6, 5, 8,
@@ -121,7 +121,7 @@ VECTOR_INLINE size_t decode_abreast(Bytes characters, const char *alphabet, __m2
     return _tzcnt_u32((uint32_t)_mm256_movemask_epi8(digits)) / CHARACTERS;
 }
 
-VECTOR_CODE size_t base64_decode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url)
+VECTOR_CODE size_t kernel_base64_decode(const uint8_t *in, uint8_t *out, size_t groups, bool is_url)
 {
     const char *alphabet = alphabet_of(is_url);
     size_t done = groups >= WIDE_STEP && has_wide_vectors() ? decode_widely(in, out, groups, alphabet) : 0;

@@ -22,7 +22,7 @@ static const Polynomial ieee = {{0xae689191, 0xccaa009e},
 static const Polynomial castagnoli = {
     {0xf20c0dfe, 0x493c7d27}, {0x740eef02, 0x9e4addf8}, {0xdcb17aa4, 0xb9e02b86}, {0}};
 
-bool has_checksums(void)
+bool kernel_has_checksums(void)
 {
     return has_vectors() && __builtin_cpu_supports("pclmul");
 }
@@ -105,12 +105,12 @@ CRC_INLINE uint32_t update(const Polynomial *polynomial, uint32_t crc, const uin
     return reduce(polynomial, word << (64 - 8 * size)) ^ (uint32_t)(word >> 8 * size);
 }
 
-CRC_CODE uint32_t checksum_crc32(uint32_t sum, const uint8_t *data, size_t size)
+CRC_CODE uint32_t kernel_crc32(uint32_t sum, const uint8_t *data, size_t size)
 {
     return update(&ieee, sum, data, size);
 }
 
-CRC_CODE uint32_t checksum_crc32c(uint32_t sum, const uint8_t *data, size_t size)
+CRC_CODE uint32_t kernel_crc32c(uint32_t sum, const uint8_t *data, size_t size)
 {
     return update(&castagnoli, sum, data, size);
 }
@@ -120,7 +120,7 @@ VECTOR_INLINE uint64_t sum_lanes(__m256i lanes)
     return __builtin_reduce_add(__builtin_convertvector((LANES(uint32_t, 8))lanes, LANES(uint64_t, 8)));
 }
 
-VECTOR_CODE uint32_t checksum_adler32(uint32_t sum, const uint8_t *data, size_t size)
+VECTOR_CODE uint32_t kernel_adler32(uint32_t sum, const uint8_t *data, size_t size)
 {
     /* In so many bytes no lane overflows: the greatest comes to 8 * 255 * 1024 * 1023 / 2. */
     enum : size_t { MODULUS = 65521, MOST_AT_ONCE = 1024 * WHOLE_VECTOR };

@@ -13,21 +13,21 @@ enum { ABREAST = 8 };
 /* The polynomial's terms x^121, x^126 and x^127, over x^64. */
 #define HIGH_TERMS ((int64_t)0xc200000000000000)
 
-typedef struct Product {
+typedef struct CarrylessProduct {
     __m128i low, middle, high;
-} Product;
+} CarrylessProduct;
 
-bool has_ghash(void)
+bool kernel_has_ghash(void)
 {
     return __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("ssse3");
 }
 
-GHASH_INLINE Product add_product(Product sum, __m128i one, __m128i other)
+GHASH_INLINE CarrylessProduct add_product(CarrylessProduct sum, __m128i one, __m128i other)
 {
-    return (Product){sum.low ^ _mm_clmulepi64_si128(one, other, 0x00),
-                     sum.middle ^ _mm_clmulepi64_si128(one, other, 0x01) ^
-                         _mm_clmulepi64_si128(one, other, 0x10),
-                     sum.high ^ _mm_clmulepi64_si128(one, other, 0x11)};
+    return (CarrylessProduct){sum.low ^ _mm_clmulepi64_si128(one, other, 0x00),
+                              sum.middle ^ _mm_clmulepi64_si128(one, other, 0x01) ^
+                                  _mm_clmulepi64_si128(one, other, 0x10),
+                              sum.high ^ _mm_clmulepi64_si128(one, other, 0x11)};
 }
 
 /* Divides by x^64, modulo the polynomial. */
@@ -36,14 +36,14 @@ GHASH_INLINE __m128i fold(__m128i value)
     return _mm_shuffle_epi32(value, 0x4e) ^ _mm_clmulepi64_si128(value, _mm_set_epi64x(0, HIGH_TERMS), 0x00);
 }
 
-GHASH_INLINE __m128i reduce(Product product)
+GHASH_INLINE __m128i reduce(CarrylessProduct product)
 {
     return product.high ^ fold(product.middle ^ fold(product.low));
 }
 
 GHASH_INLINE __m128i multiply(__m128i one, __m128i other)
 {
-    return reduce(add_product((Product){0}, one, other));
+    return reduce(add_product((CarrylessProduct){0}, one, other));
 }
 
 GHASH_INLINE __m128i load_reversed(const uint8_t *data, size_t block)
@@ -52,7 +52,7 @@ GHASH_INLINE __m128i load_reversed(const uint8_t *data, size_t block)
                             _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
 }
 
-GHASH_CODE void ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks)
+GHASH_CODE void kernel_ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks)
 {
     int64_t overflow = (int64_t)key[0] >> 63;
     __m128i powers[ABREAST];
@@ -64,7 +64,7 @@ GHASH_CODE void ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t
         for (size_t i = 1; i < ABREAST; i++)
             powers[i] = multiply(powers[i / 2], powers[(i - 1) / 2]);
         for (; done + ABREAST <= blocks; done += ABREAST) {
-            Product product = {0};
+            CarrylessProduct product = {0};
             for (size_t i = 1; i < ABREAST; i++)
                 product = add_product(product, load_reversed(data, done + i), powers[ABREAST - 1 - i]);
             sum = reduce(add_product(product, sum ^ load_reversed(data, done), powers[ABREAST - 1]));

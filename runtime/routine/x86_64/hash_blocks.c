@@ -35,12 +35,12 @@ static const uint64_t sha512_constants[80] = {
     0x431d67c49c100d4c, 0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 };
 
-bool has_sha(void)
+bool kernel_has_sha(void)
 {
     return __builtin_cpu_supports("sha") && __builtin_cpu_supports("sse4.1");
 }
 
-bool has_sha512(void)
+bool kernel_has_sha512(void)
 {
     return has_vectors();
 }
@@ -62,7 +62,7 @@ SHA_CODE static __m128i sha1_rounds(__m128i abcd, __m128i input, int function)
 }
 
 /* In each of the three, w[i] is the oldest part of the schedule at step i, counting round the array. */
-SHA_CODE void sha1_blocks(void *state, const uint8_t *data, size_t blocks)
+SHA_CODE void kernel_sha1_blocks(void *state, const uint8_t *data, size_t blocks)
 {
     uint32_t *words = state;
     const __m128i reversed = _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
@@ -86,7 +86,7 @@ SHA_CODE void sha1_blocks(void *state, const uint8_t *data, size_t blocks)
     words[4] = (uint32_t)_mm_extract_epi32(e, 3);
 }
 
-SHA_CODE void sha256_blocks(void *state, const uint8_t *data, size_t blocks)
+SHA_CODE void kernel_sha256_blocks(void *state, const uint8_t *data, size_t blocks)
 {
     const __m128i big_endian = _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
     __m128i abcd = _mm_shuffle_epi32(load(state, 0), 0x1b), efgh = _mm_shuffle_epi32(load(state, 1), 0x1b);
@@ -113,7 +113,7 @@ SHA_CODE void sha256_blocks(void *state, const uint8_t *data, size_t blocks)
     _mm_storeu_si128((__m128i_u *)state + 1, _mm_shuffle_epi32(_mm_unpacklo_epi64(cdgh, abef), 0x1b));
 }
 
-typedef LANES(uint64_t, 2) Pair;
+typedef LANES(uint64_t, 2) WordPair;
 
 #define ROTATE(value, by) ((value) >> (by) | (value) << (64 - (by)))
 
@@ -128,30 +128,30 @@ ALWAYS_INLINE void sha512_round(uint64_t *v, size_t t, uint64_t input)
     v[(7 - t) % 8] = sum + (((a ^ b) & (b ^ c)) ^ b) + (ROTATE(a, 28) ^ ROTATE(a, 34) ^ ROTATE(a, 39));
 }
 
-ALWAYS_INLINE Pair sha512_next_pair(const Pair *w, size_t i)
+ALWAYS_INLINE WordPair sha512_next_pair(const WordPair *w, size_t i)
 {
-    Pair early = __builtin_shufflevector(w[i], w[(i + 1) % 8], 1, 2), late = w[(i + 7) % 8];
+    WordPair early = __builtin_shufflevector(w[i], w[(i + 1) % 8], 1, 2), late = w[(i + 7) % 8];
     return w[i] + (ROTATE(early, 1) ^ ROTATE(early, 8) ^ early >> 7) +
            __builtin_shufflevector(w[(i + 4) % 8], w[(i + 5) % 8], 1, 2) +
            (ROTATE(late, 19) ^ ROTATE(late, 61) ^ late >> 6);
 }
 
-VECTOR_CODE void sha512_blocks(void *state, const uint8_t *data, size_t blocks)
+VECTOR_CODE void kernel_sha512_blocks(void *state, const uint8_t *data, size_t blocks)
 {
     const __m128i big_endian = _mm_setr_epi8(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8);
     for (uint64_t *words = state; blocks > 0; blocks--, data += 128) {
         uint64_t v[8];
-        Pair w[8];
+        WordPair w[8];
         for (size_t i = 0; i < 8; i++) {
             v[i] = words[i];
-            w[i] = (Pair)_mm_shuffle_epi8(load(data, i), big_endian);
+            w[i] = (WordPair)_mm_shuffle_epi8(load(data, i), big_endian);
         }
 #pragma nounroll
         for (size_t pair = 0; pair < 40; pair += 8) {
 #pragma unroll
             for (size_t i = 0; i < 8; i++) {
                 /* A store and two loads take fewer of the arithmetic units than moves out of the vector. */
-                volatile Pair inputs = w[i] + (Pair)load(sha512_constants, pair + i);
+                volatile WordPair inputs = w[i] + (WordPair)load(sha512_constants, pair + i);
                 if (pair < 32)
                     w[i] = sha512_next_pair(w, i);
                 sha512_round(v, 2 * i, ((const volatile uint64_t *)&inputs)[0]);

@@ -1,5 +1,5 @@
-# Includes point only down the floors, calls go up only through the hooks, x86 stays in its folders, and the check
-# notices each kind of breach.
+# Includes point only down the floors, calls go up only through the hooks, x86 stays in its folders, no two types
+# share a name, and the check notices each kind of breach.
 # stock: no
 set -eu
 python3 "$ROOT/tests/floors.py" "$ROOT"
@@ -10,6 +10,10 @@ echo '#include "runtime/link/load.h"' > runtime/model/upward.h
 python3 "$ROOT/tests/floors.py" . 2> faults && exit 1
 grep 'gc/sideways.c may not include' faults
 grep 'runtime/model/upward.h may not include' faults
+printf 'typedef struct Entry {\n} Entry;\ntypedef void Step(int);\n' | tee gc/sideways.c > runtime/model/upward.h
+python3 "$ROOT/tests/floors.py" . 2> faults && exit 1
+grep 'upward.h defines the type Entry, as gc/sideways.c does' faults
+grep 'upward.h defines the type Step' faults
 rm -r gc runtime
 
 # Each line is refused in portable code, for the reason given, and allowed in the machine's folder.

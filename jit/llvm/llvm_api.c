@@ -1,4 +1,4 @@
-#include "jit/llvm/library.h"
+#include "jit/llvm/llvm_api.h"
 
 #include "base/os.h"
 #include "jit/llvm/cancel.h"
@@ -7,21 +7,21 @@
 #include <link.h>
 #include <sys/mman.h>
 
-Library llvm;
+LlvmApi llvm_api;
 
 static struct dl_find_object mapping;
 
-const char *library_load(void)
+const char *llvm_api_load(void)
 {
     void *library = cancel_load_library(KILN_LLVM_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         return dlerror();
-#define X(name)                                                         \
-    if (!(llvm.name = (typeof(llvm.name))dlsym(library, "LLVM" #name))) \
+#define X(name)                                                                 \
+    if (!(llvm_api.name = (typeof(llvm_api.name))dlsym(library, "LLVM" #name))) \
         return dlerror();
     LLVM_FUNCTIONS(X)
 #undef X
-    _dl_find_object((void *)llvm.ContextCreate, &mapping);
+    _dl_find_object((void *)llvm_api.ContextCreate, &mapping);
     return NULL;
 }
 
@@ -39,7 +39,7 @@ static int drop_clean_pages(struct dl_phdr_info *object, size_t, void *)
     return 1;
 }
 
-void library_drop_pages(void)
+void llvm_api_drop_pages(void)
 {
     if (mapping.dlfo_link_map)
         dl_iterate_phdr(drop_clean_pages, NULL);

@@ -4,7 +4,7 @@
  * A thread moves a class along only while it is that class's busy_thread. That stands in for the
  * initialisation lock of JVMS 5.5, and costs one atomic instruction when nobody contends for it.
  */
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
@@ -64,7 +64,7 @@ static bool check_stack(Thread *thread, const Class *class)
 {
     if (thread_has_stack(thread) || loader_is_boot(class->loader))
         return true;
-    throw_stack_overflow(thread);
+    exception_throw_stack_overflow(thread);
     return false;
 }
 
@@ -81,9 +81,9 @@ static bool inline_subroutines(Thread *thread, Class *class)
             continue;
         const Bytecode *copy = method_bytecode(method);
         if (!copy) {
-            throw_new(thread, KNOWN_VerifyError,
-                      "(class: %s, method: %s signature: %s) Subroutines nest too deeply", class->name->text,
-                      method->name->text, method->descriptor->text);
+            exception_throw(thread, KNOWN_VerifyError,
+                            "(class: %s, method: %s signature: %s) Subroutines nest too deeply",
+                            class->name->text, method->name->text, method->descriptor->text);
             return false;
         }
         if (copy->has_false_paths)
@@ -107,7 +107,7 @@ bool link_class(Thread *thread, Class *class)
         return false;
     if (claim(thread, class, CLASS_LINKED)) {
         dependency_add_class(thread, class);
-        class_counts.linked++;
+        loader_class_counts.linked++;
         release(class, CLASS_LINKED);
     }
     return true;
@@ -128,7 +128,7 @@ static bool initialize_interfaces(Thread *thread, const Class *class)
     for (uint32_t i = 0; any_awaits && i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
         if (!check_stack(thread, interface) || !initialize_interfaces(thread, interface) ||
-            (interface->has_default_methods && !initialize_class(thread, interface)))
+            (interface->has_default_methods && !link_and_initialize(thread, interface)))
             return false;
     }
     return true;
@@ -138,7 +138,7 @@ static bool initialize_supertypes(Thread *thread, const Class *class)
 {
     if (class_is_interface(class) || !class->super)
         return true;
-    return check_stack(thread, class) && initialize_class(thread, class->super) &&
+    return check_stack(thread, class) && link_and_initialize(thread, class->super) &&
            initialize_interfaces(thread, class);
 }
 
@@ -149,9 +149,9 @@ static Object *describe_failure(Thread *thread, Handle exception)
     HANDLE_SCOPE(thread);
     SCRATCH_ARENA(arena);
     const Object *name = thread->object ? KNOWN_REF(thread->object, Thread_name) : NULL;
-    OWNED char *thread_name = name ? string_to_utf8(name) : NULL;
-    throw_new(thread, KNOWN_ExceptionInInitializerError, "Exception %s [in thread \"%s\"]",
-              message_exception(&arena, handle_get(exception)), thread_name ?: "");
+    OWNED char *thread_name = name ? java_string_to_utf8(name) : NULL;
+    exception_throw(thread, KNOWN_ExceptionInInitializerError, "Exception %s [in thread \"%s\"]",
+                    message_exception(&arena, handle_get(exception)), thread_name ?: "");
     if (!exception_is(thread, KNOWN_ExceptionInInitializerError))
         return NULL;
     Handle error = handle_new(thread, exception_take(thread));
@@ -183,9 +183,9 @@ static void throw_earlier_failure(Thread *thread, const Class *class)
     OWNED char *name = class_external_name(class);
     if (class->kept_failure) {
         thread->exception = pool_object(class, class->kept_failure);
-        throw_wrapping(thread, KNOWN_NoClassDefFoundError, "Could not initialize class %s", name);
+        exception_throw_wrapping(thread, KNOWN_NoClassDefFoundError, "Could not initialize class %s", name);
     } else {
-        throw_new(thread, KNOWN_NoClassDefFoundError, "Could not initialize class %s", name);
+        exception_throw(thread, KNOWN_NoClassDefFoundError, "Could not initialize class %s", name);
     }
 }
 
@@ -208,12 +208,12 @@ static bool run_initializer(Thread *thread, Class *class)
     }
     Method *initializer = class_find_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
     if (initializer && method_is_static(initializer)) {
-        class_work_begin(CLASS_WORK_INITIALIZING);
+        loader_work_begin(CLASS_WORK_INITIALIZING);
         hooks.call_java(thread, initializer, NULL);
-        class_work_end(CLASS_WORK_INITIALIZING);
+        loader_work_end(CLASS_WORK_INITIALIZING);
     }
     if (!thread->exception) {
-        class_counts.initialized++;
+        loader_class_counts.initialized++;
         release(class, CLASS_INITIALIZED);
         return true;
     }
@@ -223,7 +223,7 @@ static bool run_initializer(Thread *thread, Class *class)
     return false;
 }
 
-bool initialize_class_slowly(Thread *thread, Class *class)
+bool link_and_initialize_slowly(Thread *thread, Class *class)
 {
     if (class->busy_thread == thread)
         return true;

@@ -1,4 +1,4 @@
-/* runtime/link/initialize.h: linking and initialising classes (JVMS 5.4.1, 5.4.2, 5.5).
+/* runtime/link/link.h: linking and initialising classes (JVMS 5.4.1, 5.4.2, 5.5).
  *
  * The caller keeps the class alive. Arrays and primitives are born initialised.
  */
@@ -9,11 +9,11 @@
 /* Verifies the class and its supertypes, and puts them into the hierarchy. */
 bool link_class(Thread *thread, Class *class);
 
-bool initialize_class_slowly(Thread *thread, Class *class);
+bool link_and_initialize_slowly(Thread *thread, Class *class);
 
 /* Links it first. True also while this very thread is initialising it: so test class_is_initialized before
  * leaving this call out for good. */
-static inline bool initialize_class(Thread *thread, Class *class)
+static inline bool link_and_initialize(Thread *thread, Class *class)
 {
-    return LIKELY(class_is_initialized(class)) || initialize_class_slowly(thread, class);
+    return LIKELY(class_is_initialized(class)) || link_and_initialize_slowly(thread, class);
 }

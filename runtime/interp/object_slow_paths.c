@@ -1,5 +1,5 @@
-/* runtime/interp/object_traps.c: allocation that needs the collector, and monitors. */
-#include "runtime/interp/holds.h"
+/* runtime/interp/object_slow_paths.c: allocation that needs the collector, and monitors. */
+#include "runtime/interp/frame_locks.h"
 #include "runtime/interp/machine.h"
 #include "runtime/link/resolve.h"
 #include "runtime/object/allocate.h"
@@ -10,22 +10,22 @@ enum { MAX_DIMENSIONS = 255 };
 STEP produce_or_unwind(Machine *m, const Object *object)
 {
     drop_floating_accumulators(m);
-    return object ? produce_object(m, object) : trap_unwind;
+    return object ? produce_object(m, object) : slow_unwind;
 }
 
-TRAP(new_slowly)
+SLOW_PATH(allocate_new)
 {
     publish(m);
     return produce_or_unwind(m, allocate_instance(m->thread, as_class(m->cell->a)));
 }
 
-TRAP(new_array_slowly)
+SLOW_PATH(allocate_new_array)
 {
     publish(m);
     Source source = m->cell->access.source == FROM_CONSTANT ? FROM_CONSTANT : FROM_SLOT;
     int32_t length = (int32_t)operand_a(m, source, TYPE_INT);
     if (length < 0)
-        note_failure(m->frame, FAILURE_ARRAY_SIZE);
+        machine_note_failure(m->frame, FAILURE_ARRAY_SIZE);
     return produce_or_unwind(m, allocate_array(m->thread, as_class(m->cell->b), length));
 }
 
@@ -39,12 +39,12 @@ static Object *allocate_dimensions(Thread *thread, const InterpretedFrame *frame
     for (int32_t i = 0; i < instruction.value; i++) {
         lengths[i] = counts[i].i;
         if (lengths[i] < 0)
-            note_failure(frame, FAILURE_ARRAY_SIZE);
+            machine_note_failure(frame, FAILURE_ARRAY_SIZE);
     }
     return allocate_multi_array(thread, class, lengths, instruction.value);
 }
 
-TRAP(new_multi_array)
+SLOW_PATH(new_multi_array)
 {
     publish(m);
     return produce_or_unwind(m, allocate_dimensions(m->thread, m->frame, slot_at(m, m->cell->a)));
@@ -58,17 +58,17 @@ static bool register_if_finalizable(Thread *thread, Object *object)
 }
 
 /* Ends Object.<init>, which is nothing else: so the state at entry still holds, and keeps `this`. */
-TRAP(register_finalizer)
+SLOW_PATH(register_finalizer)
 {
     publish_at(m, NULL);
-    return register_if_finalizable(m->thread, slot_at(m, 0)->object) ? advance(m, 1) : trap_unwind;
+    return register_if_finalizable(m->thread, slot_at(m, 0)->object) ? advance(m, 1) : slow_unwind;
 }
 
-TRAP(monitor_enter)
+SLOW_PATH(monitor_enter)
 {
     Object *object = slot_at(m, m->cell->a)->object;
     if (UNLIKELY(!object))
-        return trap_null_pointer;
+        return slow_null_pointer;
     publish(m);
     lock_enter(m->thread, object);
     drop_floating_accumulators(m);
@@ -78,17 +78,17 @@ TRAP(monitor_enter)
 STEP throw_illegal_monitor_state(Machine *m)
 {
     publish(m);
-    note_failure(m->frame, FAILURE_MONITORS);
-    throw_plain(m->thread, KNOWN_IllegalMonitorStateException);
-    return trap_unwind;
+    machine_note_failure(m->frame, FAILURE_MONITORS);
+    exception_throw_plain(m->thread, KNOWN_IllegalMonitorStateException);
+    return slow_unwind;
 }
 
 /* A frame can give up only its own holds (JVMS 2.11.10). */
-TRAP(monitor_exit)
+SLOW_PATH(monitor_exit)
 {
     Object *object = slot_at(m, m->cell->a)->object;
     if (UNLIKELY(!object))
-        return trap_null_pointer;
+        return slow_null_pointer;
     if (LIKELY(frame_lock_count(m->thread, m->frame) && m->thread->locks.top[-1] == object))
         lock_exit_newest(m->thread);
     else if (!lock_exit(m->thread, object, m->frame->lock_floor))
@@ -97,7 +97,7 @@ TRAP(monitor_exit)
     return advance(m, 1);
 }
 
-TRAP(begin_locking)
+SLOW_PATH(begin_locking)
 {
     publish(m);
     frame_begin_locking(m->thread, m->frame);
@@ -105,7 +105,7 @@ TRAP(begin_locking)
     return advance(m, 1);
 }
 
-TRAP(end_locking)
+SLOW_PATH(end_locking)
 {
     if (UNLIKELY(!frame_end_locking(m->thread, m->frame)))
         return throw_illegal_monitor_state(m);

@@ -1,4 +1,4 @@
-/* runtime/interp/holds.h: the entries of the lock stack that belong to the newest frame.
+/* runtime/interp/frame_locks.h: the entries of the lock stack that belong to the newest frame.
  *
  * These apply only to a method that uses_locks.
  */

@@ -1,11 +1,12 @@
-/* runtime/interp/tier_traps.c: what interrupts a call or a back edge: the stack's limit, polls, and tiering.
+/* runtime/interp/tier_slow_paths.c: what interrupts a call or a back edge: the stack's limit, polls, and
+ * tiering.
  */
 #include "base/flags.h"
 #include "runtime/code/code.h"
 #include "runtime/frame/adapter.h"
 #include "runtime/frame/walk.h"
 #include "runtime/interp/control_steps.h"
-#include "runtime/interp/holds.h"
+#include "runtime/interp/frame_locks.h"
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
 #include "runtime/object/exception.h"
@@ -26,17 +27,17 @@ static bool find_room(Thread *thread, const InterpretedFrame *frame)
            stack_commit_frames(thread, frame_after(frame, frame->decoded->frame_size));
 }
 
-TRAP(enter_slowly)
+SLOW_PATH(enter_at_limit)
 {
     publish_at(m, NULL);
     if (is_beyond_limit(m, m->frame->decoded) && !find_room(m->thread, m->frame))
-        throw_stack_overflow(m->thread);
+        exception_throw_stack_overflow(m->thread);
     else if (is_poll_set(m->thread))
         thread_answer_java_poll(m->thread);
-    return m->thread->exception ? trap_unwind : count_entry(m->frame->decoded, current_method(m));
+    return m->thread->exception ? slow_unwind : count_entry(m->frame->decoded, current_method(m));
 }
 
-TRAP(enter_cold)
+SLOW_PATH(enter_cold)
 {
     Decoded *decoded = m->frame->decoded;
     uint8_t calls = __atomic_load_n(&decoded->cold_calls, __ATOMIC_RELAXED);
@@ -45,10 +46,10 @@ TRAP(enter_cold)
     else
         patch_warm(decoded);
     drop_floating_accumulators(m);
-    return flags.UseCompiler && count_down(current_method(m)) ? trap_ask_at_entry : NULL;
+    return flags.UseCompiler && count_down(current_method(m)) ? slow_ask_at_entry : NULL;
 }
 
-TRAP(ask_at_entry)
+SLOW_PATH(ask_at_entry)
 {
     Method *method = current_method(m);
     if (!code_has_compiler) {
@@ -58,7 +59,7 @@ TRAP(ask_at_entry)
     publish_at(m, NULL);
     hooks.tier_policy.called(m->thread, method);
     patch_for_profile(m->frame->decoded);
-    return method->code ? trap_enter_compiled : NULL;
+    return method->code ? slow_enter_compiled : NULL;
 }
 
 /* The frame's memory is free from here on, for the activations that compiled code may start. */
@@ -74,28 +75,28 @@ STEP return_from_compiled(Machine *m, InterpretedFrame link, Slot result)
     if (LIKELY(!m->thread->exception))
         return return_any(m, link.caller, link.return_to, result.bits);
     m->frame = link.caller;
-    return trap_unwind;
+    return slow_unwind;
 }
 
-TRAP(enter_compiled)
+SLOW_PATH(enter_compiled)
 {
     InterpretedFrame link = unlink_frame(m);
     return return_from_compiled(m, link, adapter_call(m->thread, current_method(m), m->frame->slots));
 }
 
 /* A back edge is fused at its first run, by when the loop's head has been resolved. */
-TRAP(resolve_loop)
+SLOW_PATH(resolve_loop)
 {
     patch_resolved(m->frame->decoded, m->cell, DO_LOOP);
     patch_warm(m->frame->decoded);
-    return handlers[DO_LOOP];
+    return machine_handlers[DO_LOOP];
 }
 
-TRAP(poll_at_loop)
+SLOW_PATH(poll_at_loop)
 {
     publish(m);
     thread_answer_java_poll(m->thread);
-    return m->thread->exception ? trap_unwind : count_loop(m);
+    return m->thread->exception ? slow_unwind : count_loop(m);
 }
 
 /* At a loop's head every operand is in its own slot, so the frame is already what the code expects. */
@@ -118,7 +119,7 @@ STEP replace_on_stack(Machine *m, const Code *code, size_t lock_count)
     return resume_frames(m, frames);
 }
 
-TRAP(ask_at_loop)
+SLOW_PATH(ask_at_loop)
 {
     Method *method = current_method(m);
     if (!code_has_compiler) {

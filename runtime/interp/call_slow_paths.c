@@ -1,11 +1,11 @@
-/* runtime/interp/call_traps.c: linking a call, and the calls that have no fast path. */
+/* runtime/interp/call_slow_paths.c: linking a call, and the calls that have no fast path. */
 #include "base/flags.h"
 #include "classfile/class_file.h"
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/decode.h"
-#include "runtime/interp/holds.h"
+#include "runtime/interp/frame_locks.h"
 #include "runtime/interp/patch.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/select.h"
 #include "runtime/model/builtin.h"
@@ -93,7 +93,7 @@ static const CallTarget *link_call(Thread *thread, Decoded *caller, const Cell *
     if (!target)
         return NULL;
     Class *holder = target->method->holder;
-    if (target->kind == CALL_STATIC && !initialize_class(thread, holder))
+    if (target->kind == CALL_STATIC && !link_and_initialize(thread, holder))
         return NULL;
     if (target->kind != CALL_STATIC || class_is_initialized(holder))
         quicken_call(thread, caller, (Cell *)cell, target);
@@ -129,13 +129,13 @@ STEP call_target(Machine *m, const CallTarget *target)
     if (target->kind != CALL_STATIC) {
         const Object *receiver = call_argument(m, shape, 0)->object;
         if (UNLIKELY(!receiver))
-            return trap_null_pointer;
+            return slow_null_pointer;
         publish(m);
         method = select_checked(m->thread, target, object_class(receiver));
         if (UNLIKELY(!method))
-            return trap_unwind;
+            return slow_unwind;
     } else if (is_call_on_handle(target) && UNLIKELY(!call_argument(m, shape, 0)->object)) {
-        return trap_null_pointer;
+        return slow_null_pointer;
     }
     Decoded *decoded = decoded_form(method);
     push_frame(m, decoded, shape);
@@ -146,26 +146,26 @@ STEP call_target(Machine *m, const CallTarget *target)
     return enter(m, decoded, method);
 }
 
-TRAP(call_slowly)
+SLOW_PATH(resolve_and_call)
 {
     publish(m);
     const CallTarget *target = link_call(m->thread, m->frame->decoded, m->cell);
-    return target ? call_target(m, target) : trap_unwind;
+    return target ? call_target(m, target) : slow_unwind;
 }
 
-TRAP(call_after_all)
+SLOW_PATH(call_after_all)
 {
     const Method *method = m->cell[1].method;
-    return handlers[ordinary_op(method_is_static(method) ? CALL_STATIC : CALL_DIRECT,
-                                method->argument_slots)];
+    return machine_handlers[ordinary_op(method_is_static(method) ? CALL_STATIC : CALL_DIRECT,
+                                        method->argument_slots)];
 }
 
-TRAP(call_checked)
+SLOW_PATH(call_checked)
 {
     return call_target(m, m->cell[1].target);
 }
 
-TRAP(call_adapter)
+SLOW_PATH(call_adapter)
 {
     const CallTarget *target = m->cell[1].target;
     __builtin_assume(target->kind == CALL_STATIC);
@@ -178,13 +178,13 @@ STEP return_or_unwind(Machine *m, Slot result)
 {
     drop_floating_accumulators(m);
     if (UNLIKELY(m->thread->exception))
-        return trap_unwind;
+        return slow_unwind;
     return return_any(m, m->frame->caller, m->frame->return_to, result.bits);
 }
 
 /* Only the calls that its routine declines count towards compiling a method, for its code would not try that.
  */
-TRAP(try_routine)
+SLOW_PATH(try_routine)
 {
     Method *method = current_method(m);
     publish_at(m, NULL);
@@ -193,10 +193,10 @@ TRAP(try_routine)
         return return_or_unwind(m, result);
     advance(m, 1);
     drop_floating_accumulators(m);
-    return flags.UseCompiler && count_down(method) ? trap_ask_at_entry : NULL;
+    return flags.UseCompiler && count_down(method) ? slow_ask_at_entry : NULL;
 }
 
-TRAP(run_native)
+SLOW_PATH(run_native)
 {
     Method *method = current_method(m);
     Decoded *decoded = m->frame->decoded;
@@ -220,7 +220,7 @@ ALWAYS_INLINE Slot call_builtin(Thread *thread, Builtin *builtin, Slot *argument
     return builtin(thread, arguments);
 }
 
-TRAP(run_builtin)
+SLOW_PATH(run_builtin)
 {
     publish(m);
     return return_or_unwind(m, call_builtin(m->thread, m->cell->builtin, m->frame->slots));
@@ -240,11 +240,11 @@ STEP abandon_frame(Machine *m)
 {
     m->frame = m->frame->caller;
     set_newest_frame(m->thread, m->frame);
-    throw_plain(m->thread, KNOWN_NullPointerException);
-    return trap_unwind;
+    exception_throw_plain(m->thread, KNOWN_NullPointerException);
+    return slow_unwind;
 }
 
-TRAP(invoke_basic)
+SLOW_PATH(invoke_basic)
 {
     const Object *handle = slot_at(m, 0)->object;
     if (UNLIKELY(!handle))
@@ -253,7 +253,7 @@ TRAP(invoke_basic)
     return become(m, method_of_member_name(KNOWN_REF(form, LambdaForm_vmentry)));
 }
 
-TRAP(link_to)
+SLOW_PATH(link_to)
 {
     const Method *linker = current_method(m);
     Method *method = method_of_member_name(slot_at(m, linker->argument_slots - 1U)->object);
@@ -268,5 +268,5 @@ TRAP(link_to)
         method = select_method(m->thread, object_class(receiver), method, NULL);
     else if (UNLIKELY(method->access & ACC_ABSTRACT))
         select_throw_abstract(m->thread, method, object_class(receiver));
-    return m->thread->exception ? trap_unwind : become(m, method);
+    return m->thread->exception ? slow_unwind : become(m, method);
 }

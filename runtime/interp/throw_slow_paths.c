@@ -1,13 +1,13 @@
-/* runtime/interp/throw_traps.c: the exceptions that instructions throw, and the search for a handler. */
+/* runtime/interp/throw_slow_paths.c: the exceptions that instructions throw, and the search for a handler. */
 #include "base/flags.h"
-#include "runtime/interp/holds.h"
+#include "runtime/interp/frame_locks.h"
 #include "runtime/interp/machine.h"
 #include "runtime/link/message.h"
 #include "runtime/link/resolve.h"
 #include "runtime/object/array.h"
 #include "runtime/object/exception.h"
 
-void note_failure(const InterpretedFrame *frame, Failure failure)
+void machine_note_failure(const InterpretedFrame *frame, Failure failure)
 {
     Method *method = interpreted_method(frame);
     uint32_t bci = frame_bci(frame);
@@ -18,52 +18,52 @@ void note_failure(const InterpretedFrame *frame, Failure failure)
 ALWAYS_INLINE void fail(const Machine *m, Failure failure)
 {
     publish(m);
-    note_failure(m->frame, failure);
+    machine_note_failure(m->frame, failure);
 }
 
-TRAP(null_pointer)
+SLOW_PATH(null_pointer)
 {
     fail(m, FAILURE_NULL_CHECK);
-    throw_plain(m->thread, KNOWN_NullPointerException);
-    return trap_unwind;
+    exception_throw_plain(m->thread, KNOWN_NullPointerException);
+    return slow_unwind;
 }
 
-TRAP(bad_index)
+SLOW_PATH(bad_index)
 {
     fail(m, FAILURE_RANGE_CHECK);
     array_throw_index(m->thread, (int32_t)(m->bits >> 32), (int32_t)m->bits);
-    return trap_unwind;
+    return slow_unwind;
 }
 
-TRAP(division_by_zero)
+SLOW_PATH(division_by_zero)
 {
     fail(m, FAILURE_DIVISION);
-    throw_new(m->thread, KNOWN_ArithmeticException, "/ by zero");
-    return trap_unwind;
+    exception_throw(m->thread, KNOWN_ArithmeticException, "/ by zero");
+    return slow_unwind;
 }
 
-TRAP(bad_cast)
+SLOW_PATH(bad_cast)
 {
     fail(m, FAILURE_CAST);
-    throw_class_cast(m->thread, object_class(slot_at(m, m->cell->a)->object), as_class(m->cell->b));
-    return trap_unwind;
+    message_throw_class_cast(m->thread, object_class(slot_at(m, m->cell->a)->object), as_class(m->cell->b));
+    return slow_unwind;
 }
 
-TRAP(bad_store)
+SLOW_PATH(bad_store)
 {
     fail(m, FAILURE_CAST);
     array_throw_store(m->thread, object_class(slot_at(m, m->cell->a)->object));
-    return trap_unwind;
+    return slow_unwind;
 }
 
-TRAP(throw_operand)
+SLOW_PATH(throw_operand)
 {
     Object *exception = slot_at(m, m->cell->a)->object;
     if (!exception)
-        return trap_null_pointer;
+        return slow_null_pointer;
     publish(m);
     m->thread->exception = exception;
-    return trap_unwind;
+    return slow_unwind;
 }
 
 static bool catches(Thread *thread, Class *holder, const ExceptionHandler *handler)
@@ -82,7 +82,7 @@ static const Cell *find_handler(Thread *thread, const InterpretedFrame *frame)
         const ExceptionHandler *handler = &decoded->code->handlers[i];
         if (bci < handler->start || bci >= handler->end)
             continue;
-        note_failure(frame, FAILURE_EXCEPTION);
+        machine_note_failure(frame, FAILURE_EXCEPTION);
         if (catches(thread, decoded->header.method->holder, handler))
             return &decoded->cells[decoded_handler_cells(decoded)[i]];
     }
@@ -101,11 +101,11 @@ static const Cell *catch_in_frame(Thread *thread, InterpretedFrame *frame)
     thread_poll(thread);
     const Cell *handler = find_handler(thread, frame);
     if (!handler && decoded->uses_locks && !frame_end_locking(thread, frame))
-        throw_plain(thread, KNOWN_IllegalMonitorStateException);
+        exception_throw_plain(thread, KNOWN_IllegalMonitorStateException);
     return handler;
 }
 
-TRAP(unwind)
+SLOW_PATH(unwind)
 {
     ASSERT(m->thread->exception);
     for (; m->frame; m->frame = m->frame->caller) {
@@ -116,5 +116,5 @@ TRAP(unwind)
         }
     }
     m->bits = 0;
-    return trap_leave;
+    return slow_leave;
 }

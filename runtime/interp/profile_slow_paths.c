@@ -1,4 +1,4 @@
-/* runtime/interp/profile_traps.c: the instructions of a warm method that record what they see.
+/* runtime/interp/profile_slow_paths.c: the instructions of a warm method that record what they see.
  *
  * They read their operands from the slots, and hand the accumulators on untouched.
  */
@@ -35,7 +35,7 @@ STEP count_branch(Machine *m, Source right, BasicType type)
     return NULL;
 }
 
-TRAP(profile_branch)
+SLOW_PATH(profile_branch)
 {
     return count_branch(m, m->cell->test.right == FROM_CONSTANT ? FROM_CONSTANT : FROM_SLOT,
                         m->cell->test.type);
@@ -43,29 +43,29 @@ TRAP(profile_branch)
 
 /* Nearly all branches are of these three kinds. */
 
-TRAP(profile_int_branch)
+SLOW_PATH(profile_int_branch)
 {
     return count_branch(m, FROM_SLOT, TYPE_INT);
 }
 
-TRAP(profile_constant_branch)
+SLOW_PATH(profile_constant_branch)
 {
     return count_branch(m, FROM_CONSTANT, TYPE_INT);
 }
 
-TRAP(profile_null_branch)
+SLOW_PATH(profile_null_branch)
 {
     return count_branch(m, FROM_CONSTANT, TYPE_OBJECT);
 }
 
-TRAP(profile_switch)
+SLOW_PATH(profile_switch)
 {
     uint32_t number = switch_case(m->cell, slot_at(m, m->cell->a)->i, m->cell->extra);
     count((uint32_t *)probed_words(m, current_probe(m)) + number);
     return jump(m, switch_words(m->cell)[number]);
 }
 
-TRAP(profile_type)
+SLOW_PATH(profile_type)
 {
     const Probe *probe = current_probe(m);
     TypeProfile *types = probed_words(m, probe);

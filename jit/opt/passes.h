@@ -1,25 +1,25 @@
-/* jit/opt/optimise.h: the passes that need to know Java. Each takes a clean graph and leaves one. */
+/* jit/opt/passes.h: the passes that need to know Java. Each takes a clean graph and leaves one. */
 #pragma once
 #include "jit/ir/graph.h"
 
 /* Folds, and removes each computation, load and check that one above it has made needless. */
-void number_values(Graph *graph);
+void pass_number_values(Graph *graph);
 
 /* Removes allocations, or moves them to where they escape. Returns whether it changed anything, in which case
  * another round may find more. */
-bool analyse_escapes(Graph *graph);
+bool pass_analyse_escapes(Graph *graph);
 
 /* Peels the loops that start from an older object and then make one on each trip. Returns whether it did. */
-bool peel_for_escape_analysis(Graph *graph);
+bool pass_peel_for_escape_analysis(Graph *graph);
 
 /* Copies the code after a merge into a path on which it folds. Returns whether it changed anything. */
-bool duplicate_merges(Graph *graph);
+bool pass_duplicate_merges(Graph *graph);
 
 /* Hoists what is invariant, then peels or unswitches loops. Returns whether it copied any. */
-bool reshape_loops(Graph *graph);
+bool pass_reshape_loops(Graph *graph);
 
 /* Drops the checkpoints, which only escape analysis needs, and joins adjacent holds of one lock. */
-void finish_escape_analysis(Graph *graph);
+void pass_finish_escape_analysis(Graph *graph);
 
 /* Hoists what is invariant, checks indexes once, and frees inner loops of their polls. */
-void optimise_loops(Graph *graph);
+void pass_optimise_loops(Graph *graph);

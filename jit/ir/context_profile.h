@@ -1,4 +1,4 @@
-/* jit/ir/observation.h: what a method's profiling code has seen, for each place within what it inlined.
+/* jit/ir/context_profile.h: what a method's profiling code has seen, for each place within what it inlined.
  *
  * The interpreter's profile mixes all of a method's callers, and dates from its first calls. This one is
  * taken just before it is optimised, and tells apart the copies of an inlined method. A place has the same
@@ -7,6 +7,6 @@
 #pragma once
 #include "runtime/model/shared_map.h"
 
-typedef struct Observation {
+typedef struct ContextProfile {
     SharedMap places;
-} Observation;
+} ContextProfile;

@@ -1,4 +1,4 @@
-/* jit/llvm/library.h: LLVM's C API, loaded only when it is first needed. llvm.BuildBr is LLVMBuildBr. */
+/* jit/llvm/llvm_api.h: LLVM's C API, loaded only when it is first needed. llvm.BuildBr is LLVMBuildBr. */
 #pragma once
 #include "base/basics.h"
 #include "base/machine.h"
@@ -47,16 +47,16 @@
     X(TokenTypeInContext) X(TypeOf) X(ValueAsMetadata) X(VerifyModule) X(VoidTypeInContext)
 // clang-format on
 
-typedef struct Library {
+typedef struct LlvmApi {
 #define X(name) typeof(LLVM##name) *name; // NOLINT(bugprone-macro-parentheses): a declarator
     LLVM_FUNCTIONS(X)
 #undef X
-} Library;
+} LlvmApi;
 
-extern Library llvm;
+extern LlvmApi llvm_api;
 
 /* Returns NULL, or why it failed. */
-const char *library_load(void);
+const char *llvm_api_load(void);
 
 /* Takes its code out of the process's resident set. It comes back from the page cache as it is used. */
-void library_drop_pages(void);
+void llvm_api_drop_pages(void);

@@ -1,11 +1,12 @@
-/* runtime/interp/resolve_traps.c: the first run of an instruction that names a field, a class or a constant.
+/* runtime/interp/resolve_slow_paths.c: the first run of an instruction that names a field, a class or a
+ * constant.
  *
  * Resolving it fills in its operands and picks its op. While a class that it needs is still being
  * initialised, that op runs without being patched in, so that other threads still come here and wait.
  */
 #include "runtime/interp/machine.h"
 #include "runtime/interp/patch.h"
-#include "runtime/link/initialize.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/resolve.h"
 
@@ -39,7 +40,7 @@ static Resolved resolve_access(Thread *thread, Method *method, const Instruction
     Opcode opcode = instruction->opcode;
     const Field *field = resolve_field(thread, method, instruction->index, opcode);
     bool is_static = opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC;
-    if (!field || (is_static && !initialize_class(thread, field->holder)))
+    if (!field || (is_static && !link_and_initialize(thread, field->holder)))
         return failed;
     cell->b = field->offset;
     if (opcode == OP_GETSTATIC)
@@ -53,7 +54,7 @@ static Resolved resolve_access(Thread *thread, Method *method, const Instruction
 static Resolved resolve_new(Thread *thread, Class *holder, uint32_t index, Cell *cell)
 {
     Class *class = resolve_instantiable_class(thread, holder, index);
-    if (!class || !initialize_class(thread, class))
+    if (!class || !link_and_initialize(thread, class))
         return failed;
     cell->a = class_word(class);
     cell->b = class->shape.instance_size;
@@ -99,7 +100,7 @@ static Resolved resolve_instruction(Thread *thread, Method *method, const Instru
     switch (instruction->opcode) {
     case OP_LDC: return resolve_ldc(thread, holder, index, cell);
     case OP_NEW: return resolve_new(thread, holder, index, cell);
-    case OP_NEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, primitive_array_classes[index]);
+    case OP_NEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, known_primitive_arrays[index]);
     case OP_ANEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, resolve_array_class(thread, holder, index));
     case OP_CHECKCAST: return with_class(cell, DO_CAST_S, resolve_class(thread, holder, index));
     case OP_INSTANCEOF: return with_class(cell, DO_INSTANCE_OF_S, resolve_class(thread, holder, index));
@@ -107,7 +108,7 @@ static Resolved resolve_instruction(Thread *thread, Method *method, const Instru
     }
 }
 
-TRAP(resolve)
+SLOW_PATH(resolve)
 {
     Decoded *decoded = m->frame->decoded;
     Cell *cell = (Cell *)m->cell;
@@ -120,9 +121,9 @@ TRAP(resolve)
     publish(m);
     Resolved resolved = resolve_instruction(m->thread, current_method(m), &instruction, cell);
     if (resolved.op == DO_UNRESOLVED)
-        return trap_unwind;
+        return slow_unwind;
     if (resolved.is_final)
         patch_resolved(decoded, cell, resolved.op);
     accumulate_as_any_type(m, cell->access.source == FROM_ACCUMULATOR ? slot_at(m, cell->a)->bits : 0);
-    return handlers[resolved.op];
+    return machine_handlers[resolved.op];
 }

@@ -1,4 +1,4 @@
-#include "jit/ir/command.h"
+#include "jit/ir/compiler_command.h"
 
 #include "base/console.h"
 #include "base/flags.h"
@@ -25,20 +25,20 @@ static char *next_in_lower_case(char **rest)
     return word;
 }
 
-static Command command_spelt(const char *name)
+static CompilerCommand command_spelt(const char *name)
 {
     static const char *const all_spellings[COMMAND_COUNT] = {
 #define X(name, spellings) spellings,
         COMPILE_COMMANDS(X)
 #undef X
     };
-    Command command = 0;
+    CompilerCommand command = 0;
     while (command < COMMAND_COUNT && !text_lists(all_spellings[command], ' ', name))
         command++;
     return command;
 }
 
-static void add_rule(Command command, MethodPattern pattern, float value)
+static void add_rule(CompilerCommand command, MethodPattern pattern, float value)
 {
     VECTOR_PUSH(rules[command], (Rule){.pattern = pattern, .value = value});
     /* Each of these two overrides the other. */
@@ -54,7 +54,7 @@ static void add_rule(Command command, MethodPattern pattern, float value)
 /* These three return NULL, or what is wrong. */
 static const char *add_command(const char *name, MethodPattern pattern, const char *text)
 {
-    Command command = command_spelt(name);
+    CompilerCommand command = command_spelt(name);
     if (command == COMMAND_COUNT)
         return "Kiln has only exclude, compileonly, inline, dontinline, blackhole, print, PrintInlining, "
                "CompileThresholdScaling and quiet";
@@ -120,7 +120,7 @@ static void parse_compile_only(const char *text)
         add_rule(COMMAND_COMPILEONLY, method_pattern_parse_abridged(word), 1);
 }
 
-void command_start(void)
+void compiler_command_start(void)
 {
     if (flags.CompileCommand)
         parse_lines(flags.CompileCommand);
@@ -134,7 +134,7 @@ void command_start(void)
         parse_lines(file);
 }
 
-static Rule *last_match(Command command, const Method *method)
+static Rule *last_match(CompilerCommand command, const Method *method)
 {
     for (uint32_t i = rules[command].count; i--;)
         if (method_pattern_matches(&rules[command].at[i].pattern, method->holder->name->text,
@@ -143,19 +143,20 @@ static Rule *last_match(Command command, const Method *method)
     return NULL;
 }
 
-bool command_applies(Command command, const Method *method)
+bool compiler_command_applies(CompilerCommand command, const Method *method)
 {
     const Rule *rule = last_match(command, method);
     return rule && rule->value != 0;
 }
 
-bool command_forbids_compiling(const Method *method)
+bool compiler_command_forbids_compiling(const Method *method)
 {
-    return command_applies(COMMAND_EXCLUDE, method) || command_threshold_scaling(method) == 0 ||
-           (rules[COMMAND_COMPILEONLY].count && !command_applies(COMMAND_COMPILEONLY, method));
+    return compiler_command_applies(COMMAND_EXCLUDE, method) ||
+           compiler_command_threshold_scaling(method) == 0 ||
+           (rules[COMMAND_COMPILEONLY].count && !compiler_command_applies(COMMAND_COMPILEONLY, method));
 }
 
-bool command_makes_blackhole(Method *method)
+bool compiler_command_makes_blackhole(Method *method)
 {
     Rule *rule = last_match(COMMAND_BLACKHOLE, method);
     if (!rule || rule->value == 0)
@@ -171,7 +172,7 @@ bool command_makes_blackhole(Method *method)
     return false;
 }
 
-float command_threshold_scaling(const Method *method)
+float compiler_command_threshold_scaling(const Method *method)
 {
     const Rule *rule = last_match(COMMAND_THRESHOLD_SCALING, method);
     return (float)flags.CompileThresholdScaling * (rule ? rule->value : 1);

@@ -1,0 +1,51 @@
+/* jit/front/invoke.h: one call on its way to being inlined, replaced by an intrinsic, or made. */
+#pragma once
+#include "jit/front/parser.h"
+
+typedef struct ParsedCall {
+    Method *method;
+    uint32_t argument_count;
+    Node **arguments; /* one each, the receiver first */
+    IrType type;      /* of the result */
+    int variant;      /* for an Intrinsifier: from its row in runtime/model/intrinsic_table.h */
+    Node *result;     /* once it is done, if it has one and returns */
+} ParsedCall;
+
+/* Runs just `call->method`, whose receiver is not null and whose class is ready. (calls.c) */
+void invoke_exactly(Parser *p, ParsedCall *call);
+/* Runs what the receiver, which is not null, selects. `named` is the class that the call names. (dispatch.c)
+ */
+void invoke_selected(Parser *p, ParsedCall *call, Class *named, bool uses_profile);
+/* Calls the Method * in `target`. */
+void invoke_emit(Parser *p, ParsedCall *call, Node *target);
+
+/* NULL if the call should be inlined, else why not. (inlining.c) */
+const char *invoke_inlining_objection(Parser *p, const ParsedCall *call);
+void invoke_report_inlining(const Parser *p, const Method *callee, const char *verdict);
+
+/* (front.c) */
+Plan *invoke_plan_of(Front *front, Method *method);
+void invoke_inline(Parser *caller, ParsedCall *call);
+
+/* Builds the call in a better way and returns true, or builds nothing that matters and returns false. */
+typedef bool Intrinsifier(Parser *p, ParsedCall *call);
+
+/* For any method: looks up its Intrinsifier. (intrinsics.c) */
+Intrinsifier invoke_intrinsify;
+/* The same for a call whose target is not known. */
+Intrinsifier invoke_intrinsify_virtual;
+/* Whether an Intrinsifier may bet, with `assume`, that the call is an ordinary one. */
+bool invoke_may_speculate(const Parser *p);
+Node *invoke_speculate(Parser *p, Node *condition);
+Node *invoke_speculate_not_null(Parser *p, Node *reference);
+
+Intrinsifier invoke_as_number; /* numbers.c */
+Intrinsifier invoke_as_box, invoke_as_multiply_exact, invoke_as_strict_function, invoke_as_power;
+Intrinsifier invoke_as_class_query, invoke_as_class_cast; /* classes.c */
+Intrinsifier invoke_as_new_array, invoke_as_allocate_instance;
+Intrinsifier invoke_as_arraycopy, invoke_as_utf16_char; /* arrays.c */
+Intrinsifier invoke_as_check_index;
+Intrinsifier invoke_as_routine, invoke_as_copy, invoke_as_bytes_equal,
+    invoke_as_bytes_compare; /* routines.c */
+Intrinsifier invoke_as_unsafe_access, invoke_as_unsafe_compare_and_set, invoke_as_unsafe_fence; /* unsafe.c */
+Intrinsifier invoke_as_invoke_basic, invoke_as_link_to; /* method_handles.c */

@@ -1,0 +1,101 @@
+#include "jit/front/profile_view.h"
+
+#include "base/map.h"
+#include "runtime/model/metaspace.h"
+
+/* Profiling code runs for moments, and may miss a whole phase of the program. */
+#define WEIGHT_OF_PROFILE 0.02F
+
+ProfileView profile_view_within(ProfileView caller, uint32_t bci, Method *callee)
+{
+    return (ProfileView){caller.compilation, callee,
+                         hash_mix(hash_mix(caller.context, bci + 1), (uintptr_t)callee)};
+}
+
+/* A method may come to have the address of one that was unloaded, so the key also says what counts it needs.
+ */
+static uintptr_t place_key(ProfileView profiles, uint32_t bci)
+{
+    Instruction instruction = bytecode_read(method_bytecode(profiles.method), bci);
+    uint64_t place = hash_mix(profiles.context, bci + 1);
+    return hash_mix(place, (uint64_t)instruction.next << 8 | instruction.opcode) | 1;
+}
+
+uint32_t profile_view_private_bci(ProfileView profiles, uint32_t bci)
+{
+    return (uint32_t)(place_key(profiles, bci) >> 34) | 1U << 30;
+}
+
+const void *profile_view_method_counts(ProfileView profiles, uint32_t bci)
+{
+    Profile *profile = profiles.method->profile;
+    return profile ? profile_at(profile, bci) : NULL;
+}
+
+const void *profile_view_context_counts(ProfileView profiles, uint32_t bci)
+{
+    const ContextProfile *context_profile = profiles.compilation->context_profile;
+    return context_profile ? shared_map_get(&context_profile->places, place_key(profiles, bci)) : NULL;
+}
+
+float profile_view_blend(float profiled, float in_context)
+{
+    return WEIGHT_OF_PROFILE * profiled + (1 - WEIGHT_OF_PROFILE) * in_context;
+}
+
+static float share_taken(const BranchProfile *counts)
+{
+    float taken = (float)counts->taken + 0.1F, not_taken = (float)counts->not_taken + 0.1F;
+    return taken / (taken + not_taken);
+}
+
+float profile_view_branch_probability(ProfileView profiles, uint32_t bci)
+{
+    const BranchProfile *profiled = profile_view_method_counts(profiles, bci),
+                        *in_context = profile_view_context_counts(profiles, bci);
+    float share = profiled ? share_taken(profiled) : 0.5F;
+    if (in_context && in_context->taken + in_context->not_taken >= LEAST_IN_CONTEXT)
+        share = in_context->taken && in_context->not_taken
+                    ? share_taken(in_context)
+                    : profile_view_blend(share, share_taken(in_context));
+    return MIN(MAX(share, 1e-6F), 1 - 1e-6F);
+}
+
+/* A `size` of 0 asks for a TypeProfile. */
+static void *counts_to_fill(ProfileView profiles, uint32_t bci, size_t size)
+{
+    SharedMap *places = &profiles.compilation->context_profile->places;
+    Metaspace *space = profiles.compilation->method->holder->space;
+    uintptr_t key = place_key(profiles, bci);
+    void *counts = shared_map_get(places, key);
+    return counts ? counts
+                  : shared_map_add(places, space, key,
+                                   size ? metaspace_alloc(space, size) : profile_new_types(space));
+}
+
+void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word, uint32_t word_count)
+{
+    if (profiles.compilation->tier != TIER_PROFILING)
+        return;
+    uint32_t first_id = b->graph->node_count;
+    Node *counts = build_pointer(b, counts_to_fill(profiles, bci, word_count * sizeof(uint32_t)));
+    IrAccess access = runtime_access(MEMORY_I32, word * sizeof(uint32_t));
+    build_store(b, counts, NULL, access, build_with(b, IR_ADD, build_load(b, counts, NULL, access), 1));
+    profiles.compilation->counting_nodes += b->graph->node_count - first_id;
+}
+
+static void note_object(TypeProfile *types, const Object *object)
+{
+    if (object)
+        profile_record_class(types, object_class(object));
+    else
+        types->nulls++;
+}
+
+void profile_view_note_object(ProfileView profiles, Builder *b, uint32_t bci, Node *object)
+{
+    if (profiles.compilation->tier != TIER_PROFILING)
+        return;
+    Node *types = build_pointer(b, counts_to_fill(profiles, bci, 0));
+    build_native_call(b, IR_CALL_C, IR_VOID, note_object, NODES(types, object))->call.writes = ALIAS_RUNTIME;
+}

@@ -1,0 +1,37 @@
+/* jit/front/profile_view.h: what the profiles say of one inlined copy of a method. */
+#pragma once
+#include "jit/ir/builder.h"
+#include "jit/ir/compilation.h"
+
+typedef struct ProfileView {
+    Compilation *compilation;
+    Method *method;
+    uint64_t context; /* names the calls that lead here */
+} ProfileView;
+
+/* Of a method that is inlined at `bci`. */
+ProfileView profile_view_within(ProfileView caller, uint32_t bci, Method *callee);
+
+/* The interpreter's counts for the instruction, and those of profiling code. Either may be NULL. */
+const void *profile_view_method_counts(ProfileView profiles, uint32_t bci);
+const void *profile_view_context_counts(ProfileView profiles, uint32_t bci);
+
+/* The chance that the conditional branch is taken: never quite 0 or 1. */
+float profile_view_branch_probability(ProfileView profiles, uint32_t bci);
+
+/* Blends the shares that the two profiles give to one way out of an instruction. */
+float profile_view_blend(float profiled, float in_context);
+
+/* Stands for the instruction, in this copy alone, among the failures of the method being compiled. */
+uint32_t profile_view_private_bci(ProfileView profiles, uint32_t bci);
+
+/* In profiling code, these count a pass through here in one of the instruction's `word_count` words, and note
+ * an object in its TypeProfile. In other code they build nothing. */
+void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word, uint32_t word_count);
+void profile_view_note_object(ProfileView profiles, Builder *b, uint32_t bci, Node *object);
+
+enum {
+    LEAST_PROFILED = 12,    /* with fewer runs than this, a count of zero says little */
+    LEAST_IN_CONTEXT = 30,  /* before an observation counts at all */
+    AMPLE_IN_CONTEXT = 600, /* before it is bet on against the interpreter's profile */
+};
