@@ -94,26 +94,16 @@ static void sift_full_buffer(Mutator *mutator)
         satb_flush(mutator);
 }
 
-static void make_room(Mutator *mutator)
+void barrier_remember(Mutator *mutator, Object *object)
 {
-    if (mutator->satb_buffer)
+    if (mutator->satb_buffer && mutator->satb_top == mutator->satb_end)
         sift_full_buffer(mutator);
     if (!mutator->satb_buffer) {
         mutator->satb_buffer = c_heap_allocate(1, sizeof(SatbBuffer));
         mutator->satb_top = mutator->satb_buffer->entries;
         mutator->satb_end = mutator->satb_top + SATB_CAPACITY;
     }
-}
-
-void barrier_remember(Mutator *mutator, Object *object)
-{
-    while (!barrier_try_remember(mutator, (HeapRef){address_to_bits(object)}))
-        make_room(mutator);
-}
-
-void barrier_remember_overwritten(Mutator *mutator, const HeapRef *slot)
-{
-    barrier_keep_alive(mutator, ref_load(slot));
+    *mutator->satb_top++ = address_to_bits(object);
 }
 
 void barrier_keep_all_alive(Object *const *objects, size_t count)

@@ -29,21 +29,9 @@ typedef struct BarrierLayout {
     bool may_mark;   /* false under a policy without concurrent marking */
 } BarrierLayout;
 
-/* Declared hidden, so that reaching it takes no register. */
-extern __attribute__((visibility("hidden"))) BarrierLayout barrier_layout;
+extern BarrierLayout barrier_layout;
 
-/* Adds `ref`, not null, to the marking snapshot, unless the mutator has no room for it. */
-static inline bool barrier_try_remember(Mutator *mutator, HeapRef ref)
-{
-    uint32_t *top = mutator->satb_top;
-    if (UNLIKELY(top == mutator->satb_end))
-        return false;
-    *top = ref.bits;
-    mutator->satb_top = top + 1;
-    return true;
-}
-
-/* The same, but it makes room. */
+/* Adds `object`, not null, to the marking snapshot. */
 void barrier_remember(Mutator *mutator, Object *object);
 
 /* For an object read from a referent or a weak root, before the program sees it. */
@@ -67,44 +55,29 @@ static inline bool *summary_of(const void *address)
     return barrier_layout.summaries + ((uintptr_t)address >> SUMMARY_SHIFT);
 }
 
-static inline bool barrier_is_armed(uint8_t card)
+static inline bool barrier_is_armed(const HeapRef *slot)
 {
-    return (int8_t)card < 0;
+    return (int8_t)__atomic_load_n(card_of(slot), __ATOMIC_RELAXED) < 0;
 }
 
-/* Makes the card dirty, unless it is young, and returns whether it was armed. Reads before it writes, as
- * other threads share both lines. */
-static inline bool barrier_mark_card(const HeapRef *slot)
+/* Makes the card dirty, unless it is young. Reads before it writes, as other threads share both lines. */
+static inline void barrier_mark_card(const HeapRef *slot)
 {
     uint8_t card = __atomic_load_n(card_of(slot), __ATOMIC_RELAXED);
-    if (LIKELY(!barrier_is_armed(card)))
-        return false;
-    if (card != barrier_layout.dirty) {
-        __atomic_store_n(card_of(slot), barrier_layout.dirty, __ATOMIC_RELAXED);
-        bool *summary = summary_of(slot);
-        if (!__atomic_load_n(summary, __ATOMIC_RELAXED))
-            __atomic_store_n(summary, true, __ATOMIC_RELAXED);
-    }
-    return true;
+    if ((int8_t)card >= 0 || card == barrier_layout.dirty)
+        return;
+    __atomic_store_n(card_of(slot), barrier_layout.dirty, __ATOMIC_RELAXED);
+    bool *summary = summary_of(slot);
+    if (!__atomic_load_n(summary, __ATOMIC_RELAXED))
+        __atomic_store_n(summary, true, __ATOMIC_RELAXED);
 }
-
-/* The whole barrier, but for making room in the snapshot: it returns false if that is needed, and may be run
- * again. It must call no function, as the stub of compiled code is made from it and saves few registers. */
-ALWAYS_INLINE bool barrier_try_before_store(Mutator *mutator, const HeapRef *slot)
-{
-    if (!barrier_mark_card(slot) || !mutator->marking)
-        return true;
-    HeapRef overwritten = {__atomic_load_n(&slot->bits, __ATOMIC_RELAXED)};
-    return !overwritten.bits || barrier_try_remember(mutator, overwritten);
-}
-
-/* Finishes what barrier_try_before_store could not. */
-void barrier_remember_overwritten(Mutator *mutator, const HeapRef *slot);
 
 static inline void barrier_before_store(Mutator *mutator, const HeapRef *slot)
 {
-    if (UNLIKELY(!barrier_try_before_store(mutator, slot)))
-        barrier_remember_overwritten(mutator, slot);
+    if (UNLIKELY(barrier_is_armed(slot))) {
+        barrier_keep_alive(mutator, ref_load(slot));
+        barrier_mark_card(slot);
+    }
 }
 
 /* Has release order, which costs nothing on x86 and publishes `value` safely. */

@@ -38,8 +38,8 @@ typedef enum Stub {
     /* The function reaches no safepoint and does not throw, and the call has no site. */
     STUB_LEAF,
     STUB_LEAF_VOID,
-    /* The same for a function that runs barrier_before_store on its argument. The stub runs
-     * barrier_try_before_store, and calls the function only if that fails. */
+    /* The same for a function that runs barrier_before_store on its argument. The stub does all of that
+     * itself, but for changing a snapshot buffer. */
     STUB_STORE,
 
     /* These take no function and never return. Each call has a site. */

@@ -276,15 +276,15 @@ START_TEST(while_marking_runs_a_card_stays_armed_for_every_store)
     collect(WAY_FULL);
     HeapRef *slots = toy_slots(roots[0]);
     ref_store(&thread.mutator, &slots[2], NULL);
-    ck_assert(!barrier_is_armed(*card_of(slots)));
+    ck_assert(!barrier_is_armed(slots));
 
     heap_begin_inspection(&thread.mutator);
     ck_assert(pause_start_cycle(GC_CAUSE_STRESS));
     world_resume(&thread.mutator);
     for (int i = 0; i < 2; i++)
         ref_store(&thread.mutator, &slots[i], NULL);
-    ck_assert(barrier_is_armed(*card_of(slots)));
-    ck_assert(!barrier_is_armed(*card_of(toy_slots(toy_new(&thread, TOY_NODE)))));
+    ck_assert(barrier_is_armed(slots));
+    ck_assert(!barrier_is_armed(toy_slots(toy_new(&thread, TOY_NODE))));
     cycle_await(&thread.mutator, 1);
     for (int i = 0; i < 2; i++)
         ck_assert_ptr_nonnull(toy.weak_roots[i]);

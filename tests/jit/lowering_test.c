@@ -167,7 +167,7 @@ START_TEST(a_store_calls_the_barrier_just_if_its_card_is_armed)
         Node *store = node_new(run.builder.graph, IR_STORE, IR_VOID, NODES(base, index, base));
         store->access = access;
         evaluate(&run, expand_reference_write(&run.builder, store));
-        ck_assert_ptr_eq(run.called, barrier_is_armed(*card_of(slot)) ? expand_store_barrier_slowly : NULL);
+        ck_assert_ptr_eq(run.called, barrier_is_armed(slot) ? expand_store_barrier_slowly : NULL);
     }
 }
 END_TEST

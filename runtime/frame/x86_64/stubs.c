@@ -6,7 +6,6 @@
 #include "runtime/frame/adapter.h"
 #include "runtime/frame/deoptimize.h"
 #include "runtime/frame/unwind.h"
-#include "runtime/thread/x86_64/settings.h"
 
 enum { GENERAL_COUNT = 16, VECTOR_COUNT = 16 };
 
@@ -20,7 +19,6 @@ typedef struct SavedRegisters {
 static bool has_avx;
 
 #define STUB __attribute__((naked))
-#define PRESERVING __attribute__((preserve_all))
 
 /* What the text of a stub may name. */
 #define OPERANDS                                                                                        \
@@ -183,9 +181,55 @@ STUB static void stub_leaf(void)
     __asm__(SAVE_ALL CALL_FUNCTION RESTORE_AND_RETURN : : OPERANDS);
 }
 
-STUB PRESERVING static void stub_leaf_void(uint64_t, const void *)
+STUB static void stub_leaf_void(void)
 {
     __asm__(SAVE_ALL CALL_FUNCTION LOAD(rax, 0) RESTORE_AND_RETURN : : OPERANDS);
+}
+
+/* Does barrier_before_store on the slot in rsi. It uses no vector register, and so saves none.
+ * The same function compiled as preserve_all saves four registers where this saves one, and a loop of stores
+ * during marking then took 6.5 ns for each in place of 5.8. */
+STUB static void stub_store(void)
+{
+    __asm__("push %%rax\n"
+            "mov %%rsi, %%r11\n"
+            "shr $%c[card_shift], %%r11\n"
+            "add %c[layout]+%c[cards](%%rip), %%r11\n"
+            "cmpb $0, (%%r11)\n"
+            "jns 2f\n"
+            "movzbl %c[layout]+%c[dirty](%%rip), %%eax\n"
+            "cmp %%al, (%%r11)\n"
+            "je 1f\n"
+            "mov %%al, (%%r11)\n"
+            "mov %%rsi, %%r11\n"
+            "shr $%c[summary_shift], %%r11\n"
+            "add %c[layout]+%c[summaries](%%rip), %%r11\n"
+            "cmpb $0, (%%r11)\n"
+            "jne 1f\n"
+            "movb $1, (%%r11)\n"
+            "1:\n"
+            "cmpb $0, %%gs:%c[marking]\n"
+            "je 2f\n"
+            "mov (%%rsi), %%eax\n"
+            "test %%eax, %%eax\n"
+            "jz 2f\n"
+            "mov %%gs:%c[top], %%r11\n"
+            "cmp %%gs:%c[end], %%r11\n"
+            "je 3f\n"
+            "mov %%eax, (%%r11)\n"
+            "add $4, %%r11\n"
+            "mov %%r11, %%gs:%c[top]\n"
+            "2:\n"
+            "pop %%rax\n"
+            "ret\n"
+            "3:\n"
+            "pop %%rax\n"
+            "jmp %c[in_c]\n"
+            : : [layout] "Ws"(&barrier_layout), [cards] "i"(offsetof(BarrierLayout, cards)),
+                [summaries] "i"(offsetof(BarrierLayout, summaries)), [dirty] "i"(offsetof(BarrierLayout, dirty)),
+                [card_shift] "i"(CARD_SHIFT), [summary_shift] "i"(SUMMARY_SHIFT),
+                [marking] "i"(offsetof(Thread, mutator.marking)), [top] "i"(offsetof(Thread, mutator.satb_top)),
+                [end] "i"(offsetof(Thread, mutator.satb_end)), [in_c] "Ws"(stub_leaf_void));
 }
 
 /* A frame state has only scalars. */
@@ -220,15 +264,6 @@ STUB void stub_diverted_return(void)
 }
 // clang-format on
 
-/* The C compiler saves just the few registers that this uses. It restores them before the tail call, so
- * stub_leaf_void finds the function in r10, where compiled code put it. The thread is not passed. */
-PRESERVING static void stub_store(uint64_t unused, const void *slot)
-{
-    if (LIKELY(barrier_try_before_store(&machine_java_thread()->mutator, slot)))
-        return;
-    __attribute__((musttail)) return stub_leaf_void(unused, slot);
-}
-
 void stub_start(void)
 {
     __builtin_cpu_init();
@@ -237,8 +272,8 @@ void stub_start(void)
     stub_define(STUB_RUNTIME, stub_runtime);
     stub_define(STUB_RUNTIME_VOID, stub_runtime_void);
     stub_define(STUB_LEAF, stub_leaf);
-    stub_define(STUB_LEAF_VOID, (void (*)(void))(void *)stub_leaf_void);
-    stub_define(STUB_STORE, (void (*)(void))(void *)stub_store);
+    stub_define(STUB_LEAF_VOID, stub_leaf_void);
+    stub_define(STUB_STORE, stub_store);
     stub_define(STUB_THROW, stub_throw);
     stub_define(STUB_DEOPTIMIZE, stub_deoptimize);
 }

@@ -1,1 +1,2 @@
 check_tests += 'x86_64/instruction_end'
+check_tests += 'x86_64/store_stub'
