@@ -1,4 +1,5 @@
-/* runtime/model/builtin.h: how a file offers Builtins, and what a native method is bound to.
+/* runtime/model/builtin.h: declaring builtins, and what a native method is bound to. A builtin is a native
+ * method that the VM implements itself, and calls with no JNI transition.
  *
  *   BUILTINS(object_builtins, "java/lang/Object",
  *            {"hashCode", "()I", hash_code},
@@ -6,7 +7,7 @@
  *
  * The linker gathers the tables, so nothing else names them, and one class may have several. A builtin wins
  * over the library's own function and over RegisterNatives. If a class has a table and no library defines its
- * registerNatives, that method has nothing left to do and is bound accordingly.
+ * registerNatives, that method is bound to a function that does nothing.
  *
  * A builtin runs inside a handle scope of its own. Its receiver is not null. The lock of a synchronized
  * method is not taken for it.

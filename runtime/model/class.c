@@ -4,6 +4,8 @@
 #include "runtime/model/metaspace.h"
 #include "runtime/model/method.h"
 
+/* Up to MOST_UNINDEXED_MEMBERS fields or methods are searched linearly, which saves most classes the memory
+ * and the time for an index. Both values are chosen, not measured. */
 enum {
     FIRST_INTERFACE_CAPACITY = 8,
     MOST_UNINDEXED_MEMBERS = 8,

@@ -1,7 +1,8 @@
 /* runtime/model/class.h: classes and their fields. Nothing here loads, throws or reaches a safepoint.
  *
- * A class lives as long as its mirror. Every strong edge is in the heap: an instance keeps the mirror
- * alive through Shape.keeper, the mirror its loader and constants, and the loader its other mirrors.
+ * A class lives as long as its mirror, which is its java.lang.Class object. Every strong edge is in the heap:
+ * an instance keeps the mirror alive through Shape.class_root, the mirror its loader and constants, and the
+ * loader its other mirrors.
  */
 #pragma once
 #include "base/hash_table.h"
@@ -27,15 +28,17 @@ struct Field {
     _Atomic bool is_writable; /* although it is final: see code/dependency.h */
 };
 
-/* Whether it is final, and neither JNI, reflection, a handle nor Unsafe has been given the means to write it.
- */
+/* Whether compiled code may trust the field not to change: it is final, and neither JNI, reflection, a handle
+ * nor Unsafe has been given the means to write it. */
 static inline bool field_is_sealed(const Field *field)
 {
     return field->access & ACC_FINAL && !field->is_writable;
 }
 
-/* A cache of interface dispatch, filled as calls miss it. An entry's target is written before its
- * selector, and neither changes after; a full table is replaced. Probing is linear from selector & mask. */
+/* A class's cache of interface dispatch: a hash table from an interface method's selector (its
+ * dispatch_index) to the method that the class runs for it. It is filled as calls miss, and read without a
+ * lock: an entry's target is written before its selector, neither changes after, and a table that has to grow
+ * is replaced. Probing is linear from selector & mask. */
 typedef struct InterfaceEntry {
     _Atomic uintptr_t selector; /* 0: empty */
     Method *target;
@@ -46,14 +49,18 @@ typedef struct InterfaceTable {
     InterfaceEntry entries[];
 } InterfaceTable;
 
+/* A longer display would give deeper classes the one-load subtype check. With eight, the shape, the display
+ * and its index share one cache line. Chosen, not measured. */
 enum { DISPLAY_SIZE = 8 };
 
 struct Class {
     Shape shape; /* first, so that a header's shape is its class */
 
-    /* Subtyping. A class at depth d < DISPLAY_SIZE is display[d] in all its subtypes, and has d as its
-     * display_index. Interfaces, arrays of them and deeper classes have DISPLAY_SIZE, and are secondary:
-     * in the cuckoo hash table of every subtype, each has one of two places. */
+    /* Subtyping. The display lists the addresses of a class's superclasses by depth, Object first. A class at
+     * depth d < DISPLAY_SIZE has d as its display_index and is display[d] in all its subtypes, so a check is
+     * one load and a comparison. Interfaces, arrays of them and deeper classes are secondary supertypes, with
+     * DISPLAY_SIZE as their display_index. Every subtype has those in a cuckoo hash table, secondary_table,
+     * where a check probes two places. */
     uint32_t display[DISPLAY_SIZE];
     uint8_t display_index;
     _Atomic ClassState state;
@@ -94,12 +101,12 @@ struct Class {
     uint16_t *method_index; /* hash tables of positions plus one; NULL if a search is as quick */
     uint16_t *field_index;
 
-    /* link/'s own. */
+    /* These are private to runtime/link. */
     _Atomic(Class *) nest_host;    /* NULL until it is needed */
     _Atomic(Thread *) busy_thread; /* that is linking or initialising it */
     SharedMap relations;           /* see relation.h */
     _Atomic uint32_t is_awaited;   /* the futex of the threads that wait for busy_thread */
-    uint32_t kept_count;           /* of the objects that its pool keeps */
+    uint32_t kept_count;           /* of the objects kept by resolve_keep_object */
     uint32_t kept_failure;         /* which of them says why its initialisation failed, or 0 */
     uint32_t interface_entries;    /* in use in its interface_table */
     uint32_t fields_end;           /* where a subclass's fields may start */
@@ -189,17 +196,17 @@ Method *class_cached_interface_target(const Class *class, const Method *interfac
 /* Records what a call has selected. Any thread may call. */
 void class_cache_interface_target(Class *class, const Method *interface_method, Method *target);
 
-/* What a new class starts with. */
+/* The interface table that every new class starts with. Each lookup in it misses. */
 extern InterfaceTable *const class_empty_interface_table;
 
-/* Builds the tables behind the next two, once the members have their names. */
+/* Builds the hash tables that class_find_field and class_find_method use. The members have their names. */
 void class_index_members(Class *class);
 
 /* Declared members only. NULL if there is none. */
 Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);
 Method *class_find_method(const Class *class, const Symbol *name, const Symbol *descriptor);
-/* The field that starts at `offset` in an instance or, if `is_static`, in the mirror. NULL if there is none.
- */
+/* The field that starts at `offset` in an instance or, if `is_static`, in the mirror. NULL if there is
+ * none. */
 const Field *class_field_at(const Class *class, int64_t offset, bool is_static);
 
 static inline bool class_same_package(const Class *one, const Class *other)
@@ -219,7 +226,7 @@ static inline Class *class_element(const Class *class)
  * A hidden class's own `name` has a plus in place of that slash. */
 char *class_external_name(const Class *class);
 
-/* Whether an instance of `class` may be held for the life of the process. */
+/* Whether `class` is never unloaded. */
 static inline bool class_is_permanent(const Class *class)
 {
     return class->shape.class_root == NULL;

@@ -6,17 +6,19 @@
 
 enum { BLOCK_SIZE = 1024, BLOCK_ROOTS = BLOCK_SIZE / sizeof(Object *) - 1, BLOCKS_AT_ONCE = 16 };
 
-/* Never moves, and is aligned to its size, so that a root leads to it. A free root is null. */
+/* A block never moves, so a handle can be the address of one of its roots. It is aligned to its size, so that
+ * address also gives the block. A free root is null. */
 typedef struct HandleBlock {
     alignas(BLOCK_SIZE) Object *roots[BLOCK_ROOTS];
     bool may_be_young;
 } HandleBlock;
 
+/* `young_blocks` are the blocks that may refer to a young object, and a young pause visits no others. A block
+ * joins them when a handle is made in it, and leaves once a pause finds all its objects old. */
 typedef struct HandlePool {
     pthread_mutex_t lock;
     VECTOR(HandleBlock *) blocks;
-    VECTOR(HandleBlock *)
-    young_blocks; /* those that may hold a young object, and so all that a young pause visits */
+    VECTOR(HandleBlock *) young_blocks;
     VECTOR(Object **) freed;
     uint32_t unused; /* at the end of the last block */
 } HandlePool;
@@ -24,6 +26,7 @@ typedef struct HandlePool {
 static HandlePool global_handles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static HandlePool weak_handles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+/* Blocks are allocated BLOCKS_AT_ONCE together, so that they share the memory that alignment wastes. */
 static HandleBlock *new_block(const HandlePool *pool)
 {
     HandleBlock *block = pool->blocks.count % BLOCKS_AT_ONCE

@@ -1,7 +1,7 @@
-/* runtime/model/handle.h: references that stay right when the heap moves.
+/* runtime/model/handle.h: references that stay valid when the collector moves objects.
  *
- * A bare Object * is good only until the next safepoint. A Handle is a root's address, and so also a
- * jobject. {0} stands for null, as does a handle whose root is null.
+ * A bare Object * is good only until the next safepoint. A Handle is a root's address, and so also a jobject.
+ * {0} stands for null, as does a handle whose root is null.
  */
 #pragma once
 #include "runtime/model/types.h"
@@ -29,8 +29,9 @@ typedef struct HandleStack {
     Object **overflow, **overflow_committed, **overflow_end;
 } HandleStack;
 
-/* Handles that outlive a scope. Any running thread may call. A weak one is cleared as a phantom reference
- * is, and what is read from it goes through barrier_keep_alive. Neither kind is ever given another object. */
+/* Handles that outlive a scope. Any running thread may call. A weak one is cleared as a phantom reference is,
+ * and what is read from it goes through barrier_keep_alive. Neither kind may be made to refer to another
+ * object: young pauses skip the handles that they have found to be old. */
 Handle handle_new_global(Object *object);
 Handle handle_new_weak(Object *object);
 void handle_free_global(Handle handle);

@@ -22,7 +22,8 @@ static const IntrinsicRow rows[INTRINSIC_COUNT] = {
     METHOD(id, class, name, SIGNATURE_DESCRIPTOR signature, meaning)
     INTRINSICS(METHOD, ROUTINE)};
 
-/* Each class's rows form a list, the longest names first. */
+/* Each class's rows form a list, the longest names first. A method takes the first row that binds, so an
+ * exact name wins over a pattern such as "get*". */
 static Map first_row_of_class;
 static const IntrinsicRow *next_row[INTRINSIC_COUNT];
 
@@ -42,6 +43,7 @@ void intrinsic_start(void)
     }
 }
 
+/* In `pattern`, '#' matches the descriptor of boolean or of any integral type, and '*' all that is left. */
 static bool fits(const char *pattern, const char *text)
 {
     while (*pattern && *text && (*pattern == *text || (*pattern == '#' && strchr("ZBCSIJ", *text))))

@@ -14,7 +14,8 @@ void intrinsic_assign(Class *class);
 
 extern _Atomic bool intrinsic_bound_rows[INTRINSIC_COUNT];
 
-/* For an intrinsic that also does the work of another class's method: whether that method's row has bound. */
+/* Whether the row has bound to a method. An intrinsic that also does the work of a callee in another class
+ * asks this of the callee's row, since that class may have been patched. */
 static inline bool intrinsic_is_bound(Intrinsic intrinsic)
 {
     return atomic_load_explicit(&intrinsic_bound_rows[intrinsic], memory_order_relaxed);

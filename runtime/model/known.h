@@ -1,7 +1,7 @@
 /* runtime/model/known.h: the classes, fields and methods of the library that the VM knows by name.
  *
- * The boot loader binds a class's rows of known_table.h when it defines the class. So whoever holds an
- * instance may use the offsets, and others load the class first.
+ * The boot loader binds a class's rows of known_table.h when it defines the class. So code that has an
+ * instance may use the class's field offsets at once, and other code must load the class first.
  */
 #pragma once
 #include "runtime/model/class.h"
@@ -27,11 +27,11 @@ typedef struct KnownOffsets {
 #undef X
 } KnownOffsets;
 
+/* These three are filled as the classes are defined. An upcall stays NULL if its class lacks the method. */
 extern Class *known_classes[KNOWN_CLASS_COUNT];
 extern KnownOffsets known_offsets;
-extern Method
-    *known_upcalls[KNOWN_UPCALL_COUNT];     /* NULL until the class is defined, or if it lacks the method */
-extern Class *known_primitives[TYPE_LIMIT]; /* int, void, ... */
+extern Method *known_upcalls[KNOWN_UPCALL_COUNT];
+extern Class *known_primitives[TYPE_LIMIT];       /* int, void, ... */
 extern Class *known_primitive_arrays[TYPE_LIMIT]; /* int[], ... */
 
 extern const char *const known_class_names[KNOWN_CLASS_COUNT];

@@ -105,7 +105,8 @@ void loader_each_class(void (*visit)(Class *class, void *context), void *context
                 visit(class, context);
 }
 
-/* Holds every class whose mirror is young, and none that has been freed. */
+/* Includes every class whose mirror may be young, so that a young pause need not visit the rest. A class
+ * whose mirror has died is pruned before it is freed. */
 static VECTOR(Class *) young_mirrors;
 static pthread_mutex_t young_mirrors_lock = PTHREAD_MUTEX_INITIALIZER;
 

@@ -24,7 +24,7 @@ struct Loader {
     Metaspace *space;
     SharedMap classes;  /* by name: those that it defined or initiated, but for arrays and hidden ones */
     SharedMap packages; /* by name: its own */
-    SharedMap kept;     /* a set of Loader: those that it keeps alive for their classes' sake */
+    SharedMap kept;     /* a set: the other loaders that it keeps alive, having used their classes */
     Map constraints;    /* link/dictionary.c's own */
     Module unnamed_module;
     Module *modules; /* the named ones, through Module.next */
@@ -86,7 +86,7 @@ typedef struct ClassCounts {
 
 extern ClassCounts loader_class_counts;
 
-/* Add the time between them to loader_class_counts. Work that lies within work of its own kind counts once.
- */
+/* Bracket a piece of work, and add its time to loader_class_counts. Nested work of the same kind is not
+ * counted twice. */
 void loader_work_begin(ClassWork work);
 void loader_work_end(ClassWork work);

@@ -15,7 +15,8 @@ enum : size_t {
     PROBE_STEP = 64 * MB,
     COMMIT_GRANULE = 64 * KB,
     BLOCK_ALIGN = 64, /* so that the shape and the display share a cache line */
-    /* Less freed memory than this waits to be used again. */
+    /* Less freed memory than this is kept for reuse, which saves system calls and page faults. Chosen, not
+     * measured. */
     WORTH_TRIMMING = MB,
 };
 
@@ -49,8 +50,8 @@ static size_t wanted_range_size(void)
     return align_up(MAX(size, (size_t)1), CLASS_RANGE_STEP);
 }
 
-/* A host that is not position-independent has its own C heap down there, so the range may have to be smaller.
- */
+/* A host program that is not position-independent has its image and C heap in the low 2 GB. So this shrinks
+ * the range until it finds a gap that fits. */
 void metaspace_start(void)
 {
     size_t size = wanted_range_size();

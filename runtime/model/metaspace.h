@@ -16,14 +16,14 @@ struct Metaspace {
     _Atomic(Class *) classes; /* newest first, through Class.next_in_space */
     bool is_single_class;
     bool is_permanent;
-    bool is_unfinished; /* its single class has no mirror yet, and is not dead for that */
+    bool is_unfinished; /* its single class has no mirror yet, which must not be taken for death */
 
     pthread_mutex_t lock; /* guards what follows */
     Arena arena;
     struct AdoptedArena *adopted;
     struct Profile *profiles;
     struct LooseTypes *loose_types;
-    size_t used; /* as the totals count it, without the class range */
+    size_t used; /* its share of MetaspaceUsage, without the class range */
     size_t committed;
     size_t counted; /* the part of `arena` that those two include */
 };

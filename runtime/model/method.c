@@ -4,6 +4,8 @@
 #include "classfile/subroutine.h"
 #include "runtime/model/metaspace.h"
 
+/* NULL if the method is too large once its subroutines are inlined. Nothing has checked max_locals and
+ * max_stack of an unverified class, so they are raised to cover what the code uses. */
 static const Bytecode *read_bytecode(Arena *arena, const Method *method)
 {
     const ClassFile *file = method->holder->file;

@@ -28,8 +28,8 @@ struct Method {
     _Atomic(Code *) code;              /* NULL while it is interpreted */
     _Atomic(struct Decoded *) decoded; /* the interpreter's form; NULL before the first call */
 
-    /* The interpreter takes one from this at each call and back edge, without synchronising, and asks the
-     * tier policy when it falls below zero. */
+    /* The interpreter decrements this at each call and back edge, without synchronising, and calls the tier
+     * policy when it falls below zero. */
     int32_t countdown;
     uint16_t access;
     uint16_t traits; /* METHOD_* */
@@ -48,8 +48,8 @@ struct Method {
 
     _Atomic(struct Profile *) profile; /* NULL until it is warm */
     _Atomic(struct Failures *) failures;
-    _Atomic(struct Tiering *) tiering;                  /* the tier policy's own */
-    _Atomic(const struct ArgumentPlan *) argument_plan; /* the adapters' own */
+    _Atomic(struct Tiering *) tiering;                  /* private to the tier policy */
+    _Atomic(const struct ArgumentPlan *) argument_plan; /* private to the call adapters */
     union {
         _Atomic(const Bytecode *) bytecode;     /* see method_bytecode */
         _Atomic(struct NativeBinding *) native; /* if ACC_NATIVE: NULL until it is bound */

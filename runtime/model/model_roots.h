@@ -10,9 +10,11 @@ void model_roots_visit_weak_handles(RootVisitor *visitor);
 /* For a class that has just been given its mirror, before the next safepoint. */
 void model_roots_add_young_mirror(Class *class);
 
-/* The mirrors of classes that are never unloaded. A young pause unloads none, and is shown the young ones. */
+/* The mirrors of classes that are never unloaded. A young pause unloads no class, so it is given every mirror
+ * that may be young instead, whether or not its class is permanent. */
 void model_roots_visit_permanent_mirrors(RootVisitor *visitor);
 
-/* The other mirrors, which are the Shape.keeper roots. Only a collection that has traced the whole heap may
- * find one dead; that dooms its class, whose `mirror` is NULL until unload_doomed_classes (link/unload.h). */
+/* The other mirrors, as weak roots. They are the class roots, which a class's instances keep alive. Only a
+ * collection that has traced the whole heap may find one dead. Its class is then doomed: `mirror` is NULL,
+ * and unload_doomed_classes (link/unload.h) will free it. */
 void model_roots_visit_unloadable_mirrors(RootVisitor *visitor);

@@ -1,6 +1,5 @@
-/* runtime/model/module.h: run-time packages and modules (JVMS 5.3.6). Both live as long as their loader.
- * Any thread may call. Nothing here throws or reaches a safepoint.
- */
+/* runtime/model/module.h: run-time packages and modules (JVMS 5.3.6). Both live as long as their loader. Any
+ * thread may call. Nothing here throws or reaches a safepoint. */
 #pragma once
 #include "base/map.h"
 #include "runtime/model/handle.h"

@@ -14,7 +14,7 @@ typedef enum CallKind : uint8_t {
     CALL_INTERFACE, /* what the receiver's class selects for `method` */
 } CallKind;
 
-/* How a call that dispatches, if `method` lets it, finds its target. */
+/* How invokevirtual or invokeinterface of `method` finds its target; CALL_STATIC for a static method. */
 static inline CallKind method_call_kind(const Method *method)
 {
     if (method_is_static(method))
@@ -24,10 +24,11 @@ static inline CallKind method_call_kind(const Method *method)
     return class_is_interface(method->holder) ? CALL_INTERFACE : CALL_VIRTUAL;
 }
 
-/* What an invoke instruction calls. invokevirtual of a method that the class inherits from an interface is
- * CALL_INTERFACE. invokedynamic, MethodHandle.invoke and VarHandle's access modes are
- * CALL_STATIC to an adapter, which takes the instruction's operands and then the appendix, if any.
- * invokeBasic and linkTo* are calls to a bodiless method, made for the descriptor, with that Intrinsic. */
+/* What an invoke instruction calls. The kind need not match the opcode:
+ * - invokevirtual of a method that the class inherits from an interface is CALL_INTERFACE.
+ * - invokedynamic, MethodHandle.invoke and VarHandle's access modes are CALL_STATIC to an adapter. That takes
+ *   the instruction's operands and then the appendix, an extra argument that linking may supply.
+ * - invokeBasic and linkTo* call a bodiless method that has their Intrinsic, made for the descriptor. */
 typedef struct CallTarget {
     CallKind kind;
     Method *method;
@@ -40,8 +41,9 @@ typedef struct CallTarget {
 
 Class *pool_class(const Class *class, uint32_t index);
 
-/* `opcode` is the instruction's: the checks of JVMS 6.5 for it, made from `from`, have passed. A late write
- * of a final field counts as unresolved until the field has been made writable. */
+/* Gives the field only if an instruction `opcode` in `from` passes the checks of JVMS 6.5. A write for which
+ * pool_writes_final_late holds counts as unresolved until the field has been made writable, so that code
+ * which folded the field is invalidated before the write runs. */
 Field *pool_field(const Method *from, uint32_t index, Opcode opcode);
 /* Whether the instruction writes a final field outside an initialiser, as it may before Java 9. */
 bool pool_writes_final_late(const Method *from, const Field *field, Opcode opcode);
@@ -50,7 +52,8 @@ const CallTarget *pool_call(const Method *from, const Instruction *invoke);
 /* What ldc pushes, and its computed type. Numbers are always resolved. */
 bool pool_constant(const Class *class, uint32_t index, BasicType *type, Slot *value);
 
-/* An object that the pool keeps alive through the mirror. The calling thread is running. */
+/* An object that the pool keeps alive, in an array that the mirror holds. `handle` is its index there, from
+ * resolve_keep_object. The calling thread is running. */
 static inline Object *pool_object(const Class *class, uint32_t handle)
 {
     return ref_load(&ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[handle]);

@@ -1,11 +1,13 @@
-/* runtime/model/profile.h: what running a method has shown, for the compiler to bet on.
+/* runtime/model/profile.h: what running a method has shown, for the compiler to speculate on.
  *
- * Threads update a profile without synchronising, so a reader may see any mixture of counts, and a bet on
- * one always has a guard. Classes in a profile are weak: unloading clears them.
+ * Threads update a profile without synchronising, so a reader may see any mixture of counts, and every
+ * speculation on them has a guard. Classes in a profile are weak: unloading clears them.
  */
 #pragma once
 #include "runtime/model/method.h"
 
+/* How many classes a type profile tells apart. Each more costs 8 bytes at every profiled call and cast.
+ * Chosen, not measured. */
 enum { PROFILE_TYPE_WIDTH = 4 };
 
 /* At a conditional branch. */
@@ -45,17 +47,18 @@ Profile *profile_new(Method *method);
 /* The BranchProfile, TypeProfile or switch counts of the instruction at `bci`, or NULL if it has none. */
 void *profile_at(Profile *profile, uint32_t bci);
 
-/* An empty one that is part of no Profile, but loses its classes to unloading in the same way. */
+/* An empty TypeProfile outside any Profile, for a context profile. Unloading clears its classes too. */
 TypeProfile *profile_new_types(Metaspace *space);
 
 void profile_record_class(TypeProfile *types, const Class *class);
 
-/* At a safepoint: frees the rows of `space`'s profiles that name a class which has lost its mirror. */
+/* At a safepoint: empties the rows of `space`'s type profiles that name a class about to be unloaded. */
 void profile_forget_doomed(Metaspace *space);
 
-/* Why a bet was lost. The interpreter notes those that it can see for itself, in cold methods too: when an
- * instruction throws one of the first five, and EXCEPTION when any exception meets an instruction that a
- * handler covers. Deoptimization notes its site's.
+/* Why a speculation failed. Deoptimization notes the kind that its site names. The interpreter also notes
+ * those that it can see for itself, in cold methods too, so that the first compilation avoids them: one of
+ * the first five when an instruction throws for that reason, and EXCEPTION when any exception reaches an
+ * instruction that a handler covers.
  *
  * A failure is noted for one instruction, and stops only speculations of its kind there. So speculations that
  * can fail independently must not share a kind. jit/explain/dossier.c says in words what each means. */
