@@ -14,6 +14,8 @@
 #pragma once
 #include "runtime/thread/machine.h"
 
+/* The slow paths of the functions below. The first saves native code's settings and puts Java's in their
+ * place. The other two each put one of native code's back. */
 void border_take_settings(Thread *thread);
 void border_give_float_mode(Thread *thread);
 void border_give_thread_register(Thread *thread);
@@ -34,7 +36,8 @@ static inline void border_after_native(Thread *thread)
         border_take_settings(thread);
 }
 
-/* What a call of Java from C must put back. */
+/* What border_after_java restores: the processor's settings as the caller had them, and the floating-point
+ * mode that was saved for an outer native frame. */
 typedef struct CallerSettings {
     uint32_t float_mode, waiting_float_mode;
     bool has_thread_register;

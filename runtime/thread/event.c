@@ -5,7 +5,9 @@
 enum : uint32_t { EVENT_CLEAR, EVENT_SET, EVENT_SLEEPING };
 
 /* Sleeping and being woken takes some tens of microseconds, so a wait that is usually shorter is better spent
- * spinning. Each event learns from how long its waits take. */
+ * spinning. Each event adapts: a wait that outlasts the spin but ends within SHORT_WAIT_NANOS doubles the
+ * next spin, and a longer one quarters it. Higher limits would save more sleeps and waste more processor
+ * time. Chosen, not measured. */
 enum { LEAST_SPIN_NANOS = 1000, MOST_SPIN_NANOS = 32000, SHORT_WAIT_NANOS = 64000 };
 
 bool event_spinning_helps(void)

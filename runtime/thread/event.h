@@ -1,4 +1,5 @@
-/* runtime/thread/event.h: a flag that one thread sleeps on and any other sets. Sets do not add up. */
+/* runtime/thread/event.h: a flag that one thread sleeps on and any other sets. Setting it twice has the
+ * effect of setting it once. */
 #pragma once
 #include "base/os.h"
 #include "runtime/thread/thread.h"

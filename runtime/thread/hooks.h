@@ -33,7 +33,8 @@ typedef struct InterpreterHooks {
     /* Whether `pc` is in a handler, and not in the runtime that handlers call. Safe in a signal handler. */
     bool (*contains_pc)(const uint8_t *pc);
 
-    /* Visits each slot that holds a reference, once. The holder's mirror is the walker's business. */
+    /* Visits each slot that holds a reference, once. The stack walker visits the mirror of the method's
+     * class. */
     void (*visit_roots)(InterpretedFrame *frame, RootVisitor *visitor);
 
     /* Gives max_locals + max_stack slots with their computed types, TYPE_VOID for those that are dead and
@@ -41,8 +42,8 @@ typedef struct InterpreterHooks {
      * more. */
     uint32_t (*read_slots)(const InterpretedFrame *frame, BasicType *types, Slot *values);
 
-    /* The frame's locks are the lock stack's entries from the result up to `ceiling`, which is the same
-     * answer for the next newer frame, or the stack's depth for the newest. */
+    /* The index of the frame's oldest entry on the lock stack. Its entries run from there up to `ceiling`,
+     * which is this function's result for the next newer frame, or the stack's depth for the newest frame. */
     size_t (*lock_floor)(const InterpretedFrame *frame, size_t ceiling);
 
     /* Runs `method` in a new activation, for STUB_INTERPRET. `arguments` are laid out as locals, and are
@@ -81,7 +82,7 @@ typedef struct TierPolicyHooks {
 } TierPolicyHooks;
 
 /* The part of resolution that runs java.lang.invoke. These only compute: the caller records the result, keeps
- * it alive, settles races and remembers errors. Each may throw. */
+ * it alive, picks the winner of a race and remembers errors. Each may throw. */
 typedef struct DynamicLinkerHooks {
     /* The MethodType, MethodHandle or Dynamic entry at `index`. A primitive comes out in its box. */
     Object *(*constant)(Thread *thread, Class *from, uint32_t index);
@@ -124,7 +125,7 @@ typedef struct Hooks {
      * end the process; never throws. */
     void (*out_of_memory)(Thread *thread, const char *message);
 
-    /* An OutOfMemoryError with the current stack that takes no room, or NULL if none is left. */
+    /* An OutOfMemoryError with the current stack trace, made without allocating, or NULL if none is left. */
     Object *(*reserved_error)(Thread *thread);
 
     /* ---- For the owner of a safepoint. None throws. ---- */

@@ -5,6 +5,8 @@
 #include <limits.h>
 
 enum : uint32_t { MUTEX_FREE, MUTEX_HELD, MUTEX_CONTENDED };
+/* Pauses before sleeping. More would save sleeps behind a slow holder, and waste processor time behind one
+ * that is not running. Chosen, not measured. */
 enum { SPINS = 64 };
 
 static void sleep_on(Thread *thread, _Atomic uint32_t *word, uint32_t expected, int64_t nanos)
@@ -23,6 +25,7 @@ static bool mutex_try_lock(Mutex *mutex)
     return atomic_compare_exchange_strong(&mutex->word, &expected, MUTEX_HELD);
 }
 
+/* A thread that has slept cannot know whether others still do, so it takes the mutex as CONTENDED. */
 void mutex_lock(Thread *thread, Mutex *mutex)
 {
     for (int i = 0; i < SPINS; i++) {

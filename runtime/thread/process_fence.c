@@ -8,8 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Registering waits milliseconds for a kernel grace period once a process has a second thread, and the
- * launcher loads this library before it starts one. */
+/* Once a process has a second thread, registering waits milliseconds for a kernel grace period. The launcher
+ * loads this library before it starts one, so registering in a constructor avoids the wait. */
 __attribute__((constructor)) static void register_for_membarrier(void)
 {
     syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);

@@ -35,8 +35,8 @@ typedef struct Launch {
     void *argument;
 } Launch;
 
-/* Also the key's destructor: an ending thread stays known while libraries' destructors call Java, or detach.
- */
+/* This is also the key's destructor. The C library clears a key as its thread ends, and setting it again
+ * keeps thread_current working while other libraries' destructors call Java or detach. */
 static void set_current(void *thread)
 {
     REQUIRE(pthread_setspecific(current_key, thread) == 0);
@@ -84,8 +84,9 @@ Thread *registry_thread_with_id(uint32_t id)
     return &registry.by_id[id];
 }
 
-/* Linux names a thread's clock ~id:29, per-thread:1, kind:2. Unlike a pthread_t, that is safe to use after
- * native code has ended a thread without detaching it. */
+/* Linux encodes a thread's CPU clock as | ~tid:29 | per-thread:1 | kind:2 |, where kind 1 is user time and 2
+ * is all time. pthread_getcpuclockid would need a pthread_t, which is unsafe to use after native code has
+ * ended a thread without detaching it. */
 static int64_t read_clock(const Thread *thread, unsigned kind)
 {
     struct timespec used;
@@ -122,7 +123,8 @@ static Thread *find_vacancy(void)
     return thread;
 }
 
-/* A handshake may be looking at the Thread, on behalf of one that had it before. */
+/* Takes the poll lock, because a handshake that was meant for this Thread's previous user may be reading
+ * it. */
 static void reset(Thread *thread)
 {
     safepoint_disarm_poll(thread, POLL_STOP | POLL_SUSPEND | POLL_FAULT);
@@ -166,8 +168,8 @@ Thread *registry_create_thread(size_t stack_size)
     return is_listed ? thread : NULL;
 }
 
-/* `thread` is the caller, or never ran. With the list locked no collection can start, which is as good as
- * running. */
+/* `thread` is the caller, or was never launched. No collection can start while the list is locked, so this
+ * may touch the heap whatever the thread's state. */
 static void delist(Thread *thread)
 {
     registry_lock(thread_current());
@@ -208,7 +210,8 @@ static size_t attached_stack_size(void)
     return gettid() == getpid() ? MIN(size, choose_stack_size(0)) : size;
 }
 
-/* A pthread inherits the register, so another Thread in it is as little native code's own value as 0 is. */
+/* Whether native code has no value of its own in the thread register. A new pthread inherits its creator's
+ * register, so the address of another Thread counts as free, just as 0 does. */
 static bool is_thread_register_free(void)
 {
     uintptr_t value = machine_thread_register();

@@ -17,16 +17,18 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* How long a requester spins for a running target before it pays for a fence and a sleep, in pauses. Chosen,
+ * not measured. */
 enum { SPINS = 256 };
 
 typedef struct Handshake {
     struct Handshake *next;
     HandshakeFunction *function;
     void *context;
-    _Atomic bool is_done; /* the target's last touch: the requester's stack holds this */
+    _Atomic bool is_done; /* written last: the requester may then return, and this is on its stack */
 } Handshake;
 
-/* The owner's, but for the atomic fields. */
+/* Only the safepoint's owner uses the fields that are not atomic. */
 static struct {
     _Atomic uint32_t ended; /* a count, and the futex of the threads that are held */
     _Atomic uint32_t held;
@@ -45,8 +47,9 @@ static void change_poll(Thread *target, uint32_t set, uint32_t clear)
     atomic_store_explicit(&target->entry_limit, poll & ~POLL_STRESS ? UINTPTR_MAX : target->stack_limit,
                           memory_order_relaxed);
     target->poll = poll;
-    /* Metered loops poll only as their budget runs out. The thread may overwrite this, and then stops later.
-     */
+    /* A loop in metered code does not test `poll`; it calls the runtime when meter_budget runs out. So zero
+     * the budget. The thread updates it without atomics and may overwrite this store, but then it merely
+     * stops later, when its own budget is spent. */
     if (set)
         __atomic_store_n(&target->meter_budget, 0, __ATOMIC_RELAXED);
 }
@@ -86,7 +89,8 @@ static void wake_requesters(Thread *thread)
         os_futex_wake(&thread->answers, INT_MAX);
 }
 
-/* What to sleep on, if a look at the target after this call shows that there is still reason to. */
+/* Announces that the caller may sleep on `answers`, and returns the value to give the futex. The caller must
+ * check the target's state again between this and sleeping, or it could miss the wake-up. */
 static uint32_t expect_answer(Thread *target)
 {
     return atomic_fetch_or(&target->answers, 1) | 1;
@@ -133,7 +137,8 @@ static void serve(Thread *target, Handshake *request)
         change_poll(target, 0, POLL_HANDSHAKE);
 }
 
-/* Taking the lock also waits for a requester that is serving itself, having seen this thread stopped. */
+/* A requester that saw this thread stopped may be running its function right now, under the poll lock. Taking
+ * that lock keeps this thread from going on until it has finished. */
 static void serve_handshakes(Thread *thread)
 {
     pthread_mutex_lock(&thread->poll_lock);
@@ -159,7 +164,8 @@ void thread_answer_poll(Thread *thread)
     heap_stress_point(&thread->mutator);
 }
 
-/* A thread that blocked may hold any of the VM's locks, the collector's too, so that is no stress point. */
+/* A thread that comes back from blocking may hold any of the VM's locks, the collection lock too. So
+ * -XX:StressGCInterval may collect only on a return from native code. */
 void thread_enter_java_slowly(Thread *thread, ThreadState from)
 {
     obey_requests(thread);
@@ -306,7 +312,9 @@ uint32_t safepoint_count(void)
     return safepoint.ended;
 }
 
-/* Only its own request, because only for that one has the caller fenced. */
+/* Runs the caller's request on the target's behalf, if the target is stopped. It leaves other requests alone:
+ * THREAD_IN_NATIVE can be believed only after a fence that follows the request, and the caller knows that
+ * only of its own. */
 static bool serve_if_stopped(Thread *target, Handshake *request, bool has_fenced)
 {
     pthread_mutex_lock(&target->poll_lock);

@@ -1,7 +1,7 @@
-/* runtime/thread/safepoint.h: stopping every thread, or borrowing one.
+/* runtime/thread/safepoint.h: stopping every thread (a safepoint), or just one (a handshake).
  *
- * There is no VM thread: whoever needs the world stopped stops it, and does the work itself. Before that
- * it runs the tasks that every safepoint has, which tools/hooks.c lists in their order.
+ * There is no VM thread: whoever needs the world stopped stops it, and does the work itself. Before that it
+ * runs the tasks that every safepoint has, which tools/hooks.c lists in their order.
  */
 #pragma once
 #include "runtime/thread/registry.h"
@@ -12,9 +12,9 @@
 void safepoint_begin(Thread *thread, const char *cause);
 void safepoint_end(void);
 
-/* For the VM's end: a safepoint that its owner does not end, but leaves for native code. An exit handler may
- * yet call Java with a JNIEnv that it has kept. If that has to block or to collect, it needs the other
- * threads, so then the safepoint ends after all. */
+/* For the VM's exit: begins a safepoint that is not meant to end, and leaves the caller in THREAD_IN_NATIVE.
+ * A native library's exit handler may still call Java on this thread, with a JNIEnv that it has kept. If that
+ * call has to block or to collect, it needs the other threads, and the safepoint ends after all. */
 void safepoint_begin_last(Thread *thread);
 
 /* Whether the caller is the owner of a safepoint. */
@@ -36,14 +36,15 @@ uint32_t safepoint_count(void);
 typedef void HandshakeFunction(Thread *target, void *context);
 
 /* Has `function` run once while `target` stands at a safepoint: by the target at its next poll or, if that is
- * not running, by the caller. No other thread is held up. The target may be the caller, and may have ended
- * or even been replaced: its `object` tells. The caller may reach a safepoint; never throws. */
+ * not running, by the caller. No other thread is held up. The target may be the caller. It may also have
+ * ended, and its Thread been reused, so a function that cares checks target->object. The caller may reach a
+ * safepoint; never throws. */
 void safepoint_handshake(Thread *thread, Thread *target, HandshakeFunction *function, void *context);
 
 /* Set and clear bits of `target`'s poll, and keep its entry_limit in step. Neither waits for an answer. */
 void safepoint_arm_poll(Thread *target, uint32_t bits);
 void safepoint_disarm_poll(Thread *target, uint32_t bits);
-/* The same care, for a new limit of the caller's own native stack. */
+/* Sets the caller's own stack_limit, and keeps its entry_limit in step likewise. */
 void safepoint_set_stack_limit(Thread *thread, uintptr_t limit);
 /* Blocks the caller for as long as its poll has POLL_SUSPEND. Never throws. */
 void safepoint_await_resume(Thread *thread);

@@ -11,11 +11,12 @@
 enum : size_t {
     MOST_HANDLES = (size_t)1 << 22, /* address space only: JNI sets no limit on local references */
     FEWEST_HANDLES = (size_t)1 << 18,
-    STACK_PER_HANDLE = 64, /* bytes; the VM's own recursion takes more */
+    STACK_PER_HANDLE = 64, /* the VM's own recursion uses more bytes of stack for each handle */
     FIRST_HANDLES = 2048,
     INTERPRETER_RESERVE = 3 * MB, /* a frame, or the frames of one deoptimization, can take 1 MB */
     FRAME_START_SIZE = 4 * KB,    /* a header and 255 arguments, with some to spare */
     COMMIT_STEP = 64 * KB,
+    /* How far stack_borrow_reserve moves a limit. The reserved zone is the first quarter of that. */
     LOAN = 32 * KB,
     RESERVED_ZONES_IN_LOAN = 4,
 };
@@ -161,7 +162,7 @@ void stack_measure(Thread *thread)
     safepoint_set_stack_limit(thread, thread->usual_stack_limit);
 }
 
-/* A small stack keeps half of its reserve for C. */
+/* LOAN, for the native stack. A small stack keeps half of its reserve for C. */
 static size_t native_loan(const Thread *thread)
 {
     return MIN(LOAN, (thread->usual_stack_limit - (uintptr_t)thread->stack_low) / 2);

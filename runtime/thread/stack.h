@@ -17,6 +17,8 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
+/* Native methods and the runtime's C run in this with no check of their own. A larger one is safer for them,
+ * and costs every thread address space. Chosen, not measured. */
 enum : size_t { NATIVE_STACK_RESERVE = 160 * KB };
 
 /* Commits the interpreter's stack for a frame that ends at `end`, and raises `interpreter_limit` as far as it
@@ -32,8 +34,8 @@ StackZone stack_native_zone(const Thread *thread, const void *frame);
 /* Moves the native limit to the end of the reserved zone, for compiled code's sake, and back. */
 void stack_open_reserved_zone(Thread *thread, bool is_open);
 
-/* Moves both limits further into the reserves, to make an error, and back. Loans do not nest: the first
- * returns false, and changes nothing, if there is one already. */
+/* Moves both limits further into the reserves, so that an error's constructor can run, and back. This does
+ * not nest: stack_borrow_reserve returns false, and changes nothing, if the reserve is already borrowed. */
 bool stack_borrow_reserve(Thread *thread);
 void stack_repay_reserve(Thread *thread);
 

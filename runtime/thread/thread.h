@@ -26,7 +26,7 @@ enum : uint32_t {
     POLL_SAFEPOINT = 1 << 0,
     POLL_HANDSHAKE = 1 << 1,
     POLL_STRESS = 1 << 2, /* stays set under -XX:StressGCInterval, and leaves `entry_limit` alone */
-    POLL_STOP = 1 << 3,   /* these three wait for a thread_answer_java_poll */
+    POLL_STOP = 1 << 3,   /* only thread_answer_java_poll acts on this and the next two */
     POLL_SUSPEND = 1 << 4,
     POLL_FAULT = 1 << 5,   /* compiled code ran over a bus error */
     POLL_EXITING = 1 << 6, /* it owns the last safepoint */
@@ -38,14 +38,15 @@ typedef struct Event {
     uint32_t spin_nanos;
 } Event;
 
-/* How closely a thread's meetings with taken locks follow each other: see sync/monitor.c. */
+/* The state of a thread's back-off from contended locks: see stay_away in sync/monitor.c. */
 typedef struct Collisions {
-    int64_t last;  /* when it came back from the latest */
-    int64_t delay; /* the nanoseconds that it stayed away for */
+    int64_t last;  /* when its latest back-off ended */
+    int64_t delay; /* the length of that back-off, in nanoseconds */
 } Collisions;
 
-/* Every hold that bytecode has on a monitor, oldest first, recursive ones too. The entries are roots, and
- * move when the stack grows. LOCK_REACH nulls lie below the first. */
+/* One entry for each time that bytecode has entered a monitor and not yet left it, oldest first, recursive
+ * entries too. The entries are roots, and move when the stack grows. LOCK_REACH nulls lie below the first, so
+ * that lock_is_repeat needs no bounds check. */
 typedef struct LockStack {
     Object **top;
     Object **limit;
@@ -65,7 +66,7 @@ typedef struct CriticalLoan {
     Object *pinned; /* a root; NULL if the elements are a copy */
 } CriticalLoan;
 
-/* The part of the sequence of identity hashes that a thread has taken: see sync/mark.c. */
+/* A thread's private run of the counter from which identity hashes are made: see sync/mark.c. */
 typedef struct HashBlock {
     uint32_t next;
     uint16_t left, size;
@@ -74,7 +75,8 @@ typedef struct HashBlock {
 /* A Thread.bias_mark that matches no object. */
 enum : uint32_t { NO_BIAS = MARK_SELF_FORWARDED };
 
-/* A Thread is never freed: when its thread ends, it waits with its id for another. */
+/* A Thread is never freed. When its thread ends it is kept, with its id, for a later thread. So a stale
+ * pointer to one is safe to follow. */
 struct Thread {
     const struct JNINativeInterface_ *jni_functions; /* first, so that a JNIEnv * is its thread */
     Thread *self;                                    /* for code that has the thread register */
@@ -103,7 +105,7 @@ struct Thread {
 
     struct Activation *activation; /* the newest: see frame/activation.h */
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */
-    Slot *interpreter_limit;       /* a frame that ends beyond it takes the slow way in: see stack.h */
+    Slot *interpreter_limit;       /* a frame that ends beyond it takes the slow path: see stack.h */
     NativeSettings native_settings;
 
     Map diverted_returns; /* see frame/compiled.h */
@@ -145,8 +147,9 @@ struct Thread {
 
 /* NULL on a thread that is not attached. Safe in a signal handler.
  *
- * A `thread_local` variable is not: a host may have no static TLS to spare, so each use is a call of glibc
- * that may allocate. What a handler or a hot path needs belongs in the Thread. */
+ * A `thread_local` variable would not be safe there. A host program may have no static TLS to spare, so each
+ * use of one is a call of glibc that may allocate. What a handler or a hot path needs belongs in the
+ * Thread. */
 Thread *thread_current(void);
 
 void thread_answer_poll(Thread *thread);
@@ -165,8 +168,9 @@ void thread_answer_java_poll(Thread *thread);
 void thread_announce_stop(Thread *thread);
 void thread_enter_java_slowly(Thread *thread, ThreadState from);
 
-/* Leave THREAD_RUNNING for `state`, and come back, waiting out any safepoint. Neither throws. A call of
- * native code pays no fence: the rare thread that needs one forces it from outside (see safepoint.c). */
+/* Leave THREAD_RUNNING for `state`, and come back, waiting out any safepoint. Neither throws. Calls of native
+ * code are frequent, so THREAD_IN_NATIVE is entered and left with no fence. A thread that wants to stop this
+ * one forces the fence on it instead (see safepoint.c). */
 static inline void thread_leave_java(Thread *thread, ThreadState state)
 {
     if (state == THREAD_IN_NATIVE)
