@@ -188,6 +188,7 @@ Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length
     if (length < 0 || !buffer_has_room(thread, size))
         return NULL;
     Object *copy = allocate(thread, array_class, size, false);
+    /* The memory is not zeroed, so clear the padding after the elements and after the length. */
     OBJECT_FIELD(uint64_t, copy, size - sizeof(uint64_t)) = 0;
     OBJECT_FIELD(uint64_t, copy, ARRAY_LENGTH_OFFSET) = (uint64_t)length;
     unsigned shift = array_class->shape.element_shift;

@@ -20,12 +20,12 @@ Object *allocate_clone(Thread *thread, Handle original);
  * out. Every store to it needs its barrier. */
 Object *allocate_urgently(Thread *thread, Class *class, int32_t length);
 
-/* These three give NULL, and neither throw nor reach a safepoint, unless the thread's buffer can do the whole
- * job. */
+/* These three allocate only from the thread's TLAB, so they neither throw nor reach a safepoint. They return
+ * NULL if the TLAB has too little room, or if the request needs more than an allocation and a copy. */
 Object *allocate_array_at_once(Thread *thread, Class *array_class, int32_t length);
 Object *allocate_clone_at_once(Thread *thread, Object *original);
-/* It starts with the elements of `original` from `from` on, which is within it, and which `array_class`
- * accepts. */
+/* As Arrays.copyOfRange: the new array has `original`'s elements from index `from` on, and zeros after them.
+ * The caller has checked `from`, and that `array_class` accepts those elements. */
 Object *allocate_copy_at_once(Thread *thread, Class *array_class, int32_t length, const Object *original,
                               int32_t from);
 

@@ -100,7 +100,8 @@ static void throw_bound(Thread *thread, const char *which, int64_t index, const 
                         "arraycopy: type mismatch: can not copy %s[] into %s[]", from_name, to_name);
 }
 
-/* What comes before a misfit is copied. The arrays differ in class, and so do not overlap. */
+/* Checks each element against `bound`, and stops at the first that fails, having copied those before it. The
+ * arrays differ in class, and so do not overlap. */
 [[gnu::noinline]] static bool copy_instances(Thread *thread, const Class *bound, HeapRef *to,
                                              const HeapRef *from, size_t count)
 {

@@ -32,6 +32,7 @@ void array_throw_store(Thread *thread, const Class *value_class);
 bool array_copy(Thread *thread, Object *source, int32_t source_index, Object *target, int32_t target_index,
                 int32_t count);
 
-/* The same, but it only returns false where that might reach a safepoint. */
+/* The same for a leaf call: where array_copy would throw or poll, this returns false instead. It may by then
+ * have copied the elements before one of the wrong type. */
 bool array_try_copy(Thread *thread, Object *source, int32_t source_index, Object *target,
                     int32_t target_index, int32_t count);

@@ -1,7 +1,7 @@
 #include "runtime/object/bulk.h"
 
-/* On Zen 3 with 32 MB of last-level cache, passing the caches by is slower at 8 MB and a third faster at 32.
- */
+/* From this size on, a copy uses non-temporal stores, which bypass the caches. On Zen 3 with 32 MB of
+ * last-level cache, that is slower at 8 MB and a third faster at 32. */
 enum : size_t { LEAST_UNCACHED = 32 * MB };
 
 [[gnu::noinline]] static bool run_in_pieces(Thread *thread, const Bulk *bulk)

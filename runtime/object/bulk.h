@@ -1,13 +1,14 @@
 /* runtime/object/bulk.h: copying and filling any amount of the heap, in pieces with a poll between them.
  *
  * Everything here may reach a safepoint if the size is more than BULK_PIECE, and otherwise does not. The
- * objects are held meanwhile, but the caller's own pointers to them go stale.
+ * objects are kept in handles meanwhile, but the caller's own pointers to them go stale.
  */
 #pragma once
 #include "base/copy.h"
 #include "runtime/thread/thread.h"
 
-/* In bytes. A piece takes from 50 microseconds, to a millisecond if each element needs a type check. */
+/* In bytes. A smaller piece lets a safepoint begin sooner, and sends more copies down the slow path. A piece
+ * takes from 50 microseconds, to a millisecond if each element needs a type check. */
 enum : size_t { BULK_PIECE = MB };
 
 /* As for Unsafe: an object and an offset, or NULL and an address. */

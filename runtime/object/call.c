@@ -45,7 +45,8 @@ Slot call_library(Thread *thread, KnownUpcall upcall, const Argument *arguments)
     return hooks.call_java(thread, member.is_static ? method : select_override(class, method), arguments);
 }
 
-/* The eldest declaration is the library's. A subclass's namesake counts only if it overrides that. */
+/* Resolves the name to its declaration in the highest superclass, which is the library's, and then dispatches
+ * on that. So a subclass's method of the same name is chosen only if it overrides that one. */
 static Method *select_in_classes(const Class *receiver, const Symbol *name, const Symbol *descriptor)
 {
     Method *eldest = NULL;

@@ -10,11 +10,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Deeper than this, making an exception needs the very thing that failed: the library cannot boot. */
+/* Making an exception can itself throw. Nesting this deep during start-up means that making one needs the
+ * very thing that failed, and so that the library cannot boot. */
 enum { MOST_NESTED_THROWS = 16 };
 
-/* Never constructed, so that they take no trace, cause or suppressed exception, and threads can share them.
- */
+/* Thrown when a new error cannot be made. Their constructors never run, so they accept no stack trace, cause
+ * or suppressed exception, and threads can share them. */
 static Handle spare_out_of_memory;
 static Handle spare_stack_overflow;
 
@@ -83,6 +84,8 @@ static void throw_spare(Thread *thread, Handle spare, KnownClass known)
     thread->exception = handle_get(spare);
 }
 
+/* Tries in turn: a new error, one that was set aside and is given the current stack trace, and the shared
+ * spare. If making the new one runs out of memory too, that inner call goes straight to the spare. */
 void exception_throw_out_of_memory(Thread *thread, const char *message)
 {
     bool is_made = false;

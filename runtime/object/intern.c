@@ -11,7 +11,7 @@
 enum { LEAST_CAPACITY = 2048 };
 
 typedef struct InternEntry {
-    Handle string; /* no root: the entry is empty */
+    Handle string; /* NULL_HANDLE if the entry is empty */
     uint32_t hash;
 } InternEntry;
 
