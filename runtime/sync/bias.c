@@ -13,7 +13,9 @@ enum : uint32_t {
     EPOCH_STEP = 1 << (MARK_PAYLOAD_SHIFT + OWNER_BITS),
 };
 
-/* A search of this many entries costs about what inflating a lock does. */
+/* The depth from which revoke_one gives up all of an owner's biases. A lower one uses up epochs sooner, and a
+ * higher one allows longer searches. A search of this many entries is estimated to cost about what inflating
+ * a lock does; chosen, not measured. */
 enum { DEEP_LOCK_STACK = 256 };
 
 _Atomic uint32_t lock_revocation_limit;
@@ -70,6 +72,8 @@ static void end_bias(Object *object, uint32_t state)
     atomic_store_explicit(&object->mark, mark_with_state(mark_of(object), state), memory_order_release);
 }
 
+/* A biased lock's entries may lie anywhere on the lock stack, but a lightweight one's must form a single run,
+ * by (2) of lock.h. If they do not, the lock is inflated. */
 static void unbias(const Thread *owner, Object *object)
 {
     uint32_t runs = mark_count_runs(owner, object);
@@ -93,8 +97,12 @@ static void unbias_held(const Thread *owner)
     map_release(&unbiased);
 }
 
-/* Epochs never come round again, or a slow thread could take a live bias for one that had expired. After its
- * last, a Thread does without. */
+/* Ends the owner's epoch, which revokes all of its biases at once. The locks that it holds are converted
+ * first, since an expired bias looks free.
+ *
+ * Epochs must not wrap. A thread that has seen a bias expire takes the object with a compare-and-swap, and if
+ * the epoch came round again meanwhile it would steal a live bias. So after its last epoch a Thread gets
+ * NO_BIAS, and uses lightweight locks. */
 static void abandon_biases(Thread *owner)
 {
     unbias_held(owner);
@@ -102,8 +110,9 @@ static void abandon_biases(Thread *owner)
     __atomic_store_n(&owner->bias_mark, next < EPOCH_STEP ? NO_BIAS : next, __ATOMIC_RELEASE);
 }
 
-/* Revoking one bias searches the whole of the owner's lock stack. A deep one gives up all of its biases in
- * that pass, and since epochs run out, a thread makes only so many such passes. */
+/* Revoking one bias searches the whole of the owner's lock stack, so revoking each of many held locks would
+ * take quadratic time. An owner with a deep stack therefore gives up all of its biases in one pass. Each such
+ * pass uses up an epoch, which bounds their number. */
 static void revoke_one(Thread *owner, Object *object)
 {
     if (lock_depth(owner) < DEEP_LOCK_STACK)
@@ -112,7 +121,9 @@ static void revoke_one(Thread *owner, Object *object)
         abandon_biases(owner);
 }
 
-/* The second threshold stops new biases, and each owner then gives up its old ones at the first request. */
+/* Counts a revocation against `class`. At the rebias threshold one owner's epoch ends. From the revoke
+ * threshold on, the class gets no new biases, and each owner that still has one ends its epoch at the first
+ * request. */
 static Revocation choose_revocation(Class *class)
 {
     uint32_t count = ++class->revocations;

@@ -1,8 +1,9 @@
-/* runtime/sync/bias.h: granting biases, and taking them back. Private to this room.
+/* runtime/sync/bias.h: granting biases, and revoking them. Private to this room.
  *
- * The epoch is the owner's, not the class's, so entering compares the mark with one word of the thread and
- * loads nothing else. Revoking in bulk is one handshake too: the owner moves to its next epoch, and every
- * object that was biased to it is as good as fresh. No revocation stops the world.
+ * A biased mark holds its owner's id and an epoch. Unlike HotSpot's, the epoch belongs to the owning thread
+ * and not to the class, so entering compares the mark with one word, Thread.bias_mark, and loads nothing
+ * else. A bulk revocation is one handshake, like a single one: the owner moves to its next epoch, and every
+ * object that was biased to it then counts as fresh. No revocation stops the world.
  */
 #pragma once
 #include "runtime/sync/mark.h"
@@ -18,6 +19,7 @@ static inline bool bias_is_mine(const Thread *thread, uint32_t mark)
 /* Whether `mark`, whose state is LOCK_BIASED, is fresh or has a bias that no longer counts. */
 bool bias_is_vacant(uint32_t mark);
 
-/* Takes back the bias in `mark`, unless the object's mark has changed meanwhile. The owner keeps its holds.
- * Reaches a safepoint only if the owner is another thread. Never throws. */
+/* Takes back the bias in `mark`, unless the object's mark has changed meanwhile. If the owner holds the lock,
+ * it goes on holding it, as a lightweight or an inflated one. Reaches a safepoint only if the owner is
+ * another thread. Never throws. */
 void bias_revoke(Thread *thread, Handle object, uint32_t mark);

@@ -18,7 +18,7 @@ enum { NORMAL_PRIORITY = 5, SERVICE_PRIORITY = 9 };
 static Handle system_group, main_group;
 static _Thread_local bool is_started_by_java;
 
-/* No safepoint passes under the lock, but for those who wait. */
+/* No thread reaches a safepoint while it holds the lock. Waiting on `fewer` releases it. */
 static struct {
     Mutex lock;
     Condition fewer;
@@ -131,7 +131,8 @@ static void unbind(Thread *thread, Object *object, bool is_daemon, ThreadStatus 
     count_out(thread, is_daemon);
 }
 
-/* The constructor takes the current thread for the new one's parent, so the object must be that already. */
+/* Thread's constructor inherits from Thread.currentThread(), which here is the very object under
+ * construction. So the object is bound to this thread, and given a priority, before its constructor runs. */
 static bool construct_current(Thread *thread, Handle group, const char *name, bool is_daemon)
 {
     Class *class = call_load_known_class(thread, KNOWN_Thread);
@@ -310,6 +311,7 @@ static void do_nothing(Thread *, void *)
 {
 }
 
+/* The empty handshake waits until the target has reached a poll or is not running. */
 void java_thread_suspend(Thread *thread, Handle object)
 {
     Thread *target = lock_target(thread, object);

@@ -49,8 +49,8 @@ static inline void java_thread_set_status(Thread *target, ThreadStatus status)
                          __ATOMIC_RELEASE);
 }
 
-/* Steps 3 and 4 of the library's boot, from ThreadGroup on: makes the system and main groups, and gives the
- * first thread its java.lang.Thread. String, System and Class are initialised. */
+/* For start-up: makes the system and main thread groups, and gives the first thread its java.lang.Thread.
+ * String, System and Class are initialised. */
 bool java_thread_start_main(Thread *thread);
 
 /* Gives an attached thread a java.lang.Thread, as AttachCurrentThread does. A null `group` is the main one,
@@ -65,7 +65,8 @@ void java_thread_stop(Thread *thread, Handle object, Handle exception);
 void java_thread_suspend(Thread *thread, Handle object);
 void java_thread_resume(Thread *thread, Handle object);
 
-/* Gives the calling pthread the name that the system's tools show, unless it is native code's own. */
+/* Gives the calling pthread the name that the system's tools show, if Thread.start created it. A thread that
+ * native code attached keeps its name. */
 void java_thread_set_native_name(const Object *name);
 
 /* Starts a daemon of the system group that runs C. `name` is a literal. */

@@ -9,9 +9,12 @@
 
 #include <string.h>
 
+/* SPINS_BEFORE_INFLATING counts rounds of monitor_back_off. More of them keep more briefly contended locks
+ * lightweight, and waste processor time on the others. Chosen, not measured. */
 enum { FIRST_CAPACITY = 16 - LOCK_REACH, SPINS_BEFORE_INFLATING = 5 };
 
-/* A Thread's first lock finds no room, so this is also where it gets its identity as an owner. */
+/* A new Thread has no lock stack, so its first lock always comes here. That is also when it gets the two
+ * words that identify it as an owner, bias_mark and monitor_owner. */
 static void ensure_room(Thread *thread)
 {
     LockStack *locks = &thread->locks;
@@ -30,8 +33,8 @@ static void ensure_room(Thread *thread)
     *locks = (LockStack){.base = base, .top = base + depth, .limit = base + capacity};
 }
 
-/* Takes one hold, for an entry that is about to go in at `position`. Reaches a safepoint only if another
- * thread holds the lock or its bias. */
+/* Enters the lock once, for an entry that the caller will insert at `position`. Reaches a safepoint only if
+ * another thread holds the lock or its bias. */
 static void acquire(Thread *thread, Handle handle, size_t position)
 {
     for (uint32_t round = 0;;) {
@@ -92,13 +95,15 @@ void lock_restore(Thread *thread, Object *object, size_t position)
     Object **entry = thread->locks.base + position;
     memmove(entry + 1, entry, (size_t)(thread->locks.top++ - entry) * sizeof *entry);
     *entry = object;
-    /* The new entry may have pushed another lock's out of each other's reach. */
+    /* The insertion may have moved two entries of another lightweight lock more than LOCK_REACH apart, which
+     * would break (2) of lock.h. */
     for (Object **below = entry - LOCK_REACH; below != entry; below++)
         if (*below && mark_state(mark_of(*below)) == LOCK_LIGHTWEIGHT && mark_count_runs(thread, *below) > 1)
             monitor_inflate(*below, "recursion");
 }
 
-/* `entry` is its object's newest. */
+/* `entry` is its object's newest. The compare-and-swap fails if a contender has just inflated the lock, or
+ * hashed the object, so the loop looks at the mark again. */
 static void release(Thread *thread, Object **entry)
 {
     Object *object = *entry;
@@ -194,7 +199,8 @@ void monitor_throw_not_owner(Thread *thread)
     exception_throw(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
 }
 
-/* Only a monitor can remember a hold that is not on the lock stack. */
+/* JNI's lock entries need not nest with those of frames, so they are kept off the lock stack. Only an
+ * inflated lock records its owner without the lock stack, so this inflates it. */
 void lock_enter_jni(Thread *thread, Object *object)
 {
     lock_enter(thread, object);

@@ -1,6 +1,7 @@
 /* runtime/sync/lock.h: monitors, as bytecode and compiled code use them.
  *
- * Every hold is an entry of the thread's LockStack, so a frame needs to know only how many it has.
+ * Each time that a thread enters a lock, it pushes the object on its LockStack. That is a lock entry, and a
+ * frame needs to know only how many it has. The mark word is:
  *
  *   payload:25           collector:5   lock:2
  *   | 0                 |      .      | 00 |  fresh: never locked or hashed
@@ -11,10 +12,11 @@
  *
  *   fresh -> biased -> unlocked <-> lightweight -> inflated -> unlocked (idle at a safepoint)
  *
- * (1) A bias counts only while its epoch is its thread's. Until then only that thread, or a handshake with
- *     it, changes the mark; afterwards the object is as good as fresh.
- * (2) Each of a lightweight lock's entries but the oldest lies at most LOCK_REACH above another. Entering it
- *     again further up inflates it.
+ * (1) A bias is valid only while its epoch is its thread's current one. While it is valid, only that thread,
+ *     or a handshake with it, changes the mark. Once it has expired, the object counts as fresh.
+ * (2) A lightweight lock has no recursion count. Instead, each of its entries but the oldest lies at most
+ *     LOCK_REACH above another, so a look at that many neighbours tells whether an entry is recursive.
+ *     Entering it again further up the stack inflates it.
  * (3) Once the lock bits are not 00 they never are again, and a hash never changes.
  *
  * The inline functions below are the fast paths, and compiled code does just what they do. When one fails it
@@ -32,13 +34,14 @@ enum : uint32_t {
     MARK_COLLECTOR_MASK = MARK_AGE_MASK | MARK_SELF_FORWARDED,
 };
 
-/* Enough for PrintStream, which enters its own lock again from within its writer's. */
+/* See (2). A longer reach inflates fewer locks, and adds a comparison to each lightweight exit. Three is
+ * enough for PrintStream, which enters its own lock again from within its writer's. */
 enum { LOCK_REACH = 3 };
 
 /* The part of a monitor that the fast paths use. */
 typedef struct Monitor {
     _Atomic uint32_t word; /* 0, or the owner's Thread.monitor_owner with flags that call for a slow exit */
-    uint32_t recursions;   /* holds beyond the first */
+    uint32_t recursions;   /* lock entries beyond the first */
 } Monitor;
 
 /* A fresh object is biased only if its class has had fewer revocations than this. Zero while biasing is
@@ -50,7 +53,7 @@ static inline bool lock_swap_mark(Object *object, uint32_t mark, uint32_t new_ma
     return atomic_compare_exchange_strong(&object->mark, &mark, new_mark);
 }
 
-/* Whether an entry at this place of a lock stack would be a further hold on `object`, within (2). */
+/* Whether an entry for `object` at this place of a lock stack is recursive, by the test of (2). */
 static inline bool lock_is_repeat(Object *const *entry, const Object *object)
 {
     for (int distance = 1; distance <= LOCK_REACH; distance++)
@@ -69,8 +72,8 @@ static inline Monitor *lock_monitor_of(Thread *thread, Object *object)
     return thread->cached_monitor;
 }
 
-/* A mark that a new object may start with in place of zero. One that will never be biased is better off
- * unlocked than fresh, since compiled code takes that lock in line. */
+/* A mark that a new object may start with in place of zero. An object that will never be biased does better
+ * to start unlocked than fresh, since compiled code takes an unlocked lock in line. */
 uint32_t lock_first_mark(const Class *class);
 
 /* What the first thread to lock a fresh object adds to its mark. */
@@ -161,7 +164,7 @@ static inline void lock_enter(Thread *thread, Object *object)
         lock_enter_slowly(thread, object);
 }
 
-/* Gives up the newest hold. Never blocks, throws or reaches a safepoint. */
+/* Pops the newest entry, and exits its lock. Never blocks, throws or reaches a safepoint. */
 static inline void lock_exit_newest(Thread *thread)
 {
     if (UNLIKELY(!lock_try_exit_newest(thread)))
@@ -175,12 +178,13 @@ static inline int32_t lock_identity_hash(Thread *thread, Object *object)
     return LIKELY(hash) ? hash : lock_identity_hash_slowly(thread, object);
 }
 
-/* Gives up the newest hold on `object` among the entries from `floor` on, and says if there was one.
+/* Removes the newest entry for `object` at index `floor` or above, exits the lock, and says if there was one.
  * Never blocks, throws or reaches a safepoint. */
 bool lock_exit(Thread *thread, Object *object, size_t floor);
 
-/* Takes a lock that compiled code left out, which this thread holds already or no other can have seen, and
- * puts its entry at `position`, below the newer ones. Never blocks, throws or reaches a safepoint. */
+/* For deoptimization: takes a lock that the compiler eliminated, and inserts its entry at `position`, below
+ * the newer ones. Either this thread holds the lock already or no other can have seen the object, so this
+ * never blocks, throws or reaches a safepoint. */
 void lock_restore(Thread *thread, Object *object, size_t position);
 
 static inline size_t lock_depth(const Thread *thread)
@@ -191,9 +195,9 @@ static inline size_t lock_depth(const Thread *thread)
 /* Whether `thread`, the caller or a stopped one, holds the lock in any way. Never reaches a safepoint. */
 bool lock_is_held(const Thread *thread, const Object *object);
 
-/* Finds who holds a lock that a thread waits on or for, and which is therefore inflated; NULL if nobody does.
- * The monitor may not know its holder yet (see monitor.h). The owner of a safepoint then learns that for all
- * monitors at once, and any other caller gets false. The caller is running, and reaches no safepoint. */
+/* Finds the owner of an inflated lock, such as one that some thread waits on or for. `*owner` is NULL if it
+ * is free. The monitor's owner may still be anonymous (see monitor.h): at a safepoint this then searches all
+ * lock stacks, and otherwise it returns false. The caller is running, and reaches no safepoint. */
 bool lock_find_owner(const Object *object, Thread **owner);
 
 /* Since the start. Any thread may call. */
@@ -205,11 +209,11 @@ typedef struct LockTotals {
 
 LockTotals lock_totals(void);
 
-/* JNI's MonitorEnter and MonitorExit, whose holds belong to no frame. Only the exit throws. */
+/* JNI's MonitorEnter and MonitorExit, whose lock entries belong to no frame. Only the exit throws. */
 void lock_enter_jni(Thread *thread, Object *object);
 bool lock_exit_jni(Thread *thread, Object *object);
 
-/* Gives up every hold of a thread that is ending. Never reaches a safepoint. */
+/* Releases every lock of a thread that is ending. Never reaches a safepoint. */
 void lock_exit_all(Thread *thread);
 
 /* Start-up calls the first once the flags are read, and the second as the VM exits, on any thread. */

@@ -2,6 +2,7 @@
 
 enum : uint32_t {
     HASH_MASK = UINT32_MAX >> MARK_PAYLOAD_SHIFT,
+    /* Larger blocks touch the shared counter less often, and waste more hashes. Chosen, not measured. */
     LARGEST_BLOCK = 256,
 };
 

@@ -30,8 +30,8 @@ uint32_t mark_ensure_hash(HashBlock *block, Object *object);
 /* A number for the payload; never zero. */
 uint32_t mark_new_hash(HashBlock *block);
 
-/* Into how many runs the thread's holds on `object` fall, by (2) of lock.h. A lightweight lock has only one.
- */
+/* A run is a chain of lock entries for `object`, each within LOCK_REACH of the one below. By (2) of lock.h, a
+ * lightweight lock has only one. */
 static inline uint32_t mark_count_runs(const Thread *thread, const Object *object)
 {
     uint32_t count = 0;

@@ -6,6 +6,9 @@
 #include "runtime/thread/machine.h"
 #include "runtime/thread/safepoint.h"
 
+/* A round of spinning is FIRST_BACK_OFF pauses, doubled in each round up to LAST_LONGER_ROUND. Each monitor
+ * adapts its number of rounds between LEAST_SPINS and MOST_SPINS. Longer spins save sleeps and waste
+ * processor time. Chosen, not measured. */
 enum { FIRST_BACK_OFF = 16, LAST_LONGER_ROUND = 4, LEAST_SPINS = 1, MOST_SPINS = 7 };
 
 _Atomic uint64_t monitor_blocked_entries;
@@ -27,9 +30,13 @@ InflatedLock *monitor_use(Thread *thread, Object *object)
     return lock;
 }
 
-/* Threads that collide every few microseconds do too little outside their locks to gain from running side by
- * side, and spend their time passing cache lines. So one stays away, for twice as long each time, up to what
- * sleeping would cost. It does not while it holds a lock, which the other may want next. */
+/* Threads that contend every few microseconds do too little outside their locks to gain from running side by
+ * side, and spend their time passing cache lines. So the loser busy-waits before it tries again, and the
+ * winner runs on with the lock in its own cache. The delay doubles each time that the thread meets contention
+ * again within SOON_NANOS, up to about what sleeping would cost, and otherwise halves. A thread that holds
+ * another lock does not wait, since the winner may want that one next.
+ *
+ * Longer delays favour throughput over fairness. The constants are chosen, not measured. */
 static void stay_away(Thread *thread)
 {
     enum { SOON_NANOS = 4000, LEAST_NANOS = 250, MOST_NANOS = 32000 };
@@ -107,6 +114,7 @@ static void take_by_sleeping(Thread *thread, InflatedLock *lock)
     do
         sleep_until_released(thread, lock);
     while (!take_by_spinning(thread, lock));
+    /* The exit that woke this thread cleared CONTENDED. Set it again for the other sleepers, to keep (2). */
     if (--lock->sleepers)
         lock->monitor.word |= MONITOR_CONTENDED;
     java_thread_set_status(thread, STATUS_RUNNABLE);
@@ -115,8 +123,9 @@ static void take_by_sleeping(Thread *thread, InflatedLock *lock)
         lock_log_contention(handle_get(lock->object), os_monotonic_nanos() - start);
 }
 
-/* A thread that was suspended while it waited must not keep the monitor from the others. Having taken it, it
- * passes on the wake-ups that (2) and (3) count on. */
+/* A thread that Thread.suspend caught while it waited for the monitor must not keep it from the others, so it
+ * releases it until it is resumed. That exit passes on the wake-ups that (2) and (3) of monitor.h rely on.
+ * The thread counts as a sleeper meanwhile, so that the monitor cannot deflate. */
 static void give_way_until_resumed(Thread *thread, InflatedLock *lock)
 {
     lock->sleepers++;

@@ -3,11 +3,13 @@
  *   Monitor.word   | owner:30 | notified:1 | contended:1 |
  *
  * Inflating a lock that is held takes no handshake, and so does not learn who holds it. The owner is then
- * ANONYMOUS until the thread that has the object on its lock stack next comes by, and counts its holds, or
- * until a tool asks who it is.
+ * ANONYMOUS. The holder claims the monitor the next time that it uses it: it finds the object on its own lock
+ * stack, and sets `recursions` from the number of entries. A tool that asks for the owner at a safepoint
+ * claims it on the holder's behalf.
  *
- * (1) Monitors deflate only at a safepoint, and only if they have no owner, sleeper or waiter. A pointer to
- *     one is therefore good until the next safepoint, and for as long as its holder is one of those.
+ * (1) A sleeper is blocked on entering the monitor, and a waiter is within Object.wait. Monitors deflate only
+ *     at a safepoint, and only if they have no owner, sleeper or waiter. A pointer to one is therefore good
+ *     until the next safepoint, and for as long as the thread that uses it is one of those.
  * (2) While threads sleep on `word`, either it is CONTENDED or one of them has been woken.
  * (3) While `notified` is not empty, either `word` is NOTIFIED or a former member has been woken.
  */
@@ -44,9 +46,9 @@ typedef struct InflatedLock {
     alignas(64) Monitor monitor;
     _Atomic uint32_t sleepers;
     _Atomic uint32_t spins; /* how many rounds it has been worth spinning for */
-    /* These three are the owner's. */
+    /* Only the owner may touch these three. */
     uint32_t waiter_count;
-    WaiterList waiting; /* with the cancelled */
+    WaiterList waiting; /* cancelled waiters stay here until they own the monitor again */
     WaiterList notified;
 
     alignas(64) Handle object; /* global */
@@ -59,15 +61,15 @@ static inline uint32_t monitor_owner(const InflatedLock *lock)
     return atomic_load_explicit(&lock->monitor.word, memory_order_relaxed) & MONITOR_OWNER_MASK;
 }
 
-/* Keeps (3), for the owner, after it has added to `notified` or been woken from it. */
+/* Restores (3). The owner calls it after it has added to `notified`, or has been woken from there. */
 static inline void monitor_note_notified(InflatedLock *lock)
 {
     if (!TAILQ_EMPTY(&lock->notified) && !(lock->monitor.word & MONITOR_NOTIFIED))
         lock->monitor.word |= MONITOR_NOTIFIED;
 }
 
-/* Pairs with the acquire in deadlock_obstacle, whose caller looks the monitor up without stopping `thread`.
- */
+/* Pairs with the acquire in deadlock_obstacle, whose caller looks the monitor up without stopping
+ * `thread`. */
 static inline void monitor_set_awaited(Thread *thread, const InflatedLock *lock)
 {
     __atomic_store_n(&thread->awaited, handle_get(lock->object), __ATOMIC_RELEASE);
@@ -76,7 +78,7 @@ static inline void monitor_set_awaited(Thread *thread, const InflatedLock *lock)
 /* For lock_totals. */
 extern _Atomic uint64_t monitor_blocked_entries;
 
-/* The side table. The caller is running, or owns a safepoint, and reaches none. */
+/* ---- The side table. The caller is running, or owns a safepoint, and reaches none. ---- */
 
 /* `object` is not biased. If it is inflated already, this only finds its lock. */
 InflatedLock *monitor_inflate(Object *object, const char *cause);
@@ -103,8 +105,8 @@ void monitor_exit(InflatedLock *lock);
  * that as blocking once, even if the waiter then finds the monitor taken. */
 void monitor_note_blocked(Thread *target);
 
-/* Busy-waits, for longer in each later round, without touching the lock, so that its owner keeps it in cache.
- */
+/* Busy-waits, for longer in each later round, without touching the lock, so that its owner keeps it in
+ * cache. */
 void monitor_back_off(Thread *thread, uint32_t round);
 
 /* The caller holds the lock. Inflates it, if need be. Never reaches a safepoint. */

@@ -1,10 +1,12 @@
 /* Finds an object's monitor by its identity hash, which does not change when it moves. Readers take no lock:
- * a chain only grows at its head, but at a safepoint, when there are no readers. */
+ * a chain changes only by growing at its head, except at a safepoint, when there are no readers. */
 #include "base/c_heap.h"
 #include "runtime/sync/lock_log.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/safepoint.h"
 
+/* The table is resized only at a safepoint, and asks for one at MOST_LOAD monitors to a bucket. A lower load
+ * means shorter chains and more safepoints. Chosen, not measured. */
 enum { LEAST_BUCKETS = 512, MOST_LOAD = 4, FIRST_SPINS = 4 };
 
 typedef _Atomic(InflatedLock *) Bucket;
@@ -130,6 +132,8 @@ InflatedLock *monitor_inflate(Object *object, const char *cause)
     if (mark_state(mark_of(object)) != LOCK_INFLATED) {
         /* Nobody looks for the lock until the mark says that it is there. */
         InflatedLock *lock = add_lock(object);
+        /* A lightweight holder may come or go meanwhile. The swap succeeds only if the mark still agrees with
+         * the owner that the monitor was given. */
         uint32_t mark;
         do {
             mark = mark_of(object);

@@ -50,7 +50,8 @@ static int64_t deadline_after(int64_t nanos)
     return __builtin_add_overflow(os_monotonic_nanos(), nanos, &deadline) ? NO_DEADLINE : deadline;
 }
 
-/* Sleeps once, unless the wait is over. */
+/* Sleeps until the next wake-up, which may be spurious. Returns false, without sleeping, once the deadline
+ * has passed or the thread is interrupted. */
 static bool await_wakeup(Thread *thread, int64_t deadline)
 {
     int64_t left = deadline == NO_DEADLINE ? OS_FOREVER : MAX(deadline - os_monotonic_nanos(), (int64_t)0);
@@ -74,7 +75,7 @@ static bool finish_waiting(Thread *thread)
     return !thread->exception;
 }
 
-/* Returns the recursions to restore. */
+/* Releases the monitor entirely, and returns the recursions to restore. The lock stack keeps its entries. */
 static uint32_t join_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter)
 {
     monitor_set_awaited(thread, lock);
