@@ -74,6 +74,7 @@ static bool is_subclass(const Class *class, const Class *super)
     return class == super || (!class_is_interface(super) && class_is_subtype(class, super));
 }
 
+/* JVMS 5.4.4. A protected instance member must also be named through a subclass or a superclass of `from`. */
 bool access_member_is_visible(Thread *thread, Class *from, const Class *named, Class *holder, uint16_t access)
 {
     if (access & ACC_PUBLIC || from == holder || from->is_magic_accessor)

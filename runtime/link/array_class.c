@@ -82,6 +82,8 @@ static Class *make_array_class(Thread *thread, Class *component)
     subtyping_set_up(array, parent, supers, count);
     if (!mirror_create(thread, array))
         return NULL;
+    /* Racing threads each make a class. The loser's stays in the metaspace, but with no mirror nothing lists
+     * it. */
     Class *earlier = NULL;
     if (!atomic_compare_exchange_strong(&component->array_class, &earlier, array)) {
         array->mirror = NULL;

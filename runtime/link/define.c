@@ -1,6 +1,5 @@
 /* Whatever can be wrong with a class is found while it is only a draft in an arena of its own, so that a
- * refused class leaves nothing behind in its loader's metaspace.
- */
+ * refused class leaves nothing behind in its loader's metaspace. */
 #include "runtime/link/define.h"
 #include "base/c_heap.h"
 #include "base/log.h"
@@ -74,7 +73,8 @@ static const ClassFile *parse(Thread *thread, const Definition *definition, Aren
     if (!definition->bytes_are_permanent)
         bytes = arena_copy(arena, bytes, definition->length);
 
-    /* A class of the image will not be refused, and is packed with its loader's others at once. */
+    /* A class of the module image is not expected to be refused. So it is parsed straight into its loader's
+     * metaspace, and needs no arena of its own. */
     bool is_sure = definition->bytes_are_permanent && how.is_trusted;
     ParseError error;
     const ClassFile *file =
@@ -113,6 +113,7 @@ static bool check_unique(Thread *thread, const Definition *definition, const Cla
     return !earlier;
 }
 
+/* Checks an estimate of the class's metadata against MetaspaceSize and MaxMetaspaceSize. May collect. */
 static bool admit(Thread *thread, const Definition *definition, const Class *draft, const Arena *arena)
 {
     const ClassFile *file = draft->file;
@@ -214,8 +215,9 @@ static bool give_mirror(Thread *thread, const Definition *definition, Class *cla
            (!known_classes[KNOWN_String] || mirror_set_constants(thread, class));
 }
 
-/* A known class is noted before any other thread can find it, and only if it wins a race. Returns what
- * dictionary_add does, or throws. */
+/* Adds a class to the boot loader's dictionary. A known class's rows are bound first, so that no thread can
+ * find the class without them. The lock ensures that of two racing definitions, only the winner binds them.
+ * Returns what dictionary_add does, or throws. */
 static Class *add_boot_class(Thread *thread, Class *class)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -234,6 +236,8 @@ static Class *add_boot_class(Thread *thread, Class *class)
     return other;
 }
 
+/* Enters the class in its loader's dictionary. One that loses a race or a constraint stays in the metaspace,
+ * but has its mirror cleared, so that nothing lists it. */
 static Class *publish(Thread *thread, const Definition *definition, Class *class)
 {
     Class *other = NULL;

@@ -22,7 +22,8 @@ typedef struct Definition {
     Handle class_data;
 } Definition;
 
-/* Unless it is strong, only its mirror keeps a hidden class alive: hold that before any safepoint. */
+/* A hidden class that is not strong is kept alive only by its mirror, so the caller must put that in a handle
+ * before the next safepoint. */
 Class *define_class(Thread *thread, const Definition *original);
 
 /* Set, for good, once an agent asks to see class files: they then go through hooks.transform_class. */

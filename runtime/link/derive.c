@@ -12,7 +12,8 @@
 
 #include <inttypes.h>
 
-/* The annotations that a method keeps as traits have the same bits as those. */
+/* These ANNOTATION_* bits equal the METHOD_* bits of the same names, so one mask copies them into
+ * `traits`. */
 enum : uint16_t { TRAIT_ANNOTATIONS = ANNOTATION_RESERVED_STACK * 2 - 1 };
 #define SAME_BIT(name) ((unsigned)ANNOTATION_##name == METHOD_##name)
 static_assert(SAME_BIT(CALLER_SENSITIVE) && SAME_BIT(HIDDEN) && SAME_BIT(FORCE_INLINE) &&
@@ -91,7 +92,7 @@ static bool has_finalizer(const Class *class)
     return !method_has_bytecode(finalize) || attribute_bare_code(class->file, finalize->info).length > 1;
 }
 
-/* All that needs the class's final address. */
+/* Does what had to wait until the draft was copied to its final address in the class range. */
 static void finish_class(Class *class, const Vtable *vtable)
 {
     for (uint32_t i = 0; i < class->field_count; i++)
@@ -109,7 +110,8 @@ static void finish_class(Class *class, const Vtable *vtable)
     subtyping_set_up(class, class->super, class->interfaces, class->interface_count);
 }
 
-/* Other threads may take the room that a collection makes, so this gives up only when one makes none. */
+/* Other threads may take the space that a collection frees, so this gives up only after a collection that has
+ * unloaded nothing. */
 Class *derive_place_class(Thread *thread, const Class *draft)
 {
     Class *class = metaspace_add_class(draft);

@@ -5,7 +5,8 @@
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
 
-/* Loaders that must agree on a name. Each has this in its `constraints`, under that name. */
+/* A loading constraint (JVMS 5.3.4): a set of loaders that must all give `name` the same class. Each of them
+ * maps the name to this in its `constraints`. */
 typedef struct Constraint {
     const Symbol *name;
     Class *class; /* what any of them has recorded, or NULL */
@@ -141,6 +142,8 @@ const char *dictionary_constrain(Arena *arena, const Symbol *descriptor, Loader 
     return NULL;
 }
 
+/* ClassLoader.vmKept is a linked list of Object[2] pairs, {object, rest}, which is pushed on without a
+ * lock. */
 bool dictionary_keep(Thread *thread, Loader *loader, Handle object)
 {
     Object *node = allocate_array(thread, known_classes[KNOWN_Object]->array_class, 2);
@@ -157,7 +160,8 @@ bool dictionary_keep(Thread *thread, Loader *loader, Handle object)
     return true;
 }
 
-/* A constraint's class stays only while a member has recorded it, and so keeps it alive. */
+/* A constraint does not keep its class alive; a member that has the class in its dictionary does. Once no
+ * such member is left, the class may be unloaded, so the constraint forgets it. */
 static void drop_unkept_class(Constraint *constraint)
 {
     const Class *class = constraint->class;

@@ -1,6 +1,5 @@
-/* runtime/link/dictionary.h: what each name means to each loader, and the loading constraints on that
- * (JVMS 5.3.4). To read a dictionary, see loader_find_class.
- */
+/* runtime/link/dictionary.h: what each name means to each loader, and the loading constraints on that (JVMS
+ * 5.3.4). To read a dictionary, see loader_find_class. */
 #pragma once
 #include "runtime/model/loader.h"
 #include "runtime/thread/thread.h"

@@ -141,6 +141,8 @@ static ClassBytes expand(const char *module, const char *class_name)
     return (ClassBytes){bytes, (size_t)size, false};
 }
 
+/* A negative redirect encodes the slot itself, and a positive one is the seed for a second hash. A name that
+ * is not in the image hashes to some other resource, so the location is compared with it. */
 ClassBytes jimage_find_class(const char *module, const char *class_name)
 {
     int32_t redirect = image.redirects[slot_of(module, class_name, HASH_MULTIPLIER)];

@@ -4,7 +4,7 @@
 #include "classfile/annotation.h"
 #include "runtime/model/metaspace.h"
 
-/* Two cache lines, since processors fetch them in pairs. */
+/* How many alignment gaps a layout remembers. Any further one goes unused. */
 enum { MOST_GAPS = 4 };
 
 /* Padding is only a hint, so the fields of any further group join the last. */
@@ -104,8 +104,10 @@ static bool has_gap_for_reference(const Packer *packer)
     return false;
 }
 
-/* Primitives come first, by falling size, as on HotSpot: libraries find the offset of a field that reflection
- * hides from a look-alike class of their own, which may leave out the references. Adds at most two runs. */
+/* Primitives come first, by falling size, as on HotSpot. Some libraries depend on that: to find the offset of
+ * a field that reflection hides, they declare a look-alike class, perhaps without the references, and ask for
+ * the offset in that. One reference may then fill a gap, and the rest lie side by side, so this adds at most
+ * two runs. */
 static uint32_t place_group(Packer *packer, FieldRequests *requests, uint32_t group, ReferenceRun *runs)
 {
     place_primitives(packer, requests, group);
@@ -155,7 +157,8 @@ static FieldRequests instance_requests(Class *class, KnownClass known, Packer *p
     return requests;
 }
 
-/* After the inherited ones, which a class with no references of its own shares. */
+/* Appends to the inherited runs of references, merging those that touch. A class that adds none shares its
+ * superclass's array. */
 static void add_runs(Class *class, const ReferenceRun *added, uint32_t count)
 {
     Shape *shape = &class->shape;

@@ -59,7 +59,8 @@ static bool claim(Thread *thread, Class *class, ClassState goal)
     return false;
 }
 
-/* Only a program's own hierarchy can be deep enough to matter, and the error needs the library's. */
+/* The boot loader's classes are exempt: their hierarchies are shallow, and throwing StackOverflowError has to
+ * link some of them. */
 static bool check_stack(Thread *thread, const Class *class)
 {
     if (thread_has_stack(thread) || loader_is_boot(class->loader))
@@ -119,7 +120,8 @@ static bool awaits_initialization(const Thread *thread, const Class *interface)
            interface->busy_thread != thread;
 }
 
-/* Those that declare default methods, each after its own superinterfaces. */
+/* Initialises the superinterfaces that declare default methods, each after its own (JVMS 5.5, step 7). The
+ * first loop skips the recursive walk if none of them needs it. */
 static bool initialize_interfaces(Thread *thread, const Class *class)
 {
     bool any_awaits = false;

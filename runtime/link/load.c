@@ -47,6 +47,8 @@ bool load_lock_loader(Thread *thread, const Loader *loader)
     return true;
 }
 
+/* Whether `kept` already lives at least as long as the other loader: it is permanent, is recorded in that
+ * loader's `kept`, or is that loader or one of its parents. */
 static bool is_kept_by(const Loader *kept, const Loader *keeper)
 {
     if (kept->space->is_permanent || shared_map_get(&keeper->kept, (uintptr_t)kept))
@@ -57,6 +59,8 @@ static bool is_kept_by(const Loader *kept, const Loader *keeper)
     return object;
 }
 
+/* A dictionary is not a root. So before `loader` records another loader's class, it gets an edge in the heap
+ * that keeps that loader alive. */
 static Class *record_initiated(Thread *thread, Loader *loader, Class *class)
 {
     if (!is_kept_by(class->loader, loader)) {
@@ -91,8 +95,9 @@ static Class *ask_loader(Thread *thread, Loader *loader, const Symbol *name)
 
 static Class *load_through_java(Thread *thread, Loader *loader, const Symbol *name)
 {
-    /* A loader that only delegates has metadata too, and no definition would ever ask for its collection.
-     * Past the limit it is the next definition that fails. */
+    /* Defining a class is what normally starts a collection of metadata. A loader that only delegates defines
+     * none, but has metadata too, so its first request does that check. The result is ignored: past the
+     * limit, it is the next definition that fails. */
     if (!loader->space->is_permanent && !loader->classes.table)
         heap_admit_metadata(&thread->mutator, 0);
     bool is_locked = load_lock_loader(thread, loader);
@@ -139,7 +144,8 @@ Class *load_class_or_null(Thread *thread, Loader *loader, const Symbol *name)
         return load_from_boot_path(thread, name);
     if (loader->kind != LOADER_REFLECTION)
         return load_through_java(thread, loader, name);
-    /* An accessor must see just what the class that it serves sees, whatever that one's loader delegates. */
+    /* This loader holds a generated reflection accessor, which must resolve names exactly as the class that
+     * it serves does. So ask that class's loader, which is the parent, directly. */
     return load_class_or_null(thread, loader_of_object(KNOWN_REF(loader_object(loader), ClassLoader_parent)),
                               name);
 }

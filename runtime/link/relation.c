@@ -1,6 +1,8 @@
 #include "runtime/link/relation.h"
 #include "classfile/attribute.h"
 
+/* A list up to this long is scanned for each question, which saves the memory of a table. Chosen, not
+ * measured. */
 enum { LONGEST_SCANNED_LIST = 32 };
 
 static IndexList list_of(const ClassFile *file, Relation relation)

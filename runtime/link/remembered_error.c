@@ -15,6 +15,8 @@ struct RememberedError {
 
 #define FROM_MESSAGE "(Ljava/lang/String;)V"
 
+/* An exception is remembered as its nearest superclass that passes this. A class that can be unloaded would
+ * leave the record dangling. */
 static bool can_be_remade(const Class *class)
 {
     return class_is_permanent(class) && !(class->access & ACC_ABSTRACT) &&

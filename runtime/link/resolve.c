@@ -25,7 +25,8 @@ static int32_t kept_capacity(const Class *class)
     return kept ? array_length(kept) : 0;
 }
 
-/* A reader may still be in the old array, which holds all that it can ask for. */
+/* Readers take no lock. One that is still in the old array is safe, since that has every object whose number
+ * it can know. */
 static bool grow_kept(Thread *thread, Class *class, int32_t capacity)
 {
     Object *larger = allocate_array(thread, known_primitive_arrays[TYPE_OBJECT], capacity);
@@ -43,6 +44,7 @@ static bool grow_kept(Thread *thread, Class *class, int32_t capacity)
     return true;
 }
 
+/* Element 0 is never used, so that 0 can mean none. */
 uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object)
 {
     for (;;) {
@@ -130,7 +132,8 @@ Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index)
     return class;
 }
 
-/* A member's errors follow from its class's, which are remembered, and so need no record of their own. */
+/* Only a failure to resolve the class is remembered. Once the class is fixed, looking the member up fails in
+ * the same way each time. */
 Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode)
 {
     Field *field = pool_field(from, index, opcode);

@@ -1,7 +1,8 @@
 /* runtime/link/resolve.h: resolving symbolic references (JVMS 5.4.3). Nothing here initialises a class.
  *
- * A result is recorded for model/pool.h, and asking again is one hash lookup. So is a LinkageError, which
- * is thrown anew at each later attempt.
+ * A result is recorded for model/pool.h, and asking again is one hash lookup. A LinkageError is recorded too,
+ * and is thrown anew at each later attempt. The exception is a field or method that fails to resolve in a
+ * class that did: it is looked up again.
  */
 #pragma once
 #include "runtime/model/pool.h"

@@ -5,7 +5,9 @@
 
 static Field *lookup_in_interfaces(const Class *class, const Symbol *name, const Symbol *descriptor)
 {
-    /* One pass tells if any has it. So the ordered search never enters a branch in vain, and is linear. */
+    /* The order of JVMS 5.4.3.2 is depth first, which can take exponential time among interfaces that share
+     * superinterfaces. So first scan the flat list of all supertypes, and descend only if one declares the
+     * field. */
     bool is_declared = false;
     for (uint32_t i = 0; i < class->secondary_count && !is_declared; i++)
         is_declared = class_is_interface(class->secondary_supers[i]) &&
@@ -191,7 +193,8 @@ static void throw_unimplemented(Thread *thread, const Class *receiver, const Cla
                     message_class(&arena, interface));
 }
 
-/* A call that the interface table cannot serve. All but an invokevirtual of a non-public method fail. */
+/* A call whose target the interface table may not hold. It throws, except for an invokevirtual that selects a
+ * method which is not public. */
 static Method *select_uncached(Thread *thread, const Class *receiver, const Method *method,
                                const Class *named)
 {

@@ -25,8 +25,8 @@ Method *select_method_or_null(Class *receiver, Method *method);
  * NULL if there is none, or no single one. Any thread may call. */
 Method *select_interface_target(const Class *receiver, const Method *method);
 
-/* What invokespecial runs for `method` if its lookup starts at `class` (JVMS 6.5). Throws as select_method.
- */
+/* What invokespecial runs for `method` if its lookup starts at `class` (JVMS 6.5). Throws as
+ * select_method. */
 Method *select_special(Thread *thread, const Class *class, Method *method);
 
 /* For a receiver that fails a CallTarget's `receiver_bound`. */

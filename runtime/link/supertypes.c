@@ -29,6 +29,9 @@ static const Wait *find_wait(const Loader *loader, const Symbol *name)
     return wait;
 }
 
+/* There are two kinds of cycle. This thread may already be in the same wait, having come back to it through
+ * any number of loaders. Or the waits of all threads within this loader may lead from the supertype back to
+ * the class. */
 static bool closes_cycle(const Wait *added)
 {
     for (const Wait *wait = waits; wait; wait = wait->next)

@@ -1,4 +1,6 @@
-/* Classes die by the metaspace. First every survivor forgets the doomed, and only then is anything freed. */
+/* A metaspace is the unit of unloading: all its classes go together, and are called doomed from when the
+ * collector finds them dead. First the survivors drop their pointers to the doomed, and only then is anything
+ * freed. */
 #include "runtime/link/unload.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -51,6 +53,7 @@ static void drop_doomed_subclasses(Class *class)
     }
 }
 
+/* Collects the surviving superclasses first, so that each one's list of subclasses is walked only once. */
 static void leave_hierarchy(const Metaspace *doomed)
 {
     Map bereaved = {0};

@@ -36,6 +36,9 @@ static bool may_be_overridden(const Class *class, const Method *method)
     return is_virtual(method) && !((method->access | class->access) & ACC_FINAL);
 }
 
+/* Whether calls of `method` may dispatch through `slot`, which it overrides. A package-private method may
+ * share only the own slot of another package-private one in the same package, since just the same methods
+ * override the two. */
 static bool may_share_slot(const Class *class, const Method *method, uint32_t slot)
 {
     const Method *inherited = class->super->vtable[slot];

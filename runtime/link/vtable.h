@@ -1,7 +1,8 @@
 /* runtime/link/vtable.h: overriding (JVMS 5.4.5), and the vtables that follow from it.
  *
- * A method takes over every inherited slot that it overrides. Calls that name it use one of those slots if
- * the same methods will override both; otherwise it also gets a slot of its own.
+ * A method takes over every inherited slot that it overrides. Calls that name it can dispatch through one of
+ * those slots only if every method that overrides it will take over that slot too. With package-private
+ * methods that may not hold, and then it also gets a slot of its own.
  */
 #pragma once
 #include "base/vector.h"
