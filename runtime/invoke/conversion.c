@@ -17,7 +17,8 @@ static bool widens(BasicType from, BasicType to)
     return box_widen(&(Slot){0}, from, to);
 }
 
-/* By name, so that the box need not be loaded. Its rarer supertypes are left to the library. */
+/* Whether a variable of `class` can hold the box of `primitive`. It goes by name, so that the box need not be
+ * loaded. It says no for the box's rarer supertypes, which leaves such a lambda to the library. */
 static bool holds_box(const Class *class, BasicType primitive)
 {
     const char *name = class->name->text;

@@ -1,5 +1,5 @@
-/* runtime/invoke/conversion.h: how a lambda adapts its arguments and result, as LambdaMetafactory specifies.
- */
+/* runtime/invoke/conversion.h: how a lambda adapts its arguments and result, as LambdaMetafactory
+ * specifies. */
 #pragma once
 #include "runtime/invoke/shortcut.h"
 

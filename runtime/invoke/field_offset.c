@@ -1,5 +1,7 @@
-/* Reflection and method handles read through offsets too, and reading a constant must not end its folding. So
- * the library's own askers are told apart by their class. One that is not recognised counts as a writer. */
+/* Making a final field writable stops the compiler from folding it. Reflection and method handles take
+ * offsets merely to read, too, and that should not cost the folding. So this looks up the stack for the class
+ * that is asking, and knows which of the library's only read. One that is not recognised counts as a
+ * writer. */
 #include "runtime/invoke/field_offset.h"
 
 #include "base/text.h"
@@ -21,7 +23,8 @@ static const Class *library_caller_of(Thread *thread, const Symbol *callee)
     return NULL;
 }
 
-/* The accessor goes by the Field object, in which a program may have cleared either of these. */
+/* The library's accessor refuses to write a field whose Field object says final and trusted. A program may
+ * have cleared either mark there, so this reads that object, and not the VM's Field. */
 static bool accessor_only_reads(const Object *reflected)
 {
     return KNOWN_FIELD(int32_t, reflected, Field_modifiers) & ACC_FINAL &&
@@ -61,7 +64,8 @@ static bool handle_may_write(Thread *thread, const Object *member)
     if (member_name_kind(member) > REF_GET_STATIC)
         return true;
     const Class *asker = library_caller_of(thread, SYMBOL("java/lang/invoke/MethodHandleNatives"));
-    /* A variable handle is made from the getter. One from the trusted lookup writes what reflection may. */
+    /* A VarHandle is made from the field's getter even if it can write. One from the trusted lookup can write
+     * any final field that reflection can. */
     if (asker && asker->name == SYMBOL("java/lang/invoke/VarHandles"))
         return !reflected_is_trusted_final(field_of_member_name(member));
     return !asker;

@@ -7,8 +7,8 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
-/* For Unsafe. `reflected` is the java.lang.reflect.Field that it was given, or NULL if it was given a name.
- */
+/* For Unsafe. `reflected` is the java.lang.reflect.Field that it was given, or NULL if it was given a
+ * name. */
 uint32_t field_offset_for_unsafe(Thread *thread, Field *field, const Object *reflected);
 
 /* For a method handle or a variable handle, of a resolved MemberName. */

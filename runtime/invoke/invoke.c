@@ -108,7 +108,9 @@ static Object *boxed_constant(Thread *thread, Class *from, uint32_t index)
     return box_new(thread, type, value);
 }
 
-/* Null for none, and one argument by itself unless that could be mistaken for none or several. */
+/* Packs the static arguments as the library expects: null for none, the argument itself for one, and
+ * otherwise an Object[]. A lone argument that is null or an array would be misread, so it goes in an Object[]
+ * too. */
 static Object *static_arguments(Thread *thread, Class *from, IndexList indexes)
 {
     if (indexes.count == 0)
@@ -132,8 +134,8 @@ static void wrap_bootstrap_failure(Thread *thread)
                                  "bootstrap method initialization exception");
 }
 
-/* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes `appendix`.
- */
+/* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes
+ * `appendix`. */
 static Object *bootstrap(Thread *thread, Class *from, uint32_t index, KnownUpcall linker, Argument appendix)
 {
     MemberRef member = constant_member(from->file, index);

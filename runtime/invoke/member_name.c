@@ -79,7 +79,8 @@ Opcode member_name_opcode(HandleKind kind)
     }
 }
 
-/* The public lookup acts for no class, so what it may find binds no loader to the method's types. */
+/* The class whose access and loader constraints are checked, or NULL for none. The public lookup acts for no
+ * class, so a public method that it finds must not constrain any loader. */
 static Class *method_accessor(const Query *query)
 {
     const Method *method =

@@ -3,7 +3,7 @@
  * Lambdas, string concatenation and a record's methods each have a bootstrap method whose meaning is
  * specified. Running one starts up java.lang.invoke and a bytecode generator, and leaves a tree of method
  * handles for every tier to see through. A shortcut writes a hidden class with the same behaviour, whose
- * static method is the site's adapter.
+ * static method is the call site's adapter. In this room a site is always an invokedynamic call site.
  *
  * A shortcut declines whatever is unusual or wrong, and whatever would run an initialiser of the program's,
  * so that the library reports those errors in its own way. It also declines if the library is not the stock

@@ -54,7 +54,8 @@ static bool read_recipe(Concatenation *concatenation)
     return part == last && next_constant == site->arguments.count;
 }
 
-/* A text's length in chars, with its coder above: StringConcatHelper's measure. */
+/* StringConcatHelper's lengthCoder for the text: its length in chars in the low half, and above that 1 if it
+ * needs UTF-16. In modified UTF-8, a byte above 0xc3 starts a char beyond Latin-1. */
 static int64_t measure(const Part *part)
 {
     int64_t length_and_coder = 0;
@@ -104,7 +105,9 @@ static void emit_text(ClassWriter *writer, const Part *part)
         class_writer_emit(writer, OP_ACONST_NULL);
 }
 
-/* Leaves the measure of all but the last text on the stack. */
+/* Emits code that converts objects and floating-point operands to strings, and leaves the result's
+ * lengthCoder on the stack. The last text adds its coder but not its length, which newArrayWithSuffix
+ * adds. */
 static void emit_measuring(Concatenation *concatenation, Part *last)
 {
     ClassWriter *writer = &concatenation->writer;

@@ -359,8 +359,9 @@ static void write_adapter(Lambda *lambda)
 
 static Adapter build(Lambda *lambda)
 {
-    /* The library gives a lambda that is Serializable by accident methods that refuse it, and describes an
-     * inherited method by rules of its own. */
+    /* Two serializable cases are left to the library. If a lambda is Serializable only because an interface
+     * is, the library adds methods that refuse serialization. And it has rules of its own for how a
+     * SerializedLambda names an inherited method. */
     if (!types_fit(lambda) || lambda->is_serializable != implements_serializable(lambda) ||
         (lambda->is_serializable && lambda->method->holder != lambda->named) || would_run_initializer(lambda))
         return (Adapter){0};

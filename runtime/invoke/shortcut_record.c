@@ -84,7 +84,8 @@ static void emit_equals(Record *record)
         to_false[i] = emit_branch(writer, emit_comparison(writer, record->fields[i]->type));
     }
 
-    /* Two frames like the first: one at an offset of two bytes, and one two bytes later. */
+    /* The StackMapTable has two frames, each the same as at the method's entry: a same_frame_extended (251)
+     * here, at `return true`, and a same_frame two bytes on, at `return false`. */
     class_writer_put(writer, &writer->stack_map, 2, 2);
     class_writer_put(writer, &writer->stack_map, 251, 1);
     class_writer_put(writer, &writer->stack_map, writer->code.count, 2);
