@@ -16,8 +16,9 @@ DEFINE_SHORT_FIRST(routine_byte_ranges_mismatch,
 DEFINE_SHORT_FIRST(routine_bytes_mismatch, (Object * one, Object *other, int32_t count), (one, other, count),
                    fits_vector(count), mismatch(one, 0, other, 0, count))
 
-/* Its callers vouch for the offsets, as for Unsafe. The result for no mismatch, ~0, says that no element is
- * left to compare. Memory outside the heap has no header to read into, and may fault. */
+/* ArraysSupport.vectorizedMismatch. Its callers vouch for the offsets, as for Unsafe. With no mismatch it
+ * returns the complement of the number of elements left unchecked, which here is ~0. Memory outside the heap
+ * is declined: the vector loads may start before the data (see vectors.h), and a mapped file may fault. */
 VECTOR_CODE int64_t routine_any_mismatch(Object *one, int64_t offset, Object *other, int64_t other_offset,
                                          int32_t count, int32_t shift)
 {

@@ -12,7 +12,8 @@
 typedef uint64_t Limb;
 typedef unsigned __int128 Wide;
 
-/* The library squares larger numbers by halves, and reduces them a word at a time. */
+/* Sizes the buffers on the stack. Beyond it, squaring multiplies instead and Montgomery's forms decline. The
+ * library itself squares larger numbers by halves, and reduces them a word at a time. */
 enum { MOST_LIMBS = 256 };
 
 typedef struct Column {

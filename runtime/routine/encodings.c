@@ -82,7 +82,8 @@ int64_t routine_base64_encode(Object *source, int32_t from, int32_t end, Object 
     return BOUNDED(count, (kernel_base64_encode(in, out, (size_t)count / 3, is_url), 0), source, target);
 }
 
-/* Its caller takes over wherever it stops, and comes back for more, so it never has to be long. */
+/* The Java caller decodes on from wherever this stops, and then calls again. So this does at most
+ * MOST_UNINTERRUPTED bytes, and needs no ASIDE. */
 int64_t routine_base64_decode(Object *source, int32_t from, int32_t end, Object *target, int32_t to,
                               int32_t is_url)
 {

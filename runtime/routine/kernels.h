@@ -22,8 +22,7 @@ bool kernel_has_aes(void);
 AesMode kernel_aes_ecb_encrypt, kernel_aes_ecb_decrypt, kernel_aes_cbc_encrypt, kernel_aes_cbc_decrypt,
     kernel_aes_ctr;
 
-/* ---- GHASH (SP 800-38D). The state and the key are two big-endian words each, the first bytes first. ----
- */
+/* ---- GHASH (SP 800-38D). The state and the key are two big-endian words each, high word first. ---- */
 
 bool kernel_has_ghash(void);
 void kernel_ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks);

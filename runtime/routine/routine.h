@@ -4,9 +4,10 @@
  * the receiver nor those past the sixth. It takes and returns doubles alone, or else it takes no
  * floating-point number and returns an int64_t: the method's result, or ROUTINE_DECLINED.
  *
- * (1) It checks its own arguments. What would throw, it declines, and the method then runs after all. So
- *     when it declines it has done nothing that the method would not do again.
- * (2) Compiled code calls it as a leaf. There it reaches no safepoint, and declines what would take long.
+ * (1) It checks its own arguments, and declines any call that would throw. The method's own body then runs
+ *     from the start. So before it declines, a routine may write only what the method will write again.
+ * (2) Compiled code calls it as a leaf. That call has no stack map, so there it reaches no safepoint, and
+ *     declines work that would hold one up for long.
  * (3) The interpreter calls it as the method's first instruction. There it may reach a safepoint, and throw
  *     OutOfMemoryError.
  */
@@ -23,8 +24,8 @@ typedef enum Declining : uint8_t {
     DECLINES_TO_REFILL, /* it allocates, and so declines whenever the thread's buffer runs out */
 } Declining;
 
-/* What it may change that a compiler could have read, besides making a new object: elements of one type, or
- * not. */
+/* The existing memory that a routine may write: none, the elements of one type of array, or anything. The
+ * compiler keeps its earlier loads of all else across the call. */
 typedef enum Writing : uint8_t {
     WRITES_NOTHING = TYPE_VOID,
     WRITES_BYTES = TYPE_BYTE,
@@ -65,7 +66,8 @@ static inline const Routine *routine_of(const Method *method)
     return routine_table[method->intrinsic];
 }
 
-/* Whether the routine of a method with `count` arguments, the receiver among them, is not given the first. */
+/* Whether a method with `count` arguments, counting the receiver, has too many for its routine to be given
+ * the receiver. */
 static inline bool routine_skips_receiver(uint32_t count)
 {
     return count > ROUTINE_MOST_ARGUMENTS;

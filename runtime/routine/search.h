@@ -5,8 +5,9 @@
 
 #include MACHINE_HEADER(vectors.h)
 
-/* Defines a routine that is `body` twice over. Where `is_short`, the compiler knows that none of its loops or
- * calls is reached, and so saves no registers and leaves the upper halves of the vectors alone. */
+/* Defines a routine with two copies of `body`: one in line for when `is_short` holds, and one out of line for
+ * the rest. In the first, the C compiler can prove that no loop or call is reached. So the short case saves
+ * no registers, and leaves the upper halves of the vector registers alone. */
 #define DEFINE_SHORT_FIRST(name, parameters, arguments, is_short, body)              \
     VECTOR_CODE __attribute__((noinline)) static int64_t name##_at_length parameters \
     {                                                                                \
@@ -27,7 +28,9 @@ ALWAYS_INLINE bool is_short_array(const Object *array)
     return array && fits_vector(array_length(array));
 }
 
-/* What find_first gives, or ROUTINE_DECLINED. A search is long only if it does not end early. */
+/* What find_first gives, or ROUTINE_DECLINED. Most searches of a long array end early, so this tries the
+ * first MOST_UNINTERRUPTED bytes directly. Only if they have no match does it search the whole, under
+ * ASIDE. */
 VECTOR_INLINE int64_t search_arrays(Search search, size_t size, const Object *one, const Object *other)
 {
     size_t at = find_first(search, MIN(size, (size_t)MOST_UNINTERRUPTED));

@@ -89,7 +89,8 @@ VECTOR_CODE int64_t routine_utf16_index_of_char(Object *array, int32_t key, int3
     return key == (uint16_t)key ? find_character(UTF16, array, (uint16_t)key, from, end) : ROUTINE_DECLINED;
 }
 
-/* The first of `places` bytes at which the word starts, or `places`. Its two ends rule out most of them. */
+/* The first byte offset below `places` at which the word starts, or `places`. A vector search for its first
+ * and last characters together rules out most offsets, and the rest are compared in full. */
 VECTOR_INLINE int64_t find_word_among(unsigned coder, const char *text, size_t places, const char *word,
                                       size_t size)
 {
@@ -114,7 +115,8 @@ VECTOR_INLINE int64_t find_word(unsigned coder, Object *array, int32_t end, Obje
         return -1;
     const char *text = text_span(array, coder, from, 0);
     size_t size = (size_t)count << coder, places = (size_t)(end - count - from + 1) << coder;
-    /* At worst, each place costs a comparison of the whole word. */
+    /* At worst, each place costs a comparison of the whole word. So the longer the word, the fewer places are
+     * tried before the search has to let safepoints pass. */
     size_t most = MOST_UNINTERRUPTED >> (63 - __builtin_clzl(size / WHOLE_VECTOR + 1));
     size_t brief = fits_vector(end) ? places : MIN(places, most & ~1UL);
     int64_t at = find_word_among(coder, text, brief, word, size);
@@ -138,6 +140,8 @@ VECTOR_CODE int64_t routine_utf16_index_of(Object *array, int32_t end, Object *w
 VECTOR_CODE int64_t routine_utf16_index_of_latin1(Object *array, int32_t end, Object *word, int32_t count,
                                                   int32_t from)
 {
+    /* The vector loads may start before the word, where an array has its header. HEADER stands in for
+     * that. */
     enum { HEADER = ARRAY_DATA_OFFSET / sizeof(uint16_t), LONGEST_WORD = 512 };
     uint16_t widened[HEADER + LONGEST_WORD];
     const uint8_t *bytes = byte_span(word, 0, count);
@@ -174,8 +178,8 @@ VECTOR_INLINE int64_t encode(unsigned shift, uint16_t bits, Object *source, int3
     uint8_t *bytes = byte_span(target, to, count);
     if (!chars || !bytes || source == target)
         return ROUTINE_DECLINED;
-    /* An encoder asks again after each char that does not fit, so the work is long only if it goes on long.
-     */
+    /* An encoder calls again after each char that does not fit, so a large `count` need not mean much work.
+     * Use ASIDE only if the first MOST_UNINTERRUPTED chars all fit. */
     int64_t done = narrow_until(bits, bytes, chars, (size_t)MIN(count, (int32_t)MOST_UNINTERRUPTED));
     return LIKELY(count < MOST_UNINTERRUPTED || done < MOST_UNINTERRUPTED)
                ? done

@@ -32,20 +32,23 @@ ALWAYS_INLINE uint32_t *int_span(const Object *array, int32_t offset, int32_t co
     return span(array, 2, 2, offset, count);
 }
 
-/* The most bytes that a routine works on while a safepoint might be waiting: a millisecond or two of the
- * slowest. */
+/* The most bytes that a routine works on while a safepoint might be waiting: a millisecond or two for the
+ * slowest routine. A lower limit lets safepoints begin sooner, and makes more calls from compiled code
+ * decline. */
 enum { MOST_UNINTERRUPTED = 1 << 20 };
 
 /* Whether the caller is the interpreter or a native method's frame, and not compiled code. */
 bool routine_may_reach_safepoint(void);
 
-/* The first holds and pins the objects and lets safepoints pass, if it may; the second ends that. */
+/* routine_step_aside keeps the objects alive, pins them and enters THREAD_IN_NATIVE, so that safepoints can
+ * pass. It returns false, having done nothing, if compiled code called the routine. routine_step_back undoes
+ * it. */
 bool routine_step_aside(const Object *const *objects, size_t count);
 void routine_step_back(const Object *const *objects, size_t count);
 
-/* The value of `work`, done while safepoints pass, or else ROUTINE_DECLINED. The other arguments are the
- * objects that it touches, which stay where they are until the next safepoint after it. It reads no
- * reference. */
+/* Evaluates `work` while safepoints may pass, or gives ROUTINE_DECLINED if compiled code called the routine.
+ * The other arguments are the objects that it touches, which stay where they are until the next safepoint
+ * after it. A collection may run meanwhile, so `work` must read no reference. */
 #define ASIDE(work, ...)                                    \
     ({                                                      \
         const Object *const pinned[] = {__VA_ARGS__};       \
@@ -57,6 +60,6 @@ void routine_step_back(const Object *const *objects, size_t count);
         outcome;                                            \
     })
 
-/* The same if `size` bytes are many, and otherwise just `work`. */
+/* ASIDE if `size` is more than MOST_UNINTERRUPTED, and otherwise just `work`. */
 #define BOUNDED(size, work, ...) \
     (LIKELY((size_t)(size) <= MOST_UNINTERRUPTED) ? (int64_t)(work) : ASIDE(work, __VA_ARGS__))

@@ -4,7 +4,8 @@
 #define AES_CODE __attribute__((target("aes,ssse3")))
 #define AES_INLINE AES_CODE ALWAYS_INLINE
 
-/* A round takes four cycles, and two can start in each. */
+/* ABREAST blocks are in flight at once. A round takes four cycles and two can start in each, so eight keep
+ * the units busy. */
 enum { ABREAST = 8, PER_WIDE = WIDE_VECTOR / AES_BLOCK, WIDE_STEP = ABREAST * PER_WIDE };
 
 typedef enum Mode : uint8_t { ECB_ENCRYPT, ECB_DECRYPT, CBC_ENCRYPT, CBC_DECRYPT, CTR } Mode;

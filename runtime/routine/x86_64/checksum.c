@@ -8,8 +8,8 @@
 
 enum { PART = 16, ABREAST = 4, WIDE_STEP = ABREAST * WIDE_VECTOR };
 
-/* Every constant has its bits reflected. A pair that moves a part n bits on is x^(n+31) and x^(n-33) modulo
- * P. */
+/* The folding constants, with their bits reflected. A part is 16 bytes of input, and the pair of constants
+ * that folds one forward by n bits is x^(n+31) and x^(n-33) modulo P. */
 typedef struct Polynomial {
     __m128i by_one, by_abreast, by_wide_step;
     __m128i barrett; /* x^95 / P, and P; zero for the polynomial that has an instruction of its own */
@@ -76,8 +76,8 @@ WIDE_CODE static __m128i fold_widely(const Polynomial *polynomial, __m128i first
 
 CRC_INLINE uint32_t update(const Polynomial *polynomial, uint32_t crc, const uint8_t *data, size_t size)
 {
-    /* The instruction for Castagnoli's takes eight bytes in three cycles, which short folding does not beat.
-     */
+    /* The instruction for Castagnoli's takes eight bytes in three cycles, which short folding does not
+     * beat. */
     while (size >= (polynomial == &castagnoli ? WIDE_STEP : 2 * PART)) {
         __m128i part = load_part(data, 0) ^ _mm_cvtsi32_si128((int)crc);
         size_t done = PART;

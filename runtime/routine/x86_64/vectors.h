@@ -1,8 +1,9 @@
 /* runtime/routine/x86_64/vectors.h: searching, converting, hashing and filling the elements of arrays, with
  * AVX2.
  *
- * Most strings are short, so a short run takes no loop. What is read must lie in an array: its header lets a
- * load start up to 16 bytes early, and none ends late.
+ * Most strings are short, so a short run takes no loop. Loads are placed to end where the data does, and so
+ * may start up to 16 bytes before it. The data must therefore lie in a Java array, whose header makes those
+ * bytes readable.
  */
 #pragma once
 #include "base/flags.h"
@@ -90,6 +91,9 @@ VECTOR_INLINE __m128i load_half(const void *start, size_t end)
 VECTOR_INLINE size_t find_first(Search search, size_t size)
 {
     if (LIKELY(size <= WHOLE_VECTOR)) {
+        /* Two half vectors cover the data: one ends at byte 16 or at `size` if that is less, and the other at
+         * `size`. The shifts drop the bits of bytes before the start. The extra bit in `high` lands at
+         * `size`, which is the answer if nothing matches. */
         size_t low_end = MIN(size, (size_t)HALF_VECTOR);
         uint64_t low = half_matches(search, low_end), high = half_matches(search, size) | 1 << HALF_VECTOR;
         return _tzcnt_u64(low << low_end >> HALF_VECTOR | high << size >> HALF_VECTOR);
@@ -102,8 +106,8 @@ VECTOR_INLINE size_t find_first(Search search, size_t size)
     return size - WHOLE_VECTOR + _tzcnt_u32(whole_matches(search, size));
 }
 
-/* Converts all `count` elements and returns, if they are at least `width`. The last step overlaps the others.
- */
+/* Converts all `count` elements and returns, if they are at least `width`. The last step overlaps the
+ * others. */
 #define CONVERT_BY(width, To, to, From, from, count)                               \
     if ((count) >= (width)) {                                                      \
         _Pragma("nounroll") for (size_t next = 0; next < (count); next += (width)) \
@@ -146,9 +150,10 @@ static const HashLanes powers_of_31 = {0xe191dddf, 0x59db6a41, 0xe1ddc99f, 0xee8
         __builtin_convertvector(lanes, HashLanes); \
     })
 
-/* Gives 31 * hash + element, for each in turn. Lane i sums the elements that are 15 - i from the end,
- * modulo 16. The odd elements come first: bytes by one load, and wider ones, which a header would not cover,
- * singly. */
+/* Computes hash = 31 * hash + element over all the elements. Lane i sums those whose distance from the end is
+ * 15 - i, modulo 16, and the lanes are weighted by powers of 31 at the end. The count % 16 odd elements are
+ * taken first. Bytes are read by one masked load that starts in the array's header. Wider elements are read
+ * singly, since such a load would start before the header. */
 #define DEFINE_HASH(name, Type)                                                                              \
     VECTOR_INLINE int32_t name(uint32_t hash, const Type *elements, size_t count)                            \
     {                                                                                                        \
