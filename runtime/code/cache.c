@@ -3,11 +3,12 @@
 #include "base/extents.h"
 #include "base/os.h"
 
+/* Fewer system calls, against memory that a short program never uses. Chosen, not measured. */
 enum { COMMIT_STEP = 256 * KB };
 
 CodeCache code_cache;
 
-static Extents gaps; /* by offset */
+static Extents gaps; /* the free ranges, as offsets from code_cache.start */
 
 static size_t owners_size(size_t code_size)
 {

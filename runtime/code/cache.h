@@ -6,6 +6,7 @@
 #pragma once
 #include "runtime/model/types.h"
 
+/* A method wastes half a granule on average, and the table takes 8 bytes for each. Chosen, not measured. */
 enum { CODE_GRANULE_SHIFT = 7, CODE_GRANULE = 1 << CODE_GRANULE_SHIFT };
 
 typedef struct CodeCache {

@@ -10,9 +10,11 @@
 #include "runtime/thread/hooks.h"
 #include "runtime/thread/safepoint.h"
 
-/* A sweep walks every stack, so one waits until it has this much to win. */
+/* A sweep walks every stack, so retired code waits until there is this much of it to free. The size trades
+ * longer safepoints against dead code in the cache. Chosen, not measured. */
 enum : size_t { SWEEP_WORTH = 256 * KB };
-/* An eviction frees one part in this many of the cache. */
+/* An eviction frees one part in this many of the cache. A larger part means fewer evictions, but more code
+ * that has to be compiled again. Chosen, not measured. */
 enum { EVICTED_PART = 3 };
 
 typedef VECTOR(Code *) CodeList;
@@ -48,7 +50,8 @@ Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint
                    .size = size,
                    .active_at = os_monotonic_nanos()};
     code_lock();
-    /* A spare byte keeps the return address of a closing call within the code. */
+    /* If the last instruction is a call, its return address lies just past the end. The spare byte lets
+     * code_at find the code from that address too. */
     code->start = code_cache_allocate((size_t)size + 1, code);
     was_full |= !code->start;
     code_unlock();
@@ -153,7 +156,8 @@ bool code_awaits_sweep(void)
     return has_unswept_invalid;
 }
 
-/* The successor comes first, so that no call falls back to the interpreter in between. */
+/* The new code is published before the old is retired, so that no call falls back to the interpreter in
+ * between. */
 static void put_to_use(Code *code)
 {
     Method *method = code->method;
@@ -170,6 +174,8 @@ static void put_to_use(Code *code)
         retire(replaced, true);
 }
 
+/* Whether code that is out of use fills so much of the cache that a sweep should not wait for a safepoint to
+ * come by itself. The eighth is chosen, not measured. */
 static bool is_crowded(void)
 {
     code_lock();
@@ -219,7 +225,9 @@ static bool is_garbage(const Code *code)
     return code->state != CODE_IN_USE && !code->is_on_stack && !is_kept;
 }
 
-/* Code may have handed its objects to the program since marking began, and the remark will not see it. */
+/* Compiled code loads its objects with no barrier, although they are weak roots. Concurrent marking makes up
+ * for that at the remark pause, by visiting the objects of the code that exists then. Code that is freed
+ * earlier may already have stored one in the heap, so its objects are marked here. */
 static void keep_objects_of_garbage(void)
 {
     VECTOR(Object *) objects = {0};
@@ -321,6 +329,8 @@ static bool has_only_old_objects(const Code *code, const RootVisitor *visitor)
     return true;
 }
 
+/* A young pause need not look at code whose objects are all old. Code's objects never change, so code that
+ * leaves the list never has to come back. */
 static void visit_young_root_code(RootVisitor *visitor)
 {
     uint32_t kept = 0;

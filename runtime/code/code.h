@@ -3,8 +3,11 @@
  *   new --code_install--> in use --code_retire--> retired --no stack holds it--> freed
  *                            \--an assumption breaks--> invalid --no stack holds it--> freed
  *
- * Nothing enters retired or invalid code, but for its own recursive calls. Frames of retired code run on;
- * frames of invalid code are deoptimized as they are returned to.
+ * Retired code is still correct, so its frames run on. Invalid code is not, so its frames are deoptimized as
+ * they are returned to. Neither gets new calls, except the recursive calls that it makes itself.
+ *
+ * A sweep walks all stacks with the world stopped. It arranges the deoptimization of invalid code's frames
+ * (see frame/compiled.h), and frees the code that is out of use and has no frame left.
  */
 #pragma once
 #include "gc/roots.h"
@@ -25,12 +28,12 @@ struct Code {
     uint8_t *start; /* aligned to 64 bytes */
     uint32_t size;
     const uint8_t *entry;
-    /* The objects that the code uses, within [start, start + size). These roots keep nothing alive but
-     * while the code is on a stack: it becomes invalid when one of them dies. */
+    /* The objects that the code uses, stored within [start, start + size). They are weak roots unless the
+     * code is on a stack: when one of them dies, the code becomes invalid. */
     Object **objects;
     uint32_t object_count;
 
-    /* The tier policy's own. */
+    /* Only the tier policy uses these. The two counts are of deoptimizations: see Site.is_expected. */
     uint32_t heat;
     uint32_t failed_speculations, expected_exits;
     int64_t active_at; /* when it was made, or last seen running, on the clock of os_monotonic_nanos */
@@ -48,7 +51,7 @@ typedef struct CodeContents {
     uint32_t entry_offset;
     uint32_t objects_offset; /* of room for the objects, aligned to 8 bytes */
     uint32_t object_count;
-    const Handle *objects; /* with the mirror of every class that it names and that can be unloaded */
+    const Handle *objects; /* includes the mirror of each unloadable class that the code names */
     uint32_t site_count;
     const Site *sites; /* in any order */
     uint32_t fault_count;
@@ -78,16 +81,17 @@ void code_discard(Code *code);
  * state. */
 void code_describe(Code *code, const CodeContents *contents);
 
-/* After that: copies the rest of `contents`, and puts the code to use in place of any that the method had for
- * that entry. If an assumption no longer holds it frees the code and returns false. Never throws. From here
- * on, a Code that is not on the caller's stack is good only until the next safepoint. */
+/* Follows code_describe. Copies the rest of `contents`, and puts the code to use in place of any that the
+ * method had for that entry. If an assumption no longer holds it frees the code and returns false. Never
+ * throws. From here on, a sweep may free the code, so the pointer is good only until the next safepoint
+ * unless the code has a frame on the caller's stack. */
 bool code_install(Thread *thread, Code *code, const CodeContents *contents);
 
 /* Sends later calls back to the interpreter. Never reaches a safepoint. */
 void code_retire(Code *code);
 
-/* Makes the code invalid, and reaches no safepoint. Its frames run on until the next one, which the second
- * function brings about if need be. That never throws. */
+/* Makes the code invalid without reaching a safepoint, so its frames run on until the next sweep. The caller
+ * follows with code_sweep_if_abandoned once it can afford a safepoint. Neither throws. */
 void code_abandon(Code *code);
 void code_sweep_if_abandoned(Thread *thread);
 
@@ -98,8 +102,9 @@ void code_evict(Thread *thread, float (*coldness)(const Code *code));
 /* The code in use for entering `method` at `bci`, or NULL. Never reaches a safepoint. */
 Code *code_find_osr(Method *method, uint32_t bci);
 
-/* For the collector, with the world stopped. The first shows the objects of all code, as weak roots, and
- * invalidates code that has lost one. It frees none, as marking may ask again. The second sweeps, after any
- * pause in which objects of code can die and before any class is freed. */
+/* For the collector, with the world stopped. Visits the objects of all code as weak roots, and invalidates
+ * code that has lost one. It frees no code, since marking may call it several times in one pause. */
 void code_visit_objects(RootVisitor *visitor);
+/* For the collector, after any pause in which objects of code can die and before any class is freed.
+ * Invalidates the code of dead classes, and sweeps if any code is invalid. */
 void code_unload(void);

@@ -10,11 +10,12 @@
  * Before it builds a frame, every method, even a small leaf, compares the stack pointer with the thread's
  * entry_limit, and if it is lower jumps to STUB_INTERPRET, which answers a poll or throws StackOverflowError.
  * The optimiser counts on that: it leaves the poll out of a loop that always makes a call. A frame of up to
- * UNCHECKED_FRAME_SIZE comes out of the reserve; a larger one's size is counted in the comparison.
+ * UNCHECKED_FRAME_SIZE need not add its size, since it fits in the reserve below the limit (thread/stack.h);
+ * a larger one's size is counted in the comparison.
  *
- * On-stack replacement calls (Method *, Slot *values), with no such check. `values` holds max_locals
- * locals, max_stack operands, then the frame's locked objects; the code reads them before any safepoint.
- * The locks stay on the lock stack and become the compiled frame's, which returns for the method.
+ * On-stack replacement calls (Method *, Slot *values), with no such check. `values` holds max_locals locals,
+ * max_stack operands, then the frame's locked objects; the code reads them before any safepoint. The locks
+ * stay on the lock stack and become the compiled frame's, which returns for the method.
  */
 #pragma once
 #include "base/machine.h"

@@ -23,7 +23,8 @@ typedef struct Dependent {
     };
 } Dependent;
 
-/* A call site moves, so it carries a number, in vmDependents, under which its list is found here. */
+/* The collector moves a CallSite object, so its address is no key. It is given a number instead, in its field
+ * vmDependents, under which its list is found here. */
 static Map call_site_dependents;
 static uintptr_t last_call_site;
 static Map field_dependents;
@@ -106,7 +107,7 @@ bool dependency_holds(const Assumption *assumption)
     return result;
 }
 
-/* Where the lists of this kind start, or NULL if they do in their classes. */
+/* The map that has the heads of this kind's lists, or NULL if each head is in Class.dependents. */
 static Map *lists_of(AssumptionKind kind)
 {
     return kind == ASSUME_CALL_SITE_TARGET ? &call_site_dependents
@@ -114,6 +115,7 @@ static Map *lists_of(AssumptionKind kind)
                                            : NULL;
 }
 
+/* The head of the list that `dependent` belongs in. */
 static Dependent *first_beside(const Dependent *dependent)
 {
     const Map *lists = lists_of(dependent->kind);
@@ -210,9 +212,12 @@ static bool is_broken_by(const Dependent *dependent, const Class *added)
     return false;
 }
 
+/* Invalidates the code in `class`'s list that `added` proves wrong. Invalidating code unlinks and frees all
+ * of its entries, of which this list may have several. So the walk first steps back to an entry of other
+ * code, and goes on from there. */
 static void check_dependents(Class *class, const Class *added)
 {
-    Dependent *survivor = NULL; /* the last that was passed; it goes too if its code does */
+    Dependent *survivor = NULL; /* the last entry that was passed and is still in the list */
     for (Dependent *dependent = class->dependents; dependent;
          dependent = survivor ? survivor->next : class->dependents) {
         if (!is_broken_by(dependent, added)) {
@@ -225,6 +230,8 @@ static void check_dependents(Class *class, const Class *added)
     }
 }
 
+/* `implementor` goes from NULL, to one class, to the interface itself, which stands for several. The only
+ * assumption that can hold of an interface is about this field, so any change invalidates its whole list. */
 static void add_implementor(Class *interface, Class *class)
 {
     Class *sole = interface->implementor;

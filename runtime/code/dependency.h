@@ -6,10 +6,10 @@
 typedef enum AssumptionKind : uint8_t {
     ASSUME_LEAF_CLASS,       /* `class` has no subclass */
     ASSUME_UNIQUE_TARGET,    /* dependency_unique_target(class, method) is `target` */
-    ASSUME_SOLE_IMPLEMENTOR, /* class->implementor is `implementor`: all others are its subclasses */
-    ASSUME_NO_FINALIZER,     /* no subclass of `class`, nor itself, has_finalizer */
+    ASSUME_SOLE_IMPLEMENTOR, /* all that implement `class` are `implementor` or its subclasses */
+    ASSUME_NO_FINALIZER,     /* neither `class` nor a subclass has a finalizer */
     ASSUME_CALL_SITE_TARGET, /* `call_site`'s target is `handle` */
-    ASSUME_SEALED_FIELD,     /* field_is_sealed(field) */
+    ASSUME_SEALED_FIELD,     /* `field` is final, and nothing has the means to write it */
 } AssumptionKind;
 
 typedef struct Assumption {

@@ -9,7 +9,7 @@
 void code_lock(void);
 void code_unlock(void);
 
-/* With the lock held. Frames of the code run on until a sweep has seen them. */
+/* With the lock held. Frames of the code run on until the next sweep, which has them deoptimized. */
 void code_invalidate(Code *code);
 
 /* With the lock held: whether invalid code may still be running, whoever invalidated it. */

@@ -1,7 +1,8 @@
 /* runtime/code/site.h: what the runtime knows of a compiled frame at each return address.
  *
- * Back ends describe their sites with these structures. The code cache keeps them in a compact form of its
- * own, and gives them back on request.
+ * A site is a return address in compiled code, with its stack map (the roots) and its frame state (the scopes
+ * and virtual objects from which deoptimization rebuilds interpreted frames). Back ends describe their sites
+ * with these structures. site_table.h keeps them in a compact form, and decodes them on request.
  */
 #pragma once
 #include "runtime/model/profile.h"
@@ -33,8 +34,9 @@ typedef struct Scope {
     uint32_t bci;
     uint32_t value_count;
     SlotValue *values; /* the live slots */
-    /* Its holds, oldest first, a synchronized method's own included. LOCATION_NONE is one that is on the
-     * lock stack; anything else is the object of a lock that was left out. */
+    /* Its lock entries, oldest first, a synchronized method's own included. LOCATION_NONE stands for an entry
+     * that is on the thread's lock stack. Any other location is the object of a lock that the compiler
+     * elided, and that deoptimization must take. */
     uint32_t lock_count;
     Location *locks;
 } Scope;
@@ -54,16 +56,17 @@ typedef struct VirtualObject {
     VirtualField *fields;
 } VirtualObject;
 
-/* Where the innermost scope goes on. The outer ones are inside their invoke, its operands popped; the
- * scope within may be any method that the invoke led to, such as the target of a linkToStatic. */
+/* Where the innermost scope goes on after deoptimization. Each outer scope is in the middle of its invoke,
+ * whose operands are already popped. The next scope need not be of the method that this invoke names: it may
+ * be any that the invoke led to, such as the target of a linkToStatic. */
 typedef enum Resumption : uint8_t {
     RESUME_AT,    /* runs the instruction at bci. A result of the call is dropped */
     RESUME_AFTER, /* that instruction has popped its operands: pushes the call's result, and goes on */
 } Resumption;
 
-/* An exception that reaches a site goes to its landing pad, still pending, with the registers that its
- * call preserves. Without a pad, the frame is deoptimized with the exception thrown at the
- * innermost bci if `has_handlers`; otherwise its holds are given up and it is popped. */
+/* An exception that reaches a site goes to its landing pad, still pending, with the registers that its call
+ * preserves. Without a pad, the frame is deoptimized with the exception thrown at the innermost bci if
+ * `has_handlers`; otherwise its locks are released and it is popped. */
 typedef struct Site {
     uint32_t return_offset;  /* from the start of the code */
     uint32_t landing_offset; /* 0: none */
@@ -71,9 +74,14 @@ typedef struct Site {
     Resumption resumption;
     BasicType result_type; /* of the call, for RESUME_AFTER */
 
-    /* At STUB_DEOPTIMIZE: the bet that was lost, to be noted at this place, which a guard that was moved
-     * does not share with its scopes. With no `failure_method` nothing is noted. The tier policy hears of
-     * every exit, and is more patient with one that `is_expected`. */
+    /* At STUB_DEOPTIMIZE: the speculation that failed, and the bytecode at which to record that, so that the
+     * next compilation does not repeat it. The scopes cannot tell, because a guard that was moved resumes
+     * somewhere else. `failure_method` is NULL if there is nothing to record, as when the interpreter will
+     * meet the failure and record it.
+     *
+     * The tier policy hears of every exit. One that `is_expected` would most likely be in new code too, so
+     * the policy allows more of those before it retires the code.
+     */
     Failure failure;
     bool is_expected;
     Method *failure_method;

@@ -1,10 +1,11 @@
-/* The stream, in numbers of seven bits a byte:
+/* The stream, in unsigned LEB128 numbers:
  *
  *   details   count root...  scope  resumption result_type failure is_expected method bci  count virtual...
  *   scope     caller  count (slot location)...  count location...
  *   virtual   class length is_box  count (offset location type)...
  *
- * `scope` and `caller` are offsets of scopes, or 0. A location shares its first number with what precedes it.
+ * `scope` and `caller` are offsets of scopes, or 0. A location is two numbers, its kind and its value. The
+ * slot or offset that precedes it is packed into the first of them, above TAG_BITS.
  */
 #include "runtime/code/site_table.h"
 
@@ -47,7 +48,7 @@ static uint64_t get(const uint8_t **cursor)
     }
 }
 
-/* Small numbers of either sign become small. */
+/* Zigzag encoding: small numbers of either sign become small unsigned ones. */
 static uint64_t fold_sign(int64_t value)
 {
     return (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
@@ -89,7 +90,9 @@ static uint32_t add_position(Encoder *encoder, const Scope *scope, uint32_t call
     return encoder->positions.count - 1;
 }
 
-/* Takes back what was put from `start` on if the stream has it already, and returns where it is. */
+/* Returns the offset of the scope that was just written from `start` on. If the stream already has the same
+ * bytes, it drops the new copy and returns the earlier one's offset. A collision of hashes only loses
+ * sharing. */
 static uint32_t share(Encoder *encoder, uint32_t start)
 {
     const uint8_t *bytes = encoder->stream.at;

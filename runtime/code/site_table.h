@@ -9,7 +9,7 @@
 
 enum : uint32_t { NO_POSITION = (1 << 24) - 1 };
 
-/* A Java frame within a compiled one. */
+/* The part of a Scope that a stack walk needs. Sites with the same chain of inlined calls share these. */
 typedef struct Position {
     Method *method;
     uint64_t bci : 24;
@@ -25,6 +25,8 @@ typedef struct SiteRecord {
     uint32_t details; /* an offset in SiteTable.stream */
 } SiteRecord;
 
+/* The index has an entry for each 64 bytes of code, from which a look-up scans the records. That trades the
+ * index's size against the length of the scan. Chosen, not measured. */
 enum { SITE_INDEX_SHIFT = 6 };
 
 typedef struct SiteTable {
