@@ -35,8 +35,8 @@ typedef struct FrameLink {
 
 typedef struct CompiledActivation {
     Activation base;
-    FrameLink *exit;   /* of the stub that the newest frame is calling; stale while compiled code runs */
-    size_t lock_floor; /* where its frames' holds start on the lock stack */
+    FrameLink *exit;   /* the link of the stub that its newest frame calls; stale while that frame runs */
+    size_t lock_floor; /* where its frames' entries start on the lock stack */
     const ResumedFrames *resumed; /* on their way from deoptimization to the interpreter */
 } CompiledActivation;
 

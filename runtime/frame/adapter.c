@@ -4,7 +4,8 @@
 #include "runtime/model/builtin.h"
 #include "runtime/thread/hooks.h"
 
-/* Where one argument lies among the locals, and in an image. */
+/* Where one argument lies among the locals, and in an image: the array of argument registers and stack
+ * arguments that the machine's stubs.h lays out. */
 typedef struct ArgumentMove {
     uint16_t slot;
     uint16_t place;
@@ -16,7 +17,8 @@ typedef struct ArgumentPlan {
     ArgumentMove moves[];
 } ArgumentPlan;
 
-/* For most methods, the integer registers are the locals as they stand. */
+/* The plan of a method whose arguments all go in integer registers, the nth local in the nth register. Its
+ * locals can serve as the image and the other way round, with no copying. Most methods are like that. */
 static const ArgumentPlan in_place;
 
 static_assert((int)ADAPTER_OVERREAD == IMAGE_INTEGER_COUNT && IMAGE_INTEGERS == 0);
@@ -84,7 +86,8 @@ static inline Slot result_of(const Method *method, ResultRegisters registers)
     return (Slot){registers.integer};
 }
 
-/* Only the rare call with arguments on the stack takes room for them, or deep recursion would pay. */
+/* The image has room for stack arguments only if the call has some. That room is about 2 KB, which would
+ * otherwise be lost at each level of a deep recursion. */
 __attribute__((noinline)) static ResultRegisters enter_by_plan(Method *method, const ArgumentPlan *plan,
                                                                const Slot *arguments)
 {
@@ -119,8 +122,8 @@ const ResumedFrames *adapter_call_osr(Thread *thread, const Code *code, const Sl
     return activation.resumed;
 }
 
-/* A native method needs no interpreted frame, unless it takes a lock, passes the call on, or there is a poll
- * or an overflow to see to. */
+/* A native method can be called with no interpreted frame, unless it is synchronized, is a linker of method
+ * handles that passes the call on, or `entry_limit` shows that a poll or a stack overflow is pending. */
 static inline bool has_short_path(const Thread *thread, const Method *method, const void *stack)
 {
     return (method->access & (ACC_NATIVE | ACC_SYNCHRONIZED)) == ACC_NATIVE && method->info &&

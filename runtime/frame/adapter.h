@@ -13,15 +13,17 @@ Slot adapter_call(Thread *thread, Method *method, const Slot *arguments);
 enum { ADAPTER_OVERREAD = 11 };
 
 /* Runs the rest of a method in OSR code, with `values` as code/convention.h has them. The caller has unlinked
- * the method's interpreted frame, leaving its `lock_count` holds on the lock stack.
+ * the method's interpreted frame, leaving its `lock_count` entries on the lock stack.
  *
- * Returns NULL, with the method's result or its exception, once it has ended and given up its holds.
- * If the code is deoptimized instead, returns its frames. The caller builds them where the unlinked one was,
- * just as hooks.interpreter.resume would, so that going to and fro piles up no C frames. */
+ * Returns NULL, with the method's result or its exception, once it has ended and released its locks. If the
+ * code is deoptimized instead, returns its frames. The caller builds them where the unlinked one was, just as
+ * hooks.interpreter.resume would, so that a loop which changes tier many times piles up no C frames.
+ */
 const ResumedFrames *adapter_call_osr(Thread *thread, const Code *code, const Slot *values,
                                       uint32_t lock_count, Slot *result);
 
-/* For the stubs. The first runs a method that compiled code called, with its arguments as an image of
- * the machine's stubs.h. The second runs the frames of a deoptimization, once the compiled frame is gone. */
+/* For the stubs. The first runs a method that compiled code called; `image` is the argument registers and
+ * stack arguments as one array (see the machine's stubs.h). The second runs the frames of a deoptimization,
+ * once the compiled frame is gone. */
 Slot adapter_interpret(Thread *thread, Method *method, Slot *image);
 Slot adapter_resume(Thread *thread);

@@ -2,8 +2,8 @@
  *
  *   | Method / 8 : 44 | bci : 19 | follows a hidden frame : 1 |
  *
- * If some of its classes could be unloaded, it is an Object[] of that array and their mirrors instead. One
- * that was made before its frames were known ends in zeros.
+ * If some of its classes could be unloaded, it is an Object[] of that array and their mirrors instead. The
+ * array of a reserved OutOfMemoryError is made before its frames are known, and so may end in zeros.
  */
 #include "runtime/frame/backtrace.h"
 
@@ -15,6 +15,8 @@
 #include "runtime/object/exception.h"
 
 enum { FOLLOWS_HIDDEN = 1, BCI_SHIFT = 1, BCI_BITS = 19, METHOD_SHIFT = BCI_SHIFT + BCI_BITS };
+/* The default of -XX:MaxJavaStackTraceDepth. Up to this limit, frames are gathered on the C stack in one
+ * walk. */
 enum { USUAL_DEPTH = 1024 };
 
 static uint64_t pack(const Method *method, uint32_t bci)
@@ -67,7 +69,7 @@ static void capture_frames(Thread *thread, const Class *class, Capture *capture)
         capture->words[0] |= FOLLOWS_HIDDEN;
 }
 
-/* Counts the mirrors that the frames need, and stores them if there is a place. */
+/* Counts the mirrors that keep the frames' classes loaded, and stores them unless `class_roots` is NULL. */
 static int32_t list_class_roots(Thread *thread, const Capture *capture, HeapRef *class_roots)
 {
     int32_t count = 0;
@@ -156,6 +158,7 @@ static const Object *words_of(const Object *backtrace)
     return is_bare ? backtrace : ref_load(ARRAY_ELEMENTS(HeapRef, backtrace));
 }
 
+/* These take heap in every program, so they are few and short. Chosen, not measured. */
 enum : uint32_t { RESERVED_ERRORS = 4, RESERVED_DEPTH = 32 };
 
 static Handle reserved_errors[RESERVED_ERRORS];

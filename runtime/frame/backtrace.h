@@ -22,14 +22,15 @@ bool backtrace_start(Thread *thread);
 /* hooks.reserved_error: takes one of them. */
 Object *backtrace_take_reserved_error(Thread *thread);
 
-/* The frames of `target`, hidden ones too, which is the current thread or is stopped; at most `limit`, unless
- * that is 0. `keepers` gets a global handle for each class that could be unloaded. Never reaches a safepoint.
- */
+/* A trace outside the heap. `class_roots` has a global handle to the mirror of each class in it that could be
+ * unloaded, which keeps the Methods valid until backtrace_release. */
 typedef struct TraceSnapshot {
     VECTOR(TraceFrame) frames;
     VECTOR(Handle) class_roots;
 } TraceSnapshot;
 
+/* The frames of `target`, hidden ones too; at most `limit`, unless that is 0. `target` is the current thread
+ * or is stopped. Never reaches a safepoint. */
 TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit);
 void backtrace_release(TraceSnapshot *snapshot);
 

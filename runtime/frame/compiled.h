@@ -1,7 +1,9 @@
 /* runtime/frame/compiled.h: one frame of compiled code, seen from the call that it is making.
  *
- * A frame of invalid code is diverted: the return address that leads into it is replaced by a stub's, which
- * deoptimizes it. The thread keeps the true address under the link's own, and every reader looks it up.
+ * Running code is never patched, so a frame of invalid code is deoptimized lazily, by diverting it: the
+ * return address in its callee's link is replaced with stub_diverted_return. The true address goes into
+ * Thread.diverted_returns, keyed by the address of that link. Every reader of a return address therefore goes
+ * through compiled_frame_above.
  */
 #pragma once
 #include "base/machine.h"
@@ -66,7 +68,8 @@ void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor);
 /* Has this one frame deoptimized when it is returned to. Its code stays in use. `thread` is stopped. */
 void compiled_divert(Thread *thread, const CompiledFrame *frame);
 
-/* hooks.scan_stack_for_code. */
+/* hooks.scan_stack_for_code, for a sweep: sets is_on_stack in the code of each frame, and diverts the frames
+ * of invalid code. */
 void compiled_scan_stack(Thread *thread);
 
 /* For a frame that is about to be removed: forgets its diversion, if it has one. */

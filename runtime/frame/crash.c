@@ -11,7 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Unwinding loads a library, and so waits for ever if the crash came from within malloc. */
+/* glibc's backtrace loads a library at its first call, and so waits for ever if the crash came from within
+ * malloc. This is how long the report waits for it. */
 enum { UNWINDING_SECONDS = 2 };
 
 static const struct {
@@ -28,7 +29,8 @@ static pid_t vm_process;
 static char *commands;
 static _Atomic bool is_aborting;
 
-/* A step that faults or times out leads to a new call of `resume`, which finds here how far the last came. */
+/* A step that faults or times out never returns: the signal's handler calls `resume` again, on top of it. So
+ * the report's state is kept here, and the new call goes on with the next step. */
 static struct {
     _Atomic pid_t reporter;
     Crash crash;
@@ -113,7 +115,7 @@ static void give_up_step(int)
     resume();
 }
 
-/* The process is ending, so whoever had the signal has no more use for it. */
+/* Takes over SIGALRM. The process is ending, so an earlier handler has no more use for it. */
 static void make_timer(void)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGALRM};
@@ -126,6 +128,7 @@ static void make_timer(void)
     pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
 }
 
+/* The first thread to come here becomes the reporter. If it comes again, one of its steps has faulted. */
 [[noreturn]] static void begin(const Crash *crash)
 {
     if (flags.SuppressFatalErrorMessage)

@@ -48,7 +48,8 @@ static ResumedFrames *new_frames(const Site *site, ResumedFrame **frames, Resume
     return resumed;
 }
 
-/* Also takes the locks that were left out, each in its place among the others. */
+/* Also takes the locks that the compiler elided, and inserts each at the place in the lock stack where the
+ * interpreter would have had it. */
 static ResumedFrames *read_frames(Thread *thread, const Rematerialized *state)
 {
     ResumedFrame *frames;
@@ -77,7 +78,8 @@ static bool deoptimize(Thread *thread, const CompiledFrame *frame, Site *site, S
     bool returns_object = site->resumption == RESUME_AFTER && site->result_type == TYPE_OBJECT;
     Handle returned = handle_new(thread, returns_object ? result.object : NULL);
     Handle exception = handle_new(thread, exception_take(thread));
-    /* The frames that an exception has passed are gone. */
+    /* An exception may already have popped newer frames. Make this one the newest, so that a collection
+     * during rematerialization does not walk the dead ones. */
     CompiledActivation *activation = (CompiledActivation *)thread->activation;
     activation->exit = frame->callee;
 
@@ -90,7 +92,8 @@ static bool deoptimize(Thread *thread, const CompiledFrame *frame, Site *site, S
     activation->resumed = resumed;
     compiled_forget(thread, frame);
 
-    /* OSR code was entered from the interpreter, which takes its frames back. */
+    /* OSR code returns to adapter_call_osr, whose caller builds the frames. Any other frame is replaced with
+     * a call of adapter_resume, which is what a Transfer with no target asks for. */
     FrameLink *link = compiled_link(frame);
     *transfer = (Transfer){link, frame->code->osr_bci == NOT_OSR ? NULL : link->return_address};
     return true;
@@ -112,7 +115,8 @@ Transfer deoptimize_at_guard(Thread *thread, FrameLink *stub)
     Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
     if (site->failure_method)
         profile_note_failure(site->failure_method, site->failure_bci, site->failure);
-    /* A bet on one inlined copy is noted under a number that is no instruction's. */
+    /* A speculation about one inlined copy of a method is recorded under a number beyond the method's
+     * bytecode. That is no bci, so the log gives the place of the innermost scope instead. */
     if (site->failure_method && site->failure_bci < method_bytecode(site->failure_method)->length)
         log_deoptimization(frame.code, site->failure_method, site->failure_bci,
                            profile_failure_names[site->failure]);
@@ -131,7 +135,8 @@ Transfer deoptimize_at_return(Thread *thread, FrameLink *stub)
     return deoptimize_or_pop(thread, &frame, site, stub_saved_result(stub, site->result_type));
 }
 
-/* Code that left a handler out bet that no exception would come. The interpreter notes that one has. */
+/* Code that left a handler out speculated that no exception would reach it. The failure is not recorded here,
+ * since the interpreter does that as it looks for the handler. */
 bool deoptimize_for_exception(Thread *thread, const CompiledFrame *frame, Transfer *transfer)
 {
     SCRATCH_ARENA(arena);

@@ -1,8 +1,9 @@
 /* runtime/frame/deoptimize.h: turning a compiled frame into the interpreted ones that it stands for.
  *
- * The frame stays on the stack while the objects that it never allocated are made. From
- * there to the interpreter's first instruction there is no safepoint. If there is no room for them, the frame
- * is popped with an OutOfMemoryError, whatever handlers it has.
+ * First the objects that escape analysis removed are allocated (rematerialize.h). That may collect, so the
+ * compiled frame stays on the stack meanwhile. Then its values are copied out to ResumedFrames, which are no
+ * roots: from there to the interpreter's first instruction there is no safepoint. If the heap has no room for
+ * the objects, the frame is popped with an OutOfMemoryError, whatever handlers it has.
  */
 #pragma once
 #include "runtime/frame/compiled.h"

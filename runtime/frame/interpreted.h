@@ -36,13 +36,14 @@ typedef struct ResumedValue {
     Slot value;
 } ResumedValue;
 
-/* One Java frame of a compiled one that is being deoptimized. Its holds are on the lock stack already. */
+/* One Java frame of a compiled one that is being deoptimized. Its lock entries are on the lock stack
+ * already. */
 typedef struct ResumedFrame {
     Method *method;
     uint32_t bci;
     uint32_t value_count;
     const ResumedValue *values; /* the live slots, in any order */
-    size_t lock_floor;          /* the lock stack's depth below this frame's holds */
+    size_t lock_floor;          /* the lock stack's depth below this frame's entries */
 } ResumedFrame;
 
 typedef struct ResumedFrames {

@@ -27,7 +27,8 @@ static void fill(Thread *thread, const Rematerialized *state, const VirtualObjec
         store(thread, object, &virtual->fields[i], rematerialize_read(state, virtual->fields[i].location));
 }
 
-/* A box comes filled, since a shared one must not be written. */
+/* Unlike other objects, a box is filled as it is made, because one from valueOf's cache must not be
+ * written. */
 static Object *make_box(Thread *thread, const Rematerialized *state, const VirtualObject *virtual)
 {
     Slot value = virtual->field_count ? compiled_read(state->frame, virtual->fields[0].location) : (Slot){0};
@@ -70,6 +71,7 @@ static void hold_references(Thread *thread, const Rematerialized *state)
             hold_reference(thread, state, &virtual->fields[i].location);
 }
 
+/* All objects are allocated before any is filled, since their fields may form cycles. */
 bool rematerialize_objects(Thread *thread, Rematerialized *state)
 {
     const Site *site = state->site;

@@ -1,4 +1,5 @@
-/* runtime/frame/rematerialize.h: making the objects that compiled code did without. */
+/* runtime/frame/rematerialize.h: allocating, at a deoptimization, the objects that escape analysis
+ * removed. */
 #pragma once
 #include "runtime/frame/compiled.h"
 
@@ -8,8 +9,12 @@ typedef struct Rematerialized {
     Object **objects; /* adjacent handles: the site's virtuals, then the other references that it names */
 } Rematerialized;
 
-/* Sets `objects`, in the caller's handle scope. Before it allocates, it copies the site's references to
- * handles and changes their locations to say so: at a guard they need not be roots. */
+/* Sets `objects`, in the caller's handle scope. False, with an exception pending, on failure.
+ *
+ * Allocating may move objects, and a guard's site lists no roots for the collector to update. So this first
+ * copies each reference in the frame state to a handle, and rewrites its location in `site` as a
+ * LOCATION_VIRTUAL that names the handle.
+ */
 bool rematerialize_objects(Thread *thread, Rematerialized *state);
 
 /* The value at any location, once that is done. Never reaches a safepoint. */

@@ -19,6 +19,6 @@ void signal_chain_install_if_free(int number, SignalHandler *handler);
 /* Whether a function of anyone's handles the signal now. */
 bool signal_chain_has_handler(int number);
 
-/* From a handler. Does what Linux would have done with the signal but for the VM. False, with nothing done,
- * if that is to end the process. */
+/* From a handler. Does what Linux would have done with the signal if the VM had installed no handler. False,
+ * with nothing done, if that is to end the process. */
 bool signal_chain_pass_on(int number, siginfo_t *signal, void *context);

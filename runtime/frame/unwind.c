@@ -17,6 +17,7 @@ Transfer unwind_compiled(Thread *thread, FrameLink *stub)
     for (; frame.code; frame = compiled_caller(thread, &frame)) {
         const SiteRecord *site = frame.site;
         ASSERT(site);
+        /* A diverted frame must run no more of its code, so its handlers run in the interpreter. */
         if (site->landing_offset && !compiled_is_diverted(frame.callee))
             return (Transfer){frame.callee, frame.code->start + site->landing_offset};
         if (site->landing_offset || site->has_handlers) {

@@ -6,5 +6,5 @@
  * landing pad, in the interpreter, or in the C that began the activation. */
 Transfer unwind_compiled(Thread *thread, FrameLink *stub);
 
-/* Gives up what a frame holds, as it is popped. Never reaches a safepoint. */
+/* Releases a frame's locks and forgets its diversion, as it is popped. Never reaches a safepoint. */
 void unwind_frame(Thread *thread, const CompiledFrame *frame);

@@ -43,7 +43,8 @@ static void stand_on_position(StackWalk *walk, uint32_t index)
         uint32_t count =
             (uint32_t)position->held_locks - site_table_held_locks(sites, (uint32_t)position->caller);
         walk->first_lock -= count;
-        /* A frame that waits for a lock may count it before the thread does. */
+        /* A site that is blocked in acquiring a lock may already list it, while the lock stack has no entry
+         * for it yet. So the range is cut off at the stack's real depth. */
         uint32_t depth = (uint32_t)lock_depth(walk->thread);
         walk->lock_count = MIN(walk->first_lock + count, depth) - MIN(walk->first_lock, depth);
     }
@@ -62,7 +63,8 @@ static bool stand_on_compiled(StackWalk *walk, FrameLink *callee)
     return true;
 }
 
-/* Counted from below, because the C frames above may hold locks of their own. */
+/* Where the activation's lock entries end. It is counted up from the activation's first entry, and not down
+ * from the newer activation's, because the C frames in between may hold locks of their own. */
 static uint32_t lock_ceiling(const Thread *thread, const CompiledActivation *activation)
 {
     uint32_t ceiling = (uint32_t)activation->lock_floor;

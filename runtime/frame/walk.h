@@ -16,7 +16,8 @@ typedef struct StackWalk {
     Method *method;
     uint32_t bci;     /* 0 in a native method */
     const Code *code; /* NULL unless the frame is compiled or inlined */
-    /* Under walk_start_with_locks, it holds thread->locks.base[first_lock] and on, oldest first. */
+    /* Only after walk_start_with_locks: the frame's lock entries, oldest first, start at
+     * thread->locks.base[first_lock]. */
     uint32_t first_lock;
     uint32_t lock_count;
 
@@ -39,8 +40,8 @@ bool walk_next(StackWalk *walk);
 uint32_t walk_slot_count(const StackWalk *walk);
 
 /* Reads them all, and returns the depth of the operand stack. A slot that is dead has TYPE_VOID. Compiled
- * code knows less: all that is not a reference has TYPE_LONG, and an object that it never allocated is null.
- */
+ * code knows less: all that is not a reference has TYPE_LONG, and an object that it never allocated is
+ * null. */
 uint32_t walk_read_slots(const StackWalk *walk, BasicType *types, Slot *values);
 
 /* Whether caller-sensitive methods look through frames of `method`: reflection's and lambda forms. */
@@ -53,5 +54,5 @@ Method *walk_caller(Thread *thread, uint32_t depth);
  * of any tier, is among its newest frames. The first `skipped` do not count. */
 bool walk_has_reserved_stack_access(Thread *thread, uint32_t skipped);
 
-/* Shows the references in the thread's frames, and keeps their classes and their code's objects alive. */
+/* Visits the references in the thread's frames, and keeps their classes and their code's objects alive. */
 void walk_visit_roots(Thread *thread, RootVisitor *visitor);

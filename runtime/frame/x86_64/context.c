@@ -58,7 +58,8 @@ static size_t immediate_size(OpcodeMap map, uint8_t opcode, uint8_t modrm, bool 
     return is_among(opcode, "\x6b\x80\x83\xc0\xc1\xc6") || (opcode == 0xf6 && is_test);
 }
 
-/* The memory operand is in ModRM form. */
+/* Decodes only the instruction's length: prefixes, opcode, ModRM, SIB, displacement and immediate. It knows
+ * only instructions whose memory operand is in ModRM form. */
 const uint8_t *context_instruction_end(const uint8_t *pc)
 {
     bool is_16_bit = false;

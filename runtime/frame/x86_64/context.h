@@ -14,8 +14,9 @@ static inline void context_set_pc(ucontext_t *context, const uint8_t *pc)
     context->uc_mcontext.gregs[REG_RIP] = (greg_t)pc;
 }
 
-/* The frame of the compiled code that was running. A path with no call may not have made one, which leaves
- * the stack pointer at the return address and so unaligned. Then this makes it. */
+/* For a crash report: the link of the compiled frame that was running. On a path with no call, the code may
+ * not have built its frame. The stack pointer is then still at the return address, and so not aligned to 16
+ * bytes. In that case this writes the missing link below it. */
 static inline FrameLink *context_link(const ucontext_t *context)
 {
     FrameLink *link = (FrameLink *)context->uc_mcontext.gregs[REG_RBP];

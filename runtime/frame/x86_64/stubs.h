@@ -2,8 +2,10 @@
 #pragma once
 #include "runtime/frame/activation.h"
 
-/* The arguments of a Java call, but for the Method, as one array of slots: what STUB_INTERPRET finds from its
- * stack pointer up. The gap holds its own link. */
+/* An image is the arguments of a Java call, except the Method, as one array of slots: the integer registers,
+ * the floating-point registers, then the arguments on the stack. It is what STUB_INTERPRET has from its stack
+ * pointer up once it has stored the registers, and so the stub's own FrameLink lies in the middle, at
+ * IMAGE_LINK. */
 enum {
     IMAGE_INTEGERS = 0,
     IMAGE_INTEGER_COUNT = 11,
@@ -40,7 +42,7 @@ static inline ResultRegisters stub_enter_osr(const void *entry, Method *method, 
     return ((JAVA_CONVENTION ResultRegisters (*)(Method *, const Slot *))entry)(method, values);
 }
 
-/* `image` has IMAGE_MAX_COUNT slots. */
+/* `image` has IMAGE_MAX_COUNT slots if the call has stack arguments, and otherwise IMAGE_STACK. */
 ResultRegisters stub_enter(const void *entry, Method *method, const Slot *image, bool has_stack_arguments);
 
 /* Defines every Stub. */
@@ -49,13 +51,14 @@ void stub_start(void);
 /* Where a diverted frame's callee returns to. */
 void stub_diverted_return(void);
 
-/* As they were when the stub with this link was entered, by DWARF's number. Only STUB_INTERPRET saves none.
- */
+/* A register, by DWARF's number, as it was when the stub with this link was entered. Not for STUB_INTERPRET:
+ * no register survives a Java call, so it saves none. */
 uint64_t stub_saved_register(const FrameLink *stub, uint32_t number);
 Slot stub_saved_result(const FrameLink *stub, BasicType type);
 
-/* How a stub leaves for good: it returns from the frame that has `link`, but to `target`. With no target it
- * takes that frame's place instead, and calls adapter_resume. */
+/* Where a stub goes when it does not return to its caller. It pops all frames up to and including the one
+ * whose link is `link`, and jumps to `target` in place of that link's return address. With no target it keeps
+ * the link, calls adapter_resume as the body of that frame, and returns the result to the frame's caller. */
 typedef struct Transfer {
     FrameLink *link;
     const void *target;
