@@ -18,7 +18,8 @@ static uint32_t target_shape(const CallTarget *target, const Decoded *caller)
     return call_shape(target->method->argument_slots - (target->appendix != 0), caller->frame_size);
 }
 
-/* A class has an entry for an interface's method only if it implements that interface. */
+/* A class's interface table has an entry for a method only if the class implements the method's interface. So
+ * if that interface is the one to check for, finding the entry is the check. */
 static bool needs_receiver_check(const CallTarget *target)
 {
     return target->checks_receiver &&
@@ -100,6 +101,7 @@ static const CallTarget *link_call(Thread *thread, Decoded *caller, const Cell *
     return target;
 }
 
+/* The method that `target` runs for this class of receiver, or NULL after throwing. */
 static Method *select_checked(Thread *thread, const CallTarget *target, Class *receiver)
 {
     if (target->checks_receiver && !class_is_subtype(receiver, target->receiver_bound)) {
@@ -113,8 +115,9 @@ static Method *select_checked(Thread *thread, const CallTarget *target, Class *r
     return method ? method : select_method(thread, receiver, target->method, target->named_class);
 }
 
-/* Its adapter is static, and takes the MethodHandle or VarHandle first. invokedynamic names no other class.
- */
+/* Whether the call is of a MethodHandle or VarHandle. It is linked to a static adapter whose first argument
+ * is the handle, which still needs a receiver's null check. An invokedynamic also has an appendix, but its
+ * named class is the adapter's own. */
 static bool is_call_on_handle(const CallTarget *target)
 {
     return target->appendix && target->named_class != target->method->holder;
@@ -153,6 +156,7 @@ SLOW_PATH(resolve_and_call)
     return target ? call_target(m, target) : slow_unwind;
 }
 
+/* A shortcut has declined, so this runs the ordinary op for the call. The cell keeps the shortcut's. */
 SLOW_PATH(call_after_all)
 {
     const Method *method = m->cell[1].method;
@@ -182,8 +186,9 @@ STEP return_or_unwind(Machine *m, Slot result)
     return return_any(m, m->frame->caller, m->frame->return_to, result.bits);
 }
 
-/* Only the calls that its routine declines count towards compiling a method, for its code would not try that.
- */
+/* The first instruction of a method that has a routine. If the routine declines, the bytecode runs. Only
+ * those calls count towards compiling the method: its compiled code would not try the routine, and so would
+ * slow down the calls that the routine handles. */
 SLOW_PATH(try_routine)
 {
     Method *method = current_method(m);
@@ -235,7 +240,8 @@ STEP become(Machine *m, Method *method)
     return enter(m, m->frame->decoded, method);
 }
 
-/* The exception belongs to the caller. */
+/* Throws NullPointerException from the caller's frame, so that the linker's own does not show in the
+ * trace. */
 STEP abandon_frame(Machine *m)
 {
     m->frame = m->frame->caller;

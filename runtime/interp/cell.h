@@ -19,7 +19,7 @@
  *   call of a block  frame's size  first slot    slot count                     likewise
  *
  * (1) Every result is written to its slot, all 64 bits of it, so that later moves never stall. It also
- *     stays in the accumulator, which is thus only a shortcut and no part of a frame's state.
+ *     stays in the accumulator, which is thus only a copy and no part of a frame's state.
  * (2) The layout depends on the class file and the flags alone, so decoding again gives the same cells.
  * (3) Once a method is published its cells change only through patch.h: operands first, then the op.
  */
@@ -43,6 +43,7 @@ typedef enum Op : uint16_t {
 
 typedef enum Source : uint8_t { FROM_SLOT, FROM_ACCUMULATOR, FROM_CONSTANT, SOURCE_COUNT } Source;
 
+/* The Sources of `a` and `b`, as in the suffixes of op_table.h. */
 typedef enum Form : uint8_t { FORM_SS, FORM_AS, FORM_SA, FORM_SK, FORM_AK, FORM_KS, FORM_KK } Form;
 
 enum { BINARY_FORM_COUNT = FORM_AK + 1 };
@@ -50,7 +51,8 @@ enum { BINARY_FORM_COUNT = FORM_AK + 1 };
 /* The outcomes of a comparison, as bits. */
 enum : uint8_t { IF_UNORDERED = 1, IF_GREATER = 2, IF_LESS = 4, IF_EQUAL = 8 };
 
-/* What a branch's op says, again, for the ops that serve every branch. */
+/* A branch's condition and operands, as data. Its op implies them too, but the profiling ops serve many kinds
+ * of branch, and the floating-point ops every condition, so those read them here. */
 typedef struct Test {
     uint8_t mask : 4; /* the outcomes on which it is taken */
     Source right : 4;
@@ -75,7 +77,7 @@ typedef struct Cell {
                 Access access;
             };
         };
-        uint32_t index; /* after a call: a vtable index, a selector or an appendix */
+        uint32_t index; /* after a call: a vtable index, or an interface method's selector */
     };
     union {
         struct [[gnu::packed]] {
@@ -96,7 +98,13 @@ typedef struct Cell {
 
 static_assert(sizeof(Cell) == 16);
 
-/* What a call has to do besides checking the stack and the poll. */
+/* What a call has to do besides checking the stack and the poll.
+ *
+ *   PLAIN     nothing: there is no compiler, or the method has no bytecode, or it starts with a routine
+ *   COUNTED   look for compiled code, and count down to the next call of the tier policy
+ *   PROFILED  the same, and count the call in the profile
+ *   COLD      like COUNTED, and count the calls until the method's ops are fused
+ */
 typedef enum EntryKind : uint8_t { ENTRY_PLAIN, ENTRY_COUNTED, ENTRY_PROFILED, ENTRY_COLD } EntryKind;
 
 /* Marks the bci of a cell that is no instruction. */
@@ -168,7 +176,8 @@ static inline uint32_t *switch_words(const Cell *cell)
     return (uint32_t *)(cell + 1);
 }
 
-/* Whether a call lists its arguments, and how many, or finds them side by side. */
+/* A call's shape is the number of argument slots that its cell lists, or ARGUMENT_BLOCK if they do not fit
+ * there and lie side by side in the frame instead. */
 static inline uint32_t call_shape(uint32_t argument_slots, uint32_t frame_size)
 {
     return argument_slots <= MAX_LISTED_ARGUMENTS && frame_size <= UINT16_MAX ? argument_slots
@@ -197,7 +206,8 @@ static inline uint32_t frame_bci(const InterpretedFrame *frame)
     if (frame_is_unwinding(frame))
         return (uint32_t)((uintptr_t)frame->at >> 1);
     const Decoded *decoded = frame->decoded;
-    /* A signal may find `at` stale, as a call leaves it unwritten until someone can look. */
+    /* A call does not initialise the new frame's `at`, so a signal handler that walks the stack may find
+     * anything there. */
     bool is_inside = (uintptr_t)frame->at - (uintptr_t)decoded->cells < decoded->cell_count * sizeof(Cell);
     return is_inside ? cell_bci(decoded, frame->at) : 0;
 }

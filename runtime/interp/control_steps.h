@@ -57,7 +57,8 @@ STEP switch_on(Machine *m, Source source, bool is_dense)
     return jump(m, switch_words(m->cell)[switch_case(m->cell, key, is_dense)]);
 }
 
-/* Its target is known, so a fusion may go on there. */
+/* Unlike `jump` it leaves has_jumped clear: the target is fixed, so a fused op may go on with the instruction
+ * there. */
 STEP go_to(Machine *m)
 {
     return move_to(m, cell_at_distance(m->cell, head_c(m->head)));
@@ -132,7 +133,8 @@ ALWAYS_INLINE void push_frame(Machine *m, Decoded *decoded, uint32_t shape)
     InterpretedFrame *callee =
         frame_after(m->frame, shape == ARGUMENT_BLOCK ? head_c(m->head) : head_extra(m->head));
     uint32_t count = shape == ARGUMENT_BLOCK ? cell->b : shape;
-    /* One by one, since a wider load could not be served from the stores that wrote them. */
+    /* `volatile` keeps the copies to one slot each. The slots were just written singly, and a wider load
+     * would stall because the processor cannot forward it from several stores. */
     for (uint32_t i = 0; i < count; i++)
         callee->slots[i].bits = *(volatile uint64_t *)call_argument(m, shape, i);
     m->frame->at = cell + 1;

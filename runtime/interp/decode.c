@@ -10,7 +10,8 @@ enum { MAX_CELLS_PER_BYTE = 8, MAX_PROLOGUE_CELLS = 1 };
 /* swap needs one slot above the operand stack, and `push` writes one entry ahead. */
 enum { SPARE_SLOTS = 1 };
 
-/* The operand stack may be thousands deep at each of thousands of cells. */
+/* Bounds decode_placements, since the operand stack may be thousands deep at each of thousands of cells.
+ * Cells beyond the bound cost a decoding each. Chosen, not measured. */
 enum : size_t { MOST_PLACEMENT_BYTES = 16 * MB };
 
 static void mark_targets(Decoder *decoder, uint32_t bci)
@@ -72,7 +73,8 @@ void decoder_jump(Decoder *decoder, const Cell *from, uint32_t *distance, uint32
     add_jump(decoder, from, distance, target, target <= decoder->bci);
 }
 
-/* A frame that stops at a back edge is at the loop's head. */
+/* The cell gets the bci of the loop's head, not the jump's. A frame that stops here, for a poll or for
+ * on-stack replacement, is thus seen as about to run the head. */
 static void emit_back_edge(Decoder *decoder, uint32_t target)
 {
     decoder->bci = target;
@@ -133,7 +135,8 @@ static bool covers_decoded_code(const Decoder *decoder, const ExceptionHandler *
     return false;
 }
 
-/* Handlers come last, which keeps them out of the way. One that covers only dead code was never verified. */
+/* Exception handlers are decoded last, which keeps them out of the hot code. One that covers only dead code
+ * was never verified, and so is not decoded at all. */
 static uint32_t next_waiting_label(Decoder *decoder)
 {
     uint32_t bci = bitset_next(decoder->waiting, 0);
@@ -148,7 +151,8 @@ static uint32_t next_waiting_label(Decoder *decoder)
     return bitset_next(decoder->waiting, 0);
 }
 
-/* A conditional jump that leads back goes by way of a back edge at the end, so that no branch polls. */
+/* Fills in the distances. A conditional jump that leads back is sent to a back edge that is added at the end
+ * of the method, so that only that one op has to poll and count. */
 static void link_jumps(Decoder *decoder)
 {
     for (uint32_t i = 0; i < decoder->jumps.count; i++) {
@@ -254,6 +258,8 @@ static Decoded *decode_bodiless(Method *method)
     return decoded;
 }
 
+/* Threads may race to decode a method. The first result wins, and the others' stay unused in the
+ * metaspace. */
 Decoded *decode_method(Method *method)
 {
     ASSERT(!(method->access & ACC_ABSTRACT));

@@ -37,7 +37,8 @@ typedef struct Placement {
     uint32_t accumulated; /* the slot that the accumulator repeats, or NO_SLOT */
 } Placement;
 
-/* Both decode the method again. `bci` is reachable, and is no branch that was fused with its comparison. */
+/* The decoder's state just before a bytecode or a cell. None is kept, so both decode the method again. `bci`
+ * is reachable, and is not that of a branch which was merged with the lcmp, fcmp or dcmp before it. */
 Placement decode_placement_at_bci(Arena *arena, Method *method, uint32_t bci);
 Placement decode_placement_at_cell(Arena *arena, Method *method, uint32_t cell);
 

@@ -1,12 +1,15 @@
-/* runtime/interp/decoder.h: the decoder's state, and its picture of the operand stack.
+/* runtime/interp/decoder.h: the decoder's state, and its model of the operand stack.
  *
- * A load or a constant emits nothing: it leaves a Place, which its user reads directly.
+ * A load or a constant emits nothing: it pushes a Place, which says where the value is, and the instruction
+ * that pops it reads from there. Each position of the stack has its own slot in the frame, after the locals.
+ * To spill an entry is to emit a move to that slot.
  *
  * (1) An entry lives in a constant, in a local, in its own slot, or in the slot of a lower entry that lives
- *     there itself. So entries can be moved to their own slots in any order.
- * (2) Before a local is written, the entries that live in it move out.
+ *     there itself. So entries can be spilled in any order.
+ * (2) Before a local is written, the entries that live in it are spilled.
  * (3) At a label every entry is in its own slot, and the accumulator is empty.
- * (4) A cell that can reach a safepoint is emitted while its operands are still on the stack.
+ * (4) A cell that can reach a safepoint is emitted while its operands are still on the stack, so that the
+ *     Placement at that cell shows them to the collector.
  */
 #pragma once
 #include "base/bitset.h"
@@ -55,6 +58,7 @@ typedef struct Decoder {
     Bitset waiting; /* labels that are reached but not decoded */
     VECTOR(Jump) jumps;
 
+    /* For the placement queries of decode.h: where to record the state, and what was recorded. */
     uint32_t asked_bci, asked_cell; /* or NO_QUESTION */
     Placement answer;
     Placement *answers; /* by cell, if every cell is asked for; else NULL */
@@ -72,6 +76,7 @@ void decoder_jump(Decoder *decoder, const Cell *from, uint32_t *distance, uint32
 /* Emits a jump to `target`, which polls if it leads back. Every entry is in its own slot. */
 void decoder_go_to(Decoder *decoder, uint32_t target);
 
+/* Records the present state as the answer to a placement query. */
 void decoder_answer(Decoder *decoder);
 
 /* For an op that leaves the accumulator alone. */
@@ -126,7 +131,7 @@ static inline void push(Decoder *decoder, Place place, uint32_t width)
 void decoder_copy(Decoder *decoder, uint32_t slot, const Place *from);
 /* Moves the entries at [first, end) to their own slots. */
 void decoder_spill(Decoder *decoder, uint32_t first, uint32_t end);
-/* For invariant 2. */
+/* Spills the entries that live in `local`, which is about to be written (invariant 2). */
 void decoder_vacate(Decoder *decoder, uint32_t local);
 /* Copies the top `count` entries to below the top `span`, as the dup instructions do. */
 void decoder_duplicate(Decoder *decoder, uint32_t count, uint32_t span);

@@ -20,7 +20,8 @@ static inline void frame_begin_locking(Thread *thread, InterpretedFrame *frame)
         lock_enter(thread, method_is_static(method) ? method->holder->mirror : frame->slots[0].object);
 }
 
-/* Gives up all its holds, and says whether they were just those that it began with. */
+/* Releases all of the frame's lock entries. False if their number is not the one that it began with, one for
+ * a synchronized method and otherwise none, which is an IllegalMonitorStateException. */
 static inline bool frame_end_locking(Thread *thread, const InterpretedFrame *frame)
 {
     size_t count = frame_lock_count(thread, frame);

@@ -26,7 +26,8 @@ typedef struct Analysis {
 } Analysis;
 
 /* A pause may meet thousands of frames of one long method, each at a place that has no map yet. They share
- * one analysis, which lasts until the next safepoint begins. */
+ * one analysis, which lasts until the next safepoint begins. A method with fewer bytes of code than this is
+ * analysed afresh for each map, which keeps no memory. Chosen, not measured. */
 enum { SHORTEST_SHARED = 512 };
 static Arena shared_arena;
 static Map shared_analyses; /* by Decoded */
@@ -57,6 +58,8 @@ static Analysis *analysis_of(Arena *arena, const InterpretedFrame *frame)
     return analysis;
 }
 
+/* The placements of all cells are worked out only when a second frame asks, since one frame needs just
+ * one. */
 static Analysis *shared_analysis_of(Arena *arena, const InterpretedFrame *frame)
 {
     if (frame->decoded->code->length < SHORTEST_SHARED)
@@ -132,7 +135,7 @@ static RootMap *root_map_new(const InterpretedFrame *frame)
 static const RootMap *root_map_of(const InterpretedFrame *frame)
 {
     SharedMap *maps = &frame->decoded->root_maps;
-    uintptr_t key = ~(uintptr_t)frame->at; /* which may be NULL */
+    uintptr_t key = ~(uintptr_t)frame->at; /* inverted, since `at` may be NULL and a key may not */
     const RootMap *map = shared_map_get(maps, key);
     return map ? map
                : shared_map_add(maps, interpreted_method(frame)->holder->space, key, root_map_new(frame));

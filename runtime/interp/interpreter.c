@@ -35,7 +35,9 @@ static Slot overflow(Thread *thread)
 
 static Slot run_frame(Thread *thread, Method *method, InterpretedFrame *frame);
 
-/* Compiled code that fails its check of the native stack comes here too, by way of STUB_INTERPRET. */
+/* The native stack is at its limit: throws StackOverflowError, unless a @ReservedStackAccess method may go on
+ * in the reserved zone. Compiled code that fails its check of the native stack comes here too, by way of
+ * STUB_INTERPRET. */
 [[gnu::cold]] static Slot run_beyond_limit(Thread *thread, Method *method, InterpretedFrame *frame)
 {
     if (thread->is_in_reserved_zone ||

@@ -2,8 +2,11 @@
  *
  * A handler runs one instruction and tail-calls the next one's, with every register as an argument. What it
  * does is written as a step: a plain function over a Machine, which inlining dissolves into registers. A step
- * returns NULL to go on at `cell`, or the handler of a trap, which takes over where the fast path gave up.
- * Only traps reach safepoints, and they publish the frame first.
+ * returns NULL to go on at `cell`, or another handler to run in its place. That is usually a slow path, which
+ * takes over where the fast path gave up.
+ *
+ * Fast paths leave the frame's `at` and the activation's newest frame stale. Only slow paths reach
+ * safepoints, and they first publish the frame: they store those two for the stack walker.
  */
 #pragma once
 #include "runtime/frame/activation.h"
@@ -21,7 +24,7 @@ typedef struct Machine {
     const Cell *cell;
     InterpretedFrame *frame;
     Thread *thread;
-    Handler *const *table; /* `handlers`, kept in a register */
+    Handler *const *table; /* machine_handlers, kept in a register */
     CellHead head;         /* of `cell` */
     uint64_t bits;         /* the accumulators: of ints, longs and references, of doubles, and of floats */
     double double_value;
@@ -50,7 +53,7 @@ typedef struct Machine {
         [[clang::musttail]] return m.table[head_op(m.head)](HANDLER_ARGUMENTS(m));              \
     }
 
-/* Opens the definition of a trap's step. */
+/* Defines the handler slow_<name>. The body of its step follows. */
 #define SLOW_PATH(name)               \
     STEP name(Machine *m);            \
     DEFINE_HANDLER(slow_##name, name) \
@@ -60,7 +63,8 @@ typedef struct Machine {
 SLOW_OPS(X)
 #undef X
 
-/* The instruction at `cell` has to throw. For an index, the accumulator holds it above the array's length. */
+/* The instruction at `cell` has to throw. For a bad index, `bits` has the index in its upper half and the
+ * array's length in its lower. */
 Handler slow_null_pointer, slow_bad_index, slow_division_by_zero, slow_bad_cast, slow_bad_store;
 /* It needs more memory than the thread's buffer has. */
 Handler slow_allocate_new, slow_allocate_new_array;
@@ -75,7 +79,8 @@ Handler slow_unwind;
 /* Ends the activation, with the accumulator as its result. */
 Handler slow_leave;
 
-/* Tells the compiler what went wrong at the published frame's bci. */
+/* Records at the published frame's bci that a check failed, so that the compiler does not speculate that it
+ * passes. */
 void machine_note_failure(const InterpretedFrame *frame, Failure failure);
 
 /* The newest frame of the current activation. */
@@ -178,15 +183,17 @@ ALWAYS_INLINE void accumulate_as_any_type(Machine *m, uint64_t bits)
     m->float_value = as_float(bits);
 }
 
-/* For a step that calls C, so that it need not save what no later instruction can want. */
+/* For a step that calls C, after which no instruction reads the floating-point accumulators. Declaring them
+ * undefined spares the C compiler saving them around the call. */
 ALWAYS_INLINE void drop_floating_accumulators(Machine *m)
 {
     m->double_value = __builtin_nondeterministic_value(m->double_value);
     m->float_value = __builtin_nondeterministic_value(m->float_value);
 }
 
-/* The only way to change `cell`. A step calls it before its stores: a processor that may not speculate past
- * stores, as in many virtual machines, holds every load back until their addresses are known. */
+/* The only way to change `cell`. A step calls it before its own stores, so that the load of the next op comes
+ * first. That matters where speculative store bypass is disabled, as in many virtual machines: the processor
+ * then holds each load back until the addresses of all earlier stores are known. */
 STEP move_to(Machine *m, const Cell *cell)
 {
     m->cell = cell;

@@ -57,7 +57,8 @@ static bool register_if_finalizable(Thread *thread, Object *object)
            allocate_register_finalizer(thread, handle_new(thread, object));
 }
 
-/* Ends Object.<init>, which is nothing else: so the state at entry still holds, and keeps `this`. */
+/* Runs before the return of Object.<init>. That method has no other instruction, so the frame can be
+ * published as it was at entry, where `this` is a root. */
 SLOW_PATH(register_finalizer)
 {
     publish_at(m, NULL);
@@ -83,7 +84,7 @@ STEP throw_illegal_monitor_state(Machine *m)
     return slow_unwind;
 }
 
-/* A frame can give up only its own holds (JVMS 2.11.10). */
+/* A frame can release only its own lock entries (JVMS 2.11.10). */
 SLOW_PATH(monitor_exit)
 {
     Object *object = slot_at(m, m->cell->a)->object;

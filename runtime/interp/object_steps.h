@@ -75,7 +75,7 @@ STEP get_static(Machine *m, BasicType type)
 
 STEP put_static(Machine *m, Source source, BasicType type)
 {
-    /* Resolving has changed `c`, perhaps since `head` was read. */
+    /* Resolution writes the class to `c`, perhaps after `head` was loaded, so it is read from the cell. */
     return put_value(m, type, (char *)as_class(m->cell->c)->mirror + m->cell->b, operand_a(m, source, type));
 }
 
@@ -95,7 +95,7 @@ STEP put_volatile_static(Machine *m)
     return fenced(put_static(m, m->cell->access.source, m->cell->access.type));
 }
 
-/* Ends Reference.get. */
+/* Runs before the return of Reference.get, so that concurrent marking learns of the referent. */
 STEP keep_alive(Machine *m)
 {
     barrier_keep_alive(&m->thread->mutator, slot_at(m, m->cell->a)->object);
@@ -183,7 +183,8 @@ STEP put_element(Machine *m, Source value_source, Source index_source, BasicType
 
 /* Allocation */
 
-/* Larger arrays are worth a call of memset. */
+/* In elements. A longer array takes the slow path, where memset clears it faster than the loop below. Chosen,
+ * not measured. */
 enum { MAX_INLINE_LENGTH = 64 };
 
 ALWAYS_INLINE Object *try_allocate(Thread *thread, uint32_t class_word, size_t size)

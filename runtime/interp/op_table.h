@@ -175,7 +175,7 @@
     UNARY(X, RETURN_BOOLEAN, return_value, TYPE_BOOLEAN) \
     X(RETURN_VOID, return_void)
 
-/* Instructions that are traps: X(name, trap). */
+/* Instructions that have no fast path: X(name, slow path). */
 #define SLOW_OPS(X) \
     X(UNRESOLVED, resolve) \
     X(NEW_MULTI_ARRAY, new_multi_array) \

@@ -1,4 +1,5 @@
-/* runtime/interp/operands.c: keeps the decoder's picture of the operand stack true. */
+/* runtime/interp/operands.c: changes to the decoder's model of the operand stack, and the moves that they
+ * need. */
 #include "runtime/interp/decoder.h"
 
 void decoder_copy(Decoder *decoder, uint32_t slot, const Place *from)
@@ -31,7 +32,8 @@ void decoder_vacate(Decoder *decoder, uint32_t local)
             decoder_spill(decoder, position, position + 1);
 }
 
-/* Gives `to` the value of the entry at `from`. It moves only if it lives in a slot from `disturbed` on. */
+/* Gives the entry at `to` the value of the one at `from`. The slots of positions from `disturbed` up are
+ * being overwritten, so a value that lives in one of them is moved. Any other is only referred to. */
 static void transfer(Decoder *decoder, uint32_t to, uint32_t from, uint32_t disturbed)
 {
     Place place = decoder->stack[from];
@@ -55,7 +57,7 @@ void decoder_duplicate(Decoder *decoder, uint32_t count, uint32_t span)
         transfer(decoder, bottom + i, top + i, bottom);
 }
 
-/* Borrows the spare slot above the operand stack. */
+/* A swap is a dup_x1 and a pop. The dup needs the spare slot above the operand stack. */
 void decoder_swap(Decoder *decoder)
 {
     decoder_duplicate(decoder, 1, 2);

@@ -133,7 +133,9 @@ static bool is_unresolved(Op op)
     return op == DO_UNRESOLVED || op == DO_CALL_UNRESOLVED || op == DO_LOOP_UNRESOLVED || op == DO_NATIVE;
 }
 
-/* A race with fusing or profiling can only put the unresolved op back, which then comes here again. */
+/* The compare-and-swap is outside the lock, so it may race with fusing or profiling. At worst they put the
+ * unresolved op back, and its next run comes here again. In a cell that is being profiled, the op to replace
+ * is the one in its Probe. */
 void patch_resolved(Decoded *decoded, const Cell *cell, Op op)
 {
     uint32_t index = (uint32_t)(cell - decoded->cells);
@@ -150,7 +152,8 @@ void patch_resolved(Decoded *decoded, const Cell *cell, Op op)
 
 /* Profiling */
 
-/* Of the cells that a bytecode with a profile may have, whether this is the one that does its work. */
+/* One bytecode may become several cells with the same bci: moves of its operands, jumps, and the cell that
+ * does its work. Only the last kind gets a probe. */
 static bool is_main_op(Op op)
 {
     return op != DO_MOVE && op != DO_CONSTANT && op != DO_GOTO && op != DO_LOOP && op != DO_LOOP_UNRESOLVED;
@@ -180,6 +183,8 @@ static bool lists_arguments(const Decoded *decoded, uint32_t bci)
     return call_shape(slots, decoded->frame_size) != ARGUMENT_BLOCK;
 }
 
+/* Undoes every fusion first, since a fused op would run past the cells that now have to record, and then
+ * fuses what is left. */
 static void attach_probes(Decoded *decoded, Profile *profile, Probe *probes)
 {
     atomic_store_explicit(&decoded->probes, probes, memory_order_release);

@@ -1,7 +1,8 @@
 /* runtime/interp/patch.h: changing the ops of a method that other threads may be running.
  *
- * An op is one aligned store, and any op that a cell has ever had stays right for it. Any thread may call;
- * nothing here throws or reaches a safepoint.
+ * An op changes by one aligned store. Every op that a cell has ever had remains correct for it, so a thread
+ * that still runs an older one needs no synchronisation. Any thread may call; nothing here throws or reaches
+ * a safepoint.
  */
 #pragma once
 #include "runtime/interp/cell.h"
@@ -15,7 +16,7 @@ typedef struct Probe {
 
 void patch_start(void);
 
-/* Makes the fusions of pair_table.h in a cold method, and from then on as its instructions are resolved. */
+/* Ends a method's cold state: fuses its ops by pair_table.h now, and again whenever one is resolved. */
 void patch_warm(Decoded *decoded);
 
 /* Gives an unresolved instruction its op, once its operands are written. It does nothing a second time. */

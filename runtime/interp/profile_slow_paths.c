@@ -1,4 +1,5 @@
-/* runtime/interp/profile_slow_paths.c: the instructions of a warm method that record what they see.
+/* runtime/interp/profile_slow_paths.c: the instructions of a method with a profile, which record what they
+ * see.
  *
  * They read their operands from the slots, and hand the accumulators on untouched.
  */

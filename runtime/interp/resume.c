@@ -26,7 +26,9 @@ static void fill_locals(InterpretedFrame *frame, const ResumedFrame *resumed)
             frame->slots[resumed->values[i].slot] = resumed->values[i].value;
 }
 
-/* After the locals: an operand that lives in a local is that local's value, or the one about to be stored. */
+/* Must follow fill_locals, because the decoder may have placed an operand in a local. Either the operand is
+ * that local's value, or it is a result that was written there ahead of its store. In both cases the
+ * operand's value is the one that the slot needs. */
 static void fill_operands(InterpretedFrame *frame, const ResumedFrame *resumed, const Placement *placement)
 {
     uint32_t max_locals = frame->decoded->code->max_locals;
@@ -58,8 +60,10 @@ static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *fram
         is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
     if (pushes)
         put_operand(m->frame, &placement, placement.depth - pushes, frames->result);
-    /* A frame that has left a loop for better code finds its countdown run out, and asks for that code before
-     * it can meet another loop's. Any other must first get past what its code could not do. */
+    /* Compiled code that leaves a loop to change tier sets the countdown below zero. Such a frame resumes at
+     * the loop's back edge, so that it asks at once for this loop's code, and not at an inner loop for that
+     * one's. Any other frame resumes at the instruction itself: it must first get past whatever its code
+     * could not do, or it would enter the same code and fail again. */
     const Cell *cell = &m->frame->decoded->cells[placement.cell];
     const Cell *back_edge =
         resumed->method->countdown < 0 ? patch_back_edge_to(m->frame->decoded, cell) : NULL;

@@ -10,7 +10,9 @@
 
 typedef bool Shortcut(const Machine *m, uint64_t *result);
 
-/* A method with bytecode is still counted, and is really called while the compiler wants its profile. */
+/* Whether the call must really be made for the tier policy's sake. Until a method with bytecode is compiled,
+ * a shortcut counts its calls, and declines when the countdown runs out or the method has a profile to
+ * fill. */
 ALWAYS_INLINE bool must_be_watched(Method *method)
 {
     return flags.UseCompiler && !atomic_load_explicit(&method->code, memory_order_relaxed) &&
@@ -38,7 +40,8 @@ ALWAYS_INLINE Slot argument(const Machine *m, uint32_t slot)
     return *slot_at(m, m->cell->arguments[slot]);
 }
 
-/* For a method that only returns a field of its receiver, whose offset is in `a`. */
+/* For a method that only returns a field of its receiver, whose offset is in `a`. A virtual call checks that
+ * the receiver's class has that very method, and otherwise makes the ordinary call. */
 STEP call_getter(Machine *m, CallKind kind, BasicType type)
 {
     const Object *receiver = argument(m, 0).object;

@@ -89,7 +89,7 @@ static const Cell *find_handler(Thread *thread, const InterpretedFrame *frame)
     return NULL;
 }
 
-/* Returns the handler in `frame`, or NULL once the frame has given up its holds. */
+/* Returns the handler in `frame`, or NULL once the frame has released its locks. */
 static const Cell *catch_in_frame(Thread *thread, InterpretedFrame *frame)
 {
     const Decoded *decoded = frame->decoded;
@@ -97,7 +97,7 @@ static const Cell *catch_in_frame(Thread *thread, InterpretedFrame *frame)
         return NULL;
     frame->at = unwinding_at(frame_bci(frame));
     set_newest_frame(thread, frame);
-    /* A loop may be made of handlers alone. */
+    /* Code can loop by throwing to an earlier handler, with no back edge, so this has to poll too. */
     thread_poll(thread);
     const Cell *handler = find_handler(thread, frame);
     if (!handler && decoded->uses_locks && !frame_end_locking(thread, frame))

@@ -1,6 +1,5 @@
 /* runtime/interp/tier_slow_paths.c: what interrupts a call or a back edge: the stack's limit, polls, and
- * tiering.
- */
+ * tiering. */
 #include "base/flags.h"
 #include "runtime/code/code.h"
 #include "runtime/frame/adapter.h"
@@ -13,10 +12,12 @@
 #include "runtime/thread/hooks.h"
 #include "runtime/thread/stack.h"
 
-/* How long a method waits before it asks again, while start-up has yet to install the policy. */
+/* How many calls or back edges a method waits before it asks the tier policy again, while start-up has yet to
+ * start the compiler. Chosen, not measured. */
 enum { EARLY_COUNTDOWN = 100 };
 
-/* Fusing a method costs about what it saves in this many calls. */
+/* A method is fused after this many calls, or at its first back edge. Fusing costs a pass over its cells,
+ * which a method that runs only a few times never repays. Chosen, not measured. */
 enum { COLD_CALLS = 24 };
 
 /* For the newest frame, which is published. */
@@ -62,7 +63,8 @@ SLOW_PATH(ask_at_entry)
     return method->code ? slow_enter_compiled : NULL;
 }
 
-/* The frame's memory is free from here on, for the activations that compiled code may start. */
+/* Takes the current frame off the stack, for compiled code to run in its place. That code may call the
+ * interpreter again, which reuses the frame's memory, so the links to the caller are returned as a copy. */
 ALWAYS_INLINE InterpretedFrame unlink_frame(const Machine *m)
 {
     set_newest_frame(m->thread, m->frame->caller);

@@ -55,7 +55,8 @@ static void increment_local(Decoder *decoder, uint32_t local, int32_t increment)
 
 /* Operands */
 
-/* A constant that is stored has 32 bits, extended by their sign. */
+/* A store's cell has 32 bits for a constant value, which are sign-extended. A long or double that does not
+ * fit goes through its slot. */
 static void spill_wide_constant(Decoder *decoder, uint32_t position, BasicType type)
 {
     const Place *place = &decoder->stack[position];
@@ -93,7 +94,8 @@ static Form form_of(Source a, Source b)
     return forms[a][b];
 }
 
-/* Leaves the accumulator as it was. */
+/* Emits `first` plus the Form of its operands. It leaves the decoder's record of the accumulator as it was,
+ * since a branch does not change it; other callers update it. */
 static Cell *emit_binary(Decoder *decoder, Op first, const Place *a, BasicType a_type, const Place *b,
                          BasicType b_type)
 {
@@ -234,7 +236,8 @@ static void translate_new(Decoder *decoder, const Instruction *instruction)
     cell->c = decoder_produce(decoder, TYPE_OBJECT, instruction->next);
 }
 
-/* A cast copies its operand, so that it too can do the work of a store that follows. */
+/* A cast has a result, although that equals its operand, so that it can write straight to the local of a
+ * store that follows. */
 static void translate_type_test(Decoder *decoder, const Instruction *instruction)
 {
     operand_slot(decoder, decoder->depth - 1);
@@ -370,7 +373,8 @@ static uint32_t translate_comparison(Decoder *decoder, const Instruction *instru
     return branch.next;
 }
 
-/* A jump to a return is that return, if it cannot throw. */
+/* A jump to a return is replaced with a copy of the return. Not in a method with locks: there a return may
+ * throw, and must do that at its own bci. */
 static void translate_goto(Decoder *decoder, uint32_t target)
 {
     if (opcode_has(decoder->code->bytes[target], OPF_RETURNS) && !decoder->uses_locks) {
