@@ -81,7 +81,8 @@ void binding_register(Method *method, void *function)
     binding_of(method)->base.function = function;
 }
 
-/* Not while running: dlsym waits for any thread that is in a library's constructor. */
+/* The thread leaves Java meanwhile, or it could hold up a safepoint: dlsym waits for any thread that is in a
+ * library's constructor. */
 static void *find_symbol(Thread *thread, void *library, const char *name)
 {
     thread_leave_java(thread, THREAD_IN_NATIVE);

@@ -1,6 +1,7 @@
 /* runtime/jni/check.h: -Xcheck:jni. Doubtful use of JNI gets a warning, and wrong use ends the process.
  *
- * Call these through CHECKED. But for check_entry they need a running thread, and none reaches a safepoint.
+ * Call the checks through CHECKED; check_fail, check_lend and check_take_back also serve without the flag.
+ * All but check_entry need a running thread, and reach no safepoint.
  */
 #pragma once
 #include "base/flags.h"
@@ -20,7 +21,7 @@ void check_entry(JNIEnv *env, Leeway leeway);
 /* Native code owes an exception check after a call of Java, until it makes one or returns. */
 void check_expect_exception_test(bool expects);
 
-/* Null passes the first, and no other. */
+/* check_reference and check_reference_kind accept null, and the other two do not. */
 void check_reference(Thread *thread, jobject reference);
 void check_object(Thread *thread, jobject reference);
 void check_instance(Thread *thread, jobject reference, KnownClass class);

@@ -36,8 +36,8 @@ static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte 
     return JVM_CLASS_RESULT(define_class(thread, &definition));
 }
 
-/* That of the native method, or in JNI_OnLoad of the class that loads the library. A thread with no Java
- * frame uses the system loader. */
+/* The loader that FindClass uses: that of the native method's class, or in JNI_OnLoad that of the class which
+ * loads the library. A thread with no Java frame uses the system loader. */
 static Loader *loader_of_caller(Thread *thread)
 {
     const Method *caller = walk_caller(thread, 0);
@@ -119,7 +119,7 @@ static const char *descriptor_of(Arena *arena, const Class *class)
     return class_is_array(class) ? class->name->text : message_format(arena, "L%s;", class->name->text);
 }
 
-/* If so, an error shows the descriptor too, since that is what was wrong. */
+/* For error messages: if the name exists, the descriptor was what was wrong, so the message shows it too. */
 static bool has_method_named(const Class *class, const Symbol *name)
 {
     for (; class; class = class->super) {

@@ -105,6 +105,8 @@ bool jni_has_room_for_locals(Thread *thread, size_t count);
 /* Throws OutOfMemoryError, and returns NULL. */
 jobject jni_refuse_local(Thread *thread);
 
+/* Makes the one local reference that outlasts the entry. It reuses a deleted reference if there is one.
+ * Otherwise it drops the entry's handles, takes the first of their places, and moves `top` past that. */
 static inline jobject jni_entry_result(JniEntry *entry, Object *object)
 {
     Thread *thread = entry->thread;

@@ -42,7 +42,8 @@ static jint throw_new_object(JNIEnv *env, jclass reference, const char *message)
     return JNI_OK;
 }
 
-/* The collector may move the exception meanwhile, but never changes whether there is one. */
+/* Reads the field without entering Java. The collector may move the exception meanwhile, but never changes
+ * whether there is one. */
 static jboolean exception_check(JNIEnv *env)
 {
     CHECKED(check_entry(env, LEEWAY_EXCEPTION));

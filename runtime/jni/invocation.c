@@ -118,7 +118,9 @@ static jint detach(JavaVM *)
 }
 
 /* A thread that ended attached would keep its stacks and monitors for ever, and DestroyJavaVM would wait for
- * it. Libraries' own destructors may still call Java and detach, so this one lets two rounds of them pass. */
+ * it. This destructor of attachment_key detaches it. Libraries' own destructors may still call Java and
+ * detach, so it sets the key again, which makes glibc run another round of destructors, and acts only in the
+ * third. */
 static void detach_ending_thread(void *value)
 {
     Attachment *attachment = value;

@@ -1,5 +1,5 @@
-/* runtime/jni/mangle.h: the C name of a native method (JNI specification, "Resolving Native Method Names").
- */
+/* runtime/jni/mangle.h: the C name of a native method (JNI specification, "Resolving Native Method
+ * Names"). */
 #pragma once
 
 /* The short name if `descriptor` is NULL, and else the long one. The caller frees it. NULL if there is none,

@@ -2,5 +2,6 @@
 #pragma once
 #include "runtime/model/method.h"
 
-/* hooks.call_native. It takes the lock of a synchronized method. */
+/* hooks.call_native. Runs the method's builtin if it has one, else its routine if that accepts the call, else
+ * its JNI function. Around a JNI function it takes the lock of a synchronized method. */
 Slot native_call(Thread *thread, Method *method, Slot *arguments);

@@ -32,7 +32,8 @@ static jobjectRefType kind_of(jobject reference)
     }
 }
 
-/* Libraries mix the two functions up, so the reference itself says what it is. */
+/* Libraries confuse DeleteGlobalRef with DeleteWeakGlobalRef, so the reference's own tag decides how it is
+ * freed. */
 static void delete_shared(JNIEnv *env, jobject reference, uintptr_t expected_tag)
 {
     JNI_ENTRY_WITH(env, LEEWAY_EXCEPTION);
@@ -109,6 +110,8 @@ static void delete_local_ref(JNIEnv *env, jobject reference)
 
 bool jni_has_room_for_locals(Thread *thread, size_t count)
 {
+    /* Native code must not take the last handles, since the VM's own need for one cannot fail. Chosen, not
+     * measured. */
     enum { HANDLES_FOR_JAVA = 1 << 16 };
     return thread->handles.limit - thread->handles.top >= (ptrdiff_t)count ||
            stack_commit_handles(thread, count + HANDLES_FOR_JAVA);
