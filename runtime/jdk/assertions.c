@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-/* How closely a directive fits the class `name`: a class best, then the longest package. Zero if it does not.
- */
+/* How closely a directive fits the class `name`: a class best, then the longest package. Zero if it does
+ * not. */
 static size_t closeness(const AssertionDirective *directive, const char *name)
 {
     size_t length = 0;

@@ -43,7 +43,7 @@ JVM_EXPORT jclass JVM_GetCallerClass(JNIEnv *env)
     return JVM_RESULT(caller_class(thread));
 }
 
-/* Counts the classes of SecurityManager.getClassContext, and stores them if there is a place. */
+/* Counts the classes of SecurityManager.getClassContext, and stores them unless `classes` is NULL. */
 static int32_t list_class_context(Thread *thread, HeapRef *classes)
 {
     int32_t count = 0;
@@ -171,7 +171,8 @@ JVM_EXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass)
     return JVM_RESULT(KNOWN_REF(thread->object, Thread_inheritedAccessControlContext));
 }
 
-/* Being passed to a native method is what keeps the argument from being virtual. */
+/* Does nothing. Being passed to a native method makes the argument escape, so that compiled code allocates it
+ * and read_privileged_frame finds a real object. */
 static Slot ensure_materialized(Thread *, Slot *)
 {
     return NO_RESULT;

@@ -131,6 +131,7 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *
     Class *class = thread->exception ? NULL : define_class(thread, &definition);
     if (!class)
         return NULL;
+    /* Nothing else may keep a hidden class alive while it is linked. */
     handle_new(thread, class->mirror);
     if (!class_same_package(class, host))
         exception_throw(thread, KNOWN_IllegalArgumentException,

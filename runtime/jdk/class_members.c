@@ -7,7 +7,7 @@
 #include "runtime/object/exception.h"
 #include "runtime/object/reflected.h"
 
-/* `element` is computed first, and may have moved the array. */
+/* A function, so that the handle is read after `element` has been made, which may have moved the array. */
 static void set_element(Thread *thread, Handle array, uint32_t index, const Object *element)
 {
     array_set(thread, handle_get(array), (int32_t)index, element);

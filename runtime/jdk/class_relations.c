@@ -20,7 +20,7 @@ static bool entry_means(Thread *thread, Class *from, uint32_t index, const Class
     return may_match && resolve_class(thread, from, index) == class;
 }
 
-/* A class's word on where it is nested counts only if the outer class agrees. */
+/* A class's claim to be a member of `outer` counts only if `outer` lists it too. Throws if it does not. */
 static bool confirm_member(Thread *thread, Class *outer, const Class *inner)
 {
     uint16_t entry = relation_find(outer, RELATION_MEMBER_CLASS, inner->name);

@@ -21,6 +21,8 @@ static bool compare_root(RootVisitor *visitor, Object **slot)
     return true;
 }
 
+/* Whether the thread may be between the check and the access. This errs towards yes: it takes any reference
+ * to the scope in the thread's frames, once a @Scoped method is among the newest. */
 static bool is_within_access(Thread *target, const Object *scope)
 {
     StackWalk walk = walk_start(target);
@@ -34,8 +36,9 @@ static bool is_within_access(Thread *target, const Object *scope)
     return false;
 }
 
-/* Compiled code may have checked the scope once for a whole loop, but never once for both sides of a Java
- * call. That leaves the frames which are in a call of the runtime: the newest of each activation. */
+/* Compiled code may have hoisted its check of the scope out of a loop, and so has to be deoptimized to see
+ * the scope closed. It never carries a check across a Java call, so only the frames that are calling the
+ * runtime matter. Those are the newest frame of each activation. */
 static void deoptimize_scoped_frames(Thread *target)
 {
     for (const Activation *activation = target->activation; activation; activation = activation->previous) {

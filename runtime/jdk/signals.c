@@ -35,7 +35,8 @@ static void *install(int number, void *handler)
                                .sa_flags = SA_RESTART};
     struct sigaction old;
     sigfillset(&action.sa_mask);
-    /* Java knows a native handler only by its address, so one that it puts back gets its flags from here. */
+    /* Java remembers a native handler only by its address. When it puts one back, the flags and mask come
+     * from the action that was saved here. */
     if (handler == (void *)before_java[number].sa_handler)
         action = before_java[number];
     if (sigaction(number, &action, &old) != 0)
@@ -164,7 +165,8 @@ bool signals_start(Thread *thread)
     return java_thread_start_service(thread, "Signal Dispatcher", run_dispatcher);
 }
 
-/* A tool may be just about to send SIGQUIT, whose default action would dump core. */
+/* SIGQUIT keeps the VM's handler if its earlier action was the default: a tool may be just about to send it,
+ * and that action would dump core. */
 void signals_give_back(void)
 {
     for (int number = 1; number < NSIG; number++)

@@ -152,8 +152,8 @@ static void snapshot_unless_ended(Thread *target, void *context)
         trace->snapshot = backtrace_snapshot(target, 0);
 }
 
-/* One thread's stack takes only a handshake. Several are taken at a safepoint, so that they show one instant.
- */
+/* One thread's stack takes only a handshake. Several are taken at a safepoint, so that they show one
+ * instant. */
 static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces)
 {
     int32_t count = array_length(handle_get(threads));

@@ -53,7 +53,8 @@ static Slot named_field_offset(Thread *thread, Slot *arguments)
     return NO_RESULT;
 }
 
-/* The stock JVM means to throw a class that does not exist, and programs see this instead. */
+/* The stock JVM tries to throw java.lang.InvalidClassException here. No such class exists, so programs see a
+ * NoClassDefFoundError, and Kiln throws the same. */
 static const Class *expect_array_class(Thread *thread, const Object *mirror)
 {
     if (class_is_array(class_of_mirror(mirror)))

@@ -1,5 +1,6 @@
 /* The natives of jdk.internal.misc.Unsafe that touch memory. A place is an object and an offset, or null and
- * an address; only an address can be that of a file that has been cut short. */
+ * an address; only the second kind is guarded against bus errors, which come from a mapped file that has been
+ * truncated. */
 #include "base/copy.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/bulk.h"
@@ -149,7 +150,7 @@ static Slot run_bulk(Thread *thread, const Bulk *bulk)
     return is_done ? NO_RESULT : throw_fault(thread);
 }
 
-/* The detail is the byte. */
+/* Bulk.detail is the byte to fill with. */
 static bool fill(Thread *thread, const Bulk *bulk, void *to, const void *, size_t size)
 {
     return WITHOUT_FAULT(thread, copy_fill_elements(to, (uint8_t)bulk->detail, size));
@@ -178,7 +179,7 @@ DEFINE_SWAP(16)
 DEFINE_SWAP(32)
 DEFINE_SWAP(64)
 
-/* The detail is the size of an element. */
+/* Bulk.detail is the size of an element. */
 static bool copy_swapping(Thread *thread, const Bulk *bulk, void *to, const void *from, size_t size)
 {
     auto swap = bulk->detail == 2 ? swap_16 : bulk->detail == 4 ? swap_32 : swap_64;
