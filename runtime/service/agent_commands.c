@@ -11,7 +11,7 @@
 
 #define SETTING_PREFIX "com.sun.management."
 
-/* It may not be among those that the application resolved. */
+/* An agent's module may not be among those that the application resolved at start-up. */
 static bool load_module(Thread *thread, const char *name)
 {
     Handle text = handle_new(thread, java_string_from_utf8(thread, name));

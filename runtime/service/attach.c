@@ -20,7 +20,7 @@
 
 enum {
     BACKLOG = 8,
-    PATIENCE_SECONDS = 10, /* one silent client must not shut out the rest */
+    PATIENCE_SECONDS = 10, /* for reading: a client that sends nothing must not shut out the rest */
     RETRY_MICROS = 100000,
     STATUS_DONE = 0,
     STATUS_FAILED = -1,

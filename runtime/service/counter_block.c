@@ -97,8 +97,8 @@ void *counter_block_add(const char *name, CounterShape shape, const void *value,
     return place;
 }
 
-/* From the end, because the header says how many entries there are, and its first word that they may be read.
- */
+/* Copies from the last word to the first, so that a reader never finds an entry counted before it is there.
+ * The header has the count of entries, and its first word has the flag that lets tools read at all. */
 void counter_block_copy(void *copy)
 {
     uint64_t header[sizeof(BlockHeader) / sizeof(uint64_t)];

@@ -29,11 +29,11 @@ typedef struct CounterShape {
 } CounterShape;
 
 /* Returns where the value lies, having copied as much of `value` there as fits. NULL if the name is taken. A
- * counter that does not fit in the block still counts, out of sight. */
+ * counter that does not fit in the block gets memory of its own, where it works but no tool sees it. */
 void *counter_block_add(const char *name, CounterShape shape, const void *value, size_t value_size);
 
-/* Brings a copy up to date, such that a process that reads it meanwhile sees only whole entries and numbers.
- */
+/* Brings a copy up to date, such that a process that reads it meanwhile sees only whole entries and
+ * numbers. */
 void counter_block_copy(void *copy);
 
 void *counter_block_memory(void);

@@ -46,8 +46,8 @@ static int create_new(int folder, const char *name)
     return openat(folder, name, O_RDWR | O_CREAT | O_EXCL | SAFELY, S_IRUSR | S_IWUSR);
 }
 
-/* The blocks are allocated now, or a full disk would later show as a bus error. The mapping keeps the lock.
- */
+/* The blocks are allocated now, or a full disk would later show as a bus error. The mapping keeps the
+ * lock. */
 static void *create_in(int folder, size_t size)
 {
     OWNED char *name = text_format("%d", getpid());

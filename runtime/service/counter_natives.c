@@ -62,7 +62,8 @@ static Slot create_byte_array(Thread *thread, Slot *arguments)
                   (int64_t)(uint32_t)arguments[5].i + 1);
 }
 
-/* Where the tools look for VMs, whatever java.io.tmpdir says. They must find this one too, however young. */
+/* Where the tools look for VMs, whatever java.io.tmpdir says. A tool that runs in this VM asks just before it
+ * lists them, so the refresh makes sure that this VM's own file is there. */
 JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
 {
     counters_refresh();

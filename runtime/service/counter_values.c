@@ -34,7 +34,8 @@ static const CollectorNames g1_names = {"GarbageFirst", "G1 young collection pau
                                             "Serial full collection pauses", "new", "old"};
 
 /* Each sample names the same counters in the same order, though one during a pause stops early. The first
- * sample to name a counter adds it, and notes its place. */
+ * sample to name a counter adds it, and notes its place. Later samples find it by its position in that order,
+ * with no look-up by name. */
 static VECTOR(void *) places;
 static uint32_t next_place;
 
@@ -353,7 +354,8 @@ void counter_values_sample(int64_t boot_nanos)
     set_level("sun.rt.", "vmInitDoneTime", boot_millis);
     set_nanos("sun.os.", "hrt.ticks", os_uptime_nanos());
 
-    /* The heap's figures would wait for the pause to end, and the program's stand still. */
+    /* During a pause the sample ends here. Reading the heap's figures would block until the pause ends, and
+     * the program's other figures do not change meanwhile. */
     const char *cause = is_first ? NULL : heap_pause_cause();
     set_text("sun.gc.", "cause", CAUSE_SIZE, cause ?: "No GC");
     if (cause)

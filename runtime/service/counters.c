@@ -18,6 +18,7 @@
 /* Whatever the interval, the second sample comes this soon: the first shows a VM that is still booting. */
 enum { FIRST_REST_MILLIS = 50 };
 
+/* How long counters_withdraw waits for the file's lock. */
 enum { PATIENCE_SECONDS = 2 };
 
 static _Atomic bool has_started;

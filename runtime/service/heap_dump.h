@@ -1,5 +1,5 @@
-/* runtime/service/heap_dump.h: the heap in an HPROF file, which only its owner may read. Nothing here throws.
- */
+/* runtime/service/heap_dump.h: the heap in an HPROF file, which only its owner may read. Nothing here
+ * throws. */
 #pragma once
 #include "runtime/thread/thread.h"
 

@@ -134,7 +134,7 @@ static Usage usage_of(size_t initial, size_t used, size_t committed, int64_t max
 Usage memory_beans_usage_in(Bean pool, const HeapUsage *heap)
 {
     if (pool <= POOL_OLD) {
-        /* Monitors add up the limits of G1's pools, of which only the old generation has one. */
+        /* Monitoring tools add up the limits of G1's pools, of which only the old generation has one. */
         SpaceBounds bounds = heap_space_bounds((HeapSpace)pool);
         return usage_of(bounds.initial, heap->space_used[pool], heap->space_committed[pool],
                         pool == POOL_OLD || !flags.UseG1GC ? (int64_t)bounds.max : UNDEFINED);
@@ -183,8 +183,8 @@ void management_reset_peak(const Object *pool)
     pthread_mutex_unlock(&peak_lock);
 }
 
-/* MemoryUsage insists that used <= committed <= max, which figures read while others allocate may not keep.
- */
+/* MemoryUsage insists that used <= committed <= max, which figures read while others allocate may not
+ * keep. */
 Object *memory_beans_usage_object(Thread *thread, Usage usage)
 {
     int64_t committed = MAX(usage.committed, usage.used);
@@ -268,7 +268,8 @@ static int64_t uptime_millis_at(int64_t monotonic_nanos)
     return (monotonic_nanos - (os_monotonic_nanos() - os_uptime_nanos())) / NANOS_PER_MILLI;
 }
 
-/* The library can build a GcInfo only by asking for the last pause. This stands in for that one. */
+/* The library can build a GcInfo only by asking for the last pause, but a notification may be about an
+ * earlier one. While this is set, last_pause answers the current thread with it instead. */
 static thread_local const PauseTotals *wanted_pause;
 
 Object *memory_beans_pause_object(Thread *thread, Handle collector, const PauseTotals *totals)

@@ -1,5 +1,9 @@
-/* What listeners hear of pauses and of thresholds on pools. One thread tells them, which each safepoint
- * wakes. It may fall behind by as many pauses as the heap remembers. */
+/* runtime/service/memory_notices.c: JMX notifications of collections, and of pools that cross their
+ * thresholds.
+ *
+ * The Notification Thread sends them all, and each safepoint wakes it. It may fall behind by as many pauses
+ * as the heap remembers, and skips any that are older.
+ */
 #include "runtime/service/memory_beans.h"
 
 #include "runtime/object/call.h"
@@ -8,10 +12,12 @@
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/event.h"
 
-/* Pools also grow between pauses. */
+/* Pools also grow between pauses, so while a usage threshold is set they are checked this often. That trades
+ * a notification's delay against wake-ups. Chosen, not measured. */
 #define LOOK_NANOS (100 * NANOS_PER_MILLI)
 
-/* Each has a high and a low mark, which the library always sets alike. */
+/* The library's numbers for the two kinds of threshold. Each kind also has a low mark, which the library
+ * always sets to the same value, and which is therefore ignored. */
 enum { USAGE_HIGH = 901, COLLECTION_HIGH = 903 };
 
 typedef struct Watch {
@@ -79,8 +85,8 @@ static void announce_pauses(Thread *thread, const HeapCounters *counters)
     }
 }
 
-/* A sensor on usage fires as the threshold is crossed, and one on collections after each that ends above it.
- */
+/* A sensor on usage fires as the threshold is crossed, and one on collections after each that ends above
+ * it. */
 static void judge(Thread *thread, Watch *watch, Usage usage, bool repeats)
 {
     HANDLE_SCOPE(thread);

@@ -2,8 +2,9 @@
 #pragma once
 #include "runtime/thread/thread.h"
 
-/* Before the VM boots; once the heap exists, so that the counter file is made while the library starts; and
- * at the end, by when tools can find the process. None throws. */
+/* Start-up calls these in order, and none throws. The first comes before the VM boots. The second comes once
+ * the heap exists, so that the counter file is made while the library starts. The third comes last, and when
+ * it returns tools can find the process. */
 void service_prepare(void);
 void service_start_counters(void);
 void service_start(Thread *thread);

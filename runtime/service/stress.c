@@ -7,7 +7,7 @@
 #include "runtime/thread/event.h"
 #include "runtime/thread/safepoint.h"
 
-/* Each invalidation costs a compilation, so most rounds leave code alone. */
+/* Each invalidation costs a compilation, so most rounds leave code alone. Chosen, not measured. */
 enum { ROUNDS_PER_INVALIDATION = 8 };
 
 typedef VECTOR(Handle) Handles;

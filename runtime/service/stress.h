@@ -1,4 +1,5 @@
-/* runtime/service/stress.h: a thread that does to others, all the time, what real programs do rarely. */
+/* runtime/service/stress.h: a thread for testing, which keeps causing what real programs meet only rarely: it
+ * invalidates the code of running frames, and revokes and inflates held locks. */
 #pragma once
 
 /* Starts it if -XX:StressDeoptimizationInterval or -XX:+StressLocks asks. */

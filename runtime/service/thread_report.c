@@ -36,7 +36,7 @@ typedef struct Survey {
     Thread *thread; /* that asks, and whose handles the reports hold */
     ReportRequest request;
     ThreadReports reports;
-    bool needs_safepoint; /* only the owner of one could have completed the reports */
+    bool needs_safepoint; /* the reports must be taken again with the world stopped */
 } Survey;
 
 /* Unless the request needs its stack, `target` may be running, and even ending. */
@@ -99,7 +99,8 @@ static void survey_without_stopping(Survey *survey)
     registry_unlock();
 }
 
-/* The target may run this. The thread that asks is waiting for it, and leaves its handles alone meanwhile. */
+/* The handshake may run this on the target's own thread. It still makes handles on the asking thread's stack,
+ * which is safe because that thread is waiting for the handshake. */
 static void add_only_report(Thread *target, void *context)
 {
     Survey *survey = context;
