@@ -39,8 +39,8 @@ typedef enum Stub {
     /* The function reaches no safepoint and does not throw, and the call has no site. */
     STUB_LEAF,
     STUB_LEAF_VOID,
-    /* The same for a function that runs barrier_before_store on its argument. The stub does all of that
-     * itself, but for changing a snapshot buffer. */
+    /* The same for a function that runs barrier_before_store on its argument. The stub does the barrier
+     * itself, and calls the function only when the thread's SATB buffer is full. */
     STUB_STORE,
 
     /* These take no function and never return. Each call has a site. */

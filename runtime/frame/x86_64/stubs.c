@@ -1,5 +1,9 @@
-/* Every stub starts by linking a frame and making it the exit of the thread's compiled activation. Compiled
- * code keeps the stack aligned to 16 bytes at its calls, and so do they. */
+/* runtime/frame/x86_64/stubs.c: the stubs of code/convention.h.
+ *
+ * A stub that calls C first builds a FrameLink. If that call may reach a safepoint, the stub also stores the
+ * link as the `exit` of the thread's compiled activation, where stack walks start. Compiled code keeps the
+ * stack aligned to 16 bytes at its calls, and so do the stubs.
+ */
 #include "runtime/frame/x86_64/stubs.h"
 
 #include "runtime/code/convention.h"
@@ -132,7 +136,9 @@ STUB static void unwind(void)
             : : OPERANDS, [function] "Ws"(unwind_compiled), [transfer] "Ws"(transfer));
 }
 
-/* The same for a stub that saved the registers. Its own caller counts on them at a landing pad too. */
+/* The same for a stub that saved the registers. If the landing pad is in the stub's own caller, that code
+ * expects its registers to survive as on a normal return. So the pad replaces the stub's return address, and
+ * the stub restores them and returns. */
 STUB static void unwind_preserving(void)
 {
     __asm__("mov %%gs:%c[self], %%rdi\n"
@@ -186,9 +192,11 @@ STUB static void stub_leaf_void(void)
     __asm__(SAVE_ALL CALL_FUNCTION LOAD(rax, 0) RESTORE_AND_RETURN : : OPERANDS);
 }
 
-/* Does barrier_before_store on the slot in rsi. It uses no vector register, and so saves none.
- * The same function compiled as preserve_all saves four registers where this saves one, and a loop of stores
- * during marking then took 6.5 ns for each in place of 5.8. */
+/* Does barrier_before_store (gc/barrier.h) on the slot in rsi: returns if the card is not armed, dirties the
+ * card and its summary, and while marking runs adds the old reference to the SATB buffer. Only a full buffer
+ * needs C. It uses no vector register, and so saves none. The same function compiled as preserve_all saves
+ * four registers where this saves one, and a loop of stores during marking then took 6.5 ns for each in place
+ * of 5.8. */
 STUB static void stub_store(void)
 {
     __asm__("push %%rax\n"
@@ -232,7 +240,8 @@ STUB static void stub_store(void)
                 [end] "i"(offsetof(Thread, mutator.satb_end)), [in_c] "Ws"(stub_leaf_void));
 }
 
-/* A frame state has only scalars. */
+/* For stubs that never return. A frame state has only scalars, so the upper halves of vectors are not
+ * saved. */
 #define SAVE_FOR_GOOD \
     SAVE_SCALARS \
     "cmpb $0, %c[has_avx](%%rip)\n" \
@@ -253,7 +262,8 @@ STUB static void stub_deoptimize(void)
             : : OPERANDS, [function] "Ws"(deoptimize_at_guard), [transfer] "Ws"(transfer));
 }
 
-/* It first puts its own address back, so that its link is just what the callee's was. */
+/* A `ret` arrives here, and has popped the return address. Pushing it again puts this stub's link just where
+ * the callee's was, which is the key of Thread.diverted_returns, and leaves the frame marked as diverted. */
 STUB void stub_diverted_return(void)
 {
     __asm__("0:\n"
