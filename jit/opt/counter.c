@@ -68,7 +68,8 @@ static void replace_equality(LoopView *view, const Counter *counter)
     set_limit(view->preheader.graph, counter, counter->limit);
 }
 
-/* Sees to it that the step from the last trip does not wrap, and tells the IR so. */
+/* Guards, before the loop, that the limit is far enough from the end of the type's range for the counter
+ * never to wrap, and records that in the IR. Returns false if it may not speculate so. */
 static bool bound_counter(LoopView *view, const Counter *counter)
 {
     Builder *b = &view->preheader;

@@ -1,3 +1,24 @@
+/* Partial escape analysis: decides, for one allocation at a time, where its object must really exist.
+ *
+ * An object is virtual while nothing but this compiled code can reach it. It then needs no memory: its fields
+ * are SSA values, its locks are dropped, and frame states carry the fields so that deoptimization can make
+ * it. It escapes when it is stored, passed, returned or merged in a phi. It is allocated just before that,
+ * and is real from there on. So here only the rare path allocates:
+ *
+ *     Point p = new Point(x, y);      removed
+ *     if (rare) log(p);               p is allocated here, from x and y
+ *     else sum += p.x;                sum += x
+ *
+ * escape_plan leaves the code as it is, and fills in an EscapePlan in four steps:
+ * (1) survey_block finds the fields that are used, and each block's first escape.
+ * (2) spread_liveness finds the blocks in which the object is still needed.
+ * (3) spread_reality finds those in which it is already real, and the further paths that must allocate it.
+ * (4) judge_block checks that it can be allocated at each such place, and adds up how often that would be.
+ *
+ * If the plan pays, scalars.c rewrites the graph. Objects that merge in phis are the job of webs.c, which
+ * plans a whole web of them with the same steps; for a lone allocation, EscapePlan.web is NULL. The pass
+ * itself, pass_analyse_escapes, is near the end of this file.
+ */
 #include "jit/opt/escape.h"
 
 #include "base/bitset.h"
@@ -9,16 +30,24 @@
 #include "jit/ir/tally.h"
 #include "jit/opt/passes.h"
 
+/* These limits were chosen, not measured. */
 enum {
+    /* Fields in use in one virtual object. Each has a bit of EscapePlan.stored_in_loops. */
     MOST_FIELDS = 64,
-    MOST_ESCAPES = 6, /* each is a copy of the allocation's code */
+    /* Places at which one object may be allocated. Each is a copy of the allocation's code. */
+    MOST_ESCAPES = 6,
+    /* Fields of an object that is moved although that saves no allocation: see is_worthwhile. */
     MOST_FIELDS_PLACED = 16,
-    /* So that a huge method takes bounded time: each plan reads the whole graph, and every snapshot in it. */
+    /* The rest bound the time that a huge method takes, since each plan reads the whole graph and all its
+     * frame states. They limit the virtual objects in one frame state, and the nodes that are read in one run
+     * of the pass. Beyond them, allocations stay as they are. */
     MOST_VIRTUAL_STATES = 64,
     MOST_NODES_READ = 1 << 23,
-    STATE_VALUES_PER_NODE = 4, /* that take as long to read */
+    STATE_VALUES_PER_NODE = 4, /* so many values of a frame state count as one node */
 };
 
+/* A node with no block has been removed. The other shapes, such as a Reference's, mean something to the
+ * collector, so those objects always exist. */
 bool escape_is_candidate(const Node *node)
 {
     if (!node || !node->block || (node->op != IR_NEW && node->op != IR_BOX))
@@ -27,6 +56,9 @@ bool escape_is_candidate(const Node *node)
     return kind == SHAPE_INSTANCE || kind == SHAPE_PRIMITIVE_ARRAY || kind == SHAPE_OBJECT_ARRAY;
 }
 
+/* Whether a load or store that has the object among its inputs (base, index, value) can become a read or a
+ * write of one SSA value. It must be at a constant offset within the object, to a Java field or element and
+ * not the header, and must not store the object itself. A box is only ever read. */
 static bool is_field_access(const EscapePlan *plan, const Node *node)
 {
     const Allocation *allocation = plan->model->allocation;
@@ -46,7 +78,7 @@ Use escape_classify(const EscapePlan *plan, const Node *node)
         is_used |= resolved(node->inputs[i]) == plan->object;
     if (!is_used)
         return USE_NONE;
-    bool is_box = plan->model->op == IR_BOX; /* which may be the cache's, and so not be private */
+    bool is_box = plan->model->op == IR_BOX; /* valueOf may give a shared box, whose identity shows */
     switch (node->op) {
     case IR_LOAD:
     case IR_STORE: return is_field_access(plan, node) ? USE_FIELD : USE_ESCAPE;
@@ -66,6 +98,8 @@ static bool holds(Node *const *values, uint32_t count, const Node *object)
     return false;
 }
 
+/* Many nodes share their callers' frames. One that does not name the object is marked with the graph's epoch,
+ * so that it is read only once for each object. */
 bool escape_is_mentioned(const EscapePlan *plan, FrameState *state)
 {
     if (!state || state->epoch == plan->graph->epoch)
@@ -89,6 +123,9 @@ uint32_t escape_field_index(const EscapePlan *plan, IrAccess access)
     return index;
 }
 
+/* An allocation is a safepoint and may throw, so it needs a frame state, and a moved one borrows that of an
+ * earlier node. Should it deoptimize, the interpreter starts again from that node. That is sound only if no
+ * side effect lies between the two, and no merge, where the state would describe just one of the paths. */
 Node *escape_find_checkpoint(Node *place)
 {
     Block *block = place->block;
@@ -104,6 +141,8 @@ Node *escape_find_checkpoint(Node *place)
     }
 }
 
+/* Adds the field to the plan if it is new. Returns false if there are too many, or if one offset is accessed
+ * as two types. No other thread can see a virtual object, so its volatile fields are plain ones. */
 static bool note_field(EscapePlan *plan, IrAccess access, bool is_stored_in_loop)
 {
     access.order = ORDER_PLAIN;
@@ -117,6 +156,9 @@ static bool note_field(EscapePlan *plan, IrAccess access, bool is_stored_in_loop
     return plan->fields.at[index].type == access.type;
 }
 
+/* Notes how the phis of the block's one successor use the object. Flowing into a phi is an escape at the end
+ * of this block, unless the phi belongs to the web being planned: the object is then handed on. It can be
+ * handed on to only one phi, since each will become a separate copy. */
 static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *notes)
 {
     const Block *merge = block->successors.at[0];
@@ -132,13 +174,18 @@ static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *n
     }
 }
 
-/* Such a store would go when that phi does, and the object would escape at places that no plan has judged. */
+/* Whether the node stores into a member of the web being planned, as `next.previous = last` does when both
+ * are members. The plan would count that store as the place where the stored object escapes. But dissolving
+ * the web removes the store, and the object then escapes wherever the field's value goes. No plan has checked
+ * that it can be allocated at those places, so such a web is refused. */
 static bool stores_into_web(const EscapePlan *plan, const Node *node)
 {
     return node->op == IR_STORE && escape_web_has_phi(plan->web, resolved(node->inputs[0]));
 }
 
-/* The copies that stand for a web's phis have no state of their own, and cannot be refused. */
+/* Whether `state` may describe one more virtual object. The limit does not apply to a web's phis, nor to the
+ * copies that replace them, which are the objects with no frame state of their own. A copy could not be
+ * allocated where it stands, so its plan must not fail. */
 static bool has_room_for_virtual_state(const EscapePlan *plan, const FrameState *state)
 {
     uint32_t count = 0;
@@ -148,6 +195,8 @@ static bool has_room_for_virtual_state(const EscapePlan *plan, const FrameState 
     return count < MOST_VIRTUAL_STATES || !plan->object->state;
 }
 
+/* Step (1). Returns false if the object cannot be made virtual at all. Accesses after the block's first
+ * escape go to the real object, so their fields are not noted. */
 static bool survey_block(EscapePlan *plan, Block *block)
 {
     BlockPlan *notes = &plan->blocks[block->id];
@@ -173,6 +222,8 @@ static bool survey_block(EscapePlan *plan, Block *block)
     return true;
 }
 
+/* Step (2). `work` holds the blocks that use the object or name it in a frame state. It is live in every
+ * block on a path from its definition to one of those. */
 static void spread_liveness(EscapePlan *plan, BlockList *work)
 {
     while (work->count) {
@@ -188,12 +239,15 @@ static void spread_liveness(EscapePlan *plan, BlockList *work)
     }
 }
 
+/* The object's own block defines it afresh, even when a loop leads back there. */
 static bool needs_object_at_top(const EscapePlan *plan, const Block *block)
 {
     return plan->blocks[block->id].is_live && block != plan->object->block;
 }
 
-/* Where a real object meets a virtual one, the virtual one is allocated at the end of its path. */
+/* Step (3). Once the object has escaped, it is real in every later block that needs it. A merge takes it in
+ * one form only, so if it is real on any incoming path, each path on which it is still virtual gets an escape
+ * at its end. A block in which it is real from the top has nothing left to allocate. */
 static void spread_reality(EscapePlan *plan, BlockList *work)
 {
     EACH_BLOCK (block, plan->graph)
@@ -218,7 +272,8 @@ static void spread_reality(EscapePlan *plan, BlockList *work)
     }
 }
 
-/* If an earlier round moved the object, states know it by the name that it had while it was virtual. */
+/* Whether any frame of `state` holds the object's lock. If an earlier round moved this allocation, frame
+ * states still name the VIRTUAL node that stood for it, which state_actual_value looks through. */
 static bool is_locked_in(const FrameState *state, const Node *object)
 {
     for (const FrameState *frame = state; frame; frame = frame->caller)
@@ -228,12 +283,17 @@ static bool is_locked_in(const FrameState *state, const Node *object)
     return false;
 }
 
+/* A virtual object's LOCK nodes are removed, so it cannot become real while it is locked: the new object
+ * would be unlocked. */
 static bool can_allocate_before(const EscapePlan *plan, Node *place)
 {
     const Node *checkpoint = escape_find_checkpoint(place);
     return checkpoint && !is_locked_in(checkpoint->state, plan->object);
 }
 
+/* Step (4). Returns false if the plan cannot be carried out in this block. An object that is handed on will
+ * be replaced by a copy at the phi. That goes unnoticed only if it has not escaped, and if nothing after the
+ * merge still uses it by its old name. */
 static bool judge_block(EscapePlan *plan, const Block *block)
 {
     const BlockPlan *notes = &plan->blocks[block->id];
@@ -274,17 +334,22 @@ bool escape_plan(EscapePlan *plan)
     return true;
 }
 
+/* `remaining` is how often the object would be allocated under the plan, and its block's frequency is how
+ * often it is now. */
 static bool is_worthwhile(const EscapePlan *plan)
 {
     const Node *object = plan->object;
     if (plan->remaining <= WORTHWHILE_SHARE * object->block->frequency)
         return true;
-    /* Even at the same rate, an object that is made with its fields in hand needs no zeroing and no barriers.
-     */
+    /* A plan that saves little or nothing may still pay, by moving the allocation down to its one escape. The
+     * fields' values are known by then, and initialise it with no zeroing and no barriers. is_placed keeps
+     * later rounds from moving it again and again. */
     return object->op == IR_NEW && !object->is_placed && plan->escape_count == 1 && plan->fields.count > 0 &&
            plan->fields.count <= MOST_FIELDS_PLACED;
 }
 
+/* One run of the pass, which plans each allocation at most once. The caller folds the graph and runs another
+ * round for as long as something changes, up to a limit. */
 typedef struct Round {
     Graph *graph;
     BlockPlan *blocks;
@@ -295,6 +360,9 @@ typedef struct Round {
     bool changed;
 } Round;
 
+/* Plans one allocation, and carries the plan out if it pays. The objects into which it is stored are taken
+ * first: if one of those becomes virtual, that store is gone and is no longer an escape. An allocation that
+ * this round has made or exposed waits for the next, when its new uses have been folded. */
 static void take(Round *round, Node *object)
 {
     Graph *graph = round->graph;
@@ -320,6 +388,7 @@ static void take(Round *round, Node *object)
 
 bool pass_analyse_escapes(Graph *graph)
 {
+    /* scalars.c relies on every back edge leading to a loop's header. */
     if (graph->is_irreducible)
         return false;
     Round round = {.graph = graph,
@@ -341,6 +410,8 @@ bool pass_analyse_escapes(Graph *graph)
                 ARENA_PUSH(graph->arena, round.stores, node);
         }
     }
+    /* Lone allocations and webs each get this many plans. Both are taken from the end of the graph
+     * backwards. */
     uint32_t plans = MOST_NODES_READ / (graph->node_count + state_values / STATE_VALUES_PER_NODE);
     round.plans_left = plans;
     while (candidates.count)
@@ -354,10 +425,11 @@ bool pass_analyse_escapes(Graph *graph)
     return round.changed;
 }
 
+/* Also coarsens locks: an UNLOCK and a following LOCK of the same object in one block cancel out. */
 void pass_finish_escape_analysis(Graph *graph)
 {
     EACH_BLOCK (block, graph) {
-        Node *released = NULL; /* with no frame state since, which would show the lock as free */
+        Node *released = NULL; /* the last UNLOCK, unless a frame state since shows the lock as free */
         EACH_NODE (node, block) {
             if (node->op == IR_CHECKPOINT) {
                 node_remove(node);

@@ -4,6 +4,7 @@
 #include "jit/ir/cfg.h"
 #include "jit/ir/fold.h"
 
+/* Something that holds of one value in all the blocks that `block` dominates. */
 typedef struct Fact {
     struct Fact *next;
     Block *block;
@@ -75,10 +76,12 @@ void facts_learn(Facts *facts, Node *condition, bool truth, Block *block, Node *
     }
 }
 
+/* One question, and the facts on which its answer rests. Whatever relies on the answer must stay below
+ * them. */
 typedef struct Inquiry {
     const Facts *facts;
     const Block *block;
-    Fact *profiles; /* the last that told something */
+    Fact *profiles; /* the last fact that the answer used */
     bool has_several;
 } Inquiry;
 
@@ -183,7 +186,8 @@ Answer facts_decide(const Facts *facts, Node *condition, Node *at, Node **anchor
     if (!fact) {
         *anchor = facts->graph->entry_anchor;
     } else if (inquiry.has_several) {
-        /* Any one of their anchors might be hoisted above another. */
+        /* The answer rests on several guards or branches, and a node has only one anchor. Any one of theirs
+         * might later be hoisted above the others, so the anchor is this very place. */
         Builder here = builder_before(facts->graph, at);
         *anchor = build_node(&here, IR_ANCHOR, IR_VOID, 0, NULL);
     } else {

@@ -24,11 +24,13 @@ LoopView loop_view(Graph *graph, Loop *loop);
 void loop_hoist_invariants(LoopView *view);
 bool loop_is_invariant(const Loop *loop, Node *value);
 
-/* Whether the loop may bet before it starts: no such bet has been lost there. */
+/* Whether a guard of this kind may be put before the loop: the loop has a frame state to leave in, and no
+ * such speculation has failed there. */
 bool loop_may_speculate(const LoopView *view, Failure failure);
 void loop_speculate(LoopView *view, Node *condition, Failure failure);
 
-/* The kind of bet it is to move a check from `block` to the preheader. */
+/* The kind of speculation it is to move a check from `block` to the preheader. A check that some trips skip
+ * is a riskier one, and has its own kind so that its failure does not forbid the others. */
 Failure loop_speculation_kind(const LoopView *view, const Block *block, Failure if_always_run);
 
 /* What a phi of the header steps by, or 0. (counter.c) */

@@ -8,12 +8,15 @@
 #include "jit/opt/loop.h"
 #include "jit/opt/passes.h"
 
-/* In nodes: about a millisecond, which is how long a safepoint may have to wait. */
+/* The work between polls is in nodes, and stands for about a millisecond, which is how long a safepoint may
+ * have to wait. A loop that fits fewer trips than SHORTEST_STRIP into that keeps its poll. The constants here
+ * were chosen, not measured. */
 enum { MOST_WORK_BETWEEN_POLLS = 1 << 22, SHORTEST_STRIP = 64 };
 
 /* Work that runs on fewer of the trips is not worth a register. */
 #define LEAST_SHARE_HOISTED 0.1F
-/* Over this many trips, the cost of starting a strip is lost. */
+/* A loop with more trips than this is split into strips, whose cost is then negligible. A shorter one
+ * speculates that it needs no poll at all. */
 #define MANY_TRIPS 300
 
 bool loop_is_invariant(const Loop *loop, Node *value)
@@ -45,7 +48,8 @@ Failure loop_speculation_kind(const LoopView *view, const Block *block, Failure 
     return block_dominates(block, loop_latch(view->loop)) ? if_always_run : FAILURE_LOOP_BRANCH;
 }
 
-/* Some runs of the loop never come here, and a check that is made for them all the same would likely fail. */
+/* Whether an invariant branch decides if the loop ever reaches `block`. Such a branch often protects the
+ * checks behind it, as `if (a != null)` does, so they would likely fail if they were made before the loop. */
 static bool is_behind_invariant_test(const Loop *loop, const Block *block)
 {
     for (; block != loop->header; block = block->dominator) {
@@ -94,7 +98,7 @@ void loop_hoist_invariants(LoopView *view)
     }
 }
 
-/* Every Java call is a poll. */
+/* Whether every trip makes a Java call. A method polls as it is entered, so such a loop needs no poll. */
 static bool always_calls(const Loop *loop)
 {
     for (const Block *block = loop_latch(loop); block != loop->header->dominator; block = block->dominator)
@@ -122,7 +126,8 @@ static bool starts_with_test(const LoopView *view, const Counter *counter)
     return counter->test->block == view->loop->header;
 }
 
-/* Returns whether the loop should be split into strips of `*length` trips. */
+/* Removes the poll of a counted loop that is known, or speculated, to be short. Otherwise returns whether the
+ * loop should be split into strips of `*length` trips. */
 static bool relieve_of_poll(LoopView *view, const Counter *counter, int64_t *length)
 {
     *length = longest_strip(view->loop);
@@ -144,7 +149,7 @@ static bool relieve_of_poll(LoopView *view, const Counter *counter, int64_t *len
             return false;
         }
     }
-    /* A meter could not tell how long a strip has been. */
+    /* A meter charges for one trip each time that it is passed, so metered code has no strips. */
     return !view->preheader.graph->compilation->meter && starts_with_test(view, counter);
 }
 

@@ -7,15 +7,17 @@
 
 #include <stdlib.h>
 
+/* These weigh the growth of the code against what folds. But for MOST_COPIES they were chosen, not
+ * measured. */
 enum {
     MOST_NODES_COPIED = 40,
     MOST_PATHS = 8,
-    /* In one round. Each copy may add phis to all later merges. No method of javac has 40 in all its rounds.
-     */
+    /* In one round, since each copy may add phis to all later merges. No method of javac has 40 in all its
+     * rounds together. */
     MOST_COPIES = 32,
 };
 
-/* In runs for each run of the method. */
+/* Of a path that is worth a copy, in runs for each run of the method. */
 #define LEAST_FREQUENCY 0.05F
 
 /* What the nodes at the top of a merge come to on one path. */
@@ -53,7 +55,8 @@ static bool repeats_test(const Block *merge, const Block *path)
            (block_dominates(fork->successors.at[0], path) || block_dominates(fork->successors.at[1], path));
 }
 
-/* A loop whose counter took its step in two places would not be seen as counted. */
+/* Calls and locks are too large to copy. Nor is a counter's step copied: a loop that took it in two places
+ * would not be seen as counted. */
 static bool may_copy(const Node *node)
 {
     const Node *first = node->op == IR_ADD ? node->inputs[0] : NULL;

@@ -9,7 +9,8 @@ void pass_number_values(Graph *graph);
  * another round may find more. */
 bool pass_analyse_escapes(Graph *graph);
 
-/* Peels the loops that start from an older object and then make one on each trip. Returns whether it did. */
+/* Peels the first trip of each loop whose variable starts as an existing object and is a new one after every
+ * trip. All the inputs of its phi are then allocations, and form a web. Returns whether it peeled any. */
 bool pass_peel_for_escape_analysis(Graph *graph);
 
 /* Copies the code after a merge into a path on which it folds. Returns whether it changed anything. */
@@ -18,7 +19,8 @@ bool pass_duplicate_merges(Graph *graph);
 /* Hoists what is invariant, then peels or unswitches loops. Returns whether it copied any. */
 bool pass_reshape_loops(Graph *graph);
 
-/* Drops the checkpoints, which only escape analysis needs, and joins adjacent holds of one lock. */
+/* Drops the checkpoints, which only escape analysis needs, and joins adjacent critical sections on one
+ * lock. */
 void pass_finish_escape_analysis(Graph *graph);
 
 /* Hoists what is invariant, checks indexes once, and frees inner loops of their polls. */

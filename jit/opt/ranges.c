@@ -9,6 +9,7 @@
 #include "jit/ir/tally.h"
 #include "jit/opt/loop.h"
 
+/* These keep the 64-bit arithmetic from overflowing, and the search of an index short. */
 enum { LARGEST_SCALE = 1 << 12, DEEPEST_INDEX = 6 };
 
 /* scale * counter + offset, where the offset is an invariant IR_I64. */
@@ -138,7 +139,8 @@ static void check_once(Ranges *r, Node *guard)
     node_replace(guard, build_node(&here, IR_ANCHOR, IR_VOID, 0, NULL));
 }
 
-/* LLVM can see that such an address moves steadily, which it must to vectorise. */
+/* Gives an access the 64-bit form of its index. LLVM can see that such an address moves by a fixed step,
+ * which it must in order to vectorise; an int index might wrap, for all that it knows. */
 static void widen_index(const Ranges *r, Node *access)
 {
     Node *wide = access->inputs[1] ? map_get(&r->wide_indexes, (uintptr_t)resolved(access->inputs[1])) : NULL;

@@ -5,7 +5,8 @@
 #include "jit/opt/loop.h"
 #include "jit/opt/passes.h"
 
-/* For each test that a copy saves, up to a limit. */
+/* A loop may have so many nodes for each test that copying it saves, counting at most so many tests. The
+ * constants here weigh the size of the code against its speed, and were chosen, not measured. */
 enum { MOST_NODES_COPIED = 250, MOST_TESTS_COUNTED = 4 };
 
 #define LEAST_TRIPS 4
@@ -19,7 +20,7 @@ static float trips(const Loop *loop)
     return loop->header->frequency / loop_preheader(loop)->frequency;
 }
 
-/* A call's cost would hide any gain. */
+/* A loop that makes a call on half its trips or more is not, since the calls' cost would hide any gain. */
 static bool is_worth_copying(const Loop *loop, uint32_t tests_saved)
 {
     uint32_t size = 0;
@@ -91,8 +92,8 @@ static uint32_t count_tests(const Loop *loop, const Node *condition)
     return count;
 }
 
-/* A check that every trip makes alike, and that the loop may not bet on. The first trip can make it for all.
- */
+/* Whether every trip makes an invariant check that was not hoisted, as when that speculation has failed. If
+ * the first trip is peeled, its check dominates the loop's, and value numbering removes that. */
 static bool repeats_check(const Loop *loop)
 {
     for (const Block *block = loop_latch(loop); block != loop->header->dominator; block = block->dominator)

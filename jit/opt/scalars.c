@@ -5,8 +5,8 @@
 #include "jit/ir/tally.h"
 #include "jit/opt/escape.h"
 
-/* The object at one place: real, or else its fields. An array of fields is never changed once it is shared.
- */
+/* The object at one place: the real allocation, or else the values of its fields. An array of fields is never
+ * changed once it is shared. */
 typedef struct ObjectForm {
     Node *real;
     Node **fields;
@@ -19,7 +19,8 @@ typedef struct Rewrite {
     Allocation *layout;
     ObjectForm *at_end; /* by block */
     ObjectForm form;
-    /* The last state that was given a snapshot, so that guards go on sharing theirs. */
+    /* The last frame state that `describe` extended, and the result. Guards that shared a state go on sharing
+     * one, and so can still share an exit. */
     const FrameState *described;
     FrameState *description;
     ObjectForm described_form;
@@ -27,6 +28,8 @@ typedef struct Rewrite {
     VECTOR(Node **) header_fields;
 } Rewrite;
 
+/* If the node's frame state names the object, adds what deoptimization needs: the fields that the object has
+ * here, or the real object that it has become. */
 static void describe(Rewrite *r, Node *node)
 {
     if (!node->state || !escape_is_mentioned(r->plan, node->state))
@@ -82,6 +85,7 @@ static Node **copy_fields(const Rewrite *r)
     return arena_copy(r->graph->arena, r->form.fields, r->layout->field_count * sizeof(Node *));
 }
 
+/* Removes a use of the object while it is virtual. It then equals no reference but itself. */
 static void remove_use(Rewrite *r, Node *node)
 {
     if (node->op == IR_LOAD) {
@@ -181,6 +185,7 @@ static void enter_block(Rewrite *r, Block *block)
     }
 }
 
+/* Fills in the back edges of the phis that enter_block made for the fields which change in loops. */
 static void close_loop(const Rewrite *r, const Block *header, Node *const *fields)
 {
     for (uint32_t field = 0; field < r->layout->field_count; field++)
@@ -215,7 +220,8 @@ void escape_replace_with_scalars(const EscapePlan *plan)
     for (uint32_t i = 0; i < r.headers.count; i++)
         close_loop(&r, r.headers.at[i], r.header_fields.at[i]);
 
-    /* Its state may be the only one that the allocation of another object can resume in. */
+    /* A checkpoint keeps the removed allocation's frame state, which the plan of another object may need to
+     * borrow: see escape_find_checkpoint. */
     Builder b = builder_before(graph, object);
     if (object->state)
         build_node(&b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = object->state;

@@ -1,14 +1,15 @@
 /* Objects that meet at phis, as in `sum = sum.plus(x)` or `cheap ? new Point(..) : new Point(..)`.
  *
- * A web is some phis, and the allocations of one class that are all their other inputs. If each member is
- * still private when it flows into a phi, and is dead from there on, nothing can tell it from a copy. Each
- * phi is then replaced by a new object with phis for its fields, which escape analysis removes like any
- * other.
+ * A web is some phis, and the allocations of one class that are all their other inputs. If no member has
+ * escaped when it flows into a phi, and none is used after that, nothing can tell it from a copy. Each phi is
+ * then replaced by a new object with phis for its fields, which escape analysis removes like any other. The
+ * original allocations are left with only loads of their fields, and go in the next round.
  */
 #include "jit/ir/builder.h"
 #include "jit/ir/tally.h"
 #include "jit/opt/escape.h"
 
+/* Each member costs a plan. Chosen, not measured. */
 enum { MOST_MEMBERS = 16 };
 
 static bool has_member(const Web *web, const Node *node)
@@ -93,7 +94,9 @@ bool escape_dissolve_web(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *p
     Web web = {0};
     if (!gather(graph, &web, phi) || !web.model)
         return false;
-    /* The checks that these stamps make needless stand in the way until they are folded. */
+    /* Every member is a non-null object of exactly this class. A null check or a cast of one would count as
+     * an escape, so if there may be any, this round only narrows the stamps and lets value numbering remove
+     * them. */
     VECTOR_EACH (member, web.members) {
         web.has_checks |= !(*member)->stamp.is_exact || !(*member)->stamp.is_non_null;
         (*member)->stamp = web.model->stamp;
@@ -109,8 +112,10 @@ bool escape_dissolve_web(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *p
     VECTOR_EACH (member, web.members)
         if ((*member)->op == IR_PHI)
             ARENA_PUSH(graph->arena, copies, copy_at_merge(&plan, web.model, *member));
-    /* A copy has no frame state in which to be allocated, so it must go at once. As for its phi, locking it
-     * counts as an escape, or it might be needed where it is held and cannot be allocated. */
+    /* A copy has no frame state in which to be allocated, so it must be made virtual at once. That cannot
+     * fail, since it has the uses of its phi, whose plan succeeded. It is planned with the web so that
+     * locking it counts as an escape, as it did for the phi; otherwise it might escape while locked, where it
+     * cannot be allocated. */
     VECTOR_EACH (copy, copies) {
         plan = (EscapePlan){.graph = graph, .object = *copy, .model = *copy, .web = &web, .blocks = blocks};
         REQUIRE(escape_plan(&plan));
