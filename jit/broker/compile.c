@@ -16,6 +16,7 @@
 #include "jit/quick/quick.h"
 #include "runtime/thread/thread.h"
 
+/* Each round can expose work for the next, and costs a value numbering. Chosen, not measured. */
 enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUNDS = 2 };
 
 // clang-format off
@@ -176,7 +177,8 @@ static void parse(Compilation *compilation)
         end_pass(compilation, PHASE_PARSE);
 }
 
-/* What is too large for LLVM still sheds its meters in the last tier. */
+/* A method that is too large for LLVM gets its tier 4 code from the quick back end. That still gains over
+ * tier 3, by having no meters. */
 static Backend *choose_back_end(Compilation *compilation)
 {
     if (compilation->tier != TIER_LLVM)

@@ -1,5 +1,5 @@
-/* -XX:CompileAllIn: takes methods through every tier although they never ran, to find faults in the compiler.
- */
+/* -XX:CompileAllIn: takes methods through every tier although they never ran, in order to find faults in the
+ * compiler. */
 #include "base/flags.h"
 #include "base/text.h"
 #include "jit/broker/tiering.h"

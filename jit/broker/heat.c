@@ -1,8 +1,11 @@
 /* When compiled code moves up a tier.
  *
  * Metered code takes its work, counted in nodes, from its thread's budget. The code that exhausts the budget
- * gains one unit of heat, which so stands for about 100 microseconds spent in it. This samples without a
+ * gains one unit of heat, which thus stands for about 100 microseconds spent in it. This samples without a
  * timer, and threads share no counter.
+ *
+ * A lower threshold here brings better code sooner, and spends more on compiling methods that do not repay
+ * it. The constants were chosen, not measured; docs/tiers.md has the mean cost of each tier.
  */
 #include "base/flags.h"
 #include "base/map.h"
@@ -12,6 +15,7 @@
 
 #include <math.h>
 
+/* In nodes, for one unit of heat. A smaller budget samples more finely, and calls the policy more often. */
 enum { BUDGET = 1 << 18, BATCH_BUDGET = 1 << 14 };
 
 /* The least heat at which code asks for each tier under -Xbatch. */
@@ -19,17 +23,20 @@ static const uint8_t batch_heats[] = {[TIER_PROFILING] = 2, [TIER_OPTIMISED] = 8
 #define BATCH_LLVM_BYTES 100.0F
 
 enum {
+    /* Of tier 1 code, before it asks for tier 2. */
     LEAST_QUICK_HEAT = 4,
     QUICK_BYTES_PER_HEAT = 256, /* of machine code: a larger method costs more to optimise */
     CROWDED_FACTOR = 5, /* how much longer quick code waits when the compiler takes time from the program */
+    /* Of tier 2 code, which is slow, before it asks for tier 3. */
     PROFILING_HEAT = 8,
 };
 
-/* LLVM's time, in units of heat: to be loaded, and over a method, going by the size of its optimised code. */
+/* LLVM's estimated time, in units of heat: to be loaded, for any method, and for each byte of tier 3 code. */
 #define LLVM_LOADING_COST 500.0F
 #define LLVM_FIXED_COST 25.0F
 #define LLVM_COST_PER_BYTE 0.1F
-/* What LLVM's code saves of optimised code's time: in general, and in loops that make no call. */
+/* The estimated share of tier 3 code's time that LLVM's would save: in general, and in loops that neither
+ * call nor allocate. */
 #define PLAIN_GAIN 0.08F
 #define LOOP_GAIN 0.5F
 /* LLVM is asked once its code would have saved its cost, or this share of it while a processor is idle. */
@@ -57,7 +64,8 @@ static float heat_to_pay_for_llvm(const Tiering *tiering)
                : (LLVM_LOADING_COST + tiering->llvm_cost) / tiering->llvm_gain;
 }
 
-/* The program waits for LLVM, so small methods get there at once and large ones only if they matter. */
+/* Under -Xbatch the program waits for LLVM, so small methods get there at once and large ones only if they
+ * matter. The heat grows with the square of the size, in units of BATCH_LLVM_BYTES. */
 static float batch_heat_for(Tier tier, const Code *code)
 {
     float bulk = tier == TIER_LLVM ? (float)code->size / BATCH_LLVM_BYTES : 0;
@@ -86,7 +94,8 @@ static int32_t next_budget(const Thread *thread, const Code *code)
     return (int32_t)(mean - mean / 8 + random % (mean / 4));
 }
 
-/* Any other code runs only in frames that have been in a loop for long. */
+/* Whether new calls enter this code. Otherwise it is for on-stack replacement or has been replaced, and a
+ * frame that is still in it is in a long loop. */
 static bool serves_calls(const Code *code)
 {
     return code->osr_bci == NOT_OSR && code->state == CODE_IN_USE;
@@ -102,8 +111,8 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
     request.is_opportunistic = heat < heat_to_ask_for(request.tier, code, false);
     if (request.is_opportunistic && !tiering_has_idle_processor())
         return;
-    /* A frame that is in several loops by turns should leave for the code that is coming, and not ask for
-     * more. */
+    /* Code for one of the method's loops is already on its way. A frame that alternates between several loops
+     * should move to that code, and not ask for a compilation at each of the others. */
     if (bci != NOT_OSR && tiering->is_queued[request.tier][true])
         code->heat = 0;
     if (request.tier == TIER_LLVM)
@@ -111,7 +120,8 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
     tiering_request(thread, request);
 }
 
-/* The calling frame keeps its code from being freed. */
+/* The Meter of all metered code. Returns whether the frame should deoptimize, so that the interpreter can
+ * move it to better code. The calling frame keeps its code from being freed. */
 uint64_t tiering_sample_heat(Thread *thread, uint32_t bci, uint32_t lock_count)
 {
     Code *code = compiled_frame_above(thread, ((CompiledActivation *)thread->activation)->exit).code;
@@ -131,7 +141,10 @@ uint64_t tiering_sample_heat(Thread *thread, uint32_t bci, uint32_t lock_count)
         if (!leaves)
             promote_if_hot(thread, code, bci, lock_count);
     } else {
-        leaves = code->tier == TIER_PROFILING; /* no code of this method could take the frame over */
+        /* On-stack replacement enters only at the method's own loops, and the frame is in none. Profiling
+         * code is too slow to stay in, so it leaves all the same, and an inlined loop then climbs the tiers
+         * in its own method. */
+        leaves = code->tier == TIER_PROFILING; /* see can_leave_at in lower/meters.c */
     }
     code_sweep_if_abandoned(thread);
     if (thread->poll)

@@ -1,7 +1,7 @@
 /* When a method leaves the interpreter, and when its code is given up.
  *
- * A lost bet sends one frame to the interpreter, which corrects the profile as it goes. The code stays in use
- * until that has happened often enough to pay for compiling it again.
+ * A failed speculation sends one frame to the interpreter, which corrects the profile as it goes. The code
+ * stays in use until that has happened often enough to pay for compiling it again.
  */
 #include "base/flags.h"
 #include "base/os.h"
@@ -11,7 +11,8 @@
 #include "jit/ir/compiler_command.h"
 #include "runtime/code/code.h"
 
-/* All count calls and back edges in the interpreter. */
+/* All count calls and back edges in the interpreter. Lower ones reach compiled code sooner, but compile more
+ * methods, from thinner profiles. The values in choose_thresholds were chosen, not measured. */
 static struct {
     int32_t warm;       /* before a method is profiled */
     int32_t step;       /* between two looks at a profiled method */
@@ -22,15 +23,18 @@ static struct {
 
 static Tier first_tier, last_tier;
 
-/* A lost bet takes some ten microseconds, so each tier's code may lose about what it cost to make. */
+/* A deoptimization takes some ten microseconds, so each tier's code may spend on them roughly in proportion
+ * to what it cost to make. The counts were chosen, not measured, as were the constants below. */
 static const uint16_t failed_speculations_allowed[] = {
     [TIER_QUICK] = 4, [TIER_PROFILING] = 10, [TIER_OPTIMISED] = 50, [TIER_LLVM] = 300};
 
 enum {
     /* An exit that the compiler expected may be taken this many times as often. */
     EXPECTED_EXIT_FACTOR = 8,
-    /* Each inlined copy has bets of its own to lose, one compilation at a time. */
+    /* After this many recompilations in tiers 3 and 4, the compiler no longer speculates on the context
+     * profile. Each inlined copy can fail separately, and each failure could cost another compilation. */
     CONTEXT_PROFILE_RECOMPILATIONS = 2,
+    /* After this many in one tier, every guard reports its own failure: see Compilation.reports_exactly. */
     TRUSTED_RECOMPILATIONS = 6,
     /* LLVM's code is not metered, and so is never seen running. It may be this much older before eviction. */
     LLVM_LONGEVITY = 8,
@@ -38,7 +42,7 @@ enum {
 
 #define RECOMPILATION_HALF_LIFE (10000 * NANOS_PER_MILLI)
 
-/* The state of a method that has been called, and is not warm yet. */
+/* Method.tiering of every method that has been called and is not warm yet. Only its address matters. */
 static Tiering cold;
 
 void tiering_request(Thread *thread, Request request)
@@ -67,7 +71,8 @@ Tier tiering_present_tier(Method *method, uint32_t osr_bci)
 }
 
 /* The stock JVM's Tier3InvocationThreshold, Tier3MinInvocationThreshold with Tier3CompileThreshold, and
- * Tier3BackEdgeThreshold, rounded up past the counts at which it looks at them. */
+ * Tier3BackEdgeThreshold. It compares its counters with them only at intervals, so they are rounded up
+ * here. */
 enum { MATURE_CALLS = 256, MIXED_CALLS = 100, MIXED_WORK = 3072, MATURE_BACK_EDGES = 1 << 16 };
 
 bool tiering_is_mature(Method *method)
@@ -86,20 +91,23 @@ bool tiering_is_mature(Method *method)
     return tiering->is_mature;
 }
 
-/* A young method's code must be able to give way to better code. */
+/* A young method's code is slower, since it keeps dead locals alive. If there is no higher tier to replace
+ * it, the method stays interpreted until it is mature. */
 static bool may_leave_interpreter(Method *method)
 {
     return first_tier < last_tier || tiering_is_mature(method);
 }
 
-/* A countdown, as the user scales it. Where that makes it longer, the other thresholds see to the wait. */
+/* A countdown, shortened if the user has scaled the thresholds down. It is never lengthened: a larger scale
+ * raises the thresholds that are compared when it runs out. */
 static int32_t scaled_countdown(const Method *method, int32_t count)
 {
     float scaling = compiler_command_threshold_scaling(method);
     return scaling > 0 && scaling < 1 ? (int32_t)((float)count * scaling) : count;
 }
 
-/* Counts a countdown that ran out. Returns NULL until the method has a profile to go on. */
+/* Called when Method.countdown runs out: at the first call, then when the method is warm and gets a profile,
+ * and from then on at every step. Restarts it, and returns NULL until there is a profile to go on. */
 static Tiering *warm_up(Method *method)
 {
     Tiering *tiering = method->tiering;
@@ -169,7 +177,8 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
             return NULL;
         tiering_request(thread, (Request){method, first_tier, bci, lock_count, false});
     } else if (!method->code) {
-        /* If it has been called again, what its loop has earned goes for all of it, but for LLVM's time. */
+        /* The loop has code but the method has none. If it has been called again, it is compiled whole in the
+         * tier that its loop has reached. Only LLVM costs so much that the whole method must earn it anew. */
         Tier tier = MAX(first_tier, MIN(loop_tier, (Tier)TIER_OPTIMISED));
         if (calls - tiering->calls_before >= tiering_patience(tiering, tier))
             tiering_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
@@ -181,11 +190,12 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
 static uint32_t exits_allowed(const Code *code, bool is_expected)
 {
     uint32_t allowed = failed_speculations_allowed[flags.BackgroundCompilation ? code->tier : TIER_QUICK];
-    /* New code helps only if the cause has passed, as when a class was still loading. If it has not, each
-     * attempt lasts longer, as the wait for the next one does. */
+    /* An expected exit is one that new code would most likely have too. Compiling again helps only if its
+     * cause has passed, as when a class was still loading, so each such attempt is given longer than the
+     * last. */
     if (is_expected)
         return allowed * EXPECTED_EXIT_FACTOR * tiering_patience(code->method->tiering, code->tier);
-    /* Code for a loop would be entered again at once, and most likely lose the same bet. */
+    /* Code for a loop would be entered again at once, and most likely fail at the same guard. */
     return code->osr_bci != NOT_OSR ? 1 : allowed;
 }
 
@@ -193,15 +203,16 @@ void jit_on_exit(Code *code, bool is_expected)
 {
     uint32_t *count = is_expected ? &code->expected_exits : &code->failed_speculations;
     uint32_t allowed = exits_allowed(code, is_expected);
-    /* LLVM's code calls itself directly, so a recursion could go on in it for any time after it is retired.
-     */
+    /* LLVM's code calls itself directly, not through the entry cell, so a recursion could stay in retired
+     * code and go on failing for any time. Making the code invalid gets its frames out. */
     if (code->tier == TIER_LLVM && code->state == CODE_RETIRED && *count > allowed)
         code_abandon(code);
     else if (++*count > allowed)
         code_retire(code);
 }
 
-/* Or a server that reloads classes now and then would in the end compile nothing. */
+/* Old recompilations are forgotten by halves. Otherwise a server that reloads classes now and then would wait
+ * ever longer, and in the end compile nothing. */
 static void decay_recompilations(Tiering *tiering)
 {
     int64_t now = os_monotonic_nanos(),

@@ -25,17 +25,21 @@ typedef struct Queue {
 
 /* Kiln's own passes recurse only as deep as they inline. LLVM runs on a stack of its own. */
 #define COMPILER_STACK_SIZE (2 * MB)
-/* How long it takes for a waiting method's earlier heat to count half as much. */
+/* How long it takes for a waiting method's earlier heat to count half as much. These times and the two
+ * factors below were chosen, not measured. */
 #define HALF_LIFE_NANOS (300 * NANOS_PER_MILLI)
 /* How long the processors count as busy, once they have been seen to be. */
 #define BUSY_NANOS (100 * NANOS_PER_MILLI)
+/* How long LLVM's queue is empty before its memory goes back to the system. */
 #define IDLE_NANOS (500 * NANOS_PER_MILLI)
+/* A loop that has not been sampled for this long is taken to have ended. */
 #define LOOP_SILENCE_NANOS (20 * NANOS_PER_MILLI)
 
 enum {
     /* A compilation that waited for one part in this many of its time had no processor of its own. */
     NOTABLE_WAIT = 3,
-    /* They then count as busy for this many times the wait, which bounds what speculation takes. */
+    /* The processors then count as busy for this many times the wait, which bounds the time that
+     * opportunistic compilations take from the program. */
     REST_FACTOR = 8,
 };
 
@@ -43,7 +47,8 @@ static VECTOR(Waiting) waiting_for[TIER_LLVM + 1]; /* each under its queue's loc
 static uint32_t processors;
 static _Atomic int64_t busy_until;
 
-/* The cheapest steps gain the most. Within a tier the newest request is the likeliest to be running. */
+/* Tier 1 comes first and tier 3 next, since they replace the slowest code: the interpreter and profiling
+ * code. Within a tier the newest request is the likeliest to be for a method that is still running. */
 static Waiting take_newest(void)
 {
     Tier tier = waiting_for[TIER_QUICK].count       ? TIER_QUICK
@@ -80,7 +85,7 @@ static Queue quick_queue = {
     .thread_name = "Quick CompilerThread", .take = take_newest, .backlog_per_thread = 50};
 static Queue llvm_queue = {.thread_name = "LLVM CompilerThread", .take = take_best, .backlog_per_thread = 3};
 
-/* As the stock JVM shares its threads. */
+/* A third of the threads go to the quick back end, as the stock JVM gives a third to C1. */
 void tiering_start_queues(void)
 {
     processors = (uint32_t)os_processor_count();
@@ -102,7 +107,8 @@ static void note_busy(int64_t nanos)
     busy_until = MAX(os_monotonic_nanos() + nanos, (int64_t)busy_until);
 }
 
-/* The caller is one of them. A back end at work is blocked, and shows only in how long the others wait. */
+/* Counts the caller and the program's running threads. A compiler's thread is blocked while its back end
+ * works, so it is not counted; its load shows only in how long other compilations wait for a processor. */
 static uint32_t count_running_threads(Thread *thread)
 {
     uint32_t running = 0;

@@ -1,9 +1,10 @@
 /* jit/broker/tiering.h: what the policy remembers of a warm method, and how its parts call each other.
  *
  *   interpreter -> 1 quick -> 2 profiling -> 3 optimised -> 4 LLVM
- *        ^------ too many lost bets, a broken assumption, or eviction ------/
+ *        ^-- too many failed speculations, a broken assumption, or eviction
  *
  * Threads update the counts without synchronising: a lost update only moves a compilation a little.
+ * docs/tiers.md describes the policy as a whole.
  */
 #pragma once
 #include "jit/ir/compilation.h"
@@ -15,7 +16,8 @@ typedef struct Tiering {
     uint32_t calls_seen;       /* the count of calls when the policy last looked */
     uint32_t calls_before;     /* and when the code was given up */
 
-    /* Until it is mature. The interpreter counts calls in the profile, and here as back edges too. */
+    /* How much the method has run while young: see tiering_is_mature. The interpreter has one countdown for
+     * calls and back edges, and adds both to `back_edges`; its calls alone are in the profile. */
     RunCounts youth;
     bool is_mature;
 
@@ -26,7 +28,7 @@ typedef struct Tiering {
     float llvm_cost, llvm_gain;
     ContextProfile *context_profile;
 
-    uint8_t recompilations[TIER_LLVM + 1]; /* code that did not last, or was never installed */
+    uint8_t recompilations[TIER_LLVM + 1]; /* by tier: code that was given up, or never installed */
     int64_t last_recompilation_at;
     bool has_failed[TIER_LLVM + 1];
     bool is_queued[TIER_LLVM + 1][2]; /* by whether it is for a loop; under its queue's lock */
@@ -40,7 +42,7 @@ typedef struct Request {
     bool is_opportunistic; /* worth it only while a processor is idle */
 } Request;
 
-/* Each setback makes the next compilation wait longer. */
+/* The factor on the wait for a tier. It doubles with every second recompilation there. */
 static inline uint32_t tiering_patience(const Tiering *tiering, Tier tier)
 {
     return 1U << MIN(tiering->recompilations[tier] / 2, 12);
@@ -51,7 +53,7 @@ static inline uint32_t tiering_patience(const Tiering *tiering, Tier tier)
 /* Submits the request if it may be served at all. It may reach a safepoint, and never throws. */
 void tiering_request(Thread *thread, Request request);
 
-/* By how much setbacks and the user raise what a warm method must do to reach the tier. */
+/* By how much recompilations and the user's options raise what a warm method must do to reach the tier. */
 double tiering_threshold_factor(const Method *method, Tier tier);
 
 /* Gives the method a profile, so that it may be requested although it has not run. */
@@ -74,7 +76,7 @@ Tier tiering_present_tier(Method *method, uint32_t osr_bci);
 
 Meter tiering_sample_heat;
 
-/* Notes what new code shows of LLVM's worth to its method. */
+/* Sets llvm_cost and llvm_gain from a compilation that has just been installed. */
 void tiering_estimate_llvm(const Compilation *compilation);
 
 /* ---- queue.c ---- */
