@@ -14,7 +14,8 @@ bool invoke_as_check_index(Parser *p, ParsedCall *call)
     return true;
 }
 
-/* The library has checked the index, in a way that no anchor records. */
+/* The library has checked the index, but no anchor ties this access to that check. So it is marked unsafe,
+ * which keeps it where it stands. */
 bool invoke_as_utf16_char(Parser *p, ParsedCall *call)
 {
     IrAccess access = builder_element_access(TYPE_CHAR);
@@ -36,8 +37,8 @@ static void assume_room(Parser *p, Node *array, Node *index, Node *count)
     invoke_speculate(p, build_not(b, build_binary(b, IR_LESS, room, count)));
 }
 
-/* These take arrays and not addresses, since escape analysis may yet put an allocation just before the call.
- */
+/* These take arrays and not addresses. Escape analysis may yet put an allocation just before the call, and
+ * that is a safepoint, which no address may outlive. */
 #define DEFINE_COPY(name, Type)                                                                        \
     static void name(const Object *source, uint32_t from, Object *target, uint32_t to, uint32_t count) \
     {                                                                                                  \
@@ -62,7 +63,8 @@ static Class *array_class_of(const Node *array)
     return array->stamp.class && class_is_array(array->stamp.class) ? array->stamp.class : NULL;
 }
 
-/* Bets that the copy needs no check of its elements, and returns the class that one array is known to be. */
+/* Speculates that the copy needs no check of its elements. Returns the class that one array is known to
+ * be. */
 static Class *assume_compatible(Parser *p, Node **source, Node **target)
 {
     Builder *b = p->b;

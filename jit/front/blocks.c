@@ -55,8 +55,9 @@ void parser_jump_to(Parser *p, uint32_t bci)
     const PlanBlock *target = plan_target(p->plan, p->block, bci);
     Arrivals *arrivals = &p->arrivals[target->order];
     bool is_back_edge = target->order <= p->block->order;
-    /* Compiled code knows at each place which locks it holds. Only bytecode that no compiler writes fails
-     * this, or goes back into a loop that was never entered at that block. */
+    /* Compiled code knows at each place which locks it holds, so paths that meet must agree on them. An edge
+     * that does not, or that goes back into a loop which was never entered at that block, is left to the
+     * interpreter. No Java compiler writes such bytecode. */
     bool fits = is_back_edge ? arrivals->header && holds_same_locks(arrivals->header_values, p->values)
                              : !arrivals->edges.count ||
                                    arrivals->edges.at[0].values.lock_count == p->values.lock_count;
@@ -143,14 +144,16 @@ static void open_loop(Parser *p, const PlanBlock *block, Arrivals *arrivals)
 
 static void parse_block(Parser *p, const FlowBlock *block)
 {
-    /* An allocation that escape analysis moves to a checkpoint must throw to the same handlers. */
+    /* An allocation that escape analysis moves borrows a checkpoint's state, and must throw to the handlers
+     * that cover its new place. So a block with handlers does not inherit an earlier checkpoint. */
     if (block->handler_count && p->front->marks_checkpoints)
         p->front->checkpoint = NULL;
     for (uint32_t bci = block->start; bci < block->end && goes_on(p); bci = p->instruction.next) {
         thread_poll(p->front->compilation->thread);
         p->instruction = bytecode_read(p->code, bci);
         p->depth_before = p->values.depth;
-        /* One that came before a store to a local would keep the value alive, though the local be dead. */
+        /* No checkpoint goes just before a store to a local. Its operand stack would keep the value alive,
+         * even if the local is never read. */
         if (p->front->marks_checkpoints && !p->front->checkpoint &&
             !opcode_has(p->instruction.opcode, OPF_STORES))
             build_node(p->b, IR_CHECKPOINT, IR_VOID, 0, NULL)->state = parser_state_checkpoint(p);

@@ -67,14 +67,18 @@ static void follow_side(Parser *p, Node *condition, bool is_taken, uint32_t bci)
 
 static bool is_one_sided(const Parser *p, BranchProfile counts, uint32_t least)
 {
-    /* A loop that has not ended yet will, and its test is what the loop passes look for. */
+    /* A loop's exit is never pruned: it will be taken in the end, and the loop passes look for its test. */
     bool is_loop_test = p->block->is_loop_header && counts.taken == 0;
     return MIN(counts.taken, counts.not_taken) == 0 && MAX(counts.taken, counts.not_taken) >= least &&
            !is_loop_test;
 }
 
-/* Bets on the one way that the branch has gone. A way that other callers take often, and this one never, most
- * likely depends on the caller; one that is rare for all of them will come. */
+/* Speculates that the branch goes the one way that it has gone, and returns whether it did.
+ *
+ * If the method's own profile has seen both ways, the context profile may still show only one for this
+ * inlined copy. That is trusted only if the unseen way is common for the method as a whole, and so most
+ * likely depends on the caller. A way that is rare for all callers has probably just not come up here yet.
+ */
 static bool speculate_on_branch(Parser *p, Node *condition, uint32_t bci)
 {
     const BranchProfile *profiled = profile_view_method_counts(p->profiles, bci),
@@ -194,7 +198,8 @@ static SwitchTable *sort_cases(Parser *p, Arms *arms)
         arms->total += arms->counts ? (float)arms->counts[i] : 0;
         arms->context_total += arms->in_context ? (float)arms->in_context[i] : 0;
     }
-    /* Programs reach a switch's cases one by one, and each would cost a compilation. */
+    /* Programs reach a switch's cases one by one, and each new one would cost a compilation. So unseen cases
+     * are left out only if there are many runs for each case, and never again once that has failed. */
     arms->prunes = arms->total > (float)(LEAST_PROFILED * (instruction->case_count + 1)) &&
                    !parser_has_failed(p, FAILURE_UNREACHED);
 

@@ -13,7 +13,8 @@ void invoke_emit(Parser *p, ParsedCall *call, Node *target)
         node->inputs[i + 1] = call->arguments[i];
     node->state = parser_state_after(p);
     node->call.method = call->method;
-    /* Quick code goes by the cell, so that a deep recursion takes up better code as it comes. */
+    /* Only LLVM's code calls itself directly. The lower tiers go through the method's entry cell, so that a
+     * deep recursion takes up better code as it comes. */
     node->call.is_recursive = node_is_constant(target, (intptr_t)compilation->method) &&
                               compilation->osr_bci == NOT_OSR && compilation->tier == TIER_LLVM;
     if (call->type != IR_VOID) {

@@ -1,4 +1,4 @@
-/* Bets, the checks that the specification demands, and calls of the runtime. */
+/* Speculations, the checks that the specification demands, and calls of the runtime. */
 #include "jit/front/parser.h"
 #include "jit/ir/fold.h"
 #include "runtime/link/link.h"
@@ -10,7 +10,8 @@ bool parser_has_failed(const Parser *p, Failure failure)
     return profile_has_failed(p->method, p->instruction.bci, failure);
 }
 
-/* As it runs on, the interpreter notes the exceptions that it throws, and corrects the profile. */
+/* Whether the interpreter will record this failure by itself: as it runs on, it notes the exceptions that it
+ * throws, and corrects the profile. The guard then need not report it, and can share its exit with others. */
 static bool interpreter_sees(const Parser *p, Failure failure)
 {
     bool is_seen = failure < FAILURE_EXCEPTION || failure == FAILURE_UNREACHED || failure == FAILURE_RECEIVER;
@@ -43,7 +44,8 @@ void parser_deoptimize(Parser *p, Failure failure)
     Node *exit = build_exit(p->b, IR_DEOPTIMIZE, 0, NULL);
     exit->state = state;
     exit->exit = exit_for(p, failure);
-    /* What has run and is still unresolved has failed for good, unless another thread is still loading it. */
+    /* If this instruction has deoptimized before and is still unresolved, its resolution has failed for good,
+     * unless another thread is still loading the class. New code would have the same exit. */
     exit->exit.is_expected = failure == FAILURE_UNRESOLVED && parser_has_failed(p, failure);
 }
 
@@ -144,7 +146,8 @@ Node *parser_check_index(Parser *p, Node *array, Node *index)
                         NODES(index, length));
 }
 
-/* A static method runs only once its class is initialised, or in the thread that is at it. */
+/* Whether the method being compiled is a static one of `class`. It then runs only once the class is
+ * initialised, or in the thread that is initialising it, so no check is needed. */
 static bool is_running_code_of(const Parser *p, const Class *class)
 {
     const Method *root = p->front->compilation->method;

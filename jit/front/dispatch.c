@@ -3,7 +3,8 @@
 #include "jit/front/receivers.h"
 #include "runtime/link/select.h"
 
-/* A target is worth a test of its own with this share of the calls that get as far, and of all the calls. */
+/* A target is worth a test of its own with this share of the calls that get as far, and of all the calls.
+ * Each test slows the calls that fail it. Chosen, not measured. */
 #define LEAST_SHARE_OF_REST 0.3F
 #define LEAST_SHARE 0.05F
 
@@ -87,7 +88,7 @@ typedef struct Cases {
     uint32_t count;
     Case at[PROFILE_TYPE_WIDTH];
     float total;
-    bool are_all; /* as a bet */
+    bool are_all; /* the code may speculate that there is no other target */
 } Cases;
 
 static Cases group_by_target(const Receivers *receivers, Method *method, Class *named)
@@ -124,7 +125,8 @@ static void drop_rare_cases(Cases *cases, uint32_t most)
     }
 }
 
-/* Where several classes share a virtual method, comparing that also lets in their unseen kin. */
+/* Where several classes share a virtual method, the test compares the vtable's entry. That is one test for
+ * them all, and also admits unseen classes that inherit the same method. */
 static Node *build_case_test(Builder *b, const Case *tested, Node *class, const Method *method)
 {
     if (tested->class_count > 1 && method_call_kind(method) == CALL_VIRTUAL)

@@ -81,8 +81,9 @@ static void remember_store(Parser *p, Node *base, const Field *field, Node *valu
     map_put(&p->front->stored_objects, (uintptr_t)base, stored);
 }
 
-/* Blocks are numbered as they are made, so one that is older than `earlier` is reached without it. Back edges
- * bring in no other way while the graph is reducible. */
+/* Whether `earlier` dominates `block`, in a graph that is still being built. Blocks are numbered as they are
+ * made, so a walk backwards that meets a block older than `earlier` has found a path around it. The back
+ * edges that are still to come add no such path while the graph is reducible. */
 static bool always_follows(Graph *graph, Block *block, const Block *earlier)
 {
     Bitset seen = bitset_new(graph->arena, graph->block_count);
@@ -101,6 +102,8 @@ static bool always_follows(Graph *graph, Block *block, const Block *earlier)
     return true;
 }
 
+/* Speculates that a final field of a new object still holds what was stored there, so that the parser goes on
+ * with that value's exact class. The guard folds away if the load is later removed. */
 static Node *predict_load(Parser *p, Node *base, const Field *field, Node *load)
 {
     const Stored *stored = map_get(&p->front->stored_objects, (uintptr_t)unrefined(base));

@@ -7,10 +7,14 @@
 
 #include <stdio.h>
 
+/* Higher limits remove more calls, and cost compile time and code. All here were chosen, not measured;
+ * docs/speed.md has what inlining gives as a whole. */
 enum {
-    /* Inlining freezes a profile, since the interpreter no longer runs the method. */
+    /* Before tier 1 inlines a callee that needs a profile. Inlining freezes that profile, since the
+     * interpreter no longer runs the method for this caller. */
     LEAST_PROFILED_CALLS = 40,
-    /* In nodes. LLVM takes some 20 microseconds for each. */
+    /* The size of the graph, in nodes, at which inlining stops: in tier 1; in higher tiers; for the hottest
+     * calls there; and even for @ForceInline. LLVM takes some 20 microseconds for each node. */
     QUICK_BUDGET = 1200,
     WARM_BUDGET = 3000,
     HOT_BUDGET = 7000,
@@ -18,7 +22,9 @@ enum {
     DEEPEST_NESTING = 100,
 };
 
-/* In calls for each run of the compiled method, or of its hottest loop around this place. */
+/* In calls for each run of the compiled method, so a call in a loop may have more than 1. A hot call may
+ * inline FreqInlineSize bytes. Only trivial methods are inlined below QUICK_FREQUENCY in tier 1, and below
+ * COLD_FREQUENCY in the higher tiers. */
 #define HOT_FREQUENCY 0.15F
 #define QUICK_FREQUENCY 0.2F
 #define COLD_FREQUENCY 0.002F
@@ -80,6 +86,7 @@ static bool has_telling_argument(const ParsedCall *call)
     return false;
 }
 
+/* For tiers 2 to 4, which must inline alike if the context profile is to fit. */
 static const char *llvm_objection(Parser *p, const ParsedCall *call, uint32_t size)
 {
     Method *method = call->method;

@@ -113,7 +113,8 @@ bool invoke_intrinsify_virtual(Parser *p, ParsedCall *call)
     return true;
 }
 
-/* The frames that inlining has made known are the newest, so no walk could find another. */
+/* Reflection.getCallerClass is a constant if the caller that it looks for is among the inlined frames. Those
+ * are the newest on the stack, so a walk at run time would find the same one. */
 static bool caller_class(Parser *p, ParsedCall *call)
 {
     const Parser *caller = p->caller;

@@ -13,8 +13,8 @@ typedef struct ParsedCall {
 
 /* Runs just `call->method`, whose receiver is not null and whose class is ready. (calls.c) */
 void invoke_exactly(Parser *p, ParsedCall *call);
-/* Runs what the receiver, which is not null, selects. `named` is the class that the call names. (dispatch.c)
- */
+/* Runs the method that the receiver selects. The receiver is not null, and `named` is the class that the call
+ * names. (dispatch.c) */
 void invoke_selected(Parser *p, ParsedCall *call, Class *named, bool uses_profile);
 /* Calls the Method * in `target`. */
 void invoke_emit(Parser *p, ParsedCall *call, Node *target);
@@ -34,7 +34,8 @@ typedef bool Intrinsifier(Parser *p, ParsedCall *call);
 Intrinsifier invoke_intrinsify;
 /* The same for a call whose target is not known. */
 Intrinsifier invoke_intrinsify_virtual;
-/* Whether an Intrinsifier may bet, with `assume`, that the call is an ordinary one. */
+/* An Intrinsifier may speculate that the call is an ordinary one, such as one that does not throw, until that
+ * has failed at this place. The first function tells whether it still may, and the other two build guards. */
 bool invoke_may_speculate(const Parser *p);
 Node *invoke_speculate(Parser *p, Node *condition);
 Node *invoke_speculate_not_null(Parser *p, Node *reference);

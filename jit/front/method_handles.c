@@ -40,7 +40,8 @@ static bool fits_target(const ParsedCall *call, uint32_t argument_count, const M
            (call->type == IR_VOID || call->type == ir_type_of_basic(target->result_type));
 }
 
-/* A lambda form's types are erased, so it vouches for those that the target declares. */
+/* Makes `target` the call's method. A lambda form's types are erased, but the library has checked the
+ * arguments, so they are refined to the types that the target declares. */
 static void aim_at(Parser *p, ParsedCall *call, Method *target)
 {
     compilation_hold_class(p->front->compilation, target->holder);

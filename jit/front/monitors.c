@@ -1,5 +1,5 @@
-/* Monitors. Compiled code takes and gives up its holds in stack order, and leaves the rest to the
- * interpreter. */
+/* Monitors. Compiled code pushes and pops its lock entries in stack order, and leaves locks that do not nest
+ * to the interpreter. */
 #include "base/flags.h"
 #include "jit/front/parser.h"
 

@@ -39,7 +39,7 @@ bool invoke_as_number(Parser *p, ParsedCall *call)
     return true;
 }
 
-/* The library's own test divides. */
+/* Math.multiplyExact of longs. The library tests for overflow by dividing; this looks at the high half. */
 bool invoke_as_multiply_exact(Parser *p, ParsedCall *call)
 {
     if (!invoke_may_speculate(p))

@@ -71,14 +71,16 @@ static inline bool is_retained(const Parser *p, const Node *value)
     return p->front->compilation->youth && value && value->type == IR_REF;
 }
 
-/* The interpreter runs the instruction afresh; or it has popped its operands, and awaits its result. */
+/* In the first state, the interpreter runs the instruction afresh. In the second it has popped the operands,
+ * and awaits the result. */
 FrameState *parser_state_before(Parser *p);
 FrameState *parser_state_after(Parser *p);
 /* At the start of the block at `bci`. */
 FrameState *parser_state_at_block(Parser *p, uint32_t bci);
 FrameState *parser_state_checkpoint(Parser *p);
 
-/* Says that the interpreter may no longer go back to an earlier state. Returns `node`. */
+/* Notes a side effect, which must not be repeated: later guards cannot resume at an earlier checkpoint.
+ * Returns `node`. */
 Node *parser_note_effect(Parser *p, Node *node);
 Node *parser_finish_join(Parser *p, Join *join);
 
@@ -103,11 +105,11 @@ void parser_jump_to(Parser *p, uint32_t bci);
 /* ---- checks.c ---- */
 
 bool parser_has_failed(const Parser *p, Failure failure);
-/* Bets that `condition` holds, and returns the anchor. */
+/* Builds a guard that deoptimizes unless `condition` holds, and returns the anchor. */
 Node *parser_speculate(Parser *p, Node *condition, Failure failure);
-/* Ends the present path in the interpreter, as a bet that it is not taken. */
+/* Ends the present path in the interpreter, as a speculation that it is not taken. */
 void parser_deoptimize(Parser *p, Failure failure);
-/* Ends it there as the way to run what compiled code cannot. */
+/* The same, for what compiled code cannot do at all. This is an expected exit, and no failure is noted. */
 void parser_leave_to_interpreter(Parser *p, FrameState *state, Failure failure);
 
 typedef struct Thrower {
@@ -115,8 +117,8 @@ typedef struct Thrower {
     KnownClass class;     /* of what it throws */
 } Thrower;
 
-/* Throws with `thrower` unless `condition` holds, and returns the anchor. Until that has happened once, it is
- * a bet. */
+/* Throws with `thrower` unless `condition` holds, and returns the anchor. Until the check has failed once, it
+ * is only a guard, and the interpreter throws. */
 Node *parser_check(Parser *p, Node *condition, Failure failure, Thrower thrower, uint32_t count,
                    Node *const *arguments);
 Node *parser_check_not_null(Parser *p, Node *reference);

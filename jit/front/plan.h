@@ -31,8 +31,8 @@ typedef struct Plan {
     uint32_t *opens_phase; /* by the flow's index */
 } Plan;
 
-/* Holds the method's class, and may then reach a safepoint. If it sets Compilation.failure, the plan lacks
- * loops. */
+/* Keeps the method's class loaded, and may then reach a safepoint. If it sets Compilation.failure, the plan
+ * lacks loops. */
 Plan *plan_method(Arena *arena, ProfileView profiles, uint32_t entry_bci);
 
 /* Where an edge from `from` to `bci` leads. */

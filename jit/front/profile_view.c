@@ -3,7 +3,8 @@
 #include "base/map.h"
 #include "runtime/model/metaspace.h"
 
-/* Profiling code runs for moments, and may miss a whole phase of the program. */
+/* The interpreter's profile keeps this weight beside the context profile, since profiling code runs only for
+ * moments and may miss a whole phase of the program. Chosen, not measured. */
 #define WEIGHT_OF_PROFILE 0.02F
 
 ProfileView profile_view_within(ProfileView caller, uint32_t bci, Method *callee)
@@ -12,8 +13,8 @@ ProfileView profile_view_within(ProfileView caller, uint32_t bci, Method *callee
                          hash_mix(hash_mix(caller.context, bci + 1), (uintptr_t)callee)};
 }
 
-/* A method may come to have the address of one that was unloaded, so the key also says what counts it needs.
- */
+/* A new method may get the address of one that was unloaded, and so its keys. The instruction's opcode and
+ * end are hashed in too, so that counts which are found by mistake at least have the right layout. */
 static uintptr_t place_key(ProfileView profiles, uint32_t bci)
 {
     Instruction instruction = bytecode_read(method_bytecode(profiles.method), bci);

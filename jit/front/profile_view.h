@@ -1,4 +1,6 @@
-/* jit/front/profile_view.h: what the profiles say of one inlined copy of a method. */
+/* jit/front/profile_view.h: the profiles that apply to one inlined copy of a method. There are two: the
+ * interpreter's, which all callers share, and the context profile, which tier 2 records for this copy
+ * alone. */
 #pragma once
 #include "jit/ir/builder.h"
 #include "jit/ir/compilation.h"
@@ -22,7 +24,8 @@ float profile_view_branch_probability(ProfileView profiles, uint32_t bci);
 /* Blends the shares that the two profiles give to one way out of an instruction. */
 float profile_view_blend(float profiled, float in_context);
 
-/* Stands for the instruction, in this copy alone, among the failures of the method being compiled. */
+/* A made-up bci, under which a failed speculation at this instruction is noted in the method being compiled.
+ * It is different for each inlined copy, so one copy's failure does not stop the others from speculating. */
 uint32_t profile_view_private_bci(ProfileView profiles, uint32_t bci);
 
 /* In profiling code, these count a pass through here in one of the instruction's `word_count` words, and note
@@ -30,8 +33,9 @@ uint32_t profile_view_private_bci(ProfileView profiles, uint32_t bci);
 void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word, uint32_t word_count);
 void profile_view_note_object(ProfileView profiles, Builder *b, uint32_t bci, Node *object);
 
+/* Counts of runs. Higher ones make fewer speculations fail, and fewer be made. Chosen, not measured. */
 enum {
     LEAST_PROFILED = 12,    /* with fewer runs than this, a count of zero says little */
-    LEAST_IN_CONTEXT = 30,  /* before an observation counts at all */
-    AMPLE_IN_CONTEXT = 600, /* before it is bet on against the interpreter's profile */
+    LEAST_IN_CONTEXT = 30,  /* before the context profile counts at all */
+    AMPLE_IN_CONTEXT = 600, /* before code speculates on it, against the interpreter's profile */
 };

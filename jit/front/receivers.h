@@ -1,4 +1,4 @@
-/* jit/front/receivers.h: the classes that have come to a call or a type test, and bets on them. */
+/* jit/front/receivers.h: the classes that have come to a call or a type test, and speculation on them. */
 #pragma once
 #include "jit/front/parser.h"
 
@@ -12,15 +12,15 @@ typedef struct Receivers {
     Receiver seen[PROFILE_TYPE_WIDTH]; /* the commonest first */
     float others;
     bool has_nulls;
-    bool may_speculate; /* that the future is like this */
-    bool is_private;    /* only this inlined copy was seen to be so */
+    bool may_speculate; /* that no other class will come */
+    bool is_private;    /* from the context profile: true of this inlined copy alone */
 } Receivers;
 
 /* For `object` at the parser's instruction. Profiling code goes on to find out more. */
 Receivers receivers_of(Parser *p, Node *object);
 
-/* Returns the anchor. */
+/* Builds a guard of `condition`, which follows from `receivers`, and returns the anchor. */
 Node *receivers_speculate(Parser *p, const Receivers *receivers, Node *condition);
 
-/* Bets that `object`, which is not null, is of the commonest class, and returns it refined so. */
+/* Speculates that `object`, which is not null, is of the commonest class, and returns it refined so. */
 Node *receivers_speculate_on_first(Parser *p, const Receivers *receivers, Node *object);

@@ -31,9 +31,14 @@ static Node *java_result(Parser *p, const ParsedCall *call, Node *outcome)
     return result;
 }
 
-/* Until a routine has declined here, it is a bet that it will not. The interpreter then makes the call
- * afresh, and repeats nothing before it, which might see what the routine began. The bet is no guard, whose
- * frame state passes would take to hold for what follows it. */
+/* A routine may decline, and then the method's bytecode must run. Until that has happened here, the code
+ * speculates that it will not, and deoptimizes if it does. The interpreter resumes at this very call and not
+ * at an earlier checkpoint, since repeated instructions might see what the routine had begun to write.
+ *
+ * That exit is a branch to a DEOPTIMIZE, and not a GUARD. Passes take a guard's frame state to be valid for
+ * the code after it too (see escape_find_checkpoint). This one is not: once the routine has succeeded,
+ * resuming there would make the call a second time.
+ */
 bool invoke_as_routine(Parser *p, ParsedCall *call)
 {
     const Routine *routine = routine_of(call->method);
@@ -48,8 +53,9 @@ bool invoke_as_routine(Parser *p, ParsedCall *call)
     Join done = {0};
     join_add(b, &done, java_result(p, call, outcome));
     b->block = declined;
-    /* That a copy is short is one speculation, whether this form or the typed one makes it. And a routine
-     * declines the arguments that fail an intrinsic's checks, so once those have failed it is sure to. */
+    /* arraycopy's routine declines long copies, which invoke_as_arraycopy also speculates against, so the two
+     * share one kind of failure. A routine also declines the arguments that fail its intrinsic's guards, so
+     * once those have failed here, declining is expected. */
     Failure failure = call->method->intrinsic == INTRINSIC_ARRAYCOPY ? FAILURE_LONG_COPY : FAILURE_ROUTINE;
     if (declined && routine->declines == DECLINES_RARELY && invoke_may_speculate(p) &&
         !parser_has_failed(p, failure)) {

@@ -1,9 +1,9 @@
-/* Casts, type tests and the check of aastore, with bets from their profiles. */
+/* Casts, type tests and the check of aastore, with speculation on their profiles. */
 #include "jit/front/receivers.h"
 #include "runtime/link/message.h"
 #include "runtime/object/array.h"
 
-/* Bets that the value is like those that the profile saw: not null, and perhaps of one class. */
+/* Speculates that the value is like those that the profile saw: not null, and perhaps of one class. */
 static Node *assume_as_profiled(Parser *p, Node *value, bool wants_class)
 {
     if (!wants_class && value->stamp.is_non_null)
@@ -110,8 +110,8 @@ void parser_check_array_store(Parser *p, Node *array, Node *value)
         return;
     Join done = {0};
     Node *value_class = build_unary(b, IR_CLASS_OF, IR_I64, unless_null(p, value, &done));
-    /* The class may turn out to be one that was read before the array's cast, and only an array has a
-     * component. */
+    /* The array is a third input only to keep this test below the array's cast. Value numbering may replace
+     * `class` with one that was read before that cast, and only an array's class has a component. */
     Node *fits =
         build_folded(b, node_new(b->graph, IR_IS_SUBTYPE, IR_I32, NODES(value_class, component, array)));
     parser_check(p, fits, FAILURE_CAST, (Thrower){array_throw_store, KNOWN_ArrayStoreException},
