@@ -102,8 +102,9 @@ Node *build_load(Builder *builder, Node *base, Node *index, IrAccess access)
     return build_folded(builder, load);
 }
 
-/* An element has its type from a cast of the array or from the store's check, and `value` depends on neither.
- * What relies on that type must not be free to rise above them. */
+/* A load from an array of references has its type from a cast of the array, or from the check of the store.
+ * `value` depends on neither, so code that relies on the type could be hoisted above them. Refining it at an
+ * anchor here keeps such code in place. */
 Node *build_loaded_value(Builder *builder, const Node *load, Node *value)
 {
     bool is_typed_element =
@@ -134,7 +135,7 @@ IrAccess builder_element_access(BasicType element)
     return (IrAccess){.offset = ARRAY_DATA_OFFSET,
                       .scale = (uint8_t)ir_memory_size_shift(type),
                       .type = type,
-                      /* One instruction serves both kinds of array. */
+                      /* baload and bastore serve both boolean[] and byte[], so the two share an alias. */
                       .alias = alias_of_array(element == TYPE_BOOLEAN ? TYPE_BYTE : element)};
 }
 

@@ -141,8 +141,7 @@ static Class *find_declared_class(const Class *from, const char *descriptor)
     const Symbol *name =
         symbol_intern(descriptor + 1, (size_t)(descriptor_skip(descriptor) - descriptor) - 2);
     Class *class = loader_find_class(from->loader, name);
-    /* No other loader may define a class in java.*, so this is the only one that the name can come to mean.
-     */
+    /* No other loader may define a class in java.*, so the name can only ever mean the boot loader's. */
     if (!class && text_after(name->text, "java/"))
         class = loader_find_class(&loader_boot, name);
     symbol_release(name);
@@ -192,7 +191,8 @@ static bool trusts_final(Compilation *compilation, const Field *field)
            compilation_assume_sealed(compilation, field);
 }
 
-/* It is chosen once, so that a field which becomes writable meanwhile does not come to have two. */
+/* A field's alias is chosen once for the compilation. Otherwise one that became writable meanwhile would get
+ * a second, and its accesses would seem not to overlap. */
 static Alias alias_of_field(Compilation *compilation, const Field *field)
 {
     uintptr_t alias = (uintptr_t)map_get(&compilation->field_aliases, (uintptr_t)field);

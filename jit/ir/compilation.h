@@ -18,7 +18,7 @@
 typedef enum Tier : uint8_t {
     TIER_INTERPRETER,
     TIER_QUICK,     /* inlines little, and only numbers values */
-    TIER_PROFILING, /* inlines as the next two will, and fills an Observation */
+    TIER_PROFILING, /* inlines as the next two will, and fills a ContextProfile */
     TIER_OPTIMISED, /* has every pass */
     TIER_LLVM,
 } Tier;
@@ -48,8 +48,8 @@ struct Compilation {
     ContextProfile *context_profile; /* or NULL */
     FILE *report;                    /* for -XX:+PrintInlining, or NULL */
     struct Remarks *remarks;         /* for -XX:+ExplainJit, or NULL */
-    bool trusts_context_profile;     /* enough to bet on it against the interpreter's profile */
-    bool reports_exactly;            /* earlier code failed too often to trust the interpreter to see why */
+    bool trusts_context_profile;     /* enough to speculate on it alone */
+    bool reports_exactly; /* every guard notes its own failure, and leaves none to the interpreter */
 
     Graph *graph;
     VECTOR(Handle) objects;
@@ -63,14 +63,14 @@ struct Compilation {
     uint32_t inlined_bytes;
     bool has_scoped_access; /* see Code */
     uint32_t gains[GAIN_COUNT];
-    uint32_t counting_nodes; /* those that only fill the observation */
+    uint32_t counting_nodes; /* those that only fill the context profile */
     float tight_loop_share;  /* of metered code's work: that in loops which neither call nor allocate */
     uint32_t code_size;
     bool lacks_room;     /* in the code cache */
     const char *failure; /* why there is no code */
 };
 
-/* The compiler's thread as a block found it. */
+/* The state of the compiler's thread, to be restored at the end of a C block. */
 typedef struct CompilerState {
     Thread *thread;
     bool was_running;

@@ -183,7 +183,8 @@ static void mend_block(Mending *m, Block *block, uint32_t id_limit)
     }
 }
 
-/* What was known at either of two anchors is known where their paths meet. */
+/* Mending gives the two copies of an anchor a phi, like any value. That becomes an anchor at the merge, since
+ * what was known on both paths is known where they meet. */
 static void anchor_merged_anchors(Graph *graph)
 {
     EACH_BLOCK (block, graph) {

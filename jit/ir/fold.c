@@ -1,5 +1,9 @@
-/* A rule may rely on a reference's stamp only if whatever it lets move still depends on that reference:
- * that dependence, through IR_REFINE, is all that keeps an access below its check. */
+/* Local simplification, which the parser and value numbering both apply.
+ *
+ * No edge ties a load to the null check or cast that makes it safe, other than its input: the IR_REFINE that
+ * the check's anchor gave the reference. So a rule may rely on a reference's stamp only if whatever it leaves
+ * free to move still has that reference as an input. Otherwise an access could be hoisted above its check.
+ */
 #include "jit/ir/fold.h"
 
 #include "jit/ir/compilation.h"
@@ -114,6 +118,8 @@ static bool is_fresh(const Node *reference)
     return reference->op == IR_NEW || reference->op == IR_NEW_ARRAY;
 }
 
+/* The two are not the same node. A new object differs from any other new one, and from all that existed
+ * before the code ran; and each constant object has just one node. */
 static bool are_different_objects(Node *x, Node *y)
 {
     Node *plain_x = unrefined(x), *plain_y = unrefined(y);

@@ -27,7 +27,8 @@ static Node *plainest_input(Node *phi)
     return plainest;
 }
 
-/* Every path has its own refinement of one object, which escape analysis should go on seeing as such. */
+/* If every input is a refinement of one object, the phi becomes one refinement of it. Escape analysis would
+ * take the phi for an escape. */
 static Node *refine_at_merge(Builder *b, Node *phi)
 {
     for (uint32_t i = 1; i < phi->input_count; i++)

@@ -6,7 +6,8 @@
 #include "base/map.h"
 #include "jit/ir/graph.h"
 
-/* What a VIRTUAL stands for at one node. */
+/* The state of one virtual object at one node: the values of its fields, from which deoptimization makes it.
+ * `object` is the IR_VIRTUAL that names it in frames. */
 typedef struct VirtualState {
     struct VirtualState *next;
     Node *object;
@@ -26,8 +27,8 @@ struct FrameState {
     uint32_t slot_count;
     uint32_t lock_count;
     const uint32_t *slots;
-    /* The live slots' values, then the locked objects. Once escape analysis is over, a lock that is really
-     * held has NULL. */
+    /* The live slots' values, then the locked objects. Lowering sets a lock that is really held to NULL,
+     * since the thread's lock stack has its object; only those that were left out remain. */
     Node **values;
     VirtualState *virtual_states; /* only in a node's own state, and for its callers too */
     uint32_t epoch;
@@ -40,7 +41,7 @@ static inline uint32_t state_value_count(const FrameState *state)
 
 typedef void StateVisitor(Node **value, void *context);
 
-/* Visits every value that is not NULL, the callers' and the snapshots' too. */
+/* Visits every value that is not NULL, those of the callers and of virtual objects too. */
 void state_visit(FrameState *state, StateVisitor *visit, void *context);
 
 /* The same, but skips the frames that were visited since Graph.epoch last changed. */

@@ -83,7 +83,7 @@ typedef struct IrAccess {
     bool is_fresh;    /* a store to an object with no safepoint since its allocation */
 } IrAccess;
 
-/* How a GUARD or DEOPTIMIZE reports its lost bet. */
+/* How a GUARD or DEOPTIMIZE reports its failed speculation: the method and bci at which it is noted. */
 typedef struct Exit {
     Method *method; /* NULL if the interpreter will see for itself */
     uint32_t bci;
@@ -103,10 +103,10 @@ typedef struct Call {
     bool is_silent; /* a CALL_RUNTIME that changes nothing that the program can see */
 } Call;
 
-/* What lowering finds out about a LOCK or an UNLOCK. */
+/* What lowering finds out about the lock entry that a LOCK pushes or an UNLOCK pops. */
 typedef struct LockPosition {
     int32_t depth;  /* how many more entries the lock stack has before it than when the code was entered */
-    bool is_unseen; /* nothing between the two looks at the lock stack */
+    bool is_unseen; /* nothing between the LOCK and its UNLOCK looks at the lock stack */
 } LockPosition;
 
 typedef struct Allocation {

@@ -28,10 +28,12 @@ enum : uint16_t {
     X(PHI, 0)                 /* one input for each predecessor. They open their block */ \
     \
     X(ADD, SYMMETRIC) X(SUBTRACT, IS_PURE) X(MULTIPLY, SYMMETRIC) \
-    X(DIVIDE, 0) X(REMAINDER, 0) /* an integer divisor is not 0; once lowered, not -1, and no remainder is a float */ \
+    X(DIVIDE, 0) X(REMAINDER, 0) /* an integer divisor is not 0; once lowered, not -1, and no remainder is a \
+                                  * float */ \
     X(AND, SYMMETRIC) X(OR, SYMMETRIC) X(XOR, SYMMETRIC) \
     X(SHIFT_LEFT, IS_PURE) X(SHIFT_RIGHT, IS_PURE) X(SHIFT_RIGHT_UNSIGNED, IS_PURE) X(ROTATE_LEFT, IS_PURE) \
-    X(MIN, SYMMETRIC) X(MAX, SYMMETRIC) X(MULTIPLY_HIGH, SYMMETRIC) /* signed integers; the last only IR_I64 */ \
+    X(MIN, SYMMETRIC) X(MAX, SYMMETRIC) X(MULTIPLY_HIGH, SYMMETRIC) \
+                              /* signed integers; the last only IR_I64 */ \
     X(BYTE_SWAP, IS_PURE) X(NEGATE, IS_PURE) X(ABS, IS_PURE) X(SQRT, IS_PURE) /* the last three of floats */ \
     /* Each of these appears only if processor_has the feature for it. */ \
     X(BIT_COUNT, IS_PURE) X(LEADING_ZEROS, IS_PURE) X(TRAILING_ZEROS, IS_PURE) /* of their input's type */ \
@@ -52,43 +54,52 @@ enum : uint16_t {
      * NULL for the current Thread. Once lowered, the index is an IR_I64 and barriers are explicit. */ \
     X(LOAD, 0)                /* base?, index?, anchor? */ \
     X(STORE, WRITES)          /* base?, index?, value */ \
-    /* These three are sequentially consistent, work on 32 or 64 bits or references, and give the old value. */ \
+    /* These three are sequentially consistent, work on 32 or 64 bits or references, and give the old \
+     * value. */ \
     X(EXCHANGE, WRITES) X(FETCH_ADD, WRITES) /* base, index?, value */ \
     X(COMPARE_EXCHANGE, WRITES) /* base, index?, value, expected */ \
     X(FENCE, IS_KEPT)         /* .access.order; only ORDER_SEQUENTIAL needs an instruction */ \
     \
-    X(CALL, WRITES | IS_SAFEPOINT)  /* method, arguments...: a Java call. .call.is_recursive may skip the cell */ \
-    X(CALL_RUNTIME, WRITES | IS_SAFEPOINT) /* arguments...: .call.function through STUB_RUNTIME or its _VOID */ \
+    X(CALL, WRITES | IS_SAFEPOINT)  /* method, arguments...: a Java call. .call.is_recursive may skip the \
+                                     * cell */ \
+    X(CALL_RUNTIME, WRITES | IS_SAFEPOINT) /* arguments...: .call.function through STUB_RUNTIME or its \
+                                            * _VOID */ \
     X(CALL_LEAF, WRITES)      /* the same through STUB_LEAF, for rare paths */ \
-    X(CALL_C, WRITES)         /* at most six arguments, in the C convention, with no thread and no safepoint */ \
-    X(GUARD, IS_KEPT)         /* condition: calls STUB_DEOPTIMIZE unless it is true, or false if .exit.negated */ \
+    X(CALL_C, WRITES)         /* at most six arguments, in the C convention, with no thread and no \
+                               * safepoint */ \
+    X(GUARD, IS_KEPT)         /* condition: calls STUB_DEOPTIMIZE unless it is true, or false if \
+                               * .exit.negated */ \
     X(KEEP_ALIVE, IS_KEPT)    /* reference: a use, and no code */ \
     X(BLACKHOLE, IS_KEPT)     /* value of any type: the same, but an object escapes. It touches no memory */ \
     \
     X(GOTO, ENDS) \
     X(BRANCH, ENDS)           /* condition: to successor 0 if true, which has .probability, else to 1 */ \
     X(SWITCH, ENDS)           /* key: to the successor that .table gives, or else to the last */ \
-    X(CATCH, ENDS)            /* right after a call: to successor 0 if it returns, to its landing pad 1 if it throws */ \
+    X(CATCH, ENDS)            /* right after a call: to successor 0 if it returns, to its landing pad 1 if \
+                               * it throws */ \
     X(RETURN, ENDS)           /* the value, unless the method is void */ \
     X(THROW, ENDS | IS_SAFEPOINT) /* exception; once lowered it is pending instead. Calls STUB_THROW */ \
     X(DEOPTIMIZE, ENDS)       /* calls STUB_DEOPTIMIZE */ \
     X(UNREACHABLE, ENDS) \
     \
     X(ANCHOR, IS_HIGH)        /* stands for whatever is known where it is. A GUARD is an anchor too */ \
-    X(REFINE, IS_HIGH | IS_PURE) /* reference, anchor: the same reference, with a stamp that the anchor proves */ \
+    X(REFINE, IS_HIGH | IS_PURE) /* reference, anchor: the same reference, with a stamp that the anchor \
+                                  * proves */ \
     X(CHECKPOINT, IS_HIGH | IS_KEPT) /* its state may be resumed until the next effect or merge */ \
-    X(POLL, IS_HIGH | IS_KEPT | IS_SAFEPOINT) /* opens a loop, at bci .index if the root's, or a metered method */ \
+    X(POLL, IS_HIGH | IS_KEPT | IS_SAFEPOINT) /* opens a loop, at bci .index if the root's, or a metered \
+                                               * method */ \
     X(CLASS_OF, IS_HIGH | IS_PURE)     /* object: its Class *, as an IR_I64 */ \
     X(LENGTH, IS_HIGH | IS_PURE)       /* array */ \
     X(INSTANCE_OF, IS_HIGH | IS_PURE)  /* reference: whether it is an object of a subtype of .class */ \
-    X(IS_SUBTYPE, IS_HIGH | IS_PURE)   /* class, superclass, and perhaps a reference whose checks it must follow */ \
+    X(IS_SUBTYPE, IS_HIGH | IS_PURE)   /* class, superclass, and perhaps a reference whose checks it must \
+                                        * follow */ \
     X(INTERFACE_TARGET, IS_HIGH)       /* class: its cached Method * for .call.method, or 0 */ \
     X(NEW, IS_HIGH | IS_SAFEPOINT)     /* the first values of .allocation's fields */ \
     X(NEW_ARRAY, IS_HIGH | IS_KEPT | IS_SAFEPOINT) /* class, length, which is not negative */ \
     X(BOX, IS_HIGH | IS_SAFEPOINT)     /* value: valueOf, for .allocation's class */ \
     X(VIRTUAL, IS_HIGH | IS_FLOATING)  /* names, in frame states, an object that escape analysis removed */ \
     X(LOCK, IS_HIGH | WRITES | IS_SAFEPOINT) /* object. Its state has the lock held */ \
-    X(UNLOCK, IS_HIGH | WRITES)        /* object, whose hold is the newest */
+    X(UNLOCK, IS_HIGH | WRITES)        /* object, whose lock entry is the newest */
 // clang-format on
 
 typedef enum IrOp : uint8_t {

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+/* The sizes weigh inline code against a call, and were chosen, not measured. */
 enum {
     TLAB_TOP = offsetof(Thread, mutator.tlab.top),
     TLAB_END = offsetof(Thread, mutator.tlab.end),
@@ -25,8 +26,8 @@ static void initialise_word(Builder *b, Node *object, uint32_t offset, Node *val
         value);
 }
 
-/* Goes on with `size` bytes of garbage under a header, and `slack` more that may be written. Leaves the path
- * on which they do not fit. */
+/* Bumps the buffer's top by `size` bytes, and writes the header; the rest is not zeroed. `slack` more bytes
+ * after the object may be written too. The path on which they do not fit goes to `no_room`. */
 static Node *take_from_buffer(Builder *b, Node *class, uint32_t mark, Node *size, int slack, Join *no_room)
 {
     Node *top = expand_load_thread(b, MEMORY_I64, TLAB_TOP);

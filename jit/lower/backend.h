@@ -7,11 +7,11 @@
  *   check of entry_limit, so that a Java call is also a poll.
  * - The parameters are the Method and its arguments or, for on-stack replacement, the Method and `values`.
  * - An IR_OBJECT is loaded from the code's table at each use, and never kept across a safepoint.
- * - A node with a frame state is a call with a Site. Its roots are the references that are live after it,
- *   on either edge of a CATCH, and those among its backend_site_values. Only at STUB_DEOPTIMIZE, where
- * nothing is live after, may a reference be in a register instead.
+ * - A node with a frame state is a call with a Site. Its roots are the references that are live after it, on
+ *   either edge of a CATCH, and those among its backend_site_values. Only at STUB_DEOPTIMIZE, where nothing
+ *   is live after, may a reference be in a register instead.
  * - A guard for FAILURE_NULL_CHECK may become a FaultSite at the next access within the first page.
- * - MEMORY_REF is decoded and encoded as gc/object.h's object_ref_encoding says.
+ * - MEMORY_REF is decoded and encoded as gc/object.h's ref_encoding says.
  */
 #pragma once
 #include "jit/ir/compilation.h"

@@ -90,9 +90,9 @@ static bool count_entries(Graph *graph, NodeList *lock_nodes)
     return true;
 }
 
-/* A bias is revoked only at a safepoint, so where none lies between them, an UNLOCK just asks its LOCK
- * whether the object was biased. If no frame state does either, nobody can look for such a hold, and it takes
- * no entry. */
+/* A bias is revoked only at a safepoint. So if none lies between a LOCK and its UNLOCK, the UNLOCK reuses the
+ * LOCK's answer to whether the object was biased. If no frame state or C call lies between them either,
+ * nothing can look at the lock stack meanwhile, and a biased lock pushes no lock entry at all. */
 static void pair_with_unlock(Graph *graph, Node *lock)
 {
     bool is_seen = false;
@@ -122,7 +122,8 @@ void expand_locate_lock_entries(Graph *graph)
             pair_with_unlock(graph, *lock_entry);
 }
 
-/* The stack moves when it grows, so only an offset in it lasts. */
+/* The top of the lock stack before this LOCK or UNLOCK. The stack moves when it grows, so the code keeps an
+ * offset into it and not an address. */
 static Node *top_before(Builder *b, const Node *lock_entry)
 {
     if (lock_entry->input_count == 1)

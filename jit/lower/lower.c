@@ -177,7 +177,8 @@ static void mark_fresh_stores(Graph *graph)
     }
 }
 
-/* Whether a lock is real shows in its object: see FrameState.values. */
+/* Drops the locks that are really held from a frame state, since the lock stack has their objects. Those that
+ * were left out stay, for deoptimization to take: see FrameState.values. */
 static void forget_real_locks(FrameState *state)
 {
     for (; state; state = state->caller) {

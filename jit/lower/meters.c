@@ -6,7 +6,8 @@
 #include "jit/lower/expand.h"
 #include "runtime/thread/thread.h"
 
-/* In nodes. */
+/* In nodes: what a call or an allocation counts as, the most that one meter charges, and the work below which
+ * a tier 1 method gets no meter. Chosen, not measured. */
 enum { CALL_COST = 12, MOST_COST = 1 << 14, TRIVIAL_COST = 30 };
 
 typedef struct BlockWork {
@@ -53,7 +54,8 @@ static void charge_loops(Graph *graph, BlockWork *work)
             work[head_around(graph, *loop)->id].all += work[(*loop)->header->id].all;
 }
 
-/* A frame in an inlined loop may go on in code for the method's own loop around that. */
+/* On-stack replacement enters only at loops of the method being compiled. For a poll in an inlined loop, this
+ * finds that of the nearest such loop around it, if there is one. */
 static const Node *poll_for_replacement(const Node *poll)
 {
     for (const Loop *loop = poll->block->loop; loop && poll->index == NOT_OSR; loop = loop->parent) {
@@ -89,7 +91,9 @@ void expand_price_meters(Graph *graph)
     }
 }
 
-/* Profiling code is too slow to stay in, so it can be left in any inlined loop, which then climbs alone. */
+/* Whether a frame may deoptimize at this meter in order to reach better code. That needs one of the method's
+ * own loops. But profiling code is too slow to stay in, so it may leave any inlined loop: the callee then has
+ * an interpreted frame, and climbs the tiers by on-stack replacement of its own. */
 static bool can_leave_at(const Graph *graph, const Node *poll)
 {
     return poll->index != NOT_OSR || (graph->compilation->tier == TIER_PROFILING && poll->state->caller);
@@ -102,8 +106,8 @@ static void count_run(Builder *b, const Node *poll, RunCounts *counts)
     build_store(b, count, NULL, access, build_with(b, IR_ADD, build_load(b, count, NULL, access), 1));
 }
 
-/* The policy's function polls, and a request to stop empties the budget, so a meter is its loop's poll too.
- */
+/* A meter is its loop's safepoint poll too: a request to stop empties the budget, and the policy's function
+ * then polls. */
 Node *expand_meter(Builder *b, Node *poll)
 {
     if (b->graph->compilation->youth)

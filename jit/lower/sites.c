@@ -13,7 +13,8 @@ Stub backend_call_stub(const Node *call)
     return is_void ? STUB_LEAF_VOID : STUB_LEAF;
 }
 
-/* What one node's state names. Only the snapshots that its frames lead to count. */
+/* The values and virtual objects of one node's frame state. A virtual object counts only if a frame reaches
+ * it, directly or through another. */
 typedef struct StateContents {
     Arena *arena;
     const FrameState *state;
@@ -48,7 +49,8 @@ static void gather_value(StateContents *contents, Node *value)
     }
 }
 
-/* Only a lock on an object that is still virtual was left out, or one that a caller holds. */
+/* A frame's value, or NULL for a lock that is really held. A lock was left out only if its object is still
+ * virtual, or if a caller holds it already. */
 static Node *frame_value(const StateContents *contents, const FrameState *frame, uint32_t index)
 {
     Node *value = state_actual_value(contents->state, frame->values[index]);
