@@ -14,8 +14,8 @@ enum {
     MOST_METHODS_SHOWN = 12,
     LEAST_PERCENT_SHOWN = 1,
     FEWEST_SAMPLES_SHOWN = 3,
-    FEWEST_EXPECTED_SHOWN = 100,
-    /* a few such exits are how a loop moves up a tier */ MOST_LINES_SHOWN = 10
+    FEWEST_EXPECTED_SHOWN = 100, /* a few expected exits are just a loop moving up a tier */
+    MOST_LINES_SHOWN = 10
 };
 
 typedef struct Deoptimization {

@@ -8,8 +8,8 @@
 
 void dossier_add_sample(Method *method, Activity activity);
 
-/* Replaces the findings of the method's earlier compilation of that kind: for calls, or for one running loop.
- */
+/* Replaces the findings of the method's earlier compilation of the same kind. There are two kinds: for calls,
+ * and for a running loop. */
 void dossier_add_compilation(const Compilation *compilation, const Findings *findings);
 
 /* `cause` is as -Xlog:deoptimization gives it. */

@@ -37,7 +37,8 @@ static struct {
 
 static Activity activity_at(const Thread *thread, const uint8_t *pc)
 {
-    /* The threads that the VM does not list are, but for a native library's, the collector's. */
+    /* A thread that the VM does not list is taken for one of the collector's workers, though it could be a
+     * native library's. */
     if (!thread || safepoint_is_mine())
         return ACTIVITY_COLLECTOR;
     if (thread->compiling)
@@ -100,8 +101,8 @@ static int64_t process_nanos(void)
     return time.tv_sec * NANOS_PER_SECOND + time.tv_nsec;
 }
 
-/* The samples share out the time that the process has used since the last slice. The caller holds the lock.
- */
+/* Divides the processor time since the last slice among the activities, in proportion to their samples. The
+ * caller holds the lock. */
 static void log_slice(void)
 {
     uint64_t counts[ACTIVITY_COUNT], total = 0;

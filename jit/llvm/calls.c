@@ -96,7 +96,8 @@ static void set_convention(Translator *t, LlvmValue call, const Callee *callee, 
         llvm_api.AddCallSiteAttribute(call, first + 1, translate_attribute(t, "nest"));
 }
 
-/* Nothing moves before an exit's values are read, so as integers its references may stay in registers. */
+/* The values of the node's frame state. At an exit to the interpreter, no collection can come before they are
+ * read. So there its references are passed as integers, which LLVM may leave in registers. */
 static LLVMOperandBundleRef deopt_bundle(Translator *t, const Node *node, NodeList values)
 {
     LlvmValue *operands = ARENA_ARRAY(t->graph->arena, LlvmValue, values.count);

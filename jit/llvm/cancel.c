@@ -12,7 +12,8 @@
 
 #define OPERATOR_NEW "_Znwm"
 
-/* A thread never leaves if it waits for a lock of LLVM's that another held as it jumped out. */
+/* How long cancel_all waits. The wait needs a limit, because a thread never leaves LLVM if it is blocked on a
+ * lock that another held as it jumped out. */
 #define PATIENCE_NANOS (5 * NANOS_PER_SECOND)
 
 int register_destructor(void (*destructor)(void *), void *object, void *library) __asm__("__cxa_atexit");

@@ -1,4 +1,4 @@
-/* jit/llvm/llvm_api.h: LLVM's C API, loaded only when it is first needed. llvm.BuildBr is LLVMBuildBr. */
+/* jit/llvm/llvm_api.h: LLVM's C API, loaded only when it is first needed. llvm_api.BuildBr is LLVMBuildBr. */
 #pragma once
 #include "base/basics.h"
 #include "base/machine.h"

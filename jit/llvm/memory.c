@@ -11,7 +11,8 @@ static LLVMMetadataRef text_node(const Translator *t, const char *text)
     return llvm_api.MDStringInContext2(t->context, text, strlen(text));
 }
 
-/* A statepoint writes all memory whatever its tag, which is what keeps loads of references on their side. */
+/* Gives the access a TBAA tag for its alias. LLVM still takes a statepoint to write all memory, which keeps a
+ * load of a reference from moving across a safepoint. */
 static void tag_alias(Translator *t, LlvmValue instruction, unsigned alias)
 {
     if (alias == ALIAS_ANY)

@@ -9,8 +9,8 @@ typedef struct Tables {
     const uint8_t *landing_pads;
 } Tables;
 
-/* Copies the code into the cache, behind its check of the stack, and relocates it. Each machine has its own.
- */
+/* Copies the code into the cache, behind its check of the stack, and relocates it. Each machine's folder
+ * defines this function. */
 Product object_file_load(const Translator *t, const uint8_t *image);
 
 /* Both are in tables.c. The function starts `start` bytes into the code. */

@@ -32,9 +32,8 @@ void translate_mark_block(Translator *t, const Block *block)
         t->builder, llvm_api.DIBuilderCreateDebugLocation(t->context, line, 0, t->scope, NULL));
 }
 
-/* "loops:2:0: loop not vectorized: ..." Of several remarks, a success outweighs the rest, and else the first
- * does.
- */
+/* A remark reads "loops:2:0: loop not vectorized: ...". Of several for one loop, a success is kept, and
+ * otherwise the first. */
 void translate_hear_remark(Compilation *compilation, const char *remark)
 {
     const char *colon = strchr(remark, ':');

@@ -135,7 +135,8 @@ static Register evict(Allocator *allocator, RegisterSet choices)
     EACH_REGISTER(reg, choices)
     {
         const Value *value = allocator->now.holders[reg];
-        /* One that needs no store is as good as one that is needed twice as late. */
+        /* A value that is already spilled needs no store, so it is as good a victim as one needed twice as
+         * late. */
         uint64_t score = (uint64_t)(next_need(allocator, value) - allocator->position + 1)
                          << allocator_is_spilled(allocator, value);
         if (score >= best_score) {

@@ -2,11 +2,11 @@
 #include "jit/ir/cfg.h"
 #include "jit/quick/allocator.h"
 
-/* A loop keeps this many registers of each kind for the values that it computes. */
+/* A loop keeps this many registers of each kind for the values that it computes. Chosen, not measured. */
 enum { SPARE_REGISTERS = 3 };
 
-/* A loop that makes a call in more than this share of its rounds starts with nothing but phis in registers.
- */
+/* A loop that makes a call in more than this share of its rounds starts with nothing but phis in registers,
+ * since the calls would have the rest reloaded anyway. Chosen, not measured. */
 #define CALLING_SHARE 0.4F
 
 static bool is_same_place(Operand a, Operand b)
@@ -137,7 +137,8 @@ static void place_phis(Allocator *allocator, RegisterPlacement *entry, const Blo
     entry->holders[reg]->hint = (Register)reg;
 }
 
-/* A value in a register counts as spilled too only if that costs the other predecessors no store. */
+/* If a merge takes a value to be both in a register and spilled, every predecessor must store it. So it
+ * counts as spilled only if it already was at the fork that dominates the merge. */
 static void place_for_merge(const Allocator *allocator, RegisterPlacement *entry, const Block *block)
 {
     const RegisterPlacement *fork = allocator->exits[block->dominator->order];
@@ -174,7 +175,9 @@ static bool has_spare(const RegisterPlacement *placement, const Value *value)
     return __builtin_popcount(empty_for(placement, value)) > SPARE_REGISTERS;
 }
 
-/* Stores and loads that the loop would make in every round are made before it. */
+/* Decides where values are at a loop's header, so that spills and reloads happen before the loop and not in
+ * every round. Values that it does not use give up their registers, and those that it does use get spare
+ * ones. */
 static void place_for_loop(Allocator *allocator, RegisterPlacement *entry, const Loop *loop, uint32_t edge)
 {
     const Schedule *schedule = allocator->schedule;

@@ -2,7 +2,7 @@
 
 #include "jit/ir/cfg.h"
 
-/* An edge less likely than this leads out of line. */
+/* An edge less likely than this leads out of line. Chosen, not measured. */
 #define COLD_CHANCE 0.02F
 
 static bool leaves_for_good(const Block *block)
@@ -103,7 +103,8 @@ static void find_live_sets(Schedule *schedule)
     }
 }
 
-/* Only the last block that a value outlives matters. */
+/* Extends each value's life to the end of the last block that it is live out of. Going backwards, that is the
+ * first block in which it is seen. */
 static void extend_lives(Schedule *schedule)
 {
     Bitset seen = bitset_new(schedule->graph->arena, schedule->numbered.count);

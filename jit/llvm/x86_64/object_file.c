@@ -1,4 +1,6 @@
-/*   | padding, check of the stack | .text | constants | table of objects |
+/* Loads LLVM's ELF object into the code cache, in this order:
+ *
+ *   | padding, check of the stack | .text | constants | table of objects |
  */
 #include "jit/llvm/object_file.h"
 

@@ -193,7 +193,8 @@ void emit_float_sign(Emitter *emitter, const Node *node)
     assemble(emitter->assembler, node->op == IR_ABS ? X86_ANDPS : X86_XORPS, result, mask);
 }
 
-/* These keep the upper part of their result's register, so working in place waits for nothing else. */
+/* These instructions keep the upper part of their result's register, and so wait for its last writer. Working
+ * in place avoids that false dependence. */
 void emit_float_function(Emitter *emitter, const Node *node)
 {
     enum { NEAREST = 8, DOWN = 9, UP = 10 };
@@ -215,8 +216,8 @@ void emit_fma(Emitter *emitter, const Node *node)
     assemble_vex(emitter->assembler, width_of(node->type) | VEX_FMADD231, result, first, second);
 }
 
-/* The instruction gives the least integer for all that it cannot convert, and only that overflows when one
- * is taken from it. */
+/* cvttss2si and cvttsd2si give the least integer for a NaN or a value out of range, where Java wants 0 or
+ * saturation. Comparing the result with 1 finds that case, since no other integer overflows. */
 static void emit_truncation(Emitter *emitter, const Node *node)
 {
     Assembler *assembler = emitter->assembler;

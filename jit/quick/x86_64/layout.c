@@ -1,4 +1,4 @@
-/* The assembler's last steps: settling the jumps, and putting the code together. */
+/* The assembler's last steps: threading and shortening the jumps, and putting the code together. */
 #include "jit/quick/x86_64/assembler.h"
 
 #include <string.h>
@@ -72,7 +72,8 @@ static void fix_followed_labels(Assembler *assembler)
             assembler->followed[label] = follow(assembler, label);
 }
 
-/* A branch over a jump becomes one branch. One that is followed by a loop's back edge takes that edge. */
+/* Drops jumps to the next instruction. A conditional branch and the jump after it swap targets, with the
+ * condition negated, if the jump can then be dropped or if it is a loop's back edge. */
 static void drop_needless(Assembler *assembler)
 {
     for (uint32_t i = assembler->jumps.count; i--;) {

@@ -5,8 +5,7 @@
 enum { FLOAT_ARGUMENT_COUNT = 8 };
 
 /* See runtime/code/x86_64/convention.h. A stub puts the thread before the arguments of the function that it
- * calls.
- */
+ * calls. */
 static const Register java_arguments[] = {R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX};
 static const Register c_arguments[] = {RDI, RSI, RDX, RCX, R8, R9};
 
@@ -48,7 +47,7 @@ Location machine_location(Register reg)
 
 Operand machine_literal(MachineCode *machine, uint64_t bits)
 {
-    /* A key is not zero, and so all ones is never shared. */
+    /* A map's key cannot be zero, so the key is ~bits, and the literal of all ones is never shared. */
     Label label = ~bits ? (Label)(uintptr_t)map_get(&machine->literal_labels, ~bits) : 0;
     if (!label) {
         label = assembler_label(&machine->assembler);

@@ -289,7 +289,8 @@ static NodeList need_state(Selector *selector, const Node *node)
     return selector->last_values;
 }
 
-/* A fault costs microseconds, so only a guard whose failure ends the code may rely on one. */
+/* Makes a null check implicit, by leaving it to the fault of the next access. A fault costs microseconds, so
+ * an expected exit, which may be taken often, keeps its test. */
 static bool leave_to_fault(Selector *selector, Node *guard)
 {
     const Node *test = guard->inputs[0];
@@ -338,7 +339,8 @@ static void select_block(Selector *selector, Block *block)
     plan_of(schedule, block)->first = selector->next_step;
 }
 
-/* An address is its reference, and a register that holds an int is that int's zero extension. */
+/* Skips two conversions that need no instruction: a reference in a register is its own address, and an int in
+ * a register already has its upper half zero. */
 static void bypass_conversions(Node *node)
 {
     for (uint32_t i = 0; i < node->input_count; i++) {
