@@ -8,14 +8,19 @@
 
 #include <string.h>
 
+/* The bounds of a TLAB. A larger one needs the lock less often, but wastes more of eden if its thread goes
+ * idle. This file's constants are chosen, not measured. */
 #define BUFFER_LEAST (2 * KB)
 #define BUFFER_MOST (256 * KB)
+/* Zeroing more than this would hold up a safepoint for too long. */
 #define MOST_ZEROED_WHILE_RUNNING MB
 
 enum {
-    /* A buffer is this part of what its thread allocates between pauses, of which half a buffer is lost. */
+    /* A thread's TLAB is sized so that it needs about this many between pauses. A pause wastes half of one on
+     * average. */
     BUFFERS_PER_PAUSE = 16,
-    /* A buffer with more than this part left is kept, and the object that does not fit goes outside it. */
+    /* A TLAB with more than one part in this many left is kept, and the object that does not fit is allocated
+     * outside it. */
     BUFFER_WASTE_DIVISOR = 32,
 };
 
@@ -45,12 +50,13 @@ static char *take_from_eden(size_t least, size_t *size, uint32_t budget)
     char *memory = region->top;
     *size = MIN(*size, room_in(region));
     region->top += *size;
+    /* Allocation goes on in whichever of the old and the new region has more room. */
     if (room_in(region) >= room_in(eden))
         eden = region;
     return memory;
 }
 
-/* The object is young, so its cards say nothing until a pause finds it alive. */
+/* The object starts young, so pauses ignore its cards. They are set when a pause first finds it alive. */
 static char *take_humongous(size_t size, uint32_t budget)
 {
     if (region_count >= budget || size > (size_t)(regions.end - regions.start))
@@ -104,8 +110,8 @@ static void zero_run(const Region *first, size_t size)
             memset(region->bottom, 0, (size_t)(MIN(end, region_end(region)) - region->bottom));
 }
 
-/* Pauses pass meanwhile, but do not see the object. So it is as new afterwards as any other, and compiled
- * code may still leave out the barriers of its first stores. */
+/* Pauses may run meanwhile, but do not see the object, and so cannot promote it. It is therefore still young
+ * on return, and compiled code may leave out the barriers of its first stores, as for any new object. */
 static void zero_run_while_stopped(Mutator *mutator, Region *first, size_t size)
 {
     pthread_mutex_lock(&world.lock);
@@ -119,6 +125,8 @@ static void zero_run_while_stopped(Mutator *mutator, Region *first, size_t size)
     pthread_mutex_unlock(&world.lock);
 }
 
+/* If a collection is waiting for set-aside regions to come back, the read lock is refused and the object is
+ * zeroed while running, so that the wait has an end. */
 void allocation_zero(Mutator *mutator, char *memory, size_t size)
 {
     if (!size_is_humongous(size)) {

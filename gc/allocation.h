@@ -1,27 +1,31 @@
-/* gc/allocation.h: how mutators get memory from regions. The caller holds world.lock, and nothing collects.
- */
+/* gc/allocation.h: how mutators get memory from regions. Nothing here collects. The caller holds world.lock,
+ * unless a function says otherwise. */
 #pragma once
 #include "gc/mutator.h"
 
-/* Returns `size` bytes that are not yet zero, perhaps with a new buffer for `mutator`. Returns NULL if the
- * heap has no room, or if that needs another region and `budget` have been handed out since the last
- * collection. */
+/* Returns `size` bytes that are not yet zero, and may give `mutator` a new TLAB. Returns NULL if the heap has
+ * no room, or if the request needs a fresh region and `budget` regions have already been handed out since the
+ * last collection. */
 void *allocation_try(Mutator *mutator, size_t size, uint32_t budget);
 
-/* Zeroes what allocation_try returned, and prepares its pages and those of a new buffer. The caller holds no
- * lock and not the turn: pauses may pass while a humongous object is zeroed, and leave it where it is. */
+/* Zeroes what allocation_try returned, and prepares its pages and those of a new TLAB. The caller holds no
+ * lock, not even the collection lock. While it zeroes a large humongous object it counts as stopped, so that
+ * other threads' pauses need not wait. The object's regions are then "set aside": pauses neither look at them
+ * nor move them. */
 void allocation_zero(Mutator *mutator, char *memory, size_t size);
 
-/* Does what world_stop does, once no humongous object is being zeroed, so that a compaction can move them
- * all. The caller holds the turn, and no lock. */
+/* Waits until no region is set aside, and then does what world_stop does, so that a compaction can move every
+ * humongous object. The caller holds the collection lock and no other. */
 void allocation_stop_world_with_none_aside(Mutator *mutator);
 
-/* After a full collection that left too little. It lasts until the next collection, and so no marking and no
- * evacuation has an interest in an old region meanwhile. */
+/* For when even the last resort has freed too little. Lets allocation_try_remnant use the remnants, which are
+ * the unused ends of old regions, until the next collection. That is safe because the full collection has
+ * ended any marking, and no evacuation is filling an old region. */
 void allocation_open_remnants(void);
-/* While that lasts, zeroed bytes at the end of an old region; or else NULL. */
+/* Zeroed bytes from a remnant. NULL if remnants are not open, or none is large enough. */
 void *allocation_try_remnant(Mutator *mutator, size_t size);
 
+/* Empties the mutator's TLAB, and covers its unused part with a filler so that the region can be walked. */
 void allocation_retire_buffer(Mutator *mutator);
 
 /* Regions handed out since the last collection, to eden and to humongous objects. */

@@ -14,9 +14,12 @@
 
 BarrierLayout barrier_layout;
 
+/* A larger buffer goes to the marker less often, but leaves more for the remark pause. Chosen, not
+ * measured. */
 enum { SATB_CAPACITY = 1024 };
 
-/* An entry may be stale, if a young pause has moved its object. It then lies above its region's limit. */
+/* An entry is the bits of a reference. It goes stale if a young pause moves its object, but that is harmless:
+ * a young object is never below a mark limit (gc/mark.h), so the entry is dropped unread. */
 typedef struct SatbBuffer {
     uint32_t entries[SATB_CAPACITY];
 } SatbBuffer;
@@ -25,6 +28,7 @@ static pthread_mutex_t handed_over_lock = PTHREAD_MUTEX_INITIALIZER;
 static WorkStack handed_over;
 static _Atomic bool marker_lags; /* so mutators bundle their entries, and the backlog stays small */
 
+/* Unlocks handed_over_lock, after noting whether the backlog has grown too long. */
 static void release_handed_over(void)
 {
     atomic_store_explicit(&marker_lags, work_depth(&handed_over) > WORK_DEPTH_TOLERATED,
@@ -32,6 +36,7 @@ static void release_handed_over(void)
     pthread_mutex_unlock(&handed_over_lock);
 }
 
+/* Passes at most WORK_SLICE entries to the marker, leaving out those that marking does not judge. */
 static void hand_over(const uint32_t *entries, size_t count)
 {
     Work work[WORK_SLICE];
@@ -80,7 +85,8 @@ void satb_drop(void)
     release_handed_over();
 }
 
-/* Most entries are marked already or too new to judge. Testing them in bulk lets the cache misses overlap. */
+/* Most entries are marked already or newer than the marking, and dropping them often empties the buffer
+ * enough to go on with. Testing them in bulk lets the cache misses overlap. */
 static void sift_full_buffer(Mutator *mutator)
 {
     uint32_t *entries = mutator->satb_buffer->entries;
@@ -136,7 +142,8 @@ void barrier_copy_refs(Mutator *mutator, HeapRef *to, const HeapRef *from, size_
 {
     if (count == 0)
         return;
-    /* A young object came after the snapshot, so nothing that it loses was the snapshot's only path. */
+    /* A young array was allocated after marking began. Whatever it refers to was reachable by another path
+     * then, or is new too, so its overwritten references need no logging. */
     bool is_young = card_is_young(to);
     for (size_t i = 0; mutator->marking && !is_young && i < count; i++)
         barrier_keep_alive(mutator, ref_load(&to[i]));

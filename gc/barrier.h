@@ -1,16 +1,17 @@
 /* gc/barrier.h: how a reference is stored, for C and for the compiler. Nothing here reaches a safepoint.
  *
- * Before a store comes one test, with no fence: is the slot's card armed?
+ * One test before the store, with no fence, serves both the card barrier and the SATB barrier. It asks
+ * whether the slot's card is armed:
  *
  *   card      armed  lies in
  *   YOUNG     no     a young region, whose stores matter neither to a pause nor to marking
  *   DIRTY     no     an old region; the next pause scans it
  *   CLEAN     yes    an old region
- *   WATCHED   yes    an old region; it stands for DIRTY while marking runs, so that every store is seen
+ *   WATCHED   yes    an old region; it replaces DIRTY while marking runs, so that every store is seen
  *
- * An armed card is made dirty, and while marking runs the reference that is overwritten joins the snapshot.
- * A store of null needs only the latter. An object needs neither from its allocation, by any path, until the
- * next safepoint.
+ * If it is, the slow path makes the card dirty and, while marking runs, logs the overwritten reference in the
+ * mutator's SATB buffer. A store of null needs only the logging. A new object needs no barrier until the next
+ * safepoint, unless it came from heap_allocate_urgently.
  */
 #pragma once
 #include "gc/mutator.h"
@@ -21,9 +22,10 @@ enum { CARD_SHIFT = 9, SUMMARY_SHIFT = 15 };
 /* The armed ones are negative as signed bytes. */
 enum : uint8_t { CARD_DIRTY = 0, CARD_YOUNG = 1, CARD_WATCHED = 0x80, CARD_CLEAN = 0xff };
 
-/* Both tables are biased by the heap's start, and fixed once the heap is reserved. */
+/* Both tables are biased by the heap's start, so that a shifted address indexes them directly. They are fixed
+ * once the heap is reserved. */
 typedef struct BarrierLayout {
-    uintptr_t cards; /* not a pointer, as a low table less the bias of a high heap wraps around */
+    uintptr_t cards; /* an integer, since subtracting the bias may wrap below zero */
     bool *summaries; /* for each 64 cards: whether one has become dirty since the last pause began */
     uint8_t dirty;   /* CARD_DIRTY or CARD_WATCHED; changes only at a safepoint */
     bool may_mark;   /* false under a policy without concurrent marking */
@@ -31,10 +33,11 @@ typedef struct BarrierLayout {
 
 extern BarrierLayout barrier_layout;
 
-/* Adds `object`, not null, to the marking snapshot. */
+/* Adds `object`, not null, to the mutator's SATB buffer, so that the marking under way will keep it. */
 void barrier_remember(Mutator *mutator, Object *object);
 
-/* For an object read from a referent or a weak root, before the program sees it. */
+/* For an object read from a referent or a weak root, before the program sees it. Marking does not follow
+ * those references, so it would miss an object that the program makes strongly reachable again. */
 static inline Object *barrier_keep_alive(Mutator *mutator, Object *object)
 {
     if (UNLIKELY(mutator->marking) && object)
@@ -60,7 +63,8 @@ static inline bool barrier_is_armed(const HeapRef *slot)
     return (int8_t)__atomic_load_n(card_of(slot), __ATOMIC_RELAXED) < 0;
 }
 
-/* Makes the card dirty, unless it is young. Reads before it writes, as other threads share both lines. */
+/* Makes the card dirty, unless it is young. Reads the card and its summary before writing them, since a
+ * needless write would take their cache lines from other threads. */
 static inline void barrier_mark_card(const HeapRef *slot)
 {
     uint8_t card = __atomic_load_n(card_of(slot), __ATOMIC_RELAXED);

@@ -1,7 +1,8 @@
 /* gc/bitmap.h: the mark bitmap, with a bit for every eight bytes of the heap.
  *
- * It is all zero, and takes no memory, but while a marking or its results are in use. Evacuation borrows
- * the bits of the regions that it collects, which no marking uses then.
+ * Except while a marking or its results are in use, it is all zero and takes no memory. An evacuation also
+ * sets bits, for the objects that it leaves in place. That disturbs no marking, because marking has no bits
+ * in the regions that are being evacuated.
  */
 #pragma once
 #include "gc/region.h"

@@ -30,7 +30,8 @@ static size_t garbage_in(const Region *region)
     return regions.size - region->live_bytes;
 }
 
-/* The worthwhile regions, best first, without the worst, whose garbage G1HeapWastePercent tolerates. */
+/* The old regions that are worth evacuating, emptiest first. The fullest of them are left out for as long as
+ * their garbage adds up to no more than G1HeapWastePercent of the old regions. */
 static RegionList rank_regions(void)
 {
     RegionList ranked = {0};

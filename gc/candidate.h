@@ -8,13 +8,15 @@
 
 enum { GROUP_LIMIT = 8 * sizeof(GroupSet) };
 
-/* What a reference into a region calls for. Outside a pause only the first two occur. */
+/* What a pause must do for a slot, by the region that the slot refers into. Outside a pause only the first
+ * two occur. */
 typedef enum Role : uint8_t {
     ROLE_NONE,
-    ROLE_CANDIDATE,                                  /* plus its group: a remembered card */
-    ROLE_TO_SURVIVOR = ROLE_CANDIDATE + GROUP_LIMIT, /* a dirty card */
-    ROLE_YOUNG_HUMONGOUS,                            /* that, and the object stays alive */
-    ROLE_PINNED,                                     /* from here on, the region is being collected */
+    ROLE_CANDIDATE, /* plus the region's group: remember the slot's card */
+    /* A survivor region that is being filled: dirty the card. */
+    ROLE_TO_SURVIVOR = ROLE_CANDIDATE + GROUP_LIMIT,
+    ROLE_YOUNG_HUMONGOUS, /* dirty the card, and keep the object alive */
+    ROLE_PINNED,          /* from here on, the region is being collected */
     ROLE_FROM_OLD,
     ROLE_FROM_SURVIVOR,
     ROLE_FROM_EARLY_EDEN, /* the half of eden that was allocated first */
@@ -35,7 +37,8 @@ static inline bool role_is_candidate(Role role)
     return role >= ROLE_CANDIDATE && role < ROLE_TO_SURVIVOR;
 }
 
-/* Remembers that `slot` refers to `target`, an object of a candidate with that role. */
+/* Remembers that `slot` refers to `target`, an object of a candidate with that role. A slot in the same
+ * region needs no record, as it is scanned when its own object is copied. */
 static inline void candidate_remember(const HeapRef *slot, const Object *target, Role role)
 {
     if (((uintptr_t)slot ^ (uintptr_t)target) >> regions.shift)
@@ -48,8 +51,9 @@ size_t candidates_choose(size_t group_live_limit);
 
 bool candidates_remain(void);
 
-/* Takes the next groups for a pause: one, and more while their live bytes stay within `live_budget`, or
- * within `live_limit` if they have yet to free `wanted` bytes. */
+/* Takes the next groups for a mixed pause, and always at least one. More follow while their live bytes, which
+ * the pause must copy, stay within `live_budget`. Until the groups taken free `wanted` bytes, they may go on
+ * up to `live_limit`, which always applies. */
 GroupSet candidates_take(size_t live_budget, size_t live_limit, size_t wanted);
 
 /* Gives up those that remain. */

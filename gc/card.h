@@ -15,10 +15,12 @@ enum {
     CARD_WORDS = CARD_SIZE / OBJECT_ALIGN,
 };
 
+/* A bit for each group of candidates. */
 typedef uint16_t GroupSet;
 
-/* Both are biased as the cards are. A start below CARD_WORDS counts words back to the object; a greater one
- * counts cards back, from CARD_WORDS as one, to an entry that says more. */
+/* Both are biased as the cards are. `starts` is a block offset table. An entry below CARD_WORDS is the number
+ * of words from the card's first byte back to the start of its object. A greater entry says to look again,
+ * entry - CARD_WORDS + 1 cards further back. */
 typedef struct CardTables {
     uint8_t *starts;
     GroupSet *remembered;

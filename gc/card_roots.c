@@ -44,6 +44,8 @@ size_t card_roots_line_count(void)
     return roots.lines.count;
 }
 
+/* Dirties the cards that refer into the groups being collected, so that one search finds both kinds of
+ * root. */
 static void dirty_remembered(const char *from, size_t count)
 {
     uint8_t *restrict cards = card_of(from);

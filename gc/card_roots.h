@@ -1,7 +1,9 @@
 /* gc/card_roots.h: finding the cards that are a pause's roots, and dealing them to its workers.
  *
- * In a young pause the cost follows the dirty cards, and not the size of the old generation. A summary stands
- * for one cache line of cards, and a batch spans regions, so that the misses of scattered cards overlap.
+ * A "line" is the 64 cards, one cache line of the card table, that share a summary byte. A young pause reads
+ * only the lines whose summary is set, so its cost follows the number of dirty cards and not the size of the
+ * old generation: docs/collector.md has the figures. A batch spans regions, so that the cache misses of
+ * scattered cards overlap.
  */
 #pragma once
 #include "gc/card.h"

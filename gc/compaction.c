@@ -13,8 +13,11 @@
 enum {
     BLOCK_SIZE = BITMAP_WORD_SPAN,
     TABLE_HEAP_BYTES = BLOCK_SIZE / sizeof(HeapRef),
-    DENSE_PERCENT = 95,    /* a region this full is not worth moving */
-    REGIONS_PER_LANE = 16, /* at least: each lane leaves a region partly empty */
+    /* A region this full frees too little to be worth moving. Chosen, not measured. */
+    DENSE_PERCENT = 95,
+    /* Live regions for each added lane. More lanes finish sooner, but each leaves a region partly empty.
+     * Chosen, not measured. */
+    REGIONS_PER_LANE = 16,
 };
 
 /* What becomes of a region. */
@@ -25,8 +28,10 @@ typedef struct Fate {
 } Fate;
 
 typedef struct Lane {
-    VECTOR(Region *) regions; /* in order of address; each is a destination no later than it is a source */
-    uint32_t next;            /* the first that is not yet a destination */
+    /* In order of address. Objects move to their own region or an earlier one, so none is overwritten before
+     * it has moved. */
+    VECTOR(Region *) regions;
+    uint32_t next; /* the first that is not yet a destination */
     Region *filling;
 } Lane;
 
@@ -74,8 +79,9 @@ static char *allocate_in_lane(Lane *lane, size_t size)
     return lane->filling->bottom + fate->new_used - size;
 }
 
-/* The objects that start in one block move together. Their bits are widened to cover them within the block.
- */
+/* Gives each block its destination; the objects that start in one block move together. Marking set only the
+ * bit of each object's first word. This sets the bits of its other words in the block too, so that
+ * new_address can count live words with one popcount. */
 static void plan_small_objects(Lane *lane, const Region *region)
 {
     char *object = bitmap_next(region->bottom, region->top);
@@ -97,7 +103,8 @@ static void plan_small_objects(Lane *lane, const Region *region)
     }
 }
 
-/* The lane ends with the object's own regions, so the search ends there at the latest. */
+/* Finds the lane's first unused run of adjacent regions that is long enough. The object's own regions are
+ * added to the lane first, so the search ends there at the latest. */
 static void plan_humongous(Lane *lane, Region *region)
 {
     size_t size = object_size((Object *)region->bottom);
@@ -142,7 +149,8 @@ static void plan_as(unsigned worker)
     compaction.lanes[worker] = lane;
 }
 
-/* Sliding leaves the heap's start where it is. For stress to move all, the lane starts with a free region. */
+/* Sliding leaves the objects at the heap's start where they are. Stress wants them to move too, so it puts a
+ * free region at the head of the lane. */
 static void lead_with_free_region(Lane *lane)
 {
     Region *region = region_take(REGION_OLD);
@@ -198,6 +206,7 @@ static void move_objects(const Region *region)
     }
 }
 
+/* Moves the objects of whole lanes, and then updates the references in the regions that stay in place. */
 static void move_as(unsigned)
 {
     for (unsigned index; (index = compaction.next_lane++) < compaction.lane_count;)
@@ -215,6 +224,8 @@ static void move_as(unsigned)
     }
 }
 
+/* Frees every region that was emptied or refilled, and then takes back those that now hold objects. That
+ * takes two passes, since an old humongous run may overlap a new one. */
 static void adopt_new_layout(void)
 {
     for (Region *region = regions.table; region < regions.table + compaction.region_count; region++) {

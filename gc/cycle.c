@@ -12,11 +12,13 @@
 
 typedef enum Phase : uint8_t { PHASE_IDLE, PHASE_MARKING, PHASE_SCRUBBING } Phase;
 
-/* A remark pause that finds more work than this goes back to marking concurrently, a few times at most. */
+/* A remark pause that has marked for this long gives up, and marking goes on concurrently. The last attempt
+ * has no limit, so that a busy mutator cannot put off the end for ever. Both are chosen, not measured. */
 #define REMARK_NANOS (2 * NANOS_PER_MILLI)
 enum { REMARK_ATTEMPTS = 4 };
 
-/* Free regions go back to the system after this long without a pause. */
+/* Free regions go back to the system after this long without a pause. Any sooner, and a program that only
+ * rests would have to fault them in again. Chosen, not measured. */
 #define IDLE_NANOS (5 * NANOS_PER_SECOND)
 
 static struct {
@@ -30,6 +32,7 @@ static struct {
     int64_t start;
     int64_t phase_start;
     int64_t remark_deadline;
+    /* The size of the old generation once all candidates have been collected. */
     size_t retained;
 } cycle;
 
@@ -89,7 +92,8 @@ void cycle_abandon(void)
     end_cycle();
 }
 
-/* A mutator that waits leaves its processor to the cycle. */
+/* Once a mutator waits for the cycle, its processor is free, and the cycle takes as many workers as a pause
+ * would. */
 static unsigned concurrent_worker_count(void)
 {
     return MAX((unsigned)flags.ConcGCThreads, cycle.is_awaited ? sizing_worker_count() : 1);
@@ -117,6 +121,8 @@ static void free_dead_regions(void)
     }
 }
 
+/* The rest of the remark pause. Weak roots and class roots are cleared only after reference processing, which
+ * may revive objects for their finalizers. */
 static void finish_marking(unsigned worker_count)
 {
     mark_finish_code(worker_count);
@@ -196,6 +202,8 @@ static int64_t use_idle_time(void)
     return MIN(IDLE_NANOS, period - idle % period);
 }
 
+/* The marking thread. It holds the collection lock while it works, and each step returns early when a mutator
+ * wants that lock. The step is then resumed, unless the mutator's pause has abandoned the cycle. */
 static void *run(void *)
 {
     for (;;) {

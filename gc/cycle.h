@@ -1,10 +1,12 @@
-/* gc/cycle.h: the concurrent cycle, and the thread that runs it.
+/* gc/cycle.h: the concurrent cycle, and the marking thread that runs it.
  *
  *   idle --a young pause--> marking --the remark pause--> scrubbing --> idle, with candidates
  *
- * Marking keeps a snapshot of the heap as the first pause left it. That pause promotes all that survives, so
- * no young object belongs to the snapshot, and later pauses need not know that marking is under way.
- * A full collection abandons the cycle. Unless it says otherwise, a function is for the turn's holder.
+ * Marking is SATB: it keeps all that was reachable when the first pause ended. That pause promotes every
+ * survivor, so marking never meets a young object, and later young pauses can move objects without telling
+ * it. A full collection abandons the cycle.
+ *
+ * The caller holds the collection lock, unless a function says otherwise.
  */
 #pragma once
 #include "gc/mutator.h"
@@ -17,10 +19,12 @@ bool cycle_is_active(void);
 /* The number that the next cycle to begin will have. Any thread may ask. */
 uint32_t cycle_next_number(void);
 
-/* At the end of a young pause that switched the barrier on and left no survivor region. The thread runs. */
+/* At the end of a young pause that switched the barrier on and left no survivor region. cycle_start_thread
+ * has succeeded. */
 void cycle_begin(void);
 /* The world is stopped. */
 void cycle_abandon(void);
 
-/* Gives up the turn, and waits until the cycle with that number has ended. */
+/* Releases the collection lock, and waits until the cycle with that number has ended. It returns without the
+ * lock. The mutator counts as stopped meanwhile. */
 void cycle_await(Mutator *mutator, uint32_t number);

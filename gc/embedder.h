@@ -18,31 +18,34 @@ typedef struct MetadataUsage {
 } MetadataUsage;
 
 typedef struct Embedder {
-    /* Stop and restart all other mutators. `self` is NULL on a collector's thread. A mutator keeps running
-     * from the return of the first until after the second: neither it nor resuming is a safepoint. */
+    /* Stop and restart all other mutators. `self` is NULL on a collector's thread. A `self` that is a mutator
+     * counts as running from the return of the first until after the second, so no other pause can move its
+     * objects in between or as it resumes. */
     void (*stop_world)(Mutator *self);
     void (*resume_world)(Mutator *self);
     /* Bracket a wait, during which `self` touches no object and so counts as stopped. */
     void (*begin_wait)(Mutator *self);
     void (*end_wait)(Mutator *self);
 
-    /* The rest are called only while the world is stopped. Each root is in exactly one listing. */
+    /* The rest are called only while the world is stopped. Each root is visited by exactly one of the four
+     * visit functions. */
     void (*visit_strong_roots)(RootVisitor *visitor);
     /* Cleared as phantom references are. */
     void (*visit_weak_roots)(RootVisitor *visitor);
-    /* Code with a dead object must never run again, and its other slots must still be visited or cleared.
-     * `unload` follows any listing that finds one. The objects of code that is freed while marking runs
-     * must join the snapshot. */
+    /* The objects that compiled code embeds. If the visitor reports one dead, that code must never run again,
+     * though its other slots must still be visited or cleared; a call of `unload` follows. When code is freed
+     * while marking runs, its objects must go to barrier_keep_all_alive. */
     void (*visit_code_roots)(RootVisitor *visitor);
-    /* The slots that Shape.keeper points at. One that is cleared dooms its class. */
+    /* The slots that Shape.class_root points at. If the visitor clears one, its class is to be unloaded. */
     void (*visit_class_roots)(RootVisitor *visitor);
-    /* Frees the doomed classes and their code. The heap is whole again, and their instances are never read.
-     */
+    /* Frees those classes and their code. The heap is consistent again by now, and the collector will not
+     * read their dead instances. */
     void (*unload)(void);
     size_t (*metadata_size)(void);
 
     ReferenceLayout (*reference_layout)(void);
-    /* Ends a pause. `clock` is the time in milliseconds that soft references are to be stamped with. */
+    /* Ends a pause. `clock` is the time in milliseconds that soft references are to take as their
+     * timestamp. */
     void (*set_soft_clock)(int64_t clock);
 
     /* For the log. */

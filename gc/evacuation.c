@@ -8,7 +8,9 @@
 
 #include <string.h>
 
-/* A humongous array with more old referrers than this becomes old, so that their cards can be clean. */
+/* A humongous array of primitives can stay young, so that any pause can free it. The price is that every old
+ * slot that refers to it keeps its card dirty, to be scanned in each pause. With more such slots than this,
+ * the array becomes old. Chosen, not measured. */
 enum { OLD_REFERRER_LIMIT = 64 };
 
 void evacuation_reserve(void)
@@ -45,6 +47,7 @@ static Role choose_role(const Region *region, GroupSet groups)
     return role > ROLE_PINNED && region->pins ? ROLE_PINNED : role;
 }
 
+/* Whether the region's cards are roots of this pause. */
 static bool has_cards(const Region *region, Role role)
 {
     if (!region_is_humongous(region))
@@ -64,7 +67,8 @@ static void prepare_regions(GroupSet groups)
     }
 }
 
-/* The old region is used again in the next pause, when no card may be both scanned and copied into. */
+/* The next pause goes on filling the old region, while other workers scan its cards. So its top is rounded up
+ * to a card's boundary, and no card is both scanned and copied into. */
 static void close_destinations(Evacuator *evacuator)
 {
     if (evacuator->survivor.region)
@@ -95,7 +99,8 @@ static void add_result(EvacuationResult *sum, const EvacuationResult *part)
     sum->survivors_overflowed |= part->survivors_overflowed;
 }
 
-/* Its slots were updated under young cards, so the next pause must look at them all. */
+/* For an object that was left in place. Its slots may have been updated while its cards were young, which
+ * recorded nothing, so its cards are made dirty for the next pause. */
 static void restore_kept_object(Object *object)
 {
     object->mark &= ~MARK_SELF_FORWARDED;
@@ -111,6 +116,8 @@ static void make_kept_region_old(Region *region)
     memset(bitmap_word(region->bottom), 0, regions.size / BITMAP_HEAP_BYTES);
 }
 
+/* Frees a young humongous object that the pause did not reach. One that was reached becomes old, unless it is
+ * an array of primitives with few old referrers. */
 static void finish_humongous(Region *region, EvacuationResult *result)
 {
     Object *object = (Object *)region->bottom;

@@ -1,7 +1,7 @@
 /* gc/evacuation.h: a young or mixed collection, which copies what is alive out of a set of regions.
  *
  * An object that cannot be copied, for lack of room or because its region is pinned, is forwarded to itself
- * and its region becomes old. So an evacuation always ends with a whole heap.
+ * and its region becomes old. So an evacuation never fails: it always leaves the heap consistent.
  */
 #pragma once
 #include "gc/candidate.h"
@@ -10,10 +10,10 @@ enum { AGE_LIMIT = 16 };
 
 typedef struct EvacuationPlan {
     GroupSet groups;       /* candidates to collect, besides all that is young */
-    unsigned tenuring_age; /* an object this old is promoted; at AGE_LIMIT none is for its age */
+    unsigned tenuring_age; /* an object this old is promoted; AGE_LIMIT means never */
     size_t survivor_limit; /* bytes; the rest is promoted */
     unsigned worker_count;
-    size_t work_alone; /* as evacuation_work counts it, before helpers are invited */
+    size_t work_alone; /* the evacuation_work that the leader does before it invites helpers */
 } EvacuationPlan;
 
 typedef struct EvacuationResult {

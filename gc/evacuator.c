@@ -12,6 +12,9 @@
 Evacuator *evacuators;
 
 #define FORWARDED ((uint64_t)1 << 63)
+/* A worker claims room in steps of this size. Each step updates the shared count of survivor bytes, so a
+ * larger one is cheaper but overshoots the limit further. This and the four below are chosen, not
+ * measured. */
 #define DESTINATION_STEP (32 * KB)
 
 enum {
@@ -32,8 +35,9 @@ static struct {
 
 static void help(unsigned worker);
 
-/* Only the leader finds helpers not yet invited. If it is about to claim an object, that claim is atomic too.
- */
+/* Invites helpers once the pause has proved long enough, but not during reference processing. Until then the
+ * leader is alone, and forwards objects with plain stores. It may come here between reading an object's
+ * header and claiming the object; that is safe because claim_object reads `is_contended` afresh. */
 static void consider_helpers(const Evacuator *self)
 {
     if (!trace.is_contended && trace.may_discover && trace.plan.worker_count > 1 &&
@@ -95,7 +99,8 @@ ALWAYS_INLINE bool has_room(Evacuator *self, Destination *to, size_t size)
 
 static void reach_humongous(Evacuator *self, Object *object);
 
-/* Makes the record for a slot whose object will not move again in this pause. */
+/* Dirties or remembers the card of a slot, as the `role` of its target's region requires. The target will not
+ * move again in this pause. */
 ALWAYS_INLINE void record(Evacuator *self, HeapRef *slot, Object *target, Role role)
 {
     if (role == ROLE_TO_SURVIVOR) {
@@ -152,6 +157,8 @@ static void push_run(void *context, HeapRef *first, size_t count)
     work_push_slices(&((Evacuator *)context)->stack, first, count);
 }
 
+/* The first worker to reach a young humongous object scans all of it. Its cards start clean, and the scan
+ * dirties those that need it. */
 static void reach_humongous(Evacuator *self, Object *object)
 {
     Region *region = region_of(object);
@@ -186,6 +193,8 @@ ALWAYS_INLINE bool claim_object(Object *object, uint64_t *header, uint64_t claim
     return true;
 }
 
+/* Forwards an object to itself, because its region is pinned or there is no room for a copy. Its bit in the
+ * mark bitmap tells it from the dead when the region is made old. */
 static Object *keep_in_place(Evacuator *self, Object *object, uint64_t header)
 {
     if (!claim_object(object, &header, header | MARK_SELF_FORWARDED))
@@ -255,8 +264,9 @@ ALWAYS_INLINE Object *evacuate(Evacuator *self, Object *object, Role role)
     return (Object *)copy;
 }
 
-/* An element of a large array may lie anywhere, but usually beside the objects that it was made with, which
- * are wanted next. This is for the work above `depth`. */
+/* Prefetches around the objects of the slots that were pushed above `depth`. The elements of a large array
+ * may be scattered over the heap, but each usually lies beside the objects that were allocated with it, and
+ * those are copied next. */
 static void prefetch_surroundings(const Evacuator *self, size_t depth)
 {
     for (const Work *work = self->stack.top; work > self->stack.base + depth;) {
@@ -339,7 +349,8 @@ static void prefetch_card(const uint8_t *card)
         __builtin_prefetch(card_address(card) + offset);
 }
 
-/* No other worker dirties one of these cards before this one has cleaned it and pushed its slots. */
+/* Cleaning a card cannot undo another worker's dirtying of it. Others reach the card's slots only through
+ * work that this worker pushes, which is after it has cleaned the card. */
 static void scan_cards(Evacuator *self, const CardBatch *batch)
 {
     size_t fetched = 0;

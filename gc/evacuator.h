@@ -1,7 +1,7 @@
 /* gc/evacuator.h: the parallel trace inside an evacuation: copying objects, and scanning cards and roots.
  *
- * Every slot that it passes ends up with its object's new address and with the record that gc/card.h asks
- * for.
+ * Every slot that it visits gets its object's new address, and its card is dirtied or remembered as
+ * invariants (1) and (2) of gc/card.h require.
  */
 #pragma once
 #include "gc/card_roots.h"
@@ -17,7 +17,8 @@ typedef struct Destination {
     bool is_exhausted;
 } Destination;
 
-/* Its work is a slot that refers to a collected region, or a slice of an array. */
+/* One worker's state. An item on its stack is the address of a slot that refers into a region being
+ * collected. */
 typedef struct Evacuator {
     alignas(CACHE_LINE) WorkStack stack;
     Destination survivor;

@@ -6,6 +6,9 @@
 
 Forecast forecast;
 
+/* The weight of the newest sample in an average, the factor by which a worst case fades at each pause, and
+ * the most that a time may exceed the one before and still be believed. Each trades following a change of
+ * phase quickly against following noise. This file's constants are chosen, not measured. */
 static const double NEWEST_WEIGHT = 0.3;
 static const double WORST_DECAY = 0.9;
 static const double CONFIRMED_GROWTH = 1.25;
@@ -34,7 +37,8 @@ static void sample(double *mean, double value)
 }
 
 /* Page faults and preemption only ever lengthen a pause, and a larger eden would not shorten them. So a time
- * counts only as far as the one before it bears it out. */
+ * is capped at a little more than the one before: a lone outlier is ignored, and a lasting rise counts from
+ * its second pause. */
 static double confirmed(double *last, double nanos)
 {
     double lower = *last == 0 ? nanos : fmin(nanos, CONFIRMED_GROWTH * *last);
@@ -52,6 +56,7 @@ void forecast_restart(void)
     last_pause_end = os_monotonic_nanos();
 }
 
+/* The share of a trace's time that scales with eden: see gc/forecast.h. */
 static double scaling_share(double early_survivors, double eden_survivors)
 {
     return fmin(2 * SCALING_TOLERANCE * early_survivors / (eden_survivors + KB), 1);

@@ -1,8 +1,11 @@
-/* gc/forecast.h: what the pauses so far say of the next ones. Times are nanoseconds and sizes bytes.
+/* gc/forecast.h: predictions of the next pauses from those so far. Times are nanoseconds and sizes bytes.
  *
- * A young pause has a fixed part, and a part that scales with eden. What survives from eden's earlier half
- * would survive from more eden just the same, so its share of the survivors tells the two apart: a larger
- * eden saves only fixed parts, and lengthens the other.
+ * A young pause has a fixed part, and a part that scales with eden. The fixed part includes copying the
+ * newest objects, which are still in use whenever a pause comes. The scaling part is copying long-lived
+ * objects, which are spread evenly over eden. What survives from the half of eden that was allocated first is
+ * taken to be long-lived, so twice that amount estimates the scaling part.
+ *
+ * The split matters because a larger eden pays the fixed part less often, but only makes the other longer.
  */
 #pragma once
 #include "gc/evacuation.h"
@@ -25,7 +28,7 @@ typedef struct Forecast {
 
 extern Forecast forecast;
 
-/* Begins a mutator's interval that no evacuation came before. */
+/* Restarts the clock of the time between pauses: at start-up, and after a full collection. */
 void forecast_restart(void);
 
 /* From asking the mutators to stop until the evacuation's end, on the clock of os_monotonic_nanos. */

@@ -1,3 +1,18 @@
+/* The collector's entry points. This file decides when to collect and how hard; gc/pause.c runs the pauses.
+ *
+ * Two locks matter here (gc/world.h). world.lock is a short one, and guards allocation from regions and the
+ * counters. The collection lock is held by whoever collects. Every pause has this shape:
+ *
+ *   world_take_collection_lock    may wait, and other threads' pauses may move objects meanwhile
+ *   world_stop                    stops the other mutators, and takes world.lock
+ *   pause_young, pause_full or pause_start_cycle
+ *   world_resume                  releases world.lock, and restarts the mutators
+ *   world_release_collection_lock
+ *
+ * A "cycle" is a concurrent marking of the old generation (gc/cycle.h). Only the concurrent policy has
+ * cycles, and flags.UseG1GC is the test for that policy. The other two collect the old generation in full
+ * pauses.
+ */
 #include "gc/heap.h"
 
 #include "base/log.h"
@@ -16,9 +31,12 @@
 #include "gc/verifier.h"
 #include "gc/world.h"
 
-/* Of this many collections under stress, one is full and one starts a cycle. */
+/* Under -XX:StressGCInterval, one in this many collections is full, one starts a cycle, and the rest are
+ * young, which are far cheaper. Chosen, not measured. */
 enum { STRESS_ROUND = 512 };
 
+/* The order matters: the flags decide the regions' size and number, and each table after that is sized by
+ * those. */
 const char *heap_init(const Embedder *embedder)
 {
     world.embedder = embedder;
@@ -46,6 +64,8 @@ void heap_attach(Mutator *mutator)
     if (mutator->next)
         mutator->next->previous = mutator;
     world.mutators = mutator;
+    /* The marking thread otherwise starts on demand, but a periodic cycle must come even to an idle program.
+     * heap_init may start no thread, so the first mutator does. */
     if (flags.G1PeriodicGCInterval)
         cycle_start_thread();
     pthread_mutex_unlock(&world.lock);
@@ -55,6 +75,7 @@ void heap_detach(Mutator *mutator)
 {
     pthread_mutex_lock(&world.lock);
     allocation_retire_buffer(mutator);
+    /* A marking that is under way still needs the references that this mutator has overwritten. */
     satb_flush(mutator);
     world.allocated_by_detached += mutator->allocated;
     if (mutator->next)
@@ -63,6 +84,8 @@ void heap_detach(Mutator *mutator)
     pthread_mutex_unlock(&world.lock);
 }
 
+/* Allocates without collecting. NULL if that needs a fresh region, and either none is free or the budget for
+ * eden (gc/sizing.h) is spent. Humongous objects count against that budget too. */
 static void *allocate_within_eden(Mutator *mutator, size_t size)
 {
     pthread_mutex_lock(&world.lock);
@@ -71,21 +94,35 @@ static void *allocate_within_eden(Mutator *mutator, size_t size)
     return memory;
 }
 
+/* The world is stopped. The budget of UINT32_MAX regions lets the request take any that is free. */
 static void *compact_and_allocate(Mutator *mutator, size_t size, bool is_last_resort)
 {
     pause_full(GC_CAUSE_EXHAUSTION, is_last_resort);
     return allocation_try(mutator, size, UINT32_MAX);
 }
 
-/* Tries ever harder. Allocating before the world resumes keeps others from taking what was freed. */
+/* Runs ever costlier collections until `size` bytes fit, and returns NULL if they never do:
+ *
+ *   1. a young or mixed pause;
+ *   2. a full collection;
+ *   3. a last resort: a full collection that also clears soft references and moves humongous objects.
+ *
+ * A request larger than the heap goes straight to step 3, since Java promises that soft references are
+ * cleared before an OutOfMemoryError. The world is stopped before and after. The allocation happens inside
+ * the pause, so that other threads cannot take what was freed.
+ */
 static void *collect_and_allocate(Mutator *mutator, size_t size)
 {
     void *memory = NULL;
     if (size <= flags.MaxHeapSize) {
         pause_young(size_is_humongous(size) ? GC_CAUSE_HUMONGOUS_ALLOCATION : GC_CAUSE_ALLOCATION);
+        /* A policy without cycles goes on to step 2 when the old generation is due for collection, even
+         * though the request might fit now. */
         if (flags.UseG1GC || !sizing_wants_whole_trace())
             memory = allocation_try(mutator, size, UINT32_MAX);
-        /* Regions that are set aside cannot move, and may split the only run that is long enough. */
+        /* Another thread is still zeroing a new humongous object, in regions that are "set aside" and cannot
+         * move. They may split the only free run that would be long enough. So the world runs until the
+         * zeroing is done, and stops again. The collection lock stays held, which keeps other pauses out. */
         if (!memory && size_is_humongous(size) && regions_census().count[REGION_SET_ASIDE] > 0) {
             world_resume(mutator);
             allocation_stop_world_with_none_aside(mutator);
@@ -100,16 +137,21 @@ static void *collect_and_allocate(Mutator *mutator, size_t size)
     return memory;
 }
 
-/* Holds the turn before and after. */
+/* Waits until the active cycle, which is the last to have begun, has ended. The caller holds the collection
+ * lock before and after, but not meanwhile: cycle_await releases it, because the marking thread needs it. */
 static void await_active_cycle(Mutator *mutator)
 {
     cycle_await(mutator, cycle_next_number() - 1);
     world_take_collection_lock(mutator);
 }
 
+/* The slow path of heap_allocate. It first tries again without collecting, because another thread may have
+ * run a pause while this one waited for the lock. */
 static void *allocate_under_collection_lock(Mutator *mutator, size_t size)
 {
     void *memory = allocate_within_eden(mutator, size);
+    /* With so little free, a pause might have nowhere to copy to, and a full collection would throw the
+     * cycle's work away. Waiting for the cycle to find garbage is the lesser evil. */
     if (!memory && cycle_is_active() && sizing_is_short_of_room(size)) {
         int64_t start = os_monotonic_nanos();
         await_active_cycle(mutator);
@@ -124,6 +166,9 @@ static void *allocate_under_collection_lock(Mutator *mutator, size_t size)
     return memory;
 }
 
+/* Zeroing comes last, with no lock held, because it is slow for a large object. No pause can see the memory
+ * before it has a header: this mutator reaches no safepoint until then, except where allocation_zero hides a
+ * humongous object from pauses. */
 void *heap_allocate(Mutator *mutator, size_t size)
 {
     heap_stress_point(mutator);
@@ -138,6 +183,8 @@ void *heap_allocate(Mutator *mutator, size_t size)
     return memory;
 }
 
+/* A remnant is the unused end of an old region. Remnants are available only from a failed
+ * collect_and_allocate until the next collection; at other times this returns NULL. */
 static void *allocate_remnant(Mutator *mutator, size_t size)
 {
     pthread_mutex_lock(&world.lock);
@@ -146,6 +193,8 @@ static void *allocate_remnant(Mutator *mutator, size_t size)
     return memory;
 }
 
+/* The first try succeeds if the heap is already known to be exhausted, and spares each of a frame's objects a
+ * round of futile collections. The last is for when heap_allocate has just found that out. */
 void *heap_allocate_urgently(Mutator *mutator, size_t size)
 {
     void *memory = allocate_remnant(mutator, size);
@@ -153,19 +202,23 @@ void *heap_allocate_urgently(Mutator *mutator, size_t size)
     return memory ? memory : allocate_remnant(mutator, size);
 }
 
-/* Returns once a cycle that began after the call has ended. */
+/* Returns once a cycle that began after the call has ended. One that is already active will not do, since it
+ * keeps alive whatever was reachable when it began. */
 static void run_whole_cycle(Mutator *mutator, GcCause cause)
 {
     world_take_collection_lock(mutator);
     uint32_t number = cycle_next_number();
     if (cycle_is_active())
         await_active_cycle(mutator);
+    /* Another thread may have begun the wanted cycle while this one waited. */
     bool has_begun = cycle_next_number() != number;
     if (!has_begun) {
         world_stop(mutator);
         has_begun = pause_start_cycle(cause);
         world_resume(mutator);
     }
+    /* cycle_await releases the lock itself. If no cycle could start, pause_start_cycle has run a full
+     * collection in its place, and there is nothing to wait for. */
     if (has_begun)
         cycle_await(mutator, number);
     else
@@ -180,10 +233,13 @@ void heap_collect(Mutator *mutator, GcCause cause)
         run_whole_cycle(mutator, cause);
         return;
     }
+    /* Growing metadata is not urgent. It only needs a cycle, which unloads classes, to be under way, and the
+     * caller does not wait for its end. */
     bool is_concurrent = cause == GC_CAUSE_METADATA_THRESHOLD && flags.UseG1GC;
     world_take_collection_lock(mutator);
     if (!is_concurrent || !cycle_is_active()) {
         world_stop(mutator);
+        /* Exhausted metadata calls for the last resort, since soft references may keep loaders alive. */
         if (is_concurrent)
             pause_start_cycle(cause);
         else
@@ -195,6 +251,7 @@ void heap_collect(Mutator *mutator, GcCause cause)
 
 void heap_count_stress_point(Mutator *mutator)
 {
+    /* Guarded by the collection lock. */
     static unsigned collections;
     if (++mutator->stress_count < flags.StressGCInterval)
         return;
@@ -212,6 +269,8 @@ void heap_count_stress_point(Mutator *mutator)
     world_release_collection_lock();
 }
 
+/* A pin covers the object's whole region. The count is atomic, and needs no lock against a pause, because
+ * none can start while the caller is running. */
 void heap_pin(const Object *object)
 {
     region_of(object)->pins++;
@@ -276,6 +335,7 @@ HeapCounters heap_counters(void)
     return counters;
 }
 
+/* The history is a ring, so the entry may be that of an earlier or later pause. Its own count tells. */
 bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals)
 {
     pthread_mutex_lock(&world.lock);
@@ -284,7 +344,9 @@ bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals)
     return totals->count == count;
 }
 
-/* Under world.lock a buffer's end stands still, and its top only rises. */
+/* Mutator.allocated counts the whole of the current TLAB, so this takes off the unused part. The caller holds
+ * world.lock, under which the TLAB is not replaced. Its owner may still be raising `top`: that race is
+ * deliberate, and only makes the result slightly low. */
 __attribute__((no_sanitize("thread"))) static size_t allocated_by(const Mutator *mutator)
 {
     return mutator->allocated - (size_t)(mutator->tlab.end - *(char *const volatile *)&mutator->tlab.top);

@@ -1,7 +1,7 @@
 /* gc/heap.h: the heap, as the VM uses it.
  *
- * A function that takes a Mutator is called by that mutator while it runs, and may collect, unless it says
- * otherwise. The rest never reach a safepoint, and any thread may call them.
+ * Unless it says otherwise, a function that takes a Mutator is called by that mutator while it runs, and may
+ * collect, which moves objects. The rest never reach a safepoint, and any thread may call them.
  */
 #pragma once
 #include "base/flags.h"
@@ -11,18 +11,21 @@
  * NULL, or why it failed in the stock JVM's words. `embedder` lasts as long as the heap. */
 const char *heap_init(const Embedder *embedder);
 
-/* `mutator` is zeroed. It may attach in any state, but must count as stopped or be known to stop_world from
- * then on; it detaches while running, after its last use of the heap. Neither collects. */
+/* `mutator` is zeroed. A thread may attach whether or not it is running, but from then on Embedder.stop_world
+ * must either know of it or be right to take it for stopped. It detaches while running, after its last use of
+ * the heap. Neither call collects. */
 void heap_attach(Mutator *mutator);
 void heap_detach(Mutator *mutator);
 
-/* For when tlab_try_alloc fails. Returns `size` zeroed bytes, or NULL if the heap is exhausted. The caller
- * writes the header, and any length, before its next safepoint. It is a stress point, and under stress
- * buffers stay empty, so that every allocation comes here. */
+/* The slow path of allocation, for when tlab_try_alloc fails. Returns `size` zeroed bytes, or NULL if the
+ * heap is exhausted, and may refill the mutator's TLAB. The caller writes the header, and any length, before
+ * its next safepoint. This calls heap_stress_point, and under stress TLABs stay empty, so that every
+ * allocation comes here. */
 void *heap_allocate(Mutator *mutator, size_t size);
 
-/* The same, for the few small objects without which a frame could not catch its OutOfMemoryError. Once the
- * heap is exhausted they go in the ends of old regions, so every store to them needs its barrier. */
+/* The same, for the virtual objects that deoptimization must make before a frame can catch its
+ * OutOfMemoryError. Once the heap is exhausted they go in the unused ends of old regions. So, unlike other
+ * new objects, they need the barrier on every store. */
 void *heap_allocate_urgently(Mutator *mutator, size_t size);
 
 // clang-format off
@@ -46,8 +49,9 @@ typedef enum GcCause {
 #undef X
 } GcCause;
 
-/* Collects the whole heap and unloads classes. GC_CAUSE_SYSTEM_GC obeys the flags on explicit collections;
- * GC_CAUSE_METADATA_THRESHOLD may only start a concurrent cycle. */
+/* Runs a full collection, which also unloads classes. GC_CAUSE_SYSTEM_GC obeys DisableExplicitGC and
+ * ExplicitGCInvokesConcurrent. Under the concurrent policy, GC_CAUSE_METADATA_THRESHOLD only makes sure that
+ * a cycle is under way. */
 void heap_collect(Mutator *mutator, GcCause cause);
 
 /* For the class loader, before it defines a class that can be unloaded and takes about `size` bytes more of
@@ -56,15 +60,16 @@ bool heap_admit_metadata(Mutator *mutator, size_t size);
 
 void heap_count_stress_point(Mutator *mutator);
 
-/* Under -XX:StressGCInterval=N, moves the heap at a mutator's every Nth call. */
+/* Under -XX:StressGCInterval=N, collects at a mutator's every Nth call. That moves objects, and so exposes C
+ * code that keeps a raw pointer across a possible safepoint. */
 static inline void heap_stress_point(Mutator *mutator)
 {
     if (UNLIKELY(flags.StressGCInterval))
         heap_count_stress_point(mutator);
 }
 
-/* Keep an object where it is, for a JNI critical section; only a root keeps it alive. Pins nest. The caller
- * is running. */
+/* Keep an object from moving, for a JNI critical section. A pin does not keep it alive: a root must do that.
+ * Pins nest. The caller is running. */
 void heap_pin(const Object *object);
 void heap_unpin(const Object *object);
 
@@ -75,12 +80,12 @@ size_t heap_object_size(const Object *object);
  * caller must not allocate or ask for sizes and counters. */
 void heap_begin_inspection(Mutator *mutator);
 void heap_end_inspection(Mutator *mutator);
-/* During an inspection, visits every object, dead ones perhaps among them. Even their references are sound,
- * so barrier_keep_alive may revive one. */
+/* During an inspection, visits every object, perhaps dead ones too. Even a dead object's references lead to
+ * valid objects, so barrier_keep_alive may revive one. */
 void heap_each_object(void (*visit)(Object *object, void *context), void *context);
 
-/* References that await the library's handler, chained through `discovered`. Taking needs a running
- * mutator, and waiting one that counts as stopped. */
+/* The java.lang.ref.References that await the library's Reference Handler thread, chained through
+ * `discovered`. The caller of the second is running, and the caller of the third counts as stopped. */
 bool heap_has_pending_references(void);
 Object *heap_take_pending_references(Mutator *mutator);
 void heap_await_pending_references(void);
@@ -105,8 +110,8 @@ typedef struct SpaceBounds {
 
 SpaceBounds heap_space_bounds(HeapSpace space);
 
-/* The cause of the pause that is under way, or NULL. Unlike the sizes and counters, it never waits for one.
- */
+/* The cause of the pause that is under way, or NULL. Unlike the sizes and counters, it takes no lock, and so
+ * does not wait for the pause to end. */
 const char *heap_pause_cause(void);
 
 typedef struct PauseTotals {
@@ -126,7 +131,7 @@ typedef struct HeapCounters {
     size_t desired_survivor_size;
     size_t survivor_bytes[HEAP_AGES]; /* by age, after the last pause */
     uint64_t marking_cycles;
-    int64_t last_whole_trace; /* when all of the heap was last traced, or else reserved */
+    int64_t last_whole_trace; /* when the whole heap was last traced; at first, when it was reserved */
 } HeapCounters;
 
 HeapCounters heap_counters(void);

@@ -14,9 +14,12 @@ WorkOverflow mark_overflow;
 uint32_t mark_limits[REGION_NUMBER_LIMIT];
 
 enum {
+    /* Objects that are prefetched together: enough to overlap their cache misses, and few enough to stay in
+     * the cache. All four are chosen, not measured. */
     GROUP_SIZE = 16,
     GROUPS_IN_BATCH = 32, /* between looks at the other workers */
     BATCHES_ALONE = 16,   /* before helpers are worth waking */
+    /* See mark_finish_code. */
     CODE_ROUNDS = 5,
 };
 
@@ -207,7 +210,8 @@ bool mark_catch_up(unsigned worker_count, bool (*should_stop)(void))
 {
     EACH_MUTATOR (mutator)
         satb_flush(mutator);
-    /* Only for the sake of code that has come onto a stack, whose objects its frames still need. */
+    /* SATB needs no second look at the roots, with one exception. Compiled code that has been entered since
+     * marking began must keep its embedded objects, which are otherwise weak. */
     world_visit_strong_roots(&mark_visitor);
     return mark_drain(worker_count, should_stop);
 }
@@ -238,8 +242,9 @@ static bool keep_objects_of_code(unsigned worker_count, bool (*wants_code_of)(co
     return has_found;
 }
 
-/* Each round may mark more classes. The last takes all code, so that a long chain cannot stretch the pause.
- */
+/* Keeping the objects of live classes' code may mark further classes, whose code then needs another round.
+ * From round CODE_ROUNDS on, all code counts as live, so that a long chain of classes cannot stretch the
+ * pause. */
 void mark_finish_code(unsigned worker_count)
 {
     for (unsigned round = 1; keep_objects_of_code(worker_count, round < CODE_ROUNDS ? mark_is_live : NULL);)

@@ -1,7 +1,8 @@
-/* gc/mark.h: marking, both concurrent and for a full collection. Only the turn's holder calls it.
+/* gc/mark.h: marking, both concurrent and for a full collection. The caller holds the collection lock.
  *
- * Marking judges the objects that lie below their region's limit, which is its top when marking began.
- * Those above came later and count as alive. Nothing below a limit moves until marking has finished.
+ * Each region has a mark limit, which is its top when marking began (G1's "top at mark start"). Marking
+ * "judges" the objects below the limit: they are alive only if it reaches them. Those above were allocated
+ * later and count as alive. Nothing below a limit moves until marking has finished.
  */
 #pragma once
 #include "gc/bitmap.h"
@@ -42,18 +43,19 @@ void mark_begin(void);
 /* Marks until nothing is left, and returns true, or until `should_stop`, unless that is NULL. */
 bool mark_drain(unsigned worker_count, bool (*should_stop)(void));
 
-/* The first half of a concurrent marking's last pause: takes in what mutators hold, then drains. */
+/* The first half of the remark pause: takes in the mutators' SATB buffers and the roots, then drains. */
 bool mark_catch_up(unsigned worker_count, bool (*should_stop)(void));
 
-/* Concurrent marking does not see code hand one of its objects to the program. So it gives up the code that
- * has an unmarked object, but keeps the object, for the next marking to judge. Code of a class that
- * stays unmarked cannot have run, and keeps nothing. */
+/* For the remark pause. The objects that compiled code embeds are weak roots, but code uses them with no
+ * barrier, so an unmarked one may have reached the program unseen. Such code is therefore invalidated, while
+ * the object is marked and left for the next marking to judge. The code of a class whose mirror stays
+ * unmarked cannot have run, so its objects are not kept. */
 void mark_finish_code(unsigned worker_count);
 
 /* After the last drain: processes references, and sets every region's live_bytes. */
 void mark_finish(unsigned worker_count);
 
-/* Turns the mutators' barrier off, and takes their buffers from them. The world is stopped. */
+/* Turns the mutators' barrier off, and takes their SATB buffers from them. The world is stopped. */
 void mark_release_mutators(void);
 
 /* For a region that is about to be freed while marks are in use. */

@@ -22,7 +22,8 @@ bool heap_admit_metadata(Mutator *mutator, size_t size)
         return world.embedder->metadata_size() + size <= flags.MaxMetaspaceSize;
     }
     if (wanted > MAX((size_t)threshold, flags.MetaspaceSize) && flags.ClassUnloading) {
-        /* A concurrent cycle takes a while, and loading goes on. */
+        /* Loading goes on during a concurrent cycle. Raising the threshold keeps each new class from asking
+         * for a collection again; metadata_unload sets the real one. */
         threshold = wanted + wanted / 8;
         heap_collect(mutator, GC_CAUSE_METADATA_THRESHOLD);
     }

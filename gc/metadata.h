@@ -2,5 +2,6 @@
 #pragma once
 #include "base/basics.h"
 
-/* Unloads the classes that a whole trace has doomed, and sets the size at which the next is due. */
+/* Unloads the classes that a trace of the whole heap has found dead, and sets the size of metadata at which
+ * the next such trace is due. */
 void metadata_unload(void);

@@ -14,7 +14,8 @@ typedef struct Tlab {
 typedef struct Mutator {
     Tlab tlab;
     bool marking; /* changes only at a safepoint */
-    /* The room that is left in `snapshot`, for the bits of references. Both are NULL without one. */
+    /* The free part of `satb_buffer`, whose entries are the bits of references. Both are NULL if there is no
+     * buffer. */
     uint32_t *satb_top;
     uint32_t *satb_end;
 

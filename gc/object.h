@@ -55,8 +55,9 @@ typedef struct Shape {
     uint16_t run_count;     /* instances; a Reference's runs leave out `referent` and `discovered` */
     uint32_t instance_size; /* instances: bytes, header included, aligned */
     const ReferenceRun *runs;
-    Object *
-        *class_root; /* a weak root that every instance keeps alive; NULL if the class is never unloaded */
+    /* The weak root that holds the class's mirror. Marking an instance marks that mirror, and so keeps the
+     * class loaded. NULL if the class is never unloaded. */
+    Object **class_root;
 } Shape;
 
 static inline bool shape_is_reference(const Shape *shape)
@@ -100,7 +101,8 @@ static inline HeapRef ref_encode(const Object *object)
         object ? (uint32_t)(((uintptr_t)object - object_ref_encoding.base) >> object_ref_encoding.shift) : 0};
 }
 
-/* Reading needs no barrier, but for a referent. Stores are in gc/barrier.h. */
+/* Reading needs no barrier, except that of a Reference's referent: see barrier_keep_alive. Stores are in
+ * gc/barrier.h. */
 static inline Object *ref_load(const HeapRef *slot)
 {
     return ref_decode((HeapRef){__atomic_load_n(&slot->bits, __ATOMIC_RELAXED)});

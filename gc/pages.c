@@ -8,6 +8,8 @@
 #include <pthread.h>
 #include <time.h>
 
+/* The heap is backed in chunks of one huge page. Faulting in a chunk as small pages is taken to cost at least
+ * this much, and is timed on a sample of it. The times and counts in this file are chosen, not measured. */
 #define SMALL_NANOS_LEAST (NANOS_PER_MILLI / 2)
 #define SAMPLE_SIZE (128 * KB)
 /* Less than the library allocates as it boots. Asking for these pages at once costs half of what faults
@@ -18,11 +20,14 @@
 
 enum {
     TOLERATED_SLOWNESS = 3, /* of a huge page, against its small ones */
+    /* Chunks that get small pages after a slow huge fault. */
     SMALL_CHUNKS = 32,
+    /* So that a program that is always busy still gets its huge pages in the end. */
     MOST_RESTS = 16,
     UPGRADE_REST = 3, /* times as long as the work, so that the thread takes a quarter of a processor */
 };
 
+/* A chunk is untouched, or has small pages that await upgrading, or needs nothing more. */
 typedef enum Backing : uint8_t { BACKING_NONE, BACKING_SMALL, BACKING_FINAL } Backing;
 
 static struct {
@@ -51,6 +56,7 @@ void pages_record_cost(PageCosts *costs, bool is_huge, int64_t nanos)
         return;
     }
     costs->small_nanos = nanos;
+    /* If small pages are slow too, avoiding huge ones gains nothing. */
     if (costs->small_chunks_left > 0)
         costs->small_chunks_left =
             nanos > SMALL_NANOS_LEAST * TOLERATED_SLOWNESS * 2 ? 0 : costs->small_chunks_left - 1;
@@ -96,7 +102,8 @@ static void rest(int64_t nanos)
     }
 }
 
-/* If there is none, the upgrading thread must end. */
+/* The lowest chunk that awaits upgrading. If there is none it returns NULL, and the upgrading thread must
+ * end, since back_chunk may start another from then on. */
 static char *take_small_chunk(void)
 {
     pthread_mutex_lock(&pages.lock);
@@ -111,8 +118,8 @@ static char *take_small_chunk(void)
     return chunk;
 }
 
-/* Mutators that touch a chunk wait while it is replaced. So the slow fault is first taken on a spare page,
- * which is then the free page that the kernel has at hand. */
+/* Mutators that touch a chunk wait while it is replaced. So this thread first takes the slow fault on a spare
+ * huge page and frees it, which leaves the kernel a huge page at hand for the chunk. */
 static void *upgrade(void *)
 {
     sleep_for(UPGRADE_DELAY_NANOS);

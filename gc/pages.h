@@ -17,7 +17,7 @@ void pages_prepare(const char *from, const char *to);
 /* For memory that has been given back. */
 void pages_forget(const char *from, const char *to);
 
-/* What the faults so far say of the next. {0} knows of none. */
+/* The recent cost of page faults. {0} is the state before the first. */
 typedef struct PageCosts {
     int64_t small_nanos;        /* for as many small pages as make a huge one */
     unsigned small_chunks_left; /* chunks that get small pages before a huge one is tried again */

@@ -10,7 +10,8 @@
 #include "gc/sizing.h"
 #include "gc/world.h"
 
-/* Up to this much resident heap is not worth a thread that gives it back. */
+/* Up to this much resident heap is not worth starting the marking thread, which gives idle memory back.
+ * Chosen, not measured. */
 #define RESIDENT_TOLERATED (64 * MB)
 
 static const char *cause_name(GcCause cause)
@@ -61,7 +62,8 @@ static void evacuate(GcCause cause, bool starts_cycle)
     report_end(&report);
 }
 
-/* Judged after the last pause, so that humongous objects that are about to die young do not count. */
+/* Whether the next young pause starts a cycle. It is decided at the end of a pause and not at the start, when
+ * the old generation's size would include humongous objects that the pause is about to free. */
 static bool cycle_is_due;
 
 void pause_young(GcCause cause)

@@ -1,11 +1,12 @@
-/* gc/pause.h: the collections that stop the world. The caller holds the turn and has stopped it. */
+/* gc/pause.h: the collections that stop the world. The caller holds the collection lock, and has called
+ * world_stop. */
 #pragma once
 #include "gc/heap.h"
 
 /* Young or mixed. Starts a concurrent cycle if one is due. */
 void pause_young(GcCause cause);
 
-/* A young pause that starts a cycle, in place of any mixed pauses to come. None is active. If the cycle's
+/* A young pause that starts a cycle, in place of any mixed pauses to come. No cycle is active. If the cycle's
  * thread cannot start, this is a full collection and returns false. */
 bool pause_start_cycle(GcCause cause);
 

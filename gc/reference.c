@@ -54,7 +54,8 @@ void references_gather(Discoveries *to, Discoveries *from)
     VECTOR_FREE(*from);
 }
 
-/* A dirty card stands for every record that the store could need: the next pause sorts it out. */
+/* A store by the collector. Dirtying the card is always enough, whatever region `value` is in: the next pause
+ * scans the card, and remembers it if it must. */
 static void store(HeapRef *slot, const Object *value)
 {
     *slot = ref_encode(value);
@@ -90,7 +91,8 @@ static void clear_dead(const Discoveries *found, ShapeKind first, ShapeKind last
     }
 }
 
-/* All are judged before any is revived: an object that only a finalizable one reaches is finalized too. */
+/* All dead referents are found before any is revived, so that a finalizable object that only another such
+ * object reaches is finalized in the same round. */
 static void revive_finalizable(const Discoveries *found, const ReferenceTrace *trace)
 {
     Discoveries dead = {0};

@@ -14,7 +14,7 @@ RefEncoding object_ref_encoding;
 
 enum {
     POISON = 0xdb,        /* as a header, a forwarding word that points nowhere */
-    STRESS_ROTATION = 16, /* regions that stress goes round, so that poison lasts */
+    STRESS_ROTATION = 16, /* stress takes this many regions in rotation, so that poison lasts */
     SCALED_SHIFT = 3,
 };
 
@@ -49,6 +49,8 @@ static bool encoding_allowed(const char *name)
     return text_equals(flags.ReferenceEncoding, "best") || text_equals(flags.ReferenceEncoding, name);
 }
 
+/* Prefers the encoding that is cheapest to decode: the address itself, then a shift, then a shift and a
+ * base. */
 static char *reserve_addressable(size_t size)
 {
     char *start = NULL;
@@ -86,8 +88,8 @@ static size_t table_size(size_t heap_size, size_t heap_bytes)
     return align_up((heap_size + heap_bytes - 1) / heap_bytes, OS_PAGE_SIZE);
 }
 
-/* Makes the table writable for the first `count` regions. Beyond its small start it takes whole huge pages.
- */
+/* Makes the table writable for the first `count` regions. Beyond its small start it takes whole
+ * huge pages. */
 static bool commit_table(SideTable *table, uint32_t count)
 {
     size_t size = table_size(MAX(count, 1U) * regions.size, table->heap_bytes);

@@ -25,13 +25,13 @@ typedef struct Region {
     struct Region *head; /* where its first object starts: itself, unless it is a continuation */
     RegionKind kind;
     bool is_resident; /* if not, its memory reads as zero */
-    bool was_zero;    /* when it was last taken */
+    bool was_zero;    /* its memory read as zero when it was last taken */
     bool is_young;    /* humongous: every old reference to it is on a dirty card, so any pause can free it */
     _Atomic uint32_t pins;
     uint32_t eden_order; /* eden: how many regions had been handed out since the last pause */
 
     /* During an evacuation. */
-    char *scan_top;                 /* the cards below it are roots */
+    char *scan_top;                 /* the cards below it are roots; NULL if none is */
     _Atomic bool keeps_objects;     /* something in it is alive and did not move */
     _Atomic uint32_t old_referrers; /* young and humongous: old slots that refer to it */
 
@@ -121,8 +121,8 @@ Region *region_take(RegionKind kind);
 Region *region_take_humongous(size_t size);
 /* For a compaction, which first frees what it moves: takes the very regions that it filled. */
 void region_retake(Region *region, RegionKind kind, size_t used);
-/* Hide the run of a humongous object that has no header yet from all collections, and make it that run again.
- */
+/* The first hides the regions of a humongous object that has no header yet from all collections. The second
+ * makes them a young humongous run again. */
 void region_set_aside(Region *first, size_t size);
 void region_bring_back(Region *first, size_t size);
 /* Frees a region, or the whole run that a humongous one starts. */

@@ -1,6 +1,6 @@
 /* gc/report.h: what every pause does at its start and its end: the log, the counters and the verifier.
  *
- * The caller holds world.lock, or for the first two the turn.
+ * The caller holds world.lock, or for the first two functions the collection lock.
  */
 #pragma once
 #include "gc/embedder.h"

@@ -1,7 +1,7 @@
 /* gc/roots.h: how the owner of roots lists them for the collector.
  *
- * Roots are listed while the world is stopped, by one thread that need not be attached. A listing shows
- * each slot exactly once, and looks into no object: the heap may be half moved.
+ * Roots are listed while the world is stopped, by one thread that need not be attached. A listing visits each
+ * slot exactly once. It must not read any object, because the heap may be half moved.
  */
 #pragma once
 #include "gc/object.h"
@@ -10,10 +10,12 @@ typedef struct RootVisitor {
     /* `*slot` is not null. Updates it at once, and returns false if the object is dead. */
     bool (*visit)(struct RootVisitor *visitor, Object **slot);
     bool finds_dead_classes; /* if false, root_keep_alive does nothing and its work may be skipped */
-    /* NULL unless the pause is of young objects only. It then says, of the object in an updated slot, that no
-     * such pause will move or free it, so that their listings may leave the slot out. */
+    /* NULL unless the pause collects only young objects. Given the object in a slot that has been visited, it
+     * says whether that is old, so that no such pause will move or free it. Later listings for such pauses
+     * may then skip the slot, for as long as it holds that object. */
     bool (*is_old)(const Object *object);
-    /* Unless it is NULL, the listing of code leaves out the methods of a class whose mirror it rejects. */
+    /* If it is not NULL, the listing of code skips the methods of each class for whose mirror it returns
+     * false. */
     bool (*wants_code_of)(const Object *mirror);
 } RootVisitor;
 
@@ -32,7 +34,7 @@ static inline bool root_visit_weak(RootVisitor *visitor, Object **slot)
     return false;
 }
 
-/* Keeps alive an object whose slot another listing shows: the mirror of a running method's class, or an
+/* Keeps alive an object whose slot belongs to a weak listing: the mirror of a running method's class, or an
  * object of running code. It may be called any number of times for one object. */
 static inline void root_keep_alive(RootVisitor *visitor, Object *object)
 {

@@ -1,4 +1,5 @@
-/* gc/satb.h: the references that mutators overwrite while marking runs, on their way to the marker. */
+/* gc/satb.h: the way from the mutators' SATB buffers, which log the references that they overwrite while
+ * marking runs, to the marker. gc/barrier.c implements it. */
 #pragma once
 #include "gc/mutator.h"
 #include "gc/work.h"

@@ -2,6 +2,7 @@
 #pragma once
 #include "gc/embedder.h"
 
+/* Bytes to either side of an object: see prefetch_around. Chosen, not measured. */
 enum { PREFETCH_DISTANCE = 768 };
 
 /* Set at the start of each pause. */
@@ -19,7 +20,7 @@ static inline void filler_write(char *from, const char *to)
         *(uint64_t *)from = (uint64_t)(to - from);
 }
 
-/* Leaves the header alone, which may have become a forwarding word. */
+/* Does not read the header, which may have become a forwarding word. */
 ALWAYS_INLINE size_t shape_size(const Shape *shape, const Object *object)
 {
     if (LIKELY(shape->kind == SHAPE_INSTANCE))
@@ -59,8 +60,8 @@ static inline uint32_t address_to_bits(const void *address)
     return (uint32_t)(((uintptr_t)address - object_ref_encoding.base) >> object_ref_encoding.shift);
 }
 
-/* A trace mostly follows the order of allocation, up or down, in steps too uneven for the processor to guess.
- */
+/* A trace mostly follows the order of allocation, up or down, in steps too uneven for the processor
+ * to guess. */
 static inline void prefetch_around(const Object *object)
 {
     __builtin_prefetch((const char *)object + PREFETCH_DISTANCE);
@@ -69,8 +70,8 @@ static inline void prefetch_around(const Object *object)
 
 typedef void RunVisitor(void *context, HeapRef *first, size_t count);
 
-/* Visits the references but for a referent. The last run comes first, so that a stack of work gives the
- * first field back first. */
+/* Visits all of the object's references except a Reference's referent. The last run comes first, so that a
+ * stack of work gives the first field back first. */
 ALWAYS_INLINE void object_each_strong_run(Object *object, const Shape *shape, RunVisitor *visit,
                                           void *context)
 {

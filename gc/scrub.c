@@ -3,7 +3,7 @@
 #include "gc/candidate.h"
 #include "gc/workers.h"
 
-/* A mutator that needs a pause waits for at most this much scrubbing. */
+/* A mutator that needs a pause waits for at most this much scrubbing. Chosen, not measured. */
 #define STEP_SIZE (128 * KB)
 
 static _Atomic uint32_t next_region;

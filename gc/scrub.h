@@ -1,15 +1,16 @@
-/* gc/scrub.h: making old regions whole again after marking.
+/* gc/scrub.h: making old regions walkable again after marking.
  *
- * A dead object may have lost its class, and the regions that it refers to. So until a region is scrubbed,
- * only the mark bitmap may be used to find the objects below its mark limit. Scrubbing turns the dead into
- * fillers, and in the same pass builds the candidates' remembered sets.
+ * A dead object's class may have been unloaded, and the regions that it refers to freed, so it must not be
+ * read. Until a region is scrubbed, only the mark bitmap may therefore be used to find the objects below its
+ * mark limit. Scrubbing turns the dead objects into fillers, and in the same pass builds the candidates'
+ * remembered sets.
  */
 #pragma once
 #include "gc/card.h"
 #include "gc/mark.h"
 
-/* The first object at or after `address`, where an object starts or ends, that may be read; or `to` or more.
- */
+/* The first object at or after `address` that is safe to read. `address` is the start or the end of an
+ * object. A result of `to` or more means that there is none before `to`. */
 static inline char *scrub_next_object(const Region *region, char *address, char *to)
 {
     if (LIKELY(!region->scrub_top))

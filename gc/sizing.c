@@ -1,3 +1,5 @@
+/* docs/collector.md states the rules. The constants here are chosen, not measured, unless they say otherwise;
+ * that page has the figures of the policy as a whole. */
 #include "gc/sizing.h"
 
 #include "base/flags.h"
@@ -9,30 +11,36 @@
 
 /* Below this, a pause's fixed costs dominate however little survives. */
 #define YOUNG_LEAST (4 * MB)
-/* The size of a generation's free room at which collecting it may take all of the time that GCTimeRatio
- * allows. A smaller one is cheaper to enlarge, so it aims lower, by the square root: that balances time and
- * memory. */
+/* GCTimeRatio allows collection a share of the time. A generation with this much room to allocate in aims at
+ * all of that share. A smaller one can be enlarged for little memory, so it aims lower, in proportion to the
+ * square root of its room. That balances time against memory. */
 #define ROOM_AT_FULL_SHARE GB
-/* One helper repays its waking, and every forwarding being atomic, only in a pause with more work than this.
- */
+/* A helper takes time to wake, and makes every forwarding atomic. A single one repays that only in a pause
+ * with more work than this. With more helpers the threshold falls, down to WORK_ALONE_LEAST. */
 #define WORK_FOR_HELPER (6 * MB)
 #define WORK_ALONE_LEAST (256 * KB)
 /* Old garbage up to this size costs less than the traces that would find it. */
 #define SMALL_OLD_SIZE (128 * MB)
 
 enum {
+    /* However small eden is, it aims at no less than this part of the allowed share. */
     LEAST_SHARE_DIVISOR = 8,
-    /* Pauses grow past this part of the goal only as far as longer ones save time in all. */
+    /* A pause of up to this part of the goal is "comfortable". Pauses grow longer than that only where it
+     * lowers the total time spent in them. */
     COMFORT_DIVISOR = 16,
-    REGIONS_PER_WORKER = 16,   /* each worker leaves two regions partly empty */
+    REGIONS_PER_WORKER = 16,   /* of the heap; each worker leaves two regions partly empty */
     FUTILE_AGING_PERCENT = 80, /* of survivors surviving again, at which keeping them young is a waste */
     MATURE_AGE = 4,            /* from which survivors that have stopped dying are taken to be lasting */
 };
 
+/* Pauses are planned for this much of MaxGCPauseMillis, to leave room for error in the forecast. */
 static const double GOAL_MARGIN = 0.8;
+/* An oversized young generation shrinks by this factor at each pause: slowly, in case the need returns. */
 static const double SHRINK_FACTOR = 0.85;
+/* The cost of copying, until a pause has measured it. */
 static const double FIRST_NANOS_PER_BYTE = 1;
-static const double NANOS_PER_FRESH_BYTE = 0.5; /* measured with small pages */
+/* The cost of faulting memory in, measured with small pages. */
+static const double NANOS_PER_FRESH_BYTE = 0.5;
 
 static struct {
     size_t capacity;
@@ -70,7 +78,9 @@ static size_t spare_size(void)
     return flags.MaxHeapSize - sizing.retained;
 }
 
-/* In a heap that is nearly full, the whole reserve would leave each trace next to nothing to find. */
+/* The room that is kept free for evacuation: G1ReservePercent of the heap. It is less when live data nearly
+ * fills the heap, where the full reserve would leave so little room for garbage that traces ran back to
+ * back. */
 static size_t reserve_size(void)
 {
     return MIN(percent_of(flags.MaxHeapSize, flags.G1ReservePercent),
@@ -246,12 +256,17 @@ static void choose_tenuring_age(const EvacuationResult *result)
     report_tenuring(sizing.tenuring_age, desired);
 }
 
+/* Whether at least 7/8 of the objects that were one pause younger than `age` have survived again. A cohort
+ * that was only a small part of the survivors proves nothing. */
 static bool has_stopped_dying(const EvacuationResult *result, unsigned age)
 {
     size_t before = sizing.age_bytes[age - 1];
     return before > sizing.survivor_bytes / AGE_LIMIT && result->age_bytes[age] >= before - before / 8;
 }
 
+/* Copying survivors from one survivor region to the next pays only if they die there. This finds the age from
+ * which they do not, and whether aging is futile altogether: most survived again, and either they overflowed
+ * their space or they did so twice running. */
 static void record_survivors(const EvacuationResult *result)
 {
     sizing.lasting_age = MATURE_AGE;
@@ -267,6 +282,8 @@ static void record_survivors(const EvacuationResult *result)
         sizing.survivor_bytes += sizing.age_bytes[age] = result->age_bytes[age];
 }
 
+/* The share of the time that the fixed part of young pauses should take: see ROOM_AT_FULL_SHARE. Memory that
+ * the user has granted with -Xms costs nothing, so up to a third of that the aim is the lowest. */
 static double aimed_time_share(void)
 {
     bool is_granted = flag_was_given(FLAG_InitialHeapSize) && sizing.young < flags.InitialHeapSize / 3;
@@ -281,7 +298,8 @@ static double eden_for_pause(double nanos)
 }
 
 /* Fresh memory takes time to fault in, which a short program never earns back. So the young generation grows
- * into it only as fast as pauses have cost that much. */
+ * into it at each pause by no more than could be faulted in during that pause's time. Memory that is already
+ * resident is free. */
 static double affordable_young(void)
 {
     size_t idle = regions_resident_size() - (flags.MaxHeapSize - free_size());
@@ -289,14 +307,18 @@ static double affordable_young(void)
     return fmax((double)sizing.young + earned, (double)(idle + sizing.survivor_bytes));
 }
 
+/* Eden is wanted just so large that the fixed part of a pause takes its aimed share of the time. The young
+ * generation moves toward that size, by at most doubling, and never past what the pause goal allows. */
 static void resize_young(void)
 {
-    /* Saving time is worth the more, the less it lengthens pauses that are long already. */
+    /* Growing also lengthens each pause. So once pauses are past comfortable, a proportionally larger share
+     * of the time is tolerated instead. */
     double comfortable_nanos = pause_goal_nanos() / COMFORT_DIVISOR;
     double discomfort = fmax(forecast.scaling_nanos / comfortable_nanos, 1);
     double aimed_nanos = aimed_time_share() * discomfort * (forecast.mutator_nanos + forecast.scaling_nanos);
     double wanted = forecast.fixed_nanos / aimed_nanos * forecast.eden;
-    /* What outlives this eden may yet die in a larger one. */
+    /* If copying survivors is costly in itself, eden grows until pauses reach the comfortable length: objects
+     * that outlive this eden may yet die in a larger one. */
     if (forecast.scaling_nanos > aimed_nanos)
         wanted =
             fmax(wanted, (comfortable_nanos - forecast.fixed_nanos) / forecast.scaling_nanos * forecast.eden);
@@ -323,6 +345,8 @@ void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regi
     choose_tenuring_age(result);
 }
 
+/* The size of the old generation at which a whole trace is due. Once there has been one, that is what it
+ * retained plus the headroom, but no less than the flags' occupancy and no later than is safe. */
 static size_t whole_trace_threshold(void)
 {
     size_t base = MAX(sizing_capacity(), MIN(flags.MaxHeapSize, SMALL_OLD_SIZE));
@@ -360,7 +384,9 @@ size_t sizing_with_free_percent(size_t used, int64_t percent)
     return percent < 100 ? used * 100 / (size_t)(100 - percent) : SIZE_MAX;
 }
 
-/* The room with which whole traces take their aimed share of the time. */
+/* How much the old generation must grow between whole traces for them to take their aimed share of the time.
+ * Below ROOM_AT_FULL_SHARE that share itself goes with the square root of the room, and solving for the room
+ * gives the cube root. */
 static size_t headroom_for_throughput(void)
 {
     double at_full_share = forecast.promotion_rate * forecast.whole_trace_nanos / allowed_time_share();

@@ -1,7 +1,9 @@
 /* gc/sizing.h: how large the generations are, and when each kind of collection is due.
  *
- * The heap's capacity is a plan, not a wall: it follows what the generations need, up to the largest size.
- * Memory is resident only once it has been used. Only the turn's holder changes anything here.
+ * The heap's capacity is the size that is reported as committed. It does not limit allocation: it follows
+ * what the generations need, up to MaxHeapSize, and memory is resident only once it has been used. A "whole
+ * trace" is a concurrent cycle or a full collection. Only the holder of the collection lock changes anything
+ * here.
  */
 #pragma once
 #include "gc/forecast.h"
@@ -23,8 +25,8 @@ EvacuationPlan sizing_plan_evacuation(bool is_mixed);
 /* Learns from a pause that found `eden_regions` allocated, and sizes the next eden. */
 void sizing_record_evacuation(const EvacuationResult *result, uint32_t eden_regions, PauseSpan span);
 
-/* Whether the old generation is due for a concurrent cycle or, under the other policies, a full collection.
- */
+/* Whether the old generation is due for a concurrent cycle or, under the other policies, a full
+ * collection. */
 bool sizing_wants_whole_trace(void);
 /* Whether allocating `size` bytes should wait for a cycle that is under way, rather than risk a full
  * collection. */
@@ -33,9 +35,9 @@ bool sizing_is_short_of_room(size_t size);
 /* The most live bytes that one group of candidates should hold. */
 size_t sizing_group_live_limit(void);
 
-/* After a whole trace, which will leave `retained` bytes of old regions and keeps a processor for `nanos`. */
+/* After a whole trace, which will leave `retained` bytes of old regions and took `nanos`. */
 void sizing_record_whole_trace(size_t retained, int64_t nanos);
-/* After a full collection, which that has been told of. */
+/* After a full collection, following sizing_record_whole_trace. */
 void sizing_record_compaction(void);
 
 /* The memory that the heap will have used by the next whole trace, and so should not give back. */

@@ -7,11 +7,14 @@
 #include <string.h>
 
 enum {
+    /* The sizes and the time here are chosen, not measured. */
     STACK_FIRST_CAPACITY = 1024,
+    /* A stack that has grown beyond this is freed after its trace. */
     STACK_KEPT_CAPACITY = 16384,
     OFFER_LIMIT = 4096, /* a deeper stack gives its newest entries, so that an offer takes bounded time */
+    /* How long an idle worker spins before it sleeps: see await_news. */
     SPIN_NANOS = 30000,
-    LONG_SLICE = 128 * WORK_SLICE, /* the first cut of a huge array; each is cut again when its turn comes */
+    LONG_SLICE = 128 * WORK_SLICE, /* the first cut of a huge array; each is cut again when it is popped */
     BUNDLE_WORDS = 64,
     BUNDLE_BITS = BUNDLE_WORDS * 64,
     KEPT_ON_OVERFLOW = 1024, /* the newest entries, whose objects are likely to be in the cache */
@@ -80,8 +83,9 @@ static char *overflow_memory(WorkOverflow *overflow)
     return overflow->memory;
 }
 
-/* This sets a bit and then looks whether its bundle is out; work_unbundle notes that it is not, and then
- * reads the bits. All is in sequential order, so either that finds the bit or this makes a new bundle. */
+/* A bundle is "out" while an entry for it is on some stack. This sets a bit and then tests whether its bundle
+ * is out, while work_unbundle clears that flag and then reads the bits. All four accesses are sequentially
+ * consistent, so no work is lost: either work_unbundle sees the bit, or this makes a new entry. */
 size_t work_bundle(WorkOverflow *overflow, Work *entries, size_t count)
 {
     char *memory = overflow_memory(overflow);

@@ -4,10 +4,10 @@
  * to notice hands over the older half of its stack, where the largest subgraphs are. The trace is over when
  * nobody is busy and nothing is on offer.
  *
- * A stack would grow by a word for each edge, so a deep one overflows into a bitmap, which has a bit for each
- * object or slot that might be work. All the work of 4,096 adjacent bits then stands on some stack as one
- * entry, a bundle. So a trace takes at most a fixed small part of the heap's size, and no object is scanned
- * twice.
+ * A stack grows by a word for each edge, which in a dense graph could take more memory than the heap. So a
+ * deep stack overflows into a bitmap, which has a bit for each object or slot that might be work. One entry
+ * on some stack, a bundle, then stands for all the work of 4,096 adjacent bits. A trace thus needs at most a
+ * small fixed fraction of the heap's size, and no object is scanned twice.
  */
 #pragma once
 #include "base/vector.h"
@@ -15,15 +15,19 @@
 
 #include <pthread.h>
 
-/* A slice, which is an address and above it a count of slots; a bundle, whose count is WORK_BUNDLE; or an
- * item, whose count is zero and whose meaning is up to the trace. */
+/* An entry of a stack. Its top 16 bits are a count, which tells three kinds apart:
+ *
+ *   item     count 0             one object or slot; the rest means what the trace wants
+ *   slice    count of slots      the rest is the address of the first
+ *   bundle   count WORK_BUNDLE   the rest is the bundle's number
+ */
 typedef uint64_t Work;
 
 enum {
     WORK_COUNT_SHIFT = 48,
     WORK_SLICE = 256, /* a longer run of slots is cut up, so that it can be shared */
     WORK_BUNDLE = 0xffff,
-    WORK_DEPTH_TOLERATED = 1 << 17, /* a megabyte */
+    WORK_DEPTH_TOLERATED = 1 << 17, /* entries, or 1 MB, before a stack overflows */
     CACHE_LINE = 64,
 };
 

@@ -19,7 +19,8 @@ static struct {
           .invited = PTHREAD_COND_INITIALIZER,
           .finished = PTHREAD_COND_INITIALIZER};
 
-/* Helpers finish within microseconds of the leader, which is less than a sleep costs. */
+/* How long the leader spins before it sleeps. Helpers usually finish within microseconds of it, which is less
+ * than a sleep costs. The count is chosen, not measured. */
 enum { DISMISSAL_SPINS = 20000 };
 
 bool workers_start_thread(const char *name, void *(*run)(void *))

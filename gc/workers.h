@@ -1,7 +1,9 @@
-/* gc/workers.h: the threads that help with a collection. They start when they are first wanted.
+/* gc/workers.h: the pool of threads that work on a collection. They start when they are first wanted.
  *
- * One job runs at a time, led by the thread that holds the turn (gc/world.h), which is worker 0. Helpers
- * join if they wake in time and are never waited for otherwise, so a job must hand out its work by claims.
+ * One job runs at a time. The thread that holds the collection lock (gc/world.h) is worker 0, the leader, and
+ * the pool's threads are its helpers. A helper joins only if it wakes before the job is dismissed, and nobody
+ * waits for one that does not. So a job must let workers claim its work piece by piece, and never divide it
+ * among them in advance.
  */
 #pragma once
 #include "base/basics.h"

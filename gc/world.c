@@ -40,6 +40,8 @@ bool world_collection_lock_is_wanted(void)
     return atomic_load_explicit(&collection_lock.waiting, memory_order_relaxed) > 0;
 }
 
+/* A mutex is not fair: after a plain unlock and lock, this thread would usually win again. So it sleeps until
+ * `handovers` shows that a waiter has had the lock. */
 void world_yield_collection_lock(void)
 {
     if (!world_collection_lock_is_wanted())

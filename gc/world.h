@@ -1,9 +1,11 @@
-/* gc/world.h: the mutators, and the right to stop them.
+/* gc/world.h: the list of mutators, the collection lock, and stopping the world.
  *
- * Whoever collects holds the turn: a mutator for a pause, or the marking thread, which gives it up as soon as
- * another wants it. All of the collector's state that has no lock of its own belongs to the turn's holder.
+ * Whoever collects holds the collection lock: a mutator for the length of a pause, or the marking thread
+ * while it works concurrently. The marking thread yields the lock as soon as another thread wants it, so a
+ * young pause never overlaps with concurrent marking. The lock guards all of the collector's state that has
+ * no lock of its own.
  *
- * Locks are taken in this order: the turn, the embedder's stop, world.lock, any other.
+ * Locks are taken in this order: the collection lock, Embedder.stop_world, world.lock, any other.
  */
 #pragma once
 #include "gc/embedder.h"
@@ -23,22 +25,25 @@ extern World world;
 
 #define EACH_MUTATOR(mutator) for (Mutator *mutator = world.mutators; mutator; mutator = mutator->next)
 
-/* `self` is NULL on the marking thread. A mutator may reach a safepoint here. */
+/* `self` is NULL on the marking thread. A mutator counts as stopped while it waits, so objects may move. */
 void world_take_collection_lock(Mutator *self);
 void world_release_collection_lock(void);
 bool world_collection_lock_is_wanted(void);
-/* Lets a mutator that wants the turn have it, and takes it back. */
+/* For the marking thread: if a mutator is waiting for the lock, lets it have the lock, and then takes it
+ * back. */
 void world_yield_collection_lock(void);
 
-/* For the turn's holder. Stopping also retires every allocation buffer. */
+/* For the holder of the collection lock. world.lock is held from the first until the second. Stopping also
+ * retires every TLAB. */
 void world_stop(Mutator *self);
 void world_resume(Mutator *self);
 
-/* Switches the barrier. The world is stopped. Switching it on must be followed, in the same pause, by an
- * evacuation, which replaces every CARD_DIRTY. */
+/* Switches the SATB barrier on or off. The world is stopped. A CARD_DIRTY card is not armed, so stores to it
+ * would escape marking. Switching on must therefore be followed, in the same pause, by an evacuation, which
+ * leaves each such card clean or CARD_WATCHED. */
 void world_set_marking(bool is_marking);
 
-/* The embedder's listings, with the collector's own roots. */
+/* The embedder's strong roots, and the collector's own list of pending References. */
 void world_visit_strong_roots(RootVisitor *visitor);
 /* The roots of code and classes, which only a trace of the whole heap may treat as weak. */
 void world_visit_metadata_roots(RootVisitor *visitor);

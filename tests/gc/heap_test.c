@@ -36,7 +36,8 @@ static void collect(Way way)
         heap_collect(&thread.mutator, GC_CAUSE_SYSTEM_GC);
 }
 
-/* Makes all old first unless the way is young, so that the young pause that starts a cycle judges nothing. */
+/* Unless the way is a young pause, first makes every object old. Otherwise the young pause that starts a
+ * cycle would free the garbage, and marking would go untested. */
 static void drop_and_collect(int root, Way way)
 {
     if (way != WAY_YOUNG)
@@ -264,7 +265,7 @@ START_TEST(a_young_pause_looks_only_at_the_lines_of_cards_that_were_written)
 }
 END_TEST
 
-/* The test keeps the turn, so the marker cannot start before both references are gone. */
+/* The test keeps the collection lock, so the marker cannot start before both references are gone. */
 START_TEST(while_marking_runs_a_card_stays_armed_for_every_store)
 {
     start(32 * MB);

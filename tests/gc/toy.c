@@ -30,7 +30,7 @@ static void end_wait(Mutator *)
     pthread_mutex_unlock(&lock);
 }
 
-/* The collector's turn lets only one thread at a time come here. */
+/* The collection lock lets only one thread at a time come here. */
 static void stop_world(Mutator *self)
 {
     pthread_mutex_lock(&lock);
