@@ -14,7 +14,8 @@ typedef struct ArenaChunk {
     char bytes[];
 } ArenaChunk;
 
-/* Chunks double, so that a hidden class's arena stays small and a compilation's makes few calls. */
+/* Chunks double, so that a hidden class's arena stays small and a compilation's makes few calls. The sizes
+ * here are chosen, not measured. */
 enum : size_t { SMALLEST_CHUNK = KB, LARGEST_CHUNK = 64 * KB };
 
 /* The first chunks come from a pool, whose pages are asked for many at a time: that costs half of what a
@@ -22,8 +23,8 @@ enum : size_t { SMALLEST_CHUNK = KB, LARGEST_CHUNK = 64 * KB };
 enum : size_t { POOL_SIZE = __has_feature(address_sanitizer) ? 0 : 64 * MB, POOL_STEP = 256 * KB };
 
 static BlockPool pool;
-/* Most scratch arenas need one smallest chunk for a moment, and hand this one on with no search and no lock.
- */
+/* One free chunk of the smallest size. Most scratch arenas need just that, for a moment, and can take and
+ * return this one with no search and no lock. */
 static _Atomic(ArenaChunk *) spare;
 
 __attribute__((constructor)) static void reserve_pool(void)
@@ -55,6 +56,8 @@ void arena_trim_unused(void)
     malloc_trim(0);
 }
 
+/* A request of more than half a chunk gets a chunk of its own, and the arena goes on filling the current
+ * one. */
 void *arena_grow(Arena *arena, size_t size)
 {
     size_t usual = SMALLEST_CHUNK;

@@ -6,7 +6,7 @@ typedef struct Arena {
     struct ArenaChunk *chunks;
     char *top;
     char *end;
-    size_t reserved; /* bytes taken from the C heap */
+    size_t reserved; /* bytes in all its chunks */
 } Arena;
 
 enum { ARENA_ALIGN = 8 };

@@ -1,4 +1,4 @@
-/* base/basics.h: the few words that every file uses. */
+/* base/basics.h: the macros and helpers that every file uses. */
 #pragma once
 #include <stdarg.h>
 #include <stdatomic.h>

@@ -37,6 +37,7 @@ void *block_pool_take(BlockPool *pool, size_t size)
 {
     pthread_mutex_lock(&pool->lock);
     size_t offset = extents_take(&pool->free, size);
+    /* Memory above the high-water mark has never been written, and so needs no zeroing. */
     bool is_reused = offset < pool->high_water;
     char *block = NULL;
     if (offset != EXTENTS_NO_ROOM && commit(pool, offset, offset + size)) {

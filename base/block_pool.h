@@ -1,7 +1,8 @@
 /* base/block_pool.h: blocks of any size from one reservation of address space. Any thread may call.
  *
  * Memory is committed a granule at a time, when a block first needs it. Freed blocks coalesce, and trimming
- * returns each wholly free granule to the system. A block is aligned as all the sizes ever taken are.
+ * returns each wholly free granule to the system. There is no padding: blocks are aligned to N only if every
+ * size ever taken from the pool is a multiple of N.
  */
 #pragma once
 #include "base/extents.h"

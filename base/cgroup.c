@@ -74,9 +74,9 @@ static const char *path_below(const char *path, const char *top)
     return text_equals(rest, "/") ? "" : *rest == '/' || !*rest ? rest : NULL;
 }
 
-/* A hierarchy may be mounted many times: a container that watches others sees their groups, or the host's.
- * The right mount holds this process's group. Failing that, the usual place has the container's own limits.
- */
+/* A hierarchy may be mounted many times: a container that monitors others also sees their groups, or the
+ * host's. The best mount is one that holds this process's group. Failing that, one under /sys/fs/cgroup is
+ * taken to have the container's own limits. Rank 0 is never chosen. */
 static int rank_mount(const Mount *mount, const char *path)
 {
     return 2 * (path_below(path, mount->top) != NULL) + (path_below(mount->point, "/sys/fs/cgroup") != NULL);

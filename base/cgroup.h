@@ -5,7 +5,7 @@
 /* Where one controller's files for this process are. */
 typedef struct Cgroup {
     char *folder;        /* NULL if it is not mounted */
-    size_t mount_length; /* the start of `folder` that is the highest group in sight */
+    size_t mount_length; /* the length of the mount point, with which `folder` starts */
     bool is_version_2;
 } Cgroup;
 

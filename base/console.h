@@ -7,8 +7,8 @@
 
 typedef int ConsolePrinter(FILE *stream, const char *format, va_list arguments);
 
-/* Has the `vfprintf` hook of a program that embeds the VM, unless it is NULL, get what would be written to
- * standard output and error. Before the options are read. */
+/* Sends what would go to standard output and error to `printer`, the `vfprintf` hook of a program that embeds
+ * the VM. NULL means no hook. Call it before the options are read. */
 void console_use_host(ConsolePrinter *printer);
 
 /* Opens the file of -XX:+LogVMOutput, once the flags are read. Returns NULL, or why it failed. */

@@ -50,7 +50,8 @@ MAY_RACE static inline void copy_elements(void *target, const void *source, size
         *to = *from;
 }
 
-/* For a part of a copy that is too large for the caches, which it leaves alone. */
+/* The same with non-temporal stores, for the pieces of a copy so large that it would only flush the
+ * caches. */
 void copy_elements_uncached(void *target, const void *source, size_t size);
 
 void copy_fill_elements(void *target, uint8_t byte, size_t size);

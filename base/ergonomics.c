@@ -22,7 +22,7 @@ static void choose_collector(void)
     } else if (flags.NeverActAsServerClassMachine) {
         IMPLY(UseSerialGC, !is_chosen);
     }
-    /* As if given, since the collector shortens a threshold that is not. */
+    /* flag_set makes the threshold count as given. The collector may promote sooner than one that was not. */
     if ((flags.AlwaysTenure || flags.NeverTenure) && !flag_was_given(FLAG_MaxTenuringThreshold))
         flag_set(FLAG_MaxTenuringThreshold, flags.AlwaysTenure ? "0" : "16", FLAG_FROM_ERGONOMICS);
 }
@@ -71,7 +71,8 @@ bool ergonomics_apply(void)
     choose_collector();
     choose_compiler_count();
     fit_vectors_to_processor();
-    /* The shortcut for concatenation works out a constant's coder itself. */
+    /* The shortcut that links string concatenation decides for itself whether a constant is Latin-1, and so
+     * assumes compact strings. */
     if (!flags.CompactStrings)
         flags.UseCallSiteShortcuts = false;
     return choose_tiers();

@@ -57,7 +57,8 @@ static void split_around(Extent *tree, Extent *added, Extent **low, Extent **hig
     }
 }
 
-/* Two rounds, since starts are often in arithmetic progression. */
+/* A hash of the start. Starts are often in arithmetic progression, and one multiplication would leave their
+ * priorities too regular, so it takes two. */
 static uint32_t priority_of(uint64_t start)
 {
     uint64_t mixed = start * 0x9e3779b97f4a7c15U;

@@ -9,7 +9,7 @@ void (*fatal_reporter)(const char *message);
 void (*fatal_abort_hook)(void);
 void (*fatal_remove_files)(void);
 
-/* The C heap may be what has run out. */
+/* Formats on the stack, because the C heap may be what has run out. */
 void fatal_at(const char *file, int line, const char *format, ...)
 {
     char cause[2 * KB], message[3 * KB];

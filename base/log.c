@@ -146,7 +146,8 @@ static bool match_topics(char *tags, bool matches[LOG_TOPIC_COUNT], LogOutcome *
     return true;
 }
 
-/* tags[=level]. Up to warnings it asks for quiet, which a topic with no lines gives. */
+/* tags[=level]. A selection that matches no topic is reported as having no effect, unless its level is
+ * warning or lower. Then it only asks for quiet, and gets it. */
 static bool parse_selection(const char *selection, uint8_t *levels, LogOutcome *outcome)
 {
     OWNED char *tags = text_copy(selection);

@@ -1,7 +1,9 @@
-/* base/method_pattern.h: the methods that an option names, in HotSpot's spellings.
+/* base/method_pattern.h: the methods that an option names, in any of HotSpot's spellings:
  *
- *   java.lang.String::indexOf    java/lang/String.indexOf    java/lang/String,indexOf    java/lang/String
- * indexOf
+ *   java.lang.String::indexOf
+ *   java/lang/String.indexOf
+ *   java/lang/String,indexOf
+ *   java/lang/String indexOf
  *
  * A star in either name stands for any text. A descriptor, or the start of one, may follow.
  */

@@ -106,7 +106,8 @@ static bool set_fraction(const Setting *setting, FlagId percentage, FlagOrigin o
     return flag_set(percentage, value, origin);
 }
 
-/* Without these the program itself would behave otherwise than was asked for. */
+/* HotSpot's flags that change what a program computes. Kiln lacks them, and to ignore one would give other
+ * behaviour than the user asked for, so they are refused. */
 static const struct {
     const char *names;
     const char *harmless; /* the one value that Kiln obeys */
@@ -138,6 +139,7 @@ static bool pass_over(OptionParser *parser, const Setting *setting, FlagType typ
     return true;
 }
 
+/* A fixed flag states a fact about Kiln. Giving its true value is accepted; any other has no effect. */
 static bool restate_fixed(OptionParser *parser, const Setting *setting, FlagId flag)
 {
     OWNED char *fact = flag_to_text(flag);

@@ -378,7 +378,8 @@ bool option_parser_apply(OptionParser *parser)
     }
     if (apply_synonyms(parser) || apply_module_option(text))
         return true;
-    /* Scripts count on the flag for a later Java's options. JNI's ignoreUnrecognized covers two prefixes. */
+    /* The flag skips any unknown option: scripts rely on it to pass those of a later Java. JNI's
+     * ignoreUnrecognized skips only those that start with -X or an underscore. */
     if (flags.IgnoreUnrecognizedVMOptions ||
         (parser->forgiving && (text_after(text, "-X") || text_after(text, "_"))))
         return true;

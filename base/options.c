@@ -104,7 +104,7 @@ static void set_overridable_properties(void)
     options_set_property("java.class.path", getenv("CLASSPATH") ?: "");
 }
 
-/* Programs take the VM's version for the library's, so it is that. */
+/* Programs read java.vm.version to learn the class library's version, so Kiln reports that one. */
 static const char *library_version(void)
 {
     OWNED char *path = text_format("%s/release", options.java_home);
@@ -174,7 +174,8 @@ static bool apply_old_gc_logging(OptionParser *parser)
         parser, (LogSetting){.selections = flags.PrintGCDetails ? "gc*" : "gc", .output = parser->gc_log});
 }
 
-/* Old debugging scripts pass it with -Xdebug, and HotSpot then compiles all the same. */
+/* -Djava.compiler=NONE means -Xint. But old debugging scripts pass it along with -Xdebug, and HotSpot then
+ * compiles all the same. */
 static void apply_compiler_property(const OptionParser *parser)
 {
     const char *compiler = options_property("java.compiler");

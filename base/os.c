@@ -132,7 +132,8 @@ int64_t os_uptime_nanos(void)
 }
 
 /* How long a count of processors is believed. Reading a container's files takes tens of microseconds, and
- * programs ask in their inner loops. */
+ * programs ask in their inner loops. A longer time would be slower to notice a changed limit. Chosen, not
+ * measured. */
 #define RECOUNT_NANOS (20 * NANOS_PER_MILLI)
 
 static struct {

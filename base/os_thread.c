@@ -154,7 +154,7 @@ void os_thread_adopt_process(void)
         process.id = getpid();
 }
 
-/* A child of fork has none. */
+/* A child of fork inherits `process`, but not the starter thread. */
 static bool has_starter(void)
 {
     return getpid() == process.id;

@@ -65,8 +65,9 @@ static inline bool are_apart(const char *one, const char *other, size_t size)
     return (uintptr_t)one - (uintptr_t)other >= size && (uintptr_t)other - (uintptr_t)one >= size;
 }
 
-/* The processor compares a load with recent stores by its offset in a page. If the target lies just above the
- * source by that measure, each load of an upward copy waits for a store that it does not depend on. */
+/* 4K aliasing: the processor compares a load with recent stores only by its offset in a page. If the target
+ * lies just above the source by that measure, each load of an upward copy waits for a store that it does not
+ * depend on. */
 static inline bool stores_shadow_loads(const char *to, const char *from)
 {
     return ((uintptr_t)to - (uintptr_t)from - 1) % OS_PAGE_SIZE < CACHE_LINE;
