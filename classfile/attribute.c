@@ -158,8 +158,8 @@ Attributes attribute_code_attributes(const ClassFile *file, const MethodInfo *me
     return (Attributes){(uint32_t)(table - file->bytes) + 2 + HANDLER_SIZE * read_u16(table)};
 }
 
-/* There may be several tables, in any order. Among equals the stock JVM takes the first exact match, but
- * the last of the nearest. */
+/* There may be several tables, in any order. As on the stock JVM, the first row that starts exactly at `bci`
+ * wins. Failing that, the nearest start below it does, and of several such rows the last. */
 int attribute_line_number(const ClassFile *file, const MethodInfo *method, uint32_t bci)
 {
     int line = -1;

@@ -48,7 +48,8 @@ uint32_t bytecode_length_at(const Bytecode *code, uint32_t bci)
     return header + (opcode == OP_TABLESWITCH ? 12 + 4 * count : 8 + 8 * count);
 }
 
-/* How to read the common instructions with no branch, for a branch on the opcode is seldom predicted. */
+/* A row of the table by which bytecode_read decodes the common instructions with masks alone. A switch on the
+ * opcode would often be mispredicted. */
 typedef struct Reading {
     Opcode opcode;     /* the plain form */
     uint8_t length;    /* 0 if the instruction is not one of them */

@@ -18,7 +18,9 @@ typedef struct Bytecode {
     uint32_t handler_count;
     const ExceptionHandler *handlers;
     const uint16_t *original_bci; /* by bci, in a copy with its subroutines inlined; else NULL */
-    bool has_false_paths; /* such a copy has paths that never run, on which a reference has the wrong class */
+    /* Set in such a copy if several callers share one subroutine. Its ret then seems to lead back to them
+     * all, so an analysis sees paths that never run, and on those a reference may have the wrong class. */
+    bool has_false_paths;
 } Bytecode;
 
 /* Short and wide forms come out as the plain one: iload_2 as OP_ILOAD with index 2, iconst_m1, bipush and

@@ -15,6 +15,7 @@ const uint8_t format_constant_sizes[CONSTANT_PACKAGE + 1] = {
     [CONSTANT_PACKAGE] = 3,
 };
 
+/* Bytes ahead in the constant pool: see index_pool. Chosen, not measured. */
 enum { PREFETCH_DISTANCE = 1024 };
 
 typedef struct ClassFileParser {
@@ -52,7 +53,8 @@ static uint32_t index_pool(Arena *arena, ClassFile *file)
     const uint8_t *bytes = file->bytes;
     uint32_t offset = FIRST_CONSTANT_OFFSET;
     for (uint32_t index = 1, count = file->constant_count; index < count; index++) {
-        /* Each entry's place depends on the one before, and the image is seldom in the cache. */
+        /* Each entry's place depends on the one before, and the module image's bytes are seldom in the
+         * cache. */
         __builtin_prefetch(bytes + offset + PREFETCH_DISTANCE);
         offsets[index] = offset;
         ConstantTag tag = bytes[offset];

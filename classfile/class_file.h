@@ -184,7 +184,8 @@ static inline Utf8 constant_utf8(const ClassFile *file, uint32_t index)
 
 const Symbol *class_file_intern_constant(const ClassFile *file, uint32_t index);
 
-/* A Utf8 entry as a symbol, which the file keeps alive. So are all symbols that these readers return. */
+/* A Utf8 entry as a symbol, which the file keeps alive. The same goes for every symbol that these readers
+ * return. */
 static inline const Symbol *constant_symbol(const ClassFile *file, uint32_t index)
 {
     const Symbol *symbol = atomic_load_explicit(&file->symbols[index], memory_order_acquire);

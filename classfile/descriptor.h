@@ -44,7 +44,7 @@ MethodShape descriptor_shape(const char *method_descriptor);
 const char *descriptor_result(const char *method_descriptor);
 uint32_t descriptor_parameter_slots(const char *method_descriptor);
 
-/* The computed types of a method's locals as it starts: TYPE_VOID for second halves and past the arguments.
- */
+/* The computed types of a method's locals as it starts: TYPE_VOID for second halves and past
+ * the arguments. */
 void descriptor_entry_types(const char *method_descriptor, bool is_static, BasicType *types,
                             uint32_t local_count);

@@ -35,7 +35,8 @@ static uint64_t mix_constant(uint64_t hash, const ClassFile *file, uint32_t inde
     }
 }
 
-/* An ldc grows by a byte when its constant moves up the pool, so places are counted in instructions. */
+/* An ldc becomes the longer ldc_w when its constant's index passes 255, which shifts every later bci. So the
+ * hash takes branch targets and handlers' ranges as numbers of instructions. */
 static const uint16_t *number_instructions(Arena *arena, const Bytecode *code)
 {
     uint16_t *numbers = ARENA_ARRAY(arena, uint16_t, code->length + 1);

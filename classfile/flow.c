@@ -208,7 +208,8 @@ typedef struct ReachabilitySearch {
     Bitset reached_covers;
 } ReachabilitySearch;
 
-/* Here and below, the stacks are equally deep. */
+/* Whether merging `cells` into `known` would change nothing. Here and below, the two stacks are equally
+ * deep. */
 static bool is_more_general(const StackCell *known, const StackCell *cells)
 {
     for (; known != cells; known = known->below, cells = cells->below) {

@@ -10,7 +10,8 @@
 #include "classfile/bytecode.h"
 #include "classfile/descriptor.h"
 
-/* Straight code is cut into blocks of at most this many instructions, which bounds the work of a query. */
+/* Straight code is cut into blocks of at most this many instructions, which bounds the work of a query, since
+ * that replays one block. A lower limit makes more blocks to store. Chosen, not measured. */
 enum { FLOW_BLOCK_LIMIT = 256 };
 
 typedef struct FlowBlock {
@@ -24,8 +25,9 @@ typedef struct FlowBlock {
     bool is_reachable;
     bool is_handler;
 
-    /* The analysis's own. */
-    uint32_t cover; /* numbers its list of handlers, from 1; 0 if that is empty */
+    /* A cover is a list of handlers that adjacent blocks share. This is its number, from 1; 0 if no handler
+     * covers the block. */
+    uint32_t cover;
     const struct StackCell *stack;
 } FlowBlock;
 

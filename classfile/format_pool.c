@@ -175,7 +175,7 @@ void format_check_pool(Checker *checker, uint32_t *offsets)
     for (uint32_t index = 1; index < file->constant_count; index += take_entry(checker, index))
         offsets[index] = (uint32_t)(checker->at - file->bytes);
     if (checker->module_tag)
-        return; /* the caller refuses the file, once its flags have said how */
+        return; /* the caller refuses the file, with an error that depends on ACC_MODULE */
 
     checker->facts = ARENA_ARRAY(&checker->scratch, TextFacts, file->constant_count);
     for (uint32_t index = 1; index < file->constant_count; index++)

@@ -109,7 +109,8 @@ static void print_utf8(const Explainer *explainer, uint32_t index)
     fprintf(explainer->out, "%.*s", UTF8_ARGUMENTS(constant_utf8(explainer->file, index)));
 }
 
-/* Object and String lose their package; as parameters, so do the classes whose names start that way. */
+/* Object and String are printed without their package. In a parameter list, so is any class whose name merely
+ * starts that way, such as StringBuilder. */
 static void print_class(const Explainer *explainer, Utf8 name, bool is_parameter)
 {
     static const Utf8 package = {"java/lang/", 10};
@@ -198,7 +199,7 @@ static bool is_call(Opcode opcode)
     return opcode >= OP_INVOKEVIRTUAL && opcode <= OP_INVOKEINTERFACE;
 }
 
-enum { LONGEST_MESSAGE = 4096 }; /* indexes nest without limit */
+enum { LONGEST_MESSAGE = 4096 }; /* DEEPEST_PATH does not bound the nesting of array indexes */
 
 /* Prints the expression behind an operand, or nothing if it returns false. */
 static bool print_operand(const Explainer *explainer, uint32_t bci, uint32_t depth, uint32_t steps_left)

@@ -1,7 +1,7 @@
-/* A forward analysis of which locals are spoiled: unset, or given a primitive, on some path. It tracks only
- * the slots that ever get a reference, so its sets are small whatever max_locals says. As in liveness.c, a
- * cover stands for the handlers that several blocks share.
- */
+/* A forward analysis of which locals are "spoiled": on some path they are unset or hold a primitive, so the
+ * collector must not read them as references. It tracks only the slots that ever get a reference, so its sets
+ * are small whatever max_locals says. As in liveness.c, a cover stands for the handlers that several blocks
+ * share. */
 #include "classfile/retention.h"
 #include "base/vector.h"
 
@@ -41,7 +41,8 @@ static uint32_t number_of(const Retention *retention, uint32_t slot)
     return slot < retention->flow->code->max_locals ? retention->numbers[slot] : 0;
 }
 
-/* Takes `spoiled` from the block's start to `end`, and adds to `ever` what is spoiled on the way. */
+/* Advances `spoiled` from the block's start to `end`. Adds to `ever` whatever is spoiled on the way, which is
+ * what a handler of the block must assume. */
 static void run(const Retention *retention, const FlowBlock *block, uint32_t end, Bitset spoiled, Bitset ever)
 {
     for (uint32_t bci = block->start; bci < end;) {

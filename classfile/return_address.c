@@ -14,7 +14,7 @@ struct ReturnAddresses {
     const ClassFile *file;
     const Bytecode *code;
     Numbers *predecessors; /* by bci */
-    Map live;              /* by place: a ret may read the slot */
+    Map live;              /* by pair of slot and bci: a ret may yet read that slot */
     Map subroutines;       /* by bci, plus one */
     bool is_lost;
 };
@@ -96,7 +96,8 @@ static uint64_t move_places(ReturnAddresses *addresses, const Instruction *instr
     return moved;
 }
 
-/* Follows it until it has left the stack, which javac's does at the first instruction. */
+/* Follows the return address until it has left the operand stack, noting the locals that it is stored in. In
+ * javac's code the subroutine's first instruction stores it. */
 const Subroutine *return_addresses_follow(ReturnAddresses *addresses, uint32_t entry)
 {
     Subroutine *subroutine = map_get(&addresses->subroutines, entry + 1);

@@ -16,5 +16,6 @@ const Subroutine *return_addresses_follow(ReturnAddresses *addresses, uint32_t e
 bool return_addresses_may_return(const ReturnAddresses *addresses, const Subroutine *subroutine,
                                  uint32_t bci);
 
-/* Whether one of those followed sank 64 slots deep in the stack, which voids the answers. */
+/* Addresses are tracked only in the top 64 slots of the operand stack. This says whether one went deeper, in
+ * which case the other answers are not to be trusted. */
 bool return_addresses_are_lost(const ReturnAddresses *addresses);

@@ -2,15 +2,16 @@
  * instructions that may still be returned to.
  *
  * Code may also leave a subroutine by a jump or an exception. So a context is dropped as soon as control
- * reaches an instruction from which its ret cannot be reached: that is, where its return address is dead.
- * The code after a `finally` is therefore never copied, and a ret always ends the innermost context.
+ * reaches an instruction from which its ret cannot be reached: that is, where its return address is dead. The
+ * code after a `finally` is therefore never copied, and a ret always ends the innermost context.
  *
  * In the copy a jsr pushes null and jumps, and a ret jumps to the instruction after that jsr.
  *
  * That doubles the code at each level of nesting. Where it grows too large, all the jsrs of one context to
- * one subroutine share a copy instead: each stores its number in a new local, and the ret switches on it. To
- * an analysis such a ret seems to lead back to every caller, whatever the locals hold. So each local gets a
- * home of its own for each type that it is used with, and a prologue fills them all.
+ * one subroutine share a copy instead: each stores its number, a ticket, in a new local, and the ret switches
+ * on it. To an analysis such a ret seems to lead back to every caller, even one that expects another type in
+ * some local. So each local gets a separate slot, a home, for each type that it is used with, and a prologue
+ * initialises them all. Then every slot has one type on all paths.
  */
 #include "classfile/subroutine.h"
 #include "base/map.h"
@@ -250,8 +251,9 @@ static bool covers(const ExceptionHandler *handler, uint32_t bci)
     return bci >= handler->start && bci < handler->end;
 }
 
-/* One pass over the copies, which adds those that they lead to. Jumps come out right once the pass before
- * has had the same order and widths. */
+/* One pass over the copies, which adds those that they lead to. A forward jump takes its target's position
+ * from the pass before, so the code is right only if that pass had the same order of copies and width of
+ * jumps. */
 static void emit_all(Inliner *inliner)
 {
     const Bytecode *code = inliner->code;

@@ -20,8 +20,11 @@ enum : uint32_t { PERMANENT = 1U << 31, SHARD_BITS = 3 };
 /* Booting the library puts about 1,100 symbols in each shard, and should not have to rehash them. */
 enum : uint32_t { FIRST_CAPACITY = 2048 };
 
-/* | some bits of the hash:16 | the symbol's address:47 | is it permanent:1 |, or 0 for a free place. The
- * hash's bits spare a probe from touching most other symbols. */
+/* An entry of a table, or 0 for a free place. The bits of the hash spare a probe from touching most other
+ * symbols.
+ *
+ *   | some bits of the hash:16 | the symbol's address:47 | is it permanent:1 |
+ */
 typedef uint64_t Entry;
 enum : uint64_t { ENTRY_PERMANENT = 1, TAG_SHIFT = 48 };
 

@@ -264,7 +264,9 @@ void type_check_jump(TypeChecker *checker, uint32_t target)
 
 void type_check_handlers(TypeChecker *checker)
 {
-    /* The last entry stands for them all, which spares the scan while nothing changes. */
+    /* A handler needs checking again only when the locals have changed. The extra last entry is the
+     * generation of the last scan, so the whole scan is skipped until they change or another try block
+     * starts. */
     uint32_t *all = &checker->handlers_checked[checker->code.handler_count];
     if (*all == checker->generation && !(checker->marks[checker->bci] & AT_TRY_START))
         return;

@@ -111,7 +111,8 @@ static void check_store(TypeChecker *checker, const Instruction *instruction, co
     type_check_set_local(checker, instruction->index, type);
 }
 
-/* A shuffle moves two runs of slots, neither of which may start in the middle of a value. */
+/* For pop, dup, swap and their kin. Each works on the top run of slots and perhaps a run beneath it, and
+ * neither run may split a long or a double. */
 static void check_shuffle(TypeChecker *checker, Opcode opcode, const OpcodeInfo *info)
 {
     int upper_run = opcode == OP_SWAP ? 1 : info->pushes - info->pops;

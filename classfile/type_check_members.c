@@ -23,7 +23,8 @@ static void check_protected(TypeChecker *checker, MemberRef member, CheckedType 
         return;
     if (named == checker->object && checked_is_array(receiver) && name == SYMBOL("clone"))
         return;
-    /* Here alone an Object does not pass for an interface. */
+    /* Elsewhere any object is assignable to an interface. Here a plain Object is refused even if this class
+     * is one. */
     if (receiver == checker->object || !type_check_is_assignable(checker, receiver, checker->self))
         type_check_fail(checker, fault, "Type %s (current frame, stack[%u]) is not assignable to %s",
                         type_check_describe(checker, receiver), checker->depth,

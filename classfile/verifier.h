@@ -26,8 +26,9 @@ typedef struct VerifierHost {
 typedef enum Verdict : uint8_t {
     VERDICT_VALID,
     VERDICT_VERIFY_ERROR,
-    VERDICT_CLASS_FORMAT_ERROR,   /* a table that does not fit the code */
-    VERDICT_UNREADABLE_STACK_MAP, /* a ClassFormatError too, but one that JAVA_6 does not forgive */
+    VERDICT_CLASS_FORMAT_ERROR, /* a table that does not fit the code */
+    /* A ClassFormatError too, but a JAVA_6 file gets no second try by the old verifier. */
+    VERDICT_UNREADABLE_STACK_MAP,
     VERDICT_LOAD_FAILED,
 } Verdict;
 

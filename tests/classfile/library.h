@@ -1,5 +1,5 @@
-/* tests/classfile/library.h: real class files from the JDK's module image, and a verifier's host over them.
- */
+/* tests/classfile/library.h: real class files from the JDK's module image, and a verifier's host
+ * over them. */
 #pragma once
 #include "classfile/class_writer.h"
 #include "classfile/verifier.h"
