@@ -39,7 +39,8 @@ static char *jdk_around_library(const char *file, int links_left)
     return jdk_around_library(next, links_left - 1);
 }
 
-/* Its name may be relative to a folder that the host has since left, but its origin is absolute. */
+/* The path of this library. The name that it was loaded by may be relative to a working folder that the host
+ * has since left, so the folder comes from RTLD_DI_ORIGIN, which is absolute. */
 static char *own_file(void)
 {
     Dl_info library;

@@ -14,7 +14,8 @@
 #include "tools/java_home.h"
 #include "tools/vm_exit.h"
 
-/* A start that gets past the options succeeds or ends the process, and its heap cannot be taken back. */
+/* A process gets one VM, because the heap cannot be taken down. JNI_CreateJavaVM may be tried again only if
+ * it refused the options: past those, a start either succeeds or ends the process. */
 static _Atomic enum { VM_UNBORN, VM_READING_OPTIONS, VM_STARTED } vm_state;
 
 typedef struct HostHooks {
@@ -95,8 +96,8 @@ JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count)
     return JNI_OK;
 }
 
-/* JNI 1.1's arguments, as far as the launcher reads them: it asks this way for the main thread's stack size.
- */
+/* JNI 1.1's arguments, as far as the launcher reads them: it asks this way for the main thread's
+ * stack size. */
 typedef struct OldInitArgs {
     jint version;
     char **properties;

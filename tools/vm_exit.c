@@ -4,7 +4,8 @@
  *                    the library has run the shutdown hooks.
  *   DestroyJavaVM    The shutdown hooks, then stop_vm. The process goes on.
  *   exit() in C      The VM is not told, and runs until the process ends: the host's exit handlers may still
- *                    call Java. Only LLVM is left (jit/llvm/cancel.h), and the tools' files are removed.
+ *                    call Java. Kiln only gets its threads out of LLVM (jit/llvm/cancel.h), and removes the
+ *                    files by which tools find it.
  *
  * Nothing is stopped while code that might need it can still run.
  */

@@ -97,8 +97,8 @@ static Comparison plan(void)
     return comparison;
 }
 
-/* Before the runs, so that they are not lost; and without touching the file, which may hold earlier results.
- */
+/* Checks a report's path before the runs, so that their results are not lost. It does not touch the file,
+ * which may hold earlier results. */
 static void require_writable(const char *path)
 {
     if (!path)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* Okabe and Ito's, which the colour-blind can tell apart. */
+/* Okabe and Ito's palette, whose colours the colour-blind can tell apart. */
 #define ORANGE "#e69f00"
 #define SKY "#56b4e9"
 #define BLUE "#0072b2"
@@ -12,7 +12,7 @@
 #define RED "#d55e00"
 #define GREEN "#009e73"
 
-/* Less holds too few samples to show a rate. */
+/* A narrower column would hold too few samples to show a rate. */
 #define NARROWEST_COLUMN_SECONDS 0.015
 
 enum {

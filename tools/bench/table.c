@@ -1,6 +1,6 @@
 #include "tools/bench/comparison.h"
 
-/* The ratio of an interval's ends beyond which it says nothing. */
+/* An interval that includes 1, and whose ends differ by more than this factor, is shown as "too few runs". */
 enum { WIDEST_SHOWN = 20 };
 
 static const struct {

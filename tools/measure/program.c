@@ -122,8 +122,8 @@ static GBytes *contents_of(const char *path)
     return g_mapped_file_get_bytes(file);
 }
 
-/* The VM says on standard output why it cannot start, and most programs say on standard error why they fail.
- */
+/* The VM says on standard output why it cannot start, and most programs say on standard error why
+ * they fail. */
 static char *last_words(void)
 {
     size_t size;

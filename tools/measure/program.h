@@ -15,8 +15,7 @@ typedef struct Program {
 extern Program program;
 
 /* Reads `tool [options] -- JAVA-ARGUMENTS`, of which `entries` are the tool's own options. Ends the process
- * on
- * --help or a mistake. */
+ * on a mistake, or after printing the help. */
 void program_start(char **argv, const char *summary, const GOptionEntry *entries);
 
 /* Runs it once, for at most `timeout` or the user's. The first run's standard output is what all must print.

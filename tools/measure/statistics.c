@@ -3,7 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
-/* Of a settled interval, in logarithms: 3% to each side, or a tenth of the difference. */
+/* An interval is conclusive if it reaches no further to each side than 3%, or a tenth of the difference. Both
+ * apply to logarithms. Tighter bounds would cost more runs. Chosen, not measured. */
 #define CONCLUSIVE_MARGIN 0.03
 #define CONCLUSIVE_SHARE 0.1
 

@@ -20,8 +20,8 @@ static inline bool statistics_is_noise(Ratio ratio)
     return ratio.low <= 1 && ratio.high >= 1;
 }
 
-/* Whether the interval is so narrow that more pairs would tell little. One that only just leaves out 1 never
- * is: to stop at the first sight of a difference is to find false ones. */
+/* Whether the interval is so narrow that more pairs would tell little. An interval that only just excludes 1
+ * never counts, because stopping as soon as a difference appears would turn chance into false findings. */
 bool statistics_is_conclusive(Ratio ratio);
 
 /* The t that bounds `probability` of Student's distribution, on both sides. */

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* A smaller gain, in proportion or in its own unit, is not worth a flag that outlives the measurement. */
+/* A smaller gain, in proportion or in its own unit, is not worth a flag that outlives the measurement.
+ * Chosen, not measured. */
 #define LEAST_GAIN 1.03
 static const double least_saving[FIGURE_COUNT] = {
     [FIGURE_SECONDS] = 0.03, [FIGURE_MEMORY] = 8, [FIGURE_LONGEST_PAUSE] = 0.5};

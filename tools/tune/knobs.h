@@ -1,5 +1,5 @@
-/* tools/tune/knobs.h: the flags worth trying for one program. None of them changes what a program computes.
- */
+/* tools/tune/knobs.h: the flags worth trying for one program. None of them changes what a
+ * program computes. */
 #pragma once
 #include "tools/tune/goal.h"
 

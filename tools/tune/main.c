@@ -9,7 +9,8 @@
 
 enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 40, FEWEST_TRIALS = 5 };
 
-/* Of the budget, at least this share is kept for confirming. */
+/* Of the budget, at least this share is kept for confirming the winner on fresh runs, and the rest goes to
+ * the search. Chosen, not measured. */
 #define CONFIRMING_SHARE 0.35
 
 static struct {

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* A trial is given up once it has taken this many times the baseline's time or the limit, and a second more.
- */
+/* A trial is given up once it has taken this many times the baseline's time or the limit, and a
+ * second more. */
 enum { HOPELESS_FACTOR = 3 };
 
 typedef struct KnobSearch {
@@ -28,7 +28,7 @@ static char *join_settings(const KnobSearch *search)
     return g_string_free(flags, false);
 }
 
-/* Most candidates lose their first run, and cost no more. */
+/* A candidate must be ahead after each of its runs. Most lose the first, and so cost only one. */
 static bool wins(const KnobSearch *search, const Configuration *candidate)
 {
     while (candidate->runs->len < SEARCH_RUNS) {
