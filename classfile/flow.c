@@ -274,7 +274,7 @@ static void leave_block(ReachabilitySearch *search, const FlowBlock *block)
               1);
 }
 
-Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code, const char *, bool)
+Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code)
 {
     SCRATCH_ARENA(scratch);
     Flow *flow = ARENA_NEW(arena, Flow);

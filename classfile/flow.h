@@ -42,10 +42,9 @@ typedef struct Flow {
     const struct LocalLiveness *liveness;
 } Flow;
 
-/* `descriptor` and `is_static` are the method's. `code` must last as long as the result, which any thread
+/* `code` must last as long as the result, which any thread
  * may query. Queries are for reachable instructions. */
-Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code, const char *descriptor,
-                   bool is_static);
+Flow *flow_analyse(Arena *arena, const ClassFile *file, const Bytecode *code);
 
 uint32_t flow_block_index(const Flow *flow, uint32_t bci);
 

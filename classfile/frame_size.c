@@ -12,10 +12,10 @@ void frame_size_fit_locals(Bytecode *code)
     }
 }
 
-void frame_size_fit_stack(Bytecode *code, const ClassFile *file, const char *descriptor, bool is_static)
+void frame_size_fit_stack(Bytecode *code, const ClassFile *file)
 {
     SCRATCH_ARENA(arena);
-    const Flow *flow = flow_analyse(&arena, file, code, descriptor, is_static);
+    const Flow *flow = flow_analyse(&arena, file, code);
     for (const FlowBlock *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
         uint32_t depth = block->stack_depth;
         for (uint32_t bci = block->start; block->is_reachable && bci < block->end;) {

@@ -10,4 +10,4 @@
 void frame_size_fit_locals(Bytecode *code);
 
 /* Raises max_stack to the greatest depth that the code reaches. It has no subroutines, and its locals fit. */
-void frame_size_fit_stack(Bytecode *code, const ClassFile *file, const char *descriptor, bool is_static);
+void frame_size_fit_stack(Bytecode *code, const ClassFile *file);

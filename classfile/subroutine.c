@@ -320,15 +320,9 @@ static const uint16_t *map_back(Arena *arena, const Inliner *inliner)
 static const BasicType *entry_types(Arena *scratch, const ClassFile *file, const MethodInfo *method,
                                     uint32_t max_locals)
 {
-    BasicType *types = memset(arena_alloc(scratch, max_locals + 1), TYPE_VOID, max_locals + 1);
-    uint32_t slot = 0;
-    if (!(method->access & ACC_STATIC))
-        types[slot++] = TYPE_OBJECT;
-    const char *descriptor = constant_utf8(file, method->descriptor_index).text;
-    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type)) {
-        types[slot] = descriptor_basic_types[descriptor_type(type)].computed;
-        slot += descriptor_basic_types[types[slot]].slots;
-    }
+    BasicType *types = ARENA_ARRAY(scratch, BasicType, max_locals);
+    descriptor_entry_types(constant_utf8(file, method->descriptor_index).text, method->access & ACC_STATIC,
+                           types, max_locals);
     return types;
 }
 

@@ -27,12 +27,12 @@ void references_tick(void)
 
 static HeapRef *next_slot(const Object *reference)
 {
-    return &OBJECT_FIELD(HeapRef, reference, reference_layout.next);
+    return &OBJECT_FIELD(HeapRef, reference, scan_reference_layout.next);
 }
 
 static bool was_used_lately(const Object *reference)
 {
-    int64_t *timestamp = &OBJECT_FIELD(int64_t, reference, reference_layout.timestamp);
+    int64_t *timestamp = &OBJECT_FIELD(int64_t, reference, scan_reference_layout.timestamp);
     return soft_clock - __atomic_load_n(timestamp, __ATOMIC_RELAXED) <= soft_lifetime;
 }
 
@@ -65,7 +65,7 @@ static void store(HeapRef *slot, const Object *value)
 
 static void enqueue(Object *reference)
 {
-    store(&OBJECT_FIELD(HeapRef, reference, reference_layout.discovered), pending);
+    store(&OBJECT_FIELD(HeapRef, reference, scan_reference_layout.discovered), pending);
     pending = reference;
     has_pending = true;
 }

@@ -6,7 +6,7 @@
 enum { PREFETCH_DISTANCE = 768 };
 
 /* Set at the start of each pause. */
-extern ReferenceLayout reference_layout;
+extern ReferenceLayout scan_reference_layout;
 
 /* A filler is a header with no shape, whose mark is its size. */
 static inline bool object_is_filler(const Object *object)
@@ -40,7 +40,7 @@ ALWAYS_INLINE size_t object_size(const Object *object)
 
 static inline HeapRef *referent_slot(const Object *reference)
 {
-    return &OBJECT_FIELD(HeapRef, reference, reference_layout.referent);
+    return &OBJECT_FIELD(HeapRef, reference, scan_reference_layout.referent);
 }
 
 /* For a slot that a mutator may be writing. */
@@ -84,7 +84,8 @@ ALWAYS_INLINE void object_each_strong_run(Object *object, const Shape *shape, Ru
         }
         bool is_mirror = shape->kind == SHAPE_MIRROR;
         visit(context,
-              &OBJECT_FIELD(HeapRef, object, is_mirror ? shape->instance_size : reference_layout.discovered),
+              &OBJECT_FIELD(HeapRef, object,
+                            is_mirror ? shape->instance_size : scan_reference_layout.discovered),
               is_mirror ? ((MirrorLayout *)object)->static_reference_count : 1);
     }
     const ReferenceRun *runs = shape->runs;

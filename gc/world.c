@@ -7,7 +7,7 @@
 #include "gc/scan.h"
 
 World world = {.lock = PTHREAD_MUTEX_INITIALIZER};
-ReferenceLayout reference_layout;
+ReferenceLayout scan_reference_layout;
 
 static struct {
     pthread_mutex_t lock;
@@ -59,7 +59,7 @@ void world_stop(Mutator *self)
     world.embedder->stop_world(self);
     pthread_mutex_lock(&world.lock);
     world.stop_nanos = os_monotonic_nanos() - start;
-    reference_layout = world.embedder->reference_layout();
+    scan_reference_layout = world.embedder->reference_layout();
     EACH_MUTATOR (mutator)
         allocation_retire_buffer(mutator);
 }

@@ -180,8 +180,7 @@ Plan *plan_method(Arena *arena, ProfileView profiles, uint32_t entry_bci)
     compilation_hold_class(profiles.compilation, method->holder);
     COMPILATION_LEAVES_HEAP(profiles.compilation);
     Plan *plan = ARENA_NEW(arena, Plan);
-    plan->flow = flow_analyse(arena, method->holder->file, method_bytecode(method), method->descriptor->text,
-                              method_is_static(method));
+    plan->flow = flow_analyse(arena, method->holder->file, method_bytecode(method));
     plan->profiles = profiles;
     uint32_t flow_count = plan->flow->block_count, entry_index = flow_block_index(plan->flow, entry_bci);
     plan->opens_phase = ARENA_ARRAY(arena, uint32_t, flow_count);

@@ -7,7 +7,7 @@ struct Graph;
 // clang-format off
 #define GAINS(X) \
     X(INLINED, "inlined") X(INTRINSIC, "intrinsics") X(HIERARCHY, "bound-by-hierarchy") \
-    X(RECEIVER, "bound-by-profile") X(CONTEXT_SPECULATION, "bets-on-context") X(PRUNED, "pruned-branches") \
+    X(RECEIVER, "bound-by-profile") X(CONTEXT_SPECULATION, "context-speculations") X(PRUNED, "pruned-branches") \
     X(CONSTANT_FIELD, "constant-fields") X(LOCAL_THROW, "local-throws") X(COMMON_VALUE, "common-values") \
     X(LOAD, "removed-loads") X(STORE, "removed-stores") X(CHECK, "removed-checks") X(BRANCH, "removed-branches") \
     X(ALLOCATION, "removed-allocations") X(MOVED_ALLOCATION, "moved-allocations") X(WEB, "merged-allocations") \

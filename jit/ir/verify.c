@@ -45,7 +45,8 @@ static void check_state_value(Node **value, void *context)
     check_use(v, *value, v->node);
     expect(v, !v->is_address[(*value)->id], "a frame state holds an address");
     if ((*value)->op == IR_VIRTUAL)
-        expect(v, state_of_virtual(v->node->state, *value), "a virtual object has no snapshot");
+        expect(v, state_of_virtual(v->node->state, *value),
+               "a frame state does not describe its virtual object");
 }
 
 static void check_types(GraphVerifier *v, const Node *node)

@@ -212,7 +212,7 @@ void translate_exit(Translator *t, const Node *node)
 
 static bool can_share_exit(const Translator *t, const Node *guard)
 {
-    if (!t->exit_guard || !site_can_share_exit(t->exit_guard, guard))
+    if (!t->exit_guard || !backend_can_share_exit(t->exit_guard, guard))
         return false;
     for (uint32_t i = 0; i < t->exit_values.count; i++)
         if (t->names[t->exit_values.at[i]->id] != t->exit_names[i])

@@ -38,4 +38,4 @@ Site backend_describe_site(Graph *graph, const Node *node, NodeList values, cons
 
 /* Whether two guards or DEOPTIMIZEs may leave through one call, with the Site of either. The back end must
  * also see that their backend_site_values are in the same places. */
-bool site_can_share_exit(const Node *one, const Node *other);
+bool backend_can_share_exit(const Node *one, const Node *other);

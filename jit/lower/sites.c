@@ -169,7 +169,7 @@ Site backend_describe_site(Graph *graph, const Node *node, NodeList values, cons
     return site;
 }
 
-bool site_can_share_exit(const Node *one, const Node *other)
+bool backend_can_share_exit(const Node *one, const Node *other)
 {
     const Exit *a = &one->exit, *b = &other->exit;
     if (one->state != other->state || a->method != b->method || a->is_expected != b->is_expected)

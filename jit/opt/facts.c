@@ -81,15 +81,15 @@ void facts_learn(Facts *facts, Node *condition, bool truth, Block *block, Node *
 typedef struct Inquiry {
     const Facts *facts;
     const Block *block;
-    Fact *profiles; /* the last fact that the answer used */
+    Fact *last_used; /* the last fact that the answer used */
     bool has_several;
 } Inquiry;
 
 static void rely_on(Inquiry *inquiry, Fact *fact)
 {
-    const Fact *other = inquiry->profiles;
+    const Fact *other = inquiry->last_used;
     inquiry->has_several |= other && (other->block != fact->block || other->anchor != fact->anchor);
-    inquiry->profiles = fact;
+    inquiry->last_used = fact;
 }
 
 static Fact *first_fact(const Inquiry *inquiry, Node *value)
@@ -182,7 +182,7 @@ Answer facts_decide(const Facts *facts, Node *condition, Node *at, Node **anchor
     Answer answer = decide(&inquiry, condition);
     if (answer == ANSWER_UNKNOWN || !anchor)
         return answer;
-    Fact *fact = inquiry.profiles;
+    Fact *fact = inquiry.last_used;
     if (!fact) {
         *anchor = facts->graph->entry_anchor;
     } else if (inquiry.has_several) {

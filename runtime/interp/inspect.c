@@ -52,8 +52,7 @@ static Analysis *analysis_of(Arena *arena, const InterpretedFrame *frame)
 {
     const Method *method = interpreted_method(frame);
     Analysis *analysis = ARENA_NEW(arena, Analysis);
-    analysis->flow = flow_analyse(arena, method->holder->file, frame->decoded->code, method->descriptor->text,
-                                  method_is_static(method));
+    analysis->flow = flow_analyse(arena, method->holder->file, frame->decoded->code);
     analysis->retention = retention_analyse(arena, analysis->flow, contents_at_entry(arena, frame).types);
     return analysis;
 }

@@ -49,11 +49,11 @@ bool load_lock_loader(Thread *thread, const Loader *loader)
 
 /* Whether `kept` already lives at least as long as the other loader: it is permanent, is recorded in that
  * loader's `kept`, or is that loader or one of its parents. */
-static bool is_kept_by(const Loader *kept, const Loader *keeper)
+static bool is_kept_by(const Loader *kept, const Loader *holder)
 {
-    if (kept->space->is_permanent || shared_map_get(&keeper->kept, (uintptr_t)kept))
+    if (kept->space->is_permanent || shared_map_get(&holder->kept, (uintptr_t)kept))
         return true;
-    const Object *object = loader_object(keeper);
+    const Object *object = loader_object(holder);
     while (object && object != loader_object(kept))
         object = KNOWN_REF(object, ClassLoader_parent);
     return object;

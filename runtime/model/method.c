@@ -17,7 +17,7 @@ static const Bytecode *read_bytecode(Arena *arena, const Method *method)
         !subroutines_inline(arena, file, method->info, &code))
         return NULL;
     if (is_unchecked)
-        frame_size_fit_stack(&code, file, method->descriptor->text, method_is_static(method));
+        frame_size_fit_stack(&code, file);
     return arena_copy(arena, &code, sizeof code);
 }
 

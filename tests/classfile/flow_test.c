@@ -10,7 +10,7 @@ static const Flow *analyse(ClassWriter *writer, const char *descriptor, uint32_t
 {
     const ClassFile *file = library_finish(writer, descriptor, max_stack, max_locals);
     Bytecode code = attribute_code(&arena, file, file->methods);
-    return flow_analyse(&arena, file, arena_copy(&arena, &code, sizeof code), descriptor, true);
+    return flow_analyse(&arena, file, arena_copy(&arena, &code, sizeof code));
 }
 
 /* A letter for each slot: V where it is dead. */

@@ -22,8 +22,7 @@ static void read_attributes(Arena *arena, const ClassFile *file)
 static void analyse(Arena *arena, const ClassFile *file, const MethodInfo *method, uint64_t *state)
 {
     Bytecode code = attribute_code(arena, file, method);
-    const Flow *flow = flow_analyse(arena, file, &code, constant_utf8(file, method->descriptor_index).text,
-                                    method->access & ACC_STATIC);
+    const Flow *flow = flow_analyse(arena, file, &code);
     const FlowBlock *block = &flow->blocks[random_below(state, flow->block_count)];
     BasicType *types = ARENA_ARRAY(arena, BasicType, code.max_locals + code.max_stack);
     if (block->is_reachable)

@@ -77,7 +77,7 @@ static Location *locate(const Emitter *emitter, NodeList values)
 
 static bool can_share_exit(const LastExit *last, const Node *guard, const Location *locations, uint32_t count)
 {
-    if (!last->guard || !site_can_share_exit(last->guard, guard))
+    if (!last->guard || !backend_can_share_exit(last->guard, guard))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (locations[i].kind != last->locations[i].kind || locations[i].value != last->locations[i].value)

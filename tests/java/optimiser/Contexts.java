@@ -1,6 +1,6 @@
 // modes: default
 // kiln: -Xbatch -XX:+VerifyIR -Xlog:jit+optimisation:stderr
-// stderr: tier 4 Contexts::total .*bets-on-context=
+// stderr: tier 4 Contexts::total .*context-speculations=
 import java.util.List;
 
 /** A call that is megamorphic in a shared helper has one receiver in the copy that a hot caller inlines. */

@@ -1,6 +1,6 @@
 import java.util.function.IntToLongFunction;
 
-/** Makes a method hot on usual inputs, and then shows it odd ones that lose the compiler's bets. */
+/** Makes a method hot on usual inputs, and then shows it odd ones on which the compiler's speculations fail. */
 public final class Drill {
     private static final int ROUNDS = 3000;
 

@@ -36,7 +36,7 @@ public abstract class Subject {
         System.out.println(getClass().getName() + " " + digest);
     }
 
-    /** One thing at a time at first, since the code is given up after a few lost bets. */
+    /** One thing at a time at first, since the code is given up after a few failed speculations. */
     private void surprise() {
         call(0, 14, 25, false);
         call(0, 15, 40, true);

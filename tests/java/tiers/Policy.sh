@@ -39,9 +39,9 @@ expect 'exits at the head of a loop' "$(deoptimizations_of stumble)" -gt 50
 
 run surprise -Xbatch "$only"
 expect pick "$(tiers_of pick)" = '1 1'
-expect 'lost bets' "$(deoptimizations_of pick)" = 5
+expect 'failed speculations' "$(deoptimizations_of pick)" = 5
 run tree -Xbatch "$only" -XX:-TieredCompilation -XX:CompileThreshold=200
-expect 'lost bets within one recursion' "$(deoptimizations_of tree)" -lt 200
+expect 'failed speculations within one recursion' "$(deoptimizations_of tree)" -lt 200
 run late -Xbatch '-XX:CompileCommand=compileonly,*::applyAsInt' -XX:TieredStopAtLevel=1
 exits=$(grep -c 'Waiter.applyAsInt.* UNRESOLVED' log)
 expect 'exits for the missing class' "$exits" -gt 30
