@@ -28,7 +28,7 @@ typedef struct BarrierLayout {
     uintptr_t cards; /* an integer, since subtracting the bias may wrap below zero */
     bool *summaries; /* for each 64 cards: whether one has become dirty since the last pause began */
     uint8_t dirty;   /* CARD_DIRTY or CARD_WATCHED; changes only at a safepoint */
-    bool may_mark;   /* false under a policy without concurrent marking */
+    bool may_mark;   /* whether concurrent marking can ever run; if not, compiled code needs no SATB */
 } BarrierLayout;
 
 extern BarrierLayout barrier_layout;

@@ -9,9 +9,9 @@
  *   world_resume                  releases world.lock, and restarts the mutators
  *   world_release_collection_lock
  *
- * A "cycle" is a concurrent marking of the old generation (gc/cycle.h). Only the concurrent policy has
- * cycles, and flags.UseG1GC is the test for that policy. The other two collect the old generation in full
- * pauses.
+ * The collector runs under one of three policies. Only the concurrent one, flags.UseG1GC, has "cycles":
+ * concurrent markings of the old generation (gc/cycle.h). The other two, UseParallelGC and UseSerialGC,
+ * collect the old generation in full pauses.
  */
 #include "gc/heap.h"
 
@@ -32,7 +32,8 @@
 #include "gc/world.h"
 
 /* Under -XX:StressGCInterval, one in this many collections is full, one starts a cycle, and the rest are
- * young, which are far cheaper. Chosen, not measured. */
+ * young, which are far cheaper. The cycle starts a quarter of the way through, which leaves it the rest of
+ * the round before a full collection would abandon it. Chosen, not measured. */
 enum { STRESS_ROUND = 512 };
 
 /* The order matters: the flags decide the regions' size and number, and each table after that is sized by
@@ -65,7 +66,7 @@ void heap_attach(Mutator *mutator)
         mutator->next->previous = mutator;
     world.mutators = mutator;
     /* The marking thread otherwise starts on demand, but a periodic cycle must come even to an idle program.
-     * heap_init may start no thread, so the first mutator does. */
+     * heap_init promises to start no thread (gc/heap.h), so the first mutator does it. */
     if (flags.G1PeriodicGCInterval)
         cycle_start_thread();
     pthread_mutex_unlock(&world.lock);
@@ -94,7 +95,8 @@ static void *allocate_within_eden(Mutator *mutator, size_t size)
     return memory;
 }
 
-/* The world is stopped. The budget of UINT32_MAX regions lets the request take any that is free. */
+/* The world is stopped. Eden's budget only decides when to collect, so straight after a collection it is
+ * lifted: UINT32_MAX lets the request take any region that is free. */
 static void *compact_and_allocate(Mutator *mutator, size_t size, bool is_last_resort)
 {
     pause_full(GC_CAUSE_EXHAUSTION, is_last_resort);
@@ -132,6 +134,8 @@ static void *collect_and_allocate(Mutator *mutator, size_t size)
     }
     if (!memory)
         memory = compact_and_allocate(mutator, size, true);
+    /* The caller will throw OutOfMemoryError. A compiled frame may have to deoptimize in order to catch it,
+     * and then needs memory for its virtual objects: see heap_allocate_urgently. */
     if (!memory)
         allocation_open_remnants();
     return memory;
@@ -167,8 +171,8 @@ static void *allocate_under_collection_lock(Mutator *mutator, size_t size)
 }
 
 /* Zeroing comes last, with no lock held, because it is slow for a large object. No pause can see the memory
- * before it has a header: this mutator reaches no safepoint until then, except where allocation_zero hides a
- * humongous object from pauses. */
+ * before it has a header, since this mutator reaches no safepoint until then. The exception is a large
+ * humongous object: allocation_zero lets pauses run, but sets its regions aside so that they skip it. */
 void *heap_allocate(Mutator *mutator, size_t size)
 {
     heap_stress_point(mutator);
@@ -193,8 +197,9 @@ static void *allocate_remnant(Mutator *mutator, size_t size)
     return memory;
 }
 
-/* The first try succeeds if the heap is already known to be exhausted, and spares each of a frame's objects a
- * round of futile collections. The last is for when heap_allocate has just found that out. */
+/* Deoptimization calls this for each virtual object of a frame. If the heap is already known to be exhausted,
+ * the remnants are open, and trying them first saves running futile full collections for every object.
+ * Otherwise heap_allocate opens them if it fails, hence the second try. */
 void *heap_allocate_urgently(Mutator *mutator, size_t size)
 {
     void *memory = allocate_remnant(mutator, size);
@@ -233,8 +238,8 @@ void heap_collect(Mutator *mutator, GcCause cause)
         run_whole_cycle(mutator, cause);
         return;
     }
-    /* Growing metadata is not urgent. It only needs a cycle, which unloads classes, to be under way, and the
-     * caller does not wait for its end. */
+    /* Class metadata that has passed its threshold has not run out yet. So it is enough that a cycle, which
+     * unloads classes, is under way, and the caller does not wait for its end. */
     bool is_concurrent = cause == GC_CAUSE_METADATA_THRESHOLD && flags.UseG1GC;
     world_take_collection_lock(mutator);
     if (!is_concurrent || !cycle_is_active()) {
@@ -269,8 +274,8 @@ void heap_count_stress_point(Mutator *mutator)
     world_release_collection_lock();
 }
 
-/* A pin covers the object's whole region. The count is atomic, and needs no lock against a pause, because
- * none can start while the caller is running. */
+/* A pin keeps the object's whole region in place. The count is atomic, and needs no lock against a pause: the
+ * caller is running, so a pause has to wait for it to reach a safepoint. */
 void heap_pin(const Object *object)
 {
     region_of(object)->pins++;
@@ -335,7 +340,8 @@ HeapCounters heap_counters(void)
     return counters;
 }
 
-/* The history is a ring, so the entry may be that of an earlier or later pause. Its own count tells. */
+/* `count` is a pause's serial number, among the full pauses or among the young ones. The history is a ring
+ * indexed by it, so the entry may be that of an earlier or later pause. Its own count tells. */
 bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals)
 {
     pthread_mutex_lock(&world.lock);

@@ -17,7 +17,7 @@
 /* All but the last have the quick back end. */
 typedef enum Tier : uint8_t {
     TIER_INTERPRETER,
-    TIER_QUICK,     /* inlines little, and only numbers values */
+    TIER_QUICK,     /* inlines little, and its only optimisation pass is value numbering */
     TIER_PROFILING, /* inlines as the next two will, and fills a ContextProfile */
     TIER_OPTIMISED, /* has every pass */
     TIER_LLVM,

@@ -190,7 +190,7 @@ typedef struct Graph {
     bool is_irreducible;
     uint32_t node_count; /* bounds the ids */
     uint32_t block_count;
-    uint32_t epoch; /* for marking frame states */
+    uint32_t epoch; /* a frame state with this epoch has been visited; advancing it clears all such marks */
 } Graph;
 
 /* The node may be removed, or others put before it, meanwhile. */
@@ -229,6 +229,7 @@ static inline bool node_is(const Node *node, uint16_t traits)
     return ir_ops[node->op].traits & traits;
 }
 
+/* The node that now stands for `node`, after any replacements. */
 static inline Node *resolved(Node *node)
 {
     while (node && node->replacement)

@@ -106,8 +106,8 @@ static void count_run(Builder *b, const Node *poll, RunCounts *counts)
     build_store(b, count, NULL, access, build_with(b, IR_ADD, build_load(b, count, NULL, access), 1));
 }
 
-/* A meter is its loop's safepoint poll too: a request to stop empties the budget, and the policy's function
- * then polls. */
+/* A meter is its loop's safepoint poll too: a request for a safepoint empties the thread's budget, and the
+ * policy's function then polls. */
 Node *expand_meter(Builder *b, Node *poll)
 {
     if (b->graph->compilation->youth)

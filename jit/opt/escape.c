@@ -15,9 +15,13 @@
  * (3) spread_reality finds those in which it is already real, and the further paths that must allocate it.
  * (4) judge_block checks that it can be allocated at each such place, and adds up how often that would be.
  *
- * If the plan pays, scalars.c rewrites the graph. Objects that merge in phis are the job of webs.c, which
- * plans a whole web of them with the same steps; for a lone allocation, EscapePlan.web is NULL. The pass
- * itself, pass_analyse_escapes, is near the end of this file.
+ * If the plan pays, scalars.c rewrites the graph. The pass itself, pass_analyse_escapes, is near the end of
+ * this file.
+ *
+ * Objects that merge in phis are the job of webs.c. It plans each member of a web, phi or allocation, with
+ * the same steps, and then "dissolves" the web: each phi becomes a "copy", a new virtual object whose fields
+ * are phis. A phi has no class or length of its own, so those are read from EscapePlan.model, one of the
+ * web's allocations. A lone allocation is its own model, and its EscapePlan.web is NULL.
  */
 #include "jit/opt/escape.h"
 
@@ -36,7 +40,8 @@ enum {
     MOST_FIELDS = 64,
     /* Places at which one object may be allocated. Each is a copy of the allocation's code. */
     MOST_ESCAPES = 6,
-    /* Fields of an object that is moved although that saves no allocation: see is_worthwhile. */
+    /* Fields of an object that is moved to its escape only to be initialised more cheaply: see
+     * is_worthwhile. */
     MOST_FIELDS_PLACED = 16,
     /* The rest bound the time that a huge method takes, since each plan reads the whole graph and all its
      * frame states. They limit the virtual objects in one frame state, and the nodes that are read in one run
@@ -46,8 +51,8 @@ enum {
     STATE_VALUES_PER_NODE = 4, /* so many values of a frame state count as one node */
 };
 
-/* A node with no block has been removed. The other shapes, such as a Reference's, mean something to the
- * collector, so those objects always exist. */
+/* Only plain instances and arrays qualify. Mirrors and java.lang.ref.References mean something to the
+ * collector, so they always exist. A node with no block has been removed from the graph. */
 bool escape_is_candidate(const Node *node)
 {
     if (!node || !node->block || (node->op != IR_NEW && node->op != IR_BOX))
@@ -82,6 +87,8 @@ Use escape_classify(const EscapePlan *plan, const Node *node)
     switch (node->op) {
     case IR_LOAD:
     case IR_STORE: return is_field_access(plan, node) ? USE_FIELD : USE_ESCAPE;
+    /* Held locks merge in phis too, so in a web one member may be locked and another unlocked. A plan sees
+     * only one member, and could drop half of such a pair. */
     case IR_LOCK:
     case IR_UNLOCK: return flags.EliminateLocks && !is_box && !plan->web ? USE_LOCK : USE_ESCAPE;
     case IR_EQUAL: return is_box ? USE_ESCAPE : USE_IDENTITY;
@@ -98,8 +105,8 @@ static bool holds(Node *const *values, uint32_t count, const Node *object)
     return false;
 }
 
-/* Many nodes share their callers' frames. One that does not name the object is marked with the graph's epoch,
- * so that it is read only once for each object. */
+/* Many nodes share their callers' frames. One that does not name the object is marked as visited, with the
+ * present value of Graph.epoch, so that it is read only once for each object. */
 bool escape_is_mentioned(const EscapePlan *plan, FrameState *state)
 {
     if (!state || state->epoch == plan->graph->epoch)
@@ -205,6 +212,8 @@ static bool survey_block(EscapePlan *plan, Block *block)
     for (Node *node = starts_here ? plan->object->next : block_first_after_phis(block); node;
          node = node->next) {
         Use use = escape_classify(plan, node);
+        /* scalars.c rewrites a loop's header before its body, so it must be told which fields need a phi
+         * there. A store in the object's own loop needs none, since each trip makes a new object. */
         if (use == USE_FIELD && !notes->escape &&
             !note_field(plan, node->access, node->op == IR_STORE && block->loop != plan->object->block->loop))
             return false;
@@ -217,6 +226,7 @@ static bool survey_block(EscapePlan *plan, Block *block)
             return false;
         notes->is_live |= use != USE_NONE || is_mentioned;
     }
+    /* No edge is critical (jit/ir/graph.h), so only a block with one successor can lead to a merge. */
     if (block->successors.count == 1)
         survey_phis(plan, block, notes);
     return true;
@@ -272,8 +282,9 @@ static void spread_reality(EscapePlan *plan, BlockList *work)
     }
 }
 
-/* Whether any frame of `state` holds the object's lock. If an earlier round moved this allocation, frame
- * states still name the VIRTUAL node that stood for it, which state_actual_value looks through. */
+/* Whether any frame of `state` holds the object's lock. A frame's locked objects follow its slots in
+ * `values`. If an earlier round moved this allocation, frames still hold the IR_VIRTUAL placeholder of the
+ * original, which state_actual_value maps to the moved one. */
 static bool is_locked_in(const FrameState *state, const Node *object)
 {
     for (const FrameState *frame = state; frame; frame = frame->caller)
@@ -312,6 +323,8 @@ bool escape_plan(EscapePlan *plan)
 {
     Graph *graph = plan->graph;
     const Node *object = plan->object;
+    /* An allocation that was moved here, or a web's copy, has its fields' first values as inputs. Those
+     * fields are noted first, because scalars.c takes input i for the value of field i. */
     for (uint32_t i = 0; object->op != IR_PHI && i < object->allocation->field_count; i++)
         if (!note_field(plan, object->allocation->fields[i], false))
             return false;
@@ -342,8 +355,9 @@ static bool is_worthwhile(const EscapePlan *plan)
     if (plan->remaining <= WORTHWHILE_SHARE * object->block->frequency)
         return true;
     /* A plan that saves little or nothing may still pay, by moving the allocation down to its one escape. The
-     * fields' values are known by then, and initialise it with no zeroing and no barriers. is_placed keeps
-     * later rounds from moving it again and again. */
+     * fields' values are known by then, so each is written once, with no zeroing first, and with no barrier
+     * since the object is new. is_placed marks an allocation that has been moved, so that later rounds do not
+     * move it again and again. */
     return object->op == IR_NEW && !object->is_placed && plan->escape_count == 1 && plan->fields.count > 0 &&
            plan->fields.count <= MOST_FIELDS_PLACED;
 }
@@ -353,16 +367,18 @@ static bool is_worthwhile(const EscapePlan *plan)
 typedef struct Round {
     Graph *graph;
     BlockPlan *blocks;
-    Bitset taken;
-    uint32_t id_limit;
+    Bitset taken;      /* by id: the allocations that `take` has seen */
+    uint32_t id_limit; /* nodes from this id on were made in this round */
     uint32_t plans_left;
     NodeList stores; /* of one candidate into another */
     bool changed;
 } Round;
 
 /* Plans one allocation, and carries the plan out if it pays. The objects into which it is stored are taken
- * first: if one of those becomes virtual, that store is gone and is no longer an escape. An allocation that
- * this round has made or exposed waits for the next, when its new uses have been folded. */
+ * first: if one of those becomes virtual, that store is gone and is no longer an escape. But a load of that
+ * field is then replaced by this object, which is thereby "exposed" to the load's users. A null check or cast
+ * among them would count as an escape until it is folded. So an exposed allocation waits for the next round,
+ * as does one that this round has made. */
 static void take(Round *round, Node *object)
 {
     Graph *graph = round->graph;
@@ -410,8 +426,8 @@ bool pass_analyse_escapes(Graph *graph)
                 ARENA_PUSH(graph->arena, round.stores, node);
         }
     }
-    /* Lone allocations and webs each get this many plans. Both are taken from the end of the graph
-     * backwards. */
+    /* Lone allocations and webs each get this many plans. Both are taken from the end of the graph backwards,
+     * so if the plans run out, it is those nearest the method's start that stay. */
     uint32_t plans = MOST_NODES_READ / (graph->node_count + state_values / STATE_VALUES_PER_NODE);
     round.plans_left = plans;
     while (candidates.count)
@@ -425,7 +441,9 @@ bool pass_analyse_escapes(Graph *graph)
     return round.changed;
 }
 
-/* Also coarsens locks: an UNLOCK and a following LOCK of the same object in one block cancel out. */
+/* Removes the checkpoints, now that no more allocations will move. Also coarsens locks: an UNLOCK and a
+ * following LOCK of the same object in one block cancel out. No frame state may lie between them, since
+ * deoptimizing there would resume with a lock held that the bytecode has released. */
 void pass_finish_escape_analysis(Graph *graph)
 {
     EACH_BLOCK (block, graph) {

@@ -29,7 +29,7 @@ typedef struct Web {
 typedef struct EscapePlan {
     Graph *graph;
     Node *object;
-    const Node *model; /* the object or, if that is a phi, an allocation that it may be */
+    const Node *model; /* gives the class and length: the object, or an allocation of its web */
     const Web *web;    /* or NULL */
     BlockPlan *blocks; /* by id */
     VECTOR(IrAccess) fields;
