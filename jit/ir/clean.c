@@ -49,7 +49,7 @@ static bool must_stay(const Node *node)
 static void remove_unused_nodes(Graph *graph)
 {
     UseMarker marker = {graph, bitset_new(graph->arena, graph->node_count), {0}};
-    graph->epoch++;
+    graph->visit_mark++;
     EACH_BLOCK (block, graph) {
         EACH_NODE (root, block) {
             if (must_stay(root) || root == graph->entry_anchor)
@@ -133,7 +133,7 @@ static void count_use(Node **use, void *context)
 uint32_t *graph_count_uses(Graph *graph)
 {
     uint32_t *counts = ARENA_ARRAY(graph->arena, uint32_t, graph->node_count);
-    graph->epoch++;
+    graph->visit_mark++;
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {
             for (uint32_t i = 0; i < node->input_count; i++)

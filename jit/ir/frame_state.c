@@ -23,8 +23,8 @@ void state_visit(FrameState *state, StateVisitor *visit, void *context)
 
 void state_visit_once(Graph *graph, FrameState *state, StateVisitor *visit, void *context)
 {
-    for (; state && state->epoch != graph->epoch; state = state->caller) {
-        state->epoch = graph->epoch;
+    for (; state && state->visit_mark != graph->visit_mark; state = state->caller) {
+        state->visit_mark = graph->visit_mark;
         visit_frame(state, visit, context);
     }
 }

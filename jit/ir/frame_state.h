@@ -31,7 +31,7 @@ struct FrameState {
      * since the thread's lock stack has its object; only those that were left out remain. */
     Node **values;
     VirtualState *virtual_states; /* only in a node's own state, and for its callers too */
-    uint32_t epoch;
+    uint32_t visit_mark;
 };
 
 static inline uint32_t state_value_count(const FrameState *state)
@@ -44,7 +44,7 @@ typedef void StateVisitor(Node **value, void *context);
 /* Visits every value that is not NULL, those of the callers and of virtual objects too. */
 void state_visit(FrameState *state, StateVisitor *visit, void *context);
 
-/* The same, but skips the frames that were visited since Graph.epoch last changed. */
+/* The same, but skips the frames that were visited since Graph.visit_mark last changed. */
 void state_visit_once(Graph *graph, FrameState *state, StateVisitor *visit, void *context);
 
 typedef Node *ValueMapper(Node *value, void *context);

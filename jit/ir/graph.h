@@ -127,7 +127,7 @@ struct Node {
     IrOp op;
     IrType type;
     bool never_wraps : 1; /* signed integer arithmetic that is proved not to overflow */
-    bool is_placed : 1;   /* an allocation that escape analysis has already moved to its escape */
+    bool is_moved : 1;    /* an allocation that escape analysis has already moved to its escape */
     bool is_exposed : 1;  /* an allocation with new uses, which must be folded before it is analysed */
     uint32_t id;
     uint32_t input_count;
@@ -190,7 +190,8 @@ typedef struct Graph {
     bool is_irreducible;
     uint32_t node_count; /* bounds the ids */
     uint32_t block_count;
-    uint32_t epoch; /* a frame state with this epoch has been visited; advancing it clears all such marks */
+    uint32_t
+        visit_mark; /* a frame state with this epoch has been visited; advancing it clears all such marks */
 } Graph;
 
 /* The node may be removed, or others put before it, meanwhile. */

@@ -106,10 +106,10 @@ static bool holds(Node *const *values, uint32_t count, const Node *object)
 }
 
 /* Many nodes share their callers' frames. One that does not name the object is marked as visited, with the
- * present value of Graph.epoch, so that it is read only once for each object. */
+ * present value of Graph.visit_mark, so that it is read only once for each object. */
 bool escape_is_mentioned(const EscapePlan *plan, FrameState *state)
 {
-    if (!state || state->epoch == plan->graph->epoch)
+    if (!state || state->visit_mark == plan->graph->visit_mark)
         return false;
     for (const VirtualState *virtual_state = state->virtual_states; virtual_state;
          virtual_state = virtual_state->next)
@@ -118,7 +118,7 @@ bool escape_is_mentioned(const EscapePlan *plan, FrameState *state)
     if (holds(state->values, state_value_count(state), plan->object) ||
         escape_is_mentioned(plan, state->caller))
         return true;
-    state->epoch = plan->graph->epoch;
+    state->visit_mark = plan->graph->visit_mark;
     return false;
 }
 
@@ -173,7 +173,7 @@ static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *n
     EACH_PHI (phi, merge) {
         if (resolved(phi->inputs[index]) != plan->object)
             continue;
-        bool stays_private = escape_web_has_phi(plan->web, phi) && !notes->is_handed_on;
+        bool stays_private = escape_web_has_member(plan->web, phi) && !notes->is_handed_on;
         notes->is_live = true;
         notes->is_handed_on |= stays_private;
         if (!stays_private && !notes->escape)
@@ -187,7 +187,7 @@ static void survey_phis(const EscapePlan *plan, const Block *block, BlockPlan *n
  * that it can be allocated at those places, so such a web is refused. */
 static bool stores_into_web(const EscapePlan *plan, const Node *node)
 {
-    return node->op == IR_STORE && escape_web_has_phi(plan->web, resolved(node->inputs[0]));
+    return node->op == IR_STORE && escape_web_has_member(plan->web, resolved(node->inputs[0]));
 }
 
 /* Whether `state` may describe one more virtual object. The limit does not apply to a web's phis, nor to the
@@ -329,7 +329,7 @@ bool escape_plan(EscapePlan *plan)
         if (!note_field(plan, object->allocation->fields[i], false))
             return false;
     memset(plan->blocks, 0, graph->block_count * sizeof *plan->blocks);
-    graph->epoch++;
+    graph->visit_mark++;
     BlockList work = {0};
     for (Block *block = object->block; block; block = block_after(graph, block)) {
         if (block_dominates(object->block, block) && !survey_block(plan, block))
@@ -356,9 +356,9 @@ static bool is_worthwhile(const EscapePlan *plan)
         return true;
     /* A plan that saves little or nothing may still pay, by moving the allocation down to its one escape. The
      * fields' values are known by then, so each is written once, with no zeroing first, and with no barrier
-     * since the object is new. is_placed marks an allocation that has been moved, so that later rounds do not
+     * since the object is new. is_moved marks an allocation that has been moved, so that later rounds do not
      * move it again and again. */
-    return object->op == IR_NEW && !object->is_placed && plan->escape_count == 1 && plan->fields.count > 0 &&
+    return object->op == IR_NEW && !object->is_moved && plan->escape_count == 1 && plan->fields.count > 0 &&
            plan->fields.count <= MOST_FIELDS_PLACED;
 }
 

@@ -54,13 +54,13 @@ bool escape_plan(EscapePlan *plan);
  * are taken from `plans_left`. (webs.c) */
 bool escape_dissolve_web(Graph *graph, Node *phi, BlockPlan *blocks, uint32_t *plans_left);
 /* Whether the node is a member of the web, as a phi or as an allocation. `web` may be NULL. */
-bool escape_web_has_phi(const Web *web, const Node *phi);
+bool escape_web_has_member(const Web *web, const Node *phi);
 
 /* How a node that is no phi uses the object as an operand. */
 Use escape_classify(const EscapePlan *plan, const Node *node);
 
 /* Whether a frame state names the object, in a frame or as a field of a virtual object. The caller advances
- * Graph.epoch for each new object. */
+ * Graph.visit_mark for each new object. */
 bool escape_is_mentioned(const EscapePlan *plan, FrameState *state);
 
 /* The field that a USE_FIELD reads or writes, or `fields.count` if it has none yet. */

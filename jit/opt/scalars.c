@@ -76,7 +76,7 @@ static void allocate_before(Rewrite *r, Node *place)
     }
     real->state = state;
     real->stamp = object->stamp;
-    real->is_placed = true;
+    real->is_moved = true;
     r->form = (ObjectForm){.real = real};
 }
 

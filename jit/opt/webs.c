@@ -20,7 +20,7 @@ static bool has_member(const Web *web, const Node *node)
     return false;
 }
 
-bool escape_web_has_phi(const Web *web, const Node *phi)
+bool escape_web_has_member(const Web *web, const Node *phi)
 {
     return web && has_member(web, phi);
 }

@@ -148,7 +148,7 @@ static void place_for_merge(const Allocator *allocator, RegisterPlacement *entry
 }
 
 /* How many calls that lose the registers the loop makes in each round, outside its cold blocks. */
-static float calls_per_round(const Schedule *schedule, const Loop *loop)
+static float calls_per_trip(const Schedule *schedule, const Loop *loop)
 {
     float calls = 0;
     VECTOR_EACH (block, loop->blocks) {
@@ -182,7 +182,7 @@ static void place_for_loop(Allocator *allocator, RegisterPlacement *entry, const
 {
     const Schedule *schedule = allocator->schedule;
     Span span = span_of_loop(schedule, loop);
-    float calls = calls_per_round(schedule, loop);
+    float calls = calls_per_trip(schedule, loop);
     EACH_REGISTER(reg, entry->occupied)
     {
         if (calls > CALLING_SHARE || !is_used_in(entry->holders[reg], span)) {
@@ -198,8 +198,8 @@ static void place_for_loop(Allocator *allocator, RegisterPlacement *entry, const
     Bitset live = plan_of(schedule, loop->header)->live_in;
     BITSET_EACH (number, live) {
         Value *value = schedule->numbered.at[number];
-        bool is_placed = value->reg != NO_REGISTER && (invariants & REGISTER_BIT(value->reg));
-        if (!is_placed && is_used_in(value, span) && has_spare(entry, value))
+        bool is_moved = value->reg != NO_REGISTER && (invariants & REGISTER_BIT(value->reg));
+        if (!is_moved && is_used_in(value, span) && has_spare(entry, value))
             place(entry, value, empty_for(entry, value));
     }
     EACH_REGISTER(reg, invariants)
