@@ -1,4 +1,5 @@
 /* The invocation API's entry points, which join the runtime and the compiler. */
+#include "base/c_heap.h"
 #include "base/console.h"
 #include "base/fatal.h"
 #include "base/flags.h"
@@ -71,6 +72,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 
     /* Native code that runs during the boot may already ask for the VM. */
     vm_state = VM_STARTED;
+    c_heap_prepare();
     os_thread_adopt_process();
     vm_exit_prepare(host.exit);
     service_prepare();

@@ -190,8 +190,8 @@ typedef struct Graph {
     bool is_irreducible;
     uint32_t node_count; /* bounds the ids */
     uint32_t block_count;
-    uint32_t
-        visit_mark; /* a frame state with this epoch has been visited; advancing it clears all such marks */
+    /* A frame state that holds this mark has been visited, so advancing it clears all visits. */
+    uint32_t visit_mark;
 } Graph;
 
 /* The node may be removed, or others put before it, meanwhile. */

@@ -5,7 +5,7 @@
 /* A loop keeps this many registers of each kind for the values that it computes. Chosen, not measured. */
 enum { SPARE_REGISTERS = 3 };
 
-/* A loop that makes a call in more than this share of its rounds starts with nothing but phis in registers,
+/* A loop that makes a call in more than this share of its trips starts with nothing but phis in registers,
  * since the calls would have the rest reloaded anyway. Chosen, not measured. */
 #define CALLING_SHARE 0.4F
 
@@ -147,7 +147,7 @@ static void place_for_merge(const Allocator *allocator, RegisterPlacement *entry
         bitset_remove(entry->spilled, entry->holders[reg]->number);
 }
 
-/* How many calls that lose the registers the loop makes in each round, outside its cold blocks. */
+/* How many calls that lose the registers the loop makes in each trip, outside its cold blocks. */
 static float calls_per_trip(const Schedule *schedule, const Loop *loop)
 {
     float calls = 0;
@@ -175,8 +175,8 @@ static bool has_spare(const RegisterPlacement *placement, const Value *value)
     return __builtin_popcount(empty_for(placement, value)) > SPARE_REGISTERS;
 }
 
-/* Decides where values are at a loop's header, so that spills and reloads happen before the loop and not in
- * every round. Values that it does not use give up their registers, and those that it does use get spare
+/* Decides where values are at a loop's header, so that spills and reloads happen before the loop and not on
+ * every trip. Values that it does not use give up their registers, and those that it does use get spare
  * ones. */
 static void place_for_loop(Allocator *allocator, RegisterPlacement *entry, const Loop *loop, uint32_t edge)
 {

@@ -17,6 +17,7 @@
 #define REFUSED ((void *)-1)
 
 static struct sigaction before_java[NSIG];
+static bool was_installed[NSIG];
 static _Atomic uint32_t pending[NSIG];
 static _Atomic uint32_t arrivals; /* the dispatcher's futex */
 
@@ -41,6 +42,7 @@ static void *install(int number, void *handler)
         action = before_java[number];
     if (sigaction(number, &action, &old) != 0)
         return REFUSED;
+    was_installed[number] = true;
     if (old.sa_handler == note_arrival)
         return JAVA_HANDLER;
     before_java[number] = old;
@@ -170,7 +172,7 @@ bool signals_start(Thread *thread)
 void signals_give_back(void)
 {
     for (int number = 1; number < NSIG; number++)
-        if (handler_of(number) == note_arrival &&
+        if (was_installed[number] && handler_of(number) == note_arrival &&
             (number != SIGQUIT || before_java[number].sa_handler != SIG_DFL))
             sigaction(number, &before_java[number], NULL);
 }
