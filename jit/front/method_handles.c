@@ -32,10 +32,11 @@ static bool fits_target(const ParsedCall *call, uint32_t argument_count, const M
     uint32_t next = !method_is_static(target);
     if (next && (argument_count == 0 || call->arguments[0]->type != IR_REF))
         return false;
-    for (const char *type = target->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
-        if (next == argument_count ||
-            call->arguments[next++]->type != ir_type_of_basic(descriptor_type(type)))
+    for (const char *type = target->descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
+        if (next == argument_count || call->arguments[next]->type != ir_type_of_basic(descriptor_type(type)))
             return false;
+        next++;
+    }
     return next == argument_count &&
            (call->type == IR_VOID || call->type == ir_type_of_basic(target->result_type));
 }

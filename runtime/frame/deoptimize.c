@@ -130,6 +130,7 @@ Transfer deoptimize_at_return(Thread *thread, FrameLink *stub)
 {
     SCRATCH_ARENA(arena);
     CompiledFrame frame = compiled_frame_above(thread, stub);
+    ASSERT(frame.code);
     Site *site = site_table_decode(&arena, &frame.code->sites, frame.site);
     log_at_innermost(&frame, site, cause_of_diversion(&frame));
     return deoptimize_or_pop(thread, &frame, site, stub_saved_result(stub, site->result_type));

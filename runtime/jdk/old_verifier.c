@@ -106,12 +106,12 @@ JVM_EXPORT jint JVM_GetMethodIxArgsSize(JNIEnv *env, jclass mirror, jint index)
 
 JVM_EXPORT jint JVM_GetMethodIxLocalsCount(JNIEnv *env, jclass mirror, jint index)
 {
-    return code_at(env, mirror, index).max_locals;
+    return (jint)code_at(env, mirror, index).max_locals;
 }
 
 JVM_EXPORT jint JVM_GetMethodIxMaxStack(JNIEnv *env, jclass mirror, jint index)
 {
-    return code_at(env, mirror, index).max_stack;
+    return (jint)code_at(env, mirror, index).max_stack;
 }
 
 JVM_EXPORT jint JVM_GetMethodIxByteCodeLength(JNIEnv *env, jclass mirror, jint index)

@@ -8,7 +8,7 @@
 # unsanitized: address undefined
 set -eu
 . "$ROOT/tests/java/support/native.sh"
-compile_c -shared -fPIC -o libsettings.so "$DATA/settings.c"
+compile_c -shared -fPIC -o libsettings.so "$DATA/libsettings.c"
 compile_c -o host "$DATA/host.c" -L. -lsettings -L"$JAVA_HOME/lib/server" -ljvm -Wl,-rpath,"$PWD:$JAVA_HOME/lib/server"
 # shellcheck disable=SC2086
 ./host $VM_FLAGS -Xmx32m -Djava.library.path=. -Djava.class.path="$CLASSES"

@@ -8,13 +8,13 @@ int main(int count, char **words)
 {
     JavaVMOption options[count];
     for (int i = 1; i < count; i++)
-        options[i - 1] = (JavaVMOption){words[i]};
+        options[i - 1] = (JavaVMOption){.optionString = words[i]};
     JavaVM *vm;
     JNIEnv *env;
     unsigned mode = (UPWARD | FLUSHING) & (TRAPPING | ~IEEE);
     set_settings(mode, 0x1000);
-    assert(JNI_CreateJavaVM(&vm, (void **)&env, &(JavaVMInitArgs){JNI_VERSION_10, count - 1, options}) ==
-           JNI_OK);
+    JavaVMInitArgs arguments = {.version = JNI_VERSION_10, .nOptions = count - 1, .options = options};
+    assert(JNI_CreateJavaVM(&vm, (void **)&env, &arguments) == JNI_OK);
     assert(has_settings(mode, 0x1000));
 
     /* These collections run in the host's mode. */
