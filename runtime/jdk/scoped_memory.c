@@ -21,8 +21,17 @@ static bool compare_root(RootVisitor *visitor, Object **slot)
     return true;
 }
 
+static bool has_constant(const Code *code, const Object *object)
+{
+    for (uint32_t i = 0; i < code->object_count; i++)
+        if (code->objects[i] == object)
+            return true;
+    return false;
+}
+
 /* Whether the thread may be between the check and the access. This errs towards yes: it takes any reference
- * to the scope in the thread's frames, once a @Scoped method is among the newest. */
+ * to the scope in the thread's frames, once a @Scoped method is among the newest. A scope that the method's
+ * compiled code has as a constant is in no frame. */
 static bool is_within_access(Thread *target, const Object *scope)
 {
     StackWalk walk = walk_start(target);
@@ -30,7 +39,7 @@ static bool is_within_access(Thread *target, const Object *scope)
         if (walk.method->traits & METHOD_SCOPED) {
             ScopeSearch search = {.visitor = {.visit = compare_root}, .scope = scope};
             walk_visit_roots(target, &search.visitor);
-            return search.is_found;
+            return search.is_found || (walk.code && has_constant(walk.code, scope));
         }
     }
     return false;

@@ -307,9 +307,10 @@ bool safepoint_is_mine(void)
     return pthread_equal(safepoint.owner_pthread, pthread_self());
 }
 
+/* `ended` would not do: it advances only after the polls are disarmed, when threads may be running again. */
 uint32_t safepoint_count(void)
 {
-    return safepoint.ended;
+    return (uint32_t)safepoint.count;
 }
 
 /* Runs the caller's request on the target's behalf, if the target is stopped. It leaves other requests alone:

@@ -123,9 +123,63 @@ START_TEST(waiting_for_a_mutex_holds_up_no_safepoint)
 }
 END_TEST
 
+static _Atomic uint32_t safepoints_held, last_watched, last_resumed, stale_counts;
+
+/* Comes back the moment that its poll is disarmed, while the safepoint still disarms those of the others. */
+static void resume_first(Thread *thread, void *)
+{
+    thread_leave_java(thread, THREAD_BLOCKED);
+    workers[0].thread = thread;
+    for (uint32_t round = 1; round <= ROUNDS; round++) {
+        while (safepoints_held < round)
+            sched_yield();
+        last_watched = round;
+        for (uint32_t spins = 1; thread->poll & POLL_SAFEPOINT; spins++)
+            if (spins % 10000 == 0)
+                sched_yield();
+        thread_enter_java(thread);
+        stale_counts += safepoint_count() != safepoints_held;
+        thread_leave_java(thread, THREAD_BLOCKED);
+        last_resumed = round;
+    }
+    thread_enter_java(thread);
+}
+
+static void stay_blocked(Thread *thread, void *)
+{
+    static _Atomic uint32_t never;
+    thread_leave_java(thread, THREAD_BLOCKED);
+    for (;;)
+        os_futex_wait(&never, 0, OS_FOREVER);
+}
+
+START_TEST(a_thread_that_resumes_finds_the_safepoint_counted)
+{
+    enum { BYSTANDERS = 300 };
+    registry_start();
+    Thread *thread = registry_attach();
+    ck_assert(registry_start_internal_thread("first", 0, resume_first, NULL));
+    while (!workers[0].thread)
+        sched_yield();
+    for (int i = 0; i < BYSTANDERS; i++)
+        ck_assert(registry_start_internal_thread("bystander", 0, stay_blocked, NULL));
+    for (uint32_t round = 1; round <= ROUNDS; round++) {
+        safepoint_begin(thread, "Test");
+        safepoints_held = round;
+        while (last_watched < round)
+            sched_yield();
+        safepoint_end();
+        while (last_resumed < round)
+            sched_yield();
+    }
+    ck_assert_int_eq(stale_counts, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, no_thread_runs_during_a_safepoint);
     tcase_add_test(tests, a_handshake_runs_once_with_its_target_stopped);
     tcase_add_test(tests, waiting_for_a_mutex_holds_up_no_safepoint);
+    tcase_add_test(tests, a_thread_that_resumes_finds_the_safepoint_counted);
 }
