@@ -6,9 +6,9 @@ import re
 import shlex
 import statistics
 import sys
-from pathlib import Path
 
-from tests.cases import KILN, ROOT, STOCK, Outcome, compile_cases, find_cases
+from tests.cases import Outcome, compile_cases, find_cases
+from tests.jdks import OPTION_HELP, ROOT, choose_jdk
 
 PAUSE = re.compile(r"Pause (Young \(Mixed\)|Young|Remark|Cleanup|Full).* ([\d.]+)ms$", re.MULTILINE)
 STALL = re.compile(r"(Allocation Stall) ([\d.]+)ms$", re.MULTILINE)
@@ -16,11 +16,12 @@ MOST_GROWTH = 1.25
 PATIENCE = 10
 
 
-def run(name: str, flags: list[str], options: argparse.Namespace, home: Path = KILN) -> Outcome:
-    case, = (case for case in find_cases(ROOT / "bench") if case.name == f"pauses/{name}")
+def run(name: str, flags: list[str], options: argparse.Namespace, on_stock: bool = False) -> Outcome:
+    jdk = choose_jdk(options.jdk)
+    case, = (case for case in find_cases(ROOT / "bench", jdk) if case.name == f"pauses/{name}")
     compile_cases([case])
     flags = case.flag_sets()[0] + case.words("bench") + ["-Xlog:gc", *flags, *shlex.split(options.flags)]
-    outcome = case.run(home, flags, PATIENCE + options.seconds / 100)
+    outcome = case.run(jdk.stock if on_stock else jdk.kiln, flags, PATIENCE + options.seconds / 100)
     if outcome.status != 0:
         sys.exit(f"{case.name}: exit {outcome.status}\n{case.compile_errors()}{outcome.stderr[-2000:]}")
     return outcome
@@ -32,8 +33,8 @@ def pauses(options: argparse.Namespace) -> bool:
     holds = True
     for name in "CacheChurn", "LargeArrays", "ShortLived", "TreeBuilding":
         figures = []
-        for home in KILN, STOCK:
-            outcome = run(name, [], options, home)
+        for on_stock in False, True:
+            outcome = run(name, [], options, on_stock)
             stops = [float(millis) for _, millis in PAUSE.findall(outcome.stdout) + STALL.findall(outcome.stdout)]
             wait, = re.findall(r"^stall p99 (\d+)", outcome.stderr, re.MULTILINE)
             figures.append((sum(stops), max(stops), int(wait) / 1000))
@@ -71,6 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/collector", description=__doc__)
     parser.add_argument("claim", choices=claims,
                         help=" ".join(f"{name}: {claim.__doc__}" for name, claim in claims.items()))
+    parser.add_argument("--jdk", help=OPTION_HELP)
     parser.add_argument("--seconds", type=int, default=300, help="how long endurance runs")
     parser.add_argument("--flags", default="", help="more options for each JVM, as --flags='-XX:+UseParallelGC'")
     options = parser.parse_args()

@@ -8,8 +8,8 @@ import statistics
 import sys
 from collections.abc import Callable
 
-from tests.cases import (KILN, ROOT, STOCK, Case, Outcome, compile_cases, find_cases, first_difference, is_named,
-                         refuse_unknown)
+from tests.cases import Case, Outcome, compile_cases, find_cases, first_difference, is_named, refuse_unknown
+from tests.jdks import OPTION_HELP, ROOT, choose_jdk
 
 PATIENCE = 10
 
@@ -30,10 +30,11 @@ FIGURES: dict[str, Callable[[Outcome], float]] = {
 def race(case: Case, options: argparse.Namespace) -> list[tuple[float, float]]:
     """Kiln's and the other's median for each figure. A wrong answer ends the whole race."""
     flags = case.flag_sets()[0] + case.words("bench") + shlex.split(options.both)
-    other_home, other_flags = (STOCK, []) if options.against is None else (KILN, shlex.split(options.against))
+    jdk = case.jdk
+    other_home, other_flags = (jdk.stock, []) if options.against is None else (jdk.kiln, shlex.split(options.against))
     ours, theirs = [], []
     for _ in range(options.runs):
-        ours.append(case.run(KILN, flags + shlex.split(options.flags), PATIENCE))
+        ours.append(case.run(jdk.kiln, flags + shlex.split(options.flags), PATIENCE))
         theirs.append(case.run(other_home, flags + other_flags, PATIENCE))
         for outcome in ours[-1], theirs[-1]:
             if outcome.status != 0:
@@ -47,14 +48,17 @@ def race(case: Case, options: argparse.Namespace) -> list[tuple[float, float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="group/Name or either part; default: all")
+    parser.add_argument("--jdk", help=OPTION_HELP)
     parser.add_argument("--runs", type=int, default=1, help="processes on each side; medians are shown")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xbatch'")
     parser.add_argument("--both", default="", help="more options for both sides")
     parser.add_argument("--against", metavar="FLAGS", help="race Kiln with these options instead, as --against=-Xint")
     options = parser.parse_intermixed_args()
-    known = find_cases(ROOT / "bench")
+    known = find_cases(ROOT / "bench", choose_jdk(options.jdk))
     refuse_unknown(options.names, [case.name for case in known])
-    cases = [case for case in known if is_named(case.name, options.names)]
+    cases = [case for case in known if is_named(case.name, options.names) and case.suits_release()]
+    if not cases:
+        sys.exit("Those benchmarks need another release: add --jdk 25")
     if options.runs < 1:
         parser.error("there is nothing to run")
     compile_cases(cases)

@@ -15,14 +15,13 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / os.environ.get("KILN_BUILD", "build")
-KILN = BUILD / "jdk"
-STOCK = (KILN / "release").resolve().parent
+from tests.jdks import BUILD, RELEASES, ROOT, Jdk
+
 SUPPORT = [ROOT / "tests/java/support", ROOT / "bench/support"]
 DIRECTIVE = re.compile(r"^(?://|#) ([a-z]+):(?: (.*))?$", re.MULTILINE)
 OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH")
@@ -40,8 +39,11 @@ class Outcome:
 
 
 class Case:
-    def __init__(self, path: Path) -> None:
+    """A program over one JDK, whose javac compiles it and whose own JVM gives the right answer."""
+
+    def __init__(self, path: Path, jdk: Jdk) -> None:
         self.path = path
+        self.jdk = jdk
         self.name = f"{path.parent.name}/{path.stem}"
         self.is_script = path.suffix == ".sh"
         self.data = path.with_suffix("")
@@ -57,6 +59,12 @@ class Case:
     def setting(self, key: str, default: str) -> str:
         return (self.lines(key) or [default])[-1]
 
+    def suits_release(self) -> bool:
+        releases = self.words("releases")
+        if unknown := set(releases) - set(map(str, RELEASES)):
+            sys.exit(f"{self.path}: Kiln knows no release {unknown.pop()}")
+        return not releases or str(self.jdk.release) in releases
+
     def flag_sets(self) -> list[list[str]]:
         return [shlex.split(line) for line in self.lines("flags")] or [[]]
 
@@ -67,7 +75,7 @@ class Case:
         Neither depends on Kiln, so all builds share it.
         """
         inputs = [path for folder in [self.data, *SUPPORT] for path in folder.rglob("*") if path.is_file()]
-        contents = b"".join(path.read_bytes() for path in [self.path, STOCK / "release", *sorted(inputs)])
+        contents = b"".join(path.read_bytes() for path in [self.path, self.jdk.stock / "release", *sorted(inputs)])
         return ROOT / "build/cases" / f"{self.name}-{hashlib.sha256(contents).hexdigest()[:12]}"
 
     def class_path(self) -> str:
@@ -88,14 +96,14 @@ class Case:
         return [str(home / "bin/java"), *flags, "-cp", self.class_path(), self.path.stem, *self.words("args")]
 
     def run(self, home: Path, flags: list[str], patience: float = 1) -> Outcome:
-        variables = {"JAVA": str(home / "bin/java"), "JAVA_HOME": str(home), "STOCK_HOME": str(STOCK),
+        variables = {"JAVA": str(home / "bin/java"), "JAVA_HOME": str(home), "STOCK_HOME": str(self.jdk.stock),
                      "VM_FLAGS": " ".join(flags), "DATA": str(self.data), "ROOT": str(ROOT),
-                     "CLASSES": self.class_path()}
+                     "CLASSES": self.class_path(), "RELEASE": str(self.jdk.release), "BUILD": str(BUILD)}
         return execute(self.command(home, flags), float(self.setting("timeout", "60")) * patience, variables)
 
 
-def find_cases(folder: Path) -> list[Case]:
-    return [Case(path) for path in sorted(folder.glob("*/*"))
+def find_cases(folder: Path, jdk: Jdk) -> list[Case]:
+    return [Case(path, jdk) for path in sorted(folder.glob("*/*"))
             if path.suffix in (".java", ".sh") and path.parent not in SUPPORT]
 
 
@@ -111,22 +119,28 @@ def refuse_unknown(patterns: list[str], names: list[str]) -> None:
             sys.exit(f"Nothing is named {pattern}")
 
 
+def compiler_command(stock: Path) -> list[Path | str]:
+    """Starts a javac that takes a job from each line of its input."""
+    return [stock / "bin/java", "-XX:TieredStopAtLevel=1", SUPPORT[0] / "CompileEach.java"]
+
+
 def compile_cases(cases: list[Case]) -> None:
     """With the stock javac, so that a fault in Kiln cannot hide behind another."""
     packages = sorted({package for case in cases for package in case.words("needs")})
     if packages and subprocess.run([ROOT / "tools/need", *packages]).returncode:
         sys.exit(1)
     stale = [case for case in cases if not (case.folder / "ready").exists()]
-    jobs = []
+    jobs = defaultdict(list)
     for case in stale:
         (case.folder / "classes").mkdir(parents=True, exist_ok=True)
         if sources := case.sources():
-            jobs.append([case.folder / "errors", "-g", "-nowarn", "-encoding", "UTF-8", "-proc:none",
-                         "-d", case.folder / "classes", "-cp", case.class_path(),
-                         "-sourcepath", ":".join(map(str, SUPPORT)), *case.words("javac"), *sources])
-    if jobs:
-        subprocess.run([STOCK / "bin/java", "-XX:TieredStopAtLevel=1", SUPPORT[0] / "CompileEach.java"],
-                       input="".join("\t".join(map(str, job)) + "\n" for job in jobs).encode(),
+            jobs[case.jdk.stock].append([
+                case.folder / "errors", "-g", "-nowarn", "-encoding", "UTF-8", "-proc:none",
+                "-d", case.folder / "classes", "-cp", case.class_path(),
+                "-sourcepath", ":".join(map(str, SUPPORT)), *case.words("javac"), *sources])
+    for stock, commands in jobs.items():
+        subprocess.run(compiler_command(stock),
+                       input="".join("\t".join(map(str, command)) + "\n" for command in commands).encode(),
                        stdout=subprocess.DEVNULL, env=environment({}), check=True)
     for case in stale:
         (case.folder / "ready").touch()

@@ -18,8 +18,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tests.cases import (BUILD, KILN, ROOT, STOCK, Case, Outcome, compile_cases, end_running, execute, find_cases,
-                         first_difference, is_named, refuse_unknown)
+from tests.cases import (Case, Outcome, compile_cases, end_running, execute, find_cases, first_difference, is_named,
+                         refuse_unknown)
+from tests.jdks import BUILD, OPTION_HELP, RELEASES, ROOT, Jdk, choose_jdk, find_release
 
 MODES = {
     "default": "",
@@ -36,6 +37,8 @@ STRESSES = {
     "locks": "-XX:+StressLocks",
     "code-cache": "-XX:ReservedCodeCacheSize=2m",
 }
+# By preference. The compilers see most of what a new class library changes.
+ONE_MODE = {17: ["default", "quick"], 21: ["default", "quick"], 25: ["compiled", "default"]}
 USUAL_STRESS = "1000"
 CHECK_SECONDS = 300
 
@@ -55,7 +58,7 @@ def describe_ending(outcome: Outcome) -> str:
 
 
 def run_check(name: str, program: str, patience: float) -> Result:
-    outcome = execute([program], CHECK_SECONDS * patience, {"CK_VERBOSITY": "normal", "STOCK_HOME": str(STOCK)})
+    outcome = execute([program], CHECK_SECONDS * patience, {"CK_VERBOSITY": "normal"})
     summary = re.search(r"Checks: (\d+), Failures: (\d+), Errors: (\d+)", outcome.stdout)
     checks, failures, errors = map(int, summary.groups()) if summary else (0, 0, 0)
     if outcome.status == 0 and checks:
@@ -84,7 +87,7 @@ def comparison_fault(case: Case, flags: list[str], outcome: Outcome, patience: f
     with case.asking_stock:
         if not answer.exists():
             forgiving = ["-XX:+IgnoreUnrecognizedVMOptions"] if flags else []
-            stock = case.run(STOCK, forgiving + flags, patience)
+            stock = case.run(case.jdk.stock, forgiving + flags, patience)
             if stock.status != outcome.status:
                 return f"the stock JVM ends otherwise: {describe_ending(stock)}"
             with tempfile.NamedTemporaryFile("wb", dir=case.folder, delete=False) as draft:
@@ -94,13 +97,14 @@ def comparison_fault(case: Case, flags: list[str], outcome: Outcome, patience: f
 
 
 def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespace) -> Result:
-    label = " ".join([case.name, *flags, f"({mode})"])
+    label = " ".join([case.name, *flags, f"({mode}, JDK {case.jdk.release})"])
     if errors := case.compile_errors():
         return Result(label, 0, failed=1, fault=errors)
     mode_flags = MODES[mode].format(stress=case.setting("stress", USUAL_STRESS)).split()
     mode_flags += [flag for name in options.stress for flag in STRESSES[name].split()]
     mode_flags += ["-esa"] if options.assertions else []
-    outcome = case.run(KILN, mode_flags + case.words("kiln") + flags + shlex.split(options.flags), options.patience)
+    all_flags = mode_flags + case.words("kiln") + flags + shlex.split(options.flags)
+    outcome = case.run(case.jdk.kiln, all_flags, options.patience)
     fault = expectation_fault(case, outcome) or comparison_fault(case, flags, outcome, options.patience)
     return Result(label, outcome.seconds, passed=int(not fault), failed=int(bool(fault)), fault=fault or "")
 
@@ -114,6 +118,11 @@ def modes_of(case: Case, options: argparse.Namespace) -> list[str]:
     if options.mode:
         return [mode for mode in modes if mode in options.mode]
     return [mode for mode in modes if options.all or mode not in slow]
+
+
+def one_mode_of(case: Case, modes: list[str]) -> list[str]:
+    """For a test that an earlier release runs in every mode. The releases differ in which mode they take."""
+    return [mode for mode in ONE_MODE[case.jdk.release] if mode in modes][:1] or modes[:1]
 
 
 def find_check_programs() -> dict[str, str]:
@@ -131,19 +140,40 @@ def check_jobs(programs: dict[str, str], options: argparse.Namespace) -> list[Ca
 
 
 def case_jobs(known: list[Case], options: argparse.Namespace) -> list[Callable[[], Result]]:
+    """A test for all releases takes its modes on the first JDK, and one mode on each other, unless more is asked."""
     cases = [case for case in known
-             if is_named(case.name, options.names) and modes_of(case, options)
+             if is_named(case.name, options.names) and modes_of(case, options) and case.suits_release()
              and options.sanitize not in case.words("unsanitized")]
     compile_cases(cases)
-    return [partial(run_case, case, flags, mode, options)
-            for case in cases for mode in modes_of(case, options) for flags in case.flag_sets()]
+    jobs: list[Callable[[], Result]] = []
+    for case in cases:
+        modes = modes_of(case, options)
+        if not (options.all or options.mode or case.lines("releases") or case.jdk == known[0].jdk):
+            modes = one_mode_of(case, modes)
+        jobs += [partial(run_case, case, flags, mode, options) for mode in modes for flags in case.flag_sets()]
+    return jobs
+
+
+def choose_jdks(names: list[str]) -> list[Jdk]:
+    jdks = map(choose_jdk, names) if names else filter(None, map(find_release, RELEASES[:1]))
+    return list(dict.fromkeys(jdks))
+
+
+def describe_releases(jdks: list[Jdk], options: argparse.Namespace) -> list[str]:
+    lines = [f"JDK {jdk.release}: {jdk.stock}" for jdk in jdks]
+    for release in sorted(set(RELEASES) - {jdk.release for jdk in jdks}):
+        reason = "not asked for" if options.jdk or find_release(release) else f"not found (tools/get-jdk {release}, or --jdk FOLDER)"
+        lines.append(f"JDK {release}: no test ran, since it was {reason}")
+    return lines
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tools/test", description=__doc__, allow_abbrev=False)
     parser.add_argument("names", nargs="*", metavar="NAME",
                         help="area/Name or either part; `check` is all the Check programs")
-    parser.add_argument("--all", action="store_true", help="include the slow runs")
+    parser.add_argument("--all", action="store_true", help="include the slow runs, and every mode on every JDK")
+    parser.add_argument("--jdk", action="append", default=[],
+                        help=f"{OPTION_HELP}; may repeat (default: each release that is found)")
     parser.add_argument("--mode", action="append", choices=list(MODES), help="only the runs in this mode")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xmx64m'")
     parser.add_argument("--stress", action="append", choices=list(STRESSES), default=[],
@@ -169,11 +199,14 @@ def main() -> int:
     start = time.monotonic()
     if options.sanitize != os.environ.get("KILN_SANITIZER"):
         sys.exit(f"Write it as tools/test --sanitize={options.sanitize}")
-    programs, cases = find_check_programs(), find_cases(ROOT / "tests/java") + find_cases(ROOT / "bench")
+    programs = find_check_programs()
+    jdks = [] if options.sanitize == "thread" else choose_jdks(options.jdk)
+    cases = [case for jdk in jdks for folder in ("tests/java", "bench") for case in find_cases(ROOT / folder, jdk)]
     refuse_unknown(options.names, ["check", *programs, *(case.name for case in cases)])
-    jobs = check_jobs(programs, options) + ([] if options.sanitize == "thread" else case_jobs(cases, options))
+    jobs = check_jobs(programs, options) + case_jobs(cases, options)
+    releases = describe_releases(jdks, options) if jdks else []
     if not jobs:
-        sys.exit("No test matches; --all includes the slow ones")
+        sys.exit("\n".join([*releases, "No test matches on these releases; --all includes the slow ones"]))
     results = []
     pool = ThreadPoolExecutor(options.jobs)
     try:
@@ -187,6 +220,8 @@ def main() -> int:
         pool.shutdown(wait=False, cancel_futures=True)
         end_running()
     print(f"\nFinished in {time.monotonic() - start:.0f} s. Seconds by area: {seconds_by_area(results)}")
+    for line in releases:
+        print(line)
     for result in results:
         if result.failed:
             print(f"failed: {result.label}")

@@ -15,7 +15,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.cases import ROOT, Case, compile_cases, find_cases
+from tests.cases import Case, compile_cases, find_cases
+from tests.jdks import ROOT, usual_jdk
 
 TABLE = ROOT / "runtime/interp/pair_table.h"
 TRACING_BUILD = ROOT / "build-trace"
@@ -150,8 +151,9 @@ def main() -> None:
     parser.add_argument("--hold-out", metavar="GROUP", choices=list(SAMPLING_PERIODS),
                         help="choose without this group of benchmarks, to see how far the choice carries")
     options = parser.parse_args()
-    cases = [case for case in find_cases(ROOT / "bench") if case.path.parent.name in SAMPLING_PERIODS]
     build_tracing_vm()
+    cases = [case for case in find_cases(ROOT / "bench", usual_jdk(TRACING_BUILD))
+             if case.path.parent.name in SAMPLING_PERIODS]
     compile_cases(cases)
     samples = [take_sample(case) for case in cases]
     old = read_table()

@@ -1,6 +1,15 @@
-/* tools/home.h: where Kiln's JDK folder is. A build and an installation both hold tools/ and jdk/ side by
- * side. */
+/* tools/home.h: the folders that serve as JAVA_HOME, each a stock JDK over this Kiln's libjvm.so.
+ *
+ * A build and an installation have the same shape:
+ *
+ *     tools/             the programs, libjvm.so, and make-jdk, which makes each of the folders below
+ *     jdk/               over the JDK that Kiln was built or packaged for
+ *     homes/KEY/jdk/     over a JDK that a user has named
+ *     homes/KEY/digest   of what that was made from
+ *
+ * A user who may not write there has a homes/ in the cache folder. */
 #pragma once
 
-/* The folder that serves as JAVA_HOME. If it has no launcher, says so and ends the process. */
-const char *home_find(void);
+/* The JAVA_HOME over the JDK in the folder `stock`, made or brought up to date if need be; for NULL, the
+ * usual one. It lasts until the next call. If there can be none, says why in a line and ends the process. */
+const char *home_find(const char *stock);

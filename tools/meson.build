@@ -9,17 +9,26 @@ libjvm = shared_library('jvm', 'hooks.c', 'java_home.c', 'libjvm.c', 'vm_exit.c'
     '-Wl,-z,pack-relative-relocs', '-Wl,-z,start-stop-visibility=hidden', sanitizer_runtime],
   link_depends: 'libjvm.map', install: true, install_dir: installation / 'tools')
 
+# `kiln --jdk` runs make-jdk, which looks for libjvm.so and jshell beside itself.
+scripts = []
+foreach name : ['make-jdk', 'jshell']
+  scripts += import('fs').copyfile(name, install: true, install_dir: installation / 'tools')
+endforeach
+
 # The stamp is a copy of `release`, by which tools/build notices an update whose files have old dates.
 custom_target('jdk', output: 'jdk.stamp', build_by_default: true,
-  depend_files: ['jshell', jdk_home / 'release', jdk_home / 'bin/java'],
-  command: [files('make-jdk'), jdk_home, meson.project_build_root(), sanitizer_runtime])
-install_data('jshell', 'make-jdk', install_dir: installation / 'tools')
+  depends: scripts, depend_files: [jdk_home / 'release', jdk_home / 'bin/java'],
+  command: ['sh', '-c', '"$0" "$@" && cp "$1/release" "$2/tools/jdk.stamp"',
+    scripts[0], jdk_home, meson.project_build_root(), sanitizer_runtime])
 meson.add_install_script('sh', '-c', 'to=$MESON_INSTALL_DESTDIR_PREFIX/$1; "$to/tools/make-jdk" "$0" "$to"',
   jdk_home, installation)
 
+home_library = static_library('home', 'home.c', include_directories: root,
+  c_args: '-DSANITIZER_RUNTIME="@0@"'.format(''.join(sanitizer_runtime)))
+
 glib = dependency('glib-2.0', version: '>=2.70', include_type: 'system')
-measure_library = static_library('measure', include_directories: root, dependencies: [glib, libm], sources: [
-  'home.c',
+measure_library = static_library('measure', include_directories: root, dependencies: [glib, libm],
+  link_with: home_library, sources: [
   'measure/child.c',
   'measure/java_arguments.c',
   'measure/program.c',
@@ -30,7 +39,7 @@ measure_library = static_library('measure', include_directories: root, dependenc
 measure = declare_dependency(link_with: measure_library, dependencies: [glib, libm])
 
 programs = {
-  'kiln': [['kiln.c', 'home.c'], []],
+  'kiln': [['kiln.c'], [declare_dependency(link_with: home_library)]],
   'kiln-bench': [['bench/json.c', 'bench/main.c', 'bench/page.c', 'bench/plots.c', 'bench/svg.c', 'bench/table.c'],
     [measure, dependency('jansson')]],
   'kiln-tune': [['tune/goal.c', 'tune/knobs.c', 'tune/main.c', 'tune/search.c'], [measure]],

@@ -10,9 +10,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.cases import BUILD, KILN, STOCK, SUPPORT, environment, execute
+from tests.cases import SUPPORT, compiler_command, environment, execute
 from tests.fuzz.generator import Program, generate
 from tests.fuzz.reducer import reduce
+from tests.jdks import BUILD, OPTION_HELP, Jdk, choose_jdk
 
 MODES = {
     "interpreted": "-Xint",
@@ -28,9 +29,9 @@ SECONDS_EACH = 3
 class Laboratory:
     """Keeps one javac running, since starting it costs as much as compiling a hundred programs."""
 
-    def __init__(self, folder: Path, flags: list[str]) -> None:
-        self.folder, self.flags = folder, flags
-        self.javac = subprocess.Popen([STOCK / "bin/java", "-XX:TieredStopAtLevel=1", SUPPORT[0] / "CompileEach.java"],
+    def __init__(self, folder: Path, jdk: Jdk, flags: list[str]) -> None:
+        self.folder, self.jdk, self.flags = folder, jdk, flags
+        self.javac = subprocess.Popen(compiler_command(jdk.stock),
                                       stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment({}))
 
     def compile(self, programs: list[Program]) -> None:
@@ -59,9 +60,9 @@ class Laboratory:
 
     def faults(self, programs: list[Program], modes: list[str]) -> Iterator[tuple[Program, str, str]]:
         self.compile(programs)
-        expected = self.answers(STOCK, ["-XX:TieredStopAtLevel=1"], programs)
+        expected = self.answers(self.jdk.stock, ["-XX:TieredStopAtLevel=1"], programs)
         for mode in modes:
-            actual = self.answers(KILN, [*MODES[mode].split(), "-XX:+VerifyIR", *self.flags], programs)
+            actual = self.answers(self.jdk.kiln, [*MODES[mode].split(), "-XX:+VerifyIR", *self.flags], programs)
             yield from ((program, mode, got if not got.startswith(program.name) else "wrong answer")
                         for program, wanted, got in zip(programs, expected, actual) if wanted != got)
 
@@ -77,6 +78,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tools/fuzz programs", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="the first seed (default 1)")
     parser.add_argument("--count", type=int, default=BATCH, help="how many programs (default %(default)s)")
+    parser.add_argument("--jdk", help=OPTION_HELP)
     parser.add_argument("--mode", action="append", choices=list(MODES), help="only this tier; may repeat")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-XX:StressGCInterval=100'")
     parser.add_argument("--reduce", action="store_true", help="shrink each program that fails")
@@ -88,7 +90,7 @@ def main() -> int:
     seeds = range(options.seed, options.seed + options.count)
     failed = set()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        laboratory = Laboratory(Path(folder), shlex.split(options.flags))
+        laboratory = Laboratory(Path(folder), choose_jdk(options.jdk), shlex.split(options.flags))
         stack.enter_context(laboratory.javac)
         for first in range(0, len(seeds), BATCH):
             programs = [generate(seed) for seed in seeds[first:first + BATCH]]

@@ -1,5 +1,6 @@
 #include "tools/measure/program.h"
 
+#include "tools/home.h"
 #include "tools/measure/child.h"
 #include "tools/measure/java_arguments.h"
 #include "tools/measure/vm_log.h"
@@ -42,6 +43,7 @@ static void make_scratch(void)
 static void parse_options(char **words, const char *summary, const GOptionEntry *entries)
 {
     static const GOptionEntry shared_entries[] = {
+        {"jdk", 0, 0, G_OPTION_ARG_FILENAME, &program.jdk, "Run Kiln over this JDK 17, 21 or 25", "FOLDER"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &program.timeout, "Take a longer run for hung (default 600)",
          "SECONDS"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &program.input,
@@ -76,6 +78,7 @@ void program_start(char **argv, const char *summary, const GOptionEntry *entries
     if (!g_str_equal(program.input, "/dev/null") && !g_file_test(program.input, G_FILE_TEST_IS_REGULAR))
         errx(EXIT_USAGE, "--input needs a file that can be read again for each run, and %s is none",
              program.input);
+    program.java = g_build_filename(home_find(program.jdk), "bin/java", NULL);
     child_start();
     make_scratch();
 }

@@ -6,6 +6,8 @@ enum { EXIT_USAGE = 2, EXIT_SIGNALLED = 128 };
 
 typedef struct Program {
     char **arguments; /* all that followed -- */
+    char *jdk;        /* as --jdk names it, or NULL */
+    char *java;       /* Kiln's launcher over that JDK */
     char *input;
     double timeout;
     int status;

@@ -1,6 +1,6 @@
 #include "tools/measure/run.h"
 
-#include "tools/home.h"
+#include "tools/measure/program.h"
 
 #include <math.h>
 
@@ -9,8 +9,7 @@
 
 Configuration run_configuration_new(const char *name, char **flags)
 {
-    return (Configuration){
-        name, g_build_filename(home_find(), "bin/java", NULL), flags, INSIGHT_KILN, g_ptr_array_new(), NULL};
+    return (Configuration){name, program.java, flags, INSIGHT_KILN, g_ptr_array_new(), NULL};
 }
 
 static GArray *collect(const Configuration *configuration, Figure figure, double least)

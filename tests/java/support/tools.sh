@@ -1,7 +1,7 @@
 # For the scripts that test kiln, kiln-bench and kiln-tune.
 set -euo pipefail
 trap 'echo "line $LINENO failed"; tail -n 30 out err' ERR
-PATH=$JAVA_HOME/../tools:$PATH
+PATH=$BUILD/tools:$PATH
 export CLASSPATH=$CLASSES TMPDIR=$PWD/tmp
 mkdir tmp
 touch out err

@@ -1,5 +1,6 @@
 # An installation and the package work wherever they are put, with no link back to the checkout.
 # stock: no
+# releases: 17
 # needs: dpkg-dev
 # unsanitized: address undefined
 source "$ROOT/tests/java/support/tools.sh"
@@ -16,7 +17,7 @@ works() {
     [[ -z $(find "$1" -lname "$ROOT/*") && ! -e $1/bin/java ]]
 }
 
-meson install -C "$JAVA_HOME/.." --no-rebuild --quiet --destdir "$PWD/staged"
+meson install -C "$BUILD" --no-rebuild --quiet --destdir "$PWD/staged"
 installed=$(find staged -path '*/lib/kiln')
 mv "${installed%/lib/kiln}" 'any prefix'
 works "$(pwd -P)/any prefix"
@@ -37,7 +38,7 @@ done
 
 # An update of the JDK may add and remove files.
 mkdir -p updated/{bin,lib}
-cp "$STOCK_HOME"/{release,bin/java} updated && mv updated/java updated/bin && touch updated/lib/libnew.so
+cp "$STOCK_HOME"/{release,bin/java} updated && mv updated/java updated/bin && touch updated/lib/{libnew.so,modules}
 unpacked/usr/lib/kiln/tools/make-jdk updated unpacked/usr/lib/kiln
 [[ -e unpacked/usr/lib/kiln/jdk/lib/libnew.so && ! -e unpacked/usr/lib/kiln/jdk/bin/javac ]]
 
