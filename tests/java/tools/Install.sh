@@ -11,6 +11,7 @@ echo 'class Hello { public static void main(String[] a) { System.out.println(Sys
 works() {
     local home=$1/lib/kiln/jdk
     [[ $("$1/bin/kiln" --home) == "$home" && $("$1/bin/kiln" Hello.java) == "$home" ]]
+    [[ $("$1/bin/kiln" --jdk "$STOCK_HOME" Hello.java) == "$1"/lib/kiln/homes/*/jdk ]]
     "$1/bin/kiln-bench" -n 2 -c full -- -version 2> /dev/null | grep baseline
     "$1/bin/kiln-tune" --help | grep goal
     ls "$1"/share/man/man1/kiln{,-bench,-tune}.1* "$1/share/doc/kiln/docs/flags.md"
@@ -43,5 +44,6 @@ unpacked/usr/lib/kiln/tools/make-jdk updated unpacked/usr/lib/kiln
 [[ -e unpacked/usr/lib/kiln/jdk/lib/libnew.so && ! -e unpacked/usr/lib/kiln/jdk/bin/javac ]]
 
 sh prerm remove
+[[ $(ls unpacked/usr/lib/kiln) == tools ]]
 ends 1 unpacked/usr/bin/kiln -version
 grep 'the installation is incomplete' err
