@@ -56,7 +56,7 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     known = find_cases(ROOT / "bench", choose_jdk(options.jdk))
     refuse_unknown(options.names, [case.name for case in known])
-    cases = [case for case in known if is_named(case.name, options.names) and case.suits_release()]
+    cases = [case for case in known if is_named(case.name, options.names) and case.suits(case.jdk)]
     if not cases:
         sys.exit("Those benchmarks need another release: add --jdk 25")
     if options.runs < 1:

@@ -59,11 +59,11 @@ class Case:
     def setting(self, key: str, default: str) -> str:
         return (self.lines(key) or [default])[-1]
 
-    def suits_release(self) -> bool:
+    def suits(self, jdk: Jdk) -> bool:
         releases = self.words("releases")
         if unknown := set(releases) - set(map(str, RELEASES)):
             sys.exit(f"{self.path}: Kiln knows no release {unknown.pop()}")
-        return not releases or str(self.jdk.release) in releases
+        return not releases or str(jdk.release) in releases
 
     def flag_sets(self) -> list[list[str]]:
         return [shlex.split(line) for line in self.lines("flags")] or [[]]

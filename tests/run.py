@@ -140,15 +140,15 @@ def check_jobs(programs: dict[str, str], options: argparse.Namespace) -> list[Ca
 
 
 def case_jobs(known: list[Case], options: argparse.Namespace) -> list[Callable[[], Result]]:
-    """A test for all releases takes its modes on the first JDK, and one mode on each other, unless more is asked."""
+    """A test that takes its modes on the first JDK takes one mode on each other, unless more is asked."""
     cases = [case for case in known
-             if is_named(case.name, options.names) and modes_of(case, options) and case.suits_release()
+             if is_named(case.name, options.names) and modes_of(case, options) and case.suits(case.jdk)
              and options.sanitize not in case.words("unsanitized")]
     compile_cases(cases)
     jobs: list[Callable[[], Result]] = []
     for case in cases:
-        modes = modes_of(case, options)
-        if not (options.all or options.mode or case.lines("releases") or case.jdk == known[0].jdk):
+        modes, first = modes_of(case, options), known[0].jdk
+        if not (options.all or options.mode) and case.jdk != first and case.suits(first):
             modes = one_mode_of(case, modes)
         jobs += [partial(run_case, case, flags, mode, options) for mode in modes for flags in case.flag_sets()]
     return jobs
@@ -162,7 +162,7 @@ def choose_jdks(names: list[str]) -> list[Jdk]:
 def describe_releases(jdks: list[Jdk], options: argparse.Namespace) -> list[str]:
     lines = [f"JDK {jdk.release}: {jdk.stock}" for jdk in jdks]
     for release in sorted(set(RELEASES) - {jdk.release for jdk in jdks}):
-        reason = "not asked for" if options.jdk or find_release(release) else f"not found (tools/get-jdk {release}, or --jdk FOLDER)"
+        reason = "not asked for" if options.jdk else f"not found (tools/get-jdk {release}, or --jdk FOLDER)"
         lines.append(f"JDK {release}: no test ran, since it was {reason}")
     return lines
 

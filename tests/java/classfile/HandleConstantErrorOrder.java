@@ -1,12 +1,12 @@
 // Shows the order of JVMS 5.4.3.5: a method handle constant resolves its method first and its type afterwards,
 // so a missing method gives NoSuchMethodError even if its descriptor names a missing class.
-// javac: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// flags: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+// jars: asm
+// needs: libasm-java
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
-import jdk.internal.org.objectweb.asm.*;
+import org.objectweb.asm.*;
 
 public class HandleConstantErrorOrder {
     static void load(String self, Handle handle) throws Exception {

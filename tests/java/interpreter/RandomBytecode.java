@@ -1,21 +1,21 @@
 // Seeded random methods that javac would never write: deep operand stacks that live across stores, shuffles,
 // branches, loops, calls and collections. The stock JVM says what they compute. Each method is warmed on few
 // inputs and then given others, so that compiled code deoptimizes in the middle of those stacks.
-// javac: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// flags: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: asm
+// needs: libasm-java
 // modes: interpreted quick stressed
 // slow: compiled
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
 
 public class RandomBytecode {
     static final String SELF = "RandomBytecode";

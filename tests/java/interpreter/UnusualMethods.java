@@ -1,14 +1,15 @@
 // What only hand-made class files do: unbalanced locking, values too wide for their type, and huge frames.
-// javac: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// flags: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED -Xss8m
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+// jars: asm
+// needs: libasm-java
+// flags: -Xss8m
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.function.Consumer;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
 
 public class UnusualMethods {
     static final Object LOCK = new Object();

@@ -1,4 +1,5 @@
 // What Kiln lacks says so in the way that libraries probe for.
+// releases: 17
 // javac: --add-modules jdk.incubator.foreign,jdk.incubator.vector
 // flags: --add-modules=jdk.incubator.foreign,jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 // modes: default

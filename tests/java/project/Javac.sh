@@ -2,7 +2,7 @@
 # stock: no
 # timeout: 120
 set -euo pipefail
-mapfile -t sources < <(grep -LE '^// (javac|jars):' "$ROOT"/tests/java/language/*.java "$ROOT"/bench/*/*.java)
+mapfile -t sources < <(grep -LE '^// (javac|jars|releases):' "$ROOT"/tests/java/language/*.java "$ROOT"/bench/*/*.java)
 compile() { "$1/bin/javac" -nowarn -encoding UTF-8 -sourcepath "$ROOT/tests/java/support" -d "${@:2}" "${sources[@]}"; }
 
 compile "$STOCK_HOME" stock

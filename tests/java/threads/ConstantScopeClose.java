@@ -1,4 +1,5 @@
 // A shared scope that compiled code holds as a constant does not close in the middle of a long fill.
+// releases: 17
 // stock: no
 // modes: default quick
 // javac: --add-modules jdk.incubator.foreign

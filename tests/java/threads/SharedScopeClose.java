@@ -1,4 +1,5 @@
 // A shared memory scope closes while another thread reads it in a loop, and that thread then gets an exception.
+// releases: 17
 // javac: --add-modules jdk.incubator.foreign
 // flags: --add-modules=jdk.incubator.foreign
 // slow: stressed

@@ -1,4 +1,5 @@
 // Thread.stop reaches a thread that runs, sleeps, waits or parks, and frees its locks; suspend holds it until resume.
+// releases: 17
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 

@@ -1,5 +1,6 @@
 // A thread that is suspended while it is blocked or waiting lets others have the monitor, and takes it once resumed.
 // The stock JVM hangs in the second case.
+// releases: 17
 // stock: no
 @SuppressWarnings({"deprecation", "removal"})
 public class SuspendAtMonitor {

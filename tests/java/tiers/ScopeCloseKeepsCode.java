@@ -1,4 +1,5 @@
 // Closing a shared memory scope deoptimizes only frames that access memory segments, and discards no code.
+// releases: 17
 // stock: no
 // modes: quick compiled
 // javac: --add-modules jdk.incubator.foreign
