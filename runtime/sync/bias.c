@@ -83,7 +83,7 @@ static void unbias(const Thread *owner, Object *object)
 }
 
 /* Does what unbias would for each held lock, in one pass over the lock stack. */
-static void unbias_held(const Thread *owner)
+void bias_revoke_held(const Thread *owner)
 {
     Map unbiased = {0};
     for (Object **entry = owner->locks.base; entry != owner->locks.top; entry++) {
@@ -105,7 +105,7 @@ static void unbias_held(const Thread *owner)
  * NO_BIAS, and uses lightweight locks. */
 static void abandon_biases(Thread *owner)
 {
-    unbias_held(owner);
+    bias_revoke_held(owner);
     uint32_t next = owner->bias_mark + EPOCH_STEP;
     __atomic_store_n(&owner->bias_mark, next < EPOCH_STEP ? NO_BIAS : next, __ATOMIC_RELEASE);
 }

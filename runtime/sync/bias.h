@@ -23,3 +23,6 @@ bool bias_is_vacant(uint32_t mark);
  * it goes on holding it, as a lightweight or an inflated one. Reaches a safepoint only if the owner is
  * another thread. Never throws. */
 void bias_revoke(Thread *thread, Handle object, uint32_t mark);
+
+/* The same for each lock that `owner`, the caller or a stopped thread, holds. Never reaches a safepoint. */
+void bias_revoke_held(const Thread *owner);

@@ -1,6 +1,7 @@
 #include "runtime/sync/lock.h"
 
 #include "base/c_heap.h"
+#include "runtime/object/array.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/bias.h"
 #include "runtime/sync/monitor.h"
@@ -162,8 +163,13 @@ bool lock_is_held(const Thread *thread, const Object *object)
     return false;
 }
 
+/* Once in a safepoint is enough. What stays anonymous is held by unmounted threads. */
 static void name_all_owners(void)
 {
+    static uint64_t named_at = UINT64_MAX;
+    if (named_at == safepoint_count())
+        return;
+    named_at = safepoint_count();
     for (uint32_t i = 0; i < registry_thread_count(); i++) {
         const Thread *holder = registry_thread_at(i);
         for (Object **entry = holder->locks.base; entry != holder->locks.top; entry++)
@@ -178,10 +184,9 @@ bool lock_find_owner(const Object *object, Thread **owner)
     if (monitor_owner(lock) == MONITOR_ANONYMOUS && safepoint_is_mine())
         name_all_owners();
     uint32_t word = monitor_owner(lock);
-    if (word == MONITOR_ANONYMOUS)
-        return false;
-    *owner = word ? registry_thread_with_id(word >> MONITOR_OWNER_SHIFT) : NULL;
-    return true;
+    bool is_named = word && word != MONITOR_ANONYMOUS && word != MONITOR_UNMOUNTED;
+    *owner = is_named ? registry_thread_with_id(word >> MONITOR_OWNER_SHIFT) : NULL;
+    return word != MONITOR_ANONYMOUS || safepoint_is_mine();
 }
 
 InflatedLock *monitor_inflate_held(Thread *thread, Object *object, const char *cause)
@@ -221,6 +226,59 @@ bool lock_exit_jni(Thread *thread, Object *object)
     *entry = VECTOR_POP(thread->jni_lock_entries);
     monitor_exit(monitor_use(thread, object));
     return true;
+}
+
+/* Contenders may be setting the word's flags meanwhile. Returns NULL unless the lock was inflated and
+ * `from`'s. A lightweight or anonymous one names no owner, and goes wherever its entries go. */
+static InflatedLock *change_owner(const Object *object, uint32_t from, uint32_t to)
+{
+    InflatedLock *lock = mark_state(mark_of(object)) == LOCK_INFLATED ? monitor_find(object) : NULL;
+    if (!lock || monitor_owner(lock) != from)
+        return NULL;
+    atomic_fetch_xor(&lock->monitor.word, from ^ to);
+    return lock;
+}
+
+static void save_entry(Thread *thread, Object *array, int32_t index, const Object *object)
+{
+    change_owner(object, thread->monitor_owner, MONITOR_UNMOUNTED);
+    array_set(thread, array, index, object);
+}
+
+/* A bias stays with the carrier, whose next virtual thread would find the lock its own. */
+void lock_save(Thread *thread, Object *array, int32_t start)
+{
+    bias_revoke_held(thread);
+    int32_t index = start;
+    for (Object **entry = thread->locks.base; entry != thread->locks.top; entry++)
+        save_entry(thread, array, index++, *entry);
+    thread->locks.top = thread->locks.base;
+    if (thread->jni_lock_entries.count)
+        array_set(thread, array, index++, NULL);
+    while (thread->jni_lock_entries.count)
+        save_entry(thread, array, index++, VECTOR_POP(thread->jni_lock_entries));
+}
+
+void lock_load(Thread *thread, Object *array, int32_t start, size_t length)
+{
+    ASSERT(lock_saved_length(thread) == 0);
+    bool is_jni = false;
+    for (int32_t index = start; index < start + (int32_t)length; index++) {
+        Object *object = array_get(array, index);
+        if (!object) {
+            is_jni = true;
+            continue;
+        }
+        array_set(thread, array, index, NULL);
+        ensure_room(thread);
+        if (is_jni)
+            VECTOR_PUSH(thread->jni_lock_entries, object);
+        else
+            *thread->locks.top++ = object;
+        InflatedLock *lock = change_owner(object, MONITOR_UNMOUNTED, thread->monitor_owner);
+        if (lock)
+            monitor_watch(lock);
+    }
 }
 
 void lock_exit_all(Thread *thread)

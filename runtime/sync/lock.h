@@ -196,8 +196,9 @@ static inline size_t lock_depth(const Thread *thread)
 bool lock_is_held(const Thread *thread, const Object *object);
 
 /* Finds the owner of an inflated lock, such as one that some thread waits on or for. `*owner` is NULL if it
- * is free. The monitor's owner may still be anonymous (see monitor.h): at a safepoint this then searches all
- * lock stacks, and otherwise it returns false. The caller is running, and reaches no safepoint. */
+ * is free, or if its holder is an unmounted virtual thread. The monitor's owner may still be anonymous (see
+ * monitor.h): at a safepoint this then searches all lock stacks, and otherwise it returns false. The caller
+ * is running, and reaches no safepoint. */
 bool lock_find_owner(const Object *object, Thread **owner);
 
 /* Since the start. Any thread may call. */
@@ -212,6 +213,20 @@ LockTotals lock_totals(void);
 /* JNI's MonitorEnter and MonitorExit, whose lock entries belong to no frame. Only the exit throws. */
 void lock_enter_jni(Thread *thread, Object *object);
 bool lock_exit_jni(Thread *thread, Object *object);
+
+/* Locks follow a virtual thread from carrier to carrier as the elements of an Object[]: the lock stack's
+ * entries, oldest first, and then, if JNI has entered any monitor, a null and JNI's entries. None of the
+ * three functions reaches a safepoint. */
+static inline size_t lock_saved_length(const Thread *thread)
+{
+    return lock_depth(thread) + (thread->jni_lock_entries.count ? 1 + thread->jni_lock_entries.count : 0);
+}
+
+/* Moves all of the thread's entries to `array`, from `start` on. Their locks stay held, but by no Thread. */
+void lock_save(Thread *thread, Object *array, int32_t start);
+
+/* Gives them to `thread`, which has none, and clears their elements. */
+void lock_load(Thread *thread, Object *array, int32_t start, size_t length);
 
 /* Releases every lock of a thread that is ending. Never reaches a safepoint. */
 void lock_exit_all(Thread *thread);

@@ -1,17 +1,24 @@
 /* runtime/sync/monitor.h: inflated locks. Private to this room.
  *
- *   Monitor.word   | owner:30 | notified:1 | contended:1 |
+ *   Monitor.word   | owner:29 | entrants:1 | notified:1 | contended:1 |
  *
  * Inflating a lock that is held takes no handshake, and so does not learn who holds it. The owner is then
  * ANONYMOUS. The holder claims the monitor the next time that it uses it: it finds the object on its own lock
  * stack, and sets `recursions` from the number of entries. A tool that asks for the owner at a safepoint
  * claims it on the holder's behalf.
  *
+ * An owner is a Thread, and so for a virtual thread it is the carrier. Between carriers it is UNMOUNTED.
+ *
  * (1) A sleeper is blocked on entering the monitor, and a waiter is within Object.wait. Monitors deflate only
- *     at a safepoint, and only if they have no owner, sleeper or waiter. A pointer to one is therefore good
- *     until the next safepoint, and for as long as the thread that uses it is one of those.
+ *     at a safepoint, and only if they have no owner, sleeper or waiter, mounted or not. A pointer to one is
+ *     therefore good until the next safepoint, and for as long as the thread that uses it is one of those.
  * (2) While threads sleep on `word`, either it is CONTENDED or one of them has been woken.
  * (3) While `notified` is not empty, either `word` is NOTIFIED or a former member has been woken.
+ * (4) While `entrants` is not empty, either `word` has ENTRANTS or a former member is on its way to a
+ * carrier.
+ *
+ * A release wakes a thread for each of (2), (3) and (4). None of the three may rely on another: an unmounted
+ * thread may find no carrier until a pinned one has had the monitor.
  */
 #pragma once
 #include "runtime/sync/mark.h"
@@ -21,39 +28,48 @@
 enum : uint32_t {
     MONITOR_CONTENDED = 1,
     MONITOR_NOTIFIED = 2,
-    MONITOR_OWNER_SHIFT = 2,
+    MONITOR_ENTRANTS = 4,
+    MONITOR_OWNER_SHIFT = 3,
     MONITOR_OWNER_MASK = ~(uint32_t)0 << MONITOR_OWNER_SHIFT,
     MONITOR_ANONYMOUS = MONITOR_OWNER_MASK,
+    MONITOR_UNMOUNTED = MONITOR_ANONYMOUS - (1 << MONITOR_OWNER_SHIFT),
 };
 
 typedef enum WaiterState : uint32_t {
     WAITER_WAITING,
     WAITER_CANCELLED, /* it timed out or was interrupted first, so notify passes it over */
     WAITER_NOTIFIED,  /* it sleeps on until the monitor is released, since it could only block */
-    WAITER_RELEASED,
+    WAITER_RELEASED,  /* it is on neither of the owner's lists */
 } WaiterState;
 
-/* A thread within Object.wait. It lies on that thread's stack. */
+/* A thread within Object.wait. It lies on that thread's stack, or is the start of an Entrant. */
 typedef struct Waiter {
     TAILQ_ENTRY(Waiter) link;
-    Thread *thread;
+    Thread *thread; /* NULL if it is unmounted */
     _Atomic WaiterState state;
 } Waiter;
 
 typedef TAILQ_HEAD(WaiterList, Waiter) WaiterList;
 
+/* An unmounted virtual thread that needs a monitor to go on: see entrant.h. */
+typedef TAILQ_HEAD(EntrantList, Entrant) EntrantList;
+
 typedef struct InflatedLock {
     alignas(64) Monitor monitor;
     _Atomic uint32_t sleepers;
-    _Atomic uint32_t spins; /* how many rounds it has been worth spinning for */
+    _Atomic uint32_t spins;           /* how many rounds it has been worth spinning for */
+    _Atomic uint32_t unmounted_count; /* of Entrants, whether they wait on it or for it */
     /* Only the owner may touch these three. */
     uint32_t waiter_count;
-    WaiterList waiting; /* cancelled waiters stay here until they own the monitor again */
+    WaiterList waiting; /* a cancelled waiter stays until it owns the monitor, or notify meets it */
     WaiterList notified;
 
     alignas(64) Handle object; /* global */
     uint32_t hash;
+    _Atomic bool is_watched; /* see monitor_watch */
     _Atomic(struct InflatedLock *) next;
+    struct InflatedLock *next_watched;
+    EntrantList entrants; /* under the mutex of entrant.c */
 } InflatedLock;
 
 static inline uint32_t monitor_owner(const InflatedLock *lock)
@@ -87,6 +103,10 @@ InflatedLock *monitor_find(const Object *object);
 
 /* A safepoint task: deflates the idle monitors, and fits the table to the rest. */
 void monitor_deflate_idle(void);
+
+/* A safepoint stops looking at a monitor that an unmounted thread holds or needs, since there may be
+ * millions. That thread calls this when it is back. */
+void monitor_watch(InflatedLock *lock);
 
 /* Deflates the idle ones if they have become many. May reach a safepoint; never throws. */
 void monitor_trim_table(Thread *thread);

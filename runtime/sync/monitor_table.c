@@ -1,6 +1,7 @@
 /* Finds an object's monitor by its identity hash, which does not change when it moves. Readers take no lock:
  * a chain changes only by growing at its head, except at a safepoint, when there are no readers. */
 #include "base/c_heap.h"
+#include "base/text.h"
 #include "runtime/sync/lock_log.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/safepoint.h"
@@ -16,6 +17,7 @@ static struct {
     Bucket *buckets;
     uint32_t bucket_count;
     _Atomic uint32_t count;
+    InflatedLock *watched; /* those that the next safepoint may find idle */
     uint64_t inflations;
 } table = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -45,13 +47,27 @@ void lock_cache_monitor(Thread *thread, Object *object)
     thread->cached_object = object;
 }
 
-static bool is_idle(const InflatedLock *lock)
+static void add_watched(InflatedLock *lock)
 {
-    return lock->monitor.word == 0 && lock->sleepers == 0 && lock->waiter_count == 0;
+    lock->next_watched = table.watched;
+    table.watched = lock;
+}
+
+void monitor_watch(InflatedLock *lock)
+{
+    if (lock->is_watched || atomic_exchange(&lock->is_watched, true))
+        return;
+    pthread_mutex_lock(&table.lock);
+    add_watched(lock);
+    pthread_mutex_unlock(&table.lock);
 }
 
 static void deflate(InflatedLock *lock)
 {
+    Bucket *link = bucket_of(lock->hash);
+    while (*link != lock)
+        link = &(*link)->next;
+    atomic_store_explicit(link, lock->next, memory_order_relaxed);
     Object *object = handle_get(lock->object);
     object->mark = mark_with_state(mark_of(object), LOCK_UNLOCKED);
     lock_log_deflation(object);
@@ -60,30 +76,19 @@ static void deflate(InflatedLock *lock)
     table.count--;
 }
 
-/* Empties the table, and returns the locks that are in use as one chain. */
-static InflatedLock *deflate_idle(void)
+static void fit_buckets(void)
 {
-    InflatedLock *busy = NULL;
-    for (uint32_t i = 0; i < table.bucket_count; i++) {
-        for (InflatedLock *lock = table.buckets[i], *next; lock; lock = next) {
-            next = lock->next;
-            if (is_idle(lock)) {
-                deflate(lock);
-            } else {
-                atomic_store_explicit(&lock->next, busy, memory_order_relaxed);
-                busy = lock;
-            }
-        }
-    }
-    return busy;
-}
-
-static void make_buckets(void)
-{
-    free((void *)table.buckets);
+    OWNED Bucket *old = table.buckets;
+    uint32_t old_count = table.bucket_count;
     for (table.bucket_count = LEAST_BUCKETS; table.bucket_count < table.count;)
         table.bucket_count *= 2;
     table.buckets = c_heap_allocate(table.bucket_count, sizeof(Bucket));
+    for (uint32_t i = 0; i < old_count; i++) {
+        for (InflatedLock *lock = old[i], *next; lock; lock = next) {
+            next = lock->next;
+            insert(lock);
+        }
+    }
 }
 
 void monitor_deflate_idle(void)
@@ -92,12 +97,20 @@ void monitor_deflate_idle(void)
         return;
     for (uint32_t i = 0; i < registry_thread_count(); i++)
         registry_thread_at(i)->cached_object = NULL;
-    InflatedLock *busy = deflate_idle();
-    make_buckets();
-    for (InflatedLock *next; busy; busy = next) {
-        next = busy->next;
-        insert(busy);
+    InflatedLock *lock = table.watched;
+    table.watched = NULL;
+    for (InflatedLock *next; lock; lock = next) {
+        next = lock->next_watched;
+        if (lock->unmounted_count || monitor_owner(lock) == MONITOR_UNMOUNTED)
+            lock->is_watched = false;
+        else if (lock->monitor.word || lock->sleepers || lock->waiter_count)
+            add_watched(lock);
+        else
+            deflate(lock);
     }
+    /* It shrinks late, so that a count that wavers does not resize it at every safepoint. */
+    if (table.count > table.bucket_count || MAX(table.count, LEAST_BUCKETS / 2U) <= table.bucket_count / 4)
+        fit_buckets();
 }
 
 void monitor_trim_table(Thread *thread)
@@ -112,15 +125,18 @@ void monitor_trim_table(Thread *thread)
 static InflatedLock *add_lock(Object *object)
 {
     if (!table.buckets)
-        make_buckets();
+        fit_buckets();
     InflatedLock *lock = aligned_alloc(alignof(InflatedLock), sizeof *lock);
     REQUIRE(lock);
     *lock = (InflatedLock){.spins = FIRST_SPINS,
+                           .is_watched = true,
                            .object = handle_new_global(object),
                            .hash = mark_ensure_hash(&(HashBlock){0}, object)};
     TAILQ_INIT(&lock->waiting);
     TAILQ_INIT(&lock->notified);
+    TAILQ_INIT(&lock->entrants);
     insert(lock);
+    add_watched(lock);
     table.count++;
     table.inflations++;
     return lock;
