@@ -26,6 +26,7 @@ base_library = static_library('base', files(
   'options.c',
   'os.c',
   'os_thread.c',
+  'release.c',
   'shell.c',
   'text.c',
   'vector.c',

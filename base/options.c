@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/option_parser.h"
+#include "base/release.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -112,7 +113,7 @@ static const char *library_version(void)
     char *line =
         release ? strstr(release, "JAVA_RUNTIME_VERSION=") ?: strstr(release, "JAVA_VERSION=") : NULL;
     strsep(&line, "\"");
-    return line ? text_copy(strsep(&line, "\"")) : "17";
+    return line ? text_copy(strsep(&line, "\"")) : text_format("%d", library_release);
 }
 
 static void set_fixed_properties(void)
@@ -125,7 +126,7 @@ static void set_fixed_properties(void)
                                                                 : "compiled mode");
     options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     options_set_property("java.vm.specification.vendor", "Oracle Corporation");
-    options_set_property("java.vm.specification.version", "17");
+    options_set_property("java.vm.specification.version", text_format("%d", library_release));
     options_set_property("jdk.debug", "release");
     if (flags.UseCompiler)
         options_set_property("sun.management.compiler", "Kiln 64-Bit Tiered Compilers");

@@ -1,6 +1,7 @@
 /* The format checks of a class's header and members. */
 #include "classfile/format.h"
 #include "base/hash_table.h"
+#include "base/release.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -36,27 +37,28 @@ static void check_version(Checker *checker, uint16_t major, uint16_t minor)
 {
     const ParseFailure kind = PARSE_UNSUPPORTED_CLASS_VERSION_ERROR;
     const char *name = checker->class_name.text;
+    uint16_t newest = release_class_file_version();
     if (major < JAVA_1)
         format_fail(checker, kind, "%s (class file version %u.%u) was compiled with an invalid major version",
                     name, major, minor);
-    if (major > JAVA_17)
+    if (major > newest)
         format_fail(
             checker, kind,
             "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), "
             "this version of the Java Runtime only recognizes class file versions up to %u.0",
-            name, major, minor, JAVA_17);
+            name, major, minor, newest);
     if (major < JAVA_12 || minor == 0)
         return;
     if (minor != PREVIEW_MINOR_VERSION)
         format_fail(checker, kind,
                     "%s (class file version %u.%u) was compiled with an invalid non-zero minor version", name,
                     major, minor);
-    if (major != JAVA_17)
+    if (major != newest)
         format_fail(
             checker, kind,
             "%s (class file version %u.%u) was compiled with preview features that are unsupported. This "
             "version of the Java Runtime only recognizes preview features for class file version %u.%u",
-            name, major, minor, JAVA_17, PREVIEW_MINOR_VERSION);
+            name, major, minor, newest, PREVIEW_MINOR_VERSION);
     if (!checker->options->allows_preview)
         format_fail(checker, kind,
                     "Preview features are not enabled for %s (class file version %u.%u). Try running with "

@@ -78,5 +78,5 @@ const Hooks hooks = {
 
     .on_quit_signal = service_on_quit_signal,
     .destroy_vm = vm_exit_destroy,
-    .jni_functions = &jni_function_table,
+    .jni_functions = &jni_function_table.table,
 };

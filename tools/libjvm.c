@@ -5,12 +5,14 @@
 #include "base/flags.h"
 #include "base/options.h"
 #include "base/os_thread.h"
+#include "base/release.h"
 #include "base/text.h"
 #include "jit/broker/broker.h"
 #include "jit/explain/explain.h"
 #include "runtime/jdk/boot.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
+#include "runtime/link/jimage.h"
 #include "runtime/service/service.h"
 #include "tools/java_home.h"
 #include "tools/vm_exit.h"
@@ -24,6 +26,33 @@ typedef struct HostHooks {
     void (*abort)(void);
     ConsolePrinter *vfprintf;
 } HostHooks;
+
+/* The options and the JNI versions that the VM accepts depend on the release, so the JDK is looked at first.
+ */
+static struct {
+    const char *home; /* NULL if there is none */
+    bool has_image;
+} jdk;
+
+static void inspect_jdk(void)
+{
+    jdk.home = java_home_find();
+    OWNED char *image = jdk.home ? text_format("%s/lib/modules", jdk.home) : NULL;
+    jdk.has_image = image && jimage_open(image);
+    if (jdk.has_image)
+        library_release = jimage_release();
+}
+
+static void require_jdk(void)
+{
+    if (!jdk.home)
+        options_abort_start("Could not find the JDK: Kiln's libjvm.so belongs in a JDK's lib/server");
+    if (!jdk.has_image)
+        options_abort_start("Failed to open the module image lib/modules in: %s", jdk.home);
+    if (!release_is_supported(library_release))
+        options_abort_start("Kiln runs Java " SUPPORTED_RELEASES ", but %s is Java %d", jdk.home,
+                            library_release);
+}
 
 static bool read_options(const JavaVMInitArgs *arguments, HostHooks *host)
 {
@@ -41,16 +70,16 @@ static bool read_options(const JavaVMInitArgs *arguments, HostHooks *host)
     }
     fatal_abort_hook = host->abort;
     console_use_host(host->vfprintf);
-    const char *java_home = java_home_find();
-    if (!java_home)
-        options_abort_start("Could not find the JDK: Kiln's libjvm.so belongs in lib/server of a JDK 17");
-    bool valid = options_parse(java_home, texts.at, texts.count, arguments->ignoreUnrecognized);
+    require_jdk();
+    bool valid = options_parse(jdk.home, texts.at, texts.count, arguments->ignoreUnrecognized);
     VECTOR_FREE(texts);
     return valid;
 }
 
 static bool is_usable(jint version)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, inspect_jdk);
     return version != JNI_VERSION_1_1 && jni_supports_version(version);
 }
 

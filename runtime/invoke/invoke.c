@@ -136,17 +136,27 @@ static void wrap_bootstrap_failure(Thread *thread)
 
 /* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes
  * `appendix`. */
-static Object *bootstrap(Thread *thread, Class *from, uint32_t index, KnownUpcall linker, Argument appendix)
+static Object *bootstrap(Thread *thread, Class *from, uint32_t index, Argument appendix)
 {
+    bool is_call_site = constant_tag(from->file, index) == CONSTANT_INVOKE_DYNAMIC;
     MemberRef member = constant_member(from->file, index);
     BootstrapMethod method = class_file_bootstrap(from->file, member.bootstrap_index);
     Argument handle = HANDLE_ARGUMENT(thread, boxed_constant(thread, from, method.handle_index));
     Argument name = HANDLE_ARGUMENT(thread, member_string(thread, from, member));
     Argument type = HANDLE_ARGUMENT(thread, resolve_type(thread, from, member.descriptor_index));
     Argument arguments = HANDLE_ARGUMENT(thread, static_arguments(thread, from, method.arguments));
-    Object *result = upcall(thread, linker,
-                            ARGUMENTS(HANDLE_ARGUMENT(thread, from->mirror), {.i = (int32_t)index}, handle,
-                                      name, type, arguments, appendix));
+    Argument caller = HANDLE_ARGUMENT(thread, from->mirror);
+    Object *result;
+    if (library_release >= 21)
+        result = upcall(thread,
+                        is_call_site ? UPCALL_MethodHandleNatives_linkCallSite
+                                     : UPCALL_MethodHandleNatives_linkDynamicConstant,
+                        ARGUMENTS(caller, handle, name, type, arguments, appendix));
+    else
+        result = upcall(thread,
+                        is_call_site ? UPCALL_MethodHandleNatives_linkCallSiteAtIndex
+                                     : UPCALL_MethodHandleNatives_linkDynamicConstantAtIndex,
+                        ARGUMENTS(caller, {.i = (int32_t)index}, handle, name, type, arguments, appendix));
     wrap_bootstrap_failure(thread);
     return result;
 }
@@ -157,8 +167,7 @@ Object *invoke_link_constant(Thread *thread, Class *from, uint32_t index)
     switch (constant_tag(from->file, index)) {
     case CONSTANT_METHOD_TYPE: return resolve_type(thread, from, constant_text_index(from->file, index));
     case CONSTANT_METHOD_HANDLE: return link_method_handle(thread, from, index);
-    default:
-        return bootstrap(thread, from, index, UPCALL_MethodHandleNatives_linkDynamicConstant, (Argument){0});
+    default: return bootstrap(thread, from, index, (Argument){0});
     }
 }
 
@@ -181,7 +190,7 @@ Adapter invoke_link_call_site(Thread *thread, Class *from, uint32_t index)
         return shortcut;
     HANDLE_SCOPE(thread);
     Argument appendix = HANDLE_ARGUMENT(thread, new_object_array(thread, 1));
-    Object *member = bootstrap(thread, from, index, UPCALL_MethodHandleNatives_linkCallSite, appendix);
+    Object *member = bootstrap(thread, from, index, appendix);
     return adapter_of(thread, member, appendix.handle);
 }
 

@@ -16,6 +16,7 @@ enum : uint32_t {
     MEMBER_IS_TYPE = 1 << 19,
     MEMBER_CALLER_SENSITIVE = 1 << 20,
     MEMBER_TRUSTED_FINAL = 1 << 21,
+    MEMBER_HIDDEN = 1 << 22,
     MEMBER_KIND_SHIFT = 24,
     MEMBER_KIND_MASK = 15,
 };

@@ -150,9 +150,11 @@ BUILTINS(method_handle_natives, "java/lang/invoke/MethodHandleNatives",
          {"getNamedCon", NULL, get_named_constant},
          {"setCallSiteTargetNormal", NULL, set_call_site_target},
          {"setCallSiteTargetVolatile", NULL, set_call_site_target},
-         {"clearCallSiteContext", NULL, clear_call_site_context},
-         {"getMembers", NULL, get_members},
          {"copyOutBootstrapArguments", NULL, copy_out_bootstrap_arguments});
+
+BUILTINS_IN(RANGE(17, 17), dropped_builtins, "java/lang/invoke/MethodHandleNatives",
+            {"clearCallSiteContext", NULL, clear_call_site_context},
+            {"getMembers", NULL, get_members});
 // clang-format on
 
 static Slot refuse_invoke(Thread *thread, Slot *)

@@ -68,8 +68,9 @@ Adapter shortcut_link(Thread *thread, Class *from, uint32_t index)
     const ClassFile *file = from->file;
     MemberRef member = constant_member(file, index);
     BootstrapMethod bootstrap = class_file_bootstrap(file, member.bootstrap_index);
-    const struct Bootstrap *known =
-        flags.UseCallSiteShortcuts ? bootstrap_at(file, bootstrap.handle_index) : NULL;
+    const struct Bootstrap *known = flags.UseCallSiteShortcuts && library_release == 17
+                                        ? bootstrap_at(file, bootstrap.handle_index)
+                                        : NULL;
     if (!known || from->name->length > LONGEST_NAME || bootstrap.arguments.count > MOST_ARGUMENTS ||
         !is_stock(thread, known->class) || (known->assistant && !is_stock(thread, known->assistant)))
         return (Adapter){0};

@@ -1,5 +1,6 @@
 /* runtime/jdk/absent_features.c: the natives of what Kiln lacks, each answering as its callers expect of a VM
  * without it. JFR's stay unbound, since the UnsatisfiedLinkError is what tells it that it is unavailable. */
+#include "runtime/jni/entry.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/exception.h"
 
@@ -8,6 +9,11 @@ static Slot refuse_foreign_functions(Thread *thread, Slot *)
     exception_throw(thread, KNOWN_UnsupportedOperationException,
                     "The incubating foreign-function API is not supported by this VM");
     return NO_RESULT;
+}
+
+JVM_EXPORT jboolean JVM_IsForeignLinkerSupported(void)
+{
+    return false;
 }
 
 static Slot refuse_compiler_interface(Thread *thread, Slot *)
@@ -23,14 +29,14 @@ static Slot no_vector_lanes(Thread *, Slot *)
 }
 
 // clang-format off
-BUILTINS(entry_point_builtins, "jdk/internal/invoke/NativeEntryPoint",
-         {"registerNatives", NULL, refuse_foreign_functions});
-BUILTINS(downcall_builtins, "jdk/internal/foreign/abi/ProgrammableInvoker",
-         {"registerNatives", NULL, refuse_foreign_functions});
-BUILTINS(upcall_builtins, "jdk/internal/foreign/abi/ProgrammableUpcallHandler",
-         {"registerNatives", NULL, refuse_foreign_functions});
-BUILTINS(upcall_stub_builtins, "jdk/internal/foreign/abi/UpcallStubs",
-         {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS_IN(RANGE(17, 17), entry_point_builtins, "jdk/internal/invoke/NativeEntryPoint",
+            {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS_IN(RANGE(17, 17), downcall_builtins, "jdk/internal/foreign/abi/ProgrammableInvoker",
+            {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS_IN(RANGE(17, 17), upcall_builtins, "jdk/internal/foreign/abi/ProgrammableUpcallHandler",
+            {"registerNatives", NULL, refuse_foreign_functions});
+BUILTINS_IN(RANGE(17, 17), upcall_stub_builtins, "jdk/internal/foreign/abi/UpcallStubs",
+            {"registerNatives", NULL, refuse_foreign_functions});
 BUILTINS(compiler_interface_builtins, "jdk/vm/ci/runtime/JVMCI",
          {"initializeRuntime", NULL, refuse_compiler_interface});
 BUILTINS(vector_builtins, "jdk/internal/vm/vector/VectorSupport",

@@ -17,6 +17,17 @@ JVM_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv *)
     return false;
 }
 
+/* The three answers above, as bits. */
+JVM_EXPORT jint JVM_GetCDSConfigStatus(void)
+{
+    return 0;
+}
+
+JVM_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv *, jclass)
+{
+    return false;
+}
+
 /* Zero tells the immutable collections to choose their own salt. */
 JVM_EXPORT jlong JVM_GetRandomSeedForDumping(void)
 {

@@ -84,6 +84,13 @@ static bool run_static(Thread *thread, KnownUpcall method)
     return !thread->exception;
 }
 
+/* From Java 21 reflection runs on method handles, but only once this class's initialiser has said that it
+ * may. */
+static bool start_method_handles(Thread *thread)
+{
+    return library_release == 17 || call_load_known_class(thread, KNOWN_MethodHandleNatives);
+}
+
 /* Phase 1 gives the library its properties and standard streams. The order of classes is the one in which
  * their initialisers can run: each finds what it needs of the others. */
 static bool start_core(Thread *thread)
@@ -93,7 +100,7 @@ static bool start_core(Thread *thread)
            call_load_known_class(thread, KNOWN_Module) && describe_machine(thread) &&
            call_load_known_class(thread, KNOWN_Method) && call_load_known_class(thread, KNOWN_Finalizer) &&
            run_static(thread, UPCALL_System_initPhase1) && exception_start(thread) &&
-           backtrace_start(thread) && signals_start(thread);
+           backtrace_start(thread) && signals_start(thread) && start_method_handles(thread);
 }
 
 /* Phase 2 builds the module graph. It reports its own failures. */

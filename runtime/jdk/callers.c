@@ -178,5 +178,5 @@ static Slot ensure_materialized(Thread *, Slot *)
     return NO_RESULT;
 }
 
-BUILTINS(access_controller_builtins, "java/security/AccessController",
-         {"ensureMaterializedForStackWalk", NULL, ensure_materialized});
+BUILTINS_IN(RANGE(17, 21), access_controller_builtins, "java/security/AccessController",
+            {"ensureMaterializedForStackWalk", NULL, ensure_materialized});

@@ -7,7 +7,7 @@
 #include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
-#include "runtime/object/call.h"
+#include "runtime/object/direct_buffer.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
 
@@ -151,9 +151,7 @@ static Slot image_buffer(Thread *thread, Slot *arguments)
     const void *mapping = jimage_mapping(path, &size);
     if (!mapping || size > INT32_MAX)
         return NO_RESULT;
-    return (Slot){.object = call_library_constructor(
-                      thread, UPCALL_DirectByteBuffer_new,
-                      ARGUMENTS({.j = (int64_t)(uintptr_t)mapping}, {.i = (int32_t)size}))};
+    return (Slot){.object = direct_buffer_new(thread, mapping, (int32_t)size)};
 }
 
 BUILTINS(image_builtins, "jdk/internal/jimage/NativeImageBuffer", {"getNativeMap", NULL, image_buffer});

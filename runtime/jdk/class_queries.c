@@ -67,12 +67,15 @@ BUILTINS(class_builtins, "java/lang/Class",
          {"isInstance", NULL, is_instance},
          {"isAssignableFrom", NULL, is_assignable_from},
          {"getSuperclass", NULL, get_superclass},
-         {"isInterface", NULL, builtin_class_is_interface},
-         {"isArray", NULL, builtin_class_is_array},
-         {"isPrimitive", NULL, builtin_class_is_primitive},
          {"isHidden", NULL, builtin_is_hidden},
-         {"isRecord0", NULL, builtin_reflected_is_record},
-         {"getModifiers", NULL, builtin_reflected_modifiers});
+         {"isRecord0", NULL, builtin_reflected_is_record});
+
+/* Later releases answer these from the mirror's fields. */
+BUILTINS_IN(RANGE(17, 21), class_kind_builtins, "java/lang/Class",
+            {"isInterface", NULL, builtin_class_is_interface},
+            {"isArray", NULL, builtin_class_is_array},
+            {"isPrimitive", NULL, builtin_class_is_primitive},
+            {"getModifiers", NULL, builtin_reflected_modifiers});
 
 BUILTINS(reflection_builtins, "jdk/internal/reflect/Reflection",
          {"getClassAccessFlags", NULL, builtin_access_flags});
@@ -88,6 +91,15 @@ JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass reference)
     if (name)
         KNOWN_STORE(thread, class->mirror, Class_name, name);
     return JVM_RESULT(name);
+}
+
+/* The minor version is in the high half. A primitive type has the library's own version. */
+JVM_EXPORT jint JVM_GetClassFileVersion(JNIEnv *env, jclass class)
+{
+    JVM_ENTRY(env);
+    const ClassFile *file = jni_class(class)->file;
+    enum { VERSION_OFFSET = 4 };
+    return file ? (jint)read_u32(file->bytes + VERSION_OFFSET) : release_class_file_version();
 }
 
 JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass reference)

@@ -95,10 +95,11 @@ bool contract_verify(Thread *thread)
             verify_class(thread, &tally, known);
     for (const BuiltinTable *table = builtin_tables; table != builtin_tables_end && !thread->exception;
          table++)
-        verify_builtins(thread, &tally, table);
+        if (release_is_among(table->releases))
+            verify_builtins(thread, &tally, table);
     if (thread->exception)
         return false;
-    console_print("Class library %d: %zu rows bound, %zu missing\n", KNOWN_RELEASE, tally.bound,
+    console_print("Class library %d: %zu rows bound, %zu missing\n", library_release, tally.bound,
                   tally.missing);
     return true;
 }

@@ -1,6 +1,7 @@
 /* Loading native libraries, and the small services that the JDK's own take from the VM. */
 #include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
+#include "runtime/link/boot_path.h"
 #include "runtime/object/exception.h"
 
 #include <dlfcn.h>
@@ -17,6 +18,16 @@ JVM_EXPORT void *JVM_LoadLibrary(const char *path, jboolean throws)
         exception_throw(thread, KNOWN_UnsatisfiedLinkError, "%s: %s", path, cause);
     }
     return library;
+}
+
+JVM_EXPORT void *JVM_LoadZipLibrary(void)
+{
+    return boot_path_zip_library();
+}
+
+JVM_EXPORT jboolean JVM_IsStaticallyLinked(void)
+{
+    return false;
 }
 
 JVM_EXPORT void JVM_UnloadLibrary(void *library)

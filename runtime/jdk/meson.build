@@ -11,6 +11,7 @@ runtime_sources += files(
   'contract.c',
   'boot.c',
   'embedder.c',
+  'frame_info.c',
   'libraries.c',
   'memory.c',
   'modules.c',
@@ -20,6 +21,7 @@ runtime_sources += files(
   'reflective_arrays.c',
   'reflective_calls.c',
   'scoped_memory.c',
+  'scoped_values.c',
   'signals.c',
   'stack_trace.c',
   'stack_walker.c',
@@ -27,4 +29,5 @@ runtime_sources += files(
   'threads.c',
   'unsafe.c',
   'unsafe_memory.c',
+  'virtual_threads.c',
 )

@@ -110,9 +110,11 @@ BUILTINS(object_builtins, "java/lang/Object",
          {"getClass", NULL, get_class},
          {"hashCode", NULL, hash_code},
          {"clone", NULL, clone_object},
-         {"wait", "(J)V", wait_on_object},
          {"notify", NULL, notify},
          {"notifyAll", NULL, notify_all});
+
+BUILTINS_IN(RANGE(17, 17), wait_builtins, "java/lang/Object", {"wait", "(J)V", wait_on_object});
+BUILTINS_IN(SINCE(21), wait0_builtins, "java/lang/Object", {"wait0", "(J)V", wait_on_object});
 
 BUILTINS(system_builtins, "java/lang/System",
          {"arraycopy", NULL, arraycopy},

@@ -3,11 +3,13 @@
 #include "base/c_heap.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
+#include "runtime/jdk/frame_info.h"
 #include "runtime/jni/entry.h"
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/allocate.h"
+#include "runtime/object/array.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
@@ -87,10 +89,13 @@ static bool describe_frame(Thread *thread, Handle element, TraceFrame frame)
                     method_has_bytecode(frame.method) ? method_line_number(frame.method, frame.bci) : -1);
 }
 
-JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject throwable)
+/* `source` is the Throwable in Java 17, and its backtrace in later releases. */
+JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject source)
 {
     JVM_ENTRY(env);
-    Handle backtrace = handle_new(thread, KNOWN_REF(jni_object(throwable), Throwable_backtrace));
+    Handle backtrace = library_release == 17
+                           ? handle_new(thread, KNOWN_REF(jni_object(source), Throwable_backtrace))
+                           : jni_handle(source);
     uint32_t depth = backtrace_depth(handle_get(backtrace));
     if (depth != (uint32_t)array_length(jni_object(elements))) {
         exception_throw_plain(thread, KNOWN_IndexOutOfBoundsException);
@@ -107,8 +112,7 @@ JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray element
 JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info)
 {
     JVM_ENTRY(env);
-    const Method *method =
-        method_of_member_name(KNOWN_REF(jni_object(frame_info), StackFrameInfo_memberName));
+    const Method *method = frame_info_method(jni_object(frame_info));
     uint32_t original_bci = KNOWN_FIELD(uint32_t, jni_object(frame_info), StackFrameInfo_bci);
     int line = method_has_bytecode(method)
                    ? attribute_line_number(method->holder->file, method->info, original_bci)
@@ -152,6 +156,13 @@ static void snapshot_unless_ended(Thread *target, void *context)
         trace->snapshot = backtrace_snapshot(target, 0);
 }
 
+static void snapshot_thread(Thread *thread, ThreadTrace *trace)
+{
+    Thread *target = handle_get(trace->thread) ? java_thread_of(handle_get(trace->thread)) : NULL;
+    if (target)
+        safepoint_handshake(thread, target, snapshot_unless_ended, trace);
+}
+
 /* One thread's stack takes only a handshake. Several are taken at a safepoint, so that they show one
  * instant. */
 static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces)
@@ -161,14 +172,22 @@ static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces
         safepoint_begin(thread, "ThreadDump");
     for (int32_t i = 0; i < count; i++) {
         HANDLE_SCOPE(thread);
-        Object *object = ref_load(&ARRAY_ELEMENTS(HeapRef, handle_get(threads))[i]);
-        Thread *target = object ? java_thread_of(object) : NULL;
-        traces[i].thread = handle_new(thread, object);
-        if (target)
-            safepoint_handshake(thread, target, snapshot_unless_ended, &traces[i]);
+        traces[i].thread = handle_new(thread, array_get(handle_get(threads), i));
+        snapshot_thread(thread, &traces[i]);
     }
     if (count > 1)
         safepoint_end();
+}
+
+/* Null if the thread is not alive. */
+JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject object)
+{
+    JVM_ENTRY(env);
+    ThreadTrace trace = {.thread = jni_handle(object)};
+    snapshot_thread(thread, &trace);
+    Object *elements = trace.is_alive ? stack_trace_of_snapshot(thread, &trace.snapshot) : NULL;
+    backtrace_release(&trace.snapshot);
+    return JVM_RESULT(elements);
 }
 
 /* A thread that is not alive has null for its trace. */

@@ -3,89 +3,35 @@
 #include "base/text.h"
 #include "runtime/frame/backtrace.h"
 #include "runtime/frame/walk.h"
-#include "runtime/invoke/member_name.h"
+#include "runtime/jdk/frame_info.h"
 #include "runtime/jni/entry.h"
-#include "runtime/object/allocate.h"
+#include "runtime/model/builtin.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 
-/* As StackStreamFactory and LiveStackFrameInfo have them. */
+/* As StackStreamFactory has them. */
 enum { CLASSES_ONLY = 0x2, FINDS_CALLER = 0x4, SHOWS_HIDDEN = 0x20, FILLS_LIVE_FRAMES = 0x100 };
-enum { MODE_INTERPRETED = 1, MODE_COMPILED = 2 };
 
 typedef struct Anchor {
     StackWalk walk;
     bool has_frame; /* the walk stands on one that has not been handed out */
 } Anchor;
 
-/* Stores an Object[] of `values`, which are roots. */
-static bool set_live_array(Thread *thread, Handle info, uint32_t offset, Object *const *values,
-                           uint32_t count)
-{
-    Object *array = allocate_array(thread, known_classes[KNOWN_Object]->array_class, (int32_t)count);
-    if (!array)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        ref_store(&thread->mutator, &ARRAY_ELEMENTS(HeapRef, array)[i], values[i]);
-    ref_store(&thread->mutator, &OBJECT_FIELD(HeapRef, handle_get(info), offset), array);
-    return true;
-}
-
-static int64_t primitive_bits(BasicType type, Slot value)
-{
-    if (type == TYPE_VOID)
-        return 0;
-    return descriptor_basic_types[type].slots == 2 ? value.j : (uint32_t)value.i;
-}
-
-static bool fill_live_slots(Thread *thread, Handle info, const StackWalk *walk)
-{
-    HANDLE_SCOPE(thread);
-    SCRATCH_ARENA(arena);
-    BasicType *types = ARENA_ARRAY(&arena, BasicType, walk_slot_count(walk));
-    Slot *values = ARENA_ARRAY(&arena, Slot, walk_slot_count(walk));
-    uint32_t depth = walk_read_slots(walk, types, values);
-    uint32_t locals = method_has_bytecode(walk->method) ? method_bytecode(walk->method)->max_locals
-                                                        : walk->method->argument_slots;
-    Object **slots = thread_begin_handle_array(thread, locals + depth);
-    for (uint32_t i = 0; i < locals + depth; i++)
-        handle_new(thread, types[i] == TYPE_OBJECT ? values[i].object : NULL);
-    for (uint32_t i = 0; i < locals + depth && !thread->exception; i++)
-        if (types[i] != TYPE_OBJECT)
-            slots[i] = call_library(thread, UPCALL_LiveStackFrameInfo_asPrimitive,
-                                    ARGUMENTS({.j = primitive_bits(types[i], values[i])}))
-                           .object;
-    return !thread->exception &&
-           set_live_array(thread, info, known_offsets.LiveStackFrameInfo_locals, slots, locals) &&
-           set_live_array(thread, info, known_offsets.LiveStackFrameInfo_operands, slots + locals, depth);
-}
-
-static bool fill_live_frame(Thread *thread, Handle info, const StackWalk *walk)
-{
-    HANDLE_SCOPE(thread);
-    KNOWN_FIELD(int32_t, handle_get(info), LiveStackFrameInfo_mode) =
-        walk->code ? MODE_COMPILED : MODE_INTERPRETED;
-    Object **monitors = thread_begin_handle_array(thread, walk->lock_count);
-    for (uint32_t i = 0; i < walk->lock_count; i++)
-        handle_new(thread, thread->locks.base[walk->first_lock + i]);
-    return set_live_array(thread, info, known_offsets.LiveStackFrameInfo_monitors, monitors,
-                          walk->lock_count) &&
-           fill_live_slots(thread, info, walk);
-}
-
 static bool fill_frame(Thread *thread, jlong mode, const StackWalk *walk, HeapRef *element)
 {
-    Method *method = walk->method;
+    if ((mode & CLASSES_ONLY) && library_release >= 25) {
+        frame_info_fill_class(thread, ref_load(element), walk->method);
+        return true;
+    }
     if (mode & CLASSES_ONLY) {
-        ref_store(&thread->mutator, element, barrier_keep_alive(&thread->mutator, method->holder->mirror));
+        ref_store(&thread->mutator, element,
+                  barrier_keep_alive(&thread->mutator, walk->method->holder->mirror));
         return true;
     }
     HANDLE_SCOPE(thread);
     Handle info = handle_new(thread, ref_load(element));
-    KNOWN_FIELD(uint32_t, handle_get(info), StackFrameInfo_bci) =
-        method_has_bytecode(method) ? method_original_bci(method, walk->bci) : 0;
-    member_name_set_method(thread, KNOWN_REF(handle_get(info), StackFrameInfo_memberName), method);
-    return !(mode & FILLS_LIVE_FRAMES) || fill_live_frame(thread, info, walk);
+    return frame_info_fill(thread, info, walk) &&
+           (!(mode & FILLS_LIVE_FRAMES) || frame_info_fill_live(thread, info, walk));
 }
 
 static void refuse_caller_sensitive(Thread *thread, const Method *method)
@@ -121,23 +67,41 @@ static bool is_walker_class(const Class *class)
     return class->name == SYMBOL("java/lang/StackWalker") || class == base || class->super == base;
 }
 
-JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject stream, jlong mode, jint skip, jint count,
-                                     jint start, jobjectArray frames)
+typedef struct WalkRequest {
+    Handle walker;
+    jlong mode;
+    jint skip;
+    jint count, start; /* of the first batch, in `frames` */
+    Handle frames;
+} WalkRequest;
+
+static Object *run_walk(Thread *thread, WalkRequest request)
 {
-    JVM_ENTRY(env);
-    Anchor anchor = {.walk = mode & FILLS_LIVE_FRAMES ? walk_start_with_locks(thread) : walk_start(thread)};
+    Anchor anchor = {.walk = request.mode & FILLS_LIVE_FRAMES ? walk_start_with_locks(thread)
+                                                              : walk_start(thread)};
     do
         anchor.has_frame = walk_next(&anchor.walk);
     while (anchor.has_frame && is_walker_class(anchor.walk.method->holder));
-    for (jint i = 0; i < skip && anchor.has_frame; i++)
+    for (jint i = 0; i < request.skip && anchor.has_frame; i++)
         anchor.has_frame = walk_next(&anchor.walk);
-    jint end = fill_batch(thread, &anchor, mode, count, start, jni_handle(frames));
+    jint end = fill_batch(thread, &anchor, request.mode, request.count, request.start, request.frames);
     if (thread->exception)
         return NULL;
 
-    const Argument *arguments = ARGUMENTS({.handle = jni_handle(stream)}, {.j = (intptr_t)&anchor},
-                                          {.i = skip}, {.i = count}, {.i = start}, {.i = end});
-    return JVM_RESULT(call_library(thread, UPCALL_AbstractStackWalker_doStackWalk, arguments).object);
+    jint count = library_release >= 25 ? end - request.start : request.count;
+    const Argument *arguments =
+        ARGUMENTS({.handle = request.walker}, {.j = (intptr_t)&anchor}, {.i = request.skip}, {.i = count},
+                  {.i = request.start}, {.i = end});
+    return call_library(thread, UPCALL_AbstractStackWalker_doStackWalk, arguments).object;
+}
+
+/* The two exports have Java 17's parameters. Later releases changed those, and so get builtins. */
+JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skip, jint count,
+                                     jint start, jobjectArray frames)
+{
+    JVM_ENTRY(env);
+    return JVM_RESULT(
+        run_walk(thread, (WalkRequest){jni_handle(walker), mode, skip, count, start, jni_handle(frames)}));
 }
 
 /* The library has checked that the walk is this thread's, and still open. */
@@ -147,3 +111,42 @@ JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject, jlong mode, jlong anchor
     JVM_ENTRY(env);
     return fill_batch(thread, (Anchor *)anchor, mode, count, start, jni_handle(frames));
 }
+
+/* callStackWalk(long mode, int skip, ContinuationScope, Continuation, int count, int start, T[] frames) */
+static Slot start_walk_21(Thread *thread, Slot *arguments)
+{
+    return (Slot){.object = run_walk(thread, (WalkRequest){.walker = argument_handle(arguments, 0),
+                                                           .mode = arguments[1].j,
+                                                           .skip = arguments[3].i,
+                                                           .count = arguments[6].i,
+                                                           .start = arguments[7].i,
+                                                           .frames = argument_handle(arguments, 8)})};
+}
+
+/* callStackWalk(int mode, int skip, ContinuationScope, Continuation, int end, int start, T[] frames) */
+static Slot start_walk_25(Thread *thread, Slot *arguments)
+{
+    return (Slot){.object = run_walk(thread, (WalkRequest){.walker = argument_handle(arguments, 0),
+                                                           .mode = arguments[1].i,
+                                                           .skip = arguments[2].i,
+                                                           .count = arguments[5].i - arguments[6].i,
+                                                           .start = arguments[6].i,
+                                                           .frames = argument_handle(arguments, 7)})};
+}
+
+/* fetchStackFrames(int mode, long anchor, int lastCount, int end, int start, T[] frames) returns a count. */
+static Slot continue_walk_25(Thread *thread, Slot *arguments)
+{
+    jint start = arguments[6].i;
+    jint end = fill_batch(thread, (Anchor *)arguments[2].j, arguments[1].i, arguments[5].i - start, start,
+                          argument_handle(arguments, 7));
+    return (Slot){.i = end - start};
+}
+
+// clang-format off
+BUILTINS_IN(RANGE(21, 21), walker_21_builtins, "java/lang/StackStreamFactory$AbstractStackWalker",
+            {"callStackWalk", NULL, start_walk_21});
+BUILTINS_IN(SINCE(25), walker_25_builtins, "java/lang/StackStreamFactory$AbstractStackWalker",
+            {"callStackWalk", NULL, start_walk_25},
+            {"fetchStackFrames", NULL, continue_walk_25});
+// clang-format on

@@ -134,6 +134,31 @@ JVM_EXPORT jboolean JVM_IsUseContainerSupport(void)
     return flags.UseContainerSupport;
 }
 
+JVM_EXPORT jboolean JVM_IsContainerized(void)
+{
+    return flags.UseContainerSupport;
+}
+
+JVM_EXPORT jboolean JVM_IsPreviewEnabled(void)
+{
+    return options.enable_preview;
+}
+
+JVM_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv *)
+{
+    return true;
+}
+
+/* Only Flight Recorder would count it. */
+JVM_EXPORT void JVM_ReportFinalizationComplete(JNIEnv *, jobject)
+{
+}
+
+JVM_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
+{
+    return true;
+}
+
 JVM_EXPORT jboolean JVM_SupportsCX8(void)
 {
     return __atomic_always_lock_free(sizeof(int64_t), 0);

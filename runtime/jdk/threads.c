@@ -56,7 +56,7 @@ JVM_EXPORT void JVM_ResumeThread(JNIEnv *env, jobject object)
 JVM_EXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject object, jint priority)
 {
     JVM_ENTRY(env);
-    KNOWN_FIELD(int32_t, jni_object(object), Thread_priority) = priority;
+    *JAVA_THREAD_FIELD(int32_t, jni_object(object), priority) = priority;
 }
 
 JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, jstring name)
@@ -71,10 +71,26 @@ JVM_EXPORT void JVM_Yield(JNIEnv *, jclass)
     sched_yield();
 }
 
-JVM_EXPORT void JVM_Sleep(JNIEnv *env, jclass, jlong millis)
+/* Java 17 passes milliseconds, and 21 nanoseconds. */
+JVM_EXPORT void JVM_Sleep(JNIEnv *env, jclass, jlong time)
 {
     JVM_ENTRY(env);
-    wait_sleep(thread, millis);
+    if (library_release == 17)
+        wait_sleep_millis(thread, time);
+    else
+        wait_sleep(thread, time);
+}
+
+JVM_EXPORT void JVM_SleepNanos(JNIEnv *env, jclass, jlong nanos)
+{
+    JVM_ENTRY(env);
+    wait_sleep(thread, nanos);
+}
+
+/* The library adds to the counter through Unsafe, with no base object. */
+JVM_EXPORT jlong JVM_GetNextThreadIdOffset(JNIEnv *, jclass)
+{
+    return (intptr_t)&java_thread_next_id;
 }
 
 JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass)

@@ -240,8 +240,6 @@ BUILTINS(unsafe_memory_builtins, "jdk/internal/misc/Unsafe",
          {"compareAndExchangeLong", NULL, exchange_long},
          {"compareAndExchangeReference", NULL, exchange_reference},
          {"getUncompressedObject", NULL, get_uncompressed_object},
-         {"loadFence", NULL, half_fence},
-         {"storeFence", NULL, half_fence},
          {"fullFence", NULL, full_fence},
          {"allocateMemory0", NULL, allocate_memory},
          {"reallocateMemory0", NULL, reallocate_memory},
@@ -249,4 +247,8 @@ BUILTINS(unsafe_memory_builtins, "jdk/internal/misc/Unsafe",
          {"setMemory0", NULL, set_memory},
          {"copyMemory0", NULL, copy_memory},
          {"copySwapMemory0", NULL, copy_swap_memory});
+
+BUILTINS_IN(RANGE(17, 17), half_fence_builtins, "jdk/internal/misc/Unsafe",
+            {"loadFence", NULL, half_fence},
+            {"storeFence", NULL, half_fence});
 // clang-format on

@@ -24,7 +24,8 @@ const char *binding_start(void)
 
 static bool table_is_for(const BuiltinTable *table, const Class *class)
 {
-    return loader_is_boot(class->loader) && text_equals(table->class_name, class->name->text);
+    return loader_is_boot(class->loader) && release_is_among(table->releases) &&
+           text_equals(table->class_name, class->name->text);
 }
 
 static bool has_builtins(const Class *class)
@@ -91,15 +92,22 @@ static void *find_symbol(Thread *thread, void *library, const char *name)
     return function;
 }
 
-static void *find_in_loader(Thread *thread, const Loader *loader, const char *name)
+/* From Java 25 the library also checks that the method's module may bind native code. */
+static void *find_in_loader(Thread *thread, const Method *method, const char *name)
 {
     HANDLE_SCOPE(thread);
-    Handle text = handle_new(thread, java_string_from_utf8(thread, name));
+    Argument symbol = {.handle = handle_new(thread, java_string_from_utf8(thread, name))};
+    Argument method_name = {
+        .handle =
+            handle_new(thread, thread->exception ? NULL : java_string_from_utf8(thread, method->name->text))};
     if (thread->exception)
         return NULL;
-    Slot address =
-        call_library(thread, UPCALL_ClassLoader_findNative,
-                     ARGUMENTS({.handle = handle_new(thread, loader_object(loader))}, {.handle = text}));
+    Argument loader = {.handle = handle_new(thread, loader_object(method->holder->loader))};
+    Argument holder = {.handle = handle_new(thread, method->holder->mirror)};
+    Slot address = library_release >= 25
+                       ? call_library(thread, UPCALL_ClassLoader_findNativeForClass,
+                                      ARGUMENTS(loader, holder, symbol, method_name))
+                       : call_library(thread, UPCALL_ClassLoader_findNative, ARGUMENTS(loader, symbol));
     return thread->exception ? NULL : (void *)address.bits;
 }
 
@@ -123,7 +131,7 @@ static void *find_function(Thread *thread, const Method *method)
     if (!function && method->name == SYMBOL("registerNatives") && has_builtins(method->holder))
         return register_nothing;
     for (size_t i = 0; i < count && !function && !thread->exception; i++) {
-        function = find_in_loader(thread, loader, names[i]);
+        function = find_in_loader(thread, method, names[i]);
         if (!function && !thread->exception)
             function = agent_find_symbol(thread, names[i]);
     }

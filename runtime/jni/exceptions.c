@@ -72,7 +72,7 @@ static void exception_clear(JNIEnv *env)
 static void describe_pending(Thread *thread)
 {
     HANDLE_SCOPE(thread);
-    bool is_silent = exception_is(thread, KNOWN_ThreadDeath);
+    bool is_silent = library_release == 17 && exception_is(thread, KNOWN_ThreadDeath);
     Handle exception = handle_new(thread, exception_take(thread));
     if (is_silent)
         return;

@@ -17,11 +17,25 @@ typedef struct Attachment {
     int destructor_rounds;
 } Attachment;
 
-JniTable jni_function_table;
+enum {
+    JNI_VERSION_OF_19 = 19 << 16,
+    JNI_VERSION_OF_20 = 20 << 16,
+    JNI_VERSION_OF_21 = 21 << 16,
+    JNI_VERSION_OF_24 = 24 << 16
+};
+
+JniFunctions jni_function_table;
 
 static pthread_key_t attachment_key;
 static _Atomic VmEnding ending;
 static _Atomic(Thread *) closer;
+
+static jint newest_version(void)
+{
+    return library_release >= 25   ? JNI_VERSION_OF_24
+           : library_release >= 21 ? JNI_VERSION_OF_21
+                                   : JNI_VERSION_10;
+}
 
 bool jni_supports_version(jint version)
 {
@@ -33,6 +47,10 @@ bool jni_supports_version(jint version)
     case JNI_VERSION_1_8:
     case JNI_VERSION_9:
     case JNI_VERSION_10: return true;
+    case JNI_VERSION_OF_19:
+    case JNI_VERSION_OF_20:
+    case JNI_VERSION_OF_21:
+    case JNI_VERSION_OF_24: return version <= newest_version();
     default: return false;
     }
 }
@@ -174,7 +192,7 @@ JavaVM jni_vm = &invocation_table;
 
 static jint get_version(JNIEnv *)
 {
-    return JNI_VERSION_10;
+    return newest_version();
 }
 
 static jint get_java_vm(JNIEnv *, JavaVM **vm)
@@ -188,7 +206,7 @@ const char *jni_start(void)
     if (pthread_key_create(&attachment_key, detach_ending_thread) != 0)
         return "The process has used up its keys for thread-specific data";
     begin_attachment();
-    JniTable *table = &jni_function_table;
+    JniTable *table = &jni_function_table.table;
     table->GetVersion = get_version;
     table->GetJavaVM = get_java_vm;
     jni_add_array_functions(table);

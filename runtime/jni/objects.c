@@ -1,7 +1,8 @@
 /* runtime/jni/objects.c: JNI's references, local frames, monitors and direct buffers. */
 #include "base/c_heap.h"
 #include "runtime/jni/functions.h"
-#include "runtime/object/call.h"
+#include "runtime/jni/invocation.h"
+#include "runtime/object/direct_buffer.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/stack.h"
@@ -200,8 +201,7 @@ static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity
                         capacity);
         return NULL;
     }
-    return JVM_RESULT(call_library_constructor(thread, UPCALL_DirectByteBuffer_new,
-                                               ARGUMENTS({.j = (jlong)address}, {.i = (jint)capacity})));
+    return JVM_RESULT(direct_buffer_new(thread, address, (int32_t)capacity));
 }
 
 static const Object *direct_buffer_or_null(Thread *thread, jobject reference)
@@ -225,6 +225,14 @@ static jlong get_direct_buffer_capacity(JNIEnv *env, jobject reference)
     return buffer ? KNOWN_FIELD(int32_t, buffer, Buffer_capacity) : -1;
 }
 
+static jboolean is_virtual_thread(JNIEnv *env, jobject reference)
+{
+    JNI_ENTRY(env);
+    const Object *object = jni_checked_object(thread, reference);
+    const Class *virtual = known_classes[KNOWN_BaseVirtualThread];
+    return object && virtual && class_is_subtype(object_class(object), virtual);
+}
+
 void jni_add_object_functions(JniTable *table)
 {
     table->NewGlobalRef = new_global_ref;
@@ -243,4 +251,5 @@ void jni_add_object_functions(JniTable *table)
     table->NewDirectByteBuffer = new_direct_byte_buffer;
     table->GetDirectBufferAddress = get_direct_buffer_address;
     table->GetDirectBufferCapacity = get_direct_buffer_capacity;
+    jni_function_table.IsVirtualThread = is_virtual_thread;
 }

@@ -1,6 +1,7 @@
 /* runtime/jni/strings.c: JNI's strings. */
 #include "runtime/jni/critical.h"
 #include "runtime/jni/functions.h"
+#include "runtime/jni/invocation.h"
 #include "runtime/object/bulk.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
@@ -47,6 +48,12 @@ static jsize get_string_utf_length(JNIEnv *env, jstring reference)
 {
     JNI_ENTRY(env);
     return (jsize)MIN(java_string_utf8_length(checked_string(thread, reference)), (size_t)INT32_MAX);
+}
+
+static jlong get_string_utf_length_as_long(JNIEnv *env, jstring reference)
+{
+    JNI_ENTRY(env);
+    return (jlong)java_string_utf8_length(checked_string(thread, reference));
 }
 
 static void copy_piece(const Object *string, jsize start, jsize count, jchar *chars)
@@ -170,6 +177,7 @@ void jni_add_string_functions(JniTable *table)
     table->NewStringUTF = new_string_utf;
     table->GetStringLength = get_string_length;
     table->GetStringUTFLength = get_string_utf_length;
+    jni_function_table.GetStringUTFLengthAsLong = get_string_utf_length_as_long;
     table->GetStringChars = get_string_chars;
     table->ReleaseStringChars = release_string_chars;
     table->GetStringUTFChars = get_string_utf_chars;

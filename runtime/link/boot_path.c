@@ -25,10 +25,15 @@ static struct {
     uint8_t (*read)(void *jar, void *entry, uint8_t *bytes, char *name);
 } zip;
 
-static void load_zip_library(void)
+void *boot_path_zip_library(void)
 {
     OWNED char *path = text_format("%s/lib/libzip.so", options.java_home);
-    void *handle = dlopen(path, RTLD_LAZY);
+    return dlopen(path, RTLD_LAZY);
+}
+
+static void load_zip_library(void)
+{
+    void *handle = boot_path_zip_library();
     if (!handle)
         FATAL("the boot class path has a jar, and %s", dlerror());
     zip.open = dlsym(handle, "ZIP_Open");
@@ -107,14 +112,12 @@ bool boot_path_base_is_patched(void)
     return false;
 }
 
-bool boot_path_start(void)
+void boot_path_start(void)
 {
     VECTOR_EACH (patch, options.patches)
         add_entries(patch->module, patch->path);
     if (options.boot_append)
         add_entries(NULL, options.boot_append);
-    OWNED char *path = text_format("%s/lib/modules", options.java_home);
-    return jimage_open(path);
 }
 
 static BootClass search_entries(const Symbol *module, const char *class_name)

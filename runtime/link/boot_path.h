@@ -12,8 +12,11 @@ typedef struct BootClass {
     bool is_from_image;
 } BootClass;
 
-/* False if the module image cannot be read. */
-bool boot_path_start(void);
+/* The module image is open. */
+void boot_path_start(void);
+
+/* The handle of the JDK's libzip, or NULL with the cause in dlerror. */
+void *boot_path_zip_library(void);
 
 BootClass boot_path_find(const char *class_name);
 

@@ -5,7 +5,7 @@
  */
 #include "runtime/link/jimage.h"
 #include "base/c_heap.h"
-#include "base/options.h"
+#include "base/release.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -114,7 +114,8 @@ static struct {
 
 static void open_library(void)
 {
-    OWNED char *path = text_format("%s/lib/libjimage.so", options.java_home);
+    int folder_length = (int)(basename(image.path) - image.path);
+    OWNED char *path = text_format("%.*slibjimage.so", folder_length, image.path);
     void *handle = dlopen(path, RTLD_LAZY);
     if (!handle)
         FATAL("the module image is compressed, and %s", dlerror());
@@ -127,13 +128,16 @@ static void open_library(void)
         FATAL("%s cannot open %s (error %d)", path, image.path, error);
 }
 
+/* JIMAGE_FindResource takes a version, and ignores it. */
+static const char ANY_VERSION[] = "";
+
 static ClassBytes expand(const char *module, const char *class_name)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_library);
     OWNED char *name = text_format("%s.class", class_name);
     int64_t size = 0;
-    int64_t location = library.find(library.image, module, "17", name, &size);
+    int64_t location = library.find(library.image, module, ANY_VERSION, name, &size);
     if (!location)
         return (ClassBytes){0};
     uint8_t *bytes = c_heap_allocate((size_t)size, 1);
@@ -156,4 +160,16 @@ ClassBytes jimage_find_class(const char *module, const char *class_name)
     if (attributes[AT_COMPRESSED])
         return expand(module, class_name);
     return (ClassBytes){image.resources + attributes[AT_OFFSET], attributes[AT_SIZE], true};
+}
+
+int jimage_release(void)
+{
+    enum { MAJOR_VERSION_OFFSET = 6 };
+    ClassBytes file = jimage_find_class("java.base", "java/lang/Object");
+    if (file.length < MAJOR_VERSION_OFFSET + sizeof(uint16_t))
+        return 0;
+    int major = file.bytes[MAJOR_VERSION_OFFSET] << 8 | file.bytes[MAJOR_VERSION_OFFSET + 1];
+    if (!file.is_mapped)
+        free((void *)file.bytes);
+    return major - CLASS_FILE_VERSION_BIAS;
 }

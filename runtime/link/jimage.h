@@ -16,6 +16,9 @@ bool jimage_open(const char *path);
 
 ClassBytes jimage_find_class(const char *module, const char *class_name);
 
+/* The release of Java that the image's Object was compiled for, or 0 if it has none. */
+int jimage_release(void);
+
 /* Whether `bytes` point into the mapped file, and so never change or go away. */
 bool jimage_holds(const void *bytes);
 

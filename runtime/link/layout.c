@@ -152,7 +152,7 @@ static FieldRequests instance_requests(Class *class, KnownClass known, Packer *p
                                    group_of(groups, class->file, &class->file->fields[i]), false});
     }
     for (size_t i = 0; known != KNOWN_CLASS_COUNT && i < HIDDEN_FIELD_COUNT; i++)
-        if (known_hidden_fields[i].class == known && known_hidden_fields[i].need != KNOWN_UNUSED)
+        if (known_hidden_fields[i].class == known && release_is_among(known_hidden_fields[i].releases))
             VECTOR_PUSH(requests, {known_hidden_fields[i].offset, known_hidden_fields[i].type, 0, false});
     return requests;
 }

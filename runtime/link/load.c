@@ -172,9 +172,10 @@ Class *load_class_named(Thread *thread, Loader *loader, const char *name)
 
 bool load_check_package_access(Thread *thread, Loader *loader, Class *class, Handle protection_domain)
 {
-    /* A security manager's own classes are not checked while it checks, which would never end. */
+    /* A security manager's own classes are not checked while it checks, which would never end. Java 25
+     * has no security manager. */
     static thread_local bool is_checking;
-    if (!handle_get(protection_domain) || loader_is_boot(loader) ||
+    if (library_release > 21 || !handle_get(protection_domain) || loader_is_boot(loader) ||
         !KNOWN_REF(known_classes[KNOWN_System]->mirror, System_security) || is_checking ||
         class_is_primitive(class_element(class)))
         return true;
@@ -232,8 +233,7 @@ void load_start(Thread *thread)
     loader_start();
     known_start();
     intrinsic_start();
-    if (!boot_path_start())
-        options_abort_start("%s: %s", "Failed to open the module image lib/modules in", options.java_home);
+    boot_path_start();
 
     load_core_class(thread, KNOWN_Object);
     load_core_class(thread, KNOWN_Class);

@@ -5,6 +5,7 @@
 #include "runtime/model/model_roots.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/java_string.h"
+#include "runtime/object/reflected.h"
 
 Object *mirror_create(Thread *thread, Class *class)
 {
@@ -16,6 +17,10 @@ Object *mirror_create(Thread *thread, Class *class)
     KNOWN_STORE(thread, mirror, Class_classLoader, loader_object(class->loader));
     if (class->component)
         KNOWN_STORE(thread, mirror, Class_componentType, class->component->mirror);
+    if (library_release >= 25) {
+        KNOWN_FIELD(uint16_t, mirror, Class_modifiers) = (uint16_t)reflected_modifiers(class);
+        KNOWN_FIELD(bool, mirror, Class_primitive) = class_is_primitive(class);
+    }
     /* In this order, so that either mirror_fix_early_modules sees the mirror, or this sees the module. */
     __atomic_store_n(&class->mirror, mirror, __ATOMIC_SEQ_CST);
     model_roots_add_young_mirror(class);

@@ -5,6 +5,8 @@
  *            {"hashCode", "()I", hash_code},
  *            {"notify", NULL, notify});
  *
+ * BUILTINS_IN(RANGE(17, 21), ...) makes a table that other releases ignore.
+ *
  * The linker gathers the tables, so nothing else names them, and one class may have several. A builtin wins
  * over the library's own function and over RegisterNatives. If a class has a table and no library defines its
  * registerNatives, that method is bound to a function that does nothing.
@@ -13,6 +15,7 @@
  * method is not taken for it.
  */
 #pragma once
+#include "base/release.h"
 #include "base/text.h"
 #include "runtime/model/handle.h"
 #include "runtime/model/method.h"
@@ -26,13 +29,16 @@ typedef struct BuiltinRow {
 typedef struct BuiltinTable {
     const char *class_name; /* of the boot loader */
     const BuiltinRow *rows;
-    size_t count;
+    uint32_t count;
+    Releases releases;
 } BuiltinTable;
 
-#define BUILTINS(table, class_name, ...)                                                        \
+#define BUILTINS_IN(releases, table, class_name, ...)                                           \
     static const BuiltinRow table##_rows[] = {__VA_ARGS__};                                     \
     __attribute__((used, retain, section("kiln_builtins"))) static const BuiltinTable table = { \
-        class_name, table##_rows, COUNT_OF(table##_rows)}
+        class_name, table##_rows, COUNT_OF(table##_rows), releases}
+
+#define BUILTINS(...) BUILTINS_IN(SINCE(17), __VA_ARGS__)
 
 /* The linker marks the bounds of the section that BUILTINS fills. */
 extern const BuiltinTable builtin_tables[] __asm__("__start_kiln_builtins");

@@ -16,22 +16,29 @@ const char *const known_class_names[KNOWN_CLASS_COUNT] = {
 #undef X
 };
 
-/* What the columns of known_table.h mean. */
-#define SINCE(first) (KNOWN_RELEASE >= (first))
-#define RANGE(first, last) (SINCE(first) && KNOWN_RELEASE <= (last))
-#define NEED(releases, need) ((releases) ? KNOWN_##need : KNOWN_UNUSED)
+/* What the column `kind` of known_table.h means. */
 enum : bool { INSTANCE, STATIC };
 
-static const KnownNeed class_needs[KNOWN_CLASS_COUNT] = {
-#define X(name, path, releases, need) NEED(releases, need),
+/* The columns `releases` and `need`. */
+typedef struct Requirement {
+    Releases releases;
+    KnownNeed need;
+} Requirement;
+
+static KnownNeed need_of(Requirement requirement)
+{
+    return release_is_among(requirement.releases) ? requirement.need : KNOWN_UNUSED;
+}
+
+static const Requirement class_requirements[KNOWN_CLASS_COUNT] = {
+#define X(name, path, releases, need) {releases, KNOWN_##need},
     KNOWN_CLASSES(X)
 #undef X
 };
 
 const HiddenField known_hidden_fields[HIDDEN_FIELD_COUNT] = {
-#define X(class, field, type, releases) \
-    {KNOWN_##class, type, NEED(releases, REQUIRED), &known_offsets.class##_##field},
-    HIDDEN_FIELDS(X)
+#define X(class, field, type, releases) {KNOWN_##class, type, releases, &known_offsets.class##_##field},
+    HIDDEN_FIELDS(X) STAND_IN_FIELDS(X)
 #undef X
 };
 
@@ -59,13 +66,16 @@ static const struct {
     uint16_t text;     /* in MemberTexts */
     uint16_t position; /* of a field, in KnownOffsets */
     bool is_static;
-    KnownNeed need;
+    Requirement requirement;
 } members[KNOWN_MEMBER_COUNT] = {
 #define UPCALL(class, label, name, descriptor, kind, releases, need) \
-    {KNOWN_##class, offsetof(MemberTexts, upcall_##class##_##label), 0, kind, NEED(releases, need)},
-#define FIELD(class, name, descriptor, kind, releases, need)                                               \
-    {KNOWN_##class, offsetof(MemberTexts, field_##class##_##name), offsetof(KnownOffsets, class##_##name), \
-     kind, NEED(releases, need)},
+    {KNOWN_##class, offsetof(MemberTexts, upcall_##class##_##label), 0, kind, {releases, KNOWN_##need}},
+#define FIELD(class, name, descriptor, kind, releases, need) \
+    {KNOWN_##class,                                          \
+     offsetof(MemberTexts, field_##class##_##name),          \
+     offsetof(KnownOffsets, class##_##name),                 \
+     kind,                                                   \
+     {releases, KNOWN_##need}},
     KNOWN_UPCALLS(UPCALL) KNOWN_FIELDS(FIELD)
 #undef UPCALL
 #undef FIELD
@@ -76,7 +86,7 @@ static Map slot_by_name;
 void known_start(void)
 {
     for (KnownClass known = 0; known < KNOWN_CLASS_COUNT; known++)
-        if (class_needs[known] != KNOWN_UNUSED)
+        if (known_class_need(known) != KNOWN_UNUSED)
             map_put(&slot_by_name, (uintptr_t)symbol_permanent(known_class_names[known]),
                     &known_classes[known]);
 }
@@ -89,14 +99,14 @@ KnownClass known_find(const Symbol *name)
 
 KnownNeed known_class_need(KnownClass known)
 {
-    return class_needs[known];
+    return need_of(class_requirements[known]);
 }
 
 KnownMember known_member(size_t row)
 {
     const char *name = (const char *)&member_texts + members[row].text;
     return (KnownMember){members[row].class, name, name + strlen(name) + 1, members[row].is_static,
-                         members[row].need};
+                         need_of(members[row].requirement)};
 }
 
 static bool is_upcall(size_t row)
@@ -150,9 +160,10 @@ char *known_register(KnownClass known, Class *class)
 {
     bool has_every_field = true;
     for (size_t row = 0; row < KNOWN_MEMBER_COUNT; row++) {
-        if (members[row].class != known || members[row].need == KNOWN_UNUSED || bind_member(row, class))
+        KnownNeed need = members[row].class == known ? need_of(members[row].requirement) : KNOWN_UNUSED;
+        if (need == KNOWN_UNUSED || bind_member(row, class))
             continue;
-        if (members[row].need == KNOWN_REQUIRED) {
+        if (need == KNOWN_REQUIRED) {
             OWNED char *missing = known_describe_missing(row);
             return text_format("This class library's %s, which Kiln needs", missing);
         }

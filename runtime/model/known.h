@@ -4,6 +4,7 @@
  * instance may use the class's field offsets at once, and other code must load the class first.
  */
 #pragma once
+#include "base/release.h"
 #include "runtime/model/class.h"
 #include "runtime/model/known_table.h"
 
@@ -36,9 +37,6 @@ extern Class *known_primitive_arrays[TYPE_LIMIT]; /* int[], ... */
 
 extern const char *const known_class_names[KNOWN_CLASS_COUNT];
 
-/* The release of the class library that runs. */
-enum { KNOWN_RELEASE = 17 };
-
 typedef enum KnownNeed : uint8_t {
     KNOWN_REQUIRED,
     KNOWN_OPTIONAL,
@@ -57,7 +55,10 @@ typedef struct KnownMember {
 } KnownMember;
 
 #define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
-enum { KNOWN_MEMBER_COUNT = KNOWN_UPCALL_COUNT KNOWN_FIELDS(X), HIDDEN_FIELD_COUNT = 0 HIDDEN_FIELDS(X) };
+enum {
+    KNOWN_MEMBER_COUNT = KNOWN_UPCALL_COUNT KNOWN_FIELDS(X),
+    HIDDEN_FIELD_COUNT = 0 HIDDEN_FIELDS(X) STAND_IN_FIELDS(X),
+};
 #undef X
 
 KnownMember known_member(size_t row);
@@ -78,7 +79,7 @@ KnownClass known_find(const Symbol *name);
 typedef struct HiddenField {
     KnownClass class;
     BasicType type;
-    KnownNeed need;
+    Releases releases;
     uint32_t *offset;
 } HiddenField;
 

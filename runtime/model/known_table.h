@@ -21,6 +21,8 @@
     X(String, "java/lang/String", SINCE(17), REQUIRED) \
     X(System, "java/lang/System", SINCE(17), REQUIRED) \
     X(Thread, "java/lang/Thread", SINCE(17), REQUIRED) \
+    X(FieldHolder, "java/lang/Thread$FieldHolder", SINCE(21), REQUIRED) \
+    X(BaseVirtualThread, "java/lang/BaseVirtualThread", SINCE(21), REQUIRED) \
     X(ThreadGroup, "java/lang/ThreadGroup", SINCE(17), REQUIRED) \
     X(Module, "java/lang/Module", SINCE(17), REQUIRED) \
     X(ClassLoader, "java/lang/ClassLoader", SINCE(17), REQUIRED) \
@@ -28,6 +30,8 @@
     X(Throwable, "java/lang/Throwable", SINCE(17), REQUIRED) \
     X(StackTraceElement, "java/lang/StackTraceElement", SINCE(17), REQUIRED) \
     X(StackFrameInfo, "java/lang/StackFrameInfo", SINCE(17), REQUIRED) \
+    X(ClassFrameInfo, "java/lang/ClassFrameInfo", SINCE(25), REQUIRED) \
+    X(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName", SINCE(25), REQUIRED) \
     X(AssertionStatusDirectives, "java/lang/AssertionStatusDirectives", SINCE(17), REQUIRED) \
     X(Boolean, "java/lang/Boolean", SINCE(17), REQUIRED) \
     X(Character, "java/lang/Character", SINCE(17), REQUIRED) \
@@ -111,7 +115,7 @@
     X(ConstantCallSite, "java/lang/invoke/ConstantCallSite", SINCE(17), REQUIRED) \
     X(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives", SINCE(17), REQUIRED) \
     X(AbstractOwnableSynchronizer, "java/util/concurrent/locks/AbstractOwnableSynchronizer", SINCE(17), REQUIRED) \
-    X(AccessControlContext, "java/security/AccessControlContext", SINCE(17), REQUIRED) \
+    X(AccessControlContext, "java/security/AccessControlContext", RANGE(17, 21), REQUIRED) \
     X(ProtectionDomain, "java/security/ProtectionDomain", SINCE(17), REQUIRED) \
     X(ConstantPool, "jdk/internal/reflect/ConstantPool", SINCE(17), REQUIRED) \
     X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl", RANGE(17, 21), REQUIRED) \
@@ -149,6 +153,10 @@
     X(Class, componentType, "Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
     X(Class, name, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \
     X(Class, classData, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
+    X(Class, protectionDomain, "Ljava/security/ProtectionDomain;", INSTANCE, SINCE(25), REQUIRED) \
+    X(Class, signers, "[Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
+    X(Class, modifiers, "C", INSTANCE, SINCE(25), REQUIRED) \
+    X(Class, primitive, "Z", INSTANCE, SINCE(25), REQUIRED) \
     X(System, security, "Ljava/lang/SecurityManager;", STATIC, RANGE(17, 21), REQUIRED) \
     X(String, value, "[B", INSTANCE, SINCE(17), REQUIRED) \
     X(String, coder, "B", INSTANCE, SINCE(17), REQUIRED) \
@@ -161,13 +169,17 @@
     X(Thread, name, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \
     X(Thread, priority, "I", INSTANCE, RANGE(17, 17), REQUIRED) \
     X(Thread, daemon, "Z", INSTANCE, RANGE(17, 17), REQUIRED) \
-    X(Thread, group, "Ljava/lang/ThreadGroup;", INSTANCE, RANGE(17, 17), REQUIRED) \
     X(Thread, stackSize, "J", INSTANCE, RANGE(17, 17), REQUIRED) \
     X(Thread, tid, "J", INSTANCE, SINCE(17), REQUIRED) \
     X(Thread, stillborn, "Z", INSTANCE, RANGE(17, 17), REQUIRED) \
     X(Thread, parkBlocker, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(Thread, contextClassLoader, "Ljava/lang/ClassLoader;", INSTANCE, SINCE(17), REQUIRED) \
     X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", INSTANCE, RANGE(17, 21), REQUIRED) \
+    X(Thread, holder, "Ljava/lang/Thread$FieldHolder;", INSTANCE, SINCE(21), REQUIRED) \
+    X(FieldHolder, threadStatus, "I", INSTANCE, SINCE(21), REQUIRED) \
+    X(FieldHolder, priority, "I", INSTANCE, SINCE(21), REQUIRED) \
+    X(FieldHolder, daemon, "Z", INSTANCE, SINCE(21), REQUIRED) \
+    X(FieldHolder, stackSize, "J", INSTANCE, SINCE(21), REQUIRED) \
     X(Throwable, backtrace, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(Throwable, depth, "I", INSTANCE, SINCE(17), REQUIRED) \
     X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;", INSTANCE, SINCE(17), REQUIRED) \
@@ -183,6 +195,11 @@
     X(StackTraceElement, moduleVersion, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \
     X(StackFrameInfo, memberName, "Ljava/lang/Object;", INSTANCE, RANGE(17, 21), REQUIRED) \
     X(StackFrameInfo, bci, "I", INSTANCE, SINCE(17), REQUIRED) \
+    X(StackFrameInfo, name, "Ljava/lang/String;", INSTANCE, SINCE(25), REQUIRED) \
+    X(StackFrameInfo, type, "Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ClassFrameInfo, classOrMemberName, "Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ClassFrameInfo, flags, "I", INSTANCE, SINCE(25), REQUIRED) \
+    X(ResolvedMethodName, vmholder, "Ljava/lang/Class;", INSTANCE, SINCE(25), REQUIRED) \
     X(Reference, referent, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(Reference, queue, "Ljava/lang/ref/ReferenceQueue;", INSTANCE, SINCE(17), REQUIRED) \
     X(Reference, next, "Ljava/lang/ref/Reference;", INSTANCE, SINCE(17), REQUIRED) \
@@ -240,10 +257,10 @@
     X(RecordComponent, annotations, "[B", INSTANCE, SINCE(17), REQUIRED) \
     X(RecordComponent, typeAnnotations, "[B", INSTANCE, SINCE(17), REQUIRED) \
     X(AbstractOwnableSynchronizer, exclusiveOwnerThread, "Ljava/lang/Thread;", INSTANCE, SINCE(17), REQUIRED) \
-    X(AccessControlContext, context, "[Ljava/security/ProtectionDomain;", INSTANCE, SINCE(17), REQUIRED) \
-    X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;", INSTANCE, SINCE(17), REQUIRED) \
-    X(AccessControlContext, isPrivileged, "Z", INSTANCE, SINCE(17), REQUIRED) \
-    X(AccessControlContext, isAuthorized, "Z", INSTANCE, SINCE(17), REQUIRED) \
+    X(AccessControlContext, context, "[Ljava/security/ProtectionDomain;", INSTANCE, RANGE(17, 21), REQUIRED) \
+    X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;", INSTANCE, RANGE(17, 21), REQUIRED) \
+    X(AccessControlContext, isPrivileged, "Z", INSTANCE, RANGE(17, 21), REQUIRED) \
+    X(AccessControlContext, isAuthorized, "Z", INSTANCE, RANGE(17, 21), REQUIRED) \
     X(Boolean, value, "Z", INSTANCE, SINCE(17), REQUIRED) \
     X(Boolean, TRUE, "Ljava/lang/Boolean;", STATIC, SINCE(17), REQUIRED) \
     X(Boolean, FALSE, "Ljava/lang/Boolean;", STATIC, SINCE(17), REQUIRED) \
@@ -307,8 +324,10 @@
       "(Ljava/lang/Throwable;)V", INSTANCE, SINCE(17), REQUIRED) \
     X(Thread, exit, "exit", "()V", INSTANCE, SINCE(17), REQUIRED) \
     X(ThreadGroup, newSystem, "<init>", "()V", INSTANCE, SINCE(17), REQUIRED) \
+    X(ThreadGroup, newUncheckedChild, "<init>", \
+      "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", INSTANCE, RANGE(17, 21), REQUIRED) \
     X(ThreadGroup, newChild, "<init>", \
-      "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", INSTANCE, SINCE(17), REQUIRED) \
+      "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", INSTANCE, SINCE(25), REQUIRED) \
     X(ThreadGroup, add, "add", "(Ljava/lang/Thread;)V", INSTANCE, RANGE(17, 17), REQUIRED) \
     X(ClassLoader, loadClass, "loadClass", \
       "(Ljava/lang/String;)Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
@@ -317,6 +336,9 @@
       "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V", INSTANCE, RANGE(17, 21), REQUIRED) \
     X(ClassLoader, findNative, "findNative", \
       "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", STATIC, RANGE(17, 21), REQUIRED) \
+    X(ClassLoader, findNativeForClass, "findNative", \
+      "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J", \
+      STATIC, SINCE(25), REQUIRED) \
     X(ClassLoader, getSystemClassLoader, "getSystemClassLoader", \
       "()Ljava/lang/ClassLoader;", STATIC, SINCE(17), REQUIRED) \
     X(NativeLibraries, getFromClass, "getFromClass", "()Ljava/lang/Class;", STATIC, SINCE(17), REQUIRED) \
@@ -333,7 +355,8 @@
       "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", INSTANCE, SINCE(17), REQUIRED) \
     X(Properties, put, "put", \
       "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
-    X(DirectByteBuffer, new, "<init>", "(JI)V", INSTANCE, SINCE(17), REQUIRED) \
+    X(DirectByteBuffer, new, "<init>", "(JI)V", INSTANCE, RANGE(17, 17), REQUIRED) \
+    X(DirectByteBuffer, newFromLong, "<init>", "(JJ)V", INSTANCE, SINCE(21), REQUIRED) \
     X(DirectByteBuffer, address, "address", "()J", INSTANCE, SINCE(17), OPTIONAL) \
     X(Buffer, capacity, "capacity", "()I", INSTANCE, SINCE(17), OPTIONAL) \
     X(AbstractStackWalker, doStackWalk, "doStackWalk", \
@@ -345,12 +368,18 @@
     X(MethodHandleNatives, linkMethodHandleConstant, "linkMethodHandleConstant", \
       "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;" \
       ")Ljava/lang/invoke/MethodHandle;", STATIC, SINCE(17), REQUIRED) \
-    X(MethodHandleNatives, linkDynamicConstant, "linkDynamicConstant", \
+    X(MethodHandleNatives, linkDynamicConstantAtIndex, "linkDynamicConstant", \
       "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;" \
       ")Ljava/lang/Object;", STATIC, RANGE(17, 17), REQUIRED) \
-    X(MethodHandleNatives, linkCallSite, "linkCallSite", \
+    X(MethodHandleNatives, linkCallSiteAtIndex, "linkCallSite", \
       "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;" \
       "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", STATIC, RANGE(17, 17), REQUIRED) \
+    X(MethodHandleNatives, linkDynamicConstant, "linkDynamicConstant", \
+      "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;" \
+      ")Ljava/lang/Object;", STATIC, SINCE(21), REQUIRED) \
+    X(MethodHandleNatives, linkCallSite, "linkCallSite", \
+      "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;" \
+      "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", STATIC, SINCE(21), REQUIRED) \
     X(MethodHandleNatives, linkMethod, "linkMethod", \
       "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;" \
       ")Ljava/lang/invoke/MemberName;", STATIC, SINCE(17), REQUIRED) \
@@ -396,13 +425,17 @@
 /* Fields that the VM adds, which reflection never shows. Class's come after its MirrorLayout. */
 #define HIDDEN_FIELDS(X) \
     X(Class, vmClass, TYPE_LONG, SINCE(17)) \
-    X(Class, protectionDomain, TYPE_OBJECT, RANGE(17, 21)) \
-    X(Class, signers, TYPE_OBJECT, RANGE(17, 21)) \
     X(Class, vmKept, TYPE_OBJECT, SINCE(17)) /* an Object[]: see pool_object */ \
     X(Class, vmArrayMirror, TYPE_OBJECT, SINCE(17)) \
     X(ClassLoader, vmLoader, TYPE_LONG, SINCE(17)) \
     X(ClassLoader, vmKept, TYPE_OBJECT, SINCE(17)) /* a chain of what else it keeps alive */ \
     X(Module, vmModule, TYPE_LONG, SINCE(17)) \
     X(MemberName, vmTarget, TYPE_LONG, SINCE(17)) /* a Method or a Field, which `clazz` keeps alive */ \
+    X(ResolvedMethodName, vmTarget, TYPE_LONG, SINCE(25)) /* a Method, which `vmholder` keeps alive */ \
     X(CallSite, vmDependents, TYPE_LONG, SINCE(17))
+
+/* Hidden fields that stand in for rows of KNOWN_FIELDS, in the releases that do not declare those. */
+#define STAND_IN_FIELDS(X) \
+    X(Class, protectionDomain, TYPE_OBJECT, RANGE(17, 21)) \
+    X(Class, signers, TYPE_OBJECT, RANGE(17, 21))
 // clang-format on

@@ -5,6 +5,7 @@
 #include "runtime/link/load.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/call.h"
+#include "runtime/object/direct_buffer.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
 #include "runtime/service/counter_block.h"
@@ -17,8 +18,7 @@
 
 static Slot direct_buffer(Thread *thread, void *memory, size_t size)
 {
-    const Argument *arguments = ARGUMENTS({.j = (intptr_t)memory}, {.i = (int32_t)size});
-    return (Slot){.object = call_library_constructor(thread, UPCALL_DirectByteBuffer_new, arguments)};
+    return (Slot){.object = direct_buffer_new(thread, memory, (int32_t)size)};
 }
 
 /* `arguments` are the Perf, a name, a variability and units. `text_size` is 0 for a long. */

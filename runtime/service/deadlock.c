@@ -19,8 +19,7 @@ static Obstacle monitor_obstacle(const Thread *target, ThreadStatus status)
 
 Obstacle deadlock_obstacle(const Thread *target, const Object *object)
 {
-    ThreadStatus status =
-        __atomic_load_n(&KNOWN_FIELD(int32_t, object, Thread_threadStatus), __ATOMIC_ACQUIRE);
+    ThreadStatus status = java_thread_status_of(object);
     if (status == STATUS_BLOCKED || status == STATUS_WAITING || status == STATUS_TIMED_WAITING)
         return monitor_obstacle(target, status);
     bool is_parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;

@@ -135,7 +135,7 @@ static void write_heading(FILE *out, Thread *target)
     fprintf(out, "\"%s\" ", name);
     if (target->object)
         fprintf(out, "#%" PRId64 " %sprio=%d ", KNOWN_FIELD(int64_t, target->object, Thread_tid),
-                target->is_daemon ? "daemon " : "", KNOWN_FIELD(int32_t, target->object, Thread_priority));
+                target->is_daemon ? "daemon " : "", java_thread_priority_of(target->object));
     const StatusWords *words = words_for(java_thread_status(target));
     bool waits = is_within_wait(target) || target->awaited_class;
     const char *activity = waits ? words_for(STATUS_WAITING)->activity : words->activity;

@@ -15,6 +15,8 @@
 
 enum { NORMAL_PRIORITY = 5, SERVICE_PRIORITY = 9 };
 
+_Atomic int64_t java_thread_next_id;
+
 static Handle system_group, main_group;
 static _Thread_local bool is_started_by_java;
 
@@ -107,6 +109,12 @@ void java_thread_await_others(Thread *thread)
     mutex_unlock(&census.lock);
 }
 
+int32_t java_thread_priority_of(const Object *object)
+{
+    const int32_t *priority = JAVA_THREAD_FIELD(int32_t, object, priority);
+    return priority ? *priority : NORMAL_PRIORITY;
+}
+
 static void set_vm_thread(Object *object, Thread *target)
 {
     __atomic_store_n(&KNOWN_FIELD(Thread *, object, Thread_eetop), target, __ATOMIC_SEQ_CST);
@@ -126,13 +134,16 @@ static void bind(Thread *thread, Thread *target, Handle object, bool is_daemon)
 static void unbind(Thread *thread, Object *object, bool is_daemon, ThreadStatus status)
 {
     index_by_id(object, NULL);
-    KNOWN_FIELD(int32_t, object, Thread_threadStatus) = status;
+    int32_t *field = JAVA_THREAD_FIELD(int32_t, object, threadStatus);
+    if (field)
+        *field = status;
     set_vm_thread(object, NULL);
     count_out(thread, is_daemon);
 }
 
 /* Thread's constructor inherits from Thread.currentThread(), which here is the very object under
- * construction. So the object is bound to this thread, and given a priority, before its constructor runs. */
+ * construction. So the object is bound to this thread before its constructor runs, and Java 17's is given a
+ * priority. */
 static bool construct_current(Thread *thread, Handle group, const char *name, bool is_daemon)
 {
     Class *class = call_load_known_class(thread, KNOWN_Thread);
@@ -140,18 +151,24 @@ static bool construct_current(Thread *thread, Handle group, const char *name, bo
     Handle object = handle_new(thread, thread->exception ? NULL : allocate_instance(thread, class));
     if (thread->exception)
         return false;
-    KNOWN_FIELD(int32_t, handle_get(object), Thread_priority) = NORMAL_PRIORITY;
+    if (library_release == 17)
+        KNOWN_FIELD(int32_t, handle_get(object), Thread_priority) = NORMAL_PRIORITY;
     bind(thread, thread, object, is_daemon);
     call_library(thread, name ? UPCALL_Thread_newNamed : UPCALL_Thread_newUnnamed,
                  ARGUMENTS({.handle = object}, {.handle = group}, {.handle = text}));
-    KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = is_daemon;
+    if (thread->exception)
+        return false;
+    *JAVA_THREAD_FIELD(bool, handle_get(object), daemon) = is_daemon;
+    java_thread_set_status(thread, STATUS_RUNNABLE);
     index_by_id(handle_get(object), thread);
-    return !thread->exception;
+    return true;
 }
 
+/* After Java 17 a group keeps no list of its threads. */
 static void join_group(Thread *thread, Handle group, Handle object)
 {
-    call_library(thread, UPCALL_ThreadGroup_add, ARGUMENTS({.handle = group}, {.handle = object}));
+    if (library_release == 17)
+        call_library(thread, UPCALL_ThreadGroup_add, ARGUMENTS({.handle = group}, {.handle = object}));
 }
 
 bool java_thread_start_main(Thread *thread)
@@ -164,13 +181,20 @@ bool java_thread_start_main(Thread *thread)
     Handle name = handle_new(thread, java_string_from_utf8(thread, "main"));
     if (thread->exception)
         return false;
-    group = call_library_constructor(
-        thread, UPCALL_ThreadGroup_newChild,
-        ARGUMENTS({.handle = NULL_HANDLE}, {.handle = system_group}, {.handle = name}));
+    if (library_release >= 25)
+        group = call_library_constructor(thread, UPCALL_ThreadGroup_newChild,
+                                         ARGUMENTS({.handle = system_group}, {.handle = name}));
+    else
+        group = call_library_constructor(
+            thread, UPCALL_ThreadGroup_newUncheckedChild,
+            ARGUMENTS({.handle = NULL_HANDLE}, {.handle = system_group}, {.handle = name}));
     if (!group)
         return false;
     main_group = handle_new_global(group);
-    return construct_current(thread, main_group, "main", false);
+    if (!construct_current(thread, main_group, "main", false))
+        return false;
+    java_thread_next_id = KNOWN_FIELD(int64_t, thread->object, Thread_tid) + 1;
+    return true;
 }
 
 bool java_thread_attach(Thread *thread, Handle group, const char *name, bool is_daemon)
@@ -199,15 +223,15 @@ static void run_java(Thread *thread, void *)
 {
     is_started_by_java = true;
     java_thread_set_native_name(KNOWN_REF(thread->object, Thread_name));
-    if (!KNOWN_FIELD(bool, thread->object, Thread_stillborn))
+    if (library_release > 17 || !KNOWN_FIELD(bool, thread->object, Thread_stillborn))
         call_library(thread, UPCALL_Thread_run, ARGUMENTS({.handle = {&thread->object}}));
     java_thread_end(thread);
 }
 
 static bool launch(Thread *thread, Handle object, const char *name, ThreadMain *main, void *argument)
 {
-    bool is_daemon = KNOWN_FIELD(bool, handle_get(object), Thread_daemon);
-    int64_t stack_size = KNOWN_FIELD(int64_t, handle_get(object), Thread_stackSize);
+    bool is_daemon = *JAVA_THREAD_FIELD(bool, handle_get(object), daemon);
+    int64_t stack_size = *JAVA_THREAD_FIELD(int64_t, handle_get(object), stackSize);
     Thread *created = registry_create_thread((size_t)MAX(stack_size, (int64_t)0));
     if (created) {
         created->name = name;
@@ -246,8 +270,8 @@ bool java_thread_start_service(Thread *thread, const char *name, ThreadMain *mai
                                                     ARGUMENTS({.handle = system_group}, {.handle = text})));
     if (thread->exception)
         return false;
-    KNOWN_FIELD(bool, handle_get(object), Thread_daemon) = true;
-    KNOWN_FIELD(int32_t, handle_get(object), Thread_priority) = SERVICE_PRIORITY;
+    *JAVA_THREAD_FIELD(bool, handle_get(object), daemon) = true;
+    *JAVA_THREAD_FIELD(int32_t, handle_get(object), priority) = SERVICE_PRIORITY;
     join_group(thread, system_group, object);
     return !thread->exception && launch(thread, object, name, run_service, (void *)main);
 }

@@ -16,6 +16,28 @@ typedef enum ThreadStatus : int32_t {
     STATUS_BLOCKED = 0x401,
 } ThreadStatus;
 
+/* From Java 21 a platform thread keeps some of its fields in a FieldHolder, which its constructor makes.
+ * Gives the address of such a field, or NULL if there is no holder. */
+static inline void *java_thread_field(const Object *object, uint32_t own_offset, uint32_t holder_offset)
+{
+    if (library_release == 17)
+        return (char *)object + own_offset;
+    Object *holder = KNOWN_REF(object, Thread_holder);
+    return holder ? (char *)holder + holder_offset : NULL;
+}
+
+#define JAVA_THREAD_FIELD(Type, object, name) \
+    ((Type *)java_thread_field(object, known_offsets.Thread_##name, known_offsets.FieldHolder_##name))
+
+/* Of a platform thread. One that is attaching is runnable, with the normal priority. */
+static inline ThreadStatus java_thread_status_of(const Object *object)
+{
+    const int32_t *status = JAVA_THREAD_FIELD(int32_t, object, threadStatus);
+    return status ? __atomic_load_n(status, __ATOMIC_ACQUIRE) : STATUS_RUNNABLE;
+}
+
+int32_t java_thread_priority_of(const Object *object);
+
 /* The Thread of a java.lang.Thread that is alive, or NULL. */
 static inline Thread *java_thread_of(const Object *object)
 {
@@ -29,7 +51,7 @@ Thread *java_thread_with_id(int64_t id);
 /* The caller is running, or owns a safepoint. A thread with no java.lang.Thread counts as runnable. */
 static inline ThreadStatus java_thread_status(const Thread *target)
 {
-    return target->object ? KNOWN_FIELD(ThreadStatus, target->object, Thread_threadStatus) : STATUS_RUNNABLE;
+    return target->object ? java_thread_status_of(target->object) : STATUS_RUNNABLE;
 }
 
 /* While this is set, a thread's time is added to its blocked_nanos or waited_nanos whenever its status
@@ -44,10 +66,13 @@ static inline void java_thread_set_status(Thread *target, ThreadStatus status)
 {
     if (UNLIKELY(atomic_load_explicit(&java_thread_times_waits, memory_order_relaxed)))
         java_thread_account_wait(target, java_thread_status(target));
-    if (target->object)
-        __atomic_store_n(&KNOWN_FIELD(int32_t, target->object, Thread_threadStatus), status,
-                         __ATOMIC_RELEASE);
+    int32_t *field = target->object ? JAVA_THREAD_FIELD(int32_t, target->object, threadStatus) : NULL;
+    if (field)
+        __atomic_store_n(field, status, __ATOMIC_RELEASE);
 }
+
+/* From Java 21 the library takes each new thread's id from this counter. */
+extern _Atomic int64_t java_thread_next_id;
 
 /* For start-up: makes the system and main thread groups, and gives the first thread its java.lang.Thread.
  * String, System and Class are initialised. */
@@ -60,7 +85,7 @@ bool java_thread_attach(Thread *thread, Handle group, const char *name, bool is_
 /* Thread.start0. */
 bool java_thread_start(Thread *thread, Handle object);
 
-/* Thread.stop0, suspend0 and resume0. Another thread obeys at its next poll between bytecodes. */
+/* Thread.stop0, suspend0 and resume0, of Java 17. Another thread obeys at its next poll between bytecodes. */
 void java_thread_stop(Thread *thread, Handle object, Handle exception);
 void java_thread_suspend(Thread *thread, Handle object);
 void java_thread_resume(Thread *thread, Handle object);

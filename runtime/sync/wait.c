@@ -170,12 +170,17 @@ static void yield(Thread *thread)
     thread_enter_java(thread);
 }
 
-bool wait_sleep(Thread *thread, int64_t millis)
+bool wait_sleep_millis(Thread *thread, int64_t millis)
 {
-    if (!check_timeout(thread, millis))
+    return check_timeout(thread, millis) && wait_sleep(thread, millis_as_nanos(millis));
+}
+
+bool wait_sleep(Thread *thread, int64_t nanos)
+{
+    if (!check_timeout(thread, nanos))
         return false;
-    int64_t deadline = deadline_after(millis_as_nanos(millis));
-    if (millis == 0)
+    int64_t deadline = deadline_after(nanos);
+    if (nanos == 0)
         yield(thread);
     begin_waiting(thread, STATUS_SLEEPING);
     while (await_wakeup(thread, deadline))

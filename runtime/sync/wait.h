@@ -8,7 +8,8 @@ bool wait_notify(Thread *thread, Object *object);
 bool wait_notify_all(Thread *thread, Object *object);
 
 /* Thread.sleep. */
-bool wait_sleep(Thread *thread, int64_t millis);
+bool wait_sleep(Thread *thread, int64_t nanos);
+bool wait_sleep_millis(Thread *thread, int64_t millis);
 
 /* Unsafe.park: until `time` in the epoch's milliseconds if `is_absolute`, else for `time` nanoseconds, where
  * 0 is for ever. */

@@ -1,0 +1,3 @@
+#include "base/release.h"
+
+int library_release = 17;
