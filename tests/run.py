@@ -155,7 +155,7 @@ def case_jobs(known: list[Case], options: argparse.Namespace) -> list[Callable[[
 
 
 def choose_jdks(names: list[str]) -> list[Jdk]:
-    jdks = map(choose_jdk, names) if names else filter(None, map(find_release, RELEASES[:1]))
+    jdks = map(choose_jdk, names) if names else filter(None, map(find_release, RELEASES))
     return list(dict.fromkeys(jdks))
 
 
