@@ -9,6 +9,7 @@ static uint16_t annotation_named(Utf8 type)
          : utf8_is(type, "Ljdk/internal/vm/annotation/DontInline;") ? ANNOTATION_DONT_INLINE
          : utf8_is(type, "Ljdk/internal/vm/annotation/Contended;") ? ANNOTATION_CONTENDED
          : utf8_is(type, "Ljdk/internal/vm/annotation/ReservedStackAccess;") ? ANNOTATION_RESERVED_STACK
+         : utf8_is(type, "Ljdk/internal/vm/annotation/ChangesCurrentThread;") ? ANNOTATION_CHANGES_CURRENT_THREAD
          : utf8_is(type, "Ljdk/internal/reflect/CallerSensitive;") ? ANNOTATION_CALLER_SENSITIVE
          : utf8_is(type, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;") ? ANNOTATION_SCOPED
          : utf8_is(type, "Ljava/lang/invoke/LambdaForm$Compiled;") ? ANNOTATION_LAMBDA_FORM

@@ -33,7 +33,7 @@ typedef struct Object {
 
 typedef enum ShapeKind : uint8_t {
     SHAPE_INSTANCE,
-    SHAPE_MIRROR, /* an instance followed by its class's static fields: see MirrorLayout */
+    SHAPE_MIRROR, /* an instance followed by more, such as a class's static fields: see MirrorLayout */
     SHAPE_SOFT_REFERENCE,
     SHAPE_WEAK_REFERENCE,
     SHAPE_FINAL_REFERENCE,
@@ -66,7 +66,7 @@ static inline bool shape_is_reference(const Shape *shape)
 }
 
 /* A mirror carries its own layout in its first fields. Its static references are adjacent, and start at
- * its shape's instance_size. */
+ * its shape's instance_size. A chunk of frozen frames is laid out in the same way. */
 typedef struct MirrorLayout {
     Object header;
     uint32_t size;

@@ -12,9 +12,10 @@ enum : uint16_t {
     METHOD_LAMBDA_FORM = 1 << 4,
     METHOD_SCOPED = 1 << 5,
     METHOD_RESERVED_STACK = 1 << 6,
-    METHOD_SIGNATURE_POLYMORPHIC = 1 << 7,
-    METHOD_UNLISTED = 1 << 8,       /* left out of reflection */
-    METHOD_NEVER_COMPILED = 1 << 9, /* its Bytecode has_false_paths */
+    METHOD_CHANGES_CURRENT_THREAD = 1 << 7,
+    METHOD_SIGNATURE_POLYMORPHIC = 1 << 8,
+    METHOD_UNLISTED = 1 << 9,        /* left out of reflection */
+    METHOD_NEVER_COMPILED = 1 << 10, /* its Bytecode has_false_paths */
 };
 
 enum { NO_VTABLE_INDEX = -1 };

@@ -44,7 +44,8 @@ typedef struct CallerSettings {
 } CallerSettings;
 
 /* Around a call of Java from C, which native code may have called. As on HotSpot, the native methods within
- * start from Java's floating-point mode, and what they make of it ends with the call. */
+ * start from Java's floating-point mode, and what they make of it ends with the call. The calls are counted,
+ * because a continuation cannot be frozen with the caller's C frames among its own. */
 static inline CallerSettings border_before_java(Thread *thread)
 {
     CallerSettings caller = {.float_mode = machine_float_mode(),
@@ -53,11 +54,13 @@ static inline CallerSettings border_before_java(Thread *thread)
     if (UNLIKELY(caller.float_mode || caller.has_thread_register))
         border_take_settings(thread);
     thread->native_settings.float_mode = 0;
+    thread->calls_from_c++;
     return caller;
 }
 
 static inline void border_after_java(Thread *thread, CallerSettings caller)
 {
+    thread->calls_from_c--;
     thread->native_settings.float_mode = caller.waiting_float_mode;
     if (UNLIKELY(caller.float_mode))
         machine_set_float_mode(caller.float_mode);

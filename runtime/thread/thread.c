@@ -10,6 +10,8 @@ void thread_visit_roots(Thread *thread, RootVisitor *visitor)
 {
     root_visit(visitor, &thread->exception);
     root_visit(visitor, &thread->object);
+    root_visit(visitor, &thread->current);
+    root_visit(visitor, &thread->scoped_value_cache);
     root_visit(visitor, &thread->stop_exception);
     root_visit(visitor, &thread->awaited);
     const HandleStack *handles = &thread->handles;

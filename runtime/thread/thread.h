@@ -25,7 +25,7 @@ typedef enum ThreadState : uint32_t {
 enum : uint32_t {
     POLL_SAFEPOINT = 1 << 0,
     POLL_HANDSHAKE = 1 << 1,
-    POLL_STRESS = 1 << 2, /* stays set under -XX:StressGCInterval, and leaves `entry_limit` alone */
+    POLL_STRESS = 1 << 2, /* stays set under a flag that stresses polls, and leaves `entry_limit` alone */
     POLL_STOP = 1 << 3,   /* only thread_answer_java_poll acts on this and the next two */
     POLL_SUSPEND = 1 << 4,
     POLL_FAULT = 1 << 5,   /* compiled code ran over a bus error */
@@ -51,6 +51,7 @@ typedef struct LockStack {
     Object **top;
     Object **limit;
     Object **base;
+    Object **origin; /* where the mounted continuation's entries start, or else `base` */
 } LockStack;
 
 /* What native code has set in the processor, kept here while Java runs: see border.h. */
@@ -107,6 +108,14 @@ struct Thread {
     Slot *interpreter_base;        /* the interpreter's own stack, which grows upward */
     Slot *interpreter_limit;       /* a frame that ends beyond it takes the slow path: see stack.h */
     NativeSettings native_settings;
+
+    /* A continuation runs on the Thread that carries it: see frame/continuation.h. */
+    Object *current; /* what Thread.currentThread gives: `object`, or a mounted virtual thread; a root */
+    Object *scoped_value_cache;                  /* a root */
+    struct ContinuationActivation *continuation; /* the innermost that is mounted, or NULL */
+    uint64_t pin_count;                          /* of Continuation.pin, since that one was mounted */
+    uint32_t calls_from_c;                       /* calls of Java that are under way: see border.h */
+    uint32_t polls_since_freeze;                 /* for -XX:StressContinuationInterval */
 
     Map diverted_returns; /* see frame/compiled.h */
     Collisions collisions;
