@@ -16,10 +16,15 @@
  * meaning     How Kiln knows what the method does. -Xlog:intrinsics names each row that does not bind.
  *               SPECIFIED      It is native, or has a contract that updates keep. One with bytecode binds only in a
  *                              stock class: see Class.is_stock.
- *               a fingerprint  It is private to the library, and any update may change it. It binds only in a stock
- *                              class, and if its code has this fingerprint_of.
+ *               NATIVE         The row stands for a native method. Where a release has that in Java, the bytecode is
+ *                              as good as the row, and runs instead.
+ *               CODE(...)      It is private to the library, and any update may change it. It binds only in a stock
+ *                              class, and if its code has one of these values of fingerprint_of. Versions of a method
+ *                              that differ in meaning have a row each.
  *               ROLE           The runtime must tell it from other methods, whatever its body does. It always binds,
  *                              so a tier may leave the body out only if method_is_empty.
+ *             NEW_IN(release, meaning) says that earlier releases lack the method, so that its absence there is not
+ *             logged. Updates take changes from later releases, so the row binds wherever the method is found.
  * HotSpot's   The names by which -XX:DisableIntrinsic and the Use*Intrinsics flags switch it off. NULL if there are
  *             none, or if the VM needs the row.
  * IR          IR(builder) or IR(builder, variant): the Intrinsifier in jit/front that builds the call. Else NO_IR.
@@ -46,13 +51,14 @@
     /* Arrays. */ \
     ROUTINE(ARRAYCOPY, "java/lang/System", "arraycopy", (VOID, OBJECT, INT, OBJECT, INT, INT), SPECIFIED, \
             NULL, IR(invoke_as_arraycopy), routine_arraycopy, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
-    METHOD(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I", 0xfc6abd2d, NULL, IR(invoke_as_check_index)) \
+    METHOD(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I", CODE(0xfc6abd2d), NULL, IR(invoke_as_check_index)) \
+    METHOD(CHECK_LONG_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(JJLjava/util/function/BiFunction;)J", CODE(0xc39677d9), NULL, IR(invoke_as_check_index)) \
     METHOD(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL, SPECIFIED, NULL, IR(invoke_as_new_array)) \
-    ROUTINE(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, BYTES, INT), 0xc0b71d03, \
+    ROUTINE(BYTES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, BYTES, INT), CODE(0xc0b71d03, 0xa7f1d83e), \
             "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_bytes_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(BYTE_RANGES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, INT, BYTES, INT, INT), 0x9bfba930, \
+    ROUTINE(BYTE_RANGES_MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", (INT, BYTES, INT, BYTES, INT, INT), CODE(0x9bfba930, 0x9a71d2ee), \
             "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_byte_ranges_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(ANY_MISMATCH, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", (INT, OBJECT, LONG, OBJECT, LONG, INT, INT), 0xf11fc6bd, \
+    ROUTINE(ANY_MISMATCH, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", (INT, OBJECT, LONG, OBJECT, LONG, INT, INT), CODE(0xf11fc6bd), \
             "_vectorizedMismatch UseVectorizedMismatchIntrinsic", NO_IR, routine_any_mismatch, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(BYTES_HASH_CODE, "java/util/Arrays", "hashCode", (INT, BYTES), SPECIFIED, \
             NULL, NO_IR, routine_bytes_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
@@ -60,6 +66,8 @@
             NULL, NO_IR, routine_chars_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(INTS_HASH_CODE, "java/util/Arrays", "hashCode", (INT, INTS), SPECIFIED, \
             NULL, NO_IR, routine_ints_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ANY_HASH_CODE, "jdk/internal/util/ArraysSupport", "vectorizedHashCode", (INT, OBJECT, INT, INT, UNSIGNED, INT), NEW_IN(21, CODE(0xc71e33e4, 0x6a30ce24)), \
+            "_vectorizedHashCode UseVectorizedHashCodeIntrinsic", NO_IR, routine_any_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(FILL, "java/util/Arrays", "fill", (VOID, INTEGRALS, INTEGRAL), SPECIFIED, \
             NULL, NO_IR, routine_fill, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
     ROUTINE(FILL_RANGE, "java/util/Arrays", "fill", (VOID, INTEGRALS, INT, INT, INTEGRAL), SPECIFIED, \
@@ -112,7 +120,7 @@
     METHOD(MATH_RINT, "java/lang/Math", "rint", NULL, SPECIFIED, "_rint", IR(invoke_as_number, IR_RINT)) \
     METHOD(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL, SPECIFIED, "_multiplyHigh", IR(invoke_as_number, IR_MULTIPLY_HIGH)) \
     METHOD(MULTIPLY_EXACT, "java/lang/Math", "multiplyExact", "(JJ)J", SPECIFIED, "_multiplyExactL UseMathExactIntrinsics", IR(invoke_as_multiply_exact)) \
-    METHOD(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, SPECIFIED, NULL, IR(invoke_as_strict_function)) \
+    METHOD(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, NATIVE, NULL, IR(invoke_as_strict_function)) \
     METHOD(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", SPECIFIED, NULL, IR(invoke_as_box)) \
     METHOD(BOX_SHORT, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", SPECIFIED, NULL, IR(invoke_as_box)) \
     METHOD(BOX_INTEGER, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", SPECIFIED, NULL, IR(invoke_as_box)) \
@@ -135,45 +143,51 @@
     METHOD(STRING_CHAR_AT, "java/lang/String", "charAt", NULL, SPECIFIED, NULL, NO_IR) \
     METHOD(STRING_EQUALS, "java/lang/String", "equals", NULL, SPECIFIED, NULL, NO_IR) \
     METHOD(STRING_STARTS_WITH, "java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", SPECIFIED, NULL, NO_IR) \
-    METHOD(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", "([BI)C", 0x3f49171b, NULL, IR(invoke_as_utf16_char)) \
-    METHOD(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", "([BII)V", 0xf28f1be2, NULL, IR(invoke_as_utf16_char)) \
-    ROUTINE(LATIN1_EQUALS, "java/lang/StringLatin1", "equals", (BOOLEAN, BYTES, BYTES), 0x5c58a5bd, \
+    METHOD(UTF16_GET_CHAR, "java/lang/StringUTF16", "getChar", "([BI)C", CODE(0x3f49171b), NULL, IR(invoke_as_utf16_char)) \
+    METHOD(UTF16_PUT_CHAR, "java/lang/StringUTF16", "putChar", "([BII)V", CODE(0xf28f1be2), NULL, IR(invoke_as_utf16_char)) \
+    ROUTINE(LATIN1_EQUALS, "java/lang/StringLatin1", "equals", (BOOLEAN, BYTES, BYTES), CODE(0x5c58a5bd), \
             "_equalsL", IR(invoke_as_bytes_equal), routine_latin1_equals, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", (INT, BYTES), 0x5a75e436, \
+    ROUTINE(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", (INT, BYTES), CODE(0x5a75e436, 0xa031666b, 0x4a8dc6f3), \
             NULL, NO_IR, routine_latin1_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(LATIN1_COMPARE_TO, "java/lang/StringLatin1", "compareTo", (INT, BYTES, BYTES, INT, INT), 0x8300fbef, \
+    ROUTINE(LATIN1_COMPARE_TO, "java/lang/StringLatin1", "compareTo", (INT, BYTES, BYTES, INT, INT), CODE(0x8300fbef, 0x18c28de0), \
             "_compareToL", IR(invoke_as_bytes_compare), routine_latin1_compare_to, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(LATIN1_INDEX_OF_CHAR, "java/lang/StringLatin1", "indexOfChar", (INT, BYTES, INT, INT, INT), 0x8513c8ba, \
+    ROUTINE(LATIN1_INDEX_OF_CHAR, "java/lang/StringLatin1", "indexOfChar", (INT, BYTES, INT, INT, INT), CODE(0x8513c8ba), \
             "_indexOfL_char", NO_IR, routine_latin1_index_of_char, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(LATIN1_INDEX_OF, "java/lang/StringLatin1", "indexOf", (INT, BYTES, INT, BYTES, INT, INT), 0x8a7bac88, \
+    ROUTINE(LATIN1_INDEX_OF, "java/lang/StringLatin1", "indexOf", (INT, BYTES, INT, BYTES, INT, INT), CODE(0x8a7bac88), \
             "_indexOfL _indexOfIL", NO_IR, routine_latin1_index_of, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", (VOID, BYTES, INT, CHARS, INT, INT), 0xd395e6bc, \
+    ROUTINE(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", (VOID, BYTES, INT, CHARS, INT, INT), CODE(0xd395e6bc), \
             "_inflateStringC", NO_IR, routine_inflate_to_chars, NEEDS_VECTORS, WRITES_CHARS, DECLINES_RARELY) \
-    ROUTINE(INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", (VOID, BYTES, INT, BYTES, INT, INT), 0x2d444ef9, \
+    ROUTINE(INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", (VOID, BYTES, INT, BYTES, INT, INT), CODE(0x2d444ef9), \
             "_inflateStringB", NO_IR, routine_inflate_to_utf16, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(UTF16_HASH_CODE, "java/lang/StringUTF16", "hashCode", (INT, BYTES), 0x9ed8050d, \
+    ROUTINE(UTF16_HASH_CODE, "java/lang/StringUTF16", "hashCode", (INT, BYTES), CODE(0x9ed8050d, 0xfe6f4d0a, 0xac34e939), \
             NULL, NO_IR, routine_utf16_hash_code, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(UTF16_COMPARE_TO, "java/lang/StringUTF16", "compareValues", (INT, BYTES, BYTES, INT, INT), 0x79db047a, \
+    ROUTINE(UTF16_COMPARE_TO, "java/lang/StringUTF16", "compareValues", (INT, BYTES, BYTES, INT, INT), CODE(0x79db047a), \
             "_compareToU", NO_IR, routine_utf16_compare_to, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(UTF16_INDEX_OF_CHAR, "java/lang/StringUTF16", "indexOfChar", (INT, BYTES, INT, INT, INT), 0x5fcd038b, \
+    ROUTINE(UTF16_INDEX_OF_CHAR, "java/lang/StringUTF16", "indexOfChar", (INT, BYTES, INT, INT, INT), CODE(0x5fcd038b, 0xec83606a), \
             "_indexOfU_char", NO_IR, routine_utf16_index_of_char, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(UTF16_INDEX_OF, "java/lang/StringUTF16", "indexOfUnsafe", (INT, BYTES, INT, BYTES, INT, INT), 0x3771b901, \
+    ROUTINE(UTF16_INDEX_OF, "java/lang/StringUTF16", "indexOfUnsafe", (INT, BYTES, INT, BYTES, INT, INT), CODE(0x3771b901), \
             "_indexOfU _indexOfIU", NO_IR, routine_utf16_index_of, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(UTF16_INDEX_OF_LATIN1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", (INT, BYTES, INT, BYTES, INT, INT), 0xbfc66e8a, \
+    ROUTINE(UTF16_INDEX_OF_LATIN1, "java/lang/StringUTF16", "indexOfLatin1Unsafe", (INT, BYTES, INT, BYTES, INT, INT), CODE(0xbfc66e8a), \
             "_indexOfUL _indexOfIUL", NO_IR, routine_utf16_index_of_latin1, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(UTF16_GET_CHARS, "java/lang/StringUTF16", "getChars", (VOID, BYTES, INT, INT, CHARS, INT), 0xd7eeae44, \
+    ROUTINE(UTF16_GET_CHARS, "java/lang/StringUTF16", "getChars", (VOID, BYTES, INT, INT, CHARS, INT), CODE(0xd7eeae44), \
             NULL, NO_IR, routine_utf16_get_chars, NEEDS_VECTORS, WRITES_CHARS, DECLINES_RARELY) \
-    ROUTINE(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", (INT, CHARS, INT, BYTES, INT, INT), 0x940bafb7, \
+    ROUTINE(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", (INT, CHARS, INT, BYTES, INT, INT), CODE(0x940bafb7), \
             "_compressStringC", NO_IR, routine_compress_chars, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(COMPRESS_UTF16, "java/lang/StringUTF16", "compress", (INT, BYTES, INT, BYTES, INT, INT), 0x6eb62bdf, \
+    ROUTINE(COMPRESS_UTF16, "java/lang/StringUTF16", "compress", (INT, BYTES, INT, BYTES, INT, INT), CODE(0x6eb62bdf), \
             "_compressStringB", NO_IR, routine_compress_utf16, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(HAS_NEGATIVES, "java/lang/StringCoding", "hasNegatives", (BOOLEAN, BYTES, INT, INT), 0x2a36320b, \
-            "_hasNegatives", NO_IR, routine_has_negatives, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(ENCODE_UTF16_AS_LATIN1, "java/lang/StringCoding", "implEncodeISOArray", (INT, BYTES, INT, BYTES, INT, INT), 0xc6933e10, \
+    ROUTINE(COMPRESS_FIRST_CHARS, "java/lang/StringUTF16", "compress", (INT, CHARS, INT, BYTES, INT, INT), CODE(0x030bb49f), \
+            "_compressStringC", NO_IR, routine_encode_chars_as_latin1, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(COMPRESS_FIRST_UTF16, "java/lang/StringUTF16", "compress", (INT, BYTES, INT, BYTES, INT, INT), CODE(0x150f43b3), \
+            "_compressStringB", NO_IR, routine_encode_utf16_as_latin1, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(COUNT_POSITIVES, "java/lang/StringCoding", "countPositives", (INT, BYTES, INT, INT), NEW_IN(21, CODE(0x73e47c6c)), \
+            "_countPositives", NO_IR, routine_count_positives, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(HAS_NEGATIVES, "java/lang/StringCoding", "hasNegatives", (BOOLEAN, BYTES, INT, INT), CODE(0x2a36320b, 0x27108573), \
+            "_hasNegatives _countPositives", NO_IR, routine_has_negatives, NEEDS_VECTORS, WRITES_NOTHING, DECLINES_RARELY) \
+    ROUTINE(ENCODE_UTF16_AS_LATIN1, "java/lang/StringCoding", "implEncodeISOArray", (INT, BYTES, INT, BYTES, INT, INT), CODE(0xc6933e10), \
             "_encodeByteISOArray", NO_IR, routine_encode_utf16_as_latin1, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(ENCODE_CHARS_AS_ASCII, "java/lang/StringCoding", "implEncodeAsciiArray", (INT, CHARS, INT, BYTES, INT, INT), 0x73fa1731, \
+    ROUTINE(ENCODE_CHARS_AS_ASCII, "java/lang/StringCoding", "implEncodeAsciiArray", (INT, CHARS, INT, BYTES, INT, INT), CODE(0x73fa1731), \
             "_encodeAsciiArray", NO_IR, routine_encode_chars_as_ascii, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(ENCODE_CHARS_AS_LATIN1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", (INT, CHARS, INT, BYTES, INT, INT), 0x67f5d8e9, \
+    ROUTINE(ENCODE_CHARS_AS_LATIN1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", (INT, CHARS, INT, BYTES, INT, INT), CODE(0x67f5d8e9), \
             "_encodeISOArray", NO_IR, routine_encode_chars_as_latin1, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
     \
     /* Classes and reflection. */ \
@@ -187,12 +201,12 @@
     METHOD(CLASS_CAST, "java/lang/Class", "cast", NULL, SPECIFIED, NULL, IR(invoke_as_class_cast)) \
     ROUTINE(CLASS_GET_SUPERCLASS, "java/lang/Class", "getSuperclass", (CLASS, RECEIVER), SPECIFIED, \
             NULL, NO_IR, routine_class_get_superclass, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
-    ROUTINE(CLASS_GET_MODIFIERS, "java/lang/Class", "getModifiers", (INT, RECEIVER), SPECIFIED, \
+    ROUTINE(CLASS_GET_MODIFIERS, "java/lang/Class", "getModifiers", (INT, RECEIVER), NATIVE, \
             NULL, NO_IR, routine_class_get_modifiers, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_NEVER) \
     \
     /* Method handles. */ \
-    METHOD(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", 0x6cf62013, NULL, IR(is_compile_constant)) \
-    METHOD(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", 0xa250036d, NULL, IR(first_argument)) \
+    METHOD(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", CODE(0x6cf62013), NULL, IR(is_compile_constant)) \
+    METHOD(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", CODE(0xa250036d), NULL, IR(first_argument)) \
     METHOD(INVOKE_BASIC, "java/lang/invoke/MethodHandle", "invokeBasic", NULL, SPECIFIED, NULL, IR(invoke_as_invoke_basic)) \
     METHOD(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
     METHOD(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
@@ -212,6 +226,8 @@
     METHOD(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL, SPECIFIED, NULL, IR(invoke_as_allocate_instance)) \
     ROUTINE(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", (VOID, RECEIVER, OBJECT, LONG, OBJECT, LONG, UNSIGNED_LONG), SPECIFIED, \
             NULL, NO_IR, routine_copy_memory, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(SET_MEMORY, "jdk/internal/misc/Unsafe", "setMemory0", (VOID, RECEIVER, OBJECT, LONG, UNSIGNED_LONG, BYTE), SPECIFIED, \
+            "_setMemory", NO_IR, routine_set_memory, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
     \
     /* Checksums and Base64. */ \
     ROUTINE(CRC32_BYTE, "java/util/zip/CRC32", "update", (INT, UNSIGNED, INT), SPECIFIED, \
@@ -220,9 +236,9 @@
             "_updateBytesCRC32 UseCRC32Intrinsics", NO_IR, routine_crc32_array, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(CRC32_MEMORY, "java/util/zip/CRC32", "updateByteBuffer0", (INT, UNSIGNED, ADDRESS, INT, INT), SPECIFIED, \
             "_updateByteBufferCRC32 UseCRC32Intrinsics", NO_IR, routine_crc32_memory, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(CRC32C_ARRAY, "java/util/zip/CRC32C", "updateBytes", (INT, UNSIGNED, BYTES, INT, INT), 0x3de8c615, \
+    ROUTINE(CRC32C_ARRAY, "java/util/zip/CRC32C", "updateBytes", (INT, UNSIGNED, BYTES, INT, INT), CODE(0x3de8c615, 0x7603ed27), \
             "_updateBytesCRC32C UseCRC32CIntrinsics", NO_IR, routine_crc32c_array, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(CRC32C_MEMORY, "java/util/zip/CRC32C", "updateDirectByteBuffer", (INT, UNSIGNED, ADDRESS, INT, INT), 0x55ba739e, \
+    ROUTINE(CRC32C_MEMORY, "java/util/zip/CRC32C", "updateDirectByteBuffer", (INT, UNSIGNED, ADDRESS, INT, INT), CODE(0x55ba739e), \
             "_updateDirectByteBufferCRC32C UseCRC32CIntrinsics", NO_IR, routine_crc32c_memory, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(ADLER32_BYTE, "java/util/zip/Adler32", "update", (INT, UNSIGNED, INT), SPECIFIED, \
             "UseAdler32Intrinsics", NO_IR, routine_adler32_byte, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_NEVER) \
@@ -230,51 +246,53 @@
             "_updateBytesAdler32 UseAdler32Intrinsics", NO_IR, routine_adler32_array, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
     ROUTINE(ADLER32_MEMORY, "java/util/zip/Adler32", "updateByteBuffer", (INT, UNSIGNED, ADDRESS, INT, INT), SPECIFIED, \
             "_updateByteBufferAdler32 UseAdler32Intrinsics", NO_IR, routine_adler32_memory, NEEDS_CHECKSUMS, WRITES_NOTHING, DECLINES_RARELY) \
-    ROUTINE(BASE64_ENCODE, "java/util/Base64$Encoder", "encodeBlock", (VOID, BYTES, INT, INT, BYTES, INT, BOOLEAN), 0x51d077ad, \
+    ROUTINE(BASE64_ENCODE, "java/util/Base64$Encoder", "encodeBlock", (VOID, BYTES, INT, INT, BYTES, INT, BOOLEAN), CODE(0x51d077ad), \
             "_base64_encodeBlock UseBASE64Intrinsics", NO_IR, routine_base64_encode, NEEDS_BASE64, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", (INT, BYTES, INT, INT, BYTES, INT, BOOLEAN, BOOLEAN), 0xe217def8, \
+    ROUTINE(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", (INT, BYTES, INT, INT, BYTES, INT, BOOLEAN, BOOLEAN), CODE(0xe217def8), \
             "_base64_decodeBlock UseBASE64Intrinsics", NO_IR, routine_base64_decode, NEEDS_BASE64, WRITES_BYTES, DECLINES_RARELY) \
     \
     /* BigInteger. */ \
-    ROUTINE(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", (INTS, INTS, INT, INTS, INT, INTS), 0x624f0168, \
+    ROUTINE(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", (INTS, INTS, INT, INTS, INT, INTS), CODE(0x624f0168), \
             "_multiplyToLen UseMultiplyToLenIntrinsic", NO_IR, routine_big_multiply, NEEDS_NOTHING, WRITES_INTS, DECLINES_TO_REFILL) \
-    ROUTINE(BIG_SQUARE, "java/math/BigInteger", "implSquareToLen", (INTS, INTS, INT, INTS, INT), 0x94de2ea4, \
+    ROUTINE(BIG_MULTIPLY_INTO, "java/math/BigInteger", "implMultiplyToLen", (INTS, INTS, INT, INTS, INT, INTS), CODE(0x604a770b), \
+            "_multiplyToLen UseMultiplyToLenIntrinsic", NO_IR, routine_big_multiply_into, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(BIG_SQUARE, "java/math/BigInteger", "implSquareToLen", (INTS, INTS, INT, INTS, INT), CODE(0x94de2ea4), \
             "_squareToLen UseSquareToLenIntrinsic", NO_IR, routine_big_square, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(BIG_MULTIPLY_ADD, "java/math/BigInteger", "implMulAdd", (INT, INTS, INTS, INT, INT, UNSIGNED), 0xc251af4c, \
+    ROUTINE(BIG_MULTIPLY_ADD, "java/math/BigInteger", "implMulAdd", (INT, INTS, INTS, INT, INT, UNSIGNED), CODE(0xc251af4c), \
             "_mulAdd UseMulAddIntrinsic", NO_IR, routine_big_multiply_add, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(MONTGOMERY_MULTIPLY, "java/math/BigInteger", "implMontgomeryMultiply", (INTS, INTS, INTS, INTS, INT, UNSIGNED_LONG, INTS), 0x9c2a70ae, \
+    ROUTINE(MONTGOMERY_MULTIPLY, "java/math/BigInteger", "implMontgomeryMultiply", (INTS, INTS, INTS, INTS, INT, UNSIGNED_LONG, INTS), CODE(0x9c2a70ae), \
             "_montgomeryMultiply UseMontgomeryMultiplyIntrinsic", NO_IR, routine_montgomery_multiply, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(MONTGOMERY_SQUARE, "java/math/BigInteger", "implMontgomerySquare", (INTS, INTS, INTS, INT, UNSIGNED_LONG, INTS), 0xdf849666, \
+    ROUTINE(MONTGOMERY_SQUARE, "java/math/BigInteger", "implMontgomerySquare", (INTS, INTS, INTS, INT, UNSIGNED_LONG, INTS), CODE(0xdf849666), \
             "_montgomerySquare UseMontgomerySquareIntrinsic", NO_IR, routine_montgomery_square, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(BIG_MULTIPLY_SUBTRACT, "java/math/MutableBigInteger", "mulsub", (INT, RECEIVER, INTS, INTS, UNSIGNED, INT, INT), 0x1110eac3, \
+    ROUTINE(BIG_MULTIPLY_SUBTRACT, "java/math/MutableBigInteger", "mulsub", (INT, RECEIVER, INTS, INTS, UNSIGNED, INT, INT), CODE(0x1110eac3), \
             NULL, NO_IR, routine_big_multiply_subtract, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
     \
     /* Ciphers and digests. */ \
-    ROUTINE(AES_ENCRYPT, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", (VOID, RECEIVER, BYTES, INT, BYTES, INT), 0xde9c24a7, \
+    ROUTINE(AES_ENCRYPT, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", (VOID, RECEIVER, BYTES, INT, BYTES, INT), CODE(0xde9c24a7, 0x9177e365), \
             "_aescrypt_encryptBlock UseAESIntrinsics", NO_IR, routine_aes_encrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(AES_DECRYPT, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", (VOID, RECEIVER, BYTES, INT, BYTES, INT), 0x878af4f1, \
+    ROUTINE(AES_DECRYPT, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", (VOID, RECEIVER, BYTES, INT, BYTES, INT), CODE(0x878af4f1, 0x3c7ce10a), \
             "_aescrypt_decryptBlock UseAESIntrinsics", NO_IR, routine_aes_decrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(ECB_ENCRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0xee6ce76e, \
+    ROUTINE(ECB_ENCRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), CODE(0xee6ce76e), \
             "_electronicCodeBook_encryptAESCrypt UseAESIntrinsics", NO_IR, routine_ecb_encrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(ECB_DECRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x37a80395, \
+    ROUTINE(ECB_DECRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), CODE(0x37a80395), \
             "_electronicCodeBook_decryptAESCrypt UseAESIntrinsics", NO_IR, routine_ecb_decrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x25204956, \
+    ROUTINE(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), CODE(0x25204956), \
             "_cipherBlockChaining_encryptAESCrypt UseAESIntrinsics", NO_IR, routine_cbc_encrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x73d5275e, \
+    ROUTINE(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), CODE(0x73d5275e), \
             "_cipherBlockChaining_decryptAESCrypt UseAESIntrinsics", NO_IR, routine_cbc_decrypt, NEEDS_AES, WRITES_BYTES, DECLINES_RARELY) \
-    ROUTINE(CTR_CRYPT, "com/sun/crypto/provider/CounterMode", "implCrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), 0x5d3d0ad6, \
+    ROUTINE(CTR_CRYPT, "com/sun/crypto/provider/CounterMode", "implCrypt", (INT, RECEIVER, BYTES, INT, INT, BYTES, INT), CODE(0x5d3d0ad6), \
             "_counterMode_AESCrypt UseAESCTRIntrinsics", NO_IR, routine_ctr_crypt, NEEDS_AES, WRITES_ANYTHING, DECLINES_RARELY) \
-    ROUTINE(GHASH, "com/sun/crypto/provider/GHASH", "processBlocks", (VOID, BYTES, INT, INT, LONGS, LONGS), 0xaa76b586, \
+    ROUTINE(GHASH, "com/sun/crypto/provider/GHASH", "processBlocks", (VOID, BYTES, INT, INT, LONGS, LONGS), CODE(0xaa76b586), \
             "_ghash_processBlocks UseGHASHIntrinsics", NO_IR, routine_ghash, NEEDS_GHASH, WRITES_LONGS, DECLINES_RARELY) \
-    ROUTINE(MD5, "sun/security/provider/MD5", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0x76313ea1, \
+    ROUTINE(MD5, "sun/security/provider/MD5", "implCompress0", (VOID, RECEIVER, BYTES, INT), CODE(0x76313ea1), \
             "_md5_implCompress UseMD5Intrinsics", NO_IR, routine_md5, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(SHA1, "sun/security/provider/SHA", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0x73e8cb39, \
+    ROUTINE(SHA1, "sun/security/provider/SHA", "implCompress0", (VOID, RECEIVER, BYTES, INT), CODE(0x73e8cb39, 0xbe7d6baf), \
             "_sha_implCompress UseSHA1Intrinsics", NO_IR, routine_sha1, NEEDS_SHA, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(SHA256, "sun/security/provider/SHA2", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0xd489f206, \
+    ROUTINE(SHA256, "sun/security/provider/SHA2", "implCompress0", (VOID, RECEIVER, BYTES, INT), CODE(0xd489f206, 0x9aca46fb), \
             "_sha2_implCompress UseSHA256Intrinsics", NO_IR, routine_sha256, NEEDS_SHA, WRITES_INTS, DECLINES_RARELY) \
-    ROUTINE(SHA512, "sun/security/provider/SHA5", "implCompress0", (VOID, RECEIVER, BYTES, INT), 0xc56836fc, \
+    ROUTINE(SHA512, "sun/security/provider/SHA5", "implCompress0", (VOID, RECEIVER, BYTES, INT), CODE(0xc56836fc), \
             "_sha5_implCompress UseSHA512Intrinsics", NO_IR, routine_sha512, NEEDS_SHA512, WRITES_LONGS, DECLINES_RARELY) \
-    ROUTINE(DIGEST_BLOCKS, "sun/security/provider/DigestBase", "implCompressMultiBlock0", (INT, RECEIVER, BYTES, INT, INT), 0x1d4beb2e, \
+    ROUTINE(DIGEST_BLOCKS, "sun/security/provider/DigestBase", "implCompressMultiBlock0", (INT, RECEIVER, BYTES, INT, INT), CODE(0x1d4beb2e), \
             "_digestBase_implCompressMB", NO_IR, routine_digest_blocks, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY)
 // clang-format on
 

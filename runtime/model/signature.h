@@ -9,6 +9,7 @@
 /* Each type in a descriptor, as a parameter in C, and as a routine's result. '#' is boolean or any integral type. */
 #define SIGNATURE_VOID(as)          as("V", void, int64_t)
 #define SIGNATURE_BOOLEAN(as)       as("Z", int32_t, int64_t)
+#define SIGNATURE_BYTE(as)          as("B", int32_t, int64_t)
 #define SIGNATURE_INT(as)           as("I", int32_t, int64_t)
 #define SIGNATURE_UNSIGNED(as)      as("I", uint32_t, int64_t)
 #define SIGNATURE_LONG(as)          as("J", int64_t, int64_t)

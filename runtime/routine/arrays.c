@@ -45,6 +45,35 @@ DEFINE_ARRAY_HASH(routine_bytes_hash_code, hash_bytes, int8_t, 1, 1, 0)
 DEFINE_ARRAY_HASH(routine_chars_hash_code, hash_chars, uint16_t, 1, 1, 0)
 DEFINE_ARRAY_HASH(routine_ints_hash_code, hash_ints, uint32_t, 1, 1, 0)
 
+/* ArraysSupport.vectorizedHashCode. Its `type` is a code of the newarray instruction, but TYPE_BOOLEAN stands
+ * for unsigned bytes, and chars may also lie in a byte[]. */
+VECTOR_INLINE int64_t hash_range(Object *array, int32_t from, int32_t count, uint32_t hash, int32_t type)
+{
+    if (!array || type < TYPE_BOOLEAN || type > TYPE_INT)
+        return ROUTINE_DECLINED;
+    bool is_bytes = object_class(array) == known_primitive_arrays[TYPE_BYTE];
+    bool fits_type = type == TYPE_BOOLEAN ? is_bytes
+                                          : object_class(array) == known_primitive_arrays[type] ||
+                                                (type == TYPE_CHAR && is_bytes);
+    unsigned shift = type == TYPE_INT ? 2 : type == TYPE_CHAR || type == TYPE_SHORT;
+    const void *items = fits_type ? span(array, is_bytes ? 0 : shift, shift, from, count) : NULL;
+    if (!items)
+        return ROUTINE_DECLINED;
+    switch (type) {
+    case TYPE_BOOLEAN: return BOUNDED(count, hash_latin1(hash, items, (size_t)count), array);
+    case TYPE_BYTE: return BOUNDED(count, hash_bytes(hash, items, (size_t)count), array);
+    case TYPE_CHAR: return BOUNDED(count, hash_chars(hash, items, (size_t)count), array);
+    case TYPE_SHORT: return BOUNDED(count, hash_shorts(hash, items, (size_t)count), array);
+    case TYPE_INT: return BOUNDED(count, hash_ints(hash, items, (size_t)count), array);
+    default: return ROUTINE_DECLINED;
+    }
+}
+
+DEFINE_SHORT_FIRST(routine_any_hash_code,
+                   (Object * array, int32_t from, int32_t count, uint32_t hash, int32_t type),
+                   (array, from, count, hash, type), fits_vector(count),
+                   hash_range(array, from, count, hash, type))
+
 VECTOR_INLINE int64_t fill_elements(Object *array, int32_t from, int32_t end, uint64_t value)
 {
     static const uint64_t repeaters[] = {0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};

@@ -128,6 +128,13 @@ int64_t routine_big_multiply(Object *x, int32_t x_words, Object *y, int32_t y_wo
     return outcome == ROUTINE_DECLINED ? outcome : (intptr_t)product;
 }
 
+/* For the versions of the library in which the caller makes the product's array. */
+int64_t routine_big_multiply_into(Object *x, int32_t x_words, Object *y, int32_t y_words, Object *product)
+{
+    return int_span(product, 0, x_words + y_words) ? routine_big_multiply(x, x_words, y, y_words, product)
+                                                   : ROUTINE_DECLINED;
+}
+
 int64_t routine_big_square(Object *x, int32_t words, Object *product, int32_t product_words)
 {
     const uint32_t *in = int_span(x, 0, words);

@@ -81,3 +81,12 @@ int64_t routine_copy_memory(Object *, Object *source, int64_t from, Object *targ
                ? 0
                : ROUTINE_DECLINED;
 }
+
+int64_t routine_set_memory(Object *, Object *target, int64_t to, size_t size, int32_t byte)
+{
+    Thread *thread = machine_java_thread();
+    void *out = (void *)((intptr_t)target + to);
+    return size <= MOST_UNINTERRUPTED && WITHOUT_FAULT(thread, copy_fill_elements(out, (uint8_t)byte, size))
+               ? 0
+               : ROUTINE_DECLINED;
+}

@@ -63,15 +63,25 @@ VECTOR_CODE int64_t routine_utf16_compare_to(Object *one, Object *other, int32_t
 
 /* Searching */
 
-VECTOR_INLINE int64_t find_negative(Object *array, int32_t from, int32_t count)
+VECTOR_INLINE int64_t count_positives(Object *array, int32_t from, int32_t count)
 {
     const uint8_t *bytes = byte_span(array, from, count);
-    int64_t at = index_of_match((Search){.sought = NEGATIVE_BYTE, bytes, bytes}, 0, count, 0, array, NULL);
-    return at == ROUTINE_DECLINED ? at : at >= 0;
+    if (!bytes)
+        return ROUTINE_DECLINED;
+    return search_arrays((Search){.sought = NEGATIVE_BYTE, bytes, bytes}, (size_t)count, array, NULL);
+}
+
+DEFINE_SHORT_FIRST(routine_count_positives, (Object * array, int32_t from, int32_t count),
+                   (array, from, count), fits_vector(count), count_positives(array, from, count))
+
+VECTOR_INLINE int64_t has_negatives(Object *array, int32_t from, int32_t count)
+{
+    int64_t positives = count_positives(array, from, count);
+    return positives == ROUTINE_DECLINED ? positives : positives != count;
 }
 
 DEFINE_SHORT_FIRST(routine_has_negatives, (Object * array, int32_t from, int32_t count), (array, from, count),
-                   fits_vector(count), find_negative(array, from, count))
+                   fits_vector(count), has_negatives(array, from, count))
 
 VECTOR_INLINE int64_t find_character(unsigned coder, Object *array, uint16_t key, int32_t from, int32_t end)
 {
@@ -186,6 +196,7 @@ VECTOR_INLINE int64_t encode(unsigned shift, uint16_t bits, Object *source, int3
                : ASIDE(narrow_until(bits, bytes, chars, (size_t)count), source, target);
 }
 
+/* StringUTF16.compress in the versions that give 0 unless every char fits. Later ones are plain encoders. */
 VECTOR_INLINE int64_t compress(unsigned shift, Object *source, int32_t from, Object *target, int32_t to,
                                int32_t count)
 {

@@ -176,6 +176,7 @@ static const HashLanes powers_of_31 = {0xe191dddf, 0x59db6a41, 0xe1ddc99f, 0xee8
 
 DEFINE_HASH(hash_latin1, uint8_t)
 DEFINE_HASH(hash_bytes, int8_t)
+DEFINE_HASH(hash_shorts, int16_t)
 DEFINE_HASH(hash_chars, uint16_t)
 DEFINE_HASH(hash_ints, uint32_t)
 

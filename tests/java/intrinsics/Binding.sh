@@ -4,9 +4,8 @@
 # stock: no
 # never: intrinsics
 set -euo pipefail
-classes=$(grep -oP '^    (METHOD|ROUTINE)\(\w+, "\K[^"]+' "$ROOT/runtime/model/intrinsic_table.h" | sort -u | tr / .)
-"$JAVA" $VM_FLAGS -Xlog:intrinsics -cp "$CLASSES" Load $classes
+"$JAVA" $VM_FLAGS -Xlog:intrinsics -cp "$CLASSES" Load "$ROOT/runtime/model/intrinsic_table.h"
 
 mkdir patch
-"$JAVA" $VM_FLAGS -Xlog:intrinsics --patch-module java.base=patch -cp "$CLASSES" Load java.lang.Math > log
+"$JAVA" $VM_FLAGS -Xlog:intrinsics --patch-module java.base=patch -cp "$CLASSES" Load "$ROOT/runtime/model/intrinsic_table.h" > log
 grep -q 'java/lang/Math.sin(D)D is left alone' log

@@ -2,7 +2,7 @@
 // Interpreted, the stock JVM runs their bytecode, with all its checks.
 // modes: interpreted
 // kiln: -dsa
-// flags: -Xint --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED
+// flags: -Xint --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/jdk.internal.util=ALL-UNNAMED
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
@@ -65,6 +65,23 @@ public class PrivateMethods {
         }
     }
 
+    /** Its last argument tells how to read the array. */
+    static void testHashOfAnyArray() throws Exception {
+        Method method = Class.forName("jdk.internal.util.ArraysSupport")
+                .getDeclaredMethod("vectorizedHashCode", Object.class, int.class, int.class, int.class, int.class);
+        method.setAccessible(true);
+        Class<?>[] arrays = {byte[].class, char[].class, short[].class, int[].class, long[].class, boolean[].class};
+        for (int i = 0; i < 6000; i++) {
+            int size = i % 140, type = 3 + RANDOM.nextInt(10);
+            Object array = argument(arrays[RANDOM.nextInt(arrays.length)], size);
+            int from = (int) argument(int.class, size), count = (int) argument(int.class, size);
+            boolean isUnchecked = type == 5 && array instanceof byte[] bytes
+                    && (from < 0 || (long) from + count > bytes.length / 2 || count < 0);
+            if (!isUnchecked) call(method, new Object[] {array, from, count, RANDOM.nextInt(), type});
+        }
+        Tally.print("vectorizedHashCode");
+    }
+
     public static void main(String[] args) throws Exception {
         test("java.lang.StringLatin1", "equals([B[B)", "hashCode([B)", "compareTo([B[BII)", "indexOfChar([BIII)",
              "indexOf([BI[BII)", "inflate([BI[CII)", "inflate([BI[BII)");
@@ -72,6 +89,10 @@ public class PrivateMethods {
              "indexOfUnsafe([BI[BII)", "indexOfLatin1Unsafe([BI[BII)", "getChars([BII[CI)", "compress([CI[BII)",
              "compress([BI[BII)");
         test("java.lang.StringCoding", "hasNegatives([BII)", "implEncodeISOArray([BI[BII)", "implEncodeAsciiArray([CI[BII)");
+        if (Runtime.version().feature() >= 21) {
+            test("java.lang.StringCoding", "countPositives([BII)");
+            testHashOfAnyArray();
+        }
         test("sun.nio.cs.ISO_8859_1$Encoder", "implEncodeISOArray([CI[BII)");
         test("java.util.Arrays", "mismatch([B[B)", "mismatch([BII[BII)", "hashCode([B)", "hashCode([C)", "hashCode([I)");
         for (char type : "ZBCSIJ".toCharArray())

@@ -1,5 +1,15 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Loads the class of each row of the table that is meant for this release. */
 public class Load {
-    public static void main(String[] names) throws ClassNotFoundException {
-        for (String name : names) Class.forName(name, false, null);
+    public static void main(String[] args) throws Exception {
+        Matcher row = Pattern.compile("(?:METHOD|ROUTINE)\\(\\w+, \"([^\"]+)\"(?:.*NEW_IN\\((\\d+))?")
+                .matcher(Files.readString(Path.of(args[0])));
+        while (row.find())
+            if (row.group(2) == null || Integer.parseInt(row.group(2)) <= Runtime.version().feature())
+                Class.forName(row.group(1).replace('/', '.'), false, null);
     }
 }
