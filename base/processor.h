@@ -13,7 +13,9 @@ typedef enum ProcessorFeature {
     PROCESSOR_LEADING_ZEROS,
     PROCESSOR_TRAILING_ZEROS,
     PROCESSOR_FMA,
-    PROCESSOR_ROUNDING, /* floor, ceil and rint */
+    PROCESSOR_ROUNDING,      /* floor, ceil and rint */
+    PROCESSOR_BIT_GATHERING, /* compressing and expanding bits under a mask */
+    PROCESSOR_HALF_FLOATS,   /* converting to and from binary16 */
 } ProcessorFeature;
 
 bool processor_has(ProcessorFeature feature);

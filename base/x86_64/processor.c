@@ -21,6 +21,8 @@ bool processor_has(ProcessorFeature feature)
     case PROCESSOR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
     case PROCESSOR_FMA: return __builtin_cpu_supports("fma");
     case PROCESSOR_ROUNDING: return __builtin_cpu_supports("sse4.1");
+    case PROCESSOR_BIT_GATHERING: return __builtin_cpu_supports("bmi2");
+    case PROCESSOR_HALF_FLOATS: return __builtin_cpu_supports("f16c");
     }
     return false;
 }

@@ -42,6 +42,8 @@ Node *invoke_speculate_not_null(Parser *p, Node *reference);
 
 Intrinsifier invoke_as_number; /* numbers.c */
 Intrinsifier invoke_as_box, invoke_as_multiply_exact, invoke_as_strict_function, invoke_as_power;
+Intrinsifier invoke_as_unsigned_comparison, invoke_as_unsigned_division, invoke_as_bit_reversal;
+Intrinsifier invoke_as_round, invoke_as_magnitude_test, invoke_as_half_conversion;
 Intrinsifier invoke_as_class_query, invoke_as_class_cast; /* classes.c */
 Intrinsifier invoke_as_new_array, invoke_as_allocate_instance;
 Intrinsifier invoke_as_arraycopy, invoke_as_utf16_char; /* arrays.c */

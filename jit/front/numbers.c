@@ -5,12 +5,16 @@
 #include "runtime/object/box.h"
 #include "runtime/routine/routine.h"
 
+#include <math.h>
+
 static bool has_instruction(IrOp op)
 {
     switch (op) {
     case IR_BIT_COUNT: return processor_has(PROCESSOR_BIT_COUNT);
     case IR_LEADING_ZEROS: return processor_has(PROCESSOR_LEADING_ZEROS);
     case IR_TRAILING_ZEROS: return processor_has(PROCESSOR_TRAILING_ZEROS);
+    case IR_COMPRESS_BITS:
+    case IR_EXPAND_BITS: return processor_has(PROCESSOR_BIT_GATHERING);
     case IR_FMA: return processor_has(PROCESSOR_FMA);
     case IR_FLOOR:
     case IR_CEIL:
@@ -49,6 +53,82 @@ bool invoke_as_multiply_exact(Parser *p, ParsedCall *call)
     call->result = build_binary(b, IR_MULTIPLY, in[0], in[1]);
     invoke_speculate(p, build_binary(b, IR_EQUAL, build_binary(b, IR_MULTIPLY_HIGH, in[0], in[1]),
                                      build_with(b, IR_SHIFT_RIGHT, call->result, 63)));
+    return true;
+}
+
+bool invoke_as_unsigned_comparison(Parser *p, ParsedCall *call)
+{
+    Node **in = call->arguments;
+    Node *is_above = build_binary(p->b, IR_BELOW, in[1], in[0]);
+    call->result = build_binary(p->b, IR_SUBTRACT, is_above, build_binary(p->b, IR_BELOW, in[0], in[1]));
+    return true;
+}
+
+/* The variant is the op. */
+bool invoke_as_unsigned_division(Parser *p, ParsedCall *call)
+{
+    Node **in = call->arguments;
+    if (!invoke_may_speculate(p) || node_is_constant(in[1], 0))
+        return false;
+    invoke_speculate(p, build_not(p->b, build_with(p->b, IR_EQUAL, in[1], 0)));
+    call->result = build_binary(p->b, (IrOp)call->variant, in[0], in[1]);
+    return true;
+}
+
+/* Swaps the bytes, and then their nibbles, pairs and bits. LLVM recognises that, and uses one instruction
+ * where the processor has it. */
+bool invoke_as_bit_reversal(Parser *p, ParsedCall *call)
+{
+    Builder *b = p->b;
+    Node *value = build_unary(b, IR_BYTE_SWAP, call->type, call->arguments[0]);
+    for (unsigned width = 4; width > 0; width /= 2) {
+        int64_t low_halves = (int64_t)(UINT64_MAX / ((1U << width) + 1));
+        Node *raised = build_with(b, IR_SHIFT_LEFT, build_with(b, IR_AND, value, low_halves), width);
+        Node *lowered =
+            build_with(b, IR_AND, build_with(b, IR_SHIFT_RIGHT_UNSIGNED, value, width), low_halves);
+        value = build_binary(b, IR_OR, raised, lowered);
+    }
+    call->result = value;
+    return true;
+}
+
+static Node *float_like(Builder *b, const Node *other, double value)
+{
+    return builder_new_constant(b->graph, other->type,
+                                other->type == IR_F32 ? (Slot){.f = (float)value}.i : (Slot){.d = value}.j);
+}
+
+/* Math.round, with no branch. floor(x + 0.5) would be wrong where that sum rounds up. The fraction is exact,
+ * except just below zero, where it rounds to no less than a half. An infinity's is NaN, and so adds 0. */
+bool invoke_as_round(Parser *p, ParsedCall *call)
+{
+    if (!has_instruction(IR_FLOOR))
+        return false;
+    Builder *b = p->b;
+    Node *x = call->arguments[0], *whole = build_unary(b, IR_FLOOR, x->type, x);
+    Node *goes_up =
+        build_binary(b, IR_LESS_EQUAL, float_like(b, x, 0.5), build_binary(b, IR_SUBTRACT, x, whole));
+    call->result = build_binary(b, IR_ADD, build_unary(b, IR_CONVERT, call->type, whole),
+                                build_unary(b, IR_CONVERT, call->type, goes_up));
+    return true;
+}
+
+/* isFinite and isInfinite. The variant is the op that compares the magnitude with infinity. */
+bool invoke_as_magnitude_test(Parser *p, ParsedCall *call)
+{
+    Node *x = call->arguments[0];
+    call->result = build_binary(p->b, (IrOp)call->variant, build_unary(p->b, IR_ABS, x->type, x),
+                                float_like(p->b, x, INFINITY));
+    return true;
+}
+
+/* The processor and the library keep different bits of a NaN. So that the tiers agree, compiled code uses the
+ * instruction exactly where the interpreter has the routine that does. The variant is the op. */
+bool invoke_as_half_conversion(Parser *p, ParsedCall *call)
+{
+    if (!routine_of(call->method))
+        return false;
+    call->result = build_unary(p->b, (IrOp)call->variant, call->type, call->arguments[0]);
     return true;
 }
 

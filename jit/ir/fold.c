@@ -76,6 +76,12 @@ static Node *fold_integer_and_constant(Builder *b, Node *node, Node *x, int64_t 
         if (c > 0 && is_power_of_two((uint64_t)c) && x->stamp.min >= 0)
             return build_with(b, IR_AND, x, c - 1);
         return c == -1 ? builder_new_constant(b->graph, x->type, 0) : node;
+    case IR_DIVIDE_UNSIGNED:
+        return c > 0 && is_power_of_two((uint64_t)c)
+                   ? build_with(b, IR_SHIFT_RIGHT_UNSIGNED, x, __builtin_ctzll((uint64_t)c))
+                   : node;
+    case IR_REMAINDER_UNSIGNED:
+        return c > 0 && is_power_of_two((uint64_t)c) ? build_with(b, IR_AND, x, c - 1) : node;
     case IR_AND:
         if (c == -1 || (c > 0 && is_power_of_two((uint64_t)c + 1) && x->stamp.min >= 0 && x->stamp.max <= c))
             return x;
@@ -132,6 +138,18 @@ static bool are_different_objects(Node *x, Node *y)
     return plain_x->op == IR_OBJECT && plain_y->op == IR_OBJECT;
 }
 
+/* (y < x) - (x < y) for integers, signed or not, which is how a method such as compareUnsigned answers. */
+static bool is_three_way(const Node *node)
+{
+    if (node->op != IR_SUBTRACT)
+        return false;
+    const Node *greater = resolved(node->inputs[0]), *less = resolved(node->inputs[1]);
+    return (less->op == IR_LESS || less->op == IR_BELOW) && greater->op == less->op &&
+           type_is_integer(less->inputs[0]->type) &&
+           fold_is_same_value(less->inputs[0], greater->inputs[1]) &&
+           fold_is_same_value(less->inputs[1], greater->inputs[0]);
+}
+
 static Node *fold_equal(Builder *b, Node *node, Node *x, Node *y)
 {
     if (fold_is_same_value(x, y))
@@ -144,6 +162,10 @@ static Node *fold_equal(Builder *b, Node *node, Node *x, Node *y)
         return node;
     if (is_condition(x))
         return y->bits ? x : build_not(b, x);
+    if (y->bits == 0 && is_three_way(x)) {
+        Node *const *compared = resolved(x->inputs[1])->inputs;
+        return build_binary(b, IR_EQUAL, resolved(compared[0]), resolved(compared[1]));
+    }
     if (x->op == IR_CLASS_OF && y->bits) {
         Stamp stamp = resolved(x->inputs[0])->stamp;
         if (stamp.class && !class_is_subtype((Class *)y->bits, stamp.class))
@@ -160,6 +182,10 @@ static Node *fold_order(Builder *b, Node *node, Node *x, Node *y)
         return node;
     if (x->stamp.max < y->stamp.min || x->stamp.min >= y->stamp.max)
         return build_int(b, x->stamp.max < y->stamp.min);
+    if (node->op == IR_LESS && node_is_constant(y, 0) && is_three_way(x))
+        return resolved(x->inputs[1]);
+    if (node->op == IR_LESS && node_is_constant(x, 0) && is_three_way(y))
+        return resolved(y->inputs[0]);
     return node;
 }
 
@@ -324,7 +350,7 @@ static Node *fold_arithmetic(Builder *b, Node *node)
 Node *fold_node(Builder *builder, Node *node)
 {
     stamp_infer(node);
-    bool is_computed = node_is(node, IS_PURE) || node->op == IR_DIVIDE || node->op == IR_REMAINDER;
+    bool is_computed = node_is(node, IS_PURE) || op_is_division(node->op);
     if (is_computed && type_is_integer(node->type) && node->stamp.min == node->stamp.max)
         return builder_new_constant(builder->graph, node->type, node->stamp.min);
 

@@ -19,7 +19,8 @@ static int64_t float_bits(IrType type, double value)
 static bool of_integers(IrOp op, IrType type, int64_t a, int64_t b, int64_t *bits)
 {
     unsigned width = type == IR_I32 ? 32 : 64;
-    uint64_t mask = UINT64_MAX >> (64 - width), unsigned_a = (uint64_t)a & mask;
+    uint64_t mask = UINT64_MAX >> (64 - width), unsigned_a = (uint64_t)a & mask,
+             unsigned_b = (uint64_t)b & mask;
     unsigned by = b & (width - 1);
     switch (op) {
     case IR_ADD: *bits = a + b; break;
@@ -27,6 +28,12 @@ static bool of_integers(IrOp op, IrType type, int64_t a, int64_t b, int64_t *bit
     case IR_MULTIPLY: *bits = a * b; break;
     case IR_DIVIDE: *bits = b == -1 ? -a : b ? a / b : 0; break;
     case IR_REMAINDER: *bits = b == -1 || b == 0 ? 0 : a % b; break;
+    case IR_DIVIDE_UNSIGNED: *bits = b ? (int64_t)(unsigned_a / unsigned_b) : 0; break;
+    case IR_REMAINDER_UNSIGNED: *bits = b ? (int64_t)(unsigned_a % unsigned_b) : 0; break;
+    case IR_MULTIPLY_HIGH: *bits = (int64_t)((__int128)a * b >> 64); break;
+    case IR_MULTIPLY_HIGH_UNSIGNED:
+        *bits = (int64_t)((unsigned __int128)unsigned_a * unsigned_b >> 64);
+        break;
     case IR_AND: *bits = a & b; break;
     case IR_OR: *bits = a | b; break;
     case IR_XOR: *bits = a ^ b; break;
@@ -38,7 +45,7 @@ static bool of_integers(IrOp op, IrType type, int64_t a, int64_t b, int64_t *bit
     case IR_MAX: *bits = MAX(a, b); break;
     case IR_EQUAL: *bits = a == b; break;
     case IR_LESS: *bits = a < b; break;
-    case IR_BELOW: *bits = unsigned_a < ((uint64_t)b & mask); break;
+    case IR_BELOW: *bits = unsigned_a < unsigned_b; break;
     case IR_EXTEND_BYTE: *bits = (int64_t)((uint64_t)a << 56) >> 56; break;
     case IR_EXTEND_SHORT: *bits = (int16_t)a; break;
     case IR_ZERO_EXTEND: *bits = (int64_t)unsigned_a; break;

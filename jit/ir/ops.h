@@ -30,13 +30,16 @@ enum : uint16_t {
     X(ADD, SYMMETRIC) X(SUBTRACT, IS_PURE) X(MULTIPLY, SYMMETRIC) \
     X(DIVIDE, 0) X(REMAINDER, 0) /* an integer divisor is not 0; once lowered, not -1, and no remainder is a \
                                   * float */ \
+    X(DIVIDE_UNSIGNED, 0) X(REMAINDER_UNSIGNED, 0) /* of integers; the divisor is not 0 */ \
     X(AND, SYMMETRIC) X(OR, SYMMETRIC) X(XOR, SYMMETRIC) \
     X(SHIFT_LEFT, IS_PURE) X(SHIFT_RIGHT, IS_PURE) X(SHIFT_RIGHT_UNSIGNED, IS_PURE) X(ROTATE_LEFT, IS_PURE) \
     X(MIN, SYMMETRIC) X(MAX, SYMMETRIC) X(MULTIPLY_HIGH, SYMMETRIC) \
                               /* signed integers; the last only IR_I64 */ \
+    X(MULTIPLY_HIGH_UNSIGNED, SYMMETRIC) /* only IR_I64 */ \
     X(BYTE_SWAP, IS_PURE) X(NEGATE, IS_PURE) X(ABS, IS_PURE) X(SQRT, IS_PURE) /* the last three of floats */ \
     /* Each of these appears only if processor_has the feature for it. */ \
     X(BIT_COUNT, IS_PURE) X(LEADING_ZEROS, IS_PURE) X(TRAILING_ZEROS, IS_PURE) /* of their input's type */ \
+    X(COMPRESS_BITS, IS_PURE) X(EXPAND_BITS, IS_PURE) /* value, mask: as Long.compress and Long.expand */ \
     X(FMA, IS_PURE) X(FLOOR, IS_PURE) X(CEIL, IS_PURE) X(RINT, IS_PURE) \
     \
     /* These four give an IR_I32 0 or 1, and 0 for a NaN. BELOW is unsigned; LESS_EQUAL is of floats. */ \
@@ -47,6 +50,8 @@ enum : uint16_t {
     X(EXTEND_BYTE, IS_PURE) X(EXTEND_SHORT, IS_PURE) /* the low bits of an IR_I32, signed */ \
     X(ZERO_EXTEND, IS_PURE)   /* IR_I32 to IR_I64 */ \
     X(REINTERPRET, IS_PURE)   /* between a float and the integer of its size */ \
+    X(TO_HALF, IS_PURE) X(FROM_HALF, IS_PURE) /* between IR_F32 and the bits of a binary16, as a short. Only \
+                                               * with PROCESSOR_HALF_FLOATS */ \
     X(ADDRESS_OF, 0)          /* IR_REF to IR_I64, which no safepoint may outlive */ \
     X(OBJECT_AT, 0)           /* IR_I64 to IR_REF */ \
     \
@@ -110,6 +115,11 @@ typedef enum IrOp : uint8_t {
 } IrOp;
 
 /* Each of these is a run of rows in IR_OPS. */
+
+static inline bool op_is_division(IrOp op)
+{
+    return op >= IR_DIVIDE && op <= IR_REMAINDER_UNSIGNED;
+}
 
 static inline bool op_is_shift(IrOp op)
 {

@@ -133,6 +133,7 @@ static Stamp of_binary(Node *node, Stamp a, Stamp b)
         if (b.min >= 0 && b.max > 0)
             return stamp_range(a.min < 0 ? 1 - b.max : 0, b.max - 1);
         return a.min >= 0 ? stamp_range(0, a.max) : widest;
+    case IR_REMAINDER_UNSIGNED: return b.min >= 0 && b.max > 0 ? stamp_range(0, b.max - 1) : widest;
     case IR_AND:
         if (a.min < 0 && b.min < 0)
             return widest;
@@ -190,8 +191,8 @@ static Stamp of_integer(Node *node)
     case IR_ZERO_EXTEND: return within(in[0]->stamp, stamp_range(0, UINT32_MAX));
     case IR_LENGTH: return stamp_range(0, INT32_MAX - 1);
     case IR_LOAD: return of_load(node);
-    case IR_DIVIDE:
-    case IR_REMAINDER: return of_binary(node, in[0]->stamp, in[1]->stamp);
+    case IR_TO_HALF: return stamp_of_basic(TYPE_SHORT);
+    case IR_DIVIDE ... IR_REMAINDER_UNSIGNED: return of_binary(node, in[0]->stamp, in[1]->stamp);
     default:
         return node_is(node, IS_PURE) && node->input_count == 2 ? of_binary(node, in[0]->stamp, in[1]->stamp)
                                                                 : widest;

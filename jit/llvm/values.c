@@ -83,16 +83,35 @@ static LlvmValue translate_recast(Translator *t, LlvmValue value, unsigned width
         "");
 }
 
-static LlvmValue translate_multiply_high(Translator *t, LlvmValue x, LlvmValue y)
+static LlvmValue translate_multiply_high(Translator *t, LLVMOpcode extension, LlvmValue x, LlvmValue y)
 {
     LLVMTypeRef wide = llvm_api.IntTypeInContext(t->context, 128);
     LlvmValue product =
-        llvm_api.BuildBinOp(t->builder, LLVMMul, llvm_api.BuildCast(t->builder, LLVMSExt, x, wide, ""),
-                            llvm_api.BuildCast(t->builder, LLVMSExt, y, wide, ""), "");
+        llvm_api.BuildBinOp(t->builder, LLVMMul, llvm_api.BuildCast(t->builder, extension, x, wide, ""),
+                            llvm_api.BuildCast(t->builder, extension, y, wide, ""), "");
     return llvm_api.BuildCast(
         t->builder, LLVMTrunc,
         llvm_api.BuildBinOp(t->builder, LLVMLShr, product, llvm_api.ConstInt(wide, 64, false), ""),
         t->types[IR_I64], "");
+}
+
+static LlvmValue translate_bit_gathering(Translator *t, const Node *node, LlvmValue value, LlvmValue mask)
+{
+    static const char *const names[2][2] = {{TARGET_COMPRESS_BITS(32), TARGET_COMPRESS_BITS(64)},
+                                            {TARGET_EXPAND_BITS(32), TARGET_EXPAND_BITS(64)}};
+    const char *name = names[node->op == IR_EXPAND_BITS][node->type == IR_I64];
+    return call_function(t, translate_declaration(t, name, NULL, 0), VALUES(value, mask));
+}
+
+static LlvmValue translate_half(Translator *t, const Node *node, LlvmValue value)
+{
+    LLVMBuilderRef b = t->builder;
+    LLVMTypeRef half = llvm_api.HalfTypeInContext(t->context),
+                bits = llvm_api.IntTypeInContext(t->context, 16);
+    bool narrows = node->op == IR_TO_HALF;
+    value = llvm_api.BuildCast(b, narrows ? LLVMFPTrunc : LLVMTrunc, value, narrows ? half : bits, "");
+    value = llvm_api.BuildCast(b, LLVMBitCast, value, narrows ? bits : half, "");
+    return llvm_api.BuildCast(b, narrows ? LLVMSExt : LLVMFPExt, value, t->types[node->type], "");
 }
 
 /* An op is one instruction, by the kind of its operands, or one intrinsic. */
@@ -105,6 +124,8 @@ static const struct {
     [IR_MULTIPLY] = {LLVMMul, LLVMFMul, NULL},
     [IR_DIVIDE] = {LLVMSDiv, LLVMFDiv, NULL},
     [IR_REMAINDER] = {.of_integers = LLVMSRem},
+    [IR_DIVIDE_UNSIGNED] = {.of_integers = LLVMUDiv},
+    [IR_REMAINDER_UNSIGNED] = {.of_integers = LLVMURem},
     [IR_AND] = {.of_integers = LLVMAnd},
     [IR_OR] = {.of_integers = LLVMOr},
     [IR_XOR] = {.of_integers = LLVMXor},
@@ -160,7 +181,12 @@ LlvmValue translate_computation(Translator *t, const Node *node)
     }
     switch (node->op) {
     case IR_ROTATE_LEFT: return translate_intrinsic(t, "llvm.fshl", type, VALUES(in[0], in[0], in[1]));
-    case IR_MULTIPLY_HIGH: return translate_multiply_high(t, in[0], in[1]);
+    case IR_MULTIPLY_HIGH: return translate_multiply_high(t, LLVMSExt, in[0], in[1]);
+    case IR_MULTIPLY_HIGH_UNSIGNED: return translate_multiply_high(t, LLVMZExt, in[0], in[1]);
+    case IR_COMPRESS_BITS:
+    case IR_EXPAND_BITS: return translate_bit_gathering(t, node, in[0], in[1]);
+    case IR_TO_HALF:
+    case IR_FROM_HALF: return translate_half(t, node, in[0]);
     case IR_NEGATE: return llvm_api.BuildFNeg(b, in[0], "");
     case IR_LEADING_ZEROS:
         return translate_intrinsic(t, "llvm.ctlz", type, VALUES(in[0], llvm_api.ConstNull(t->i1)));

@@ -73,8 +73,8 @@ static bool can_hoist(const LoopView *view, const Node *node, AliasSet writes)
     case IR_GUARD:
         return !node->exit.is_expected && !is_behind_invariant_test(view->loop, node->block) &&
                loop_may_speculate(view, loop_speculation_kind(view, node->block, FAILURE_LOOP_PREDICATE));
-    case IR_DIVIDE:
-    case IR_REMAINDER: return type_is_float(node->type) || resolved(node->inputs[1])->stamp.min > 0;
+    case IR_DIVIDE ... IR_REMAINDER_UNSIGNED:
+        return type_is_float(node->type) || resolved(node->inputs[1])->stamp.min > 0;
     default: return node_is(node, IS_PURE);
     }
 }

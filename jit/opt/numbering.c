@@ -233,8 +233,7 @@ static void visit_block(Numbering *n, Block *block)
             simplify_branch(n, node);
         } else if (node->op == IR_SWITCH) {
             simplify_switch(node);
-        } else if ((node_is(node, IS_PURE) && node->op != IR_REFINE) || node->op == IR_DIVIDE ||
-                   node->op == IR_REMAINDER) {
+        } else if ((node_is(node, IS_PURE) && node->op != IR_REFINE) || op_is_division(node->op)) {
             number_computation(n, node);
         } else {
             number_memory(n, node);

@@ -28,6 +28,29 @@ static Node *quotient_rounded_down(Builder *builder, Node *x, uint64_t divisor)
                        log - 1);
 }
 
+static Node *shift_right_unsigned(Builder *builder, Node *value, unsigned count)
+{
+    return emit(builder, IR_SHIFT_RIGHT_UNSIGNED, value, build_int(builder, (int32_t)count));
+}
+
+/* The factor 2^(n+l) / d + 1 has n+1 bits, so its top bit
+ * is left out of the product and x is added instead, halved first so that the sum cannot overflow. */
+static Node *unsigned_quotient(Builder *builder, Node *x, uint64_t divisor)
+{
+    unsigned log = 64 - (unsigned)__builtin_clzll(divisor - 1), width = x->type == IR_I32 ? 32 : 64;
+    unsigned __int128 excess = ((unsigned __int128)1 << log) - divisor;
+    Node *factor = build_long(builder, (int64_t)((excess << width) / divisor + 1)), *high;
+    if (x->type == IR_I32) {
+        Node *product =
+            emit(builder, IR_MULTIPLY, build_node(builder, IR_ZERO_EXTEND, IR_I64, NODES(x)), factor);
+        high = build_node(builder, IR_CONVERT, IR_I32, NODES(shift_right_unsigned(builder, product, 32)));
+    } else {
+        high = emit(builder, IR_MULTIPLY_HIGH_UNSIGNED, x, factor);
+    }
+    Node *half = shift_right_unsigned(builder, emit(builder, IR_SUBTRACT, x, high), 1);
+    return shift_right_unsigned(builder, emit(builder, IR_ADD, half, high), log - 1);
+}
+
 static void become_difference(Node *node, Node *left, Node *right)
 {
     node->op = IR_SUBTRACT;
@@ -35,11 +58,29 @@ static void become_difference(Node *node, Node *left, Node *right)
     node->inputs[1] = right;
 }
 
+static void divide_unsigned(Graph *graph, Node *node)
+{
+    Node *x = node->inputs[0], *divisor = node->inputs[1];
+    uint64_t bits = node->type == IR_I32 ? (uint32_t)divisor->bits : (uint64_t)divisor->bits;
+    if (bits < 2)
+        return;
+    Builder builder = builder_before(graph, node);
+    Node *quotient = unsigned_quotient(&builder, x, bits);
+    if (node->op == IR_REMAINDER_UNSIGNED)
+        become_difference(node, x, emit(&builder, IR_MULTIPLY, quotient, divisor));
+    else
+        become_difference(node, quotient, builder_new_constant(graph, node->type, 0));
+}
+
 void division_by_multiplying(Graph *graph, Node *node)
 {
     Node *x = node->inputs[0], *divisor = node->inputs[1];
     if (!type_is_integer(node->type) || divisor->op != IR_CONSTANT)
         return;
+    if (node->op == IR_DIVIDE_UNSIGNED || node->op == IR_REMAINDER_UNSIGNED) {
+        divide_unsigned(graph, node);
+        return;
+    }
     uint64_t magnitude = divisor->bits < 0 ? -(uint64_t)divisor->bits : (uint64_t)divisor->bits;
     if (magnitude < 2)
         return;

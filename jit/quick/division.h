@@ -2,6 +2,6 @@
 #pragma once
 #include "jit/ir/graph.h"
 
-/* If an integer DIVIDE or REMAINDER has a constant divisor, turns it into the last of the nodes that
+/* If a division of integers has a constant divisor, turns it into the last of the nodes that
  * compute the same, and puts the others before it. */
 void division_by_multiplying(Graph *graph, Node *node);

@@ -111,6 +111,26 @@
     METHOD(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_i", IR(invoke_as_number, IR_BYTE_SWAP)) \
     METHOD(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL, SPECIFIED, "_bitCount_l", IR(invoke_as_number, IR_BIT_COUNT)) \
     METHOD(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL, SPECIFIED, "_reverseBytes_l", IR(invoke_as_number, IR_BYTE_SWAP)) \
+    METHOD(INT_COMPARE_UNSIGNED, "java/lang/Integer", "compareUnsigned", NULL, SPECIFIED, "_compareUnsigned_i", IR(invoke_as_unsigned_comparison)) \
+    METHOD(INT_DIVIDE_UNSIGNED, "java/lang/Integer", "divideUnsigned", NULL, SPECIFIED, "_divideUnsigned_i", IR(invoke_as_unsigned_division, IR_DIVIDE_UNSIGNED)) \
+    METHOD(INT_REMAINDER_UNSIGNED, "java/lang/Integer", "remainderUnsigned", NULL, SPECIFIED, "_remainderUnsigned_i", IR(invoke_as_unsigned_division, IR_REMAINDER_UNSIGNED)) \
+    METHOD(INT_REVERSE, "java/lang/Integer", "reverse", NULL, SPECIFIED, "_reverse_i", IR(invoke_as_bit_reversal)) \
+    METHOD(INT_COMPRESS, "java/lang/Integer", "compress", NULL, NEW_IN(21, SPECIFIED), "_compress_i", IR(invoke_as_number, IR_COMPRESS_BITS)) \
+    METHOD(INT_EXPAND, "java/lang/Integer", "expand", NULL, NEW_IN(21, SPECIFIED), "_expand_i", IR(invoke_as_number, IR_EXPAND_BITS)) \
+    METHOD(LONG_COMPARE_UNSIGNED, "java/lang/Long", "compareUnsigned", NULL, SPECIFIED, "_compareUnsigned_l", IR(invoke_as_unsigned_comparison)) \
+    METHOD(LONG_DIVIDE_UNSIGNED, "java/lang/Long", "divideUnsigned", NULL, SPECIFIED, "_divideUnsigned_l", IR(invoke_as_unsigned_division, IR_DIVIDE_UNSIGNED)) \
+    METHOD(LONG_REMAINDER_UNSIGNED, "java/lang/Long", "remainderUnsigned", NULL, SPECIFIED, "_remainderUnsigned_l", IR(invoke_as_unsigned_division, IR_REMAINDER_UNSIGNED)) \
+    METHOD(LONG_REVERSE, "java/lang/Long", "reverse", NULL, SPECIFIED, "_reverse_l", IR(invoke_as_bit_reversal)) \
+    METHOD(LONG_COMPRESS, "java/lang/Long", "compress", NULL, NEW_IN(21, SPECIFIED), "_compress_l", IR(invoke_as_number, IR_COMPRESS_BITS)) \
+    METHOD(LONG_EXPAND, "java/lang/Long", "expand", NULL, NEW_IN(21, SPECIFIED), "_expand_l", IR(invoke_as_number, IR_EXPAND_BITS)) \
+    METHOD(FLOAT_IS_FINITE, "java/lang/Float", "isFinite", "(F)Z", SPECIFIED, "_floatIsFinite", IR(invoke_as_magnitude_test, IR_LESS)) \
+    METHOD(FLOAT_IS_INFINITE, "java/lang/Float", "isInfinite", "(F)Z", SPECIFIED, "_floatIsInfinite", IR(invoke_as_magnitude_test, IR_EQUAL)) \
+    METHOD(DOUBLE_IS_FINITE, "java/lang/Double", "isFinite", "(D)Z", SPECIFIED, "_doubleIsFinite", IR(invoke_as_magnitude_test, IR_LESS)) \
+    METHOD(DOUBLE_IS_INFINITE, "java/lang/Double", "isInfinite", "(D)Z", SPECIFIED, "_doubleIsInfinite", IR(invoke_as_magnitude_test, IR_EQUAL)) \
+    ROUTINE(FLOAT_TO_HALF, "java/lang/Float", "floatToFloat16", (SHORT, FLOAT_BITS), NEW_IN(21, SPECIFIED), \
+            "_floatToFloat16", IR(invoke_as_half_conversion, IR_TO_HALF), routine_float_to_half, NEEDS_HALF_FLOATS, WRITES_NOTHING, DECLINES_NEVER) \
+    ROUTINE(HALF_TO_FLOAT, "java/lang/Float", "float16ToFloat", (FLOAT_BITS, SHORT), NEW_IN(21, SPECIFIED), \
+            "_float16ToFloat", IR(invoke_as_half_conversion, IR_FROM_HALF), routine_half_to_float, NEEDS_HALF_FLOATS, WRITES_NOTHING, DECLINES_NEVER) \
     METHOD(MIN_LONG, "java/lang/Math", "min", "(JJ)J", SPECIFIED, NULL, IR(invoke_as_number, IR_MIN)) \
     METHOD(MAX_LONG, "java/lang/Math", "max", "(JJ)J", SPECIFIED, NULL, IR(invoke_as_number, IR_MAX)) \
     METHOD(MATH_ABS, "java/lang/Math", "abs", NULL, SPECIFIED, "_dabs _fabs _iabs _labs", IR(invoke_as_number, IR_ABS)) \
@@ -119,6 +139,8 @@
     METHOD(MATH_CEIL, "java/lang/Math", "ceil", NULL, SPECIFIED, "_ceil", IR(invoke_as_number, IR_CEIL)) \
     METHOD(MATH_RINT, "java/lang/Math", "rint", NULL, SPECIFIED, "_rint", IR(invoke_as_number, IR_RINT)) \
     METHOD(MATH_MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL, SPECIFIED, "_multiplyHigh", IR(invoke_as_number, IR_MULTIPLY_HIGH)) \
+    METHOD(MATH_UNSIGNED_MULTIPLY_HIGH, "java/lang/Math", "unsignedMultiplyHigh", NULL, NEW_IN(21, SPECIFIED), "_unsignedMultiplyHigh", IR(invoke_as_number, IR_MULTIPLY_HIGH_UNSIGNED)) \
+    METHOD(MATH_ROUND, "java/lang/Math", "round", NULL, SPECIFIED, "_roundD _roundF", IR(invoke_as_round)) \
     METHOD(MULTIPLY_EXACT, "java/lang/Math", "multiplyExact", "(JJ)J", SPECIFIED, "_multiplyExactL UseMathExactIntrinsics", IR(invoke_as_multiply_exact)) \
     METHOD(STRICT_FUNCTION, "java/lang/StrictMath", "*", NULL, NATIVE, NULL, IR(invoke_as_strict_function)) \
     METHOD(BOX_CHARACTER, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", SPECIFIED, NULL, IR(invoke_as_box)) \

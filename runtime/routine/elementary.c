@@ -1,5 +1,6 @@
 /* Math's elementary functions. The C library's are within the one ulp that Java allows, except as noted here.
  * Its log10 is not, and so has no routine. */
+#include "runtime/routine/kernels.h"
 #include "runtime/routine/support.h"
 
 #include <math.h>
@@ -54,4 +55,14 @@ double routine_math_exp(double x)
 double routine_math_log(double x)
 {
     return log(x);
+}
+
+int64_t routine_float_to_half(uint32_t bits)
+{
+    return kernel_to_half(__builtin_bit_cast(float, bits));
+}
+
+int64_t routine_half_to_float(int32_t half)
+{
+    return __builtin_bit_cast(uint32_t, kernel_from_half((int16_t)half));
 }

@@ -34,6 +34,11 @@ typedef void Compression(void *state, const uint8_t *data, size_t blocks);
 bool kernel_has_sha(void), kernel_has_sha512(void);
 Compression kernel_sha1_blocks, kernel_sha256_blocks, kernel_sha512_blocks;
 
+/* ---- binary16 (IEEE 754), if the processor has PROCESSOR_HALF_FLOATS ---- */
+
+int16_t kernel_to_half(float value);
+float kernel_from_half(int16_t bits);
+
 /* ---- Checksums. A CRC is taken and given as the register holds it, not inverted. ---- */
 
 typedef uint32_t Checksum(uint32_t sum, const uint8_t *data, size_t size);

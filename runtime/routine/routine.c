@@ -1,4 +1,5 @@
 #include "base/flags.h"
+#include "base/processor.h"
 #include "gc/heap.h"
 #include "runtime/frame/activation.h"
 #include "runtime/routine/kernels.h"
@@ -16,6 +17,7 @@ void routine_start(void)
     const bool is_met[] = {
         [NEEDS_NOTHING] = true,
         [NEEDS_VECTORS] = has_vectors(),
+        [NEEDS_HALF_FLOATS] = processor_has(PROCESSOR_HALF_FLOATS),
         [NEEDS_CHECKSUMS] = kernel_has_checksums(),
         [NEEDS_BASE64] = kernel_has_base64(),
         [NEEDS_AES] = flags.UseAES && kernel_has_aes(),

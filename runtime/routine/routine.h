@@ -2,7 +2,8 @@
  *
  * A routine takes its method's arguments, the receiver first. If they are more than six it is given neither
  * the receiver nor those past the sixth. It takes and returns doubles alone, or else it takes no
- * floating-point number and returns an int64_t: the method's result, or ROUTINE_DECLINED.
+ * floating-point number and returns an int64_t: the method's result, or ROUTINE_DECLINED. One that takes or
+ * gives the bits of a float is for the interpreter alone, and its row has IR for compiled code.
  *
  * (1) It checks its own arguments, and declines any call that would throw. The method's own body then runs
  *     from the start. So before it declines, a routine may write only what the method will write again.
@@ -39,6 +40,7 @@ typedef enum Writing : uint8_t {
 typedef enum Need : uint8_t {
     NEEDS_NOTHING,
     NEEDS_VECTORS,
+    NEEDS_HALF_FLOATS,
     NEEDS_CHECKSUMS,
     NEEDS_BASE64,
     NEEDS_AES,

@@ -161,7 +161,7 @@ static int64_t compute(Evaluation *run, const Node *node)
         operands[i].type = type == IR_REF ? IR_I64 : type;
         operands[i].bits = value_of(run, node->inputs[i]);
     }
-    if ((node->op == IR_DIVIDE || node->op == IR_REMAINDER) && value_of(run, node->inputs[1]) == 0)
+    if (op_is_division(node->op) && value_of(run, node->inputs[1]) == 0)
         fault(run, node, "it divides by zero");
     int64_t bits;
     if (!fold_constants(

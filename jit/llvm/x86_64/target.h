@@ -14,6 +14,10 @@
 /* For LLVM's command line. This one keeps rsp the same at a call and at its landing pad. */
 #define TARGET_OPTIONS "-no-x86-call-frame-opt"
 
+/* The intrinsics for IR_COMPRESS_BITS and IR_EXPAND_BITS, of 32 or 64 bits. */
+#define TARGET_COMPRESS_BITS(width) "llvm.x86.bmi.pext." #width
+#define TARGET_EXPAND_BITS(width) "llvm.x86.bmi.pdep." #width
+
 /* An address in this space is an offset into the current Thread: it is relative to %gs. */
 enum { THREAD_ADDRESS_SPACE = 256 };
 

@@ -114,15 +114,32 @@ void emit_divide(Emitter *emitter, const Node *node)
     }
     enum { CQO = X86_CDQ << 8 | 0x48 };
     Operand divisor = prepare_double_width(emitter, node);
-    assemble_bytes(emitter->assembler, node->type == IR_I64 ? CQO : X86_CDQ, node->type == IR_I64 ? 2 : 1);
-    assemble(emitter->assembler, width_of(node->type) | X86_UNARY, UNARY_IDIV, divisor);
-    allocator_define_in(emitter->allocator, node, node->op == IR_DIVIDE ? RAX : RDX);
+    bool is_signed = node->op == IR_DIVIDE || node->op == IR_REMAINDER;
+    if (is_signed)
+        assemble_bytes(emitter->assembler, node->type == IR_I64 ? CQO : X86_CDQ,
+                       node->type == IR_I64 ? 2 : 1);
+    else
+        assemble_alu(emitter->assembler, ALU_XOR, 0, in_register(RDX), in_register(RDX));
+    assemble(emitter->assembler, width_of(node->type) | X86_UNARY, is_signed ? UNARY_IDIV : UNARY_DIV,
+             divisor);
+    allocator_define_in(emitter->allocator, node,
+                        node->op == IR_DIVIDE || node->op == IR_DIVIDE_UNSIGNED ? RAX : RDX);
 }
 
 void emit_multiply_high(Emitter *emitter, const Node *node)
 {
-    assemble(emitter->assembler, WIDE | X86_UNARY, UNARY_IMUL, prepare_double_width(emitter, node));
+    assemble(emitter->assembler, WIDE | X86_UNARY, node->op == IR_MULTIPLY_HIGH ? UNARY_IMUL : UNARY_MUL,
+             prepare_double_width(emitter, node));
     allocator_define_in(emitter->allocator, node, RDX);
+}
+
+void emit_bit_gathering(Emitter *emitter, const Node *node)
+{
+    Register value = allocator_use(emitter->allocator, node->inputs[0]);
+    Operand mask = emit_operand(emitter, node->inputs[1]);
+    assemble_vex(emitter->assembler,
+                 width_of(node->type) | (node->op == IR_COMPRESS_BITS ? VEX_PEXT : VEX_PDEP),
+                 allocator_define(emitter->allocator, node), value, mask);
 }
 
 void emit_shift(Emitter *emitter, const Node *node)
@@ -258,6 +275,29 @@ void emit_convert(Emitter *emitter, const Node *node)
         assemble(emitter->assembler, width_of(input->type) | precision_of(node->type) | SSE_FROM_INTEGER,
                  result, source);
     }
+}
+
+/* What an instruction with no second source has in that field. */
+#define NO_SECOND_SOURCE RAX
+
+void emit_to_half(Emitter *emitter, const Node *node)
+{
+    enum { TO_NEAREST_EVEN = 0 };
+    Assembler *assembler = emitter->assembler;
+    Register source = allocator_use(emitter->allocator, node->inputs[0]);
+    Register result = allocator_define(emitter->allocator, node);
+    assemble_vex(assembler, VEX_CVTPS2PH_TO, source, NO_SECOND_SOURCE, in_register(FLOAT_SCRATCH));
+    assemble_bytes(assembler, TO_NEAREST_EVEN, 1);
+    assemble(assembler, X86_MOVD_TO, FLOAT_SCRATCH, in_register(result));
+    assemble(assembler, X86_MOVSX_SHORT, result, in_register(result));
+}
+
+void emit_from_half(Emitter *emitter, const Node *node)
+{
+    Register source = allocator_use(emitter->allocator, node->inputs[0]);
+    Register result = allocator_define(emitter->allocator, node);
+    assemble(emitter->assembler, X86_MOVD, result, in_register(source));
+    assemble_vex(emitter->assembler, VEX_CVTPH2PS, result, NO_SECOND_SOURCE, in_register(result));
 }
 
 void emit_reinterpret(Emitter *emitter, const Node *node)

@@ -82,13 +82,17 @@ typedef enum Encoding : uint32_t {
     VEX_SHLX = PREFIX_66 | MAP_0F38 | 0xf7,
     VEX_SARX = PREFIX_F3 | MAP_0F38 | 0xf7,
     VEX_SHRX = PREFIX_F2 | MAP_0F38 | 0xf7,
+    VEX_PEXT = PREFIX_F3 | MAP_0F38 | 0xf5,
+    VEX_PDEP = PREFIX_F2 | MAP_0F38 | 0xf5,
+    VEX_CVTPH2PS = PREFIX_66 | MAP_0F38 | 0x13,
+    VEX_CVTPS2PH_TO = PREFIX_66 | MAP_0F3A | 0x1d,
     VEX_FMADD231 = PREFIX_66 | MAP_0F38 | 0xb9,
 } Encoding;
 
 /* What some opcodes take in place of their register. */
 typedef enum Alu : uint8_t { ALU_ADD = 0, ALU_OR = 1, ALU_AND = 4, ALU_SUB = 5, ALU_XOR = 6, ALU_CMP = 7 } Alu;
 enum { SHIFT_ROL = 0, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 };
-enum { UNARY_TEST = 0, UNARY_NOT = 2, UNARY_NEG = 3, UNARY_IMUL = 5, UNARY_IDIV = 7 };
+enum { UNARY_TEST = 0, UNARY_NOT = 2, UNARY_NEG = 3, UNARY_MUL = 4, UNARY_IMUL = 5, UNARY_DIV = 6, UNARY_IDIV = 7 };
 enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
 
 /* Instructions of one byte. */

@@ -359,7 +359,7 @@ static uint32_t prepare(Graph *graph)
     uint32_t count = 0, first_new = graph->node_count;
     EACH_BLOCK (block, graph) {
         EACH_NODE (node, block) {
-            if (node->op == IR_DIVIDE || node->op == IR_REMAINDER)
+            if (op_is_division(node->op))
                 division_by_multiplying(graph, node);
             else if (node->op == IR_GUARD)
                 node->inputs[0] = fold_negations(node->inputs[0], &node->exit.negated);

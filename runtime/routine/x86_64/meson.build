@@ -3,5 +3,6 @@ runtime_sources += files(
   'base64.c',
   'checksum.c',
   'ghash.c',
+  'halves.c',
   'hash_blocks.c',
 )

@@ -13,8 +13,9 @@ compiled=(-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:+UnlockDia
           -XX:CompileCommand=compileonly,'*::*Block*'
           -XX:CompileCommand=compileonly,'Used::hot')
 run "${compiled[@]}" > with
-for method in Math::sin Math::multiplyExact StrictMath::tanh Arrays::hashCode Arrays::fill Object::clone System::nanoTime \
-    AESCrypt::implEncryptBlock; do
+methods=(Math::sin Math::multiplyExact Arrays::hashCode Arrays::fill Object::clone System::nanoTime AESCrypt::implEncryptBlock)
+if [ "$RELEASE" = 17 ]; then methods+=(StrictMath::tanh); fi # later releases have it in Java
+for method in "${methods[@]}"; do
     grep -q "$method   intrinsic" with || { echo "$method is not an intrinsic"; exit 1; }
 done
 run "${compiled[@]}" -XX:-UseAES > without
