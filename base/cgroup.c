@@ -10,7 +10,7 @@
 typedef struct Mount {
     char *top; /* the group that appears at `point` */
     char *point;
-    const char *type, *controllers;
+    const char *options, *type, *controllers;
 } Mount;
 
 static char *read_under(const char *folder, const char *name)
@@ -55,10 +55,11 @@ static bool parse_mount(char *line, Mount *mount)
         strsep(&line, " ");
     mount->top = strsep(&line, " ");
     mount->point = strsep(&line, " ");
+    mount->options = strsep(&line, " ");
     mount->type = strsep(&tail, " ");
     strsep(&tail, " ");
     mount->controllers = tail;
-    if (!mount->point || !mount->controllers)
+    if (!mount->options || !mount->controllers)
         return false;
     unescape(mount->top);
     unescape(mount->point);
@@ -100,6 +101,7 @@ static void find_group(const Cgroups *groups, const char *mounts, const char *co
         free(group->folder);
         group->folder = text_format("%s%s%s", groups->root, mount.point, path_below(path, mount.top) ?: "");
         group->mount_length = strlen(groups->root) + strlen(mount.point);
+        group->is_read_only = text_lists(mount.options, ',', "ro");
     }
 }
 
@@ -171,4 +173,10 @@ int cgroup_processor_limit(Cgroups *groups)
 {
     find_groups_if_moved(groups);
     return (int)MIN(tightest(groups->cpu, processor_limit), (size_t)INT_MAX);
+}
+
+bool cgroup_is_read_only(Cgroups *groups)
+{
+    find_groups_if_moved(groups);
+    return groups->memory.is_read_only && groups->cpu.is_read_only;
 }

@@ -7,6 +7,7 @@ typedef struct Cgroup {
     char *folder;        /* NULL if it is not mounted */
     size_t mount_length; /* the length of the mount point, with which `folder` starts */
     bool is_version_2;
+    bool is_read_only;
 } Cgroup;
 
 /* Remembers the folders, which take long to find, until the process moves to another group. Begin with only
@@ -20,3 +21,6 @@ typedef struct Cgroups {
 /* Each reads afresh the tightest limit on this process's group and its ancestors. */
 size_t cgroup_memory_limit(Cgroups *groups); /* SIZE_MAX if there is none */
 int cgroup_processor_limit(Cgroups *groups); /* the quota, rounded up; INT_MAX if there is none */
+
+/* Whether the groups are mounted read-only, as a container's runtime mounts them and a host does not. */
+bool cgroup_is_read_only(Cgroups *groups);

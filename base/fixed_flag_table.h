@@ -7,8 +7,10 @@
 #define FIXED_FLAGS(X) \
     X(UseCompressedOops, BOOL, true, 1, 1, "References in the heap take 32 bits") \
     X(UseCompressedClassPointers, BOOL, true, 1, 1, "An object's header has a 32-bit class pointer") \
+    X(UseCompactObjectHeaders, BOOL, true, 1, 1, "An object's header takes 8 bytes") \
     X(ObjectAlignmentInBytes, INT, 8, 8, 8, "Objects start at multiples of this") \
     X(UseEpsilonGC, BOOL, false, 0, 0, "Garbage is always collected") \
+    X(ZGenerational, BOOL, true, 1, 1, "The heap has a young and an old generation") \
     X(UseGCOverheadLimit, BOOL, false, 0, 0, "Time spent collecting never causes an OutOfMemoryError") \
     X(UseLargePages, BOOL, false, 0, 0, "Huge pages come only through UseTransparentHugePages") \
     X(UseNUMA, BOOL, false, 0, 0, "The heap is not divided among memory nodes") \

@@ -26,7 +26,7 @@
     X(MaxHeapFreeRatio, INT, 70, 0, 100, "Shrink the heap if a larger percentage is free after tracing all of it") \
     X(MetaspaceSize, SIZE, 22020096, 0, INT64_MAX, "Class metadata at which the first collection looks for dead classes") \
     X(MaxMetaspaceSize, SIZE, INT64_MAX, 0, INT64_MAX, "Most memory for class metadata") \
-    X(CompressedClassSpaceSize, SIZE, 1073741824, 1048576, 3221225472, "Most memory for class structures and their vtables") \
+    X(CompressedClassSpaceSize, SIZE, 1073741824, 1048576, 4294967296, "Most memory for class structures and their vtables") \
     X(MinMetaspaceFreeRatio, INT, 40, 0, 99, "Least percentage of the metadata threshold left free after unloading") \
     X(MaxMetaspaceFreeRatio, INT, 70, 0, 100, "Largest percentage of the metadata threshold left free after unloading") \
     X(UseG1GC, BOOL, true, 0, 1, "Mark concurrently and aim at a pause time") \
@@ -40,7 +40,7 @@
     X(MaxGCPauseMillis, INT, 200, 1, INT64_MAX, "Pause time that the collector aims to stay under") \
     X(ParallelGCThreads, INT, 0, 0, 1024, "Threads that work in a pause; 0 takes it from the processor count") \
     X(ConcGCThreads, INT, 0, 0, 1024, "Threads that mark concurrently; 0 takes a quarter of ParallelGCThreads") \
-    X(G1HeapRegionSize, SIZE, 0, 0, 33554432, "Size of a heap region; 0 takes it from the heap's size") \
+    X(G1HeapRegionSize, SIZE, 0, 0, 536870912, "Size of a heap region, of which no more than 32m is used; 0 takes it from the heap's size") \
     X(G1NewSizePercent, INT, 5, 0, 100, "Least size of the young generation, as a percentage of the heap") \
     X(G1MaxNewSizePercent, INT, 60, 0, 100, "Largest size of the young generation, as a percentage of the heap") \
     X(G1ReservePercent, INT, 10, 0, 50, "Percentage of the heap kept free for evacuation") \
@@ -90,7 +90,7 @@
     X(PrintConcurrentLocks, BOOL, false, 0, 1, "List the java.util.concurrent locks that each thread holds in the dump on SIGQUIT") \
     X(JavaMonitorsInStackTrace, BOOL, true, 0, 1, "Show the monitors of each frame in thread dumps") \
     X(SafepointTimeout, BOOL, false, 0, 1, "Name the threads that have not reached a safepoint after SafepointTimeoutDelay") \
-    X(SafepointTimeoutDelay, INT, 10000, 0, INT32_MAX, "That wait in milliseconds") \
+    X(SafepointTimeoutDelay, DOUBLE, 10000, 0, INT32_MAX, "That wait in milliseconds") \
     X(AbortVMOnSafepointTimeout, BOOL, false, 0, 1, "Then abort with a crash report") \
     X(UseSignalChaining, BOOL, true, 0, 1, "Pass a fault that is not Java's to the handler that the VM's displaced") \
     X(AllowUserSignalHandlers, BOOL, false, 0, 1, "Leave the host's handlers of faults in place; they must call JVM_handle_linux_signal") \
@@ -160,7 +160,8 @@
     X(HeapDumpOnOutOfMemoryError, BOOL, false, 0, 1, "Write an HPROF file at the first OutOfMemoryError") \
     X(HeapDumpBeforeFullGC, BOOL, false, 0, 1, "Write an HPROF file before each full collection") \
     X(HeapDumpAfterFullGC, BOOL, false, 0, 1, "Write an HPROF file after each full collection") \
-    X(HeapDumpPath, TEXT, NULL, 0, 0, "That file, or the folder for java_pid<pid>.hprof") \
+    X(FullGCHeapDumpLimit, INT, 0, 0, INT32_MAX, "Most files that those two write; 0 sets no limit") \
+    X(HeapDumpPath, TEXT, NULL, 0, 0, "The HPROF file, or the folder for java_pid<pid>.hprof; on 25, %p is the process id") \
     X(HeapDumpGzipLevel, INT, 0, 0, 9, "How hard gzip compresses that file; 0 does not") \
     X(PrintClassHistogram, BOOL, false, 0, 1, "Count the live objects of each class in the dump on SIGQUIT") \
     X(UsePerfData, BOOL, true, 0, 1, "Keep the counters that jps and jstat read") \
@@ -170,7 +171,7 @@
     X(PerfDataSamplingInterval, INT, 50, 10, INT32_MAX, "Milliseconds between updates of those counters") \
     X(DisableAttachMechanism, BOOL, false, 0, 1, "Refuse jcmd, jstack, jmap and other tools that attach") \
     X(StartAttachListener, BOOL, false, 0, 1, "Listen for those tools from the start, and not only once one asks") \
-    X(EnableDynamicAgentLoading, BOOL, true, 0, 1, "Let those tools load agents") \
+    X(EnableDynamicAgentLoading, BOOL, true, 0, 1, "Let those tools load agents; from 21 on, with a warning unless it is given") \
     X(ManagementServer, BOOL, false, 0, 1, "Start the JMX agent") \
     X(ExitOnOutOfMemoryError, BOOL, false, 0, 1, "Exit with status 3 at the first OutOfMemoryError") \
     X(CrashOnOutOfMemoryError, BOOL, false, 0, 1, "Abort with a crash report at the first OutOfMemoryError") \

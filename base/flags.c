@@ -1,9 +1,11 @@
 #include "base/flags.h"
 
 #include "base/hotspot_flags.h"
+#include "base/release.h"
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <locale.h>
 #include <stdio.h>
 
 #define DEFAULT_OF(name, type, initial, ...) .name = (initial),
@@ -30,6 +32,7 @@ bool flag_was_given(FlagId flag)
 bool flag_is_manageable(FlagId flag)
 {
     switch (flag) {
+    case FLAG_FullGCHeapDumpLimit:
     case FLAG_HeapDumpAfterFullGC:
     case FLAG_HeapDumpBeforeFullGC:
     case FLAG_HeapDumpGzipLevel:
@@ -73,20 +76,26 @@ FlagOrigin flag_origin(FlagId flag)
     return changed ? FLAG_FROM_ERGONOMICS : FLAG_FROM_DEFAULT;
 }
 
-/* By hand, because strtod follows the locale of a program that embeds the VM. */
+long double flag_greatest(FlagId flag)
+{
+    if (flag == FLAG_G1HeapRegionSize && library_release < 21)
+        return 32 * MB;
+    if (flag == FLAG_CompressedClassSpaceSize && library_release < 25)
+        return 3 * GB;
+    return flag_info[flag].most;
+}
+
+/* Such as 62.5, .5 or 1e-3. Plain strtold would follow the locale of a program that embeds the VM, and take
+ * words such as "nan". */
 static bool parse_fraction(const char *text, long double *value)
 {
-    static const char digits[] = "0123456789";
-    size_t whole = strspn(text, digits);
-    size_t decimals = text[whole] == '.' ? strspn(text + whole + 1, digits) : 0;
-    if (!whole || !decimals || text[whole + 1 + decimals])
+    if (!strspn(text, "0123456789.") || text[strspn(text, "0123456789.eE+-")])
         return false;
-    for (*value = 0; *text; text++)
-        if (*text != '.')
-            *value = *value * 10 + (*text - '0');
-    while (decimals--)
-        *value /= 10;
-    return true;
+    locale_t locale = newlocale(LC_ALL_MASK, "C", NULL);
+    char *end;
+    *value = strtold_l(text, &end, locale);
+    freelocale(locale);
+    return !*end;
 }
 
 bool flag_parse(FlagType type, const char *text, long double *value)
@@ -123,7 +132,7 @@ bool flag_set(FlagId flag, const char *text, FlagOrigin origin)
     /* HotSpot's way to write "no limit", which scripts copy from its output. */
     if (value == UINT64_MAX && info->most == INT64_MAX)
         value = INT64_MAX;
-    if (value < info->least || value > info->most)
+    if (value < info->least || value > flag_greatest(flag))
         return false;
     switch (info->type) {
     case FLAG_TYPE_BOOL: VALUE(BOOL, flags, flag) = value != 0; break;

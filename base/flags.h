@@ -72,6 +72,9 @@ extern const FlagInfo flag_info[FLAG_COUNT];
 FlagId flag_named(const char *name);
 FlagOrigin flag_origin(FlagId flag);
 
+/* The upper end of its range, which for a few flags is less than the table's on earlier releases. */
+long double flag_greatest(FlagId flag);
+
 /* Reads a value of any type; a BOOL is "true" or "false". Texts are any text, and give 0. */
 bool flag_parse(FlagType type, const char *text, long double *value);
 /* Whether both texts read as one value. */

@@ -11,22 +11,25 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A selection may name any tag of HotSpot's, so that its start scripts work, though few select anything. */
+/* A selection may name any tag of any HotSpot's, so that its start scripts work, though few select anything.
+ */
 static const char hotspot_tags[] =
-    "add age alloc annotation arguments attach barrier biasedlocking blocks bot breakpoint bytecode cds "
-    "census class classhisto cleanup codecache compaction compilation condy constantpool constraints "
-    "container coops cpu cset data datacreation dcmd decoder defaultmethods director dump dynamic ergo "
-    "event exceptions exit fingerprint free freelist gc handshake hashtables heap humongous ihop iklass "
-    "indy init inlining install interpreter itables jfr jit jni jvmci jvmti lambda library liveness load "
-    "loader logging malloc map mark marking membername memops metadata metaspace methodcomparator "
-    "methodhandles mirror mmu module monitorinflation monitormismatch nestmates nmethod nmt normalize "
-    "numa objecttagging obsolete oldobject oom oopmap oops oopstorage os owner pagesize parser patch path "
-    "perf periodic phases plab placeholders preorder preview promotion protectiondomain ptrqueue purge "
-    "record redefine ref refine region reloc remset resolve safepoint sampling scavenge sealed setting "
-    "smr stackbarrier stackmap stacktrace stackwalk start startup startuptime state stats streaming "
-    "stringdedup stringtable subclass survivor suspend sweep symboltable system table task thread "
-    "throttle time timer tlab tracking trimnative unload unshareable update valuebasedclasses "
-    "verification verify vmmutex vmoperation vmthread vtables vtablestubs workgang";
+    "add age alloc annotation aot arguments array attach barrier biasedlocking blocks bot breakpoint "
+    "bytecode cause cds census class classhisto cleanup codecache compaction compilation condy "
+    "constantpool constraints container continuations coops cpu cset data datacreation dcmd decoder "
+    "defaultmethods deoptimization dependencies director dump dynamic ergo event exceptions exit fastlock "
+    "finalizer fingerprint free freelist gc handshake hashtables heap heapdump humongous ihop iklass indy "
+    "init inlinecache inlining install interpreter itables jfr jit jmethod jni jvmci jvmti lambda library "
+    "link liveness load loader logging malloc map mark marking membername memops metadata metaspace "
+    "methodcomparator methodhandles methodtrace mirror mmu module monitorinflation monitormismatch "
+    "monitortable native nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom oopmap "
+    "oops oopstorage os owner page pagesize parser patch path perf periodic phases plab placeholders "
+    "preempt preorder preview promotion protectiondomain ptrqueue purge record redefine ref refine region "
+    "reloc remset resolve safepoint sampling scavenge sealed setting smr stackbarrier stackmap stacktrace "
+    "stackwalk start startup startuptime state stats streaming stringdedup stringtable stubs subclass "
+    "survivor suspend sweep symboltable system table task thread throttle time timer tlab tracking "
+    "training trimnative unload unmap unshareable update valuebasedclasses verification verify vmmutex "
+    "vmoperation vmthread vtables vtablestubs workgang";
 
 static const char *const topic_tags[LOG_TOPIC_COUNT] = {
 #define X(name, tags) tags,
@@ -209,7 +212,8 @@ static bool parse_file_options(const char *text, LogOutput *output, LogOutcome *
         else if ((value = text_after(option, "filecount=")) && text_parse_size(value, &number) &&
                  number <= MOST_FILES)
             output->file_count = (uint32_t)number;
-        else
+        /* No message of Kiln's has more than one line, so there is nothing to fold. */
+        else if (!text_lists("foldmultilines=true foldmultilines=false", ' ', option))
             return REFUSE(outcome, "Invalid option '%s' for log file output.", option);
     }
     return true;
@@ -391,7 +395,8 @@ void log_print_help(void)
          "-Xlog:disable\n\n"
          "selections    all, or tag[+tag...][*][=level], joined by commas; * admits further tags\n"
          "levels        off error warning info debug trace\n"
-         "output        stdout, stderr or [file=]NAME, where %p is the process id and %t the time\n"
+         "output        stdout, stderr or [file=]NAME, where %p is the process id, %t the time and %hn the "
+         "host\n"
          "file options  filecount=5,filesize=20m");
     printf("decorators    none");
     for (LogDecorator decorator = 0; decorator < DECORATOR_COUNT; decorator++)

@@ -14,13 +14,15 @@
 
 enum { DECORATION_SIZE = HOST_NAME_MAX + 32 };
 
-/* %p is the process id, and %t the time. */
+/* %p is the process id, %t the time and %hn the name of the host. */
 static char *expand_name(const char *name)
 {
     char stamp[DECORATION_SIZE];
     strftime(stamp, sizeof stamp, "%F_%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     OWNED char *with_process = text_with_process_id(name);
-    return text_replace(with_process, "%t", stamp);
+    OWNED char *with_time = text_replace(with_process, "%t", stamp);
+    char host[DECORATION_SIZE];
+    return text_replace(with_time, "%hn", gethostname(host, sizeof host) == 0 ? host : "");
 }
 
 static char *archive_path(const LogOutput *output, uint32_t number)

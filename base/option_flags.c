@@ -43,7 +43,7 @@ static bool refuse_unknown(const Setting *setting)
 static bool check_unlocked(const Setting *setting, HotSpotKind kind)
 {
     bool diagnostic = kind == HOTSPOT_DIAGNOSTIC;
-    if (kind == HOTSPOT_PRODUCT ||
+    if (kind == HOTSPOT_PRODUCT || kind == HOTSPOT_OBSOLETE ||
         (diagnostic ? flags.UnlockDiagnosticVMOptions : flags.UnlockExperimentalVMOptions))
         return true;
     return OPTION_REFUSE("Error: VM option '%s' is %s and must be enabled via -XX:+Unlock%sVMOptions.\n"
@@ -81,7 +81,7 @@ static bool set_flag(const Setting *setting, FlagId flag, FlagOrigin origin)
     const FlagInfo *info = &flag_info[flag];
     int decimals = info->type == FLAG_TYPE_DOUBLE ? 6 : 0;
     fprintf(console_warning_stream(), "%s %s is outside the allowed range [ %.*Lf ... %.*Lf ]\n",
-            flag_type_name(info->type), setting->text, decimals, info->least, decimals, info->most);
+            flag_type_name(info->type), setting->text, decimals, info->least, decimals, flag_greatest(flag));
     return refuse_improper(setting);
 }
 
@@ -118,6 +118,7 @@ static const struct {
     {"PreserveAllAnnotations", "false", "reflection sees only the annotations that are retained at run time"},
     {"RegisterFinalizersAtInit", "true", "an object becomes finalizable in Object's constructor"},
     {"RelaxAccessControlCheck AllowParallelDefineClass", "false", "it links classes only as the JVMS says"},
+    {"ShowCarrierFrames", "false", "a virtual thread's traces have only its own frames"},
 };
 
 /* Why the setting cannot be passed over, or NULL. */
@@ -166,10 +167,12 @@ bool option_parser_apply_flag(OptionParser *parser, const char *text)
     const char *name = strsep(&value, strstr(copy, "FlightRecord") ? "=:" : "=");
     Setting setting = {text + has_sign, name, value, has_sign ? *text : (char)0};
 
-    FlagId flag = flag_named(name);
+    FlagId flag = flag_named(text_equals(name, "CreateMinidumpOnCrash") ? "CreateCoredumpOnCrash" : name);
     HotSpotFlag declared = {.kind = HOTSPOT_PRODUCT};
     if (!hotspot_flag_named(name, &declared) && flag == FLAG_COUNT)
         return parser->forgiving || refuse_unknown(&setting);
+    if (flag == FLAG_COUNT && declared.kind == HOTSPOT_OBSOLETE)
+        return pass_over(parser, &setting, declared.type);
     if (!check_unlocked(&setting, declared.kind) ||
         !check_form(&setting, flag == FLAG_COUNT ? declared.type : flag_info[flag].type))
         return false;

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/machine.h"
+#include "base/release.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -44,23 +45,25 @@ static const struct {
     const char *prefix;
     const char *property;
     bool repeats;
+    int since; /* the first release that has it */
 } module_options[] = {
-    {"--add-modules=", "jdk.module.addmods", true},
-    {"--add-exports=", "jdk.module.addexports", true},
-    {"--add-opens=", "jdk.module.addopens", true},
-    {"--add-reads=", "jdk.module.addreads", true},
-    {"--patch-module=", "jdk.module.patch", true},
-    {"--enable-native-access=", "jdk.module.enable.native.access", true},
-    {"--module-path=", "jdk.module.path", false},
-    {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
-    {"--limit-modules=", "jdk.module.limitmods", false},
+    {"--add-modules=", "jdk.module.addmods", true, 17},
+    {"--add-exports=", "jdk.module.addexports", true, 17},
+    {"--add-opens=", "jdk.module.addopens", true, 17},
+    {"--add-reads=", "jdk.module.addreads", true, 17},
+    {"--patch-module=", "jdk.module.patch", true, 17},
+    {"--enable-native-access=", "jdk.module.enable.native.access", true, 17},
+    {"--module-path=", "jdk.module.path", false, 17},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path", false, 17},
+    {"--limit-modules=", "jdk.module.limitmods", false, 17},
+    {"--illegal-native-access=", "jdk.module.illegal.native.access", false, 25},
 };
 
 static bool apply_module_option(const char *text)
 {
     for (size_t i = 0; i < COUNT_OF(module_options); i++) {
         const char *value = text_after(text, module_options[i].prefix);
-        if (value) {
+        if (value && library_release >= module_options[i].since) {
             (module_options[i].repeats ? option_parser_add_numbered_property
                                        : options_set_property)(module_options[i].property, value);
             return true;
@@ -73,7 +76,7 @@ static bool is_module_property(const char *key)
 {
     for (size_t i = 0; i < COUNT_OF(module_options); i++) {
         const char *rest = text_after(key, module_options[i].property);
-        if (rest && (!*rest || *rest == '.'))
+        if (rest && (!*rest || *rest == '.') && library_release >= module_options[i].since)
             return true;
     }
     return false;
@@ -165,6 +168,20 @@ static bool enable_preview(OptionParser *, const char *)
 {
     options.enable_preview = true;
     return true;
+}
+
+static bool set_finalization(OptionParser *, const char *state)
+{
+    options.disable_finalization = text_equals(state, "disabled");
+    return text_lists("enabled disabled", ' ', state) ||
+           OPTION_REFUSE("Invalid finalization value '%s', must be 'disabled' or 'enabled'.", state);
+}
+
+static bool set_unsafe_memory_access(OptionParser *, const char *mode)
+{
+    options_set_property("sun.misc.unsafe.memory.access", mode);
+    return text_lists("allow warn debug deny", ' ', mode) ||
+           OPTION_REFUSE("Value specified to --sun-misc-unsafe-memory-access not recognized: '%s'", mode);
 }
 
 static bool asks_to_enable(const OptionParser *parser)
@@ -304,10 +321,21 @@ static bool print_version(OptionParser *, const char *)
     exit(EXIT_SUCCESS);
 }
 
-static bool dump_archive(OptionParser *, const char *)
+/* HotSpot would write its archive and never run the program. */
+static bool dump_archive(OptionParser *parser, const char *)
 {
-    options_warn("-Xshare:dump has nothing to write: Kiln uses no class archive.");
+    options_warn("%s has nothing to write: Kiln uses no class archive.", parser->word.text);
     exit(EXIT_SUCCESS);
+}
+
+static bool set_archive_mode(OptionParser *parser, const char *mode)
+{
+    if (text_equals(mode, "create"))
+        return dump_archive(parser, mode);
+    if (text_lists("on record", ' ', mode))
+        option_parser_note_without_effect(parser, "AOTMode");
+    return text_lists("off auto on record", ' ', mode) ||
+           OPTION_REFUSE("Unrecognized value %s for AOTMode: use off, record, create, auto or on", mode);
 }
 
 static bool warn_removed(OptionParser *parser, const char *)
@@ -326,34 +354,39 @@ static bool accept_silently(OptionParser *, const char *)
 static const struct {
     const char *spellings;
     bool (*apply)(OptionParser *parser, const char *value);
+    int since; /* the first release that has it */
 } actions[] = {
-    {"-D*", set_property},
-    {"-Xmx* -XX:MaxHeapSize=*", set_largest_heap},
-    {"-XX:*", option_parser_apply_flag},
-    {"-Xms*", set_initial_heap},
-    {"-Xmn*", set_young_size},
-    {"-Xss*", set_stack_size},
-    {"-Xminf* -Xmaxf*", set_free_ratio},
-    {"-Xmaxjitcodesize*", set_code_size},
+    {"-D*", set_property, 17},
+    {"-Xmx* -XX:MaxHeapSize=*", set_largest_heap, 17},
+    {"-XX:AOTMode=*", set_archive_mode, 25},
+    {"-XX:*", option_parser_apply_flag, 17},
+    {"-Xms*", set_initial_heap, 17},
+    {"-Xmn*", set_young_size, 17},
+    {"-Xss*", set_stack_size, 17},
+    {"-Xminf* -Xmaxf*", set_free_ratio, 17},
+    {"-Xmaxjitcodesize*", set_code_size, 17},
     {"-ea -ea:* -da -da:* -enableassertions -enableassertions:* -disableassertions -disableassertions:*",
-     set_assertions},
-    {"-esa -dsa -enablesystemassertions -disablesystemassertions", set_system_assertions},
-    {"--enable-preview", enable_preview},
-    {"--patch-module=*", patch_module},
-    {"-Xbootclasspath/a:*", append_boot_path},
-    {"-Xbootclasspath:* -Xbootclasspath/p:*", refuse_boot_path},
-    {"-javaagent:*", add_java_agent},
-    {"-agentlib:* -agentpath:*", add_agent},
-    {"-Xrun*", add_old_agent},
-    {"-Xlog:async -Xshare:on", note_without_effect},
-    {"-Xlog -Xlog:*", set_log},
-    {"-Xloggc:*", set_gc_log},
-    {"-verbose -verbose:*", set_verbose},
-    {"-Xinternalversion", print_version},
-    {"-Xshare:dump", dump_archive},
-    {"--illegal-access=* -Xprof", warn_removed},
-    {"-Xshare:off -Xshare:auto -Xnoagent", accept_silently},
-    {"-Xdebug", note_debug},
+     set_assertions, 17},
+    {"-esa -dsa -enablesystemassertions -disablesystemassertions", set_system_assertions, 17},
+    {"--enable-preview", enable_preview, 17},
+    {"--finalization=*", set_finalization, 21},
+    {"--sun-misc-unsafe-memory-access=*", set_unsafe_memory_access, 25},
+    {"--patch-module=*", patch_module, 17},
+    {"-Xbootclasspath/a:*", append_boot_path, 17},
+    {"-Xbootclasspath:* -Xbootclasspath/p:*", refuse_boot_path, 17},
+    {"-javaagent:*", add_java_agent, 17},
+    {"-agentlib:* -agentpath:*", add_agent, 17},
+    {"-Xrun*", add_old_agent, 17},
+    {"-Xlog:async -Xshare:on", note_without_effect, 17},
+    {"-Xlog:async:drop -Xlog:async:stall", note_without_effect, 25},
+    {"-Xlog -Xlog:*", set_log, 17},
+    {"-Xloggc:*", set_gc_log, 17},
+    {"-verbose -verbose:*", set_verbose, 17},
+    {"-Xinternalversion", print_version, 17},
+    {"-Xshare:dump", dump_archive, 17},
+    {"--illegal-access=* -Xprof", warn_removed, 17},
+    {"-Xshare:off -Xshare:auto -Xnoagent", accept_silently, 17},
+    {"-Xdebug", note_debug, 17},
 };
 
 /* The value that `text` gives to the first of `spellings` that it matches, or NULL. */
@@ -373,7 +406,7 @@ bool option_parser_apply(OptionParser *parser)
     const char *text = parser->word.text;
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         const char *value = match(actions[i].spellings, text);
-        if (value)
+        if (value && library_release >= actions[i].since)
             return actions[i].apply(parser, value);
     }
     if (apply_synonyms(parser) || apply_module_option(text))

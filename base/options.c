@@ -175,12 +175,16 @@ static bool apply_old_gc_logging(OptionParser *parser)
         parser, (LogSetting){.selections = flags.PrintGCDetails ? "gc*" : "gc", .output = parser->gc_log});
 }
 
-/* -Djava.compiler=NONE means -Xint. But old debugging scripts pass it along with -Xdebug, and HotSpot then
- * compiles all the same. */
+/* On 17, -Djava.compiler=NONE means -Xint. But old debugging scripts pass it along with -Xdebug, and HotSpot
+ * then compiles all the same. */
 static void apply_compiler_property(const OptionParser *parser)
 {
     const char *compiler = options_property("java.compiler");
-    if (compiler && (!*compiler || strcasecmp(compiler, "NONE") == 0) && !parser->has_debug) {
+    bool asks_for_none = compiler && (!*compiler || strcasecmp(compiler, "NONE") == 0);
+    if (compiler && library_release >= 21) {
+        options_warn("The java.compiler system property is obsolete and no longer supported%s",
+                     asks_for_none ? ", use -Xint" : ".");
+    } else if (asks_for_none && !parser->has_debug) {
         flags.UseCompiler = false;
         flags.UseInterpreter = true;
     }

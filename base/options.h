@@ -46,6 +46,7 @@ typedef struct Options {
     bool system_assertions;                /* -esa */
 
     bool enable_preview;
+    bool disable_finalization;
     bool management_agent; /* a com.sun.management property asks for it */
 } Options;
 

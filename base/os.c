@@ -161,14 +161,31 @@ int os_processor_count(void)
     return machine.processors;
 }
 
+static size_t physical_memory_size(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) * OS_PAGE_SIZE;
+}
+
 size_t os_memory_size(void)
 {
     pthread_mutex_lock(&machine.lock);
     if (!machine.memory)
-        machine.memory = MIN((size_t)sysconf(_SC_PHYS_PAGES) * OS_PAGE_SIZE,
+        machine.memory = MIN(physical_memory_size(),
                              flags.UseContainerSupport ? cgroup_memory_limit(&machine.groups) : SIZE_MAX);
     pthread_mutex_unlock(&machine.lock);
     return machine.memory;
+}
+
+bool os_is_containerized(void)
+{
+    if (!flags.UseContainerSupport)
+        return false;
+    pthread_mutex_lock(&machine.lock);
+    bool is_confined = cgroup_is_read_only(&machine.groups) ||
+                       cgroup_memory_limit(&machine.groups) < physical_memory_size() ||
+                       cgroup_processor_limit(&machine.groups) < os_thread_allowed_processors();
+    pthread_mutex_unlock(&machine.lock);
+    return is_confined;
 }
 
 void os_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t nanos)

@@ -35,6 +35,9 @@ int64_t os_uptime_nanos(void); /* since the VM was loaded */
  * second stays as it was at start-up, like the heap's bounds that derive from it. */
 int os_processor_count(void);
 size_t os_memory_size(void);
+/* Whether the process is in a container, or has less memory or processor time than the machine by other means
+ * that use cgroups, such as a systemd slice. */
+bool os_is_containerized(void);
 
 enum { OS_FOREVER = -1 };
 

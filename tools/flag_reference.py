@@ -10,8 +10,8 @@ PAGE = ROOT / "docs/flags.md"
 MARKER = "<!-- tools/flag_reference.py writes what follows. -->\n"
 GROUP = re.compile(r"^#define (\w+)_FLAGS\(X\) \\\n((?:    .*\n)+)", re.MULTILINE)
 ROW = re.compile(r'X\((\w+), (\w+), (.+?), ([^,]+), ([^,]+), "(.*)"\)')
-LOCKED = re.compile(r'HOTSPOT_(DIAGNOSTIC|EXPERIMENTAL), \w+},((?:\s*"[^"]*")+)')
-UNLOCKS = {name: kind.lower() for kind, names in LOCKED.findall((ROOT / "base/hotspot_flags.c").read_text())
+LOCKED = re.compile(r'X\((DIAGNOSTIC|EXPERIMENTAL), \w+, [^"]+((?:[\s\\]*"[^"]*")+)')
+UNLOCKS = {name: kind.lower() for kind, names in LOCKED.findall((ROOT / "base/hotspot_flag_table.h").read_text())
            for name in re.findall(r"\w+", names)}
 NO_LIMIT = ("INT64_MAX", "INT32_MAX", "2147483647")
 

@@ -136,7 +136,7 @@ JVM_EXPORT jboolean JVM_IsUseContainerSupport(void)
 
 JVM_EXPORT jboolean JVM_IsContainerized(void)
 {
-    return flags.UseContainerSupport;
+    return os_is_containerized();
 }
 
 JVM_EXPORT jboolean JVM_IsPreviewEnabled(void)
@@ -146,17 +146,12 @@ JVM_EXPORT jboolean JVM_IsPreviewEnabled(void)
 
 JVM_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv *)
 {
-    return true;
+    return !options.disable_finalization;
 }
 
-/* Only Flight Recorder would count it. */
+/* Only Flight Recorder would want to know. */
 JVM_EXPORT void JVM_ReportFinalizationComplete(JNIEnv *, jobject)
 {
-}
-
-JVM_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
-{
-    return true;
 }
 
 JVM_EXPORT jboolean JVM_SupportsCX8(void)

@@ -1,4 +1,5 @@
 #include "runtime/link/derive.h"
+#include "base/options.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
 #include "gc/heap.h"
@@ -132,7 +133,7 @@ Class *derive_class(Thread *thread, Class *draft, KnownClass known)
     derive_methods(draft, known);
     class_index_members(draft);
     layout_instance(draft, known);
-    draft->has_finalizer = has_finalizer(draft);
+    draft->has_finalizer = !options.disable_finalization && has_finalizer(draft);
     draft->is_magic_accessor |= known == KNOWN_MagicAccessorImpl;
     if (loader_is_boot(draft->loader) && !draft->is_hidden)
         intrinsic_assign(draft);

@@ -2,6 +2,7 @@
 
 #include "base/console.h"
 #include "base/os.h"
+#include "base/release.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/service/heap_records.h"
@@ -80,7 +81,7 @@ static HeapDumpRequest next_request(void)
 {
     static _Atomic uint32_t count;
     uint32_t number = count++;
-    const char *given = flags.HeapDumpPath ?: "";
+    OWNED char *given = (library_release >= 25 ? text_with_process_id : text_copy)(flags.HeapDumpPath ?: "");
     int gzip_level = (int)flags.HeapDumpGzipLevel;
     struct stat status;
     bool is_folder = stat(given, &status) == 0 && S_ISDIR(status.st_mode);
@@ -101,6 +102,10 @@ void heap_dump_for_out_of_memory(Thread *thread)
 
 void heap_dump_in_pause(void)
 {
+    static int64_t count;
+    if (flags.FullGCHeapDumpLimit && count >= flags.FullGCHeapDumpLimit)
+        return;
+    count++;
     int64_t start = os_monotonic_nanos();
     HeapDumpRequest request = next_request();
     int file = create_file(request, console_stream());

@@ -212,11 +212,12 @@ static int64_t time_to_complaint(const Thread *target, bool *has_complained)
 {
     if (!flags.SafepointTimeout || *has_complained)
         return OS_FOREVER;
-    int64_t left = safepoint.began + flags.SafepointTimeoutDelay * NANOS_PER_MILLI - os_uptime_nanos();
+    int64_t left =
+        safepoint.began + (int64_t)(flags.SafepointTimeoutDelay * NANOS_PER_MILLI) - os_uptime_nanos();
     if (left > 0)
         return left;
     log_line(LOG_SAFEPOINT, LOG_WARNING,
-             "Timed out after %" PRId64 " ms while waiting for nid=0x%x to reach safepoint \"%s\"",
+             "Timed out after %.10g ms while waiting for nid=0x%x to reach safepoint \"%s\"",
              flags.SafepointTimeoutDelay, target->system_id, safepoint.cause);
     /* The crash report then shows where that thread is. Unlike SIGABRT, no thread blocks this signal. */
     if (flags.AbortVMOnSafepointTimeout)

@@ -1,5 +1,6 @@
 #include "base/flags.h"
 #include "base/options.h"
+#include "base/release.h"
 #include "base/text.h"
 #include "tests/base/scratch.h"
 #include "tests/check_main.h"
@@ -48,6 +49,9 @@ static const struct {
     {"-XX:+MaxRAM", "Unexpected +/- setting in VM option 'MaxRAM'"},
     {"-XX:MaxRAM", "Improperly specified VM option 'MaxRAM'"},
     {"-XX:MaxRAM=-1", "Improperly specified"},
+    {"-XX:MaxRAMPercentage=nan", "Improperly specified"},
+    {"-XX:MaxRAMPercentage=1.2.3", "Improperly specified"},
+    {"-XX:MaxRAMPercentage=1e99999", "outside the allowed range"},
     {"-XX:LoopUnrollLimit=many", "Improperly specified"},
     {"-XX:MaxTenuringThreshold=99", "outside the allowed range [ 0 ... 16 ]"},
     {"-XX:G1NewSizePercent=30", "-XX:+UnlockExperimentalVMOptions"},
@@ -184,6 +188,52 @@ START_TEST(later_mode_undoes_an_earlier_one)
 }
 END_TEST
 
+/* Each is accepted from its first release to its last, and refused by the others. */
+static const struct {
+    const char *option;
+    Releases releases;
+} by_release[] = {
+    {"--finalization=disabled", SINCE(21)},
+    {"--illegal-native-access=deny", SINCE(25)},
+    {"--sun-misc-unsafe-memory-access=debug", SINCE(25)},
+    {"-XX:+AutoCreateSharedArchive", SINCE(21)},
+    {"-XX:AOTCache=app.aot", SINCE(25)},
+    {"-XX:AOTMode=auto", SINCE(25)},
+    {"-XX:LockingMode=2", SINCE(25)}, /* experimental on 21 */
+    {"-XX:MaxRAMFraction=2", RANGE(17, 21)},
+    {"-XX:+G1ConcRSHotCardLimit", RANGE(21, 21)}, /* a number on 17, and then obsolete */
+    {"-XX:G1HeapRegionSize=64m", SINCE(21)},
+    {"-XX:+UseBiasedLocking", SINCE(17)},
+    {"-Xlog:async:stall", SINCE(25)},
+};
+
+START_TEST(each_release_takes_its_own_options)
+{
+    for (library_release = 17; library_release <= 25; library_release += 4) {
+        options_reset();
+        ck_assert_msg(PARSE(by_release[_i].option) == release_is_among(by_release[_i].releases), "on %d: %s",
+                      library_release, messages);
+    }
+}
+END_TEST
+
+START_TEST(flag_of_another_release_can_be_ignored_whatever_its_lock)
+{
+    ck_assert(PARSE("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+ShowCarrierFrames"));
+    library_release = 25;
+    ck_assert(PARSE("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseVtableBasedCHA"));
+    ck_assert_str_eq(messages, "");
+}
+END_TEST
+
+START_TEST(fractions_take_the_forms_of_c)
+{
+    ck_assert(PARSE("-XX:MaxRAMPercentage=1e1", "-XX:MinRAMPercentage=.5", "-XX:InitialRAMPercentage=2."));
+    ck_assert(flags.MaxRAMPercentage == 10 && flags.MinRAMPercentage == 0.5 &&
+              flags.InitialRAMPercentage == 2);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, NULL);
@@ -199,5 +249,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, options_of_a_later_java_can_be_ignored);
     tcase_add_test(tests, options_file_cannot_include_itself);
     tcase_add_test(tests, module_options_become_properties_that_users_cannot_set);
+    tcase_add_loop_test(tests, each_release_takes_its_own_options, 0, COUNT_OF(by_release));
+    tcase_add_test(tests, flag_of_another_release_can_be_ignored_whatever_its_lock);
+    tcase_add_test(tests, fractions_take_the_forms_of_c);
     tcase_add_test(tests, later_mode_undoes_an_earlier_one);
 }

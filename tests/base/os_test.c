@@ -90,12 +90,23 @@ START_TEST(a_new_quota_and_a_move_to_another_group_are_seen)
 }
 END_TEST
 
+START_TEST(only_the_options_of_the_mount_make_it_read_only)
+{
+    scratch_enter();
+    scratch_write("proc/self/cgroup", "0::/\n");
+    scratch_write("proc/self/mountinfo", _i ? "30 20 0:26 / /groups ro,nosuid - cgroup2 cgroup2 rw\n"
+                                            : "30 20 0:26 / /groups rw,nosuid - cgroup2 cgroup2 ro\n");
+    ck_assert_int_eq(cgroup_is_read_only(&(Cgroups){.root = "."}), _i);
+}
+END_TEST
+
 START_TEST(without_cgroups_there_is_no_limit)
 {
     scratch_enter();
     Cgroups groups = {.root = "."};
     ck_assert_uint_eq(cgroup_memory_limit(&groups), SIZE_MAX);
     ck_assert_int_eq(cgroup_processor_limit(&groups), INT_MAX);
+    ck_assert(!cgroup_is_read_only(&groups));
 }
 END_TEST
 
@@ -107,5 +118,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, version_1_finds_a_group_that_is_mounted_as_the_top);
     tcase_add_test(tests, the_mount_that_holds_the_group_wins_wherever_it_is_listed);
     tcase_add_test(tests, a_new_quota_and_a_move_to_another_group_are_seen);
+    tcase_add_loop_test(tests, only_the_options_of_the_mount_make_it_read_only, 0, 2);
     tcase_add_test(tests, without_cgroups_there_is_no_limit);
 }
