@@ -1,12 +1,16 @@
 #include "runtime/jni/agent.h"
 
 #include "base/c_heap.h"
+#include "base/flags.h"
 #include "base/options.h"
+#include "base/release.h"
 #include "base/text.h"
+#include "runtime/jni/entry.h"
 #include "runtime/jni/invocation.h"
 #include "runtime/thread/local_frame.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 typedef jint AgentOnLoad(JavaVM *vm, char *options, void *reserved);
 typedef void AgentOnUnload(JavaVM *vm);
@@ -56,9 +60,33 @@ const char *agent_load_all(void)
         jint status = JNI_ERR;
         const char *failure = load_agent(agent, "Agent_OnLoad", &status);
         if (failure || status != JNI_OK)
-            return failure ?: text_format("agent library failed to init: %s", agent->library);
+            return failure
+                       ?: text_format("agent library failed %s: %s",
+                                      library_release >= 21 ? "Agent_OnLoad" : "to init", agent->library);
     }
     return NULL;
+}
+
+/* libinstrument asks, and warns of Java agents itself. */
+JVM_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
+{
+    return library_release >= 21 && !flag_was_given(FLAG_EnableDynamicAgentLoading);
+}
+
+/* Of a native agent that has just been loaded, unless it was there before. */
+static void warn_of_dynamic_load(const Agent *agent)
+{
+    for (const LoadedAgent *other = newest->earlier; other; other = other->earlier)
+        if (other->library == newest->library)
+            return;
+    if (JVM_PrintWarningAtDynamicAgentLoad() && !text_equals(agent->library, "instrument"))
+        fprintf(
+            stderr,
+            "WARNING: A JVM TI agent has been loaded dynamically (%s)\n"
+            "WARNING: If a serviceability tool is in use, please run with -XX:+EnableDynamicAgentLoading to "
+            "hide this warning\n"
+            "WARNING: Dynamic loading of agents will be disallowed by default in a future release\n",
+            agent->library);
 }
 
 char *agent_attach(Thread *thread, const Agent *agent, int32_t *status)
@@ -66,6 +94,8 @@ char *agent_attach(Thread *thread, const Agent *agent, int32_t *status)
     LOCAL_FRAME(thread);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     char *failure = load_agent(agent, "Agent_OnAttach", status);
+    if (!failure && *status == JNI_OK)
+        warn_of_dynamic_load(agent);
     thread_enter_java(thread);
     thread->exception = NULL;
     return failure;

@@ -3,6 +3,7 @@
 
 #include "base/c_heap.h"
 #include "base/options.h"
+#include "base/release.h"
 #include "base/text.h"
 #include "runtime/jni/entry.h"
 #include "runtime/link/define.h"
@@ -32,6 +33,20 @@ static const jvmtiCapabilities offered = {.can_maintain_original_method_order = 
 jvmtiPhase tool_phase(void)
 {
     return phase;
+}
+
+/* Since 11, JVMTI's major version is the release. */
+static jint interface_version(void)
+{
+    return JVMTI_VERSION_INTERFACE_JVMTI | library_release << JVMTI_VERSION_SHIFT_MAJOR;
+}
+
+/* 21 adds the start and the end of a virtual thread, which the header of 17 lacks. */
+static bool is_event(jvmtiEvent event)
+{
+    enum { EVENT_VIRTUAL_THREAD_END = 88 };
+    int last = library_release >= 21 ? EVENT_VIRTUAL_THREAD_END : JVMTI_EVENT_SAMPLED_OBJECT_ALLOC;
+    return event >= JVMTI_MIN_EVENT_TYPE_VAL && (int)event <= last;
 }
 
 static Environment *environment_of(jvmtiEnv *env)
@@ -144,7 +159,7 @@ static jvmtiError set_event_callbacks(jvmtiEnv *env, const jvmtiEventCallbacks *
 static jvmtiError set_event_notification_mode(jvmtiEnv *env, jvmtiEventMode mode, jvmtiEvent event,
                                               jthread only_thread, ...)
 {
-    if (event < JVMTI_MIN_EVENT_TYPE_VAL || event > JVMTI_MAX_EVENT_TYPE_VAL)
+    if (!is_event(event))
         return JVMTI_ERROR_INVALID_EVENT_TYPE;
     bool is_load_hook = event == JVMTI_EVENT_CLASS_FILE_LOAD_HOOK;
     if (only_thread || !(is_load_hook || event == JVMTI_EVENT_VM_INIT || event == JVMTI_EVENT_VM_DEATH))
@@ -240,7 +255,7 @@ static jvmtiError get_phase(jvmtiEnv *, jvmtiPhase *result)
 
 static jvmtiError get_version_number(jvmtiEnv *, jint *version)
 {
-    *version = JVMTI_VERSION;
+    *version = interface_version();
     return JVMTI_ERROR_NONE;
 }
 
@@ -311,7 +326,7 @@ jint tool_get_env(void **env, jint version)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     bool is_known = (version & JVMTI_VERSION_MASK_INTERFACE_TYPE) == JVMTI_VERSION_INTERFACE_JVMTI &&
-                    (version & JVMTI_VERSION_MASK_MAJOR) <= (JVMTI_VERSION & JVMTI_VERSION_MASK_MAJOR);
+                    (version & JVMTI_VERSION_MASK_MAJOR) <= (interface_version() & JVMTI_VERSION_MASK_MAJOR);
     if (!is_known)
         return JNI_EVERSION;
     pthread_key_t thread_storage;
