@@ -136,6 +136,7 @@
     X(UnsafeConstants, "jdk/internal/misc/UnsafeConstants", SINCE(17), REQUIRED) \
     X(Modules, "jdk/internal/module/Modules", SINCE(17), REQUIRED) \
     X(VMSupport, "jdk/internal/vm/VMSupport", SINCE(17), OPTIONAL) \
+    X(JcmdVThreadCommands, "jdk/internal/vm/JcmdVThreadCommands", SINCE(25), OPTIONAL) \
     X(FinalizerHistogram, "java/lang/ref/FinalizerHistogram", SINCE(17), OPTIONAL) \
     X(FinalizerHistogramEntry, "java/lang/ref/FinalizerHistogram$Entry", SINCE(17), OPTIONAL) \
     X(Agent, "jdk/internal/agent/Agent", SINCE(17), OPTIONAL) \
@@ -391,6 +392,8 @@
       "()[B", STATIC, SINCE(17), OPTIONAL) \
     X(VMSupport, serializeAgentPropertiesToByteArray, "serializeAgentPropertiesToByteArray", \
       "()[B", STATIC, SINCE(17), OPTIONAL) \
+    X(JcmdVThreadCommands, printScheduler, "printScheduler", "()[B", STATIC, SINCE(25), OPTIONAL) \
+    X(JcmdVThreadCommands, printPollers, "printPollers", "()[B", STATIC, SINCE(25), OPTIONAL) \
     X(FinalizerHistogram, getFinalizerHistogram, "getFinalizerHistogram", \
       "()[Ljava/lang/ref/FinalizerHistogram$Entry;", STATIC, SINCE(17), OPTIONAL) \
     X(Agent, startAgent, "startAgent", "()V", STATIC, SINCE(17), OPTIONAL) \

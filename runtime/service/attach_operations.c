@@ -63,13 +63,13 @@ static bool dump_heap(Thread *thread, const char *const *arguments, FILE *out)
 
 static bool system_properties(Thread *thread, const char *const *, FILE *out)
 {
-    command_write_properties(thread, UPCALL_VMSupport_serializePropertiesToByteArray, out);
+    command_write_result(thread, UPCALL_VMSupport_serializePropertiesToByteArray, out);
     return true;
 }
 
 static bool agent_properties(Thread *thread, const char *const *, FILE *out)
 {
-    command_write_properties(thread, UPCALL_VMSupport_serializeAgentPropertiesToByteArray, out);
+    command_write_result(thread, UPCALL_VMSupport_serializeAgentPropertiesToByteArray, out);
     return true;
 }
 
@@ -90,6 +90,14 @@ static bool set_flag(Thread *, const char *const *arguments, FILE *out)
     return !refusal;
 }
 
+/* The tools of 25 ask first. Version 2 would only let a request have more arguments than any operation takes.
+ */
+static bool protocol_version(Thread *, const char *const *, FILE *out)
+{
+    fputs(ATTACH_VERSION, out);
+    return true;
+}
+
 static bool load_agent(Thread *thread, const char *const *arguments, FILE *out)
 {
     command_load_agent(thread, arguments[0], text_equals(arguments[1], "true"),
@@ -104,6 +112,7 @@ static const struct {
     {"agentProperties", agent_properties},
     {"datadump", dump_data},
     {"dumpheap", dump_heap},
+    {"getversion", protocol_version},
     {"inspectheap", inspect_heap},
     {"jcmd", run_commands},
     {"load", load_agent},

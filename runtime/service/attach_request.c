@@ -15,7 +15,7 @@ AttachReading attach_request_read(const char *bytes, size_t size, AttachRequest 
 {
     const char *end = bytes + size;
     const char *version = take_text(&bytes, end);
-    if (version && !text_equals(version, "1"))
+    if (version && !text_equals(version, ATTACH_VERSION))
         return ATTACH_WRONG_VERSION;
     request->operation = take_text(&bytes, end);
     for (size_t i = 0; i < ATTACH_ARGUMENT_COUNT; i++)

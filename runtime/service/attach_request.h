@@ -1,9 +1,11 @@
 /* runtime/service/attach_request.h: a request of the attach protocol. It is five texts, each ending in a zero
- * byte: the version "1", an operation and three arguments. */
+ * byte: ATTACH_VERSION, an operation and three arguments. */
 #pragma once
 #include "base/basics.h"
 
 #include <sys/socket.h>
+
+#define ATTACH_VERSION "1"
 
 enum { ATTACH_ARGUMENT_COUNT = 3, ATTACH_MOST_BYTES = 16 << 10 };
 

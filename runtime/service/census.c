@@ -1,8 +1,10 @@
 #include "runtime/service/census.h"
 
+#include "base/release.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/model/loader.h"
+#include "runtime/model/method.h"
 #include "runtime/thread/safepoint.h"
 
 typedef struct Row {
@@ -132,11 +134,55 @@ void census_write_loaders(Thread *thread, FILE *out)
     release_table(&table);
 }
 
+static void write_class(Class *class, void *out)
+{
+    static const char *const states[] = {
+        [CLASS_LOADED] = "loaded",
+        [CLASS_LINKED] = "linked",
+        [CLASS_INITIALIZING] = "being_initialized",
+        [CLASS_FAILED] = "initialization_error",
+        [CLASS_INITIALIZED] = "fully_initialized",
+    };
+    if (class_is_primitive(class))
+        return;
+    OWNED char *name = class_external_name(class);
+    fprintf(out, "0x%016zx  %-20s  %s\n", (size_t)class, class->file ? states[class->state] : "", name);
+}
+
+static void write_class_with_members(Class *class, void *out)
+{
+    write_class(class, out);
+    if (class->super) {
+        OWNED char *name = class_external_name(class->super);
+        fprintf(out, " - super: %s\n", name);
+    }
+    for (uint16_t i = 0; i < class->field_count; i++) {
+        const Field *field = &class->fields[i];
+        fprintf(out, " - %sfield: %s %s @%u\n", field->access & ACC_STATIC ? "static " : "",
+                field->name->text, field->descriptor->text, field->offset);
+    }
+    for (uint16_t i = 0; i < class->method_count; i++)
+        fprintf(out, " - method: %s%s\n", class->methods[i].name->text, class->methods[i].descriptor->text);
+}
+
+void census_write_classes(Thread *thread, FILE *out, bool members)
+{
+    fprintf(out, "%-18s  %-20s  ClassName\n", "KlassAddr", "State");
+    safepoint_begin(thread, "PrintClasses");
+    loader_each_class(members ? write_class_with_members : write_class, out);
+    safepoint_end();
+}
+
 void census_write_summary(FILE *out)
 {
     HeapUsage heap = heap_usage();
     MetaspaceUsage metadata = metaspace_usage();
-    fprintf(out, " garbage-first heap   total %zuK, used %zuK\n", heap.committed / KB, heap.used / KB);
+    if (library_release >= 25)
+        fprintf(out, " garbage-first heap   total reserved %zuK, committed %zuK", flags.MaxHeapSize / KB,
+                heap.committed / KB);
+    else
+        fprintf(out, " garbage-first heap   total %zuK", heap.committed / KB);
+    fprintf(out, ", used %zuK\n", heap.used / KB);
     fprintf(out, "  eden %zuK, survivors %zuK, old %zuK\n", heap.space_used[SPACE_EDEN] / KB,
             heap.space_used[SPACE_SURVIVOR] / KB, heap.space_used[SPACE_OLD] / KB);
     fprintf(out, " Metaspace       used %zuK, committed %zuK\n", metadata.used / KB, metadata.committed / KB);

@@ -12,3 +12,6 @@ void census_write_objects(Thread *thread, FILE *out, bool collects_first);
 
 /* Classes and metadata by loader, as jmap -clstats prints them. Stops the world, so `out` must not block. */
 void census_write_loaders(Thread *thread, FILE *out);
+
+/* A line for each class, and with `members` one for each field and method. It stops the world too. */
+void census_write_classes(Thread *thread, FILE *out, bool members);

@@ -1,9 +1,11 @@
 #include "runtime/service/command.h"
 
+#include "base/release.h"
 #include "base/text.h"
 #include "runtime/object/exception.h"
 
 static void help(const Invocation *call);
+static void describe(FILE *out, const Command *command);
 
 static const Command help_command = {
     "help",
@@ -21,12 +23,13 @@ static int by_name(const void *one, const void *other)
 
 Commands command_list(bool is_remote)
 {
-    static const Command *const tables[] = {command_agent_table, command_heap_table, command_vm_table};
+    static const Command *const tables[] = {command_agent_table, command_heap_table, command_process_table,
+                                            command_vm_table};
     Commands commands = {0};
     VECTOR_PUSH(commands, &help_command);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Command *command = tables[i]; command->name; command++)
-            if (!is_remote || command->access != ACCESS_ATTACH_ONLY)
+            if ((!is_remote || command->access != ACCESS_ATTACH_ONLY) && library_release >= command->since)
                 VECTOR_PUSH(commands, command);
     qsort((void *)commands.at, commands.count, sizeof *commands.at, by_name);
     return commands;
@@ -54,6 +57,10 @@ void command_run(Thread *thread, const char *line, bool is_remote, FILE *out)
     const Command *command = name && *name != '#' ? command_named(thread, name, is_remote) : NULL;
     if (!command)
         return;
+    if (text_lists("-h -help --help", ' ', rest)) {
+        describe(out, command);
+        return;
+    }
     Invocation call = {
         .thread = thread, .out = out, .is_remote = is_remote, .parameters = command->parameters};
     OWNED char *fault = command_line_parse(rest, command->parameters, &call.values);
@@ -69,6 +76,11 @@ const char *command_value(const Invocation *call, const char *name)
         if (text_equals(parameter->name, name))
             return call->values.at[parameter - call->parameters];
     FATAL("the command has no parameter %s", name);
+}
+
+char *command_path(const Invocation *call, const char *name)
+{
+    return (library_release >= 25 ? text_with_process_id : text_copy)(command_value(call, name));
 }
 
 const char *command_type_name(ParameterType type)

@@ -25,12 +25,13 @@ typedef struct Command {
     const char *impact;
     const char *help;
     const Parameter *parameters;
+    int since; /* the first release that has it, unless all do */
 } Command;
 
-#define PARAMETERS(...) ((const Parameter[]){__VA_ARGS__ __VA_OPT__(, ){0}})
+#define PARAMETERS(...) .parameters = ((const Parameter[]){__VA_ARGS__ __VA_OPT__(, ){0}})
 
 /* Each ends with a null name. */
-extern const Command command_agent_table[], command_heap_table[], command_vm_table[];
+extern const Command command_agent_table[], command_heap_table[], command_process_table[], command_vm_table[];
 
 typedef VECTOR(const Command *) Commands;
 
@@ -44,13 +45,15 @@ void command_run(Thread *thread, const char *line, bool is_remote, FILE *out);
 
 /* What was given for a parameter of the running command: see ParameterValues. */
 const char *command_value(const Invocation *call, const char *name);
+/* The same for a file's name that must be given. From 25 on, %p is the process id. The caller frees it. */
+char *command_path(const Invocation *call, const char *name);
 
 const char *command_type_name(ParameterType type);
 
 /* These three also serve operations of the attach protocol. The first writes the bytes that a static method
- * of jdk.internal.vm.VMSupport returns. The second takes a level as the user gave it, or NULL, and throws
+ * of the library returns. The second takes a level as the user gave it, or NULL, and throws
  * unless that is 1 to 9. */
-void command_write_properties(Thread *thread, KnownUpcall method, FILE *out);
+void command_write_result(Thread *thread, KnownUpcall method, FILE *out);
 int command_gzip_level(Thread *thread, const char *text);
 void command_load_agent(Thread *thread, const char *library, bool is_path, const char *agent_options,
                         FILE *out);

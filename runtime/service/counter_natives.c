@@ -71,16 +71,15 @@ JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
     return JVM_RESULT(java_string_from_utf8(thread, P_tmpdir));
 }
 
-static Slot attach(Thread *thread, Slot *arguments)
+/* `user_name` may be null, for any user. */
+static Slot map_counters(Thread *thread, Handle user_name, int32_t process, bool writes)
 {
     thread_leave_java(thread, THREAD_BLOCKED);
     counters_refresh();
     thread_enter_java(thread);
-    int32_t process = arguments[2].i;
     if (process == 0 || process == getpid())
         return direct_buffer(thread, counter_block_memory(), COUNTER_BLOCK_SIZE);
-    bool writes = arguments[3].i != 0;
-    OWNED char *user = arguments[1].object ? java_string_to_utf8(arguments[1].object) : NULL;
+    OWNED char *user = handle_get(user_name) ? java_string_to_utf8(handle_get(user_name)) : NULL;
     size_t size;
     void *memory = writes ? NULL : counter_file_map(user, process, &size);
     if (memory)
@@ -88,6 +87,16 @@ static Slot attach(Thread *thread, Slot *arguments)
     exception_throw(thread, KNOWN_IllegalArgumentException,
                     writes ? "Unsupported access mode" : "Process not found");
     return NO_RESULT;
+}
+
+static Slot attach_with_mode(Thread *thread, Slot *arguments)
+{
+    return map_counters(thread, argument_handle(arguments, 1), arguments[2].i, arguments[3].i != 0);
+}
+
+static Slot attach(Thread *thread, Slot *arguments)
+{
+    return map_counters(thread, NULL_HANDLE, arguments[1].i, false);
 }
 
 static Slot detach(Thread *thread, Slot *arguments)
@@ -111,5 +120,7 @@ static Slot ticks_per_second(Thread *, Slot *)
 }
 
 BUILTINS(perf_builtins, "jdk/internal/perf/Perf", {"createLong", NULL, create_long},
-         {"createByteArray", NULL, create_byte_array}, {"attach", NULL, attach}, {"detach", NULL, detach},
-         {"highResCounter", NULL, ticks}, {"highResFrequency", NULL, ticks_per_second});
+         {"createByteArray", NULL, create_byte_array},
+         {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach_with_mode},
+         {"attach0", NULL, attach}, {"detach", NULL, detach}, {"highResCounter", NULL, ticks},
+         {"highResFrequency", NULL, ticks_per_second});

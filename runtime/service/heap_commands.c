@@ -11,8 +11,6 @@
 #include "runtime/service/census.h"
 #include "runtime/service/heap_dump.h"
 
-#include <malloc.h>
-
 static void collect(const Invocation *call)
 {
     heap_collect(&call->thread->mutator, GC_CAUSE_DIAGNOSTIC_COMMAND);
@@ -38,6 +36,11 @@ static void loader_statistics(const Invocation *call)
     census_write_loaders(call->thread, call->out);
 }
 
+static void list_classes(const Invocation *call)
+{
+    census_write_classes(call->thread, call->out, command_value(call, "-verbose"));
+}
+
 int command_gzip_level(Thread *thread, const char *text)
 {
     if (!text)
@@ -50,7 +53,8 @@ int command_gzip_level(Thread *thread, const char *text)
 
 static void dump_heap(const Invocation *call)
 {
-    HeapDumpRequest request = {.path = command_value(call, "filename"),
+    OWNED char *path = command_path(call, "filename");
+    HeapDumpRequest request = {.path = path,
                                .collects_first = !command_value(call, "-all"),
                                .overwrites = command_value(call, "-overwrite"),
                                .gzip_level = command_gzip_level(call->thread, command_value(call, "-gz"))};
@@ -83,15 +87,6 @@ static void code_cache_info(const Invocation *call)
             code_cache.used / KB, code_cache.peak_used / KB, (code_cache.size - code_cache.used) / KB);
 }
 
-static void trim_native_heap(const Invocation *call)
-{
-    thread_leave_java(call->thread, THREAD_BLOCKED);
-    bool has_shrunk = malloc_trim(0);
-    thread_enter_java(call->thread);
-    fprintf(call->out, "Trim native heap: %s\n",
-            has_shrunk ? "memory was given back" : "nothing to give back");
-}
-
 const Command command_heap_table[] = {
     {"Compiler.codecache", code_cache_info, ACCESS_MONITOR, "Low", "Print the code cache's size and use.",
      PARAMETERS()},
@@ -106,14 +101,17 @@ const Command command_heap_table[] = {
      PARAMETERS({"filename", PARAMETER_STRING, ROLE_ARGUMENT, "Relative to the VM's working folder"},
                 {"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Include unreachable objects"},
                 {"-gz", PARAMETER_INT, ROLE_OPTION, "Compress with gzip, from 1 (fastest) to 9"},
-                {"-overwrite", PARAMETER_BOOLEAN, ROLE_OPTION, "Replace the file if it exists"})},
+                {"-overwrite", PARAMETER_BOOLEAN, ROLE_OPTION, "Replace the file if it exists"},
+                {"-parallel", PARAMETER_INT, ROLE_OPTION, "Accepted for HotSpot's sake; one thread writes"})},
     {"GC.heap_info", heap_info, ACCESS_MONITOR, "Low", "Print the sizes of the heap and the metaspace.",
      PARAMETERS()},
     {"GC.run", collect, ACCESS_MONITOR, "High: a full collection", "Collect the whole heap.", PARAMETERS()},
     {"GC.run_finalization", run_finalization, ACCESS_MONITOR, "Medium", "Call System.runFinalization().",
      PARAMETERS()},
-    {"System.trim_native_heap", trim_native_heap, ACCESS_CONTROL, "Low",
-     "Give the C heap's free memory back to the system.", PARAMETERS()},
+    {"VM.classes", list_classes, ACCESS_MONITOR, "Medium: grows with the number of classes",
+     "List the loaded classes, with their states.",
+     PARAMETERS(
+         {"-verbose", PARAMETER_BOOLEAN, ROLE_OPTION, "Add each one's superclass, fields and methods"})},
     {"VM.classloader_stats", loader_statistics, ACCESS_MONITOR, "Low",
      "Count the classes and metadata of each loader.", PARAMETERS()},
     {0},

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/os.h"
+#include "base/release.h"
 #include "runtime/code/outcome.h"
 #include "runtime/link/load.h"
 #include "runtime/object/allocate.h"
@@ -10,7 +11,7 @@
 
 #include <unistd.h>
 
-enum { MANAGEMENT_VERSION = 0x20030000 };
+enum { MANAGEMENT_VERSION_17 = 0x20030000, MANAGEMENT_VERSION_21 = 0x20040000 };
 
 enum {
     SUPPORTS_THRESHOLDS = 1 << 0,
@@ -65,7 +66,7 @@ Object *management_array(Thread *thread, const char *element_class, size_t lengt
 
 static jint version(JNIEnv *)
 {
-    return MANAGEMENT_VERSION;
+    return library_release >= 21 ? MANAGEMENT_VERSION_21 : MANAGEMENT_VERSION_17;
 }
 
 static jint optional_support(JNIEnv *, uint32_t *bits)
@@ -153,6 +154,20 @@ static jlong refuse_internals(JNIEnv *env)
     return 0;
 }
 
+#define SLOT_OF(member) (offsetof(Management, member) / sizeof(void *))
+
+/* 17's updates put total_allocation in a slot that was spare. 21 inserted it before thread_allocation, so
+ * every later slot is one further on, and the spare one is still spare. */
+static void *slots_since_21[sizeof table / sizeof(void *) + 1];
+
+static void arrange_for_21(void)
+{
+    size_t inserted = SLOT_OF(thread_allocation);
+    void *const *slots = (void *const *)&table;
+    for (size_t i = 0; i < sizeof table / sizeof *slots; i++)
+        slots_since_21[i == SLOT_OF(total_allocation) ? inserted : i + (i >= inserted)] = slots[i];
+}
+
 static void fill_table(void)
 {
     start_millis = (os_wall_nanos() - os_uptime_nanos()) / NANOS_PER_MILLI;
@@ -171,11 +186,14 @@ static void fill_table(void)
     management_add_memory_beans(&table);
     management_add_memory_notices(&table);
     management_add_thread_beans(&table);
+    arrange_for_21();
 }
 
 JVM_EXPORT void *JVM_GetManagement(jint wanted_version)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_table);
-    return wanted_version == MANAGEMENT_VERSION ? &table : NULL;
+    if (wanted_version != version(NULL))
+        return NULL;
+    return wanted_version == MANAGEMENT_VERSION_21 ? (void *)slots_since_21 : &table;
 }

@@ -1,7 +1,8 @@
 /* runtime/service/management.h: the table through which libmanagement asks its questions.
  *
- * Its layout and numbers are the JDK's (version 0x20030000). Each of the *_beans.c files fills in its own
- * slots.
+ * Its layout and numbers are the JDK's as of 17, and management.c rearranges it for later releases. Each of
+ * the
+ * *_beans.c files fills in its own slots.
  */
 #pragma once
 #include "gc/heap.h"

@@ -23,6 +23,7 @@ runtime_sources += files(
   'memory_beans.c',
   'memory_notices.c',
   'out_of_memory.c',
+  'process_commands.c',
   'service.c',
   'stress.c',
   'synchronizers.c',

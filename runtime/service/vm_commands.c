@@ -39,7 +39,7 @@ static void command_line(const Invocation *call)
             options_property("sun.java.launcher") ?: "generic");
 }
 
-void command_write_properties(Thread *thread, KnownUpcall method, FILE *out)
+void command_write_result(Thread *thread, KnownUpcall method, FILE *out)
 {
     Slot bytes = call_library(thread, method, NULL);
     if (!thread->exception)
@@ -48,7 +48,7 @@ void command_write_properties(Thread *thread, KnownUpcall method, FILE *out)
 
 static void system_properties(const Invocation *call)
 {
-    command_write_properties(call->thread, UPCALL_VMSupport_serializePropertiesToByteArray, call->out);
+    command_write_result(call->thread, UPCALL_VMSupport_serializePropertiesToByteArray, call->out);
 }
 
 static void print_flags(const Invocation *call)
@@ -91,15 +91,19 @@ static void configure_log(const Invocation *call)
         log_print_outputs(call->out);
 }
 
-static void print_mappings(const Invocation *call)
-{
-    OWNED char *mappings = text_read_file("/proc/self/maps");
-    fprintf(call->out, "Dynamic libraries:\n%s", mappings ?: "/proc is not available\n");
-}
-
 static void print_threads(const Invocation *call)
 {
     thread_dump_write(call->thread, call->out, command_value(call, "-l"));
+}
+
+static void print_pollers(const Invocation *call)
+{
+    command_write_result(call->thread, UPCALL_JcmdVThreadCommands_printPollers, call->out);
+}
+
+static void print_scheduler(const Invocation *call)
+{
+    command_write_result(call->thread, UPCALL_JcmdVThreadCommands_printScheduler, call->out);
 }
 
 const Command command_vm_table[] = {
@@ -107,9 +111,11 @@ const Command command_vm_table[] = {
      "Print every thread's stack and locks, and any deadlocks.",
      PARAMETERS({"-l", PARAMETER_BOOLEAN, ROLE_OPTION, "List the java.util.concurrent locks that each holds"},
                 {"-e", PARAMETER_BOOLEAN, ROLE_OPTION, "Accepted for HotSpot's sake; adds nothing"})},
+    {"Thread.vthread_pollers", print_pollers, ACCESS_MONITOR, "Low",
+     "Print the pollers that wake virtual threads for I/O.", PARAMETERS(), .since = 25},
+    {"Thread.vthread_scheduler", print_scheduler, ACCESS_MONITOR, "Low",
+     "Print the schedulers of virtual threads and of their timeouts.", PARAMETERS(), .since = 25},
     {"VM.command_line", command_line, ACCESS_MONITOR, "Low", "Print how the VM was started.", PARAMETERS()},
-    {"VM.dynlibs", print_mappings, ACCESS_MONITOR, "Low",
-     "Print the libraries and other mappings of the process.", PARAMETERS()},
     {"VM.flags", print_flags, ACCESS_MONITOR, "Low", "Print the flags that differ from their defaults.",
      PARAMETERS({"-all", PARAMETER_BOOLEAN, ROLE_OPTION, "Print every flag, with its origin"})},
     {"VM.log", configure_log, ACCESS_CONTROL, "Low", "Change, list or rotate the log's outputs.",
