@@ -27,6 +27,7 @@ jit_sources = files(
   'front/intrinsics.c',
   'front/method_handles.c',
   'front/monitors.c',
+  'front/native_calls.c',
   'front/numbers.c',
   'front/objects.c',
   'front/plan.c',

@@ -14,6 +14,7 @@ subdir('link')
 subdir('interp')
 subdir('invoke')
 subdir('jni')
+subdir('foreign')
 subdir('jdk')
 subdir('service')
 

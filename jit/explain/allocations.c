@@ -34,6 +34,7 @@ static const char *escape_by(Arena *arena, const Compilation *compilation, const
                               user->call.method ? wording_method(arena, user->call.method)
                                                 : "a method handle",
                               wording_place(arena, user->state));
+    case IR_CALL_NATIVE: return "it is passed to native code";
     case IR_CALL_RUNTIME ... IR_CALL_C: return "it is passed to one of the VM's own routines";
     case IR_LOAD ... IR_COMPARE_EXCHANGE:
         return index > 0         ? stored_by(arena, compilation, user)

@@ -23,12 +23,15 @@ static const char *guard_hindrance(const Node *guard)
 /* The lower the rank, the nearer to the root of the matter: a call brings checks and loads with it. */
 static const char *hindrance_of(Arena *arena, const Node *node, int *rank)
 {
-    *rank = node->op == IR_CALL ? 0 : node->op == IR_GUARD || op_is_access(node->op) ? 2 : 1;
+    *rank = node->op == IR_CALL || node->op == IR_CALL_NATIVE ? 0
+            : node->op == IR_GUARD || op_is_access(node->op)  ? 2
+                                                              : 1;
     switch (node->op) {
     case IR_CALL:
         return message_format(arena, "it calls %s",
                               node->call.method ? wording_method(arena, node->call.method)
                                                 : "a method handle");
+    case IR_CALL_NATIVE: return "it calls native code";
     case IR_CALL_RUNTIME ... IR_CALL_C: return "it calls one of the VM's own routines";
     case IR_NEW ... IR_BOX: return "it allocates";
     case IR_LOCK: return "it takes a lock";

@@ -4,6 +4,15 @@
 #include "jit/ir/compiler_command.h"
 #include "runtime/link/select.h"
 
+void invoke_take_result(Parser *p, ParsedCall *call, Node *node)
+{
+    if (call->type == IR_VOID)
+        return;
+    const char *result = descriptor_result(call->method->descriptor->text);
+    node->stamp = parser_declared_stamp(p, call->method->holder, result);
+    call->result = node;
+}
+
 void invoke_emit(Parser *p, ParsedCall *call, Node *target)
 {
     const Compilation *compilation = p->front->compilation;
@@ -17,11 +26,7 @@ void invoke_emit(Parser *p, ParsedCall *call, Node *target)
      * deep recursion takes up better code as it comes. */
     node->call.is_recursive = node_is_constant(target, (intptr_t)compilation->method) &&
                               compilation->osr_bci == NOT_OSR && compilation->tier == TIER_LLVM;
-    if (call->type != IR_VOID) {
-        const char *result = descriptor_result(call->method->descriptor->text);
-        node->stamp = parser_declared_stamp(p, call->method->holder, result);
-        call->result = node;
-    }
+    invoke_take_result(p, call, node);
     parser_catch_exceptions(p);
 }
 
@@ -43,6 +48,8 @@ void invoke_exactly(Parser *p, ParsedCall *call)
         tally_add(p->b->graph, GAIN_INTRINSIC);
         return;
     }
+    if (invoke_as_jni_call(p, call))
+        return;
     const char *objection = invoke_inlining_objection(p, call);
     invoke_report_inlining(p, call->method, objection ? objection : "inlined");
     if (!objection) {

@@ -19,6 +19,11 @@ void invoke_selected(Parser *p, ParsedCall *call, Class *named, bool uses_profil
 /* Calls the Method * in `target`. */
 void invoke_emit(Parser *p, ParsedCall *call, Node *target);
 
+/* Makes `node`, which was built for the call, its result if it has one. */
+void invoke_take_result(Parser *p, ParsedCall *call, Node *node);
+/* The object that `node` is, if it is a constant of that class; else NULL. (method_handles.c) */
+Object *invoke_constant_instance(Parser *p, Node *node, KnownClass class);
+
 /* NULL if the call should be inlined, else why not. (inlining.c) */
 const char *invoke_inlining_objection(Parser *p, const ParsedCall *call);
 void invoke_report_inlining(const Parser *p, const Method *callee, const char *verdict);
@@ -51,4 +56,5 @@ Intrinsifier invoke_as_check_index;
 Intrinsifier invoke_as_routine, invoke_as_copy, invoke_as_bytes_equal,
     invoke_as_bytes_compare; /* routines.c */
 Intrinsifier invoke_as_unsafe_access, invoke_as_unsafe_compare_and_set, invoke_as_unsafe_fence; /* unsafe.c */
-Intrinsifier invoke_as_invoke_basic, invoke_as_link_to; /* method_handles.c */
+Intrinsifier invoke_as_invoke_basic, invoke_as_link_to;    /* method_handles.c */
+Intrinsifier invoke_as_jni_call, invoke_as_link_to_native; /* native_calls.c */

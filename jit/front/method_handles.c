@@ -17,10 +17,11 @@ static Node *load_member_target(Builder *b, Node *member)
                                  .is_unsafe = true});
 }
 
-static Object *constant_instance(Parser *p, Node *node, KnownClass class)
+Object *invoke_constant_instance(Parser *p, Node *node, KnownClass class)
 {
     node = unrefined(node);
-    return node->op == IR_OBJECT && class_is_subtype(node->stamp.class, known_classes[class])
+    return node->op == IR_OBJECT && known_classes[class] &&
+                   class_is_subtype(node->stamp.class, known_classes[class])
                ? compilation_object_of(p->front->compilation, node)
                : NULL;
 }
@@ -61,7 +62,7 @@ static void aim_at(Parser *p, ParsedCall *call, Method *target)
 
 bool invoke_as_invoke_basic(Parser *p, ParsedCall *call)
 {
-    const Object *handle = constant_instance(p, call->arguments[0], KNOWN_MethodHandle);
+    const Object *handle = invoke_constant_instance(p, call->arguments[0], KNOWN_MethodHandle);
     const Object *entry = handle ? KNOWN_REF(KNOWN_REF(handle, MethodHandle_form), LambdaForm_vmentry) : NULL;
     if (entry) {
         if (!fits_target(call, call->argument_count, method_of_member_name(entry)))
@@ -80,7 +81,7 @@ bool invoke_as_link_to(Parser *p, ParsedCall *call)
 {
     Intrinsic kind = call->method->intrinsic;
     Node *member = call->arguments[call->argument_count - 1];
-    const Object *constant = constant_instance(p, member, KNOWN_MemberName);
+    const Object *constant = invoke_constant_instance(p, member, KNOWN_MemberName);
     bool dispatches = kind == INTRINSIC_LINK_TO_VIRTUAL || kind == INTRINSIC_LINK_TO_INTERFACE;
     bool needs_receiver = kind != INTRINSIC_LINK_TO_STATIC && !call->arguments[0]->stamp.is_non_null;
     if ((!constant && dispatches) || (needs_receiver && !invoke_may_speculate(p)))

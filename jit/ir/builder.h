@@ -46,7 +46,7 @@ Node *build_load(Builder *builder, Node *base, Node *index, IrAccess access);
 /* What may replace `load`, which is known to give `value`. */
 Node *build_loaded_value(Builder *builder, const Node *load, Node *value);
 Node *build_store(Builder *builder, Node *base, Node *index, IrAccess access, Node *value);
-/* A call of a C function: IR_CALL_RUNTIME, IR_CALL_LEAF or IR_CALL_C. */
+/* A call of a C function: IR_CALL_NATIVE, IR_CALL_RUNTIME, IR_CALL_LEAF or IR_CALL_C. */
 Node *build_native_call(Builder *builder, IrOp op, IrType type, const void *function, uint32_t count,
                         Node *const *arguments);
 

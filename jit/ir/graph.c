@@ -143,6 +143,7 @@ AliasSet node_writes(const Node *node)
     case IR_CALL_RUNTIME: return node->call.is_silent ? 0 : MUTABLE_ALIASES;
     case IR_FENCE:
     case IR_CALL:
+    case IR_CALL_NATIVE:
     case IR_CALL_LEAF:
     case IR_LOCK: return MUTABLE_ALIASES;
     default: return 0;

@@ -67,6 +67,8 @@ enum : uint16_t {
     \
     X(CALL, WRITES | IS_SAFEPOINT)  /* method, arguments...: a Java call. .call.is_recursive may skip the \
                                      * cell */ \
+    X(CALL_NATIVE, WRITES | IS_SAFEPOINT) /* arguments...: a JNI or foreign function, by way of the entry \
+                                           * .call.function, through STUB_NATIVE */ \
     X(CALL_RUNTIME, WRITES | IS_SAFEPOINT) /* arguments...: .call.function through STUB_RUNTIME or its \
                                             * _VOID */ \
     X(CALL_LEAF, WRITES)      /* the same through STUB_LEAF, for rare paths */ \

@@ -13,7 +13,8 @@ struct Graph;
     X(ALLOCATION, "removed-allocations") X(MOVED_ALLOCATION, "moved-allocations") X(WEB, "merged-allocations") \
     X(LOCK, "removed-locks") X(JOINED_LOCK, "joined-locks") X(MERGE, "duplicated-merges") X(HOISTED, "hoisted") \
     X(PEELED, "peeled") X(UNSWITCHED, "unswitched") X(RANGE_CHECK, "removed-range-checks") \
-    X(POLL, "poll-free-loops") X(BARRIER, "removed-barriers") X(SPARED_LLVM, "too-large-for-llvm")
+    X(POLL, "poll-free-loops") X(BARRIER, "removed-barriers") \
+    X(NATIVE_CALL, "native-calls") X(NATIVE_LEAF, "native-leaves") X(SPARED_LLVM, "too-large-for-llvm")
 // clang-format on
 
 typedef enum Gain {

@@ -95,7 +95,7 @@ static void check_node(GraphVerifier *v, const Node *node)
         expect(v, node->state, "a frame state is missing");
     state_visit(node->state, check_state_value, v);
     if (node->op == IR_CATCH)
-        expect(v, node->previous && (node->previous->op == IR_CALL || node->previous->op == IR_CALL_RUNTIME),
+        expect(v, node->previous && op_is_call(node->previous->op) && node_is(node->previous, IS_SAFEPOINT),
                "a catch follows no call");
 }
 

@@ -69,6 +69,12 @@ static Callee callee_of(Translator *t, const Node *node)
         callee.address = constant_pointer(t, node->call.function);
         callee.convention = LLVMCCallConv;
         break;
+    case IR_CALL_NATIVE:
+        callee.address = stub_symbol(t, backend_call_stub(node));
+        callee.convention = LLVMCCallConv;
+        callee.takes_function = true;
+        ARENA_PUSH(arena, callee.arguments, constant_pointer(t, node->call.function));
+        break;
     case IR_CALL_RUNTIME:
     case IR_CALL_LEAF:
         callee.address = stub_symbol(t, backend_call_stub(node));

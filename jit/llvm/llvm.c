@@ -84,7 +84,7 @@ static bool has_tight_loop(const Graph *graph)
         bool is_tight = !(*loop)->has_children;
         VECTOR_EACH (block, (*loop)->blocks)
             EACH_NODE (node, *block)
-                is_tight &= node->op != IR_CALL;
+                is_tight &= node->op != IR_CALL && node->op != IR_CALL_NATIVE;
         if (is_tight)
             return true;
     }

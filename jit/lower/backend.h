@@ -26,7 +26,7 @@ typedef struct Product {
 
 typedef Product Backend(Compilation *compilation);
 
-/* The stub that an IR_CALL_RUNTIME or an IR_CALL_LEAF goes through. */
+/* The stub that an IR_CALL_NATIVE, an IR_CALL_RUNTIME or an IR_CALL_LEAF goes through. */
 Stub backend_call_stub(const Node *call);
 
 /* The values that a back end must locate at a node with a frame state: each once, and no constants. */

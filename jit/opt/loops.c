@@ -114,7 +114,8 @@ static int64_t longest_strip(const Loop *loop)
     int64_t work = 1;
     VECTOR_EACH (block, loop->blocks)
         EACH_NODE (node, *block)
-            work += node->op == IR_CALL_C || node->op == IR_NEW_ARRAY ? 1000 : 1;
+            work +=
+                node->op == IR_CALL_C || node->op == IR_CALL_NATIVE || node->op == IR_NEW_ARRAY ? 1000 : 1;
     return MOST_WORK_BETWEEN_POLLS / work;
 }
 

@@ -61,7 +61,7 @@ static bool may_copy(const Node *node)
 {
     const Node *first = node->op == IR_ADD ? node->inputs[0] : NULL;
     bool is_step = first && first->op == IR_PHI && block_is_loop_header(first->block);
-    return !is_step && node->op != IR_CALL && node->op != IR_CALL_RUNTIME && node->op != IR_LOCK;
+    return !is_step && !(op_is_call(node->op) && node_is(node, IS_SAFEPOINT)) && node->op != IR_LOCK;
 }
 
 /* The last node of `merge` that is worth copying for the predecessor at `index`, or NULL. */

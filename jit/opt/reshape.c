@@ -28,7 +28,7 @@ static bool is_worth_copying(const Loop *loop, uint32_t tests_saved)
     VECTOR_EACH (block, loop->blocks) {
         EACH_NODE (node, *block) {
             size += !node_is(node, IS_HIGH) || node_is(node, IS_SAFEPOINT);
-            calls += node->op == IR_CALL ? (*block)->frequency : 0;
+            calls += node->op == IR_CALL || node->op == IR_CALL_NATIVE ? (*block)->frequency : 0;
         }
     }
     return (!loop->has_children || tests_saved > 1) &&

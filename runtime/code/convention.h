@@ -43,6 +43,12 @@ typedef enum Stub {
      * itself, and calls the function only when the thread's SATB buffer is full. */
     STUB_STORE,
 
+    /* A call of native code, with a site as for STUB_RUNTIME. The function is an entry that passes its
+     * arguments on, so they are in C's convention, with no thread. They may fill the registers and go on to
+     * the stack. After the registers, the entry gets the address of those on the stack. It returns a CResult
+     * (thread/c_call.h), and only the registers that C preserves survive. */
+    STUB_NATIVE,
+
     /* These take no function and never return. Each call has a site. */
     STUB_THROW,      /* unwinds with the thread's pending exception */
     STUB_DEOPTIMIZE, /* a guard failed */

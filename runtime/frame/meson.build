@@ -6,10 +6,13 @@ runtime_sources += files(
   'crash_report.c',
   'deoptimize.c',
   'fault.c',
+  'native_leaf.c',
   'rematerialize.c',
   'signal_chain.c',
   'unwind.c',
   'walk.c',
   machine / 'context.c',
+  machine / 'instruction.c',
+  machine / 'native_leaf.c',
   machine / 'stubs.c',
 )

@@ -1,5 +1,5 @@
 /* runtime/invoke/basic_invoker.h: MethodHandle's invokeBasic and linkTo* methods, which every tier runs
- * itself.
+ * itself. The body of linkToNative is a builtin, in runtime/foreign.
  *
  * Each exists once for each erased descriptor: one that names only Object, int, long, float, double and void.
  */
@@ -14,6 +14,7 @@ static inline bool basic_invoker_is(const Method *declared)
     case INTRINSIC_LINK_TO_STATIC:
     case INTRINSIC_LINK_TO_SPECIAL:
     case INTRINSIC_LINK_TO_VIRTUAL:
+    case INTRINSIC_LINK_TO_NATIVE:
     case INTRINSIC_LINK_TO_INTERFACE: return true;
     default: return false;
     }

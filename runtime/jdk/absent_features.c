@@ -11,11 +11,6 @@ static Slot refuse_foreign_functions(Thread *thread, Slot *)
     return NO_RESULT;
 }
 
-JVM_EXPORT jboolean JVM_IsForeignLinkerSupported(void)
-{
-    return false;
-}
-
 static Slot refuse_compiler_interface(Thread *thread, Slot *)
 {
     exception_throw(thread, KNOWN_InternalError, "JVMCI is not enabled");

@@ -20,7 +20,6 @@ runtime_sources += files(
   'old_verifier.c',
   'reflective_arrays.c',
   'reflective_calls.c',
-  'scoped_memory.c',
   'scoped_values.c',
   'signals.c',
   'stack_trace.c',

@@ -5,6 +5,7 @@
 #include "runtime/jni/agent.h"
 #include "runtime/jni/entry.h"
 #include "runtime/jni/mangle.h"
+#include "runtime/jni/native_call.h"
 #include "runtime/link/message.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/call.h"
@@ -53,17 +54,24 @@ static Builtin *find_builtin(const Method *method)
 static JniBinding *new_binding(Method *method)
 {
     JniBinding *binding =
-        class_alloc_metadata(method->holder, sizeof *binding + method->argument_slots * sizeof(JniParameter));
+        class_alloc_metadata(method->holder, sizeof *binding + method->argument_slots * sizeof(CArgument));
     binding->base.builtin = find_builtin(method);
-    DirectLayout layout = {0};
+    binding->method = method;
+    binding->is_jdk_code = loader_is_boot(method->holder->loader);
+    binding->converts_result = descriptor_basic_types[method->result_type].computed != method->result_type ||
+                               method->result_type == TYPE_OBJECT;
+    binding->layout.integers = JNI_FIRST_PLACE;
     uint8_t slot = !method_is_static(method);
     for (const char *at = method->descriptor->text + 1; *at != ')'; at = descriptor_skip(at)) {
         BasicType type = descriptor_type(at);
-        binding->parameters[binding->parameter_count++] =
-            (JniParameter){type, slot, direct_call_place(&layout, type)};
+        uint16_t place = c_call_next_place(&binding->layout, type);
+        binding->parameters[binding->parameter_count++] = (CArgument){type, slot, place};
+        binding->has_references |= type == TYPE_OBJECT;
+        if (type == TYPE_OBJECT && place < INTEGER_PLACES)
+            binding->reference_slots[place - JNI_FIRST_PLACE] = slot + 1;
         slot += descriptor_basic_types[type].slots;
     }
-    binding->width = direct_call_width(layout);
+    native_call_choose_entries(binding);
     return binding;
 }
 

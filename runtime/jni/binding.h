@@ -4,24 +4,25 @@
  * libjava for a boot class, in the libraries of the class's loader, and in the agents.
  */
 #pragma once
-#include "base/machine.h"
 #include "runtime/model/builtin.h"
-
-#include MACHINE_HEADER(direct_call.h)
+#include "runtime/thread/c_call.h"
 #include "runtime/thread/thread.h"
 
-typedef struct JniParameter {
-    BasicType type;
-    uint8_t slot;   /* among the Java arguments */
-    uint16_t place; /* in a direct call */
-} JniParameter;
+/* The JNIEnv, and the receiver or the class, come before a method's parameters. */
+enum { JNI_FIRST_PLACE = 2, JNI_INTEGER_PLACES = INTEGER_PLACES - JNI_FIRST_PLACE };
 
 /* A NativeBinding, with what a call of its JNI function needs to know. */
 typedef struct JniBinding {
     NativeBinding base;
-    DirectWidth width;
+    Method *method;
+    CLayout layout;
+    bool is_jdk_code;
+    bool converts_result; /* it is narrower than an int, or a reference */
+    bool has_references;  /* among its parameters */
+    /* For each integer register from JNI_FIRST_PLACE on, one more than the slot of its reference, or 0. */
+    uint8_t reference_slots[JNI_INTEGER_PLACES];
     uint8_t parameter_count; /* without the receiver */
-    JniParameter parameters[];
+    CArgument parameters[];
 } JniBinding;
 
 /* Loads libjava. Returns NULL, or what went wrong. */

@@ -1,61 +1,46 @@
 #include "runtime/jni/native_call.h"
 
-#include "runtime/jni/binding.h"
+#include "runtime/frame/activation.h"
 #include "runtime/jni/check.h"
-#include "runtime/model/loader.h"
 #include "runtime/routine/routine.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/border.h"
 
 /* A reference's slot is a root, and so serves as its jobject. */
-static inline Slot value_of(const JniParameter *parameter, Slot *arguments)
+static inline Slot value_of(const CArgument *parameter, Slot *arguments)
 {
     Slot *slot = &arguments[parameter->slot];
     return parameter->type == TYPE_OBJECT && slot->object ? (Slot){.bits = (uintptr_t)slot} : *slot;
 }
 
-static inline Slot call_short(Thread *thread, const Method *method, const JniBinding *binding, void *function,
-                              jobject owner, Slot *arguments)
+static inline Slot call_with_integers(Thread *thread, const JniBinding *binding, CFunction *function,
+                                      jobject owner, Slot *arguments)
 {
-    Slot places[INTEGER_PLACES] = {0};
+    Slot places[JNI_INTEGER_PLACES] = {0};
 #pragma clang loop unroll(full)
-    for (unsigned i = 0; i < INTEGER_PLACES; i++) {
+    for (unsigned i = 0; i < JNI_INTEGER_PLACES; i++) {
         if (i >= binding->parameter_count)
             break;
         places[i] = value_of(&binding->parameters[i], arguments);
     }
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    DirectResult result = direct_call_short(function, jni_env(thread), owner, places);
+    CResult result = function((uintptr_t)jni_env(thread), owner, C_LATER_INTEGERS_IN(places));
     thread_enter_java(thread);
-    return direct_call_result(result, method->result_type);
+    return c_call_result(result, binding->method->result_type);
 }
 
-static inline void fill_places(Slot *places, const JniBinding *binding, Slot *arguments)
+[[gnu::noinline]] static Slot call_by_places(Thread *thread, const JniBinding *binding, CFunction *function,
+                                             jobject owner, Slot *arguments)
 {
+    Slot places[REGISTER_PLACES + binding->layout.stacked];
+    places[0].bits = (uintptr_t)jni_env(thread);
+    places[1].bits = (uintptr_t)owner;
     for (unsigned i = 0, count = binding->parameter_count; i < count; i++)
         places[binding->parameters[i].place] = value_of(&binding->parameters[i], arguments);
-}
-
-[[gnu::noinline]] static Slot call_long(Thread *thread, const Method *method, const JniBinding *binding,
-                                        void *function, jobject owner, Slot *arguments)
-{
-    Slot places[LONG_CALL_PLACES] = {0};
-    fill_places(places, binding, arguments);
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    DirectResult result = direct_call_long(function, jni_env(thread), owner, places);
+    c_call(function, places, places + REGISTER_PLACES, binding->layout.stacked);
     thread_enter_java(thread);
-    return direct_call_result(result, method->result_type);
-}
-
-[[gnu::noinline]] static Slot call_widest(Thread *thread, const Method *method, const JniBinding *binding,
-                                          void *function, jobject owner, Slot *arguments)
-{
-    Slot places[WIDEST_CALL_PLACES] = {0};
-    fill_places(places, binding, arguments);
-    thread_leave_java(thread, THREAD_IN_NATIVE);
-    DirectResult result = direct_call_widest(function, jni_env(thread), owner, places);
-    thread_enter_java(thread);
-    return direct_call_result(result, method->result_type);
+    return places[c_call_result_place(binding->method->result_type)];
 }
 
 static inline Slot java_result(Thread *thread, BasicType type, Slot result)
@@ -87,12 +72,10 @@ static Slot call_jni(Thread *thread, Method *method, JniBinding *binding, Slot *
     if (UNLIKELY(is_synchronized))
         lock_enter(thread, *jni_root(owner));
     CHECKED(check_expect_exception_test(false));
-    border_before_native(thread, loader_is_boot(method->holder->loader));
-    Slot result = LIKELY(binding->width == DIRECT_SHORT)
-                      ? call_short(thread, method, binding, function, owner, arguments)
-                  : binding->width == DIRECT_LONG
-                      ? call_long(thread, method, binding, function, owner, arguments)
-                      : call_widest(thread, method, binding, function, owner, arguments);
+    border_before_native(thread, binding->is_jdk_code);
+    Slot result = LIKELY(!binding->layout.vectors && !binding->layout.stacked)
+                      ? call_with_integers(thread, binding, function, owner, arguments)
+                      : call_by_places(thread, binding, function, owner, arguments);
     border_after_native(thread);
     CHECKED(check_expect_exception_test(false));
     if (UNLIKELY(is_synchronized))
@@ -119,4 +102,104 @@ Slot native_call(Thread *thread, Method *method, Slot *arguments)
     }
     HANDLE_SCOPE(thread);
     return binding->base.builtin(thread, arguments);
+}
+
+/* ---- From compiled code, through STUB_NATIVE ----
+ *
+ * The arguments are in the JNI function's own places already, with the binding for the JNIEnv, null for a
+ * class, and objects for their references. */
+
+static CResult enter_general(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
+                             C_VECTOR_PARAMETERS, const Slot *stack)
+{
+    const Slot registers[REGISTER_PLACES] = {{0}, {0}, C_LATER_INTEGER_SLOTS, C_VECTOR_SLOTS};
+    Method *method = binding->method;
+    Slot arguments[method->argument_slots + 1];
+    arguments[0].object = owner;
+    for (unsigned i = 0; i < binding->parameter_count; i++) {
+        CArgument parameter = binding->parameters[i];
+        arguments[parameter.slot] = parameter.place < REGISTER_PLACES
+                                        ? registers[parameter.place]
+                                        : stack[parameter.place - REGISTER_PLACES];
+    }
+    Thread *thread = machine_java_thread();
+    NativeActivation activation = {.method = method, .arguments = arguments};
+    activation_push(thread, &activation.base, ACTIVATION_NATIVE);
+    Slot result = call_jni(thread, method, binding, arguments);
+    activation_pop(thread, &activation.base);
+    return (CResult){result.bits, result.d};
+}
+
+/* Turns the value of an integer register into what the JNI function takes. */
+static inline uint64_t lend(uint64_t value, uint8_t reference_slot, Slot *arguments)
+{
+    if (!reference_slot)
+        return value;
+    Slot *root = &arguments[reference_slot - 1];
+    root->bits = value;
+    return value ? (uintptr_t)root : 0;
+}
+
+/* For a method whose arguments all fit in registers. They stay there, but for the references, which need
+ * roots. A leaf cannot delete the reference to its class, and so is given the class's own root. */
+ALWAYS_INLINE CResult call_in_registers(Thread *thread, bool is_leaf, CFunction *function,
+                                        const JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
+                                        C_VECTOR_PARAMETERS)
+{
+    Method *method = binding->method;
+    Slot arguments[2 * REGISTER_PLACES];
+    Slot integers[] = {C_LATER_INTEGER_SLOTS};
+    arguments[0].object = owner;
+    if (binding->has_references)
+        for (unsigned i = 0; i < JNI_INTEGER_PLACES; i++)
+            integers[i].bits = lend(integers[i].bits, binding->reference_slots[i], arguments);
+    Object **root = owner     ? &arguments[0].object
+                    : is_leaf ? &method->holder->mirror
+                              : handle_new(thread, method->holder->mirror).root;
+
+    NativeActivation activation = {.method = method, .arguments = arguments};
+    activation_push(thread, &activation.base, ACTIVATION_NATIVE);
+    if (!is_leaf)
+        border_before_native(thread, binding->is_jdk_code);
+    thread_leave_java(thread, THREAD_IN_NATIVE);
+    CResult result = function((uintptr_t)jni_env(thread), root, C_LATER_INTEGERS_IN(integers), C_VECTORS);
+    thread_enter_java(thread);
+    if (!is_leaf)
+        border_after_native(thread);
+    if (binding->converts_result && LIKELY(!thread->exception))
+        result.integer = java_result(thread, method->result_type, (Slot){result.integer}).bits;
+    activation_pop(thread, &activation.base);
+    return result;
+}
+
+[[gnu::noinline]] static CResult enter_in_registers(JniBinding *binding, Object *owner,
+                                                    C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    CFunction *function = binding->base.function;
+    if (UNLIKELY(!function))
+        return enter_general(binding, owner, C_LATER_INTEGERS, C_VECTORS, NULL);
+    Thread *thread = machine_java_thread();
+    LOCAL_FRAME(thread);
+    return call_in_registers(thread, false, function, binding, owner, C_LATER_INTEGERS, C_VECTORS);
+}
+
+/* The method may have been bound anew since the compiler read its function. */
+static CResult enter_leaf(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    CFunction *function = binding->base.function;
+    Thread *thread = machine_java_thread();
+    if (UNLIKELY(function != binding->base.leaf || !function || border_has_native_settings(thread)))
+        return enter_in_registers(binding, owner, C_LATER_INTEGERS, C_VECTORS);
+    return call_in_registers(thread, true, function, binding, owner, C_LATER_INTEGERS, C_VECTORS);
+}
+
+/* The lock of a synchronized method needs a frame of the interpreter's. */
+void native_call_choose_entries(JniBinding *binding)
+{
+    const Method *method = binding->method;
+    if (binding->base.builtin || routine_of(method) || method->access & ACC_SYNCHRONIZED)
+        return;
+    bool is_general = binding->layout.stacked || flags.CheckJNICalls;
+    binding->base.compiled_entry = is_general ? (void *)enter_general : (void *)enter_in_registers;
+    binding->base.leaf_entry = is_general ? NULL : enter_leaf;
 }

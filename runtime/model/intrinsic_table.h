@@ -233,6 +233,7 @@
     METHOD(LINK_TO_STATIC, "java/lang/invoke/MethodHandle", "linkToStatic", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
     METHOD(LINK_TO_SPECIAL, "java/lang/invoke/MethodHandle", "linkToSpecial", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
     METHOD(LINK_TO_VIRTUAL, "java/lang/invoke/MethodHandle", "linkToVirtual", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
+    METHOD(LINK_TO_NATIVE, "java/lang/invoke/MethodHandle", "linkToNative", NULL, SPECIFIED, NULL, IR(invoke_as_link_to_native)) \
     METHOD(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL, SPECIFIED, NULL, IR(invoke_as_link_to)) \
     \
     /* Unsafe. */ \
@@ -248,6 +249,10 @@
     METHOD(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL, SPECIFIED, NULL, IR(invoke_as_allocate_instance)) \
     ROUTINE(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", (VOID, RECEIVER, OBJECT, LONG, OBJECT, LONG, UNSIGNED_LONG), SPECIFIED, \
             NULL, NO_IR, routine_copy_memory, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(ALLOCATE_MEMORY, "jdk/internal/misc/Unsafe", "allocateMemory0", (LONG, RECEIVER, UNSIGNED_LONG), SPECIFIED, \
+            NULL, NO_IR, routine_allocate_memory, NEEDS_NOTHING, WRITES_BYTES, DECLINES_NEVER) \
+    ROUTINE(FREE_MEMORY, "jdk/internal/misc/Unsafe", "freeMemory0", (VOID, RECEIVER, LONG), SPECIFIED, \
+            NULL, NO_IR, routine_free_memory, NEEDS_NOTHING, WRITES_BYTES, DECLINES_NEVER) \
     ROUTINE(SET_MEMORY, "jdk/internal/misc/Unsafe", "setMemory0", (VOID, RECEIVER, OBJECT, LONG, UNSIGNED_LONG, BYTE), SPECIFIED, \
             "_setMemory", NO_IR, routine_set_memory, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_RARELY) \
     \

@@ -114,6 +114,9 @@
     X(CallSite, "java/lang/invoke/CallSite", SINCE(17), REQUIRED) \
     X(ConstantCallSite, "java/lang/invoke/ConstantCallSite", SINCE(17), REQUIRED) \
     X(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives", SINCE(17), REQUIRED) \
+    X(NativeEntryPoint, "jdk/internal/foreign/abi/NativeEntryPoint", SINCE(21), REQUIRED) \
+    X(VMStorage, "jdk/internal/foreign/abi/VMStorage", SINCE(21), REQUIRED) \
+    X(CallRegs, "jdk/internal/foreign/abi/UpcallLinker$CallRegs", SINCE(21), REQUIRED) \
     X(AbstractOwnableSynchronizer, "java/util/concurrent/locks/AbstractOwnableSynchronizer", SINCE(17), REQUIRED) \
     X(AccessControlContext, "java/security/AccessControlContext", RANGE(17, 21), REQUIRED) \
     X(ProtectionDomain, "java/security/ProtectionDomain", SINCE(17), REQUIRED) \
@@ -223,6 +226,11 @@
     X(LambdaForm, vmentry, "Ljava/lang/invoke/MemberName;", INSTANCE, SINCE(17), REQUIRED) \
     X(MethodType, rtype, "Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
     X(MethodType, ptypes, "[Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
+    X(NativeEntryPoint, downcallStubAddress, "J", INSTANCE, SINCE(21), REQUIRED) \
+    X(VMStorage, type, "B", INSTANCE, SINCE(21), REQUIRED) \
+    X(VMStorage, indexOrOffset, "I", INSTANCE, SINCE(21), REQUIRED) \
+    X(CallRegs, argRegs, "[Ljdk/internal/foreign/abi/VMStorage;", INSTANCE, SINCE(21), REQUIRED) \
+    X(CallRegs, retRegs, "[Ljdk/internal/foreign/abi/VMStorage;", INSTANCE, SINCE(21), REQUIRED) \
     X(Method, clazz, "Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
     X(Method, slot, "I", INSTANCE, SINCE(17), REQUIRED) \
     X(Method, name, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \

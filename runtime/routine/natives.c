@@ -82,6 +82,18 @@ int64_t routine_copy_memory(Object *, Object *source, int64_t from, Object *targ
                : ROUTINE_DECLINED;
 }
 
+/* Memory outside the heap counts as byte[] to the compiler, so these two keep its accesses in order. */
+int64_t routine_allocate_memory(Object *, size_t size)
+{
+    return (intptr_t)malloc(size);
+}
+
+int64_t routine_free_memory(Object *, int64_t address)
+{
+    free((void *)address);
+    return 0;
+}
+
 int64_t routine_set_memory(Object *, Object *target, int64_t to, size_t size, int32_t byte)
 {
     Thread *thread = machine_java_thread();

@@ -8,5 +8,6 @@ runtime_sources += files(
   'safepoint.c',
   'stack.c',
   'thread.c',
+  machine / 'c_call.c',
   machine / 'machine.c',
 )

@@ -14,6 +14,9 @@ Register machine_next_argument(ArgumentCursor *cursor, IrType type)
     if (type_is_float(type)) {
         if (cursor->floats < FLOAT_ARGUMENT_COUNT)
             return (Register)(XMM0 + cursor->floats++);
+    } else if (cursor->op == IR_CALL_NATIVE) {
+        if (cursor->integers < COUNT_OF(c_arguments))
+            return c_arguments[cursor->integers++];
     } else if (cursor->op != IR_CALL) {
         uint32_t index = cursor->integers++ + (cursor->op != IR_CALL_C);
         REQUIRE(index < COUNT_OF(c_arguments));
@@ -29,7 +32,7 @@ RegisterSet machine_clobbered_by(const Node *call)
 {
     if (call->op == IR_CALL || (call->next && call->next->op == IR_CATCH))
         return ALL_REGISTERS;
-    if (call->op == IR_CALL_C)
+    if (call->op == IR_CALL_C || call->op == IR_CALL_NATIVE)
         return ALL_REGISTERS & ~(REGISTER_BIT(RBX) | REGISTER_BIT(R12) | REGISTER_BIT(R13) |
                                  REGISTER_BIT(R14) | REGISTER_BIT(R15));
     RegisterSet clobbered = REGISTER_BIT(R10) | (call->type == IR_VOID ? 0 : REGISTER_BIT(RAX));

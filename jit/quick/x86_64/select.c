@@ -260,7 +260,7 @@ static void add_operands(Selector *selector, Step *step, Node *node)
         break;
     case IR_EQUAL ... IR_LESS_EQUAL: add_condition(selector, step, node); break;
     case IR_CALL ... IR_CALL_C:
-        add_arguments(selector, node, node->op == IR_CALL || node->op == IR_CALL_C);
+        add_arguments(selector, node, node->op != IR_CALL_RUNTIME && node->op != IR_CALL_LEAF);
         break;
     case IR_RETURN:
         if (node->input_count && node->inputs[0])

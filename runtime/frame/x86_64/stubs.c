@@ -182,6 +182,21 @@ STUB static void stub_runtime_void(void)
             : : OPERANDS, [unwind] "Ws"(unwind_preserving));
 }
 
+/* It stores the registers that C preserves only so that a stack walk can read the values in them. */
+STUB static void stub_native(void)
+{
+    __asm__(LINK(saved)
+            LASTING_GENERALS(STORE)
+            PUBLISH_EXIT
+            "lea 16(%%rbp), %%rax\n"
+            "mov %%rax, (%%rsp)\n"
+            "call *%%r10\n"
+            UNWIND_IF_THROWN
+            "leave\n"
+            "ret\n"
+            : : OPERANDS, [unwind] "Ws"(unwind));
+}
+
 STUB static void stub_leaf(void)
 {
     __asm__(SAVE_ALL CALL_FUNCTION RESTORE_AND_RETURN : : OPERANDS);
@@ -284,6 +299,7 @@ void stub_start(void)
     stub_define(STUB_LEAF, stub_leaf);
     stub_define(STUB_LEAF_VOID, stub_leaf_void);
     stub_define(STUB_STORE, stub_store);
+    stub_define(STUB_NATIVE, stub_native);
     stub_define(STUB_THROW, stub_throw);
     stub_define(STUB_DEOPTIMIZE, stub_deoptimize);
 }
