@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tests.jdks import BUILD, RELEASES, ROOT, Jdk
+from tests.jdks import BUILD, RELEASES, ROOT, Jdk, describe_build
 
 SUPPORT = [ROOT / "tests/java/support", ROOT / "bench/support"]
 DIRECTIVE = re.compile(r"^(?://|#) ([a-z]+):(?: (.*))?$", re.MULTILINE)
@@ -76,7 +76,8 @@ class Case:
         Neither depends on Kiln, so all builds share it.
         """
         inputs = [path for folder in [self.data, *SUPPORT] for path in folder.rglob("*") if path.is_file()]
-        contents = b"".join(path.read_bytes() for path in [self.path, self.jdk.stock / "release", *sorted(inputs)])
+        contents = b"".join([self.path.read_bytes(), describe_build(self.jdk.stock).encode(),
+                             *(path.read_bytes() for path in sorted(inputs))])
         return ROOT / "build/cases" / f"{self.name}-{hashlib.sha256(contents).hexdigest()[:12]}"
 
     def class_path(self) -> str:

@@ -1,11 +1,13 @@
 """The stock JDKs on this machine, and Kiln's JAVA_HOME over each."""
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,15 +24,28 @@ class Jdk:
     kiln: Path
 
 
+@cache
+def describe_build(stock: Path) -> str:
+    """Text that tells one build of the JDK from another. Some have no release file."""
+    with contextlib.suppress(OSError):
+        return (stock / "release").read_text()
+    with contextlib.suppress(OSError):
+        return subprocess.run([stock / "bin/java", "-fullversion"], capture_output=True, text=True).stderr
+    return ""
+
+
 def release_of(stock: Path) -> int | None:
-    description = stock / "release"
-    found = description.is_file() and re.search(r'JAVA_VERSION="?(\d+)', description.read_text())
+    found = re.search(r'(?:JAVA_VERSION=|full version )"?(\d+)', describe_build(stock))
     return int(found[1]) if found else None
+
+
+def stock_under(home: Path) -> Path:
+    return (home / "lib/modules").readlink().parent.parent
 
 
 def usual_jdk(build: Path = BUILD) -> Jdk:
     """The one that Kiln was built for."""
-    stock = (build / "jdk/release").readlink().parent
+    stock = stock_under(build / "jdk")
     return Jdk(release_of(stock) or sys.exit(f"{stock} is no longer a JDK"), stock, build / "jdk")
 
 
@@ -39,7 +54,7 @@ def jdk_in(folder: Path) -> Jdk:
     if answer.returncode:
         sys.exit(answer.returncode)  # kiln has said why
     kiln = Path(answer.stdout.removesuffix("\n"))
-    stock = (kiln / "release").readlink().parent
+    stock = stock_under(kiln)
     if not (stock / "bin/javac").exists():
         sys.exit(f"{folder} has no javac to compile the programs with")
     return Jdk(release_of(stock) or 0, stock, kiln)

@@ -52,6 +52,12 @@ current=$(kiln --jdk current --home)
 ln -sfn "$STOCK_HOME" current
 [[ $current/lib/modules -ef $STOCK_HOME/lib/modules && $(kiln --jdk current --home) == "$current" && -x $current/bin/javac ]]
 
+# Some builds have no release file.
+mv "$image/release" .
+kiln --jdk "$image" Where
+[[ ! -L $home/release ]]
+mv release "$image"
+
 # A home that was damaged, or whose installation was moved, serves again.
 rm -r "$home/bin"
 kiln --jdk "$image" Where
