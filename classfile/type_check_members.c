@@ -1,6 +1,8 @@
 /* The rules for field instructions and calls, with those for protected members (JVMS 4.10.1.8). */
 #include "classfile/type_check.h"
 
+#include "base/release.h"
+
 static bool is_superclass(const TypeChecker *checker, CheckedType type)
 {
     const VerifierHost *host = checker->host;
@@ -115,10 +117,12 @@ static void check_special_target(TypeChecker *checker, const Instruction *instru
                         "Bad invokespecial instruction: current class isn't assignable to reference class.",
                         NULL);
     if (constant_tag(checker->file, instruction->index) == CONSTANT_INTERFACE_METHODREF)
-        type_check_fail(
-            checker,
-            "Bad invokespecial instruction: interface method reference is in an indirect superinterface.",
-            NULL);
+        type_check_fail(checker,
+                        library_release < 25 ? "Bad invokespecial instruction: interface method reference is "
+                                               "in an indirect superinterface."
+                                             : "Bad invokespecial instruction: interface method to invoke is "
+                                               "not in a direct superinterface.",
+                        NULL);
 }
 
 /* A handler must accept the object both as it is before the constructor, and as it is after. */

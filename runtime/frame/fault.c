@@ -1,6 +1,7 @@
 #include "runtime/frame/fault.h"
 
 #include "base/options.h"
+#include "base/release.h"
 #include "runtime/code/code.h"
 #include "runtime/frame/context.h"
 #include "runtime/frame/crash.h"
@@ -75,7 +76,9 @@ int JVM_handle_linux_signal(int number, siginfo_t *signal, void *context, int mu
 void fault_throw_internal_error(Thread *thread)
 {
     exception_throw(thread, KNOWN_InternalError,
-                    "a fault occurred in a recent unsafe memory access operation in compiled Java code");
+                    library_release < 21
+                        ? "a fault occurred in a recent unsafe memory access operation in compiled Java code"
+                        : "a fault occurred in an unsafe memory access operation");
 }
 
 void fault_start(void)

@@ -63,8 +63,7 @@ static char *write_type(char *out, const char *descriptor)
     return out;
 }
 
-/* int, java.lang.String[]: of the field descriptor at `descriptor`. */
-static const char *message_type(Arena *arena, const char *descriptor)
+const char *message_type(Arena *arena, const char *descriptor)
 {
     size_t length = *descriptor == 'V' ? 1 : (size_t)(descriptor_skip(descriptor) - descriptor);
     char *text = arena_alloc(arena, length * WIDEST_LETTER);

@@ -14,6 +14,8 @@ const char *message_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2,
 const char *message_dotted(Arena *arena, const char *name);
 /* As Class.getName gives it. */
 const char *message_class(Arena *arena, const Class *class);
+/* int, java.lang.String[]: of the field descriptor at `descriptor`. */
+const char *message_type(Arena *arena, const char *descriptor);
 /* void p.C.run(int, java.lang.String). With a NULL `class` it is: void run(int, java.lang.String). */
 const char *message_signature(Arena *arena, const Class *class, const Symbol *name, const Symbol *descriptor);
 const char *message_method(Arena *arena, const Method *method);

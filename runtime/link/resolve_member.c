@@ -1,4 +1,5 @@
 #include "runtime/link/resolve_member.h"
+#include "base/release.h"
 #include "runtime/link/access.h"
 #include "runtime/link/dictionary.h"
 #include "runtime/link/link.h"
@@ -58,12 +59,23 @@ bool resolve_constrain_field(Thread *thread, const Class *from, const Field *fie
     return !type;
 }
 
+static void throw_no_such_field(Thread *thread, const Class *named, const Symbol *name,
+                                const Symbol *descriptor)
+{
+    SCRATCH_ARENA(arena);
+    if (library_release < 21)
+        exception_throw(thread, KNOWN_NoSuchFieldError, "%s", name->text);
+    else
+        exception_throw(thread, KNOWN_NoSuchFieldError, "Class %s does not have member field '%s %s'",
+                        message_class(&arena, named), message_type(&arena, descriptor->text), name->text);
+}
+
 Field *resolve_field_by_name(Thread *thread, Class *from, Class *named, const Symbol *name,
                              const Symbol *descriptor)
 {
     Field *field = select_lookup_field(named, name, descriptor);
     if (!field) {
-        exception_throw(thread, KNOWN_NoSuchFieldError, "%s", name->text);
+        throw_no_such_field(thread, named, name, descriptor);
         return NULL;
     }
     return !from || (check_field_access(thread, from, named, field) &&
@@ -200,8 +212,9 @@ static bool check_special(Thread *thread, const Class *from, const Class *named,
     else if (from && class_is_interface(named) && !from->is_magic_accessor &&
              !is_direct_supertype(from, named))
         exception_throw(thread, KNOWN_IncompatibleClassChangeError,
-                        "Interface method reference: '%s', is in an indirect superinterface of %s",
+                        "Interface method reference: '%s', is %s superinterface of %s",
                         message_signature(&arena, named, method->name, method->descriptor),
+                        library_release < 25 ? "in an indirect" : "not in a direct",
                         message_class(&arena, from));
     return !thread->exception;
 }

@@ -1,4 +1,5 @@
 #include "runtime/link/supertypes.h"
+#include "base/release.h"
 #include "classfile/attribute.h"
 #include "runtime/link/access.h"
 #include "runtime/link/load.h"
@@ -86,24 +87,62 @@ static Class *load_supertype(Thread *thread, const Class *draft, uint32_t index,
     return super;
 }
 
-static bool is_permitted(const Class *class, Class *super)
-{
-    if (super->file->major_version < JAVA_17)
-        return true;
-    if (!attribute_find(super->file, super->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES).bytes)
-        return true;
-    if (class->is_hidden || class->package->module != super->package->module ||
-        !(class->access & ACC_PUBLIC || class_same_package(class, super)))
-        return false;
-    return relation_find(super, RELATION_PERMITTED_SUBCLASS, class->name);
-}
-
 /* `format` takes the names of the two classes. */
 static bool refuse(Thread *thread, const char *format, const Class *class, const Class *super)
 {
     SCRATCH_ARENA(arena);
     exception_throw(thread, KNOWN_IncompatibleClassChangeError, format, message_class(&arena, class),
                     message_class(&arena, super));
+    return false;
+}
+
+static bool is_sealed(const Class *class)
+{
+    return class->file->major_version >= JAVA_17 &&
+           attribute_find(class->file, class->file->attributes, ATTRIBUTE_PERMITTED_SUBCLASSES).bytes;
+}
+
+static const char *module_name(const Class *class)
+{
+    const Symbol *name = class->package->module->name;
+    return name ? name->text : "unnamed module";
+}
+
+static const char *package_name(const Class *class)
+{
+    return class->package->name->length ? class->package->name->text : "unnamed";
+}
+
+/* JVMS 5.3.5. From Java 25 the error says which of the three conditions failed. */
+static bool check_permission(Thread *thread, const Class *class, Class *super)
+{
+    if (!is_sealed(super))
+        return true;
+    bool is_in_module = class->package->module == super->package->module;
+    bool is_visible = class->access & ACC_PUBLIC || class_same_package(class, super);
+    if (is_in_module && is_visible && !class->is_hidden &&
+        relation_find(super, RELATION_PERMITTED_SUBCLASS, class->name))
+        return true;
+    if (library_release < 25)
+        return refuse(thread,
+                      !class_is_interface(super)  ? "class %s cannot inherit from sealed class %s"
+                      : class_is_interface(class) ? "class %s cannot extend sealed interface %s"
+                                                  : "class %s cannot implement sealed interface %s",
+                      class, super);
+    if (is_in_module && is_visible)
+        return refuse(thread,
+                      "Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+                      class, super);
+    SCRATCH_ARENA(arena);
+    const char *(*place)(const Class *) = is_in_module ? package_name : module_name;
+    exception_throw(thread, KNOWN_IncompatibleClassChangeError,
+                    is_in_module
+                        ? "Failed same package check: non-public subclass %s is in package '%s' with "
+                          "classloader %s, and sealed class %s is in package '%s' with classloader %s"
+                        : "Failed same module check: subclass %s is in module '%s' with loader %s, "
+                          "and sealed class %s is in module '%s' with loader %s",
+                    message_class(&arena, class), place(class), message_loader(&arena, class->loader),
+                    message_class(&arena, super), place(super), message_loader(&arena, super->loader));
     return false;
 }
 
@@ -134,8 +173,8 @@ static bool check_superclass(Thread *thread, Class *class)
         return refuse(thread, "class %s has interface %s as super class", class, super);
     if (super->access & ACC_FINAL)
         return refuse(thread, "class %s cannot inherit from final class %s", class, super);
-    if (!is_permitted(class, super))
-        return refuse(thread, "class %s cannot inherit from sealed class %s", class, super);
+    if (!check_permission(thread, class, super))
+        return false;
     class->is_magic_accessor = super->is_magic_accessor &&
                                (loader_is_boot(class->loader) || class->loader->kind == LOADER_REFLECTION);
     return check_access(thread, class, super);
@@ -151,12 +190,7 @@ static bool check_interface(Thread *thread, const Class *class, Class *interface
                         message_place(&arena, interface));
         return false;
     }
-    if (!is_permitted(class, interface))
-        return refuse(thread,
-                      class_is_interface(class) ? "class %s cannot extend sealed interface %s"
-                                                : "class %s cannot implement sealed interface %s",
-                      class, interface);
-    return check_access(thread, class, interface);
+    return check_permission(thread, class, interface) && check_access(thread, class, interface);
 }
 
 static const Method *overridden_final(const Class *class, const MethodInfo *info)

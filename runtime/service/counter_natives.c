@@ -120,7 +120,10 @@ static Slot ticks_per_second(Thread *, Slot *)
 }
 
 BUILTINS(perf_builtins, "jdk/internal/perf/Perf", {"createLong", NULL, create_long},
-         {"createByteArray", NULL, create_byte_array},
-         {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach_with_mode},
-         {"attach0", NULL, attach}, {"detach", NULL, detach}, {"highResCounter", NULL, ticks},
-         {"highResFrequency", NULL, ticks_per_second});
+         {"createByteArray", NULL, create_byte_array}, {"detach", NULL, detach},
+         {"highResCounter", NULL, ticks}, {"highResFrequency", NULL, ticks_per_second});
+
+BUILTINS_IN(RANGE(17, 17), old_attach_builtins, "jdk/internal/perf/Perf",
+            {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach_with_mode});
+
+BUILTINS_IN(SINCE(21), attach_builtins, "jdk/internal/perf/Perf", {"attach0", NULL, attach});

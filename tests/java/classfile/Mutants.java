@@ -39,7 +39,11 @@ public class Mutants {
             int at = Math.max(random.nextInt(bytes.length), random.nextInt(bytes.length));
             int step = random.nextInt(5) - 2;
             bytes[at] = (byte) (step == 0 ? random.nextInt() : bytes[at] + step);
-            System.out.println(at + " " + (bytes[at] & 255) + " " + outcome(bytes));
+            int value = bytes[at] & 255;
+            // The stock JVM gives its private opcodes a length, and so may find another fault before the bad opcode.
+            boolean mayBePrivateOpcode = value > 202 && value < 240;
+            String outcome = outcome(bytes);
+            System.out.println(at + " " + value + " " + (mayBePrivateOpcode ? outcome.replace("Verify", "ClassFormat") : outcome));
         }
     }
 

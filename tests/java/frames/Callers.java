@@ -23,7 +23,7 @@ public class Callers {
     static String trace() { return Arrays.toString(new Traceless().getStackTrace()); }
 
     static String walked() {
-        return StackWalker.getInstance().walk(frames ->
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(frames ->
             frames.map(f -> f.getMethodName() + f.getDescriptor() + f.getLineNumber()).toList()).toString();
     }
 
@@ -79,7 +79,7 @@ public class Callers {
         steady(Callers::walked);
         steady(() -> caller().getName());
         steady(() -> MethodHandles.lookup().lookupClass().getName());
-        steady(() -> subject(new Subject()));
+        if (Runtime.version().feature() < 24) steady(() -> subject(new Subject()));  // access control is gone since
         System.out.println(Callers.class.getDeclaredMethod("caller").invoke(null));
         System.out.println((String) MethodHandles.lookup()
             .findStatic(Callers.class, "trace", MethodType.methodType(String.class)).invokeExact());

@@ -21,6 +21,7 @@ public class TruncatedMapping {
             try {
                 for (int i = 0; i < 100_000; i++) sum(buffer);
             } catch (InternalError e) {
+                if (Runtime.version().feature() > 17 && !e.getMessage().endsWith("in an unsafe memory access operation")) throw e;
                 System.out.println(e.getClass());
             }
         }

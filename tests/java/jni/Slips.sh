@@ -1,5 +1,8 @@
 #!/bin/bash
-# Slips that HotSpot forgives: a critical section released under the wrong name, and a String that was never constructed.
+# Slips that HotSpot 17 forgives: a critical section released under the wrong name, and a String that was never constructed.
+# HotSpot 25 keeps the regions pinned, and runs out of memory.
+# stock: no
+# stdout: \A(143200\n){4}0\n\Z
 # javac:
 set -eu
 . "$ROOT/tests/java/support/native.sh"

@@ -22,6 +22,8 @@ public class LinkErrors {
         forge.add(ACC_PUBLIC, "p/Sealed", OBJECT).visitPermittedSubclass("q/Shy");
         forge.add(INTERFACE, "p/SealedFace", OBJECT).visitPermittedSubclass("p/Nobody");
         forge.add(0, "q/Shy", "p/Sealed");
+        forge.add(0, "q/r/Shy", "p/Sealed");
+        forge.add(0, "Shy", "p/Sealed");
         forge.add(ACC_PUBLIC, "Intruder", "p/Sealed");
         forge.add(ACC_PUBLIC, "SealedImplementor", OBJECT, "p/SealedFace");
         forge.add(INTERFACE, "SealedExtender", OBJECT, "p/SealedFace");
@@ -88,6 +90,10 @@ public class LinkErrors {
             code.visitVarInsn(ALOAD, 0);
             code.visitMethodInsn(INVOKESPECIAL, "p/Lib", "virtual", "()V", false);
         });
+        Forge.method(forge.add(ACC_PUBLIC, "p/PastSubFace", OBJECT, "p/SubFace"), ACC_PUBLIC, "up", "()V", code -> {
+            code.visitVarInsn(ALOAD, 0);
+            code.visitMethodInsn(INVOKESPECIAL, "p/Face", "virtual", "()V", true);
+        });
         addSupertypes(forge);
         addNests(forge);
         return forge;
@@ -100,7 +106,7 @@ public class LinkErrors {
                 client.run();
                 System.out.println(what + ": runs");
             } catch (LinkageError | NullPointerException error) {
-                System.out.println(what + ": " + Forge.describe(error));
+                System.out.println(what + ": " + Forge.describe(error).split("\nException Details")[0]);
             }
         }
     }
@@ -125,7 +131,7 @@ public class LinkErrors {
         for (String type : new String[] {"Missing", "Orphan", "Chicken", "p/Face", "p/Internal", "q/Shy", "Intruder",
                 "SealedImplementor", "SealedExtender", "ExtendsFinal", "ExtendsInterface", "ExtendsInternal",
                 "ImplementsInternal", "ImplementsClass", "ExtendsUnexported", "OverridesFinal", "jdk/internal/misc/VM",
-                "p/Broken", "p/BrokenHeir"})
+                "p/Broken", "p/BrokenHeir", "q/r/Shy", "Shy"})
             show("new " + type, code -> Forge.create(code, type));
         for (String type : new String[] {"[[Lp/Internal;", "[LMissing;"})
             show("ldc " + type, code -> code.visitLdcInsn(org.objectweb.asm.Type.getType(type)));
@@ -144,6 +150,7 @@ public class LinkErrors {
         call(INVOKEVIRTUAL, "p/Concrete", "p/Lib", "virtual");
         call(INVOKEVIRTUAL, "p/Concrete", "p/Concrete", "up");
         call(INVOKEVIRTUAL, "p/PastShadow", "p/PastShadow", "up");
+        call(INVOKEVIRTUAL, "p/PastSubFace", "p/PastSubFace", "up");
         for (int kind : new int[] {H_INVOKEVIRTUAL, H_INVOKESTATIC, H_INVOKESPECIAL})
             for (String owner : new String[] {"p/Lib", "p/Face"})
                 for (String name : new String[] {"virtual", "shared", "hidden", "missing"})

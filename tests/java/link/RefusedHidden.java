@@ -22,7 +22,7 @@ public class RefusedHidden {
         try {
             System.out.println("accepted " + (attempt.call() != null));
         } catch (Throwable error) {
-            System.out.println(error.toString().replaceAll("\\$\\$Lambda\\$\\d+|[/+]0x\\p{XDigit}+", ""));
+            System.out.println(error.toString().replaceAll("\\$\\$Lambda\\$\\d+|([/+]0x| @)\\p{XDigit}+", ""));
         }
     }
 

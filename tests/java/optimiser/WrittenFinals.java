@@ -76,6 +76,7 @@ public class WrittenFinals {
             () -> unsafe.putInt(WrittenFinals.class, unsafe.staticFieldOffset(field(WrittenFinals.class, "BY_UNSAFE")), 7));
         check("a static by a setter", () -> BY_HANDLE,
             () -> trusted.findStaticSetter(WrittenFinals.class, "BY_HANDLE", int.class).invoke(7));
+        if (Runtime.version().feature() > 17) return;  // reflection by method handles is not fooled in this way
         check("a static by reflection", () -> BY_REFLECTION, () -> {
             Field field = field(WrittenFinals.class, "BY_REFLECTION");
             trusted.findSetter(Field.class, "modifiers", int.class).invoke(field, Modifier.STATIC);

@@ -21,7 +21,11 @@ public class Surgeon implements ClassFileTransformer {
             if (!members[i].startsWith(name + ".")) continue;
             String member = members[i].substring(name.length() + 1);
             ClassNode type = new ClassNode();
-            new ClassReader(bytes).accept(type, 0);
+            // ASM refuses a version later than it knows, though nothing that it reads has changed.
+            byte[] older = bytes.clone();
+            older[7] = V17;
+            new ClassReader(older).accept(type, 0);
+            type.version = bytes[7];
             for (FieldNode field : type.fields)
                 if (member.startsWith(field.name + ":")) field.desc = member.substring(field.name.length() + 1);
             for (MethodNode method : type.methods) {
