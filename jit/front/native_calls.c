@@ -57,10 +57,14 @@ bool invoke_as_jni_call(Parser *p, ParsedCall *call)
 /* The value of each of the downcall's places, or NULL where it has none. */
 static Node **fill_places(Builder *b, const ParsedCall *call, const Downcall *downcall)
 {
-    Node *locals[UINT8_MAX + 1];
+    Node **locals = ARENA_ARRAY(b->graph->arena, Node *, call->method->argument_slots);
     for (uint32_t i = 0, slot = 0; i < call->argument_count; i++) {
         IrType type = call->arguments[i]->type;
         locals[slot] = call->arguments[i];
+        /* Escape analysis moves an allocation, which is a safepoint, down to its first use. So every array is
+         * used before the address of any is taken. */
+        if (type == IR_REF && !node_is(unrefined(locals[slot]), IS_FLOATING))
+            build_node(b, IR_BLACKHOLE, IR_VOID, NODES(locals[slot]));
         slot += type == IR_I64 || type == IR_F64 ? 2 : 1;
     }
     Node **places =

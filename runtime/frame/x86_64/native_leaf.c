@@ -9,10 +9,10 @@
 /* This bounds the compiler's work. The largest of glibc's string functions have fewer. */
 enum { MOST_INSTRUCTIONS = 2000 };
 
-typedef enum Flow : uint8_t { FLOW_GOES_ON, FLOW_ENDS, FLOW_REFUSED } Flow;
+typedef enum LeafFlow : uint8_t { FLOW_GOES_ON, FLOW_ENDS, FLOW_REFUSED } LeafFlow;
 
 /* The decoder knows no call, system call or write of a segment register, so few are left to refuse. */
-static Flow flow_after(MachineInstruction instruction)
+static LeafFlow flow_after(MachineInstruction instruction)
 {
     enum { RETURN = 0xc3, JUMP = 0xe9, SHORT_JUMP = 0xeb, MOVE_BYTE = 0xc6, MOVE = 0xc7, GROUP_5 = 0xff };
     enum { UNDEFINED = 0x0b, GROUP_15 = 0xae, GROUP_9 = 0xc7 };
@@ -58,7 +58,7 @@ bool native_leaf_is_within(const uint8_t *function, const uint8_t *start, const 
         uint8_t bytes[2 * LONGEST_INSTRUCTION] = {0};
         memcpy(bytes, pc, MIN((size_t)(end - pc), (size_t)LONGEST_INSTRUCTION));
         MachineInstruction instruction = instruction_decode(bytes);
-        Flow flow = flow_after(instruction);
+        LeafFlow flow = flow_after(instruction);
         if (flow == FLOW_REFUSED || instruction.end - bytes > MIN(end - pc, (ptrdiff_t)LONGEST_INSTRUCTION))
             return false;
         if (instruction.is_jump)

@@ -21,6 +21,13 @@ public class HeapArguments {
         return to[0] + to[1] * 3 + to[2] * 5;
     }
 
+    /** Neither array exists before the call, if the compiler moves their allocations down to it. */
+    static long moveNew(int i) throws Throwable {
+        int[] from = {i, i + 1}, to = {-i, 7};
+        MEMMOVE.invokeExact(MemorySegment.ofArray(to), MemorySegment.ofArray(from), 4L);
+        return to[0] * 3L + to[1];
+    }
+
     static long parse(byte[] digits) throws Throwable {
         int[] errno = {0};
         MemorySegment state = MemorySegment.ofArray(errno);
@@ -33,6 +40,7 @@ public class HeapArguments {
         });
         for (int i = 0; i < 10_000; i++) {
             Tally.add(move(i));
+            Tally.add(moveNew(i));
             Tally.add(parse("99999999999999999999\0".getBytes()));
         }
         Tally.print("calls");
