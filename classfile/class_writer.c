@@ -116,7 +116,12 @@ void class_writer_end_method(ClassWriter *writer, uint16_t access, const char *n
 {
     WrittenBytes *out = &writer->methods;
     uint32_t map_size = writer->stack_map.count;
-    put_member(writer, out, access, name, descriptor, 1);
+    put_member(writer, out, access, name, descriptor, writer->thrown.count > 0 ? 2 : 1);
+    if (writer->thrown.count > 0) {
+        put_u16(writer, out, class_writer_utf8(writer, "Exceptions"));
+        class_writer_put(writer, out, 2 + writer->thrown.count, 4);
+        move_part(writer, out, writer->thrown.count / 2, 2, &writer->thrown);
+    }
     put_u16(writer, out, class_writer_utf8(writer, "Code"));
     class_writer_put(writer, out,
                      12 + writer->code.count + writer->handlers.count + (map_size ? 6 + map_size : 0), 4);
@@ -159,6 +164,26 @@ void class_writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand
     put_u16(writer, &writer->code, operand);
 }
 
+void class_writer_emit_int(ClassWriter *writer, int32_t value)
+{
+    if (value >= -1 && value <= 5)
+        class_writer_emit(writer, (Opcode)(OP_ICONST_0 + value));
+    else if (value == (int16_t)value)
+        class_writer_emit_with(writer, OP_SIPUSH, (uint16_t)value);
+    else
+        class_writer_emit_with(writer, OP_LDC_W, add_entry(writer, CONSTANT_INTEGER, (uint32_t)value, 4));
+}
+
+void class_writer_emit_string(ClassWriter *writer, const char *text)
+{
+    class_writer_emit_with(writer, OP_LDC_W, class_writer_string(writer, text));
+}
+
+void class_writer_emit_class(ClassWriter *writer, Opcode opcode, const char *name)
+{
+    class_writer_emit_with(writer, opcode, class_writer_class(writer, name));
+}
+
 /* Loads, stores and returns all come in this order. */
 static Opcode typed_opcode(Opcode for_int, BasicType type)
 {
@@ -191,22 +216,71 @@ void class_writer_emit_return(ClassWriter *writer, BasicType type)
     class_writer_emit(writer, typed_opcode(OP_IRETURN, type));
 }
 
-void class_writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
-                              const char *descriptor)
+void class_writer_emit_call(ClassWriter *writer, Opcode opcode, uint16_t class, bool is_interface,
+                            const char *name, const char *descriptor)
 {
-    ConstantTag tag = opcode == OP_INVOKEINTERFACE      ? CONSTANT_INTERFACE_METHODREF
-                      : opcode_has(opcode, OPF_INVOKES) ? CONSTANT_METHODREF
-                                                        : CONSTANT_FIELDREF;
-    uint16_t holder = class ? class_writer_class(writer, class) : writer->this_class;
-    class_writer_emit_with(writer, opcode, class_writer_member(writer, tag, holder, name, descriptor));
+    ConstantTag tag = is_interface ? CONSTANT_INTERFACE_METHODREF : CONSTANT_METHODREF;
+    class_writer_emit_with(writer, opcode, class_writer_member(writer, tag, class, name, descriptor));
     if (opcode == OP_INVOKEINTERFACE)
         put_u16(writer, &writer->code, (descriptor_parameter_slots(descriptor) + 1) << 8);
 }
 
-void class_writer_land_branch(ClassWriter *writer, uint32_t bci)
+void class_writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
+                              const char *descriptor)
+{
+    uint16_t holder = class ? class_writer_class(writer, class) : writer->this_class;
+    if (opcode_has(opcode, OPF_INVOKES))
+        class_writer_emit_call(writer, opcode, holder, opcode == OP_INVOKEINTERFACE, name, descriptor);
+    else
+        class_writer_emit_with(writer, opcode,
+                               class_writer_member(writer, CONSTANT_FIELDREF, holder, name, descriptor));
+}
+
+uint32_t class_writer_emit_branch(ClassWriter *writer, Opcode opcode)
+{
+    uint32_t bci = writer->code.count;
+    class_writer_emit_with(writer, opcode, 0);
+    return bci;
+}
+
+uint32_t class_writer_emit_table_switch(ClassWriter *writer, uint32_t count)
+{
+    ASSERT(count > 0);
+    uint32_t bci = writer->code.count;
+    class_writer_emit(writer, OP_TABLESWITCH);
+    class_writer_put(writer, &writer->code, 0, -writer->code.count % 4);
+    class_writer_put(writer, &writer->code, 0, 8); /* the default, and the lowest key */
+    class_writer_put(writer, &writer->code, count - 1, 4);
+    for (uint32_t i = 0; i < count; i++)
+        class_writer_put(writer, &writer->code, 0, 4);
+    return bci;
+}
+
+/* Writes the distance from `bci` to the code's end in the two bytes at `at`. */
+static void land(ClassWriter *writer, uint32_t bci, uint8_t *at)
 {
     uint32_t offset = writer->code.count - bci;
     REQUIRE(offset <= INT16_MAX);
-    writer->code.at[bci + 1] = (uint8_t)(offset >> 8);
-    writer->code.at[bci + 2] = (uint8_t)offset;
+    at[0] = (uint8_t)(offset >> 8);
+    at[1] = (uint8_t)offset;
+}
+
+void class_writer_land_branch(ClassWriter *writer, uint32_t bci)
+{
+    land(writer, bci, writer->code.at + bci + 1);
+}
+
+void class_writer_land_case(ClassWriter *writer, uint32_t bci, uint32_t key)
+{
+    uint8_t *table = writer->code.at + align_up(bci + 1, 4);
+    uint8_t *offset = key > read_u32(table + 8) ? table : table + 12 + (size_t)4 * key;
+    land(writer, bci, offset + 2);
+}
+
+void class_writer_land_handler(ClassWriter *writer, uint32_t start, uint32_t end, const char *class)
+{
+    put_u16(writer, &writer->handlers, start);
+    put_u16(writer, &writer->handlers, end);
+    put_u16(writer, &writer->handlers, writer->code.count);
+    put_u16(writer, &writer->handlers, class_writer_class(writer, class));
 }

@@ -25,6 +25,7 @@ typedef struct ClassWriter {
     WrittenBytes code;
     WrittenBytes handlers;  /* the exception table's rows */
     WrittenBytes stack_map; /* the body of a StackMapTable, if it is to have one */
+    WrittenBytes thrown;    /* the classes of its Exceptions attribute */
 } ClassWriter;
 
 /* Starts a direct subclass of Object, of the newest version. */
@@ -53,6 +54,10 @@ WrittenBytes class_writer_finish(ClassWriter *writer);
 void class_writer_emit(ClassWriter *writer, Opcode opcode);
 /* With a 16-bit operand. */
 void class_writer_emit_with(ClassWriter *writer, Opcode opcode, uint32_t operand);
+void class_writer_emit_int(ClassWriter *writer, int32_t value);
+void class_writer_emit_string(ClassWriter *writer, const char *text);
+/* An instruction whose operand is the class of this name. */
+void class_writer_emit_class(ClassWriter *writer, Opcode opcode, const char *name);
 void class_writer_emit_load(ClassWriter *writer, BasicType type, uint32_t slot);
 void class_writer_emit_store(ClassWriter *writer, BasicType type, uint32_t slot);
 void class_writer_emit_return(ClassWriter *writer, BasicType type);
@@ -62,5 +67,19 @@ void class_writer_emit_return(ClassWriter *writer, BasicType type);
 void class_writer_emit_member(ClassWriter *writer, Opcode opcode, const char *class, const char *name,
                               const char *descriptor);
 
-/* Points the branch at `bci` to the next instruction to be emitted. */
+/* A call of a method of the pool's entry `class`, or with `is_interface` of that interface. */
+void class_writer_emit_call(ClassWriter *writer, Opcode opcode, uint16_t class, bool is_interface,
+                            const char *name, const char *descriptor);
+
+/* A forward branch with no target yet. Returns its bci. */
+uint32_t class_writer_emit_branch(ClassWriter *writer, Opcode opcode);
+/* A tableswitch over 0 to `count` - 1, with no targets yet. Returns its bci. */
+uint32_t class_writer_emit_table_switch(ClassWriter *writer, uint32_t count);
+
+/* These point a branch, or a case of a tableswitch, to the next instruction to be emitted. The case that is
+ * one past the last is the default. */
 void class_writer_land_branch(ClassWriter *writer, uint32_t bci);
+void class_writer_land_case(ClassWriter *writer, uint32_t bci, uint32_t key);
+
+/* Makes the next instruction to be emitted a handler of `class`, for the code in [start, end). */
+void class_writer_land_handler(ClassWriter *writer, uint32_t start, uint32_t end, const char *class);

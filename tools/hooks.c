@@ -11,6 +11,7 @@
 #include "runtime/interp/inspect.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/invoke/invoke.h"
+#include "runtime/invoke/stand_in.h"
 #include "runtime/jni/invocation.h"
 #include "runtime/jni/native_call.h"
 #include "runtime/jni/tool_interface.h"
@@ -62,6 +63,7 @@ const Hooks hooks = {
     .dynamic_linker.constant = invoke_link_constant,
     .dynamic_linker.call_site = invoke_link_call_site,
     .dynamic_linker.polymorphic_call = invoke_link_polymorphic_call,
+    .dynamic_linker.stand_in = stand_in_for,
 
     .call_java = interpreter_call,
     .call_native = native_call,

@@ -45,6 +45,7 @@ typedef struct NativeActivation {
     Activation base;
     Method *method;
     Slot *arguments; /* laid out as locals; the references are roots */
+    uint32_t bci;    /* 0, unless C is doing the work of a method with bytecode: see invoke/stand_in.h */
 } NativeActivation;
 
 static inline void activation_push(Thread *thread, Activation *activation, ActivationKind kind)

@@ -82,7 +82,8 @@ static bool stand_on_newest(StackWalk *walk)
         return stand_on_interpreted(walk, ((const InterpretedActivation *)activation)->newest);
     if (activation->kind == ACTIVATION_NATIVE) {
         walk->method = ((const NativeActivation *)activation)->method;
-        walk->bci = walk->lock_count = 0;
+        walk->bci = ((const NativeActivation *)activation)->bci;
+        walk->lock_count = 0;
         return true;
     }
     const CompiledActivation *compiled = (const CompiledActivation *)activation;

@@ -51,7 +51,22 @@ static void emit_widening(ClassWriter *writer, BasicType from, BasicType to)
         class_writer_emit(writer, opcode);
 }
 
-static void emit_unboxing(ClassWriter *writer, const Class *from, BasicType to)
+void conversion_emit_boxing(ClassWriter *writer, BasicType primitive)
+{
+    const char *box = shortcut_box_name(primitive);
+    class_writer_emit_member(
+        writer, OP_INVOKESTATIC, box, "valueOf",
+        message_format(writer->arena, "(%c)L%s;", descriptor_basic_types[primitive].letter, box));
+}
+
+void conversion_emit_unboxing(ClassWriter *writer, const char *box, BasicType primitive)
+{
+    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, box,
+                             message_format(writer->arena, "%sValue", descriptor_basic_types[primitive].name),
+                             (char[]){'(', ')', descriptor_basic_types[primitive].letter, 0});
+}
+
+static void emit_to_primitive(ClassWriter *writer, const Class *from, BasicType to)
 {
     BasicType type = boxed_type(from);
     const char *holder = from->name->text;
@@ -60,9 +75,7 @@ static void emit_unboxing(ClassWriter *writer, const Class *from, BasicType to)
         holder = to > TYPE_CHAR ? "java/lang/Number" : shortcut_box_name(to);
         class_writer_emit_with(writer, OP_CHECKCAST, class_writer_class(writer, holder));
     }
-    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, holder,
-                             message_format(writer->arena, "%sValue", descriptor_basic_types[type].name),
-                             (char[]){'(', ')', descriptor_basic_types[type].letter, 0});
+    conversion_emit_unboxing(writer, holder, type);
     emit_widening(writer, type, to);
 }
 
@@ -72,12 +85,9 @@ void conversion_emit(ClassWriter *writer, const Class *from, const Class *to)
     if (class_is_primitive(from) && class_is_primitive(to)) {
         emit_widening(writer, type, to->primitive_type);
     } else if (class_is_primitive(from)) {
-        const char *box = shortcut_box_name(type);
-        class_writer_emit_member(
-            writer, OP_INVOKESTATIC, box, "valueOf",
-            message_format(writer->arena, "(%c)L%s;", descriptor_basic_types[type].letter, box));
+        conversion_emit_boxing(writer, type);
     } else if (class_is_primitive(to)) {
-        emit_unboxing(writer, from, to->primitive_type);
+        emit_to_primitive(writer, from, to->primitive_type);
     } else if (!class_is_subtype(from, to) ||
                (from != to && class_is_interface(class_element(from)) && to != known_classes[KNOWN_Object])) {
         /* The verifier lets any object pass for an interface, so that type proves nothing. */

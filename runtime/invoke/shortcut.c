@@ -14,45 +14,69 @@
 #define LOOKUP_AND_NAME "(" INVOKE("MethodHandles$Lookup") "Ljava/lang/String;"
 #define CALL_SITE(arguments) LOOKUP_AND_NAME INVOKE("MethodType") arguments ")" INVOKE("CallSite")
 #define LAMBDA_WRITER "java/lang/invoke/InnerClassLambdaMetafactory"
+#define SWITCHES "java/lang/runtime/SwitchBootstraps"
 
 typedef Adapter ShortcutLinker(const DynamicSite *site);
 
-/* Only the library can define a class in java.*, so a name there means the same to every loader. */
 static const struct Bootstrap {
-    const char *class, *name, *descriptor;
+    LibraryMethod method;
     const char *assistant; /* another class that does much of its work, or NULL */
     ShortcutLinker *link;
 } shortcuts[] = {
-    {"java/lang/invoke/LambdaMetafactory", "metafactory",
-     CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), LAMBDA_WRITER,
+    {{"java/lang/invoke/LambdaMetafactory", "metafactory",
+      CALL_SITE(INVOKE("MethodType") INVOKE("MethodHandle") INVOKE("MethodType")), CONSTANT_METHODREF},
+     LAMBDA_WRITER,
      shortcut_lambda},
-    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"), LAMBDA_WRITER,
+    {{"java/lang/invoke/LambdaMetafactory", "altMetafactory", CALL_SITE("[Ljava/lang/Object;"),
+      CONSTANT_METHODREF},
+     LAMBDA_WRITER,
      shortcut_general_lambda},
-    {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
-     CALL_SITE("Ljava/lang/String;[Ljava/lang/Object;"), "java/lang/StringConcatHelper",
+    {{"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
+      CALL_SITE("Ljava/lang/String;[Ljava/lang/Object;"), CONSTANT_METHODREF},
+     "java/lang/StringConcatHelper",
      shortcut_concatenation},
-    {"java/lang/runtime/ObjectMethods", "bootstrap",
-     LOOKUP_AND_NAME INVOKE("TypeDescriptor") "Ljava/lang/Class;Ljava/lang/String;[" INVOKE(
-         "MethodHandle") ")Ljava/lang/Object;",
-     NULL, shortcut_record_method},
+    {{"java/lang/runtime/ObjectMethods", "bootstrap",
+      LOOKUP_AND_NAME INVOKE("TypeDescriptor") "Ljava/lang/Class;Ljava/lang/String;[" INVOKE(
+          "MethodHandle") ")Ljava/lang/Object;",
+      CONSTANT_METHODREF},
+     NULL,
+     shortcut_record_method},
+    {{SWITCHES, "typeSwitch", CALL_SITE("[Ljava/lang/Object;"), CONSTANT_METHODREF},
+     NULL,
+     shortcut_type_switch},
+    {{SWITCHES, "enumSwitch", CALL_SITE("[Ljava/lang/Object;"), CONSTANT_METHODREF},
+     NULL,
+     shortcut_enum_switch},
 };
 
-static const struct Bootstrap *bootstrap_at(const ClassFile *file, uint32_t handle_index)
+bool shortcut_entry_is(const ClassFile *file, uint32_t index, const LibraryMethod *method)
 {
-    HandleRef handle = constant_method_handle(file, handle_index);
-    if (handle.kind != REF_INVOKE_STATIC || constant_tag(file, handle.member_index) != CONSTANT_METHODREF)
-        return NULL;
-    MemberRef method = constant_member(file, handle.member_index);
-    for (size_t i = 0; i < COUNT_OF(shortcuts); i++)
-        if (utf8_is(constant_utf8(file, method.name_index), shortcuts[i].name) &&
-            utf8_is(constant_utf8(file, constant_text_index(file, method.class_index)), shortcuts[i].class) &&
-            utf8_is(constant_utf8(file, method.descriptor_index), shortcuts[i].descriptor))
-            return &shortcuts[i];
+    if (constant_tag(file, index) != method->tag)
+        return false;
+    MemberRef member = constant_member(file, index);
+    return utf8_is(constant_utf8(file, member.name_index), method->name) &&
+           utf8_is(constant_utf8(file, constant_text_index(file, member.class_index)), method->class) &&
+           utf8_is(constant_utf8(file, member.descriptor_index), method->descriptor);
+}
+
+bool shortcut_handle_is(const ClassFile *file, uint32_t index, const LibraryMethod *method)
+{
+    if (constant_tag(file, index) != CONSTANT_METHOD_HANDLE)
+        return false;
+    HandleRef handle = constant_method_handle(file, index);
+    return handle.kind == REF_INVOKE_STATIC && shortcut_entry_is(file, handle.member_index, method);
+}
+
+static const struct Bootstrap *bootstrap_at(const ClassFile *file, uint32_t index)
+{
+    for (const struct Bootstrap *known = shortcuts; known < shortcuts + COUNT_OF(shortcuts); known++)
+        if (shortcut_handle_is(file, index, &known->method))
+            return known;
     return NULL;
 }
 
 /* A class need not be loaded to be known as stock, unless an agent would get the chance to change it. */
-static bool is_stock(Thread *thread, const char *name)
+bool shortcut_is_stock(Thread *thread, const char *name)
 {
     const Symbol *symbol = symbol_permanent(name);
     const Class *class = define_has_transformer ? load_class_or_null(thread, &loader_boot, symbol)
@@ -68,11 +92,11 @@ Adapter shortcut_link(Thread *thread, Class *from, uint32_t index)
     const ClassFile *file = from->file;
     MemberRef member = constant_member(file, index);
     BootstrapMethod bootstrap = class_file_bootstrap(file, member.bootstrap_index);
-    const struct Bootstrap *known = flags.UseCallSiteShortcuts && library_release == 17
-                                        ? bootstrap_at(file, bootstrap.handle_index)
-                                        : NULL;
+    const struct Bootstrap *known =
+        flags.UseCallSiteShortcuts ? bootstrap_at(file, bootstrap.handle_index) : NULL;
     if (!known || from->name->length > LONGEST_NAME || bootstrap.arguments.count > MOST_ARGUMENTS ||
-        !is_stock(thread, known->class) || (known->assistant && !is_stock(thread, known->assistant)))
+        !shortcut_is_stock(thread, known->method.class) ||
+        (known->assistant && !shortcut_is_stock(thread, known->assistant)))
         return (Adapter){0};
 
     SCRATCH_ARENA(arena);
@@ -138,6 +162,12 @@ const char *shortcut_box_name(BasicType primitive)
     return known_class_names[KNOWN_Boolean + primitive - TYPE_BOOLEAN];
 }
 
+Method *shortcut_mark_adapter(Method *method)
+{
+    method->traits |= METHOD_UNLISTED | METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM;
+    return method;
+}
+
 Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_nestmate)
 {
     Thread *thread = site->thread;
@@ -162,8 +192,6 @@ Method *shortcut_define(const DynamicSite *site, ClassWriter *writer, bool is_ne
     if (!class)
         return NULL;
     handle_new(thread, class->mirror);
-    Method *adapter = &class->methods[class->method_count - 1];
-    /* It stands where the library would have lambda forms, so stack walks pass over it as over those. */
-    adapter->traits |= METHOD_UNLISTED | METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM;
+    Method *adapter = shortcut_mark_adapter(&class->methods[class->method_count - 1]);
     return link_and_initialize(thread, class) ? adapter : NULL;
 }

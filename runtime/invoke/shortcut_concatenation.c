@@ -1,13 +1,20 @@
 /* String concatenation. The adapter is in java.lang, and uses StringConcatHelper as the library's own method
  * handles do: it measures the parts, and then fills one array of the exact size from its end. */
+#include "base/release.h"
 #include "runtime/invoke/shortcut.h"
+#include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
+#include "runtime/link/reflect.h"
+#include "runtime/object/array.h"
+#include "runtime/object/call.h"
 #include "runtime/object/java_string.h"
 
 #include <string.h>
 
+#define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
+#define ENCLOSER "java/lang/StringConcatHelper$Concat1"
 
 enum { TAG_OPERAND = 1, TAG_CONSTANT = 2, MOST_SLOTS = 200 };
 
@@ -26,18 +33,16 @@ typedef struct Concatenation {
     ClassWriter writer;
     const Class *helpers; /* StringConcatHelper */
     bool lacks_helper;
+    Class *encloser; /* see emit_enclosing; else NULL */
 } Concatenation;
 
-static bool read_recipe(Concatenation *concatenation)
+/* The recipe's constants are the site's static arguments from `next_constant` on. */
+static bool read_recipe(Concatenation *concatenation, const char *recipe, uint32_t next_constant)
 {
     const DynamicSite *site = concatenation->site;
-    const Symbol *recipe = shortcut_text_argument(site, 0, CONSTANT_STRING);
-    if (!recipe)
-        return false;
     Part *part = concatenation->parts;
     Part *last = part + concatenation->operands.count;
-    uint32_t next_constant = 1;
-    for (const char *at = recipe->text; *at; at++) {
+    for (const char *at = recipe; *at; at++) {
         if (*at == TAG_OPERAND) {
             if (part++ == last)
                 return false;
@@ -91,18 +96,22 @@ static void emit_to_string(Concatenation *concatenation, const Part *part, const
     ClassWriter *writer = &concatenation->writer;
     class_writer_emit_load(writer, part->type, part->slot);
     if (part->type == TYPE_OBJECT)
-        call_helper(concatenation, helper_for_objects, "(Ljava/lang/Object;)" STRING);
+        call_helper(concatenation, helper_for_objects, "(" OBJECT ")" STRING);
     else
         class_writer_emit_member(writer, OP_INVOKESTATIC, "java/lang/String", "valueOf",
                                  message_format(writer->arena, "(%s)" STRING, spelling(part->type)));
 }
 
+/* The helpers of every release accept an empty text. Those of 17 are quicker with a null, which 25's refuse.
+ */
 static void emit_text(ClassWriter *writer, const Part *part)
 {
     if (part->field)
         class_writer_emit_member(writer, OP_GETSTATIC, NULL, part->field, STRING);
-    else
+    else if (library_release == 17)
         class_writer_emit(writer, OP_ACONST_NULL);
+    else
+        class_writer_emit_string(writer, "");
 }
 
 /* Emits code that converts objects and floating-point operands to strings, and leaves the result's
@@ -155,6 +164,58 @@ static void emit_joining(Concatenation *concatenation)
     call_helper(concatenation, "newString", "([BJ)" STRING);
 }
 
+/* Two pieces, each a text or an object. */
+static void emit_pair(Concatenation *concatenation)
+{
+    for (uint32_t i = 0; i <= concatenation->operands.count; i++) {
+        const Part *part = &concatenation->parts[i];
+        if (part->field)
+            emit_text(&concatenation->writer, part);
+        if (i < concatenation->operands.count)
+            class_writer_emit_load(&concatenation->writer, TYPE_OBJECT, part->slot);
+    }
+    call_helper(concatenation, "simpleConcat", "(" OBJECT OBJECT ")" STRING);
+}
+
+/* An object between two texts. From 25 on, the library keeps the texts in an instance that does this. */
+static bool emit_enclosing(Concatenation *concatenation)
+{
+    Class *class = load_class_or_null(concatenation->site->thread, &loader_boot, SYMBOL(ENCLOSER));
+    if (!class || !class_find_method(class, SYMBOL("concat"), SYMBOL("(" OBJECT ")" STRING)))
+        return false;
+    concatenation->encloser = class;
+    ClassWriter *writer = &concatenation->writer;
+    class_writer_add_field(writer, ACC_STATIC | ACC_FINAL, "encloser", "L" ENCLOSER ";");
+    class_writer_emit_member(writer, OP_GETSTATIC, NULL, "encloser", "L" ENCLOSER ";");
+    class_writer_emit(writer, OP_ALOAD_0);
+    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, ENCLOSER, "concat", "(" OBJECT ")" STRING);
+    return true;
+}
+
+/* An object's toString can see the helper that calls it. So where the library has a special helper for a
+ * short concatenation, the adapter uses that one too. */
+static void emit_result(Concatenation *concatenation)
+{
+    const Prototype *operands = &concatenation->operands;
+    uint32_t pieces = operands->count;
+    bool has_primitive = false, has_object = false;
+    for (uint32_t i = 0; i <= operands->count; i++)
+        pieces += concatenation->parts[i].field != NULL;
+    for (uint32_t i = 0; i < operands->count; i++) {
+        has_primitive |= class_is_primitive(operands->parameters[i]);
+        has_object |= operands->parameters[i] != known_classes[KNOWN_String];
+    }
+    bool calls_program = has_object && !has_primitive;
+    if (operands->count == 1 && pieces == 1)
+        emit_to_string(concatenation, concatenation->parts, "newStringOf");
+    else if (calls_program && pieces == 2)
+        emit_pair(concatenation);
+    else if (!(calls_program && operands->count == 1 && library_release >= 25 &&
+               emit_enclosing(concatenation)))
+        emit_joining(concatenation);
+    class_writer_emit(&concatenation->writer, OP_ARETURN);
+}
+
 /* Gives the parts their places, and returns the adapter's descriptor, which names only the boot loader's
  * classes. */
 static const char *declare_parts(Concatenation *concatenation)
@@ -176,53 +237,81 @@ static const char *declare_parts(Concatenation *concatenation)
         part->slot = slot;
         slot += descriptor_basic_types[part->type].slots;
         bool is_erased = part->type == TYPE_OBJECT && class != known_classes[KNOWN_String];
-        end = stpcpy(end, is_erased ? "Ljava/lang/Object;" : spelling(part->type));
+        end = stpcpy(end, is_erased ? OBJECT : spelling(part->type));
     }
     stpcpy(end, ")" STRING);
     return descriptor;
 }
 
+static HeapRef *static_field(const Class *class, uint32_t index)
+{
+    return &OBJECT_FIELD(HeapRef, class->mirror, class->fields[index].offset);
+}
+
 static bool store_texts(const Concatenation *concatenation, const Class *class)
 {
     const DynamicSite *site = concatenation->site;
-    const Field *field = class->fields;
-    for (Part *part = concatenation->parts; field < class->fields + class->field_count; part++) {
+    for (uint32_t i = 0, field = 0; i <= concatenation->operands.count; i++) {
+        Part *part = &concatenation->parts[i];
         if (!part->field)
             continue;
         ARENA_PUSH(site->arena, part->text, '\0');
         const Object *string = java_string_from_utf8(site->thread, part->text.at);
         if (!string)
             return false;
-        ref_store(&site->thread->mutator, &OBJECT_FIELD(HeapRef, class->mirror, field++->offset), string);
+        ref_store(&site->thread->mutator, static_field(class, field++), string);
     }
     return true;
 }
 
-Adapter shortcut_concatenation(const DynamicSite *site)
+/* Its field comes after those of the two texts. */
+static bool store_encloser(const Concatenation *concatenation, const Class *class)
 {
-    Concatenation concatenation = {.site = site};
-    const Prototype *operands = &concatenation.operands;
-    if (!shortcut_resolve(site, site->descriptor, &concatenation.operands) || operands->slots > MOST_SLOTS ||
-        operands->result != known_classes[KNOWN_String])
-        return (Adapter){0};
-    Part *parts = concatenation.parts = ARENA_ARRAY(site->arena, Part, operands->count + 1);
+    enum { TEXTS = 2 };
+    Thread *thread = concatenation->site->thread;
+    Handle texts = handle_new(thread, reflect_new_array(thread, KNOWN_String, TEXTS));
+    if (thread->exception || !link_and_initialize(thread, concatenation->encloser))
+        return false;
+    for (int32_t i = 0; i < TEXTS; i++)
+        array_set(thread, handle_get(texts), i, ref_load(static_field(class, (uint32_t)i)));
+    const Object *encloser =
+        call_constructor(thread, concatenation->encloser, "([" STRING ")V", ARGUMENTS({.handle = texts}));
+    ref_store(&thread->mutator, static_field(class, TEXTS), encloser);
+    return encloser;
+}
+
+Method *shortcut_define_concatenation(const DynamicSite *site, const Prototype *operands, const char *recipe,
+                                      uint32_t first_constant)
+{
+    Concatenation concatenation = {.site = site, .operands = *operands};
+    concatenation.parts = ARENA_ARRAY(site->arena, Part, operands->count + 1);
     concatenation.helpers = load_class(site->thread, &loader_boot, SYMBOL("java/lang/StringConcatHelper"));
-    if (!concatenation.helpers || !read_recipe(&concatenation))
-        return (Adapter){0};
+    if (!concatenation.helpers || !concatenation.helpers->is_stock || operands->slots > MOST_SLOTS ||
+        !read_recipe(&concatenation, recipe, first_constant))
+        return NULL;
 
     ClassWriter *writer = &concatenation.writer;
     *writer = class_writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
                                  "java/lang/String$$Concatenation");
     const char *descriptor = declare_parts(&concatenation);
-    if (operands->count == 1 && !parts[0].field && !parts[1].field)
-        emit_to_string(&concatenation, parts, "newStringOf");
-    else
-        emit_joining(&concatenation);
-    class_writer_emit(writer, OP_ARETURN);
-    class_writer_end_method(writer, ACC_STATIC, "concatenate", descriptor, 7, operands->slots + 3);
-    if (concatenation.lacks_helper)
-        return (Adapter){0};
+    emit_result(&concatenation);
+    class_writer_end_method(writer, ACC_PUBLIC | ACC_STATIC, "concatenate", descriptor, 7,
+                            operands->slots + 3);
+    if (concatenation.lacks_helper || site->thread->exception)
+        return NULL;
 
     Method *adapter = shortcut_define(site, writer, false);
-    return (Adapter){.method = adapter && store_texts(&concatenation, adapter->holder) ? adapter : NULL};
+    bool is_ready = adapter && store_texts(&concatenation, adapter->holder) &&
+                    (!concatenation.encloser || store_encloser(&concatenation, adapter->holder));
+    return is_ready ? adapter : NULL;
+}
+
+Adapter shortcut_concatenation(const DynamicSite *site)
+{
+    const Symbol *recipe = shortcut_text_argument(site, 0, CONSTANT_STRING);
+    Prototype operands;
+    if (!recipe || !shortcut_resolve(site, site->descriptor, &operands) ||
+        operands.result != known_classes[KNOWN_String])
+        return (Adapter){0};
+    return (Adapter){.method = shortcut_define_concatenation(site, &operands, recipe->text, 1)};
 }

@@ -1,6 +1,7 @@
 /* Lambdas and method references. To reflection the class looks just like the one that LambdaMetafactory
  * would have made. */
 #include "base/options.h"
+#include "base/release.h"
 #include "runtime/invoke/conversion.h"
 #include "runtime/link/message.h"
 #include "runtime/object/allocate.h"
@@ -118,8 +119,9 @@ static bool add_marker(Lambda *lambda, uint32_t position)
 static bool read_arguments(Lambda *lambda)
 {
     const DynamicSite *site = lambda->site;
-    /* A hidden class cannot be named from another, and the two properties change what the library does. */
+    /* A hidden class cannot be named from another, and the properties change what the library does. */
     if (site->from->is_hidden || options_property("jdk.internal.lambda.dumpProxyClasses") ||
+        options_property("jdk.invoke.LambdaMetafactory.dumpProxyClassFiles") ||
         options_property("jdk.internal.lambda.disableEagerInitialization"))
         return false;
     uint16_t handle = shortcut_argument(site, 1, CONSTANT_METHOD_HANDLE);
@@ -256,15 +258,9 @@ static void write_fields_and_constructor(Lambda *lambda)
 static void emit_call(Lambda *lambda)
 {
     ClassWriter *writer = &lambda->writer;
-    const char *class = lambda->named->name->text;
-    const char *name = lambda->method->name->text;
-    const char *descriptor = lambda->target.descriptor;
-    if (lambda->kind == REF_INVOKE_STATIC && class_is_interface(lambda->named))
-        class_writer_emit_with(writer, OP_INVOKESTATIC,
-                               class_writer_member(writer, CONSTANT_INTERFACE_METHODREF,
-                                                   class_writer_class(writer, class), name, descriptor));
-    else
-        class_writer_emit_member(writer, call_opcode(lambda), class, name, descriptor);
+    class_writer_emit_call(writer, call_opcode(lambda), class_writer_class(writer, lambda->named->name->text),
+                           class_is_interface(lambda->named), lambda->method->name->text,
+                           lambda->target.descriptor);
 }
 
 static void write_forwarder(Lambda *lambda, const Prototype *erasure)
@@ -292,13 +288,9 @@ static void write_forwarder(Lambda *lambda, const Prototype *erasure)
         class_writer_emit(writer, descriptor_basic_types[target->result->primitive_type].slots == 2 ? OP_POP2
                                                                                                     : OP_POP);
     class_writer_emit_return(writer, erasure->result->primitive_type);
-    class_writer_end_method(writer, ACC_PUBLIC, lambda->site->name, erasure->descriptor, target->slots + 4,
-                            1 + erasure->slots);
-}
-
-static void emit_string(ClassWriter *writer, const char *text)
-{
-    class_writer_emit_with(writer, OP_LDC_W, class_writer_string(writer, text));
+    bool is_bridge = erasure != lambda->erasures.at && library_release >= 25;
+    class_writer_end_method(writer, ACC_PUBLIC | (is_bridge ? ACC_BRIDGE : 0), lambda->site->name,
+                            erasure->descriptor, target->slots + 4, 1 + erasure->slots);
 }
 
 static void write_serialization(Lambda *lambda)
@@ -309,14 +301,14 @@ static void write_serialization(Lambda *lambda)
     class_writer_emit_with(writer, OP_NEW, class_writer_class(writer, serialized));
     class_writer_emit(writer, OP_DUP);
     class_writer_emit_with(writer, OP_LDC_W, class_writer_class(writer, lambda->site->from->name->text));
-    emit_string(writer, captured->result->name->text);
-    emit_string(writer, lambda->site->name);
-    emit_string(writer, lambda->erasures.at[0].descriptor);
+    class_writer_emit_string(writer, captured->result->name->text);
+    class_writer_emit_string(writer, lambda->site->name);
+    class_writer_emit_string(writer, lambda->erasures.at[0].descriptor);
     class_writer_emit_with(writer, OP_SIPUSH, lambda->kind);
-    emit_string(writer, lambda->named->name->text);
-    emit_string(writer, lambda->method->name->text);
-    emit_string(writer, lambda->target.descriptor);
-    emit_string(writer, lambda->instantiated.descriptor);
+    class_writer_emit_string(writer, lambda->named->name->text);
+    class_writer_emit_string(writer, lambda->method->name->text);
+    class_writer_emit_string(writer, lambda->target.descriptor);
+    class_writer_emit_string(writer, lambda->instantiated.descriptor);
 
     class_writer_emit_with(writer, OP_SIPUSH, captured->count);
     class_writer_emit_with(writer, OP_ANEWARRAY, writer->super_class);
@@ -357,6 +349,13 @@ static void write_adapter(Lambda *lambda)
                             MAX(captured->slots, 1U));
 }
 
+static const char *class_name(const DynamicSite *site)
+{
+    static _Atomic uint32_t count;
+    const char *name = message_format(site->arena, "%s$$Lambda", site->from->name->text);
+    return library_release == 17 ? message_format(site->arena, "%s$%u", name, ++count) : name;
+}
+
 static Adapter build(Lambda *lambda)
 {
     /* Two serializable cases are left to the library. If a lambda is Serializable only because an interface
@@ -366,11 +365,8 @@ static Adapter build(Lambda *lambda)
         (lambda->is_serializable && lambda->method->holder != lambda->named) || would_run_initializer(lambda))
         return (Adapter){0};
 
-    static _Atomic uint32_t count;
     const DynamicSite *site = lambda->site;
-    lambda->writer =
-        class_writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC,
-                           message_format(site->arena, "%s$$Lambda$%u", site->from->name->text, ++count));
+    lambda->writer = class_writer_start(site->arena, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC, class_name(site));
     VECTOR_EACH (interface, lambda->interfaces)
         class_writer_add_interface(&lambda->writer, (*interface)->name->text);
     write_fields_and_constructor(lambda);

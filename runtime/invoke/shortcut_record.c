@@ -1,4 +1,5 @@
 /* A record's equals, hashCode and toString, which visit its fields in the order that ObjectMethods does. */
+#include "base/release.h"
 #include "base/text.h"
 #include "runtime/invoke/method_type.h"
 #include "runtime/invoke/shortcut.h"
@@ -8,7 +9,6 @@
 
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
-#define BUILDER "java/lang/StringBuilder"
 
 enum { FIRST_GETTER = 2 };
 
@@ -17,7 +17,12 @@ typedef struct Record {
     const char *name;
     uint32_t count;
     const Field **fields;
+    Class **types; /* the fields' */
     ClassWriter writer;
+
+    /* What toString calls, and the pool entry for its hidden class. */
+    const Method *concatenation;
+    uint16_t concatenation_class;
 } Record;
 
 static const Field *read_getter(const DynamicSite *site, uint32_t position)
@@ -29,9 +34,7 @@ static const Field *read_getter(const DynamicSite *site, uint32_t position)
     MemberRef member = constant_member(file, constant_method_handle(file, index).member_index);
     const Field *field = class_find_field(site->from, constant_symbol(file, member.name_index),
                                           constant_symbol(file, member.descriptor_index));
-    bool is_usable = field && !(field->access & ACC_STATIC) && member.class_index == file->this_class &&
-                     method_type_resolve_class(site->thread, site->from, field->descriptor->text);
-    return is_usable ? field : NULL;
+    return field && !(field->access & ACC_STATIC) && member.class_index == file->this_class ? field : NULL;
 }
 
 static void emit_field(Record *record, uint32_t slot, const Field *field)
@@ -62,26 +65,20 @@ static Opcode emit_comparison(ClassWriter *writer, BasicType type)
     }
 }
 
-static uint32_t emit_branch(ClassWriter *writer, Opcode opcode)
-{
-    class_writer_emit_with(writer, opcode, 0);
-    return writer->code.count - 3;
-}
-
 static void emit_equals(Record *record)
 {
     ClassWriter *writer = &record->writer;
     class_writer_emit(writer, OP_ALOAD_0);
     class_writer_emit(writer, OP_ALOAD_1);
-    uint32_t to_true = emit_branch(writer, OP_IF_ACMPEQ);
+    uint32_t to_true = class_writer_emit_branch(writer, OP_IF_ACMPEQ);
     class_writer_emit(writer, OP_ALOAD_1);
     class_writer_emit_with(writer, OP_INSTANCEOF, class_writer_class(writer, record->name));
     uint32_t *to_false = ARENA_ARRAY(writer->arena, uint32_t, record->count + 1);
-    to_false[record->count] = emit_branch(writer, OP_IFEQ);
+    to_false[record->count] = class_writer_emit_branch(writer, OP_IFEQ);
     for (uint32_t i = record->count; i-- > 0;) {
         emit_field(record, 0, record->fields[i]);
         emit_field(record, 1, record->fields[i]);
-        to_false[i] = emit_branch(writer, emit_comparison(writer, record->fields[i]->type));
+        to_false[i] = class_writer_emit_branch(writer, emit_comparison(writer, record->fields[i]->type));
     }
 
     /* The StackMapTable has two frames, each the same as at the method's entry: a same_frame_extended (251)
@@ -119,22 +116,11 @@ static void emit_hash_code(Record *record)
     class_writer_emit(writer, OP_IRETURN);
 }
 
-static void emit_append(ClassWriter *writer, const char *type)
-{
-    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "append",
-                             message_format(writer->arena, "(%s)L" BUILDER ";", type));
-}
-
-static void emit_append_text(ClassWriter *writer, const char *text)
-{
-    class_writer_emit_with(writer, OP_LDC_W, class_writer_string(writer, text));
-    emit_append(writer, STRING);
-}
-
-/* The names must be the fields' own. The library would take a percent sign in one for a format. */
+/* The names must be the fields' own. The library would take some characters in one for part of a format or
+ * a recipe. */
 static bool names_fit(const Record *record, const char *names)
 {
-    if (strchr(names, '%') || strchr(record->name, '%') || strlen(names) > UINT16_MAX / 2)
+    if (strpbrk(names, "%\1\2") || strpbrk(record->name, "%\1\2") || strlen(names) > UINT16_MAX / 2)
         return false;
     for (uint32_t i = 0; names && i < record->count; i++) {
         names = i > 0 ? text_after(names, ";") : names;
@@ -155,28 +141,29 @@ static bool emit_to_string(Record *record)
     if (strlen(simple_name) > strlen(record->name))
         return false;
 
+    Arena *arena = record->site->arena;
     ClassWriter *writer = &record->writer;
-    class_writer_emit_with(writer, OP_NEW, class_writer_class(writer, BUILDER));
-    class_writer_emit(writer, OP_DUP);
-    class_writer_emit_member(writer, OP_INVOKESPECIAL, BUILDER, "<init>", "()V");
-    const char *opening = message_format(writer->arena, "%s[", simple_name);
+    Prototype operands = {.count = record->count, .parameters = record->types};
+    const char *recipe = message_format(arena, "%s[", simple_name);
     for (uint32_t i = 0; i < record->count; i++) {
         const Field *field = record->fields[i];
-        emit_append_text(writer,
-                         message_format(writer->arena, "%s%s=", i == 0 ? opening : ", ", field->name->text));
+        recipe = message_format(arena, "%s%s%s=\1", recipe, i == 0 ? "" : ", ", field->name->text);
+        operands.slots += descriptor_basic_types[field->type].slots;
         emit_field(record, 0, field);
-        if (field->type == TYPE_OBJECT) {
+        /* A field's toString sees that 17 calls it from here, and later releases from the concatenation. */
+        if (field->type == TYPE_OBJECT && library_release == 17) {
             class_writer_emit_member(writer, OP_INVOKESTATIC, "java/util/Objects", "toString",
                                      "(" OBJECT ")" STRING);
-            emit_append(writer, STRING);
-        } else {
-            emit_append(writer, field->type == TYPE_BYTE || field->type == TYPE_SHORT
-                                    ? "I"
-                                    : field->descriptor->text);
+            operands.parameters[i] = known_classes[KNOWN_String];
         }
     }
-    emit_append_text(writer, record->count > 0 ? "]" : message_format(writer->arena, "%s]", opening));
-    class_writer_emit_member(writer, OP_INVOKEVIRTUAL, BUILDER, "toString", "()" STRING);
+    record->concatenation = shortcut_define_concatenation(
+        record->site, &operands, message_format(arena, "%s]", recipe), record->site->arguments.count);
+    if (!record->concatenation)
+        return false;
+    record->concatenation_class = class_writer_class(writer, record->concatenation->holder->name->text);
+    class_writer_emit_call(writer, OP_INVOKESTATIC, record->concatenation_class, false,
+                           record->concatenation->name->text, record->concatenation->descriptor->text);
     class_writer_emit(writer, OP_ARETURN);
     return true;
 }
@@ -198,9 +185,12 @@ Adapter shortcut_record_method(const DynamicSite *site)
     Record record = {
         .site = site, .name = site->from->name->text, .count = site->arguments.count - FIRST_GETTER};
     record.fields = ARENA_ARRAY(site->arena, const Field *, record.count);
+    record.types = ARENA_ARRAY(site->arena, Class *, record.count);
     for (uint32_t i = 0; i < record.count; i++) {
-        record.fields[i] = read_getter(site, FIRST_GETTER + i);
-        if (!record.fields[i])
+        const Field *field = record.fields[i] = read_getter(site, FIRST_GETTER + i);
+        if (field)
+            record.types[i] = method_type_resolve_class(site->thread, site->from, field->descriptor->text);
+        if (!record.types[i])
             return (Adapter){0};
     }
 
@@ -213,6 +203,12 @@ Adapter shortcut_record_method(const DynamicSite *site)
     else if (!site_is(&record, "toString", ")" STRING) || !names_fit(&record, names->text) ||
              !emit_to_string(&record))
         return (Adapter){0};
-    class_writer_end_method(&record.writer, ACC_STATIC, site->name, site->descriptor->text, 4, 2);
-    return (Adapter){.method = shortcut_define(site, &record.writer, true)};
+    class_writer_end_method(&record.writer, ACC_STATIC, site->name, site->descriptor->text,
+                            4 + (record.concatenation ? record.concatenation->argument_slots : 0), 2);
+    Method *adapter = shortcut_define(site, &record.writer, true);
+    if (adapter && record.concatenation &&
+        !resolve_bind_class(site->thread, adapter->holder, record.concatenation_class,
+                            record.concatenation->holder))
+        return (Adapter){0};
+    return (Adapter){.method = adapter};
 }

@@ -97,6 +97,14 @@ Class *resolve_class(Thread *thread, Class *from, uint32_t index)
                           class && access_check_class(thread, from, class) ? class : NULL);
 }
 
+bool resolve_bind_class(Thread *thread, Class *from, uint32_t index, Class *class)
+{
+    HANDLE_SCOPE(thread);
+    return (class_is_permanent(class) ||
+            resolve_keep_object(thread, from, handle_new(thread, class->mirror))) &&
+           record_outcome(thread, from, index, class);
+}
+
 Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
 {
     Class *class = resolve_class(thread, from, index);
@@ -180,6 +188,11 @@ static CallTarget *adapter_target(Thread *thread, Class *from, Class *named, Ada
 
 static CallTarget *link_named_call(Thread *thread, Class *from, const Instruction *invoke)
 {
+    if (invoke->opcode == OP_INVOKESTATIC && from->is_stock) {
+        Method *stand_in = hooks.dynamic_linker.stand_in(thread, from, invoke->index);
+        if (stand_in || thread->exception)
+            return adapter_target(thread, from, NULL, (Adapter){.method = stand_in});
+    }
     const ClassFile *file = from->file;
     MemberRef member = constant_member(file, invoke->index);
     const Symbol *descriptor = constant_symbol(file, member.descriptor_index);

@@ -9,6 +9,9 @@
 #include "runtime/thread/thread.h"
 
 Class *resolve_class(Thread *thread, Class *from, uint32_t index);
+/* Makes an unresolved Class entry mean `class`, whatever it names, and keeps that alive as long as `from`.
+ * This is for classes that the VM writes. */
+bool resolve_bind_class(Thread *thread, Class *from, uint32_t index, Class *class);
 /* For `new`: InstantiationError if it is abstract. */
 Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index);
 /* For a handler that the pending exception has reached. The exception stays pending, unless resolution fails:

@@ -94,8 +94,21 @@ void vtable_release(const Class *class)
     pthread_mutex_unlock(&selectors.lock);
 }
 
+/* The VM's own accessors override this private method: see invoke/accessor.h. Its callers use invokevirtual,
+ * as javac has written for private methods since Java 11. */
+static void open_method_accessor(Class *draft)
+{
+    if (!draft->is_stock || draft->name != SYMBOL("jdk/internal/reflect/DirectMethodHandleAccessor"))
+        return;
+    Method *method = class_find_method(draft, SYMBOL("invokeImpl"),
+                                       SYMBOL("(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;"));
+    if (method)
+        method->access &= ~ACC_PRIVATE;
+}
+
 Vtable vtable_build(Class *draft)
 {
+    open_method_accessor(draft);
     if (class_is_interface(draft)) {
         give_selectors(draft);
         return (Vtable){0};

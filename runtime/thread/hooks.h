@@ -93,6 +93,10 @@ typedef struct DynamicLinkerHooks {
     /* A call of the signature-polymorphic method `declared` with `descriptor`. For invokeBasic and linkTo*,
      * the result is the bodiless method (see define_vm_method), and invokeBasic's is not static. */
     Adapter (*polymorphic_call)(Thread *thread, Class *from, Method *declared, const Symbol *descriptor);
+
+    /* A method of `from`'s for its invokestatic of the entry at `index` to call in place of the one that it
+     * names. As a rule NULL, with no exception. */
+    Method *(*stand_in)(Thread *thread, Class *from, uint32_t index);
 } DynamicLinkerHooks;
 
 typedef struct Hooks {
