@@ -342,10 +342,10 @@ HeapCounters heap_counters(void)
 
 /* `count` is a pause's serial number, among the full pauses or among the young ones. The history is a ring
  * indexed by it, so the entry may be that of an earlier or later pause. Its own count tells. */
-bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals)
+bool heap_recall_pause(PauseSeries series, uint64_t count, PauseTotals *totals)
 {
     pthread_mutex_lock(&world.lock);
-    *totals = *report_history(is_full, count);
+    *totals = *report_history(series, count);
     pthread_mutex_unlock(&world.lock);
     return totals->count == count;
 }

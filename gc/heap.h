@@ -138,9 +138,19 @@ HeapCounters heap_counters(void);
 
 enum { HEAP_PAUSES_REMEMBERED = 256 };
 
-/* The young or the full totals as they stood when their count was `count`. False if that is yet to come, or
- * is no longer among the last HEAP_PAUSES_REMEMBERED. */
-bool heap_recall_pause(bool is_full, uint64_t count, PauseTotals *totals);
+/* Every pause counts in the totals of exactly one of these. */
+typedef enum PauseSeries { SERIES_YOUNG, SERIES_REMARK, SERIES_FULL, SERIES_COUNT } PauseSeries;
+
+static inline const PauseTotals *heap_series_totals(const HeapCounters *counters, PauseSeries series)
+{
+    return series == SERIES_FULL     ? &counters->full
+           : series == SERIES_REMARK ? &counters->remark
+                                     : &counters->young;
+}
+
+/* The totals of a series as they stood when their count was `count`. False if that is yet to come, or is no
+ * longer among the last HEAP_PAUSES_REMEMBERED. */
+bool heap_recall_pause(PauseSeries series, uint64_t count, PauseTotals *totals);
 
 /* Bytes that a mutator has allocated; exact if it is the caller or stopped. Never collects. */
 size_t heap_allocated_by(const Mutator *mutator);

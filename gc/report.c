@@ -107,10 +107,10 @@ const char *report_current_cause(void)
     return current_cause;
 }
 
-PauseTotals *report_history(bool is_full, uint64_t count)
+PauseTotals *report_history(PauseSeries series, uint64_t count)
 {
-    static PauseTotals rings[2][HEAP_PAUSES_REMEMBERED];
-    return &rings[is_full][count % HEAP_PAUSES_REMEMBERED];
+    static PauseTotals rings[SERIES_COUNT][HEAP_PAUSES_REMEMBERED];
+    return &rings[series][count % HEAP_PAUSES_REMEMBERED];
 }
 
 static void read_cpu_seconds(double *user, double *system)
@@ -231,10 +231,11 @@ void report_end(const Report *report)
         count_pause(&counters.mixed, report, &after);
     if (report->kind == REPORT_REMARK) {
         count_pause(&counters.remark, report, &after);
+        *report_history(SERIES_REMARK, counters.remark.count) = counters.remark;
     } else {
         PauseTotals *totals = report->kind == REPORT_FULL ? &counters.full : &counters.young;
         count_pause(totals, report, &after);
-        *report_history(report->kind == REPORT_FULL, totals->count) = *totals;
+        *report_history(report->kind == REPORT_FULL ? SERIES_FULL : SERIES_YOUNG, totals->count) = *totals;
         log_regions(report, &census, &after);
     }
     if (report->kind == REPORT_FULL) {

@@ -30,8 +30,8 @@ HeapCounters report_counters(void);
 /* These two need no lock. */
 size_t report_initial_size(HeapSpace space);
 const char *report_current_cause(void);
-/* The place in a ring for the young or full totals with that count. */
-PauseTotals *report_history(bool is_full, uint64_t count);
+/* The place in a ring for the totals of a series with that count. */
+PauseTotals *report_history(PauseSeries series, uint64_t count);
 
 Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *cause);
 void report_evacuation(const Report *report, const EvacuationPlan *plan, const EvacuationResult *result);

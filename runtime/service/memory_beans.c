@@ -1,6 +1,7 @@
 #include "runtime/service/memory_beans.h"
 
 #include "base/os.h"
+#include "base/release.h"
 #include "runtime/code/cache.h"
 #include "runtime/link/load.h"
 #include "runtime/object/array.h"
@@ -24,6 +25,7 @@ static const struct {
     [MANAGER_CODE] = {{"CodeCacheManager"}, 1 << POOL_CODE},
     [MANAGER_METASPACE] = {{"Metaspace Manager"}, 1 << POOL_METASPACE | 1 << POOL_CLASS_SPACE},
     [COLLECTOR_YOUNG] = {{"G1 Young Generation", "PS Scavenge", "Copy"}, HEAP_POOLS},
+    [COLLECTOR_CONCURRENT] = {{"G1 Concurrent GC"}, 1 << POOL_OLD},
     [COLLECTOR_FULL] = {{"G1 Old Generation", "PS MarkSweep", "MarkSweepCompact"}, HEAP_POOLS},
 };
 
@@ -31,6 +33,11 @@ static _Atomic(Object **) beans[BEAN_COUNT]; /* the roots of global handles, mad
 
 static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
 static Usage peaks[POOL_COUNT];
+
+static bool exists(Bean bean)
+{
+    return bean != COLLECTOR_CONCURRENT || (flags.UseG1GC && library_release >= 21);
+}
 
 /* Only G1's young pauses, the mixed ones, collect the old generation. */
 static uint32_t pools_of(Bean manager)
@@ -121,7 +128,7 @@ static jobjectArray memory_managers(JNIEnv *env, jobject pool)
     JVM_ENTRY(env);
     uint32_t set = 0;
     for (Bean manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
-        if (!pool || pools_of(manager) >> memory_beans_identify(jni_object(pool)) & 1)
+        if (exists(manager) && (!pool || pools_of(manager) >> memory_beans_identify(jni_object(pool)) & 1))
             set |= 1U << manager;
     return JVM_RESULT(list_beans(thread, "java/lang/management/MemoryManagerMXBean", set));
 }
@@ -212,6 +219,8 @@ static jobject pool_peak_usage(JNIEnv *env, jobject pool)
 const PauseTotals *memory_beans_last_collection(Bean pool, const HeapCounters *counters)
 {
     const PauseTotals *partial = pool == POOL_OLD ? &counters->mixed : &counters->young;
+    if (pool == POOL_OLD && exists(COLLECTOR_CONCURRENT) && counters->remark.last_end > partial->last_end)
+        partial = &counters->remark;
     return counters->full.last_end > partial->last_end ? &counters->full : partial;
 }
 
@@ -243,7 +252,7 @@ static jobject memory_usage(JNIEnv *env, jboolean of_heap)
 
 const PauseTotals *management_collector_totals(const HeapCounters *counters, const Object *collector)
 {
-    return memory_beans_identify(collector) == COLLECTOR_FULL ? &counters->full : &counters->young;
+    return heap_series_totals(counters, memory_beans_series(memory_beans_identify(collector)));
 }
 
 /* Returns how many there are. The library fails on none. */

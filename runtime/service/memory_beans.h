@@ -2,7 +2,7 @@
 #pragma once
 #include "runtime/service/management.h"
 
-/* The heap's pools have the numbers of its spaces. */
+/* The heap's pools have the numbers of its spaces, and the collectors the order of its series of pauses. */
 typedef enum Bean {
     POOL_EDEN = SPACE_EDEN,
     POOL_SURVIVOR = SPACE_SURVIVOR,
@@ -13,10 +13,16 @@ typedef enum Bean {
     MANAGER_CODE,
     MANAGER_METASPACE,
     COLLECTOR_YOUNG,
-    COLLECTOR_FULL,
+    COLLECTOR_CONCURRENT = COLLECTOR_YOUNG + SERIES_REMARK, /* only under G1, from 21 on */
+    COLLECTOR_FULL = COLLECTOR_YOUNG + SERIES_FULL,
     BEAN_COUNT,
     POOL_COUNT = MANAGER_CODE,
 } Bean;
+
+static inline PauseSeries memory_beans_series(Bean collector)
+{
+    return (PauseSeries)(collector - COLLECTOR_YOUNG);
+}
 
 typedef struct Usage {
     int64_t initial, used, committed, max;

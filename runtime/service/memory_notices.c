@@ -44,13 +44,16 @@ static Handle text_handle(Thread *thread, const char *text)
 
 static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
 {
+    static const char *const actions[SERIES_COUNT] = {[SERIES_YOUNG] = "end of minor GC",
+                                                      [SERIES_REMARK] = "end of concurrent GC pause",
+                                                      [SERIES_FULL] = "end of major GC"};
     announced[collector] = totals->count;
     HANDLE_SCOPE(thread);
     Handle bean = handle_new(thread, memory_beans_object(thread, collector));
     Handle info = handle_new(thread, memory_beans_pause_object(thread, bean, totals));
     Handle name = text_handle(thread, memory_beans_name(collector));
-    Handle action = text_handle(thread, collector == COLLECTOR_FULL ? "end of major GC" : "end of minor GC");
-    Handle cause = text_handle(thread, totals->last_cause);
+    Handle action = text_handle(thread, actions[memory_beans_series(collector)]);
+    Handle cause = text_handle(thread, totals->last_cause ?: "No GC");
     if (!thread->exception)
         call_library(thread, UPCALL_GarbageCollectorExtImpl_createGCNotification,
                      ARGUMENTS({.handle = bean}, {.j = os_wall_nanos() / NANOS_PER_MILLI}, {.handle = name},
@@ -63,7 +66,7 @@ static void announce(Thread *thread, Bean collector, const PauseTotals *totals)
 static bool find_unannounced(Bean collector, uint64_t latest, PauseTotals *totals)
 {
     for (uint64_t count = announced[collector] + 1; has_listeners[collector] && count <= latest; count++)
-        if (heap_recall_pause(collector == COLLECTOR_FULL, count, totals))
+        if (heap_recall_pause(memory_beans_series(collector), count, totals))
             return true;
     return false;
 }
@@ -73,15 +76,19 @@ static bool find_unannounced(Bean collector, uint64_t latest, PauseTotals *total
 static void announce_pauses(Thread *thread, const HeapCounters *counters)
 {
     for (;;) {
-        PauseTotals young, full;
-        bool has_young = find_unannounced(COLLECTOR_YOUNG, counters->young.count, &young);
-        bool has_full = find_unannounced(COLLECTOR_FULL, counters->full.count, &full);
-        if (!has_young && !has_full)
+        Bean earliest = BEAN_COUNT;
+        PauseTotals first = {.last_start = INT64_MAX};
+        for (Bean collector = COLLECTOR_YOUNG; collector <= COLLECTOR_FULL; collector++) {
+            uint64_t latest = heap_series_totals(counters, memory_beans_series(collector))->count;
+            PauseTotals next;
+            if (find_unannounced(collector, latest, &next) && next.last_start < first.last_start) {
+                earliest = collector;
+                first = next;
+            }
+        }
+        if (earliest == BEAN_COUNT)
             return;
-        if (has_young && (!has_full || young.last_start < full.last_start))
-            announce(thread, COLLECTOR_YOUNG, &young);
-        else
-            announce(thread, COLLECTOR_FULL, &full);
+        announce(thread, earliest, &first);
     }
 }
 
