@@ -1,4 +1,5 @@
 # UseBiasedLocking is accepted either way and reads back; locks handed between threads keep their counts and hashes.
+# releases: 17
 # javac:
 set -eu
 export CLASSPATH=$CLASSES

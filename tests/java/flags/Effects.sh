@@ -96,9 +96,11 @@ given '-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=3000 -XX:CompileComma
 removes 'removed-range-checks' -XX:-RangeCheckElimination
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch' Hot
 removes 'Hot::work' -XX:-UseCompiler
-removes 'Hot::work' -Djava.compiler=NONE
-given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch -Djava.compiler=NONE' Hot
-adds 'Hot::work' -Xdebug
+if ((RELEASE == 17)); then
+    removes 'Hot::work' -Djava.compiler=NONE
+    given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation -Xbatch -Djava.compiler=NONE' Hot
+    adds 'Hot::work' -Xdebug
+fi
 given '-XX:CompileCommand=compileonly,Hot::work -XX:+PrintCompilation' Hot
 adds '!b .*Hot::work' -XX:-BackgroundCompilation
 given '-XX:CompileCommand=compileonly,Heap::main -XX:+PrintCompilation' Heap

@@ -15,9 +15,10 @@ logged logs/kafkaServer-gc.log
 echo "full collections: $(grep -c 'Pause Full' logs/kafkaServer-gc.log)"
 
 echo "== Elasticsearch"
+((RELEASE < 25)) && security=allow || security=disallow
 "$JAVA" $VM_FLAGS -Xshare:auto -XX:+AlwaysPreTouch -Xss1m -Djava.awt.headless=true -Dfile.encoding=UTF-8 -Djna.nosys=true \
     -XX:-OmitStackTraceInFastThrow -XX:+ShowCodeDetailsInExceptionMessages -Djava.locale.providers=SPI,COMPAT \
-    --add-opens=java.base/java.io=ALL-UNNAMED -Djava.security.manager=allow -XX:+UseG1GC -Djava.io.tmpdir=data \
+    --add-opens=java.base/java.io=ALL-UNNAMED -Djava.security.manager=$security -XX:+UseG1GC -Djava.io.tmpdir=data \
     -XX:+HeapDumpOnOutOfMemoryError -XX:+ExitOnOutOfMemoryError -XX:HeapDumpPath=data -XX:ErrorFile=logs/hs_err_pid%p.log \
     '-Xlog:gc*,gc+age=trace,safepoint:file=logs/gc.log:utctime,pid,tags:filecount=32,filesize=64m' \
     -Xms192m -Xmx192m -XX:MaxDirectMemorySize=100663296 -XX:G1HeapRegionSize=4m -XX:InitiatingHeapOccupancyPercent=30 \

@@ -6,6 +6,15 @@ export CLASSPATH=$CLASSES TMPDIR=$PWD/tmp
 mkdir tmp
 touch out err
 
+# over_this_release TOOL: from now on TOOL gets --jdk, if the test runs on another release than the default one.
+over_this_release() {
+    ((RELEASE != 17)) || return 0
+    mkdir -p wrappers
+    printf '#!/bin/bash\nexec %q --jdk %q "$@"\n' "$BUILD/tools/$1" "$STOCK_HOME" > "wrappers/$1"
+    chmod +x "wrappers/$1"
+    PATH=$PWD/wrappers:$PATH
+}
+
 # ends STATUS COMMAND...: runs it into the files out and err. It must leave no temporary file.
 ends() {
     local status=0

@@ -1,5 +1,5 @@
 // modes: default
-// flags: -Djdk.attach.allowAttachSelf=true --add-exports jdk.attach/sun.tools.attach=ALL-UNNAMED
+// flags: -Djdk.attach.allowAttachSelf=true -Xlog:attach=off --add-exports jdk.attach/sun.tools.attach=ALL-UNNAMED
 // javac: --add-exports jdk.attach/sun.tools.attach=ALL-UNNAMED
 import com.sun.tools.attach.VirtualMachine;
 import java.io.IOException;
@@ -45,7 +45,8 @@ public class Attach {
         try (SocketChannel quitter = SocketChannel.open(UnixDomainSocketAddress.of(SOCKET))) {
             quitter.write(ByteBuffer.wrap("1\0jcm".getBytes()));
         }
-        System.out.println(exchange("2\0"));
+        System.out.println(exchange("3\0").split(" ")[0]);
+        if (Runtime.version().feature() >= 25) System.out.println(exchange("1\0getversion\0\0\0\0").matches("0 [12]"));
         System.out.println(exchange("1\0dance\0\0\0\0"));
         System.out.println(exchange("1\0printflag\0NoSuchFlag\0\0\0"));
         System.out.println(exchange("1\0setflag\0HeapDumpPath\0two words\0\0"));
@@ -73,7 +74,7 @@ public class Attach {
     static void commands() throws IOException {
         show("help", "^Thread.print$");
         show("help GC.heap_dump", "-overwrite");
-        show("VM.version", "^JDK 17");
+        show("VM.version", "^JDK " + Runtime.version().feature());
         show("VM.uptime -date", ": \\d+\\.\\d+ s");
         show("VM.command_line", "^java_command: .*");
         show("VM.system_properties", "^jdk.attach.*");
@@ -85,7 +86,7 @@ public class Attach {
         show("VM.dynlibs", "libjava.so");
         show("VM.classloader_stats", "\\d+ +\\d+ +\\d+ +\\S+AppClassLoader");
         show("Compiler.codecache", "size=\\d+Kb used");
-        show("GC.heap_info", "Metaspace +used \\d+K");
+        show("GC.heap_info", Runtime.version().feature() < 25 ? "Metaspace +used \\d+K" : "used \\d+K");
         show("GC.run\nGC.run_finalization\nGC.finalizer_info", "waiting for finalization");
         show("GC.class_histogram -all", "\\d+ +java.lang.String \\(java.base");
         show("GC.heap_dump -gz=1 'a b.gz'", "Heap dump file created");

@@ -3,6 +3,7 @@
 # javac:
 source "$ROOT/tests/java/support/tools.sh"
 documents_its_options kiln-bench
+over_this_release kiln-bench
 
 printf 'five\n' > input
 awkward=('two words' '$(touch injected)' '' '--runs' '"</script>' -- -Xmx1k)

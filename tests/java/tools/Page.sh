@@ -4,6 +4,7 @@
 # javac:
 # timeout: 120
 source "$ROOT/tests/java/support/tools.sh"
+over_this_release kiln-bench
 markup='</pre><img src=x>'
 
 # The class's source file takes a name of the same length.

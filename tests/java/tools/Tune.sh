@@ -3,6 +3,7 @@
 # javac:
 source "$ROOT/tests/java/support/tools.sh"
 documents_its_options kiln-tune
+over_this_release kiln-tune
 
 ends 0 kiln-tune --goal memory --max-slowdown 1000 -- -Xmn200m Sensitive
 grep -E '^    -Xmn16m' out
