@@ -48,8 +48,9 @@ class Case:
         self.is_script = path.suffix == ".sh"
         self.data = path.with_suffix("")
         self.asking_stock = threading.Lock()
-        self.directives: list[tuple[str, str]] = [(name, value.replace("$RELEASE", str(jdk.release)))
-                                                  for name, value in DIRECTIVE.findall(path.read_text(encoding="utf-8"))]
+        self.directives: list[tuple[str, str]] = [
+            (name, value.replace("$RELEASE", str(jdk.release)))
+            for name, value in DIRECTIVE.findall(path.read_text(encoding="utf-8"))]
 
     def lines(self, key: str) -> list[str]:
         return [value for name, value in self.directives if name == key]

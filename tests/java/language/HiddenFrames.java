@@ -14,7 +14,7 @@ public class HiddenFrames {
         StringBuilder s = new StringBuilder();
         for (StackTraceElement e : new Throwable().getStackTrace()) s.append(e.getMethodName()).append(' ');
         s.append("| ").append(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass().getName().replaceAll("\\d", "")).append(" |");
-        for (Class<?> c : CONTEXT.classes()) s.append(' ').append(c.getName().replaceAll("\\$\\d.*|\\d", ""));
+        for (Class<?> c : CONTEXT.classes()) s.append(' ').append(c.getName().replaceAll("(\\$\\d|/0x).*|\\d", ""));
         SEEN.add(s.toString());
         return "";
     }
