@@ -31,21 +31,21 @@ static const LibraryMethod class_desc_of = {CLASS_DESC, "of", "(" STRING ")L" CL
 
 typedef enum LabelKind : uint8_t { LABEL_CLASS, LABEL_STRING, LABEL_INTEGER, LABEL_ENUM } LabelKind;
 
-typedef struct Label {
+typedef struct CaseLabel {
     LabelKind kind;
     Class *class;     /* or the enum */
     const char *text; /* or the constant's name */
     int32_t value;
-} Label;
+} CaseLabel;
 
-typedef struct Switch {
+typedef struct PatternSwitch {
     const DynamicSite *site;
     Class *selector;
-    Label *labels; /* one for each static argument */
+    CaseLabel *labels; /* one for each static argument */
     bool ignores_restart_for_null;
     HelperClass helper;
     VECTOR(uint32_t) misses; /* the branches by which the label in hand fails */
-} Switch;
+} PatternSwitch;
 
 static bool is_enum(const Class *class)
 {
@@ -86,7 +86,7 @@ static bool is_plain_name(const char *name)
 }
 
 /* javac writes a qualified enum constant as EnumDesc.of(ClassDesc.of("p.Colour"), "RED"). */
-static bool read_enum_label(const DynamicSite *site, uint32_t index, Label *label)
+static bool read_enum_label(const DynamicSite *site, uint32_t index, CaseLabel *label)
 {
     const ClassFile *file = site->file;
     const char *constant = last_argument_of(file, index, &enum_desc_of, 2);
@@ -99,31 +99,31 @@ static bool read_enum_label(const DynamicSite *site, uint32_t index, Label *labe
     char *name = arena_copy(site->arena, dotted, strlen(dotted) + 1);
     text_replace_char(name, '.', '/');
     Class *class = load_class_named(site->thread, site->from->loader, name);
-    *label = (Label){.kind = LABEL_ENUM, .class = class, .text = constant};
+    *label = (CaseLabel){.kind = LABEL_ENUM, .class = class, .text = constant};
     return class && is_enum(class) && access_class_is_visible(site->from, class);
 }
 
-static bool read_label(const DynamicSite *site, uint32_t position, Label *label)
+static bool read_label(const DynamicSite *site, uint32_t position, CaseLabel *label)
 {
     const ClassFile *file = site->file;
     uint16_t index = index_list_at(site->arguments, position);
     switch (constant_tag(file, index)) {
     case CONSTANT_CLASS:
-        *label = (Label){.kind = LABEL_CLASS, .class = resolve_class(site->thread, site->from, index)};
+        *label = (CaseLabel){.kind = LABEL_CLASS, .class = resolve_class(site->thread, site->from, index)};
         return label->class;
     case CONSTANT_STRING:
-        *label = (Label){.kind = LABEL_STRING,
-                         .text = shortcut_text_argument(site, position, CONSTANT_STRING)->text};
+        *label = (CaseLabel){.kind = LABEL_STRING,
+                             .text = shortcut_text_argument(site, position, CONSTANT_STRING)->text};
         return true;
     case CONSTANT_INTEGER:
-        *label = (Label){.kind = LABEL_INTEGER, .value = (int32_t)constant_bits32(file, index)};
+        *label = (CaseLabel){.kind = LABEL_INTEGER, .value = (int32_t)constant_bits32(file, index)};
         return true;
     default: return read_enum_label(site, index, label);
     }
 }
 
 /* A primitive selector, and the labels that go with one, are a preview. They are left to the library. */
-static bool read_site(Switch *choice)
+static bool read_site(PatternSwitch *choice)
 {
     const DynamicSite *site = choice->site;
     Prototype type;
@@ -132,20 +132,20 @@ static bool read_site(Switch *choice)
         type.result->primitive_type != TYPE_INT)
         return false;
     choice->selector = type.parameters[0];
-    choice->labels = ARENA_ARRAY(site->arena, Label, site->arguments.count);
+    choice->labels = ARENA_ARRAY(site->arena, CaseLabel, site->arguments.count);
     for (uint32_t i = 0; i < site->arguments.count; i++)
         if (!read_label(site, i, &choice->labels[i]))
             return false;
     return true;
 }
 
-static void emit_miss(Switch *choice, Opcode branch)
+static void emit_miss(PatternSwitch *choice, Opcode branch)
 {
     uint32_t bci = class_writer_emit_branch(&choice->helper.writer, branch);
     ARENA_PUSH(choice->site->arena, choice->misses, bci);
 }
 
-static void emit_class_test(Switch *choice, uint16_t class)
+static void emit_class_test(PatternSwitch *choice, uint16_t class)
 {
     class_writer_emit(&choice->helper.writer, OP_ALOAD_0);
     class_writer_emit_with(&choice->helper.writer, OP_INSTANCEOF, class);
@@ -153,7 +153,7 @@ static void emit_class_test(Switch *choice, uint16_t class)
 }
 
 /* 21 asks the selector whether it equals the label, and 25 asks the label. */
-static void emit_string_test(Switch *choice, const char *text)
+static void emit_string_test(PatternSwitch *choice, const char *text)
 {
     ClassWriter *writer = &choice->helper.writer;
     if (library_release == 21) {
@@ -177,7 +177,7 @@ static void emit_selector_as(ClassWriter *writer, const char *box, BasicType pri
 }
 
 /* Any Number matches by its intValue, and a Character by its code. */
-static void emit_integer_test(Switch *choice, int32_t value)
+static void emit_integer_test(PatternSwitch *choice, int32_t value)
 {
     ClassWriter *writer = &choice->helper.writer;
     class_writer_emit(writer, OP_ALOAD_0);
@@ -195,7 +195,7 @@ static void emit_integer_test(Switch *choice, int32_t value)
 
 /* The constant is looked up when a selector of its enum first arrives, so the switch initialises no enum. It
  * is then kept in a stable field, which the compiler folds. */
-static void emit_enum_test(Switch *choice, const Label *label)
+static void emit_enum_test(PatternSwitch *choice, const CaseLabel *label)
 {
     ClassWriter *writer = &choice->helper.writer;
     uint16_t class = helper_class_refer_to(&choice->helper, label->class);
@@ -231,7 +231,7 @@ static void write_constant_finder(ClassWriter *writer)
     class_writer_end_method(writer, ACC_PRIVATE | ACC_STATIC, "findConstant", FIND_CONSTANT, 2, 2);
 }
 
-static void emit_test(Switch *choice, const Label *label)
+static void emit_test(PatternSwitch *choice, const CaseLabel *label)
 {
     switch (label->kind) {
     case LABEL_CLASS:
@@ -259,7 +259,7 @@ static void emit_null_test(ClassWriter *writer)
     class_writer_land_branch(writer, if_present);
 }
 
-static void write_adapter(Switch *choice)
+static void write_adapter(PatternSwitch *choice)
 {
     ClassWriter *writer = &choice->helper.writer;
     uint32_t count = choice->site->arguments.count;
@@ -291,7 +291,7 @@ static void write_adapter(Switch *choice)
     class_writer_end_method(writer, ACC_STATIC, "typeSwitch", "(" OBJECT "I)I", 2, 2);
 }
 
-static Adapter build(Switch *choice)
+static Adapter build(PatternSwitch *choice)
 {
     const DynamicSite *site = choice->site;
     choice->helper = helper_class_start(site->arena, "java/lang/Object$$Switch", known_classes[KNOWN_Object]);
@@ -309,7 +309,7 @@ static Adapter build(Switch *choice)
 
 Adapter shortcut_type_switch(const DynamicSite *site)
 {
-    Switch choice = {.site = site};
+    PatternSwitch choice = {.site = site};
     /* 21's target takes an Object, and does not adapt itself to another type of site. */
     if (!read_site(&choice) || (library_release == 21 && choice.selector != known_classes[KNOWN_Object]))
         return (Adapter){0};
@@ -319,13 +319,13 @@ Adapter shortcut_type_switch(const DynamicSite *site)
 /* Its labels are the names of constants, and the enum itself. */
 Adapter shortcut_enum_switch(const DynamicSite *site)
 {
-    Switch choice = {.site = site,
-                     .ignores_restart_for_null = library_release >= 25 && site->arguments.count > 0};
+    PatternSwitch choice = {.site = site,
+                            .ignores_restart_for_null = library_release >= 25 && site->arguments.count > 0};
     if (!read_site(&choice) || !is_enum(choice.selector) || choice.selector->state == CLASS_INITIALIZING)
         return (Adapter){0};
-    for (Label *label = choice.labels; label < choice.labels + site->arguments.count; label++) {
+    for (CaseLabel *label = choice.labels; label < choice.labels + site->arguments.count; label++) {
         if (label->kind == LABEL_STRING && is_plain_name(label->text))
-            *label = (Label){.kind = LABEL_ENUM, .class = choice.selector, .text = label->text};
+            *label = (CaseLabel){.kind = LABEL_ENUM, .class = choice.selector, .text = label->text};
         else if (label->kind == LABEL_CLASS && label->class == choice.selector)
             choice.ignores_restart_for_null = false;
         else
