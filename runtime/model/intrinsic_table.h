@@ -311,6 +311,10 @@
             "_counterMode_AESCrypt UseAESCTRIntrinsics", NO_IR, routine_ctr_crypt, NEEDS_AES, WRITES_ANYTHING, DECLINES_RARELY) \
     ROUTINE(GHASH, "com/sun/crypto/provider/GHASH", "processBlocks", (VOID, BYTES, INT, INT, LONGS, LONGS), CODE(0xaa76b586), \
             "_ghash_processBlocks UseGHASHIntrinsics", NO_IR, routine_ghash, NEEDS_GHASH, WRITES_LONGS, DECLINES_RARELY) \
+    ROUTINE(CHACHA20, "com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", (INT, INTS, BYTES), NEW_IN(21, CODE(0x828a8966)), \
+            "_chacha20Block UseChaCha20Intrinsics", NO_IR, routine_chacha20_blocks, NEEDS_VECTORS, WRITES_BYTES, DECLINES_RARELY) \
+    ROUTINE(POLY1305, "com/sun/crypto/provider/Poly1305", "processMultipleBlocks", (VOID, RECEIVER, BYTES, INT, INT, LONGS, LONGS), NEW_IN(21, CODE(0x5916372d)), \
+            "_poly1305_processBlocks UsePoly1305Intrinsics", NO_IR, routine_poly1305_blocks, NEEDS_NOTHING, WRITES_LONGS, DECLINES_RARELY) \
     ROUTINE(MD5, "sun/security/provider/MD5", "implCompress0", (VOID, RECEIVER, BYTES, INT), CODE(0x76313ea1), \
             "_md5_implCompress UseMD5Intrinsics", NO_IR, routine_md5, NEEDS_NOTHING, WRITES_INTS, DECLINES_RARELY) \
     ROUTINE(SHA1, "sun/security/provider/SHA", "implCompress0", (VOID, RECEIVER, BYTES, INT), CODE(0x73e8cb39, 0xbe7d6baf), \

@@ -27,6 +27,13 @@ AesMode kernel_aes_ecb_encrypt, kernel_aes_ecb_decrypt, kernel_aes_cbc_encrypt, 
 bool kernel_has_ghash(void);
 void kernel_ghash_blocks(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks);
 
+/* ---- ChaCha20 (RFC 8439), if has_vectors ---- */
+
+enum { CHACHA_WORDS = 16, CHACHA_BLOCK = 64, CHACHA_BLOCKS = 8 };
+
+/* Makes CHACHA_BLOCKS blocks of the key stream, from the counter in `state` on. */
+void kernel_chacha20_blocks(const uint32_t *state, uint8_t *out);
+
 /* ---- The compression functions of MD5 (RFC 1321) and SHA (FIPS 180-4) ---- */
 
 typedef void Compression(void *state, const uint8_t *data, size_t blocks);

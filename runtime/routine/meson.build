@@ -1,6 +1,7 @@
 runtime_sources += files(
   'arrays.c',
   'big_integers.c',
+  'chacha_poly.c',
   'ciphers.c',
   'digests.c',
   'elementary.c',

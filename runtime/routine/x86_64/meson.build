@@ -1,6 +1,7 @@
 runtime_sources += files(
   'aes.c',
   'base64.c',
+  'chacha.c',
   'checksum.c',
   'ghash.c',
   'halves.c',

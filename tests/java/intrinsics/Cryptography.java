@@ -67,6 +67,28 @@ public class Cryptography {
         Tally.print(name);
     }
 
+    /** Data of all ones makes the longest carries in Poly1305, and some counters wrap. */
+    static void chaCha(String name) throws Exception {
+        for (int length = 0; length < 220; length++) {
+            byte[] nonce = Tally.bytes(12), plain = Arrays.copyOf(DATA, length * (length % 2 == 0 ? 3 : 9));
+            SecretKeySpec key = new SecretKeySpec(Tally.bytes(32), "ChaCha20");
+            var parameters = name.contains("Poly") ? new IvParameterSpec(nonce) : new ChaCha20ParameterSpec(nonce, 10 - length % 30);
+            Cipher sealer = Cipher.getInstance(name), opener = Cipher.getInstance(name);
+            sealer.init(Cipher.ENCRYPT_MODE, key, parameters);
+            opener.init(Cipher.DECRYPT_MODE, key, parameters);
+            if (name.contains("Poly")) {
+                byte[] ones = new byte[length * 5];
+                Arrays.fill(ones, (byte) -1);
+                sealer.updateAAD(ones);
+                opener.updateAAD(ByteBuffer.allocateDirect(ones.length).put(ones).flip());
+            }
+            byte[] sealed = apply(sealer, plain);
+            Tally.add(sealed);
+            if (!Arrays.equals(apply(opener, sealed), plain)) throw new AssertionError(name + " of " + plain.length);
+        }
+        Tally.print(name);
+    }
+
     public static void main(String[] args) throws Exception {
         for (Checksum checksum : new Checksum[] {new CRC32(), new CRC32C(), new Adler32()}) checksum(checksum);
         for (String name : new String[] {"MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512"}) digest(name, 400);
@@ -74,5 +96,7 @@ public class Cryptography {
         for (String name : new String[] {"ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding", "CFB/NoPadding"})
             cipher("AES/" + name, 220);
         for (String name : new String[] {"DES/CBC/PKCS5Padding", "DES/CTR/NoPadding"}) cipher(name, 20);
+        chaCha("ChaCha20");
+        chaCha("ChaCha20-Poly1305");
     }
 }
