@@ -17,12 +17,6 @@ static Slot refuse_compiler_interface(Thread *thread, Slot *)
     return NO_RESULT;
 }
 
-/* The vector API then runs its own scalar code. */
-static Slot no_vector_lanes(Thread *, Slot *)
-{
-    return (Slot){.i = -1};
-}
-
 // clang-format off
 BUILTINS_IN(RANGE(17, 17), entry_point_builtins, "jdk/internal/invoke/NativeEntryPoint",
             {"registerNatives", NULL, refuse_foreign_functions});
@@ -34,6 +28,4 @@ BUILTINS_IN(RANGE(17, 17), upcall_stub_builtins, "jdk/internal/foreign/abi/Upcal
             {"registerNatives", NULL, refuse_foreign_functions});
 BUILTINS(compiler_interface_builtins, "jdk/vm/ci/runtime/JVMCI",
          {"initializeRuntime", NULL, refuse_compiler_interface});
-BUILTINS(vector_builtins, "jdk/internal/vm/vector/VectorSupport",
-         {"getMaxLaneCount", NULL, no_vector_lanes});
 // clang-format on

@@ -28,5 +28,6 @@ runtime_sources += files(
   'threads.c',
   'unsafe.c',
   'unsafe_memory.c',
+  'vector_support.c',
   'virtual_threads.c',
 )
