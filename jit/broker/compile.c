@@ -17,7 +17,7 @@
 #include "runtime/thread/thread.h"
 
 /* Each round can expose work for the next, and costs a value numbering. Chosen, not measured. */
-enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUNDS = 2 };
+enum { MOST_ESCAPE_ROUNDS = 6, MOST_DUPLICATION_ROUNDS = 4, MOST_RESHAPING_ROUNDS = 3 };
 
 // clang-format off
 #define PHASES(X) \

@@ -34,6 +34,8 @@ enum {
     /* After this many recompilations in tiers 3 and 4, the compiler no longer speculates on the context
      * profile. Each inlined copy can fail separately, and each failure could cost another compilation. */
     CONTEXT_PROFILE_RECOMPILATIONS = 2,
+    /* After this many, a check that fails before its loop counts against hoisting: see trusts_hoisting. */
+    HOISTING_RECOMPILATIONS = 2,
     /* After this many in one tier, every guard reports its own failure: see Compilation.reports_exactly. */
     TRUSTED_RECOMPILATIONS = 6,
     /* LLVM's code is not metered, and so is never seen running. It may be this much older before eviction. */
@@ -263,6 +265,7 @@ void tiering_compile(Thread *thread, Request request)
     if (tiering_present_tier(request.method, request.osr_bci) >= request.tier)
         return;
     bool is_young = request.tier == TIER_QUICK && !tiering_is_mature(request.method);
+    uint32_t recompilations = tiering->recompilations[TIER_OPTIMISED] + tiering->recompilations[TIER_LLVM];
     Compilation compilation = {.thread = thread,
                                .method = request.method,
                                .tier = request.tier,
@@ -272,9 +275,8 @@ void tiering_compile(Thread *thread, Request request)
                                .youth = is_young ? &tiering->youth : NULL,
                                .context_profile = context_profile_for(request.method, request.tier),
                                .trusts_context_profile = request.tier >= TIER_OPTIMISED &&
-                                                         tiering->recompilations[TIER_OPTIMISED] +
-                                                                 tiering->recompilations[TIER_LLVM] <
-                                                             CONTEXT_PROFILE_RECOMPILATIONS,
+                                                         recompilations < CONTEXT_PROFILE_RECOMPILATIONS,
+                               .trusts_hoisting = recompilations < HOISTING_RECOMPILATIONS,
                                .reports_exactly =
                                    tiering->recompilations[request.tier] >= TRUSTED_RECOMPILATIONS};
     switch (compile_method(&compilation)) {

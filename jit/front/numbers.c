@@ -43,7 +43,8 @@ bool invoke_as_number(Parser *p, ParsedCall *call)
     return true;
 }
 
-/* Math.multiplyExact of longs. The library tests for overflow by dividing; this looks at the high half. */
+/* Math.multiplyExact of longs. The library tests for overflow by dividing; this looks at the high half.
+ * For a constant factor it checks the range of the other, which a loop can do once for all its trips. */
 bool invoke_as_multiply_exact(Parser *p, ParsedCall *call)
 {
     if (!invoke_may_speculate(p))
@@ -51,6 +52,15 @@ bool invoke_as_multiply_exact(Parser *p, ParsedCall *call)
     Builder *b = p->b;
     Node **in = call->arguments;
     call->result = build_binary(b, IR_MULTIPLY, in[0], in[1]);
+    bool side = in[1]->op == IR_CONSTANT;
+    int64_t factor = in[side]->op == IR_CONSTANT ? in[side]->bits : 0;
+    if (factor > 0) {
+        int64_t least = INT64_MIN / factor, most = INT64_MAX / factor;
+        if (factor > 1)
+            invoke_speculate(
+                p, build_with(b, IR_BELOW, build_with(b, IR_SUBTRACT, in[!side], least), most - least + 1));
+        return true;
+    }
     invoke_speculate(p, build_binary(b, IR_EQUAL, build_binary(b, IR_MULTIPLY_HIGH, in[0], in[1]),
                                      build_with(b, IR_SHIFT_RIGHT, call->result, 63)));
     return true;

@@ -37,17 +37,6 @@ static const Field *known_field(Parser *p, Node *base, const Node *offset, Basic
     return field && field->type == type && field->holder != known_classes[KNOWN_Reference] ? field : NULL;
 }
 
-/* Memory outside the heap shares the alias of byte[], so that a base which may be either has one too. */
-static Alias alias_of_base(const Node *base)
-{
-    const Class *class = base->stamp.class;
-    if (base->op == IR_CONSTANT || class == known_primitive_arrays[TYPE_BYTE])
-        return alias_of_array(TYPE_BYTE);
-    if (class && class_is_array(class) && base->stamp.is_non_null)
-        return builder_element_access(class->component->primitive_type).alias;
-    return ALIAS_ANY;
-}
-
 typedef struct UnsafePlace {
     Node *base, *index;
     IrAccess access;
@@ -56,10 +45,11 @@ typedef struct UnsafePlace {
 
 static UnsafePlace find_place(Parser *p, Node *base, Node *offset, BasicType type, MemoryOrder order)
 {
-    UnsafePlace place = {base,
-                         offset,
-                         {.type = ir_memory_of_basic(type), .alias = alias_of_base(base), .is_unsafe = true},
-                         known_field(p, base, offset, type)};
+    UnsafePlace place = {
+        base,
+        offset,
+        {.type = ir_memory_of_basic(type), .alias = builder_alias_of_base(base), .is_unsafe = true},
+        known_field(p, base, offset, type)};
     if (place.field) {
         place.index = NULL;
         place.access = compilation_field_access(p->front->compilation, place.field);

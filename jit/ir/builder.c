@@ -2,6 +2,7 @@
 
 #include "jit/ir/fold.h"
 #include "jit/ir/stamp.h"
+#include "runtime/model/known.h"
 
 Node *builder_new_constant(Graph *graph, IrType type, int64_t bits)
 {
@@ -93,6 +94,17 @@ Node *build_refine(Builder *builder, Node *reference, Node *anchor, Stamp stamp)
     Node *refined = node_new(builder->graph, IR_REFINE, IR_REF, NODES(reference, anchor));
     refined->stamp = stamp;
     return build_folded(builder, refined);
+}
+
+/* Memory outside the heap shares the alias of byte[], so that a base which may be either has one too. */
+Alias builder_alias_of_base(const Node *base)
+{
+    const Class *class = base->stamp.class;
+    if (base->op == IR_CONSTANT || (class && class == known_primitive_arrays[TYPE_BYTE]))
+        return alias_of_array(TYPE_BYTE);
+    if (class && class_is_array(class) && base->stamp.is_non_null)
+        return builder_element_access(class->component->primitive_type).alias;
+    return ALIAS_ANY;
 }
 
 Node *build_load(Builder *builder, Node *base, Node *index, IrAccess access)

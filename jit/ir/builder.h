@@ -63,6 +63,9 @@ static inline IrAccess immutable_access(MemoryType type, size_t offset)
 
 IrAccess builder_element_access(BasicType element);
 
+/* The alias of all that Unsafe can reach from this reference, which is null for memory outside the heap. */
+Alias builder_alias_of_base(const Node *base);
+
 /* ---- Control flow, for a builder at the end of a block that has no terminator ---- */
 
 /* Ends the block with an op that has no successor. */

@@ -162,9 +162,15 @@ static bool is_immutable_library_class(const Class *class)
     static const KnownClass values[] = {KNOWN_String, KNOWN_Boolean, KNOWN_Character,
                                         KNOWN_Byte,   KNOWN_Short,   KNOWN_Integer,
                                         KNOWN_Long,   KNOWN_Float,   KNOWN_Double};
-    static const char *const prefixes[] = {"java/lang/invoke/", "sun/invoke/", "jdk/internal/reflect/Direct",
+    static const char *const prefixes[] = {"java/lang/invoke/",
+                                           "sun/invoke/",
+                                           "jdk/internal/reflect/Direct",
                                            "jdk/internal/reflect/MethodHandle",
-                                           "java/util/concurrent/atomic/"};
+                                           "java/util/concurrent/atomic/",
+                                           "java/lang/foreign/",
+                                           "jdk/internal/foreign/",
+                                           "jdk/incubator/vector/",
+                                           "jdk/internal/vm/vector/"};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (class == known_classes[values[i]])
             return true;

@@ -49,6 +49,8 @@ struct Compilation {
     FILE *report;                    /* for -XX:+PrintInlining, or NULL */
     struct Remarks *remarks;         /* for -XX:+ExplainJit, or NULL */
     bool trusts_context_profile;     /* enough to speculate on it alone */
+    /* A check that fails after it was moved before a loop is taken to have failed in its old place. */
+    bool trusts_hoisting;
     bool reports_exactly; /* every guard notes its own failure, and leaves none to the interpreter */
 
     Graph *graph;

@@ -262,14 +262,31 @@ static Node *fold_length(Builder *b, Node *node, Node *array)
 static Node *fold_refine(Node *node, Node *reference)
 {
     Stamp had = reference->stamp, has = node->stamp;
-    bool adds_nothing =
-        had.class == has.class && had.is_exact == has.is_exact && had.is_non_null == has.is_non_null;
+    bool says_object = !had.class && has.class == known_classes[KNOWN_Object];
+    bool adds_nothing = (had.class == has.class || says_object) && had.is_exact == has.is_exact &&
+                        had.is_non_null == has.is_non_null;
     return adds_nothing || reference->op == IR_CONSTANT ? reference : node;
+}
+
+/* An access through Unsafe may learn late what its base is, as when a loop is unswitched on a segment's kind.
+ */
+static void narrow_unsafe_access(Node *node)
+{
+    Node *base = node->inputs[0], *offset = node->inputs[1];
+    if (!node->access.is_unsafe || node->access.type == MEMORY_REF || !offset || base->type != IR_REF)
+        return;
+    if (node->access.alias == ALIAS_ANY)
+        node->access.alias = builder_alias_of_base(base);
+    if (base->op == IR_CONSTANT && offset->type == IR_I64 && node->access.scale == 0) {
+        node->inputs[0] = offset;
+        node->inputs[1] = NULL;
+    }
 }
 
 /* Moves a constant index into the offset. */
 static void fold_address(Node *node)
 {
+    narrow_unsafe_access(node);
     Node *index = node->inputs[1];
     if (!index || index->op != IR_CONSTANT || index->bits < 0 || index->bits >= INT32_MAX >> 4)
         return;

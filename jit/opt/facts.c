@@ -176,6 +176,24 @@ static Answer decide(Inquiry *inquiry, Node *condition)
     return tests_null && known_stamp(inquiry, condition->inputs[0]).is_non_null ? ANSWER_NO : ANSWER_UNKNOWN;
 }
 
+static Node *anchor_of(const Facts *facts, Fact *fact)
+{
+    Builder top = builder_before(facts->graph, block_first_after_phis(fact->block));
+    return fact->anchor = fact->anchor ? fact->anchor : build_node(&top, IR_ANCHOR, IR_VOID, 0, NULL);
+}
+
+Node *facts_anchor_outside(const Facts *facts, Node *refinement, const Loop *loop)
+{
+    Inquiry inquiry = {.facts = facts, .block = refinement->block};
+    Stamp known = known_stamp(&inquiry, refinement->inputs[0]), claimed = refinement->stamp;
+    bool is_proved = (known.is_non_null || !claimed.is_non_null) && (known.is_exact || !claimed.is_exact) &&
+                     (!claimed.class || stamp_is_subtype(known, claimed.class) == ANSWER_YES);
+    Fact *fact = inquiry.last_used;
+    return is_proved && fact && !inquiry.has_several && !loop_contains(loop, fact->block)
+               ? anchor_of(facts, fact)
+               : NULL;
+}
+
 Answer facts_decide(const Facts *facts, Node *condition, Node *at, Node **anchor)
 {
     Inquiry inquiry = {.facts = facts, .block = at->block};
@@ -191,8 +209,7 @@ Answer facts_decide(const Facts *facts, Node *condition, Node *at, Node **anchor
         Builder here = builder_before(facts->graph, at);
         *anchor = build_node(&here, IR_ANCHOR, IR_VOID, 0, NULL);
     } else {
-        Builder top = builder_before(facts->graph, block_first_after_phis(fact->block));
-        *anchor = fact->anchor = fact->anchor ? fact->anchor : build_node(&top, IR_ANCHOR, IR_VOID, 0, NULL);
+        *anchor = anchor_of(facts, fact);
     }
     return answer;
 }

@@ -19,3 +19,6 @@ void facts_learn(Facts *facts, Node *condition, bool truth, Block *block, Node *
 
 /* What is known of `condition` at `at`. If `anchor` is not NULL, a definite answer comes with one there. */
 Answer facts_decide(const Facts *facts, Node *condition, Node *at, Node **anchor);
+
+/* An anchor outside `loop` that proves the stamp of `refinement`, or NULL if no one fact there does. */
+Node *facts_anchor_outside(const Facts *facts, Node *refinement, const Loop *loop);

@@ -40,5 +40,8 @@ bool loop_find_counter(LoopView *view, Counter *counter);
 /* Makes the loop run in stretches of at most `length` trips, with its poll between them. */
 void loop_split_into_strips(LoopView *view, const Counter *counter, int64_t length);
 
-/* Replaces the checks on an int counter with checks of its first and last values. (ranges.c) */
+/* If the bits that an IR_AND keeps are the same on every trip, gives it invariant inputs. (alignment.c) */
+void loop_steady_mask(LoopView *view, Node *mask);
+
+/* Replaces the checks on the counter with checks of its first and last values. (ranges.c) */
 void loop_check_ranges_once(LoopView *view, const Counter *counter);

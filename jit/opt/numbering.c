@@ -215,6 +215,17 @@ static void simplify_switch(Node *node)
     block_keep_successor(node->block, chosen);
 }
 
+/* When unswitching or peeling has decided a test before a loop, the anchor that stood for it is still inside,
+ * and would keep all that depends on the refinement from being hoisted. */
+static void lift_anchor(const Numbering *n, Node *refinement)
+{
+    const Node *anchor = refinement->inputs[1];
+    const Loop *loop = anchor->op == IR_ANCHOR ? anchor->block->loop : NULL;
+    Node *outer = loop ? facts_anchor_outside(&n->facts, refinement, loop) : NULL;
+    if (outer)
+        refinement->inputs[1] = outer;
+}
+
 static void visit_block(Numbering *n, Block *block)
 {
     for (Node *node = block->first, *next; node; node = next) {
@@ -233,7 +244,9 @@ static void visit_block(Numbering *n, Block *block)
             simplify_branch(n, node);
         } else if (node->op == IR_SWITCH) {
             simplify_switch(node);
-        } else if ((node_is(node, IS_PURE) && node->op != IR_REFINE) || op_is_division(node->op)) {
+        } else if (node->op == IR_REFINE) {
+            lift_anchor(n, node);
+        } else if (node_is(node, IS_PURE) || op_is_division(node->op)) {
             number_computation(n, node);
         } else {
             number_memory(n, node);

@@ -14,6 +14,8 @@ enum { MOST_NODES_COPIED = 250, MOST_TESTS_COUNTED = 4 };
 #define LEAST_FREQUENCY 2
 /* A test that fewer of the trips make is not worth a second loop. */
 #define LEAST_SHARE_UNSWITCHED 0.3F
+/* A test is lopsided if one of its answers has less than this share. */
+#define MOST_LOPSIDED_SHARE 0.02F
 
 static float trips(const Loop *loop)
 {
@@ -50,37 +52,72 @@ static void peel(Duplicator *d, const Loop *loop)
         poll->op = IR_CHECKPOINT;
 }
 
+/* An empty diamond, as hoisting may leave one. */
+static bool decides_nothing(const Node *branch)
+{
+    Block *const *sides = branch->block->successors.at;
+    if (sides[0]->first->op != IR_GOTO || sides[1]->first->op != IR_GOTO)
+        return false;
+    const Block *merge = sides[0]->successors.at[0];
+    return merge == sides[1]->successors.at[0] && merge->first->op != IR_PHI;
+}
+
+static bool ends_in_invariant_test(const Loop *loop, const Block *block)
+{
+    const Node *last = block->last;
+    return last->op == IR_BRANCH && last->inputs[0]->op != IR_CONSTANT &&
+           block->frequency > LEAST_SHARE_UNSWITCHED * loop->header->frequency &&
+           loop_is_invariant(loop, last->inputs[0]) && !decides_nothing(last);
+}
+
+static bool is_lopsided(const Node *test)
+{
+    return MIN(test->probability, 1 - test->probability) < MOST_LOPSIDED_SHARE;
+}
+
+/* Goes on where the test gives its likelier answer, and sends the other to `otherwise`. */
+static void branch_ahead(Builder *b, const Node *test, Block *otherwise)
+{
+    bool is_likely = test->probability >= 0.5F;
+    Builder other = *b;
+    other.block = build_branch(b, is_likely ? test->inputs[0] : build_not(b, test->inputs[0]),
+                               is_likely ? test->probability : 1 - test->probability);
+    otherwise->frequency += other.block->frequency;
+    build_goto(&other, otherwise);
+}
+
+/* The copy is for the likelier answer to `test`. Library code that many callers share has several tests that
+ * nearly always go one way, and one copy serves for all of those. */
 static void unswitch(Duplicator *d, const Loop *loop, const Node *test)
 {
     Block *header = loop->header;
     Builder b = {d->graph, loop_preheader(loop), NULL};
+    float frequency = b.block->frequency;
     Block *entry = block_split(d->graph, b.block->last);
-    Block *if_false = build_branch(&b, test->inputs[0], test->probability);
-    Block *if_true = b.block;
-    duplicate_region(d, loop->blocks, test->probability);
+    entry->frequency = 0;
+    branch_ahead(&b, test, entry);
+    VECTOR_EACH (block, loop->blocks) {
+        const Node *other = (*block)->last;
+        if (is_lopsided(test) && ends_in_invariant_test(loop, *block) && is_lopsided(other) &&
+            other->inputs[0] != test->inputs[0])
+            branch_ahead(&b, other, entry);
+    }
+    duplicate_region(d, loop->blocks, b.block->frequency / frequency);
     build_goto(&b, duplicate_of(d, header));
-    Node *counterpart = if_true->successors.at[0]->first;
+    Node *counterpart = duplicate_of(d, header)->first;
     EACH_PHI (phi, header) {
         node_add_input(d->graph, counterpart, phi->inputs[0]);
         counterpart = counterpart->next;
     }
-    b.block = if_false;
-    build_goto(&b, entry);
-    entry->frequency = if_false->frequency;
     tally_add(d->graph, GAIN_UNSWITCHED);
 }
 
 static const Node *find_invariant_test(const Loop *loop)
 {
     const Node *best = NULL;
-    VECTOR_EACH (block, loop->blocks) {
-        const Node *last = (*block)->last;
-        if (last->op == IR_BRANCH && last->inputs[0]->op != IR_CONSTANT &&
-            loop_is_invariant(loop, last->inputs[0]) &&
-            (*block)->frequency >
-                (best ? best->block->frequency : LEAST_SHARE_UNSWITCHED * loop->header->frequency))
-            best = last;
-    }
+    VECTOR_EACH (block, loop->blocks)
+        if (ends_in_invariant_test(loop, *block) && (!best || (*block)->frequency > best->block->frequency))
+            best = (*block)->last;
     return best;
 }
 

@@ -75,6 +75,7 @@ public class Loops {
         Drill.run("strips", Loops::strips, 3_000_000);
         Drill.run("switched", Loops::switched, -2, 180);
         Drill.run("nest", Loops::nest, -1);
-        Drill.run("afterLostBet", Loops::afterLostBet, 64);
+        /* Hoisting is given up only after it has cost several compilations. */
+        for (int i = 0; i < 8; i++) Drill.run("afterLostBet", Loops::afterLostBet, 64);
     }
 }

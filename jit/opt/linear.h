@@ -1,0 +1,42 @@
+/* jit/opt/linear.h: the values in a counted loop that are linear in its counter.
+ *
+ * Such a value moves by a fixed step, so what holds of it on the first trip and the last holds on all, unless
+ * it wraps in between. Its linear form is worked out in 64 bits.
+ *
+ * (1) The form of an IR_I64 gives its value. That of an IR_I32 gives its low 32 bits, and so its value
+ *     wherever the form fits an int.
+ * (2) Where a long is made of an int that varies, (1) holds only if the form's `proviso` does.
+ */
+#pragma once
+#include "jit/opt/loop.h"
+
+/* A counted loop. All these nodes are in its preheader. */
+typedef struct Trips {
+    LoopView *view;
+    const Counter *counter;
+    Node *ends[2]; /* the counter's first and last values in the body, as IR_I64 */
+    Node *span;    /* the distance from the first to the limit, unsigned */
+    Node *never_entered;
+} Trips;
+
+/* scale * counter + offset */
+typedef struct Linear {
+    int64_t scale;
+    Node *offset;  /* an invariant IR_I64 */
+    Node *proviso; /* an invariant condition */
+} Linear;
+
+Trips linear_trips(LoopView *view, const Counter *counter);
+
+/* Returns false if `value` is not seen to be linear. */
+bool linear_find(const Trips *trips, Node *value, Linear *form);
+
+/* The form's value for an IR_I64 value of the counter. */
+Node *linear_build(Builder *b, Linear form, Node *counter);
+
+/* These give invariant conditions. */
+
+/* The form moves by less than 2^62 in all. If so, it wraps only if its ends are in the wrong order. */
+Node *linear_is_gentle(const Trips *trips, Linear form);
+/* The form lies in [least, least + count) on every trip. `count` is an IR_I64 of at most 2^32. */
+Node *linear_is_within(const Trips *trips, Linear form, int64_t least, Node *count);
