@@ -2,7 +2,11 @@
  *
  * The code puts the arguments in the places where the function takes them. It then calls, through
  * STUB_NATIVE, an entry of the runtime's that leaves them there. The entry does all that must not be cut
- * short by a deoptimization: the changes of state, errno, and the conversion of the result. */
+ * short by a deoptimization: the changes of state, errno, and the conversion of the result.
+ *
+ * A small function may need none of that (runtime/frame/native_leaf.h), and is then called as the VM's own C
+ * is. */
+#include "base/flags.h"
 #include "jit/front/invoke.h"
 #include "runtime/foreign/downcall.h"
 #include "runtime/frame/native_leaf.h"
@@ -19,22 +23,104 @@ static void emit_native_call(Parser *p, ParsedCall *call, const void *entry, Nod
 }
 
 /* The lower tiers' code does not run long enough to repay the look. */
-static bool is_leaf(Parser *p, const void *function)
+static LeafKind leaf_kind(Parser *p, const void *function)
 {
     Compilation *compilation = p->front->compilation;
-    if (compilation->tier < TIER_OPTIMISED)
-        return false;
+    if (compilation->tier < TIER_OPTIMISED || !invoke_may_speculate(p))
+        return LEAF_NONE;
     COMPILATION_LEAVES_HEAP(compilation);
-    bool result = native_leaf_is(function);
-    if (result)
-        tally_add(p->b->graph, GAIN_NATIVE_LEAF);
-    return result;
+    return native_leaf_kind(function);
+}
+
+/* Escape analysis moves an allocation, which is a safepoint, down to its first use. So every reference is
+ * used before the address of any is taken. */
+static void make_references_real(Builder *b, const ParsedCall *call)
+{
+    for (uint32_t i = 0; i < call->argument_count; i++)
+        if (call->arguments[i]->type == IR_REF && !node_is(unrefined(call->arguments[i]), IS_FLOATING))
+            build_node(b, IR_BLACKHOLE, IR_VOID, NODES(call->arguments[i]));
+}
+
+static Node *load_thread(Builder *b, MemoryType type, size_t offset)
+{
+    return build_load(b, NULL, NULL, runtime_access(type, offset));
+}
+
+/* A leaf runs in Java's settings, which is right unless native code has made others on this thread. */
+static void speculate_no_native_settings(Parser *p)
+{
+    Builder *b = p->b;
+    Node *any =
+        build_binary(b, IR_OR, load_thread(b, MEMORY_I32, offsetof(Thread, native_settings.float_mode)),
+                     load_thread(b, MEMORY_U8, offsetof(Thread, native_settings.has_thread_register)));
+    invoke_speculate(p, build_with(b, IR_EQUAL, any, 0));
+    tally_add(b->graph, GAIN_NATIVE_LEAF);
+}
+
+/* Memory outside the heap has the alias of byte[]. The fence has the code read fields afresh afterwards, as
+ * it does after any other call of native code. */
+static Node *emit_leaf_call(Parser *p, IrType type, const void *function, NodeList arguments)
+{
+    Node *node = parser_note_effect(
+        p, build_native_call(p->b, IR_CALL_C, type, function, arguments.count, arguments.at));
+    node->call.writes = alias_of_array(TYPE_BYTE);
+    build_node(p->b, IR_FENCE, IR_VOID, 0, NULL)->access.order = ORDER_ACQUIRE;
+    return type == IR_VOID ? NULL : node;
+}
+
+/* No safepoint comes before the call has ended, so the references need not be roots. They lie in the free
+ * handles. */
+static void lend_references(Parser *p, NodeList arguments)
+{
+    Builder *b = p->b;
+    int32_t size = 0;
+    VECTOR_EACH (argument, arguments)
+        size += (*argument)->type == IR_REF ? (int32_t)sizeof(Object *) : 0;
+    if (!size)
+        return;
+    Node *top = load_thread(b, MEMORY_I64, offsetof(Thread, handles.top));
+    Node *limit = load_thread(b, MEMORY_I64, offsetof(Thread, handles.limit));
+    invoke_speculate(p, build_binary(b, IR_BELOW, build_with(b, IR_ADD, top, size), limit));
+    VECTOR_EACH (argument, arguments) {
+        if ((*argument)->type != IR_REF)
+            continue;
+        size -= (int32_t)sizeof(Object *);
+        build_store(b, top, NULL, runtime_access(MEMORY_ROOT, (size_t)size), *argument);
+        *argument =
+            build_select(b, build_is_null(b, *argument), build_long(b, 0), build_with(b, IR_ADD, top, size));
+    }
+}
+
+/* `arguments` are those of an entry, and become those of the function. */
+static bool call_jni_leaf(Parser *p, ParsedCall *call, const NativeBinding *binding, NodeList arguments)
+{
+    Builder *b = p->b;
+    const Method *method = call->method;
+    const void *function = binding->function;
+    if (call->type == IR_REF || flags.CheckJNICalls || leaf_kind(p, function) != LEAF_BOUNDED)
+        return false;
+    IrAccess bound = runtime_access(MEMORY_I64, offsetof(NativeBinding, function));
+    bound.order = ORDER_OPAQUE;
+    invoke_speculate(
+        p, build_with(b, IR_EQUAL, build_load(b, arguments.at[0], NULL, bound), (intptr_t)function));
+    speculate_no_native_settings(p);
+    if (method_is_static(method))
+        arguments.at[1] = build_pointer(b, &method->holder->mirror);
+    make_references_real(b, call);
+    lend_references(p, arguments);
+    arguments.at[0] = load_thread(b, MEMORY_I64, offsetof(Thread, self));
+    Node *result = emit_leaf_call(p, call->type, function, arguments);
+    if (method->result_type == TYPE_BOOLEAN)
+        call->result = build_not(b, build_with(b, IR_EQUAL, build_with(b, IR_AND, result, UINT8_MAX), 0));
+    else
+        call->result = parser_narrow_to(b, result, method->result_type);
+    return true;
 }
 
 bool invoke_as_jni_call(Parser *p, ParsedCall *call)
 {
     const Method *method = call->method;
-    NativeBinding *binding = method->access & ACC_NATIVE ? method->native : NULL;
+    const NativeBinding *binding = method->access & ACC_NATIVE ? method->native : NULL;
     if (!binding || !binding->compiled_entry)
         return false;
     Arena *arena = p->b->graph->arena;
@@ -46,25 +132,19 @@ bool invoke_as_jni_call(Parser *p, ParsedCall *call)
     for (uint32_t i = 0; i < call->argument_count; i++)
         ARENA_PUSH(arena, arguments, call->arguments[i]);
     invoke_report_inlining(p, method, "native call");
-    void *function = binding->function;
-    bool calls_leaf = binding->leaf_entry && is_leaf(p, function);
-    if (calls_leaf)
-        binding->leaf = function;
-    emit_native_call(p, call, calls_leaf ? binding->leaf_entry : binding->compiled_entry, arguments);
+    if (!call_jni_leaf(p, call, binding, arguments))
+        emit_native_call(p, call, binding->compiled_entry, arguments);
     return true;
 }
 
 /* The value of each of the downcall's places, or NULL where it has none. */
 static Node **fill_places(Builder *b, const ParsedCall *call, const Downcall *downcall)
 {
+    make_references_real(b, call);
     Node **locals = ARENA_ARRAY(b->graph->arena, Node *, call->method->argument_slots);
     for (uint32_t i = 0, slot = 0; i < call->argument_count; i++) {
         IrType type = call->arguments[i]->type;
         locals[slot] = call->arguments[i];
-        /* Escape analysis moves an allocation, which is a safepoint, down to its first use. So every array is
-         * used before the address of any is taken. */
-        if (type == IR_REF && !node_is(unrefined(locals[slot]), IS_FLOATING))
-            build_node(b, IR_BLACKHOLE, IR_VOID, NODES(locals[slot]));
         slot += type == IR_I64 || type == IR_F64 ? 2 : 1;
     }
     Node **places =
@@ -117,22 +197,34 @@ bool invoke_as_link_to_native(Parser *p, ParsedCall *call)
     const Downcall *downcall = downcall_of(entry_point);
     DowncallShape shape = downcall->shape;
     Node **places = fill_places(b, call, downcall);
-    const Node *target = places[FOREIGN_TARGET_PLACE];
-    shape.is_leaf = target->op == IR_CONSTANT && is_leaf(p, (const void *)target->bits);
+    Node *target = places[FOREIGN_TARGET_PLACE];
+    LeafKind leaf = target->op == IR_CONSTANT ? leaf_kind(p, (const void *)target->bits) : LEAF_NONE;
+    shape.is_leaf = leaf != LEAF_NONE;
+    if (shape.is_leaf)
+        speculate_no_native_settings(p);
     uint32_t integers_end = end_of_used(places, 0, INTEGER_PLACES);
-    bool is_simple = integers_end < INTEGER_PLACES && downcall_shape_is_simple(shape);
+    uint32_t vectors_end = end_of_used(places, INTEGER_PLACES, REGISTER_PLACES);
+    uint32_t stack_end = FOREIGN_FIRST_STACK_PLACE + shape.stack_count;
+    bool only_returns = shape.results.count <= 1 && !shape.captures_errno;
+    bool may_stay_running = leaf == LEAF_BOUNDED || (shape.is_leaf && shape.is_critical);
+    bool needs_vector_count = downcall->may_be_variadic && vectors_end > INTEGER_PLACES;
 
     NodeList arguments = {0};
-    if (is_simple)
-        ARENA_PUSH(b->graph->arena, arguments, places[FOREIGN_TARGET_PLACE]);
-    pass_places(b, &arguments, places, 0, is_simple ? integers_end : INTEGER_PLACES);
-    pass_places(b, &arguments, places, INTEGER_PLACES, end_of_used(places, INTEGER_PLACES, REGISTER_PLACES));
-    if (is_simple) {
+    if (only_returns && may_stay_running && !needs_vector_count) {
+        pass_places(b, &arguments, places, 0, shape.stack_count ? INTEGER_PLACES : integers_end);
+        pass_places(b, &arguments, places, INTEGER_PLACES, vectors_end);
+        pass_places(b, &arguments, places, FOREIGN_FIRST_STACK_PLACE, stack_end);
+        call->result = emit_leaf_call(p, call->type, (const void *)target->bits, arguments);
+    } else if (only_returns && !shape.stack_count && integers_end < INTEGER_PLACES) {
+        ARENA_PUSH(b->graph->arena, arguments, target);
+        pass_places(b, &arguments, places, 0, integers_end);
+        pass_places(b, &arguments, places, INTEGER_PLACES, vectors_end);
         emit_native_call(p, call, downcall_simple_entry(shape), arguments);
-        return true;
+    } else {
+        places[FOREIGN_SHAPE_PLACE] = build_long(b, (int64_t)shape.bits);
+        pass_places(b, &arguments, places, 0, vectors_end);
+        pass_places(b, &arguments, places, REGISTER_PLACES, stack_end);
+        emit_native_call(p, call, downcall_general_entry(shape), arguments);
     }
-    places[FOREIGN_SHAPE_PLACE] = build_long(b, (int64_t)shape.bits);
-    pass_places(b, &arguments, places, REGISTER_PLACES, FOREIGN_FIRST_STACK_PLACE + shape.stack_count);
-    emit_native_call(p, call, downcall_enter_general, arguments);
     return true;
 }

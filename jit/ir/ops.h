@@ -72,8 +72,7 @@ enum : uint16_t {
     X(CALL_RUNTIME, WRITES | IS_SAFEPOINT) /* arguments...: .call.function through STUB_RUNTIME or its \
                                             * _VOID */ \
     X(CALL_LEAF, WRITES)      /* the same through STUB_LEAF, for rare paths */ \
-    X(CALL_C, WRITES)         /* at most six arguments, in the C convention, with no thread and no \
-                               * safepoint */ \
+    X(CALL_C, WRITES)         /* arguments...: in the C convention, with no thread and no safepoint */ \
     X(GUARD, IS_KEPT)         /* condition: calls STUB_DEOPTIMIZE unless it is true, or false if \
                                * .exit.negated */ \
     X(KEEP_ALIVE, IS_KEPT)    /* reference: a use, and no code */ \

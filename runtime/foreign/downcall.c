@@ -28,60 +28,106 @@ ALWAYS_INLINE void end_call(Thread *thread, DowncallShape shape)
         border_after_native(thread);
 }
 
-/* A leaf that must run in native code's own settings goes to `usual`, like any other function. */
-#define SIMPLE_ENTRY(name, usual, ...)                                                                \
-    [[gnu::noinline]] static CResult name(CFunction *target, uint64_t i1, C_LATER_INTEGER_PARAMETERS, \
-                                          C_VECTOR_PARAMETERS)                                        \
-    {                                                                                                 \
-        const DowncallShape shape = {__VA_ARGS__};                                                    \
-        Thread *thread = machine_java_thread();                                                       \
-        if (shape.is_leaf && UNLIKELY(border_has_native_settings(thread)))                            \
-            return usual(target, i1, C_LATER_INTEGERS, C_VECTORS);                                    \
-        begin_call(thread, shape);                                                                    \
-        CResult result = target(i1, C_LATER_INTEGERS, C_VECTORS);                                     \
-        end_call(thread, shape);                                                                      \
-        return result;                                                                                \
-    }
+ALWAYS_INLINE CResult call_simply(DowncallShape shape, CFunction *target, uint64_t i1,
+                                  C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    Thread *thread = machine_java_thread();
+    begin_call(thread, shape);
+    CResult result = target(i1, C_LATER_INTEGERS, C_VECTORS);
+    end_call(thread, shape);
+    return result;
+}
 
-SIMPLE_ENTRY(enter_plain, enter_plain)
-SIMPLE_ENTRY(enter_critical, enter_critical, .is_critical = true)
-SIMPLE_ENTRY(enter_leaf, enter_plain, .is_leaf = true)
-SIMPLE_ENTRY(enter_critical_leaf, enter_critical, .is_critical = true, .is_leaf = true)
+static CResult enter_plain(CFunction *target, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    return call_simply((DowncallShape){}, target, i1, C_LATER_INTEGERS, C_VECTORS);
+}
+
+static CResult enter_critical(CFunction *target, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    return call_simply((DowncallShape){.is_critical = true}, target, i1, C_LATER_INTEGERS, C_VECTORS);
+}
+
+static CResult enter_leaf(CFunction *target, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    return call_simply((DowncallShape){.is_leaf = true}, target, i1, C_LATER_INTEGERS, C_VECTORS);
+}
 
 const void *downcall_simple_entry(DowncallShape shape)
 {
-    if (shape.is_leaf)
-        return shape.is_critical ? enter_critical_leaf : enter_leaf;
-    return shape.is_critical ? enter_critical : enter_plain;
+    return shape.is_critical ? enter_critical : shape.is_leaf ? enter_leaf : enter_plain;
 }
 
-/* `stack` has the places that follow the registers. Returns the result, if that has one register. */
-static inline Slot call_by_places(Thread *thread, Slot registers[REGISTER_PLACES], const Slot *stack)
+/* Of the places that follow the registers. */
+enum { TARGET, SHAPE, BUFFER, ERRNO, STACK_ARGUMENTS };
+static_assert(REGISTER_PLACES + STACK_ARGUMENTS == FOREIGN_FIRST_STACK_PLACE);
+
+/* `first` and `second` are the registers of the result. errno is read before end_call, which may wait for a
+ * safepoint and so change it. */
+ALWAYS_INLINE void finish_call(Thread *thread, DowncallShape shape, const Slot *stack, Slot first,
+                               Slot second)
 {
-    enum { TARGET, SHAPE, BUFFER, ERRNO, ARGUMENTS };
-    static_assert(REGISTER_PLACES + ARGUMENTS == FOREIGN_FIRST_STACK_PLACE);
-    DowncallShape shape = {.bits = stack[SHAPE].bits};
-    shape.is_leaf &= !border_has_native_settings(thread);
-    begin_call(thread, shape);
-    c_call((const void *)stack[TARGET].bits, registers, stack + ARGUMENTS, shape.stack_count);
-    /* Before end_call, which may wait for a safepoint and so change errno. A segment may be unaligned. */
     if (shape.captures_errno)
         memcpy((void *)stack[ERRNO].bits, &errno, sizeof errno);
     if (shape.results.count > 1) {
         Slot *buffer = (Slot *)stack[BUFFER].bits;
-        buffer[0] = registers[shape.results.places[0]];
-        buffer[moves_second_result_slot(shape.results)] = registers[shape.results.places[1]];
+        buffer[0] = first;
+        buffer[moves_second_result_slot(shape.results)] = second;
     }
     end_call(thread, shape);
-    return registers[shape.results.places[0]];
 }
 
-CResult downcall_enter_general(uint64_t i0, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS,
-                               const Slot *stack)
+/* `stack` has the places that follow the registers. Returns the result, if that has one register. */
+static Slot call_by_places(Thread *thread, Slot registers[REGISTER_PLACES], const Slot *stack)
+{
+    DowncallShape shape = {.bits = stack[SHAPE].bits};
+    begin_call(thread, shape);
+    c_call((const void *)stack[TARGET].bits, registers, stack + STACK_ARGUMENTS, shape.stack_count);
+    Slot result = registers[shape.results.places[0]];
+    finish_call(thread, shape, stack, result, registers[shape.results.places[1]]);
+    return result;
+}
+
+static CResult enter_with_stack(uint64_t i0, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS,
+                                const Slot *stack)
 {
     Slot registers[REGISTER_PLACES] = {{i0}, {i1}, C_LATER_INTEGER_SLOTS, C_VECTOR_SLOTS};
     Slot result = call_by_places(machine_java_thread(), registers, stack);
     return (CResult){result.bits, result.d};
+}
+
+/* Defines an entry to a function with no stack arguments, whose result comes back as a structure of these two
+ * types would. */
+#define REGISTER_ENTRY(name, First, first_member, Second, second_member)                                \
+    static CResult name(uint64_t i0, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS,      \
+                        const Slot *stack)                                                              \
+    {                                                                                                   \
+        typedef struct {                                                                                \
+            First first;                                                                                \
+            Second second;                                                                              \
+        } Pair;                                                                                         \
+        Thread *thread = machine_java_thread();                                                         \
+        DowncallShape shape = {.bits = stack[SHAPE].bits};                                              \
+        begin_call(thread, shape);                                                                      \
+        Pair pair = ((Pair (*)(uint64_t, ...))stack[TARGET].bits)(i0, i1, C_LATER_INTEGERS, C_VECTORS); \
+        Slot first = {.first_member = pair.first};                                                      \
+        finish_call(thread, shape, stack, first, (Slot){.second_member = pair.second});                 \
+        return (CResult){first.bits, first.d};                                                          \
+    }
+
+REGISTER_ENTRY(enter_for_integers, uint64_t, bits, uint64_t, bits)
+REGISTER_ENTRY(enter_for_integer_and_vector, uint64_t, bits, double, d)
+REGISTER_ENTRY(enter_for_vector_and_integer, double, d, uint64_t, bits)
+REGISTER_ENTRY(enter_for_vectors, double, d, double, d)
+
+const void *downcall_general_entry(DowncallShape shape)
+{
+    if (shape.stack_count)
+        return enter_with_stack;
+    bool is_second_integer = shape.results.places[1] < INTEGER_PLACES;
+    if (shape.results.places[0] < INTEGER_PLACES)
+        return is_second_integer ? enter_for_integers : enter_for_integer_and_vector;
+    return is_second_integer ? enter_for_vector_and_integer : enter_for_vectors;
 }
 
 /* One builtin serves every descriptor, so it asks its own frame where the arguments end. */
@@ -115,6 +161,7 @@ static Slot make_downcall(Thread *, Slot *arguments)
         c_heap_allocate(1, sizeof *downcall + (size_t)array_length(moves) * sizeof(CArgument));
     const Symbol *descriptor = method_type_descriptor(arguments[TYPE].object);
     downcall->argument_count = moves_of_arguments(moves, descriptor->text + 1, 0, downcall->arguments);
+    downcall->may_be_variadic = moves_count_vectors(moves);
     symbol_release(descriptor);
 
     DowncallShape *shape = &downcall->shape;

@@ -18,13 +18,16 @@ typedef union DowncallShape {
         ResultMoves results;
         bool captures_errno;
         bool is_critical;
-        bool is_leaf; /* see frame/native_leaf.h; only the compiler finds this out */
+        /* The function is a leaf (frame/native_leaf.h), and native code has no settings of its own on this
+         * thread. Only the compiler sets this. */
+        bool is_leaf;
     };
     uint64_t bits;
 } DowncallShape;
 
 typedef struct Downcall {
     DowncallShape shape;
+    bool may_be_variadic;
     uint16_t argument_count;
     CArgument arguments[];
 } Downcall;
@@ -34,16 +37,10 @@ static inline const Downcall *downcall_of(const Object *entry_point)
     return KNOWN_FIELD(const Downcall *, entry_point, NativeEntryPoint_downcallStubAddress);
 }
 
-static inline bool downcall_shape_is_simple(DowncallShape shape)
-{
-    return !shape.stack_count && shape.results.count <= 1 && !shape.captures_errno;
-}
-
-/* The entry for STUB_NATIVE to a function whose shape is simple, and which has an integer register to spare.
- * Its address takes the first, so that its own integers come one later. */
+/* The entry for STUB_NATIVE to a function with no stack argument, no buffer, no errno and an integer register
+ * to spare. Its address takes the first, so that its own integers come one later. */
 const void *downcall_simple_entry(DowncallShape shape);
 
 /* The entry to any function. Each argument is in its place, and those from FOREIGN_TARGET_PLACE on are the
  * stack. */
-CResult downcall_enter_general(uint64_t i0, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS,
-                               const Slot *stack);
+const void *downcall_general_entry(DowncallShape shape);

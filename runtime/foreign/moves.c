@@ -43,6 +43,15 @@ ResultMoves moves_of_result(const Object *storages)
     return results;
 }
 
+bool moves_count_vectors(const Object *storages)
+{
+    int32_t last = array_length(storages) - 1;
+    if (last < 0 || !ref_load(&ARRAY_ELEMENTS(HeapRef, storages)[last]))
+        return false;
+    Storage storage = storage_at(storages, last);
+    return storage_is_implied(storage.type, storage.index);
+}
+
 uint16_t moves_of_arguments(const Object *storages, const char *types, unsigned first_slot,
                             CArgument *arguments)
 {

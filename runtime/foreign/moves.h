@@ -34,6 +34,10 @@ static inline unsigned moves_second_result_slot(ResultMoves results)
 /* `storages` is a VMStorage[]. */
 ResultMoves moves_of_result(const Object *storages);
 
+/* Whether the arguments include the count of vector registers that a variadic function needs. That one is
+ * left out below: c_call and CFunction supply it. */
+bool moves_count_vectors(const Object *storages);
+
 /* `types` is the rest of a method descriptor, from the parameter at `first_slot` on, with one parameter for
  * each of `storages`. Fills `arguments`, which has room for as many, and returns their count. One of
  * TYPE_OBJECT stands for two parameters: an array or null, and the offset from it. */

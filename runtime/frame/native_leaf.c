@@ -4,7 +4,7 @@
 
 typedef struct LeafQuery {
     const uint8_t *function;
-    bool is_leaf;
+    LeafKind kind;
 } LeafQuery;
 
 /* The code is read in here because no library can be unmapped while dl_iterate_phdr runs. */
@@ -15,17 +15,17 @@ static int search_library(struct dl_phdr_info *library, size_t, void *context)
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
         const uint8_t *start = (const uint8_t *)(library->dlpi_addr + segment->p_vaddr);
         if (segment->p_type == PT_LOAD && (uintptr_t)query->function - (uintptr_t)start < segment->p_memsz) {
-            query->is_leaf = segment->p_flags == (PF_R | PF_X) &&
-                             native_leaf_is_within(query->function, start, start + segment->p_memsz);
+            if (segment->p_flags == (PF_R | PF_X))
+                query->kind = native_leaf_kind_within(query->function, start, start + segment->p_memsz);
             return true;
         }
     }
     return false;
 }
 
-bool native_leaf_is(const void *function)
+LeafKind native_leaf_kind(const void *function)
 {
     LeafQuery query = {.function = function};
     dl_iterate_phdr(search_library, &query);
-    return query.is_leaf;
+    return query.kind;
 }

@@ -1,17 +1,23 @@
-/* runtime/frame/native_leaf.h: recognising native functions that cannot change the processor's settings.
+/* runtime/frame/native_leaf.h: recognising native functions that need less than a whole call of native code.
  *
- * After a call of native code, Java must see whether that changed its settings (thread/border.h). On AMD's
- * processors no two such checks can be less than 20 cycles apart, which is longer than the whole call of a
- * small function. So the compiler reads the function's machine code, and leaves the check out for a leaf: a
- * function that calls nothing, not even the kernel, and has no instruction that writes a setting. A leaf
- * cannot use JNI either.
+ * Such a call changes the thread's state twice, and then reads the processor's settings (thread/border.h).
+ * For a small function that is nearly all of its time. So the compiler reads the function's machine code.
+ *
+ * A leaf calls nothing, not even the kernel, and has no instruction that writes a setting. It can neither use
+ * JNI nor make an upcall. If it has no loop either, it cannot hold up a safepoint for longer than an access
+ * by Unsafe can, and the thread may stay running.
  */
 #pragma once
 #include "base/basics.h"
 
-/* False if in doubt: for code that is large or not part of a loaded library, and for any other address. It
- * may wait for the dynamic linker, so the caller must not be running. */
-bool native_leaf_is(const void *function);
+typedef enum LeafKind : uint8_t {
+    LEAF_NONE, /* also if in doubt: for code that is large or not part of a loaded library */
+    LEAF_WITH_LOOPS,
+    LEAF_BOUNDED,
+} LeafKind;
+
+/* Takes any address. It may wait for the dynamic linker, so the caller must not be running. */
+LeafKind native_leaf_kind(const void *function);
 
 /* The part of that which depends on the machine. It reads nothing outside `start` to `end`. */
-bool native_leaf_is_within(const uint8_t *function, const uint8_t *start, const uint8_t *end);
+LeafKind native_leaf_kind_within(const uint8_t *function, const uint8_t *start, const uint8_t *end);

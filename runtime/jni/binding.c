@@ -67,11 +67,12 @@ static JniBinding *new_binding(Method *method)
         uint16_t place = c_call_next_place(&binding->layout, type);
         binding->parameters[binding->parameter_count++] = (CArgument){type, slot, place};
         binding->has_references |= type == TYPE_OBJECT;
-        if (type == TYPE_OBJECT && place < INTEGER_PLACES)
-            binding->reference_slots[place - JNI_FIRST_PLACE] = slot + 1;
+        unsigned word = place - JNI_FIRST_PLACE - (place < INTEGER_PLACES ? 0 : VECTOR_PLACES);
+        if (type == TYPE_OBJECT && word < JNI_WORDS)
+            binding->reference_slots[word] = slot + 1;
         slot += descriptor_basic_types[type].slots;
     }
-    native_call_choose_entries(binding);
+    binding->base.compiled_entry = native_call_compiled_entry(binding);
     return binding;
 }
 

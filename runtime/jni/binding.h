@@ -11,17 +11,20 @@
 /* The JNIEnv, and the receiver or the class, come before a method's parameters. */
 enum { JNI_FIRST_PLACE = 2, JNI_INTEGER_PLACES = INTEGER_PLACES - JNI_FIRST_PLACE };
 
+/* The words that a call from compiled code passes on as they lie: the integer registers after those two, and
+ * then the start of the stack. A method with more takes a slower way. */
+enum { JNI_STACK_WORDS = 8, JNI_WORDS = JNI_INTEGER_PLACES + JNI_STACK_WORDS };
+
 /* A NativeBinding, with what a call of its JNI function needs to know. */
 typedef struct JniBinding {
     NativeBinding base;
     Method *method;
     CLayout layout;
     bool is_jdk_code;
-    bool converts_result; /* it is narrower than an int, or a reference */
-    bool has_references;  /* among its parameters */
-    /* For each integer register from JNI_FIRST_PLACE on, one more than the slot of its reference, or 0. */
-    uint8_t reference_slots[JNI_INTEGER_PLACES];
-    uint8_t parameter_count; /* without the receiver */
+    bool converts_result;               /* it is narrower than an int, or a reference */
+    bool has_references;                /* among its parameters */
+    uint8_t reference_slots[JNI_WORDS]; /* one more than the slot of the word's reference, or 0 */
+    uint8_t parameter_count;            /* without the receiver */
     CArgument parameters[];
 } JniBinding;
 

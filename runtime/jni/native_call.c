@@ -130,7 +130,7 @@ static CResult enter_general(JniBinding *binding, Object *owner, C_LATER_INTEGER
     return (CResult){result.bits, result.d};
 }
 
-/* Turns the value of an integer register into what the JNI function takes. */
+/* Turns a word of the arguments into what the JNI function takes. */
 static inline uint64_t lend(uint64_t value, uint8_t reference_slot, Slot *arguments)
 {
     if (!reference_slot)
@@ -140,66 +140,68 @@ static inline uint64_t lend(uint64_t value, uint8_t reference_slot, Slot *argume
     return value ? (uintptr_t)root : 0;
 }
 
-/* For a method whose arguments all fit in registers. They stay there, but for the references, which need
- * roots. A leaf cannot delete the reference to its class, and so is given the class's own root. */
-ALWAYS_INLINE CResult call_in_registers(Thread *thread, bool is_leaf, CFunction *function,
-                                        const JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
-                                        C_VECTOR_PARAMETERS)
+/* The arguments stay where they are, but for the references, which need roots. `stack` is NULL if they all
+ * fit in registers. */
+ALWAYS_INLINE CResult pass_on(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
+                              C_VECTOR_PARAMETERS, const Slot *stack, bool uses_stack)
 {
-    Method *method = binding->method;
-    Slot arguments[2 * REGISTER_PLACES];
+    CFunction *function = binding->base.function;
+    if (UNLIKELY(!function))
+        return enter_general(binding, owner, C_LATER_INTEGERS, C_VECTORS, stack);
+    Slot arguments[1 + 2 * (JNI_WORDS + VECTOR_PLACES)];
     Slot integers[] = {C_LATER_INTEGER_SLOTS};
+    uint64_t words[JNI_STACK_WORDS] = {0};
     arguments[0].object = owner;
     if (binding->has_references)
         for (unsigned i = 0; i < JNI_INTEGER_PLACES; i++)
             integers[i].bits = lend(integers[i].bits, binding->reference_slots[i], arguments);
-    Object **root = owner     ? &arguments[0].object
-                    : is_leaf ? &method->holder->mirror
-                              : handle_new(thread, method->holder->mirror).root;
+#pragma clang loop unroll(full)
+    for (unsigned i = 0; i < JNI_STACK_WORDS; i++) {
+        if (!uses_stack || i >= binding->layout.stacked)
+            break;
+        words[i] = lend(stack[i].bits, binding->reference_slots[JNI_INTEGER_PLACES + i], arguments);
+    }
 
+    Thread *thread = machine_java_thread();
+    Method *method = binding->method;
     NativeActivation activation = {.method = method, .arguments = arguments};
     activation_push(thread, &activation.base, ACTIVATION_NATIVE);
-    if (!is_leaf)
-        border_before_native(thread, binding->is_jdk_code);
+    LOCAL_FRAME(thread);
+    Object **root = owner ? &arguments[0].object : handle_new(thread, method->holder->mirror).root;
+    uintptr_t env = (uintptr_t)jni_env(thread);
+    border_before_native(thread, binding->is_jdk_code);
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    CResult result = function((uintptr_t)jni_env(thread), root, C_LATER_INTEGERS_IN(integers), C_VECTORS);
+    CResult result = uses_stack
+                         ? function(env, root, C_LATER_INTEGERS_IN(integers), C_VECTORS, words[0], words[1],
+                                    words[2], words[3], words[4], words[5], words[6], words[7])
+                         : function(env, root, C_LATER_INTEGERS_IN(integers), C_VECTORS);
     thread_enter_java(thread);
-    if (!is_leaf)
-        border_after_native(thread);
+    border_after_native(thread);
     if (binding->converts_result && LIKELY(!thread->exception))
         result.integer = java_result(thread, method->result_type, (Slot){result.integer}).bits;
     activation_pop(thread, &activation.base);
     return result;
 }
 
-[[gnu::noinline]] static CResult enter_in_registers(JniBinding *binding, Object *owner,
-                                                    C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+static CResult enter_in_registers(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
+                                  C_VECTOR_PARAMETERS)
 {
-    CFunction *function = binding->base.function;
-    if (UNLIKELY(!function))
-        return enter_general(binding, owner, C_LATER_INTEGERS, C_VECTORS, NULL);
-    Thread *thread = machine_java_thread();
-    LOCAL_FRAME(thread);
-    return call_in_registers(thread, false, function, binding, owner, C_LATER_INTEGERS, C_VECTORS);
+    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, NULL, false);
 }
 
-/* The method may have been bound anew since the compiler read its function. */
-static CResult enter_leaf(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+static CResult enter_with_stack(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
+                                C_VECTOR_PARAMETERS, const Slot *stack)
 {
-    CFunction *function = binding->base.function;
-    Thread *thread = machine_java_thread();
-    if (UNLIKELY(function != binding->base.leaf || !function || border_has_native_settings(thread)))
-        return enter_in_registers(binding, owner, C_LATER_INTEGERS, C_VECTORS);
-    return call_in_registers(thread, true, function, binding, owner, C_LATER_INTEGERS, C_VECTORS);
+    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, stack, true);
 }
 
 /* The lock of a synchronized method needs a frame of the interpreter's. */
-void native_call_choose_entries(JniBinding *binding)
+const void *native_call_compiled_entry(const JniBinding *binding)
 {
     const Method *method = binding->method;
     if (binding->base.builtin || routine_of(method) || method->access & ACC_SYNCHRONIZED)
-        return;
-    bool is_general = binding->layout.stacked || flags.CheckJNICalls;
-    binding->base.compiled_entry = is_general ? (void *)enter_general : (void *)enter_in_registers;
-    binding->base.leaf_entry = is_general ? NULL : enter_leaf;
+        return NULL;
+    if (binding->layout.stacked > JNI_STACK_WORDS || flags.CheckJNICalls)
+        return enter_general;
+    return binding->layout.stacked ? (void *)enter_with_stack : (void *)enter_in_registers;
 }

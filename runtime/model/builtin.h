@@ -67,8 +67,4 @@ typedef struct NativeBinding {
     /* Never changes. If it is set, compiled code may call it through STUB_NATIVE, with this binding, the
      * receiver or null, and the parameters. */
     const void *compiled_entry;
-    /* The same, or NULL. It is faster while `function` is `leaf`: one that the compiler has found to be a
-     * leaf (frame/native_leaf.h). */
-    const void *leaf_entry;
-    _Atomic(void *) leaf;
 } NativeBinding;

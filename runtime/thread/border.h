@@ -30,13 +30,6 @@ static inline void border_before_native(Thread *thread, bool is_jdk_code)
         border_give_thread_register(thread);
 }
 
-/* If it has none, a function that cannot change them needs neither border_before_native nor
- * border_after_native. */
-static inline bool border_has_native_settings(const Thread *thread)
-{
-    return thread->native_settings.float_mode | thread->native_settings.has_thread_register;
-}
-
 static inline void border_after_native(Thread *thread)
 {
     if (UNLIKELY(machine_float_mode() || machine_thread_register() != (uintptr_t)thread))

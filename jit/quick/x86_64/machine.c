@@ -14,11 +14,11 @@ Register machine_next_argument(ArgumentCursor *cursor, IrType type)
     if (type_is_float(type)) {
         if (cursor->floats < FLOAT_ARGUMENT_COUNT)
             return (Register)(XMM0 + cursor->floats++);
-    } else if (cursor->op == IR_CALL_NATIVE) {
+    } else if (cursor->op == IR_CALL_NATIVE || cursor->op == IR_CALL_C) {
         if (cursor->integers < COUNT_OF(c_arguments))
             return c_arguments[cursor->integers++];
     } else if (cursor->op != IR_CALL) {
-        uint32_t index = cursor->integers++ + (cursor->op != IR_CALL_C);
+        uint32_t index = ++cursor->integers;
         REQUIRE(index < COUNT_OF(c_arguments));
         return c_arguments[index];
     } else if (cursor->integers < COUNT_OF(java_arguments)) {

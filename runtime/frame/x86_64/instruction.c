@@ -86,6 +86,7 @@ MachineInstruction instruction_decode(const uint8_t *pc)
     instruction.opcode = *pc++;
     char operands = operands_of(instruction.map, instruction.opcode, is_vector);
     if (is_among((uint8_t)operands, "mBZtT")) {
+        instruction.modrm = *pc;
         instruction.extension = *pc >> 3 & 7;
         pc += modrm_size(pc);
     }

@@ -16,7 +16,8 @@ typedef struct MachineInstruction {
     int32_t distance;   /* of a jump, from its end */
     OpcodeMap map;
     uint8_t opcode;
-    uint8_t extension; /* the middle field of its ModRM byte, if it has one */
+    uint8_t modrm;     /* 0 if it has none */
+    uint8_t extension; /* the middle field of that: a register, or more of the opcode */
 } MachineInstruction;
 
 MachineInstruction instruction_decode(const uint8_t *pc);

@@ -3,12 +3,14 @@
 # anew or make their caller's code invalid.
 # javac:
 # modes: quick compiled stressed
-# flags: -Xmx32m
-# flags: -Xmx32m -Xcheck:jni
 # kiln: -Xlog:jit+optimisation:stderr
+# stderr: CompiledCalls::scalars.*native-calls=2 native-leaves=5
 # stderr: CompiledCalls::scalars.*native-calls=7
+# stderr: CompiledCalls::leaves.*native-calls=1 native-leaves=1
 set -eu
 . "$ROOT/tests/java/support/native.sh"
 compile_c -shared -fPIC -o libcalls.so "$DATA/libcalls.c"
-# shellcheck disable=SC2086
-"$JAVA" $VM_FLAGS -Djava.library.path=. -cp "$CLASSES" CompiledCalls
+for checks in -Dchecks=none -Xcheck:jni; do
+    # shellcheck disable=SC2086
+    "$JAVA" $VM_FLAGS -Xbatch -Xmx32m "$checks" -Djava.library.path=. -cp "$CLASSES" CompiledCalls
+done

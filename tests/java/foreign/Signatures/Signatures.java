@@ -98,7 +98,8 @@ public class Signatures {
         String inC() {
             String list = each(", ", (type, i) -> type + " p" + i);
             return result.inC() + parameters.stream().map(Type::inC).collect(Collectors.joining())
-                    + result.name + " down_" + number + "(" + list + ") { unsigned long hash = 0; "
+                    + result.name + " down_" + number + "(" + list + ") { unsigned long hash = "
+                    + (number % 4 < 2 ? "0; " : "zero(); ") // so that half are not leaves
                     + each(" ", (type, i) -> "HASH_" + type + "(p" + i + ")") + " return MAKE_" + result.name + "(hash); }\n"
                     + "long up_" + number + "(" + result.name + " (*f)(" + list + "), long seed) { unsigned long hash = 0; "
                     + result.name + " r = f(" + each(", ", (type, i) -> "MAKE_" + type + "(seed + " + i + ")") + "); HASH_"
@@ -139,6 +140,7 @@ public class Signatures {
 
     public static void main(String[] args) throws Throwable {
         SymbolLookup library = args.length > 0 ? SymbolLookup.libraryLookup(Path.of(args[0]), Arena.global()) : null;
+        if (library == null) System.out.println("static int get(void) { return 0; } int (*volatile zero)(void) = get;");
         for (int n = 0; n < COUNT; n++) {
             String prefix = "T" + n + "_";
             int count = 1 + RANDOM.nextInt(n % 2 == 0 ? 6 : 24);

@@ -10,6 +10,12 @@ public class CompiledCalls {
     /** Calls back, and then gives the receiver, `a` or `b`. */
     native Object pick(long which, Object a, double unused, Object b);
     static native int failIfOdd(int value);
+    // Leaves, which are called with no change of state.
+    native int countNulls(Object a, long b, long c, long d, long e, Object f);
+    /** Never ends until another thread has collected, and so must not be taken for a bounded one. */
+    static native void spin(boolean waits);
+    static native void endSpin();
+    static native boolean isSpinning();
     static native int version();
     static native void rebind(int version);
 
@@ -56,19 +62,31 @@ public class CompiledCalls {
         }
     }
 
+    static int leaves(int i, boolean waits) {
+        spin(waits);
+        return new CompiledCalls().countNulls(i % 2 == 0 ? null : new int[1], 1, 2, 3, i, i % 3 == 0 ? null : "f");
+    }
+
     static int bound() {
         return version();
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         System.loadLibrary("calls");
-        for (int i = 0; i < 20_000; i++) {
+        for (int i = 0; i < 100_000; i++) {
             Tally.add(Double.doubleToLongBits(scalars(i, new int[i % 4])));
             Tally.add(references(i));
             Tally.add(caught(i));
+            Tally.add(leaves(i, false));
             Tally.add(bound());
         }
         Tally.print("calls");
+        Thread spinner = new Thread(() -> leaves(0, true));
+        spinner.start();
+        while (!isSpinning()) Thread.sleep(1);
+        System.gc();
+        System.out.println(spinner.getStackTrace()[0]);
+        endSpin();
         isLast = true;
         System.out.println(references(1));
         for (int version : new int[] {2, 0}) {

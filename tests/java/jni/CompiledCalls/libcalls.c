@@ -44,6 +44,29 @@ jint NATIVE(failIfOdd, jint value)
     return value;
 }
 
+jint NATIVE(countNulls, jobject a, jlong b, jlong c, jlong d, jlong e, jobject f)
+{
+    return (jint)(!owner + 2 * !a + 4 * !f + 8 * (b + 2 * c + 3 * d + 4 * e));
+}
+
+static volatile jboolean is_spinning;
+
+void NATIVE(spin, jboolean waits)
+{
+    for (is_spinning = waits; is_spinning;)
+        ;
+}
+
+void NATIVE(endSpin)
+{
+    is_spinning = JNI_FALSE;
+}
+
+jboolean NATIVE(isSpinning)
+{
+    return is_spinning;
+}
+
 jint NATIVE(version)
 {
     return 1;
