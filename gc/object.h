@@ -88,17 +88,25 @@ typedef struct RefEncoding {
 
 extern RefEncoding object_ref_encoding;
 
+/* For a loop that stores to memory, and so keeps a copy of the encoding in registers. */
+static inline Object *ref_decode_by(RefEncoding encoding, HeapRef ref)
+{
+    return ref.bits ? (Object *)(encoding.base + ((uintptr_t)ref.bits << encoding.shift)) : NULL;
+}
+
+static inline HeapRef ref_encode_by(RefEncoding encoding, const Object *object)
+{
+    return (HeapRef){object ? (uint32_t)(((uintptr_t)object - encoding.base) >> encoding.shift) : 0};
+}
+
 static inline Object *ref_decode(HeapRef ref)
 {
-    return ref.bits
-               ? (Object *)(object_ref_encoding.base + ((uintptr_t)ref.bits << object_ref_encoding.shift))
-               : NULL;
+    return ref_decode_by(object_ref_encoding, ref);
 }
 
 static inline HeapRef ref_encode(const Object *object)
 {
-    return (HeapRef){
-        object ? (uint32_t)(((uintptr_t)object - object_ref_encoding.base) >> object_ref_encoding.shift) : 0};
+    return ref_encode_by(object_ref_encoding, object);
 }
 
 /* Reading needs no barrier, except that of a Reference's referent: see barrier_keep_alive. Stores are in

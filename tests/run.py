@@ -35,6 +35,7 @@ STRESSES = {
     "evacuation": "-XX:StressEvacuationInterval=4",
     "marking": "-XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=0 -XX:G1PeriodicGCInterval=1",
     "locks": "-XX:+StressLocks",
+    "continuations": "-XX:StressContinuationInterval=50",
     "code-cache": "-XX:ReservedCodeCacheSize=2m",
 }
 # By preference. The compilers see most of what a new class library changes.

@@ -7,6 +7,7 @@
 #include "runtime/code/code.h"
 #include "runtime/frame/backtrace.h"
 #include "runtime/frame/compiled.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/frame/fault.h"
 #include "runtime/interp/inspect.h"
 #include "runtime/interp/interpreter.h"
@@ -49,10 +50,12 @@ const Hooks hooks = {
     .interpreter.bci = interpreter_bci,
     .interpreter.contains_pc = interpreter_contains_pc,
     .interpreter.visit_roots = inspect_roots,
+    .interpreter.root_map = inspect_root_map,
     .interpreter.read_slots = inspect_slots,
     .interpreter.lock_floor = interpreter_lock_floor,
     .interpreter.run = interpreter_run,
     .interpreter.resume = interpreter_resume,
+    .interpreter.thaw = interpreter_thaw,
 
     .tier_policy.called = jit_on_call,
     .tier_policy.looped = jit_on_loop,
@@ -69,6 +72,8 @@ const Hooks hooks = {
     .call_native = native_call,
     .boot_class = load_boot_class,
     .transform_class = tool_transform_class,
+
+    .preempt = continuation_preempt,
 
     .throw_memory_fault = fault_throw_internal_error,
     .out_of_memory = out_of_memory_react,

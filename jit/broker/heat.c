@@ -12,6 +12,7 @@
 #include "base/os.h"
 #include "jit/broker/tiering.h"
 #include "runtime/frame/compiled.h"
+#include "runtime/frame/continuation.h"
 
 #include <math.h>
 
@@ -120,6 +121,15 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
     tiering_request(thread, request);
 }
 
+/* Meters are rare, so each one counts as a whole interval of polls. A frame that is thawed finds the meter's
+ * result among the registers that were saved. */
+static void freeze_under_stress(Thread *thread)
+{
+    stub_set_saved_result(((CompiledActivation *)thread->activation)->exit, false);
+    thread->polls_since_freeze = (uint32_t)flags.StressContinuationInterval;
+    continuation_stress_point(thread);
+}
+
 /* The Meter of all metered code. Returns whether the frame should deoptimize, so that the interpreter can
  * move it to better code. The calling frame keeps its code from being freed. */
 uint64_t tiering_sample_heat(Thread *thread, uint32_t bci, uint32_t lock_count)
@@ -151,5 +161,7 @@ uint64_t tiering_sample_heat(Thread *thread, uint32_t bci, uint32_t lock_count)
         thread_answer_java_poll(thread);
     if (leaves)
         method->countdown = -1; /* so that the interpreter asks for that code at once */
+    else if (flags.StressContinuationInterval)
+        freeze_under_stress(thread);
     return leaves;
 }

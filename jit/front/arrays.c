@@ -103,7 +103,7 @@ static void copy_as_leaf(Parser *p, const Class *class, Node *source, Node *from
     static const void *const copiers[] = {copy_bytes, copy_shorts, copy_ints, copy_longs};
     Node *copy;
     if (class->shape.kind == SHAPE_OBJECT_ARRAY) {
-        Node *thread = build_load(b, NULL, NULL, immutable_access(MEMORY_I64, offsetof(Thread, self)));
+        Node *thread = build_load(b, NULL, NULL, runtime_access(MEMORY_I64, offsetof(Thread, self)));
         copy = build_native_call(b, IR_CALL_C, IR_VOID, copy_references,
                                  NODES(source, from, target, to, count, thread));
     } else {

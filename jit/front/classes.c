@@ -108,7 +108,7 @@ bool invoke_as_allocate_instance(Parser *p, ParsedCall *call)
     Node *mirror = unrefined(call->arguments[1]);
     Class *class = mirror->op == IR_OBJECT ? constant_class(class_of_mirror_node(p->b, mirror)) : NULL;
     if (!class || !class_is_initialized(class) || class->access & (ACC_ABSTRACT | ACC_INTERFACE) ||
-        class == known_classes[KNOWN_Class])
+        class->shape.kind == SHAPE_MIRROR)
         return false;
     call->result = parser_allocate_object(p, class);
     return true;

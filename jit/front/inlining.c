@@ -131,6 +131,8 @@ const char *invoke_inlining_objection(Parser *p, const ParsedCall *call)
         compiler_command_applies(COMMAND_DONTINLINE, method) ||
         compiler_command_applies(COMMAND_EXCLUDE, method))
         return "is marked not to be";
+    if (method->traits & ~p->front->compilation->method->traits & METHOD_CHANGES_CURRENT_THREAD)
+        return "changes the current thread";
     if (p->b->graph->node_count > FORCED_BUDGET || p->b->graph->arena->reserved > PARSER_BUDGET / 2 ||
         nesting(p) >= DEEPEST_NESTING)
         return "the caller has grown too large";

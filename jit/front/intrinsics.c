@@ -126,9 +126,14 @@ static bool caller_class(Parser *p, ParsedCall *call)
     return true;
 }
 
+/* A frame keeps its current thread even if it moves to another carrier. Only a @ChangesCurrentThread method
+ * sees that change, and such a method is inlined only into code that is compiled for another. */
 static bool current_thread(Parser *p, ParsedCall *call)
 {
-    call->result = build_load(p->b, NULL, NULL, immutable_access(MEMORY_ROOT, offsetof(Thread, object)));
+    bool may_change = p->front->compilation->method->traits & METHOD_CHANGES_CURRENT_THREAD;
+    IrAccess access =
+        (may_change ? runtime_access : immutable_access)(MEMORY_ROOT, offsetof(Thread, current));
+    call->result = build_load(p->b, NULL, NULL, access);
     call->result->stamp = (Stamp){.class = known_classes[KNOWN_Thread], .is_non_null = true};
     return true;
 }

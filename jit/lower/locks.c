@@ -13,7 +13,7 @@
 
 enum {
     LOCKS_TOP = offsetof(Thread, locks.top),
-    LOCKS_BASE = offsetof(Thread, locks.base),
+    LOCKS_ORIGIN = offsetof(Thread, locks.origin),
     ENTRY_SIZE = sizeof(Object *)
 };
 
@@ -53,7 +53,7 @@ static Node *call_c(Builder *b, IrType type, const void *function, uint32_t coun
 
 static Node *self(Builder *b)
 {
-    return build_load(b, NULL, NULL, immutable_access(MEMORY_I64, offsetof(Thread, self)));
+    return expand_load_thread(b, MEMORY_I64, offsetof(Thread, self));
 }
 
 static int32_t try_take(Thread *thread, Object *object, uint32_t mark)
@@ -114,7 +114,7 @@ void expand_locate_lock_entries(Graph *graph)
         return;
     Builder b = builder_before(graph, graph->entry_anchor);
     Node *used = build_binary(&b, IR_SUBTRACT, expand_load_thread(&b, MEMORY_I64, LOCKS_TOP),
-                              expand_load_thread(&b, MEMORY_I64, LOCKS_BASE));
+                              expand_load_thread(&b, MEMORY_I64, LOCKS_ORIGIN));
     VECTOR_EACH (lock_entry, lock_nodes)
         node_add_input(graph, *lock_entry, used);
     VECTOR_EACH (lock_entry, lock_nodes)
@@ -122,14 +122,14 @@ void expand_locate_lock_entries(Graph *graph)
             pair_with_unlock(graph, *lock_entry);
 }
 
-/* The top of the lock stack before this LOCK or UNLOCK. The stack moves when it grows, so the code keeps an
- * offset into it and not an address. */
+/* The top of the lock stack before this LOCK or UNLOCK. The stack moves when it grows, and a frame may go on
+ * in another thread, so the code keeps an offset from its origin and not an address. */
 static Node *top_before(Builder *b, const Node *lock_entry)
 {
     if (lock_entry->input_count == 1)
         return expand_load_thread(b, MEMORY_I64, LOCKS_TOP);
     Node *at_entry =
-        build_binary(b, IR_ADD, expand_load_thread(b, MEMORY_I64, LOCKS_BASE), lock_entry->inputs[1]);
+        build_binary(b, IR_ADD, expand_load_thread(b, MEMORY_I64, LOCKS_ORIGIN), lock_entry->inputs[1]);
     return build_with(b, IR_ADD, at_entry, (int64_t)lock_entry->lock_entry.depth * ENTRY_SIZE);
 }
 

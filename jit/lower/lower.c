@@ -6,6 +6,7 @@
 #include "jit/ir/compilation.h"
 #include "jit/ir/frame_state.h"
 #include "jit/lower/expand.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/routine/remainder.h"
 #include "runtime/thread/thread.h"
 
@@ -32,13 +33,21 @@ Node *expand_call_runtime(Builder *builder, const Node *site, IrType type, const
     return call;
 }
 
+static void answer_poll_under_stress(Thread *thread)
+{
+    thread_answer_java_poll(thread);
+    continuation_stress_point(thread);
+}
+
 static Node *expand_poll(Builder *b, Node *poll)
 {
     IrAccess flag = runtime_access(MEMORY_I32, offsetof(Thread, poll));
     flag.order = ORDER_OPAQUE;
     Join done = {0};
     join_if(b, &done, build_with(b, IR_EQUAL, build_load(b, NULL, NULL, flag), 0), 1 - RARELY, NULL);
-    expand_call_runtime(b, poll, IR_VOID, thread_answer_java_poll, 0, NULL);
+    expand_call_runtime(b, poll, IR_VOID,
+                        flags.StressContinuationInterval ? answer_poll_under_stress : thread_answer_java_poll,
+                        0, NULL);
     join_add(b, &done, NULL);
     return join_finish(b, &done);
 }

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/vector.h"
 #include "gc/barrier.h"
+#include "gc/heap.h"
 #include "runtime/code/convention.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/code/perf_map.h"
@@ -26,6 +27,7 @@ static CodeList installed;
 static CodeList young_root_code; /* those with an object that a young pause may move */
 static Map osr_codes;            /* by Method: its OSR code in use, through `next_osr` */
 static size_t newly_stale;       /* bytes that went out of use since the last sweep */
+static size_t stale_but_kept;    /* bytes that the last sweep left only because they have a keeper */
 static bool has_unswept_invalid;
 static _Atomic bool has_abandoned;
 static bool was_full;
@@ -151,6 +153,13 @@ void code_sweep_if_abandoned(Thread *thread)
         code_sweep_now(thread);
 }
 
+void code_note_lost_keeper(const Code *code)
+{
+    if (code->state == CODE_RETIRED)
+        newly_stale += code->size;
+    has_unswept_invalid |= code->state == CODE_INVALID;
+}
+
 bool code_awaits_sweep(void)
 {
     return has_unswept_invalid;
@@ -222,7 +231,7 @@ static bool is_garbage(const Code *code)
 {
     /* perf's map has no notion of time, so an address had better not be used twice. */
     bool is_kept = flags.DumpPerfMapAtExit && code->state == CODE_RETIRED && !was_full;
-    return code->state != CODE_IN_USE && !code->is_on_stack && !is_kept;
+    return code->state != CODE_IN_USE && !code->is_on_stack && !code->keeper && !is_kept;
 }
 
 /* Compiled code loads its objects with no barrier, although they are weak roots. Concurrent marking makes up
@@ -252,10 +261,13 @@ static void sweep(void)
     young_root_code.count = kept;
 
     kept = 0;
+    stale_but_kept = 0;
     VECTOR_EACH (code, installed) {
         if (is_garbage(*code)) {
             free_code(*code);
         } else {
+            if ((*code)->state != CODE_IN_USE && !(*code)->is_on_stack && (*code)->keeper)
+                stale_but_kept += (*code)->size;
             (*code)->is_on_stack = false;
             installed.at[kept++] = *code;
         }
@@ -305,6 +317,9 @@ void code_evict(Thread *thread, float (*coldness)(const Code *code))
     code_unlock();
     free(victims);
     code_sweep_now(thread);
+    /* Only a collection can tell that no frozen frame is left. */
+    if (stale_but_kept > code_cache.size / EVICTED_PART / 2)
+        heap_collect(&thread->mutator, GC_CAUSE_METADATA_THRESHOLD);
 }
 
 void code_start(void)

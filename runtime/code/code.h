@@ -7,7 +7,7 @@
  * they are returned to. Neither gets new calls, except the recursive calls that it makes itself.
  *
  * A sweep walks all stacks with the world stopped. It arranges the deoptimization of invalid code's frames
- * (see frame/compiled.h), and frees the code that is out of use and has no frame left.
+ * (see frame/compiled.h), and frees the code that is out of use and has no frame left, not even a frozen one.
  */
 #pragma once
 #include "gc/roots.h"
@@ -39,6 +39,7 @@ struct Code {
     int64_t active_at; /* when it was made, or last seen running, on the clock of os_monotonic_nanos */
 
     SiteTable sites;
+    Object *keeper; /* a weak root: see keeper.h */
     Code *next_osr;
     bool has_scoped_access; /* it holds the body of a @Scoped method */
     bool is_on_stack;       /* found by the sweep that is under way */

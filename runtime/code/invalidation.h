@@ -15,6 +15,9 @@ void code_invalidate(Code *code);
 /* With the lock held: whether invalid code may still be running, whoever invalidated it. */
 bool code_awaits_sweep(void);
 
+/* With the lock held, in a pause: the code's keeper has died, so a sweep may free it. */
+void code_note_lost_keeper(const Code *code);
+
 /* Without the lock. Stops the world for a sweep. Never throws. */
 void code_sweep_now(Thread *thread);
 

@@ -2,6 +2,7 @@ runtime_sources += files(
   'cache.c',
   'code.c',
   'dependency.c',
+  'keeper.c',
   'outcome.c',
   'perf_map.c',
   'site_table.c',

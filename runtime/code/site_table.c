@@ -39,24 +39,13 @@ static void put(Encoder *encoder, uint64_t number)
 
 static uint64_t get(const uint8_t **cursor)
 {
-    uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = *(*cursor)++;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (LIKELY(byte < 0x80))
-            return number;
-    }
+    return site_table_read_number(cursor);
 }
 
-/* Zigzag encoding: small numbers of either sign become small unsigned ones. */
+/* See site_table_unfold_sign. */
 static uint64_t fold_sign(int64_t value)
 {
     return (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
-}
-
-static int64_t unfold_sign(uint64_t number)
-{
-    return (int64_t)(number >> 1 ^ -(number & 1));
 }
 
 static void put_location(Encoder *encoder, uint32_t label, Location location)
@@ -68,8 +57,8 @@ static void put_location(Encoder *encoder, uint32_t label, Location location)
 static uint32_t get_location(const uint8_t **cursor, Location *location)
 {
     uint64_t tagged = get(cursor);
-    *location =
-        (Location){(LocationKind)(tagged & KIND_MASK), tagged & REFERENCE_BIT, unfold_sign(get(cursor))};
+    *location = (Location){(LocationKind)(tagged & KIND_MASK), tagged & REFERENCE_BIT,
+                           site_table_unfold_sign(get(cursor))};
     return (uint32_t)(tagged >> TAG_BITS);
 }
 
@@ -171,20 +160,6 @@ static void put_roots(Encoder *encoder, const Site *site)
         REQUIRE((root.kind == LOCATION_FRAME || root.kind == LOCATION_STACK) && root.value % 8 == 0);
         put(encoder, fold_sign(root.value / 8) << 1 | (root.kind == LOCATION_STACK));
     }
-}
-
-SiteRoots site_table_roots(const SiteTable *table, const SiteRecord *record)
-{
-    SiteRoots roots = {.next = table->stream + record->details};
-    roots.remaining = (uint32_t)get(&roots.next);
-    return roots;
-}
-
-Location site_table_next_root(SiteRoots *roots)
-{
-    uint64_t number = get(&roots->next);
-    roots->remaining--;
-    return (Location){number & 1 ? LOCATION_STACK : LOCATION_FRAME, true, unfold_sign(number >> 1) * 8};
 }
 
 static SiteRecord put_site(Encoder *encoder, const Site *site)

@@ -69,5 +69,38 @@ typedef struct SiteRoots {
     uint32_t remaining;
 } SiteRoots;
 
-SiteRoots site_table_roots(const SiteTable *table, const SiteRecord *record);
-Location site_table_next_root(SiteRoots *roots);
+/* A number of the stream has seven bits to a byte, the lowest first. */
+static inline uint64_t site_table_read_number(const uint8_t **cursor)
+{
+    uint64_t number = *(*cursor)++;
+    if (LIKELY(number < 0x80))
+        return number;
+    number &= 0x7f;
+    for (unsigned shift = 7;; shift += 7) {
+        uint8_t byte = *(*cursor)++;
+        number |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+}
+
+/* Undoes the zigzag encoding, in which small numbers of either sign become small unsigned ones. */
+static inline int64_t site_table_unfold_sign(uint64_t number)
+{
+    return (int64_t)(number >> 1 ^ -(number & 1));
+}
+
+static inline SiteRoots site_table_roots(const SiteTable *table, const SiteRecord *record)
+{
+    SiteRoots roots = {.next = table->stream + record->details};
+    roots.remaining = (uint32_t)site_table_read_number(&roots.next);
+    return roots;
+}
+
+static inline Location site_table_next_root(SiteRoots *roots)
+{
+    uint64_t number = site_table_read_number(&roots->next);
+    roots->remaining--;
+    return (Location){number & 1 ? LOCATION_STACK : LOCATION_FRAME, true,
+                      site_table_unfold_sign(number >> 1) * 8};
+}

@@ -15,6 +15,7 @@ typedef enum ActivationKind : uint8_t {
     ACTIVATION_INTERPRETED,
     ACTIVATION_COMPILED,
     ACTIVATION_NATIVE,
+    ACTIVATION_CONTINUATION,
 } ActivationKind;
 
 typedef struct Activation {
@@ -47,6 +48,36 @@ typedef struct NativeActivation {
     Slot *arguments; /* laid out as locals; the references are roots */
     uint32_t bci;    /* 0, unless C is doing the work of a method with bytecode: see invoke/stand_in.h */
 } NativeActivation;
+
+/* The base of a mounted continuation: see continuation.h. Its frames are those of the newer activations, and
+ * then the frozen ones. */
+typedef struct ContinuationActivation {
+    Activation base;
+    struct ContinuationActivation *outer;
+    Handle continuation; /* NULL_HANDLE in continuation_stress_call */
+    bool is_virtual_thread;
+    bool is_unmounted; /* its frames have been frozen, and the Continuation has them */
+
+    Object *frozen; /* the newest chunk that is yet to be thawed, or NULL; a root */
+    size_t frozen_words;
+    uint32_t room_shift; /* see ChunkHeader */
+
+    /* The Thread as it was at the mount. */
+    uint32_t calls_from_c;
+    Object **handles_top;
+    uint64_t outer_pin_count;
+    size_t outer_lock_origin, outer_lock_count;
+    void *exit[5]; /* for __builtin_longjmp */
+} ContinuationActivation;
+
+/* That of the virtual thread that `thread` is carrying, or NULL. */
+static inline const ContinuationActivation *activation_of_virtual_thread(const Thread *thread)
+{
+    const ContinuationActivation *entry = thread->continuation;
+    while (entry && !entry->is_virtual_thread)
+        entry = entry->outer;
+    return entry;
+}
 
 static inline void activation_push(Thread *thread, Activation *activation, ActivationKind kind)
 {

@@ -13,7 +13,7 @@ typedef struct ArgumentMove {
 
 typedef struct ArgumentPlan {
     uint16_t count;
-    bool uses_stack;
+    uint16_t stacked; /* how many of them go on the stack */
     ArgumentMove moves[];
 } ArgumentPlan;
 
@@ -67,7 +67,7 @@ __attribute__((noinline)) static const ArgumentPlan *make_plan(Method *method)
     ArgumentPlan *plan =
         class_alloc_metadata(method->holder, sizeof *plan + planner.count * sizeof *plan->moves);
     plan->count = planner.count;
-    plan->uses_stack = planner.stacked > 0;
+    plan->stacked = planner.stacked;
     for (uint32_t i = 0; i < planner.count; i++)
         plan->moves[i] = planner.moves[i];
     return method->argument_plan = plan;
@@ -77,6 +77,11 @@ static inline const ArgumentPlan *plan_of(Method *method)
 {
     const ArgumentPlan *plan = atomic_load_explicit(&method->argument_plan, memory_order_acquire);
     return LIKELY(plan) ? plan : make_plan(method);
+}
+
+uint32_t adapter_stack_argument_count(Method *method)
+{
+    return plan_of(method)->stacked;
 }
 
 static inline Slot result_of(const Method *method, ResultRegisters registers)
@@ -91,10 +96,10 @@ static inline Slot result_of(const Method *method, ResultRegisters registers)
 __attribute__((noinline)) static ResultRegisters enter_by_plan(Method *method, const ArgumentPlan *plan,
                                                                const Slot *arguments)
 {
-    Slot image[plan->uses_stack ? IMAGE_MAX_COUNT : IMAGE_STACK];
+    Slot image[plan->stacked ? IMAGE_MAX_COUNT : IMAGE_STACK];
     for (uint32_t i = 0; i < plan->count; i++)
         image[plan->moves[i].place] = arguments[plan->moves[i].slot];
-    return stub_enter(method->entry, method, image, plan->uses_stack);
+    return stub_enter(method->entry, method, image, plan->stacked > 0);
 }
 
 Slot adapter_call(Thread *thread, Method *method, const Slot *arguments)

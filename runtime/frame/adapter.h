@@ -22,6 +22,10 @@ enum { ADAPTER_OVERREAD = 11 };
 const ResumedFrames *adapter_call_osr(Thread *thread, const Code *code, const Slot *values,
                                       uint32_t lock_count, Slot *result);
 
+/* How many slots of the native stack a call of compiled code passes arguments in. Never reaches a safepoint.
+ */
+uint32_t adapter_stack_argument_count(Method *method);
+
 /* For the stubs. The first runs a method that compiled code called; `image` is the argument registers and
  * stack arguments as one array (see the machine's stubs.h). The second runs the frames of a deoptimization,
  * once the compiled frame is gone. */

@@ -218,12 +218,11 @@ bool backtrace_starts_at_thrower(const Object *backtrace)
     return backtrace_depth(backtrace) && !(ARRAY_ELEMENTS(uint64_t, words_of(backtrace))[0] & FOLLOWS_HIDDEN);
 }
 
-TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit)
+TraceSnapshot backtrace_snapshot(StackWalk walk, uint32_t limit)
 {
     TraceSnapshot snapshot = {0};
     const Class *last = NULL;
-    for (StackWalk walk = walk_start(target);
-         (!limit || snapshot.frames.count < limit) && walk_next(&walk);) {
+    while ((!limit || snapshot.frames.count < limit) && walk_next(&walk)) {
         if (!walk.method->info)
             continue;
         VECTOR_PUSH(snapshot.frames, (TraceFrame){walk.method, walk.bci});

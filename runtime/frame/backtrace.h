@@ -4,8 +4,7 @@
  */
 #pragma once
 #include "base/vector.h"
-#include "runtime/model/method.h"
-#include "runtime/thread/thread.h"
+#include "runtime/frame/walk.h"
 
 typedef struct TraceFrame {
     Method *method;
@@ -29,9 +28,8 @@ typedef struct TraceSnapshot {
     VECTOR(Handle) class_roots;
 } TraceSnapshot;
 
-/* The frames of `target`, hidden ones too; at most `limit`, unless that is 0. `target` is the current thread
- * or is stopped. Never reaches a safepoint. */
-TraceSnapshot backtrace_snapshot(Thread *target, uint32_t limit);
+/* The frames of a new walk, hidden ones too; at most `limit`, unless that is 0. Never reaches a safepoint. */
+TraceSnapshot backtrace_snapshot(StackWalk walk, uint32_t limit);
 void backtrace_release(TraceSnapshot *snapshot);
 
 /* 0 for null. Frames count from the newest. None of these reaches a safepoint. */

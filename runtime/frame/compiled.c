@@ -17,6 +17,15 @@ Slot compiled_read(const CompiledFrame *frame, Location location)
     return value;
 }
 
+uint32_t compiled_lock_ceiling(const Thread *thread, const CompiledActivation *activation)
+{
+    uint32_t ceiling = (uint32_t)activation->lock_floor;
+    for (CompiledFrame frame = compiled_frame_above(thread, activation->exit); frame.code;
+         frame = compiled_caller(thread, &frame))
+        ceiling += compiled_held_locks(&frame);
+    return ceiling;
+}
+
 void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor)
 {
     for (SiteRoots roots = site_table_roots(&frame->code->sites, frame->site); roots.remaining;)

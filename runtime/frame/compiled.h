@@ -63,6 +63,10 @@ static inline char *compiled_address(const CompiledFrame *frame, Location locati
 /* Of any location but a virtual one, which reads as null. */
 Slot compiled_read(const CompiledFrame *frame, Location location);
 
+/* Where the activation's lock entries end. It is counted up from the activation's first entry, and not down
+ * from the newer activation's, because the C frames in between may hold locks of their own. */
+uint32_t compiled_lock_ceiling(const Thread *thread, const CompiledActivation *activation);
+
 void compiled_visit_roots(const CompiledFrame *frame, RootVisitor *visitor);
 
 /* Has this one frame deoptimized when it is returned to. Its code stays in use. `thread` is stopped. */

@@ -31,6 +31,13 @@ static inline Method *interpreted_method(const InterpretedFrame *frame)
     return ((const DecodedHeader *)frame->decoded)->method;
 }
 
+/* The slots that hold references while a frame is in one state. */
+typedef struct RootMap {
+    uint32_t frame_size; /* in slots, with the header */
+    uint32_t count;
+    uint32_t slots[];
+} RootMap;
+
 typedef struct ResumedValue {
     uint32_t slot; /* numbered as in classfile/flow.h */
     Slot value;

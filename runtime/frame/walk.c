@@ -1,23 +1,51 @@
 #include "runtime/frame/walk.h"
 
+#include "runtime/frame/chunk.h"
 #include "runtime/frame/compiled.h"
 #include "runtime/model/known.h"
+#include "runtime/object/array.h"
 #include "runtime/sync/lock.h"
-#include "runtime/thread/hooks.h"
+#include "runtime/thread/safepoint.h"
 
 #include <string.h>
 
 StackWalk walk_start(Thread *thread)
 {
-    return (StackWalk){.thread = thread};
+    return (StackWalk){.thread = thread, .older = thread->activation};
 }
 
 StackWalk walk_start_with_locks(Thread *thread)
 {
-    return (StackWalk){.thread = thread, .first_lock = (uint32_t)lock_depth(thread), .counts_locks = true};
+    StackWalk walk = walk_start(thread);
+    walk.first_lock = walk.lock_depth = (uint32_t)lock_depth(thread);
+    walk.lock_origin = (uint32_t)lock_origin(thread);
+    walk.counts_locks = true;
+    return walk;
 }
 
-static bool stand_on_interpreted(StackWalk *walk, InterpretedFrame *frame)
+StackWalk walk_start_carrier(Thread *thread)
+{
+    StackWalk walk = walk_start_with_locks(thread);
+    const ContinuationActivation *last = activation_of_virtual_thread(thread);
+    for (const ContinuationActivation *entry = thread->continuation; last && entry != last->outer;
+         entry = entry->outer) {
+        walk.first_lock = walk.lock_origin;
+        walk.lock_origin = (uint32_t)entry->outer_lock_origin;
+        walk.older = entry->base.previous;
+        walk.skips_entry = true;
+    }
+    return walk;
+}
+
+StackWalk walk_start_frozen(Handle tail)
+{
+    const Suspension *suspension = handle_get(tail) ? chunk_suspension(handle_get(tail)) : NULL;
+    uint32_t depth = suspension ? (uint32_t)suspension->lock_count : 0;
+    return (StackWalk){.chunks = tail, .first_lock = depth, .lock_depth = depth, .counts_locks = true};
+}
+
+/* The frame's own lock_floor counts from `origin`. */
+static inline bool stand_on_interpreted(StackWalk *walk, InterpretedFrame *frame, uint32_t origin)
 {
     if (!frame)
         return false;
@@ -25,7 +53,7 @@ static bool stand_on_interpreted(StackWalk *walk, InterpretedFrame *frame)
     walk->method = interpreted_method(frame);
     walk->bci = hooks.interpreter.bci(frame);
     if (UNLIKELY(walk->counts_locks)) {
-        uint32_t floor = (uint32_t)hooks.interpreter.lock_floor(frame, walk->first_lock);
+        uint32_t floor = origin + (uint32_t)hooks.interpreter.lock_floor(frame, walk->first_lock - origin);
         walk->lock_count = walk->first_lock - floor;
         walk->first_lock = floor;
     }
@@ -45,7 +73,7 @@ static void stand_on_position(StackWalk *walk, uint32_t index)
         walk->first_lock -= count;
         /* A site that is blocked in acquiring a lock may already list it, while the lock stack has no entry
          * for it yet. So the range is cut off at the stack's real depth. */
-        uint32_t depth = (uint32_t)lock_depth(walk->thread);
+        uint32_t depth = walk->lock_depth;
         walk->lock_count = MIN(walk->first_lock + count, depth) - MIN(walk->first_lock, depth);
     }
 }
@@ -63,23 +91,120 @@ static bool stand_on_compiled(StackWalk *walk, FrameLink *callee)
     return true;
 }
 
-/* Where the activation's lock entries end. It is counted up from the activation's first entry, and not down
- * from the newer activation's, because the C frames in between may hold locks of their own. */
-static uint32_t lock_ceiling(const Thread *thread, const CompiledActivation *activation)
+/* False at the compiled frame's outermost method. */
+static inline bool stand_on_inlining_caller(StackWalk *walk)
 {
-    uint32_t ceiling = (uint32_t)activation->lock_floor;
-    for (CompiledFrame frame = compiled_frame_above(thread, activation->exit); frame.code;
-         frame = compiled_caller(thread, &frame))
-        ceiling += compiled_held_locks(&frame);
-    return ceiling;
+    uint32_t caller = (uint32_t)walk->code->sites.positions[walk->position].caller;
+    if (caller != NO_POSITION)
+        stand_on_position(walk, caller);
+    return caller != NO_POSITION;
 }
+
+/* Frozen frames */
+
+static FrameLink *frozen_caller(const FrameLink *callee)
+{
+    return chunk_is_last_link(callee) ? NULL : chunk_next_link(callee);
+}
+
+static bool stand_on_frozen_compiled(StackWalk *walk, FrameLink *callee)
+{
+    for (; callee; callee = frozen_caller(callee))
+        if (compiled_frame_above(NULL, callee).site->position != NO_POSITION)
+            return stand_on_compiled(walk, callee);
+    return false;
+}
+
+/* False if the walk's chunk has no frame. */
+static bool stand_on_newest_frozen(StackWalk *walk)
+{
+    ChunkHeader header = *chunk_header(walk->chunk);
+    Slot *words = chunk_words(walk->chunk);
+    walk->code = NULL;
+    if (header.kind == CHUNK_INTERPRETED)
+        return stand_on_interpreted(walk, (InterpretedFrame *)(words + header.start), walk->lock_origin);
+    if (header.kind == CHUNK_SUSPENSION) {
+        walk->method = chunk_suspension(walk->chunk)->native;
+        walk->bci = walk->lock_count = 0;
+        return walk->method;
+    }
+    FrameLink *newest =
+        (FrameLink *)(words + (header.kind == CHUNK_COMPILED_IN_STUB ? stub_saved_word_count : 0));
+    if (walk->counts_locks) {
+        walk->first_lock = walk->lock_origin + header.start;
+        for (FrameLink *callee = newest; callee; callee = frozen_caller(callee)) {
+            CompiledFrame frame = compiled_frame_above(NULL, callee);
+            walk->first_lock += compiled_held_locks(&frame);
+        }
+    }
+    return stand_on_frozen_compiled(walk, newest);
+}
+
+/* False at the end of the chunk. */
+static bool stand_on_frozen_caller(StackWalk *walk)
+{
+    if (walk->code)
+        return stand_on_inlining_caller(walk) || stand_on_frozen_compiled(walk, frozen_caller(walk->frame));
+    return !chunk_suspension(walk->chunk) &&
+           stand_on_interpreted(walk, chunk_next_interpreted(walk->frame), walk->lock_origin);
+}
+
+static void follow_moved_chunk(StackWalk *walk)
+{
+    if (walk->safepoint_count == safepoint_count())
+        return;
+    const Object *chunk = handle_get(walk->chunks);
+    for (uint32_t i = 0; i < walk->chunk_index; i++)
+        chunk = chunk_parent(chunk);
+    walk->frame = (void *)((uintptr_t)walk->frame + ((uintptr_t)chunk - (uintptr_t)walk->chunk));
+    walk->chunk = chunk;
+    walk->safepoint_count = safepoint_count();
+}
+
+/* Moves to the first or the next frame in `chunks`. False, and done with them, if there is none. */
+static bool stand_on_next_frozen(StackWalk *walk)
+{
+    if (walk->chunk) {
+        follow_moved_chunk(walk);
+        if (stand_on_frozen_caller(walk))
+            return true;
+        walk->chunk = chunk_parent(walk->chunk);
+        walk->chunk_index++;
+    } else {
+        walk->chunk = handle_get(walk->chunks);
+        walk->chunk_index = 0;
+        walk->safepoint_count = safepoint_count();
+    }
+    for (; walk->chunk; walk->chunk = chunk_parent(walk->chunk), walk->chunk_index++)
+        if (stand_on_newest_frozen(walk))
+            return true;
+    walk->code = NULL;
+    walk->chunks = NULL_HANDLE;
+    return false;
+}
+
+/* From the base of a mounted continuation into its frozen frames, and from those on to its carrier's. */
+static bool stand_on_next_in_continuation(StackWalk *walk)
+{
+    if (stand_on_next_frozen(walk))
+        return true;
+    const ContinuationActivation *entry = (const ContinuationActivation *)walk->older;
+    if (!entry)
+        return false;
+    walk->older = entry->is_virtual_thread ? NULL : entry->base.previous;
+    walk->skips_entry = entry->continuation.root;
+    walk->lock_origin = (uint32_t)entry->outer_lock_origin;
+    return false;
+}
+
+/* Frames on the stacks */
 
 /* False if the walk's activation has no frame. */
 static bool stand_on_newest(StackWalk *walk)
 {
     const Activation *activation = walk->activation;
     if (activation->kind == ACTIVATION_INTERPRETED)
-        return stand_on_interpreted(walk, ((const InterpretedActivation *)activation)->newest);
+        return stand_on_interpreted(walk, ((const InterpretedActivation *)activation)->newest, 0);
     if (activation->kind == ACTIVATION_NATIVE) {
         walk->method = ((const NativeActivation *)activation)->method;
         walk->bci = ((const NativeActivation *)activation)->bci;
@@ -88,36 +213,49 @@ static bool stand_on_newest(StackWalk *walk)
     }
     const CompiledActivation *compiled = (const CompiledActivation *)activation;
     if (UNLIKELY(walk->counts_locks))
-        walk->first_lock = lock_ceiling(walk->thread, compiled);
+        walk->first_lock = compiled_lock_ceiling(walk->thread, compiled);
     return stand_on_compiled(walk, compiled->exit);
 }
 
 /* False at the end of the activation. */
 static bool stand_on_caller(StackWalk *walk)
 {
-    if (walk->code) {
-        uint32_t caller = (uint32_t)walk->code->sites.positions[walk->position].caller;
-        if (caller == NO_POSITION)
-            return stand_on_compiled(walk, ((FrameLink *)walk->frame)->caller);
-        stand_on_position(walk, caller);
-        return true;
-    }
+    if (walk->code)
+        return stand_on_inlining_caller(walk) || stand_on_compiled(walk, ((FrameLink *)walk->frame)->caller);
     return walk->activation->kind == ACTIVATION_INTERPRETED &&
-           stand_on_interpreted(walk, ((InterpretedFrame *)walk->frame)->caller);
+           stand_on_interpreted(walk, ((InterpretedFrame *)walk->frame)->caller, 0);
 }
 
 bool walk_next(StackWalk *walk)
 {
     if (LIKELY(walk->activation) && stand_on_caller(walk))
         return true;
-    if (!walk->thread)
-        return false;
-    walk->activation = walk->activation ? walk->activation->previous : walk->thread->activation;
-    for (; walk->activation; walk->activation = walk->activation->previous)
-        if (stand_on_newest(walk))
+    for (;;) {
+        walk->activation = NULL;
+        if (UNLIKELY(walk->chunks.root) && stand_on_next_in_continuation(walk))
             return true;
-    walk->thread = NULL;
-    return false;
+        const Activation *older = walk->older;
+        if (!older)
+            return false;
+        if (UNLIKELY(older->kind == ACTIVATION_CONTINUATION)) {
+            walk->chunks = (Handle){&((ContinuationActivation *)older)->frozen};
+            continue;
+        }
+        walk->activation = older;
+        walk->older = older->previous;
+        bool skips = walk->skips_entry;
+        walk->skips_entry = false;
+        if (stand_on_newest(walk) && (LIKELY(!skips) || stand_on_caller(walk)))
+            return true;
+    }
+}
+
+Object *walk_lock(const StackWalk *walk, uint32_t index)
+{
+    if (walk->thread)
+        return walk->thread->locks.base[walk->first_lock + index];
+    return array_get(ref_load(chunk_references(handle_get(walk->chunks))),
+                     (int32_t)(walk->first_lock + index));
 }
 
 /* Calls `visit` with the slot and computed type of each of a method's arguments. */
@@ -167,8 +305,27 @@ static void note_type(uint32_t slot, BasicType type, void *types)
     ((BasicType *)types)[slot] = type;
 }
 
+/* Reads a thawed copy of the chunk. A native method that was preempted has no arguments left. */
+static uint32_t read_frozen_slots(StackWalk walk, BasicType *types, Slot *values)
+{
+    follow_moved_chunk(&walk);
+    memset(types, TYPE_VOID, walk_slot_count(&walk));
+    if (chunk_suspension(walk.chunk))
+        return 0;
+    SCRATCH_ARENA(arena);
+    Slot *copy = ARENA_ARRAY(&arena, Slot, chunk_word_count(walk.chunk) + 1);
+    chunk_copy_out(walk.chunk, copy);
+    walk.frame = copy + ((Slot *)walk.frame - chunk_words(walk.chunk));
+    if (!walk.code)
+        return hooks.interpreter.read_slots(walk.frame, types, values);
+    ((FrameLink *)walk.frame)->caller = chunk_next_link(walk.frame);
+    return read_compiled_slots(&walk, types, values);
+}
+
 uint32_t walk_read_slots(const StackWalk *walk, BasicType *types, Slot *values)
 {
+    if (walk->chunk)
+        return read_frozen_slots(*walk, types, values);
     if (walk->activation->kind == ACTIVATION_INTERPRETED)
         return hooks.interpreter.read_slots(walk->frame, types, values);
     uint32_t count = walk_slot_count(walk);
@@ -266,6 +423,9 @@ void walk_visit_roots(Thread *thread, RootVisitor *visitor)
             visit_compiled(thread, (const CompiledActivation *)activation, visitor);
             break;
         case ACTIVATION_NATIVE: visit_native((const NativeActivation *)activation, visitor); break;
+        case ACTIVATION_CONTINUATION:
+            root_visit(visitor, &((ContinuationActivation *)activation)->frozen);
+            break;
         }
     }
 }

@@ -3,7 +3,7 @@
  *   for (StackWalk walk = walk_start(thread); walk_next(&walk);)
  *       print(walk.method, walk.bci);
  *
- * The thread is the current one, or is stopped. A walk holds no object, so a walk of the current thread stays
+ * The thread is the current one, or is stopped. A walk of the current thread, or of frozen frames, stays
  * good across safepoints and calls of Java. Nothing here throws or reaches a safepoint.
  */
 #pragma once
@@ -16,25 +16,48 @@ typedef struct StackWalk {
     Method *method;
     uint32_t bci;     /* 0 in a native method */
     const Code *code; /* NULL unless the frame is compiled or inlined */
-    /* Only after walk_start_with_locks: the frame's lock entries, oldest first, start at
-     * thread->locks.base[first_lock]. */
+    /* Only in a walk that counts locks: the frame's lock entries, oldest first, start at this index of the
+     * lock stack. See walk_lock. */
     uint32_t first_lock;
     uint32_t lock_count;
 
     /* The rest is the walker's. */
-    Thread *thread;
-    const Activation *activation;
-    void *frame;       /* an InterpretedFrame, or the link of a compiled frame's callee */
-    uint32_t position; /* within `code` */
+    Thread *thread;               /* NULL for an unmounted continuation */
+    const Activation *activation; /* NULL among frozen frames */
+    const Activation *older;      /* the next to be walked */
+    void *frame;                  /* an InterpretedFrame, or the link of a compiled frame's callee */
+    uint32_t position;            /* within `code` */
     bool counts_locks;
+    bool skips_entry; /* the next frame on the stack is that of Continuation.enterSpecial */
+    uint32_t lock_depth, lock_origin;
+
+    /* A safepoint may move `chunk`, and `frame` within it. It is then found again by its index in the chain.
+     */
+    Handle chunks;
+    const Object *chunk;
+    uint32_t chunk_index;
+    uint32_t safepoint_count;
 } StackWalk;
 
-/* Both stand before the newest frame. */
+/* A new walk stands before the newest frame. These two have the frames of the thread's current
+ * java.lang.Thread, so they end at the oldest of a mounted virtual thread. */
 StackWalk walk_start(Thread *thread);
 StackWalk walk_start_with_locks(Thread *thread);
 
+/* The frames of the platform thread itself, without those of a virtual thread that it carries. Counts locks.
+ */
+StackWalk walk_start_carrier(Thread *thread);
+
+/* The frames of an unmounted continuation. `tail` holds what Continuation.tail had, which may be null. Counts
+ * locks. */
+StackWalk walk_start_frozen(Handle tail);
+
 /* Moves to the next older frame, native, hidden and inlined ones included. False if there is none. */
 bool walk_next(StackWalk *walk);
+
+/* The object of one of the frame's `lock_count` entries. In a walk of an unmounted continuation it is NULL if
+ * that has been mounted since. */
+Object *walk_lock(const StackWalk *walk, uint32_t index);
 
 /* How many slots the frame has: max_locals + max_stack, or a native method's arguments. */
 uint32_t walk_slot_count(const StackWalk *walk);

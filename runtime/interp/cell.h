@@ -114,7 +114,7 @@ enum : uint32_t { DATA_CELL = 1U << 31 };
 typedef struct Decoded {
     DecodedHeader header;
     _Atomic(struct Probe *) probes; /* by cell, once the method is being profiled */
-    SharedMap root_maps;            /* inspect.c's, touched only while the world is stopped */
+    SharedMap root_maps;            /* inspect.c's */
     const Bytecode *code;           /* NULL if it has none */
     uint32_t cell_count;
     uint32_t frame_size; /* in slots, with the header */

@@ -4,12 +4,6 @@
 #include "classfile/retention.h"
 #include "runtime/interp/decode.h"
 
-/* The slots that hold references while a frame is in one state. */
-typedef struct RootMap {
-    uint32_t count;
-    uint32_t slots[];
-} RootMap;
-
 /* Numbered as in flow.h. */
 typedef struct Contents {
     uint32_t local_count;
@@ -24,6 +18,8 @@ typedef struct Analysis {
     const Retention *retention;
     Placements placements; /* or none */
 } Analysis;
+
+typedef Analysis *Analyser(Arena *arena, const InterpretedFrame *frame);
 
 /* A pause may meet thousands of frames of one long method, each at a place that has no map yet. They share
  * one analysis, which lasts until the next safepoint begins. A method with fewer bytes of code than this is
@@ -79,8 +75,7 @@ void inspect_forget_shared_analyses(void)
     arena_release(&shared_arena);
 }
 
-static Contents contents_of(Arena *arena, const InterpretedFrame *frame,
-                            Analysis *analyse(Arena *, const InterpretedFrame *))
+static Contents contents_of(Arena *arena, const InterpretedFrame *frame, Analyser *analyse)
 {
     const Decoded *decoded = frame->decoded;
     if (!frame->at || !decoded->code)
@@ -110,10 +105,10 @@ static Place place_of(const Contents *contents, uint32_t slot)
                                         : contents->stack[slot - contents->local_count];
 }
 
-static RootMap *root_map_new(const InterpretedFrame *frame)
+static RootMap *root_map_new(const InterpretedFrame *frame, Analyser *analyse)
 {
     SCRATCH_ARENA(arena);
-    Contents contents = contents_of(&arena, frame, shared_analysis_of);
+    Contents contents = contents_of(&arena, frame, analyse);
     Bitset roots = bitset_new(&arena, frame->decoded->frame_size);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < contents.local_count + contents.depth; slot++) {
@@ -126,25 +121,32 @@ static RootMap *root_map_new(const InterpretedFrame *frame)
     }
     RootMap *map =
         class_alloc_metadata(interpreted_method(frame)->holder, sizeof *map + count * sizeof(uint32_t));
+    map->frame_size = frame->decoded->frame_size;
     BITSET_EACH (slot, roots)
         map->slots[map->count++] = slot;
     return map;
 }
 
-static const RootMap *root_map_of(const InterpretedFrame *frame)
+static const RootMap *root_map_of(const InterpretedFrame *frame, Analyser *analyse)
 {
     SharedMap *maps = &frame->decoded->root_maps;
     uintptr_t key = ~(uintptr_t)frame->at; /* inverted, since `at` may be NULL and a key may not */
     const RootMap *map = shared_map_get(maps, key);
     return map ? map
-               : shared_map_add(maps, interpreted_method(frame)->holder->space, key, root_map_new(frame));
+               : shared_map_add(maps, interpreted_method(frame)->holder->space, key,
+                                root_map_new(frame, analyse));
 }
 
 void inspect_roots(InterpretedFrame *frame, RootVisitor *visitor)
 {
-    const RootMap *map = root_map_of(frame);
+    const RootMap *map = root_map_of(frame, shared_analysis_of);
     for (uint32_t i = 0; i < map->count; i++)
         root_visit(visitor, &frame->slots[map->slots[i]].object);
+}
+
+const RootMap *inspect_root_map(const InterpretedFrame *frame)
+{
+    return root_map_of(frame, analysis_of);
 }
 
 uint32_t inspect_slots(const InterpretedFrame *frame, BasicType *types, Slot *values)

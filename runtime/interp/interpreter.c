@@ -1,6 +1,10 @@
 /* runtime/interp/interpreter.c: the ways into the interpreter. */
 #include "runtime/interp/interpreter.h"
+#include "base/flags.h"
+#include "runtime/frame/continuation.h"
+#include "runtime/frame/thaw.h"
 #include "runtime/frame/walk.h"
+#include "runtime/interp/control_steps.h"
 #include "runtime/interp/decode.h"
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
@@ -97,7 +101,9 @@ Slot interpreter_call(Thread *thread, Method *method, const Argument *arguments)
         arguments++;
     }
     CallerSettings settings = border_before_java(thread);
-    Slot result = run_frame(thread, method, frame);
+    Slot result = UNLIKELY(flags.StressContinuationInterval)
+                      ? continuation_stress_call(thread, method, frame->slots)
+                      : run_frame(thread, method, frame);
     border_after_java(thread, settings);
     return result;
 }
@@ -110,6 +116,44 @@ Slot interpreter_resume(Thread *thread, const ResumedFrames *frames)
     activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
     Handler *slow_path = resume_frames(&m, frames);
     Slot result = {.bits = (slow_path ? slow_path : machine_handlers[head_op(m.head)])(HANDLER_ARGUMENTS(m))};
+    activation_pop(thread, &activation.base);
+    return result;
+}
+
+/* Moves on from where the newest frame of a chunk was frozen. No instruction there uses the accumulators. */
+STEP go_on_after_freeze(Machine *m, Slot result)
+{
+    const Decoded *decoded = m->frame->decoded;
+    const Cell *at = m->frame->at;
+    if (UNLIKELY(m->thread->exception)) {
+        set_newest_frame(m->thread, m->frame);
+        return slow_unwind;
+    }
+    if (UNLIKELY(!at)) {
+        move_to(m, decoded->cells);
+        return count_entry(decoded, current_method(m));
+    }
+    if (LIKELY(decoded_bcis(decoded)[at - decoded->cells] & DATA_CELL))
+        return return_any(m, m->frame, at, result.bits);
+    move_to(m, at);
+    Op op = head_op(m->head);
+    return op == DO_MONITOR_ENTER || op == DO_BEGIN_LOCKING ? advance(m, 1) : count_loop(m);
+}
+
+/* As after a deoptimization, it is too late for a StackOverflowError, and the reserve has room for any chunk.
+ */
+Slot interpreter_thaw(Thread *thread, const Object *chunk, Slot result)
+{
+    InterpretedFrame *oldest = first_frame(thread);
+    const Slot *end = (Slot *)oldest + chunk_word_count(chunk);
+    if (UNLIKELY(!oldest || end > thread->interpreter_limit) && !(oldest && stack_commit_frames(thread, end)))
+        FATAL("no memory is left for the frames of a continuation");
+    Machine m = {
+        .frame = thaw_interpreted(thread, chunk, oldest), .thread = thread, .table = machine_handlers};
+    InterpretedActivation activation = {0};
+    activation_push(thread, &activation.base, ACTIVATION_INTERPRETED);
+    Handler *slow_path = go_on_after_freeze(&m, result);
+    result.bits = (slow_path ? slow_path : machine_handlers[head_op(m.head)])(HANDLER_ARGUMENTS(m));
     activation_pop(thread, &activation.base);
     return result;
 }

@@ -14,3 +14,4 @@ bool interpreter_contains_pc(const uint8_t *pc);
 size_t interpreter_lock_floor(const InterpretedFrame *frame, size_t ceiling);
 Slot interpreter_run(Thread *thread, Method *method, const Slot *arguments);
 Slot interpreter_resume(Thread *thread, const ResumedFrames *frames);
+Slot interpreter_thaw(Thread *thread, const Object *chunk, Slot result);

@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "runtime/code/code.h"
 #include "runtime/frame/adapter.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/frame/walk.h"
 #include "runtime/interp/control_steps.h"
 #include "runtime/interp/frame_locks.h"
@@ -28,13 +29,19 @@ static bool find_room(Thread *thread, const InterpretedFrame *frame)
            stack_commit_frames(thread, frame_after(frame, frame->decoded->frame_size));
 }
 
+static void answer_poll(Thread *thread)
+{
+    thread_answer_java_poll(thread);
+    continuation_stress_point(thread);
+}
+
 SLOW_PATH(enter_at_limit)
 {
     publish_at(m, NULL);
     if (is_beyond_limit(m, m->frame->decoded) && !find_room(m->thread, m->frame))
         exception_throw_stack_overflow(m->thread);
     else if (is_poll_set(m->thread))
-        thread_answer_java_poll(m->thread);
+        answer_poll(m->thread);
     return m->thread->exception ? slow_unwind : count_entry(m->frame->decoded, current_method(m));
 }
 
@@ -97,7 +104,7 @@ SLOW_PATH(resolve_loop)
 SLOW_PATH(poll_at_loop)
 {
     publish(m);
-    thread_answer_java_poll(m->thread);
+    answer_poll(m->thread);
     return m->thread->exception ? slow_unwind : count_loop(m);
 }
 

@@ -168,7 +168,7 @@ JVM_EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass)
 JVM_EXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass)
 {
     JVM_ENTRY(env);
-    return JVM_RESULT(KNOWN_REF(thread->object, Thread_inheritedAccessControlContext));
+    return JVM_RESULT(KNOWN_REF(thread->current, Thread_inheritedAccessControlContext));
 }
 
 /* Does nothing. Being passed to a native method makes the argument escape, so that compiled code allocates it

@@ -1,7 +1,7 @@
 #include "runtime/jdk/embedder.h"
 
 #include "gc/heap.h"
-#include "runtime/code/code.h"
+#include "runtime/code/keeper.h"
 #include "runtime/frame/walk.h"
 #include "runtime/link/unload.h"
 #include "runtime/model/known.h"
@@ -46,6 +46,12 @@ static void visit_strong_roots(RootVisitor *visitor)
     model_roots_visit_permanent_mirrors(visitor);
 }
 
+static void visit_weak_roots(RootVisitor *visitor)
+{
+    model_roots_visit_weak_handles(visitor);
+    keeper_visit_all(visitor);
+}
+
 static void unload(void)
 {
     code_unload();
@@ -86,7 +92,7 @@ const char *embedder_start(void)
         .begin_wait = begin_wait,
         .end_wait = end_wait,
         .visit_strong_roots = visit_strong_roots,
-        .visit_weak_roots = model_roots_visit_weak_handles,
+        .visit_weak_roots = visit_weak_roots,
         .visit_code_roots = code_visit_objects,
         .visit_class_roots = model_roots_visit_unloadable_mirrors,
         .unload = unload,

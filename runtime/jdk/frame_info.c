@@ -119,7 +119,7 @@ bool frame_info_fill_live(Thread *thread, Handle info, const StackWalk *walk)
         walk->code ? MODE_COMPILED : MODE_INTERPRETED;
     Object **monitors = thread_begin_handle_array(thread, walk->lock_count);
     for (uint32_t i = 0; i < walk->lock_count; i++)
-        handle_new(thread, thread->locks.base[walk->first_lock + i]);
+        handle_new(thread, walk_lock(walk, i));
     return set_live_array(thread, info, known_offsets.LiveStackFrameInfo_monitors, monitors,
                           walk->lock_count) &&
            fill_live_slots(thread, info, walk);

@@ -3,6 +3,7 @@
 #include "base/c_heap.h"
 #include "base/text.h"
 #include "classfile/attribute.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/jdk/frame_info.h"
 #include "runtime/jni/entry.h"
 #include "runtime/link/load.h"
@@ -153,7 +154,32 @@ static void snapshot_unless_ended(Thread *target, void *context)
     ThreadTrace *trace = context;
     trace->is_alive = target->object == handle_get(trace->thread);
     if (trace->is_alive)
-        trace->snapshot = backtrace_snapshot(target, 0);
+        trace->snapshot = backtrace_snapshot(walk_start_carrier(target), 0);
+}
+
+static void snapshot_if_carried(Thread *carrier, void *context)
+{
+    ThreadTrace *trace = context;
+    trace->is_alive = continuation_is_carried_by(handle_get(trace->thread), carrier);
+    if (trace->is_alive)
+        trace->snapshot = backtrace_snapshot(walk_start(carrier), 0);
+}
+
+static void snapshot_mounted_thread(Thread *thread, ThreadTrace *trace)
+{
+    const Object *carrier = KNOWN_REF(handle_get(trace->thread), VirtualThread_carrierThread);
+    Thread *target = carrier ? java_thread_of(carrier) : NULL;
+    if (target)
+        safepoint_handshake(thread, target, snapshot_if_carried, trace);
+}
+
+static void drop_hidden_frames(TraceSnapshot *snapshot)
+{
+    uint32_t count = 0;
+    VECTOR_EACH (frame, snapshot->frames)
+        if (!backtrace_hides(frame->method))
+            snapshot->frames.at[count++] = *frame;
+    snapshot->frames.count = count;
 }
 
 static void snapshot_thread(Thread *thread, ThreadTrace *trace)
@@ -179,12 +205,17 @@ static void snapshot_threads(Thread *thread, Handle threads, ThreadTrace *traces
         safepoint_end();
 }
 
-/* Null if the thread is not alive. */
+/* Null if the thread is not alive, or is a virtual one that is not mounted. The library then asks again, or
+ * walks the frozen frames itself. */
 JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject object)
 {
     JVM_ENTRY(env);
     ThreadTrace trace = {.thread = jni_handle(object)};
-    snapshot_thread(thread, &trace);
+    if (object_class(jni_object(object)) == known_classes[KNOWN_VirtualThread])
+        snapshot_mounted_thread(thread, &trace);
+    else
+        snapshot_thread(thread, &trace);
+    drop_hidden_frames(&trace.snapshot);
     Object *elements = trace.is_alive ? stack_trace_of_snapshot(thread, &trace.snapshot) : NULL;
     backtrace_release(&trace.snapshot);
     return JVM_RESULT(elements);

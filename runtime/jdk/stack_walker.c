@@ -15,6 +15,7 @@ enum { CLASSES_ONLY = 0x2, FINDS_CALLER = 0x4, SHOWS_HIDDEN = 0x20, FILLS_LIVE_F
 typedef struct Anchor {
     StackWalk walk;
     bool has_frame; /* the walk stands on one that has not been handed out */
+    Handle tail;    /* of the unmounted continuation that is being walked */
 } Anchor;
 
 static bool fill_frame(Thread *thread, jlong mode, const StackWalk *walk, HeapRef *element)
@@ -69,19 +70,35 @@ static bool is_walker_class(const Class *class)
 
 typedef struct WalkRequest {
     Handle walker;
+    Handle continuation; /* an unmounted one, or null for the current thread's frames */
     jlong mode;
     jint skip;
     jint count, start; /* of the first batch, in `frames` */
     Handle frames;
 } WalkRequest;
 
+static void anchor_in_continuation(Anchor *anchor, const Object *continuation)
+{
+    *anchor->tail.root = KNOWN_REF(continuation, Continuation_tail);
+    anchor->walk = walk_start_frozen(anchor->tail);
+    anchor->has_frame = walk_next(&anchor->walk);
+}
+
+static void anchor_in_thread(Anchor *anchor, Thread *thread, jlong mode)
+{
+    anchor->walk = mode & FILLS_LIVE_FRAMES ? walk_start_with_locks(thread) : walk_start(thread);
+    do
+        anchor->has_frame = walk_next(&anchor->walk);
+    while (anchor->has_frame && is_walker_class(anchor->walk.method->holder));
+}
+
 static Object *run_walk(Thread *thread, WalkRequest request)
 {
-    Anchor anchor = {.walk = request.mode & FILLS_LIVE_FRAMES ? walk_start_with_locks(thread)
-                                                              : walk_start(thread)};
-    do
-        anchor.has_frame = walk_next(&anchor.walk);
-    while (anchor.has_frame && is_walker_class(anchor.walk.method->holder));
+    Anchor anchor = {.tail = handle_new(thread, NULL)};
+    if (handle_get(request.continuation))
+        anchor_in_continuation(&anchor, handle_get(request.continuation));
+    else
+        anchor_in_thread(&anchor, thread, request.mode);
     for (jint i = 0; i < request.skip && anchor.has_frame; i++)
         anchor.has_frame = walk_next(&anchor.walk);
     jint end = fill_batch(thread, &anchor, request.mode, request.count, request.start, request.frames);
@@ -100,8 +117,8 @@ JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, ji
                                      jint start, jobjectArray frames)
 {
     JVM_ENTRY(env);
-    return JVM_RESULT(
-        run_walk(thread, (WalkRequest){jni_handle(walker), mode, skip, count, start, jni_handle(frames)}));
+    return JVM_RESULT(run_walk(thread, (WalkRequest){jni_handle(walker), NULL_HANDLE, mode, skip, count,
+                                                     start, jni_handle(frames)}));
 }
 
 /* The library has checked that the walk is this thread's, and still open. */
@@ -112,10 +129,19 @@ JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject, jlong mode, jlong anchor
     return fill_batch(thread, (Anchor *)anchor, mode, count, start, jni_handle(frames));
 }
 
+/* The library moves from a nested continuation to its parent once it has had all of its frames. */
+JVM_EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject, jlong anchor, jobjectArray,
+                                             jobject continuation)
+{
+    JVM_ENTRY(env);
+    anchor_in_continuation((Anchor *)anchor, jni_object(continuation));
+}
+
 /* callStackWalk(long mode, int skip, ContinuationScope, Continuation, int count, int start, T[] frames) */
 static Slot start_walk_21(Thread *thread, Slot *arguments)
 {
     return (Slot){.object = run_walk(thread, (WalkRequest){.walker = argument_handle(arguments, 0),
+                                                           .continuation = argument_handle(arguments, 5),
                                                            .mode = arguments[1].j,
                                                            .skip = arguments[3].i,
                                                            .count = arguments[6].i,
@@ -127,6 +153,7 @@ static Slot start_walk_21(Thread *thread, Slot *arguments)
 static Slot start_walk_25(Thread *thread, Slot *arguments)
 {
     return (Slot){.object = run_walk(thread, (WalkRequest){.walker = argument_handle(arguments, 0),
+                                                           .continuation = argument_handle(arguments, 4),
                                                            .mode = arguments[1].i,
                                                            .skip = arguments[2].i,
                                                            .count = arguments[5].i - arguments[6].i,

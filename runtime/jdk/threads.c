@@ -96,7 +96,7 @@ JVM_EXPORT jlong JVM_GetNextThreadIdOffset(JNIEnv *, jclass)
 JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass)
 {
     JVM_ENTRY(env);
-    return JVM_RESULT(thread->object);
+    return JVM_RESULT(thread->current);
 }
 
 static bool holds_lock(Thread *thread, const Object *object)
@@ -134,7 +134,7 @@ JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass)
 
 static Slot current_thread(Thread *thread, Slot *)
 {
-    return (Slot){.object = thread->object};
+    return (Slot){.object = thread->current};
 }
 
 static Slot holds_lock_builtin(Thread *thread, Slot *arguments)

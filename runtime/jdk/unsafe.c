@@ -96,7 +96,7 @@ static Slot allocate_unconstructed(Thread *thread, Slot *arguments)
         exception_throw_plain(thread, KNOWN_InstantiationException);
         return NO_RESULT;
     }
-    bool is_class = class == known_classes[KNOWN_Class];
+    bool is_class = class->shape.kind == SHAPE_MIRROR;
     if (is_class || class->access & (ACC_ABSTRACT | ACC_INTERFACE)) {
         OWNED char *name = class_external_name(class);
         exception_throw(thread, is_class ? KNOWN_IllegalAccessException : KNOWN_InstantiationException, "%s",

@@ -1,20 +1,93 @@
-/* What the library asks about virtual threads. Without continuations it gives each one a platform thread. */
+/* The natives of Continuation and VirtualThread, and those of Thread that serve them. The library does all
+ * scheduling. */
+#include "runtime/frame/continuation.h"
 #include "runtime/jni/entry.h"
+#include "runtime/model/builtin.h"
 #include "runtime/object/exception.h"
 
 JVM_EXPORT jboolean JVM_IsContinuationsSupported(void)
 {
-    return false;
+    return true;
 }
 
-JVM_EXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, jclass)
+static Slot enter(Thread *thread, Slot *arguments)
 {
-    JVM_ENTRY(env);
-    return JVM_RESULT(thread->object);
+    continuation_enter(thread, argument_handle(arguments, 0), arguments[2].i);
+    return NO_RESULT;
 }
 
-/* These serve JVMTI and Flight Recorder, which have no events for virtual threads here. */
+static Slot yield(Thread *thread, Slot *)
+{
+    return (Slot){.i = continuation_yield(thread)};
+}
+
+static Slot is_pinned(Thread *thread, Slot *arguments)
+{
+    return (Slot){.i = continuation_pinning(thread, arguments[0].object)};
+}
+
+/* Outside a continuation the count means nothing, and entering one sets it aside. */
+static Slot pin(Thread *thread, Slot *)
+{
+    thread->pin_count++;
+    return NO_RESULT;
+}
+
+static Slot unpin(Thread *thread, Slot *)
+{
+    if (thread->pin_count)
+        thread->pin_count--;
+    else if (continuation_is_mounted(thread))
+        exception_throw(thread, KNOWN_IllegalStateException, "Not pinned");
+    return NO_RESULT;
+}
+
+static Slot current_carrier_thread(Thread *thread, Slot *)
+{
+    return (Slot){.object = thread->object};
+}
+
+static Slot set_current_thread(Thread *thread, Slot *arguments)
+{
+    thread->current = arguments[1].object;
+    return NO_RESULT;
+}
+
+static Slot scoped_value_cache(Thread *thread, Slot *)
+{
+    return (Slot){.object = thread->scoped_value_cache};
+}
+
+static Slot set_scoped_value_cache(Thread *thread, Slot *arguments)
+{
+    thread->scoped_value_cache = arguments[0].object;
+    return NO_RESULT;
+}
+
+/* For the events of JVMTI and Flight Recorder, which have none for virtual threads here. */
+static Slot ignore_event(Thread *, Slot *)
+{
+    return NO_RESULT;
+}
+
 // clang-format off
+BUILTINS_IN(SINCE(21), continuation_builtins, "jdk/internal/vm/Continuation",
+            {"enterSpecial", NULL, enter},
+            {"doYield", NULL, yield},
+            {"isPinned0", NULL, is_pinned},
+            {"pin", NULL, pin},
+            {"unpin", NULL, unpin});
+BUILTINS_IN(SINCE(21), carrier_builtins, "java/lang/Thread",
+            {"currentCarrierThread", NULL, current_carrier_thread},
+            {"setCurrentThread", NULL, set_current_thread},
+            {"scopedValueCache", NULL, scoped_value_cache},
+            {"setScopedValueCache", NULL, set_scoped_value_cache});
+BUILTINS_IN(SINCE(21), mount_event_builtins, "java/lang/VirtualThread",
+            {"notifyJvmtiMount", NULL, ignore_event},
+            {"notifyJvmtiUnmount", NULL, ignore_event});
+
+/* libjava needs these symbols. Builtins take the place of those that a switch calls. */
+JVM_EXPORT void JVM_RegisterContinuationMethods(JNIEnv *, jclass) {}
 JVM_EXPORT void JVM_VirtualThreadStart(JNIEnv *, jobject) {}
 JVM_EXPORT void JVM_VirtualThreadEnd(JNIEnv *, jobject) {}
 JVM_EXPORT void JVM_VirtualThreadMount(JNIEnv *, jobject, jboolean) {}
@@ -24,24 +97,14 @@ JVM_EXPORT void JVM_VirtualThreadDisableSuspend(JNIEnv *, jclass, jboolean) {}
 JVM_EXPORT void JVM_VirtualThreadPinnedEvent(JNIEnv *, jclass, jstring) {}
 // clang-format on
 
-static void *refuse(JNIEnv *env)
+JVM_EXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, jclass)
 {
     JVM_ENTRY(env);
-    exception_throw(thread, KNOWN_UnsupportedOperationException, "Kiln has no continuations");
-    return NULL;
+    return JVM_RESULT(thread->object);
 }
 
-JVM_EXPORT void JVM_RegisterContinuationMethods(JNIEnv *env, jclass)
+JVM_EXPORT void JVM_SetCurrentThread(JNIEnv *env, jobject, jobject current)
 {
-    refuse(env);
-}
-
-JVM_EXPORT void JVM_SetCurrentThread(JNIEnv *env, jobject, jobject)
-{
-    refuse(env);
-}
-
-JVM_EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject, jlong, jobjectArray, jobject)
-{
-    refuse(env);
+    JVM_ENTRY(env);
+    thread->current = jni_object(current);
 }

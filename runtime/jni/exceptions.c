@@ -76,7 +76,7 @@ static void describe_pending(Thread *thread)
     Handle exception = handle_new(thread, exception_take(thread));
     if (is_silent)
         return;
-    OWNED char *name = java_string_to_utf8(KNOWN_REF(thread->object, Thread_name));
+    OWNED char *name = java_string_to_utf8(KNOWN_REF(thread->current, Thread_name));
     fprintf(stderr, "Exception in thread \"%s\" ", name);
     call_library(thread, UPCALL_Throwable_printStackTrace, ARGUMENTS({.handle = exception}));
     if (exception_take(thread)) {

@@ -15,10 +15,11 @@
 
 /* These ANNOTATION_* bits equal the METHOD_* bits of the same names, so one mask copies them into
  * `traits`. */
-enum : uint16_t { TRAIT_ANNOTATIONS = ANNOTATION_RESERVED_STACK * 2 - 1 };
+enum : uint16_t { TRAIT_ANNOTATIONS = ANNOTATION_CHANGES_CURRENT_THREAD * 2 - 1 };
 #define SAME_BIT(name) ((unsigned)ANNOTATION_##name == METHOD_##name)
 static_assert(SAME_BIT(CALLER_SENSITIVE) && SAME_BIT(HIDDEN) && SAME_BIT(FORCE_INLINE) &&
-              SAME_BIT(DONT_INLINE) && SAME_BIT(LAMBDA_FORM) && SAME_BIT(SCOPED) && SAME_BIT(RESERVED_STACK));
+              SAME_BIT(DONT_INLINE) && SAME_BIT(LAMBDA_FORM) && SAME_BIT(SCOPED) &&
+              SAME_BIT(RESERVED_STACK) && SAME_BIT(CHANGES_CURRENT_THREAD));
 
 static void set_up_method(Method *method, const Symbol *name, const Symbol *descriptor, uint16_t access)
 {

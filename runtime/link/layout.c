@@ -181,7 +181,8 @@ static void add_runs(Class *class, const ReferenceRun *added, uint32_t count)
 static ShapeKind shape_kind(KnownClass known, ShapeKind inherited)
 {
     switch (known) {
-    case KNOWN_Class: return SHAPE_MIRROR;
+    case KNOWN_Class:
+    case KNOWN_StackChunk: return SHAPE_MIRROR;
     case KNOWN_SoftReference: return SHAPE_SOFT_REFERENCE;
     case KNOWN_WeakReference: return SHAPE_WEAK_REFERENCE;
     case KNOWN_FinalReference: return SHAPE_FINAL_REFERENCE;
@@ -193,7 +194,8 @@ static ShapeKind shape_kind(KnownClass known, ShapeKind inherited)
 static Packer inherit(Class *class, KnownClass known)
 {
     const Class *super = class->super;
-    Packer packer = {.end = known == KNOWN_Class ? sizeof(MirrorLayout) : OBJECT_HEADER_SIZE};
+    Packer packer = {.end = shape_kind(known, SHAPE_INSTANCE) == SHAPE_MIRROR ? sizeof(MirrorLayout)
+                                                                              : OBJECT_HEADER_SIZE};
     if (super && super->super) {
         class->shape = super->shape;
         packer.end = super->fields_end;

@@ -150,7 +150,7 @@ static Object *describe_failure(Thread *thread, Handle exception)
 {
     HANDLE_SCOPE(thread);
     SCRATCH_ARENA(arena);
-    const Object *name = thread->object ? KNOWN_REF(thread->object, Thread_name) : NULL;
+    const Object *name = thread->current ? KNOWN_REF(thread->current, Thread_name) : NULL;
     OWNED char *thread_name = name ? java_string_to_utf8(name) : NULL;
     exception_throw(thread, KNOWN_ExceptionInInitializerError, "Exception %s [in thread \"%s\"]",
                     message_exception(&arena, handle_get(exception)), thread_name ?: "");

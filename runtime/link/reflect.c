@@ -191,7 +191,7 @@ Object *reflect_record_component(Thread *thread, Class *class, const RecordCompo
 
 Object *reflect_allocate(Thread *thread, Class *class)
 {
-    bool is_mirror = class == known_classes[KNOWN_Class];
+    bool is_mirror = class->shape.kind == SHAPE_MIRROR;
     if (!is_mirror && class->file && !(class->access & (ACC_ABSTRACT | ACC_INTERFACE)))
         return link_and_initialize(thread, class) ? allocate_instance(thread, class) : NULL;
     OWNED char *name = class_external_name(class);

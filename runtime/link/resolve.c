@@ -108,7 +108,7 @@ bool resolve_bind_class(Thread *thread, Class *from, uint32_t index, Class *clas
 Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
 {
     Class *class = resolve_class(thread, from, index);
-    if (!class || (!(class->access & (ACC_ABSTRACT | ACC_INTERFACE)) && class != known_classes[KNOWN_Class]))
+    if (!class || (!(class->access & (ACC_ABSTRACT | ACC_INTERFACE)) && class->shape.kind != SHAPE_MIRROR))
         return class;
     OWNED char *name = class_external_name(class);
     exception_throw(thread,

@@ -23,6 +23,9 @@
     X(Thread, "java/lang/Thread", SINCE(17), REQUIRED) \
     X(FieldHolder, "java/lang/Thread$FieldHolder", SINCE(21), REQUIRED) \
     X(BaseVirtualThread, "java/lang/BaseVirtualThread", SINCE(21), REQUIRED) \
+    X(VirtualThread, "java/lang/VirtualThread", SINCE(21), REQUIRED) \
+    X(Continuation, "jdk/internal/vm/Continuation", SINCE(21), REQUIRED) \
+    X(StackChunk, "jdk/internal/vm/StackChunk", SINCE(21), REQUIRED) \
     X(ThreadGroup, "java/lang/ThreadGroup", SINCE(17), REQUIRED) \
     X(Module, "java/lang/Module", SINCE(17), REQUIRED) \
     X(ClassLoader, "java/lang/ClassLoader", SINCE(17), REQUIRED) \
@@ -184,6 +187,14 @@
     X(FieldHolder, priority, "I", INSTANCE, SINCE(21), REQUIRED) \
     X(FieldHolder, daemon, "Z", INSTANCE, SINCE(21), REQUIRED) \
     X(FieldHolder, stackSize, "J", INSTANCE, SINCE(21), REQUIRED) \
+    X(VirtualThread, cont, "Ljdk/internal/vm/Continuation;", INSTANCE, SINCE(21), REQUIRED) \
+    X(VirtualThread, carrierThread, "Ljava/lang/Thread;", INSTANCE, SINCE(21), REQUIRED) \
+    X(Continuation, scope, "Ljdk/internal/vm/ContinuationScope;", INSTANCE, SINCE(21), REQUIRED) \
+    X(Continuation, tail, "Ljdk/internal/vm/StackChunk;", INSTANCE, SINCE(21), REQUIRED) \
+    X(StackChunk, parent, "Ljdk/internal/vm/StackChunk;", INSTANCE, SINCE(21), REQUIRED) \
+    X(StackChunk, size, "I", INSTANCE, SINCE(21), REQUIRED) \
+    X(StackChunk, sp, "I", INSTANCE, SINCE(21), REQUIRED) \
+    X(StackChunk, bottom, "I", INSTANCE, SINCE(21), REQUIRED) \
     X(Throwable, backtrace, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(Throwable, depth, "I", INSTANCE, SINCE(17), REQUIRED) \
     X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;", INSTANCE, SINCE(17), REQUIRED) \
@@ -368,6 +379,7 @@
     X(DirectByteBuffer, newFromLong, "<init>", "(JJ)V", INSTANCE, SINCE(21), REQUIRED) \
     X(DirectByteBuffer, address, "address", "()J", INSTANCE, SINCE(17), OPTIONAL) \
     X(Buffer, capacity, "capacity", "()I", INSTANCE, SINCE(17), OPTIONAL) \
+    X(Continuation, enter, "enter", "(Ljdk/internal/vm/Continuation;Z)V", STATIC, SINCE(21), REQUIRED) \
     X(AbstractStackWalker, doStackWalk, "doStackWalk", \
       "(JIIII)Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(LiveStackFrameInfo, asPrimitive, "asPrimitive", \

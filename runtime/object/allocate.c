@@ -76,6 +76,24 @@ Object *allocate_urgently(Thread *thread, Class *class, int32_t length)
     return object;
 }
 
+Object *allocate_quietly(Thread *thread, const Class *class, size_t size)
+{
+    Object *object = tlab_try_alloc(&thread->mutator.tlab, size);
+    object = object ? memset(object, 0, size) : heap_allocate(&thread->mutator, size);
+    if (object)
+        object->shape = (uint32_t)(uintptr_t)class;
+    return object;
+}
+
+Object *allocate_objects_quietly(Thread *thread, int32_t length)
+{
+    const Class *class = known_classes[KNOWN_Object]->array_class;
+    Object *array = allocate_quietly(thread, class, array_size(&class->shape, length));
+    if (array)
+        OBJECT_FIELD(int32_t, array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
 static Object *allocate_nested(Thread *thread, Class *array_class, const int32_t *lengths, int dimensions)
 {
     if (dimensions == 1)

@@ -20,6 +20,11 @@ Object *allocate_clone(Thread *thread, Handle original);
  * out. Every store to it needs its barrier. */
 Object *allocate_urgently(Thread *thread, Class *class, int32_t length);
 
+/* These two never throw, and nothing reacts to a full heap: they just return NULL. The first makes `size`
+ * bytes with the header of `class`, and the second an Object[]. */
+Object *allocate_quietly(Thread *thread, const Class *class, size_t size);
+Object *allocate_objects_quietly(Thread *thread, int32_t length);
+
 /* These three allocate only from the thread's TLAB, so they neither throw nor reach a safepoint. They return
  * NULL if the TLAB has too little room, or if the request needs more than an allocation and a copy. */
 Object *allocate_array_at_once(Thread *thread, Class *array_class, int32_t length);

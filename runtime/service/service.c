@@ -62,7 +62,7 @@ void service_start(Thread *thread)
     thread_leave_java(thread, THREAD_BLOCKED);
     counters_publish();
     thread_enter_java(thread);
-    stress_start();
+    stress_start(thread);
     if (flags.SelfDestructTimer > 0)
         REQUIRE(registry_start_internal_thread("Self-Destruct Timer", 0, self_destruct, NULL));
 }

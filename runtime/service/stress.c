@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/frame/walk.h"
+#include "runtime/object/call.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/event.h"
 #include "runtime/thread/safepoint.h"
@@ -53,8 +54,10 @@ static void run(Thread *thread, void *)
     }
 }
 
-void stress_start(void)
+void stress_start(Thread *thread)
 {
+    if (flags.StressContinuationInterval && library_release >= 21)
+        REQUIRE(call_load_known_class(thread, KNOWN_StackChunk));
     if (flags.StressDeoptimizationInterval || flags.StressLocks)
         REQUIRE(registry_start_internal_thread("Stress Thread", 0, run, NULL));
 }

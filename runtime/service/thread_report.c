@@ -19,7 +19,7 @@ static void add_monitor(Thread *thread, const Thread *target, ThreadReport *repo
 static void find_monitors(Thread *thread, Thread *target, ThreadReport *report)
 {
     uint32_t depth = 0;
-    for (StackWalk walk = walk_start_with_locks(target);
+    for (StackWalk walk = walk_start_carrier(target);
          depth < report->trace.frames.count && walk_next(&walk);) {
         if (walk.method != report->trace.frames.at[depth].method)
             continue;
@@ -63,7 +63,8 @@ static ThreadReport report_on(Survey *survey, Thread *target, Object *object)
         .waited_millis = is_timed ? target->waited_nanos / NANOS_PER_MILLI : -1,
     };
     if (survey->request.depth != 0)
-        report.trace = backtrace_snapshot(target, (uint32_t)MAX(survey->request.depth, 0));
+        report.trace =
+            backtrace_snapshot(walk_start_carrier(target), (uint32_t)MAX(survey->request.depth, 0));
     if (survey->request.monitors)
         find_monitors(thread, target, &report);
     return report;

@@ -124,7 +124,7 @@ static void set_vm_thread(Object *object, Thread *target)
 static void bind(Thread *thread, Thread *target, Handle object, bool is_daemon)
 {
     count_in(thread, is_daemon);
-    target->object = handle_get(object);
+    target->object = target->current = handle_get(object);
     target->is_daemon = is_daemon;
     set_vm_thread(target->object, target);
     java_thread_set_status(target, STATUS_RUNNABLE);
@@ -206,7 +206,7 @@ bool java_thread_attach(Thread *thread, Handle group, const char *name, bool is_
         join_group(thread, group, (Handle){&thread->object});
     if (thread->exception && thread->object) {
         unbind(thread, thread->object, is_daemon, STATUS_TERMINATED);
-        thread->object = NULL;
+        thread->object = thread->current = NULL;
     }
     return !thread->exception;
 }
@@ -305,7 +305,7 @@ void java_thread_end(Thread *thread)
     unbind(thread, thread->object, thread->is_daemon, STATUS_TERMINATED);
     wait_notify_all(thread, thread->object);
     lock_exit_newest(thread);
-    thread->object = NULL;
+    thread->object = thread->current = NULL;
 }
 
 /* With the list locked, the Thread cannot pass to another java.lang.Thread. */

@@ -26,12 +26,14 @@ static void ensure_room(Thread *thread)
         thread->monitor_owner = thread->id << MONITOR_OWNER_SHIFT;
     }
     size_t depth = locks->base ? lock_depth(thread) : 0;
+    size_t origin = lock_origin(thread);
     size_t capacity = MAX(depth * 2, (size_t)FIRST_CAPACITY);
     Object **memory =
         c_heap_resize(locks->base ? locks->base - LOCK_REACH : NULL, LOCK_REACH + capacity, sizeof *memory);
     memset(memory, 0, LOCK_REACH * sizeof *memory);
     Object **base = memory + LOCK_REACH;
-    *locks = (LockStack){.base = base, .top = base + depth, .limit = base + capacity};
+    *locks =
+        (LockStack){.base = base, .top = base + depth, .limit = base + capacity, .origin = base + origin};
 }
 
 /* Enters the lock once, for an entry that the caller will insert at `position`. Reaches a safepoint only if
@@ -261,7 +263,6 @@ void lock_save(Thread *thread, Object *array, int32_t start)
 
 void lock_load(Thread *thread, Object *array, int32_t start, size_t length)
 {
-    ASSERT(lock_saved_length(thread) == 0);
     bool is_jni = false;
     for (int32_t index = start; index < start + (int32_t)length; index++) {
         Object *object = array_get(array, index);

@@ -192,6 +192,13 @@ static inline size_t lock_depth(const Thread *thread)
     return (size_t)(thread->locks.top - thread->locks.base);
 }
 
+/* How many entries lie below those of the mounted continuation. Its frames count theirs from there, so that
+ * they can go on above any number of others. */
+static inline size_t lock_origin(const Thread *thread)
+{
+    return (size_t)(thread->locks.origin - thread->locks.base);
+}
+
 /* Whether `thread`, the caller or a stopped one, holds the lock in any way. Never reaches a safepoint. */
 bool lock_is_held(const Thread *thread, const Object *object);
 
@@ -225,7 +232,7 @@ static inline size_t lock_saved_length(const Thread *thread)
 /* Moves all of the thread's entries to `array`, from `start` on. Their locks stay held, but by no Thread. */
 void lock_save(Thread *thread, Object *array, int32_t start);
 
-/* Gives them to `thread`, which has none, and clears their elements. */
+/* Gives them to `thread`, above any that it has, and clears their elements. */
 void lock_load(Thread *thread, Object *array, int32_t start, size_t length);
 
 /* Releases every lock of a thread that is ending. Never reaches a safepoint. */

@@ -15,6 +15,7 @@ typedef struct Adapter Adapter;                   /* link/resolve.h */
 typedef struct Definition Definition;             /* link/define.h */
 typedef struct InterpretedFrame InterpretedFrame; /* frame/interpreted.h */
 typedef struct ResumedFrames ResumedFrames;       /* frame/interpreted.h */
+typedef struct RootMap RootMap;                   /* frame/interpreted.h */
 
 /* One for each argument of a call of Java, a long or double too. The small integers are widened to `i`. */
 typedef union Argument {
@@ -24,6 +25,21 @@ typedef union Argument {
     double d;
     Handle handle;
 } Argument;
+
+/* The rest of a runtime function that unmounts its virtual thread instead of blocking: see Hooks.preempt. */
+typedef struct Preemption {
+    /* The frames are frozen and the locks saved, and the carrier is about to go on. It must not reach a
+     * safepoint. */
+    void (*unmounted)(Thread *thread, struct Preemption *preemption);
+
+    /* A carrier is about to mount the virtual thread. If this returns false, it stays as it is. It must not
+     * reach a safepoint. */
+    bool (*may_resume)(Thread *thread, struct Preemption *preemption);
+
+    /* The thread has its locks again, and its frames can be walked, but none has run. When this returns, the
+     * frames go on as if the preempted function had. It may throw only if that was a builtin. */
+    void (*resumed)(Thread *thread, struct Preemption *preemption);
+} Preemption;
 
 /* The queries never reach a safepoint or throw, and any thread may ask them of a thread that is stopped. */
 typedef struct InterpreterHooks {
@@ -36,6 +52,9 @@ typedef struct InterpreterHooks {
     /* Visits each slot that holds a reference, once. The stack walker visits the mirror of the method's
      * class. */
     void (*visit_roots)(InterpretedFrame *frame, RootVisitor *visitor);
+
+    /* Which slots those are, for a frame of the current thread. The map lasts as long as the method. */
+    const RootMap *(*root_map)(const InterpretedFrame *frame);
 
     /* Gives max_locals + max_stack slots with their computed types, TYPE_VOID for those that are dead and
      * hold no reference, and returns the operand stack's depth. A native method has its argument_slots and no
@@ -54,6 +73,11 @@ typedef struct InterpreterHooks {
      * returns or throws. An exception that is pending at the start is thrown at the innermost bci. The
      * compiled frame is already gone from the chain of activations. */
     Slot (*resume)(Thread *thread, const ResumedFrames *frames);
+
+    /* The same for a chunk of frozen frames (frame/chunk.h). If the newest is in a call, that has ended with
+     * `result` or the pending exception. Otherwise it goes on after the lock or the poll at which it stands.
+     */
+    Slot (*thaw)(Thread *thread, const Object *chunk, Slot result);
 } InterpreterHooks;
 
 /* How the runtime asks for compiled code. None throws, and none is called until code_has_compiler is set. */
@@ -119,6 +143,14 @@ typedef struct Hooks {
      * parsed. Returns NULL, or other bytes on the C heap, with their length. It leaves no exception. `module`
      * is the class's. */
     uint8_t *(*transform_class)(Thread *thread, const Definition *definition, Module *module, size_t *length);
+
+    /* ---- Virtual threads. ---- */
+
+    /* Unmounts the current virtual thread, and does not return: the caller's C frames are dropped, with their
+     * handles. So the caller is a void builtin, or takes a lock for the newest frame, in the interpreter or
+     * through STUB_RUNTIME_VOID. If the thread cannot be unmounted this returns, perhaps after a safepoint.
+     * Never throws. */
+    void (*preempt)(Thread *thread, Preemption *preemption);
 
     /* ---- Errors. The caller is running. ---- */
 

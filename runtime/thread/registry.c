@@ -118,7 +118,7 @@ static Thread *find_vacancy(void)
     thread->bias_mark = NO_BIAS; /* until its first lock */
     thread->state = THREAD_BLOCKED;
     pthread_mutex_init(&thread->poll_lock, NULL);
-    if (flags.StressGCInterval)
+    if (flags.StressGCInterval || flags.StressContinuationInterval)
         safepoint_arm_poll(thread, POLL_STRESS);
     return thread;
 }

@@ -9,6 +9,7 @@
 #include "runtime/code/convention.h"
 #include "runtime/frame/adapter.h"
 #include "runtime/frame/deoptimize.h"
+#include "runtime/frame/thaw.h"
 #include "runtime/frame/unwind.h"
 
 enum { GENERAL_COUNT = 16, VECTOR_COUNT = 16 };
@@ -19,6 +20,8 @@ typedef struct SavedRegisters {
     uint64_t low[VECTOR_COUNT][2];   /* xmm */
     uint64_t high[VECTOR_COUNT][2];  /* the rest of ymm */
 } SavedRegisters;
+
+const size_t stub_saved_word_count = sizeof(SavedRegisters) / sizeof(Slot);
 
 static bool has_avx;
 
@@ -287,6 +290,43 @@ STUB void stub_diverted_return(void)
             SAVE_FOR_GOOD CALL_FOR_TRANSFER(function)
             : : OPERANDS, [function] "Ws"(deoptimize_at_return), [transfer] "Ws"(transfer));
 }
+
+/* Afterwards the frame pointer is the link of the newest frame's callee, as if this were the stub that it called. */
+#define THAW \
+    "push %%rbp\n" \
+    "mov %%rsp, %%rbp\n" \
+    "sub %%r13, %%rsp\n" \
+    "mov %%gs:%c[self], %%rdi\n" \
+    "mov %%r12, %%rsi\n" \
+    "mov %%rsp, %%rdx\n" \
+    "mov %%rbp, %%rcx\n" \
+    "call %c[thaw]\n" \
+    "mov %%rax, %%rbp\n"
+
+/* It leaves by a jump, which can be predicted. A `ret` could not be, since no call matches it. */
+STUB JAVA_CONVENTION ResultRegisters stub_thaw_in_call(const Object *, size_t, uint64_t)
+{
+    __asm__(THAW UNWIND_IF_THROWN
+            "mov %%r14, %%rax\n"
+            "movq %%rax, %%xmm0\n"
+            "leave\n"
+            "pop %%r11\n"
+            "jmp *%%r11\n"
+            : : OPERANDS, [thaw] "Ws"(thaw_compiled), [unwind] "Ws"(unwind));
+}
+
+/* No C function has kept the lasting registers for this frame, so they are loaded too. */
+STUB JAVA_CONVENTION ResultRegisters stub_thaw_in_stub(const Object *, size_t)
+{
+    __asm__(THAW LASTING_GENERALS(LOAD) UNWIND_IF_THROWN LOAD(rax, 0) RESTORE_AND_RETURN
+            : : OPERANDS, [thaw] "Ws"(thaw_compiled), [unwind] "Ws"(unwind_preserving));
+}
+
+STUB void stub_thawed_return(void)
+{
+    __asm__("leave\n"
+            "ret\n");
+}
 // clang-format on
 
 void stub_start(void)
@@ -311,6 +351,11 @@ uint64_t stub_saved_register(const FrameLink *stub, uint32_t number)
         return saved->general[number];
     REQUIRE(number - DWARF_XMM0 < VECTOR_COUNT);
     return saved->low[number - DWARF_XMM0][0];
+}
+
+void stub_set_saved_result(FrameLink *stub, uint64_t result)
+{
+    ((SavedRegisters *)stub - 1)->general[DWARF_RAX] = result;
 }
 
 Slot stub_saved_result(const FrameLink *stub, BasicType type)

@@ -56,6 +56,32 @@ void stub_diverted_return(void);
 uint64_t stub_saved_register(const FrameLink *stub, uint32_t number);
 Slot stub_saved_result(const FrameLink *stub, BasicType type);
 
+/* The registers that STUB_RUNTIME saves lie just below its link, and take this many slots. */
+extern const size_t stub_saved_word_count;
+
+static inline const Slot *stub_saved_start(const FrameLink *stub)
+{
+    return (const Slot *)stub - stub_saved_word_count;
+}
+
+/* What the stub's caller gets as the result, if it is frozen in this call and thawed. */
+void stub_set_saved_result(FrameLink *stub, uint64_t result);
+
+/* These two make `size` bytes of room on the stack, have thaw_compiled fill it, and end the call that the
+ * newest frame is in: a Java call with `result`, or one of STUB_RUNTIME. They unwind instead if an exception
+ * is pending. The oldest frame returns to stub_thawed_return, and that to their caller. */
+JAVA_CONVENTION ResultRegisters stub_thaw_in_call(const Object *chunk, size_t size, uint64_t result);
+JAVA_CONVENTION ResultRegisters stub_thaw_in_stub(const Object *chunk, size_t size);
+void stub_thawed_return(void);
+
+static inline ResultRegisters stub_run_thawed(const Object *chunk, size_t word_count, Slot result,
+                                              bool is_in_stub)
+{
+    size_t size = align_up(word_count * sizeof(Slot) + sizeof(FrameLink), 16);
+    return UNLIKELY(is_in_stub) ? stub_thaw_in_stub(chunk, size)
+                                : stub_thaw_in_call(chunk, size, result.bits);
+}
+
 /* Where a stub goes when it does not return to its caller. It pops all frames up to and including the one
  * whose link is `link`, and jumps to `target` in place of that link's return address. With no target it keeps
  * the link, calls adapter_resume as the body of that frame, and returns the result to the frame's caller. */
