@@ -117,7 +117,7 @@ static void perform(Thread *thread, int client, const AttachRequest *request)
 /* A client's first connection only tests the socket, and sends nothing. */
 static void serve(Thread *thread, int client)
 {
-    static const char too_long[] = "The request is longer than 16 KB\n";
+    static const char too_long[] = "The request is longer than 256 KB\n";
     OWNED char *bytes = c_heap_allocate(1, ATTACH_MOST_BYTES);
     for (size_t size = 0; size < ATTACH_MOST_BYTES;) {
         ssize_t count = TEMP_FAILURE_RETRY(recv(client, bytes + size, ATTACH_MOST_BYTES - size, 0));

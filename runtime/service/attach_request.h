@@ -7,7 +7,7 @@
 
 #define ATTACH_VERSION "1"
 
-enum { ATTACH_ARGUMENT_COUNT = 3, ATTACH_MOST_BYTES = 16 << 10 };
+enum { ATTACH_ARGUMENT_COUNT = 3, ATTACH_MOST_BYTES = 256 << 10 };
 
 typedef struct AttachRequest {
     const char *operation;

@@ -1,6 +1,7 @@
 /* The diagnostic commands about memory. */
 #include "runtime/service/command.h"
 
+#include "base/options.h"
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/code/cache.h"
@@ -64,6 +65,10 @@ static void dump_heap(const Invocation *call)
 
 static void finalizer_info(const Invocation *call)
 {
+    if (options.disable_finalization) {
+        fputs("Finalization is disabled\n", call->out);
+        return;
+    }
     Thread *thread = call->thread;
     Slot result = call_library(thread, UPCALL_FinalizerHistogram_getFinalizerHistogram, NULL);
     if (thread->exception)

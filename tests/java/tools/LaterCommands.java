@@ -1,6 +1,6 @@
 // releases: 21 25
 // modes: default
-// flags: -XX:+UseG1GC
+// flags: -XX:+UseG1GC --finalization=disabled
 import java.lang.management.ManagementFactory;
 import java.nio.file.*;
 import java.util.*;
@@ -21,6 +21,7 @@ public class LaterCommands {
         patterns.put("System.dump_map -F=map.txt", "Memory map dumped to");
         patterns.put("System.native_heap_info", "<malloc version");
         patterns.put("GC.heap_info", IS_25 ? "total reserved \\d+K, committed \\d+K, used \\d+K" : "total \\d+K, used \\d+K");
+        patterns.put("GC.finalizer_info", "Finalization is disabled");
         if (IS_25) {
             patterns.put("GC.heap_dump -parallel=2 heap-%p.hprof", "Heap dump file created");
             patterns.put("GC.run -h", "Syntax: GC.run");
