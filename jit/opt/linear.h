@@ -38,5 +38,5 @@ Node *linear_build(Builder *b, Linear form, Node *counter);
 
 /* The form moves by less than 2^62 in all. If so, it wraps only if its ends are in the wrong order. */
 Node *linear_is_gentle(const Trips *trips, Linear form);
-/* The form lies in [least, least + count) on every trip. `count` is an IR_I64 of at most 2^32. */
+/* The form lies in [least, least + count) on every trip. `count` is an IR_I64 that is not negative. */
 Node *linear_is_within(const Trips *trips, Linear form, int64_t least, Node *count);

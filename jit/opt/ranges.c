@@ -22,32 +22,40 @@ static void demand(Ranges *r, Failure failure, Node *condition)
     *all = *all ? build_binary(&r->trips.view->preheader, IR_AND, *all, condition) : condition;
 }
 
-/* Demands that the guard passes on every trip, when its operand at `side` has that form. */
-static void demand_passing(Ranges *r, Failure failure, const Node *guard, uint32_t side, Linear form)
+/* A guard, or a branch that does a guard's work. */
+typedef struct Check {
+    Node *node;
+    const Node *condition;
+    bool fails_if; /* what the condition is when the check fails */
+    Failure failure;
+} Check;
+
+/* Demands that the check passes on every trip, when its operand at `side` has that form. */
+static void demand_passing(Ranges *r, Check check, uint32_t side, Linear form)
 {
     const Trips *trips = &r->trips;
     Builder *b = &trips->view->preheader;
-    const Node *condition = resolved(guard->inputs[0]);
-    Node *other = widen(b, condition->inputs[1 - side]);
-    bool is_of_ints = condition->inputs[0]->type == IR_I32;
-    demand(r, failure, form.proviso);
-    if (is_of_ints && condition->op == IR_BELOW) {
-        demand(r, failure, linear_is_within(trips, form, 0, build_with(b, IR_MAX, other, 0)));
+    IrOp op = check.condition->op;
+    Node *other = widen(b, check.condition->inputs[1 - side]);
+    bool is_of_ints = check.condition->inputs[0]->type == IR_I32;
+    demand(r, check.failure, form.proviso);
+    if (is_of_ints && op == IR_BELOW) {
+        demand(r, check.failure, linear_is_within(trips, form, 0, build_with(b, IR_MAX, other, 0)));
         return;
     }
     bool rises = (form.scale > 0) == (trips->counter->stride > 0);
     Node *lowest = linear_build(b, form, trips->ends[!rises]),
          *highest = linear_build(b, form, trips->ends[rises]);
     if (is_of_ints) {
-        demand(r, failure, linear_is_within(trips, form, INT32_MIN, build_long(b, (int64_t)1 << 32)));
+        demand(r, check.failure, linear_is_within(trips, form, INT32_MIN, build_long(b, (int64_t)1 << 32)));
     } else {
-        demand(r, failure, linear_is_gentle(trips, form));
-        demand(r, failure, build_not(b, build_binary(b, condition->op, highest, lowest)));
+        demand(r, check.failure, linear_is_gentle(trips, form));
+        demand(r, check.failure, build_not(b, build_binary(b, op, highest, lowest)));
     }
     /* Nothing wraps, so only the end that is nearer to failing needs the test. */
-    Node *nearest = (side == 0) != guard->exit.negated ? highest : lowest;
-    Node *holds = build_binary(b, condition->op, side ? other : nearest, side ? nearest : other);
-    demand(r, failure, guard->exit.negated ? build_not(b, holds) : holds);
+    Node *nearest = (side == 0) != check.fails_if ? highest : lowest;
+    Node *holds = build_binary(b, op, side ? other : nearest, side ? nearest : other);
+    demand(r, check.failure, check.fails_if ? build_not(b, holds) : holds);
 }
 
 /* As in `for (int i = 0; i < a.length; i++) a[i]`. */
@@ -58,29 +66,116 @@ static bool is_implied_by_test(const Counter *counter, const Node *check)
            fold_is_same_value(check->inputs[1], counter->limit);
 }
 
-static void check_once(Ranges *r, Node *guard)
+/* Covers a comparison of a linear value with an invariant, and returns whether it did. */
+static bool cover_comparison(Ranges *r, Check check)
 {
-    const LoopView *view = r->trips.view;
+    const Loop *loop = r->trips.view->loop;
     const Counter *counter = r->trips.counter;
-    const Node *condition = resolved(guard->inputs[0]);
-    Failure failure = loop_speculation_kind(view, guard->block, FAILURE_LOOP_RANGE);
-    bool is_range_check = condition->op == IR_BELOW && !guard->exit.negated;
-    if ((!is_range_check && condition->op != IR_LESS) || !type_is_integer(condition->inputs[0]->type) ||
-        guard->exit.is_expected || !loop_may_speculate(view, failure))
-        return;
-    uint32_t side = !is_range_check && loop_is_invariant(view->loop, condition->inputs[0]);
+    const Node *condition = check.condition;
+    bool is_range_check = condition->op == IR_BELOW && !check.fails_if;
+    if ((!is_range_check && condition->op != IR_LESS) || !type_is_integer(condition->inputs[0]->type))
+        return false;
+    uint32_t side = !is_range_check && loop_is_invariant(loop, condition->inputs[0]);
     Node *index = resolved(condition->inputs[side]);
     Linear form;
-    if (!loop_is_invariant(view->loop, condition->inputs[1 - side]) || !linear_find(&r->trips, index, &form))
-        return;
+    if (!loop_is_invariant(loop, condition->inputs[1 - side]) || !linear_find(&r->trips, index, &form))
+        return false;
 
     if (!(is_range_check && is_implied_by_test(counter, condition)))
-        demand_passing(r, failure, guard, side, form);
-    Builder here = builder_before(view->preheader.graph, guard);
-    tally_add(here.graph, GAIN_RANGE_CHECK);
+        demand_passing(r, check, side, form);
+    Builder here = builder_before(r->trips.view->preheader.graph, check.node);
     if (is_range_check && index->type == IR_I32)
         map_put(&r->wide_indexes, (uintptr_t)index, linear_build(&here, form, widen(&here, counter->phi)));
-    node_replace(guard, build_node(&here, IR_ANCHOR, IR_VOID, 0, NULL));
+    return true;
+}
+
+/* The sum of longs whose overflow `condition` tests as Math.addExact does, or NULL:
+ * ((x ^ sum) & (y ^ sum)) < 0. */
+static const Node *tested_sum(const Node *condition)
+{
+    const Node *signs = condition->op == IR_LESS ? condition->inputs[0] : NULL;
+    if (!signs || signs->op != IR_AND || signs->type != IR_I64 || !node_is_constant(condition->inputs[1], 0))
+        return NULL;
+    const Node *one = signs->inputs[0], *other = signs->inputs[1];
+    if (one->op != IR_XOR || other->op != IR_XOR)
+        return NULL;
+    for (int i = 0; i < 4; i++) {
+        const Node *sum = one->inputs[i & 1], *x = one->inputs[!(i & 1)], *y = other->inputs[!(i >> 1)];
+        if (sum->op == IR_ADD && sum == other->inputs[i >> 1] &&
+            ((sum->inputs[0] == x && sum->inputs[1] == y) || (sum->inputs[0] == y && sum->inputs[1] == x)))
+            return sum;
+    }
+    return NULL;
+}
+
+/* A layout adds an element's offset to its array's with that test. Terms of 63 bits cannot fail it. */
+static bool cover_overflow_test(Ranges *r, Check check)
+{
+    const Node *sum = check.fails_if ? tested_sum(check.condition) : NULL;
+    Linear terms[2];
+    if (!sum || !linear_find(&r->trips, sum->inputs[0], &terms[0]) ||
+        !linear_find(&r->trips, sum->inputs[1], &terms[1]))
+        return false;
+    Node *count = build_long(&r->trips.view->preheader, INT64_MAX);
+    for (int i = 0; i < 2; i++) {
+        demand(r, check.failure, terms[i].proviso);
+        demand(r, check.failure, linear_is_within(&r->trips, terms[i], INT64_MIN / 2, count));
+    }
+    return true;
+}
+
+/* Has the check made before the loop if it can, and returns whether it is then needless. */
+static bool cover(Ranges *r, Check check)
+{
+    if (!loop_may_speculate(r->trips.view, check.failure) ||
+        !(cover_comparison(r, check) || cover_overflow_test(r, check)))
+        return false;
+    tally_add(r->trips.view->preheader.graph, GAIN_RANGE_CHECK);
+    return true;
+}
+
+static void visit_guard(Ranges *r, Node *guard)
+{
+    Check check = {guard, resolved(guard->inputs[0]), guard->exit.negated,
+                   loop_speculation_kind(r->trips.view, guard->block, FAILURE_LOOP_RANGE)};
+    Builder here = builder_before(r->trips.view->preheader.graph, guard);
+    if (!guard->exit.is_expected && cover(r, check))
+        node_replace(guard, build_node(&here, IR_ANCHOR, IR_VOID, 0, NULL));
+}
+
+/* Whether no path from `exit` returns, or comes round to the loop again. The library formats its exceptions'
+ * messages, so such paths may be long. */
+static bool only_throws(const Loop *loop, Block *exit)
+{
+    enum { MOST_BLOCKS_SEARCHED = 400 };
+    SCRATCH_ARENA(arena);
+    Map seen = {.arena = &arena};
+    BlockList work = {0};
+    ARENA_PUSH(&arena, work, exit);
+    while (work.count) {
+        Block *block = VECTOR_POP(work);
+        if (map_get(&seen, (uintptr_t)block))
+            continue;
+        if (block->last->op == IR_RETURN || (block->loop && loop_contains(block->loop, loop->header)) ||
+            seen.count == MOST_BLOCKS_SEARCHED)
+            return false;
+        map_put(&seen, (uintptr_t)block, block);
+        VECTOR_EACH (successor, block->successors)
+            ARENA_PUSH(&arena, work, *successor);
+    }
+    return true;
+}
+
+/* A check in the library becomes a branch for all its callers, once it has failed for one of them. */
+static void visit_branch(Ranges *r, Node *branch)
+{
+    const LoopView *view = r->trips.view;
+    Block *const *sides = branch->block->successors.at;
+    bool leaves_if = !loop_contains(view->loop, sides[0]);
+    if (loop_contains(view->loop, sides[!leaves_if]) || !only_throws(view->loop, sides[!leaves_if]))
+        return;
+    if (cover(r, (Check){branch, resolved(branch->inputs[0]), leaves_if, FAILURE_LOOP_BRANCH}))
+        branch->inputs[0] = builder_new_constant(view->preheader.graph, IR_I32, !leaves_if);
 }
 
 /* Gives an access the 64-bit form of its index. LLVM can see that such an address moves by a fixed step,
@@ -121,7 +216,9 @@ static void straighten_address(Ranges *r, Node *access)
 static void visit(Ranges *r, Node *node)
 {
     if (node->op == IR_GUARD) {
-        check_once(r, node);
+        visit_guard(r, node);
+    } else if (node->op == IR_BRANCH) {
+        visit_branch(r, node);
     } else if (node->op == IR_LOAD || node->op == IR_STORE) {
         if (node->access.is_unsafe)
             straighten_address(r, node);

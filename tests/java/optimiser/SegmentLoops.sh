@@ -6,10 +6,11 @@ set -euo pipefail
 options=(--enable-preview -cp .)
 if [ "$JAVA_HOME" = "$STOCK_HOME" ]; then exec "$JAVA" "${options[@]}" Kernels; fi
 "$JAVA" $VM_FLAGS "${options[@]}" -Xbatch -XX:-TieredCompilation -XX:CompileThreshold=2000 -XX:+VerifyIR \
+    -XX:CompileCommand=compileonly,'Kernels::*' \
     -XX:CompileCommand=print,'Kernels::by*' -XX:CompileCommand=print,Kernels::between \
     -XX:CompileCommand=print,Kernels::inHeap Kernels > output
 grep '^> ' output
 vectorised=$(awk '/^Kernels::/ { method = $1 } /add <[0-9]+ x i32>/ { print method }' output | sort -u)
-for method in byLongIndex byIntIndex byIntOffset byLongOffset byHandle between inHeap; do
+for method in byLongIndex byIntIndex byIntOffset byLongOffset byHandle byAnyKind between inHeap; do
     grep -qx "Kernels::$method" <<< "$vectorised" || { echo "$method is not vectorised"; exit 1; }
 done

@@ -34,9 +34,15 @@ public class Kernels {
         return sum;
     }
 
-    static int byHandle(MemorySegment segment, long count) {
+    static int byHandle(MemorySegment segment, long base, long count) {
         int sum = 0;
-        for (long i = 0; i < count; i++) sum += element(segment, i);
+        for (long i = 0; i < count; i++) sum += element(segment, base, i);
+        return sum;
+    }
+
+    static int byAnyKind(MemorySegment segment, long count) {
+        int sum = 0;
+        for (long i = 0; i < count; i++) sum += segment.getAtIndex(JAVA_INT, i);
         return sum;
     }
 
@@ -53,8 +59,8 @@ public class Kernels {
     /** Java 25 gives the handle a base offset. */
     static final boolean HAS_BASE = INT_AT.coordinateTypes().size() == 3;
 
-    static int element(MemorySegment segment, long index) {
-        return HAS_BASE ? (int) INT_AT.get(segment, 0L, index) : (int) INT_AT.get(segment, index);
+    static int element(MemorySegment segment, long base, long index) {
+        return HAS_BASE ? (int) INT_AT.get(segment, base, index) : (int) INT_AT.get(segment, base / 4 + index);
     }
 
     static void attempt(String label, LongSupplier action) {
@@ -73,7 +79,7 @@ public class Kernels {
         long total = 0;
         for (int i = 0; i < 300; i++)
             total += byLongIndex(one, i, COUNT) + byIntIndex(one, 8, COUNT - 2) + byIntOffset(one, COUNT) + byLongOffset(one, 4 * i)
-                     + byHandle(one, COUNT) + between(one, other, COUNT) + inHeap(heap, COUNT);
+                     + byHandle(one, 8, COUNT - 2) + between(one, other, COUNT) + inHeap(heap, COUNT);
         System.out.println("> " + total);
 
         attempt("overlapping", () -> between(one, one.asSlice(4), COUNT - 1) + byLongIndex(one, 0, COUNT));
@@ -83,9 +89,16 @@ public class Kernels {
         attempt("misaligned", () -> byLongOffset(one, 2));
         attempt("overflowing", () -> byIntIndex(one, Long.MAX_VALUE - 7, 10));
         attempt("read-only", () -> between(one, other.asReadOnly(), COUNT));
-        FutureTask<Void> stranger = new FutureTask<>(() -> attempt("another thread", () -> byHandle(one, COUNT)), null);
+        FutureTask<Void> stranger = new FutureTask<>(() -> attempt("another thread", () -> byHandle(one, 0, COUNT)), null);
         new Thread(stranger).start();
         stranger.get();
+
+        /* The library's checks have all thrown by now, and it has seen every kind of segment. */
+        MemorySegment shared = Arena.ofShared().allocate(4 * COUNT, 8);
+        for (int i = 0; i < 300; i++) total += byAnyKind(i % 3 == 0 ? one : i % 3 == 1 ? heap : shared, COUNT);
+        System.out.println("> " + total);
+        attempt("past the end again", () -> byAnyKind(shared, COUNT + 1));
+
         arena.close();
         attempt("closed", () -> byIntOffset(one, COUNT));
         attempt("closed, but not touched", () -> byIntOffset(one, 0));
