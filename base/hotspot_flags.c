@@ -1,8 +1,9 @@
 #include "base/hotspot_flags.h"
 
-#include "base/hotspot_flag_table.h"
+#include "base/machine.h"
 #include "base/release.h"
 #include "base/text.h"
+#include MACHINE_HEADER(hotspot_flag_table.h)
 
 /* What HotSpot accepts but does not list: other names for its flags, and flags that it has lately lost. */
 // clang-format off

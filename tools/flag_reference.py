@@ -11,8 +11,8 @@ MARKER = "<!-- tools/flag_reference.py writes what follows. -->\n"
 GROUP = re.compile(r"^#define (\w+)_FLAGS\(X\) \\\n((?:    .*\n)+)", re.MULTILINE)
 ROW = re.compile(r'X\((\w+), (\w+), (.+?), ([^,]+), ([^,]+), "(.*)"\)')
 LOCKED = re.compile(r'X\((DIAGNOSTIC|EXPERIMENTAL), \w+, [^"]+((?:[\s\\]*"[^"]*")+)')
-UNLOCKS = {name: kind.lower() for kind, names in LOCKED.findall((ROOT / "base/hotspot_flag_table.h").read_text())
-           for name in re.findall(r"\w+", names)}
+STOCK_FLAGS = (ROOT / "base/x86_64/hotspot_flag_table.h").read_text()
+UNLOCKS = {name: kind.lower() for kind, names in LOCKED.findall(STOCK_FLAGS) for name in re.findall(r"\w+", names)}
 NO_LIMIT = ("INT64_MAX", "INT32_MAX", "2147483647")
 
 

@@ -1,16 +1,17 @@
-"""Writes base/hotspot_flag_table.h from what the HotSpots of these JDKs print: hotspot_flags.py JDK17 JDK21 JDK25"""
+"""Writes this machine's hotspot_flag_table.h from what these JDKs print: hotspot_flags.py JDK17 JDK21 JDK25"""
 from __future__ import annotations
 
 import itertools
+import platform
 import re
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
 
-TABLE = Path(__file__).resolve().parent.parent / "base/hotspot_flag_table.h"
+TABLE = Path(__file__).resolve().parent.parent / "base" / platform.machine() / "hotspot_flag_table.h"
 HEADER = """\
-/* base/hotspot_flag_table.h: HotSpot's flags, as its -XX:+PrintFlagsFinal lists them. tools/hotspot_flags.py
+/* HotSpot's flags on this machine, as its -XX:+PrintFlagsFinal lists them. tools/hotspot_flags.py
  * writes this file. The names are run together so that loading the library relocates few pointers. */
 #pragma once
 

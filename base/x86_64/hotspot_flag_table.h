@@ -1,4 +1,4 @@
-/* base/hotspot_flag_table.h: HotSpot's flags, as its -XX:+PrintFlagsFinal lists them. tools/hotspot_flags.py
+/* HotSpot's flags on this machine, as its -XX:+PrintFlagsFinal lists them. tools/hotspot_flags.py
  * writes this file. The names are run together so that loading the library relocates few pointers. */
 #pragma once
 
