@@ -72,6 +72,14 @@
             NULL, NO_IR, routine_fill, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
     ROUTINE(FILL_RANGE, "java/util/Arrays", "fill", (VOID, INTEGRALS, INT, INT, INTEGRAL), SPECIFIED, \
             NULL, NO_IR, routine_fill_range, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(SORT_INTS, "java/util/DualPivotQuicksort", "sort", (VOID, SORTER, INTS, INT, INT, INT), CODE(0x4efa3a7f, 0x43e1e7d8), \
+            "_arraySort _arrayPartition", NO_IR, routine_sort_ints, NEEDS_VECTORS, WRITES_INTS, DECLINES_RARELY) \
+    ROUTINE(SORT_LONGS, "java/util/DualPivotQuicksort", "sort", (VOID, SORTER, LONGS, INT, INT, INT), CODE(0xe2a6aab2, 0x30182cac), \
+            "_arraySort _arrayPartition", NO_IR, routine_sort_longs, NEEDS_VECTORS, WRITES_LONGS, DECLINES_RARELY) \
+    ROUTINE(SORT_FLOATS, "java/util/DualPivotQuicksort", "sort", (VOID, SORTER, FLOATS, INT, INT, INT), CODE(0xc749efa8, 0xb7546e4c), \
+            "_arraySort _arrayPartition", NO_IR, routine_sort_floats, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
+    ROUTINE(SORT_DOUBLES, "java/util/DualPivotQuicksort", "sort", (VOID, SORTER, DOUBLES, INT, INT, INT), CODE(0x75c80041, 0xf9ef0e39), \
+            "_arraySort _arrayPartition", NO_IR, routine_sort_doubles, NEEDS_VECTORS, WRITES_ANYTHING, DECLINES_RARELY) \
     ROUTINE(COPY_OF, "java/util/Arrays", "copyOf", (INTEGRALS, INTEGRALS, INT), SPECIFIED, \
             NULL, IR(invoke_as_copy), routine_copy_of, NEEDS_NOTHING, WRITES_NOTHING, DECLINES_TO_REFILL) \
     ROUTINE(COPY_OF_RANGE, "java/util/Arrays", "copyOfRange", (INTEGRALS, INTEGRALS, INT, INT), SPECIFIED, \

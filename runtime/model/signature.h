@@ -23,10 +23,13 @@
 #define SIGNATURE_CHARS(as)         as("[C", Object *, int64_t)
 #define SIGNATURE_INTS(as)          as("[I", Object *, int64_t)
 #define SIGNATURE_LONGS(as)         as("[J", Object *, int64_t)
+#define SIGNATURE_FLOATS(as)        as("[F", Object *, int64_t)
+#define SIGNATURE_DOUBLES(as)       as("[D", Object *, int64_t)
 #define SIGNATURE_INTEGRALS(as)     as("[#", Object *, int64_t)
 #define SIGNATURE_OBJECT(as)        as("Ljava/lang/Object;", Object *, int64_t)
 #define SIGNATURE_OBJECTS(as)       as("[Ljava/lang/Object;", Object *, int64_t)
 #define SIGNATURE_CLASS(as)         as("Ljava/lang/Class;", Object *, int64_t)
+#define SIGNATURE_SORTER(as)        as("Ljava/util/DualPivotQuicksort$Sorter;", Object *, int64_t)
 #define SIGNATURE_RECEIVER(as)      as("", Object *, int64_t)
 
 /* These four take (result, parameters...). A function gets the first six parameters. */

@@ -46,6 +46,17 @@ Compression kernel_sha1_blocks, kernel_sha256_blocks, kernel_sha512_blocks;
 int16_t kernel_to_half(float value);
 float kernel_from_half(int16_t bits);
 
+/* ---- Sorting, if has_vectors ---- */
+
+typedef struct SortKind {
+    uint32_t size; /* of an element: 4 or 8 */
+    bool is_float;
+} SortKind;
+
+/* Floats are put in the order of IEEE 754's totalOrder. Returns false if the pivots keep turning out badly,
+ * and the elements are then in some other order. */
+bool kernel_sort(SortKind kind, void *elements, size_t count);
+
 /* ---- Checksums. A CRC is taken and given as the register holds it, not inverted. ---- */
 
 typedef uint32_t Checksum(uint32_t sum, const uint8_t *data, size_t size);

@@ -9,6 +9,7 @@ runtime_sources += files(
   'natives.c',
   'remainder.c',
   'routine.c',
+  'sorting.c',
   'strings.c',
 )
 

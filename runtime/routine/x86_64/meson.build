@@ -6,4 +6,5 @@ runtime_sources += files(
   'ghash.c',
   'halves.c',
   'hash_blocks.c',
+  'sort.c',
 )
