@@ -1,5 +1,6 @@
 #!/bin/bash
-# The Kotlin compiler builds a program, which then runs.
+# The Kotlin compiler builds a program, which then runs. Debian's Kotlin 1.3 starts on no later JDK.
+# releases: 17
 # needs: kotlin
 # slow: default
 # timeout: 600
