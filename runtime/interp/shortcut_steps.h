@@ -74,7 +74,7 @@ ALWAYS_INLINE bool require_non_null(const Machine *m, uint64_t *result)
 
 ALWAYS_INLINE bool current_thread(const Machine *m, uint64_t *result)
 {
-    return give(result, (uintptr_t)m->thread->object);
+    return give(result, (uintptr_t)m->thread->current);
 }
 
 ALWAYS_INLINE bool check_bounds(const Machine *m, uint64_t *result)
