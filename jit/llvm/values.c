@@ -62,16 +62,46 @@ LlvmValue translate_condition(Translator *t, const Node *node)
                                                            translate_integer(t, IR_I32, 0), "");
 }
 
-static LlvmValue translate_conversion(Translator *t, IrType from, IrType to, LlvmValue value)
+static LlvmValue translate_saturation(Translator *t, IrType from, IrType to, LlvmValue value)
 {
     LLVMTypeRef types[] = {t->types[to], t->types[from]};
+    return call_function(t, translate_declaration(t, "llvm.fptosi.sat", types, 2), VALUES(value));
+}
+
+/* LLVM saturates with two comparisons of floats, which take twice as long as the conversion. One test of the
+ * result tells whether they are needed. A cast to int keeps LLVM's form, so that its loop can be vectorised.
+ */
+static LlvmValue translate_float_to_long(Translator *t, IrType from, LlvmValue value)
+{
+    LLVMTypeRef vector = llvm_api.VectorType(t->types[from], from == IR_F64 ? 2 : 4);
+    LlvmValue lanes = llvm_api.BuildInsertElement(t->builder, llvm_api.GetPoison(vector), value,
+                                                  translate_integer(t, IR_I32, 0), "");
+    const char *name = from == IR_F64 ? TARGET_DOUBLE_TO_LONG : TARGET_FLOAT_TO_LONG;
+    LlvmValue results[2] = {call_function(t, translate_declaration(t, name, NULL, 0), VALUES(lanes))};
+    LLVMBasicBlockRef sources[] = {llvm_api.GetInsertBlock(t->builder), translate_new_block(t)};
+    LLVMBasicBlockRef done = translate_new_block(t);
+    LlvmValue is_least =
+        llvm_api.BuildICmp(t->builder, LLVMIntEQ, results[0], translate_integer(t, IR_I64, INT64_MIN), "");
+    translate_weighted_branch(t, is_least, sources[1], done, 0);
+    llvm_api.PositionBuilderAtEnd(t->builder, sources[1]);
+    results[1] = translate_saturation(t, from, IR_I64, value);
+    llvm_api.BuildBr(t->builder, done);
+    llvm_api.PositionBuilderAtEnd(t->builder, done);
+    LlvmValue phi = llvm_api.BuildPhi(t->builder, t->types[IR_I64], "");
+    llvm_api.AddIncoming(phi, results, sources, COUNT_OF(results));
+    return phi;
+}
+
+static LlvmValue translate_conversion(Translator *t, IrType from, IrType to, LlvmValue value)
+{
     if (type_is_float(from) && type_is_integer(to))
-        return call_function(t, translate_declaration(t, "llvm.fptosi.sat", types, 2), VALUES(value));
+        return to == IR_I64 ? translate_float_to_long(t, from, value)
+                            : translate_saturation(t, from, to, value);
     LLVMOpcode opcode = type_is_float(from) ? (to == IR_F64 ? LLVMFPExt : LLVMFPTrunc)
                         : type_is_float(to) ? LLVMSIToFP
                         : to == IR_I64      ? LLVMSExt
                                             : LLVMTrunc;
-    return llvm_api.BuildCast(t->builder, opcode, value, types[0], "");
+    return llvm_api.BuildCast(t->builder, opcode, value, t->types[to], "");
 }
 
 static LlvmValue translate_recast(Translator *t, LlvmValue value, unsigned width, LLVMOpcode there,
