@@ -86,6 +86,15 @@ static bool has_telling_argument(const ParsedCall *call)
     return false;
 }
 
+/* A segment's accessors are forced inline down to a @Scoped method, and spend some 150 nodes on the way. The
+ * few small methods below that are not marked, and must not be what the budget then refuses. */
+static bool completes_scoped_access(const Parser *p, uint32_t size)
+{
+    while (p && !(p->method->traits & METHOD_SCOPED))
+        p = p->caller;
+    return p && size <= (uint32_t)flags.MaxInlineSize;
+}
+
 /* For tiers 2 to 4, which must inline alike if the context profile is to fit. */
 static const char *llvm_objection(Parser *p, const ParsedCall *call, uint32_t size)
 {
@@ -110,7 +119,8 @@ static const char *llvm_objection(Parser *p, const ParsedCall *call, uint32_t si
         return NULL;
     if (frequency < COLD_FREQUENCY)
         return "rarely called";
-    if (nodes > (frequency >= 1 || is_telling ? HOT_BUDGET : WARM_BUDGET))
+    if (nodes > (frequency >= 1 || is_telling ? HOT_BUDGET : WARM_BUDGET) &&
+        !completes_scoped_access(p, size))
         return "the caller has grown too large";
     /* A callee that came out large on its own would only add to the work. */
     const Code *code = method->code;
