@@ -12,7 +12,7 @@
 #include "runtime/frame/native_leaf.h"
 #include "runtime/model/builtin.h"
 
-static void emit_native_call(Parser *p, ParsedCall *call, const void *entry, NodeList arguments)
+static Node *emit_native_call(Parser *p, ParsedCall *call, const void *entry, NodeList arguments)
 {
     Node *node = parser_note_effect(
         p, build_native_call(p->b, IR_CALL_NATIVE, call->type, entry, arguments.count, arguments.at));
@@ -20,6 +20,7 @@ static void emit_native_call(Parser *p, ParsedCall *call, const void *entry, Nod
     invoke_take_result(p, call, node);
     tally_add(p->b->graph, GAIN_NATIVE_CALL);
     parser_catch_exceptions(p);
+    return node;
 }
 
 /* The lower tiers' code does not run long enough to repay the look. */
@@ -215,6 +216,10 @@ bool invoke_as_link_to_native(Parser *p, ParsedCall *call)
         pass_places(b, &arguments, places, INTEGER_PLACES, vectors_end);
         pass_places(b, &arguments, places, FOREIGN_FIRST_STACK_PLACE, stack_end);
         call->result = emit_leaf_call(p, call->type, (const void *)target->bits, arguments);
+    } else if (only_returns && !shape.stack_count && shape.is_leaf && !shape.is_critical) {
+        pass_places(b, &arguments, places, 0, integers_end);
+        pass_places(b, &arguments, places, INTEGER_PLACES, vectors_end);
+        emit_native_call(p, call, (const void *)target->bits, arguments)->call.is_leaf = true;
     } else if (only_returns && !shape.stack_count && integers_end < INTEGER_PLACES) {
         ARENA_PUSH(b->graph->arena, arguments, target);
         pass_places(b, &arguments, places, 0, integers_end);

@@ -100,6 +100,7 @@ typedef struct Call {
     bool is_recursive;
     bool is_pure;   /* it has no effect but its result */
     Alias writes;   /* of a CALL_C: the one alias that it may write, or ALIAS_IMMUTABLE for none */
+    bool is_leaf;   /* a CALL_NATIVE of the function itself, through STUB_NATIVE_LEAF */
     bool is_silent; /* a CALL_RUNTIME that changes nothing that the program can see */
 } Call;
 

@@ -7,7 +7,7 @@ Stub backend_call_stub(const Node *call)
 {
     bool is_void = call->type == IR_VOID;
     if (call->op == IR_CALL_NATIVE)
-        return STUB_NATIVE;
+        return call->call.is_leaf ? STUB_NATIVE_LEAF : STUB_NATIVE;
     if (call->op == IR_CALL_RUNTIME)
         return is_void ? STUB_RUNTIME_VOID : STUB_RUNTIME;
     if (call->call.function == expand_store_barrier_slowly)

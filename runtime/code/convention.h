@@ -48,6 +48,9 @@ typedef enum Stub {
      * the stack. After the registers, the entry gets the address of those on the stack. It returns a CResult
      * (thread/c_call.h), and only the registers that C preserves survive. */
     STUB_NATIVE,
+    /* The same for a leaf (frame/native_leaf.h) with no stack arguments, which needs no entry: the stub
+     * changes the thread's state itself. */
+    STUB_NATIVE_LEAF,
 
     /* These take no function and never return. Each call has a site. */
     STUB_THROW,      /* unwinds with the thread's pending exception */

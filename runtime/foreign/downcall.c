@@ -48,14 +48,9 @@ static CResult enter_critical(CFunction *target, uint64_t i1, C_LATER_INTEGER_PA
     return call_simply((DowncallShape){.is_critical = true}, target, i1, C_LATER_INTEGERS, C_VECTORS);
 }
 
-static CResult enter_leaf(CFunction *target, uint64_t i1, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
-{
-    return call_simply((DowncallShape){.is_leaf = true}, target, i1, C_LATER_INTEGERS, C_VECTORS);
-}
-
 const void *downcall_simple_entry(DowncallShape shape)
 {
-    return shape.is_critical ? enter_critical : shape.is_leaf ? enter_leaf : enter_plain;
+    return shape.is_critical ? enter_critical : enter_plain;
 }
 
 /* Of the places that follow the registers. */
@@ -183,10 +178,10 @@ static Slot free_downcall(Thread *, Slot *arguments)
 
 // clang-format off
 BUILTINS_IN(SINCE(21), link_to_native_builtins, "java/lang/invoke/MethodHandle",
-         {"linkToNative", NULL, link_to_native});
-BUILTINS(entry_point_builtins, "jdk/internal/foreign/abi/NativeEntryPoint",
-         {"makeDowncallStub",
-          "(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;"
-          "[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J", make_downcall},
-         {"freeDowncallStub0", "(J)Z", free_downcall});
+            {"linkToNative", NULL, link_to_native});
+BUILTINS_IN(SINCE(21), entry_point_builtins, "jdk/internal/foreign/abi/NativeEntryPoint",
+            {"makeDowncallStub",
+             "(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;"
+             "[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J", make_downcall},
+            {"freeDowncallStub0", "(J)Z", free_downcall});
 // clang-format on

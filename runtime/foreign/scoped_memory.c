@@ -114,12 +114,10 @@ static Slot close_when_unused(Thread *thread, Slot *arguments)
 }
 
 // clang-format off
-BUILTINS(scoped_memory_builtins, "jdk/internal/misc/ScopedMemoryAccess",
-         {"closeScope0",
-          "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z",
-          try_to_close},
-         {"closeScope0", "(Ljdk/internal/foreign/MemorySessionImpl;)Z", try_to_close},
-         {"closeScope0",
-          "(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V",
-          close_when_unused});
+BUILTINS_IN(RANGE(17, 21), failing_close_builtins, "jdk/internal/misc/ScopedMemoryAccess",
+            {"closeScope0", NULL, try_to_close});
+BUILTINS_IN(SINCE(25), waiting_close_builtins, "jdk/internal/misc/ScopedMemoryAccess",
+            {"closeScope0",
+             "(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V",
+             close_when_unused});
 // clang-format on

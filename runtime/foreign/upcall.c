@@ -13,6 +13,7 @@ typedef struct Upcall {
     TrampolineTarget base;
     Handle handle; /* global */
     ResultMoves results;
+    uint16_t slot_count; /* of the Java arguments, with the handle */
     uint16_t argument_count;
     CArgument arguments[];
 } Upcall;
@@ -55,7 +56,7 @@ static void run_upcall(const TrampolineTarget *target, Slot registers[REGISTER_P
         JVM_ENTRY(jni_env(caller));
         Object *handle = handle_get(upcall->handle);
         Method *method = method_of_handle(handle);
-        Slot arguments[method->argument_slots + ADAPTER_OVERREAD];
+        Slot arguments[upcall->slot_count + ADAPTER_OVERREAD];
         arguments[0].object = handle;
         for (unsigned i = 0; i < upcall->argument_count; i++) {
             unsigned place = upcall->arguments[i].place;
@@ -86,7 +87,9 @@ static Slot make_upcall(Thread *, Slot *arguments)
     Upcall *upcall = c_heap_allocate(1, sizeof *upcall + (size_t)array_length(moves) * sizeof(CArgument));
     upcall->base.run = run_upcall;
     upcall->results = moves_of_result(KNOWN_REF(arguments[REGISTERS].object, CallRegs_retRegs));
-    const char *after_handle = descriptor_skip(method_of_handle(handle)->descriptor->text + 1);
+    const Method *method = method_of_handle(handle);
+    upcall->slot_count = method->argument_slots;
+    const char *after_handle = descriptor_skip(method->descriptor->text + 1);
     upcall->argument_count = moves_of_arguments(moves, after_handle, 1, upcall->arguments);
     void *trampoline = trampoline_new(&upcall->base);
     if (trampoline)
@@ -105,10 +108,10 @@ static Slot free_upcall(Thread *, Slot *arguments)
 }
 
 // clang-format off
-BUILTINS(upcall_linker_builtins, "jdk/internal/foreign/abi/UpcallLinker",
-         {"makeUpcallStub",
-          "(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;"
-          "Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J", make_upcall});
+BUILTINS_IN(SINCE(21), upcall_linker_builtins, "jdk/internal/foreign/abi/UpcallLinker",
+            {"makeUpcallStub",
+             "(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;"
+             "Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J", make_upcall});
 BUILTINS_IN(SINCE(21), upcall_stub_builtins, "jdk/internal/foreign/abi/UpcallStubs",
-         {"freeUpcallStub0", "(J)Z", free_upcall});
+            {"freeUpcallStub0", "(J)Z", free_upcall});
 // clang-format on

@@ -11,8 +11,8 @@
  *
  * A stub that calls C takes the function's address in r10 and its arguments in rsi rdx rcx r8 r9, and
  * supplies the thread in rdi. The result comes back in rax. Every register but r11 and rax survives, and rax
- * too for the _VOID stubs. STUB_NATIVE also takes r10, but its arguments start with rdi, and only rbx and
- * r12 to r15 survive.
+ * too for the _VOID stubs. STUB_NATIVE and its _LEAF also take r10, but their arguments start with rdi, and
+ * only rbx and r12 to r15 survive.
  */
 #pragma once
 

@@ -6,9 +6,10 @@
 // modes: quick compiled
 // stock: no
 // kiln: -Xlog:jit+optimisation,deoptimization:stderr
-// stderr: DirectCalls::measure.*native-calls=1
+// stderr: DirectCalls::measure.*native-calls=1 native-leaves=1
 // stderr: DirectCalls::search.*native-calls=1
-// stderr: DirectCalls.search.*invalid code
+// stderr: DirectCalls\.(search|main).* at java.lang.invoke.LambdaForm.*invalid code
+// kiln: -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,DirectCalls::*
 import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;

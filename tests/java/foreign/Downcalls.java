@@ -2,6 +2,7 @@
 // releases: 21 25
 // javac: --enable-preview --release $RELEASE
 // flags: --enable-preview --enable-native-access=ALL-UNNAMED
+// kiln: -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,Downcalls::*
 import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;

@@ -1,6 +1,7 @@
 // A critical function may be given the inside of an array, and errno may go to one, while another thread collects.
 // releases: 25
 // flags: --enable-native-access=ALL-UNNAMED -Xmx32m
+// kiln: -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,HeapArguments::*
 import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;

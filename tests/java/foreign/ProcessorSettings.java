@@ -4,6 +4,7 @@
 // javac: --enable-preview --release $RELEASE
 // flags: --enable-preview --enable-native-access=ALL-UNNAMED
 // stock: no
+// kiln: -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,ProcessorSettings::*
 import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;

@@ -4,6 +4,7 @@
 // javac: --enable-preview --release $RELEASE
 // flags: --enable-preview
 // slow: stressed
+// kiln: -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,SharedClose::*
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.*;

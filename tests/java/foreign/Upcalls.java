@@ -4,7 +4,7 @@
 // javac: --enable-preview --release $RELEASE
 // flags: --enable-preview --enable-native-access=ALL-UNNAMED
 // kiln: -DclosesOwnArena=true
-// slow: stressed
+// slow: stressed compiled
 import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;
