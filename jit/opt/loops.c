@@ -32,6 +32,7 @@ bool loop_may_speculate(const LoopView *view, Failure failure)
 
 static void speculate_at_entry(const LoopView *view, Node *guard, Failure failure)
 {
+    ASSERT(view->entry_state); /* see loop_may_speculate */
     guard->state = view->entry_state;
     guard->exit =
         (Exit){view->entry_state->method, view->entry_state->bci, failure, guard->exit.negated, false};

@@ -127,6 +127,7 @@ static bool cover_overflow_test(Ranges *r, Check check)
 /* Has the check made before the loop if it can, and returns whether it is then needless. */
 static bool cover(Ranges *r, Check check)
 {
+    ASSERT(check.condition);
     if (!loop_may_speculate(r->trips.view, check.failure) ||
         !(cover_comparison(r, check) || cover_overflow_test(r, check)))
         return false;

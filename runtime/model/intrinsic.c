@@ -69,7 +69,13 @@ static bool names_method(const IntrinsicRow *row, const Method *method)
            (!row->descriptor || fits(row->descriptor, method->descriptor->text));
 }
 
-typedef enum Verdict { BINDS, IS_BETTER_AS_BYTECODE, IS_DISABLED, IS_PATCHED, HAS_UNKNOWN_CODE } Verdict;
+typedef enum RowVerdict {
+    BINDS,
+    IS_BETTER_AS_BYTECODE,
+    IS_DISABLED,
+    IS_PATCHED,
+    HAS_UNKNOWN_CODE
+} RowVerdict;
 
 static uint32_t fingerprint(const Class *class, const Method *method)
 {
@@ -84,7 +90,7 @@ static bool knows_code(const IntrinsicRow *row, uint32_t code)
     return false;
 }
 
-static Verdict judge(const IntrinsicRow *row, const Class *class, const Method *method)
+static RowVerdict judge(const IntrinsicRow *row, const Class *class, const Method *method)
 {
     if (intrinsic_control_disables((Intrinsic)(row - rows)))
         return IS_DISABLED;

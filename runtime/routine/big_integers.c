@@ -10,7 +10,6 @@
 #include <string.h>
 
 typedef uint64_t Limb;
-typedef unsigned __int128 Wide;
 
 /* Sizes the buffers on the stack. Beyond it, squaring multiplies instead and Montgomery's forms decline. The
  * library itself squares larger numbers by halves, and reduces them a word at a time. */

@@ -16,10 +16,8 @@ int64_t routine_chacha20_blocks(Object *state_array, Object *target)
     uint32_t state[CHACHA_WORDS] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
     memcpy(state + 4, given + 4, sizeof state - 4 * sizeof *state);
     kernel_chacha20_blocks(state, out);
-    return CHACHA_BLOCKS * CHACHA_BLOCK;
+    return (int64_t)CHACHA_BLOCKS * CHACHA_BLOCK;
 }
-
-typedef unsigned __int128 Wide;
 
 /* The library keeps a number in limbs of 26 bits, the least first, which may hold a carry too. */
 enum { POLY_BLOCK = 16, LIMBS = 5, LIMB_BITS = 26, LIMB_MASK = (1 << LIMB_BITS) - 1 };
@@ -69,7 +67,7 @@ static int absorb(uint64_t *sum_limbs, Residue sum, Wide key, const uint8_t *dat
             (Wide)low * key_high + (Wide)middle * key_low + (Wide)sum.high * wrapped + (first >> 64);
         uint64_t third = sum.high * key_low + (uint64_t)(second >> 64);
         sum.high = (third & 3) + __builtin_add_overflow(second << 64 | (uint64_t)first,
-                                                        (Wide)((third >> 2) + (third & ~3UL)), &sum.low);
+                                                        (Wide)(third >> 2) + (third & ~3UL), &sum.low);
     }
     write_limbs(sum_limbs, sum);
     return 0;

@@ -9,6 +9,9 @@
     SIGNATURE_RESULT signature function(SIGNATURE_PARAMETERS signature);
 INTRINSICS(NO_ROUTINE, PROTOTYPE)
 
+/* The product of two words. */
+typedef unsigned __int128 Wide;
+
 /* The items at [offset, offset + count) of an array, or NULL if it is null or has none such. An item is
  * 1 << `shift` bytes, and an element 1 << `element_shift`. */
 ALWAYS_INLINE void *span(const Object *array, unsigned element_shift, unsigned shift, int32_t offset,

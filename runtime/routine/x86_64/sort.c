@@ -124,9 +124,9 @@ SORT_INLINE void sort_short(SortKind kind, char *start, size_t size)
 {
     if (size <= WHOLE_VECTOR)
         sort_padded(kind, start, size, 1);
-    else if (size <= 2 * WHOLE_VECTOR)
+    else if (size <= 2UL * WHOLE_VECTOR)
         sort_padded(kind, start, size, 2);
-    else if (size <= 4 * WHOLE_VECTOR)
+    else if (size <= 4UL * WHOLE_VECTOR)
         sort_padded(kind, start, size, 4);
     else
         sort_padded(kind, start, size, 8);
@@ -176,8 +176,8 @@ SORT_INLINE char *partition(SortKind kind, char *start, char *end, int64_t pivot
     while (unread.high - unread.low >= STRIDE) {
         bool reads_low = __builtin_unpredictable(unread.low - sides.low < STRIDE);
         const char *from = reads_low ? unread.low : unread.high - STRIDE;
-        unread.low += reads_low * STRIDE;
-        unread.high -= !reads_low * STRIDE;
+        unread.low += (ptrdiff_t)reads_low * STRIDE;
+        unread.high -= (ptrdiff_t)!reads_low * STRIDE;
         Ints read[STRIDE / WHOLE_VECTOR];
 #pragma unroll
         for (size_t i = 0; i < COUNT_OF(read); i++)
@@ -191,7 +191,7 @@ SORT_INLINE char *partition(SortKind kind, char *start, char *end, int64_t pivot
     memcpy(aside + SHORT_RANGE, unread.low, STRIDE);
     for (; left % WHOLE_VECTOR; left -= kind.size) {
         const char *element = aside + left - kind.size;
-        size_t lesser = (key_at(kind, element) < pivot) * kind.size;
+        size_t lesser = (size_t)(key_at(kind, element) < pivot) * kind.size;
         memcpy(sides.low, element, kind.size);
         memcpy(sides.high - kind.size, element, kind.size);
         sides.low += lesser;
