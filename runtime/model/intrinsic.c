@@ -106,7 +106,11 @@ static RowVerdict judge(const IntrinsicRow *row, const Class *class, const Metho
 
 static void bind(const IntrinsicRow *row, Class *class)
 {
+    /* Every start tries some 20,000 pairs of a row and a method, and symbols are quicker than texts. */
+    const Symbol *exact_name = strpbrk(row->name, "*#") ? NULL : symbol_permanent(row->name);
     for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (exact_name && method->name != exact_name)
+            continue;
         if (!method->intrinsic && names_method(row, method) && judge(row, class, method) == BINDS) {
             method->intrinsic = (Intrinsic)(row - rows);
             intrinsic_bound_rows[method->intrinsic] = true;
