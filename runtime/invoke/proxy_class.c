@@ -1,12 +1,9 @@
 /* The class file of a dynamic proxy, as java.lang.reflect.Proxy specifies it. The library then defines it as
  * it would its own. To reflection it looks just like the one that ProxyGenerator would have written. */
-#include "base/options.h"
 #include "base/release.h"
 #include "base/text.h"
-#include "classfile/attribute.h"
 #include "runtime/invoke/conversion.h"
 #include "runtime/invoke/stand_in.h"
-#include "runtime/link/link.h"
 #include "runtime/link/message.h"
 #include "runtime/link/reflect.h"
 #include "runtime/object/allocate.h"
@@ -396,12 +393,38 @@ static bool read_methods(Proxy *proxy, Handle interface_list)
     return results_agree(proxy);
 }
 
+/* Whether the library would write its class files to disk, or an exception is pending. Programs set the
+ * property themselves, just before their first proxy, which is when the library reads it. Going straight to
+ * the table asks no security manager. */
+static bool may_save_files(Thread *thread)
+{
+    static _Atomic enum { UNREAD, UNSET, SET } property;
+    if (property != UNREAD)
+        return property == SET;
+    const Class *system = known_classes[KNOWN_System];
+    const Field *field = class_find_field(system, SYMBOL("props"), SYMBOL("Ljava/util/Properties;"));
+    if (!field)
+        return true;
+    Handle table = handle_new(thread, ref_load(&OBJECT_FIELD(HeapRef, system->mirror, field->offset)));
+    Handle key =
+        handle_new(thread, java_string_from_utf8(thread, "jdk.proxy.ProxyGenerator.saveGeneratedFiles"));
+    if (thread->exception)
+        return true;
+    bool is_set = call_virtual(thread, "getProperty", "(" STRING ")" STRING,
+                               ARGUMENTS({.handle = table}, {.handle = key}))
+                      .object;
+    if (thread->exception)
+        return true;
+    property = is_set ? SET : UNSET;
+    return is_set;
+}
+
 /* (ClassLoader, String name, List<Class<?>> interfaces, int accessFlags) */
 Object *stand_in_proxy_class(const FactoryCall *call)
 {
     Thread *thread = call->thread;
     OWNED char *name = java_string_to_utf8(call->arguments[1].object);
-    if (options_property("jdk.proxy.ProxyGenerator.saveGeneratedFiles") || strlen(name) > UINT16_MAX)
+    if (may_save_files(thread) || strlen(name) > UINT16_MAX)
         return NULL;
     text_replace_char(name, '.', '/');
     Proxy proxy = {.thread = thread,

@@ -10,9 +10,11 @@ run() { "$JAVA" $VM_FLAGS -cp "$CLASSES" "$@"; }
 # Of classes that load after an agent has started.
 late='sun/security/provider/SHA2.implCompress0,com/sun/crypto/provider/AESCrypt.implEncryptBlock'
 late+=',java/util/Base64$Encoder.encodeBlock,java/lang/runtime/ObjectMethods.bootstrap'
+late+=',java/lang/reflect/ProxyGenerator.generateProxyClass'
 all="$late,java/lang/Object.<init>,java/lang/ref/Reference.reachabilityFence,java/util/Arrays.hashCode,java/lang/Math.min"
 all+=',java/lang/StringLatin1.charAt,java/lang/invoke/StringConcatFactory.makeConcatWithConstants'
 all+=',java/lang/invoke/InnerClassLambdaMetafactory.buildCallSite'
+((RELEASE == 17)) || all+=',jdk/internal/reflect/MethodHandleAccessorFactory.getDirectMethod'
 run Surgeon patch "$all"
 mkdir boot
 mv patch/Witness.class boot

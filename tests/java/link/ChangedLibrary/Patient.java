@@ -28,9 +28,11 @@ public class Patient {
                 + Base64.getEncoder().encode(data).length;
     }
 
-    static void link(int x) {
+    static void link(int x) throws Exception {
         IntSupplier hash = new Point(x)::hashCode;
         sum += ("x" + hash.getAsInt()).length();
+        Object proxy = java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {IntSupplier.class}, (self, method, given) -> x);
+        sum += (Integer) IntSupplier.class.getMethod("getAsInt").invoke(proxy);
     }
 
     static void useRenamed() throws Exception {
