@@ -138,6 +138,48 @@ static bool current_thread(Parser *p, ParsedCall *call)
     return true;
 }
 
+static bool current_carrier_thread(Parser *p, ParsedCall *call)
+{
+    call->result = build_load(p->b, NULL, NULL, runtime_access(MEMORY_ROOT, offsetof(Thread, object)));
+    call->result->stamp = (Stamp){.class = known_classes[KNOWN_Thread], .is_non_null = true};
+    return true;
+}
+
+static bool scoped_value_cache(Parser *p, ParsedCall *call)
+{
+    call->result =
+        build_load(p->b, NULL, NULL, runtime_access(MEMORY_ROOT, offsetof(Thread, scoped_value_cache)));
+    call->result->stamp = (Stamp){.class = known_classes[KNOWN_Object]->array_class};
+    return true;
+}
+
+/* Stores the last argument in the root of the Thread whose offset is the variant. */
+static bool set_thread_root(Parser *p, ParsedCall *call)
+{
+    parser_note_effect(p, build_store(p->b, NULL, NULL, runtime_access(MEMORY_ROOT, (size_t)call->variant),
+                                      call->arguments[call->argument_count - 1]));
+    return true;
+}
+
+/* Adds the variant to the count. An unpin that has no pin is left to the builtin. */
+static bool change_pin_count(Parser *p, ParsedCall *call)
+{
+    Builder *b = p->b;
+    if (call->variant < 0 && !invoke_may_speculate(p))
+        return false;
+    IrAccess access = runtime_access(MEMORY_I64, offsetof(Thread, pin_count));
+    Node *count = build_load(b, NULL, NULL, access);
+    if (call->variant < 0)
+        invoke_speculate(p, build_not(b, build_with(b, IR_EQUAL, count, 0)));
+    parser_note_effect(p, build_store(b, NULL, NULL, access, build_with(b, IR_ADD, count, call->variant)));
+    return true;
+}
+
+static bool ignore_call(Parser *, ParsedCall *)
+{
+    return true;
+}
+
 static bool reachability_fence(Parser *p, ParsedCall *call)
 {
     build_node(p->b, IR_KEEP_ALIVE, IR_VOID, NODES(call->arguments[0]));

@@ -93,6 +93,14 @@
     \
     /* Threads and time. A clock is said to write, so that no access moves out of an interval that a program is timing. */ \
     METHOD(CURRENT_THREAD, "java/lang/Thread", "currentThread", NULL, SPECIFIED, NULL, IR(current_thread)) \
+    METHOD(CURRENT_CARRIER_THREAD, "java/lang/Thread", "currentCarrierThread", NULL, NEW_IN(21, NATIVE), NULL, IR(current_carrier_thread)) \
+    METHOD(SET_CURRENT_THREAD, "java/lang/Thread", "setCurrentThread", NULL, NEW_IN(21, NATIVE), NULL, IR(set_thread_root, offsetof(Thread, current))) \
+    METHOD(SCOPED_VALUE_CACHE, "java/lang/Thread", "scopedValueCache", NULL, NEW_IN(21, NATIVE), NULL, IR(scoped_value_cache)) \
+    METHOD(SET_SCOPED_VALUE_CACHE, "java/lang/Thread", "setScopedValueCache", NULL, NEW_IN(21, NATIVE), NULL, \
+           IR(set_thread_root, offsetof(Thread, scoped_value_cache))) \
+    METHOD(PIN, "jdk/internal/vm/Continuation", "pin", NULL, NEW_IN(21, NATIVE), NULL, IR(change_pin_count, 1)) \
+    METHOD(UNPIN, "jdk/internal/vm/Continuation", "unpin", NULL, NEW_IN(21, NATIVE), NULL, IR(change_pin_count, -1)) \
+    METHOD(NOTIFY_JVMTI, "java/lang/VirtualThread", "notifyJvmti*", NULL, NEW_IN(21, NATIVE), NULL, IR(ignore_call)) \
     ROUTINE(NANO_TIME, "java/lang/System", "nanoTime", (LONG), SPECIFIED, \
             NULL, NO_IR, routine_nano_time, NEEDS_NOTHING, WRITES_ANYTHING, DECLINES_NEVER) \
     ROUTINE(CURRENT_TIME_MILLIS, "java/lang/System", "currentTimeMillis", (LONG), SPECIFIED, \
