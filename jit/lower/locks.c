@@ -61,6 +61,11 @@ static int32_t try_take(Thread *thread, Object *object, uint32_t mark)
     return lock_try_take(thread, object, mark);
 }
 
+static void enter_slowly(Thread *thread, Object *object)
+{
+    lock_enter_slowly(thread, object, MAY_UNMOUNT);
+}
+
 /* Lists the LOCKs and UNLOCKs, and gives each its depth. Returns false if paths that meet disagree. */
 static bool count_entries(Graph *graph, NodeList *lock_nodes)
 {
@@ -178,7 +183,7 @@ Node *expand_lock(Builder *b, Node *node)
     push_entry(b, top, object, &done, false);
 
     join_finish(b, &failed);
-    expand_call_runtime(b, node, IR_VOID, lock_enter_slowly, NODES(object));
+    expand_call_runtime(b, node, IR_VOID, enter_slowly, NODES(object));
     join_add(b, &done, build_int(b, false));
     return join_finish(b, &done);
 }

@@ -235,6 +235,15 @@ TraceSnapshot backtrace_snapshot(StackWalk walk, uint32_t limit)
     return snapshot;
 }
 
+void backtrace_drop_hidden(TraceSnapshot *snapshot)
+{
+    uint32_t count = 0;
+    VECTOR_EACH (frame, snapshot->frames)
+        if (!backtrace_hides(frame->method))
+            snapshot->frames.at[count++] = *frame;
+    snapshot->frames.count = count;
+}
+
 void backtrace_release(TraceSnapshot *snapshot)
 {
     VECTOR_EACH (class_root, snapshot->class_roots)

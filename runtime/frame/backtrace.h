@@ -30,6 +30,7 @@ typedef struct TraceSnapshot {
 
 /* The frames of a new walk, hidden ones too; at most `limit`, unless that is 0. Never reaches a safepoint. */
 TraceSnapshot backtrace_snapshot(StackWalk walk, uint32_t limit);
+void backtrace_drop_hidden(TraceSnapshot *snapshot);
 void backtrace_release(TraceSnapshot *snapshot);
 
 /* 0 for null. Frames count from the newest. None of these reaches a safepoint. */

@@ -17,7 +17,8 @@ static inline void frame_begin_locking(Thread *thread, InterpretedFrame *frame)
     const Method *method = interpreted_method(frame);
     frame->lock_floor = lock_depth(thread);
     if (method->access & ACC_SYNCHRONIZED)
-        lock_enter(thread, method_is_static(method) ? method->holder->mirror : frame->slots[0].object);
+        lock_enter(thread, method_is_static(method) ? method->holder->mirror : frame->slots[0].object,
+                   method->access & ACC_NATIVE ? STAYS_MOUNTED : MAY_UNMOUNT);
 }
 
 /* Releases all of the frame's lock entries. False if their number is not the one that it began with, one for

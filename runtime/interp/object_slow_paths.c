@@ -71,7 +71,7 @@ SLOW_PATH(monitor_enter)
     if (UNLIKELY(!object))
         return slow_null_pointer;
     publish(m);
-    lock_enter(m->thread, object);
+    lock_enter(m->thread, object, MAY_UNMOUNT);
     drop_floating_accumulators(m);
     return advance(m, 1);
 }

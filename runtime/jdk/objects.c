@@ -27,7 +27,7 @@ JVM_EXPORT jobject JVM_Clone(JNIEnv *env, jobject object)
 JVM_EXPORT void JVM_MonitorWait(JNIEnv *env, jobject object, jlong millis)
 {
     JVM_ENTRY(env);
-    wait_on(thread, jni_handle(object), millis);
+    wait_on(thread, jni_handle(object), millis, STAYS_MOUNTED);
 }
 
 JVM_EXPORT void JVM_MonitorNotify(JNIEnv *env, jobject object)
@@ -72,7 +72,7 @@ static Slot clone_object(Thread *thread, Slot *arguments)
 
 static Slot wait_on_object(Thread *thread, Slot *arguments)
 {
-    wait_on(thread, argument_handle(arguments, 0), arguments[1].j);
+    wait_on(thread, argument_handle(arguments, 0), arguments[1].j, MAY_UNMOUNT);
     return NO_RESULT;
 }
 

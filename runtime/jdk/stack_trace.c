@@ -173,15 +173,6 @@ static void snapshot_mounted_thread(Thread *thread, ThreadTrace *trace)
         safepoint_handshake(thread, target, snapshot_if_carried, trace);
 }
 
-static void drop_hidden_frames(TraceSnapshot *snapshot)
-{
-    uint32_t count = 0;
-    VECTOR_EACH (frame, snapshot->frames)
-        if (!backtrace_hides(frame->method))
-            snapshot->frames.at[count++] = *frame;
-    snapshot->frames.count = count;
-}
-
 static void snapshot_thread(Thread *thread, ThreadTrace *trace)
 {
     Thread *target = handle_get(trace->thread) ? java_thread_of(handle_get(trace->thread)) : NULL;
@@ -215,7 +206,7 @@ JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject object)
         snapshot_mounted_thread(thread, &trace);
     else
         snapshot_thread(thread, &trace);
-    drop_hidden_frames(&trace.snapshot);
+    backtrace_drop_hidden(&trace.snapshot);
     Object *elements = trace.is_alive ? stack_trace_of_snapshot(thread, &trace.snapshot) : NULL;
     backtrace_release(&trace.snapshot);
     return JVM_RESULT(elements);

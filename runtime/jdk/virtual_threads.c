@@ -4,6 +4,7 @@
 #include "runtime/jni/entry.h"
 #include "runtime/model/builtin.h"
 #include "runtime/object/exception.h"
+#include "runtime/sync/entrant.h"
 
 JVM_EXPORT jboolean JVM_IsContinuationsSupported(void)
 {
@@ -96,6 +97,12 @@ JVM_EXPORT void JVM_VirtualThreadHideFrames(JNIEnv *, jobject, jboolean) {}
 JVM_EXPORT void JVM_VirtualThreadDisableSuspend(JNIEnv *, jclass, jboolean) {}
 JVM_EXPORT void JVM_VirtualThreadPinnedEvent(JNIEnv *, jclass, jstring) {}
 // clang-format on
+
+JVM_EXPORT jobject JVM_TakeVirtualThreadListToUnblock(JNIEnv *env, jclass)
+{
+    JVM_ENTRY(env);
+    return JVM_RESULT(entrant_take_posted(thread));
+}
 
 JVM_EXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, jclass)
 {

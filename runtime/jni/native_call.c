@@ -70,7 +70,7 @@ static Slot call_jni(Thread *thread, Method *method, JniBinding *binding, Slot *
     jobject owner = is_static ? jni_local(thread, method->holder->mirror) : (jobject)arguments;
     bool is_synchronized = method->access & ACC_SYNCHRONIZED;
     if (UNLIKELY(is_synchronized))
-        lock_enter(thread, *jni_root(owner));
+        lock_enter(thread, *jni_root(owner), STAYS_MOUNTED);
     CHECKED(check_expect_exception_test(false));
     border_before_native(thread, binding->is_jdk_code);
     Slot result = LIKELY(!binding->layout.vectors && !binding->layout.stacked)

@@ -43,7 +43,7 @@ bool load_lock_loader(Thread *thread, const Loader *loader)
     Object *object = loader_object(loader);
     if (!object || (KNOWN_REF(object, ClassLoader_parallelLockMap) && !flags.AlwaysLockClassLoader))
         return false;
-    lock_enter(thread, object);
+    lock_enter(thread, object, STAYS_MOUNTED);
     return true;
 }
 

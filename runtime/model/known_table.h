@@ -26,6 +26,7 @@
     X(VirtualThread, "java/lang/VirtualThread", SINCE(21), REQUIRED) \
     X(Continuation, "jdk/internal/vm/Continuation", SINCE(21), REQUIRED) \
     X(StackChunk, "jdk/internal/vm/StackChunk", SINCE(21), REQUIRED) \
+    X(ScopedValueCarrier, "java/lang/ScopedValue$Carrier", SINCE(21), REQUIRED) \
     X(ThreadGroup, "java/lang/ThreadGroup", SINCE(17), REQUIRED) \
     X(Module, "java/lang/Module", SINCE(17), REQUIRED) \
     X(ClassLoader, "java/lang/ClassLoader", SINCE(17), REQUIRED) \
@@ -142,6 +143,9 @@
     X(UnsafeConstants, "jdk/internal/misc/UnsafeConstants", SINCE(17), REQUIRED) \
     X(Modules, "jdk/internal/module/Modules", SINCE(17), REQUIRED) \
     X(VMSupport, "jdk/internal/vm/VMSupport", SINCE(17), OPTIONAL) \
+    X(ThreadDumper, "jdk/internal/vm/ThreadDumper", SINCE(21), OPTIONAL) \
+    X(ThreadSnapshot, "jdk/internal/vm/ThreadSnapshot", SINCE(25), REQUIRED) \
+    X(ThreadLock, "jdk/internal/vm/ThreadSnapshot$ThreadLock", SINCE(25), REQUIRED) \
     X(JcmdVThreadCommands, "jdk/internal/vm/JcmdVThreadCommands", SINCE(25), OPTIONAL) \
     X(FinalizerHistogram, "java/lang/ref/FinalizerHistogram", SINCE(17), OPTIONAL) \
     X(FinalizerHistogramEntry, "java/lang/ref/FinalizerHistogram$Entry", SINCE(17), OPTIONAL) \
@@ -183,18 +187,33 @@
     X(Thread, contextClassLoader, "Ljava/lang/ClassLoader;", INSTANCE, SINCE(17), REQUIRED) \
     X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", INSTANCE, RANGE(17, 21), REQUIRED) \
     X(Thread, holder, "Ljava/lang/Thread$FieldHolder;", INSTANCE, SINCE(21), REQUIRED) \
+    X(Thread, scopedValueBindings, "Ljava/lang/Object;", INSTANCE, SINCE(21), REQUIRED) \
     X(FieldHolder, threadStatus, "I", INSTANCE, SINCE(21), REQUIRED) \
     X(FieldHolder, priority, "I", INSTANCE, SINCE(21), REQUIRED) \
     X(FieldHolder, daemon, "Z", INSTANCE, SINCE(21), REQUIRED) \
     X(FieldHolder, stackSize, "J", INSTANCE, SINCE(21), REQUIRED) \
     X(VirtualThread, cont, "Ljdk/internal/vm/Continuation;", INSTANCE, SINCE(21), REQUIRED) \
     X(VirtualThread, carrierThread, "Ljava/lang/Thread;", INSTANCE, SINCE(21), REQUIRED) \
+    X(VirtualThread, state, "I", INSTANCE, SINCE(25), REQUIRED) \
+    X(VirtualThread, notified, "Z", INSTANCE, SINCE(25), REQUIRED) \
+    X(VirtualThread, timeout, "J", INSTANCE, SINCE(25), REQUIRED) \
+    X(VirtualThread, onWaitingList, "Z", INSTANCE, SINCE(25), REQUIRED) \
+    X(VirtualThread, next, "Ljava/lang/VirtualThread;", INSTANCE, SINCE(25), REQUIRED) \
     X(Continuation, scope, "Ljdk/internal/vm/ContinuationScope;", INSTANCE, SINCE(21), REQUIRED) \
     X(Continuation, tail, "Ljdk/internal/vm/StackChunk;", INSTANCE, SINCE(21), REQUIRED) \
     X(StackChunk, parent, "Ljdk/internal/vm/StackChunk;", INSTANCE, SINCE(21), REQUIRED) \
     X(StackChunk, size, "I", INSTANCE, SINCE(21), REQUIRED) \
     X(StackChunk, sp, "I", INSTANCE, SINCE(21), REQUIRED) \
     X(StackChunk, bottom, "I", INSTANCE, SINCE(21), REQUIRED) \
+    X(ThreadSnapshot, name, "Ljava/lang/String;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadSnapshot, threadStatus, "I", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadSnapshot, carrierThread, "Ljava/lang/Thread;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadSnapshot, stackTrace, "[Ljava/lang/StackTraceElement;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadSnapshot, locks, "[Ljdk/internal/vm/ThreadSnapshot$ThreadLock;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadSnapshot, blockerTypeOrdinal, "I", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadSnapshot, blockerObject, "Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadLock, depth, "I", INSTANCE, SINCE(25), REQUIRED) \
+    X(ThreadLock, obj, "Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
     X(Throwable, backtrace, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(Throwable, depth, "I", INSTANCE, SINCE(17), REQUIRED) \
     X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;", INSTANCE, SINCE(17), REQUIRED) \
@@ -380,6 +399,8 @@
     X(DirectByteBuffer, address, "address", "()J", INSTANCE, SINCE(17), OPTIONAL) \
     X(Buffer, capacity, "capacity", "()I", INSTANCE, SINCE(17), OPTIONAL) \
     X(Continuation, enter, "enter", "(Ljdk/internal/vm/Continuation;Z)V", STATIC, SINCE(21), REQUIRED) \
+    X(ThreadDumper, dumpThreads, "dumpThreads", "(Ljava/lang/String;Z)[B", STATIC, SINCE(21), OPTIONAL) \
+    X(ThreadDumper, dumpThreadsToJson, "dumpThreadsToJson", "(Ljava/lang/String;Z)[B", STATIC, SINCE(21), OPTIONAL) \
     X(AbstractStackWalker, doStackWalk, "doStackWalk", \
       "(JIIII)Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(LiveStackFrameInfo, asPrimitive, "asPrimitive", \
@@ -453,6 +474,7 @@
     X(ClassLoader, vmLoader, TYPE_LONG, SINCE(17)) \
     X(ClassLoader, vmKept, TYPE_OBJECT, SINCE(17)) /* a chain of what else it keeps alive */ \
     X(Module, vmModule, TYPE_LONG, SINCE(17)) \
+    X(VirtualThread, vmAwaited, TYPE_OBJECT, SINCE(25)) /* whose monitor it is unmounted for */ \
     X(MemberName, vmTarget, TYPE_LONG, SINCE(17)) /* a Method or a Field, which `clazz` keeps alive */ \
     X(ResolvedMethodName, vmTarget, TYPE_LONG, SINCE(25)) /* a Method, which `vmholder` keeps alive */ \
     X(CallSite, vmDependents, TYPE_LONG, SINCE(17))

@@ -40,6 +40,16 @@ static Object *construct(Thread *thread, KnownClass known, const char *text, Han
     return exception;
 }
 
+/* A VirtualMachineError may strike while the library is changing a thread's scoped values, or keep it from
+ * changing them back. So they are forgotten, and the library asks JVM_FindScopedValueBindings when it next
+ * needs them. */
+static void forget_scoped_values(Thread *thread)
+{
+    thread->scoped_value_cache = NULL;
+    if (library_release >= 21 && thread->current)
+        KNOWN_STORE(thread, thread->current, Thread_scopedValueBindings, NULL);
+}
+
 /* Says whether it is the wanted exception that is pending. `text` may be NULL. */
 static bool throw_text(Thread *thread, KnownClass known, const char *text, bool wraps)
 {
@@ -51,6 +61,8 @@ static bool throw_text(Thread *thread, KnownClass known, const char *text, bool 
     nested_throws--;
     if (exception)
         thread->exception = exception;
+    if (exception_is(thread, KNOWN_VirtualMachineError))
+        forget_scoped_values(thread);
     return exception != NULL;
 }
 
@@ -82,6 +94,7 @@ static void throw_spare(Thread *thread, Handle spare, KnownClass known)
     if (!spare.root)
         FATAL("the class library failed to boot: %s", known_class_names[known]);
     thread->exception = handle_get(spare);
+    forget_scoped_values(thread);
 }
 
 /* Tries in turn: a new error, one that was set aside and is given the current stack trace, and the shared

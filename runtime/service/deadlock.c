@@ -23,7 +23,8 @@ Obstacle deadlock_obstacle(const Thread *target, const Object *object)
     if (status == STATUS_BLOCKED || status == STATUS_WAITING || status == STATUS_TIMED_WAITING)
         return monitor_obstacle(target, status);
     bool is_parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;
-    Object *blocker = is_parked ? KNOWN_REF(object, Thread_parkBlocker) : NULL;
+    Object *blocker =
+        is_parked ? KNOWN_REF(java_thread_carried_by(target) ?: object, Thread_parkBlocker) : NULL;
     return (Obstacle){
         .status = status, .object = blocker, .owner = blocker ? synchronizers_owner(blocker) : NULL};
 }
@@ -31,7 +32,7 @@ Obstacle deadlock_obstacle(const Thread *target, const Object *object)
 /* A thread in Object.wait is held up by the monitor's owner only once it has been woken. */
 static Thread *waits_for(const Thread *target, bool follows_synchronizers)
 {
-    if (!target->object)
+    if (!target->object || java_thread_carried_by(target))
         return NULL;
     Obstacle obstacle = deadlock_obstacle(target, target->object);
     bool counts = obstacle.is_monitor ? obstacle.status == STATUS_BLOCKED : follows_synchronizers;

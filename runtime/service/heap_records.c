@@ -6,10 +6,12 @@
 #include "base/text.h"
 #include "classfile/attribute.h"
 #include "gc/heap.h"
+#include "runtime/frame/chunk.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/model_roots.h"
-#include "runtime/thread/registry.h"
+#include "runtime/sync/java_thread.h"
 
 enum {
     ID = HPROF_ID_SIZE,
@@ -20,6 +22,7 @@ enum {
     EMPTY_TRACE = 1, /* where every object was allocated, for all that the VM knows */
     NATIVE_LINE = -3,
     NO_FRAME = -1,
+    CHUNK_REFERENCES = 0, /* in place of the offset of a field that no object has: see write_chunk */
 };
 
 static const char unknown_source[] = "Unknown Source";
@@ -40,6 +43,15 @@ typedef struct DumpedClass {
     DumpedFields statics, fields;
 } DumpedClass;
 
+typedef enum ThreadKind : uint8_t { PLATFORM, MOUNTED, UNMOUNTED } ThreadKind;
+
+typedef struct DumpedThread {
+    ThreadKind kind;
+    Object *object; /* its java.lang.Thread; NULL if Java cannot see it */
+    Thread *target; /* whose stacks have its frames, unless it is unmounted */
+    Object *tail;   /* its newest chunk, if it is */
+} DumpedThread;
+
 typedef struct Dump {
     Hprof *out;
     Arena *arena;
@@ -47,6 +59,7 @@ typedef struct Dump {
     Map by_class;
     VECTOR(DumpedClass *) classes;
     DumpedFields mirror_fields;
+    VECTOR(DumpedThread) threads; /* a mounted one comes just before its carrier */
 } Dump;
 
 static size_t size_of(BasicType type)
@@ -115,6 +128,8 @@ static void list_fields(Dump *dump, DumpedClass *dumped)
     if (class == known_classes[KNOWN_ClassLoader])
         add_field(dump, &dumped->fields,
                   (DumpedField){"<kept>", known_offsets.ClassLoader_vmKept, TYPE_OBJECT});
+    if (class == known_classes[KNOWN_StackChunk])
+        add_field(dump, &dumped->fields, (DumpedField){"<references>", CHUNK_REFERENCES, TYPE_OBJECT});
     VECTOR_EACH (field, dump->mirror_fields)
         if (ref_load(&OBJECT_FIELD(HeapRef, class->mirror, field->offset)) &&
             dumped->statics.count < UINT16_MAX)
@@ -233,21 +248,70 @@ static void write_instance(const Dump *dump, const Object *object)
     hprof_put_u4(dump->out, dumped->values_size);
     for (; dumped; dumped = dumped->super)
         VECTOR_EACH (field, dumped->fields)
-            put_value(dump->out, (const char *)object + field->offset, field->type);
+            if (field->offset == CHUNK_REFERENCES)
+                hprof_put_id(dump->out, object + 1);
+            else
+                put_value(dump->out, (const char *)object + field->offset, field->type);
+}
+
+/* Instances of a class all have one size in this format. So the references of a chunk's frames pass as an
+ * Object[] of their own, whose id is an address within the chunk. */
+static void write_chunk(const Dump *dump, const Object *chunk)
+{
+    write_instance(dump, chunk);
+    uint32_t count = ((const MirrorLayout *)chunk)->static_reference_count;
+    begin_object(dump->out, HPROF_OBJECT_ARRAY, chunk + 1, U4 + ID + (size_t)count * ID);
+    hprof_put_u4(dump->out, count);
+    hprof_put_id(dump->out, known_classes[KNOWN_Object]->array_class->mirror);
+    for (uint32_t i = 0; i < count; i++)
+        put_value(dump->out, chunk_references(chunk) + i, TYPE_OBJECT);
 }
 
 static void write_object(Object *object, void *context)
 {
     const Dump *dump = context;
-    if (dump->out->error || object_shape(object)->kind == SHAPE_MIRROR)
+    if (dump->out->error || object_class(object) == known_classes[KNOWN_Class])
         return;
     if (class_is_array(object_class(object)))
         write_array(dump->out, object);
+    else if (object_class(object) == known_classes[KNOWN_StackChunk])
+        write_chunk(dump, object);
     else
         write_instance(dump, object);
 }
 
 /* Threads. The one at `index` has serial index + 1, and its trace the next. */
+
+static void add_if_unmounted(Object *object, void *context)
+{
+    if (object_class(object) != known_classes[KNOWN_VirtualThread])
+        return;
+    const Object *continuation = KNOWN_REF(object, VirtualThread_cont);
+    Object *tail = continuation ? KNOWN_REF(continuation, Continuation_tail) : NULL;
+    Dump *dump = context;
+    if (tail)
+        ARENA_PUSH(dump->arena, dump->threads, (DumpedThread){UNMOUNTED, object, .tail = tail});
+}
+
+static void list_threads(Dump *dump)
+{
+    for (uint32_t i = 0; i < registry_thread_count(); i++) {
+        Thread *target = registry_thread_at(i);
+        Object *carried = java_thread_carried_by(target);
+        if (carried && continuation_is_carried_by(carried, target))
+            ARENA_PUSH(dump->arena, dump->threads, (DumpedThread){MOUNTED, carried, .target = target});
+        ARENA_PUSH(dump->arena, dump->threads, (DumpedThread){PLATFORM, target->object, .target = target});
+    }
+    if (known_classes[KNOWN_StackChunk])
+        heap_each_object(add_if_unmounted, dump);
+}
+
+static StackWalk walk_of(DumpedThread *dumped)
+{
+    if (dumped->kind == UNMOUNTED)
+        return walk_start_frozen((Handle){&dumped->tail});
+    return dumped->kind == MOUNTED ? walk_start(dumped->target) : walk_start_carrier(dumped->target);
+}
 
 static const char *source_of(const Method *method)
 {
@@ -255,9 +319,9 @@ static const char *source_of(const Method *method)
     return source ? source->text : unknown_source;
 }
 
-static void write_frame_strings(Dump *dump, Thread *target)
+static void write_frame_strings(Dump *dump, DumpedThread *dumped)
 {
-    for (StackWalk walk = walk_start(target); walk_next(&walk);) {
+    for (StackWalk walk = walk_of(dumped); walk_next(&walk);) {
         write_string(dump, walk.method->name->text);
         write_string(dump, walk.method->descriptor->text);
         write_string(dump, source_of(walk.method));
@@ -279,11 +343,11 @@ static void write_trace(Hprof *out, uint32_t serial, uint32_t depth)
         hprof_put(out, frame_id(serial, i), ID);
 }
 
-static void write_stack(const Dump *dump, Thread *target, uint32_t serial)
+static void write_stack(const Dump *dump, DumpedThread *dumped, uint32_t serial)
 {
     Hprof *out = dump->out;
     uint32_t depth = 0;
-    for (StackWalk walk = walk_start(target); walk_next(&walk); depth++) {
+    for (StackWalk walk = walk_of(dumped); walk_next(&walk); depth++) {
         Method *method = walk.method;
         hprof_begin_record(out, HPROF_FRAME, ID + ID + ID + ID + U4 + U4);
         hprof_put(out, frame_id(serial, depth), ID);
@@ -343,19 +407,27 @@ static bool write_remaining_root(RootVisitor *visitor, Object **slot)
     return true;
 }
 
-static void write_thread_roots(Hprof *out, Thread *target, uint32_t serial)
+/* What remains of a mounted virtual thread's roots is listed with its carrier's, and an unmounted one reaches
+ * the rest through its chunks. */
+static void write_thread_roots(const Dump *dump)
 {
-    RootWriter writer = {.visitor = {.visit = write_remaining_root}, .out = out};
-    if (target->object) {
-        writer.serial = serial;
-        write_thread_root(&writer, HPROF_THREAD_ROOT, target->object, EMPTY_TRACE + serial);
-        uint32_t depth = 0;
-        for (StackWalk walk = walk_start(target); walk_next(&walk);)
-            write_frame_roots(&writer, &walk, depth++);
+    RootWriter writer = {.visitor = {.visit = write_remaining_root}, .out = dump->out};
+    for (uint32_t i = 0; i < dump->threads.count; i++) {
+        DumpedThread *dumped = &dump->threads.at[i];
+        writer.serial = dumped->object ? i + 1 : 0;
+        if (dumped->object) {
+            write_thread_root(&writer, HPROF_THREAD_ROOT, dumped->object, EMPTY_TRACE + writer.serial);
+            uint32_t depth = 0;
+            for (StackWalk walk = walk_of(dumped); walk_next(&walk);)
+                write_frame_roots(&writer, &walk, depth++);
+        }
+        if (dumped->kind == PLATFORM) {
+            walk_visit_roots(dumped->target, &writer.visitor);
+            thread_visit_roots(dumped->target, &writer.visitor);
+        }
+        if (dumped->kind != MOUNTED)
+            map_release(&writer.written);
     }
-    walk_visit_roots(target, &writer.visitor);
-    thread_visit_roots(target, &writer.visitor);
-    map_release(&writer.written);
 }
 
 static bool write_global_root(RootVisitor *visitor, Object **slot)
@@ -379,8 +451,7 @@ static void write_heap(Dump *dump)
             write_plain_root(out, HPROF_OTHER_ROOT, known_primitives[type]->mirror);
         }
     }
-    for (uint32_t i = 0; i < registry_thread_count(); i++)
-        write_thread_roots(out, registry_thread_at(i), i + 1);
+    write_thread_roots(dump);
     model_roots_visit_global_handles(
         &(RootWriter){.visitor = {.visit = write_global_root}, .out = out}.visitor);
     VECTOR_EACH (dumped, dump->classes)
@@ -395,13 +466,14 @@ void heap_records_write(Hprof *out)
     list_mirror_fields(&dump);
     loader_each_class(add_class, &dump);
     link_classes(&dump);
-    for (uint32_t i = 0; i < registry_thread_count(); i++)
-        write_frame_strings(&dump, registry_thread_at(i));
+    list_threads(&dump);
+    VECTOR_EACH (dumped, dump.threads)
+        write_frame_strings(&dump, dumped);
     VECTOR_EACH (dumped, dump.classes)
         write_class_name(out, *dumped);
     write_trace(out, 0, 0);
-    for (uint32_t i = 0; i < registry_thread_count(); i++)
-        if (registry_thread_at(i)->object)
-            write_stack(&dump, registry_thread_at(i), i + 1);
+    for (uint32_t i = 0; i < dump.threads.count; i++)
+        if (dump.threads.at[i].object)
+            write_stack(&dump, &dump.threads.at[i], i + 1);
     write_heap(&dump);
 }

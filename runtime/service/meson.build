@@ -30,5 +30,6 @@ runtime_sources += files(
   'thread_beans.c',
   'thread_dump.c',
   'thread_report.c',
+  'thread_snapshot.c',
   'vm_commands.c',
 )

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "classfile/attribute.h"
 #include "gc/heap.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/frame/walk.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/model_roots.h"
@@ -92,7 +93,7 @@ static bool is_within_wait(Thread *target)
 {
     StackWalk walk = walk_start(target);
     return target->awaited && walk_next(&walk) && walk.method->holder == known_classes[KNOWN_Object] &&
-           walk.method->name == SYMBOL("wait");
+           (walk.method->name == SYMBOL("wait") || walk.method->name == SYMBOL("wait0"));
 }
 
 static void write_obstacle(FILE *out, Thread *target)
@@ -115,35 +116,62 @@ static void write_obstacle(FILE *out, Thread *target)
         write_object(out, "waiting to lock ", obstacle.object);
 }
 
-static void write_frames(FILE *out, Thread *target)
+/* `held_up` is the Thread whose obstacle concerns the newest frame, or NULL. */
+static void write_frames(FILE *out, StackWalk walk, Thread *held_up)
 {
-    int64_t count = 0;
-    for (StackWalk walk = walk_start_with_locks(target); walk_next(&walk);) {
+    for (int64_t count = 0; walk_next(&walk);) {
         write_frame(out, &walk);
-        if (count == 0 && flags.JavaMonitorsInStackTrace)
-            write_obstacle(out, target);
+        if (count == 0 && held_up && flags.JavaMonitorsInStackTrace)
+            write_obstacle(out, held_up);
         for (uint32_t i = flags.JavaMonitorsInStackTrace ? walk.lock_count : 0; i > 0; i--)
-            write_object(out, "locked ", target->locks.base[walk.first_lock + i - 1]);
+            write_object(out, "locked ", walk_lock(&walk, i - 1));
         if (++count == flags.MaxJavaStackTraceDepth)
             break;
     }
 }
 
+static int64_t id_of(const Object *thread)
+{
+    return KNOWN_FIELD(int64_t, thread, Thread_tid);
+}
+
+static void write_stacks(FILE *out, Thread *target)
+{
+    const Object *carried = java_thread_carried_by(target);
+    bool has_frames = carried && continuation_is_carried_by(carried, target);
+    write_frames(out, walk_start_carrier(target), has_frames ? NULL : target);
+    if (has_frames) {
+        fprintf(out, "   Mounted virtual thread #%" PRId64 "\n", id_of(carried));
+        write_frames(out, walk_start_with_locks(target), target);
+    }
+}
+
+/* From Java 21 the system's id is in decimal, and also follows Java's. A carrier's state is its virtual
+ * thread's, and so is left out. */
 static void write_heading(FILE *out, Thread *target)
 {
     OWNED char *name = name_of(target);
     fprintf(out, "\"%s\" ", name);
-    if (target->object)
-        fprintf(out, "#%" PRId64 " %sprio=%d ", KNOWN_FIELD(int64_t, target->object, Thread_tid),
-                target->is_daemon ? "daemon " : "", java_thread_priority_of(target->object));
+    if (target->object) {
+        fprintf(out, "#%" PRId64 " ", id_of(target->object));
+        if (library_release >= 21)
+            fprintf(out, "[%d] ", target->system_id);
+        fprintf(out, "%sprio=%d ", target->is_daemon ? "daemon " : "",
+                java_thread_priority_of(target->object));
+    }
+    fprintf(out, "os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " ",
+            (double)registry_cpu_nanos(target) / NANOS_PER_MILLI,
+            (double)(os_monotonic_nanos() - target->created_at) / NANOS_PER_SECOND, (uintptr_t)target);
+    const Object *carried = java_thread_carried_by(target);
     const StatusWords *words = words_for(java_thread_status(target));
     bool waits = is_within_wait(target) || target->awaited_class;
-    const char *activity = waits ? words_for(STATUS_WAITING)->activity : words->activity;
-    fprintf(out, "os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
-            (double)registry_cpu_nanos(target) / NANOS_PER_MILLI,
-            (double)(os_monotonic_nanos() - target->created_at) / NANOS_PER_SECOND, (uintptr_t)target,
-            target->system_id, activity, align_down((uintptr_t)target->activation, OS_PAGE_SIZE));
-    if (target->object)
+    if (!carried)
+        fprintf(out, library_release >= 21 ? "nid=%d %s " : "nid=0x%x %s ", target->system_id,
+                waits ? words_for(STATUS_WAITING)->activity : words->activity);
+    fprintf(out, " [" ADDRESS "]\n", align_down((uintptr_t)target->activation, OS_PAGE_SIZE));
+    if (carried)
+        fprintf(out, "   Carrying virtual thread #%" PRId64 "\n", id_of(carried));
+    else if (target->object)
         fprintf(out, "   java.lang.Thread.State: %s\n", words->state);
 }
 
@@ -176,7 +204,7 @@ static void write_threads(FILE *out, bool lists_synchronizers)
         if (!threads[i]->object && !threads[i]->name)
             continue;
         write_heading(out, threads[i]);
-        write_frames(out, threads[i]);
+        write_stacks(out, threads[i]);
         fputc('\n', out);
         if (lists_synchronizers && threads[i]->object)
             write_synchronizers(out, synchronizers_held_by(&synchronizers, threads[i]->object));
@@ -230,7 +258,7 @@ static Thread **write_cycle(FILE *out, Thread **cycle)
     for (; *cycle; cycle++) {
         OWNED char *name = name_of(*cycle);
         fprintf(out, "\"%s\":\n", name);
-        write_frames(out, *cycle);
+        write_stacks(out, *cycle);
     }
     return cycle + 1;
 }

@@ -9,26 +9,31 @@
 #include "runtime/sync/java_thread.h"
 #include "runtime/thread/safepoint.h"
 
-static void add_monitor(Thread *thread, const Thread *target, ThreadReport *report, Object *object,
-                        int32_t depth)
+HeldMonitors thread_report_monitors(Thread *thread, StackWalk walk, const TraceSnapshot *trace,
+                                    const Object *except)
 {
-    if (object && object != target->awaited)
-        VECTOR_PUSH(report->monitors, (HeldMonitor){handle_new(thread, object), depth});
-}
-
-static void find_monitors(Thread *thread, Thread *target, ThreadReport *report)
-{
-    uint32_t depth = 0;
-    for (StackWalk walk = walk_start_carrier(target);
-         depth < report->trace.frames.count && walk_next(&walk);) {
-        if (walk.method != report->trace.frames.at[depth].method)
+    HeldMonitors monitors = {0};
+    for (uint32_t depth = 0; depth < trace->frames.count && walk_next(&walk);) {
+        if (walk.method != trace->frames.at[depth].method)
             continue;
-        for (uint32_t i = walk.lock_count; i-- > 0;)
-            add_monitor(thread, target, report, target->locks.base[walk.first_lock + i], (int32_t)depth);
+        for (uint32_t i = walk.lock_count; i-- > 0;) {
+            Object *object = walk_lock(&walk, i);
+            if (object && object != except)
+                VECTOR_PUSH(monitors, (HeldMonitor){handle_new(thread, object), (int32_t)depth});
+        }
         depth++;
     }
+    return monitors;
+}
+
+/* On a carrier, the monitors that JNI has entered are the virtual thread's. */
+static void find_monitors(Thread *thread, Thread *target, ThreadReport *report)
+{
+    report->monitors =
+        thread_report_monitors(thread, walk_start_carrier(target), &report->trace, target->awaited);
     VECTOR_EACH (object, target->jni_lock_entries)
-        add_monitor(thread, target, report, *object, -1);
+        if (*object != target->awaited && !java_thread_carried_by(target))
+            VECTOR_PUSH(report->monitors, (HeldMonitor){handle_new(thread, *object), -1});
 }
 
 /* One call of thread_reports_take. */
@@ -43,17 +48,20 @@ typedef struct Survey {
 static ThreadReport report_on(Survey *survey, Thread *target, Object *object)
 {
     Thread *thread = survey->thread;
-    Obstacle obstacle = deadlock_obstacle(target, object);
+    /* A carrier counts as waiting for its virtual thread, whatever that does. */
+    Object *carried = java_thread_carried_by(target);
+    Obstacle obstacle = carried ? (Obstacle){STATUS_WAITING, .object = carried, .owner = carried}
+                                : deadlock_obstacle(target, object);
     if (obstacle.status == STATUS_TERMINATED)
         return (ThreadReport){0};
     survey->needs_safepoint |= obstacle.needs_safepoint;
     bool is_timed = java_thread_times_waits;
     if (is_timed)
-        java_thread_account_wait(target, obstacle.status);
+        java_thread_account_wait(target, java_thread_status_of(object));
     ThreadReport report = {
         .thread = handle_new(thread, object),
         .status = obstacle.status,
-        .is_in_native = target->state == THREAD_IN_NATIVE,
+        .is_in_native = !carried && target->state == THREAD_IN_NATIVE,
         .is_suspended = target->poll & POLL_SUSPEND,
         .awaited = handle_new(thread, obstacle.object),
         .awaited_owner = handle_new(thread, obstacle.owner),

@@ -10,6 +10,13 @@ typedef struct HeldMonitor {
     int32_t depth; /* of the frame in the trace; -1 if JNI entered it */
 } HeldMonitor;
 
+typedef VECTOR(HeldMonitor) HeldMonitors;
+
+/* The monitors of the frames in `trace`, which was taken from the same new walk, but for that of `except`.
+ * Never reaches a safepoint. */
+HeldMonitors thread_report_monitors(Thread *thread, StackWalk walk, const TraceSnapshot *trace,
+                                    const Object *except);
+
 typedef struct ThreadReport {
     Handle thread;  /* its java.lang.Thread */
     int32_t status; /* Thread.threadStatus */
@@ -19,7 +26,7 @@ typedef struct ThreadReport {
     uint64_t blocked_count, waited_count;
     int64_t blocked_millis, waited_millis; /* -1 unless they are being measured */
     TraceSnapshot trace;
-    VECTOR(HeldMonitor) monitors;
+    HeldMonitors monitors;
     VECTOR(Handle) synchronizers;
 } ThreadReport;
 

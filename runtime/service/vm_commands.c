@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
+#include "runtime/object/java_string.h"
 #include "runtime/service/flag_control.h"
 #include "runtime/service/thread_dump.h"
 
@@ -39,11 +40,16 @@ static void command_line(const Invocation *call)
             options_property("sun.java.launcher") ?: "generic");
 }
 
-void command_write_result(Thread *thread, KnownUpcall method, FILE *out)
+static void write_result(Thread *thread, KnownUpcall method, const Argument *arguments, FILE *out)
 {
-    Slot bytes = call_library(thread, method, NULL);
+    Slot bytes = call_library(thread, method, arguments);
     if (!thread->exception)
         fwrite(ARRAY_ELEMENTS(char, bytes.object), 1, (size_t)array_length(bytes.object), out);
+}
+
+void command_write_result(Thread *thread, KnownUpcall method, FILE *out)
+{
+    write_result(thread, method, NULL, out);
 }
 
 static void system_properties(const Invocation *call)
@@ -96,6 +102,25 @@ static void print_threads(const Invocation *call)
     thread_dump_write(call->thread, call->out, command_value(call, "-l"));
 }
 
+static void dump_threads_to_file(const Invocation *call)
+{
+    Thread *thread = call->thread;
+    HANDLE_SCOPE(thread);
+    const char *format = command_value(call, "-format") ?: "plain";
+    bool is_json = text_equals(format, "json");
+    if (!is_json && !text_equals(format, "plain")) {
+        exception_throw(thread, KNOWN_IllegalArgumentException, "-format is plain or json, and not %s",
+                        format);
+        return;
+    }
+    OWNED char *path = command_path(call, "filepath");
+    Handle file = handle_new(thread, java_string_from_utf8(thread, path));
+    if (!thread->exception)
+        write_result(
+            thread, is_json ? UPCALL_ThreadDumper_dumpThreadsToJson : UPCALL_ThreadDumper_dumpThreads,
+            ARGUMENTS({.handle = file}, {.i = command_value(call, "-overwrite") != NULL}), call->out);
+}
+
 static void print_pollers(const Invocation *call)
 {
     command_write_result(call->thread, UPCALL_JcmdVThreadCommands_printPollers, call->out);
@@ -107,6 +132,12 @@ static void print_scheduler(const Invocation *call)
 }
 
 const Command command_vm_table[] = {
+    {"Thread.dump_to_file", dump_threads_to_file, ACCESS_MONITOR, "Medium: grows with the number of threads",
+     "Write the stacks of all threads, virtual ones too, to a file.",
+     PARAMETERS({"filepath", PARAMETER_STRING, ROLE_ARGUMENT, "Relative to the VM's working folder"},
+                {"-overwrite", PARAMETER_BOOLEAN, ROLE_OPTION, "Replace the file if it exists"},
+                {"-format", PARAMETER_STRING, ROLE_OPTION, "plain, the default, or json"}),
+     .since = 21},
     {"Thread.print", print_threads, ACCESS_MONITOR, "Medium: grows with the number of threads",
      "Print every thread's stack and locks, and any deadlocks.",
      PARAMETERS({"-l", PARAMETER_BOOLEAN, ROLE_OPTION, "List the java.util.concurrent locks that each holds"},

@@ -301,7 +301,7 @@ void java_thread_end(Thread *thread)
     lock_exit_all(thread);
 
     /* Whoever returns from join must find the thread out of the counts too. */
-    lock_enter(thread, thread->object);
+    lock_enter(thread, thread->object, STAYS_MOUNTED);
     unbind(thread, thread->object, thread->is_daemon, STATUS_TERMINATED);
     wait_notify_all(thread, thread->object);
     lock_exit_newest(thread);

@@ -44,6 +44,13 @@ static inline Thread *java_thread_of(const Object *object)
     return __atomic_load_n(&KNOWN_FIELD(Thread *, object, Thread_eetop), __ATOMIC_ACQUIRE);
 }
 
+/* The virtual thread that is mounted on `target`, or NULL. The caller is running, and `target` may be too. */
+static inline Object *java_thread_carried_by(const Thread *target)
+{
+    Object *current = __atomic_load_n(&target->current, __ATOMIC_RELAXED);
+    return current && object_class(current) == known_classes[KNOWN_VirtualThread] ? current : NULL;
+}
+
 /* The live thread whose Thread.getId is `id`, or NULL. Unless the caller has the list locked, the Thread may
  * pass to another java.lang.Thread at any moment. Never reaches a safepoint. */
 Thread *java_thread_with_id(int64_t id);

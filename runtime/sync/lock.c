@@ -16,7 +16,7 @@ enum { FIRST_CAPACITY = 16 - LOCK_REACH, SPINS_BEFORE_INFLATING = 5 };
 
 /* A new Thread has no lock stack, so its first lock always comes here. That is also when it gets the two
  * words that identify it as an owner, bias_mark and monitor_owner. */
-static void ensure_room(Thread *thread)
+void monitor_prepare_owner(Thread *thread)
 {
     LockStack *locks = &thread->locks;
     if (locks->top != locks->limit)
@@ -38,7 +38,7 @@ static void ensure_room(Thread *thread)
 
 /* Enters the lock once, for an entry that the caller will insert at `position`. Reaches a safepoint only if
  * another thread holds the lock or its bias. */
-static void acquire(Thread *thread, Handle handle, size_t position)
+static void acquire(Thread *thread, Handle handle, size_t position, Blocking blocking)
 {
     for (uint32_t round = 0;;) {
         Object *object = handle_get(handle);
@@ -67,18 +67,18 @@ static void acquire(Thread *thread, Handle handle, size_t position)
             else
                 monitor_inflate(object, "contention");
             break;
-        default: monitor_enter(thread, monitor_use(thread, object)); return;
+        default: monitor_enter(thread, monitor_use(thread, object), blocking); return;
         }
     }
 }
 
-void lock_enter_slowly(Thread *thread, Object *object)
+void lock_enter_slowly(Thread *thread, Object *object, Blocking blocking)
 {
     HANDLE_SCOPE(thread);
     Handle handle = handle_new(thread, object);
-    ensure_room(thread);
+    monitor_prepare_owner(thread);
     monitor_trim_table(thread);
-    acquire(thread, handle, lock_depth(thread));
+    acquire(thread, handle, lock_depth(thread), blocking);
     *thread->locks.top++ = handle_get(handle);
 }
 
@@ -93,8 +93,8 @@ void lock_disturb(Thread *thread, Handle object)
 
 void lock_restore(Thread *thread, Object *object, size_t position)
 {
-    ensure_room(thread);
-    acquire(thread, (Handle){&object}, position);
+    monitor_prepare_owner(thread);
+    acquire(thread, (Handle){&object}, position, STAYS_MOUNTED);
     Object **entry = thread->locks.base + position;
     memmove(entry + 1, entry, (size_t)(thread->locks.top++ - entry) * sizeof *entry);
     *entry = object;
@@ -210,7 +210,7 @@ void monitor_throw_not_owner(Thread *thread)
  * inflated lock records its owner without the lock stack, so this inflates it. */
 void lock_enter_jni(Thread *thread, Object *object)
 {
-    lock_enter(thread, object);
+    lock_enter(thread, object, STAYS_MOUNTED);
     monitor_trim_table(thread);
     object = thread->locks.top[-1];
     monitor_inflate_held(thread, object, "JNI");
@@ -271,7 +271,7 @@ void lock_load(Thread *thread, Object *array, int32_t start, size_t length)
             continue;
         }
         array_set(thread, array, index, NULL);
-        ensure_room(thread);
+        monitor_prepare_owner(thread);
         if (is_jni)
             VECTOR_PUSH(thread->jni_lock_entries, object);
         else

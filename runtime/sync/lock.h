@@ -153,15 +153,19 @@ static inline int32_t lock_peek_hash(const Object *object)
 /* For -XX:+StressLocks: does what a contender would, but never waits for the lock. Never throws. */
 void lock_disturb(Thread *thread, Handle object);
 
-void lock_enter_slowly(Thread *thread, Object *object);
+/* What a virtual thread may do while it waits for a monitor, or on one. If it unmounts, the call never
+ * returns to C: the newest Java frame goes on later, as if it had. See entrant.h. */
+typedef enum Blocking : bool { STAYS_MOUNTED, MAY_UNMOUNT } Blocking;
+
+void lock_enter_slowly(Thread *thread, Object *object, Blocking blocking);
 void lock_exit_newest_slowly(Thread *thread);
 int32_t lock_identity_hash_slowly(Thread *thread, Object *object);
 
 /* `object` is not null. Pushes an entry, and may block. Never throws. */
-static inline void lock_enter(Thread *thread, Object *object)
+static inline void lock_enter(Thread *thread, Object *object, Blocking blocking)
 {
     if (UNLIKELY(!lock_try_enter(thread, object)))
-        lock_enter_slowly(thread, object);
+        lock_enter_slowly(thread, object, blocking);
 }
 
 /* Pops the newest entry, and exits its lock. Never blocks, throws or reaches a safepoint. */

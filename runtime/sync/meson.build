@@ -1,5 +1,6 @@
 runtime_sources += files(
   'bias.c',
+  'entrant.c',
   'java_thread.c',
   'lock.c',
   'lock_log.c',

@@ -1,5 +1,6 @@
 #include "runtime/sync/monitor.h"
 
+#include "runtime/sync/entrant.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/sync/lock_log.h"
 #include "runtime/thread/event.h"
@@ -66,12 +67,14 @@ static bool try_take(const Thread *thread, InflatedLock *lock)
            atomic_compare_exchange_strong(&lock->monitor.word, &unowned, thread->monitor_owner);
 }
 
-/* Spins for a round more next time if that paid, and for one less if it did not. */
-static bool take_by_spinning(Thread *thread, InflatedLock *lock)
+/* Spins for a round more next time if that paid, and for one less if it did not. An owner that is unmounted
+ * is not about to leave. */
+bool monitor_take_by_spinning(Thread *thread, InflatedLock *lock)
 {
     if (try_take(thread, lock))
         return true;
-    uint32_t rounds = event_spinning_helps() ? atomic_load_explicit(&lock->spins, memory_order_relaxed) : 0;
+    bool may_pay = event_spinning_helps() && monitor_owner(lock) != MONITOR_UNMOUNTED;
+    uint32_t rounds = may_pay ? atomic_load_explicit(&lock->spins, memory_order_relaxed) : 0;
     for (uint32_t round = 0; round < rounds; round++) {
         monitor_back_off(thread, round);
         if (try_take(thread, lock)) {
@@ -113,7 +116,7 @@ static void take_by_sleeping(Thread *thread, InflatedLock *lock)
     lock->sleepers++;
     do
         sleep_until_released(thread, lock);
-    while (!take_by_spinning(thread, lock));
+    while (!monitor_take_by_spinning(thread, lock));
     /* The exit that woke this thread cleared CONTENDED. Set it again for the other sleepers, to keep (2). */
     if (--lock->sleepers)
         lock->monitor.word |= MONITOR_CONTENDED;
@@ -135,15 +138,18 @@ static void give_way_until_resumed(Thread *thread, InflatedLock *lock)
     lock->sleepers--;
 }
 
-void monitor_enter(Thread *thread, InflatedLock *lock)
+void monitor_enter(Thread *thread, InflatedLock *lock, Blocking blocking)
 {
     if (monitor_owner(lock) == thread->monitor_owner) {
         lock->monitor.recursions++;
         return;
     }
     for (;; give_way_until_resumed(thread, lock)) {
-        if (!take_by_spinning(thread, lock))
+        if (!monitor_take_by_spinning(thread, lock)) {
+            if (blocking == MAY_UNMOUNT)
+                entrant_enter(thread, lock);
             take_by_sleeping(thread, lock);
+        }
         if (LIKELY(!(thread->poll & POLL_SUSPEND)))
             return;
     }
@@ -172,4 +178,32 @@ void monitor_exit(InflatedLock *lock)
         event_set(&notified->wakeup);
     if (word & MONITOR_CONTENDED)
         os_futex_wake(&lock->monitor.word, 1);
+    if (word & MONITOR_ENTRANTS)
+        entrant_post_first(lock);
+}
+
+void monitor_join_waiters(InflatedLock *lock, Waiter *waiter)
+{
+    TAILQ_INSERT_TAIL(&lock->waiting, waiter, link);
+    lock->waiter_count++;
+    waiter->recursions = lock->monitor.recursions;
+    lock->monitor.recursions = 0;
+    monitor_exit(lock);
+}
+
+void monitor_cancel_waiter(Waiter *waiter)
+{
+    WaiterState waiting = WAITER_WAITING;
+    if (waiter->state == waiting &&
+        atomic_compare_exchange_strong(&waiter->state, &waiting, WAITER_CANCELLED))
+        waiter->is_cancelled = true;
+}
+
+void monitor_leave_waiters(InflatedLock *lock, Waiter *waiter)
+{
+    lock->monitor.recursions = waiter->recursions;
+    lock->waiter_count--;
+    if (waiter->state != WAITER_RELEASED)
+        TAILQ_REMOVE(waiter->state == WAITER_NOTIFIED ? &lock->notified : &lock->waiting, waiter, link);
+    monitor_note_notified(lock);
 }

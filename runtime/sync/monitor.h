@@ -47,6 +47,8 @@ typedef struct Waiter {
     TAILQ_ENTRY(Waiter) link;
     Thread *thread; /* NULL if it is unmounted */
     _Atomic WaiterState state;
+    uint32_t recursions; /* to restore */
+    bool is_cancelled;   /* only its own thread uses this */
 } Waiter;
 
 typedef TAILQ_HEAD(WaiterList, Waiter) WaiterList;
@@ -118,8 +120,21 @@ void monitor_claim(const Thread *thread, InflatedLock *lock);
 InflatedLock *monitor_use(Thread *thread, Object *object);
 
 /* These take what monitor_use returned. Entering may block and reach a safepoint; neither throws. */
-void monitor_enter(Thread *thread, InflatedLock *lock);
+void monitor_enter(Thread *thread, InflatedLock *lock, Blocking blocking);
 void monitor_exit(InflatedLock *lock);
+
+/* Takes a monitor that the thread does not own, if it is free or soon will be. Never reaches a safepoint. */
+bool monitor_take_by_spinning(Thread *thread, InflatedLock *lock);
+
+/* The steps of Object.wait, none of which reaches a safepoint. The first releases the monitor entirely, while
+ * the lock stack keeps its entries. After the second, notify no longer counts the waiter. The third follows
+ * once it owns the monitor again. */
+void monitor_join_waiters(InflatedLock *lock, Waiter *waiter);
+void monitor_cancel_waiter(Waiter *waiter);
+void monitor_leave_waiters(InflatedLock *lock, Waiter *waiter);
+
+/* Makes room for one more lock entry, and sees to it that the Thread has its monitor_owner. */
+void monitor_prepare_owner(Thread *thread);
 
 /* `target` is the caller, about to sleep for a monitor, or a waiter that it has notified. ThreadInfo counts
  * that as blocking once, even if the waiter then finds the monitor taken. */

@@ -1,6 +1,7 @@
 #include "runtime/sync/wait.h"
 
 #include "runtime/object/exception.h"
+#include "runtime/sync/entrant.h"
 #include "runtime/sync/java_thread.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/event.h"
@@ -75,30 +76,16 @@ static bool finish_waiting(Thread *thread)
     return !thread->exception;
 }
 
-/* Releases the monitor entirely, and returns the recursions to restore. The lock stack keeps its entries. */
-static uint32_t join_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter)
+/* One that was notified first returns normally, or the notification would be lost (JLS 17.2.4). The library
+ * copies a virtual thread's interrupt to its carrier. */
+bool wait_finish(Thread *thread, bool is_notified)
 {
-    monitor_set_awaited(thread, lock);
-    TAILQ_INSERT_TAIL(&lock->waiting, waiter, link);
-    lock->waiter_count++;
-    uint32_t recursions = lock->monitor.recursions;
-    lock->monitor.recursions = 0;
-    monitor_exit(lock);
-    return recursions;
+    if (!is_notified)
+        throw_if_interrupted(thread, NULL);
+    return finish_waiting(thread);
 }
 
-static void leave_waiters(Thread *thread, InflatedLock *lock, Waiter *waiter, uint32_t recursions)
-{
-    monitor_enter(thread, lock);
-    lock->monitor.recursions = recursions;
-    lock->waiter_count--;
-    if (waiter->state != WAITER_RELEASED)
-        TAILQ_REMOVE(waiter->state == WAITER_NOTIFIED ? &lock->notified : &lock->waiting, waiter, link);
-    monitor_note_notified(lock);
-    thread->awaited = NULL;
-}
-
-bool wait_on(Thread *thread, Handle object, int64_t millis)
+bool wait_on(Thread *thread, Handle object, int64_t millis, Blocking blocking)
 {
     if (!check_timeout(thread, millis))
         return false;
@@ -112,21 +99,40 @@ bool wait_on(Thread *thread, Handle object, int64_t millis)
 
     int64_t deadline = millis ? deadline_after(millis_as_nanos(millis)) : NO_DEADLINE;
     InflatedLock *lock = monitor_inflate_held(thread, handle_get(object), "wait");
+    if (blocking == MAY_UNMOUNT)
+        entrant_wait(thread, lock, millis);
     Waiter waiter = {.thread = thread};
     begin_waiting(thread, millis ? STATUS_TIMED_WAITING : STATUS_WAITING);
-    uint32_t recursions = join_waiters(thread, lock, &waiter);
+    monitor_set_awaited(thread, lock);
+    monitor_join_waiters(lock, &waiter);
     while (waiter.state != WAITER_RELEASED && await_wakeup(thread, deadline))
         ;
-    WaiterState waiting = WAITER_WAITING;
-    bool is_cancelled =
-        waiter.state == waiting && atomic_compare_exchange_strong(&waiter.state, &waiting, WAITER_CANCELLED);
-    leave_waiters(thread, lock, &waiter, recursions);
+    monitor_cancel_waiter(&waiter);
+    monitor_enter(thread, lock, STAYS_MOUNTED);
+    monitor_leave_waiters(lock, &waiter);
+    thread->awaited = NULL;
     java_thread_set_status(thread, STATUS_RUNNABLE);
+    return wait_finish(thread, !waiter.is_cancelled);
+}
 
-    /* One that was notified first returns normally, or the notification would be lost (JLS 17.2.4). */
-    if (is_cancelled)
-        throw_if_interrupted(thread, NULL);
-    return finish_waiting(thread);
+/* Takes `waiter` off `waiting`, and says whether it was in time to be notified. */
+static bool notify_waiter(InflatedLock *lock, Waiter *waiter)
+{
+    TAILQ_REMOVE(&lock->waiting, waiter, link);
+    WaiterState waiting = WAITER_WAITING;
+    if (!atomic_compare_exchange_strong(&waiter->state, &waiting,
+                                        waiter->thread ? WAITER_NOTIFIED : WAITER_RELEASED)) {
+        waiter->state = WAITER_RELEASED;
+        return false;
+    }
+    if (!waiter->thread) {
+        entrant_notify(waiter);
+        return true;
+    }
+    TAILQ_INSERT_TAIL(&lock->notified, waiter, link);
+    monitor_note_blocked(waiter->thread);
+    monitor_note_notified(lock);
+    return true;
 }
 
 static bool notify(Thread *thread, Object *object, bool wakes_all)
@@ -138,18 +144,9 @@ static bool notify(Thread *thread, Object *object, bool wakes_all)
     if (mark_state(mark_of(object)) != LOCK_INFLATED)
         return true;
     InflatedLock *lock = monitor_use(thread, object);
-    for (Waiter *waiter = TAILQ_FIRST(&lock->waiting), *next; waiter; waiter = next) {
-        next = TAILQ_NEXT(waiter, link);
-        WaiterState waiting = WAITER_WAITING;
-        if (!atomic_compare_exchange_strong(&waiter->state, &waiting, WAITER_NOTIFIED))
-            continue;
-        TAILQ_REMOVE(&lock->waiting, waiter, link);
-        TAILQ_INSERT_TAIL(&lock->notified, waiter, link);
-        monitor_note_blocked(waiter->thread);
-        monitor_note_notified(lock);
-        if (!wakes_all)
+    for (Waiter *waiter; (waiter = TAILQ_FIRST(&lock->waiting));)
+        if (notify_waiter(lock, waiter) && !wakes_all)
             break;
-    }
     return true;
 }
 
@@ -163,7 +160,7 @@ bool wait_notify_all(Thread *thread, Object *object)
     return notify(thread, object, true);
 }
 
-static void yield(Thread *thread)
+void wait_yield(Thread *thread)
 {
     thread_leave_java(thread, THREAD_BLOCKED);
     sched_yield();
@@ -181,7 +178,7 @@ bool wait_sleep(Thread *thread, int64_t nanos)
         return false;
     int64_t deadline = deadline_after(nanos);
     if (nanos == 0)
-        yield(thread);
+        wait_yield(thread);
     begin_waiting(thread, STATUS_SLEEPING);
     while (await_wakeup(thread, deadline))
         ;

@@ -1,11 +1,17 @@
 /* runtime/sync/wait.h: the ways in which a Java thread waits, and is woken. */
 #pragma once
-#include "runtime/thread/thread.h"
+#include "runtime/sync/lock.h"
 
 /* Object.wait, notify and notifyAll, with their exceptions. `millis` 0 waits for ever. */
-bool wait_on(Thread *thread, Handle object, int64_t millis);
+bool wait_on(Thread *thread, Handle object, int64_t millis, Blocking blocking);
 bool wait_notify(Thread *thread, Object *object);
 bool wait_notify_all(Thread *thread, Object *object);
+
+/* The end of wait_on, once the thread has the monitor again. */
+bool wait_finish(Thread *thread, bool is_notified);
+
+/* Lets other threads run, and safepoints pass. Never throws. */
+void wait_yield(Thread *thread);
 
 /* Thread.sleep. */
 bool wait_sleep(Thread *thread, int64_t nanos);

@@ -13,6 +13,6 @@ await '^Heap'
 echo >&3
 wait $pid
 
-sed -E '/\$\$Lambda/d; s/0x[0-9a-f]+/ADDRESS/g; s/ #[0-9]+ (.*) os_prio.*nid=/ \1 /' log > dump
+sed -E '/\$\$Lambda/d; s/0x[0-9a-f]+/ADDRESS/g; s/ #[0-9]+ (\[[0-9]+\] )?(.*) os_prio.*nid=[^ ]+/ \2/' log > dump
 sed -n '/^"test-.* prio/,/^\t- \(None\|<\)/p' dump
 sed -n '/^Found one/,/^Found 1/p' dump

@@ -4,12 +4,10 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
-import java.nio.ByteBuffer;
-import java.nio.file.*;
 import java.util.*;
 
 /** Reads the VM's own dump back: the values of every type, the roots in frames, and that no reference dangles. */
-public class HeapDump {
+public class HeapDump extends Hprof {
     static class Base {
         long wide = Long.MIN_VALUE + 1;
         byte small = -2;
@@ -25,25 +23,6 @@ public class HeapDump {
         Object[] mixed = {new byte[] {7, 8}, null, new long[] {9}};
     }
 
-    record Field(String name, int type) {}
-
-    record Kind(long parent, Map<String, Object> statics, List<Field> fields) {}
-
-    record Instance(long kind, ByteBuffer values) {}
-
-    record Id(long value) {}
-
-    static final int OBJECT = 2;
-    static final int[] SIZES = {0, 0, 8, 0, 1, 2, 4, 8, 1, 2, 4, 8};
-    static final Map<Long, String> strings = new HashMap<>(), classNames = new HashMap<>();
-    static final Map<Long, Kind> kinds = new HashMap<>();
-    static final Map<Long, Instance> instances = new HashMap<>();
-    static final Map<Long, Object[]> arrays = new HashMap<>();
-    static final Map<Long, String> frameNames = new HashMap<>();
-    static final Map<Integer, long[]> stacks = new HashMap<>();
-    static final Map<Long, String> frameRoots = new HashMap<>();
-    static final Set<Long> referenced = new HashSet<>();
-
     public static void main(String[] args) throws Exception {
         Sample sample = new Sample();
         sample.large[699_999] = 0x01020304;
@@ -56,109 +35,19 @@ public class HeapDump {
             System.out.println(expected.getMessage());
         }
 
-        ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(Path.of("self.hprof"))).position(31);
-        while (file.hasRemaining()) {
-            int tag = take(file, 5).get();
-            readRecord(tag, take(file, file.getInt()));
-        }
+        read("self.hprof");
         instances.forEach((id, instance) -> {
             Map<String, Object> values = valuesOf(instance);
-            if (!classNames.get(instance.kind).equals("HeapDump$Sample")) return;
+            if (!classNames.get(instance.kind()).equals("HeapDump$Sample")) return;
             System.out.println(show(values) + " held by " + frameRoots.get(id));
-            System.out.println(kinds.get(instance.kind).statics.get("shared"));
+            System.out.println(kinds.get(instance.kind()).statics().get("shared"));
         });
-        referenced.removeIf(id -> id == 0 || kinds.containsKey(id) || instances.containsKey(id) || arrays.containsKey(id));
-        // The stock JVM leaves out the mirrors of the classes that it has archived but not loaded.
-        if (System.getProperty("java.vm.name").contains("Kiln") && !referenced.isEmpty()) throw new AssertionError(referenced);
-    }
-
-    static ByteBuffer take(ByteBuffer in, int size) {
-        ByteBuffer part = in.slice(in.position(), size);
-        in.position(in.position() + size);
-        return part;
-    }
-
-    static long reference(ByteBuffer in) {
-        long id = in.getLong();
-        referenced.add(id);
-        return id;
-    }
-
-    static Object value(ByteBuffer in, int type) {
-        return switch (type) {
-            case OBJECT -> new Id(reference(in));
-            case 4, 8 -> in.get();
-            case 5 -> in.getChar();
-            case 6 -> in.getFloat();
-            case 7 -> in.getDouble();
-            case 9 -> in.getShort();
-            case 10 -> in.getInt();
-            default -> in.getLong();
-        };
-    }
-
-    static void readRecord(int tag, ByteBuffer in) {
-        switch (tag) {
-            case 0x01 -> strings.put(in.getLong(), new String(in.array(), in.arrayOffset() + 8, in.remaining()));
-            case 0x02 -> classNames.put(in.getLong(4), strings.get(in.getLong(16)));
-            case 0x04 -> frameNames.put(in.getLong(), strings.get(in.getLong()));
-            case 0x05 -> {
-                long[] frames = new long[in.getInt(8)];
-                in.position(12).asLongBuffer().get(frames);
-                stacks.put(in.getInt(4), frames);
-            }
-            case 0x1C -> {
-                while (in.hasRemaining()) readEntry(in.get(), in.getLong(), in);
-            }
-            default -> {}
-        }
-    }
-
-    static void readEntry(int tag, long id, ByteBuffer in) {
-        referenced.add(id);
-        switch (tag) {
-            case -1, 0x05, 0x07 -> {}
-            case 0x01, 0x02, 0x08 -> in.getLong();
-            case 0x03 -> frameRoots.put(id, frameNames.get(stacks.get(in.getInt())[in.getInt()]));
-            case 0x20 -> kinds.put(id, readKind(in));
-            case 0x21 -> instances.put(id, new Instance(take(in, 12).getLong(4), take(in, in.getInt())));
-            case 0x22 -> {
-                Object[] elements = new Object[take(in, 8).getInt(4)];
-                reference(in);
-                Arrays.setAll(elements, i -> value(in, OBJECT));
-                arrays.put(id, elements);
-            }
-            case 0x23 -> {
-                int length = take(in, 8).getInt(4), type = in.get();
-                take(in, Math.max(length - 1, 0) * SIZES[type]);
-                arrays.put(id, new Object[] {length + " ending in", length == 0 ? null : value(in, type)});
-            }
-            default -> throw new AssertionError("entry " + tag);
-        }
-    }
-
-    static Kind readKind(ByteBuffer in) {
-        in.getInt();
-        Kind kind = new Kind(reference(in), new HashMap<>(), new ArrayList<>());
-        for (int i = 0; i < 5; i++) reference(in);
-        take(in, 6);
-        for (int i = in.getChar(); i > 0; i--) kind.statics.put(strings.get(in.getLong()), value(in, in.get()));
-        for (int i = in.getChar(); i > 0; i--) kind.fields.add(new Field(strings.get(in.getLong()), in.get()));
-        return kind;
-    }
-
-    static Map<String, Object> valuesOf(Instance instance) {
-        Map<String, Object> values = new TreeMap<>();
-        for (Kind kind = kinds.get(instance.kind); kind != null; kind = kinds.get(kind.parent)) {
-            for (Field field : kind.fields) values.put(field.name, value(instance.values, field.type));
-        }
-        if (instance.values.hasRemaining()) throw new AssertionError(classNames.get(instance.kind));
-        return values;
+        checkThatNothingDangles();
     }
 
     static Object show(Object value) {
         if (value instanceof Map<?, ?> map) return map.entrySet().stream().map(entry -> entry.getKey() + "=" + show(entry.getValue())).toList();
-        if (value instanceof Id id) return id.value == 0 ? "null" : Arrays.stream(arrays.get(id.value)).map(HeapDump::show).toList();
+        if (value instanceof Id id) return id.value() == 0 ? "null" : Arrays.stream(arrays.get(id.value())).map(HeapDump::show).toList();
         return value;
     }
 }
