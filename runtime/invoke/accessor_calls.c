@@ -1,5 +1,5 @@
 /* The accessors of Method.invoke and Constructor.newInstance. Each member gets a class, whose invokeImpl
- * converts the arguments and calls the member. The class is unloaded once its accessor is out of use. */
+ * converts the arguments and calls the member. */
 #include "runtime/invoke/accessor.h"
 #include "runtime/invoke/conversion.h"
 #include "runtime/link/message.h"
@@ -118,17 +118,21 @@ static void emit_construction(HelperClass *helper, const Object *reflected, Clas
     emit_call(helper, OP_INVOKESPECIAL, method_of_reflected(reflected));
 }
 
-/* `made` is the class that a constructor is to make, or NULL for a method. */
-static Object *new_accessor(const FactoryCall *call, Handle reflected, Class *made)
+/* In these, `made` is the class that a constructor is to make, or NULL for a method. */
+
+static const CallAccessor *kind_of(const Class *made)
 {
-    Thread *thread = call->thread;
-    const CallAccessor *kind = made ? &for_constructors : &for_methods;
+    return made ? &for_constructors : &for_methods;
+}
+
+static Class *define(const FactoryCall *call, Handle reflected, Class *made, bool is_permanent)
+{
+    const CallAccessor *kind = kind_of(made);
     const Method *member = method_of_reflected(handle_get(reflected));
-    const Class *base = accessor_load_base(thread, &kind->base);
+    const Class *base = accessor_load_base(call->thread, &kind->base);
     const Method *replaced =
         base ? class_find_method(base, SYMBOL("invokeImpl"), symbol_permanent(kind->descriptor)) : NULL;
-    if (!replaced || replaced->dispatch_index == NO_VTABLE_INDEX ||
-        !accessor_initialize(call, made ?: member->holder))
+    if (!replaced || replaced->dispatch_index == NO_VTABLE_INDEX)
         return NULL;
 
     HelperClass helper = helper_class_start(call->arena, kind->name, base);
@@ -139,9 +143,36 @@ static Object *new_accessor(const FactoryCall *call, Handle reflected, Class *ma
     class_writer_emit(&helper.writer, OP_ARETURN);
     class_writer_end_method(&helper.writer, 0, "invokeImpl", kind->descriptor, member->argument_slots + 4U,
                             replaced->argument_slots);
-    Class *class = accessor_define(thread, &helper, member->holder, false);
+    return accessor_define(call->thread, &helper, member->holder, is_permanent);
+}
+
+/* A class that may be unloaded goes with its accessor. A permanent one takes less memory, and serves again
+ * when the library asks twice, as it does after a soft reference is cleared and for each serialization
+ * constructor. */
+static Class *class_for(const FactoryCall *call, Handle reflected, Class *made)
+{
+    static SharedMap permanent;
+    const Method *member = method_of_reflected(handle_get(reflected));
+    if (!class_is_permanent(made ?: member->holder) || !class_is_permanent(member->holder))
+        return define(call, reflected, made, false);
+    /* A superclass's constructor has no parameters, so the two classes identify it. They lie below 2 GB, and
+     * so this key is above every address. */
+    uintptr_t key = made && made != member->holder ? ~((uintptr_t)made << 32 | (uintptr_t)member->holder)
+                                                   : (uintptr_t)member;
+    Class *class = shared_map_get(&permanent, key);
+    if (class)
+        return class;
+    class = define(call, reflected, made, true);
+    return class ? shared_map_add(&permanent, class->space, key, class) : NULL;
+}
+
+static Object *new_accessor(const FactoryCall *call, Handle reflected, Class *made)
+{
+    if (!accessor_initialize(call, made ?: method_of_reflected(handle_get(reflected))->holder))
+        return NULL;
+    Class *class = class_for(call, reflected, made);
     Argument arguments[] = {{0}, {.handle = reflected}, {.handle = NULL_HANDLE}, {.i = false}};
-    return class ? accessor_new(thread, class, &kind->base, arguments) : NULL;
+    return class ? accessor_new(call->thread, class, &kind_of(made)->base, arguments) : NULL;
 }
 
 /* The library calls some members through the VM, and a stack trace shows that. */
