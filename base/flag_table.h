@@ -86,6 +86,7 @@
     X(BiasedLockingStartupDelay, INT, 0, 0, INT32_MAX, "Milliseconds after start-up before locks are biased") \
     X(BiasedLockingBulkRebiasThreshold, INT, 20, 0, INT32_MAX, "Revocations in a class at which the owner gives up all its biases") \
     X(BiasedLockingBulkRevokeThreshold, INT, 40, 0, INT32_MAX, "Revocations in a class after which it is never biased") \
+    X(VMContinuations, BOOL, true, 0, 1, "Run virtual threads on continuations, and not each on a platform thread of its own") \
     X(StressContinuationInterval, INT, 0, 0, INT32_MAX, "On JDK 21 and later, freeze and thaw every thread's frames at each Nth poll; 0 never does") \
     X(StressLocks, BOOL, false, 0, 1, "Revoke and inflate all held locks from another thread, every millisecond") \
     X(PrintConcurrentLocks, BOOL, false, 0, 1, "List the java.util.concurrent locks that each thread holds in the dump on SIGQUIT") \

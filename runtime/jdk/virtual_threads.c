@@ -1,5 +1,6 @@
 /* The natives of Continuation and VirtualThread, and those of Thread that serve them. The library does all
  * scheduling. */
+#include "base/flags.h"
 #include "runtime/frame/continuation.h"
 #include "runtime/jni/entry.h"
 #include "runtime/model/builtin.h"
@@ -8,7 +9,7 @@
 
 JVM_EXPORT jboolean JVM_IsContinuationsSupported(void)
 {
-    return true;
+    return flags.VMContinuations;
 }
 
 static Slot enter(Thread *thread, Slot *arguments)

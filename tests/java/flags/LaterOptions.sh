@@ -18,6 +18,8 @@ run preview --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
 run preview --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --enable-preview
 run container --add-exports=java.base/jdk.internal.platform=ALL-UNNAMED
 run container --add-exports=java.base/jdk.internal.platform=ALL-UNNAMED -XX:-UseContainerSupport
+run virtual -XX:+UnlockExperimentalVMOptions -XX:+VMContinuations
+run virtual -XX:+UnlockExperimentalVMOptions -XX:-VMContinuations
 run java.vm.specification.version
 run java.vm.info -Xshare:off -Djava.compiler=NONE
 run java.version -XX:+UseZGC -XX:+ZGenerational

@@ -1,5 +1,6 @@
 import java.lang.management.ManagementFactory;
 import java.lang.ref.*;
+import java.util.concurrent.locks.LockSupport;
 
 /** Shows the effect of an option that came after 17. Its argument says which. */
 public class Subject implements Cloneable {
@@ -41,6 +42,10 @@ public class Subject implements Cloneable {
             }
             case "preview" -> System.out.println(Class.forName("jdk.internal.misc.PreviewFeatures").getMethod("isEnabled").invoke(null));
             case "container" -> System.out.println(Class.forName("jdk.internal.platform.Container").getMethod("metrics").invoke(null) != null);
+            case "virtual" -> Thread.startVirtualThread(() -> {
+                LockSupport.parkNanos(1_000_000);
+                System.out.println(Thread.currentThread().getClass());
+            }).join();
             case "collect" -> {
                 for (int i = 0; i < 3; i++) System.gc();
             }
