@@ -1,6 +1,7 @@
 # The lock protocol keeps mutual exclusion and loses no wake-up, with platform, unmounted and pinned threads, and
 # each step named WITHOUT_ is needed for that.
 # stock: no
+# releases: 17
 # needs: spin gcc
 # timeout: 120
 set -euo pipefail

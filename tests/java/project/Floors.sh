@@ -1,6 +1,7 @@
 # Includes point only down the floors, calls go up only through the hooks, x86 stays in its folders, no two types
 # share a name, and the check notices each kind of breach.
 # stock: no
+# releases: 17
 set -eu
 python3 "$ROOT/tests/floors.py" "$ROOT"
 
