@@ -74,7 +74,7 @@
     X(ContendedPaddingWidth, INT, 128, 0, 8192, "Bytes of that padding") \
     X(RestrictReservedStack, BOOL, true, 0, 1, "Honour @ReservedStackAccess only in the JDK's classes") \
     X(AlwaysLockClassLoader, BOOL, false, 0, 1, "Lock even a parallel capable loader while it loads for the VM") \
-    X(UseCallSiteShortcuts, BOOL, true, 0, 1, "Link lambdas, string concatenation and record methods without their bootstrap methods") \
+    X(UseCallSiteShortcuts, BOOL, true, 0, 1, "Link the call sites that javac writes, and reflection, without method handles") \
     X(MaxJavaStackTraceDepth, INT, 1024, 0, 1073741823, "Most frames in an exception's trace; 0 keeps all") \
     X(StackTraceInThrowable, BOOL, true, 0, 1, "Record the stack when an exception is made") \
     X(ShowHiddenFrames, BOOL, false, 0, 1, "Show the frames of lambda forms and hidden classes in traces") \
