@@ -56,7 +56,8 @@ typedef struct ContinuationActivation {
     struct ContinuationActivation *outer;
     Handle continuation; /* NULL_HANDLE in continuation_stress_call */
     bool is_virtual_thread;
-    bool is_unmounted; /* its frames have been frozen, and the Continuation has them */
+    FrameLink
+        *exit; /* the link of the stub that has called its frames, and through which a freeze leaves them */
 
     Object *frozen; /* the newest chunk that is yet to be thawed, or NULL; a root */
     size_t frozen_words;
@@ -67,7 +68,6 @@ typedef struct ContinuationActivation {
     Object **handles_top;
     uint64_t outer_pin_count;
     size_t outer_lock_origin, outer_lock_count;
-    void *exit[5]; /* for __builtin_longjmp */
 } ContinuationActivation;
 
 /* That of the virtual thread that `thread` is carrying, or NULL. */

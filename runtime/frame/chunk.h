@@ -3,11 +3,11 @@
  * A chunk is a jdk.internal.vm.StackChunk with a few neighbouring frames of one kind. Its `parent` has the
  * next older ones. The collector sees the shape of a mirror, and so knows nothing of frames:
  *
- *   | MirrorLayout | StackChunk's fields | references ... | words ... | ChunkHeader |
+ *   | MirrorLayout | StackChunk's fields | references ... | words ... | bitmap ... | ChunkHeader |
  *
- * The words are a copy of the stack, with no address of the stack or the heap left in it. Each root's object
- * is among the last of the references. The root's own word holds the index of the word of the root before it,
- * or 0, so thawing needs no stack map. The references before those keep the frames' code and classes alive.
+ * The words are a copy of the stack. The bitmap says which of them are roots, so thawing needs no stack map.
+ * Those words go stale: their objects are the first of the references, in order. Any further ones keep the
+ * frames' code and classes alive.
  *
  * (1) A chunk never changes once its continuation can reach it, and is thawed whole. So freezing needs no
  * barrier, thawing clears nothing, and any thread may read a chain that it holds. (2) StackChunk.bottom is
@@ -33,16 +33,22 @@ typedef enum ChunkKind : uint8_t {
 } ChunkKind;
 
 typedef struct ChunkHeader {
-    uint64_t last_root : 24; /* the index of its word, or 0 */
     /* Of compiled frames: where their lock entries start, counted from LockStack.origin. Of interpreted ones:
      * the index of the newest frame's first word. */
-    uint64_t start : 30;
-    uint64_t kind : 2;
-    uint64_t returns_floating : 1; /* the oldest compiled frame */
+    alignas(Slot) uint32_t start;
+    ChunkKind kind;
+    bool returns_floating; /* the oldest compiled frame */
     /* This and StackChunk.size are set only in the chunk that a freeze leaves newest. No chunk of the chain
      * takes more than 1 << room_shift bytes of the native stack. `size` is the words of the whole chain. */
-    uint64_t room_shift : 7;
+    uint8_t room_shift;
 } ChunkHeader;
+
+enum { CHUNK_BITMAP_BITS = 64 };
+
+static inline size_t chunk_bitmap_count(size_t word_count)
+{
+    return (word_count + CHUNK_BITMAP_BITS - 1) / CHUNK_BITMAP_BITS;
+}
 
 /* What a continuation needs before its frames go on. The chunk's one reference is null, or the array that
  * lock_save filled. */
@@ -64,7 +70,8 @@ static inline uint32_t chunk_word_count(const Object *chunk)
 
 static inline Slot *chunk_words(const Object *chunk)
 {
-    return (Slot *)chunk_header(chunk) - chunk_word_count(chunk);
+    size_t count = chunk_word_count(chunk);
+    return (Slot *)chunk_header(chunk) - chunk_bitmap_count(count) - count;
 }
 
 static inline HeapRef *chunk_references(const Object *chunk)
@@ -111,13 +118,14 @@ static inline InterpretedFrame *chunk_next_interpreted(const InterpretedFrame *f
 }
 
 /* Copies the words to `to`, and puts the objects back in the roots. */
-static inline void chunk_copy_out(const Object *chunk, Slot *to)
+ALWAYS_INLINE void chunk_copy_out(const Object *chunk, Slot *to)
 {
-    const Slot *words = chunk_words(chunk);
-    const HeapRef *reference =
-        chunk_references(chunk) + ((const MirrorLayout *)chunk)->static_reference_count;
+    const Slot *words = chunk_words(chunk), *end = (const Slot *)chunk_header(chunk);
+    const HeapRef *reference = chunk_references(chunk);
+    size_t count = chunk_word_count(chunk);
+    memcpy(to, words, count * sizeof *words);
     RefEncoding encoding = object_ref_encoding;
-    memcpy(to, words, chunk_word_count(chunk) * sizeof *words);
-    for (size_t root = chunk_header(chunk)->last_root; root; root = words[root].bits)
-        to[root].object = ref_decode_by(encoding, *--reference);
+    for (const Slot *bitmap = words + count; bitmap != end; bitmap++, to += CHUNK_BITMAP_BITS)
+        for (uint64_t bits = bitmap->bits; bits; bits &= bits - 1)
+            to[__builtin_ctzll(bits)].object = ref_decode_by(encoding, *reference++);
 }

@@ -35,7 +35,7 @@ ALWAYS_INLINE void push_entry(Thread *thread, ContinuationActivation *entry, Han
     entry->outer_pin_count = thread->pin_count;
     entry->outer_lock_origin = lock_origin(thread);
     entry->outer_lock_count = lock_saved_length(thread);
-    entry->is_virtual_thread = entry->is_unmounted = false;
+    entry->is_virtual_thread = false;
     activation_push(thread, &entry->base, ACTIVATION_CONTINUATION);
     thread->continuation = entry;
     thread->locks.origin = thread->locks.top;
@@ -71,7 +71,7 @@ static inline bool has_room_to_thaw(const Thread *thread, const Object *newest)
         preemption->resumed(thread, preemption);
 }
 
-void continuation_enter(Thread *thread, Handle continuation, bool is_virtual_thread)
+ALWAYS_INLINE void enter(Thread *thread, Handle continuation, bool is_virtual_thread)
 {
     Object *newest = KNOWN_REF(*continuation.root, Continuation_tail);
     if (newest) {
@@ -88,19 +88,17 @@ void continuation_enter(Thread *thread, Handle continuation, bool is_virtual_thr
     push_entry(thread, &entry, continuation);
     entry.is_virtual_thread = is_virtual_thread;
     thread->pin_count = 0;
-    if (__builtin_setjmp(entry.exit) != 0) {
-        if (UNLIKELY(!entry.is_unmounted))
-            thaw_all(thread, (Slot){0});
-    } else if (newest) {
+    if (newest) {
         adopt_chunks(&entry, newest);
         KNOWN_STORE(thread, *continuation.root, Continuation_tail, NULL);
         if (UNLIKELY(chunk_suspension(newest)))
             end_suspension(thread, newest);
-        thaw_all(thread, (Slot){0});
     } else {
         Slot arguments[ADAPTER_OVERREAD] = {{.object = *continuation.root}};
-        adapter_call(thread, known_upcalls[UPCALL_Continuation_enter], arguments);
+        stub_call_freezable(adapter_call, known_upcalls[UPCALL_Continuation_enter],
+                            (Slot){(uintptr_t)arguments});
     }
+    thaw_all(thread, &entry, (Slot){0});
     /* A virtual thread that has ended gives up the monitors that its native code forgot, as any thread does.
      */
     if (UNLIKELY(lock_saved_length(thread) != entry.outer_lock_count) && is_virtual_thread &&
@@ -108,6 +106,37 @@ void continuation_enter(Thread *thread, Handle continuation, bool is_virtual_thr
         lock_exit_all(thread);
     thread->pin_count = entry.outer_pin_count;
     pop_entry(thread, &entry);
+}
+
+/* Each frame on either side of a switch costs a return that the processor mispredicts. The library's
+ * assertions make `run` and `yield0` look too large to inline. AddressSanitizer must see the call of
+ * stub_leave_continuation. */
+static void prepare_for_compiled_code(void)
+{
+    const Class *class = known_classes[KNOWN_Continuation];
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (method->name == SYMBOL("run") || method->name == SYMBOL("yield0"))
+            method->traits |= METHOD_FORCE_INLINE;
+        else if (method->name == SYMBOL("enterSpecial"))
+            method->entry = stub_enter_continuation;
+        else if (method->name == SYMBOL("doYield") && !__has_feature(address_sanitizer))
+            method->entry = stub_yield;
+    }
+}
+
+void continuation_enter(Thread *thread, Handle continuation, bool is_virtual_thread)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_compiled_code);
+    enter(thread, continuation, is_virtual_thread);
+}
+
+void continuation_enter_from_compiled(Thread *thread, Method *method, Slot *arguments)
+{
+    NativeActivation activation = {.method = method, .arguments = arguments};
+    activation_push(thread, &activation.base, ACTIVATION_NATIVE);
+    enter(thread, (Handle){&arguments[0].object}, arguments[2].i);
+    activation_pop(thread, &activation.base);
 }
 
 /* Unmounting */
@@ -181,20 +210,13 @@ ALWAYS_INLINE void drop_frames(Thread *thread)
     thread->handles.top = entry->handles_top;
 }
 
-[[noreturn]] static void jump_to_entry(Thread *thread)
-{
-    __builtin_longjmp(thread->continuation->exit, 1);
-}
-
-[[noreturn]] ALWAYS_INLINE void unmount(Thread *thread, Object *newest, Preemption *preemption)
+/* The caller goes on to stub_leave_continuation. */
+ALWAYS_INLINE void unmount(Thread *thread, Object *newest)
 {
     ContinuationActivation *entry = thread->continuation;
     drop_frames(thread);
+    entry->frozen = NULL;
     KNOWN_STORE(thread, *entry->continuation.root, Continuation_tail, newest);
-    entry->is_unmounted = true;
-    if (preemption)
-        preemption->unmounted(thread, preemption);
-    jump_to_entry(thread);
 }
 
 /* Freezes with a Suspension, which takes over the continuation's locks. Returns only if the heap is full. */
@@ -205,15 +227,20 @@ ALWAYS_INLINE void drop_frames(Thread *thread)
     Handle locks = handle_new(thread, length ? allocate_objects_quietly(thread, (int32_t)length) : NULL);
     Suspension suspension = {preemption, preemption ? freeze_running_native(thread) : NULL,
                              lock_depth(thread)};
-    Object *newest = !length || handle_get(locks) ? freeze_frames(thread, &suspension, locks) : NULL;
+    Object *newest = !length || handle_get(locks) ? preemption ? freeze_in_runtime(thread, &suspension, locks)
+                                                               : freeze_for_yield(thread, &suspension, locks)
+                                                  : NULL;
     if (!newest)
         return;
     if (length)
         lock_save(thread, handle_get(locks), 0);
-    unmount(thread, newest, preemption);
+    unmount(thread, newest);
+    if (preemption)
+        preemption->unmounted(thread, preemption);
+    stub_leave_continuation();
 }
 
-Pinning continuation_yield(Thread *thread)
+Pinning continuation_yield_from_compiled(Thread *thread)
 {
     const ContinuationActivation *entry = thread->continuation;
     if (UNLIKELY(!entry))
@@ -229,12 +256,22 @@ Pinning continuation_yield(Thread *thread)
     if (UNLIKELY(state.lock_count != entry->outer_lock_count)) {
         suspend(thread, NULL);
     } else {
-        Object *newest = freeze_frames(thread, NULL, NULL_HANDLE);
-        if (LIKELY(newest))
-            unmount(thread, newest, NULL);
+        Object *newest = freeze_for_yield(thread, NULL, NULL_HANDLE);
+        if (LIKELY(newest)) {
+            unmount(thread, newest);
+            return NOT_PINNED;
+        }
     }
     exception_throw_out_of_memory(thread, "Java heap space");
     return NOT_PINNED;
+}
+
+Pinning continuation_yield(Thread *thread)
+{
+    Pinning pinning = continuation_yield_from_compiled(thread);
+    if (!pinning && !thread->exception)
+        stub_leave_continuation();
+    return pinning;
 }
 
 /* A virtual thread's frames are not on the stack yet while Preemption.resumed runs. */
@@ -281,8 +318,8 @@ Slot continuation_stress_call(Thread *thread, Method *method, const Slot *argume
 {
     ContinuationActivation entry;
     push_entry(thread, &entry, NULL_HANDLE);
-    Slot result = __builtin_setjmp(entry.exit) == 0 ? hooks.interpreter.run(thread, method, arguments)
-                                                    : thaw_all(thread, (Slot){0});
+    Slot result = stub_call_freezable(hooks.interpreter.run, method, (Slot){(uintptr_t)arguments});
+    result = thaw_all(thread, &entry, result);
     pop_entry(thread, &entry);
     return result;
 }
@@ -299,10 +336,10 @@ void continuation_stress_point(Thread *thread)
         thread->calls_from_c != entry->calls_from_c || thread->is_in_reserved_zone ||
         entry->frozen_words * sizeof(Slot) > thread->stack_size / 4)
         return;
-    Object *newest = freeze_frames(thread, NULL, NULL_HANDLE);
+    Object *newest = freeze_in_runtime(thread, NULL, NULL_HANDLE);
     if (!newest)
         return;
     adopt_chunks(entry, newest);
     drop_frames(thread);
-    jump_to_entry(thread);
+    stub_leave_continuation();
 }

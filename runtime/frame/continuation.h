@@ -26,6 +26,11 @@ void continuation_enter(Thread *thread, Handle continuation, bool is_virtual_thr
  */
 Pinning continuation_yield(Thread *thread);
 
+/* The same two for the stubs through which compiled code calls them. If the second has frozen the
+ * continuation, it returns NOT_PINNED, and its caller must go on to stub_leave_continuation. */
+void continuation_enter_from_compiled(Thread *thread, Method *method, Slot *arguments);
+Pinning continuation_yield_from_compiled(Thread *thread);
+
 /* hooks.preempt. */
 void continuation_preempt(Thread *thread, Preemption *preemption);
 

@@ -149,9 +149,10 @@ struct Thread {
     /* Other threads may use the rest at any time, so it outlasts the thread. */
     alignas(64) pthread_mutex_t poll_lock; /* for changing `poll` and the limits, and for handshakes */
     struct Handshake *handshakes;
-    _Atomic uint32_t answers; /* a futex, bumped when it stops running or serves a handshake on request */
-    Event permit;             /* of LockSupport.park */
-    Event wakeup;             /* ends a sleep or a wait */
+    _Atomic uint32_t answers;     /* a futex, bumped when it stops running or serves a handshake on request */
+    Event permit;                 /* of LockSupport.park */
+    Event wakeup;                 /* ends a sleep or a wait */
+    struct PlanCache *plan_cache; /* private to frame/freeze.c; NULL until the first freeze */
 };
 
 /* NULL on a thread that is not attached. Safe in a signal handler.

@@ -8,6 +8,7 @@
 
 #include "runtime/code/convention.h"
 #include "runtime/frame/adapter.h"
+#include "runtime/frame/continuation.h"
 #include "runtime/frame/deoptimize.h"
 #include "runtime/frame/thaw.h"
 #include "runtime/frame/unwind.h"
@@ -331,10 +332,20 @@ STUB void stub_diverted_return(void)
             : : OPERANDS, [function] "Ws"(deoptimize_at_return), [transfer] "Ws"(transfer));
 }
 
-/* Afterwards the frame pointer is the link of the newest frame's callee, as if this were the stub that it called. */
-#define THAW \
+#define CONTINUATION_OPERANDS \
+    OPERANDS, [continuation] "i"(offsetof(Thread, continuation)), \
+    [continuation_exit] "i"(offsetof(ContinuationActivation, exit)), [entry_limit] "i"(offsetof(Thread, entry_limit)), \
+    [interpret] "Ws"(stub_interpret), [thaw] "Ws"(thaw_compiled)
+
+#define LINK_AS_CONTINUATION_EXIT \
     "push %%rbp\n" \
     "mov %%rsp, %%rbp\n" \
+    "mov %%gs:%c[continuation], %%rax\n" \
+    "mov %%rbp, %c[continuation_exit](%%rax)\n"
+
+/* Afterwards the frame pointer is the link of the newest frame's callee, as if this were the stub that it called. */
+#define THAW \
+    LINK_AS_CONTINUATION_EXIT \
     "sub %%r13, %%rsp\n" \
     "mov %%gs:%c[self], %%rdi\n" \
     "mov %%r12, %%rsi\n" \
@@ -352,14 +363,80 @@ STUB JAVA_CONVENTION ResultRegisters stub_thaw_in_call(const Object *, size_t, u
             "leave\n"
             "pop %%r11\n"
             "jmp *%%r11\n"
-            : : OPERANDS, [thaw] "Ws"(thaw_compiled), [unwind] "Ws"(unwind));
+            : : CONTINUATION_OPERANDS, [unwind] "Ws"(unwind));
 }
 
 /* No C function has kept the lasting registers for this frame, so they are loaded too. */
 STUB JAVA_CONVENTION ResultRegisters stub_thaw_in_stub(const Object *, size_t)
 {
     __asm__(THAW LASTING_GENERALS(LOAD) UNWIND_IF_THROWN LOAD(rax, 0) RESTORE_AND_RETURN
-            : : OPERANDS, [thaw] "Ws"(thaw_compiled), [unwind] "Ws"(unwind_preserving));
+            : : CONTINUATION_OPERANDS, [unwind] "Ws"(unwind_preserving));
+}
+
+STUB JAVA_CONVENTION Slot stub_call_freezable(const void *, const void *, Slot)
+{
+    __asm__(LINK_AS_CONTINUATION_EXIT
+            "mov %%gs:%c[self], %%rdi\n"
+            "mov %%r13, %%rsi\n"
+            "mov %%r14, %%rdx\n"
+            "call *%%r12\n"
+            "leave\n"
+            "ret\n"
+            : : CONTINUATION_OPERANDS);
+}
+
+STUB void stub_leave_continuation(void)
+{
+    __asm__("mov %%gs:%c[continuation], %%rax\n"
+            "mov %c[continuation_exit](%%rax), %%rbp\n"
+            "xor %%eax, %%eax\n"
+            "xorps %%xmm0, %%xmm0\n"
+            "leave\n"
+            "ret\n"
+            : : CONTINUATION_OPERANDS);
+}
+
+/* As a compiled method begins. */
+#define CHECK_ENTRY_LIMIT \
+    "cmp %%gs:%c[entry_limit], %%rsp\n" \
+    "jb %c[interpret]\n"
+
+STUB void stub_enter_continuation(void)
+{
+    __asm__(CHECK_ENTRY_LIMIT LINK(arguments) STORE(r13, 0) STORE(r14, 1) STORE(r15, 2) PUBLISH_EXIT
+            "mov %%gs:%c[self], %%rdi\n"
+            "mov %%r12, %%rsi\n"
+            "mov %%rsp, %%rdx\n"
+            "call %c[function]\n"
+            UNWIND_IF_THROWN
+            "leave\n"
+            "ret\n"
+            : : CONTINUATION_OPERANDS, [arguments] "i"(4 * sizeof(Slot)), [unwind] "Ws"(unwind),
+                [function] "Ws"(continuation_enter_from_compiled));
+}
+
+/* A continuation that parks in a loop has as many frames now as it was thawed with. So the processor's stack of return
+ * addresses has just one too many: that of this call. Leaving by `ret` drops it, and the carrier's returns are then
+ * predicted. */
+STUB void stub_yield(void)
+{
+    __asm__(CHECK_ENTRY_LIMIT
+            "push %%rbp\n"
+            "mov %%rsp, %%rbp\n"
+            PUBLISH_EXIT
+            "mov %%gs:%c[self], %%rdi\n"
+            "call %c[function]\n"
+            UNWIND_IF_THROWN
+            "test %%eax, %%eax\n"
+            "jnz 1f\n"
+            "lea %c[leave](%%rip), %%rax\n"
+            "push %%rax\n"
+            "ret\n"
+            "1:\n"
+            "leave\n"
+            "ret\n"
+            : : CONTINUATION_OPERANDS, [unwind] "Ws"(unwind), [leave] "Ws"(stub_leave_continuation),
+                [function] "Ws"(continuation_yield_from_compiled));
 }
 
 STUB void stub_thawed_return(void)

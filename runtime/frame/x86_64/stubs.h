@@ -82,6 +82,18 @@ static inline ResultRegisters stub_run_thawed(const Object *chunk, size_t word_c
                                 : stub_thaw_in_call(chunk, size, result.bits);
 }
 
+/* Calls a function of the thread and up to two more words, which runs frames of the innermost continuation.
+ * This and the two stubs above make their link the continuation's `exit`. */
+JAVA_CONVENTION Slot stub_call_freezable(const void *function, const void *first, Slot second);
+
+/* Returns zero from whichever of the three is the `exit`. */
+[[noreturn]] void stub_leave_continuation(void);
+
+/* Method.entry of Continuation.enterSpecial and doYield. They call continuation_enter_from_compiled and
+ * continuation_yield_from_compiled, and so spare a switch the adapter's work and its mispredicted returns. */
+void stub_enter_continuation(void);
+void stub_yield(void);
+
 /* Where a stub goes when it does not return to its caller. It pops all frames up to and including the one
  * whose link is `link`, and jumps to `target` in place of that link's return address. With no target it keeps
  * the link, calls adapter_resume as the body of that frame, and returns the result to the frame's caller. */

@@ -57,7 +57,8 @@ public class Continuations {
         pinned("an initialiser", () -> new Initialised());
         pinned("a lock", () -> {
             synchronized (log) {
-                Continuation.yield(OUTER);
+                // HotSpot 25 lets any continuation take a lock along, and Kiln only a virtual thread's.
+                if (Runtime.version().feature() == 21) Continuation.yield(OUTER);
             }
             Continuation.yield(OUTER);
         });
