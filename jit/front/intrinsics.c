@@ -180,6 +180,13 @@ static bool ignore_call(Parser *, ParsedCall *)
     return true;
 }
 
+/* The object is allocated, so that a walk of the stack finds it, and nothing else is done. */
+static bool let_escape(Parser *p, ParsedCall *call)
+{
+    build_node(p->b, IR_BLACKHOLE, IR_VOID, NODES(call->arguments[0]));
+    return true;
+}
+
 static bool reachability_fence(Parser *p, ParsedCall *call)
 {
     build_node(p->b, IR_KEEP_ALIVE, IR_VOID, NODES(call->arguments[0]));

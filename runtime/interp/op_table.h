@@ -111,6 +111,7 @@
 #define SHORTCUTS(EACH, X) \
     EACH(X, OBJECT_GET_CLASS, get_class, false) \
     EACH(X, CURRENT_THREAD, current_thread, false) \
+    EACH(X, SCOPED_VALUE_CACHE, scoped_value_cache, false) \
     EACH(X, REQUIRE_NON_NULL, require_non_null, true) \
     EACH(X, CHECK_INDEX, check_bounds, true) \
     EACH(X, FLOAT_TO_BITS, same_bits, false) \

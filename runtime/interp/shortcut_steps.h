@@ -77,6 +77,11 @@ ALWAYS_INLINE bool current_thread(const Machine *m, uint64_t *result)
     return give(result, (uintptr_t)m->thread->current);
 }
 
+ALWAYS_INLINE bool scoped_value_cache(const Machine *m, uint64_t *result)
+{
+    return give(result, (uintptr_t)m->thread->scoped_value_cache);
+}
+
 ALWAYS_INLINE bool check_bounds(const Machine *m, uint64_t *result)
 {
     int32_t index = argument(m, 0).i;

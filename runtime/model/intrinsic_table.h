@@ -98,6 +98,7 @@
     METHOD(SCOPED_VALUE_CACHE, "java/lang/Thread", "scopedValueCache", NULL, NEW_IN(21, NATIVE), NULL, IR(scoped_value_cache)) \
     METHOD(SET_SCOPED_VALUE_CACHE, "java/lang/Thread", "setScopedValueCache", NULL, NEW_IN(21, NATIVE), NULL, \
            IR(set_thread_root, offsetof(Thread, scoped_value_cache))) \
+    METHOD(ENSURE_MATERIALIZED, "java/lang/Thread", "ensureMaterializedForStackWalk", NULL, NEW_IN(21, NATIVE), NULL, IR(let_escape)) \
     METHOD(PIN, "jdk/internal/vm/Continuation", "pin", NULL, NEW_IN(21, NATIVE), NULL, IR(change_pin_count, 1)) \
     METHOD(UNPIN, "jdk/internal/vm/Continuation", "unpin", NULL, NEW_IN(21, NATIVE), NULL, IR(change_pin_count, -1)) \
     METHOD(NOTIFY_JVMTI, "java/lang/VirtualThread", "notifyJvmti*", NULL, NEW_IN(21, NATIVE), NULL, IR(ignore_call)) \

@@ -399,6 +399,8 @@
     X(DirectByteBuffer, address, "address", "()J", INSTANCE, SINCE(17), OPTIONAL) \
     X(Buffer, capacity, "capacity", "()I", INSTANCE, SINCE(17), OPTIONAL) \
     X(Continuation, enter, "enter", "(Ljdk/internal/vm/Continuation;Z)V", STATIC, SINCE(21), REQUIRED) \
+    X(StackTraceElement, of, "of", \
+      "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;", STATIC, SINCE(25), REQUIRED) \
     X(ThreadDumper, dumpThreads, "dumpThreads", "(Ljava/lang/String;Z)[B", STATIC, SINCE(21), OPTIONAL) \
     X(ThreadDumper, dumpThreadsToJson, "dumpThreadsToJson", "(Ljava/lang/String;Z)[B", STATIC, SINCE(21), OPTIONAL) \
     X(AbstractStackWalker, doStackWalk, "doStackWalk", \

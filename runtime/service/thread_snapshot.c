@@ -156,6 +156,8 @@ static BlockerType blocker_type(ThreadStatus status)
 static Object *new_snapshot(Thread *thread, const Snapshot *snapshot)
 {
     Handle trace = handle_new(thread, stack_trace_of_snapshot(thread, &snapshot->trace));
+    if (!thread->exception) /* has the library decide which parts of each frame to print */
+        call_library(thread, UPCALL_StackTraceElement_of, ARGUMENTS({.handle = trace}));
     Handle locks = handle_new(thread, thread->exception ? NULL : new_locks(thread, snapshot));
     Class *class = thread->exception ? NULL : call_load_known_class(thread, KNOWN_ThreadSnapshot);
     Object *result = class ? allocate_instance(thread, class) : NULL;

@@ -1,6 +1,7 @@
 // What the thread bean, Thread.print, Thread.dump_to_file and a heap dump say of virtual threads and their carriers.
 // releases: 21 25
-// modes: default compiled
+// modes: default quick
+// slow: compiled
 // flags: -Djdk.virtualThreadScheduler.parallelism=6
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
