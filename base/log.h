@@ -27,6 +27,7 @@
     X(INTRINSICS, "intrinsics") \
     X(LOGGING, "logging") \
     X(LOCKS, "locks") \
+    X(REDEFINITION, "redefine,class,load") \
     X(SAFEPOINT, "safepoint")
 // clang-format on
 

@@ -8,3 +8,9 @@ uint16_t annotations_for_vm(const ClassFile *file, Attribute body);
 
 /* The pool index of the text in a field's @Contended("text"), or 0 if it gives none. */
 uint16_t annotation_contended_tag(const ClassFile *file, const FieldInfo *field);
+
+typedef uint16_t AnnotationRenumbering(void *context, uint16_t index);
+
+/* Replaces each pool index in `bytes`, the body of one of the four attributes that reflection parses. */
+void annotation_renumber(AttributeKind kind, uint8_t *bytes, uint32_t length, AnnotationRenumbering *renumber,
+                         void *context);

@@ -16,6 +16,7 @@ classfile_library = static_library('classfile', files(
   'null_message.c',
   'retention.c',
   'return_address.c',
+  'revision.c',
   'subroutine.c',
   'symbol.c',
   'type_check_frames.c',

@@ -11,6 +11,7 @@
 #include "runtime/frame/fault.h"
 #include "runtime/interp/inspect.h"
 #include "runtime/interp/interpreter.h"
+#include "runtime/interp/obsolete.h"
 #include "runtime/invoke/invoke.h"
 #include "runtime/invoke/stand_in.h"
 #include "runtime/jni/invocation.h"
@@ -55,6 +56,7 @@ const Hooks hooks = {
     .interpreter.lock_floor = interpreter_lock_floor,
     .interpreter.run = interpreter_run,
     .interpreter.resume = interpreter_resume,
+    .interpreter.retire_methods = obsolete_retire_methods,
     .interpreter.thaw = interpreter_thaw,
 
     .tier_policy.called = jit_on_call,

@@ -223,6 +223,8 @@ static Outcome install(Compilation *compilation, Product product)
 
     product.contents.objects = compilation->objects.at;
     product.contents.object_count = compilation->objects.count;
+    product.contents.bodies = compilation->bodies.at;
+    product.contents.body_count = compilation->bodies.count;
     product.contents.assumptions = compilation->assumptions.at;
     product.contents.assumption_count = compilation->assumptions.count;
     code_describe(product.code, &product.contents);

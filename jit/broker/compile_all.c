@@ -30,14 +30,14 @@ static void resolve_all(Thread *thread, Method *method)
         else if (opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD)
             resolve_field(thread, method, instruction.index, opcode);
         else if (opcode == OP_LDC)
-            resolve_constant(thread, method->holder, instruction.index, &(BasicType){0}, &(Slot){0});
+            resolve_constant(thread, method->version, instruction.index, &(BasicType){0}, &(Slot){0});
         else if (opcode_info[opcode].flags & OPF_POOL)
-            resolve_class(thread, method->holder, instruction.index);
+            resolve_class(thread, method->version, instruction.index);
         exception_take(thread);
     }
     for (uint32_t i = 0; i < code->handler_count; i++) {
         if (code->handlers[i].catch_type)
-            resolve_class(thread, method->holder, code->handlers[i].catch_type);
+            resolve_class(thread, method->version, code->handlers[i].catch_type);
         exception_take(thread);
     }
 }

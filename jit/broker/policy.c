@@ -53,7 +53,7 @@ void tiering_request(Thread *thread, Request request)
     /* Compiled callers do what Object.<init> does themselves. */
     if (!method->tiering->has_failed[request.tier] && method->intrinsic != INTRINSIC_OBJECT_INIT &&
         method->info && !(method->traits & METHOD_NEVER_COMPILED) &&
-        (request.osr_bci == NOT_OSR || flags.UseOnStackReplacement) &&
+        (request.osr_bci == NOT_OSR ? !method->is_obsolete : flags.UseOnStackReplacement) &&
         !compiler_command_forbids_compiling(method))
         tiering_submit(thread, request);
 }
@@ -127,7 +127,7 @@ static Tiering *warm_up(Method *method)
     Profile *none = NULL;
     atomic_compare_exchange_strong(&method->profile, &none, profile_new(method));
     atomic_compare_exchange_strong(&method->tiering, &tiering,
-                                   class_alloc_metadata(method->holder, sizeof *tiering));
+                                   method_alloc_metadata(method, sizeof *tiering));
     return flags.UseInterpreter ? NULL : method->tiering;
 }
 
@@ -255,7 +255,7 @@ static ContextProfile *context_profile_for(Method *method, Tier tier)
 {
     Tiering *tiering = method->tiering;
     if (tier == TIER_PROFILING && !tiering->context_profile)
-        tiering->context_profile = class_alloc_metadata(method->holder, sizeof(ContextProfile));
+        tiering->context_profile = method_alloc_metadata(method, sizeof(ContextProfile));
     return tiering->context_profile;
 }
 

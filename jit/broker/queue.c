@@ -2,12 +2,13 @@
 #include "base/flags.h"
 #include "jit/broker/tiering.h"
 #include "jit/llvm/llvm.h"
+#include "runtime/model/version.h"
 #include "runtime/thread/mutex.h"
 #include "runtime/thread/registry.h"
 
 typedef struct Waiting {
     Request request;
-    Handle class_root; /* the mirror of a class that could be unloaded */
+    Handle class_root; /* the method's version_root, if it has one */
     uint32_t heat_seen;
     float recent_heat;
 } Waiting;
@@ -187,8 +188,8 @@ static void serve(Thread *thread, void *argument)
 
 static void add(Queue *queue, Request request)
 {
-    const Class *holder = request.method->holder;
-    Handle class_root = class_is_permanent(holder) ? NULL_HANDLE : handle_new_global(holder->mirror);
+    Object *root = version_root(request.method->version);
+    Handle class_root = root ? handle_new_global(root) : NULL_HANDLE;
     VECTOR_PUSH(waiting_for[request.tier], (Waiting){request, class_root, request.method->tiering->heat, 1});
     queue->length++;
     *queued_flag(request) = true;

@@ -32,7 +32,7 @@ const char *wording_method(Arena *arena, const Method *method)
 
 const char *wording_line(Arena *arena, Method *method, uint32_t bci)
 {
-    const Symbol *file = attribute_source_file(method->holder->file);
+    const Symbol *file = attribute_source_file(method->version->file);
     const char *source = file ? file->text : wording_method(arena, method);
     int line = method->info && method_has_bytecode(method) ? method_line_number(method, bci) : -1;
     return line < 0 ? source : message_format(arena, "%s:%d", source, line);

@@ -40,11 +40,16 @@ static void emit_blackhole(Parser *p, const ParsedCall *call)
 
 void invoke_exactly(Parser *p, ParsedCall *call)
 {
+    Compilation *compilation = p->front->compilation;
+    Method *declared = call->method;
+    call->method = compilation_method_to_run(compilation, declared);
     if (compiler_command_makes_blackhole(call->method)) {
         emit_blackhole(p, call);
         return;
     }
+    Method *method = call->method;
     if (invoke_intrinsify(p, call)) {
+        compilation_use_body(compilation, method);
         tally_add(p->b->graph, GAIN_INTRINSIC);
         return;
     }
@@ -54,17 +59,18 @@ void invoke_exactly(Parser *p, ParsedCall *call)
     invoke_report_inlining(p, call->method, objection ? objection : "inlined");
     if (!objection) {
         tally_add(p->b->graph, GAIN_INLINED);
+        compilation_use_body(compilation, method);
         invoke_inline(p, call);
         return;
     }
-    compilation_hold_class(p->front->compilation, call->method->holder);
-    invoke_emit(p, call, build_pointer(p->b, call->method));
+    compilation_hold_class(compilation, declared->holder);
+    invoke_emit(p, call, build_pointer(p->b, declared));
 }
 
 static ParsedCall pop_arguments(Parser *p, const CallTarget *target)
 {
     const Instruction *instruction = &p->instruction;
-    const char *descriptor = constant_member_descriptor(p->method->holder->file, instruction->index);
+    const char *descriptor = constant_member_descriptor(p->method->version->file, instruction->index);
     uint32_t slots = descriptor_parameter_slots(descriptor) +
                      (instruction->opcode != OP_INVOKESTATIC && instruction->opcode != OP_INVOKEDYNAMIC);
     p->values.depth -= slots;

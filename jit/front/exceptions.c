@@ -36,7 +36,7 @@ static void try_handlers(Parser *p, Node *exception)
     const FlowBlock *block = p->block->flow;
     for (uint32_t i = 0; i < block->handler_count && p->b->block; i++) {
         const ExceptionHandler *handler = &p->code->handlers[block->handlers[i]];
-        Class *class = handler->catch_type ? pool_class(p->method->holder, handler->catch_type) : NULL;
+        Class *class = handler->catch_type ? pool_class(p->method->version, handler->catch_type) : NULL;
         if (!handler->catch_type) {
             enter_handler(p, handler, exception);
         } else if (!class) {

@@ -137,8 +137,8 @@ void front_build(Compilation *compilation)
 {
     Arena *arena = &compilation->arena;
     Graph *graph = compilation->graph = graph_new(arena, compilation);
-    compilation->held_classes.arena = compilation->field_aliases.arena =
-        compilation->assumption_numbers.arena = arena;
+    compilation->held.arena = compilation->field_aliases.arena = compilation->assumption_numbers.arena =
+        arena;
     compilation->nodes_by_address.arena = arena;
     Front front = {.compilation = compilation,
                    .builder = {graph, graph->entry, NULL},

@@ -64,7 +64,7 @@ static void parse_pool_constant(Parser *p)
 {
     BasicType type;
     Slot value;
-    if (pool_constant(p->method->holder, p->instruction.index, &type, &value))
+    if (pool_constant(p->method->version, p->instruction.index, &type, &value))
         parser_push(p, parser_constant_of_slot(p, type, value));
     else
         parser_deoptimize(p, FAILURE_UNRESOLVED);

@@ -159,7 +159,7 @@ void parse_allocation(Parser *p)
 {
     const Instruction *instruction = &p->instruction;
     Class *class = instruction->opcode == OP_NEWARRAY ? known_primitive_arrays[instruction->index]
-                                                      : pool_class(p->method->holder, instruction->index);
+                                                      : pool_class(p->method->version, instruction->index);
     if (class && instruction->opcode == OP_ANEWARRAY)
         class = class->array_class;
     /* A class that is not linked has no layout for sure, and is not in the hierarchy. */

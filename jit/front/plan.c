@@ -177,10 +177,10 @@ static void find_loops(Arena *arena, Plan *plan)
 Plan *plan_method(Arena *arena, ProfileView profiles, uint32_t entry_bci)
 {
     Method *method = profiles.method;
-    compilation_hold_class(profiles.compilation, method->holder);
+    compilation_hold_version(profiles.compilation, method->version);
     COMPILATION_LEAVES_HEAP(profiles.compilation);
     Plan *plan = ARENA_NEW(arena, Plan);
-    plan->flow = flow_analyse(arena, method->holder->file, method_bytecode(method));
+    plan->flow = flow_analyse(arena, method->version->file, method_bytecode(method));
     plan->profiles = profiles;
     uint32_t flow_count = plan->flow->block_count, entry_index = flow_block_index(plan->flow, entry_bci);
     plan->opens_phase = ARENA_ARRAY(arena, uint32_t, flow_count);

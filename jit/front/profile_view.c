@@ -66,7 +66,7 @@ float profile_view_branch_probability(ProfileView profiles, uint32_t bci)
 static void *counts_to_fill(ProfileView profiles, uint32_t bci, size_t size)
 {
     SharedMap *places = &profiles.compilation->context_profile->places;
-    Metaspace *space = profiles.compilation->method->holder->space;
+    Metaspace *space = profiles.compilation->method->version->space;
     uintptr_t key = place_key(profiles, bci);
     void *counts = shared_map_get(places, key);
     return counts ? counts

@@ -64,7 +64,7 @@ static void parse_unresolved_test(Parser *p, Node *value)
 void parse_type_test(Parser *p)
 {
     Node *value = parser_pop(p, 1);
-    Class *class = pool_class(p->method->holder, p->instruction.index);
+    Class *class = pool_class(p->method->version, p->instruction.index);
     if (!class) {
         parse_unresolved_test(p, value);
         return;

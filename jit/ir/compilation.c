@@ -4,6 +4,7 @@
 #include "classfile/class_file.h"
 #include "jit/ir/builder.h"
 #include "runtime/model/loader.h"
+#include "runtime/model/version.h"
 #include "runtime/object/reflected.h"
 #include "runtime/thread/safepoint.h"
 
@@ -68,14 +69,50 @@ Object *compilation_object_of(const Compilation *compilation, const Node *node)
     return handle_get(compilation->objects.at[node->index]);
 }
 
+static bool is_new_to(Compilation *compilation, const void *subject)
+{
+    if (map_get(&compilation->held, (uintptr_t)subject))
+        return false;
+    map_put(&compilation->held, (uintptr_t)subject, compilation);
+    return true;
+}
+
+static void hold_root(Compilation *compilation, Object *const *root)
+{
+    if (root && is_new_to(compilation, (const void *)root)) {
+        COMPILATION_SEES_HEAP(compilation);
+        compilation_object(compilation, *root);
+    }
+}
+
 Class *compilation_hold_class(Compilation *compilation, Class *class)
 {
-    if (class && !class_is_permanent(class) && !map_get(&compilation->held_classes, (uintptr_t)class)) {
-        map_put(&compilation->held_classes, (uintptr_t)class, class);
-        COMPILATION_SEES_HEAP(compilation);
-        compilation_object(compilation, class->mirror);
-    }
+    if (class)
+        hold_root(compilation, class->shape.class_root);
     return class;
+}
+
+void compilation_hold_version(Compilation *compilation, const ClassVersion *version)
+{
+    hold_root(compilation, version->root);
+}
+
+Method *compilation_method_to_run(Compilation *compilation, Method *method)
+{
+    if (!method->is_obsolete)
+        return method;
+    COMPILATION_SEES_HEAP(compilation);
+    method = method_to_run(method);
+    compilation_hold_version(compilation, method->version);
+    return method;
+}
+
+void compilation_use_body(Compilation *compilation, const Method *method)
+{
+    if (!method_has_bytecode(method) || !is_new_to(compilation, method))
+        return;
+    compilation_hold_version(compilation, method->version);
+    ARENA_PUSH(&compilation->arena, compilation->bodies, method);
 }
 
 Code *compilation_new_code(Compilation *compilation, uint32_t size)

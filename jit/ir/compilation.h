@@ -59,8 +59,9 @@ struct Compilation {
     Map nodes_by_address; /* as the objects lay after `addresses_as_of` safepoints */
     uint32_t addresses_as_of;
     VECTOR(Assumption) assumptions;
-    Map assumption_numbers; /* by hash: an index plus one */
-    Map held_classes;
+    Map assumption_numbers;        /* by hash: an index plus one */
+    VECTOR(const Method *) bodies; /* see Code */
+    Map held;                      /* the classes, versions and bodies that have been noted */
     Map field_aliases;
     uint32_t inlined_bytes;
     bool has_scoped_access; /* see Code */
@@ -96,6 +97,15 @@ Object *compilation_object_of(const Compilation *compilation, const Node *node);
 
 /* Keeps `class` loaded, and makes the code invalid when it is later unloaded. */
 Class *compilation_hold_class(Compilation *compilation, Class *class);
+
+/* The same for the version that a method belongs to. */
+void compilation_hold_version(Compilation *compilation, const ClassVersion *version);
+
+/* method_to_run, held. */
+Method *compilation_method_to_run(Compilation *compilation, Method *method);
+
+/* Notes that the code does `method`'s work itself, and so is wrong once that is redefined. */
+void compilation_use_body(Compilation *compilation, const Method *method);
 
 /* Room for the code. If there is none it returns NULL, and has set `failure`. */
 Code *compilation_new_code(Compilation *compilation, uint32_t size);

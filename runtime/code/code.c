@@ -8,6 +8,7 @@
 #include "runtime/code/convention.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/code/perf_map.h"
+#include "runtime/model/version.h"
 #include "runtime/thread/hooks.h"
 #include "runtime/thread/safepoint.h"
 
@@ -67,6 +68,7 @@ Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint
 static void free_code(Code *code)
 {
     dependency_unlink(code);
+    free((void *)code->bodies);
     site_table_free(&code->sites);
     code_cache_free(code->start, (size_t)code->size + 1);
     free(code);
@@ -109,6 +111,14 @@ static void unlist_osr(Code *code)
         map_remove(&osr_codes, (uintptr_t)code->method);
 }
 
+/* Callers name the declared Method, so its entry follows that of the one that runs in its place. */
+static void set_entry(Method *method, const void *entry)
+{
+    method->entry = entry;
+    if (!method->is_obsolete)
+        method_declared(method)->entry = entry;
+}
+
 static void retire(Code *code, bool is_replaced)
 {
     if (code->state != CODE_IN_USE)
@@ -118,7 +128,7 @@ static void retire(Code *code, bool is_replaced)
     if (code->osr_bci != NOT_OSR) {
         unlist_osr(code);
     } else if (code->method->code == code) {
-        code->method->entry = stub_address(STUB_INTERPRET);
+        set_entry(code->method, stub_address(STUB_INTERPRET));
         code->method->code = NULL;
     }
     hooks.tier_policy.retired(code, is_replaced);
@@ -137,6 +147,22 @@ void code_invalidate(Code *code)
     code->state = CODE_INVALID;
     dependency_unlink(code);
     has_unswept_invalid = true;
+}
+
+/* OSR code of an obsolete method is right, since it only carries on a frame that began before. */
+static bool has_obsolete_body(const Code *code)
+{
+    bool is_obsolete = code->osr_bci == NOT_OSR && code->method->is_obsolete;
+    for (uint32_t i = 0; i < code->body_count && !is_obsolete; i++)
+        is_obsolete = code->bodies[i]->is_obsolete;
+    return is_obsolete;
+}
+
+void code_invalidate_obsolete(void)
+{
+    VECTOR_EACH (code, installed)
+        if ((*code)->state != CODE_INVALID && has_obsolete_body(*code))
+            dependency_invalidate(*code, "a redefinition");
 }
 
 void code_abandon(Code *code)
@@ -173,7 +199,7 @@ static void put_to_use(Code *code)
     Code *replaced = code->osr_bci == NOT_OSR ? method->code : find_osr(method, code->osr_bci);
     code->state = CODE_IN_USE;
     if (code->osr_bci == NOT_OSR) {
-        method->entry = code->entry;
+        set_entry(method, code->entry);
         method->code = code;
     } else {
         code->next_osr = map_get(&osr_codes, (uintptr_t)method);
@@ -196,6 +222,10 @@ static bool is_crowded(void)
 void code_describe(Code *code, const CodeContents *contents)
 {
     code->entry = code->start + contents->entry_offset;
+    code->body_count = contents->body_count;
+    if (contents->body_count)
+        code->bodies = memcpy(c_heap_allocate(contents->body_count, sizeof(Method *)),
+                              (const void *)contents->bodies, contents->body_count * sizeof(Method *));
     code->sites = site_table_new(code->size, contents->sites, contents->site_count, contents->faults,
                                  contents->fault_count);
 }
@@ -212,7 +242,8 @@ bool code_install(Thread *thread, Code *code, const CodeContents *contents)
     code_cache_publish(code->start, code->size);
 
     code_lock();
-    bool holds = dependency_link(code, contents->assumptions, contents->assumption_count);
+    bool holds =
+        !has_obsolete_body(code) && dependency_link(code, contents->assumptions, contents->assumption_count);
     if (holds) {
         VECTOR_PUSH(installed, code);
         if (code->object_count)

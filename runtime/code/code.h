@@ -43,6 +43,8 @@ struct Code {
     Code *next_osr;
     bool has_scoped_access; /* it holds the body of a @Scoped method */
     bool is_on_stack;       /* found by the sweep that is under way */
+    uint32_t body_count;
+    const Method **bodies; /* the methods whose work it does itself, inlined or as intrinsics */
     uint32_t dependent_count;
     struct Dependent *dependents; /* one for each assumption, until it is invalid */
 };
@@ -57,6 +59,8 @@ typedef struct CodeContents {
     const Site *sites; /* in any order */
     uint32_t fault_count;
     const FaultSite *faults;
+    uint32_t body_count;
+    const Method *const *bodies;
     uint32_t assumption_count;
     const Assumption *assumptions;
 } CodeContents;
@@ -78,8 +82,8 @@ Code *code_new(Method *method, uint32_t id, uint8_t tier, uint32_t osr_bci, uint
 /* Frees new code that will not be installed after all. */
 void code_discard(Code *code);
 
-/* Copies the entry, the sites and the faults into new code. It can take long, and any thread may call, in any
- * state. */
+/* Copies the entry, the sites, the faults and the bodies into new code. It can take long, and any thread may
+ * call, in any state. */
 void code_describe(Code *code, const CodeContents *contents);
 
 /* Follows code_describe. Copies the rest of `contents`, and puts the code to use in place of any that the

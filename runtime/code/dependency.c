@@ -29,17 +29,6 @@ static Map call_site_dependents;
 static uintptr_t last_call_site;
 static Map field_dependents;
 
-/* The class after `class` in a walk of the tree under `root`, or NULL. */
-static Class *next_in_tree(const Class *root, const Class *class)
-{
-    if (class->first_subclass)
-        return class->first_subclass;
-    for (; class != root; class = class->super)
-        if (class->next_sibling)
-            return class->next_sibling;
-    return NULL;
-}
-
 static bool is_concrete(const Class *class)
 {
     return !(class->access & (ACC_ABSTRACT | ACC_INTERFACE));
@@ -56,7 +45,7 @@ static Method *unique_target(Class *root, const Method *method)
         (uint32_t)method->dispatch_index >= root->vtable_length)
         return NULL;
     Method *found = NULL;
-    for (Class *class = root; class; class = next_in_tree(root, class)) {
+    for (Class *class = root; class; class = class_next_in_tree(root, class)) {
         if (!is_concrete(class))
             continue;
         Method *target = class->vtable[method->dispatch_index];
@@ -69,7 +58,7 @@ static Method *unique_target(Class *root, const Method *method)
 
 static bool tree_has_finalizer(Class *root)
 {
-    for (Class *class = root; class; class = next_in_tree(root, class))
+    for (Class *class = root; class; class = class_next_in_tree(root, class))
         if (class->has_finalizer)
             return true;
     return false;
@@ -187,7 +176,7 @@ void dependency_unlink(Code *code)
     code->dependent_count = 0;
 }
 
-static void invalidate(Code *code, const char *cause)
+void dependency_invalidate(Code *code, const char *cause)
 {
     if (log_enabled(LOG_DEOPTIMIZATION, LOG_INFO)) {
         OWNED char *holder = class_external_name(code->method->holder);
@@ -226,7 +215,7 @@ static void check_dependents(Class *class, const Class *added)
         }
         while (survivor && survivor->code == dependent->code)
             survivor = survivor->previous;
-        invalidate(dependent->code, added->name->text);
+        dependency_invalidate(dependent->code, added->name->text);
     }
 }
 
@@ -239,7 +228,7 @@ static void add_implementor(Class *interface, Class *class)
         return;
     interface->implementor = sole ? interface : class;
     while (interface->dependents)
-        invalidate(interface->dependents->code, class->name->text);
+        dependency_invalidate(interface->dependents->code, class->name->text);
 }
 
 void dependency_add_class(Thread *thread, Class *class)
@@ -269,7 +258,7 @@ void dependency_add_class(Thread *thread, Class *class)
 static bool clear_list(Thread *thread, const Map *lists, uintptr_t key, const char *cause)
 {
     for (Dependent *dependent; key && (dependent = map_get(lists, key));)
-        invalidate(dependent->code, cause);
+        dependency_invalidate(dependent->code, cause);
     if (!code_awaits_sweep())
         return true;
     code_unlock();

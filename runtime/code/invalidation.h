@@ -12,6 +12,13 @@ void code_unlock(void);
 /* With the lock held. Frames of the code run on until the next sweep, which has them deoptimized. */
 void code_invalidate(Code *code);
 
+/* The same, with a line in the log. */
+void dependency_invalidate(Code *code, const char *cause);
+
+/* With the lock held, once a redefinition has made methods obsolete: invalidates the code that would still
+ * run them. */
+void code_invalidate_obsolete(void);
+
 /* With the lock held: whether invalid code may still be running, whoever invalidated it. */
 bool code_awaits_sweep(void);
 

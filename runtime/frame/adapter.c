@@ -64,8 +64,7 @@ __attribute__((noinline)) static const ArgumentPlan *make_plan(Method *method)
     if (is_in_place)
         return method->argument_plan = &in_place;
 
-    ArgumentPlan *plan =
-        class_alloc_metadata(method->holder, sizeof *plan + planner.count * sizeof *plan->moves);
+    ArgumentPlan *plan = method_alloc_metadata(method, sizeof *plan + planner.count * sizeof *plan->moves);
     plan->count = planner.count;
     plan->stacked = planner.stacked;
     for (uint32_t i = 0; i < planner.count; i++)

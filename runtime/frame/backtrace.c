@@ -11,6 +11,7 @@
 #include "base/flags.h"
 #include "base/text.h"
 #include "runtime/frame/walk.h"
+#include "runtime/model/version.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/exception.h"
 
@@ -63,25 +64,25 @@ static void capture_frames(Thread *thread, const Class *class, Capture *capture)
         if (backtrace_hides(walk.method))
             continue;
         capture->words[capture->count++] = pack(walk.method, walk.bci);
-        capture->has_unloadable |= !class_is_permanent(walk.method->holder);
+        capture->has_unloadable |= walk.method->version->root != NULL;
     } while (capture->count < capture->capacity && walk_next(&walk));
     if (starts_hidden && capture->count)
         capture->words[0] |= FOLLOWS_HIDDEN;
 }
 
-/* Counts the mirrors that keep the frames' classes loaded, and stores them unless `class_roots` is NULL. */
+/* Counts the roots that keep the frames' classes loaded, and stores them unless `class_roots` is NULL. */
 static int32_t list_class_roots(Thread *thread, const Capture *capture, HeapRef *class_roots)
 {
     int32_t count = 0;
-    const Class *last = NULL;
+    const ClassVersion *last = NULL;
     for (uint32_t i = 0; i < capture->count; i++) {
-        const Class *holder = unpack(capture->words[i]).method->holder;
-        if (holder == last || class_is_permanent(holder))
+        const ClassVersion *version = unpack(capture->words[i]).method->version;
+        if (version == last || !version->root)
             continue;
         if (class_roots)
             ref_store(&thread->mutator, &class_roots[count],
-                      barrier_keep_alive(&thread->mutator, holder->mirror));
-        last = holder;
+                      barrier_keep_alive(&thread->mutator, version_root(version)));
+        last = version;
         count++;
     }
     return count;
@@ -221,15 +222,15 @@ bool backtrace_starts_at_thrower(const Object *backtrace)
 TraceSnapshot backtrace_snapshot(StackWalk walk, uint32_t limit)
 {
     TraceSnapshot snapshot = {0};
-    const Class *last = NULL;
+    const ClassVersion *last = NULL;
     while ((!limit || snapshot.frames.count < limit) && walk_next(&walk)) {
         if (!walk.method->info)
             continue;
         VECTOR_PUSH(snapshot.frames, (TraceFrame){walk.method, walk.bci});
-        const Class *holder = walk.method->holder;
-        if (holder != last && !class_is_permanent(holder)) {
-            VECTOR_PUSH(snapshot.class_roots, handle_new_global(holder->mirror));
-            last = holder;
+        const ClassVersion *version = walk.method->version;
+        if (version != last && version->root) {
+            VECTOR_PUSH(snapshot.class_roots, handle_new_global(version_root(version)));
+            last = version;
         }
     }
     return snapshot;

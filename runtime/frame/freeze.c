@@ -7,6 +7,7 @@
 #include "runtime/code/keeper.h"
 #include "runtime/frame/adapter.h"
 #include "runtime/frame/compiled.h"
+#include "runtime/model/version.h"
 #include "runtime/object/allocate.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/safepoint.h"
@@ -307,8 +308,7 @@ ALWAYS_INLINE bool freeze_compiled(Freezer *freezer, const CompiledActivation *a
 /* What keeps the frame's method from being unloaded, or NULL if that needs nothing. */
 static Object *class_root(const InterpretedFrame *frame)
 {
-    const Class *holder = interpreted_method(frame)->holder;
-    return class_is_permanent(holder) ? NULL : holder->mirror;
+    return version_root(interpreted_method(frame)->version);
 }
 
 /* Makes a chunk of as many frames as fit, from `*next` down, and leaves `*next` at the first that is left. */

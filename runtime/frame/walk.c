@@ -3,6 +3,7 @@
 #include "runtime/frame/chunk.h"
 #include "runtime/frame/compiled.h"
 #include "runtime/model/known.h"
+#include "runtime/model/version.h"
 #include "runtime/object/array.h"
 #include "runtime/sync/lock.h"
 #include "runtime/thread/safepoint.h"
@@ -367,8 +368,8 @@ Method *walk_caller(Thread *thread, uint32_t depth)
 
 static void keep_class(const Method *method, RootVisitor *visitor)
 {
-    if (visitor->finds_dead_classes && !class_is_permanent(method->holder))
-        root_keep_alive(visitor, method->holder->mirror);
+    if (visitor->finds_dead_classes)
+        root_keep_alive(visitor, version_root(method->version));
 }
 
 static void visit_interpreted(const InterpretedActivation *activation, RootVisitor *visitor)

@@ -43,7 +43,7 @@ static const Field *returned_field(Thread *thread, Method *method)
     if (code->length != GETTER_LENGTH || code->bytes[0] != OP_ALOAD_0 || code->bytes[1] != OP_GETFIELD ||
         !opcode_has(code->bytes[GETTER_LENGTH - 1], OPF_RETURNS))
         return NULL;
-    const ClassFile *file = method->holder->file;
+    const ClassFile *file = method->version->file;
     uint32_t index = read_u16(code->bytes + 2);
     MemberRef member = constant_member(file, index);
     const Field *field = class_find_field(method->holder, constant_symbol(file, member.name_index),
@@ -55,23 +55,34 @@ static const Field *returned_field(Thread *thread, Method *method)
     return resolve_field(thread, method, index, OP_GETFIELD);
 }
 
-/* An op that does the call in place, or else the ordinary one. */
-static Op call_op(Thread *thread, Cell *cell, const CallTarget *target, uint32_t shape)
+#define NO_SHORTCUT DO_CALL_UNRESOLVED
+
+/* An op that does the call in place, if there is one. */
+static Op shortcut_op(Thread *thread, Cell *cell, const CallTarget *target, uint32_t shape)
 {
 #define SHORTCUT_OP(unused, name, ...) [INTRINSIC_##name] = DO_##name,
     static const Op shortcuts[INTRINSIC_COUNT] = {SHORTCUTS(SHORTCUT_OP, )};
-    if (shape == ARGUMENT_BLOCK || target->kind == CALL_INTERFACE)
-        return ordinary_op(target->kind, shape);
+    if (shape == ARGUMENT_BLOCK || target->kind == CALL_INTERFACE || target->method->is_obsolete)
+        return NO_SHORTCUT;
     if (target->method->intrinsic == INTRINSIC_OBJECT_INIT && method_is_empty(target->method))
         return DO_CALL_OBJECT_INIT;
     if (target->kind != CALL_VIRTUAL && shortcuts[target->method->intrinsic])
         return shortcuts[target->method->intrinsic];
     const Field *field = returned_field(thread, target->method);
     if (!field)
-        return ordinary_op(target->kind, shape);
+        return NO_SHORTCUT;
     cell->a = field->offset;
     Op first = target->kind == CALL_VIRTUAL ? DO_CALL_VIRTUAL_GETTER_BOOLEAN : DO_CALL_GETTER_BOOLEAN;
     return first + field->type - TYPE_BOOLEAN;
+}
+
+static Op call_op(Thread *thread, Cell *cell, const CallTarget *target, uint32_t shape)
+{
+    Op op = shortcut_op(thread, cell, target, shape);
+    if (op == NO_SHORTCUT)
+        return ordinary_op(target->kind, shape);
+    target->method->is_called_in_place = true;
+    return op;
 }
 
 static void quicken_call(Thread *thread, Decoded *caller, Cell *cell, const CallTarget *target)
@@ -232,13 +243,6 @@ SLOW_PATH(run_builtin)
 }
 
 /* Method handles. The frame that was built for invokeBasic or linkTo* becomes that of its target. */
-
-STEP become(Machine *m, Method *method)
-{
-    m->frame->decoded = decoded_form(method);
-    drop_floating_accumulators(m);
-    return enter(m, m->frame->decoded, method);
-}
 
 /* Throws NullPointerException from the caller's frame, so that the linker's own does not show in the
  * trace. */

@@ -104,8 +104,15 @@ static_assert(sizeof(Cell) == 16);
  *   COUNTED   look for compiled code, and count down to the next call of the tier policy
  *   PROFILED  the same, and count the call in the profile
  *   COLD      like COUNTED, and count the calls until the method's ops are fused
+ *   OBSOLETE  run the method that has replaced it: see model/version.h
  */
-typedef enum EntryKind : uint8_t { ENTRY_PLAIN, ENTRY_COUNTED, ENTRY_PROFILED, ENTRY_COLD } EntryKind;
+typedef enum EntryKind : uint8_t {
+    ENTRY_PLAIN,
+    ENTRY_COUNTED,
+    ENTRY_PROFILED,
+    ENTRY_COLD,
+    ENTRY_OBSOLETE
+} EntryKind;
 
 /* Marks the bci of a cell that is no instruction. */
 enum : uint32_t { DATA_CELL = 1U << 31 };

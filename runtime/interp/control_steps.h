@@ -1,6 +1,7 @@
 /* runtime/interp/control_steps.h: branches, switches, calls and returns. */
 #pragma once
 #include "runtime/interp/arithmetic_steps.h"
+#include "runtime/interp/decode.h"
 #include "runtime/model/pool.h"
 
 STEP jump(Machine *m, uint32_t distance)
@@ -96,7 +97,7 @@ STEP count_entry(const Decoded *decoded, Method *method)
         return NULL;
     if (atomic_load_explicit(&method->code, memory_order_relaxed))
         return slow_enter_compiled;
-    if (entry == ENTRY_COLD)
+    if (entry >= ENTRY_COLD)
         return slow_enter_cold;
     if (entry == ENTRY_PROFILED)
         atomic_load_explicit(&method->profile, memory_order_relaxed)->invocations++;
@@ -119,6 +120,14 @@ STEP enter(Machine *m, const Decoded *decoded, Method *method)
 STEP enter_frame(Machine *m)
 {
     return enter(m, m->frame->decoded, current_method(m));
+}
+
+/* Hands a frame in which nothing has run to another method with the same arguments. */
+STEP become(Machine *m, Method *method)
+{
+    m->frame->decoded = decoded_form(method);
+    drop_floating_accumulators(m);
+    return enter(m, m->frame->decoded, method);
 }
 
 ALWAYS_INLINE Slot *call_argument(const Machine *m, uint32_t shape, uint32_t index)

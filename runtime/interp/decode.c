@@ -176,7 +176,7 @@ static Decoder decoder_new(Arena *arena, Method *method)
     return (Decoder){
         .arena = arena,
         .method = method,
-        .file = method->holder->file,
+        .file = method->version->file,
         .code = code,
         .frame_size = FRAME_HEADER_SLOTS + code->max_locals + code->max_stack + SPARE_SLOTS,
         .cell_capacity = capacity,
@@ -210,7 +210,7 @@ static Decoded *decoded_new(Method *method, uint32_t cell_count, uint32_t handle
 {
     size_t size =
         sizeof(Decoded) + cell_count * sizeof(Cell) + (cell_count + handler_count) * sizeof(uint32_t);
-    Decoded *decoded = class_alloc_metadata(method->holder, size);
+    Decoded *decoded = method_alloc_metadata(method, size);
     decoded->header.method = method;
     decoded->cell_count = cell_count;
     return decoded;
@@ -227,7 +227,9 @@ static Decoded *decode_bytecode(Method *method)
     decoded->code = code;
     decoded->frame_size = decoder.frame_size;
     decoded->uses_locks = decoder.uses_locks;
-    atomic_init(&decoded->entry, routine_of(method) ? ENTRY_PLAIN : ENTRY_COLD);
+    atomic_init(&decoded->entry, method->is_obsolete  ? ENTRY_OBSOLETE
+                                 : routine_of(method) ? ENTRY_PLAIN
+                                                      : ENTRY_COLD);
     memcpy(decoded->cells, decoder.cells, decoder.cell_count * sizeof(Cell));
     memcpy(decoded_bcis(decoded), decoder.bcis, decoder.cell_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < code->handler_count; i++)

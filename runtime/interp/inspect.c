@@ -48,7 +48,7 @@ static Analysis *analysis_of(Arena *arena, const InterpretedFrame *frame)
 {
     const Method *method = interpreted_method(frame);
     Analysis *analysis = ARENA_NEW(arena, Analysis);
-    analysis->flow = flow_analyse(arena, method->holder->file, frame->decoded->code);
+    analysis->flow = flow_analyse(arena, method->version->file, frame->decoded->code);
     analysis->retention = retention_analyse(arena, analysis->flow, contents_at_entry(arena, frame).types);
     return analysis;
 }
@@ -119,8 +119,7 @@ static RootMap *root_map_new(const InterpretedFrame *frame, Analyser *analyse)
             count++;
         }
     }
-    RootMap *map =
-        class_alloc_metadata(interpreted_method(frame)->holder, sizeof *map + count * sizeof(uint32_t));
+    RootMap *map = method_alloc_metadata(interpreted_method(frame), sizeof *map + count * sizeof(uint32_t));
     map->frame_size = frame->decoded->frame_size;
     BITSET_EACH (slot, roots)
         map->slots[map->count++] = slot;
@@ -133,7 +132,7 @@ static const RootMap *root_map_of(const InterpretedFrame *frame, Analyser *analy
     uintptr_t key = ~(uintptr_t)frame->at; /* inverted, since `at` may be NULL and a key may not */
     const RootMap *map = shared_map_get(maps, key);
     return map ? map
-               : shared_map_add(maps, interpreted_method(frame)->holder->space, key,
+               : shared_map_add(maps, interpreted_method(frame)->version->space, key,
                                 root_map_new(frame, analyse));
 }
 

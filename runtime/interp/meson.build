@@ -5,6 +5,7 @@ runtime_sources += files(
   'inspect.c',
   'interpreter.c',
   'object_slow_paths.c',
+  'obsolete.c',
   'operands.c',
   'patch.c',
   'profile_slow_paths.c',

@@ -32,7 +32,7 @@ SLOW_PATH(allocate_new_array)
 static Object *allocate_dimensions(Thread *thread, const InterpretedFrame *frame, const Slot *counts)
 {
     Instruction instruction = bytecode_read(frame->decoded->code, frame_bci(frame));
-    Class *class = resolve_class(thread, interpreted_method(frame)->holder, instruction.index);
+    Class *class = resolve_class(thread, interpreted_method(frame)->version, instruction.index);
     if (!class)
         return NULL;
     int32_t lengths[MAX_DIMENSIONS];

@@ -115,7 +115,8 @@ static void fuse_before(Decoded *decoded, uint32_t end, uint32_t count)
 static void fuse_all(Decoded *decoded, EntryKind entry)
 {
     fuse_before(decoded, decoded->cell_count, UINT32_MAX);
-    atomic_store_explicit(&decoded->entry, entry, memory_order_release);
+    if (decoded->entry != ENTRY_OBSOLETE)
+        atomic_store_explicit(&decoded->entry, entry, memory_order_release);
 }
 
 void patch_warm(Decoded *decoded)
@@ -179,7 +180,7 @@ static bool lists_arguments(const Decoded *decoded, uint32_t bci)
     Instruction instruction = bytecode_read(decoded->code, bci);
     if (!opcode_has(instruction.opcode, OPF_INVOKES))
         return false;
-    uint32_t slots = bytecode_stack_effect(decoded->header.method->holder->file, &instruction).pops;
+    uint32_t slots = bytecode_stack_effect(decoded->header.method->version->file, &instruction).pops;
     return call_shape(slots, decoded->frame_size) != ARGUMENT_BLOCK;
 }
 
@@ -210,9 +211,43 @@ void patch_for_profile(Decoded *decoded)
     Profile *profile = method->profile;
     if (!profile || decoded->probes)
         return;
-    Probe *probes = class_alloc_metadata(method->holder, decoded->cell_count * sizeof(Probe));
+    Probe *probes = method_alloc_metadata(method, decoded->cell_count * sizeof(Probe));
     pthread_mutex_lock(&patch_lock);
     if (!decoded->probes)
         attach_probes(decoded, profile, probes);
     pthread_mutex_unlock(&patch_lock);
+}
+
+/* Redefinition */
+
+static bool is_shortcut(Op op)
+{
+    switch (op) {
+#define X(unused, name, ...) case DO_##name:
+        SHORTCUTS(X, )
+#undef X
+    case DO_CALL_OBJECT_INIT: return true;
+    default:
+        return (op >= DO_CALL_GETTER_BOOLEAN && op <= DO_CALL_GETTER_OBJECT) ||
+               (op >= DO_CALL_VIRTUAL_GETTER_BOOLEAN && op <= DO_CALL_VIRTUAL_GETTER_OBJECT);
+    }
+}
+
+/* The call is resolved again at its next run. A fusion may reach across a jump, so all of them are made anew.
+ */
+void patch_undo_obsolete_shortcuts(Decoded *decoded)
+{
+    bool has_changed = false;
+    for (uint32_t i = 0; i < decoded->cell_count; i++) {
+        if (is_data(decoded, i))
+            continue;
+        Op *op = plain_op(decoded->cells[i].op) == DO_PROFILE_TYPE ? &decoded->probes[i].op
+                                                                   : &decoded->cells[i].op;
+        if (is_shortcut(plain_op(*op)) && decoded->cells[i + 1].method->is_obsolete) {
+            *op = DO_CALL_UNRESOLVED;
+            has_changed = true;
+        }
+    }
+    if (has_changed && decoded->entry != ENTRY_COLD)
+        fuse_before(decoded, decoded->cell_count, UINT32_MAX);
 }

@@ -27,3 +27,7 @@ const Cell *patch_back_edge_to(const Decoded *decoded, const Cell *head);
 
 /* Makes the method record into its profile, if it has one, in the frames that are running it too. */
 void patch_for_profile(Decoded *decoded);
+
+/* The one change that takes an op back, and so needs the world stopped: no call of an obsolete method is done
+ * in place any more. */
+void patch_undo_obsolete_shortcuts(Decoded *decoded);

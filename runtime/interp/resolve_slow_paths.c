@@ -51,9 +51,9 @@ static Resolved resolve_access(Thread *thread, Method *method, const Instruction
                       !is_static || class_is_initialized(field->holder)};
 }
 
-static Resolved resolve_new(Thread *thread, Class *holder, uint32_t index, Cell *cell)
+static Resolved resolve_new(Thread *thread, ClassVersion *version, uint32_t index, Cell *cell)
 {
-    Class *class = resolve_instantiable_class(thread, holder, index);
+    Class *class = resolve_instantiable_class(thread, version, index);
     if (!class || !link_and_initialize(thread, class))
         return failed;
     cell->a = class_word(class);
@@ -70,24 +70,24 @@ static Resolved with_class(Cell *cell, Op first, const Class *class)
     return (Resolved){first + cell->access.source, true};
 }
 
-static Class *resolve_array_class(Thread *thread, Class *holder, uint32_t index)
+static Class *resolve_array_class(Thread *thread, ClassVersion *version, uint32_t index)
 {
-    Class *component = resolve_class(thread, holder, index);
+    Class *component = resolve_class(thread, version, index);
     return component ? load_array_class(thread, component) : NULL;
 }
 
-static Resolved resolve_ldc(Thread *thread, Class *holder, uint32_t index, Cell *cell)
+static Resolved resolve_ldc(Thread *thread, ClassVersion *version, uint32_t index, Cell *cell)
 {
     BasicType type;
     Slot value;
-    if (!resolve_constant(thread, holder, index, &type, &value))
+    if (!resolve_constant(thread, version, index, &type, &value))
         return failed;
     if (type != TYPE_OBJECT || !value.object) {
         cell->bits = type == TYPE_INT || type == TYPE_FLOAT ? (uint32_t)value.bits : value.bits;
         return (Resolved){DO_CONSTANT_NUMBER, true};
     }
-    uint32_t handle = pool_constant_handle(holder, index);
-    cell->a = class_word(handle ? holder : class_of_mirror(value.object));
+    uint32_t handle = pool_constant_handle(version, index);
+    cell->a = class_word(handle ? version->class : class_of_mirror(value.object));
     cell->b = handle;
     return (Resolved){handle ? DO_CONSTANT_OBJECT : DO_CONSTANT_CLASS, true};
 }
@@ -95,15 +95,15 @@ static Resolved resolve_ldc(Thread *thread, Class *holder, uint32_t index, Cell 
 static Resolved resolve_instruction(Thread *thread, Method *method, const Instruction *instruction,
                                     Cell *cell)
 {
-    Class *holder = method->holder;
+    ClassVersion *version = method->version;
     uint32_t index = instruction->index;
     switch (instruction->opcode) {
-    case OP_LDC: return resolve_ldc(thread, holder, index, cell);
-    case OP_NEW: return resolve_new(thread, holder, index, cell);
+    case OP_LDC: return resolve_ldc(thread, version, index, cell);
+    case OP_NEW: return resolve_new(thread, version, index, cell);
     case OP_NEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, known_primitive_arrays[index]);
-    case OP_ANEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, resolve_array_class(thread, holder, index));
-    case OP_CHECKCAST: return with_class(cell, DO_CAST_S, resolve_class(thread, holder, index));
-    case OP_INSTANCEOF: return with_class(cell, DO_INSTANCE_OF_S, resolve_class(thread, holder, index));
+    case OP_ANEWARRAY: return with_class(cell, DO_NEW_ARRAY_S, resolve_array_class(thread, version, index));
+    case OP_CHECKCAST: return with_class(cell, DO_CAST_S, resolve_class(thread, version, index));
+    case OP_INSTANCEOF: return with_class(cell, DO_INSTANCE_OF_S, resolve_class(thread, version, index));
     default: return resolve_access(thread, method, instruction, cell);
     }
 }

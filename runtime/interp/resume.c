@@ -57,7 +57,7 @@ static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *fram
         decode_placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
     fill_operands(m->frame, resumed, &placement);
     uint32_t pushes =
-        is_after ? bytecode_stack_effect(resumed->method->holder->file, &instruction).pushes : 0;
+        is_after ? bytecode_stack_effect(resumed->method->version->file, &instruction).pushes : 0;
     if (pushes)
         put_operand(m->frame, &placement, placement.depth - pushes, frames->result);
     /* Compiled code that leaves a loop to change tier sets the countdown below zero. Such a frame resumes at

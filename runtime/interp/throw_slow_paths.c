@@ -66,11 +66,11 @@ SLOW_PATH(throw_operand)
     return slow_unwind;
 }
 
-static bool catches(Thread *thread, Class *holder, const ExceptionHandler *handler)
+static bool catches(Thread *thread, ClassVersion *version, const ExceptionHandler *handler)
 {
     if (!handler->catch_type)
         return true;
-    const Class *class = resolve_catch_type(thread, holder, handler->catch_type);
+    const Class *class = resolve_catch_type(thread, version, handler->catch_type);
     return class && class_is_subtype(object_class(thread->exception), class);
 }
 
@@ -83,7 +83,7 @@ static const Cell *find_handler(Thread *thread, const InterpretedFrame *frame)
         if (bci < handler->start || bci >= handler->end)
             continue;
         machine_note_failure(frame, FAILURE_EXCEPTION);
-        if (catches(thread, decoded->header.method->holder, handler))
+        if (catches(thread, decoded->header.method->version, handler))
             return &decoded->cells[decoded_handler_cells(decoded)[i]];
     }
     return NULL;

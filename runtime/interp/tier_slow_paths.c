@@ -9,6 +9,7 @@
 #include "runtime/interp/frame_locks.h"
 #include "runtime/interp/patch.h"
 #include "runtime/interp/resume.h"
+#include "runtime/model/version.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/hooks.h"
 #include "runtime/thread/stack.h"
@@ -48,6 +49,8 @@ SLOW_PATH(enter_at_limit)
 SLOW_PATH(enter_cold)
 {
     Decoded *decoded = m->frame->decoded;
+    if (UNLIKELY(current_method(m)->is_obsolete))
+        return become(m, method_to_run(current_method(m)));
     uint8_t calls = __atomic_load_n(&decoded->cold_calls, __ATOMIC_RELAXED);
     if (calls < COLD_CALLS)
         __atomic_store_n(&decoded->cold_calls, calls + 1, __ATOMIC_RELAXED);

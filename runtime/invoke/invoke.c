@@ -32,21 +32,21 @@ static Object *new_object_array(Thread *thread, uint32_t length)
 }
 
 /* A MethodType for a method's descriptor, and a Class for a field's. */
-static Object *resolve_type(Thread *thread, Class *from, uint32_t descriptor_index)
+static Object *resolve_type(Thread *thread, ClassVersion *from, uint32_t descriptor_index)
 {
     const char *descriptor = constant_utf8(from->file, descriptor_index).text;
     if (*descriptor == '(')
-        return method_type_resolve(thread, from, descriptor);
-    const Class *class = method_type_resolve_class(thread, from, descriptor);
+        return method_type_resolve(thread, from->class, descriptor);
+    const Class *class = method_type_resolve_class(thread, from->class, descriptor);
     return class ? class->mirror : NULL;
 }
 
-static Object *member_string(Thread *thread, const Class *from, MemberRef member)
+static Object *member_string(Thread *thread, const ClassVersion *from, MemberRef member)
 {
     return java_string_intern_symbol(thread, constant_symbol(from->file, member.name_index));
 }
 
-static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, const Class *named)
+static bool check_handle_tag(Thread *thread, const ClassVersion *from, uint32_t index, const Class *named)
 {
     const ClassFile *file = from->file;
     uint32_t member_index = constant_method_handle(file, index).member_index;
@@ -69,7 +69,7 @@ static bool check_handle_tag(Thread *thread, const Class *from, uint32_t index, 
 
 /* The library would report each failure of a method as an IllegalAccessError, where the instruction's own
  * error is due. It checks access to a field well enough. */
-static bool resolve_handle_member(Thread *thread, Class *from, HandleRef handle, Class *named)
+static bool resolve_handle_member(Thread *thread, ClassVersion *from, HandleRef handle, Class *named)
 {
     MemberRef member = constant_member(from->file, handle.member_index);
     const Symbol *name = constant_symbol(from->file, member.name_index);
@@ -77,11 +77,11 @@ static bool resolve_handle_member(Thread *thread, Class *from, HandleRef handle,
     if (handle.kind <= REF_PUT_STATIC)
         return resolve_field_by_name(thread, NULL, named, name, descriptor);
     CallTarget target;
-    return resolve_call_by_name(thread, from, member_name_opcode(handle.kind), named, name, descriptor,
+    return resolve_call_by_name(thread, from->class, member_name_opcode(handle.kind), named, name, descriptor,
                                 class_is_interface(named), &target);
 }
 
-static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
+static Object *link_method_handle(Thread *thread, ClassVersion *from, uint32_t index)
 {
     HandleRef handle = constant_method_handle(from->file, index);
     MemberRef member = constant_member(from->file, handle.member_index);
@@ -92,12 +92,12 @@ static Object *link_method_handle(Thread *thread, Class *from, uint32_t index)
         return NULL;
     Argument name = HANDLE_ARGUMENT(thread, member_string(thread, from, member));
     Argument type = HANDLE_ARGUMENT(thread, resolve_type(thread, from, member.descriptor_index));
-    Argument caller = HANDLE_ARGUMENT(thread, from->mirror);
+    Argument caller = HANDLE_ARGUMENT(thread, from->class->mirror);
     return upcall(thread, UPCALL_MethodHandleNatives_linkMethodHandleConstant,
                   ARGUMENTS(caller, {.i = handle.kind}, HANDLE_ARGUMENT(thread, named->mirror), name, type));
 }
 
-static Object *boxed_constant(Thread *thread, Class *from, uint32_t index)
+static Object *boxed_constant(Thread *thread, ClassVersion *from, uint32_t index)
 {
     BasicType type;
     Slot value;
@@ -111,7 +111,7 @@ static Object *boxed_constant(Thread *thread, Class *from, uint32_t index)
 /* Packs the static arguments as the library expects: null for none, the argument itself for one, and
  * otherwise an Object[]. A lone argument that is null or an array would be misread, so it goes in an Object[]
  * too. */
-static Object *static_arguments(Thread *thread, Class *from, IndexList indexes)
+static Object *static_arguments(Thread *thread, ClassVersion *from, IndexList indexes)
 {
     if (indexes.count == 0)
         return NULL;
@@ -136,7 +136,7 @@ static void wrap_bootstrap_failure(Thread *thread)
 
 /* Runs the bootstrap method of a Dynamic or InvokeDynamic entry. Only the second's upcall takes
  * `appendix`. */
-static Object *bootstrap(Thread *thread, Class *from, uint32_t index, Argument appendix)
+static Object *bootstrap(Thread *thread, ClassVersion *from, uint32_t index, Argument appendix)
 {
     bool is_call_site = constant_tag(from->file, index) == CONSTANT_INVOKE_DYNAMIC;
     MemberRef member = constant_member(from->file, index);
@@ -145,7 +145,7 @@ static Object *bootstrap(Thread *thread, Class *from, uint32_t index, Argument a
     Argument name = HANDLE_ARGUMENT(thread, member_string(thread, from, member));
     Argument type = HANDLE_ARGUMENT(thread, resolve_type(thread, from, member.descriptor_index));
     Argument arguments = HANDLE_ARGUMENT(thread, static_arguments(thread, from, method.arguments));
-    Argument caller = HANDLE_ARGUMENT(thread, from->mirror);
+    Argument caller = HANDLE_ARGUMENT(thread, from->class->mirror);
     Object *result;
     if (library_release >= 21)
         result = upcall(thread,
@@ -161,7 +161,7 @@ static Object *bootstrap(Thread *thread, Class *from, uint32_t index, Argument a
     return result;
 }
 
-Object *invoke_link_constant(Thread *thread, Class *from, uint32_t index)
+Object *invoke_link_constant(Thread *thread, ClassVersion *from, uint32_t index)
 {
     HANDLE_SCOPE(thread);
     switch (constant_tag(from->file, index)) {
@@ -182,7 +182,7 @@ static Adapter adapter_of(Thread *thread, Object *member, Handle appendix)
     return (Adapter){method, array_get(handle_get(appendix), 0)};
 }
 
-Adapter invoke_link_call_site(Thread *thread, Class *from, uint32_t index)
+Adapter invoke_link_call_site(Thread *thread, ClassVersion *from, uint32_t index)
 {
     Adapter shortcut = shortcut_link(thread, from, index);
     wrap_bootstrap_failure(thread);

@@ -3,6 +3,6 @@
 #include "runtime/link/resolve.h"
 
 /* hooks.dynamic_linker. */
-Object *invoke_link_constant(Thread *thread, Class *from, uint32_t index);
-Adapter invoke_link_call_site(Thread *thread, Class *from, uint32_t index);
+Object *invoke_link_constant(Thread *thread, ClassVersion *from, uint32_t index);
+Adapter invoke_link_call_site(Thread *thread, ClassVersion *from, uint32_t index);
 Adapter invoke_link_polymorphic_call(Thread *thread, Class *from, Method *declared, const Symbol *descriptor);

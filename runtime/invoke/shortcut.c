@@ -8,6 +8,7 @@
 #include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
+#include "runtime/link/transform.h"
 #include "runtime/object/exception.h"
 
 #define INVOKE(name) "Ljava/lang/invoke/" name ";"
@@ -79,17 +80,18 @@ static const struct Bootstrap *bootstrap_at(const ClassFile *file, uint32_t inde
 bool shortcut_is_stock(Thread *thread, const char *name)
 {
     const Symbol *symbol = symbol_permanent(name);
-    const Class *class = define_has_transformer ? load_class_or_null(thread, &loader_boot, symbol)
-                                                : loader_find_class(&loader_boot, symbol);
+    const Class *class = transform_has_agent ? load_class_or_null(thread, &loader_boot, symbol)
+                                             : loader_find_class(&loader_boot, symbol);
     return class ? class->is_stock : !thread->exception && !boot_path_base_is_patched();
 }
 
 /* With these the texts and the code that a shortcut writes stay far within the format's limits. */
 enum { LONGEST_NAME = 4096, MOST_ARGUMENTS = 256 };
 
-Adapter shortcut_link(Thread *thread, Class *from, uint32_t index)
+Adapter shortcut_link(Thread *thread, ClassVersion *version, uint32_t index)
 {
-    const ClassFile *file = from->file;
+    Class *from = version->class;
+    const ClassFile *file = version->file;
     MemberRef member = constant_member(file, index);
     BootstrapMethod bootstrap = class_file_bootstrap(file, member.bootstrap_index);
     const struct Bootstrap *known =
@@ -105,6 +107,7 @@ Adapter shortcut_link(Thread *thread, Class *from, uint32_t index)
         .thread = thread,
         .arena = &arena,
         .from = from,
+        .version = version,
         .file = file,
         .name = constant_symbol(file, member.name_index)->text,
         .descriptor = constant_symbol(file, member.descriptor_index),

@@ -14,7 +14,7 @@
 #include "runtime/link/resolve.h"
 
 /* No method, and no exception, if the site needs its bootstrap method. */
-Adapter shortcut_link(Thread *thread, Class *from, uint32_t index);
+Adapter shortcut_link(Thread *thread, ClassVersion *version, uint32_t index);
 
 /* The rest is for the shortcuts themselves. */
 
@@ -22,6 +22,7 @@ typedef struct DynamicSite {
     Thread *thread;
     Arena *arena;
     Class *from;
+    ClassVersion *version;
     const ClassFile *file;
     const char *name;
     const Symbol *descriptor;

@@ -63,7 +63,7 @@ static bool resolve_implementation(Lambda *lambda, uint32_t handle_index)
     MemberRef member = constant_member(site->file, handle.member_index);
     const Symbol *descriptor = constant_symbol(site->file, member.descriptor_index);
     lambda->kind = handle.kind;
-    lambda->named = resolve_class(site->thread, site->from, member.class_index);
+    lambda->named = resolve_class(site->thread, site->version, member.class_index);
     CallTarget call;
     if (!lambda->named || class_is_array(lambda->named) ||
         !shortcut_resolve(site, descriptor, &lambda->target) ||
@@ -112,7 +112,7 @@ static bool add_marker(Lambda *lambda, uint32_t position)
 {
     const DynamicSite *site = lambda->site;
     uint16_t index = shortcut_argument(site, position, CONSTANT_CLASS);
-    return index && add_interface(lambda, resolve_class(site->thread, site->from, index));
+    return index && add_interface(lambda, resolve_class(site->thread, site->version, index));
 }
 
 /* The three static arguments that both bootstrap methods start with. */

@@ -109,7 +109,7 @@ static bool read_label(const DynamicSite *site, uint32_t position, CaseLabel *la
     uint16_t index = index_list_at(site->arguments, position);
     switch (constant_tag(file, index)) {
     case CONSTANT_CLASS:
-        *label = (CaseLabel){.kind = LABEL_CLASS, .class = resolve_class(site->thread, site->from, index)};
+        *label = (CaseLabel){.kind = LABEL_CLASS, .class = resolve_class(site->thread, site->version, index)};
         return label->class;
     case CONSTANT_STRING:
         *label = (CaseLabel){.kind = LABEL_STRING,

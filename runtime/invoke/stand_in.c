@@ -105,7 +105,7 @@ uint32_t stand_in_find_mention(const Method *method, const char *name)
 {
     if (!method_has_bytecode(method))
         return NO_MENTION;
-    const ClassFile *file = method->holder->file;
+    const ClassFile *file = method->version->file;
     Bytecode code = attribute_bare_code(file, method->info);
     for (Instruction instruction = {0}; instruction.next < code.length;) {
         instruction = bytecode_read(&code, instruction.next);

@@ -79,17 +79,17 @@ JVM_EXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject reflected
 {
     JVM_ENTRY(env);
     const Field *field = field_of_reflected(jni_object(reflected));
-    const ClassFile *file = field->holder->file;
-    Attributes attributes = file->fields[field - field->holder->fields].attributes;
-    return JVM_RESULT(reflect_attribute(thread, file, attributes, ATTRIBUTE_TYPE_ANNOTATIONS));
+    const ClassVersion *version = reflect_version(thread, field->holder);
+    Attributes attributes = version->file->fields[field - field->holder->fields].attributes;
+    return JVM_RESULT(reflect_annotations(thread, version, attributes, ATTRIBUTE_TYPE_ANNOTATIONS));
 }
 
 JVM_EXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executable)
 {
     JVM_ENTRY(env);
-    const Method *method = method_of_reflected(jni_object(executable));
-    return JVM_RESULT(reflect_attribute(thread, method->holder->file, method->info->attributes,
-                                        ATTRIBUTE_TYPE_ANNOTATIONS));
+    const Method *method = reflect_described_method(thread, method_of_reflected(jni_object(executable)));
+    return JVM_RESULT(
+        reflect_annotations(thread, method->version, method->info->attributes, ATTRIBUTE_TYPE_ANNOTATIONS));
 }
 
 /* The library turns the IllegalArgumentException of a bad name into MalformedParametersException. */
@@ -115,8 +115,8 @@ static Object *new_parameter(Thread *thread, Handle executable, const ClassFile 
 JVM_EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable)
 {
     JVM_ENTRY(env);
-    const Method *method = method_of_reflected(jni_object(executable));
-    const ClassFile *file = method->holder->file;
+    const Method *method = reflect_described_method(thread, method_of_reflected(jni_object(executable)));
+    const ClassFile *file = method->version->file;
     IndexList table = attribute_method_parameters(file, method->info);
     if (!table.bytes)
         return NULL;

@@ -132,15 +132,15 @@ JVM_EXPORT void JVM_SetClassSigners(JNIEnv *env, jclass class, jobjectArray sign
 JVM_EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass class)
 {
     JVM_ENTRY(env);
-    const ClassFile *file = jni_class(class)->file;
+    const ClassFile *file = jni_class(class)->file ? reflect_version(thread, jni_class(class))->file : NULL;
     return file ? JVM_RESULT(reflect_signature(thread, file, file->attributes)) : NULL;
 }
 
 static jbyteArray class_attribute(JNIEnv *env, jclass class, AttributeKind kind)
 {
     JVM_ENTRY(env);
-    const ClassFile *file = jni_class(class)->file;
-    return file ? JVM_RESULT(reflect_attribute(thread, file, file->attributes, kind)) : NULL;
+    const ClassVersion *version = jni_class(class)->file ? reflect_version(thread, jni_class(class)) : NULL;
+    return version ? JVM_RESULT(reflect_annotations(thread, version, version->file->attributes, kind)) : NULL;
 }
 
 JVM_EXPORT jbyteArray JVM_GetClassAnnotations(JNIEnv *env, jclass class)

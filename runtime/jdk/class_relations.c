@@ -17,14 +17,14 @@ static bool entry_means(Thread *thread, Class *from, uint32_t index, const Class
         return false;
     /* A hidden class's name is not the one in its pool. */
     bool may_match = index == from->file->this_class || constant_class_name(from->file, index) == class->name;
-    return may_match && resolve_class(thread, from, index) == class;
+    return may_match && resolve_class(thread, &from->first_version, index) == class;
 }
 
 /* A class's claim to be a member of `outer` counts only if `outer` lists it too. Throws if it does not. */
 static bool confirm_member(Thread *thread, Class *outer, const Class *inner)
 {
     uint16_t entry = relation_find(outer, RELATION_MEMBER_CLASS, inner->name);
-    if (entry && resolve_class(thread, outer, entry) == inner)
+    if (entry && resolve_class(thread, &outer->first_version, entry) == inner)
         return true;
     SCRATCH_ARENA(arena);
     if (!thread->exception)
@@ -41,7 +41,7 @@ JVM_EXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass reference)
     InnerClass row;
     if (!class->file || !attribute_own_inner_class(class->file, &row) || !row.outer_class)
         return NULL;
-    Class *outer = resolve_class(thread, class, row.outer_class);
+    Class *outer = resolve_class(thread, &class->first_version, row.outer_class);
     return outer && confirm_member(thread, outer, class) ? JVM_CLASS_RESULT(outer) : NULL;
 }
 
@@ -55,7 +55,7 @@ JVM_EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass reference)
     for (uint32_t i = 0; i < table.count; i++) {
         InnerClass row = attribute_inner_class(class->file, table, i);
         if (entry_means(thread, class, row.outer_class, class))
-            ARENA_PUSH(&arena, members, resolve_class(thread, class, row.inner_class));
+            ARENA_PUSH(&arena, members, resolve_class(thread, &class->first_version, row.inner_class));
     }
     return thread->exception ? NULL : JVM_RESULT(reflect_class_array(thread, members.at, members.count));
 }
@@ -76,7 +76,8 @@ JVM_EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass reference
     JVM_ENTRY(env);
     Class *class = jni_class(reference);
     EnclosingMethod method = class->file ? attribute_enclosing_method(class->file) : (EnclosingMethod){0};
-    const Class *outer = method.class_index ? resolve_class(thread, class, method.class_index) : NULL;
+    const Class *outer =
+        method.class_index ? resolve_class(thread, &class->first_version, method.class_index) : NULL;
     if (!outer)
         return NULL;
     Handle info = handle_new(thread, reflect_new_array(thread, KNOWN_Object, 3));
@@ -105,7 +106,7 @@ JVM_EXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass one, jclass other)
 static bool add_resolvable(Thread *thread, Arena *arena, ClassList *classes, Class *from, IndexList list)
 {
     for (uint32_t i = 0; i < list.count; i++) {
-        Class *class = resolve_class(thread, from, index_list_at(list, i));
+        Class *class = resolve_class(thread, &from->first_version, index_list_at(list, i));
         if (class && class->file)
             ARENA_PUSH(arena, *classes, class);
         if (thread->exception && exception_is(thread, KNOWN_VirtualMachineError))

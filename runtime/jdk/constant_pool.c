@@ -3,6 +3,7 @@
  * Its constantPoolOop, which each function gets as `pool`, is the class's mirror.
  */
 #include "runtime/jni/entry.h"
+#include "runtime/link/annotation_pool.h"
 #include "runtime/link/reflect.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/select.h"
@@ -34,6 +35,13 @@ static const ClassFile *file_with(Thread *thread, jclass pool, jint index, uint3
     return NULL;
 }
 
+/* The body of a constant that an annotation of a later version has appended, or NULL. */
+static const uint8_t *appended_with(jclass pool, jint index, uint32_t tags)
+{
+    const uint8_t *entry = annotation_pool_entry(jni_class(pool), (uint32_t)index);
+    return entry && tags >> *entry & 1 ? entry + 1 : NULL;
+}
+
 JVM_EXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass class)
 {
     JVM_ENTRY(env);
@@ -60,11 +68,11 @@ JVM_EXPORT jbyte JVM_ConstantPoolGetTagAt(JNIEnv *env, jobject, jobject pool, ji
 static Slot number_at(JNIEnv *env, jobject pool, jint index, uint32_t tag)
 {
     JVM_ENTRY(env);
-    const ClassFile *file = file_with(thread, pool, index, tag);
-    if (!file)
-        return (Slot){0};
+    const uint8_t *body = appended_with(pool, index, tag);
+    if (!body && file_with(thread, pool, index, tag))
+        body = constant_body(jni_class(pool)->file, index);
     bool is_wide = tag & (TAG(LONG) | TAG(DOUBLE));
-    return (Slot){.bits = is_wide ? constant_bits64(file, index) : constant_bits32(file, index)};
+    return (Slot){.bits = !body ? 0 : is_wide ? read_u64(body) : read_u32(body)};
 }
 
 JVM_EXPORT jint JVM_ConstantPoolGetIntAt(JNIEnv *env, jobject, jobject pool, jint index)
@@ -90,6 +98,9 @@ JVM_EXPORT jdouble JVM_ConstantPoolGetDoubleAt(JNIEnv *env, jobject, jobject poo
 JVM_EXPORT jstring JVM_ConstantPoolGetUTF8At(JNIEnv *env, jobject, jobject pool, jint index)
 {
     JVM_ENTRY(env);
+    const uint8_t *appended = appended_with(pool, index, TAG(UTF8));
+    if (appended)
+        return JVM_RESULT(java_string_from_utf8(thread, (const char *)appended + sizeof(uint16_t)));
     const ClassFile *file = file_with(thread, pool, index, TAG(UTF8));
     return file ? JVM_RESULT(java_string_from_utf8(thread, constant_symbol(file, index)->text)) : NULL;
 }
@@ -104,8 +115,8 @@ JVM_EXPORT jstring JVM_ConstantPoolGetStringAt(JNIEnv *env, jobject, jobject poo
 static Class *class_at(Thread *thread, Class *from, uint32_t index, bool loads)
 {
     if (loads)
-        return resolve_class(thread, from, index);
-    Class *class = pool_class(from, index);
+        return resolve_class(thread, &from->first_version, index);
+    Class *class = pool_class(&from->first_version, index);
     return class ? class : loader_find_class(from->loader, constant_class_name(from->file, index));
 }
 

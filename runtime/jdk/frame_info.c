@@ -2,6 +2,7 @@
 
 #include "runtime/invoke/member_name.h"
 #include "runtime/jni/entry.h"
+#include "runtime/model/version.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/call.h"
 #include "runtime/object/java_string.h"
@@ -41,6 +42,8 @@ bool frame_info_fill(Thread *thread, Handle info, const StackWalk *walk)
     Method *method = walk->method;
     KNOWN_FIELD(uint32_t, handle_get(info), StackFrameInfo_bci) =
         method_has_bytecode(method) ? method_original_bci(method, walk->bci) : 0;
+    KNOWN_STORE(thread, handle_get(info), StackFrameInfo_vmVersion,
+                barrier_keep_alive(&thread->mutator, version_root(method->version)));
     if (library_release >= 25)
         return set_resolved_method(thread, info, method);
     member_name_set_method(thread, KNOWN_REF(handle_get(info), StackFrameInfo_memberName), method);

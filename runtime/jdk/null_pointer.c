@@ -18,6 +18,6 @@ JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable throwable)
     if (!method_has_bytecode(top.method))
         return NULL;
     OWNED char *message =
-        null_message_build(top.method->holder->file, top.method->info, method_bytecode(top.method), top.bci);
+        null_message_build(top.method->version->file, top.method->info, method_bytecode(top.method), top.bci);
     return message ? JVM_RESULT(java_string_from_utf8(thread, message)) : NULL;
 }

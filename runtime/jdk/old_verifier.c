@@ -2,6 +2,7 @@
  * about the entry. Texts are symbols that the class keeps alive, so releasing one has nothing to do. */
 #include "classfile/attribute.h"
 #include "runtime/jni/entry.h"
+#include "runtime/link/verify.h"
 #include "runtime/model/method.h"
 
 #include <string.h>
@@ -13,23 +14,28 @@ static const Class *class_of(JNIEnv *env, jclass mirror)
     return jni_class(mirror);
 }
 
+static const ClassVersion *version_of(JNIEnv *env, jclass mirror)
+{
+    return verify_version_in_question(class_of(env, mirror));
+}
+
 static const Method *method_at(JNIEnv *env, jclass mirror, jint index)
 {
-    return &class_of(env, mirror)->methods[index];
+    return &version_of(env, mirror)->methods[index];
 }
 
 /* As the class file has it, subroutines included. */
 static Bytecode code_at(JNIEnv *env, jclass mirror, jint index)
 {
     const Method *method = method_at(env, mirror, index);
-    return method->info->code_offset ? attribute_bare_code(method->holder->file, method->info)
+    return method->info->code_offset ? attribute_bare_code(method->version->file, method->info)
                                      : (Bytecode){0};
 }
 
 static IndexList exceptions_at(JNIEnv *env, jclass mirror, jint index)
 {
     const Method *method = method_at(env, mirror, index);
-    return attribute_classes(method->holder->file, method->info->attributes, ATTRIBUTE_EXCEPTIONS);
+    return attribute_classes(method->version->file, method->info->attributes, ATTRIBUTE_EXCEPTIONS);
 }
 
 JVM_EXPORT void JVM_ReleaseUTF(const char *)
@@ -48,13 +54,13 @@ JVM_EXPORT jboolean JVM_IsSameClassPackage(JNIEnv *env, jclass one, jclass other
 
 JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass mirror)
 {
-    const ClassFile *file = class_of(env, mirror)->file;
+    const ClassFile *file = version_of(env, mirror)->file;
     return file ? file->constant_count : 0;
 }
 
 JVM_EXPORT void JVM_GetClassCPTypes(JNIEnv *env, jclass mirror, unsigned char *tags)
 {
-    const ClassFile *file = class_of(env, mirror)->file;
+    const ClassFile *file = version_of(env, mirror)->file;
     for (uint32_t index = 0; file && index < file->constant_count; index++)
         tags[index] = constant_tag(file, index);
 }
@@ -157,14 +163,16 @@ JVM_EXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv *env, jclass mirror, j
         entry[i] = index_list_at(fields, i);
 }
 
-static const char *class_entry_name(const Class *class, uint32_t index)
+static const char *class_entry_name(const ClassVersion *version, uint32_t index)
 {
-    return (index == class->file->this_class ? class->name : constant_class_name(class->file, index))->text;
+    return (index == version->file->this_class ? version->class->name
+                                               : constant_class_name(version->file, index))
+        ->text;
 }
 
 JVM_EXPORT const char *JVM_GetCPClassNameUTF(JNIEnv *env, jclass mirror, jint index)
 {
-    return class_entry_name(class_of(env, mirror), (uint32_t)index);
+    return class_entry_name(version_of(env, mirror), (uint32_t)index);
 }
 
 typedef struct NamedMember {
@@ -174,11 +182,11 @@ typedef struct NamedMember {
 
 static NamedMember member_at(JNIEnv *env, jclass mirror, jint index)
 {
-    const Class *class = class_of(env, mirror);
-    MemberRef member = constant_member(class->file, (uint32_t)index);
-    return (NamedMember){class_entry_name(class, member.class_index),
-                         constant_symbol(class->file, member.name_index),
-                         constant_symbol(class->file, member.descriptor_index)};
+    const ClassVersion *version = version_of(env, mirror);
+    MemberRef member = constant_member(version->file, (uint32_t)index);
+    return (NamedMember){class_entry_name(version, member.class_index),
+                         constant_symbol(version->file, member.name_index),
+                         constant_symbol(version->file, member.descriptor_index)};
 }
 
 JVM_EXPORT const char *JVM_GetCPFieldClassNameUTF(JNIEnv *env, jclass mirror, jint index)

@@ -53,9 +53,9 @@ static Object *name_of_class(Thread *thread, const Class *class)
     return name;
 }
 
-static Object *name_of_source(Thread *thread, const Class *class)
+static Object *name_of_source(Thread *thread, const ClassVersion *version)
 {
-    const Symbol *source = attribute_source_file(class->file);
+    const Symbol *source = attribute_source_file(version->file);
     return source ? java_string_intern_symbol(thread, source) : NULL;
 }
 
@@ -79,7 +79,7 @@ static bool describe(Thread *thread, Handle element, const Method *method, int l
            SET(declaringClassObject, barrier_keep_alive(&thread->mutator, holder->mirror)) &&
            SET(declaringClass, name_of_class(thread, holder)) &&
            SET(methodName, java_string_intern_symbol(thread, method->name)) &&
-           SET(fileName, name_of_source(thread, holder)) &&
+           SET(fileName, name_of_source(thread, method->version)) &&
            SET(moduleName, module->name ? java_string_intern_symbol(thread, module->name) : NULL) &&
            SET(moduleVersion, module->version ? intern_text(thread, module->version) : NULL);
 }
@@ -116,7 +116,7 @@ JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject 
     const Method *method = frame_info_method(jni_object(frame_info));
     uint32_t original_bci = KNOWN_FIELD(uint32_t, jni_object(frame_info), StackFrameInfo_bci);
     int line = method_has_bytecode(method)
-                   ? attribute_line_number(method->holder->file, method->info, original_bci)
+                   ? attribute_line_number(method->version->file, method->info, original_bci)
                    : -1;
     describe(thread, jni_handle(element), method, line);
 }

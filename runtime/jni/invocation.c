@@ -24,7 +24,7 @@ enum {
     JNI_VERSION_OF_24 = 24 << 16
 };
 
-JniFunctions jni_function_table;
+struct JniFunctions jni_function_table;
 
 static pthread_key_t attachment_key;
 static _Atomic VmEnding ending;

@@ -7,17 +7,17 @@
 extern JavaVM jni_vm;
 
 /* Kiln is built with the jni.h of Java 17. Later releases append to its table. */
-typedef struct JniFunctions {
+struct JniFunctions {
     struct JNINativeInterface_ table;
     jboolean (*IsVirtualThread)(JNIEnv *env, jobject object);
     jlong (*GetStringUTFLengthAsLong)(JNIEnv *env, jstring string);
-} JniFunctions;
+};
 
-static_assert(offsetof(JniFunctions, IsVirtualThread) == 234 * sizeof(void *),
+static_assert(offsetof(struct JniFunctions, IsVirtualThread) == 234 * sizeof(void *),
               "its index in the JNI specification");
 
 /* hooks.jni_functions. */
-extern JniFunctions jni_function_table;
+extern struct JniFunctions jni_function_table;
 
 /* Loads libjava, and fills jni_function_table. It needs the options, and the caller is about to attach as the
  * first thread. Returns NULL, or what went wrong. */

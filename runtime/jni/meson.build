@@ -15,4 +15,5 @@ runtime_sources += files(
   'strings.c',
   'tool_classes.c',
   'tool_interface.c',
+  'tool_redefinition.c',
 )

@@ -2,21 +2,12 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "gc/heap.h"
-#include "runtime/jni/entry.h"
-#include "runtime/jni/tool_interface.h"
+#include "runtime/jni/tool_entry.h"
 #include "runtime/link/boot_path.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
-
-/* Enters the VM, or returns the reason why an agent may not. */
-#define TOOL_ENTRY()                          \
-    if (tool_phase() != JVMTI_PHASE_LIVE)     \
-        return JVMTI_ERROR_WRONG_PHASE;       \
-    if (!thread_current())                    \
-        return JVMTI_ERROR_UNATTACHED_THREAD; \
-    JVM_ENTRY(jni_env(thread_current()))
 
 typedef struct Listing {
     Thread *thread;
@@ -70,12 +61,6 @@ static jvmtiError get_object_size(jvmtiEnv *, jobject object, jlong *size)
     if (!jni_object(object))
         return JVMTI_ERROR_INVALID_OBJECT;
     *size = (jlong)heap_object_size(jni_object(object));
-    return JVMTI_ERROR_NONE;
-}
-
-static jvmtiError is_modifiable_class(jvmtiEnv *, jclass, jboolean *is_modifiable)
-{
-    *is_modifiable = false;
     return JVMTI_ERROR_NONE;
 }
 
@@ -136,7 +121,6 @@ void tool_add_class_functions(struct jvmtiInterface_1_ *table)
     table->GetLoadedClasses = get_loaded_classes;
     table->GetClassLoaderClasses = get_class_loader_classes;
     table->GetObjectSize = get_object_size;
-    table->IsModifiableClass = is_modifiable_class;
     table->GetNamedModule = get_named_module;
     table->AddToBootstrapClassLoaderSearch = add_to_boot_path;
     table->AddToSystemClassLoaderSearch = add_to_class_path;

@@ -5,14 +5,14 @@
 #include "base/options.h"
 #include "base/release.h"
 #include "base/text.h"
-#include "runtime/jni/entry.h"
+#include "runtime/jni/tool_entry.h"
 #include "runtime/link/define.h"
+#include "runtime/link/transform.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/border.h"
 
-/* Never freed, so that events need no lock. DisposeEnvironment is therefore not available, which is also the
- * answer that libinstrument insists on once it has been refused retransformation. */
+/* Never freed, so that events need no lock. DisposeEnvironment is therefore not available. */
 typedef struct Environment {
     jvmtiEnv functions; /* first, so that a jvmtiEnv * is its environment */
     _Atomic(struct Environment *) next;
@@ -28,7 +28,13 @@ static _Atomic(Environment *) environments; /* oldest first */
 static _Atomic jvmtiPhase phase = JVMTI_PHASE_ONLOAD;
 
 /* Kiln never reorders methods. */
-static const jvmtiCapabilities offered = {.can_maintain_original_method_order = 1};
+static const jvmtiCapabilities offered = {
+    .can_maintain_original_method_order = 1,
+    .can_redefine_classes = 1,
+    .can_redefine_any_class = 1,
+    .can_retransform_classes = 1,
+    .can_retransform_any_class = 1,
+};
 
 jvmtiPhase tool_phase(void)
 {
@@ -54,6 +60,11 @@ static Environment *environment_of(jvmtiEnv *env)
     return (Environment *)env;
 }
 
+const jvmtiCapabilities *tool_capabilities(jvmtiEnv *env)
+{
+    return &environment_of(env)->capabilities;
+}
+
 static uint64_t event_bit(jvmtiEvent event)
 {
     return (uint64_t)1 << (event - JVMTI_MIN_EVENT_TYPE_VAL);
@@ -74,11 +85,12 @@ static uint8_t *run_load_hook(Thread *thread, Environment *environment, const De
     LOCAL_FRAME(thread);
     jobject loader = jni_local(thread, loader_object(definition->loader));
     jobject domain = jni_local(thread, handle_get(definition->protection_domain));
+    jclass redefined = jni_local(thread, jni_mirror_or_null(definition->redefined));
     uint8_t *new_bytes = NULL;
     jint new_length = 0;
     border_before_native(thread, false);
     thread_leave_java(thread, THREAD_IN_NATIVE);
-    hook(&environment->functions, jni_env(thread), NULL, loader, definition->name, domain, (jint)*length,
+    hook(&environment->functions, jni_env(thread), redefined, loader, definition->name, domain, (jint)*length,
          bytes, &new_length, &new_bytes);
     thread_enter_java(thread);
     border_after_native(thread);
@@ -97,12 +109,15 @@ static void let_module_read_agents(Thread *thread, const Module *module)
     exception_take(thread);
 }
 
-uint8_t *tool_transform_class(Thread *thread, const Definition *definition, Module *module, size_t *length)
+uint8_t *tool_transform_class(Thread *thread, const Definition *definition, Module *module,
+                              bool can_retransform, size_t *length)
 {
     uint8_t *latest = NULL;
     *length = definition->length;
     for (Environment *environment = environments; environment && phase == JVMTI_PHASE_LIVE;
          environment = environment->next) {
+        if (environment->capabilities.can_retransform_classes != can_retransform)
+            continue;
         uint8_t *newer =
             run_load_hook(thread, environment, definition, latest ? latest : definition->bytes, length);
         if (newer && newer != latest) {
@@ -169,7 +184,7 @@ static jvmtiError set_event_notification_mode(jvmtiEnv *env, jvmtiEventMode mode
     } else {
         environment_of(env)->enabled_events |= event_bit(event);
         if (is_load_hook)
-            define_has_transformer = true;
+            transform_has_agent = true;
     }
     return JVMTI_ERROR_NONE;
 }
@@ -282,6 +297,21 @@ static jvmtiError get_error_name(jvmtiEnv *, jvmtiError error, char **name)
         NAME(JVMTI_ERROR_CLASS_LOADER_UNSUPPORTED)
         NAME(JVMTI_ERROR_UNATTACHED_THREAD)
         NAME(JVMTI_ERROR_WRONG_PHASE)
+        NAME(JVMTI_ERROR_MUST_POSSESS_CAPABILITY)
+        NAME(JVMTI_ERROR_NULL_POINTER)
+        NAME(JVMTI_ERROR_INVALID_CLASS)
+        NAME(JVMTI_ERROR_UNMODIFIABLE_CLASS)
+        NAME(JVMTI_ERROR_INVALID_CLASS_FORMAT)
+        NAME(JVMTI_ERROR_UNSUPPORTED_VERSION)
+        NAME(JVMTI_ERROR_FAILS_VERIFICATION)
+        NAME(JVMTI_ERROR_NAMES_DONT_MATCH)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_HIERARCHY_CHANGED)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_CLASS_MODIFIERS_CHANGED)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_SCHEMA_CHANGED)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_METHOD_ADDED)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_METHOD_DELETED)
+        NAME(JVMTI_ERROR_UNSUPPORTED_REDEFINITION_METHOD_MODIFIERS_CHANGED)
 #undef NAME
     default: return JVMTI_ERROR_ILLEGAL_ARGUMENT;
     }
@@ -313,6 +343,7 @@ static void fill_table(void)
     table.GetSystemProperty = get_system_property;
     table.GetErrorName = get_error_name;
     tool_add_class_functions(&table);
+    tool_add_redefinition_functions(&table);
 }
 
 static void append_environment(Environment *environment)

@@ -1,7 +1,7 @@
 /* runtime/jni/tool_interface.h: the part of JVMTI that -javaagent needs, and little more.
  *
- * Its events are VMInit, VMDeath and ClassFileLoadHook. Every other function and event, class redefinition
- * included, answers JVMTI_ERROR_NOT_AVAILABLE, and no capability that it would need is on offer.
+ * Its events are VMInit, VMDeath and ClassFileLoadHook. Every other function and event
+ * answers JVMTI_ERROR_NOT_AVAILABLE, and no capability that it would need is on offer.
  */
 #pragma once
 #include "runtime/link/define.h"
@@ -17,9 +17,7 @@ void tool_announce_init(Thread *thread);
 void tool_announce_death(Thread *thread);
 
 /* hooks.transform_class: posts ClassFileLoadHook. */
-uint8_t *tool_transform_class(Thread *thread, const Definition *definition, Module *module, size_t *length);
-
-/* tool_classes.c's part of the function table. */
-void tool_add_class_functions(struct jvmtiInterface_1_ *table);
+uint8_t *tool_transform_class(Thread *thread, const Definition *definition, Module *module,
+                              bool can_retransform, size_t *length);
 
 jvmtiPhase tool_phase(void);

@@ -111,7 +111,7 @@ Class *access_nest_host(Thread *thread, Class *class)
     if (host)
         return host;
     uint32_t index = claimed_host_index(class);
-    host = index ? resolve_class(thread, class, index) : NULL;
+    host = index ? resolve_class(thread, &class->first_version, index) : NULL;
     if (index && !host) {
         if (is_virtual_machine_error(thread->exception))
             return NULL;
@@ -134,7 +134,7 @@ const char *access_explain_nest(Thread *thread, Arena *arena, Class *class)
     uint32_t index = claimed_host_index(class);
     if (!index || class->nest_host != class || class->is_hidden)
         return NULL;
-    const Class *host = resolve_class(thread, class, index);
+    const Class *host = resolve_class(thread, &class->first_version, index);
     if (!host)
         return message_format(arena, "Nest host resolution of %s with host %s failed: %s",
                               message_class(arena, class), constant_class_name(class->file, index)->text,

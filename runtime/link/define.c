@@ -10,21 +10,19 @@
 #include "runtime/link/boot_path.h"
 #include "runtime/link/derive.h"
 #include "runtime/link/dictionary.h"
+#include "runtime/link/kept.h"
 #include "runtime/link/load.h"
 #include "runtime/link/message.h"
 #include "runtime/link/mirror.h"
-#include "runtime/link/resolve.h"
 #include "runtime/link/supertypes.h"
+#include "runtime/link/transform.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
 #include "runtime/sync/lock.h"
-#include "runtime/thread/hooks.h"
-
-_Atomic bool define_has_transformer;
 
 static bool is_unloaded_alone(const Definition *definition)
 {
-    return definition->is_hidden && !definition->is_strong;
+    return definition->redefined || (definition->is_hidden && !definition->is_strong);
 }
 
 static bool is_trusted(const Definition *definition)
@@ -58,7 +56,7 @@ static void throw_parse_error(Thread *thread, ParseError error)
     free(error.message);
 }
 
-static const ClassFile *parse(Thread *thread, const Definition *definition, Arena *arena)
+const ClassFile *define_parse(Thread *thread, const Definition *definition, Arena *arena)
 {
     Metaspace *space = definition->loader->space;
     ParseOptions how = {
@@ -113,7 +111,14 @@ static bool check_unique(Thread *thread, const Definition *definition, const Cla
     return !earlier;
 }
 
-/* Checks an estimate of the class's metadata against MetaspaceSize and MaxMetaspaceSize. May collect. */
+bool define_admit_metadata(Thread *thread, size_t size)
+{
+    if (heap_admit_metadata(&thread->mutator, size))
+        return true;
+    exception_throw_out_of_memory(thread, "Metaspace");
+    return false;
+}
+
 static bool admit(Thread *thread, const Definition *definition, const Class *draft, const Arena *arena)
 {
     const ClassFile *file = draft->file;
@@ -121,11 +126,8 @@ static bool admit(Thread *thread, const Definition *definition, const Class *dra
     size_t size = arena->reserved + sizeof(Class) + file->method_count * sizeof(Method) +
                   file->field_count * sizeof(Field) + inherited_slots * sizeof(Method *);
     /* The boot loader is never refused, or it could not load what reports the error. */
-    if ((loader_is_boot(definition->loader) && !definition->is_hidden) ||
-        heap_admit_metadata(&thread->mutator, size))
-        return true;
-    exception_throw_out_of_memory(thread, "Metaspace");
-    return false;
+    return (loader_is_boot(definition->loader) && !definition->is_hidden) ||
+           define_admit_metadata(thread, size);
 }
 
 /* From here on the class owns the file and `arena`. */
@@ -171,7 +173,7 @@ static Class *derive_named(Thread *thread, const Definition *definition, const C
 static Class *derive(Thread *thread, const Definition *definition)
 {
     SCRATCH_ARENA(arena);
-    const ClassFile *file = parse(thread, definition, &arena);
+    const ClassFile *file = define_parse(thread, definition, &arena);
     if (!file)
         return NULL;
     bool is_renamed = definition->is_hidden && definition->name;
@@ -193,7 +195,7 @@ static bool anchor(Thread *thread, const Definition *definition, Class *class, H
     KNOWN_STORE(thread, class->mirror, Class_classData, handle_get(definition->class_data));
     const Class *host = definition->nest_host;
     if (host && host->space->is_single_class &&
-        !resolve_keep_object(thread, class, handle_new(thread, host->mirror)))
+        !kept_add(thread, &class->first_version, handle_new(thread, host->mirror)))
         return false;
     if (class->is_hidden)
         return class_is_permanent(class) || class->space->is_single_class ||
@@ -269,32 +271,17 @@ static Class *publish(Thread *thread, const Definition *definition, Class *class
     return class;
 }
 
-static uint8_t *transform(Thread *thread, Definition *definition)
-{
-    if (!define_has_transformer || definition->is_hidden)
-        return NULL;
-    Loader *loader = definition->loader;
-    const Package *package = definition->name ? module_find_package_of_class(loader, definition->name) : NULL;
-    size_t length = 0;
-    uint8_t *bytes = hooks.transform_class(thread, definition,
-                                           package ? package->module : &loader->unnamed_module, &length);
-    /* Many agents hand back every class, changed or not. */
-    if (bytes && (length != definition->length || memcmp(bytes, definition->bytes, length) != 0)) {
-        definition->bytes = bytes;
-        definition->length = length;
-        definition->bytes_are_permanent = definition->is_trusted = false;
-    }
-    return bytes;
-}
-
 Class *define_class(Thread *thread, const Definition *original)
 {
     loader_work_begin(CLASS_WORK_DEFINING);
     HANDLE_SCOPE(thread);
     Definition definition = *original;
     bool is_locked = !definition.is_hidden && load_lock_loader(thread, definition.loader);
-    OWNED uint8_t *transformed = transform(thread, &definition);
+    SCRATCH_ARENA(transformed);
+    transform_apply(thread, &definition, &transformed);
     Class *class = derive(thread, &definition);
+    if (class)
+        transform_save_basis(&class->first_version, &definition);
     if (class && !give_mirror(thread, &definition, class)) {
         class->mirror = NULL;
         class = NULL;

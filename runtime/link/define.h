@@ -1,5 +1,6 @@
 /* runtime/link/define.h: deriving a class from a class file (JVMS 5.3.5). */
 #pragma once
+#include "runtime/link/jimage.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/method.h"
 #include "runtime/thread/thread.h"
@@ -20,14 +21,20 @@ typedef struct Definition {
     bool honours_annotations;
     Class *nest_host; /* of a hidden class that joins a nest */
     Handle class_data;
+
+    Class *redefined; /* that the bytes are a new version of, or NULL */
+    bool is_retransformation;
+    ClassBytes basis; /* see transform.h; empty if it is `bytes` */
 } Definition;
 
 /* A hidden class that is not strong is kept alive only by its mirror, so the caller must put that in a handle
  * before the next safepoint. */
 Class *define_class(Thread *thread, const Definition *original);
 
-/* Set, for good, once an agent asks to see class files: they then go through hooks.transform_class. */
-extern _Atomic bool define_has_transformer;
+/* Two steps of that, which a redefinition takes too. The file lies in `arena`, and is the caller's to
+ * release. The second checks an estimate against MetaspaceSize and MaxMetaspaceSize, and may collect. */
+const struct ClassFile *define_parse(Thread *thread, const Definition *definition, Arena *arena);
+bool define_admit_metadata(Thread *thread, size_t size);
 
 /* A package-private, final, native method with no class file behind it, in `holder`'s metadata. It is not
  * among holder->methods, and calls to it never dispatch. Retains the symbols for good. */

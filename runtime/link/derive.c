@@ -41,6 +41,7 @@ Method *define_vm_method(Class *holder, const Symbol *name, const Symbol *descri
     symbol_retain(descriptor);
     set_up_method(method, name, descriptor, ACC_FINAL | ACC_NATIVE | (is_static ? ACC_STATIC : 0));
     method->holder = holder;
+    method->version = &holder->first_version;
     method->traits = METHOD_HIDDEN;
     method->intrinsic = intrinsic;
     return method;
@@ -99,8 +100,16 @@ static void finish_class(Class *class, const Vtable *vtable)
 {
     for (uint32_t i = 0; i < class->field_count; i++)
         class->fields[i].holder = class;
-    for (uint32_t i = 0; i < class->method_count; i++)
+    class->first_version = (ClassVersion){.class = class,
+                                          .file = class->file,
+                                          .methods = class->methods,
+                                          .space = class->space,
+                                          .root = class->shape.class_root};
+    class->newest_version = &class->first_version;
+    for (uint32_t i = 0; i < class->method_count; i++) {
         class->methods[i].holder = class;
+        class->methods[i].version = &class->first_version;
+    }
     for (uint32_t i = 0; i < vtable->count; i++)
         class->vtable[i] = vtable->at[i];
     if (class->is_hidden) {

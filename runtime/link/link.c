@@ -10,6 +10,7 @@
 #include "classfile/attribute.h"
 #include "classfile/subroutine.h"
 #include "runtime/code/dependency.h"
+#include "runtime/link/kept.h"
 #include "runtime/link/message.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/verify.h"
@@ -70,14 +71,15 @@ static bool check_stack(Thread *thread, const Class *class)
 }
 
 /* So that method_bytecode cannot fail later. */
-static bool inline_subroutines(Thread *thread, Class *class)
+static bool inline_subroutines(Thread *thread, const ClassVersion *version)
 {
-    if (class->file->major_version >= JAVA_7)
+    const Class *class = version->class;
+    if (version->file->major_version >= JAVA_7)
         return true;
-    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+    for (Method *method = version->methods; method < version->methods + class->method_count; method++) {
         if (!method_has_bytecode(method))
             continue;
-        Bytecode code = attribute_bare_code(class->file, method->info);
+        Bytecode code = attribute_bare_code(version->file, method->info);
         if (!subroutines_present(&code))
             continue;
         const Bytecode *copy = method_bytecode(method);
@@ -93,6 +95,11 @@ static bool inline_subroutines(Thread *thread, Class *class)
     return true;
 }
 
+bool link_check_code(Thread *thread, const ClassVersion *version)
+{
+    return verify_version(thread, version) && inline_subroutines(thread, version);
+}
+
 bool link_class(Thread *thread, Class *class)
 {
     if (atomic_load_explicit(&class->state, memory_order_acquire) >= CLASS_LINKED)
@@ -103,8 +110,7 @@ bool link_class(Thread *thread, Class *class)
         if (!link_class(thread, class->interfaces[i]))
             return false;
     /* Verifying runs class loaders, so no claim is held for it, and racing threads each verify. */
-    if (!verify_class(thread, class) || !inline_subroutines(thread, class) ||
-        !vtable_constrain(thread, class))
+    if (!link_check_code(thread, &class->first_version) || !vtable_constrain(thread, class))
         return false;
     if (claim(thread, class, CLASS_LINKED)) {
         dependency_add_class(thread, class);
@@ -175,7 +181,7 @@ static void fail(Thread *thread, Class *class)
     Handle description =
         handle_new(thread, module_system_has_started() ? describe_failure(thread, exception) : NULL);
     if (handle_get(description))
-        class->kept_failure = resolve_keep_object(thread, class, description);
+        class->kept_failure = kept_add(thread, &class->first_version, description);
     release(class, CLASS_FAILED);
     thread->exception = handle_get(exception);
 }

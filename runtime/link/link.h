@@ -9,6 +9,10 @@
 /* Verifies the class and its supertypes, and puts them into the hierarchy. */
 bool link_class(Thread *thread, Class *class);
 
+/* The part of that which each version of a class needs: verifies its methods, and readies them for every
+ * tier. */
+bool link_check_code(Thread *thread, const ClassVersion *version);
+
 bool link_and_initialize_slowly(Thread *thread, Class *class);
 
 /* Links it first. True also while this very thread is initialising it: so test class_is_initialized before

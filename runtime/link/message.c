@@ -88,7 +88,7 @@ const char *message_method(Arena *arena, const Method *method)
 
 const char *message_frame(Arena *arena, Method *method, uint32_t bci)
 {
-    const Symbol *source = attribute_source_file(method->holder->file);
+    const Symbol *source = attribute_source_file(method->version->file);
     const char *place = method_has_bytecode(method) ? "Unknown Source" : "Native Method";
     if (source && method_has_bytecode(method))
         place = message_format(arena, "%s:%d", source->text, method_line_number(method, bci));

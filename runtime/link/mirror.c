@@ -23,7 +23,7 @@ Object *mirror_create(Thread *thread, Class *class)
     }
     /* In this order, so that either mirror_fix_early_modules sees the mirror, or this sees the module. */
     __atomic_store_n(&class->mirror, mirror, __ATOMIC_SEQ_CST);
-    model_roots_add_young_mirror(class);
+    model_roots_add_young_root(&class->mirror);
     if (module_system_has_started())
         KNOWN_STORE(thread, mirror, Class_module, module_object(class->package->module));
     return mirror;

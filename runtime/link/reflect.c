@@ -1,10 +1,12 @@
 #include "runtime/link/reflect.h"
 
 #include "base/text.h"
+#include "runtime/link/annotation_pool.h"
 #include "runtime/link/link.h"
 #include "runtime/link/load.h"
 #include "runtime/link/resolve.h"
 #include "runtime/link/select.h"
+#include "runtime/model/version.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/array.h"
 #include "runtime/object/call.h"
@@ -49,15 +51,34 @@ Object *reflect_class_array(Thread *thread, Class *const *classes, size_t count)
     return array;
 }
 
-Object *reflect_attribute(Thread *thread, const ClassFile *file, Attributes owner, AttributeKind kind)
+ClassVersion *reflect_version(Thread *thread, const Class *class)
 {
-    Attribute attribute = attribute_find(file, owner, kind);
-    if (!attribute.bytes)
+    ClassVersion *version = class->newest_version;
+    if (!version_is_first(version))
+        handle_new(thread, version_root(version));
+    return version;
+}
+
+const Method *reflect_described_method(Thread *thread, const Method *method)
+{
+    return &reflect_version(thread, method->holder)->methods[method_index(method)];
+}
+
+Object *reflect_annotations(Thread *thread, const ClassVersion *version, Attributes owner, AttributeKind kind)
+{
+    Attribute attribute = attribute_find(version->file, owner, kind);
+    Object *array = attribute.bytes
+                        ? allocate_array(thread, known_primitive_arrays[TYPE_BYTE], (int32_t)attribute.length)
+                        : NULL;
+    if (!array)
         return NULL;
-    Object *array = allocate_array(thread, known_primitive_arrays[TYPE_BYTE], (int32_t)attribute.length);
-    if (array)
-        memcpy(ARRAY_ELEMENTS(uint8_t, array), attribute.bytes, attribute.length);
-    return array;
+    uint8_t *copy = memcpy(ARRAY_ELEMENTS(uint8_t, array), attribute.bytes, attribute.length);
+    if (annotation_pool_adopt(version, kind, copy, attribute.length))
+        return array;
+    exception_throw(thread, KNOWN_InternalError,
+                    "The annotations of the versions of %s use more than 65535 constants",
+                    version->class->name->text);
+    return NULL;
 }
 
 Object *reflect_text(Thread *thread, const ClassFile *file, uint32_t index)
@@ -91,11 +112,11 @@ static Object *parameter_types(Thread *thread, const Method *method)
 
 static Object *exception_types(Thread *thread, const Method *method)
 {
-    IndexList list = attribute_classes(method->holder->file, method->info->attributes, ATTRIBUTE_EXCEPTIONS);
+    IndexList list = attribute_classes(method->version->file, method->info->attributes, ATTRIBUTE_EXCEPTIONS);
     SCRATCH_ARENA(arena);
     Class **classes = list.count ? ARENA_ARRAY(&arena, Class *, list.count) : NULL;
     for (uint32_t i = 0; i < list.count; i++) {
-        classes[i] = resolve_class(thread, method->holder, index_list_at(list, i));
+        classes[i] = resolve_class(thread, method->version, index_list_at(list, i));
         if (!classes[i])
             return NULL;
     }
@@ -103,24 +124,25 @@ static Object *exception_types(Thread *thread, const Method *method)
 }
 
 /* Method and Constructor each declare these fields for themselves. */
-#define FILL_EXECUTABLE(Kind)                                                                                \
-    do {                                                                                                     \
-        KNOWN_FIELD(int32_t, handle_get(result), Kind##_slot) = (int32_t)(method - method->holder->methods); \
-        KNOWN_FIELD(int32_t, handle_get(result), Kind##_modifiers) = method->access & ACC_METHOD_FLAGS;      \
-        FILL(result, Kind##_clazz, method->holder->mirror);                                                  \
-        FILL(result, Kind##_parameterTypes, parameter_types(thread, method));                                \
-        FILL(result, Kind##_exceptionTypes, exception_types(thread, method));                                \
-        FILL(result, Kind##_signature, reflect_signature(thread, file, attributes));                         \
-        FILL(result, Kind##_annotations,                                                                     \
-             reflect_attribute(thread, file, attributes, ATTRIBUTE_ANNOTATIONS));                            \
-        FILL(result, Kind##_parameterAnnotations,                                                            \
-             reflect_attribute(thread, file, attributes, ATTRIBUTE_PARAMETER_ANNOTATIONS));                  \
+#define FILL_EXECUTABLE(Kind)                                                                            \
+    do {                                                                                                 \
+        KNOWN_FIELD(int32_t, handle_get(result), Kind##_slot) = (int32_t)method_index(method);           \
+        KNOWN_FIELD(int32_t, handle_get(result), Kind##_modifiers) = method->access & ACC_METHOD_FLAGS;  \
+        FILL(result, Kind##_clazz, method->holder->mirror);                                              \
+        FILL(result, Kind##_parameterTypes, parameter_types(thread, method));                            \
+        FILL(result, Kind##_exceptionTypes, exception_types(thread, method));                            \
+        FILL(result, Kind##_signature, reflect_signature(thread, file, attributes));                     \
+        FILL(result, Kind##_annotations,                                                                 \
+             reflect_annotations(thread, method->version, attributes, ATTRIBUTE_ANNOTATIONS));           \
+        FILL(result, Kind##_parameterAnnotations,                                                        \
+             reflect_annotations(thread, method->version, attributes, ATTRIBUTE_PARAMETER_ANNOTATIONS)); \
     } while (0)
 
-Object *reflect_method(Thread *thread, Method *method)
+Object *reflect_method(Thread *thread, Method *declared)
 {
     HANDLE_SCOPE(thread);
-    const ClassFile *file = method->holder->file;
+    const Method *method = reflect_described_method(thread, declared);
+    const ClassFile *file = method->version->file;
     Attributes attributes = method->info->attributes;
     bool is_constructor = method->name->text[0] == '<';
     Handle result = new_blank(thread, is_constructor ? KNOWN_Constructor : KNOWN_Method);
@@ -134,7 +156,7 @@ Object *reflect_method(Thread *thread, Method *method)
         FILL(result, Method_returnType,
              type_mirror(thread, method->holder, descriptor_result(method->descriptor->text)));
         FILL(result, Method_annotationDefault,
-             reflect_attribute(thread, file, attributes, ATTRIBUTE_ANNOTATION_DEFAULT));
+             reflect_annotations(thread, method->version, attributes, ATTRIBUTE_ANNOTATION_DEFAULT));
     }
     return filled(thread, result);
 }
@@ -144,7 +166,8 @@ Object *reflect_field(Thread *thread, Field *field)
     HANDLE_SCOPE(thread);
     const Class *holder = field->holder;
     int32_t slot = (int32_t)(field - holder->fields);
-    Attributes attributes = holder->file->fields[slot].attributes;
+    const ClassVersion *version = reflect_version(thread, holder);
+    Attributes attributes = version->file->fields[slot].attributes;
     Handle result = new_blank(thread, KNOWN_Field);
     if (thread->exception)
         return NULL;
@@ -154,9 +177,8 @@ Object *reflect_field(Thread *thread, Field *field)
     FILL(result, Field_clazz, holder->mirror);
     FILL(result, Field_name, java_string_intern_symbol(thread, field->name));
     FILL(result, Field_type, type_mirror(thread, holder, field->descriptor->text));
-    FILL(result, Field_signature, reflect_signature(thread, holder->file, attributes));
-    FILL(result, Field_annotations,
-         reflect_attribute(thread, holder->file, attributes, ATTRIBUTE_ANNOTATIONS));
+    FILL(result, Field_signature, reflect_signature(thread, version->file, attributes));
+    FILL(result, Field_annotations, reflect_annotations(thread, version, attributes, ATTRIBUTE_ANNOTATIONS));
     return filled(thread, result);
 }
 
@@ -183,9 +205,9 @@ Object *reflect_record_component(Thread *thread, Class *class, const RecordCompo
     FILL(result, RecordComponent_accessor, reflect_accessor(thread, class, name, type));
     FILL(result, RecordComponent_signature, reflect_signature(thread, file, attributes));
     FILL(result, RecordComponent_annotations,
-         reflect_attribute(thread, file, attributes, ATTRIBUTE_ANNOTATIONS));
+         reflect_annotations(thread, &class->first_version, attributes, ATTRIBUTE_ANNOTATIONS));
     FILL(result, RecordComponent_typeAnnotations,
-         reflect_attribute(thread, file, attributes, ATTRIBUTE_TYPE_ANNOTATIONS));
+         reflect_annotations(thread, &class->first_version, attributes, ATTRIBUTE_TYPE_ANNOTATIONS));
     return filled(thread, result);
 }
 

@@ -9,12 +9,18 @@
 #include "runtime/thread/thread.h"
 
 /* A Method, or for <init> a Constructor. */
-Object *reflect_method(Thread *thread, Method *method);
+Object *reflect_method(Thread *thread, Method *declared);
 Object *reflect_field(Thread *thread, Field *field);
 Object *reflect_record_component(Thread *thread, Class *class, const RecordComponentInfo *component);
 
-/* The attribute's body as a byte[], and Signature's text. Null if there is no such attribute. */
-Object *reflect_attribute(Thread *thread, const ClassFile *file, Attributes owner, AttributeKind kind);
+/* The version that reflection describes, and a method's counterpart in it. The caller's handle scope keeps it
+ * alive. `class` has a file. */
+ClassVersion *reflect_version(Thread *thread, const Class *class);
+const Method *reflect_described_method(Thread *thread, const Method *method);
+
+/* An attribute of annotations as a byte[], and Signature's text. Null if there is no such attribute. */
+Object *reflect_annotations(Thread *thread, const ClassVersion *version, Attributes owner,
+                            AttributeKind kind);
 Object *reflect_signature(Thread *thread, const ClassFile *file, Attributes owner);
 
 /* A Utf8 entry as an interned String; null for entry 0. */

@@ -4,62 +4,15 @@
 #include "runtime/code/dependency.h"
 #include "runtime/link/access.h"
 #include "runtime/link/dictionary.h"
+#include "runtime/link/kept.h"
 #include "runtime/link/load.h"
 #include "runtime/link/remembered_error.h"
 #include "runtime/link/resolve_member.h"
 #include "runtime/model/pool_entry.h"
-#include "runtime/object/allocate.h"
 #include "runtime/object/box.h"
 #include "runtime/object/exception.h"
 #include "runtime/object/java_string.h"
 #include "runtime/thread/hooks.h"
-
-enum { FIRST_KEPT_CAPACITY = 4 };
-
-/* Guards kept_count and the arrays, and is never held across a safepoint. */
-static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static int32_t kept_capacity(const Class *class)
-{
-    const Object *kept = KNOWN_REF(class->mirror, Class_vmKept);
-    return kept ? array_length(kept) : 0;
-}
-
-/* Readers take no lock. One that is still in the old array is safe, since that has every object whose number
- * it can know. */
-static bool grow_kept(Thread *thread, Class *class, int32_t capacity)
-{
-    Object *larger = allocate_array(thread, known_primitive_arrays[TYPE_OBJECT], capacity);
-    if (!larger)
-        return false;
-    pthread_mutex_lock(&kept_lock);
-    int32_t old_capacity = kept_capacity(class);
-    if (old_capacity && old_capacity < capacity)
-        barrier_copy_refs(&thread->mutator, ARRAY_ELEMENTS(HeapRef, larger),
-                          ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept)),
-                          (size_t)old_capacity);
-    if (old_capacity < capacity)
-        KNOWN_STORE(thread, class->mirror, Class_vmKept, larger);
-    pthread_mutex_unlock(&kept_lock);
-    return true;
-}
-
-/* Element 0 is never used, so that 0 can mean none. */
-uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object)
-{
-    for (;;) {
-        pthread_mutex_lock(&kept_lock);
-        int32_t capacity = kept_capacity(class);
-        uint32_t number = class->kept_count + 1 < (uint32_t)capacity ? ++class->kept_count : 0;
-        if (number)
-            ref_store(&thread->mutator,
-                      &ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[number],
-                      handle_get(object));
-        pthread_mutex_unlock(&kept_lock);
-        if (number || !grow_kept(thread, class, MAX(2 * capacity, FIRST_KEPT_CAPACITY)))
-            return number;
-    }
-}
 
 /* What a value in the pool means: a result, or its error thrown again. */
 static void *outcome(Thread *thread, void *value)
@@ -72,40 +25,40 @@ static void *outcome(Thread *thread, void *value)
 
 /* Records `result`, or else the pending exception if that is a LinkageError. The first thread to finish
  * decides for all. */
-static void *record_outcome(Thread *thread, Class *class, uintptr_t key, void *result)
+static void *record_outcome(Thread *thread, ClassVersion *from, uintptr_t key, void *result)
 {
     if (!result && !exception_is(thread, KNOWN_LinkageError))
         return NULL;
     void *value =
-        result ? result : (char *)remembered_error_new(class->space, thread->exception) + POOL_FAILED;
-    void *first = shared_map_add(&class->pool, class->space, key, value);
+        result ? result : (char *)remembered_error_new(from->space, thread->exception) + POOL_FAILED;
+    void *first = shared_map_add(&from->pool, from->space, key, value);
     if (first == value)
         return result;
     exception_take(thread);
     return outcome(thread, first);
 }
 
-Class *resolve_class(Thread *thread, Class *from, uint32_t index)
+Class *resolve_class(Thread *thread, ClassVersion *from, uint32_t index)
 {
     if (index == from->file->this_class)
-        return from;
+        return from->class;
     void *value = shared_map_get(&from->pool, index);
     if (value)
         return outcome(thread, value);
-    Class *class = load_class_from(thread, from, constant_class_name(from->file, index));
+    Class *class = load_class_from(thread, from->class, constant_class_name(from->file, index));
     return record_outcome(thread, from, index,
-                          class && access_check_class(thread, from, class) ? class : NULL);
+                          class && access_check_class(thread, from->class, class) ? class : NULL);
 }
 
-bool resolve_bind_class(Thread *thread, Class *from, uint32_t index, Class *class)
+bool resolve_bind_class(Thread *thread, Class *written, uint32_t index, Class *class)
 {
+    ClassVersion *from = &written->first_version;
     HANDLE_SCOPE(thread);
-    return (class_is_permanent(class) ||
-            resolve_keep_object(thread, from, handle_new(thread, class->mirror))) &&
+    return (class_is_permanent(class) || kept_add(thread, from, handle_new(thread, class->mirror))) &&
            record_outcome(thread, from, index, class);
 }
 
-Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
+Class *resolve_instantiable_class(Thread *thread, ClassVersion *from, uint32_t index)
 {
     Class *class = resolve_class(thread, from, index);
     if (!class || (!(class->access & (ACC_ABSTRACT | ACC_INTERFACE)) && class->shape.kind != SHAPE_MIRROR))
@@ -117,7 +70,7 @@ Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index)
     return NULL;
 }
 
-Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index)
+Class *resolve_catch_type(Thread *thread, ClassVersion *from, uint32_t index)
 {
     Class *class = pool_class(from, index);
     if (LIKELY(class))
@@ -129,7 +82,7 @@ Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index)
     const Symbol *name = constant_class_name(from->file, index);
     for (class = object_class(thread->exception); class && class->name != name;)
         class = class->super;
-    if (class && dictionary_name_is_global(name->text) && access_class_is_visible(from, class))
+    if (class && dictionary_name_is_global(name->text) && access_class_is_visible(from->class, class))
         return record_outcome(thread, from, index, class);
 
     HANDLE_SCOPE(thread);
@@ -147,26 +100,27 @@ Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode
     Field *field = pool_field(from, index, opcode);
     if (field)
         return field;
-    Class *class = from->holder;
-    MemberRef member = constant_member(class->file, index);
-    Class *named = resolve_class(thread, class, member.class_index);
+    ClassVersion *version = from->version;
+    MemberRef member = constant_member(version->file, index);
+    Class *named = resolve_class(thread, version, member.class_index);
     if (!named)
         return NULL;
-    field = resolve_field_by_name(thread, class, named, constant_symbol(class->file, member.name_index),
-                                  constant_symbol(class->file, member.descriptor_index));
+    field =
+        resolve_field_by_name(thread, from->holder, named, constant_symbol(version->file, member.name_index),
+                              constant_symbol(version->file, member.descriptor_index));
     if (!field || !resolve_member_check_field(thread, from, named, field, opcode))
         return NULL;
     if (pool_writes_final_late(from, field, opcode))
         dependency_make_writable(thread, field);
-    return record_outcome(thread, class, index, field);
+    return record_outcome(thread, version, index, field);
 }
 
-static CallTarget *store_target(Class *class, const CallTarget *target)
+static CallTarget *store_target(ClassVersion *from, const CallTarget *target)
 {
-    return memcpy(METASPACE_ARRAY(class->space, CallTarget, 1), target, sizeof *target);
+    return memcpy(METASPACE_ARRAY(from->space, CallTarget, 1), target, sizeof *target);
 }
 
-static CallTarget *adapter_target(Thread *thread, Class *from, Class *named, Adapter adapter)
+static CallTarget *adapter_target(Thread *thread, ClassVersion *from, Class *named, Adapter adapter)
 {
     if (!adapter.method)
         return NULL;
@@ -176,20 +130,20 @@ static CallTarget *adapter_target(Thread *thread, Class *from, Class *named, Ada
     CallTarget target = {.kind = method_is_static(adapter.method) ? CALL_STATIC : CALL_DIRECT,
                          .method = adapter.method,
                          .named_class = named ? named : adapter.method->holder};
-    if (!class_is_permanent(adapter.method->holder) && !resolve_keep_object(thread, from, holder))
+    if (!class_is_permanent(adapter.method->holder) && !kept_add(thread, from, holder))
         return NULL;
     if (adapter.appendix) {
-        target.appendix = resolve_keep_object(thread, from, appendix);
+        target.appendix = kept_add(thread, from, appendix);
         if (!target.appendix)
             return NULL;
     }
     return store_target(from, &target);
 }
 
-static CallTarget *link_named_call(Thread *thread, Class *from, const Instruction *invoke)
+static CallTarget *link_named_call(Thread *thread, ClassVersion *from, const Instruction *invoke)
 {
-    if (invoke->opcode == OP_INVOKESTATIC && from->is_stock) {
-        Method *stand_in = hooks.dynamic_linker.stand_in(thread, from, invoke->index);
+    if (invoke->opcode == OP_INVOKESTATIC && version_is_first(from) && from->class->is_stock) {
+        Method *stand_in = hooks.dynamic_linker.stand_in(thread, from->class, invoke->index);
         if (stand_in || thread->exception)
             return adapter_target(thread, from, NULL, (Adapter){.method = stand_in});
     }
@@ -200,31 +154,32 @@ static CallTarget *link_named_call(Thread *thread, Class *from, const Instructio
     Class *named = resolve_class(thread, from, member.class_index);
     CallTarget target;
     if (!named ||
-        !resolve_member_call(thread, from, invoke->opcode, named, constant_symbol(file, member.name_index),
-                             descriptor, is_interface, &target))
+        !resolve_member_call(thread, from->class, invoke->opcode, named,
+                             constant_symbol(file, member.name_index), descriptor, is_interface, &target))
         return NULL;
     if (!method_is_signature_polymorphic(target.method))
         return store_target(from, &target);
-    return adapter_target(thread, from, named,
-                          hooks.dynamic_linker.polymorphic_call(thread, from, target.method, descriptor));
+    return adapter_target(
+        thread, from, named,
+        hooks.dynamic_linker.polymorphic_call(thread, from->class, target.method, descriptor));
 }
 
 const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *invoke)
 {
-    Class *class = from->holder;
+    ClassVersion *version = from->version;
     uintptr_t key = pool_call_key(from, invoke);
-    void *value = shared_map_get(&class->pool, key);
+    void *value = shared_map_get(&version->pool, key);
     if (value)
         return outcome(thread, value);
     if (invoke->opcode == OP_INVOKEDYNAMIC) {
-        Adapter adapter = hooks.dynamic_linker.call_site(thread, class, invoke->index);
-        return record_outcome(thread, class, key, adapter_target(thread, class, NULL, adapter));
+        Adapter adapter = hooks.dynamic_linker.call_site(thread, version, invoke->index);
+        return record_outcome(thread, version, key, adapter_target(thread, version, NULL, adapter));
     }
-    CallTarget *target = link_named_call(thread, class, invoke);
-    return target ? record_outcome(thread, class, key, target) : NULL;
+    CallTarget *target = link_named_call(thread, version, invoke);
+    return target ? record_outcome(thread, version, key, target) : NULL;
 }
 
-static Object *compute_constant(Thread *thread, Class *from, uint32_t index)
+static Object *compute_constant(Thread *thread, ClassVersion *from, uint32_t index)
 {
     const ClassFile *file = from->file;
     if (constant_tag(file, index) == CONSTANT_STRING)
@@ -236,11 +191,11 @@ static Object *compute_constant(Thread *thread, Class *from, uint32_t index)
     return NULL;
 }
 
-static PoolConstant *link_constant(Thread *thread, Class *from, uint32_t index)
+static PoolConstant *link_constant(Thread *thread, ClassVersion *from, uint32_t index)
 {
     HANDLE_SCOPE(thread);
     Handle object = handle_new(thread, compute_constant(thread, from, index));
-    uint32_t number = thread->exception ? 0 : resolve_keep_object(thread, from, object);
+    uint32_t number = thread->exception ? 0 : kept_add(thread, from, object);
     if (!number)
         return NULL;
     PoolConstant *constant = METASPACE_ARRAY(from->space, PoolConstant, 1);
@@ -253,7 +208,7 @@ static PoolConstant *link_constant(Thread *thread, Class *from, uint32_t index)
     return constant;
 }
 
-bool resolve_constant(Thread *thread, Class *from, uint32_t index, BasicType *type, Slot *value)
+bool resolve_constant(Thread *thread, ClassVersion *from, uint32_t index, BasicType *type, Slot *value)
 {
     if (pool_constant(from, index, type, value))
         return true;

@@ -8,15 +8,15 @@
 #include "runtime/model/pool.h"
 #include "runtime/thread/thread.h"
 
-Class *resolve_class(Thread *thread, Class *from, uint32_t index);
-/* Makes an unresolved Class entry mean `class`, whatever it names, and keeps that alive as long as `from`.
- * This is for classes that the VM writes. */
-bool resolve_bind_class(Thread *thread, Class *from, uint32_t index, Class *class);
+Class *resolve_class(Thread *thread, ClassVersion *from, uint32_t index);
+/* Makes an unresolved Class entry mean `class`, whatever it names, and keeps that alive as long as
+ * `written`, a class that the VM wrote. */
+bool resolve_bind_class(Thread *thread, Class *written, uint32_t index, Class *class);
 /* For `new`: InstantiationError if it is abstract. */
-Class *resolve_instantiable_class(Thread *thread, Class *from, uint32_t index);
+Class *resolve_instantiable_class(Thread *thread, ClassVersion *from, uint32_t index);
 /* For a handler that the pending exception has reached. The exception stays pending, unless resolution fails:
  * then the error takes its place. */
-Class *resolve_catch_type(Thread *thread, Class *from, uint32_t index);
+Class *resolve_catch_type(Thread *thread, ClassVersion *from, uint32_t index);
 
 /* With the linking checks of JVMS 6.5 for `opcode`. */
 Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode);
@@ -25,7 +25,7 @@ Field *resolve_field(Thread *thread, Method *from, uint32_t index, Opcode opcode
 const CallTarget *resolve_call(Thread *thread, Method *from, const Instruction *invoke);
 
 /* What ldc pushes, and its computed type. An object is good until the next safepoint. */
-bool resolve_constant(Thread *thread, Class *from, uint32_t index, BasicType *type, Slot *value);
+bool resolve_constant(Thread *thread, ClassVersion *from, uint32_t index, BasicType *type, Slot *value);
 
 /* The three below look a member up by name in `named` and its supertypes, and throw NoSuchFieldError,
  * NoSuchMethodError or IncompatibleClassChangeError. Unless `from` is NULL they also check its access to
@@ -46,9 +46,6 @@ bool resolve_call_by_name(Thread *thread, Class *from, Opcode opcode, Class *nam
 
 /* The loader constraints alone, of `from`'s use of `field`. Throws LinkageError. */
 bool resolve_constrain_field(Thread *thread, const Class *from, const Field *field);
-
-/* Keeps `object` alive as long as `class`. Returns its number for pool_object, or 0 after throwing. */
-uint32_t resolve_keep_object(Thread *thread, Class *class, Handle object);
 
 /* A call of an adapter. `method` is static, and its holder is initialised or on its way. */
 typedef struct Adapter {

@@ -7,6 +7,7 @@
 #include "classfile/class_file.h"
 #include "runtime/code/invalidation.h"
 #include "runtime/link/dictionary.h"
+#include "runtime/link/kept.h"
 #include "runtime/link/vtable.h"
 #include "runtime/model/profile.h"
 
@@ -19,6 +20,8 @@ static bool loader_is_dead(const Loader *loader)
 
 static bool is_doomed(const Metaspace *space)
 {
+    if (space->version)
+        return !space->is_permanent && !space->is_unfinished && !space->version_root;
     if (!space->is_single_class)
         return loader_is_dead(space->loader);
     return !space->is_permanent && !space->is_unfinished &&
@@ -91,6 +94,9 @@ static void forget(const Metaspace *doomed)
     code_lock();
     leave_hierarchy(doomed);
     code_unlock();
+    for (const Metaspace *space = doomed; space; space = space->next)
+        if (space->version && space->version->class->mirror)
+            kept_release(space->version);
     bool loses_target = false;
     for (const Metaspace *space = doomed; space; space = space->next)
         if (!space->is_single_class) {
@@ -123,6 +129,8 @@ static void release_class(const Class *class)
 
 static void free_space(Metaspace *space)
 {
+    if (space->version)
+        class_file_release(space->version->file);
     for (const Class *class = space->classes; class; class = class->next_in_space)
         release_class(class);
     if (!space->is_single_class) {

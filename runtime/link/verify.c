@@ -6,6 +6,7 @@
 #include "classfile/verifier.h"
 #include "runtime/link/load.h"
 #include "runtime/link/select.h"
+#include "runtime/model/version.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/local_frame.h"
 
@@ -43,12 +44,13 @@ static bool is_protected_from(const Class *accessor, const Class *named, const S
     return method && method->access & ACC_PROTECTED && !class_same_package(accessor, method->holder);
 }
 
-static Verdict check_types(Thread *thread, Class *class, char **message)
+static Verdict check_types(Thread *thread, const ClassVersion *version, char **message)
 {
+    Class *class = version->class;
     Verification verification = {thread, class};
     VerifierHost host = {&verification,    class, load, super_of, name_of, class_is_interface,
                          is_protected_from};
-    return verifier_check(class->file, &host, message);
+    return verifier_check(version->file, &host, message);
 }
 
 typedef enum InferenceResult : uint8_t {
@@ -74,9 +76,17 @@ static Inference *find_inference(Thread *thread)
     return inference;
 }
 
-/* JVMS 4.10.2. */
-static bool infer_types(Thread *thread, Class *class)
+static thread_local const ClassVersion *being_inferred;
+
+const ClassVersion *verify_version_in_question(const Class *class)
 {
+    return being_inferred && being_inferred->class == class ? being_inferred : &class->first_version;
+}
+
+/* JVMS 4.10.2. */
+static bool infer_types(Thread *thread, const ClassVersion *version)
+{
+    const Class *class = version->class;
     Inference *inference = find_inference(thread);
     if (!inference)
         return false;
@@ -84,10 +94,13 @@ static bool infer_types(Thread *thread, Class *class)
     OWNED char *message = c_heap_allocate(room, 1);
     LOCAL_FRAME(thread);
     Handle mirror = handle_new(thread, class->mirror);
+    const ClassVersion *outer = being_inferred;
+    being_inferred = version;
     thread_leave_java(thread, THREAD_IN_NATIVE);
     InferenceResult result =
-        inference(&thread->jni_functions, mirror.root, message, (int32_t)room, class->file->major_version);
+        inference(&thread->jni_functions, mirror.root, message, (int32_t)room, version->file->major_version);
     thread_enter_java(thread);
+    being_inferred = outer;
 
     if (thread->exception || result == INFERENCE_VALID)
         return !thread->exception;
@@ -100,30 +113,34 @@ static bool infer_types(Thread *thread, Class *class)
     return false;
 }
 
-static bool is_exempt(const Class *class)
+static bool is_exempt(const ClassVersion *version)
 {
+    const Class *class = version->class;
     /* Reflection's accessors break the rules on purpose, and the other four are needed to report a fault. */
     if (class->is_magic_accessor || class == known_classes[KNOWN_Object] ||
         class == known_classes[KNOWN_Class] || class == known_classes[KNOWN_String] ||
         class == known_classes[KNOWN_Throwable])
         return true;
+    /* From Java 25 an agent's code is verified in the boot loader's classes too. */
+    if (!version_is_first(version) && library_release >= 25)
+        return !flags.BytecodeVerificationRemote;
     return class->skips_verification;
 }
 
-static bool verify_by_version(Thread *thread, Class *class)
+static bool verify_by_format(Thread *thread, const ClassVersion *version)
 {
-    uint16_t version = class->file->major_version;
-    if (version < JAVA_6)
-        return infer_types(thread, class);
+    uint16_t format = version->file->major_version;
+    if (format < JAVA_6)
+        return infer_types(thread, version);
 
     OWNED char *message = NULL;
-    Verdict verdict = check_types(thread, class, &message);
+    Verdict verdict = check_types(thread, version, &message);
     if (verdict == VERDICT_VALID || verdict == VERDICT_LOAD_FAILED)
         return verdict == VERDICT_VALID;
     /* JAVA_6's stack maps are optional. If inference fails too, it decides the error's class, and the first
      * fault gives the message. */
-    if (version == JAVA_6 && verdict != VERDICT_UNREADABLE_STACK_MAP) {
-        if (infer_types(thread, class))
+    if (format == JAVA_6 && verdict != VERDICT_UNREADABLE_STACK_MAP) {
+        if (infer_types(thread, version))
             return true;
         if (!exception_is(thread, KNOWN_VerifyError) && !exception_is(thread, KNOWN_ClassFormatError))
             return false;
@@ -134,12 +151,12 @@ static bool verify_by_version(Thread *thread, Class *class)
     return false;
 }
 
-bool verify_class(Thread *thread, Class *class)
+bool verify_version(Thread *thread, const ClassVersion *version)
 {
-    if (is_exempt(class))
+    if (is_exempt(version))
         return true;
     loader_work_begin(CLASS_WORK_VERIFYING);
-    bool is_valid = verify_by_version(thread, class);
+    bool is_valid = verify_by_format(thread, version);
     loader_work_end(CLASS_WORK_VERIFYING);
     loader_class_counts.verified++;
     return is_valid;

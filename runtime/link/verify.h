@@ -4,6 +4,9 @@
 #include "runtime/model/class.h"
 #include "runtime/thread/thread.h"
 
-/* Verifies the class's own methods, unless it is exempt. Throws VerifyError, ClassFormatError, or what
+/* Verifies the version's own methods, unless it is exempt. Throws VerifyError, ClassFormatError, or what
  * loading another class threw. */
-bool verify_class(Thread *thread, Class *class);
+bool verify_version(Thread *thread, const ClassVersion *version);
+
+/* libverify knows a class only by its mirror. This is the version that it means on this thread. */
+const ClassVersion *verify_version_in_question(const Class *class);

@@ -53,6 +53,21 @@ typedef struct InterfaceTable {
  * and its index share one cache line. Chosen, not measured. */
 enum { DISPLAY_SIZE = 8 };
 
+/* A class file, and what has come of it. A class has one, until an agent redefines it: see version.h. */
+struct ClassVersion {
+    Class *class;
+    const struct ClassFile *file;
+    Method *methods; /* in the order of Class.methods */
+    Metaspace *space;
+    Object **root;  /* see version_root. The first version's is the class's own */
+    SharedMap pool; /* see pool.h */
+
+    /* These are private to runtime/link. */
+    struct KeptNumber *kept_numbers;
+    const uint8_t *basis; /* see transform.h; NULL if it is the file's bytes */
+    uint32_t basis_length;
+};
+
 struct Class {
     Shape shape; /* first, so that a header's shape is its class */
 
@@ -93,8 +108,11 @@ struct Class {
     /* It is the module image's own, no agent has changed it, and java.base, which it calls, is not patched.
      * Only then may Kiln do the work of its methods in their place. */
     bool is_stock;
-    const struct ClassFile *file; /* NULL for arrays and primitives */
-    SharedMap pool;               /* see pool.h */
+    /* The first version's, and so good for all that a redefinition cannot change. NULL for arrays and
+     * primitives. */
+    const struct ClassFile *file;
+    ClassVersion first_version;
+    ClassVersion *newest_version; /* NULL if it has no file */
     Package *package;             /* an array's is its element's; a primitive's is java/lang */
     Metaspace *space;
     Class *next_in_space;
@@ -105,12 +123,14 @@ struct Class {
     _Atomic(Class *) nest_host;    /* NULL until it is needed */
     _Atomic(Thread *) busy_thread; /* that is linking or initialising it */
     SharedMap relations;           /* see relation.h */
-    _Atomic uint32_t is_awaited;   /* the futex of the threads that wait for busy_thread */
-    uint32_t kept_count;           /* of the objects kept by resolve_keep_object */
-    uint32_t kept_failure;         /* which of them says why its initialisation failed, or 0 */
-    uint32_t interface_entries;    /* in use in its interface_table */
-    uint32_t fields_end;           /* where a subclass's fields may start */
-    uint32_t gap_offset;           /* free bytes among its instance fields, which a subclass may take */
+    struct KeptNumber *free_kept_numbers;
+    _Atomic(struct AnnotationPool *) annotation_pool;
+    _Atomic uint32_t is_awaited; /* the futex of the threads that wait for busy_thread */
+    uint32_t kept_count;         /* of the numbers that kept.h has given out */
+    uint32_t kept_failure;       /* which of them says why its initialisation failed, or 0 */
+    uint32_t interface_entries;  /* in use in its interface_table */
+    uint32_t fields_end;         /* where a subclass's fields may start */
+    uint32_t gap_offset;         /* free bytes among its instance fields, which a subclass may take */
     uint8_t gap_size;
     bool is_magic_accessor;   /* extends MagicAccessorImpl, and so is neither verified nor checked */
     bool skips_verification;  /* by the options for its kind of loader */
@@ -208,6 +228,18 @@ Method *class_find_method(const Class *class, const Symbol *name, const Symbol *
 /* The field that starts at `offset` in an instance or, if `is_static`, in the mirror. NULL if there is
  * none. */
 const Field *class_field_at(const Class *class, int64_t offset, bool is_static);
+
+/* The class after `class` in a walk of the tree under `root`, or NULL. The caller has the hierarchy's lock.
+ */
+static inline Class *class_next_in_tree(const Class *root, const Class *class)
+{
+    if (class->first_subclass)
+        return class->first_subclass;
+    for (; class != root; class = class->super)
+        if (class->next_sibling)
+            return class->next_sibling;
+    return NULL;
+}
 
 static inline bool class_same_package(const Class *one, const Class *other)
 {

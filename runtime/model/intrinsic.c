@@ -146,6 +146,11 @@ static void log_unbound(const IntrinsicRow *row, const Class *class)
                  row->descriptor ?: "");
 }
 
+bool intrinsic_is_role(Intrinsic intrinsic)
+{
+    return intrinsic && rows[intrinsic].meaning == MEANS_ROLE;
+}
+
 void intrinsic_assign(Class *class)
 {
     const IntrinsicRow *first = map_get(&first_row_of_class, (uintptr_t)class->name);

@@ -12,6 +12,9 @@ void intrinsic_start(void);
 /* Gives the methods of a new class of the boot loader their Intrinsic. */
 void intrinsic_assign(Class *class);
 
+/* Whether the intrinsic only marks its method, and so holds for any code that the method has. */
+bool intrinsic_is_role(Intrinsic intrinsic);
+
 extern _Atomic bool intrinsic_bound_rows[INTRINSIC_COUNT];
 
 /* Whether the row has bound to a method. An intrinsic that also does the work of a callee in another class
@@ -19,4 +22,10 @@ extern _Atomic bool intrinsic_bound_rows[INTRINSIC_COUNT];
 static inline bool intrinsic_is_bound(Intrinsic intrinsic)
 {
     return atomic_load_explicit(&intrinsic_bound_rows[intrinsic], memory_order_relaxed);
+}
+
+/* For a method that has been redefined. */
+static inline void intrinsic_unbind(Intrinsic intrinsic)
+{
+    intrinsic_bound_rows[intrinsic] = false;
 }

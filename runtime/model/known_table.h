@@ -163,6 +163,7 @@
     X(Class, module, "Ljava/lang/Module;", INSTANCE, SINCE(17), REQUIRED) \
     X(Class, componentType, "Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
     X(Class, name, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \
+    X(Class, classRedefinedCount, "I", INSTANCE, SINCE(17), REQUIRED) \
     X(Class, classData, "Ljava/lang/Object;", INSTANCE, SINCE(17), REQUIRED) \
     X(Class, protectionDomain, "Ljava/security/ProtectionDomain;", INSTANCE, SINCE(25), REQUIRED) \
     X(Class, signers, "[Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
@@ -473,6 +474,8 @@
     X(Class, vmClass, TYPE_LONG, SINCE(17)) \
     X(Class, vmKept, TYPE_OBJECT, SINCE(17)) /* an Object[]: see pool_object */ \
     X(Class, vmArrayMirror, TYPE_OBJECT, SINCE(17)) \
+    X(Class, vmNewestVersion, TYPE_OBJECT, SINCE(17)) /* its root: see version.h */ \
+    X(StackFrameInfo, vmVersion, TYPE_OBJECT, SINCE(17)) /* the root that keeps its method alive */ \
     X(ClassLoader, vmLoader, TYPE_LONG, SINCE(17)) \
     X(ClassLoader, vmKept, TYPE_OBJECT, SINCE(17)) /* a chain of what else it keeps alive */ \
     X(Module, vmModule, TYPE_LONG, SINCE(17)) \

@@ -105,46 +105,54 @@ void loader_each_class(void (*visit)(Class *class, void *context), void *context
                 visit(class, context);
 }
 
-/* Includes every class whose mirror may be young, so that a young pause need not visit the rest. A class
- * whose mirror has died is pruned before it is freed. */
-static VECTOR(Class *) young_mirrors;
-static pthread_mutex_t young_mirrors_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Includes every mirror and version's root that may be young, so that a young pause need not visit the rest.
+ * One that has died is pruned before its slot is freed. */
+static VECTOR(Object **) young_roots;
+static pthread_mutex_t young_roots_lock = PTHREAD_MUTEX_INITIALIZER;
 
-void model_roots_add_young_mirror(Class *class)
+void model_roots_add_young_root(Object **root)
 {
-    pthread_mutex_lock(&young_mirrors_lock);
-    VECTOR_PUSH(young_mirrors, class);
-    pthread_mutex_unlock(&young_mirrors_lock);
+    pthread_mutex_lock(&young_roots_lock);
+    VECTOR_PUSH(young_roots, root);
+    pthread_mutex_unlock(&young_roots_lock);
 }
 
-static void prune_young_mirrors(const RootVisitor *visitor)
+static void prune_young_roots(const RootVisitor *visitor)
 {
     uint32_t kept = 0;
-    VECTOR_EACH (class, young_mirrors)
-        if ((*class)->mirror && !(visitor->is_old && visitor->is_old((*class)->mirror)))
-            young_mirrors.at[kept++] = *class;
-    young_mirrors.count = kept;
+    VECTOR_EACH (root, young_roots)
+        if (**root && !(visitor->is_old && visitor->is_old(**root)))
+            young_roots.at[kept++] = *root;
+    young_roots.count = kept;
 }
 
 void model_roots_visit_permanent_mirrors(RootVisitor *visitor)
 {
     if (visitor->is_old) {
-        VECTOR_EACH (class, young_mirrors)
-            root_visit(visitor, &(*class)->mirror);
-        prune_young_mirrors(visitor);
+        VECTOR_EACH (root, young_roots)
+            root_visit(visitor, *root);
+        prune_young_roots(visitor);
         return;
     }
-    for (Metaspace *space = metaspace_list; space; space = space->next)
-        for (Class *class = space->classes; class && space->is_permanent; class = class->next_in_space)
+    for (Metaspace *space = metaspace_list; space; space = space->next) {
+        if (!space->is_permanent)
+            continue;
+        root_visit(visitor, &space->version_root);
+        for (Class *class = space->classes; class; class = class->next_in_space)
             root_visit(visitor, &class->mirror);
+    }
 }
 
 void model_roots_visit_unloadable_mirrors(RootVisitor *visitor)
 {
     if (visitor->is_old)
         return;
-    for (Metaspace *space = metaspace_list; space; space = space->next)
-        for (Class *class = space->classes; class && !space->is_permanent; class = class->next_in_space)
+    for (Metaspace *space = metaspace_list; space; space = space->next) {
+        if (space->is_permanent)
+            continue;
+        root_visit_weak(visitor, &space->version_root);
+        for (Class *class = space->classes; class; class = class->next_in_space)
             root_visit_weak(visitor, &class->mirror);
-    prune_young_mirrors(visitor);
+    }
+    prune_young_roots(visitor);
 }

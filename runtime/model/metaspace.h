@@ -1,8 +1,8 @@
 /* runtime/model/metaspace.h: the memory of classes that are unloaded together.
  *
- * Each loader has a metaspace, and so has each hidden class that may be unloaded on its own. Only class
- * structures lie in the class range, which is below 2 GB so that a header can hold their address.
- * Any thread may call, in any state. Nothing here throws or reaches a safepoint.
+ * Each loader has a metaspace, and so has each hidden class that may be unloaded on its own, and each later
+ * version of a class. Only class structures lie in the class range, which is below 2 GB so that a header can
+ * hold their address. Any thread may call, in any state. Nothing here throws or reaches a safepoint.
  */
 #pragma once
 #include "base/arena.h"
@@ -14,7 +14,9 @@ struct Metaspace {
     Metaspace *next; /* in `metaspaces` */
     Loader *loader;
     _Atomic(Class *) classes; /* newest first, through Class.next_in_space */
-    bool is_single_class;
+    ClassVersion *version;    /* if it holds a later version of a class, and no class */
+    Object *version_root;     /* that version's */
+    bool is_single_class;     /* or a single version */
     bool is_permanent;
     bool is_unfinished; /* its single class has no mirror yet, which must not be taken for death */
 

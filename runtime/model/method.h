@@ -36,6 +36,7 @@ struct Method {
     uint16_t traits; /* METHOD_* */
 
     Class *holder;
+    ClassVersion *version; /* whose file has its code, and whose pool that code uses */
     const Symbol *name;
     const Symbol *descriptor;
     const struct MethodInfo *info; /* NULL if the VM made it */
@@ -46,6 +47,8 @@ struct Method {
     uint16_t argument_slots; /* with the receiver */
     BasicType result_type;
     Intrinsic intrinsic;
+    _Atomic bool is_obsolete;        /* see version.h */
+    _Atomic bool is_called_in_place; /* by interpreted code, with no frame */
 
     _Atomic(struct Profile *) profile; /* NULL until it is warm */
     _Atomic(struct Failures *) failures;
@@ -76,6 +79,9 @@ static inline bool method_is_signature_polymorphic(const Method *method)
 /* The code that every tier runs, and that every bci in the runtime refers to. It has no subroutines.
  * The holder is linked. Any thread may call; never reaches a safepoint. */
 const Bytecode *method_bytecode(Method *method);
+
+/* Zeroed memory that is freed with the method. Any thread may call. */
+void *method_alloc_metadata(const Method *method, size_t size);
 
 /* Whether its body is a lone return. */
 bool method_is_empty(const Method *method);

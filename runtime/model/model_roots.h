@@ -7,8 +7,9 @@
 void model_roots_visit_global_handles(RootVisitor *visitor);
 void model_roots_visit_weak_handles(RootVisitor *visitor);
 
-/* For a class that has just been given its mirror, before the next safepoint. */
-void model_roots_add_young_mirror(Class *class);
+/* For a class's mirror or a later version's root that has just been made, before the next safepoint. Such a
+ * root is visited with the mirrors. */
+void model_roots_add_young_root(Object **root);
 
 /* The mirrors of classes that are never unloaded. A young pause unloads no class, so it is given every mirror
  * that may be young instead, whether or not its class is permanent. */

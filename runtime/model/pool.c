@@ -2,15 +2,15 @@
 #include "classfile/class_file.h"
 #include "runtime/model/pool_entry.h"
 
-static void *resolved(const Class *class, uintptr_t key)
+static void *resolved(const ClassVersion *version, uintptr_t key)
 {
-    void *value = shared_map_get(&class->pool, key);
+    void *value = shared_map_get(&version->pool, key);
     return (uintptr_t)value & POOL_FAILED ? NULL : value;
 }
 
-Class *pool_class(const Class *class, uint32_t index)
+Class *pool_class(const ClassVersion *version, uint32_t index)
 {
-    return index == class->file->this_class ? (Class *)class : resolved(class, index);
+    return index == version->file->this_class ? version->class : resolved(version, index);
 }
 
 bool pool_writes_final_late(const Method *from, const Field *field, Opcode opcode)
@@ -29,13 +29,13 @@ FieldMisuse pool_check_field(const Method *from, const Field *field, Opcode opco
     if (field->holder != from->holder)
         return FIELD_FINAL_IN_OTHER_CLASS;
     bool may_write =
-        !pool_writes_final_late(from, field, opcode) || from->holder->file->major_version < JAVA_9;
+        !pool_writes_final_late(from, field, opcode) || from->version->file->major_version < JAVA_9;
     return may_write ? FIELD_FITS : FIELD_FINAL_OUTSIDE_INITIALIZER;
 }
 
 Field *pool_field(const Method *from, uint32_t index, Opcode opcode)
 {
-    Field *field = resolved(from->holder, index);
+    Field *field = resolved(from->version, index);
     if (!field || pool_check_field(from, field, opcode) != FIELD_FITS)
         return NULL;
     return field_is_sealed(field) && pool_writes_final_late(from, field, opcode) ? NULL : field;
@@ -43,39 +43,40 @@ Field *pool_field(const Method *from, uint32_t index, Opcode opcode)
 
 const CallTarget *pool_call(const Method *from, const Instruction *invoke)
 {
-    return resolved(from->holder, pool_call_key(from, invoke));
+    return resolved(from->version, pool_call_key(from, invoke));
 }
 
-bool pool_constant(const Class *class, uint32_t index, BasicType *type, Slot *value)
+bool pool_constant(const ClassVersion *version, uint32_t index, BasicType *type, Slot *value)
 {
-    ConstantTag tag = constant_tag(class->file, index);
+    ConstantTag tag = constant_tag(version->file, index);
     if (tag == CONSTANT_INTEGER || tag == CONSTANT_FLOAT) {
         *type = tag == CONSTANT_INTEGER ? TYPE_INT : TYPE_FLOAT;
-        value->bits = constant_bits32(class->file, index);
+        value->bits = constant_bits32(version->file, index);
         return true;
     }
     if (tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) {
         *type = tag == CONSTANT_LONG ? TYPE_LONG : TYPE_DOUBLE;
-        value->bits = constant_bits64(class->file, index);
+        value->bits = constant_bits64(version->file, index);
         return true;
     }
     if (tag == CONSTANT_CLASS) {
-        const Class *named = pool_class(class, index);
+        const Class *named = pool_class(version, index);
         *type = TYPE_OBJECT;
         value->object = named ? named->mirror : NULL;
         return named;
     }
-    const PoolConstant *constant = resolved(class, index);
+    const PoolConstant *constant = resolved(version, index);
     if (!constant)
         return false;
     *type = constant->type;
-    *value = *type == TYPE_OBJECT ? (Slot){.object = pool_object(class, constant->handle)} : constant->value;
+    *value = *type == TYPE_OBJECT ? (Slot){.object = pool_object(version->class, constant->handle)}
+                                  : constant->value;
     return true;
 }
 
-uint32_t pool_constant_handle(const Class *class, uint32_t index)
+uint32_t pool_constant_handle(const ClassVersion *version, uint32_t index)
 {
     const PoolConstant *constant =
-        constant_tag(class->file, index) == CONSTANT_CLASS ? NULL : resolved(class, index);
+        constant_tag(version->file, index) == CONSTANT_CLASS ? NULL : resolved(version, index);
     return constant ? constant->handle : 0;
 }

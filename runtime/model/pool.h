@@ -1,4 +1,4 @@
-/* runtime/model/pool.h: what a class's constant pool has resolved to so far.
+/* runtime/model/pool.h: what the constant pool of a class's version has resolved to so far.
  *
  * link/resolve.h fills the entries. These readers serve the compiler too: they never load, throw or reach
  * a safepoint, and give NULL or false for an entry that is unresolved or whose resolution failed.
@@ -39,7 +39,7 @@ typedef struct CallTarget {
     uint32_t appendix;     /* for pool_object, or 0 */
 } CallTarget;
 
-Class *pool_class(const Class *class, uint32_t index);
+Class *pool_class(const ClassVersion *version, uint32_t index);
 
 /* Gives the field only if an instruction `opcode` in `from` passes the checks of JVMS 6.5. A write for which
  * pool_writes_final_late holds counts as unresolved until the field has been made writable, so that code
@@ -50,10 +50,10 @@ bool pool_writes_final_late(const Method *from, const Field *field, Opcode opcod
 const CallTarget *pool_call(const Method *from, const Instruction *invoke);
 
 /* What ldc pushes, and its computed type. Numbers are always resolved. */
-bool pool_constant(const Class *class, uint32_t index, BasicType *type, Slot *value);
+bool pool_constant(const ClassVersion *version, uint32_t index, BasicType *type, Slot *value);
 
 /* An object that the pool keeps alive, in an array that the mirror holds. `handle` is its index there, from
- * resolve_keep_object. The calling thread is running. */
+ * link/kept.h. The calling thread is running. */
 static inline Object *pool_object(const Class *class, uint32_t handle)
 {
     return ref_load(&ARRAY_ELEMENTS(HeapRef, KNOWN_REF(class->mirror, Class_vmKept))[handle]);
@@ -61,4 +61,4 @@ static inline Object *pool_object(const Class *class, uint32_t handle)
 
 /* The number for pool_object of a resolved String, MethodType, MethodHandle or Dynamic entry, whose
  * primitive value is kept in its box; else 0. */
-uint32_t pool_constant_handle(const Class *class, uint32_t index);
+uint32_t pool_constant_handle(const ClassVersion *version, uint32_t index);

@@ -1,4 +1,4 @@
-/* runtime/model/pool_entry.h: how Class.pool is keyed and what it holds, for pool.c and link/.
+/* runtime/model/pool_entry.h: how ClassVersion.pool is keyed and what it holds, for pool.c and link/.
  *
  * The pool is a map and not an array, because a program resolves few of a class's entries, and some of them
  * once for each opcode or instruction.
@@ -10,6 +10,7 @@
  */
 #pragma once
 #include "runtime/model/pool.h"
+#include "runtime/model/version.h"
 
 enum : uintptr_t { POOL_FAILED = 1 };
 
@@ -23,7 +24,7 @@ static inline uintptr_t pool_call_key(const Method *from, const Instruction *inv
 {
     uintptr_t key = invoke->index | (uintptr_t)invoke->opcode << 16;
     if (invoke->opcode == OP_INVOKEDYNAMIC)
-        key |= (uintptr_t)(from - from->holder->methods) << 24 | (uintptr_t)invoke->bci << 40;
+        key |= (uintptr_t)method_index(from) << 24 | (uintptr_t)invoke->bci << 40;
     return key;
 }
 

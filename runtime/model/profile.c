@@ -44,7 +44,7 @@ Profile *profile_new(Method *method)
         bci = instruction.next;
     }
 
-    Metaspace *space = method->holder->space;
+    Metaspace *space = method->version->space;
     Arena *arena = metaspace_open(space);
     Profile *profile = arena_alloc(arena, sizeof *profile + word_count * sizeof(uint32_t));
     *profile = (Profile){.site_count = sites.count,
@@ -134,7 +134,7 @@ void profile_note_failure(Method *method, uint32_t bci, Failure failure)
 {
     if (profile_has_failed(method, bci, failure))
         return;
-    Metaspace *space = method->holder->space;
+    Metaspace *space = method->version->space;
     Failures *none = NULL;
     if (!method->failures)
         atomic_compare_exchange_strong(&method->failures, &none, METASPACE_ARRAY(space, Failures, 1));

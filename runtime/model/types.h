@@ -5,6 +5,7 @@
 #include "gc/object.h"
 
 typedef struct Class Class;
+typedef struct ClassVersion ClassVersion;
 typedef struct Code Code;
 typedef struct Field Field;
 typedef struct Loader Loader;

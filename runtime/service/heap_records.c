@@ -315,7 +315,7 @@ static StackWalk walk_of(DumpedThread *dumped)
 
 static const char *source_of(const Method *method)
 {
-    const Symbol *source = attribute_source_file(method->holder->file);
+    const Symbol *source = attribute_source_file(method->version->file);
     return source ? source->text : unknown_source;
 }
 

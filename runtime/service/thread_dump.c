@@ -78,7 +78,7 @@ static void write_frame(FILE *out, const StackWalk *walk)
     if (module->name)
         fprintf(out, "%s%s%s/", module->name->text, module->version ? "@" : "",
                 module->version ? module->version : "");
-    const Symbol *source = attribute_source_file(holder->file);
+    const Symbol *source = attribute_source_file(walk->method->version->file);
     if (walk->method->access & ACC_NATIVE)
         fputs("Native Method)\n", out);
     else if (!source)

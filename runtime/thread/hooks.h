@@ -63,6 +63,9 @@ typedef struct InterpreterHooks {
      * `result` or the pending exception. Otherwise it goes on after the lock or the poll at which it stands.
      */
     Slot (*thaw)(Thread *thread, const Object *chunk, Slot result);
+
+    /* The methods have just become obsolete, and the world is stopped. From now on calls pass them by. */
+    void (*retire_methods)(Method *const *methods, size_t count);
 } InterpreterHooks;
 
 /* How the runtime asks for compiled code. None throws, and none is called until code_has_compiler is set. */
@@ -94,10 +97,10 @@ typedef struct TierPolicyHooks {
  * it alive, picks the winner of a race and remembers errors. Each may throw. */
 typedef struct DynamicLinkerHooks {
     /* The MethodType, MethodHandle or Dynamic entry at `index`. A primitive comes out in its box. */
-    Object *(*constant)(Thread *thread, Class *from, uint32_t index);
+    Object *(*constant)(Thread *thread, ClassVersion *from, uint32_t index);
 
     /* One invokedynamic instruction, whose entry is at `index`. */
-    Adapter (*call_site)(Thread *thread, Class *from, uint32_t index);
+    Adapter (*call_site)(Thread *thread, ClassVersion *from, uint32_t index);
 
     /* A call of the signature-polymorphic method `declared` with `descriptor`. For invokeBasic and linkTo*,
      * the result is the bodiless method (see define_vm_method), and invokeBasic's is not static. */
@@ -124,10 +127,11 @@ typedef struct Hooks {
     /* Loads and initialises a class of the boot loader. */
     Class *(*boot_class)(Thread *thread, const char *name);
 
-    /* Once define_has_transformer is set, sees each class file but those of hidden classes before it is
-     * parsed. Returns NULL, or other bytes on the C heap, with their length. It leaves no exception. `module`
+    /* Shows a class file to the agents that can retransform, or else to the others: see link/transform.h.
+     * Returns NULL, or other bytes on the C heap, with their length. It leaves no exception. `module`
      * is the class's. */
-    uint8_t *(*transform_class)(Thread *thread, const Definition *definition, Module *module, size_t *length);
+    uint8_t *(*transform_class)(Thread *thread, const Definition *definition, Module *module,
+                                bool can_retransform, size_t *length);
 
     /* ---- Virtual threads. ---- */
 

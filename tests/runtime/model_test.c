@@ -185,7 +185,7 @@ START_TEST(a_young_pause_is_shown_only_young_mirrors)
 {
     static Class classes[] = {{.mirror = &young_object}, {.mirror = &old_object}};
     for (size_t i = 0; i < COUNT_OF(classes); i++)
-        model_roots_add_young_mirror(&classes[i]);
+        model_roots_add_young_root(&classes[i].mirror);
     ck_assert_int_eq(count_visits(model_roots_visit_permanent_mirrors, true), 2);
     ck_assert_int_eq(count_visits(model_roots_visit_permanent_mirrors, true), 1);
     ck_assert_int_eq(count_visits(model_roots_visit_unloadable_mirrors, true), 0);
