@@ -131,6 +131,7 @@ public class Versions {
         System.out.println(Layered1.text());
         Redefiner.redefine(Layered1.class, 2);
         System.out.println(Layered1.text());
+        if (Runtime.version().feature() == 17) return;  // its stock JVM would go back to the bytes from before the redefinition
         Redefiner.inst.removeTransformer(again);
         Redefiner.inst.retransformClasses(Layered1.class);
         System.out.println(Layered1.text());
