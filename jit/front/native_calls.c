@@ -92,19 +92,20 @@ static void lend_references(Parser *p, NodeList arguments)
     }
 }
 
+static void speculate_bound_to(Parser *p, const NativeBinding *binding, const void *function)
+{
+    Builder *b = p->b;
+    IrAccess access = runtime_access(MEMORY_I64, offsetof(NativeBinding, function));
+    access.order = ORDER_OPAQUE;
+    Node *bound = build_load(b, build_pointer(b, binding), NULL, access);
+    invoke_speculate(p, build_with(b, IR_EQUAL, bound, (intptr_t)function));
+}
+
 /* `arguments` are those of an entry, and become those of the function. */
-static bool call_jni_leaf(Parser *p, ParsedCall *call, const NativeBinding *binding, NodeList arguments)
+static void call_bounded_jni_leaf(Parser *p, ParsedCall *call, const void *function, NodeList arguments)
 {
     Builder *b = p->b;
     const Method *method = call->method;
-    const void *function = binding->function;
-    if (call->type == IR_REF || flags.CheckJNICalls || leaf_kind(p, function) != LEAF_BOUNDED)
-        return false;
-    IrAccess bound = runtime_access(MEMORY_I64, offsetof(NativeBinding, function));
-    bound.order = ORDER_OPAQUE;
-    invoke_speculate(
-        p, build_with(b, IR_EQUAL, build_load(b, arguments.at[0], NULL, bound), (intptr_t)function));
-    speculate_no_native_settings(p);
     if (method_is_static(method))
         arguments.at[1] = build_pointer(b, &method->holder->mirror);
     make_references_real(b, call);
@@ -115,7 +116,6 @@ static bool call_jni_leaf(Parser *p, ParsedCall *call, const NativeBinding *bind
         call->result = build_not(b, build_with(b, IR_EQUAL, build_with(b, IR_AND, result, UINT8_MAX), 0));
     else
         call->result = parser_narrow_to(b, result, method->result_type);
-    return true;
 }
 
 bool invoke_as_jni_call(Parser *p, ParsedCall *call)
@@ -133,8 +133,17 @@ bool invoke_as_jni_call(Parser *p, ParsedCall *call)
     for (uint32_t i = 0; i < call->argument_count; i++)
         ARENA_PUSH(arena, arguments, call->arguments[i]);
     invoke_report_inlining(p, method, "native call");
-    if (!call_jni_leaf(p, call, binding, arguments))
-        emit_native_call(p, call, binding->compiled_entry, arguments);
+    const void *function = binding->function;
+    LeafKind leaf = flags.CheckJNICalls ? LEAF_NONE : leaf_kind(p, function);
+    if (leaf != LEAF_NONE) {
+        speculate_bound_to(p, binding, function);
+        speculate_no_native_settings(p);
+    }
+    if (leaf == LEAF_BOUNDED && call->type != IR_REF)
+        call_bounded_jni_leaf(p, call, function, arguments);
+    else
+        emit_native_call(p, call, leaf == LEAF_NONE ? binding->compiled_entry : binding->leaf_entry,
+                         arguments);
     return true;
 }
 

@@ -72,7 +72,7 @@ static JniBinding *new_binding(Method *method)
             binding->reference_slots[word] = slot + 1;
         slot += descriptor_basic_types[type].slots;
     }
-    binding->base.compiled_entry = native_call_compiled_entry(binding);
+    native_call_choose_entries(binding);
     return binding;
 }
 

@@ -143,7 +143,7 @@ static inline uint64_t lend(uint64_t value, uint8_t reference_slot, Slot *argume
 /* The arguments stay where they are, but for the references, which need roots. `stack` is NULL if they all
  * fit in registers. */
 ALWAYS_INLINE CResult pass_on(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
-                              C_VECTOR_PARAMETERS, const Slot *stack, bool uses_stack)
+                              C_VECTOR_PARAMETERS, const Slot *stack, bool uses_stack, bool is_leaf)
 {
     CFunction *function = binding->base.function;
     if (UNLIKELY(!function))
@@ -169,14 +169,16 @@ ALWAYS_INLINE CResult pass_on(JniBinding *binding, Object *owner, C_LATER_INTEGE
     LOCAL_FRAME(thread);
     Object **root = owner ? &arguments[0].object : handle_new(thread, method->holder->mirror).root;
     uintptr_t env = (uintptr_t)jni_env(thread);
-    border_before_native(thread, binding->is_jdk_code);
+    if (!is_leaf)
+        border_before_native(thread, binding->is_jdk_code);
     thread_leave_java(thread, THREAD_IN_NATIVE);
     CResult result = uses_stack
                          ? function(env, root, C_LATER_INTEGERS_IN(integers), C_VECTORS, words[0], words[1],
                                     words[2], words[3], words[4], words[5], words[6], words[7])
                          : function(env, root, C_LATER_INTEGERS_IN(integers), C_VECTORS);
     thread_enter_java(thread);
-    border_after_native(thread);
+    if (!is_leaf)
+        border_after_native(thread);
     if (binding->converts_result && LIKELY(!thread->exception))
         result.integer = java_result(thread, method->result_type, (Slot){result.integer}).bits;
     activation_pop(thread, &activation.base);
@@ -186,22 +188,33 @@ ALWAYS_INLINE CResult pass_on(JniBinding *binding, Object *owner, C_LATER_INTEGE
 static CResult enter_in_registers(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
                                   C_VECTOR_PARAMETERS)
 {
-    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, NULL, false);
+    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, NULL, false, false);
+}
+
+static CResult enter_leaf(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS, C_VECTOR_PARAMETERS)
+{
+    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, NULL, false, true);
 }
 
 static CResult enter_with_stack(JniBinding *binding, Object *owner, C_LATER_INTEGER_PARAMETERS,
                                 C_VECTOR_PARAMETERS, const Slot *stack)
 {
-    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, stack, true);
+    return pass_on(binding, owner, C_LATER_INTEGERS, C_VECTORS, stack, true, false);
 }
 
 /* The lock of a synchronized method needs a frame of the interpreter's. */
-const void *native_call_compiled_entry(const JniBinding *binding)
+void native_call_choose_entries(JniBinding *binding)
 {
     const Method *method = binding->method;
-    if (binding->base.builtin || routine_of(method) || method->access & ACC_SYNCHRONIZED)
-        return NULL;
-    if (binding->layout.stacked > JNI_STACK_WORDS || flags.CheckJNICalls)
-        return enter_general;
-    return binding->layout.stacked ? (void *)enter_with_stack : (void *)enter_in_registers;
+    NativeBinding *base = &binding->base;
+    if (base->builtin || routine_of(method) || method->access & ACC_SYNCHRONIZED)
+        return;
+    if (binding->layout.stacked > JNI_STACK_WORDS || flags.CheckJNICalls) {
+        base->compiled_entry = base->leaf_entry = enter_general;
+    } else if (binding->layout.stacked) {
+        base->compiled_entry = base->leaf_entry = enter_with_stack;
+    } else {
+        base->compiled_entry = enter_in_registers;
+        base->leaf_entry = enter_leaf;
+    }
 }

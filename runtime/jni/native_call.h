@@ -6,5 +6,5 @@
  * its JNI function. Around a JNI function it takes the lock of a synchronized method. */
 Slot native_call(Thread *thread, Method *method, Slot *arguments);
 
-/* The NativeBinding.compiled_entry for a binding that is complete but for that. */
-const void *native_call_compiled_entry(const JniBinding *binding);
+/* Sets the entries for compiled code, in a binding that is complete but for them. */
+void native_call_choose_entries(JniBinding *binding);

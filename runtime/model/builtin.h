@@ -67,4 +67,7 @@ typedef struct NativeBinding {
     /* Never changes. If it is set, compiled code may call it through STUB_NATIVE, with this binding, the
      * receiver or null, and the parameters. */
     const void *compiled_entry;
+    /* The same, for a caller that knows that `function` is a leaf (frame/native_leaf.h), and that native code
+     * has no settings of its own on the thread. */
+    const void *leaf_entry;
 } NativeBinding;

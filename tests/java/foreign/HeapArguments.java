@@ -9,7 +9,8 @@ import java.lang.invoke.MethodHandle;
 
 public class HeapArguments {
     static final Linker.Option HEAP = Linker.Option.critical(true);
-    static final MethodHandle MEMMOVE = Libc.link("memmove", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG), HEAP);
+    static final MethodHandle MEMMOVE =
+            Libc.link("memmove", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG), HEAP);
     static final MethodHandle STRTOL =
             Libc.link("strtol", FunctionDescriptor.of(JAVA_LONG, ADDRESS, ADDRESS, JAVA_INT), HEAP, Libc.ERRNO);
     static final MemorySegment OUTSIDE = Arena.global().allocateFrom(JAVA_INT, 5, 6, 7, 8);

@@ -13,6 +13,7 @@ for mistake in throws critical freed late; do
     echo "== $mistake"
     status=0
     # shellcheck disable=SC2086
-    "$JAVA" $VM_FLAGS --enable-preview --enable-native-access=ALL-UNNAMED -cp "$CLASSES" Mistakes $mistake 2>&1 || status=$?
+    "$JAVA" $VM_FLAGS --enable-preview --enable-native-access=ALL-UNNAMED -cp "$CLASSES" Mistakes $mistake 2>&1 ||
+        status=$?
     echo "status $status"
 done

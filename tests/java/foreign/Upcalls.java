@@ -20,7 +20,8 @@ public class Upcalls {
     static final AddressLayout INT_POINTER = ADDRESS.withTargetLayout(JAVA_INT);
     static final FunctionDescriptor ORDER = FunctionDescriptor.of(JAVA_INT, INT_POINTER, INT_POINTER);
     static final FunctionDescriptor START = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG);
-    static final MethodHandle QSORT = Libc.link("qsort", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+    static final MethodHandle QSORT =
+            Libc.link("qsort", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
     static final MethodHandle CREATE =
             Libc.link("pthread_create", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG));
     static final MethodHandle JOIN = Libc.link("pthread_join", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS));
@@ -66,7 +67,8 @@ public class Upcalls {
         MemorySegment ids = Arena.global().allocate(32, 8), result = Arena.global().allocate(JAVA_LONG);
         for (int i = 0; i < 4; i++) {
             Arena[] own = {Arena.ofShared()};
-            MemorySegment start = MemorySegment.ofAddress(Libc.stub(LOOKUP, "visit", START, own[0], (Object) own).address());
+            MemorySegment start =
+                    MemorySegment.ofAddress(Libc.stub(LOOKUP, "visit", START, own[0], (Object) own).address());
             Tally.add((int) CREATE.invokeExact(ids.asSlice(8L * i), MemorySegment.NULL, start, 10L + i));
         }
         for (int i = 0; i < 4; i++) {
@@ -96,7 +98,8 @@ public class Upcalls {
             try (Arena arena = Arena.ofConfined()) {
                 Order order = new Order(Integer::compare);
                 held = new WeakReference<>(order);
-                for (int i = 0; i < 1100; i++) addresses.add(Libc.stub(LOOKUP, "compare", ORDER, arena, order).address());
+                for (int i = 0; i < 1100; i++)
+                    addresses.add(Libc.stub(LOOKUP, "compare", ORDER, arena, order).address());
                 order = null;
                 System.gc();
                 if (held.get() == null) throw new AssertionError("a stub lost its target");
@@ -111,7 +114,8 @@ public class Upcalls {
         System.out.println(nest(5));
         threadsOfC();
         try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<String> result : executor.invokeAll(Collections.<Callable<String>>nCopies(3, Upcalls::onVirtualThread)))
+            for (Future<String> result :
+                    executor.invokeAll(Collections.<Callable<String>>nCopies(3, Upcalls::onVirtualThread)))
                 System.out.println(result.get());
         }
         freeing();

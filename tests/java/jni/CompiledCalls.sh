@@ -6,7 +6,7 @@
 # kiln: -Xlog:jit+optimisation:stderr
 # stderr: CompiledCalls::scalars.*native-calls=2 native-leaves=5
 # stderr: CompiledCalls::scalars.*native-calls=7
-# stderr: CompiledCalls::leaves.*native-calls=1 native-leaves=1
+# stderr: CompiledCalls::leaves.*native-calls=1 native-leaves=2
 set -eu
 . "$ROOT/tests/java/support/native.sh"
 compile_c -shared -fPIC -o libcalls.so "$DATA/libcalls.c"

@@ -9,13 +9,14 @@ import java.util.*;
 import java.util.stream.*;
 
 /**
- * With no argument, prints C. Each function down_N hashes its arguments and makes its result from the hash; up_N calls a
- * function of that type and hashes its result. Given the library, checks both against the same sums in Java.
+ * With no argument, prints C. Each function down_N hashes its arguments and makes its result from the hash; up_N calls
+ * a function of that type and hashes its result. Given the library, checks both against the same sums in Java.
  */
 public class Signatures {
     static final int COUNT = Integer.getInteger("count", 16), CALLS = 600;
     static final Random RANDOM = new Random(Long.getLong("seed", 1));
-    static final List<ValueLayout> SCALARS = List.of(JAVA_BYTE, JAVA_SHORT, JAVA_INT, JAVA_LONG, JAVA_FLOAT, JAVA_DOUBLE);
+    static final List<ValueLayout> SCALARS =
+            List.of(JAVA_BYTE, JAVA_SHORT, JAVA_INT, JAVA_LONG, JAVA_FLOAT, JAVA_DOUBLE);
     static final List<String> C_TYPES = List.of("signed char", "short", "int", "long", "float", "double");
 
     /** A scalar, or a structure of `members`. */
@@ -77,9 +78,11 @@ public class Signatures {
         }
 
         String inC() {
-            String fields = eachMember(i -> C_TYPES.get(SCALARS.indexOf(members.get(i))) + (isStructure ? " m" + i + ";" : ""));
+            String fields =
+                    eachMember(i -> C_TYPES.get(SCALARS.indexOf(members.get(i))) + (isStructure ? " m" + i + ";" : ""));
             return "typedef " + (isStructure ? "struct { " + fields + " }" : fields) + " " + name + ";\n"
-                    + "#define MAKE_" + name + "(seed) (" + name + "){" + eachMember(i -> "(signed char)(seed + 37 * " + i + "),")
+                    + "#define MAKE_" + name + "(seed) (" + name + "){"
+                    + eachMember(i -> "(signed char)(seed + 37 * " + i + "),")
                     + "}\n#define HASH_" + name + "(v) "
                     + eachMember(i -> "hash = hash * 31 + (long)v" + (isStructure ? ".m" + i : "") + ";") + "\n";
         }
@@ -87,7 +90,8 @@ public class Signatures {
 
     record Signature(int number, Type result, List<Type> parameters) {
         FunctionDescriptor descriptor() {
-            return FunctionDescriptor.of(result.layout(), parameters.stream().map(Type::layout).toArray(MemoryLayout[]::new));
+            return FunctionDescriptor.of(result.layout(),
+                    parameters.stream().map(Type::layout).toArray(MemoryLayout[]::new));
         }
 
         String each(String separator, java.util.function.BiFunction<String, Integer, String> text) {
@@ -100,9 +104,12 @@ public class Signatures {
             return result.inC() + parameters.stream().map(Type::inC).collect(Collectors.joining())
                     + result.name + " down_" + number + "(" + list + ") { unsigned long hash = "
                     + (number % 4 < 2 ? "0; " : "zero(); ") // so that half are not leaves
-                    + each(" ", (type, i) -> "HASH_" + type + "(p" + i + ")") + " return MAKE_" + result.name + "(hash); }\n"
-                    + "long up_" + number + "(" + result.name + " (*f)(" + list + "), long seed) { unsigned long hash = 0; "
-                    + result.name + " r = f(" + each(", ", (type, i) -> "MAKE_" + type + "(seed + " + i + ")") + "); HASH_"
+                    + each(" ", (type, i) -> "HASH_" + type + "(p" + i + ")")
+                    + " return MAKE_" + result.name + "(hash); }\n"
+                    + "long up_" + number + "(" + result.name + " (*f)(" + list
+                    + "), long seed) { unsigned long hash = 0; "
+                    + result.name + " r = f(" + each(", ", (type, i) -> "MAKE_" + type + "(seed + " + i + ")")
+                    + "); HASH_"
                     + result.name + "(r) return hash; }\n";
         }
 
@@ -115,12 +122,14 @@ public class Signatures {
 
     static Type type(String name) {
         int count = RANDOM.nextBoolean() ? 0 : 1 + RANDOM.nextInt(3);
-        return new Type(name, RANDOM.ints(Math.max(count, 1), 0, SCALARS.size()).mapToObj(SCALARS::get).toList(), count > 0);
+        return new Type(name,
+                RANDOM.ints(Math.max(count, 1), 0, SCALARS.size()).mapToObj(SCALARS::get).toList(), count > 0);
     }
 
     static void check(Signature signature, SymbolLookup library) throws Throwable {
         FunctionDescriptor descriptor = signature.descriptor();
-        MethodHandle down = Libc.LINKER.downcallHandle(library.find("down_" + signature.number).orElseThrow(), descriptor);
+        MethodHandle down =
+                Libc.LINKER.downcallHandle(library.find("down_" + signature.number).orElseThrow(), descriptor);
         if (signature.result.isStructure) down = down.bindTo(Arena.ofAuto());
         MethodHandle up = Libc.LINKER.downcallHandle(library.find("up_" + signature.number).orElseThrow(),
                 FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_LONG));
@@ -134,7 +143,8 @@ public class Signatures {
             long expected = signature.result.hash(0, signature.compute(arguments));
             if (signature.result.hash(0, down.invokeWithArguments(arguments)) != expected)
                 throw new AssertionError("downcall " + seed + " of " + descriptor);
-            if ((long) up.invokeExact(stub, seed) != expected) throw new AssertionError("upcall " + seed + " of " + descriptor);
+            if ((long) up.invokeExact(stub, seed) != expected)
+                throw new AssertionError("upcall " + seed + " of " + descriptor);
         }
     }
 
@@ -144,7 +154,8 @@ public class Signatures {
         for (int n = 0; n < COUNT; n++) {
             String prefix = "T" + n + "_";
             int count = 1 + RANDOM.nextInt(n % 2 == 0 ? 6 : 24);
-            Signature signature = new Signature(n, type(prefix), IntStream.range(0, count).mapToObj(i -> type(prefix + i)).toList());
+            Signature signature =
+                    new Signature(n, type(prefix), IntStream.range(0, count).mapToObj(i -> type(prefix + i)).toList());
             if (library != null) check(signature, library);
             System.out.println(library != null ? signature.descriptor() : signature.inC());
         }

@@ -26,7 +26,8 @@ jlong NATIVE(sum, jlong a, jlong b, jlong c, jlong d)
 {
     /* Neither is given back, and both must go when the call ends. */
     (*env)->NewLocalRef(env, owner);
-    (*env)->PushLocalFrame(env, 4);
+    if (a % 5000 == 0) /* the stock JVM's checks slow down with each one */
+        (*env)->PushLocalFrame(env, 4);
     return a + 2 * b + 3 * c + 4 * d;
 }
 
