@@ -7,9 +7,6 @@ int processor_vector_level(void);
 /* Bytes in the widest vector of integers at that level. */
 int processor_vector_size(int level);
 
-/* The extensions that vectors of `size` bytes need, in the words of the vector API, with spaces between. */
-const char *processor_vector_features(int size);
-
 /* Operations for which only some processors have an instruction. */
 typedef enum ProcessorFeature {
     PROCESSOR_BIT_COUNT,

@@ -13,11 +13,6 @@ int processor_vector_size(int level)
     return level == 3 ? 64 : level == 2 ? 32 : 16;
 }
 
-const char *processor_vector_features(int size)
-{
-    return size >= 64 ? "avx avx2 avx512f" : size >= 32 ? "avx avx2" : "";
-}
-
 bool processor_has(ProcessorFeature feature)
 {
     switch (feature) {

@@ -1,20 +1,18 @@
-// The vector API prefers the widest vectors that the flags allow, as it does on the stock JVM, and its lanes hold what the
-// scalar operations give. Every processor that runs the tests has AVX2.
+// The vector API prefers its narrowest species, which tells a library to use scalar code of its own. Wider ones still work.
 // javac: --add-modules jdk.incubator.vector
-// flags: --add-modules=jdk.incubator.vector -esa -XX:UseAVX=2
-// flags: --add-modules=jdk.incubator.vector -esa -XX:UseAVX=0
+// flags: --add-modules=jdk.incubator.vector -esa
 // releases: 17 21 25
 // modes: default
+// stock: no
+// stdout: ^64 bits, 84, true$
 import jdk.incubator.vector.*;
 
 public class PreferredSpecies {
     public static void main(String[] args) {
-        for (Class<?> element : new Class<?>[] {byte.class, short.class, int.class, long.class, float.class, double.class})
-            System.out.println(VectorSpecies.ofPreferred(element));
-        IntVector indexes = IntVector.zero(IntVector.SPECIES_MAX).addIndex(3);
-        System.out.println(indexes.mul(indexes) + " " + indexes.reduceLanes(VectorOperators.ADD));
-        /* On 25 this asks the VM for the processor's features. */
-        double sine = DoubleVector.broadcast(DoubleVector.SPECIES_PREFERRED, 0.5).lanewise(VectorOperators.SIN).lane(1);
-        System.out.println(Math.abs(sine - StrictMath.sin(0.5)) <= Math.ulp(sine));
+        int sum = IntVector.zero(IntVector.SPECIES_256).addIndex(3).reduceLanes(VectorOperators.ADD);
+        // On 25 this asks the VM for the processor's features.
+        double sine = DoubleVector.broadcast(DoubleVector.SPECIES_128, 0.5).lanewise(VectorOperators.SIN).lane(1);
+        boolean isClose = Math.abs(sine - StrictMath.sin(0.5)) <= Math.ulp(sine);
+        System.out.println(FloatVector.SPECIES_PREFERRED.vectorBitSize() + " bits, " + sum + ", " + isClose);
     }
 }
