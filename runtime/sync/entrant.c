@@ -65,10 +65,16 @@ static void unlock_and_wake(bool has_posted)
         event_set(&queues.has_posted);
 }
 
-void entrant_post_first(InflatedLock *lock)
+/* A posted thread reaches the monitor only by way of the unblocker and a carrier, each of which may have to
+ * be woken. So that a long queue does not pay that delay for each of its members in turn, a release posts two
+ * for as long as they find the monitor free. Each try that fails is then paid for by one that succeeded. */
+void entrant_post_next(InflatedLock *lock)
 {
     pthread_mutex_lock(&queues.mutex);
-    unlock_and_wake(post_first(lock));
+    bool has_posted = post_first(lock);
+    if (lock->is_draining)
+        post_first(lock);
+    unlock_and_wake(has_posted);
 }
 
 /* Keeps (4) of monitor.h: if the monitor has been released meanwhile, this posts what that release would
@@ -77,6 +83,7 @@ static void enqueue(Entrant *entrant, bool goes_first)
 {
     InflatedLock *lock = entrant->lock;
     pthread_mutex_lock(&queues.mutex);
+    lock->is_draining = false;
     if (entrant->place == PLACE_NONE) {
         entrant->place = PLACE_QUEUED;
         if (goes_first)
@@ -96,6 +103,7 @@ static void dequeue(Entrant *entrant)
 {
     InflatedLock *lock = entrant->lock;
     pthread_mutex_lock(&queues.mutex);
+    lock->is_draining = true;
     if (entrant->place != PLACE_NONE)
         TAILQ_REMOVE(entrant->place == PLACE_QUEUED ? &lock->entrants : &queues.posted, entrant, link);
     if (!TAILQ_EMPTY(&lock->entrants))

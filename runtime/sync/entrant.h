@@ -47,7 +47,7 @@ void entrant_wait(Thread *thread, InflatedLock *lock, int64_t millis);
 void entrant_notify(Waiter *waiter);
 
 /* For a release that found MONITOR_ENTRANTS. Never reaches a safepoint. */
-void entrant_post_first(InflatedLock *lock);
+void entrant_post_next(InflatedLock *lock);
 
 /* Blocks until some have been posted, and returns their threads, linked by VirtualThread.next. Only one
  * thread calls it. Never throws. */

@@ -179,7 +179,7 @@ void monitor_exit(InflatedLock *lock)
     if (word & MONITOR_CONTENDED)
         os_futex_wake(&lock->monitor.word, 1);
     if (word & MONITOR_ENTRANTS)
-        entrant_post_first(lock);
+        entrant_post_next(lock);
 }
 
 void monitor_join_waiters(InflatedLock *lock, Waiter *waiter)

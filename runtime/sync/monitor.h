@@ -71,7 +71,9 @@ typedef struct InflatedLock {
     _Atomic bool is_watched; /* see monitor_watch */
     _Atomic(struct InflatedLock *) next;
     struct InflatedLock *next_watched;
-    EntrantList entrants; /* under the mutex of entrant.c */
+    /* These two are under the mutex of entrant.c. */
+    EntrantList entrants;
+    bool is_draining; /* the last entrant to try it got it */
 } InflatedLock;
 
 static inline uint32_t monitor_owner(const InflatedLock *lock)

@@ -223,7 +223,8 @@ inline monitor_exit() {
 #ifdef PINNED_WITHOUT_WAKING_BOTH_KINDS
             others = false;
 #endif
-            post_one()
+            post_one();
+            if :: post_one() :: skip fi /* while the queue is draining */
         :: else
         fi;
         entrants = false
