@@ -26,7 +26,7 @@ void monitor_prepare_owner(Thread *thread)
         thread->monitor_owner = thread->id << MONITOR_OWNER_SHIFT;
     }
     size_t depth = locks->base ? lock_depth(thread) : 0;
-    size_t origin = lock_origin(thread);
+    size_t origin = locks->base ? lock_origin(thread) : 0;
     size_t capacity = MAX(depth * 2, (size_t)FIRST_CAPACITY);
     Object **memory =
         c_heap_resize(locks->base ? locks->base - LOCK_REACH : NULL, LOCK_REACH + capacity, sizeof *memory);

@@ -79,7 +79,7 @@ static void deflate(InflatedLock *lock)
 static void fit_buckets(void)
 {
     OWNED Bucket *old = table.buckets;
-    uint32_t old_count = table.bucket_count;
+    uint32_t old_count = old ? table.bucket_count : 0;
     for (table.bucket_count = LEAST_BUCKETS; table.bucket_count < table.count;)
         table.bucket_count *= 2;
     table.buckets = c_heap_allocate(table.bucket_count, sizeof(Bucket));
