@@ -102,7 +102,7 @@ static const char *llvm_objection(Parser *p, const ParsedCall *call, uint32_t si
     const Compilation *compilation = p->front->compilation;
     /* Profiling code errs on the side of looking into a call. */
     float frequency = p->b->block->frequency * (compilation->tier == TIER_PROFILING ? 2.0F : 1.0F);
-    uint32_t nodes = p->b->graph->node_count - compilation->counting_nodes;
+    uint32_t nodes = invoke_charged_nodes(p->front);
     /* Each level of a synchronized method also saves a lock, which costs more than the call. */
     if (recursion_depth(p, method) >
         flags.MaxRecursiveInlineLevel * (method->access & ACC_SYNCHRONIZED ? 3 : 1))

@@ -31,6 +31,8 @@ void invoke_report_inlining(const Parser *p, const Method *callee, const char *v
 /* (front.c) */
 Plan *invoke_plan_of(Front *front, Method *method);
 void invoke_inline(Parser *caller, ParsedCall *call);
+/* The size of the graph, as the budgets of tiers 2 to 4 count it. */
+uint32_t invoke_charged_nodes(const Front *front);
 
 /* Builds the call in a better way and returns true, or builds nothing that matters and returns false. */
 typedef bool Intrinsifier(Parser *p, ParsedCall *call);

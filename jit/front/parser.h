@@ -33,6 +33,8 @@ typedef struct Front {
     FrameState *checkpoint;
     bool marks_checkpoints; /* escape analysis will need to find one after every effect */
     bool is_irreducible;
+    uint32_t foreign_steps;    /* @Scoped methods and downcalls so far */
+    uint32_t discounted_nodes; /* those that the inliner's budget overlooks: see discount_foreign_plumbing */
 } Front;
 
 typedef struct Parser {

@@ -1,4 +1,5 @@
-// However many accesses of a segment a method has, none is left as a call for want of inlining budget.
+// However many accesses of a segment a method has, none is left as a call for want of inlining budget, and nor is
+// what follows them.
 // releases: 21 25
 // javac: --enable-preview --release $RELEASE
 // flags: --enable-preview
@@ -6,14 +7,18 @@
 // stock: no
 // kiln: -XX:+UnlockDiagnosticVMOptions -XX:+PrintInlining -XX:+PrintCompilation
 // stdout: 3 +ManyAccesses::sum
-// never: Unsafe::\w+ +the caller has grown too large
+// never: (Unsafe::\w+|ManyAccesses::square) +the caller has grown too large
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.*;
 
 public class ManyAccesses {
+    static long square(long value) {
+        return value < 0 ? 0 : value * value;
+    }
+
     static long sum(MemorySegment s) {
-        return s.get(JAVA_LONG, 0) + s.get(JAVA_LONG, 8) + s.get(JAVA_LONG, 16) + s.get(JAVA_LONG, 24)
+        long sum = s.get(JAVA_LONG, 0) + s.get(JAVA_LONG, 8) + s.get(JAVA_LONG, 16) + s.get(JAVA_LONG, 24)
                 + s.get(JAVA_LONG, 32) + s.get(JAVA_LONG, 40) + s.get(JAVA_LONG, 48) + s.get(JAVA_LONG, 56)
                 + s.get(JAVA_LONG, 64) + s.get(JAVA_LONG, 72) + s.get(JAVA_LONG, 80) + s.get(JAVA_LONG, 88)
                 + s.get(JAVA_LONG, 96) + s.get(JAVA_LONG, 104) + s.get(JAVA_LONG, 112) + s.get(JAVA_LONG, 120)
@@ -29,11 +34,12 @@ public class ManyAccesses {
                 + s.get(JAVA_LONG, 416) + s.get(JAVA_LONG, 424) + s.get(JAVA_LONG, 432) + s.get(JAVA_LONG, 440)
                 + s.get(JAVA_LONG, 448) + s.get(JAVA_LONG, 456) + s.get(JAVA_LONG, 464) + s.get(JAVA_LONG, 472)
                 + s.get(JAVA_LONG, 480) + s.get(JAVA_LONG, 488) + s.get(JAVA_LONG, 496) + s.get(JAVA_LONG, 504);
+        return square(sum);
     }
 
     public static void main(String[] args) {
         MemorySegment segment = Arena.ofConfined().allocate(512, 8);
         for (int i = 0; i < 64; i++) segment.setAtIndex(JAVA_LONG, i, i);
-        for (int i = 0; i < 50_000; i++) if (sum(segment) != 2016) throw new AssertionError(i);
+        for (int i = 0; i < 50_000; i++) if (sum(segment) != 2016 * 2016) throw new AssertionError(i);
     }
 }
