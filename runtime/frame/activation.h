@@ -45,7 +45,7 @@ typedef struct CompiledActivation {
 typedef struct NativeActivation {
     Activation base;
     Method *method;
-    Slot *arguments; /* laid out as locals; the references are roots */
+    Slot *arguments; /* laid out as locals; the references are roots, and the rest may be garbage */
     uint32_t bci;    /* 0, unless C is doing the work of a method with bytecode: see invoke/stand_in.h */
 } NativeActivation;
 
