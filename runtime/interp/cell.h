@@ -122,6 +122,7 @@ typedef struct Decoded {
     DecodedHeader header;
     _Atomic(struct Probe *) probes; /* by cell, once the method is being profiled */
     SharedMap root_maps;            /* inspect.c's */
+    SharedMap placements;           /* resume.c's */
     const Bytecode *code;           /* NULL if it has none */
     uint32_t cell_count;
     uint32_t frame_size; /* in slots, with the header */

@@ -2,6 +2,7 @@
 #include "runtime/interp/resume.h"
 #include "runtime/interp/decode.h"
 #include "runtime/interp/patch.h"
+#include "runtime/model/version.h"
 #include "runtime/thread/stack.h"
 
 #include <stdlib.h>
@@ -11,6 +12,23 @@ static void put_operand(InterpretedFrame *frame, const Placement *placement, uin
 {
     if (position < placement->depth && placement->stack[position].kind == PLACE_SLOT)
         frame->slots[placement->stack[position].slot] = value;
+}
+
+/* A million parked threads may all leave the same code at the same place, so the decoder's answer is kept. */
+static Placement placement_at(Decoded *decoded, uint32_t bci)
+{
+    const Placement *known = shared_map_get(&decoded->placements, bci + 1);
+    if (known)
+        return *known;
+    SCRATCH_ARENA(arena);
+    Method *method = decoded->header.method;
+    Placement placement = decode_placement_at_bci(&arena, method, bci);
+    Placement *kept = method_alloc_metadata(method, sizeof *kept + placement.depth * sizeof(Place));
+    *kept = placement;
+    kept->stack = (Place *)(kept + 1);
+    for (uint32_t i = 0; i < placement.depth; i++)
+        kept->stack[i] = placement.stack[i];
+    return *(const Placement *)shared_map_add(&decoded->placements, method->version->space, bci + 1, kept);
 }
 
 static void fill_locals(InterpretedFrame *frame, const ResumedFrame *resumed)
@@ -37,9 +55,9 @@ static void fill_operands(InterpretedFrame *frame, const ResumedFrame *resumed, 
             put_operand(frame, placement, resumed->values[i].slot - max_locals, resumed->values[i].value);
 }
 
-static void resume_in_call(Arena *arena, InterpretedFrame *frame, const ResumedFrame *resumed)
+static void resume_in_call(InterpretedFrame *frame, const ResumedFrame *resumed)
 {
-    Placement placement = decode_placement_at_bci(arena, resumed->method, resumed->bci);
+    Placement placement = placement_at(frame->decoded, resumed->bci);
     fill_operands(frame, resumed, &placement);
     /* Only moves of its arguments come before the call. */
     uint32_t data_cell = placement.cell;
@@ -48,13 +66,12 @@ static void resume_in_call(Arena *arena, InterpretedFrame *frame, const ResumedF
     frame->at = &frame->decoded->cells[data_cell];
 }
 
-static void resume_innermost(Arena *arena, Machine *m, const ResumedFrames *frames)
+static void resume_innermost(Machine *m, const ResumedFrames *frames)
 {
     const ResumedFrame *resumed = &frames->frames[frames->count - 1];
     Instruction instruction = bytecode_read(m->frame->decoded->code, resumed->bci);
     bool is_after = frames->resumption == RESUME_AFTER;
-    Placement placement =
-        decode_placement_at_bci(arena, resumed->method, is_after ? instruction.next : resumed->bci);
+    Placement placement = placement_at(m->frame->decoded, is_after ? instruction.next : resumed->bci);
     fill_operands(m->frame, resumed, &placement);
     uint32_t pushes =
         is_after ? bytecode_stack_effect(resumed->method->version->file, &instruction).pushes : 0;
@@ -85,11 +102,10 @@ static void commit_stack(const Machine *m, const ResumedFrames *frames)
 Handler *resume_frames(Machine *m, const ResumedFrames *frames)
 {
     commit_stack(m, frames);
-    SCRATCH_ARENA(arena);
     const ResumedFrame *innermost = &frames->frames[frames->count - 1];
     for (const ResumedFrame *resumed = frames->frames; resumed != innermost; resumed++) {
         fill_locals(m->frame, resumed);
-        resume_in_call(&arena, m->frame, resumed);
+        resume_in_call(m->frame, resumed);
         InterpretedFrame *callee = frame_after(m->frame, m->frame->decoded->frame_size);
         callee->caller = m->frame;
         callee->return_to = m->frame->at;
@@ -99,7 +115,7 @@ Handler *resume_frames(Machine *m, const ResumedFrames *frames)
     if (m->thread->exception)
         publish_at(m, unwinding_at(innermost->bci));
     else
-        resume_innermost(&arena, m, frames);
+        resume_innermost(m, frames);
     free(frames->storage);
     return m->thread->exception ? slow_unwind : NULL;
 }
