@@ -30,10 +30,12 @@ static bool find_room(Thread *thread, const InterpretedFrame *frame)
            stack_commit_frames(thread, frame_after(frame, frame->decoded->frame_size));
 }
 
-static void answer_poll(Thread *thread)
+/* A native method that was thawed alone, and then yielded, would leave no frame to freeze. */
+static void answer_poll(Thread *thread, const Method *method)
 {
     thread_answer_java_poll(thread);
-    continuation_stress_point(thread);
+    if (method_has_bytecode(method))
+        continuation_stress_point(thread);
 }
 
 SLOW_PATH(enter_at_limit)
@@ -42,7 +44,7 @@ SLOW_PATH(enter_at_limit)
     if (is_beyond_limit(m, m->frame->decoded) && !find_room(m->thread, m->frame))
         exception_throw_stack_overflow(m->thread);
     else if (is_poll_set(m->thread))
-        answer_poll(m->thread);
+        answer_poll(m->thread, current_method(m));
     return m->thread->exception ? slow_unwind : count_entry(m->frame->decoded, current_method(m));
 }
 
@@ -107,7 +109,7 @@ SLOW_PATH(resolve_loop)
 SLOW_PATH(poll_at_loop)
 {
     publish(m);
-    answer_poll(m->thread);
+    answer_poll(m->thread, current_method(m));
     return m->thread->exception ? slow_unwind : count_loop(m);
 }
 
