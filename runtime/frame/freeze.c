@@ -414,6 +414,7 @@ ALWAYS_INLINE Object *freeze(Thread *thread, const Suspension *suspension, Handl
             return NULL;
         }
     }
+    REQUIRE(freezer.newest);
     KNOWN_FIELD(uint32_t, freezer.newest, StackChunk_size) = (uint32_t)freezer.word_count;
     uint32_t room_shift =
         64U - (uint32_t)__builtin_clzll(MAX(freezer.most_native_words, (size_t)MOST_WORDS) * sizeof(Slot));

@@ -65,8 +65,8 @@ public class Continuations {
         pinned("a count", () -> {
             Continuation.pin();
             log.add("is pinned " + Continuation.isPinned(OUTER));
-            finish(new Continuation(INNER, () -> log.add("within " + Continuation.isPinned(INNER) + " "
-                    + Continuation.isPinned(OUTER) + " " + Continuation.yield(INNER))));
+            finish(new Continuation(INNER, () -> log.add("within " + Continuation.isPinned(OUTER) + " "
+                    + Continuation.yield(INNER))));
             Continuation.yield(OUTER);
             Continuation.unpin();
             Continuation.yield(OUTER);

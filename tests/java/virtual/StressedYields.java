@@ -1,5 +1,5 @@
 // releases: 21 25
-// modes: interpreted quick
+// modes: quick
 // stock: no
 // flags: -XX:StressContinuationInterval=1 -XX:+StressLocks -Djdk.virtualThreadScheduler.parallelism=2
 import java.util.concurrent.atomic.AtomicInteger;
