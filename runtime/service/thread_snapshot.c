@@ -73,9 +73,9 @@ static void ask(Snapshot *snapshot, const Object *platform_thread, HandshakeFunc
         safepoint_handshake(snapshot->thread, target, function, snapshot);
 }
 
-static VirtualState state_of(const Object *virtual_thread)
+static VirtualThreadState state_of(const Object *virtual_thread)
 {
-    return KNOWN_FIELD(_Atomic VirtualState, virtual_thread, VirtualThread_state) & ~VIRTUAL_SUSPENDED;
+    return KNOWN_FIELD(_Atomic VirtualThreadState, virtual_thread, VirtualThread_state) & ~VIRTUAL_SUSPENDED;
 }
 
 static Obstacle unmounted_obstacle(const Object *virtual_thread)
@@ -115,7 +115,7 @@ static void take_virtual(Snapshot *snapshot)
 {
     for (;; wait_yield(snapshot->thread)) {
         const Object *subject = handle_get(snapshot->subject);
-        VirtualState state = state_of(subject);
+        VirtualThreadState state = state_of(subject);
         if (state == VIRTUAL_NEW || state == VIRTUAL_TERMINATED)
             return;
         Object *tail = tail_of(subject);

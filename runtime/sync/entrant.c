@@ -36,9 +36,9 @@ static Entrant *entrant_of(Preemption *preemption)
     return (Entrant *)((char *)preemption - offsetof(Entrant, preemption));
 }
 
-static _Atomic VirtualState *state_of(const Entrant *entrant)
+static _Atomic VirtualThreadState *state_of(const Entrant *entrant)
 {
-    return &KNOWN_FIELD(_Atomic VirtualState, handle_get(entrant->thread), VirtualThread_state);
+    return &KNOWN_FIELD(_Atomic VirtualThreadState, handle_get(entrant->thread), VirtualThread_state);
 }
 
 static _Atomic bool *notified_flag(const Entrant *entrant)
@@ -239,7 +239,7 @@ void entrant_notify(Waiter *waiter)
 {
     Entrant *entrant = (Entrant *)waiter;
     *notified_flag(entrant) = true;
-    VirtualState state = *state_of(entrant);
+    VirtualThreadState state = *state_of(entrant);
     if (state == VIRTUAL_WAIT || state == VIRTUAL_TIMED_WAIT)
         atomic_compare_exchange_strong(state_of(entrant), &state, VIRTUAL_BLOCKED);
     enqueue(entrant, false);

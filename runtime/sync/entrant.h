@@ -22,7 +22,7 @@ typedef struct InflatedLock InflatedLock;
 typedef struct Waiter Waiter;
 
 /* VirtualThread.state in Java 25, so far as the VM sets it or reports it. */
-typedef enum VirtualState : int32_t {
+typedef enum VirtualThreadState : int32_t {
     VIRTUAL_NEW = 0,
     VIRTUAL_STARTED = 1,
     VIRTUAL_PARKED = 4,
@@ -35,7 +35,7 @@ typedef enum VirtualState : int32_t {
     VIRTUAL_TIMED_WAIT = 18,
     VIRTUAL_TERMINATED = 99,
     VIRTUAL_SUSPENDED = 1 << 8, /* a flag, set while the library reads the thread's frames */
-} VirtualState;
+} VirtualThreadState;
 
 /* Each unmounts the current virtual thread, and drops its C frames. Once it has the monitor it goes on as if
  * lock_enter_slowly, or the native method of Object.wait, had returned. They return only if there is no such
