@@ -37,7 +37,8 @@ void subject_start(void)
     element->primitive_type = TYPE_INT;
     add_class("int[]", object, (Shape){.kind = SHAPE_PRIMITIVE_ARRAY, .element_shift = 2})->component =
         element;
-    method = (Method){.holder = point, .name = symbol_permanent("subject")};
+    point->first_version = (ClassVersion){.class = point, .space = space};
+    method = (Method){.holder = point, .version = &point->first_version, .name = symbol_permanent("subject")};
 }
 
 Class *subject_class(const char *name)
