@@ -114,6 +114,11 @@ int64_t os_thread_cpu_nanos(void)
     return clock_nanos(CLOCK_THREAD_CPUTIME_ID);
 }
 
+int64_t os_process_cpu_nanos(void)
+{
+    return clock_nanos(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 int64_t os_wall_nanos(void)
 {
     return clock_nanos(CLOCK_REALTIME);

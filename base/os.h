@@ -28,6 +28,7 @@ enum : int64_t { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 
 int64_t os_monotonic_nanos(void);
 int64_t os_thread_cpu_nanos(void);
+int64_t os_process_cpu_nanos(void);
 int64_t os_wall_nanos(void);   /* since 1970 */
 int64_t os_uptime_nanos(void); /* since the VM was loaded */
 

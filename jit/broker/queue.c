@@ -121,6 +121,23 @@ static uint32_t count_running_threads(Thread *thread)
     return running;
 }
 
+/* Whether the other threads have lately left less than a quarter of a processor unused. This sees what
+ * counting threads cannot: a server's spend most of their time in the kernel, and are in native code whether
+ * they work or wait. */
+static bool others_fill_processors(void)
+{
+    static thread_local int64_t sampled_at, used_then;
+    static thread_local bool did_fill;
+    int64_t now = os_uptime_nanos(), elapsed = now - sampled_at;
+    if (elapsed >= BUSY_NANOS) {
+        int64_t used = os_process_cpu_nanos() - os_thread_cpu_nanos();
+        did_fill = used - used_then > elapsed * processors - elapsed / 4;
+        sampled_at = now;
+        used_then = used;
+    }
+    return did_fill;
+}
+
 /* The call that asked may have ended while the request waited. */
 static bool is_for_finished_loop(Request request)
 {
@@ -133,7 +150,7 @@ static void compile_with_llvm(Thread *thread, Request request)
 {
     if (is_for_finished_loop(request))
         return;
-    if (request.is_opportunistic && count_running_threads(thread) > processors)
+    if (request.is_opportunistic && (count_running_threads(thread) > processors || others_fill_processors()))
         note_busy(BUSY_NANOS);
     if (request.is_opportunistic && !tiering_has_idle_processor())
         return;
