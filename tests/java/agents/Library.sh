@@ -2,7 +2,6 @@
 # again. Methods that it leaves alone are not replaced.
 # needs: libasm-java
 # jars: asm
-# releases: 17 21
 # javac:
 set -eu
 . "$ROOT/tests/java/support/agent.sh"
