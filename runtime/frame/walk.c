@@ -79,16 +79,22 @@ static void stand_on_position(StackWalk *walk, uint32_t index)
     }
 }
 
+static inline uint32_t position_of(CompiledFrame frame)
+{
+    ASSERT(frame.site);
+    return frame.site->position;
+}
+
 static bool stand_on_compiled(StackWalk *walk, FrameLink *callee)
 {
     CompiledFrame frame = compiled_frame_above(walk->thread, callee);
-    while (frame.code && UNLIKELY(frame.site->position == NO_POSITION))
+    while (frame.code && UNLIKELY(position_of(frame) == NO_POSITION))
         frame = compiled_caller(walk->thread, &frame);
     walk->code = frame.code;
     if (!frame.code)
         return false;
     walk->frame = frame.callee;
-    stand_on_position(walk, frame.site->position);
+    stand_on_position(walk, position_of(frame));
     return true;
 }
 
@@ -111,7 +117,7 @@ static FrameLink *frozen_caller(const FrameLink *callee)
 static bool stand_on_frozen_compiled(StackWalk *walk, FrameLink *callee)
 {
     for (; callee; callee = frozen_caller(callee))
-        if (compiled_frame_above(NULL, callee).site->position != NO_POSITION)
+        if (position_of(compiled_frame_above(NULL, callee)) != NO_POSITION)
             return stand_on_compiled(walk, callee);
     return false;
 }

@@ -14,12 +14,13 @@ IDENTITY(asShort)
 
 jfloat NATIVE(mix, jint a, jfloat b, jlong c, jdouble d, jbyte e)
 {
-    return (jfloat)(a + 2 * b + 3 * c + 4 * d + 5 * e);
+    return (jfloat)(a + 2.0 * b + 3 * (jdouble)c + 4 * d + 5 * e);
 }
 
 jdouble NATIVE(wide, jint a, jint b, jint c, jint d, jlong e, jdouble f, jintArray g, jfloat h, jobject i)
 {
-    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * (*env)->GetArrayLength(env, g) + 8 * h + 9 * !i;
+    return a + 2 * b + 3 * c + 4 * d + 5 * (jdouble)e + 6 * f + 7 * (*env)->GetArrayLength(env, g) + 8 * h +
+           9 * !i;
 }
 
 jlong NATIVE(sum, jlong a, jlong b, jlong c, jlong d)
