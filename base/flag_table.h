@@ -3,7 +3,7 @@
 
 // clang-format off
 /* name, type, default, least, most, help */
-#define FLAGS(X) HEAP_FLAGS(X) CLASS_FLAGS(X) THREAD_FLAGS(X) COMPILER_FLAGS(X) SERVICE_FLAGS(X)
+#define FLAGS(X) HEAP_FLAGS(X) CLASS_FLAGS(X) THREAD_FLAGS(X) COMPILER_FLAGS(X) CACHE_FLAGS(X) SERVICE_FLAGS(X)
 
 #define HEAP_FLAGS(X) \
     X(InitialHeapSize, SIZE, 0, 0, INT64_MAX, "Heap size at start (-Xms); 0 takes it from the machine's memory") \
@@ -82,6 +82,7 @@
     X(RestrictReservedStack, BOOL, true, 0, 1, "Honour @ReservedStackAccess only in the JDK's classes") \
     X(AlwaysLockClassLoader, BOOL, false, 0, 1, "Lock even a parallel capable loader while it loads for the VM") \
     X(UseCallSiteShortcuts, BOOL, true, 0, 1, "Link the call sites that javac writes, and reflection, without method handles") \
+    X(UseLoadingShortcuts, BOOL, true, 0, 1, "Do some of the class library's work of loading a class in the VM") \
     X(MaxJavaStackTraceDepth, INT, 1024, 0, 1073741823, "Most frames in an exception's trace; 0 keeps all") \
     X(StackTraceInThrowable, BOOL, true, 0, 1, "Record the stack when an exception is made") \
     X(ShowHiddenFrames, BOOL, false, 0, 1, "Show the frames of lambda forms and hidden classes in traces") \
@@ -156,6 +157,24 @@
     X(ReservedCodeCacheSize, SIZE, 251658240, 2097152, 2147483648, "Most memory for compiled code") \
     X(DumpPerfMapAtExit, BOOL, false, 0, 1, "Write the map from which perf names compiled methods") \
     X(PrintCompilation, BOOL, false, 0, 1, "Print a line for each compiled method")
+
+#define CACHE_FLAGS(X) \
+    X(AOTCache, TEXT, NULL, 0, 0, "The AOT cache to start from") \
+    X(AOTCacheOutput, TEXT, NULL, 0, 0, "Train, and write this AOT cache at exit; %p is `pid` and the process id") \
+    X(AOTMode, TEXT, NULL, 0, 0, "off, record, create, auto, or on, which refuses to start unless the whole cache can be used") \
+    X(AOTConfiguration, TEXT, NULL, 0, 0, "The file that AOTMode=record writes, and from which AOTMode=create makes the cache") \
+    X(SharedArchiveFile, TEXT, NULL, 0, 0, "The AOT cache to start from, or a base and a top one joined by a colon") \
+    X(ArchiveClassesAtExit, TEXT, NULL, 0, 0, "Train, and write this AOT cache at exit") \
+    X(AutoCreateSharedArchive, BOOL, false, 0, 1, "Train and write SharedArchiveFile at exit, if it is missing or out of date") \
+    X(RecordDynamicDumpInfo, BOOL, false, 0, 1, "Train, for a cache that jcmd will ask for") \
+    X(AOTRecordTraining, BOOL, true, 0, 1, "Keep profiles in the AOT cache") \
+    X(AOTReplayTraining, BOOL, true, 0, 1, "Use the profiles in the AOT cache") \
+    X(AOTResolveAhead, BOOL, true, 0, 1, "Resolve ahead of their use the constants that the training run resolved") \
+    X(AOTCompileAhead, BOOL, true, 0, 1, "Compile ahead of their use the methods that were hot in training") \
+    X(AOTVerdicts, BOOL, true, 0, 1, "Keep the verifier's verdicts in the AOT cache, and use them") \
+    X(AOTInflatedClasses, BOOL, true, 0, 1, "Keep the inflated class files of jars in the AOT cache, and use them") \
+    X(AOTPrefault, BOOL, true, 0, 1, "Bring in at the start the memory that the training run needed") \
+    X(AOTCode, BOOL, true, 0, 1, "Keep machine code in the AOT cache, and use it")
 
 #define SERVICE_FLAGS(X) \
     X(ActiveProcessorCount, INT, -1, -1, INT32_MAX, "Processors that the VM and the program count on; -1 asks the system") \

@@ -6,6 +6,7 @@
 
 // clang-format off
 #define LOG_TOPICS(X) \
+    X(AOT, "aot") \
     X(CLASS_LOAD, "class,load") \
     X(CLASS_UNLOAD, "class,unload") \
     X(GC, "gc") \

@@ -6,7 +6,9 @@ endif
 configure_file(output: 'machine_folder.h', configuration: {'MACHINE_FOLDER': machine})
 
 base_library = static_library('base', files(
+  'aot_options.c',
   'arena.c',
+  'atomic_file.c',
   'block_pool.c',
   'c_heap.c',
   'cgroup.c',

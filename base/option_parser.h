@@ -38,6 +38,8 @@ const char *option_parser_settings_file(const OptionWords *words);
 bool option_parser_apply(OptionParser *parser);
 bool option_parser_apply_flag(OptionParser *parser, const char *text);
 bool option_parser_apply_log(OptionParser *parser, LogSetting setting);
+/* Once every word has been applied: fills in aot_options. */
+bool option_parser_settle_aot(OptionParser *parser);
 
 /* Sets the first of name.0, name.1, ... that is free. */
 void option_parser_add_numbered_property(const char *name, const char *value);

@@ -224,7 +224,7 @@ bool options_parse(const char *java_home, const char *const *arguments, size_t c
             VECTOR_PUSH(options.arguments, parser.word.text);
     }
     VECTOR_FREE(words);
-    valid = valid && apply_old_gc_logging(&parser);
+    valid = valid && apply_old_gc_logging(&parser) && option_parser_settle_aot(&parser);
     report_without_effect(&parser);
 
     apply_compiler_property(&parser);

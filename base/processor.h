@@ -1,5 +1,6 @@
 /* base/processor.h: what the flags and the compiler need to know of the processor. */
 #pragma once
+#include <stddef.h>
 
 /* As -XX:UseAVX counts: 0 for none, then AVX, AVX2 and AVX-512. */
 int processor_vector_level(void);
@@ -19,3 +20,6 @@ typedef enum ProcessorFeature {
 } ProcessorFeature;
 
 bool processor_has(ProcessorFeature feature);
+
+/* The same text for two processors only if each can run all code that was compiled for the other. */
+void processor_describe(char *text, size_t size);

@@ -72,6 +72,12 @@ const void *jimage_mapping(const char *path, size_t *size)
     return text_equals(path, image.path) ? image.header : NULL;
 }
 
+ClassBytes jimage_index(void)
+{
+    const uint8_t *start = (const uint8_t *)image.header;
+    return (ClassBytes){start, (size_t)(image.resources - start), true};
+}
+
 bool jimage_holds(const void *bytes)
 {
     return (uintptr_t)bytes - (uintptr_t)image.header < image.size;

@@ -24,5 +24,8 @@ int jimage_release(void);
 /* Whether `bytes` point into the mapped file, and so never change or go away. */
 bool jimage_holds(const void *bytes);
 
+/* The start of the file, up to the first resource: the name, place and size of each. */
+ClassBytes jimage_index(void);
+
 /* The whole of the file, if `path` is the one that was opened; else NULL. */
 const void *jimage_mapping(const char *path, size_t *size);

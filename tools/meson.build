@@ -2,7 +2,7 @@
 installation = 'lib/kiln'
 
 # There is a copy of the VM for each width of a reference: see vm.h.
-vm_sources = files('hooks.c', 'vm.c', 'vm_exit.c')
+vm_sources = files('aot_parts.c', 'hooks.c', 'vm.c', 'vm_exit.c')
 vm_library = static_library('vm', vm_sources, include_directories: root, dependencies: runtime_dependencies)
 copies = {'narrow': [vm_library, jit_library, runtime_library, gc_library]}
 
@@ -26,7 +26,7 @@ endforeach
 libjvm = shared_library('jvm', 'exports.c', 'java_home.c', 'libjvm.c', sealed, include_directories: root,
   link_whole: [classfile_library, base_library],
   dependencies: [runtime_dependencies, cc.find_library('dl')],
-  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack',
+  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack', '-Wl,--build-id',
     '-Wl,-z,pack-relative-relocs', '-Wl,-z,start-stop-visibility=hidden', sanitizer_runtime],
   link_depends: 'libjvm.map', install: true, install_dir: installation / 'tools')
 

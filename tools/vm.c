@@ -9,6 +9,7 @@
 #include "runtime/jvmti/tool.h"
 #include "runtime/service/flight_commands.h"
 #include "runtime/service/service.h"
+#include "tools/aot_parts.h"
 #include "tools/vm_exit.h"
 
 static JNIEnv *start(void (*host_exit)(int status))
@@ -16,6 +17,7 @@ static JNIEnv *start(void (*host_exit)(int status))
     vm_exit_prepare(host_exit);
     service_prepare();
     boot_machinery();
+    aot_start(aot_parts);
     tool_end_loading();
     Thread *thread = boot_main_thread();
     service_start_counters();

@@ -14,6 +14,7 @@
 #include "jit/broker/broker.h"
 #include "jit/explain/explain.h"
 #include "jit/llvm/llvm.h"
+#include "runtime/aot/part.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/jni/agent.h"
 #include "runtime/jni/entry.h"
@@ -54,7 +55,8 @@ static void stop_vm(Thread *thread, VmEnding how)
         agent_unload_all(thread);
         exception_take(thread);
 
-        /* 2. The reports that flags ask for. */
+        /* 2. The AOT cache and the reports that flags ask for. */
+        aot_finish(thread);
         jit_report(thread);
         explain_stop(thread);
         lock_log_summary();

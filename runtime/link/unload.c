@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "classfile/class_file.h"
+#include "runtime/aot/part.h"
 #include "runtime/code/hiding.h"
 #include "runtime/link/dictionary.h"
 #include "runtime/link/event_class.h"
@@ -103,6 +104,7 @@ static void unlink_class(Class *class)
     dependency_remove_class(class);
     if (!was_loaded(class))
         return;
+    aot_unload_class(class);
     TRACE(NULL, TRACE_CLASS_UNLOADED, .class = class);
     loader_class_counts.unloaded++;
     loader_class_counts.unloaded_bytes += class->file->length;

@@ -58,6 +58,9 @@ struct ClassVersion {
     Object **root;  /* see version_root. The first version's is the class's own */
     SharedMap pool; /* see pool.h */
 
+    _Atomic(struct AotClass *) aot;    /* see aot/class_key.h */
+    _Atomic(const uint8_t *) recalled; /* private to jit/aot */
+
     /* These are private to runtime/link. */
     struct KeptNumber *kept_numbers;
     const uint8_t *basis; /* see transform.h; NULL if it is the file's bytes */
@@ -140,6 +143,7 @@ struct Class {
     bool has_default_methods;     /* it is an interface that declares one */
 
     _Atomic(const struct FieldOrigin *) field_origins; /* private to jit/ir/construction.c; may be NULL */
+    Class *next_twin;                                  /* private to aot/names.c */
 
     /* The hierarchy, under code/dependency.h's lock. A class joins it before it can have instances. */
     Class *first_subclass;

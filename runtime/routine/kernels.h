@@ -1,5 +1,5 @@
 /* runtime/routine/kernels.h: the loops that each kind of processor supplies, on plain memory. A group may be
- * called only if its `has_` function is true. Private to this room. */
+ * called only if its `has_` function is true. Private to this room and aot/key.c. */
 #pragma once
 #include "base/basics.h"
 
@@ -37,6 +37,8 @@ void kernel_chacha20_blocks(const uint32_t *state, uint8_t *out);
 /* ---- The compression functions of MD5 (RFC 1321) and SHA (FIPS 180-4) ---- */
 
 typedef void Compression(void *state, const uint8_t *data, size_t blocks);
+
+extern const uint32_t kernel_sha256_constants[64];
 
 bool kernel_has_sha(void), kernel_has_sha512(void);
 Compression kernel_sha1_blocks, kernel_sha256_blocks, kernel_sha512_blocks;

@@ -62,6 +62,8 @@ typedef enum Tracer : uint8_t {
     TRACER_DEBUGGER, /* which keeps each thread in the mode that agents' events need */
     TRACER_RECORDER,
     TRACER_RECORDER_CONSTANTS, /* which keeps track of what the recorder's events refer to */
+    TRACER_AOT_NAMES,
+    TRACER_AOT_PROFILES,
     TRACER_COUNT
 } Tracer;
 

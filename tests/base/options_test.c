@@ -196,9 +196,6 @@ static const struct {
     {"--finalization=disabled", SINCE(21)},
     {"--illegal-native-access=deny", SINCE(25)},
     {"--sun-misc-unsafe-memory-access=debug", SINCE(25)},
-    {"-XX:+AutoCreateSharedArchive", SINCE(21)},
-    {"-XX:AOTCache=app.aot", SINCE(25)},
-    {"-XX:AOTMode=auto", SINCE(25)},
     {"-XX:LockingMode=2", SINCE(25)}, /* experimental on 21 */
     {"-XX:MaxRAMFraction=2", RANGE(17, 21)},
     {"-XX:+G1ConcRSHotCardLimit", RANGE(21, 21)}, /* a number on 17, and then obsolete */

@@ -5,7 +5,7 @@
 #define SHA_CODE __attribute__((target("sha,sse4.1")))
 
 /* The fractions of the cube roots of the first primes. */
-static const uint32_t sha256_constants[64] = {
+const uint32_t kernel_sha256_constants[64] = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
     0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
     0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
@@ -102,7 +102,7 @@ SHA_CODE void kernel_sha256_blocks(void *state, const uint8_t *data, size_t bloc
                                             _mm_alignr_epi8(w[(i + 3) % 4], w[(i + 2) % 4], 4));
                 w[i % 4] = _mm_sha256msg2_epu32(sum, w[(i + 3) % 4]);
             }
-            __m128i input = _mm_add_epi32(w[i % 4], load(sha256_constants, i));
+            __m128i input = _mm_add_epi32(w[i % 4], load(kernel_sha256_constants, i));
             cdgh = _mm_sha256rnds2_epu32(cdgh, abef, input);
             abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_shuffle_epi32(input, 0x0e));
         }

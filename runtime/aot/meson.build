@@ -1,0 +1,10 @@
+runtime_sources += files(
+  'class_key.c',
+  'file.c',
+  'input.c',
+  'key.c',
+  'origin.c',
+  'output.c',
+  'part.c',
+  'stream.c',
+)

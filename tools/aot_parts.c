@@ -1,0 +1,5 @@
+#include "tools/aot_parts.h"
+
+const AotPart *const aot_parts[] = {
+    NULL,
+};
