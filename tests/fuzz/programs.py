@@ -20,7 +20,7 @@ MODES = {
     "interpreted": "-Xint",
     "quick": "-Xbatch -XX:TieredStopAtLevel=1",
     "optimised": "-Xbatch -XX:TieredStopAtLevel=3",
-    "llvm": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:ReferenceEncoding=zero-based",
+    "llvm": "-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:HeapBaseMinAddress=4g",
     "tiered": "-Xbatch",
     "reprofiled": "-Xbatch -XX:ReprofileInterval=1",
 }
