@@ -142,6 +142,19 @@
     X(IOException, "java/io/IOException", SINCE(17), REQUIRED) \
     X(Properties, "java/util/Properties", SINCE(17), REQUIRED) \
     X(NativeLibraries, "jdk/internal/loader/NativeLibraries", SINCE(17), REQUIRED) \
+    X(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader", SINCE(17), OPTIONAL) \
+    X(URLClassPath, "jdk/internal/loader/URLClassPath", SINCE(17), OPTIONAL) \
+    X(PathLoader, "jdk/internal/loader/URLClassPath$Loader", SINCE(17), OPTIONAL) \
+    X(JarLoader, "jdk/internal/loader/URLClassPath$JarLoader", SINCE(17), OPTIONAL) \
+    X(FileLoader, "jdk/internal/loader/URLClassPath$FileLoader", SINCE(17), OPTIONAL) \
+    X(ArrayList, "java/util/ArrayList", SINCE(17), OPTIONAL) \
+    X(CodeSource, "java/security/CodeSource", SINCE(17), OPTIONAL) \
+    X(File, "java/io/File", SINCE(17), OPTIONAL) \
+    X(FileDescriptor, "java/io/FileDescriptor", SINCE(17), OPTIONAL) \
+    X(RandomAccessFile, "java/io/RandomAccessFile", SINCE(17), OPTIONAL) \
+    X(ZipFile, "java/util/zip/ZipFile", SINCE(17), OPTIONAL) \
+    X(ZipResource, "java/util/zip/ZipFile$CleanableResource", SINCE(17), OPTIONAL) \
+    X(ZipSource, "java/util/zip/ZipFile$Source", SINCE(17), OPTIONAL) \
     X(Signal, "jdk/internal/misc/Signal", SINCE(17), REQUIRED) \
     X(UnsafeConstants, "jdk/internal/misc/UnsafeConstants", SINCE(17), REQUIRED) \
     X(Modules, "jdk/internal/module/Modules", SINCE(17), REQUIRED) \
@@ -261,6 +274,26 @@
     X(ClassLoader, nameAndId, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \
     X(ClassLoader, unnamedModule, "Ljava/lang/Module;", INSTANCE, SINCE(17), REQUIRED) \
     X(ClassLoader, parallelLockMap, "Ljava/util/concurrent/ConcurrentHashMap;", INSTANCE, SINCE(17), REQUIRED) \
+    X(BuiltinClassLoader, ucp, "Ljdk/internal/loader/URLClassPath;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(URLClassPath, loaders, "Ljava/util/ArrayList;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(URLClassPath, closed, "Z", INSTANCE, SINCE(17), OPTIONAL) \
+    X(URLClassPath, DEBUG, "Z", STATIC, SINCE(17), OPTIONAL) \
+    X(PathLoader, base, "Ljava/net/URL;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(JarLoader, jar, "Ljava/util/jar/JarFile;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(JarLoader, csu, "Ljava/net/URL;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(FileLoader, dir, "Ljava/io/File;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ArrayList, elementData, "[Ljava/lang/Object;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ProtectionDomain, codesource, "Ljava/security/CodeSource;", INSTANCE, SINCE(17), REQUIRED) \
+    X(CodeSource, location, "Ljava/net/URL;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(File, path, "Ljava/lang/String;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(FileDescriptor, fd, "I", INSTANCE, SINCE(17), OPTIONAL) \
+    X(RandomAccessFile, fd, "Ljava/io/FileDescriptor;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ZipFile, res, "Ljava/util/zip/ZipFile$CleanableResource;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ZipResource, zsrc, "Ljava/util/zip/ZipFile$Source;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ZipSource, zfile, "Ljava/io/RandomAccessFile;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ZipSource, cen, "[B", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ZipSource, locpos, "J", INSTANCE, SINCE(17), OPTIONAL) \
+    X(ZipSource, signatureMetaNames, "[I", INSTANCE, SINCE(17), OPTIONAL) \
     X(Module, name, "Ljava/lang/String;", INSTANCE, SINCE(17), REQUIRED) \
     X(Module, loader, "Ljava/lang/ClassLoader;", INSTANCE, SINCE(17), REQUIRED) \
     X(MemberName, clazz, "Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
@@ -392,6 +425,10 @@
     X(ClassLoader, loadClass, "loadClass", \
       "(Ljava/lang/String;)Ljava/lang/Class;", INSTANCE, SINCE(17), REQUIRED) \
     X(ClassLoader, addClass, "addClass", "(Ljava/lang/Class;)V", INSTANCE, SINCE(17), REQUIRED) \
+    X(ClassLoader, sourceLocation, "defineClassSourceLocation", \
+      "(Ljava/security/ProtectionDomain;)Ljava/lang/String;", INSTANCE, SINCE(17), OPTIONAL) \
+    X(BuiltinClassLoader, findOnClassPath, "findClassOnClassPathOrNull", \
+      "(Ljava/lang/String;)Ljava/lang/Class;", INSTANCE, SINCE(17), OPTIONAL) \
     X(ClassLoader, checkPackageAccess, "checkPackageAccess", \
       "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V", INSTANCE, RANGE(17, 21), REQUIRED) \
     X(ClassLoader, findNative, "findNative", \
@@ -512,6 +549,7 @@
     X(ClassLoader, vmLoader, TYPE_LONG, SINCE(17)) \
     X(ClassLoader, vmKept, TYPE_OBJECT, SINCE(17)) /* a chain of what else it keeps alive */ \
     X(Module, vmModule, TYPE_LONG, SINCE(17)) \
+    X(ZipSource, vmIndex, TYPE_LONG, SINCE(17)) /* see link/class_path.c */ \
     X(Thread, vmTool, TYPE_LONG, SINCE(17)) /* see jvmti/thread_state.h */ \
     X(Thread, vmSuspended, TYPE_INT, SINCE(17)) /* see frame/suspend.c */ \
     X(VirtualThread, vmAwaited, TYPE_OBJECT, SINCE(25)) /* whose monitor it is unmounted for */ \

@@ -23,6 +23,7 @@ struct Package {
     _Atomic bool is_exported;
     _Atomic bool is_exported_to_unnamed;
     _Atomic(const char *) source; /* of the boot loader's: where its first class came from, or NULL */
+    _Atomic(Class *) precedent;   /* private to link/class_path.c */
     Map targets;                  /* like Module.reads */
 };
 
