@@ -11,6 +11,7 @@
 /* Made when it is first asked for, and freed with its version. */
 typedef struct AotClass {
     AotKey key;
+    _Atomic uint64_t name; /* see names.h; 0 until it is asked for */
 } AotClass;
 
 /* Bytes that lie in the module image need no digest. */

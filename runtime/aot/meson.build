@@ -3,6 +3,7 @@ runtime_sources += files(
   'file.c',
   'input.c',
   'key.c',
+  'names.c',
   'origin.c',
   'output.c',
   'part.c',
