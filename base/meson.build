@@ -29,6 +29,7 @@ base_library = static_library('base', files(
   'os.c',
   'os_load.c',
   'os_thread.c',
+  'own_library.c',
   'release.c',
   'shell.c',
   'text.c',

@@ -76,7 +76,6 @@ jit_sources = files(
   'ir/verify.c',
   'llvm/budget.c',
   'llvm/calls.c',
-  'llvm/cancel.c',
   'llvm/conversions.c',
   'llvm/edges.c',
   'llvm/function.c',
@@ -139,9 +138,10 @@ jit_sources = files(
 
 subdir('quick')
 
-# LLVM is loaded at the first request for it, so the build takes only its headers and the library's name.
+# LLVM is loaded at the first request for it, so the VM takes only its headers and the name of the library.
+llvm_library = 'libkiln-llvm.so'
 llvm_headers = run_command('llvm-config-22', '--includedir', check: true).stdout().strip()
-jit_arguments = ['-isystem', llvm_headers, '-DKILN_LLVM_LIBRARY="libLLVM.so.22.1"']
+jit_arguments = ['-isystem', llvm_headers, '-DKILN_LLVM_LIBRARY="@0@"'.format(llvm_library)]
 
 jit_library = static_library('jit', jit_sources, include_directories: root, c_args: jit_arguments,
   dependencies: [threads, libm])

@@ -1,8 +1,8 @@
 #include "tools/java_home.h"
 
+#include "base/own_library.h"
 #include "base/text.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -39,22 +39,9 @@ static char *jdk_around_library(const char *file, int links_left)
     return jdk_around_library(next, links_left - 1);
 }
 
-/* The path of this library. The name that it was loaded by may be relative to a working folder that the host
- * has since left, so the folder comes from RTLD_DI_ORIGIN, which is absolute. */
-static char *own_file(void)
-{
-    Dl_info library;
-    void *handle;
-    char origin[PATH_MAX];
-    if (!dladdr1((void *)own_file, &library, &handle, RTLD_DL_LINKMAP) ||
-        dlinfo(handle, RTLD_DI_ORIGIN, origin) != 0)
-        return NULL;
-    return text_format("%s/%s", origin, basename(library.dli_fname));
-}
-
 const char *java_home_find(void)
 {
-    OWNED char *library = own_file();
+    OWNED char *library = own_library_path();
     const char *home = library ? jdk_around_library(library, MOST_LINKS) : NULL;
     if (home)
         return home;

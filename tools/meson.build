@@ -27,8 +27,16 @@ libjvm = shared_library('jvm', 'exports.c', 'java_home.c', 'libjvm.c', sealed, i
   link_whole: [classfile_library, base_library],
   dependencies: [runtime_dependencies, cc.find_library('dl')],
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'libjvm.map', '-Wl,-z,noexecstack', '-Wl,--build-id',
-    '-Wl,-z,pack-relative-relocs', '-Wl,-z,start-stop-visibility=hidden', sanitizer_runtime],
+    '-Wl,-z,start-stop-visibility=hidden', sanitizer_runtime],
   link_depends: 'libjvm.map', install: true, install_dir: installation / 'tools')
+
+# It lies beside libjvm.so, which looks for it there. No option of the build changes it.
+custom_target(llvm_library, output: llvm_library, build_by_default: true,
+  depend_files: ['../jit/llvm/library/stand_ins.c', '../jit/llvm/llvm_api.h', '../jit/llvm' / machine / 'target.h',
+    llvm_headers / 'llvm/Config/llvm-config.h'],
+  command: [find_program('../jit/llvm/library/link'), '@OUTPUT@', {'x86_64': 'X86'}[machine], cc.cmd_array(), '-std=gnu2x',
+    '-D_GNU_SOURCE', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(), '-isystem', llvm_headers],
+  install: true, install_dir: installation / 'tools')
 
 # `kiln --jdk` runs make-jdk, which looks for libjvm.so beside itself.
 make_jdk = import('fs').copyfile('make-jdk', install: true, install_dir: installation / 'tools')

@@ -4,8 +4,7 @@
  *                    the library has run the shutdown hooks.
  *   DestroyJavaVM    The shutdown hooks, then stop_vm. The process goes on.
  *   exit() in C      The VM is not told, and runs until the process ends: the host's exit handlers may still
- *                    call Java. Kiln only gets its threads out of LLVM (jit/llvm/cancel.h), and removes the
- *                    files by which tools find it.
+ *                    call Java. Kiln only removes the files by which tools find it.
  *
  * Nothing is stopped while code that might need it can still run.
  */
@@ -13,7 +12,6 @@
 
 #include "jit/broker/broker.h"
 #include "jit/explain/explain.h"
-#include "jit/llvm/llvm.h"
 #include "runtime/aot/part.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/jni/agent.h"
@@ -69,9 +67,6 @@ static void stop_vm(Thread *thread, VmEnding how)
 
     /* 4. No other thread runs Java, which might call into libraries that their exit handlers tear down. */
     safepoint_begin_last(thread);
-
-    /* 5. The compiler's threads do not stop for a safepoint while they are in LLVM. */
-    llvm_halt();
 }
 
 void vm_exit_destroy(Thread *thread)

@@ -58,6 +58,12 @@ static bool of_integers(IrOp op, IrType type, int64_t a, int64_t b, int64_t *bit
     return true;
 }
 
+/* As Math.min. C's fminimum is the same, but needs glibc 2.35. */
+static double lesser(double a, double b)
+{
+    return isnan(a) || a < b || (a == b && signbit(a)) ? a : b;
+}
+
 static bool of_floats(IrOp op, IrType type, double a, double b, int64_t *bits)
 {
     double result;
@@ -69,8 +75,8 @@ static bool of_floats(IrOp op, IrType type, double a, double b, int64_t *bits)
     case IR_SUBTRACT: result = a - b; break;
     case IR_MULTIPLY: result = a * b; break;
     case IR_DIVIDE: result = a / b; break;
-    case IR_MIN: result = fminimum(a, b); break;
-    case IR_MAX: result = fmaximum(a, b); break;
+    case IR_MIN: result = lesser(a, b); break;
+    case IR_MAX: result = -lesser(-a, -b); break;
     case IR_NEGATE: result = -a; break;
     case IR_SQRT: result = sqrt(a); break;
     default: return false;

@@ -5,7 +5,6 @@
 #include "base/flags.h"
 #include "base/text.h"
 #include "jit/ir/compiler_command.h"
-#include "jit/llvm/cancel.h"
 #include "jit/llvm/object_file.h"
 #include "jit/lower/landmarks.h"
 #include "runtime/thread/stack.h"
@@ -20,7 +19,7 @@
 
 /* Kiln's own passes have done what needs knowledge of Java, so few of LLVM's still pay for their time. On
  * H2's methods the loop passes take two thirds as long as generating the code, and TIDY a quarter. Neither
- * shortens the paths that run. */
+ * shortens the paths that run. A pass that is named in this file must be listed in library/link. */
 static const char plain_passes[] = "function(" TIDY ")";
 static const char passes_for_large_methods[] = "function(early-cse,jump-threading,simplifycfg)";
 // clang-format off
@@ -78,17 +77,12 @@ static const char *find_target(void)
     return llvm_api.GetTargetFromTriple(TARGET_TRIPLE, &target, &error) ? error : NULL;
 }
 
-static void load_llvm(void *)
-{
-    start_failure = find_target();
-    llvm_api_drop_pages(); /* those of the relocations, and of every target's static constructors */
-}
-
 static void start_llvm(void)
 {
-    cancel_run(load_llvm, NULL);
+    start_failure = find_target();
+    llvm_api_drop_pages(); /* those of the relocations and the static constructors */
     if (start_failure)
-        fprintf(stderr, "Kiln: hot methods will run more slowly, because LLVM 22 cannot be used: %s\n",
+        fprintf(stderr, "Kiln: hot methods will run more slowly, because LLVM cannot be used: %s\n",
                 start_failure);
 }
 
@@ -218,7 +212,6 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
 
 typedef struct LlvmJob {
     Compilation *compilation;
-    bool has_begun;
     bool packs; /* see pack_operations */
     Product product;
 } LlvmJob;
@@ -242,7 +235,6 @@ static void compile(void *argument)
 {
     LlvmJob *job = argument;
     Compilation *compilation = job->compilation;
-    job->has_begun = true;
     if (!machine)
         start_machine();
     Translator t = {.graph = compilation->graph,
@@ -280,13 +272,6 @@ static void compile(void *argument)
     dispose(&t);
 }
 
-static void compile_unless_cancelled(void *argument)
-{
-    LlvmJob *job = argument;
-    if (!cancel_run(compile, job) && !job->product.code)
-        job->compilation->failure = job->has_begun ? "cut short by the exit" : "the process is exiting";
-}
-
 /* LLVM recurses along chains of values: one of 12,000 multiplications and additions took 40 MB. A thread that
  * kept so much would be charged for it under `ulimit -d` and mlockall. */
 static size_t stack_size_for(const Graph *graph)
@@ -304,7 +289,7 @@ Product llvm_compile(Compilation *compilation)
                    .packs = flags.UseSuperWord && has_float_loop(graph) && !is_large_and_flat(graph)};
     if (start_failure)
         compilation->failure = start_failure;
-    else if (!stack_call_on_new(stack_size_for(graph), compile_unless_cancelled, &job))
+    else if (!stack_call_on_new(stack_size_for(graph), compile, &job))
         compilation->failure = "no memory for LLVM's stack";
     return job.product;
 }
@@ -313,9 +298,4 @@ void llvm_rest(void)
 {
     llvm_api_drop_pages();
     malloc_trim(0);
-}
-
-void llvm_halt(void)
-{
-    cancel_all();
 }

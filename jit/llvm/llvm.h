@@ -8,8 +8,5 @@ bool llvm_is_within_budget(const Graph *graph);
 /* The first call loads LLVM. */
 Backend llvm_compile;
 
-/* For the VM's end. Cuts short LLVM's compilations, and has all later ones fail: see cancel.h. */
-void llvm_halt(void);
-
 /* Gives back the memory that LLVM holds between compilations. It may take some milliseconds. */
 void llvm_rest(void);

@@ -1,7 +1,8 @@
 #include "jit/llvm/llvm_api.h"
 
 #include "base/os.h"
-#include "jit/llvm/cancel.h"
+#include "base/own_library.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -9,11 +10,14 @@
 
 LlvmApi llvm_api;
 
-static struct dl_find_object mapping;
+static struct link_map *mapping;
 
 const char *llvm_api_load(void)
 {
-    void *library = cancel_load_library(KILN_LLVM_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    OWNED char *path = own_library_sibling(KILN_LLVM_LIBRARY);
+    if (!path)
+        return "libjvm.so cannot find its own folder";
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         return dlerror();
 #define X(name)                                                                 \
@@ -21,13 +25,12 @@ const char *llvm_api_load(void)
         return dlerror();
     LLVM_FUNCTIONS(X)
 #undef X
-    _dl_find_object((void *)llvm_api.ContextCreate, &mapping);
-    return NULL;
+    return dlinfo(library, RTLD_DI_LINKMAP, (void *)&mapping) == 0 ? NULL : dlerror();
 }
 
 static int drop_clean_pages(struct dl_phdr_info *object, size_t, void *)
 {
-    if (object->dlpi_addr != mapping.dlfo_link_map->l_addr)
+    if (object->dlpi_addr != mapping->l_addr)
         return 0;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum;
          segment++) {
@@ -41,6 +44,6 @@ static int drop_clean_pages(struct dl_phdr_info *object, size_t, void *)
 
 void llvm_api_drop_pages(void)
 {
-    if (mapping.dlfo_link_map)
+    if (mapping)
         dl_iterate_phdr(drop_clean_pages, NULL);
 }

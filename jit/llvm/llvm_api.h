@@ -1,4 +1,6 @@
-/* jit/llvm/llvm_api.h: LLVM's C API, loaded only when it is first needed. llvm_api.BuildBr is LLVMBuildBr. */
+/* jit/llvm/llvm_api.h: LLVM's C API, loaded only when it is first needed. llvm_api.BuildBr is LLVMBuildBr.
+ *
+ * The library is Kiln's own, and lies beside libjvm.so. library/link makes it from the list below. */
 #pragma once
 #include "base/basics.h"
 #include "base/machine.h"

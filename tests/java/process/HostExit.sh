@@ -8,10 +8,7 @@ ulimit -c 0
 compile_host
 busy=(-XX:-TieredCompilation -XX:CompileThreshold=100)
 
-# The exit does not wait for LLVM, which is at work nearly all of the time.
-is_cut_short() { run_host return "${busy[@]}" -XX:+PrintCompilation > log && grep -q 'cut short by the exit' log; }
-is_cut_short || is_cut_short || is_cut_short || is_cut_short || is_cut_short
-
+# With those flags, LLVM is at work nearly all of the time.
 {
     for _ in 1 2 3; do run_host return "${busy[@]}"; done
     run_host fork "${busy[@]}"

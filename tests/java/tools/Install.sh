@@ -24,7 +24,7 @@ mv "${installed%/lib/kiln}" 'any prefix'
 works "$(pwd -P)/any prefix"
 
 package=$("$ROOT/tools/package" .)
-dpkg-deb --field "$package" Depends | grep 'libglib.*libllvm22, openjdk-17-jre-headless'
+dpkg-deb --field "$package" Depends | grep 'libglib.*openjdk-17-jre-headless'
 dpkg-deb --raw-extract "$package" unpacked
 grep -Fx "interest-noawait $STOCK_HOME" unpacked/DEBIAN/triggers
 for script in postinst prerm; do sed "s|/usr/lib/kiln|$PWD/unpacked&|g" unpacked/DEBIAN/$script > $script; done

@@ -141,7 +141,7 @@ public class Work {
             case "tree" -> tree(20, 1);
             case "late" -> late();
             case "churn" -> churn();
-            default -> calls(20_000) + " " + Files.readString(Path.of("/proc/self/maps")).contains("libLLVM");
+            default -> calls(20_000) + " " + Files.readString(Path.of("/proc/self/maps")).contains("libkiln-llvm");
         });
     }
 }
