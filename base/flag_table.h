@@ -40,6 +40,7 @@
     X(MaxGCPauseMillis, INT, 200, 1, INT64_MAX, "Pause time that the collector aims to stay under") \
     X(ParallelGCThreads, INT, 0, 0, 1024, "Threads that work in a pause; 0 takes it from the processor count") \
     X(UseDynamicNumberOfGCThreads, BOOL, true, 0, 1, "Call helpers only to phases that are long enough to repay them") \
+    X(AlternateGCWorkers, BOOL, false, 0, 1, "Call no helpers to half of the pauses, so that one run shows what they gain") \
     X(ConcGCThreads, INT, 0, 0, 1024, "Threads that mark concurrently; 0 takes a quarter of ParallelGCThreads") \
     X(G1HeapRegionSize, SIZE, 0, 0, 536870912, "Size of a heap region, raised if there would be over 32,768; 0 takes it from the heap's size and the pause goal") \
     X(G1NewSizePercent, INT, 5, 0, 100, "Least size of the young generation, as a percentage of the heap; unless it is given, the pause goal comes first") \

@@ -52,6 +52,7 @@ static struct {
     Seat *seats;
     _Atomic unsigned spin_limit;
     unsigned helper_limit;
+    bool is_alone; /* in this pause, under -XX:+AlternateGCWorkers */
     int leader_processor; /* -1 if some workers must share one anyway */
     int64_t start;
     int64_t threshold;
@@ -268,12 +269,24 @@ static int64_t choose_threshold(void)
     return WORK_FOR_SOLE_HELPER / MAX(pool.helper_limit, 1U);
 }
 
+/* Pauses alternate in the Thue-Morse sequence, which keeps step with no rhythm of the program's. */
+void workers_begin_pause(void)
+{
+    static unsigned pauses;
+    pool.is_alone = flags.AlternateGCWorkers && __builtin_parity(pauses++);
+}
+
+void workers_end_pause(void)
+{
+    pool.is_alone = false;
+}
+
 void workers_run(WorkerPhase *phase, unsigned worker_count)
 {
     ASSERT(!self.is_leader && worker_count >= 1 && worker_count <= flags.ParallelGCThreads);
     const char *step = account_step(phase->name);
     pool.phase = phase;
-    pool.helper_limit = worker_count - 1;
+    pool.helper_limit = pool.is_alone ? 0 : worker_count - 1;
     pool.start = os_monotonic_nanos();
     pool.threshold = choose_threshold();
     pool.work = 0;

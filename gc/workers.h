@@ -33,6 +33,10 @@ extern bool workers_are_invited;
 /* Runs the phase on workers with numbers below `worker_count`, and returns when all have left it. */
 void workers_run(WorkerPhase *phase, unsigned worker_count);
 
+/* Bracket a pause, for its leader. */
+void workers_begin_pause(void);
+void workers_end_pause(void);
+
 /* Invites helpers if the phase has gone on for long enough. Claiming and work_share call it; a task that does
  * neither for a long time should. It reads the clock. */
 void workers_poll(void);

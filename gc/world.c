@@ -81,6 +81,7 @@ void world_stop(Mutator *self)
 {
     int64_t start = os_monotonic_nanos();
     account_open();
+    workers_begin_pause();
     world.embedder->stop_world(self);
     pthread_mutex_lock(&world.lock);
     world.stop_nanos = os_monotonic_nanos() - start;
@@ -94,6 +95,7 @@ void world_resume(Mutator *self)
 {
     refinement_follow_pause();
     account_step("Resume");
+    workers_end_pause();
     pthread_mutex_unlock(&world.lock);
     world.embedder->resume_world(self);
     references_announce();
