@@ -141,6 +141,7 @@
     X(LongCache, "java/lang/Long$LongCache", SINCE(17), REQUIRED) \
     X(IOException, "java/io/IOException", SINCE(17), REQUIRED) \
     X(Properties, "java/util/Properties", SINCE(17), REQUIRED) \
+    X(VersionProps, "java/lang/VersionProps", SINCE(17), OPTIONAL) \
     X(NativeLibraries, "jdk/internal/loader/NativeLibraries", SINCE(17), REQUIRED) \
     X(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader", SINCE(17), OPTIONAL) \
     X(URLClassPath, "jdk/internal/loader/URLClassPath", SINCE(17), OPTIONAL) \
@@ -188,6 +189,8 @@
     X(Class, signers, "[Ljava/lang/Object;", INSTANCE, SINCE(25), REQUIRED) \
     X(Class, modifiers, "C", INSTANCE, SINCE(25), REQUIRED) \
     X(Class, primitive, "Z", INSTANCE, SINCE(25), REQUIRED) \
+    X(System, props, "Ljava/util/Properties;", STATIC, SINCE(17), REQUIRED) \
+    X(VersionProps, VENDOR_VERSION, "Ljava/lang/String;", STATIC, SINCE(17), OPTIONAL) \
     X(System, security, "Ljava/lang/SecurityManager;", STATIC, RANGE(17, 21), REQUIRED) \
     X(String, value, "[B", INSTANCE, SINCE(17), REQUIRED) \
     X(String, coder, "B", INSTANCE, SINCE(17), REQUIRED) \
