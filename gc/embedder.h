@@ -61,6 +61,7 @@ typedef struct Embedder {
     /* May give back to the system what that has freed. The world is not stopped, and no lock is held. */
     void (*trim_metadata)(bool is_idle);
     size_t (*metadata_size)(void);
+    size_t (*unloadable_metadata_size)(void); /* the part of that which a collection could ever free */
     /* Follows a change of object_ref_encoding: no code that was compiled for the old one may run again. */
     void (*invalidate_code)(void);
 

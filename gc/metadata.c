@@ -34,6 +34,14 @@ void metadata_abandon(void)
         metadata_unload();
 }
 
+/* A large application's own classes pass the threshold as it starts, and are never unloaded. A collection
+ * waits until it might free a noticeable part, unless the user has named a threshold. */
+static bool is_worth_collecting(size_t size)
+{
+    return flags.ClassUnloading && size > metadata_threshold() &&
+           (flag_was_given(FLAG_MetaspaceSize) || world.embedder->unloadable_metadata_size() > size / 8);
+}
+
 bool heap_admit_metadata(Mutator *mutator, size_t size)
 {
     size_t wanted = world.embedder->metadata_size() + size;
@@ -41,7 +49,7 @@ bool heap_admit_metadata(Mutator *mutator, size_t size)
         heap_collect(mutator, GC_CAUSE_METADATA_EXHAUSTION);
         return world.embedder->metadata_size() + size <= flags.MaxMetaspaceSize;
     }
-    if (wanted > metadata_threshold() && flags.ClassUnloading) {
+    if (is_worth_collecting(wanted)) {
         /* Loading goes on during a concurrent cycle. Raising the threshold keeps each new class from asking
          * for a collection again; metadata_unload sets the real one. */
         threshold = wanted + wanted / 8;

@@ -138,6 +138,7 @@ const char *embedder_start(void)
         .trim_metadata = metaspace_trim,
         .invalidate_code = code_invalidate_for_rescaling,
         .metadata_size = metaspace_occupied,
+        .unloadable_metadata_size = metaspace_unloadable,
         .weak_tables = weak_tables,
         .reference_layout = reference_layout,
         .set_soft_clock = set_soft_clock,

@@ -35,6 +35,7 @@ typedef struct LentArena {
 static BlockPool class_range;
 
 static _Atomic size_t total_used, total_committed; /* outside the class range */
+static _Atomic size_t total_unloadable;
 static _Atomic size_t freed_since_trim;
 static _Atomic size_t peak_since_trim; /* the most that was occupied as something was freed */
 
@@ -107,6 +108,8 @@ static void count_growth(Metaspace *space, size_t used, size_t committed)
     space->committed += committed;
     total_used += used;
     total_committed += committed;
+    if (!space->is_permanent)
+        total_unloadable += committed;
 }
 
 Metaspace *metaspace_new(Loader *loader, bool is_single_class)
@@ -148,6 +151,7 @@ void metaspace_free(Metaspace *space)
     arena_release(&space->arena);
     total_used -= space->used;
     total_committed -= space->committed;
+    total_unloadable -= space->committed;
     freed_since_trim += space->committed;
     pthread_mutex_destroy(&space->lock);
     free(space);
@@ -167,6 +171,11 @@ void metaspace_trim(bool is_eager)
 size_t metaspace_occupied(void)
 {
     return total_committed + class_range.used;
+}
+
+size_t metaspace_unloadable(void)
+{
+    return total_unloadable;
 }
 
 static size_t arena_room(const Arena *arena)

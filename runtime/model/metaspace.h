@@ -91,3 +91,5 @@ MetaspaceUsage metaspace_usage(void);
 
 /* What counts against MetaspaceSize and MaxMetaspaceSize: the committed bytes that no new class could use. */
 size_t metaspace_occupied(void);
+/* How much of that, outside the class range, is in spaces that are not permanent. */
+size_t metaspace_unloadable(void);

@@ -199,6 +199,7 @@ const char *toy_start(size_t heap_size)
         .unload = unload,
         .trim_metadata = trim_metadata,
         .metadata_size = metadata_size,
+        .unloadable_metadata_size = metadata_size,
         .weak_tables = tables,
         .reference_layout = reference_layout,
         .set_soft_clock = set_soft_clock,
