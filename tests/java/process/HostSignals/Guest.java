@@ -1,5 +1,6 @@
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import sun.misc.Signal;
 
@@ -29,17 +30,22 @@ public class Guest {
     }
 
     static void countOpenThreads() throws Exception {
-        int own = 0, open = 0;
+        // A thread names itself, so one that has been started but has not run yet is missed.
+        List<Long> masks;
+        while ((masks = masksOfOwnThreads()).size() < 3) Thread.sleep(10);
+        System.out.println("the VM's threads that would take SIGUSR1: " + masks.stream().filter(mask -> (mask >> 9 & 1) == 0).count());
+    }
+
+    static List<Long> masksOfOwnThreads() throws Exception {
+        List<Long> masks = new ArrayList<>();
         try (var tasks = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
             for (Path task : tasks) {
                 List<String> status = Files.readAllLines(task.resolve("status"));
                 if (!status.get(0).matches(".*(Compiler|GC |Counter|Starter).*")) continue;
-                own++;
                 for (String line : status)
-                    if (line.startsWith("SigBlk:") && (Long.parseUnsignedLong(line.substring(8), 16) >> 9 & 1) == 0) open++;
+                    if (line.startsWith("SigBlk:")) masks.add(Long.parseUnsignedLong(line.substring(8), 16));
             }
         }
-        if (own < 3) throw new AssertionError(own);
-        System.out.println("the VM's threads that would take SIGUSR1: " + open);
+        return masks;
     }
 }
