@@ -27,6 +27,7 @@ typedef struct OptionParser {
     VECTOR(const char *) without_effect;
     const char *settings_file; /* the -XX:Flags that was read */
     const char *gc_log;        /* -Xloggc */
+    const char *sharing;       /* what followed -Xshare: */
     bool has_debug;            /* -Xdebug */
 } OptionParser;
 

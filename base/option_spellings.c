@@ -321,21 +321,10 @@ static bool print_version(OptionParser *, const char *)
     exit(EXIT_SUCCESS);
 }
 
-/* HotSpot would write its archive and never run the program. */
-static bool dump_archive(OptionParser *parser, const char *)
+static bool set_sharing(OptionParser *parser, const char *)
 {
-    options_warn("%s has nothing to write: Kiln uses no class archive.", parser->word.text);
-    exit(EXIT_SUCCESS);
-}
-
-static bool set_archive_mode(OptionParser *parser, const char *mode)
-{
-    if (text_equals(mode, "create"))
-        return dump_archive(parser, mode);
-    if (text_lists("on record", ' ', mode))
-        option_parser_note_without_effect(parser, "AOTMode");
-    return text_lists("off auto on record", ' ', mode) ||
-           OPTION_REFUSE("Unrecognized value %s for AOTMode: use off, record, create, auto or on", mode);
+    parser->sharing = text_after(parser->word.text, "-Xshare:");
+    return true;
 }
 
 static bool warn_removed(OptionParser *parser, const char *)
@@ -358,7 +347,6 @@ static const struct {
 } actions[] = {
     {"-D*", set_property, 17},
     {"-Xmx* -XX:MaxHeapSize=*", set_largest_heap, 17},
-    {"-XX:AOTMode=*", set_archive_mode, 25},
     {"-XX:*", option_parser_apply_flag, 17},
     {"-Xms*", set_initial_heap, 17},
     {"-Xmn*", set_young_size, 17},
@@ -377,15 +365,15 @@ static const struct {
     {"-javaagent:*", add_java_agent, 17},
     {"-agentlib:* -agentpath:*", add_agent, 17},
     {"-Xrun*", add_old_agent, 17},
-    {"-Xlog:async -Xshare:on", note_without_effect, 17},
+    {"-Xlog:async", note_without_effect, 17},
     {"-Xlog:async:drop -Xlog:async:stall", note_without_effect, 25},
     {"-Xlog -Xlog:*", set_log, 17},
     {"-Xloggc:*", set_gc_log, 17},
     {"-verbose -verbose:*", set_verbose, 17},
     {"-Xinternalversion", print_version, 17},
-    {"-Xshare:dump", dump_archive, 17},
+    {"-Xshare:off -Xshare:auto -Xshare:on -Xshare:dump", set_sharing, 17},
     {"--illegal-access=* -Xprof", warn_removed, 17},
-    {"-Xshare:off -Xshare:auto -Xnoagent", accept_silently, 17},
+    {"-Xnoagent", accept_silently, 17},
     {"-Xdebug", note_debug, 17},
 };
 

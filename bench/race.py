@@ -7,7 +7,9 @@ import re
 import shlex
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 from tests.cases import Case, Outcome, compile_cases, find_cases, first_difference, is_named, refuse_unknown
 from tests.jdks import OPTION_HELP, ROOT, choose_jdk
@@ -28,16 +30,32 @@ FIGURES: dict[str, Callable[[Outcome], float]] = {
 }
 
 
+def train(case: Case, home: Path, flags: list[str], cache: Path) -> list[str]:
+    """Returns the option that uses the cache."""
+    outcome = case.run(home, [*flags, f"-XX:AOTCacheOutput={cache}"], PATIENCE)
+    if not cache.exists():
+        sys.exit(f"{case.name}: {home} wrote no cache\n{outcome.stdout[-1000:]}{outcome.stderr[-1000:]}")
+    return [f"-XX:AOTCache={cache}"]
+
+
 def race(case: Case, options: argparse.Namespace) -> tuple[list[Outcome], list[Outcome]]:
     """Kiln's runs and the other's. A wrong answer ends the whole race."""
     flags = case.flag_sets()[0] + case.words("bench") + shlex.split(options.both)
     jdk = case.jdk
     other_home = jdk.stock if options.against is None else jdk.kiln
-    other_flags = shlex.split(options.against or options.stock_flags)
+    our_flags = flags + shlex.split(options.flags)
+    other_flags = flags + shlex.split(options.against or options.stock_flags)
+    if options.trained:
+        case.pack(options.folder / "classes.jar")
+        for stale in options.folder.glob("*.aot"):
+            stale.unlink()
+        our_flags += train(case, jdk.kiln, our_flags, options.folder / "kiln.aot")
+        if options.against is None:
+            other_flags += train(case, other_home, other_flags, options.folder / "stock.aot")
     ours, theirs = [], []
     for _ in range(options.runs):
-        ours.append(case.run(jdk.kiln, flags + shlex.split(options.flags), PATIENCE))
-        theirs.append(case.run(other_home, flags + other_flags, PATIENCE))
+        ours.append(case.run(jdk.kiln, our_flags, PATIENCE))
+        theirs.append(case.run(other_home, other_flags, PATIENCE))
         for outcome in ours[-1], theirs[-1]:
             if outcome.status != 0:
                 sys.exit(f"{case.name}: exit {outcome.status}\n{case.compile_errors()}{outcome.stderr[-2000:]}")
@@ -88,6 +106,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=1, help="processes on each side; medians are shown")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xbatch'")
     parser.add_argument("--both", default="", help="more options for both sides")
+    parser.add_argument("--trained", action="store_true",
+                        help="give each side an AOT cache from a training run; with --against, only the first")
     rival = parser.add_mutually_exclusive_group()
     rival.add_argument("--stock-flags", default="", help="more options for the stock JVM")
     rival.add_argument("--against", metavar="FLAGS", help="race Kiln with these options instead, as --against=-Xint")
@@ -99,14 +119,18 @@ def main() -> None:
         sys.exit("Those benchmarks need another release: add --jdk 25")
     if options.runs < 1:
         parser.error("there is nothing to run")
+    if options.trained and options.against is None and cases[0].jdk.release < 25:
+        parser.error("the stock JVM has an AOT cache only from 25 on: add --jdk 25, or --against= for a cold Kiln")
     compile_cases(cases)
 
     other = "stock" if options.against is None else "against"
     probes = [case for case in cases if case.name.startswith("probes/")]
-    if programs := [case for case in cases if case not in probes]:
-        race_programs(programs, options, other)
-    if probes:
-        race_probes(probes, options, other)
+    with tempfile.TemporaryDirectory() as folder:
+        options.folder = Path(folder)
+        if programs := [case for case in cases if case not in probes]:
+            race_programs(programs, options, other)
+        if probes:
+            race_probes(probes, options, other)
 
 
 if __name__ == "__main__":

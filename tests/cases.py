@@ -15,6 +15,7 @@ import sys
 import tempfile
 import threading
 import time
+import zipfile
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,6 +48,7 @@ class Case:
         self.name = f"{path.parent.name}/{path.stem}"
         self.is_script = path.suffix == ".sh"
         self.data = path.with_suffix("")
+        self.jar: Path | None = None
         self.asking_stock = threading.Lock()
         self.directives: list[tuple[str, str]] = [
             (name, value.replace("$RELEASE", str(jdk.release)))
@@ -82,7 +84,15 @@ class Case:
         return ROOT / "build/cases" / f"{self.name}-{hashlib.sha256(contents).hexdigest()[:12]}"
 
     def class_path(self) -> str:
-        return ":".join([str(self.folder / "classes"), *(f"/usr/share/java/{name}.jar" for name in self.words("jars"))])
+        libraries = [f"/usr/share/java/{name}.jar" for name in self.words("jars")]
+        return ":".join([str(self.jar or self.folder / "classes"), *libraries])
+
+    def pack(self, jar: Path) -> None:
+        """From now on its classes are run from this jar. HotSpot caches nothing from a folder."""
+        with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in sorted((self.folder / "classes").rglob("*")):
+                archive.write(path, path.relative_to(self.folder / "classes"))
+        self.jar = jar
 
     def sources(self) -> list[Path]:
         if not self.is_script:

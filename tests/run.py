@@ -79,9 +79,11 @@ def run_check(name: str, program: str, options: argparse.Namespace) -> Result:
     return Result(name, outcome.seconds, checks - failed, max(failed, 1), describe_ending(outcome))
 
 
-def expectation_fault(case: Case, outcome: Outcome) -> str | None:
+def expectation_fault(case: Case, outcome: Outcome, checks_patterns: bool = True) -> str | None:
     if outcome.status != int(case.setting("exit", "0")):
         return describe_ending(outcome)
+    if not checks_patterns:
+        return None
     for stream, text in (("stdout", outcome.stdout), ("stderr", outcome.stderr)):
         for pattern in case.lines(stream):
             if not re.search(pattern, text, re.MULTILINE):
@@ -108,6 +110,21 @@ def comparison_fault(case: Case, flags: list[str], outcome: Outcome, patience: f
     return first_difference(answer.read_bytes().decode(), outcome.stdout)
 
 
+def attempt_trained(attempt: Callable[[list[str], bool], tuple[Outcome, str | None]],
+                    flags: list[str]) -> tuple[Outcome, str | None]:
+    """One run trains and the next uses its cache. The VMs of a script share that, and each adds to it."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = Path(folder) / "test.aot"
+        outcome, fault = attempt([f"-XX:SharedArchiveFile={archive}", "-XX:+AutoCreateSharedArchive"], True)
+        if fault or not archive.exists():
+            return outcome, fault and f"in training: {fault}"
+        # What the compiler says of a cold start need not hold for a warm one.
+        watches_vm = any(re.match(r"-Xlog|-XX:\+(Print|Explain)", flag) for flag in flags)
+        outcome, fault = attempt([f"-XX:SharedArchiveFile={archive}"], not watches_vm)
+        refusal = re.search(r"^.*test\.aot (is not|cannot be) used.*$", outcome.stderr, re.MULTILINE)
+        return outcome, fault or (refusal[0] if refusal else None)
+
+
 def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespace, *stresses: str) -> Result:
     label = " ".join([case.name, *flags, f"({', '.join([mode, *stresses])}, JDK {case.jdk.release})"])
     if errors := case.compile_errors():
@@ -117,11 +134,16 @@ def run_case(case: Case, flags: list[str], mode: str, options: argparse.Namespac
     mode_flags += stress_flags
     mode_flags += ["-esa"] if options.assertions else []
     all_flags = mode_flags + case.words("kiln") + flags + shlex.split(options.flags)
-    outcome = case.run(case.jdk.kiln, all_flags, options.patience)
-    compare = partial(comparison_fault, case, outcome=outcome, patience=options.patience)
     # A test may print sizes. The stock JVM is asked with the other layout only if its usual answer differs.
     changes_sizes = bool({*options.stress, *stresses} & set(LAYOUTS))
-    fault = expectation_fault(case, outcome) or (compare(flags) and compare(flags + stress_flags * changes_sizes))
+
+    def attempt(cache_flags: list[str], checks_patterns: bool = True) -> tuple[Outcome, str | None]:
+        outcome = case.run(case.jdk.kiln, all_flags + cache_flags, options.patience)
+        compare = partial(comparison_fault, case, outcome=outcome, patience=options.patience)
+        return outcome, (expectation_fault(case, outcome, checks_patterns)
+                         or (compare(flags) and compare(flags + stress_flags * changes_sizes)))
+
+    outcome, fault = attempt_trained(attempt, all_flags) if options.trained else attempt([])
     if not fault and (skip := re.search(r"^skipped: (.*)$", outcome.stderr, re.MULTILINE)):
         return Result(label, outcome.seconds, skipped=skip[1])
     return Result(label, outcome.seconds, passed=int(not fault), failed=int(bool(fault)), fault=fault or "")
@@ -180,7 +202,7 @@ def case_jobs(known: list[Case], options: argparse.Namespace) -> list[Callable[[
     cases = [case for case in known
              if is_named(case.name, options.names) and modes_of(case, options) and case.suits(case.jdk)
              and options.sanitize not in case.words("unsanitized")
-             and not set(options.stress) & set(case.words("unstressed"))]
+             and not {*options.stress, *["trained"] * options.trained} & set(case.words("unstressed"))]
     compile_cases(cases)
     jobs: list[Callable[[], Result]] = []
     last_of_each = {case.name: case for case in cases}
@@ -219,6 +241,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-Xmx64m'")
     parser.add_argument("--stress", action="append", choices=list(STRESSES), default=[],
                         help="add this stress to every run; may repeat")
+    parser.add_argument("--trained", action="store_true",
+                        help="run each Java test and script twice: to train an AOT cache, and with that cache")
     parser.add_argument("--sanitize", choices=["address", "undefined", "thread"],
                         help="test a build with this sanitizer; write it with =, as --sanitize=address")
     parser.add_argument("--assertions", action="store_true",

@@ -3,6 +3,7 @@
 #include "base/c_heap.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,17 +23,40 @@ static bool read_at(int file, void *buffer, size_t size, uint64_t offset)
     return true;
 }
 
-AotFormat aot_file_format(int file)
+/* Without O_NONBLOCK a named pipe would hold up the start. The file stays open, so it must not become the
+ * program's standard input if that was closed. */
+int aot_file_open(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (file < 0 || file > STDERR_FILENO)
+        return file;
+    int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(file);
+    return moved;
+}
+
+static AotFormat format_of(int file)
 {
     /* A static archive or an AOT cache, a dynamic archive, and an AOT configuration. */
     static const uint32_t hotspot_magics[] = {0xf00baba2, 0xf00baba8, 0xcafea07c};
-    char start[sizeof MAGIC];
-    if (!read_at(file, start, sizeof start, 0))
-        return read_at(file, start, 1, 0) ? AOT_FORMAT_OTHER : AOT_FORMAT_EMPTY;
+    char start[sizeof MAGIC] = {0};
+    ssize_t count = pread(file, start, sizeof start, 0);
+    if (count <= 0)
+        return count == 0 ? AOT_FORMAT_EMPTY : AOT_FORMAT_OTHER;
     for (size_t i = 0; i < COUNT_OF(hotspot_magics); i++)
         if (memcmp(start, &hotspot_magics[i], sizeof *hotspot_magics) == 0)
             return AOT_FORMAT_HOTSPOT;
     return memcmp(start, MAGIC, sizeof MAGIC) == 0 ? AOT_FORMAT_KILN : AOT_FORMAT_OTHER;
+}
+
+AotFormat aot_file_format_at(const char *path)
+{
+    int file = aot_file_open(path);
+    if (file < 0)
+        return errno == ENOENT ? AOT_FORMAT_EMPTY : AOT_FORMAT_OTHER;
+    AotFormat format = format_of(file);
+    close(file);
+    return format;
 }
 
 static uint32_t header_checksum(const AotHeader *header)
@@ -62,7 +86,7 @@ static bool header_is_sound(const AotHeader *header)
 
 const char *aot_file_read_header(int file, AotHeader *header)
 {
-    switch (aot_file_format(file)) {
+    switch (format_of(file)) {
     case AOT_FORMAT_KILN: break;
     case AOT_FORMAT_HOTSPOT: return "HotSpot wrote it";
     case AOT_FORMAT_EMPTY: return "it is empty";

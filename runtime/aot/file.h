@@ -50,8 +50,11 @@ enum : size_t { AOT_ENTRY_ALIGN = 8, AOT_LARGEST_FILE = GB };
 
 typedef enum AotFormat { AOT_FORMAT_KILN, AOT_FORMAT_HOTSPOT, AOT_FORMAT_EMPTY, AOT_FORMAT_OTHER } AotFormat;
 
-/* By its first bytes alone. */
-AotFormat aot_file_format(int file);
+/* By its first bytes alone. A missing file counts as empty. */
+AotFormat aot_file_format_at(const char *path);
+
+/* For reading; -1, with errno set, on failure. */
+int aot_file_open(const char *path);
 
 /* NULL, or why the file is of no use, as a clause such as "it is cut short". */
 const char *aot_file_read_header(int file, AotHeader *header);

@@ -7,7 +7,6 @@
 #include "runtime/aot/cache.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,7 +30,24 @@ static struct {
     pthread_mutex_t lock; /* for reading an index */
     Section sections[AOT_SECTION_COUNT];
     _Atomic(const char *) loss;
+    bool is_quiet;
 } input = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void aot_input_keep_quiet(bool is_quiet)
+{
+    input.is_quiet = is_quiet;
+}
+
+/* The log's warnings go to standard output, where they would spoil the program's. So this is a warning like
+ * those about options, but the log's level for its tag can still turn it off, as scripts for HotSpot expect.
+ */
+void aot_input_complain(const char *line, bool is_quiet)
+{
+    if (!is_quiet && log_enabled(LOG_AOT, LOG_WARNING))
+        options_warn("%s", line);
+    else
+        log_line(LOG_AOT, LOG_INFO, "%s", line);
+}
 
 /* ---- Opening ---- */
 
@@ -76,8 +92,7 @@ static void check_machine(AotSection section, const AotOrigin *here)
 
 char *aot_input_open(const char *path, const AotOrigin *here)
 {
-    /* Without O_NONBLOCK, a named pipe would hold up the start. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = aot_file_open(path);
     if (file < 0)
         return text_copy(errno == ENOENT ? "it does not exist" : strerror(errno));
     char *fault = why_unusable(file, here);
@@ -87,6 +102,7 @@ char *aot_input_open(const char *path, const AotOrigin *here)
     }
     input.path = path;
     input.file = file;
+    log_line(LOG_AOT, LOG_INFO, "Opened %s (%zu KB)", path, (size_t)input.header.file_size / KB);
     for (AotSection i = 0; i < AOT_SECTION_COUNT; i++) {
         input.sections[i].state = input.header.sections[i].row_count ? SECTION_UNREAD : SECTION_UNUSABLE;
         if (aot_section_info[i].traits & AOT_NATIVE)
@@ -105,15 +121,13 @@ void aot_pass_over(AotSection section, const char *format, ...)
     va_start(arguments, format);
     OWNED char *reason = text_vformat(format, arguments);
     va_end(arguments);
-    char *loss = text_format("The AOT cache %s is used without its %s: %s.", input.path,
-                             aot_section_info[section].name, reason);
+    char *loss = text_format("The %s in the AOT cache %s cannot be used: %s.", aot_section_info[section].name,
+                             input.path, reason);
     /* A file that is overwritten loses every section, and one line is enough for that. */
-    if (atomic_compare_exchange_strong(&input.loss, &(const char *){NULL}, loss)) {
-        options_warn("%s", loss);
-    } else {
-        log_line(LOG_AOT, LOG_INFO, "%s", loss);
+    bool is_first = atomic_compare_exchange_strong(&input.loss, &(const char *){NULL}, loss);
+    aot_input_complain(loss, input.is_quiet || !is_first);
+    if (!is_first)
         free(loss);
-    }
 }
 
 const char *aot_input_loss(void)

@@ -6,6 +6,11 @@
  * called again. */
 char *aot_input_open(const char *path, const AotOrigin *here);
 
+/* Tells the user of something that is lost; if `is_quiet`, only under -Xlog:aot. */
+void aot_input_complain(const char *line, bool is_quiet);
+/* Whether it is quiet about sections that are passed over. For start-up only. */
+void aot_input_keep_quiet(bool is_quiet);
+
 /* Reads every entry, and passes over the sections that are damaged. */
 void aot_input_check_all(void);
 

@@ -1,5 +1,6 @@
 #include "runtime/aot/key.h"
 
+#include "base/flags.h"
 #include "runtime/routine/kernels.h"
 
 #include <zlib.h>
@@ -61,7 +62,7 @@ static AotKey digest(Compression *compress, const uint8_t *bytes, size_t size)
 
 AotKey aot_key_of_bytes(const void *bytes, size_t size)
 {
-    return digest(kernel_has_sha() ? kernel_sha256_blocks : compress_portably, bytes, size);
+    return digest(flags.UseSHA && kernel_has_sha() ? kernel_sha256_blocks : compress_portably, bytes, size);
 }
 
 uint32_t aot_checksum(const void *bytes, size_t size)

@@ -28,9 +28,17 @@ void aot_start(const AotPart *const *parts);
 
 void aot_unload_class(Class *class);
 
-/* Writes all that the run has learned so far. Returns NULL, or why it could not, which the caller frees.
- * `thread` is running, and reaches safepoints. */
+/* Both write all that the run has learned so far: to `path`, or for the last time to the output that the
+ * options name. They return NULL, or a sentence on what went wrong, which the caller frees. `thread` is
+ * running, and reaches safepoints. */
 char *aot_write(Thread *thread, const char *path);
+char *aot_end_training(Thread *thread);
+
+/* That output, or NULL if there is none or it has been written. */
+const char *aot_training_output(void);
+
+/* Whether nothing would be lost by writing a cache there, although the user has not asked for that file. */
+bool aot_may_replace(const char *path);
 
 /* At the VM's exit. */
 void aot_finish(Thread *thread);

@@ -25,8 +25,8 @@ static int by_name(const void *one, const void *other)
 
 Commands command_list(bool is_remote)
 {
-    static const Command *const tables[] = {command_agent_table, command_flight_table, command_heap_table,
-                                            command_process_table, command_vm_table};
+    static const Command *const tables[] = {command_agent_table, command_cache_table,   command_flight_table,
+                                            command_heap_table,  command_process_table, command_vm_table};
     Commands commands = {0};
     VECTOR_PUSH(commands, &help_command);
     for (size_t i = 0; i < COUNT_OF(tables); i++)

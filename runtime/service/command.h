@@ -34,8 +34,8 @@ typedef struct Command {
 #define PARAMETERS(...) .parameters = ((const Parameter[]){__VA_ARGS__ __VA_OPT__(, ){0}})
 
 /* Each ends with a null name. */
-extern const Command command_agent_table[], command_flight_table[], command_heap_table[],
-    command_process_table[], command_vm_table[];
+extern const Command command_agent_table[], command_cache_table[], command_flight_table[],
+    command_heap_table[], command_process_table[], command_vm_table[];
 
 typedef VECTOR(const Command *) Commands;
 

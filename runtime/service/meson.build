@@ -3,6 +3,7 @@ runtime_sources += files(
   'attach.c',
   'attach_operations.c',
   'attach_request.c',
+  'cache_commands.c',
   'census.c',
   'command.c',
   'command_beans.c',

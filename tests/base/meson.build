@@ -1,4 +1,5 @@
 check_tests += [
+  ['atomic_file', 'scratch.c'],
   'block_pool',
   'containers',
   'copy',

@@ -63,6 +63,13 @@ static const struct {
     {"-Xlog:gc:\"a.log:time", "Unmatched quote in -Xlog:gc:"},
     {"-XX:CompilationMode=fast", "Unsupported compilation mode 'fast'"},
     {"-XX:+PreserveAllAnnotations", "does not support VM option 'PreserveAllAnnotations'"},
+    {"-XX:AOTCache=", "-XX:AOTCache needs a value"},
+    {"-XX:AOTMode=train", "Unrecognized value train for AOTMode"},
+    {"-XX:AOTMode=record", "needs -XX:AOTCacheOutput or -XX:AOTConfiguration"},
+    {"-XX:AOTMode=create", "needs the -XX:AOTConfiguration"},
+    {"-XX:AOTConfiguration=app.conf", "goes only with -XX:AOTMode=record"},
+    {"-XX:+AutoCreateSharedArchive", "needs -XX:SharedArchiveFile"},
+    {"-XX:SharedArchiveFile=a:b:c", "at most two files"},
     {"--patch-module=x", "Missing '='"},
     {"-XX:VMOptionsFile=absent", "Could not open options file 'absent'"},
 };

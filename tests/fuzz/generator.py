@@ -32,9 +32,11 @@ class Piece:
 @dataclass
 class Program:
     name: str
+    seed: int
     methods: list[Piece]
     repeats: int
     edits: Mapping[Piece, Piece] = field(default_factory=dict)
+    classes: str = grammar.CLASSES
 
     def source(self) -> str:
         *helpers, run = [method.text(self.edits) for method in self.methods]
@@ -45,7 +47,7 @@ class Program:
                 f"public static void main(String[] args) {{ new {self.name}().drill(); }}")
         has_vectors = re.search(r"\b(IntVector|lanes)\b", run)
         preamble, lanes = (grammar.VECTOR_PREAMBLE, grammar.VECTOR_FIELD) if has_vectors else ("", "")
-        members = f"{run}\n{grammar.CLASSES}{lanes}\n{main}"
+        members = f"{run}\n{self.classes}{lanes}\n{main}"
         return "".join(indented(f"{preamble}public class {self.name} extends Subject {{\n{members}\n}}"))
 
 
@@ -220,7 +222,7 @@ class Generator:
         ending = self.fill("ending", closing)
         return Piece("method", [f"{heading} {{\nlong h = 0;$LOCALS{opening}", body, ending, "\n}\n"])
 
-    def program(self, name: str) -> Program:
+    def program(self, seed: int) -> Program:
         methods = []
         for number in range(self.random.randint(0, 3)):
             result = self.pick(HELPER_KINDS)
@@ -232,8 +234,8 @@ class Generator:
             self.helpers.append(result)
         self.trips = 1
         methods.append(self.method("long run(int n)", "long", self.random.choice([3, 6, 10, 16]), "", "\nreturn h;"))
-        return Program(name, methods, min(16, 1 + 2000 // self.work))
+        return Program(f"Seed{seed}", seed, methods, min(16, 1 + 2000 // self.work))
 
 
 def generate(seed: int, uses_vectors: bool = False) -> Program:
-    return Generator(seed, uses_vectors).program(f"Seed{seed}")
+    return Generator(seed, uses_vectors).program(seed)

@@ -245,6 +245,16 @@ then(PLAIN[0], PLAIN[1]), then(PLAIN[2], PLAIN[4]), then(PLAIN[7], PLAIN[5]), th
 then(PLAIN[9], PLAIN[3]), then(then(PLAIN[1], PLAIN[8]), then(PLAIN[7], PLAIN[5]))};
 }
 
+/** What older.py changes. The first is a constant to javac, and the second only to the JIT. */
+static class Dial {
+static final int GAIN = 5;
+static final int BIAS = Source.bias();
+}
+
+static class Source {
+static int bias() { return 11; }
+}
+
 static class Node implements Cloneable {
 int i;
 long l;
@@ -264,7 +274,7 @@ Node link(Node other) { next = other; return this; }
 Node twin() { try { return (Node) clone(); } catch (CloneNotSupportedException e) { throw FAULT; } }
 int depth() { int sum = 0; for (Node at = this; at != null; at = at.next) sum += at.i; return sum; }
 Node copy() { return new Node(i, l).link(next); }
-long sum() { return i + 3 * l + Double.hashCode(d) + 5 * b + c + (next == null ? 0 : 7L * next.i); }
+long sum() { return i + 3 * l + Double.hashCode(d) + Dial.GAIN * (b + Dial.BIAS) + c + (next == null ? 0 : 7L * next.i); }
 }
 
 static class Red extends Node implements Weighty {

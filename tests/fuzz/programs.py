@@ -3,16 +3,19 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from tests.cases import SUPPORT, compiler_command, environment, execute
 from tests.fuzz.generator import Program, generate
 from tests.fuzz.grammar import VECTOR_MODULE
+from tests.fuzz.older import change_for, older_version
 from tests.fuzz.reducer import reduce
 from tests.jdks import BUILD, OPTION_HELP, Jdk, choose_jdk
 
@@ -24,8 +27,15 @@ MODES = {
     "tiered": "-Xbatch",
     "reprofiled": "-Xbatch -XX:ReprofileInterval=1",
 }
+STOCK_FLAGS = ["-XX:TieredStopAtLevel=1"]
+OTHER_INPUTS = "-Dsubject.otherInputs=true"
 BATCH = 100
 SECONDS_EACH = 3
+
+
+def differences(programs: list[Program], expected: list[str], actual: list[str]) -> list[tuple[Program, str]]:
+    return [(program, "wrong answer" if got.startswith(program.name) else got)
+            for program, wanted, got in zip(programs, expected, actual) if wanted != got]
 
 
 class Laboratory:
@@ -36,23 +46,24 @@ class Laboratory:
         self.javac = subprocess.Popen(compiler_command(jdk.stock),
                                       stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment({}))
 
-    def compile(self, programs: list[Program]) -> None:
+    def compile(self, programs: list[Program], folder: Path) -> None:
         assert self.javac.stdin and self.javac.stdout
-        paths = [self.folder / f"{program.name}.java" for program in programs]
+        folder.mkdir(exist_ok=True)
+        paths = [folder / f"{program.name}.java" for program in programs]
         for path, program in zip(paths, programs):
             path.write_text(program.source())
         errors = self.folder / "errors"
-        job = [errors, "-g", "-nowarn", "-proc:none", *self.modules, "-d", self.folder,
+        job = [errors, "-g", "-nowarn", "-proc:none", *self.modules, "-d", folder,
                SUPPORT[0] / "Subject.java", *paths]
         print(*job, sep="\t", file=self.javac.stdin, flush=True)
         if not self.javac.stdout.readline() or errors.exists():
             sys.exit(f"A generated program does not compile:\n{errors.read_text()[:2000]}")
 
-    def answers(self, home: Path, flags: list[str], programs: list[Program]) -> list[str]:
+    def answers(self, home: Path, flags: list[str], programs: list[Program], folder: Path) -> list[str]:
         """A program that ends the VM answers with how it did so, and a new VM goes on from the next."""
         answers: list[str] = []
         while rest := [program.name for program in programs[len(answers):]]:
-            command = [str(home / "bin/java"), *self.modules, *flags, "-cp", str(self.folder), "Subject", *rest]
+            command = [str(home / "bin/java"), *self.modules, *flags, "-cp", str(folder), "Subject", *rest]
             outcome = execute(command, 10 + SECONDS_EACH * len(rest), {})
             lines = [line for line in outcome.stdout.splitlines() if line.split(" ")[0] in rest]
             answers += lines
@@ -61,13 +72,15 @@ class Laboratory:
                 answers.append("no answer" if outcome.status is None else f"exit {outcome.status}: {report[:300]}")
         return answers
 
+    def on_kiln(self, mode: str, flags: list[str], programs: list[Program], folder: Path) -> list[str]:
+        return self.answers(self.jdk.kiln, [*MODES[mode].split(), "-XX:+VerifyIR", *self.flags, *flags], programs, folder)
+
     def faults(self, programs: list[Program], modes: list[str]) -> Iterator[tuple[Program, str, str]]:
-        self.compile(programs)
-        expected = self.answers(self.jdk.stock, ["-XX:TieredStopAtLevel=1"], programs)
+        self.compile(programs, self.folder)
+        expected = self.answers(self.jdk.stock, STOCK_FLAGS, programs, self.folder)
         for mode in modes:
-            actual = self.answers(self.jdk.kiln, [*MODES[mode].split(), "-XX:+VerifyIR", *self.flags], programs)
-            yield from ((program, mode, got if not got.startswith(program.name) else "wrong answer")
-                        for program, wanted, got in zip(programs, expected, actual) if wanted != got)
+            for program, fault in differences(programs, expected, self.on_kiln(mode, [], programs, self.folder)):
+                yield program, mode, fault
 
     def reduce(self, program: Program, mode: str, fault: str) -> Program:
         def still_fail(candidates: list[Program]) -> list[bool]:
@@ -75,6 +88,53 @@ class Laboratory:
                        if how.split(":")[0] == fault.split(":")[0]}
             return [candidate.name in failing for candidate in candidates]
         return reduce(program, still_fail)
+
+    def summary(self) -> list[str]:
+        return []
+
+
+class TrainedLaboratory(Laboratory):
+    """Runs each program with three AOT caches. To save time, the run with the first trains the other two."""
+
+    def __init__(self, folder: Path, jdk: Jdk, flags: list[str], modules: list[str]) -> None:
+        super().__init__(folder, jdk, flags, modules)
+        self.entries_read: dict[str, Counter[str]] = {}
+
+    def with_cache(self, trial: str, mode: str, flags: list[str], programs: list[Program]) -> list[str]:
+        log = self.folder / "aot.log"
+        answers = self.on_kiln(mode, [*flags, f"-Xlog:aot:{log}::filecount=0"], programs, self.folder)
+        for count, section in re.findall(r"Read (\d+) of \d+ entries of ([a-z ]+) \(", log.read_text()):
+            self.entries_read.setdefault(trial, Counter())[section] += int(count)
+        log.unlink()
+        return answers
+
+    def faults(self, programs: list[Program], modes: list[str]) -> Iterator[tuple[Program, str, str]]:
+        older, stale, fresh = self.folder / "older", self.folder / "older.aot", self.folder / "same.aot"
+        self.compile(programs, self.folder)
+        self.compile(list(map(older_version, programs)), older)
+        usual = self.answers(self.jdk.stock, STOCK_FLAGS, programs, self.folder)
+        unusual = self.answers(self.jdk.stock, [*STOCK_FLAGS, OTHER_INPUTS], programs, self.folder)
+        trials = [("an older version", usual, [f"-XX:AOTCache={stale}", f"-XX:AOTCacheOutput={fresh}"]),
+                  ("the same program", usual, [f"-XX:AOTCache={fresh}"]),
+                  ("other inputs", unusual, [f"-XX:AOTCache={fresh}", OTHER_INPUTS])]
+        for mode in modes:
+            stale.unlink(missing_ok=True)
+            fresh.unlink(missing_ok=True)
+            for program, answer in zip(programs, self.on_kiln(mode, [f"-XX:AOTCacheOutput={stale}"], programs, older)):
+                if not answer.startswith(program.name):
+                    yield program, mode, f"{answer} (training the older version)"
+            for trial, expected, flags in trials:
+                # -Xshare:on refuses to run without the cache.
+                actual = self.with_cache(trial, mode, ["-Xshare:on", *flags], programs)
+                for program, fault in differences(programs, expected, actual):
+                    change = f", with another {change_for(program.seed)}" * (trial == "an older version")
+                    yield program, mode, f"{fault} (trained on {trial}{change})"
+
+    def summary(self) -> list[str]:
+        """Shows that the caches had a part in the answers."""
+        return [f"Entries read from caches trained on {trial}: "
+                + ", ".join(f"{section} {count}" for section, count in counts.items())
+                for trial, counts in self.entries_read.items()]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -85,6 +145,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--mode", action="append", choices=list(MODES), help="only this tier; may repeat")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-XX:StressGCInterval=100'")
     parser.add_argument("--vectors", action="store_true", help="use the vector API too")
+    parser.add_argument("--trained", action="store_true",
+                        help="run with AOT caches trained on the same program, other inputs and an older version; "
+                             "the mode is `tiered` unless another is given")
     parser.add_argument("--reduce", action="store_true", help="shrink each program that fails")
     return parser.parse_args()
 
@@ -92,21 +155,22 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     seeds = range(options.seed, options.seed + options.count)
+    modes = options.mode or (["tiered"] if options.trained else list(MODES))
     failed = set()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        laboratory = Laboratory(Path(folder), choose_jdk(options.jdk), shlex.split(options.flags),
-                                [VECTOR_MODULE] if options.vectors else [])
+        laboratory = (TrainedLaboratory if options.trained else Laboratory)(
+            Path(folder), choose_jdk(options.jdk), shlex.split(options.flags), [VECTOR_MODULE] * options.vectors)
         stack.enter_context(laboratory.javac)
         for first in range(0, len(seeds), BATCH):
             programs = [generate(seed, options.vectors) for seed in seeds[first:first + BATCH]]
-            for program, mode, fault in list(laboratory.faults(programs, options.mode or list(MODES))):
+            for program, mode, fault in list(laboratory.faults(programs, modes)):
                 path = BUILD / "fuzz/programs" / f"{program.name}.java"
                 if program.name not in failed:
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_text((laboratory.reduce(program, mode, fault) if options.reduce else program).source())
                 failed.add(program.name)
                 print(f"{path} ({mode}): {fault}", flush=True)
-    print(f"{len(seeds)} programs, {len(failed)} failed")
+    print(*laboratory.summary(), f"{len(seeds)} programs, {len(failed)} failed", sep="\n")
     return 1 if failed else 0
 
 

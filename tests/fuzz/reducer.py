@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from tests.fuzz import grammar
 from tests.fuzz.generator import Piece, Program
@@ -34,7 +35,7 @@ def simpler_forms(piece: Piece, program: Program) -> Iterator[Piece]:
 
 
 def with_edits(program: Program, edits: list[Edit], name: str) -> Program:
-    return Program(name, program.methods, program.repeats, {**program.edits, **dict(reversed(edits))})
+    return replace(program, name=name, edits={**program.edits, **dict(reversed(edits))})
 
 
 def apply_harmless(program: Program, edits: list[Edit], still_fail: StillFail) -> Program:

@@ -1,4 +1,5 @@
 check_tests += [
+  ['aot_cache', '../base/scratch.c'],
   'safepoint',
   'requests',
   'event',

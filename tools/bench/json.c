@@ -59,9 +59,10 @@ static json_t *configuration_json(const Configuration *baseline, const Configura
     json_t *latency = run_configuration_is_judged_by(baseline, FIGURE_LATENCY)
                           ? speed_up_json(baseline, configuration, FIGURE_LATENCY)
                           : NULL;
-    return json_pack("{so so so so so so* so}", "name", text_json(configuration->name), "java",
+    json_t *cache = configuration->cache_megabytes > 0 ? json_real(configuration->cache_megabytes) : NULL;
+    return json_pack("{so so so so so* so so* so}", "name", text_json(configuration->name), "java",
                      text_json(configuration->jvm->java), "version", text_json(configuration->jvm->version),
-                     "flags", words_json(configuration->flags), "speed_up",
+                     "flags", words_json(configuration->flags), "cache_mb", cache, "speed_up",
                      speed_up_json(baseline, configuration, run_configuration_speed_figure(baseline)),
                      "latency_speed_up", latency, "runs", runs);
 }

@@ -150,6 +150,7 @@ static void read_configuration(ReportValue object, Comparison *comparison)
         refuse(&name, "is that of an earlier configuration");
     Jvm jvm = {.java = text_of(member(&object, "java")), .version = optional_text(&object, "version")};
     added->jvm = g_memdup2(&jvm, sizeof jvm);
+    added->cache_megabytes = fmax(optional_number(&object, "cache_mb"), 0);
 
     ReportValue runs = member(&object, "runs");
     for (size_t i = 0; i < length_of(&runs, false); i++)

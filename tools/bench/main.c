@@ -19,12 +19,14 @@ static struct {
     int rounds;
     double budget, tolerance;
     char *json, *html, *shown;
-    gboolean compares;
+    gboolean compares, adds_warm;
 } asked = {.rounds = AS_NEEDED, .budget = NAN, .tolerance = NAN};
 
 static const GOptionEntry entries[] = {
     {"config", 'c', 0, G_OPTION_ARG_FILENAME_ARRAY, &asked.flag_sets,
      "Run Kiln with these flags; may repeat. A bare NAME is interpreter, quick or full", "NAME=FLAGS"},
+    {"warm", 0, 0, G_OPTION_ARG_NONE, &asked.adds_warm,
+     "Run Kiln both cold and with an AOT cache from a training run", NULL},
     {"jvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asked.jvms,
      "Also run another JVM: its java or its JAVA_HOME, then any flags; may repeat", "NAME=JAVA"},
     {"runs", 'n', 0, G_OPTION_ARG_INT, &asked.rounds, "Run each configuration exactly so often", "N"},
@@ -125,8 +127,15 @@ static void measure(Comparison *comparison)
 {
     /* An untimed run fills the file cache. By default the last configuration is the quickest way to that. */
     const Configuration *last = &comparison->configurations[comparison->count - 1];
-    program_show_progress("A first run under '%s'", last->name);
-    program_run(last, RUN_FIRST);
+    const Configuration *first_run = last->cache ? last - 1 : last;
+    program_show_progress("A first run under '%s'", first_run->name);
+    program_run(first_run, RUN_FIRST);
+    for (Configuration *warm = comparison->configurations; warm <= last && !child_interruption(); warm++) {
+        if (warm->cache) {
+            program_show_progress("A training run under '%s'", warm->name);
+            plan_train(warm);
+        }
+    }
     host_start_watch();
     double start = child_clock_seconds();
     for (int done = 0; !child_interruption() && needs_round(comparison, done, child_clock_seconds() - start);
@@ -168,7 +177,7 @@ static int run_and_report(char **operands)
     if (asked.budget < 0)
         errx(EXIT_USAGE, "--budget must not be negative");
     check_report_paths();
-    Comparison comparison = plan_comparison(asked.flag_sets, asked.jvms);
+    Comparison comparison = plan_comparison(asked.flag_sets, asked.jvms, asked.adds_warm);
     record_setting(&comparison);
     measure(&comparison);
     comparison.caveats = caveat_list();
@@ -214,7 +223,7 @@ int main(int, char **argv)
         errx(EXIT_USAGE, "--tolerance goes with --compare");
     if (!asked.compares && !asked.shown)
         return run_and_report(operands);
-    if (*program.arguments || asked.flag_sets || asked.jvms || service.load)
+    if (*program.arguments || asked.flag_sets || asked.jvms || asked.adds_warm || service.load)
         errx(EXIT_USAGE, "--show and --compare run nothing, so they take no program and no configuration");
     return asked.compares ? compare(operands) : show(operands);
 }

@@ -167,6 +167,9 @@ GPtrArray *comparison_record(const Comparison *comparison)
         g_autofree char *text =
             g_strconcat(jvm->java, *flags ? " " : "", flags, jvm->version ? ", " : NULL, jvm->version, NULL);
         add_fact(rows, label, text);
+        g_autofree char *cache =
+            g_strdup_printf("with an AOT cache of %.2f MB", configuration->cache_megabytes);
+        add_fact(rows, "", configuration->cache_megabytes > 0 ? cache : NULL);
     }
     return rows;
 }

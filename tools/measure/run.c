@@ -27,7 +27,7 @@ void run_free(Run *run)
 
 Configuration run_configuration_new(const char *name, char **flags)
 {
-    return (Configuration){name, program.kiln, flags, g_ptr_array_new(), NULL};
+    return (Configuration){.name = name, .jvm = program.kiln, .flags = flags, .runs = g_ptr_array_new()};
 }
 
 static GArray *collect(const Configuration *configuration, Figure figure, double least)

@@ -68,8 +68,10 @@ typedef struct Configuration {
     const char *name;
     const Jvm *jvm;
     char **flags;
-    GPtrArray *runs; /* of Run: the timed ones */
-    Run *traced;     /* may be NULL */
+    GPtrArray *runs;        /* of Run: the timed ones */
+    Run *traced;            /* may be NULL */
+    const char *cache;      /* the AOT cache that its flags name and a first run must train, or NULL */
+    double cache_megabytes; /* or 0 */
 } Configuration;
 
 #define EACH_IN_ARRAY(Type, item, array) \

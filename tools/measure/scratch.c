@@ -47,15 +47,20 @@ void scratch_make(void)
         errx(EXIT_FAILURE, "cannot make a temporary folder: %s", error->message);
     /* A script may change its working folder before it starts a JVM. */
     folder = g_canonicalize_filename(made, NULL);
-    scratch = (ScratchFiles){.output = g_build_filename(folder, "output", NULL),
-                             .errors = g_build_filename(folder, "errors", NULL),
-                             .expected = g_build_filename(folder, "expected", NULL),
-                             .service = g_build_filename(folder, "service", NULL),
-                             .logs = g_build_filename(folder, "logs", NULL)};
+    scratch = (ScratchFiles){.output = scratch_path("output"),
+                             .errors = scratch_path("errors"),
+                             .expected = scratch_path("expected"),
+                             .service = scratch_path("service"),
+                             .logs = scratch_path("logs")};
     owner = getpid();
     atexit(remove_all);
     if (mkdir(scratch.logs, 0700) != 0)
         err(EXIT_FAILURE, "%s", scratch.logs);
+}
+
+char *scratch_path(const char *name)
+{
+    return g_build_filename(folder, name, NULL);
 }
 
 GBytes *scratch_read(const char *path)

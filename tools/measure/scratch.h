@@ -14,6 +14,9 @@ extern ScratchFiles scratch;
 void scratch_make(void);
 void scratch_clear_logs(void);
 
+/* The path for one more file. The caller frees it. */
+char *scratch_path(const char *name);
+
 /* Leaves the file there, and empty. */
 void scratch_clear(const char *path);
 

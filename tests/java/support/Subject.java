@@ -29,6 +29,9 @@ public abstract class Subject {
     }
 
     void drill() {
+        // For a VM whose AOT cache was trained on the usual inputs: it meets the unusual ones first, and often.
+        if (Boolean.getBoolean("subject.otherInputs"))
+            for (int i = 0; i < 160; i++) call(i, i % 4 == 3 ? ODD_INPUTS[i / 4 % ODD_INPUTS.length] : 40 - i % 24, 42, i % 16 == 0);
         for (int i = 0; i < 320; i++) call(i, i & 15, 40, false);
         surprise();
         for (int i = 0; i < 320; i++) call(i, i * 7 % 48 - 4, 40 + i % 3, i % 24 == 8);

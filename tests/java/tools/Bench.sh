@@ -66,3 +66,12 @@ refuses 'need the name of a file' --json '' -- Subject
 refuses '--json and --html both name' --json report --html ./report -- Subject
 refuses '--json and --input both name' --json input --input input -- Subject
 refuses 'missing is none' --input missing -- Subject
+
+# --warm trains a cache first, and a saved report keeps its size.
+ends 0 kiln-bench -n 2 --warm --json warm.json -- Subject
+grep -E '^cold +[0-9.]+ s +baseline' out
+grep -E '^warm +[0-9.]+ s' out
+ends 0 kiln-bench --show warm.json
+grep 'with an AOT cache of' out
+ends 1 kiln-bench -n 2 --warm -c off=-Xshare:off -- Subject
+grep "under 'off+cache' wrote no AOT cache" err
