@@ -1,8 +1,10 @@
 #include "tools/aot_parts.h"
 
 #include "runtime/aot/names.h"
+#include "runtime/aot/roster.h"
 
 const AotPart *const aot_parts[] = {
+    &aot_roster_part,
     &aot_names_part,
     NULL,
 };

@@ -235,6 +235,8 @@ void aot_input_report(void)
 {
     for (AotSection id = 0; id < AOT_SECTION_COUNT; id++) {
         const AotSectionHeader *place = &input.header.sections[id];
+        if (id == AOT_CLASSES)
+            continue;
         uint32_t found = 0;
         for (uint32_t i = 0; i < aot_entry_count(id); i++)
             found += input.sections[id].was_found[i];

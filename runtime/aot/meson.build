@@ -7,5 +7,6 @@ runtime_sources += files(
   'origin.c',
   'output.c',
   'part.c',
+  'roster.c',
   'stream.c',
 )

@@ -24,12 +24,6 @@ static struct {
     size_t size;                     /* of all the entries */
 } output = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-#define EACH_NEW_ENTRY(entry, section)                                   \
-    for (const MapEntry *slot = output.sections[section].entries,        \
-                        *end = slot + output.sections[section].capacity; \
-         slot != end; slot++)                                            \
-        for (const NewEntry *entry = slot->key ? slot->value : NULL; entry; entry = entry->next)
-
 static uintptr_t hash_of(AotKey key)
 {
     return hash_mix(hash_mix(key.words[0], key.words[1]), key.words[2] ^ key.words[3]) | 1;
@@ -86,9 +80,11 @@ static void merge(AotSection section, Arena *arena, AotEntries *entries)
         if (!find(section, old->key))
             entries->at[kept++] = *old;
     entries->count = kept;
-    EACH_NEW_ENTRY (entry, section)
-        if (entry->bytes)
-            ARENA_PUSH(arena, *entries, (AotEntry){entry->key, entry->bytes, entry->size, 0});
+    const Map *map = &output.sections[section];
+    for (uint32_t i = 0; i < map->capacity; i++)
+        for (NewEntry *entry = map->entries[i].key ? map->entries[i].value : NULL; entry; entry = entry->next)
+            if (entry->bytes)
+                ARENA_PUSH(arena, *entries, (AotEntry){entry->key, entry->bytes, entry->size, 0});
 }
 
 /* Running threads wait for the lock, so no file is read or written under it. */
@@ -104,23 +100,4 @@ AotWriter aot_output_encode(const AotOrigin *origin)
     AotWriter file = aot_file_encode(origin, sections);
     pthread_mutex_unlock(&output.lock);
     return file;
-}
-
-/* Machine code is left out, since what is compiled differs a little in every run. */
-bool aot_output_has_much_news(void)
-{
-    /* Programs that give their generated classes random names always have some. Chosen, not measured. */
-    enum { OLD_ENTRIES_PER_NEW = 50 };
-    bool has_much = false;
-    for (AotSection section = 0; section < AOT_SECTION_COUNT; section++) {
-        if (aot_section_info[section].traits & AOT_NATIVE)
-            continue;
-        size_t old_count = aot_entry_count(section), new_count = 0;
-        pthread_mutex_lock(&output.lock);
-        EACH_NEW_ENTRY (entry, section)
-            new_count += entry->bytes && !aot_contains(section, entry->key);
-        pthread_mutex_unlock(&output.lock);
-        has_much |= new_count * OLD_ENTRIES_PER_NEW > old_count;
-    }
-    return has_much;
 }

@@ -4,6 +4,3 @@
 
 /* A file of all that has been put, and of what is carried over from the cache in use. As aot_file_encode. */
 AotWriter aot_output_encode(const AotOrigin *origin);
-
-/* Whether the run has met enough that the cache in use lacks to repay writing it again. */
-bool aot_output_has_much_news(void);

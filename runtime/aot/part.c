@@ -9,6 +9,7 @@
 #include "runtime/aot/input.h"
 #include "runtime/aot/origin.h"
 #include "runtime/aot/output.h"
+#include "runtime/aot/roster.h"
 #include "runtime/thread/mutex.h"
 
 #include <errno.h>
@@ -187,7 +188,7 @@ void aot_finish(Thread *thread)
     }
     if (!run.output)
         return;
-    if (aot_options.refreshes_input && run.uses_input && !aot_input_loss() && !aot_output_has_much_news()) {
+    if (aot_options.refreshes_input && run.uses_input && !aot_input_loss() && !aot_roster_is_outdated()) {
         log_line(LOG_AOT, LOG_INFO, "%s is up to date", aot_options.input);
         return;
     }

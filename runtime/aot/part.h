@@ -19,7 +19,8 @@ typedef struct AotPart {
      */
     void (*unload)(Class *class);
 
-    /* At the exit of a run that used a cache, if -Xlog:aot is on: logs what was used and what was not. */
+    /* At the exit of a run that used a cache, if -Xlog:aot is on: logs what was used and what was not. The
+     * caller is running. */
     void (*report)(void);
 } AotPart;
 

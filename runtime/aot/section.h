@@ -12,6 +12,7 @@ enum : uint8_t {
 // clang-format off
 /* name, what the log calls it, traits */
 #define AOT_SECTIONS(X) \
+    X(CLASSES, "list of classes", 0) \
     X(PROFILES, "profiles", 0) \
     X(VERDICTS, "verdicts", 0) \
     X(INFLATED, "inflated classes", AOT_STREAMED) \

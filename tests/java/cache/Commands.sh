@@ -2,6 +2,7 @@
 # stock: no
 # javac:
 source "$ROOT/tests/java/support/tools.sh"
+set -o errtrace
 umask 022
 
 # serve OPTION COMMAND...: gives the commands to a service that has the option, and then lets it end.

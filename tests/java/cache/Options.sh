@@ -2,6 +2,7 @@
 # stock: no
 # javac:
 source "$ROOT/tests/java/support/tools.sh"
+set -o errtrace
 umask 022
 java() { "$JAVA" $VM_FLAGS -Xlog:aot:log::filecount=0 "$@"; }
 silent() { ends 0 java "$@" Main && [[ $(cat out) == ran && ! -s err ]]; }
@@ -30,7 +31,7 @@ grep -q 'Opened top.jsa' log
 head -c -1 one.aot > short.aot
 warns 'cut short' -XX:AOTCache=short.aot
 refuses 'cut short' -XX:AOTCache=short.aot -XX:AOTMode=on
-silent -XX:AOTCache=short.aot -Xlog:aot=off
+silent -XX:AOTCache=short.aot -Xlog:disable
 { head -c -8 one.aot && printf 'damaged!'; } > damaged.aot
 refuses 'is damaged' -XX:AOTCache=damaged.aot -XX:AOTMode=on
 

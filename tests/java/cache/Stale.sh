@@ -15,4 +15,4 @@ run older -XX:AOTCacheOutput=older.aot
 run older -XX:AOTCache=older.aot -XX:AOTMode=on
 run "$CLASSES" -XX:AOTCache=older.aot -XX:AOTCacheOutput=newer.aot -Xlog:aot:log
 run "$CLASSES" -XX:AOTCache=newer.aot -XX:AOTMode=on
-[[ $JAVA -ef $STOCK_HOME/bin/java ]] || grep -q 'Read [1-9]' log
+[[ $JAVA -ef $STOCK_HOME/bin/java ]] || grep -q "since training: 5 of the program's" log
