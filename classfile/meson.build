@@ -12,6 +12,7 @@ classfile_library = static_library('classfile', files(
   'format_names.c',
   'format_pool.c',
   'frame_size.c',
+  'jar.c',
   'jimage.c',
   'liveness.c',
   'null_message.c',
@@ -26,4 +27,4 @@ classfile_library = static_library('classfile', files(
   'type_check_types.c',
   'variables.c',
   'verifier.c',
-), include_directories: root, dependencies: threads)
+), include_directories: root, dependencies: [threads, dependency('libdeflate', static: true)])

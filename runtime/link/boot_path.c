@@ -5,6 +5,7 @@
 #include "runtime/model/loader.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -61,9 +62,8 @@ static ClassBytes read_from_jar(PathEntry *entry, const char *name)
     return (ClassBytes){0};
 }
 
-static ClassBytes read_from_folder(const PathEntry *entry, const char *name)
+ClassBytes boot_path_read_file(const char *path)
 {
-    OWNED char *path = text_format("%s/%s", entry->path, name);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return (ClassBytes){0};
@@ -74,7 +74,14 @@ static ClassBytes read_from_folder(const PathEntry *entry, const char *name)
         result = (ClassBytes){bytes, fread(bytes, 1, (size_t)status.st_size, file), false};
     }
     fclose(file);
+    errno = 0;
     return result;
+}
+
+static ClassBytes read_from_folder(const PathEntry *entry, const char *name)
+{
+    OWNED char *path = text_format("%s/%s", entry->path, name);
+    return boot_path_read_file(path);
 }
 
 static bool add_entry(const char *module, const char *path)

@@ -25,3 +25,6 @@ bool boot_path_base_is_patched(void);
 
 /* Adds a folder or jar after those of -Xbootclasspath/a, as an agent may. False if it is neither. */
 bool boot_path_append(const char *path);
+
+/* Gives no bytes unless it is a regular file. Then errno says why it could not be opened, or is zero. */
+ClassBytes boot_path_read_file(const char *path);

@@ -4,6 +4,7 @@ runtime_sources += files(
   'array_class.c',
   'boot_path.c',
   'circularity.c',
+  'class_path.c',
   'define.c',
   'derive.c',
   'dictionary.c',

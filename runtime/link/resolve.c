@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "runtime/link/access.h"
+#include "runtime/link/class_path.h"
 #include "runtime/link/dictionary.h"
 #include "runtime/link/kept.h"
 #include "runtime/link/load.h"
@@ -156,6 +157,7 @@ static CallTarget *link_named_call(Thread *thread, ClassVersion *from, const Ins
                              constant_symbol(file, member.name_index), descriptor, is_interface, &target))
         return NULL;
     unsafe_stores_note_call(thread, from->class, target.method);
+    target.method = class_path_stand_in_for(target.method);
     if (!method_is_signature_polymorphic(target.method))
         return store_target(from, &target);
     return adapter_target(

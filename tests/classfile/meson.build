@@ -3,6 +3,7 @@ check_tests += [
   ['class_file', 'library.c'],
   'fingerprint',
   ['flow', 'library.c'],
+  'jar',
   ['mutation', 'stages.c', 'library.c'],
   ['subroutine', 'library.c'],
   'symbol',

@@ -1,0 +1,14 @@
+# The application's loader gives the same classes, domains and errors when the VM reads the class path for it.
+# javac:
+# stderr: read by the VM: p/Deflated p/Stored p/Padded q/Loose r/Later\n
+set -eu
+python3 "$DATA/pack.py" "${CLASSES%%:*}"
+"$JAVA" $VM_FLAGS -Xlog:class+load=debug:file=loads -cp first.jar:folder:absent.jar:prefixed.jar:signed.jar Lookups \
+    p.First p.Deflated p.Stored p.Padded \
+    p.Versioned p.Twice p.WrongChecksum p.Damaged p.Truncated p.Misnamed p.Orphan p.Absent p/Slashed \
+    p.Elsewhere p.Shadowed \
+    q.First q.Loose q.Packed \
+    r.First r.Later r.Shadowed \
+    sealed.First sealed.Intruder \
+    signed.First signed.Second 2>&1 | grep -v '^Picked up'
+echo "read by the VM:" $(sed -n 's/.* \([^ ]*\) was read by the VM.*/\1/p' loads) >&2
