@@ -1,4 +1,5 @@
-/* jdk.internal.misc.CDS. Kiln has no class archive, and answers as HotSpot does under -Xshare:off. */
+/* jdk.internal.misc.CDS. Kiln's AOT cache holds no objects, so the library is answered as by HotSpot under
+ * -Xshare:off. */
 #include "runtime/jni/entry.h"
 #include "runtime/object/exception.h"
 
