@@ -1,6 +1,11 @@
 jit_sources = files(
+  'aot/lessons.c',
+  'aot/recall.c',
+  'aot/record.c',
+  'aot/training.c',
   'broker/compile.c',
   'broker/compile_all.c',
+  'broker/foresight.c',
   'broker/heat.c',
   'broker/policy.c',
   'broker/queue.c',

@@ -17,7 +17,7 @@ ROWS = [
     ["base"],
     ["classfile", "gc"],
     *([f"runtime/{room}"] for room in RUNTIME_ROOMS.split()),
-    *([f"jit/{room}"] for room in "ir front opt lower quick llvm explain broker".split()),
+    *([f"jit/{room}"] for room in "ir aot front opt lower quick llvm explain broker".split()),
     ["tools"],
 ]
 HEIGHTS = {room: height for height, row in enumerate(ROWS) for room in row}

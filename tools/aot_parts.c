@@ -1,10 +1,12 @@
 #include "tools/aot_parts.h"
 
+#include "jit/broker/broker.h"
 #include "runtime/aot/names.h"
 #include "runtime/aot/roster.h"
 
 const AotPart *const aot_parts[] = {
     &aot_roster_part,
     &aot_names_part,
+    &jit_profiles_part,
     NULL,
 };

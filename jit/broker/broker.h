@@ -1,5 +1,6 @@
 /* jit/broker/broker.h: the compiler, as the rest of the VM sees it. */
 #pragma once
+#include "runtime/aot/part.h"
 #include "runtime/thread/thread.h"
 
 #include <stdio.h>
@@ -10,6 +11,9 @@ void jit_start(Thread *thread);
 
 /* What -XX:CompileAllIn and -XX:+CITime do as the VM ends. */
 void jit_report(Thread *thread);
+
+/* Keeps profiles in the AOT cache. */
+extern const AotPart jit_profiles_part;
 
 /* hooks.explain_jit. */
 void jit_explain(Thread *thread, int64_t nanos, FILE *out, const char *page_path);

@@ -230,6 +230,8 @@ static void parse(Compilation *compilation)
         arena_release(&compilation->arena);
         *compilation = unparsed;
     }
+    if (compilation->lessons && compilation->osr_bci == NOT_OSR)
+        call_tree_teach(&call_tree);
     arena_release(&call_tree.arena);
 }
 

@@ -10,6 +10,7 @@
 #include "base/flags.h"
 #include "base/map.h"
 #include "base/os.h"
+#include "jit/aot/recall.h"
 #include "jit/broker/tiering.h"
 #include "runtime/frame/compiled.h"
 #include "runtime/frame/continuation.h"
@@ -49,6 +50,11 @@ enum {
 #define LLVM_LOADING_COST 120.0F
 /* A run that is over by then never loads LLVM. */
 #define SHORT_RUN_NANOS (300 * NANOS_PER_MILLI)
+/* Code that went on to LLVM in training asks after this share of its usual heat: from the start if it gains
+ * so much, and otherwise once the run has lasted so long. */
+#define EXPECTED_PAYBACK 0.5F
+#define EARLY_GAIN 0.2F
+#define EXPECTED_RUN_NANOS (900 * NANOS_PER_MILLI)
 
 /* What LLVM's code would have saved so far, until that pays for loading it. An update may be lost. */
 static _Atomic float savings_foregone;
@@ -69,8 +75,12 @@ float tiering_crowding_factor(void)
     return tiering_has_idle_processor() ? 1.0F : CROWDED_FACTOR;
 }
 
-static float heat_to_pay_for_llvm(const Tiering *tiering)
+static float heat_to_pay_for_llvm(const Method *method)
 {
+    const Tiering *tiering = method->tiering;
+    if (foresight_expects_llvm(method) &&
+        (tiering->llvm_gain >= EARLY_GAIN || os_uptime_nanos() >= EXPECTED_RUN_NANOS))
+        return EXPECTED_PAYBACK * tiering->llvm_cost / tiering->llvm_gain;
     bool may_load = savings_foregone >= LLVM_LOADING_COST && os_uptime_nanos() >= SHORT_RUN_NANOS;
     return may_load ? tiering->llvm_cost / tiering->llvm_gain : INFINITY;
 }
@@ -92,8 +102,7 @@ static float heat_to_ask_for(Tier tier, const Code *code, bool has_idle_processo
         return (LEAST_QUICK_HEAT + (float)code->size / QUICK_BYTES_PER_HEAT) *
                (has_idle_processor ? 1.0F : CROWDED_FACTOR);
     case TIER_OPTIMISED: return PROFILING_HEAT;
-    default:
-        return heat_to_pay_for_llvm(code->method->tiering) * (has_idle_processor ? OPPORTUNISTIC_PAYBACK : 1);
+    default: return heat_to_pay_for_llvm(code->method) * (has_idle_processor ? OPPORTUNISTIC_PAYBACK : 1);
     }
 }
 
@@ -119,6 +128,7 @@ static void add_heat(Code *code)
     counted_at = code->active_at;
     code->heat++;
     code->method->tiering->heat++;
+    code->method->tiering->career.optimised_heat += code->tier == TIER_OPTIMISED;
 }
 
 /* Whether new calls enter this code. Otherwise it is for on-stack replacement or has been replaced, and a
@@ -136,11 +146,19 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
                        .tier = tiering_next_tier(code),
                        .osr_bci = bci,
                        .osr_lock_count = lock_count};
-    const Tiering *tiering = code->method->tiering;
+    Tiering *tiering = code->method->tiering;
+    float least = heat_to_ask_for(request.tier, code, true),
+          enough = heat_to_ask_for(request.tier, code, false);
+    if (request.tier == TIER_PROFILING && recall_is_on) {
+        float planned = foresight_plan_optimising(code, &request, least);
+        enough *= planned / least;
+        least = planned;
+    }
     float heat = (float)code->heat / (float)tiering_threshold_factor(code->method, request.tier);
-    if (heat < heat_to_ask_for(request.tier, code, true) || !tiering_is_mature(code->method))
+    if (heat < least || !tiering_is_mature(code->method))
         return;
-    request.is_opportunistic = heat < heat_to_ask_for(request.tier, code, false);
+    foresight_note_earned(tiering, request.tier);
+    request.is_opportunistic = heat < enough;
     if (request.is_opportunistic && !tiering_has_idle_processor())
         return;
     /* Code for one of the method's loops is already on its way. A frame that alternates between several loops

@@ -5,17 +5,21 @@
  */
 #include "base/flags.h"
 #include "base/os.h"
+#include "jit/aot/lessons.h"
+#include "jit/aot/recall.h"
 #include "jit/broker/broker.h"
 #include "jit/broker/compile.h"
 #include "jit/broker/tiering.h"
 #include "jit/explain/explain.h"
 #include "jit/ir/compiler_command.h"
+#include "runtime/aot/cache.h"
 #include "runtime/code/debugging.h"
 
 /* All count calls and back edges in the interpreter. Lower ones reach compiled code sooner, but compile more
  * methods, from thinner profiles. The values in choose_thresholds were chosen, not measured. */
 static struct {
     int32_t warm;       /* before a method is profiled */
+    int32_t promising;  /* the same for one that is compiled ahead */
     int32_t step;       /* between two looks at a profiled method */
     uint32_t calls;     /* it is compiled after this many more calls, */
     uint32_t work;      /* or this much with its loops */
@@ -46,10 +50,17 @@ enum {
     LLVM_LONGEVITY = 8,
 };
 
+#define PROMISING_COUNT 10
 #define RECOMPILATION_HALF_LIFE (10000 * NANOS_PER_MILLI)
 
-/* Method.tiering of every method that has been called and is not warm yet. Only its address matters. */
-static Tiering cold;
+/* Method.tiering of every method that has been called and is not warm yet: the second if training says that
+ * it will be. They stay empty. */
+static Tiering cold, promising;
+
+static bool is_warm(const Tiering *tiering)
+{
+    return tiering && tiering != &cold && tiering != &promising;
+}
 
 void tiering_request(Thread *thread, Request request)
 {
@@ -89,7 +100,7 @@ bool tiering_is_mature(Method *method)
     uint64_t calls = (uint64_t)method->profile->invocations + tiering->youth.calls,
              work = (uint64_t)tiering->youth.back_edges + tiering->youth.calls;
     /* What came before the profile most likely had the same share of calls. */
-    calls += (uint64_t)thresholds.warm * calls / MAX(work, calls + 1);
+    calls += (uint64_t)tiering->unprofiled_work * calls / MAX(work, calls + 1);
     double scaling = compiler_command_threshold_scaling(method);
     tiering->is_mature = (double)calls >= MATURE_CALLS * scaling ||
                          ((double)calls >= MIXED_CALLS * scaling && (double)work >= MIXED_WORK * scaling) ||
@@ -118,26 +129,30 @@ static Tiering *warm_up(Method *method)
 {
     Tiering *tiering = method->tiering;
     if (!tiering && flags.UseInterpreter) {
-        atomic_compare_exchange_strong(&method->tiering, &tiering, &cold);
-        method->countdown = scaled_countdown(method, thresholds.warm);
+        bool is_promising = foresight_expects_warmth(method);
+        atomic_compare_exchange_strong(&method->tiering, &tiering, is_promising ? &promising : &cold);
+        method->countdown = scaled_countdown(method, is_promising ? thresholds.promising : thresholds.warm);
         return NULL;
     }
     int32_t step = method->countdown = scaled_countdown(method, thresholds.step);
-    if (tiering && tiering != &cold) {
+    if (is_warm(tiering)) {
         tiering->interpreted_work += (uint32_t)step + 1;
         tiering->youth.back_edges += (uint32_t)thresholds.step + 1;
         return tiering;
     }
-    Profile *none = NULL;
-    atomic_compare_exchange_strong(&method->profile, &none, profile_new(method));
-    atomic_compare_exchange_strong(&method->tiering, &tiering,
-                                   method_alloc_metadata(method, sizeof *tiering));
-    return flags.UseInterpreter ? NULL : method->tiering;
+    /* A compilation may have recalled the profile early. The calls that it has counted are unprofiled work.
+     */
+    recall_make_profile(method)->invocations = 0;
+    bool is_promising = tiering == &promising;
+    Tiering *made = method_alloc_metadata(method, sizeof *made);
+    made->unprofiled_work = (uint32_t)(is_promising ? thresholds.promising : thresholds.warm);
+    atomic_compare_exchange_strong(&method->tiering, &tiering, made);
+    return flags.UseInterpreter && !is_promising ? NULL : method->tiering;
 }
 
 Tiering *tiering_warm_at_once(Method *method)
 {
-    while (!method->tiering || method->tiering == &cold)
+    while (!is_warm(method->tiering))
         warm_up(method);
     return method->tiering;
 }
@@ -147,14 +162,20 @@ double tiering_threshold_factor(const Method *method, Tier tier)
     return (double)tiering_patience(method->tiering, tier) * compiler_command_threshold_scaling(method);
 }
 
-static void compile_if_warm(Thread *thread, Method *method, const Tiering *tiering)
+static void compile_if_warm(Thread *thread, Method *method, Tiering *tiering, bool is_at_call)
 {
     uint32_t calls = method->profile->invocations - tiering->calls_before;
     double factor = tiering_threshold_factor(method, first_tier);
-    bool is_warm = calls >= thresholds.calls * factor ||
-                   (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
-    if (is_warm && !method->code && may_leave_interpreter(method))
-        tiering_request(thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR});
+    bool has_earned = calls >= thresholds.calls * factor ||
+                      (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
+    bool is_ahead = tiering->unprofiled_work < (uint32_t)thresholds.warm && !tiering->career.tier &&
+                    (is_at_call || calls > 0);
+    if (!(has_earned || is_ahead) || method->code || !may_leave_interpreter(method))
+        return;
+    if (has_earned)
+        foresight_note_earned(tiering, TIER_QUICK);
+    tiering_request(
+        thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR, .is_ahead = !has_earned});
 }
 
 void jit_on_call(Thread *thread, Method *method)
@@ -162,7 +183,7 @@ void jit_on_call(Thread *thread, Method *method)
     code_deoptimize_abandoned(thread);
     Tiering *tiering = warm_up(method);
     if (tiering)
-        compile_if_warm(thread, method, tiering);
+        compile_if_warm(thread, method, tiering, true);
 }
 
 Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_count)
@@ -177,10 +198,11 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
 
     Tier loop_tier = tiering_present_tier(method, bci);
     if (loop_tier == TIER_INTERPRETER) {
-        compile_if_warm(thread, method, tiering);
+        compile_if_warm(thread, method, tiering, false);
         if (tiering->loop_work < thresholds.loop_work * tiering_threshold_factor(method, first_tier) ||
             !may_leave_interpreter(method))
             return NULL;
+        foresight_note_earned(tiering, TIER_QUICK);
         tiering_request(
             thread,
             (Request){.method = method, .tier = first_tier, .osr_bci = bci, .osr_lock_count = lock_count});
@@ -211,6 +233,8 @@ void jit_on_exit(Code *code, bool is_expected)
 {
     uint32_t *count = is_expected ? &code->expected_exits : &code->failed_speculations;
     uint32_t allowed = exits_allowed(code, is_expected);
+    if (!is_expected && *count == 0)
+        foresight_note_failure(code);
     if (code->partner && code->tier == TIER_PROFILING && !is_expected)
         tiering_note_probe_failure(code->method->tiering);
     /* LLVM's code calls itself directly, not through the entry cell, so a recursion could stay in retired
@@ -247,7 +271,8 @@ void jit_on_retirement(Code *code, bool is_replaced)
         return;
     Method *method = code->method;
     Tiering *tiering = method->tiering;
-    note_recompilation(tiering, code->tier);
+    if (!foresight_excuses_loss(code))
+        note_recompilation(tiering, code->tier);
     tiering->interpreted_work = tiering->loop_work = 0;
     tiering->calls_before = method->profile->invocations;
     method->countdown = flags.UseInterpreter ? thresholds.step : 0;
@@ -259,11 +284,11 @@ static float coldness(const Code *code)
            (code->tier == TIER_LLVM ? LLVM_LONGEVITY : 1.0F);
 }
 
-static ContextProfile *context_profile_for(Method *method, Tier tier)
+static ContextProfile *context_profile_for(Request request)
 {
-    Tiering *tiering = method->tiering;
-    if (tier == TIER_PROFILING && !tiering->context_profile)
-        tiering->context_profile = method_alloc_metadata(method, sizeof(ContextProfile));
+    Tiering *tiering = request.method->tiering;
+    if ((request.tier == TIER_PROFILING || request.is_foreseen) && !tiering->context_profile)
+        tiering->context_profile = method_alloc_metadata(request.method, sizeof(ContextProfile));
     return tiering->context_profile;
 }
 
@@ -297,7 +322,9 @@ static void compile(Thread *thread, Request request)
     Tiering *tiering = request.method->tiering;
     bool is_young = request.tier == TIER_QUICK && !tiering_is_mature(request.method);
     uint32_t recompilations = tiering->recompilations[TIER_OPTIMISED] + tiering->recompilations[TIER_LLVM];
+    Lessons lessons = {0};
     Compilation compilation = {
+        .lessons = aot_role.is_training && request.tier >= TIER_OPTIMISED ? &lessons : NULL,
         .thread = thread,
         .method = request.method,
         .tier = request.tier,
@@ -305,7 +332,7 @@ static void compile(Thread *thread, Request request)
         .osr_lock_count = request.osr_lock_count,
         .meter = request.tier < last_tier ? tiering_sample_heat : NULL,
         .youth = is_young ? &tiering->youth : NULL,
-        .context_profile = context_profile_for(request.method, request.tier),
+        .context_profile = context_profile_for(request),
         .trusts_context_profile =
             request.tier >= TIER_OPTIMISED && recompilations < CONTEXT_PROFILE_RECOMPILATIONS,
         .may_defer = may_defer(request),
@@ -316,7 +343,11 @@ static void compile(Thread *thread, Request request)
         .reports_exactly = tiering->recompilations[request.tier] >= TRUSTED_RECOMPILATIONS};
     if (request.is_probe)
         context_profile_begin_recount(compilation.context_profile);
+    foresight_prepare(&compilation, request);
     Outcome outcome = compile_method(&compilation);
+    if (outcome == OUTCOME_INSTALLED)
+        foresight_note_installed(&compilation, request);
+    lessons_release(&lessons);
     if (request.is_rehearsal)
         return;
     if (request.tier == TIER_OPTIMISED)
@@ -357,14 +388,15 @@ static void choose_thresholds(void)
     } else if (flags.TieredCompilation) {
         /* Under -Xbatch a loop waits as long as on the stock JVM, so that what it calls climbs on its own. */
         thresholds = (typeof(thresholds)){.warm = 200,
+                                          .promising = PROMISING_COUNT,
                                           .step = 50,
                                           .calls = 150,
                                           .work = 3000,
                                           .loop_work = flags.BackgroundCompilation ? 4000 : 60000};
     } else {
         int32_t third = (int32_t)flags.CompileThreshold / 3;
-        thresholds = (typeof(thresholds)){third, MIN(third, 500), 2 * (uint32_t)third, 3 * (uint32_t)third,
-                                          4 * (uint32_t)third};
+        thresholds = (typeof(thresholds)){
+            third, third, MIN(third, 500), 2 * (uint32_t)third, 3 * (uint32_t)third, 4 * (uint32_t)third};
     }
 }
 

@@ -45,7 +45,10 @@ enum {
     REST_FACTOR = 8,
 };
 
-static VECTOR(Waiting) waiting_for[TIER_LLVM + 1]; /* each under its queue's lock */
+typedef VECTOR(Waiting) WaitingList;
+
+static WaitingList waiting_for[TIER_LLVM + 1]; /* each under its queue's lock */
+static WaitingList waiting_ahead;              /* under the quick queue's */
 static uint32_t processors;
 static _Atomic int64_t busy_until;
 static _Atomic uint32_t llvm_at_work; /* threads */
@@ -54,6 +57,9 @@ static _Atomic uint32_t llvm_at_work; /* threads */
  * code. Within a tier the newest request is the likeliest to be for a method that is still running. */
 static Waiting take_newest(void)
 {
+    if (waiting_ahead.count && !waiting_for[TIER_QUICK].count && !waiting_for[TIER_OPTIMISED].count &&
+        !waiting_for[TIER_PROFILING].count)
+        return VECTOR_POP(waiting_ahead);
     Tier tier = waiting_for[TIER_QUICK].count       ? TIER_QUICK
                 : waiting_for[TIER_OPTIMISED].count ? TIER_OPTIMISED
                                                     : TIER_PROFILING;
@@ -166,7 +172,9 @@ static void compile_with_llvm(Thread *thread, Request request)
 
 static bool *queued_flag(Request request)
 {
-    return &request.method->tiering->is_queued[request.tier][request.osr_bci != NOT_OSR];
+    Tiering *tiering = request.method->tiering;
+    return request.is_ahead ? &tiering->is_queued_ahead
+                            : &tiering->is_queued[request.tier][request.osr_bci != NOT_OSR];
 }
 
 /* With the lock held. One of LLVM's threads, while it has nothing else to do, watches the code that they
@@ -228,7 +236,8 @@ static void add(Queue *queue, Request request)
 {
     Object *root = version_root(request.method->version);
     Handle class_root = root ? handle_new_global(root) : NULL_HANDLE;
-    VECTOR_PUSH(waiting_for[request.tier], (Waiting){request, class_root, request.method->tiering->heat, 1});
+    VECTOR_PUSH(*(request.is_ahead ? &waiting_ahead : &waiting_for[request.tier]),
+                (Waiting){request, class_root, request.method->tiering->heat, 1});
     queue->length++;
     *queued_flag(request) = true;
     mutex_condition_signal(&queue->has_work);

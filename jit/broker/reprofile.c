@@ -36,6 +36,9 @@ enum {
 
 /* Of the recount: see context_profile_drift. */
 #define STALE_DRIFT 0.08F
+/* Code from a training run's profile, which may have been looked at already, waits this many times as long.
+ */
+#define TAUGHT_PATIENCE 4.0F
 /* Code that LLVM would speed up by this share does not wait for a first look. */
 #define URGENT_GAIN 0.2F
 /* The time from one burst to the next. It is this share of the profile's age, within these bounds. */
@@ -62,8 +65,10 @@ static float heat_between_looks(const Code *code)
     const Tiering *tiering = code->method->tiering;
     int64_t interval_heat = interval_nanos() / HEAT_NANOS;
     float longest = (float)interval_heat, first = longest / 4;
-    if (code->tier == TIER_OPTIMISED && tiering->llvm_gain < URGENT_GAIN)
-        first = (FIRST_LOOK_HEAT + (float)code->size / BYTES_PER_HEAT) * tiering_crowding_factor();
+    if (code->tier == TIER_OPTIMISED && tiering->llvm_gain < URGENT_GAIN &&
+        !foresight_expects_llvm(code->method))
+        first = (FIRST_LOOK_HEAT + (float)code->size / BYTES_PER_HEAT) * tiering_crowding_factor() *
+                (tiering->is_taught ? TAUGHT_PATIENCE : 1);
     return MIN(MAX(first, LOOK_SPACING * (float)code->heat_at_look), longest) *
            (float)(1U << tiering->stale_verdicts);
 }
@@ -126,6 +131,7 @@ static bool judge(const Code *probe)
     }
     tiering->stale_verdicts += tiering->stale_verdicts < MOST_DOUBLINGS;
     context_profile_adopt_recount(tiering->context_profile, is_outdated);
+    foresight_note_stale(tiering);
     tiering->profiled_at = tiering->forgiven_before = now;
     tiering_decay_recompilations(tiering);
     return true;

@@ -9,6 +9,7 @@
  */
 #pragma once
 #include "base/os.h"
+#include "jit/aot/record.h"
 #include "jit/ir/compilation.h"
 
 /* The running time that a unit of heat stands for. */
@@ -24,6 +25,7 @@ typedef struct Tiering {
     /* How much the method has run while young: see tiering_is_mature. The interpreter has one countdown for
      * calls and back edges, and adds both to `back_edges`; its calls alone are in the profile. */
     RunCounts youth;
+    uint32_t unprofiled_work; /* before that */
     bool is_mature;
 
     uint32_t heat;     /* of all its code: see heat.c */
@@ -40,10 +42,18 @@ typedef struct Tiering {
     int64_t caution_lapses_at; /* when its newest optimised code could first be bolder, or INT64_MAX */
     uint8_t stale_verdicts;    /* in a row */
 
+    /* For foresight.c. */
+    Career career;                     /* in this run */
+    const struct KeptLessons *lessons; /* of its newest optimised code, or NULL */
+    uint32_t needs_met;                /* see recall_needs_are_met */
+    bool is_taught;                    /* its optimised code rests on the training run's context profile */
+    uint8_t foreseen_losses;           /* how often such code has been given up */
+
     uint8_t recompilations[TIER_LLVM + 1]; /* by tier: code that was given up, or never installed */
     int64_t last_recompilation_at;
     bool has_failed[TIER_LLVM + 1];
     bool is_queued[TIER_LLVM + 1][2]; /* by whether it is for a loop; under its queue's lock */
+    bool is_queued_ahead;             /* likewise */
 } Tiering;
 
 typedef struct Request {
@@ -54,6 +64,8 @@ typedef struct Request {
     bool is_opportunistic; /* worth it only while a processor is idle */
     bool is_probe;         /* see reprofile.c */
     bool is_rehearsal;     /* see Compilation. Whoever submits it waits for it */
+    bool is_ahead;         /* for tier 1, which the method has not earned yet: see foresight.c */
+    bool is_foreseen;      /* for tier 3, from the training run's context profile */
 } Request;
 
 /* The factor on the wait for a tier. It doubles with every second recompilation there. */
@@ -119,6 +131,33 @@ typedef enum FrameFate : uint8_t {
 /* For code that has just been sampled, within the loop at `bci` or NOT_OSR: ends or begins its probe's burst.
  * Never reaches a safepoint. */
 FrameFate tiering_take_turns(Code *code, uint32_t bci);
+
+/* ---- foresight.c. None throws or reaches a safepoint. ---- */
+
+/* At a method's first call: whether it should have tier 1 code before it has earned that. */
+bool foresight_expects_warmth(const Method *method);
+
+/* For tier 1 code that would request tier 2 at `usual_heat`. It may change the request, and returns the heat
+ * for that. */
+float foresight_plan_optimising(const Code *code, Request *request, float usual_heat);
+
+/* Whether the method went on to LLVM in training, and has behaved as it did there. */
+bool foresight_expects_llvm(const Method *method);
+
+void foresight_prepare(Compilation *compilation, Request request);
+
+/* A speculation has failed, so the interpreter must profile again all that the code has inlined. */
+void foresight_note_failure(const Code *code);
+
+/* For code that is given up. Returns whether the cache is to blame, and not the method. */
+bool foresight_excuses_loss(const Code *code);
+
+/* A probe has found that the program does something else now. */
+void foresight_note_stale(Tiering *tiering);
+
+/* These keep the method's career. */
+void foresight_note_earned(Tiering *tiering, Tier tier);
+void foresight_note_installed(const Compilation *compilation, Request request);
 
 /* ---- watch.c ---- */
 

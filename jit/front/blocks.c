@@ -1,4 +1,5 @@
 /* Walks a method's blocks in the plan's order, and merges the paths that arrive at each. */
+#include "jit/aot/recall.h"
 #include "jit/front/parser.h"
 #include "jit/ir/fold.h"
 #include "runtime/object/sampling.h"
@@ -157,6 +158,8 @@ static void parse_block(Parser *p, const FlowBlock *block)
     for (uint32_t bci = block->start; bci < block->end && goes_on(p); bci = p->instruction.next) {
         thread_poll(p->front->compilation->thread);
         p->instruction = bytecode_read(p->code, bci);
+        if (recall_is_on)
+            recall_resolve(p->front->compilation->thread, p->method, &p->instruction);
         p->depth_before = p->values.depth;
         /* No checkpoint goes just before a store to a local. Its operand stack would keep the value alive,
          * even if the local is never read. */

@@ -61,7 +61,7 @@ static void follow_side(Parser *p, Node *condition, bool is_taken, uint32_t bci)
     if (!p->b->block)
         return;
     if (condition->op != IR_CONSTANT)
-        profile_view_count(p->profiles, p->b, bci, !is_taken, sizeof(BranchProfile) / sizeof(uint32_t));
+        profile_view_count(p->profiles, p->b, bci, !is_taken);
     follow(p, condition, is_taken, NULL);
 }
 
@@ -258,8 +258,7 @@ void parse_switch(Parser *p)
         block_link(b->graph, from, b->block);
         p->front->checkpoint = checkpoint;
         if (arm.target != UNSEEN) {
-            profile_view_count(p->profiles, b, p->instruction.bci, arm.first_case,
-                               p->instruction.case_count + 1);
+            profile_view_count(p->profiles, b, p->instruction.bci, arm.first_case);
             parser_jump_to(p, arm.target);
             continue;
         }

@@ -1,5 +1,7 @@
 #include "jit/front/call_tree.h"
 
+#include "jit/aot/lessons.h"
+#include "jit/aot/recall.h"
 #include "jit/front/sizes.h"
 #include "runtime/model/profile.h"
 
@@ -108,7 +110,8 @@ static void open_span(CallTree *tree, TreeCall *owner)
 void call_tree_begin_parse(CallTree *tree, Compilation *compilation)
 {
     tree->compilation = compilation;
-    tree->calls.arena = &tree->arena;
+    tree->calls.arena = tree->taught.arena = &tree->arena;
+    tree->is_taught = compilation->repeats_choices && recall_choices(compilation->method, &tree->taught);
     tree->dilution = fmaxf(tree->dilution, 1);
     tree->root = tree->open = ARENA_NEW(&tree->arena, TreeCall);
     *tree->root = (TreeCall){.choice = ACCEPTED, .is_inlined = true, .pays = true};
@@ -161,6 +164,8 @@ static Choice choose_for_trial(CallTree *tree, TreeCall *call)
 const char *call_tree_enter(CallTree *tree, Candidate candidate)
 {
     TreeCall *call = meet(tree, candidate);
+    if (tree->is_taught)
+        call->choice = map_get(&tree->taught, lessons_key_of_call(call->as.key)) ? ACCEPTED : REJECTED;
     switch (call->choice == UNDECIDED ? choose_for_trial(tree, call) : call->choice) {
     case REJECTED: return "saves too little for its size";
     case CROWDED_OUT: return "the caller has grown too large";
@@ -236,7 +241,7 @@ static void find_own_extents(CallTree *tree)
         call->caller->own_extent += call->is_inlined_anyway ? call->own_extent - call->as.call_size : 0;
         /* A known object may have brought in or folded away any amount of code. */
         if (call->is_inlined && !call->as.has_known_object && call->as.callee->profile)
-            call->as.callee->profile->inlined_size = (uint32_t)fmaxf(call->own_extent, 1);
+            call->as.callee->profile->inlined_size = (uint16_t)fminf(fmaxf(call->own_extent, 1), UINT16_MAX);
     }
 }
 
@@ -302,7 +307,7 @@ static const float tolerated_excess[] = {
 
 bool call_tree_revise(CallTree *tree)
 {
-    if (!tree->root)
+    if (!tree->root || tree->is_taught)
         return false;
     float size = measure(tree), excess = 0, gain = 0;
     if (tree->round++ == LAST_ROUND)
@@ -327,6 +332,15 @@ bool call_tree_revise(CallTree *tree)
         call->caller = NULL;
     }
     return excess > tolerated_excess[tree->compilation->tier] * size || gain > LEAST_GAIN * tree->root->work;
+}
+
+void call_tree_teach(const CallTree *tree)
+{
+    Lessons *lessons = tree->compilation->lessons;
+    lessons_begin_choices(lessons);
+    VECTOR_EACH (call, tree->met)
+        if ((*call)->is_inlined)
+            lessons_note_choice(lessons, (*call)->as.key);
 }
 
 /* As a share of the method's work. */

@@ -40,6 +40,8 @@ typedef struct CallTree {
     uint32_t round;
     float price;    /* the saving, for each run of the method, that one more node must bring */
     float dilution; /* frequencies count this much less in a method that runs long at each call */
+    bool is_taught; /* a training run has made the choice, so one parse is enough */
+    Map taught;     /* the calls that it inlined: see recall_choices */
 
     /* Of the present parse. */
     Compilation *compilation;
@@ -66,6 +68,9 @@ void call_tree_note_unwatched(CallTree *tree, float cost);
 
 /* Chooses anew from the parsed and numbered graph. Returns whether the method should be parsed again. */
 bool call_tree_revise(CallTree *tree);
+
+/* After the last parse: adds the calls that it inlined to the compilation's lessons. */
+void call_tree_teach(const CallTree *tree);
 
 /* After the last parse: whether such calls cost enough to have profiling code look at them first. */
 bool call_tree_wants_deeper_profile(const CallTree *tree);

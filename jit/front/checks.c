@@ -1,4 +1,5 @@
 /* Speculations, the checks that the specification demands, and calls of the runtime. */
+#include "jit/aot/lessons.h"
 #include "jit/front/parser.h"
 #include "jit/ir/fold.h"
 #include "runtime/link/link.h"
@@ -156,6 +157,7 @@ static bool is_running_code_of(const Parser *p, const Class *class)
 
 void parser_check_initialized(Parser *p, Class *class)
 {
+    lessons_note_need(p->front->compilation->lessons, class, p->b->block->frequency);
     if (class_is_initialized(class) || is_running_code_of(p, class))
         return;
     IrAccess state = runtime_access(MEMORY_U8, offsetof(Class, state));

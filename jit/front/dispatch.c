@@ -1,4 +1,6 @@
 /* Virtual and interface calls: finding the target from the hierarchy and the profile, or else at run time. */
+#include "jit/aot/lessons.h"
+#include "jit/aot/recall.h"
 #include "jit/front/call_tree.h"
 #include "jit/front/invoke.h"
 #include "jit/front/receivers.h"
@@ -72,7 +74,7 @@ static Method *target_by_hierarchy(Parser *p, Class *class, Method *method, Clas
     if (!class->super) /* arrays are not in the hierarchy */
         return NULL;
     Method *target = dependency_unique_target(class, method);
-    if (!target || target->access & ACC_ABSTRACT)
+    if (!target || target->access & ACC_ABSTRACT || recall_awaits_override(target))
         return NULL;
     compilation_assume(
         compilation,
@@ -197,6 +199,9 @@ static bool invoke_as_profiled(Parser *p, ParsedCall *call, Class *named)
         call_tree_note_unwatched(p->front->call_tree, b->block->frequency * cost_of_choosing(&cases));
     if (cases.count == 0)
         return false;
+    for (const Receiver *seen = receivers.seen; seen < receivers.seen + receivers.count; seen++)
+        lessons_note_need(p->front->compilation->lessons, seen->class,
+                          b->block->frequency * seen->count / cases.total);
     tally_add(b->graph, GAIN_RECEIVER);
     if (receivers.count == 1 && cases.are_all) {
         call->method = cases.at[0].target;

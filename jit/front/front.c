@@ -2,6 +2,8 @@
 #include "jit/front/front.h"
 
 #include "classfile/retention.h"
+#include "jit/aot/lessons.h"
+#include "jit/aot/recall.h"
 #include "jit/front/invoke.h"
 #include "jit/ir/clean.h"
 
@@ -9,6 +11,7 @@ Plan *invoke_plan_of(Front *front, Method *method)
 {
     Plan *plan = map_get(&front->plans, (uintptr_t)method);
     if (!plan) {
+        recall_profile(method);
         plan = plan_method(&front->compilation->arena,
                            (ProfileView){front->compilation, method, (uintptr_t)method}, 0);
         map_put(&front->plans, (uintptr_t)method, plan);
@@ -164,7 +167,10 @@ void front_build(Compilation *compilation, CallTree *call_tree)
                    .stored_objects.arena = arena};
     if (compilation->tier != TIER_QUICK)
         call_tree_begin_parse(call_tree, compilation);
+    if (compilation->lessons)
+        lessons_release(compilation->lessons);
     Method *method = compilation->method;
+    recall_profile(method);
     bool is_osr = compilation->osr_bci != NOT_OSR;
     Parser parser =
         parser_new(&front, (ProfileView){compilation, method, 0}, is_osr ? compilation->osr_bci : 0);

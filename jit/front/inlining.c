@@ -1,6 +1,8 @@
 /* Which calls may be inlined, and what that would save. Tier 1 decides as it goes; for the higher tiers the
  * call tree weighs the savings against the sizes. */
 #include "base/flags.h"
+#include "jit/aot/lessons.h"
+#include "jit/aot/recall.h"
 #include "jit/front/call_tree.h"
 #include "jit/front/invoke.h"
 #include "jit/front/sizes.h"
@@ -81,7 +83,9 @@ static const char *quick_objection(Parser *p, Method *method, uint32_t size)
     if (invoke_plan_of(p->front, method)->has_loops || recursion_depth(p, method))
         return "loops or recurses";
     const Profile *profile = method->profile;
-    if ((!profile || profile->invocations < LEAST_PROFILED_CALLS) && needs_profile(p->front, method))
+    bool is_profiled =
+        profile && (profile->invocations >= LEAST_PROFILED_CALLS || recall_career(method).tier);
+    if (!is_profiled && needs_profile(p->front, method))
         return "not profiled yet";
     return NULL;
 }
@@ -134,7 +138,7 @@ static const char *flag_objection(const Parser *p, Method *method, uint32_t size
         return is_hot ? "too large" : "too large for a call this rare";
     const Code *code = method->code;
     if (code && code->tier >= TIER_OPTIMISED && code->size > flags.InlineSmallCode &&
-        size > flags.MaxTrivialSize)
+        !p->front->call_tree->is_taught && size > flags.MaxTrivialSize)
         return "already compiled, and large";
     return NULL;
 }
@@ -143,9 +147,10 @@ static const char *optimised_objection(Parser *p, Method *method, uint32_t size)
 {
     if (recursion_depth(p, method) > flags.MaxRecursiveInlineLevel)
         return "recurses";
+    recall_profile(method);
     if (size <= flags.MaxTrivialSize && !method->profile && !needs_profile(p->front, method))
         return NULL;
-    return method->decoded ? flag_objection(p, method, size) : "never ran";
+    return method->decoded || recall_has_run(method) ? flag_objection(p, method, size) : "never ran";
 }
 
 static bool is_forced(const Method *method)
@@ -215,6 +220,7 @@ bool invoke_try_inlining(Parser *p, ParsedCall *call)
     uint32_t first_id = p->b->graph->node_count;
     tally_add(p->b->graph, GAIN_INLINED);
     compilation_use_body(p->front->compilation, method);
+    lessons_note_need(p->front->compilation->lessons, method->holder, p->b->block->frequency);
     invoke_inline(p, call);
     if (is_in_tree) {
         bool makes_result =

@@ -1,6 +1,7 @@
 #include "jit/front/profile_view.h"
 
 #include "base/map.h"
+#include "runtime/aot/names.h"
 
 /* The interpreter's profile keeps this weight beside the context profile, since profiling code runs only for
  * moments and may miss a whole phase of the program. Chosen, not measured. */
@@ -8,17 +9,18 @@
 
 ProfileView profile_view_within(ProfileView caller, uint32_t bci, Method *callee)
 {
+    /* Most of tier 1's compilations have no use for a context, and are spared naming the callee. */
+    if (caller.compilation->tier == TIER_QUICK && !caller.compilation->context_profile)
+        return (ProfileView){caller.compilation, callee, 0};
     return (ProfileView){caller.compilation, callee,
-                         hash_mix(hash_mix(caller.context, bci + 1), (uintptr_t)callee)};
+                         hash_mix(hash_mix(caller.context, bci + 1), aot_hash_of_method(callee))};
 }
 
-/* A new method may get the address of one that was unloaded, and so its keys. The instruction's opcode and
- * end are hashed in too, so that counts which are found by mistake at least have the right layout. */
+/* It is the same in every run. */
 static uintptr_t place_key(ProfileView profiles, uint32_t bci)
 {
     Instruction instruction = bytecode_read(method_bytecode(profiles.method), bci);
-    uint64_t place = hash_mix(profiles.context, bci + 1);
-    return hash_mix(place, (uint64_t)instruction.next << 8 | instruction.opcode) | 1;
+    return context_profile_key(hash_mix(profiles.context, bci + 1), profile_words_for(&instruction));
 }
 
 uint32_t profile_view_private_bci(ProfileView profiles, uint32_t bci)
@@ -67,18 +69,18 @@ float profile_view_branch_probability(ProfileView profiles, uint32_t bci)
     return MIN(MAX(share, 1e-6F), 1 - 1e-6F);
 }
 
-static void *counts_to_fill(ProfileView profiles, uint32_t bci, uint32_t word_count)
+static void *counts_to_fill(ProfileView profiles, uint32_t bci)
 {
     const Compilation *compilation = profiles.compilation;
     return context_profile_counts_to_fill(compilation->context_profile, compilation->method->version->space,
-                                          place_key(profiles, bci), word_count, compilation->is_probe);
+                                          place_key(profiles, bci), compilation->is_probe);
 }
 
-void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word, uint32_t word_count)
+void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word)
 {
     if (profiles.compilation->tier != TIER_PROFILING)
         return;
-    Node *counts = build_pointer(b, counts_to_fill(profiles, bci, word_count));
+    Node *counts = build_pointer(b, counts_to_fill(profiles, bci));
     IrAccess access = runtime_access(MEMORY_I32, word * sizeof(uint32_t));
     build_store(b, counts, NULL, access, build_with(b, IR_ADD, build_load(b, counts, NULL, access), 1));
 }
@@ -95,6 +97,6 @@ void profile_view_note_object(ProfileView profiles, Builder *b, uint32_t bci, No
 {
     if (profiles.compilation->tier != TIER_PROFILING)
         return;
-    Node *types = build_pointer(b, counts_to_fill(profiles, bci, 0));
+    Node *types = build_pointer(b, counts_to_fill(profiles, bci));
     build_native_call(b, IR_CALL_C, IR_VOID, note_object, NODES(types, object))->call.writes = ALIAS_RUNTIME;
 }

@@ -31,9 +31,9 @@ float profile_view_blend(float profiled, float in_context);
  * It is different for each inlined copy, so one copy's failure does not stop the others from speculating. */
 uint32_t profile_view_private_bci(ProfileView profiles, uint32_t bci);
 
-/* In profiling code, these count a pass through here in one of the instruction's `word_count` words, and note
+/* In profiling code, these count a pass through here in one of the instruction's words, and note
  * an object in its TypeProfile. In other code they build nothing. */
-void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word, uint32_t word_count);
+void profile_view_count(ProfileView profiles, Builder *b, uint32_t bci, uint32_t word);
 void profile_view_note_object(ProfileView profiles, Builder *b, uint32_t bci, Node *object);
 
 /* With fewer runs than this, a count of zero says little. Chosen, not measured. */

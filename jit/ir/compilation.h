@@ -48,6 +48,8 @@ struct Compilation {
     ContextProfile *context_profile; /* or NULL */
     FILE *report;                    /* for -XX:+PrintInlining, or NULL */
     struct Remarks *remarks;         /* for -XX:+ExplainJit, or NULL */
+    struct Lessons *lessons;         /* to be filled for the AOT cache, or NULL */
+    bool repeats_choices;            /* it inlines what the method's code did in training, if that is known */
     bool trusts_context_profile;     /* enough to speculate on it alone */
     bool may_defer; /* may end without code, and set is_deferred, to have tier 2 profile more copies */
     /* A check that fails after it was moved before a loop is taken to have failed in its old place. */

@@ -38,14 +38,20 @@ bool context_profile_is_settled(const ContextProfile *profile, uintptr_t key)
     return place && place->is_settled;
 }
 
+void context_profile_settle(ContextProfile *profile, uintptr_t key)
+{
+    place_at(profile, key)->is_settled = true;
+}
+
 static void *new_counts(Metaspace *space, uint32_t word_count)
 {
     return word_count ? metaspace_alloc(space, word_count * sizeof(uint32_t)) : profile_new_types(space);
 }
 
 void *context_profile_counts_to_fill(ContextProfile *profile, Metaspace *space, uintptr_t key,
-                                     uint32_t word_count, bool is_recount)
+                                     bool is_recount)
 {
+    uint32_t word_count = context_profile_words_of(key);
     ContextPlace *place = place_at(profile, key);
     if (!place) {
         place = METASPACE_ARRAY(space, ContextPlace, 1);
@@ -101,6 +107,13 @@ static Runs runs_of(const ContextPlace *place, const void *counts)
         runs.ways_taken += runs_of_way(place, counts, way) > 0;
     }
     return runs;
+}
+
+bool context_profile_was_reached(const ContextProfile *profile, uintptr_t key)
+{
+    const ContextPlace *place = place_at(profile, key);
+    return runs_of(place, place->counts).ways_taken ||
+           (!place->word_count && ((const TypeProfile *)place->counts)->nulls);
 }
 
 /* Word by word, so that a thread that is counting never sees a part of a class. */

@@ -7,8 +7,8 @@
  * Once the method is optimised, its places may be counted again from time to time. Such a recount goes into
  * counts of its own, which the compiler does not see unless they are adopted.
  *
- * Any thread may call these, while others count. All but the first three need a running thread, since they
- * touch classes that a safepoint may unload. None reaches a safepoint.
+ * Any thread may call these, while others count. Those that work on a recount need a running thread, since
+ * they touch classes that a safepoint may unload. None reaches a safepoint.
  */
 #pragma once
 #include "runtime/model/shared_map.h"
@@ -17,16 +17,31 @@ typedef struct ContextProfile {
     SharedMap places;
 } ContextProfile;
 
+/* A place's key ends in its profile_words_for, so whatever is found under a key has the right layout. */
+static inline uintptr_t context_profile_key(uint64_t hash, uint32_t word_count)
+{
+    return (hash | 1) << 16 | word_count;
+}
+
+static inline uint32_t context_profile_words_of(uintptr_t key)
+{
+    return (uint16_t)key;
+}
+
 /* NULL if no profiling code has had this place. */
 const void *context_profile_counts(const ContextProfile *profile, uintptr_t key);
 
 /* Whether the place's counts are so many, and were taken over so long, that a way which they lack is most
  * likely out of use, even if the interpreter once saw it. */
 bool context_profile_is_settled(const ContextProfile *profile, uintptr_t key);
+void context_profile_settle(ContextProfile *profile, uintptr_t key);
 
-/* Where profiling code is to count. A `word_count` of 0 asks for a TypeProfile. */
+/* Whether any of the place's counts is above zero. */
+bool context_profile_was_reached(const ContextProfile *profile, uintptr_t key);
+
+/* Where profiling code is to count. */
 void *context_profile_counts_to_fill(ContextProfile *profile, Metaspace *space, uintptr_t key,
-                                     uint32_t word_count, bool is_recount);
+                                     bool is_recount);
 
 void context_profile_begin_recount(ContextProfile *profile);
 

@@ -204,12 +204,27 @@ static void attach_probes(Decoded *decoded, Profile *profile, Probe *probes)
     fuse_all(decoded, ENTRY_PROFILED);
 }
 
+static void count_calls(Decoded *decoded)
+{
+    lock_stripe(&patch_locks, decoded);
+    if (decoded->entry == ENTRY_COLD)
+        fuse_all(decoded, ENTRY_PROFILED);
+    else if (decoded->entry == ENTRY_COUNTED)
+        atomic_store_explicit(&decoded->entry, ENTRY_PROFILED, memory_order_release);
+    unlock_stripe(&patch_locks, decoded);
+}
+
 void patch_for_profile(Decoded *decoded)
 {
     Method *method = decoded->header.method;
     Profile *profile = method->profile;
     if (!profile || decoded->probes)
         return;
+    if (profile->is_frozen) {
+        if (decoded->entry != ENTRY_PROFILED)
+            count_calls(decoded);
+        return;
+    }
     Probe *probes = method_alloc_metadata(method, decoded->cell_count * sizeof(Probe));
     lock_stripe(&patch_locks, decoded);
     if (!decoded->probes)

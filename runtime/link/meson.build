@@ -20,6 +20,7 @@ runtime_sources += files(
   'relation.c',
   'remembered_error.c',
   'resolve.c',
+  'resolve_ahead.c',
   'resolve_member.c',
   'select.c',
   'subtyping.c',

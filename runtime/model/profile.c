@@ -25,25 +25,31 @@ static bool profiles_types(Opcode opcode)
            opcode == OP_INSTANCEOF || opcode == OP_AASTORE;
 }
 
-static uint32_t words_for(const Instruction *instruction)
+uint32_t profile_words_for(const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    if (profiles_types(opcode))
-        return (sizeof(TypeProfile) + PROFILE_TYPE_WIDTH * sizeof(TypeRow)) / sizeof(uint32_t);
     if (opcode_has(opcode, OPF_SWITCHES))
         return instruction->case_count + 1;
     bool is_conditional = opcode_has(opcode, OPF_BRANCHES) && !opcode_has(opcode, OPF_STOPS);
     return is_conditional ? sizeof(BranchProfile) / sizeof(uint32_t) : 0;
 }
 
+uint32_t profile_site_words(const Profile *profile, uint32_t site)
+{
+    const ProfileSite *at = &profile->sites[site];
+    uint32_t end = site + 1 < profile->site_count ? at[1].offset : profile->word_count;
+    return profiles_types(method_bytecode(profile->method)->bytes[at->bci]) ? 0 : end - at->offset;
+}
+
 Profile *profile_new(Method *method)
 {
+    enum { TYPE_WORDS = (sizeof(TypeProfile) + PROFILE_TYPE_WIDTH * sizeof(TypeRow)) / sizeof(uint32_t) };
     const Bytecode *code = method_bytecode(method);
     VECTOR(ProfileSite) sites = {0};
     uint32_t word_count = 0;
     for (uint32_t bci = 0; bci < code->length;) {
         Instruction instruction = bytecode_read(code, bci);
-        uint32_t words = words_for(&instruction);
+        uint32_t words = profiles_types(instruction.opcode) ? TYPE_WORDS : profile_words_for(&instruction);
         if (words)
             VECTOR_PUSH(sites, {bci, word_count});
         word_count += words;
@@ -191,4 +197,14 @@ int64_t profile_failure_lapses_at(const Method *method, uint32_t bci, Failure fa
 {
     const NotedFailure *noted = find_failure(method, bci, failure);
     return noted ? noted->lapses_at : 0;
+}
+
+void profile_each_failure(const Method *method, void visit(uint32_t bci, Failure failure, void *context),
+                          void *context)
+{
+    const Failures *failures = atomic_load_explicit(&method->failures, memory_order_acquire);
+    if (!failures)
+        return;
+    SHARED_MAP_EACH (entry, failures->noted)
+        visit((uint32_t)((entry->key - 1) >> 8), (Failure)(entry->key - 1), context);
 }

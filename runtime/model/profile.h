@@ -49,8 +49,12 @@ typedef struct Profile {
     uint32_t invocations;
     uint32_t site_count;
     uint32_t word_count;
-    uint32_t inlined_size; /* of its graph with its hot callees, as a compilation last measured it; or 0 */
-    ProfileSite *sites;    /* by rising bci */
+    uint16_t inlined_size; /* of its graph with its hot callees, as a compilation last measured it; or 0 */
+    /* The AOT cache has its counts, so the interpreter adds only to `invocations`. A failed speculation ends
+     * that for good. */
+    _Atomic bool is_frozen;
+    _Atomic uint8_t recall; /* private to jit/aot */
+    ProfileSite *sites;     /* by rising bci */
     Method *method;
     struct Profile *next; /* in its metaspace */
     uint32_t words[];
@@ -61,6 +65,12 @@ Profile *profile_new(Method *method);
 
 /* The BranchProfile, TypeProfile or switch counts of the instruction at `bci`, or NULL if it has none. */
 void *profile_at(Profile *profile, uint32_t bci);
+
+/* How many words of counts a branch or a switch has. 0 for any other instruction, which has a TypeProfile if
+ * it has anything. */
+uint32_t profile_words_for(const Instruction *instruction);
+/* The same for one of the profile's sites. */
+uint32_t profile_site_words(const Profile *profile, uint32_t site);
 
 /* An empty TypeProfile of CONTEXT_TYPE_WIDTH, outside any Profile. Unloading clears its classes too. */
 TypeProfile *profile_new_types(Metaspace *space);
@@ -113,3 +123,6 @@ enum { FAILURE_RELAPSE_FACTOR = 8 };
  * failure. */
 void profile_note_failure(Method *method, uint32_t bci, Failure failure);
 int64_t profile_failure_lapses_at(const Method *method, uint32_t bci, Failure failure);
+/* Those that have lapsed too. */
+void profile_each_failure(const Method *method, void visit(uint32_t bci, Failure failure, void *context),
+                          void *context);

@@ -51,9 +51,20 @@ static void forget_scoped_values(Thread *thread)
         KNOWN_STORE(thread, thread->current, Thread_scopedValueBindings, NULL);
 }
 
+/* A compiler's thread runs no Java, and only wants to know that it has failed: see link/resolve_ahead.h. An
+ * OutOfMemoryError is never remembered as an entry's outcome. */
+static bool spare_the_compiler(Thread *thread)
+{
+    if (thread->compiling)
+        thread->exception = handle_get(spare_out_of_memory);
+    return thread->compiling;
+}
+
 /* Says whether it is the wanted exception that is pending. `text` may be NULL. */
 static bool throw_text(Thread *thread, KnownClass known, const char *text, bool wraps)
 {
+    if (spare_the_compiler(thread))
+        return false;
     HANDLE_SCOPE(thread);
     Object *earlier = exception_take(thread);
     if (++nested_throws > MOST_NESTED_THROWS && !spare_out_of_memory.root)
@@ -102,6 +113,8 @@ static void throw_spare(Thread *thread, Handle spare, KnownClass known)
  * spare. If making the new one runs out of memory too, that inner call goes straight to the spare. */
 void exception_throw_out_of_memory(Thread *thread, const char *message)
 {
+    if (spare_the_compiler(thread))
+        return;
     bool is_made = false;
     if (!thread->is_throwing_out_of_memory) {
         hooks.out_of_memory(thread, message);
