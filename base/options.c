@@ -9,8 +9,11 @@
 #include "base/release.h"
 #include "base/text.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 Options options;
 
@@ -105,10 +108,14 @@ static void set_overridable_properties(void)
     options_set_property("java.class.path", getenv("CLASSPATH") ?: "");
 }
 
-/* Programs read java.vm.version to learn the class library's version, so Kiln reports that one. */
+/* Programs read java.vm.version to learn the class library's version, so Kiln reports that one. A home of
+ * links may outlive an update of its JDK, so the file is the one beside the module image itself. */
 static const char *library_version(void)
 {
-    OWNED char *path = text_format("%s/release", options.java_home);
+    OWNED char *image = text_format("%s/lib/modules", options.java_home);
+    char target[PATH_MAX] = "";
+    bool is_link = readlink(image, target, sizeof target - 1) > 0 && *target == '/';
+    OWNED char *path = text_format("%s/../release", dirname(is_link ? target : image));
     OWNED char *release = text_read_file(path);
     char *line =
         release ? strstr(release, "JAVA_RUNTIME_VERSION=") ?: strstr(release, "JAVA_VERSION=") : NULL;
@@ -120,6 +127,7 @@ static void set_fixed_properties(void)
 {
     options_set_property("java.vm.name", VM_NAME);
     options_set_property("java.vm.vendor", "Kiln");
+    options_set_property("java.vendor.version", "Kiln-" KILN_VERSION);
     options_set_property("java.vm.version", library_version());
     options_set_property("java.vm.info", !flags.UseCompiler     ? "interpreted mode"
                                          : flags.UseInterpreter ? "mixed mode"

@@ -115,7 +115,8 @@ static uint64_t digest_of_sources(const char *installation, const char *stock)
 {
     return hash_contents(stock, ".") + hash_contents(stock, "bin") + hash_contents(stock, "lib") +
            hash_contents(stock, "release") + hash_contents(stock, "bin/java") +
-           hash_contents(installation, "tools/make-jdk");
+           hash_contents(installation, "tools/make-jdk") + hash_contents(installation, "tools/image-tool") +
+           hash_contents(installation, "tools/release");
 }
 
 static bool has_launcher(const char *folder)
@@ -169,13 +170,51 @@ static Path folder_for(const char *installation, const char *stock)
     return folder;
 }
 
+static bool find_java_on_path(Path *java)
+{
+    char *folders = strdup(getenv("PATH") ?: "");
+    bool found = false;
+    for (char *rest = folders, *folder; !found && (folder = strsep(&rest, ":"));) {
+        Path candidate = path_of("%s/java", *folder ? folder : ".");
+        found = access(candidate.text, X_OK) == 0 && realpath(candidate.text, java->text);
+    }
+    free(folders);
+    return found;
+}
+
+/* The JDK that a start script would use. */
+static Path jdk_of_environment(void)
+{
+    const char *named = getenv("JAVA_HOME");
+    Path java;
+    if (named && *named)
+        return absolute_path(named);
+    if (!find_java_on_path(&java))
+        errx(EXIT_FAILURE, "found no JDK: give --jdk FOLDER, set JAVA_HOME, or put java on the PATH");
+    return path_of("%s", dirname(dirname(java.text)));
+}
+
+/* A home of Kiln's stands for the JDK that its links lead to, as when JAVA_HOME is what --home printed. */
+static Path stock_under(Path jdk)
+{
+    Path target = {}, modules = {};
+    bool is_home =
+        readlink(path_of("%s/lib/server/libjvm.so", jdk.text).text, target.text, PATH_MAX - 1) > 0 &&
+        readlink(path_of("%s/lib/modules", jdk.text).text, modules.text, PATH_MAX - 1) > 0 &&
+        *modules.text == '/';
+    return is_home ? path_of("%s", dirname(dirname(modules.text))) : jdk;
+}
+
 const char *home_find(const char *stock)
 {
     static Path home;
     if (stock && !*stock)
         errx(EXIT_FAILURE, "--jdk needs the folder of a JDK");
     Path installation = find_installation();
-    Path folder = stock ? folder_for(installation.text, absolute_path(stock).text) : installation;
+    Path folder = installation;
+    if (stock || access(path_of("%s/jdk", installation.text).text, F_OK) != 0)
+        folder = folder_for(installation.text,
+                            stock_under(stock ? absolute_path(stock) : jdk_of_environment()).text);
     home = path_of("%s/jdk", folder.text);
     if (!has_launcher(folder.text))
         err(EXIT_FAILURE, "the installation is incomplete: %s/bin/java", home.text);

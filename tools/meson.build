@@ -38,12 +38,21 @@ custom_target(llvm_library, output: llvm_library, build_by_default: true,
     '-D_GNU_SOURCE', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(), '-isystem', llvm_headers],
   install: true, install_dir: installation / 'tools')
 
-# `kiln --jdk` runs make-jdk, which looks for libjvm.so beside itself.
-make_jdk = import('fs').copyfile('make-jdk', install: true, install_dir: installation / 'tools')
+# `kiln --jdk` runs make-jdk, which looks beside itself for libjvm.so and these. So does the plugin for jlink.
+fs = import('fs')
+beside = {'install': true, 'install_dir': installation / 'tools'}
+make_jdk = fs.copyfile('make-jdk', kwargs: beside)
+image_tool = fs.copyfile('image/image-tool', kwargs: beside)
+release = configure_file(input: 'release.in', output: 'release', configuration: {'VERSION': meson.project_version()}, kwargs: beside)
+custom_target(input: 'image/KilnPlugin.java', output: 'kiln-jlink.jar', kwargs: beside,
+  command: [find_program('image/build-plugin'), jdk_home, '@INPUT@', '@OUTPUT@'])
+# The packages are those whose code is in libjvm.so and in Kiln's LLVM.
+custom_target(output: 'licences', capture: true, kwargs: beside,
+  command: [find_program('gather-licences'), '--kiln', 'llvm-22-dev', 'libstdc++6', 'zlib1g-dev', 'libdeflate-dev'])
 
-# The stamp is a copy of `release`, by which tools/build notices an update whose files have old dates.
+# The stamp is a copy of the stock `release`, by which tools/build notices an update whose files have old dates.
 custom_target('jdk', output: 'jdk.stamp', build_by_default: true,
-  depends: make_jdk, depend_files: [jdk_home / 'release', jdk_home / 'bin/java'],
+  depends: [make_jdk, image_tool], depend_files: [release, jdk_home / 'release', jdk_home / 'bin/java'],
   command: ['sh', '-c', '"$0" "$@" && cp "$1/release" "$2/tools/jdk.stamp"',
     make_jdk, jdk_home, meson.project_build_root(), sanitizer_runtime])
 meson.add_install_script('sh', '-c', 'to=$MESON_INSTALL_DESTDIR_PREFIX/$1; "$to/tools/make-jdk" "$0" "$to"',

@@ -13,6 +13,7 @@
 #include "runtime/jdk/contract.h"
 #include "runtime/jdk/embedder.h"
 #include "runtime/jdk/signals.h"
+#include "runtime/jdk/system.h"
 #include "runtime/jni/agent.h"
 #include "runtime/jni/invocation.h"
 #include "runtime/link/load.h"
@@ -103,7 +104,8 @@ static bool start_core(Thread *thread)
            call_load_known_class(thread, KNOWN_Module) && describe_machine(thread) &&
            call_load_known_class(thread, KNOWN_Method) && call_load_known_class(thread, KNOWN_Finalizer) &&
            run_static(thread, UPCALL_System_initPhase1) && exception_start(thread) &&
-           backtrace_start(thread) && signals_start(thread) && start_method_handles(thread);
+           system_name_vendor(thread) && backtrace_start(thread) && signals_start(thread) &&
+           start_method_handles(thread);
 }
 
 /* Phase 2 builds the module graph. It reports its own failures. */

@@ -79,6 +79,22 @@ static bool put_property(Thread *thread, Handle properties, const char *key, con
     return !thread->exception;
 }
 
+bool system_name_vendor(Thread *thread)
+{
+    HANDLE_SCOPE(thread);
+    const char *version = options_property("java.vendor.version");
+    Handle properties = handle_new(thread, KNOWN_REF(known_classes[KNOWN_System]->mirror, System_props));
+    if (!put_property(thread, properties, "java.vendor", options_property("java.vm.vendor")) ||
+        !put_property(thread, properties, "java.vendor.version", version))
+        return false;
+    /* -version prints the field, and not the property. */
+    const Class *class = known_classes[KNOWN_VersionProps];
+    Object *string = class ? system_string(thread, version) : NULL;
+    if (string)
+        KNOWN_STORE(thread, class->mirror, VersionProps_VENDOR_VERSION, string);
+    return !thread->exception;
+}
+
 JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties)
 {
     JVM_ENTRY(env);

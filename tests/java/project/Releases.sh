@@ -13,7 +13,7 @@ other=$PWD/cache/kiln-jdk25/lib/jvm
 touch "$other"/{bin/{java,javac},lib/{modules,server/libjvm.so}}
 echo 'JAVA_VERSION="25.0.1"' > "$other/release"
 mkdir -p build/{tools,meson-info}
-cp "$BUILD"/tools/{kiln,make-jdk} build/tools && ln -s "$BUILD/jdk" build && echo '[]' | tee build/meson-info/intro-{tests,buildoptions}.json
+cp "$BUILD"/tools/{kiln,make-jdk,release} build/tools && ln -s "$BUILD/jdk" build && echo '[]' | tee build/meson-info/intro-{tests,buildoptions}.json
 BUILD=$PWD/build
 export XDG_CACHE_HOME=$PWD/cache
 script() { printf '%s\n' '# stock: no' '# modes: quick compiled' "$2" 'grep "JAVA_VERSION=\"$RELEASE" "$JAVA_HOME/release"' > "tests/java/area/$1.sh"; }

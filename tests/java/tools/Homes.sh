@@ -10,7 +10,7 @@ export CLASSPATH=$here/classes
 
 # An installation of this test's own, so that the build gets no homes.
 mkdir -p installation/tools
-cp "$BUILD"/tools/{kiln,kiln-bench,kiln-tune,libjvm.so,make-jdk} installation/tools
+cp "$BUILD"/tools/{kiln,kiln-bench,kiln-tune,libjvm.so,make-jdk,image-tool,release} installation/tools
 PATH=$here/installation/tools:$PATH
 image='my image [1] $x'
 "$STOCK_HOME/bin/jlink" --add-modules java.base --output "$image"
@@ -55,8 +55,13 @@ ln -sfn "$STOCK_HOME" current
 # Some builds have no release file.
 mv "$image/release" .
 kiln --jdk "$image" Where
-[[ ! -L $home/release ]]
+grep '^JAVA_VERSION="17\.' "$home/release"
 mv release "$image"
+
+# An installation with no JDK of its own takes JAVA_HOME's, or else the PATH's. A home of Kiln's stands for its JDK.
+mkdir commands && ln -s "../$image/bin/java" commands
+[[ $(JAVA_HOME=$image kiln --home) == "$home" && $(JAVA_HOME=$home kiln --home) == "$home" ]]
+[[ $(JAVA_HOME='' PATH=commands:$PATH kiln --home) == "$home" && $(kiln --jdk "$home" --home) == "$home" ]]
 
 # A home that was damaged, or whose installation was moved, serves again.
 rm -r "$home/bin"
@@ -73,6 +78,7 @@ refused() {
     [[ $(wc -l < err) == 1 && $(< err) == *"$1"* && ! -s out && $(ls installation/homes) == "$before" ]]
 }
 mkdir -p conda/lib/jvm/bin && cp "$image"/release conda/lib/jvm && cp "$image"/bin/java conda/lib/jvm/bin
+refused 'found no JDK' env -u JAVA_HOME PATH=installation/tools kiln Where
 refused 'needs the folder' kiln --jdk
 refused 'needs the folder' kiln --jdk '' Where
 refused 'no such folder' kiln --jdk mistyped Where
