@@ -24,6 +24,7 @@ classfile_library = static_library('classfile', files(
   'type_check_frames.c',
   'type_check_instructions.c',
   'type_check_members.c',
+  'type_check_questions.c',
   'type_check_types.c',
   'variables.c',
   'verifier.c',

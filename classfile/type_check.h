@@ -140,13 +140,16 @@ CheckedType type_check_intern(TypeChecker *checker, const char *text, size_t len
 CheckedType type_check_descriptor_type(TypeChecker *checker, const char *text);
 CheckedType type_check_class_entry_type(const TypeChecker *checker, uint32_t index);
 const CheckedSignature *type_check_signature(TypeChecker *checker, uint32_t descriptor_index);
-Class *type_check_load(TypeChecker *checker, CheckedType type);
 bool type_check_is_assignable_slowly(TypeChecker *checker, CheckedType from, CheckedType to);
 
 static inline bool type_check_is_assignable(TypeChecker *checker, CheckedType from, CheckedType to)
 {
     return from == to || type_check_is_assignable_slowly(checker, from, to);
 }
+
+/* type_check_questions.c: all that depends on other classes. */
+bool type_check_is_superclass(const TypeChecker *checker, CheckedType type);
+bool type_check_ask(TypeChecker *checker, VerifierQuestion question);
 
 /* type_check_frames.c */
 DeclaredFrame type_check_entry_frame(TypeChecker *checker);

@@ -3,25 +3,18 @@
 
 #include "base/release.h"
 
-static bool is_superclass(const TypeChecker *checker, CheckedType type)
-{
-    const VerifierHost *host = checker->host;
-    for (const Class *super = host->super_of(host->class); super; super = host->super_of(super))
-        if (host->name_of(super) == checked_name(type))
-            return true;
-    return false;
-}
-
 /* A protected member of a superclass in another package may be used only through this class's instances. */
 static void check_protected(TypeChecker *checker, MemberRef member, CheckedType receiver, const char *fault)
 {
     CheckedType named = type_check_class_entry_type(checker, member.class_index);
-    if (receiver == checker->self || !is_superclass(checker, named))
+    if (receiver == checker->self || !type_check_is_superclass(checker, named))
         return;
-    const VerifierHost *host = checker->host;
     const Symbol *name = constant_symbol(checker->file, member.name_index);
-    if (!host->is_protected_from(host->class, type_check_load(checker, named), name,
-                                 constant_symbol(checker->file, member.descriptor_index)))
+    VerifierQuestion question = {.kind = QUESTION_PROTECTED,
+                                 .subject = name,
+                                 .target = checked_name(named),
+                                 .descriptor = constant_symbol(checker->file, member.descriptor_index)};
+    if (!type_check_ask(checker, question))
         return;
     if (named == checker->object && checked_is_array(receiver) && name == SYMBOL("clone"))
         return;

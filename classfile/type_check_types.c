@@ -57,36 +57,11 @@ const CheckedSignature *type_check_signature(TypeChecker *checker, uint32_t desc
     return checker->signatures[descriptor_index] = signature;
 }
 
-Class *type_check_load(TypeChecker *checker, CheckedType type)
-{
-    Class *class = type == checker->self ? checker->host->class : map_get(&checker->classes, type);
-    if (class)
-        return class;
-    class = checker->host->load(checker->host->context, checked_name(type));
-    if (!class) {
-        checker->verdict = VERDICT_LOAD_FAILED;
-        longjmp(checker->failure, 1);
-    }
-    map_put(&checker->classes, type, class);
-    return class;
-}
-
-/* Any object passes for any interface; invokeinterface checks it when it runs. */
 static bool is_assignable_to_class(TypeChecker *checker, CheckedType from, CheckedType to)
 {
-    if (to == checker->object)
-        return true;
-    const VerifierHost *host = checker->host;
-    const Class *target = type_check_load(checker, to);
-    if (checked_is_array(from))
-        return checked_name(to) == SYMBOL("java/lang/Cloneable") ||
-               checked_name(to) == SYMBOL("java/io/Serializable");
-    if (host->is_interface(target))
-        return true;
-    const Class *class = type_check_load(checker, from);
-    while (class && class != target)
-        class = host->super_of(class);
-    return class != NULL;
+    return to == checker->object || type_check_ask(checker, (VerifierQuestion){.kind = QUESTION_ASSIGNABLE,
+                                                                               .subject = checked_name(from),
+                                                                               .target = checked_name(to)});
 }
 
 static bool is_assignable_to_array(TypeChecker *checker, const char *from, const char *to)

@@ -4,6 +4,23 @@
 
 typedef struct Class Class;
 
+typedef enum QuestionKind : uint8_t {
+    /* Whether `subject`, a class or an array, is assignable to the class `target`. */
+    QUESTION_ASSIGNABLE,
+    /* Whether the member of `target`, a superclass, is protected from this class. `subject` is its name. */
+    QUESTION_PROTECTED,
+    QUESTION_KIND_COUNT,
+} QuestionKind;
+
+/* A verdict follows from the class file, the class's name, its superclasses' names and the answers to the
+ * verifier's questions. Classes are loaded only to answer those. */
+typedef struct VerifierQuestion {
+    QuestionKind kind;
+    bool answer;
+    const Symbol *subject, *target;
+    const Symbol *descriptor; /* of the member, or NULL */
+} VerifierQuestion;
+
 /* What the verifier asks about other classes. It asks as little as the stock JVM does, since a class that
  * it loads needlessly may be missing. */
 typedef struct VerifierHost {
@@ -21,6 +38,10 @@ typedef struct VerifierHost {
      * run-time package of `accessor`. */
     bool (*is_protected_from)(const Class *accessor, const Class *named, const Symbol *name,
                               const Symbol *descriptor);
+
+    /* Is told each question once it has its answer, and as often as it arises. The symbols last until the
+     * verification ends. May be NULL. */
+    void (*overhear)(void *context, const VerifierQuestion *question);
 } VerifierHost;
 
 typedef enum Verdict : uint8_t {
@@ -34,3 +55,8 @@ typedef enum Verdict : uint8_t {
 
 /* For the three errors `*message` names the class, method and offset, and the caller frees it. */
 Verdict verifier_check(const ClassFile *file, const VerifierHost *host, char **message);
+
+/* Asks an earlier verification's questions again, in order, for as long as they get the same answers. So far
+ * verifier_check would load the same classes. Gives VERDICT_VALID if all do, VERDICT_VERIFY_ERROR if one does
+ * not, or VERDICT_LOAD_FAILED. */
+Verdict verifier_ask_again(const VerifierHost *host, const VerifierQuestion *questions, size_t count);

@@ -3,10 +3,14 @@
 #include "jit/broker/broker.h"
 #include "runtime/aot/names.h"
 #include "runtime/aot/roster.h"
+#include "runtime/link/verdict.h"
 
+// clang-format off
 const AotPart *const aot_parts[] = {
     &aot_roster_part,
     &aot_names_part,
     &jit_profiles_part,
+    &verdict_part,
     NULL,
 };
+// clang-format on

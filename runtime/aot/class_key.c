@@ -15,12 +15,17 @@ AotKey aot_key_of_class_file(const uint8_t *bytes, size_t size)
     return (AotKey){{hash_mix(0, offset), offset, size, aot_checksum(bytes, size)}};
 }
 
+void aot_class_set_key(ClassVersion *version, AotKey key)
+{
+    AotClass *made = METASPACE_ARRAY(version->space, AotClass, 1);
+    made->key = key;
+    AotClass *none = NULL;
+    atomic_compare_exchange_strong(&version->aot, &none, made);
+}
+
 AotClass *aot_class_of(ClassVersion *version)
 {
-    AotClass *known = version->aot;
-    if (known)
-        return known;
-    AotClass *made = METASPACE_ARRAY(version->space, AotClass, 1);
-    made->key = aot_key_of_class_file(version->file->bytes, version->file->length);
-    return atomic_compare_exchange_strong(&version->aot, &known, made) ? made : known;
+    if (!version->aot)
+        aot_class_set_key(version, aot_key_of_class_file(version->file->bytes, version->file->length));
+    return version->aot;
 }

@@ -19,6 +19,9 @@ AotKey aot_key_of_class_file(const uint8_t *bytes, size_t size);
 
 AotClass *aot_class_of(ClassVersion *version);
 
+/* Saves making the key again, for a caller that has it from aot_key_of_class_file. */
+void aot_class_set_key(ClassVersion *version, AotKey key);
+
 static inline AotKey aot_class_key(ClassVersion *version)
 {
     return aot_class_of(version)->key;

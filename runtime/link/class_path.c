@@ -34,7 +34,9 @@ static bool is_a(const Object *object, KnownClass known)
 /* Invariant 4. */
 static bool is_observed(void)
 {
-    return transform_has_agent || tracepoint_is_on(TRACE_CLASS_LOADED) || !is_stock(KNOWN_ClassLoader) ||
+    enum { WATCHERS = 1 << TRACER_AGENTS | 1 << TRACER_RECORDER | 1 << TRACER_RECORDER_CONSTANTS };
+    return transform_has_agent || tracepoint_tracers[TRACE_CLASS_LOADED] & WATCHERS ||
+           !is_stock(KNOWN_ClassLoader) ||
            (library_release <= 21 && KNOWN_REF(known_classes[KNOWN_System]->mirror, System_security));
 }
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "gc/heap.h"
+#include "runtime/aot/class_key.h"
 #include "runtime/link/boot_path.h"
 #include "runtime/link/derive.h"
 #include "runtime/link/dictionary.h"
@@ -17,6 +18,7 @@
 #include "runtime/link/mirror.h"
 #include "runtime/link/supertypes.h"
 #include "runtime/link/transform.h"
+#include "runtime/link/verdict.h"
 #include "runtime/object/allocate.h"
 #include "runtime/object/call.h"
 #include "runtime/object/exception.h"
@@ -59,7 +61,8 @@ static void throw_parse_error(Thread *thread, ParseError error)
     free(error.message);
 }
 
-const ClassFile *define_parse(Thread *thread, const Definition *definition, Arena *arena)
+/* Sets `*key` if it has asked the AOT cache about the bytes. */
+static const ClassFile *parse(Thread *thread, const Definition *definition, Arena *arena, const AotKey **key)
 {
     Metaspace *space = definition->loader->space;
     ParseOptions how = {
@@ -74,9 +77,16 @@ const ClassFile *define_parse(Thread *thread, const Definition *definition, Aren
     if (!definition->bytes_are_permanent)
         bytes = arena_copy(arena, bytes, definition->length);
 
+    if (!how.is_trusted && !how.relaxes_names && !definition->is_hidden && verdict_may_exist()) {
+        AotKey *made = ARENA_NEW(arena, AotKey);
+        *made = aot_key_of_class_file(bytes, definition->length);
+        *key = made;
+        how.is_trusted = verdict_vouches_for_format(*made);
+    }
+
     /* A class of the module image is not expected to be refused. So it is parsed straight into its loader's
      * metaspace, and needs no arena of its own. */
-    bool is_sure = definition->bytes_are_permanent && how.is_trusted && how.is_permanent;
+    bool is_sure = definition->bytes_are_permanent && is_trusted(definition) && how.is_permanent;
     Arena *home = is_sure ? metaspace_borrow(space) : arena;
     ParseError error;
     const ClassFile *file = class_file_parse(home, bytes, definition->length, &how, &error);
@@ -85,6 +95,12 @@ const ClassFile *define_parse(Thread *thread, const Definition *definition, Aren
     if (!file)
         throw_parse_error(thread, error);
     return file;
+}
+
+const ClassFile *define_parse(Thread *thread, const Definition *definition, Arena *arena)
+{
+    const AotKey *key = NULL;
+    return parse(thread, definition, arena, &key);
 }
 
 static bool check_name(Thread *thread, const Definition *definition, const Symbol *name)
@@ -183,7 +199,8 @@ static Class *derive_named(Thread *thread, Definition *definition, const ClassFi
 static Class *derive(Thread *thread, Definition *definition, Arena *transformed)
 {
     SCRATCH_ARENA(arena);
-    const ClassFile *file = define_parse(thread, definition, &arena);
+    const AotKey *key = NULL;
+    const ClassFile *file = parse(thread, definition, &arena, &key);
     if (!file)
         return NULL;
     bool is_renamed = definition->is_hidden && definition->name;
@@ -196,6 +213,8 @@ static Class *derive(Thread *thread, Definition *definition, Arena *transformed)
         symbol_release(name);
     if (!class || class->file != file)
         class_file_release(file);
+    else if (key)
+        aot_class_set_key(&class->first_version, *key);
     return class;
 }
 

@@ -28,6 +28,8 @@ runtime_sources += files(
   'transform.c',
   'unload.c',
   'unsafe_stores.c',
+  'verdict.c',
+  'verdict_entry.c',
   'verify.c',
   'vtable.c',
 )

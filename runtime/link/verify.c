@@ -6,6 +6,7 @@
 #include "classfile/verifier.h"
 #include "runtime/link/load.h"
 #include "runtime/link/select.h"
+#include "runtime/link/verdict.h"
 #include "runtime/model/version.h"
 #include "runtime/object/exception.h"
 #include "runtime/thread/local_frame.h"
@@ -15,6 +16,7 @@
 typedef struct Verification {
     Thread *thread;
     Class *class;
+    VerdictNotes notes;
 } Verification;
 
 static Class *load(void *context, const Symbol *name)
@@ -44,13 +46,27 @@ static bool is_protected_from(const Class *accessor, const Class *named, const S
     return method && method->access & ACC_PROTECTED && !class_same_package(accessor, method->holder);
 }
 
+static void overhear(void *context, const VerifierQuestion *question)
+{
+    Verification *verification = context;
+    verdict_note(&verification->notes, question);
+}
+
 static Verdict check_types(Thread *thread, const ClassVersion *version, char **message)
 {
     Class *class = version->class;
-    Verification verification = {thread, class};
-    VerifierHost host = {&verification,    class, load, super_of, name_of, class_is_interface,
-                         is_protected_from};
-    return verifier_check(version->file, &host, message);
+    Verification verification = {.thread = thread, .class = class};
+    VerifierHost host = {&verification,     class, load, super_of, name_of, class_is_interface,
+                         is_protected_from, NULL};
+    Verdict verdict;
+    if (verdict_recall(version, &host, &verdict))
+        return verdict;
+    if (!verdict_is_wanted(version))
+        return verifier_check(version->file, &host, message);
+    host.overhear = overhear;
+    verdict = verifier_check(version->file, &host, message);
+    verdict_end_notes(&verification.notes, class, verdict);
+    return verdict;
 }
 
 typedef enum InferenceResult : uint8_t {

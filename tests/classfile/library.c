@@ -97,6 +97,6 @@ static bool is_protected_from(const Class *accessor, const Class *named, const S
 Verdict library_verify(const ClassFile *file, char **message)
 {
     Class class = {file, file->super_class ? load(NULL, constant_class_name(file, file->super_class)) : NULL};
-    VerifierHost host = {NULL, &class, load, super_of, name_of, is_interface, is_protected_from};
+    VerifierHost host = {NULL, &class, load, super_of, name_of, is_interface, is_protected_from, NULL};
     return verifier_check(file, &host, message);
 }

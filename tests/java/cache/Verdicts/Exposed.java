@@ -1,0 +1,5 @@
+package pen;
+
+public class Exposed {
+    public void touch() {}
+}

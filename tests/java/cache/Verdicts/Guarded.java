@@ -1,0 +1,7 @@
+package pen;
+
+public class Guarded {
+    protected void touch() {}
+
+    public void greet() {}
+}
