@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include "base/block_pool.h"
+#include "base/arena_pool.h"
 #include "base/c_heap.h"
 #include "base/lock_stripes.h"
 #include "base/os.h"
@@ -117,6 +117,11 @@ void arena_trim_unused(void)
     }
     block_pool_trim(&pool);
     malloc_trim(0);
+}
+
+BlockPool *arena_pool(void)
+{
+    return &pool;
 }
 
 ArenaPoolUsage arena_pool_usage(void)

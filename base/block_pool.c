@@ -83,6 +83,26 @@ static void uncommit(size_t from, size_t to, void *context)
 void block_pool_trim(BlockPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    extents_each(&pool->free, uncommit, pool);
+    if (!pool->is_prefaulting)
+        extents_each(&pool->free, uncommit, pool);
     pthread_mutex_unlock(&pool->lock);
+}
+
+/* One system call commits it all, since each would have to wait for the faults that are under way. */
+void block_pool_prefault(BlockPool *pool, size_t size)
+{
+    ASSERT(size <= pool->size);
+    pthread_mutex_lock(&pool->lock);
+    size_t from = align_up(pool->high_water, pool->granule);
+    size_t to = align_up(size, pool->granule);
+    bool is_committed = from < to && os_commit(pool->start + from, to - from);
+    for (size_t at = from; is_committed && at < to; at += pool->granule) {
+        pool->committed += pool->is_committed[at / pool->granule] ? 0 : pool->granule;
+        pool->is_committed[at / pool->granule] = true;
+    }
+    pool->is_prefaulting = true;
+    pthread_mutex_unlock(&pool->lock);
+    if (is_committed)
+        os_touch(pool->start + from, to - from);
+    pool->is_prefaulting = false;
 }

@@ -14,6 +14,7 @@ typedef struct BlockPool {
     size_t size;
     size_t granule;
     bool populates; /* a granule's pages are asked for at once, which costs half of a fault for each */
+    _Atomic bool is_prefaulting; /* which holds off trimming; set under the lock */
 
     pthread_mutex_t lock; /* guards what follows; the last two may be read without it */
     Extents free;
@@ -35,3 +36,7 @@ static inline bool block_pool_contains(const BlockPool *pool, const void *addres
 void *block_pool_take(BlockPool *pool, size_t size);
 void block_pool_give(BlockPool *pool, void *block, size_t size);
 void block_pool_trim(BlockPool *pool);
+
+/* Commits the pool's first `size` bytes, and faults in the part that is new. For a thread with time to spare.
+ * One thread calls at a time. */
+void block_pool_prefault(BlockPool *pool, size_t size);

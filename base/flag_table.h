@@ -173,7 +173,6 @@
     X(AOTResolveAhead, BOOL, true, 0, 1, "Resolve ahead of their use the constants that the training run resolved") \
     X(AOTCompileAhead, BOOL, true, 0, 1, "Compile ahead of their use the methods that were hot in training") \
     X(AOTVerdicts, BOOL, true, 0, 1, "Keep the verifier's verdicts in the AOT cache, and use them") \
-    X(AOTInflatedClasses, BOOL, true, 0, 1, "Keep the inflated class files of jars in the AOT cache, and use them") \
     X(AOTPrefault, BOOL, true, 0, 1, "Bring in at the start the memory that the training run needed") \
     X(AOTCode, BOOL, true, 0, 1, "Keep machine code in the AOT cache, and use it")
 

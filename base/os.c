@@ -96,6 +96,13 @@ void os_populate(void *address, size_t size)
     (void)madvise(address, size, MADV_POPULATE_WRITE);
 }
 
+/* Each page gets a write that changes nothing. */
+__attribute__((disable_sanitizer_instrumentation)) void os_touch(void *address, size_t size)
+{
+    for (char *page = address; page < (char *)address + size; page += OS_PAGE_SIZE)
+        __sync_val_compare_and_swap(page, 0, 0);
+}
+
 /* The kernel copies the mask in before it looks at the operation, which is none that exists. Unlike the calls
  * that are meant for reading memory, no sandbox forbids this one. */
 bool os_is_readable(const void *address)

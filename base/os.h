@@ -17,6 +17,9 @@ bool os_commit_executable(void *address, size_t size);
 bool os_uncommit(void *address, size_t size);
 /* Brings committed pages in at once, if the kernel can. */
 void os_populate(void *address, size_t size);
+/* The same by a fault for each page, which is slower, but lets other threads map memory meanwhile. They may
+ * be writing there too. */
+void os_touch(void *address, size_t size);
 /* Gives committed memory back but leaves it usable: it reads as zero. */
 void os_discard(void *address, size_t size);
 /* How much of the pages that a range touches is in memory. Where it is not all mapped, some may be missed. */

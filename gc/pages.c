@@ -52,10 +52,12 @@ static struct {
     _Atomic size_t committed;
     _Atomic uint32_t bell;
     _Atomic bool prefers_small;
+    _Atomic size_t expected; /* chunks: see pages_expect */
 
     pthread_mutex_t lock; /* for the rest; never held through a fault */
     PageCosts costs;
     size_t frontier;     /* the chunk that the heap is likely to grow into next */
+    size_t peak;         /* the furthest that it has been */
     size_t lowest_small; /* no chunk below it is BACKING_SMALL */
     bool has_thread;
 } pages = {.lock = PTHREAD_MUTEX_INITIALIZER, .lowest_small = SIZE_MAX};
@@ -84,9 +86,17 @@ static bool commit_to(size_t size)
     return true;
 }
 
+/* Of the chunks from `index` on, how many to have ready because they are expected to be needed. */
+static size_t expected_ahead(size_t index)
+{
+    size_t expected = pages.expected;
+    return expected > index ? MIN(expected - index, (size_t)MOST_AHEAD) : 0;
+}
+
 bool pages_commit(size_t size)
 {
-    size_t step = align_down(size / COMMIT_DIVISOR, HUGE_PAGE_SIZE);
+    size_t step = MAX(align_down(size / COMMIT_DIVISOR, HUGE_PAGE_SIZE),
+                      2 * expected_ahead(size / HUGE_PAGE_SIZE) * HUGE_PAGE_SIZE);
     return size + step / 2 <= pages.committed || commit_to(size + step) || commit_to(size);
 }
 
@@ -122,12 +132,10 @@ static char *chunk_address(size_t index)
     return regions.start + index * HUGE_PAGE_SIZE;
 }
 
-/* Another thread may be writing there, so each page gets a write that changes nothing. */
-__attribute__((disable_sanitizer_instrumentation)) static int64_t time_touching(char *from, size_t size)
+static int64_t time_touching(char *from, size_t size)
 {
     int64_t start = os_thread_cpu_nanos();
-    for (char *page = from; page < from + size; page += OS_PAGE_SIZE)
-        __sync_val_compare_and_swap(page, 0, 0);
+    os_touch(from, size);
     return os_thread_cpu_nanos() - start;
 }
 
@@ -140,6 +148,7 @@ static bool change_backing(size_t index, Backing from, Backing to)
 static size_t end_of_ahead(void)
 {
     size_t count = pages_wanted_ahead(&pages.costs, pages.frontier * HUGE_PAGE_SIZE, pages.processors);
+    count = MAX(count, expected_ahead(pages.frontier));
     return MIN(pages.frontier + count, pages.committed / HUGE_PAGE_SIZE);
 }
 
@@ -241,6 +250,7 @@ static void note_backed(size_t index, Backing backing, int64_t nanos)
         pages_record_cost(&pages.costs, backing == BACKING_FINAL, nanos);
     pages.prefers_small = pages.costs.small_chunks_left > 0;
     pages.frontier = MAX(pages.frontier, index + 1);
+    pages.peak = MAX(pages.peak, pages.frontier);
     if (backing == BACKING_SMALL)
         pages.lowest_small = MIN(pages.lowest_small, index);
     bool has_work = !flags.AlwaysPreTouch && (backing == BACKING_SMALL || end_of_ahead() > pages.frontier);
@@ -287,6 +297,23 @@ void pages_prepare(const char *from, const char *to)
             next_timed = index + TIMED_STRIDE;
 }
 
+size_t pages_peak(void)
+{
+    pthread_mutex_lock(&pages.lock);
+    size_t size = pages.peak * HUGE_PAGE_SIZE;
+    pthread_mutex_unlock(&pages.lock);
+    return size;
+}
+
+void pages_expect(size_t size)
+{
+    if (pages.processors < 2 || !flags.UseTransparentHugePages || flags.AlwaysPreTouch)
+        return;
+    pages.expected = size / HUGE_PAGE_SIZE;
+    if (pages_commit(0))
+        note_backed(0, BACKING_FINAL, 0);
+}
+
 bool pages_are_ahead(const char *address)
 {
     return pages.chunks[chunk_index(address)] == BACKING_AHEAD;
@@ -294,6 +321,7 @@ bool pages_are_ahead(const char *address)
 
 void pages_discard_ahead(const char *from)
 {
+    pages.expected = 0;
     for (size_t index = chunk_index(from); index < pages.committed / HUGE_PAGE_SIZE; index++)
         if (change_backing(index, BACKING_AHEAD, BACKING_NONE))
             os_discard(chunk_address(index), HUGE_PAGE_SIZE);

@@ -24,6 +24,13 @@ bool pages_commit(size_t size);
 
 /* Comes before the first write to [from, to), which is committed. Changes no byte. */
 void pages_prepare(const char *from, const char *to);
+/* The most of the heap that has been backed. */
+size_t pages_peak(void);
+/* Says that the heap is likely to grow to `size`, as it did in an earlier run. Until then, or until it
+ * shrinks, the background thread keeps a few pages ahead even if they are quick. Comes before the first
+ * allocation. */
+void pages_expect(size_t size);
+
 /* Whether the page at `address` has been faulted in ahead of need, and not prepared since. */
 bool pages_are_ahead(const char *address);
 /* Gives back all such pages from `from` on, where no region can be taken meanwhile. */

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'class_key.c',
   'file.c',
+  'footprint.c',
   'input.c',
   'key.c',
   'names.c',

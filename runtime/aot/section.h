@@ -15,7 +15,6 @@ enum : uint8_t {
     X(CLASSES, "list of classes", 0) \
     X(PROFILES, "profiles", 0) \
     X(VERDICTS, "verdicts", 0) \
-    X(INFLATED, "inflated classes", AOT_STREAMED) \
     X(FOOTPRINT, "footprint", 0) \
     X(CODE, "machine code", AOT_STREAMED | AOT_NATIVE)
 // clang-format on

@@ -94,9 +94,24 @@ START_TEST(trimming_returns_all_granules_but_those_in_use)
 }
 END_TEST
 
+START_TEST(prefaulting_brings_in_new_pages_and_leaves_blocks_alone)
+{
+    block_pool_init(&pool, os_reserve(NULL, POOL_SIZE, OS_PAGE_SIZE), POOL_SIZE, GRANULE, false);
+    os_prefer_small_pages(pool.start, POOL_SIZE);
+    char *earlier = memset(block_pool_take(&pool, GRANULE), 1, GRANULE);
+    block_pool_prefault(&pool, MB);
+    ck_assert_uint_eq(pool.committed, MB);
+    ck_assert_uint_eq(os_resident_size(pool.start, POOL_SIZE), MB);
+    ck_assert_ptr_null(memchr(earlier, 0, GRANULE));
+    ck_assert_ptr_null(memchr(block_pool_take(&pool, MB), 1, MB));
+    ck_assert_uint_eq(pool.committed, MB + GRANULE);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, extents_give_the_lowest_fit_after_any_history);
     tcase_add_test(tests, small_freed_blocks_serve_a_large_one_and_are_zeroed);
     tcase_add_test(tests, trimming_returns_all_granules_but_those_in_use);
+    tcase_add_test(tests, prefaulting_brings_in_new_pages_and_leaves_blocks_alone);
 }

@@ -12,6 +12,7 @@
 #include "tests/gc/toy.h"
 
 #include <malloc.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
@@ -484,6 +485,17 @@ START_TEST(pages_are_faulted_ahead_only_if_slow_and_with_a_processor_to_do_it)
 }
 END_TEST
 
+START_TEST(an_expected_heap_is_faulted_ahead_and_no_more_of_it)
+{
+    ck_assert_pstr_eq(toy_start(256 * MB), NULL);
+    pages_expect(3 * HUGE_PAGE_SIZE);
+    /* The background thread takes the lowest page last. */
+    while (os_processor_count() > 1 && !pages_are_ahead(regions.start + HUGE_PAGE_SIZE))
+        sched_yield();
+    ck_assert(!pages_are_ahead(regions.start + 3 * HUGE_PAGE_SIZE));
+}
+END_TEST
+
 START_TEST(eden_leaves_resident_regions_to_the_next_pause)
 {
     ck_assert_pstr_eq(toy_start(256 * MB), NULL);
@@ -616,6 +628,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, pauses_pass_while_a_huge_array_is_zeroed_and_leave_it_new);
     tcase_add_test(tests, an_array_that_is_being_zeroed_does_not_exhaust_the_heap_for_another);
     tcase_add_test(tests, pages_are_faulted_ahead_only_if_slow_and_with_a_processor_to_do_it);
+    tcase_add_test(tests, an_expected_heap_is_faulted_ahead_and_no_more_of_it);
     tcase_add_test(tests, eden_leaves_resident_regions_to_the_next_pause);
     tcase_add_test(tests, a_cycle_that_lags_puts_stops_in_eden);
     tcase_add_test(tests, slow_huge_pages_give_way_to_small_ones_unless_those_are_slow_too);
