@@ -16,22 +16,41 @@
 
 enum { FILE_MODE = S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH };
 
-/* NULL if it must not be replaced: a rename would put a plain file in the place of /dev/null. */
-static char *find_target(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return errno == ENOENT ? text_copy(path) : NULL;
-    if (S_ISREG(status.st_mode))
-        return realpath(path, NULL);
-    errno = S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
-    return NULL;
-}
-
 static char *folder_of(const char *target)
 {
     OWNED char *copy = text_copy(target);
     return text_copy(dirname(copy));
+}
+
+/* In a sticky folder, such as /tmp, only an owner may replace a file. */
+static bool is_guarded(const char *target, uid_t owner)
+{
+    OWNED char *folder = folder_of(target);
+    struct stat status;
+    uid_t user = geteuid();
+    return user != 0 && user != owner && stat(folder, &status) == 0 && status.st_mode & S_ISVTX &&
+           user != status.st_uid;
+}
+
+static char *refuse(int error)
+{
+    errno = error;
+    return NULL;
+}
+
+/* NULL if a rename would fail, or would do harm: it would put a plain file in the place of /dev/null. */
+static char *find_target(const char *path)
+{
+    struct statx status;
+    if (statx(AT_FDCWD, path, 0, STATX_TYPE | STATX_UID, &status) != 0)
+        return errno == ENOENT && *path && path[strlen(path) - 1] != '/' ? text_copy(path) : NULL;
+    if (!S_ISREG(status.stx_mode))
+        return refuse(S_ISDIR(status.stx_mode) ? EISDIR : ENOTSUP);
+    /* As when a container is given the one file, and not its folder. */
+    if (status.stx_attributes & STATX_ATTR_MOUNT_ROOT)
+        return refuse(EBUSY);
+    OWNED char *target = realpath(path, NULL);
+    return !target ? NULL : is_guarded(target, status.stx_uid) ? refuse(EPERM) : text_copy(target);
 }
 
 /* Processes in two containers may share a folder and an id, so the time is in it too. */

@@ -93,6 +93,7 @@ START_TEST(trial_leaves_no_trace_and_refuses_what_is_no_file)
     ck_assert(atomic_file_can_write("file") && atomic_file_can_write("other"));
     ck_assert(holds("file", OLD) && count_files() == 1);
     ck_assert(!atomic_file_can_write("absent/file") && errno == ENOENT);
+    ck_assert(!atomic_file_can_write("absent/") && !atomic_file_can_write(""));
     ck_assert(!atomic_file_can_write(".") && errno == EISDIR);
     ck_assert(mkfifo("pipe", 0600) == 0 && !atomic_file_write("pipe", NEW, 1));
 }
