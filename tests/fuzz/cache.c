@@ -62,7 +62,7 @@ static void read_bytes(const uint8_t *bytes, size_t size)
 static void mend_section(uint8_t *file, size_t size, AotSectionHeader *section)
 {
     size_t index_size = (size_t)section->row_count * sizeof(AotIndexRow), data = section->offset + index_size;
-    if (data > size)
+    if (data > size || section->offset < sizeof(AotHeader))
         return;
     for (size_t at = section->offset; at < data; at += sizeof(AotIndexRow)) {
         AotIndexRow row;

@@ -1,5 +1,42 @@
 #include "tests/fuzz/cache_entries.h"
 
-void cache_entry_decode(AotSection, const uint8_t *, size_t)
+#include "jit/aot/record.h"
+#include "runtime/link/verdict_entry.h"
+
+static void decode_profiles(AotReader entry)
 {
+    const ClassRecord *class = record_open(entry);
+    if (!class)
+        return;
+    for (RecordedSet set = 0; set < SET_COUNT; set++)
+        for (uint32_t index = 0; index < UINT16_MAX; index += index / 4 + 1)
+            record_set_has(class, set, index);
+    for (uint32_t index = 0; index <= class->method_count; index++) {
+        MethodRecord method;
+        if (!record_find_method(class, index, &method))
+            continue;
+        for (AotReader *part = method.parts; part < method.parts + PART_COUNT; part++) {
+            REQUIRE(part->has_failed || (entry.at <= part->at && part->end <= entry.end));
+            while (aot_reader_left(part) && record_read_count(part))
+                record_read_hash(part);
+        }
+    }
+}
+
+static void decode_verdict(AotReader entry)
+{
+    VerdictEntry verdict = {0};
+    if (verdict_entry_read(&verdict, entry))
+        VECTOR_EACH (name, verdict.superclasses)
+            REQUIRE(*name + strlen(*name) < (const char *)entry.end);
+    verdict_entry_release(&verdict);
+}
+
+void cache_entry_decode(AotSection section, const uint8_t *bytes, size_t size)
+{
+    AotReader entry = aot_reader_of(bytes, size);
+    if (section == AOT_PROFILES)
+        decode_profiles(entry);
+    else if (section == AOT_VERDICTS)
+        decode_verdict(entry);
 }
