@@ -9,6 +9,7 @@
 #include "jit/front/front.h"
 #include "jit/ir/compiler_command.h"
 #include "jit/ir/print.h"
+#include "jit/ir/transcript.h"
 #include "jit/ir/verify.h"
 #include "jit/llvm/llvm.h"
 #include "jit/lower/lower.h"
@@ -211,11 +212,11 @@ static bool parse_once(Compilation *compilation, CallTree *call_tree)
         end_pass(compilation, PHASE_PARSE);
         explain(compilation, AFTER_PARSING);
         renumber(compilation);
-        if (call_tree_revise(call_tree))
+        if (!transcript_is_replay(compilation) && call_tree_revise(call_tree))
             return false;
         compilation->is_deferred = compilation->may_defer && call_tree_wants_deeper_profile(call_tree);
     }
-    if (!compilation->is_deferred && !compilation->is_rehearsal)
+    if (!compilation->is_deferred && !compilation->is_rehearsal && !transcript_is_replay(compilation))
         report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, "", inlining);
     return true;
 }
@@ -241,6 +242,8 @@ static Backend *choose_back_end(Compilation *compilation)
 {
     if (compilation->tier != TIER_LLVM)
         return quick_compile;
+    if (transcript_is_replay(compilation))
+        return llvm_reuse;
     if (llvm_is_within_budget(compilation->graph))
         return llvm_compile;
     tally_add(compilation->graph, GAIN_SPARED_LLVM);
@@ -273,7 +276,7 @@ static Product generate(Compilation *compilation)
 
 static Outcome install(Compilation *compilation, Product product, int64_t began)
 {
-    if (compilation->is_deferred)
+    if (compilation->is_deferred || (transcript_is_replay(compilation) && !product.code))
         return OUTCOME_DEFERRED;
     explain(compilation, AFTER_BACK_END);
     if (compilation->is_rehearsal) {
@@ -286,6 +289,9 @@ static Outcome install(Compilation *compilation, Product product, int64_t began)
         report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci, remark, NULL);
         return compilation->lacks_room ? OUTCOME_NO_ROOM : OUTCOME_FAILED;
     }
+    if (transcript_is_replay(compilation))
+        report(compilation->method, compilation->id, compilation->tier, compilation->osr_bci,
+               "from the AOT cache", NULL);
     struct Totals *own = &totals[compilation->tier];
     own->methods++;
     own->bytecode_bytes += method_bytecode(compilation->method)->length + compilation->inlined_bytes;

@@ -11,6 +11,7 @@
 #include "base/map.h"
 #include "base/os.h"
 #include "jit/aot/recall.h"
+#include "jit/broker/reuse.h"
 #include "jit/broker/tiering.h"
 #include "runtime/frame/compiled.h"
 #include "runtime/frame/continuation.h"
@@ -46,6 +47,8 @@ enum {
 /* LLVM is asked once its code would have saved its cost, or this share of it while a processor is idle. Even
  * then it is not free: H2 and Rhino run a tenth slower beside it. */
 #define OPPORTUNISTIC_PAYBACK 0.1F
+/* A run that trains an AOT cache compiles for many runs, so it asks after this share of the usual heat. */
+#define TRAINING_PAYBACK 0.1F
 /* What all code together must stand to save before LLVM is loaded, in units of heat. */
 #define LLVM_LOADING_COST 120.0F
 /* A run that is over by then never loads LLVM. */
@@ -78,6 +81,8 @@ float tiering_crowding_factor(void)
 static float heat_to_pay_for_llvm(const Method *method)
 {
     const Tiering *tiering = method->tiering;
+    if (reuse_is_first_training())
+        return TRAINING_PAYBACK * tiering->llvm_cost / tiering->llvm_gain;
     if (foresight_expects_llvm(method) &&
         (tiering->llvm_gain >= EARLY_GAIN || os_uptime_nanos() >= EXPECTED_RUN_NANOS))
         return EXPECTED_PAYBACK * tiering->llvm_cost / tiering->llvm_gain;
@@ -140,6 +145,9 @@ static bool serves_calls(const Code *code)
 
 static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lock_count)
 {
+    /* Every request for optimised code starts with a try of the cache's. This one goes no further. */
+    if (code->tier == TIER_OPTIMISED && reuse_is_due(code->method, bci))
+        tiering_request(thread, (Request){code->method, TIER_OPTIMISED, bci, .osr_lock_count = lock_count});
     if (code->osr_bci == bci && tiering_reprofile_if_due(thread, code))
         return;
     Request request = {.method = code->method,

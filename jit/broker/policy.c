@@ -9,6 +9,7 @@
 #include "jit/aot/recall.h"
 #include "jit/broker/broker.h"
 #include "jit/broker/compile.h"
+#include "jit/broker/reuse.h"
 #include "jit/broker/tiering.h"
 #include "jit/explain/explain.h"
 #include "jit/ir/compiler_command.h"
@@ -229,6 +230,13 @@ static uint32_t exits_allowed(const Code *code, bool is_expected)
     return code->osr_bci != NOT_OSR ? 1 : allowed;
 }
 
+static void give_up(Code *code)
+{
+    if (code->state == CODE_IN_USE)
+        reuse_forget(code);
+    code_retire(code);
+}
+
 void jit_on_exit(Code *code, bool is_expected)
 {
     uint32_t *count = is_expected ? &code->expected_exits : &code->failed_speculations;
@@ -242,7 +250,7 @@ void jit_on_exit(Code *code, bool is_expected)
     if (code->tier == TIER_LLVM && code->state == CODE_RETIRED && *count > allowed)
         code_abandon(code);
     else if (++*count > allowed)
-        code_retire(code);
+        give_up(code);
 }
 
 /* Old recompilations are forgotten by halves. Otherwise a server that reloads classes now and then would wait
@@ -344,6 +352,9 @@ static void compile(Thread *thread, Request request)
     if (request.is_probe)
         context_profile_begin_recount(compilation.context_profile);
     foresight_prepare(&compilation, request);
+    Transcript transcript = {};
+    if (reuse_wants_transcript(&compilation))
+        compilation.transcript = &transcript;
     Outcome outcome = compile_method(&compilation);
     if (outcome == OUTCOME_INSTALLED)
         foresight_note_installed(&compilation, request);
@@ -362,11 +373,17 @@ static void compile(Thread *thread, Request request)
     case OUTCOME_OUTDATED: note_recompilation(tiering, request.tier); break;
     default: tiering->has_failed[request.tier] = true;
     }
+    if (compilation.transcript)
+        reuse_keep(&compilation, outcome);
 }
 
 void tiering_compile(Thread *thread, Request request)
 {
     Tier present = tiering_present_tier(request.method, request.osr_bci);
+    if (request.tier >= TIER_OPTIMISED && present < TIER_LLVM && !request.is_rehearsal &&
+        reuse_is_possible(request.method, request.osr_bci) &&
+        reuse_try(thread, request.method, request.osr_bci, request.osr_lock_count))
+        return;
     if (request.is_rehearsal || (request.is_probe ? present > request.tier : present < request.tier))
         compile(thread, request);
 }

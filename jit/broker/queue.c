@@ -243,6 +243,20 @@ static void add(Queue *queue, Request request)
     mutex_condition_signal(&queue->has_work);
 }
 
+static void add_thread_if_needed(Queue *queue)
+{
+    if (queue->threads < queue->most_threads && queue->length >= queue->threads * queue->backlog_per_thread &&
+        registry_start_internal_thread(queue->thread_name, COMPILER_STACK_SIZE, serve, queue))
+        queue->threads++;
+}
+
+void tiering_start_watching(Thread *thread)
+{
+    mutex_lock(thread, &llvm_queue.lock);
+    add_thread_if_needed(&llvm_queue);
+    mutex_unlock(&llvm_queue.lock);
+}
+
 void tiering_submit(Thread *thread, Request request)
 {
     Queue *queue = request.tier == TIER_LLVM ? &llvm_queue : &quick_queue;
@@ -251,10 +265,7 @@ void tiering_submit(Thread *thread, Request request)
     if (*is_queued && !waits)
         return;
     mutex_lock(thread, &queue->lock);
-    if (queue->threads < queue->most_threads && queue->length >= queue->threads * queue->backlog_per_thread) {
-        if (registry_start_internal_thread(queue->thread_name, COMPILER_STACK_SIZE, serve, queue))
-            queue->threads++;
-    }
+    add_thread_if_needed(queue);
     if (queue->threads && !*is_queued)
         add(queue, request);
     while (*is_queued && waits)

@@ -49,6 +49,10 @@ typedef struct Tiering {
     bool is_taught;                    /* its optimised code rests on the training run's context profile */
     uint8_t foreseen_losses;           /* how often such code has been given up */
 
+    /* For reuse.c: the heat at which cached code is tried again, and a bit for each entry whose code is to be
+     * ordinary from now on. */
+    uint32_t reuse_heat, entries_done;
+
     uint8_t recompilations[TIER_LLVM + 1]; /* by tier: code that was given up, or never installed */
     int64_t last_recompilation_at;
     bool has_failed[TIER_LLVM + 1];
@@ -171,6 +175,9 @@ void tiering_start_queues(void);
 /* Has the request served by a compiler's thread, unless a like one is waiting. Under -Xbatch it waits for
  * that. */
 void tiering_submit(Thread *thread, Request request);
+
+/* Sees that there is a thread to watch tier 4 code, though LLVM has not been asked for any. */
+void tiering_start_watching(Thread *thread);
 
 /* Whether LLVM would take no time from the program, as far as its last compilations have shown. */
 bool tiering_has_idle_processor(void);

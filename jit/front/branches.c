@@ -82,9 +82,11 @@ static bool is_one_sided(const Parser *p, BranchProfile counts, uint32_t least)
  */
 static bool speculate_on_branch(Parser *p, Node *condition, uint32_t bci)
 {
-    const BranchProfile *profiled = profile_view_method_counts(p->profiles, bci),
-                        *in_context = profile_view_context_counts(p->profiles, bci);
-    if (!profiled || condition->op == IR_CONSTANT || parser_has_failed(p, FAILURE_UNREACHED))
+    if (condition->op == IR_CONSTANT)
+        return false;
+    PlaceCounts place = profile_view_counts(p->profiles, bci, sizeof(BranchProfile) / sizeof(uint32_t));
+    const BranchProfile *profiled = place.of_method, *in_context = place.in_context;
+    if (!profiled || parser_has_failed(p, FAILURE_UNREACHED))
         return false;
     BranchProfile counts = *profiled;
     bool is_private = !is_one_sided(p, counts, LEAST_PROFILED);
@@ -238,9 +240,8 @@ void parse_switch(Parser *p)
         parser_jump_to(p, constant_switch_target(p, key->op == IR_CONSTANT ? key->bits : INT64_MAX));
         return;
     }
-    Arms arms = {.indexes.arena = b->graph->arena,
-                 .counts = profile_view_method_counts(p->profiles, p->instruction.bci),
-                 .in_context = profile_view_context_counts(p->profiles, p->instruction.bci)};
+    PlaceCounts place = profile_view_counts(p->profiles, p->instruction.bci, p->instruction.case_count + 1);
+    Arms arms = {.indexes.arena = b->graph->arena, .counts = place.of_method, .in_context = place.in_context};
     const SwitchTable *table = sort_cases(p, &arms);
     float total = 0;
     VECTOR_EACH (arm, arms.list)

@@ -141,10 +141,10 @@ static void drop_rare_cases(const Parser *p, Cases *cases)
 static Node *build_case_test(Builder *b, const Case *tested, Node *class, const Method *method)
 {
     if (tested->class_count > 1 && method_call_kind(method) == CALL_VIRTUAL)
-        return build_with(b, IR_EQUAL, look_up_virtual_method(b, class, method), (intptr_t)tested->target);
+        return build_is_pointer(b, look_up_virtual_method(b, class, method), tested->target);
     Node *test = build_int(b, 0);
     for (uint32_t i = 0; i < tested->class_count; i++)
-        test = build_binary(b, IR_OR, test, build_with(b, IR_EQUAL, class, (intptr_t)tested->classes[i]));
+        test = build_binary(b, IR_OR, test, build_is_pointer(b, class, tested->classes[i]));
     return test;
 }
 

@@ -38,7 +38,7 @@ Node *parser_fold_field(Parser *p, Node *base, const Field *field)
     if (!is_final && !is_stable && !is_target)
         return NULL;
     Node *constant = trust_read_field(compilation, base, field);
-    if (!is_final && node_is_constant(constant, 0))
+    if (!constant || (!is_final && node_is_constant(constant, 0)))
         return NULL;
 
     uintptr_t dimensions = strspn(field->descriptor->text, "[");

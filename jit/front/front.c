@@ -6,6 +6,7 @@
 #include "jit/aot/recall.h"
 #include "jit/front/invoke.h"
 #include "jit/ir/clean.h"
+#include "jit/ir/transcript.h"
 
 Plan *invoke_plan_of(Front *front, Method *method)
 {
@@ -23,7 +24,8 @@ static Parser parser_new(Front *front, ProfileView profiles, uint32_t entry_bci)
 {
     Method *method = profiles.method;
     Plan *plan = entry_bci ? NULL : invoke_plan_of(front, method);
-    if (!plan || (plan->has_loops && front->compilation->context_profile))
+    if (!plan || (plan->has_loops &&
+                  transcript_flag(front->compilation, ASK_COUNTS, front->compilation->context_profile)))
         plan = plan_method(&front->compilation->arena, profiles, entry_bci);
     const Bytecode *code = plan->flow->code;
     front->compilation->has_scoped_access |= (method->traits & METHOD_SCOPED) != 0;
@@ -165,6 +167,7 @@ void front_build(Compilation *compilation, CallTree *call_tree)
                    .plans.arena = arena,
                    .stable_dimensions.arena = arena,
                    .stored_objects.arena = arena};
+    transcript_begin_parse(compilation);
     if (compilation->tier != TIER_QUICK)
         call_tree_begin_parse(call_tree, compilation);
     if (compilation->lessons)

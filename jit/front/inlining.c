@@ -9,6 +9,7 @@
 #include "jit/front/vector_api.h"
 #include "jit/ir/compiler_command.h"
 #include "jit/ir/remarks.h"
+#include "jit/ir/transcript.h"
 #include "runtime/link/message.h"
 
 #include <stdio.h>
@@ -137,8 +138,9 @@ static const char *flag_objection(const Parser *p, Method *method, uint32_t size
     if (size > (uint32_t)(is_hot ? flags.FreqInlineSize : flags.MaxInlineSize))
         return is_hot ? "too large" : "too large for a call this rare";
     const Code *code = method->code;
-    if (code && code->tier >= TIER_OPTIMISED && code->size > flags.InlineSmallCode &&
-        !p->front->call_tree->is_taught && size > flags.MaxTrivialSize)
+    bool is_large = code && code->tier >= TIER_OPTIMISED && code->size > flags.InlineSmallCode &&
+                    !p->front->call_tree->is_taught;
+    if (size > flags.MaxTrivialSize && transcript_flag(p->front->compilation, ASK_CALLEE, is_large))
         return "already compiled, and large";
     return NULL;
 }
@@ -148,9 +150,13 @@ static const char *optimised_objection(Parser *p, Method *method, uint32_t size)
     if (recursion_depth(p, method) > flags.MaxRecursiveInlineLevel)
         return "recurses";
     recall_profile(method);
-    if (size <= flags.MaxTrivialSize && !method->profile && !needs_profile(p->front, method))
+    Compilation *compilation = p->front->compilation;
+    if (size <= flags.MaxTrivialSize && !transcript_flag(compilation, ASK_CALLEE, method->profile) &&
+        !needs_profile(p->front, method))
         return NULL;
-    return method->decoded || recall_has_run(method) ? flag_objection(p, method, size) : "never ran";
+    return transcript_flag(compilation, ASK_CALLEE, method->decoded || recall_has_run(method))
+               ? flag_objection(p, method, size)
+               : "never ran";
 }
 
 static bool is_forced(const Method *method)
@@ -210,9 +216,12 @@ bool invoke_try_inlining(Parser *p, ParsedCall *call)
     Method *method = call->method;
     CallTree *tree = p->front->call_tree;
     const char *objection = objection_to(p, method);
-    bool is_in_tree = !objection && must_pay(p, method);
+    bool is_chosen = !objection && must_pay(p, method);
+    bool is_in_tree = is_chosen && !transcript_is_replay(p->front->compilation);
     if (is_in_tree)
         objection = call_tree_enter(tree, candidate_for(p, call));
+    if (is_chosen && transcript_flag(p->front->compilation, ASK_INLINING, objection))
+        objection = objection ?: "was not inlined in training";
     invoke_report_inlining(p, method, objection ? objection : "inlined");
     if (objection)
         return false;

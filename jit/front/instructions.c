@@ -1,5 +1,7 @@
 /* Sorts the instructions by kind, and translates those that touch only the frame. */
+#include "classfile/class_file.h"
 #include "jit/front/parser.h"
+#include "jit/ir/privacy.h"
 #include "runtime/object/exception.h"
 
 static IrType type_of_letter(char letter)
@@ -64,10 +66,14 @@ static void parse_pool_constant(Parser *p)
 {
     BasicType type;
     Slot value;
-    if (pool_constant(p->method->version, p->instruction.index, &type, &value))
-        parser_push(p, parser_constant_of_slot(p, type, value));
-    else
+    const ClassVersion *version = p->method->version;
+    if (!pool_constant(version, p->instruction.index, &type, &value)) {
         parser_deoptimize(p, FAILURE_UNRESOLVED);
+        return;
+    }
+    if (type != TYPE_OBJECT && constant_tag(version->file, p->instruction.index) == CONSTANT_DYNAMIC)
+        privacy_note_data(p->front->compilation);
+    parser_push(p, parser_constant_of_slot(p, type, value));
 }
 
 static void throw_division_by_zero(Thread *thread)

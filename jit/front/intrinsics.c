@@ -118,7 +118,7 @@ bool invoke_intrinsify_virtual(Parser *p, ParsedCall *call)
         MEMORY_I64, offsetof(Class, vtable) + (size_t)call->method->dispatch_index * sizeof(Method *));
     Node *target = build_load(b, build_unary(b, IR_CLASS_OF, IR_I64, call->arguments[0]), NULL, entry);
     Join done = {0}, elsewhere = {0};
-    join_if(b, &elsewhere, build_not(b, build_with(b, IR_EQUAL, target, (intptr_t)call->method)), 0.6F, NULL);
+    join_if(b, &elsewhere, build_not(b, build_is_pointer(b, target, call->method)), 0.6F, NULL);
     if (b->block)
         peek_hash(b, call->arguments[0], &done);
     join_add(b, &elsewhere, NULL);

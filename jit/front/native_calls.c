@@ -98,7 +98,7 @@ static void speculate_bound_to(Parser *p, const NativeBinding *binding, const vo
     IrAccess access = runtime_access(MEMORY_I64, offsetof(NativeBinding, function));
     access.order = ORDER_OPAQUE;
     Node *bound = build_load(b, build_pointer(b, binding), NULL, access);
-    invoke_speculate(p, build_with(b, IR_EQUAL, bound, (intptr_t)function));
+    invoke_speculate(p, build_is_pointer(b, bound, function));
 }
 
 /* `arguments` are those of an entry, and become those of the function. */

@@ -44,8 +44,8 @@ void parse_array_load(Parser *p, BasicType element)
 /* bastore keeps one bit for a boolean[]. */
 static Node *narrow_byte(Builder *b, Node *array, Node *value)
 {
-    Node *holds_booleans = build_with(b, IR_EQUAL, build_unary(b, IR_CLASS_OF, IR_I64, array),
-                                      (intptr_t)known_primitive_arrays[TYPE_BOOLEAN]);
+    Node *holds_booleans =
+        build_is_pointer(b, build_unary(b, IR_CLASS_OF, IR_I64, array), known_primitive_arrays[TYPE_BOOLEAN]);
     if (value->stamp.min >= 0 && value->stamp.max <= 1)
         return value;
     Node *mask = build_select(b, holds_booleans, build_int(b, 1), build_int(b, -1));

@@ -1,6 +1,7 @@
 #include "jit/front/profile_view.h"
 
 #include "base/map.h"
+#include "jit/ir/transcript.h"
 #include "runtime/aot/names.h"
 
 /* The interpreter's profile keeps this weight beside the context profile, since profiling code runs only for
@@ -40,10 +41,21 @@ const void *profile_view_context_counts(ProfileView profiles, uint32_t bci)
     return context_profile ? context_profile_counts(context_profile, place_key(profiles, bci)) : NULL;
 }
 
+PlaceCounts profile_view_counts(ProfileView profiles, uint32_t bci, uint32_t word_count)
+{
+    const void *of_method =
+        transcript_counts(profiles.compilation, profile_view_method_counts(profiles, bci), word_count);
+    return (PlaceCounts){
+        of_method,
+        transcript_counts(profiles.compilation, profile_view_context_counts(profiles, bci), word_count)};
+}
+
 bool profile_view_is_settled(ProfileView profiles, uint32_t bci)
 {
     const ContextProfile *context_profile = profiles.compilation->context_profile;
-    return context_profile && context_profile_is_settled(context_profile, place_key(profiles, bci));
+    return transcript_flag(profiles.compilation, ASK_SETTLED,
+                           context_profile &&
+                               context_profile_is_settled(context_profile, place_key(profiles, bci)));
 }
 
 float profile_view_blend(float profiled, float in_context)
@@ -66,6 +78,7 @@ float profile_view_branch_probability(ProfileView profiles, uint32_t bci)
         share = in_context->taken && in_context->not_taken
                     ? share_taken(in_context)
                     : profile_view_blend(share, share_taken(in_context));
+    share = transcript_float(profiles.compilation, ASK_PROBABILITY, share);
     return MIN(MAX(share, 1e-6F), 1 - 1e-6F);
 }
 

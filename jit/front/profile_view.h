@@ -14,9 +14,17 @@ typedef struct ProfileView {
 /* Of a method that is inlined at `bci`. */
 ProfileView profile_view_within(ProfileView caller, uint32_t bci, Method *callee);
 
-/* The interpreter's counts for the instruction, and those of profiling code. Either may be NULL. */
+/* The interpreter's counts for the instruction, and those of profiling code. Either may be NULL. The caller
+ * transcribes what it makes of them: see ir/transcript.h. */
 const void *profile_view_method_counts(ProfileView profiles, uint32_t bci);
 const void *profile_view_context_counts(ProfileView profiles, uint32_t bci);
+
+typedef struct PlaceCounts {
+    const void *of_method, *in_context;
+} PlaceCounts;
+
+/* Both, transcribed, for a branch or a switch. */
+PlaceCounts profile_view_counts(ProfileView profiles, uint32_t bci, uint32_t word_count);
 
 /* See context_profile_is_settled. */
 bool profile_view_is_settled(ProfileView profiles, uint32_t bci);

@@ -1,5 +1,8 @@
 #include "jit/front/receivers.h"
 
+#include "jit/ir/transcript.h"
+#include "runtime/aot/names.h"
+
 static Receivers sort_rows(const TypeProfile *types, uint32_t width, Stamp stamp)
 {
     if (!types)
@@ -18,14 +21,6 @@ static Receivers sort_rows(const TypeProfile *types, uint32_t width, Stamp stamp
     }
     receivers.others = (float)types->others;
     receivers.has_nulls = types->nulls > 0;
-    return receivers;
-}
-
-static Receivers read_profile(Parser *p, const TypeProfile *types, uint32_t width, Stamp stamp)
-{
-    Receivers receivers = sort_rows(types, width, stamp);
-    for (uint32_t i = 0; i < receivers.count; i++)
-        compilation_hold_class(p->front->compilation, receivers.seen[i].class);
     return receivers;
 }
 
@@ -48,12 +43,13 @@ static uint32_t private_bci(const Parser *p)
     return profile_view_private_bci(p->profiles, p->instruction.bci);
 }
 
-Receivers receivers_of(Parser *p, Node *object)
+static Receivers read_profiles(Parser *p, Node *object)
 {
     uint32_t bci = p->instruction.bci;
     Receivers receivers =
-        read_profile(p, profile_view_method_counts(p->profiles, bci), PROFILE_TYPE_WIDTH, object->stamp);
-    receivers.may_speculate = !parser_has_failed(p, FAILURE_RECEIVER);
+        sort_rows(profile_view_method_counts(p->profiles, bci), PROFILE_TYPE_WIDTH, object->stamp);
+    receivers.may_speculate =
+        !compilation_heeds_failure(p->front->compilation, p->method, bci, FAILURE_RECEIVER);
     if (receivers.may_speculate && receivers.count == 1 && receivers.others == 0)
         return receivers;
 
@@ -62,18 +58,70 @@ Receivers receivers_of(Parser *p, Node *object)
     receivers.is_unwatched = !in_context;
     if (!in_context || total_of(in_context) < LEAST_IN_CONTEXT)
         return receivers;
-    Receivers here = read_profile(p, in_context, CONTEXT_TYPE_WIDTH, object->stamp);
+    Receivers here = sort_rows(in_context, CONTEXT_TYPE_WIDTH, object->stamp);
     here.has_nulls |= receivers.has_nulls;
     here.is_private = true;
     here.may_speculate = p->front->compilation->trusts_context_profile &&
                          total_of(in_context) >= AMPLE_IN_CONTEXT &&
-                         !compilation_has_failed(p->front->compilation, p->front->compilation->method,
-                                                 private_bci(p), FAILURE_RECEIVER);
+                         !compilation_heeds_failure(p->front->compilation, p->front->compilation->method,
+                                                    private_bci(p), FAILURE_RECEIVER);
     /* If the context profile allows no speculation, the classes that it lacks would need a virtual call. A
      * speculation on the one or two classes that all callers have seen is better than that. */
     return !here.may_speculate && receivers.may_speculate && receivers.others == 0 && receivers.count <= 2
                ? receivers
                : here;
+}
+
+/* A class of this run for a name in the transcript, other than those in `taken`. It is such as a profile
+ * could hold. */
+static Class *find_receiver(const Parser *p, AotName name, Stamp stamp, const Receiver *taken, uint32_t count)
+{
+    Class *class;
+    for (uint32_t skipped = 0; (class = aot_find_class(name, p->method->holder->loader, skipped));
+         skipped++) {
+        bool is_possible = class_is_array(class) || (class->state >= CLASS_LINKED &&
+                                                     !(class->access & (ACC_ABSTRACT | ACC_INTERFACE)));
+        for (uint32_t i = 0; i < count; i++)
+            is_possible &= taken[i].class != class;
+        if (is_possible && (!stamp.class || class_is_subtype(class, stamp.class)))
+            break;
+    }
+    return class;
+}
+
+static Receivers transcribe(const Parser *p, Receivers receivers, Stamp stamp)
+{
+    Compilation *compilation = p->front->compilation;
+    uint64_t count = transcript_number(compilation, ASK_RECEIVERS, receivers.count);
+    receivers.count = (uint32_t)MIN(count, COUNT_OF(receivers.seen));
+    for (uint32_t i = 0; i < receivers.count; i++) {
+        Receiver *receiver = &receivers.seen[i];
+        AotName name =
+            transcript_number(compilation, ASK_RECEIVERS,
+                              transcript_is_replay(compilation) ? 0 : aot_name_of_class(receiver->class));
+        receiver->count = transcript_float(compilation, ASK_RECEIVERS, receiver->count);
+        if (transcript_is_replay(compilation) &&
+            !(receiver->class = find_receiver(p, name, stamp, receivers.seen, i))) {
+            compilation->failure = compilation->failure ?: "a class that it met in training is missing";
+            return (Receivers){0};
+        }
+    }
+    receivers.others = transcript_float(compilation, ASK_RECEIVERS, receivers.others);
+    bool *findings[] = {&receivers.has_nulls, &receivers.may_speculate, &receivers.is_private};
+    for (size_t i = 0; i < COUNT_OF(findings); i++)
+        *findings[i] = transcript_flag(compilation, ASK_RECEIVERS, *findings[i]);
+    return receivers;
+}
+
+Receivers receivers_of(Parser *p, Node *object)
+{
+    Compilation *compilation = p->front->compilation;
+    Receivers receivers = read_profiles(p, object);
+    if (compilation->transcript)
+        receivers = transcribe(p, receivers, object->stamp);
+    for (uint32_t i = 0; i < receivers.count; i++)
+        compilation_hold_class(compilation, receivers.seen[i].class);
+    return receivers;
 }
 
 Node *receivers_speculate(Parser *p, const Receivers *receivers, Node *condition)
@@ -90,8 +138,7 @@ Node *receivers_speculate(Parser *p, const Receivers *receivers, Node *condition
 Node *receivers_speculate_on_first(Parser *p, const Receivers *receivers, Node *object)
 {
     Class *class = receivers->seen[0].class;
-    Node *is_that =
-        build_with(p->b, IR_EQUAL, build_unary(p->b, IR_CLASS_OF, IR_I64, object), (intptr_t)class);
+    Node *is_that = build_is_pointer(p->b, build_unary(p->b, IR_CLASS_OF, IR_I64, object), class);
     return parser_refine_in_frame(p, object, receivers_speculate(p, receivers, is_that),
                                   (Stamp){.class = class, .is_exact = true});
 }

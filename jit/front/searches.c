@@ -4,6 +4,7 @@
  * need the instructions that count bits, so those are there to use.
  */
 #include "jit/front/invoke.h"
+#include "jit/ir/privacy.h"
 #include "jit/ir/words.h"
 #include "runtime/routine/routine.h"
 
@@ -51,7 +52,9 @@ static const Object *literal_of(Parser *p, Node *array)
     if (!map_get(&p->front->stable_dimensions, (uintptr_t)array))
         return NULL;
     const Object *literal = compilation_object_of(p->front->compilation, array);
-    return array_length(literal) <= LONGEST_LITERAL ? literal : NULL;
+    return array_length(literal) <= LONGEST_LITERAL && privacy_admits_text(p->front->compilation, literal)
+               ? literal
+               : NULL;
 }
 
 /* This has no branch: if the lengths differ, it does not matter what the words hold. */

@@ -100,7 +100,7 @@ void parser_check_array_store(Parser *p, Node *array, Node *value)
     Node *class = build_unary(b, IR_CLASS_OF, IR_I64, array);
     if (declared && !(declared->component->access & ACC_ABSTRACT) &&
         !parser_has_failed(p, FAILURE_ARRAY_STORE)) {
-        parser_speculate(p, build_with(b, IR_EQUAL, class, (intptr_t)declared), FAILURE_ARRAY_STORE);
+        parser_speculate(p, build_is_pointer(b, class, declared), FAILURE_ARRAY_STORE);
         class = build_pointer(b, declared);
     }
     Node *component = parser_component_of(b, class);

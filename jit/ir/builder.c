@@ -2,6 +2,7 @@
 
 #include "jit/ir/fold.h"
 #include "jit/ir/stamp.h"
+#include "jit/ir/transcript.h"
 #include "runtime/model/known.h"
 
 Node *builder_new_constant(Graph *graph, IrType type, int64_t bits)
@@ -25,6 +26,7 @@ Node *build_long(Builder *builder, int64_t value)
 
 Node *build_pointer(Builder *builder, const void *pointer)
 {
+    transcript_note_address(builder->graph->compilation, pointer);
     return build_long(builder, (intptr_t)pointer);
 }
 
@@ -70,6 +72,11 @@ Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_fa
 {
     return build_folded(
         builder, node_new(builder->graph, IR_SELECT, if_true->type, NODES(condition, if_true, if_false)));
+}
+
+Node *build_is_pointer(Builder *builder, Node *address, const void *pointer)
+{
+    return build_binary(builder, IR_EQUAL, address, build_pointer(builder, pointer));
 }
 
 Node *build_is_null(Builder *builder, Node *reference)

@@ -22,6 +22,7 @@ static inline Builder builder_before(Graph *graph, Node *node)
 Node *builder_new_constant(Graph *graph, IrType type, int64_t bits);
 Node *build_int(Builder *builder, int32_t value);
 Node *build_long(Builder *builder, int64_t value);
+/* Every address of the runtime's enters a graph here, and so becomes a symbol: see transcript.h. */
 Node *build_pointer(Builder *builder, const void *pointer);
 Node *build_null(Builder *builder);
 
@@ -37,6 +38,7 @@ Node *build_binary(Builder *builder, IrOp op, Node *left, Node *right);
 /* The same, with a constant of the type that `op` takes on its right. */
 Node *build_with(Builder *builder, IrOp op, Node *left, int64_t right);
 Node *build_select(Builder *builder, Node *condition, Node *if_true, Node *if_false);
+Node *build_is_pointer(Builder *builder, Node *address, const void *pointer);
 Node *build_is_null(Builder *builder, Node *reference);
 Node *build_not(Builder *builder, Node *condition);
 Node *build_instance_of(Builder *builder, Node *reference, Class *class);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "classfile/class_file.h"
 #include "jit/ir/simd.h"
+#include "jit/ir/transcript.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/version.h"
 #include "runtime/thread/safepoint.h"
@@ -119,7 +120,7 @@ bool compilation_awaits_vectors(const Compilation *compilation)
     return compilation->has_vectors && !simd_is_in_api(compilation->method->holder);
 }
 
-bool compilation_has_failed(Compilation *compilation, const Method *method, uint32_t bci, Failure failure)
+bool compilation_heeds_failure(Compilation *compilation, const Method *method, uint32_t bci, Failure failure)
 {
     int64_t lapses_at = profile_failure_lapses_at(method, bci, failure);
     if (lapses_at <= compilation->forgiven_before)
@@ -127,6 +128,12 @@ bool compilation_has_failed(Compilation *compilation, const Method *method, uint
     if (!compilation->caution_lapses_at || lapses_at < compilation->caution_lapses_at)
         compilation->caution_lapses_at = lapses_at;
     return true;
+}
+
+bool compilation_has_failed(Compilation *compilation, const Method *method, uint32_t bci, Failure failure)
+{
+    return transcript_flag(compilation, ASK_FAILURE,
+                           compilation_heeds_failure(compilation, method, bci, failure));
 }
 
 Code *compilation_new_code(Compilation *compilation, uint32_t size)

@@ -50,6 +50,7 @@ struct Compilation {
     struct Remarks *remarks;         /* for -XX:+ExplainJit, or NULL */
     struct Lessons *lessons;         /* to be filled for the AOT cache, or NULL */
     bool repeats_choices;            /* it inlines what the method's code did in training, if that is known */
+    struct Transcript *transcript;   /* for the AOT cache, or NULL */
     bool trusts_context_profile;     /* enough to speculate on it alone */
     bool may_defer; /* may end without code, and set is_deferred, to have tier 2 profile more copies */
     /* A check that fails after it was moved before a loop is taken to have failed in its old place. */
@@ -130,6 +131,9 @@ bool compilation_awaits_vectors(const Compilation *compilation);
 
 /* Whether this speculation has failed, and is not to be made again. */
 bool compilation_has_failed(Compilation *compilation, const Method *method, uint32_t bci, Failure failure);
+
+/* The same in this run, for a caller that transcribes what it makes of the answer: see transcript.h. */
+bool compilation_heeds_failure(Compilation *compilation, const Method *method, uint32_t bci, Failure failure);
 
 /* Room for the code. If there is none it returns NULL, and has set `failure`. */
 Code *compilation_new_code(Compilation *compilation, uint32_t size);

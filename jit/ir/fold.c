@@ -8,6 +8,7 @@
 
 #include "jit/ir/compilation.h"
 #include "jit/ir/stamp.h"
+#include "jit/ir/transcript.h"
 #include "jit/ir/trust.h"
 #include "runtime/model/known.h"
 
@@ -314,11 +315,12 @@ static void narrow_unsafe_access(Node *node)
 }
 
 /* Moves a constant index into the offset. */
-static void fold_address(Node *node)
+static void fold_address(const Builder *b, Node *node)
 {
     narrow_unsafe_access(node);
     Node *index = node->inputs[1];
-    if (!index || index->op != IR_CONSTANT || index->bits < 0 || index->bits >= INT32_MAX >> 4)
+    if (!index || index->op != IR_CONSTANT || index->bits < 0 || index->bits >= INT32_MAX >> 4 ||
+        transcript_symbol_of(b->graph->compilation, index))
         return;
     node->access.offset += (int32_t)index->bits << node->access.scale;
     node->access.scale = 0;
@@ -327,7 +329,7 @@ static void fold_address(Node *node)
 
 static Node *fold_load(Builder *b, Node *load)
 {
-    fold_address(load);
+    fold_address(b, load);
     Node *base = unrefined(load->inputs[0]);
     if (!base || load->inputs[1] || load->access.is_unsafe)
         return load;
@@ -351,7 +353,7 @@ static Node *fold_load(Builder *b, Node *load)
     case MEMORY_U8: return build_int(b, *(const uint8_t *)address);
     case MEMORY_U16: return build_int(b, *(const uint16_t *)address);
     case MEMORY_I32: return build_int(b, *(const int32_t *)address);
-    case MEMORY_I64: return build_long(b, *(const int64_t *)address);
+    case MEMORY_I64: return build_pointer(b, *(const void *const *)address);
     case MEMORY_ROOT: {
         COMPILATION_SEES_HEAP(b->graph->compilation);
         return compilation_object(b->graph->compilation, *(Object *const *)address);
@@ -421,7 +423,7 @@ Node *fold_node(Builder *builder, Node *node)
     case IR_COPY: return fold_copy(builder, node);
     case IR_NEW_COPY: return fold_new_copy(builder, node);
     case IR_LOAD: return fold_load(builder, node);
-    case IR_STORE: fold_address(node); return node;
+    case IR_STORE: fold_address(builder, node); return node;
     default: return is_computed ? fold_arithmetic(builder, node) : node;
     }
 }

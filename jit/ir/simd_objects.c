@@ -2,6 +2,7 @@
 #include "base/ergonomics.h"
 #include "base/text.h"
 #include "jit/ir/compilation.h"
+#include "jit/ir/privacy.h"
 #include "jit/ir/simd.h"
 #include "runtime/model/known.h"
 #include "runtime/model/loader.h"
@@ -99,7 +100,7 @@ Node *simd_guard_class(Builder *b, Node *reference, Class *class, FrameState *st
         return reference;
     Node *exists = build_not(b, build_is_null(b, reference));
     reference = guard_refinement(b, reference, exists, (Stamp){.is_non_null = true}, state, exit);
-    Node *fits = build_with(b, IR_EQUAL, build_unary(b, IR_CLASS_OF, IR_I64, reference), (intptr_t)class);
+    Node *fits = build_is_pointer(b, build_unary(b, IR_CLASS_OF, IR_I64, reference), class);
     return guard_refinement(b, reference, fits, (Stamp){.class = class, .is_exact = true}, state, exit);
 }
 
@@ -127,6 +128,7 @@ Node *simd_unbox(Builder *b, Node *reference)
     COMPILATION_SEES_HEAP(compilation);
     Object *array = ref_load(
         &OBJECT_FIELD(HeapRef, compilation_object_of(compilation, object), payload_field(class)->offset));
+    privacy_note_data(compilation);
     return simd_constant(b, type, ARRAY_ELEMENTS(char, array));
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "jit/ir/builder.h"
 #include "jit/ir/construction.h"
+#include "jit/ir/privacy.h"
 #include "runtime/model/known.h"
 #include "runtime/model/loader.h"
 #include "runtime/object/reflected.h"
@@ -122,9 +123,11 @@ static Slot read_field(const Object *object, const Field *field)
 Node *trust_read_field(Compilation *compilation, const Node *object, const Field *field)
 {
     Slot value = read_field(compilation_object_of(compilation, object), field);
-    return field->type == TYPE_OBJECT
-               ? compilation_object(compilation, value.object)
-               : builder_new_constant(compilation->graph, ir_type_of_basic(field->type), value.j);
+    if (field->type == TYPE_OBJECT)
+        return compilation_object(compilation, value.object);
+    return privacy_admits_number(compilation, field, value.j)
+               ? builder_new_constant(compilation->graph, ir_type_of_basic(field->type), value.j)
+               : NULL;
 }
 
 /* Behind a cast that must fail, the object need not have the field that the load means. */

@@ -3,7 +3,8 @@
 #pragma once
 #include "jit/ir/compilation.h"
 
-/* The constant that a field of an IR_OBJECT holds now. The thread is running. */
+/* The constant that a field of an IR_OBJECT holds now, or NULL if privacy.h withholds it. The thread is
+ * running. */
 Node *trust_read_field(Compilation *compilation, const Node *object, const Field *field);
 
 /* The constant for a load, with a trusted alias, whose object has turned out to be an IR_OBJECT; or NULL. */

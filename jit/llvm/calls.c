@@ -1,7 +1,6 @@
 /* Calls, statepoints, and the exits to the interpreter. */
 #include "jit/llvm/vectors.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef VECTOR(LlvmValue) ValueList;
@@ -17,33 +16,9 @@ typedef struct Callee {
 /* The operands of a statepoint before the callee's own. */
 enum { STATEPOINT_PREFIX = 5, STATEPOINT_CALLEE = 2 };
 
-static LlvmValue declare_external(Translator *t, const char *name)
-{
-    LlvmValue symbol = llvm_api.GetNamedFunction(t->module, name);
-    if (!symbol) {
-        symbol =
-            llvm_api.AddFunction(t->module, name, llvm_api.FunctionType(t->types[IR_VOID], NULL, 0, false));
-        llvm_api.SetVisibility(symbol, LLVMHiddenVisibility);
-    }
-    return symbol;
-}
-
-/* As a symbol, an address makes for shorter instructions, and a direct call. */
-static LlvmValue constant_pointer(Translator *t, const void *pointer)
-{
-    if (!code_cache_reaches(pointer))
-        return llvm_api.BuildCast(t->builder, LLVMIntToPtr, translate_integer(t, IR_I64, (intptr_t)pointer),
-                                  t->pointer, "");
-    char name[sizeof ADDRESS_SYMBOL + 2 * sizeof pointer];
-    snprintf(name, sizeof name, ADDRESS_SYMBOL "%tx", (ptrdiff_t)pointer);
-    return declare_external(t, name);
-}
-
 static LlvmValue stub_symbol(Translator *t, Stub stub)
 {
-    if (!t->stubs[stub])
-        t->stubs[stub] = constant_pointer(t, stub_address(stub));
-    return t->stubs[stub];
+    return translate_symbol(t, SYMBOL_OF_FIRST_STUB + stub);
 }
 
 static Callee callee_of(Translator *t, const Node *node)
@@ -57,20 +32,20 @@ static Callee callee_of(Translator *t, const Node *node)
         callee.convention = PRESERVE_NONE;
         break;
     case IR_CALL_C:
-        callee.address = constant_pointer(t, node->call.function);
+        callee.address = translate_function_address(t, node->call.function);
         callee.convention = LLVMCCallConv;
         break;
     case IR_CALL_NATIVE:
         callee.address = stub_symbol(t, backend_call_stub(node));
         callee.convention = LLVMCCallConv;
         callee.takes_function = true;
-        ARENA_PUSH(arena, callee.arguments, constant_pointer(t, node->call.function));
+        ARENA_PUSH(arena, callee.arguments, translate_function_address(t, node->call.function));
         break;
     case IR_CALL_RUNTIME:
     case IR_CALL_LEAF:
         callee.address = stub_symbol(t, backend_call_stub(node));
         callee.takes_function = true;
-        ARENA_PUSH(arena, callee.arguments, constant_pointer(t, node->call.function));
+        ARENA_PUSH(arena, callee.arguments, translate_function_address(t, node->call.function));
         ARENA_PUSH(arena, callee.arguments,
                    llvm_api.GetUndef(t->pointer)); /* the stub puts the thread here */
         break;
@@ -97,7 +72,8 @@ static Statepoint plan_statepoint(Translator *t, const Node *node)
 {
     NodeList roots = t->liveness.roots[node->id];
     translate_store_roots(t, roots);
-    Statepoint statepoint = {node, backend_site_values(t->graph, node), .has_slots = roots.count > 0};
+    Statepoint statepoint = {node, t->states_passed, backend_site_values(t->graph, node),
+                             .has_slots = roots.count > 0};
     statepoint.operands = ARENA_ARRAY(t->graph->arena, LlvmValue, statepoint.values.count);
     for (uint32_t i = 0; i < statepoint.values.count; i++) {
         uint32_t id = statepoint.values.at[i]->id;
@@ -179,7 +155,7 @@ static LlvmValue translate_statepoint(Translator *t, const Node *node, LLVMBasic
 static void translate_landing_pad(Translator *t, const Node *call, LLVMBasicBlockRef landing)
 {
     /* Kiln's own unwinder reads the table of landing pads, and never calls this. */
-    llvm_api.SetPersonalityFn(t->function, declare_external(t, "kiln.personality"));
+    llvm_api.SetPersonalityFn(t->function, translate_external_function(t, "kiln.personality"));
     llvm_api.PositionBuilderAtEnd(t->builder, landing);
     LlvmValue pad =
         llvm_api.BuildLandingPad(t->builder, llvm_api.TokenTypeInContext(t->context), NULL, 0, "");

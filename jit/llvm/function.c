@@ -154,6 +154,7 @@ void translate_function(Translator *t)
     t->types[IR_REF] = llvm_api.PointerTypeInContext(t->context, 1);
     if (graph->compilation->has_vectors)
         translate_vector_types(t);
+    t->symbol_names.arena = graph->arena;
     t->liveness = translate_find_live_references(graph);
     t->names = ARENA_ARRAY(graph->arena, LlvmValue, graph->node_count);
 
@@ -167,7 +168,9 @@ void translate_function(Translator *t)
             translate_mark_block(t, block);
         if (block == graph->entry)
             translate_declare_roots(t);
-        EACH_NODE (node, block)
+        EACH_NODE (node, block) {
             translate_node(t, node);
+            t->states_passed += node->state != NULL;
+        }
     }
 }

@@ -5,8 +5,12 @@
 #include "base/flags.h"
 #include "base/text.h"
 #include "jit/ir/compiler_command.h"
+#include "jit/ir/transcript.h"
+#include "jit/llvm/digest.h"
+#include "jit/llvm/link.h"
 #include "jit/llvm/object_file.h"
 #include "jit/lower/landmarks.h"
+#include "runtime/aot/cache.h"
 #include "runtime/thread/stack.h"
 #include "runtime/thread/tracepoint.h"
 
@@ -212,7 +216,9 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
 
 typedef struct LlvmJob {
     Compilation *compilation;
+    LinkSymbols symbols;
     bool packs; /* see pack_operations */
+    CodeImage image;
     Product product;
 } LlvmJob;
 
@@ -231,6 +237,19 @@ static void dispose(const Translator *t)
     llvm_api.ContextDispose(t->context); /* and its module */
 }
 
+static void load_object(LlvmJob *job, const Translator *t, const uint8_t *file)
+{
+    Tables tables = {0};
+    if (!object_file_read(t->graph->arena, file, &job->image, &tables)) {
+        job->compilation->failure = "LLVM's code needs a symbol or a relocation that Kiln does not supply";
+        return;
+    }
+    object_file_read_tables(t, tables, &job->image);
+    job->product = link_image(t->graph, &job->image, &job->symbols);
+    if (job->product.code && tables.lines)
+        object_file_read_lines(t, tables.lines, job->image.start, &job->product.contents);
+}
+
 static void compile(void *argument)
 {
     LlvmJob *job = argument;
@@ -238,6 +257,7 @@ static void compile(void *argument)
     if (!machine)
         start_machine();
     Translator t = {.graph = compilation->graph,
+                    .symbols = &job->symbols,
                     .context = llvm_api.ContextCreate(),
                     .keeps_lines = wants_landmarks(compilation->graph)};
     llvm_api.ContextSetDiscardValueNames(t.context, true);
@@ -267,7 +287,7 @@ static void compile(void *argument)
 
     LLVMMemoryBufferRef object = generate(t.module, LLVMObjectFile);
     if (!compilation->failure)
-        job->product = object_file_load(&t, (const uint8_t *)llvm_api.GetBufferStart(object));
+        load_object(job, &t, (const uint8_t *)llvm_api.GetBufferStart(object));
     llvm_api.DisposeMemoryBuffer(object);
     dispose(&t);
 }
@@ -284,14 +304,39 @@ Product llvm_compile(Compilation *compilation)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     wants_remarks = compilation->remarks != NULL;
     pthread_once(&once, start_llvm);
-    const Graph *graph = compilation->graph;
+    Graph *graph = compilation->graph;
     LlvmJob job = {.compilation = compilation,
+                   .symbols = symbols_new(compilation),
                    .packs = flags.UseSuperWord && has_float_loop(graph) && !is_large_and_flat(graph)};
+    Transcript *transcript = compilation->transcript;
+    AotKey digest = transcript ? digest_of_graph(graph, &job.symbols) : (AotKey){};
     if (start_failure)
         compilation->failure = start_failure;
     else if (!stack_call_on_new(stack_size_for(graph), compile, &job))
         compilation->failure = "no memory for LLVM's stack";
+    if (transcript && job.product.code) {
+        aot_write_key(&transcript->code, digest);
+        image_write(&transcript->code, &job.image);
+    }
     return job.product;
+}
+
+Product llvm_reuse(Compilation *compilation)
+{
+    Graph *graph = compilation->graph;
+    AotReader *cached = &compilation->transcript->cached_code;
+    LinkSymbols symbols = symbols_new(compilation);
+    if (wants_landmarks(graph)) {
+        compilation->failure = "a profiler wants to know its loops";
+    } else if (!aot_key_equals(aot_read_key(cached), digest_of_graph(graph, &symbols))) {
+        compilation->failure = "its graph differs from that in training";
+    } else {
+        CodeImage image = image_read(cached, graph->arena);
+        if (aot_reader_is_done(cached))
+            return link_image(graph, &image, &symbols);
+        aot_pass_over(AOT_CODE, "%s", compilation->failure = "an entry is malformed");
+    }
+    return (Product){0};
 }
 
 void llvm_rest(void)

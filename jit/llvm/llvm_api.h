@@ -32,7 +32,7 @@
     X(FunctionType) X(GetBufferSize) X(GetBufferStart) X(GetEnumAttributeKindForName) X(GetErrorMessage) \
     X(GetHostCPUFeatures) X(GetHostCPUName) X(GetInlineAsm) X(GetInsertBlock) X(GetIntrinsicDeclaration) \
     X(GetMDKindIDInContext) X(GetNamedFunction) X(GetParam) X(GetTargetFromTriple) X(GetUndef) \
-    X(GlobalGetValueType) X(HalfTypeInContext) X(IntTypeInContext) X(IsAInstruction) \
+    X(GlobalGetValueType) X(GlobalSetMetadata) X(HalfTypeInContext) X(IntTypeInContext) X(IsAInstruction) \
     X(LookupIntrinsicID) X(MDNodeInContext2) X(MDStringInContext2) X(MetadataAsValue) \
     X(ModuleCreateWithNameInContext) X(MoveBasicBlockAfter) X(ParseCommandLineOptions) \
     X(PointerTypeInContext) X(PositionBuilderAtEnd) \

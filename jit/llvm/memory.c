@@ -30,11 +30,7 @@ void translate_tag_alias(Translator *t, LlvmValue instruction, unsigned alias)
 
 LlvmValue translate_object(Translator *t, uint32_t index)
 {
-    if (!t->objects) {
-        t->objects = llvm_api.AddGlobal(t->module, t->i8, OBJECTS_SYMBOL);
-        llvm_api.SetVisibility(t->objects, LLVMHiddenVisibility);
-    }
-    LlvmValue slot = llvm_api.BuildGEP2(t->builder, t->types[IR_REF], t->objects,
+    LlvmValue slot = llvm_api.BuildGEP2(t->builder, t->types[IR_REF], translate_symbol(t, SYMBOL_OF_OBJECTS),
                                         VALUES(translate_integer(t, IR_I64, index)), "");
     LlvmValue object = llvm_api.BuildLoad2(t->builder, t->types[IR_REF], slot, "");
     translate_set_metadata(t, object, "nonnull", NULL, 0);

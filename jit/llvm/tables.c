@@ -1,4 +1,4 @@
-/* Reads LLVM's stack maps (format 3), fault maps and table of landing pads into Sites. */
+/* Reads LLVM's stack maps (format 3), fault maps and table of landing pads into an image. */
 #include "jit/llvm/object_file.h"
 
 #include <string.h>
@@ -26,11 +26,6 @@ typedef struct MapRecord {
 
 enum { IN_REGISTER = 1, AN_ADDRESS = 2, IN_MEMORY = 3, SMALL_CONSTANT = 4, LARGE_CONSTANT = 5 };
 enum { FIRST_DEOPT_LOCATION = 3 };
-
-uint32_t object_file_frame_size(Tables tables)
-{
-    return tables.stack_maps ? (uint32_t)((const MapHeader *)tables.stack_maps)->frame_size : 0;
-}
 
 static Location read_location(const MapHeader *header, const MapLocation *location)
 {
@@ -62,7 +57,7 @@ static Location value_location(const MapHeader *header, const MapLocation *place
     return location;
 }
 
-static Site read_site(const Translator *t, const MapHeader *header, const MapRecord *record)
+static ImageSite read_site(const Translator *t, const MapHeader *header, const MapRecord *record)
 {
     const Statepoint *statepoint = &t->statepoints.at[record->id];
     const MapLocation *next = &record->locations[FIRST_DEOPT_LOCATION];
@@ -72,18 +67,16 @@ static Site read_site(const Translator *t, const MapHeader *header, const MapRec
         slots = read_location(header, next++);
     }
     NodeList values = statepoint->values, roots = t->liveness.roots[statepoint->node->id];
-    Location *locations = ARENA_ARRAY(t->graph->arena, Location, values.count);
+    ImageSite site = {.node = statepoint->place};
     for (uint32_t i = 0; i < values.count; i++) {
         REQUIRE(!statepoint->operands[i] || next->kind != AN_ADDRESS);
-        locations[i] = statepoint->operands[i] ? value_location(header, next++, values.at[i])
-                                               : slot_location(t, slots, values.at[i]);
+        ARENA_PUSH(t->graph->arena, site.values,
+                   statepoint->operands[i] ? value_location(header, next++, values.at[i])
+                                           : slot_location(t, slots, values.at[i]));
     }
     REQUIRE(next == record->locations + record->location_count);
-
-    Site site = backend_describe_site(t->graph, statepoint->node, values, locations);
-    site.roots = ARENA_ARRAY(t->graph->arena, Location, roots.count);
     VECTOR_EACH (root, roots)
-        site.roots[site.root_count++] = slot_location(t, slots, *root);
+        ARENA_PUSH(t->graph->arena, site.roots, slot_location(t, slots, *root));
     return site;
 }
 
@@ -113,48 +106,42 @@ static uint32_t find_landing_pad(const uint8_t *table, uint32_t return_offset)
     return 0;
 }
 
-static void read_sites(const Translator *t, Tables tables, uint32_t start, CodeContents *contents)
+static void read_sites(const Translator *t, Tables tables, CodeImage *image)
 {
     const MapHeader *header = (const MapHeader *)tables.stack_maps;
     REQUIRE(header->version == 3 && header->function_count == 1);
-    Site *sites = ARENA_ARRAY(t->graph->arena, Site, header->record_count);
+    image->frame_size = (uint32_t)header->frame_size;
     const uint8_t *next = (const uint8_t *)(header->constants + header->constant_count);
     for (uint32_t i = 0; i < header->record_count; i++) {
         const MapRecord *record = (const MapRecord *)next;
-        sites[i] = read_site(t, header, record);
-        sites[i].return_offset = start + record->return_offset;
+        ImageSite site = read_site(t, header, record);
+        site.return_offset = image->start + record->return_offset;
         const Node *after = t->statepoints.at[record->id].node->next;
         if (after && after->op == IR_CATCH) {
             uint32_t pad = find_landing_pad(tables.landing_pads, record->return_offset);
             REQUIRE(pad != 0);
-            sites[i].landing_offset = start + pad;
+            site.landing_offset = image->start + pad;
         }
+        ARENA_PUSH(t->graph->arena, image->sites, site);
         next += align_up(sizeof *record + record->location_count * sizeof(MapLocation), 8);
         uint16_t live_out_count = ((const uint16_t *)next)[1];
         next += align_up(sizeof(uint32_t) * (1U + live_out_count), 8);
     }
-    contents->sites = sites;
-    contents->site_count = header->record_count;
 }
 
-static void read_faults(Arena *arena, const uint32_t *words, uint32_t start, CodeContents *contents)
+static void read_faults(Arena *arena, const uint32_t *words, CodeImage *image)
 {
     enum { COUNT_WORD = 4, FIRST_ENTRY = 6, ENTRY_WORDS = 3 }; /* kind, fault, handler */
-    FaultSite *faults = ARENA_ARRAY(arena, FaultSite, words[COUNT_WORD]);
     for (uint32_t i = 0; i < words[COUNT_WORD]; i++) {
         const uint32_t *entry = words + FIRST_ENTRY + (size_t)i * ENTRY_WORDS;
-        faults[i] = (FaultSite){start + entry[1], start + entry[2]};
+        ARENA_PUSH(arena, image->faults, (FaultSite){image->start + entry[1], image->start + entry[2]});
     }
-    contents->faults = faults;
-    contents->fault_count = words[COUNT_WORD];
 }
 
-void object_file_read_tables(const Translator *t, Tables tables, uint32_t start, CodeContents *contents)
+void object_file_read_tables(const Translator *t, Tables tables, CodeImage *image)
 {
     if (tables.stack_maps)
-        read_sites(t, tables, start, contents);
-    if (tables.lines)
-        object_file_read_lines(t, tables.lines, start, contents);
+        read_sites(t, tables, image);
     if (tables.fault_maps)
-        read_faults(t->graph->arena, (const uint32_t *)tables.fault_maps, start, contents);
+        read_faults(t->graph->arena, (const uint32_t *)tables.fault_maps, image);
 }

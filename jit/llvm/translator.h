@@ -8,14 +8,14 @@
 #include "base/map.h"
 #include "jit/ir/simd.h"
 #include "jit/llvm/llvm_api.h"
+#include "jit/llvm/symbols.h"
 #include "jit/lower/backend.h"
 #include "runtime/code/convention.h"
 
 typedef LLVMValueRef LlvmValue;
 
-/* The symbols that the object file leaves open. The second is followed by its address, in hexadecimal. */
-#define OBJECTS_SYMBOL "kiln.objects"
-#define ADDRESS_SYMBOL "kiln.at."
+/* The name of a LinkSymbol is this and its number. */
+#define SYMBOL_PREFIX "kiln.symbol."
 
 enum : uint32_t { NO_ROOT_SLOT = UINT32_MAX };
 
@@ -31,6 +31,7 @@ typedef struct Liveness {
  * it `has_slots`, then the `values` that are not stored there. */
 typedef struct Statepoint {
     const Node *node;
+    uint32_t place;      /* see ImageSite.node */
     NodeList values;     /* of its frame state */
     LlvmValue *operands; /* by value: its name, or NULL if it is stored */
     bool has_slots;
@@ -41,6 +42,7 @@ enum { ALIAS_OBJECT_TABLE = ALIAS_COUNT, ALIAS_ROOT_SLOTS, LLVM_ALIAS_COUNT };
 
 typedef struct Translator {
     Graph *graph;
+    LinkSymbols *symbols;
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
@@ -57,10 +59,10 @@ typedef struct Translator {
     float *use_frequencies; /* by node: within the loop that is being entered */
     struct BlockEntry *blocks;
     VECTOR(Statepoint) statepoints;
+    uint32_t states_passed; /* the nodes with a frame state before the one being emitted */
 
     Map loop_identities; /* by header: its llvm.loop metadata */
-    LlvmValue objects;
-    LlvmValue stubs[STUB_COUNT];
+    Map symbol_names;    /* by number */
     LlvmValue alias_tags[LLVM_ALIAS_COUNT];
     /* The last exit that was emitted for a guard, which the next may share if its values lie as they did. */
     Statepoint exit;
@@ -114,6 +116,12 @@ LlvmValue translate_intrinsic(Translator *t, const char *name, LLVMTypeRef overl
 void translate_set_metadata(Translator *t, LlvmValue instruction, const char *kind, LLVMMetadataRef *operands,
                             size_t count);
 LLVMAttributeRef translate_attribute(const Translator *t, const char *name);
+
+/* externals.c */
+LlvmValue translate_external_function(Translator *t, const char *name);
+/* A pointer, with the value of that LinkSymbol. */
+LlvmValue translate_symbol(Translator *t, uint32_t number);
+LlvmValue translate_function_address(Translator *t, const void *function);
 
 /* conversions.c: an IR_CONVERT of `value`. It may go on in a new block. */
 LlvmValue translate_cast(Translator *t, const Node *node, LlvmValue value);

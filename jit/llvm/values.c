@@ -54,6 +54,10 @@ LlvmValue translate_operand(Translator *t, const Node *node)
     /* The only IR_CONSTANT of a vector type is the zero that jam.c puts in an unused phi input. */
     if (node->type == IR_REF || type_is_simd(node->type))
         return llvm_api.ConstNull(t->types[node->type]);
+    uint32_t symbol = symbols_number_constant(t->symbols, node);
+    if (symbol != NO_SYMBOL)
+        return llvm_api.BuildCast(t->builder, LLVMPtrToInt, translate_symbol(t, symbol), t->types[node->type],
+                                  "");
     IrType integer = node->type == IR_I32 || node->type == IR_F32 ? IR_I32 : IR_I64;
     return llvm_api.ConstBitCast(translate_integer(t, integer, node->bits), t->types[node->type]);
 }
@@ -152,10 +156,24 @@ static LlvmValue translate_direct(Translator *t, const Node *node, LlvmValue *in
     return value;
 }
 
+/* Whether it compares a class from a header or a display with a symbol. LLVM would do that in 64 bits, and so
+ * not in memory, though it knows the symbol's range. */
+static bool compares_narrow_symbol(Translator *t, const Node *node)
+{
+    const Node *loaded = node->inputs[0];
+    uint32_t symbol = symbols_number_constant(t->symbols, node->inputs[1]);
+    return node->op == IR_EQUAL && loaded->op == IR_LOAD && loaded->access.type == MEMORY_U32 &&
+           symbol != NO_SYMBOL && t->symbols->list.at[symbol].range != RANGE_64_BITS;
+}
+
 static LlvmValue translate_comparison(Translator *t, const Node *node, LlvmValue x, LlvmValue y)
 {
     static const LLVMIntPredicate of_integers[] = {LLVMIntEQ, LLVMIntSLT, LLVMIntULT, LLVMIntSLE};
     static const LLVMRealPredicate of_floats[] = {LLVMRealOEQ, LLVMRealOLT, LLVMRealOLT, LLVMRealOLE};
+    if (compares_narrow_symbol(t, node)) {
+        x = llvm_api.BuildCast(t->builder, LLVMTrunc, x, t->types[IR_I32], "");
+        y = llvm_api.BuildCast(t->builder, LLVMTrunc, y, t->types[IR_I32], "");
+    }
     return type_is_float(node->inputs[0]->type)
                ? llvm_api.BuildFCmp(t->builder, of_floats[node->op - IR_EQUAL], x, y, "")
                : llvm_api.BuildICmp(t->builder, of_integers[node->op - IR_EQUAL], x, y, "");

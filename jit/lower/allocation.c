@@ -1,5 +1,6 @@
 /* Inline allocation from the thread's buffer. */
 #include "gc/heap.h"
+#include "jit/ir/transcript.h"
 #include "jit/lower/expand.h"
 #include "runtime/frame/walk.h"
 #include "runtime/object/allocate.h"
@@ -38,7 +39,8 @@ static Node *start_object(Builder *b, Node *address, Node *class, uint32_t mark)
 {
     Node *object = build_node(b, IR_OBJECT_AT, IR_REF, NODES(address));
     Node *shape = build_with(b, IR_SHIFT_LEFT, class, 8 * offsetof(Object, shape));
-    expand_initialise_word(b, object, 0, build_with(b, IR_OR, shape, mark));
+    expand_initialise_word(b, object, 0,
+                           transcript_note_number(b->graph->compilation, build_with(b, IR_OR, shape, mark)));
     return object;
 }
 

@@ -11,6 +11,7 @@
 #include "jit/ir/compilation.h"
 #include "jit/ir/stamp.h"
 #include "jit/ir/tally.h"
+#include "jit/ir/transcript.h"
 #include "jit/lower/expand.h"
 #include "runtime/sync/lock.h"
 
@@ -51,7 +52,8 @@ static bool may_be_inflated(const Builder *b, const Node *lock_entry)
 {
     const Class *class = lock_entry->inputs[0]->stamp.class;
     return b->graph->compilation->tier >= TIER_OPTIMISED &&
-           (!class || class_is_interface(class) || class->has_inflated);
+           (!class || class_is_interface(class) ||
+            transcript_flag(b->graph->compilation, ASK_INFLATION, class->has_inflated));
 }
 
 /* Of an inflated lock. Leaves for `missed` unless it is in the thread's cache. */

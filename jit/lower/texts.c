@@ -5,6 +5,7 @@
  * the array's length, which is therefore written last. No other thread reads a new array, not even the
  * marker.
  */
+#include "jit/ir/privacy.h"
 #include "jit/ir/words.h"
 #include "jit/lower/expand.h"
 #include "runtime/object/allocate.h"
@@ -46,7 +47,7 @@ static bool write_literal(Builder *b, TextPart part)
         return false;
     COMPILATION_SEES_HEAP(b->graph->compilation);
     const Object *literal = compilation_object_of(b->graph->compilation, value);
-    if (array_length(literal) > LONGEST_LITERAL)
+    if (array_length(literal) > LONGEST_LITERAL || !privacy_admits_text(b->graph->compilation, literal))
         return false;
     for (int32_t end = array_length(literal); end > 0; end -= WORD_SIZE)
         store_word(b, part, build_long(b, end), word_ending(b, ARRAY_ELEMENTS(char, literal), (size_t)end));

@@ -12,7 +12,13 @@ else
     run() { "$JAVA" $VM_FLAGS -cp "$@" Main; }
 fi
 run older -XX:AOTCacheOutput=older.aot
-run older -XX:AOTCache=older.aot -XX:AOTMode=on
-run "$CLASSES" -XX:AOTCache=older.aot -XX:AOTCacheOutput=newer.aot -Xlog:aot:log
+run older -XX:AOTCache=older.aot -XX:AOTMode=on -Xlog:aot=debug:unchanged
+run "$CLASSES" -XX:AOTCache=older.aot -XX:AOTCacheOutput=newer.aot -Xlog:aot=debug:log
 run "$CLASSES" -XX:AOTCache=newer.aot -XX:AOTMode=on
 [[ $JAVA -ef $STOCK_HOME/bin/java ]] || grep -q "since training: 5 of the program's" log
+if [[ $VM_FLAGS == *-TieredCompilation* ]]; then
+    for method in constant superclass layout staticFinal inlined; do
+        grep -q "Used code of Main::$method" unchanged
+        grep -q "Could not use code of Main::$method" log
+    done
+fi
