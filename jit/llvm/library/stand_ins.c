@@ -25,16 +25,16 @@ int register_destructor(void (*)(void *), void *, void *)
 
 /* The C++ runtime's unwinder asks this for a frame's tables, and glibc has it only since 2.35. No exception
  * is caught outside this library, so no other needs to be found. */
-int _dl_find_object(void *address, struct dl_find_object *found)
+int _dl_find_object(void *address, struct dl_find_object *result)
 {
     char *start = (char *)&library_start;
-    *found = (struct dl_find_object){.dlfo_map_start = start};
+    *result = (struct dl_find_object){.dlfo_map_start = start};
     const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(start + library_start.e_phoff);
     for (const ElfW(Phdr) *segment = segments; segment < segments + library_start.e_phnum; segment++) {
         if (segment->p_type == PT_LOAD) /* they ascend */
-            found->dlfo_map_end = start + segment->p_vaddr + segment->p_memsz;
+            result->dlfo_map_end = start + segment->p_vaddr + segment->p_memsz;
         else if (segment->p_type == PT_GNU_EH_FRAME)
-            found->dlfo_eh_frame = start + segment->p_vaddr;
+            result->dlfo_eh_frame = start + segment->p_vaddr;
     }
-    return address >= found->dlfo_map_start && address < found->dlfo_map_end ? 0 : -1;
+    return address >= result->dlfo_map_start && address < result->dlfo_map_end ? 0 : -1;
 }
