@@ -94,15 +94,15 @@ static bool remove_release(Utf8 *name)
 }
 
 /* The class that the library might take a record for. */
-typedef struct Candidate {
+typedef struct JarCandidate {
     Utf8 name;
     bool is_class;
     bool is_unusual;
-} Candidate;
+} JarCandidate;
 
-static Candidate candidate_of(const uint8_t *record)
+static JarCandidate candidate_of(const uint8_t *record)
 {
-    Candidate candidate = {.name = record_name(record)};
+    JarCandidate candidate = {.name = record_name(record)};
     candidate.is_unusual = remove_suffix(&candidate.name, "/");
     candidate.is_class = remove_suffix(&candidate.name, ".class");
     candidate.is_unusual |= remove_release(&candidate.name);
@@ -129,7 +129,7 @@ static size_t probe(const JarIndex *index, JarDirectory directory, Utf8 name)
 static void add_record(JarIndex *index, JarDirectory directory, size_t offset)
 {
     const uint8_t *record = directory.bytes + offset;
-    Candidate candidate = candidate_of(record);
+    JarCandidate candidate = candidate_of(record);
     if (!candidate.is_class) {
         index->lists_other_jars |= utf8_is(candidate.name, "META-INF/INDEX.LIST");
         return;

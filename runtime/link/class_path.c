@@ -19,9 +19,11 @@ static bool is_stock(KnownClass known)
     return known_classes[known] && known_classes[known]->is_stock;
 }
 
+/* A program's own subclass, such as a JarFile for nested jars, may give its fields another meaning. */
 static bool is_a(const Object *object, KnownClass known)
 {
-    return object && is_stock(known) && class_is_subtype(object_class(object), known_classes[known]);
+    const Class *class = object ? object_class(object) : NULL;
+    return class && class->is_stock && is_stock(known) && class_is_subtype(class, known_classes[known]);
 }
 
 /* A reference field of an object that should be of the field's class. NULL if it is not. */

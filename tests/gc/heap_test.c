@@ -170,6 +170,21 @@ START_TEST(metadata_is_admitted_only_within_its_limit)
 }
 END_TEST
 
+START_TEST(metadata_prompts_a_collection_only_if_enough_of_it_can_be_unloaded)
+{
+    flags.UseG1GC = false;
+    flags.UseSerialGC = true;
+    start(32 * MB);
+    toy.permanent_metadata_size = 2 * flags.MetaspaceSize;
+    toy.metadata_size = MB;
+    ck_assert(heap_admit_metadata(&thread.mutator, KB));
+    ck_assert_uint_eq(toy.metadata_size, MB);
+    toy.metadata_size = flags.MetaspaceSize;
+    ck_assert(heap_admit_metadata(&thread.mutator, KB));
+    ck_assert_uint_eq(toy.metadata_size, 0);
+}
+END_TEST
+
 START_TEST(a_young_pause_frees_a_humongous_array_of_any_age)
 {
     start(64 * MB);
@@ -616,6 +631,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_class_lives_as_long_as_its_instances, 0, WAY_COUNT);
     tcase_add_test(tests, concurrent_marking_gives_up_code_one_cycle_before_its_objects);
     tcase_add_test(tests, metadata_is_admitted_only_within_its_limit);
+    tcase_add_test(tests, metadata_prompts_a_collection_only_if_enough_of_it_can_be_unloaded);
     tcase_add_test(tests, a_young_pause_frees_a_humongous_array_of_any_age);
     tcase_add_test(tests, humongous_objects_move_before_the_heap_counts_as_exhausted);
     tcase_add_loop_test(tests, a_pinned_object_stays_where_it_is, 0, WAY_COUNT);

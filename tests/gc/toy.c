@@ -136,6 +136,11 @@ static void trim_metadata(bool)
 
 static size_t metadata_size(void)
 {
+    return toy.metadata_size + toy.permanent_metadata_size;
+}
+
+static size_t unloadable_metadata_size(void)
+{
     return toy.metadata_size;
 }
 
@@ -199,7 +204,7 @@ const char *toy_start(size_t heap_size)
         .unload = unload,
         .trim_metadata = trim_metadata,
         .metadata_size = metadata_size,
-        .unloadable_metadata_size = metadata_size,
+        .unloadable_metadata_size = unloadable_metadata_size,
         .weak_tables = tables,
         .reference_layout = reference_layout,
         .set_soft_clock = set_soft_clock,

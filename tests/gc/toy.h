@@ -39,6 +39,7 @@ typedef struct Toy {
     Object *code_root;
     Object *class_root; /* of TOY_UNLOADABLE_NODE */
     size_t metadata_size;
+    size_t permanent_metadata_size; /* besides that */
     int64_t soft_clock;
     /* For a test that calls refiner_step itself: its thread, and what a mutator does between stages 1 and 2.
      */

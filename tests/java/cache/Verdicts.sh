@@ -2,10 +2,10 @@
 # classes are loaded in the same order, and the same errors are thrown, as without one.
 # javac:
 # stock: no
-set -eu
+set -euo pipefail
 export LC_ALL=C
 cp -r "${CLASSES%%:*}" trained
-run() { "$JAVA" $VM_FLAGS -cp trained "$@"; }
+run() { "$JAVA" $VM_FLAGS -cp trained "$@" | sed '/VM warning/d'; }
 run -XX:AOTCacheOutput=cache Zoo trained > /dev/null
 
 # Runs the classes in `changed`. Their output must have the first text, and the cache's log the second.

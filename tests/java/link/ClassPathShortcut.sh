@@ -12,3 +12,7 @@ python3 "$DATA/pack.py" "${CLASSES%%:*}"
     sealed.First sealed.Intruder \
     signed.First signed.Second 2>&1 | grep -v '^Picked up'
 echo "read by the VM:" $(sed -n 's/.* \([^ ]*\) was read by the VM.*/\1/p' loads) >&2
+
+# An agent may be watching the library's own code.
+"$JAVA" $VM_FLAGS -Xlog:class+load=debug:file=watched -javaagent:first.jar -cp first.jar Lookups p.First p.Deflated
+if grep 'was read by the VM' watched; then exit 1; fi

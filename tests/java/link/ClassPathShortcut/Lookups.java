@@ -1,3 +1,5 @@
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -5,7 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Loads the named classes, and prints all that their definition decided. */
-public class Lookups {
+public class Lookups implements ClassFileTransformer {
+    public static void premain(String options, Instrumentation instrumentation) {
+        instrumentation.addTransformer(new Lookups());
+    }
+
     public static void main(String[] names) throws Exception {
         List<ProtectionDomain> domains = new ArrayList<>();
         for (String name : names) {

@@ -30,7 +30,8 @@ def damage_data(path: Path, name: str) -> None:
 
 warnings.simplefilter("ignore")  # of the duplicate name
 with zipfile.ZipFile("first.jar", "w", zipfile.ZIP_DEFLATED) as first:
-    first.writestr("META-INF/MANIFEST.MF", "Multi-Release: true\n\nName: sealed/\nSealed: true\n")
+    first.writestr("META-INF/MANIFEST.MF",
+                   "Multi-Release: true\nPremain-Class: Lookups\n\nName: sealed/\nSealed: true\n")
     first.write(Path(sys.argv[1], "Lookups.class"), "Lookups.class")
     add(first, "p/First", "p/Deflated", "p/Versioned", "p/Twice", "p/WrongChecksum", "p/Damaged", "p/Slashed",
         "p/Shadowed", "r/Shadowed", "sealed/First")
