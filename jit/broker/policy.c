@@ -371,7 +371,7 @@ static void compile(Thread *thread, Request request)
     case OUTCOME_INSTALLED: note_installed(&compilation); break;
     case OUTCOME_NO_ROOM: code_evict(thread, coldness); [[fallthrough]];
     case OUTCOME_OUTDATED: note_recompilation(tiering, request.tier); break;
-    default: tiering->has_failed[request.tier] = true;
+    default: tiering->has_failed[request.tier] = !compilation.transcript; /* ordinary code may do */
     }
     if (compilation.transcript)
         reuse_keep(&compilation, outcome);

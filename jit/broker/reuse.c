@@ -54,13 +54,17 @@ static bool is_done_with_cache(const Method *method, uint32_t osr_bci)
     return method->tiering->entries_done & bit_of(osr_bci);
 }
 
+static void finish_with_cache(const Compilation *compilation)
+{
+    compilation->method->tiering->entries_done |= bit_of(compilation->osr_bci);
+}
+
 /* Cached code follows the training's profile, which reprofiling does not see, and any code with a transcript
  * may lack constants. So at its first look it counts as too cautious, and is replaced by ordinary code. */
 static void make_provisional(const Compilation *compilation)
 {
-    Tiering *tiering = compilation->method->tiering;
-    tiering->entries_done |= bit_of(compilation->osr_bci);
-    tiering->caution_lapses_at = os_monotonic_nanos();
+    finish_with_cache(compilation);
+    compilation->method->tiering->caution_lapses_at = os_monotonic_nanos();
 }
 
 /* ---- Training ---- */
@@ -90,7 +94,9 @@ void reuse_keep(const Compilation *compilation, Outcome outcome)
         VECTOR_FREE(entry);
         log_event(compilation, "Kept", NULL);
     }
-    if (outcome == OUTCOME_INSTALLED && transcript->lacks_data)
+    if (outcome == OUTCOME_FAILED)
+        finish_with_cache(compilation);
+    else if (outcome == OUTCOME_INSTALLED && transcript->lacks_data)
         make_provisional(compilation);
     VECTOR_FREE(transcript->hints);
     VECTOR_FREE(transcript->code);

@@ -1,6 +1,7 @@
 #include "tests/fuzz/cache_entries.h"
 
 #include "jit/aot/record.h"
+#include "jit/llvm/image.h"
 #include "runtime/link/verdict_entry.h"
 
 static void decode_profiles(AotReader entry)
@@ -32,6 +33,21 @@ static void decode_verdict(AotReader entry)
     verdict_entry_release(&verdict);
 }
 
+/* Any bytes are valid hints, so only the image has a decoder. */
+static void decode_code(AotReader entry)
+{
+    aot_read_bytes(&entry, aot_read_count(&entry, 1));
+    aot_read_key(&entry);
+    Arena arena = {0};
+    CodeImage image = image_read(&entry, &arena);
+    if (aot_reader_is_done(&entry)) {
+        REQUIRE(IMAGE_TEXT_OFFSET <= image.start && image.start < image.size);
+        VECTOR_EACH (relocation, image.relocations)
+            REQUIRE(relocation->offset + sizeof(int32_t) <= image.size);
+    }
+    arena_release(&arena);
+}
+
 void cache_entry_decode(AotSection section, const uint8_t *bytes, size_t size)
 {
     AotReader entry = aot_reader_of(bytes, size);
@@ -39,4 +55,6 @@ void cache_entry_decode(AotSection section, const uint8_t *bytes, size_t size)
         decode_profiles(entry);
     else if (section == AOT_VERDICTS)
         decode_verdict(entry);
+    else if (section == AOT_CODE)
+        decode_code(entry);
 }
