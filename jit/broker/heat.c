@@ -78,10 +78,12 @@ float tiering_crowding_factor(void)
     return tiering_has_idle_processor() ? 1.0F : CROWDED_FACTOR;
 }
 
-static float heat_to_pay_for_llvm(const Method *method)
+static float heat_to_pay_for_llvm(const Code *code)
 {
+    const Method *method = code->method;
     const Tiering *tiering = method->tiering;
-    if (reuse_is_first_training())
+    /* Code from a profile that has not had its first look would be kept with that profile's errors. */
+    if (reuse_is_first_training() && !tiering_awaits_first_look(code))
         return TRAINING_PAYBACK * tiering->llvm_cost / tiering->llvm_gain;
     if (foresight_expects_llvm(method) &&
         (tiering->llvm_gain >= EARLY_GAIN || os_uptime_nanos() >= EXPECTED_RUN_NANOS))
@@ -107,7 +109,7 @@ static float heat_to_ask_for(Tier tier, const Code *code, bool has_idle_processo
         return (LEAST_QUICK_HEAT + (float)code->size / QUICK_BYTES_PER_HEAT) *
                (has_idle_processor ? 1.0F : CROWDED_FACTOR);
     case TIER_OPTIMISED: return PROFILING_HEAT;
-    default: return heat_to_pay_for_llvm(code->method) * (has_idle_processor ? OPPORTUNISTIC_PAYBACK : 1);
+    default: return heat_to_pay_for_llvm(code) * (has_idle_processor ? OPPORTUNISTIC_PAYBACK : 1);
     }
 }
 

@@ -60,6 +60,11 @@ bool tiering_reprofiles(void)
            (flags.BackgroundCompilation || flag_was_given(FLAG_ReprofileInterval));
 }
 
+bool tiering_awaits_first_look(const Code *code)
+{
+    return tiering_reprofiles() && !code->heat_at_look && code->method->tiering->llvm_gain < URGENT_GAIN;
+}
+
 static float heat_between_looks(const Code *code)
 {
     const Tiering *tiering = code->method->tiering;

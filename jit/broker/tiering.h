@@ -119,6 +119,9 @@ float tiering_crowding_factor(void);
 
 bool tiering_reprofiles(void);
 
+/* Of tier 3 code: whether it is to be probed soon, and has not been yet. */
+bool tiering_awaits_first_look(const Code *code);
+
 /* For code that has just been sampled. Returns whether it is being reprofiled, and so should not be promoted
  * yet. It may reach a safepoint, and never throws. */
 bool tiering_reprofile_if_due(Thread *thread, Code *code);
