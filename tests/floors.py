@@ -10,7 +10,8 @@ import re
 import sys
 from pathlib import Path
 
-RUNTIME_ROOMS = "model thread object code sync frame routine aot link interp invoke jni foreign jdk service jvmti recorder"
+RUNTIME_ROOMS = ("model thread object code sync frame routine aot link interp invoke jni foreign jdk service jvmti "
+                 "recorder")
 
 # Lowest first. Folders in one row know nothing of each other.
 ROWS = [

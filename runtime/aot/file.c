@@ -32,6 +32,7 @@ int aot_file_open(const char *path)
         return file;
     int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     close(file);
+    errno = EMFILE; /* the only way in which that can fail */
     return moved;
 }
 

@@ -217,13 +217,13 @@ void aot_input_check_all(void)
             free(copy_entry(section, &input.sections[section].index.rows[i]));
 }
 
-void aot_input_carry_over(AotSection id, Arena *arena, AotEntries *entries)
+void aot_input_carry_over(AotSection section, Arena *arena, AotEntries *entries)
 {
-    const Section *section = &input.sections[id];
-    for (uint32_t i = 0; i < aot_entry_count(id); i++) {
-        const AotIndexRow *row = &section->index.rows[i];
-        bool was_found = section->was_found[i];
-        OWNED uint8_t *bytes = was_found || row->idle_runs < MOST_IDLE_RUNS ? copy_entry(id, row) : NULL;
+    const Section *old = &input.sections[section];
+    for (uint32_t i = 0; i < aot_entry_count(section); i++) {
+        const AotIndexRow *row = &old->index.rows[i];
+        bool was_found = old->was_found[i];
+        OWNED uint8_t *bytes = was_found || row->idle_runs < MOST_IDLE_RUNS ? copy_entry(section, row) : NULL;
         if (bytes)
             ARENA_PUSH(arena, *entries,
                        (AotEntry){row->key, arena_copy(arena, bytes, row->size), row->size,

@@ -33,19 +33,20 @@ static void decode_verdict(AotReader entry)
     verdict_entry_release(&verdict);
 }
 
-/* Any bytes are valid hints, so only the image has a decoder. */
+/* The image follows the compilation's transcript and the digest of its graph. */
 static void decode_code(AotReader entry)
 {
+    SCRATCH_ARENA(arena);
     aot_read_bytes(&entry, aot_read_count(&entry, 1));
     aot_read_key(&entry);
-    Arena arena = {0};
     CodeImage image = image_read(&entry, &arena);
-    if (aot_reader_is_done(&entry)) {
-        REQUIRE(IMAGE_TEXT_OFFSET <= image.start && image.start < image.size);
-        VECTOR_EACH (relocation, image.relocations)
-            REQUIRE(relocation->offset + sizeof(int32_t) <= image.size);
-    }
-    arena_release(&arena);
+    if (!aot_reader_is_done(&entry))
+        return;
+    REQUIRE(IMAGE_TEXT_OFFSET <= image.start && image.start < image.size);
+    VECTOR_EACH (relocation, image.relocations)
+        REQUIRE((size_t)relocation->offset + (relocation->kind == RELOCATE_64 ? 8 : 4) <= image.size);
+    VECTOR_EACH (site, image.sites)
+        REQUIRE(site->return_offset <= image.size && site->landing_offset <= image.size);
 }
 
 void cache_entry_decode(AotSection section, const uint8_t *bytes, size_t size)

@@ -274,7 +274,9 @@ Node link(Node other) { next = other; return this; }
 Node twin() { try { return (Node) clone(); } catch (CloneNotSupportedException e) { throw FAULT; } }
 int depth() { int sum = 0; for (Node at = this; at != null; at = at.next) sum += at.i; return sum; }
 Node copy() { return new Node(i, l).link(next); }
-long sum() { return i + 3 * l + Double.hashCode(d) + Dial.GAIN * (b + Dial.BIAS) + c + (next == null ? 0 : 7L * next.i); }
+long sum() {
+return i + 3 * l + Double.hashCode(d) + Dial.GAIN * (b + Dial.BIAS) + c + (next == null ? 0 : 7L * next.i);
+}
 }
 
 static class Red extends Node implements Weighty {

@@ -1,8 +1,7 @@
 targets = {
   'attach': ['../../runtime/service/attach_request.c', '../../runtime/service/command_line.c'],
   'cache': ['cache_entries.c', '../../jit/aot/record.c', '../../jit/llvm/image.c',
-    '../../runtime/link/verdict_entry.c',
-    '../../runtime/aot/file.c', '../../runtime/aot/key.c', '../../runtime/aot/stream.c',
+    '../../runtime/link/verdict_entry.c', '../../runtime/aot/file.c', '../../runtime/aot/key.c', '../../runtime/aot/stream.c',
     '../../runtime/routine' / machine / 'checksum.c', '../../runtime/routine' / machine / 'hash_blocks.c'],
   'classes': ['../classfile/library.c', '../classfile/stages.c'],
   'log': ['sandbox.c'],

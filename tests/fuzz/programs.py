@@ -73,7 +73,8 @@ class Laboratory:
         return answers
 
     def on_kiln(self, mode: str, flags: list[str], programs: list[Program], folder: Path) -> list[str]:
-        return self.answers(self.jdk.kiln, [*MODES[mode].split(), "-XX:+VerifyIR", *self.flags, *flags], programs, folder)
+        all_flags = [*MODES[mode].split(), "-XX:+VerifyIR", *self.flags, *flags]
+        return self.answers(self.jdk.kiln, all_flags, programs, folder)
 
     def faults(self, programs: list[Program], modes: list[str]) -> Iterator[tuple[Program, str, str]]:
         self.compile(programs, self.folder)

@@ -153,6 +153,7 @@ START_TEST(every_flipped_bit_and_every_cut_is_found)
 {
     enum { PADDING = 7 + 1 + 7 };
     int file = open("cache", O_RDWR | O_CLOEXEC);
+    REQUIRE(file >= 0);
     off_t size = lseek(file, 0, SEEK_END);
     int unnoticed = 0;
     for (off_t bit = 0; bit < size * 8; bit++) {
