@@ -32,6 +32,15 @@ static void set_up(void)
     scratch_write("file", OLD);
 }
 
+static bool may_trace(void)
+{
+    pid_t child = fork();
+    if (!child)
+        _exit(ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    int status;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
 /* The file system changes only in system calls, so the stops before and after each are all the moments that
  * there are. False if the writer ended before that stop. */
 static bool kill_writer_at(int stop)
@@ -102,7 +111,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, NULL);
-    tcase_add_test(tests, kill_at_any_moment_leaves_the_old_or_the_new);
+    /* Some sandboxes forbid it. */
+    if (may_trace())
+        tcase_add_test(tests, kill_at_any_moment_leaves_the_old_or_the_new);
     tcase_add_test(tests, write_that_fails_halfway_changes_nothing);
     tcase_add_test(tests, link_is_followed_and_only_the_owner_may_write);
     tcase_add_test(tests, trial_leaves_no_trace_and_refuses_what_is_no_file);

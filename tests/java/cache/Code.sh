@@ -1,5 +1,6 @@
 # LLVM's code comes from the cache, and gives the right answers: with classes at other addresses, when it is deoptimized, and
 # when a class that is loaded later proves it wrong. It holds none of the program's data. Stale.sh changes the classes.
+# unstressed: trained
 # javac:
 set -euo pipefail
 export SECRET=7a3c9e51d2b86f04 PIN=48611

@@ -1,4 +1,5 @@
 # A run with a cache expects the memory that its training run needed, even in a heap that is too small for it.
+# unstressed: trained
 # javac:
 # stock: no
 set -euo pipefail

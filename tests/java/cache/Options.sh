@@ -1,5 +1,6 @@
 # HotSpot's options write and use Kiln's cache. One that is of no use costs one line on standard error, and no file is lost.
 # stock: no
+# unstressed: trained
 # javac:
 source "$ROOT/tests/java/support/tools.sh"
 set -o errtrace

@@ -1,6 +1,7 @@
 # A cache that was trained on older classes gives the answers of the present ones: after a change to a constant, a superclass,
 # the layout of fields, a static final and an inlined body.
 # modes: quick compiled
+# unstressed: trained
 # javac:
 set -euo pipefail
 cp -r "$CLASSES" older

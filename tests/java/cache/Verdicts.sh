@@ -1,5 +1,6 @@
 # A cached verdict counts only while the classes that it asked about give the same answers. With a cache, the same
 # classes are loaded in the same order, and the same errors are thrown, as without one.
+# unstressed: trained
 # javac:
 # stock: no
 set -euo pipefail

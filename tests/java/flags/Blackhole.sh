@@ -1,5 +1,6 @@
 # In every tier a blackhole's arguments are computed and its objects allocated, with no call.
 # stock: no
+# unstressed: trained
 # javac:
 set -eu
 trap 'echo "failed at line $LINENO"' ERR

@@ -1,5 +1,6 @@
 # Compile commands work in each of HotSpot's spellings, from the command line and from a file as users save it.
 # stock: no
+# unstressed: trained
 # javac:
 set -u
 status=0

@@ -1,5 +1,6 @@
 # PrintCompilation shows whether, and at which tier, a method is compiled under each execution mode and threshold.
 # timeout: 180
+# unstressed: trained
 # javac:
 set -eu
 export CLASSPATH=$CLASSES

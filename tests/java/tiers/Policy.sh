@@ -1,5 +1,6 @@
 # Which tiers a method passes through, and what becomes of code that keeps failing. Counts alone decide under -Xbatch.
 # stock: no
+# unstressed: trained
 # javac:
 set -u
 status=0

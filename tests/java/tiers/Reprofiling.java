@@ -1,5 +1,6 @@
 // modes: default
 // stock: no
+// unstressed: trained
 // kiln: -XX:ReprofileInterval=30 -Xlog:jit+optimisation:file=log -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Reprofiling::hot*
 // timeout: 120
 import java.nio.file.Files;
