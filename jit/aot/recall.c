@@ -33,7 +33,7 @@ static void unseal_fields(const Class *class, const ClassRecord *record)
             seal_try_break(&class->fields[i]);
 }
 
-static const ClassRecord *record_of(ClassVersion *version)
+const ClassRecord *recall_class(ClassVersion *version)
 {
     static const ClassRecord unknown;
     if (!recall_is_on)
@@ -51,7 +51,7 @@ static const ClassRecord *record_of(ClassVersion *version)
 
 static bool find_method(const Method *method, MethodRecord *record)
 {
-    return method->info && record_find_method(record_of(method->version), method_index(method), record);
+    return method->info && record_find_method(recall_class(method->version), method_index(method), record);
 }
 
 static AotReader find_part(const Method *method, RecordPart part)
@@ -62,19 +62,22 @@ static AotReader find_part(const Method *method, RecordPart part)
 
 Career recall_career(const Method *method)
 {
-    MethodRecord record;
-    return find_method(method, &record) ? record.career : (Career){0};
+    Career career = {0};
+    if (method->info)
+        record_find_career(recall_class(method->version), method_index(method), &career);
+    return career;
 }
 
 bool recall_has_run(const Method *method)
 {
-    return find_method(method, &(MethodRecord){0});
+    return method->info &&
+           record_find_career(recall_class(method->version), method_index(method), &(Career){0});
 }
 
 bool recall_awaits_override(const Method *method)
 {
     return method->info && !method->is_overridden &&
-           record_set_has(record_of(method->version), SET_OVERRIDDEN, method_index(method));
+           record_set_has(recall_class(method->version), SET_OVERRIDDEN, method_index(method));
 }
 
 /* ---- Counts. What this run has counted stays, and recalling twice changes nothing. ---- */
@@ -234,7 +237,7 @@ bool recall_choices(const Method *method, Map *keys)
 void recall_resolve(Thread *thread, Method *from, const Instruction *instruction)
 {
     if (flags.AOTResolveAhead && resolve_ahead_applies(instruction->opcode) &&
-        record_set_has(record_of(from->version), SET_RESOLVED, instruction->index))
+        record_set_has(recall_class(from->version), SET_RESOLVED, instruction->index))
         resolve_ahead(thread, from, instruction);
 }
 

@@ -20,6 +20,9 @@ extern bool recall_is_on;
 
 void recall_start(void);
 
+/* An empty record if the cache has none. */
+const ClassRecord *recall_class(ClassVersion *version);
+
 /* Its tier is TIER_INTERPRETER if the method was not compiled in training. */
 Career recall_career(const Method *method);
 

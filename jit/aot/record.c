@@ -24,7 +24,8 @@ bool record_set_has(const ClassRecord *class, RecordedSet set, uint32_t index)
            ((const uint8_t *)class)[offset_of(class, set) + index / 8] >> index % 8 & 1;
 }
 
-bool record_find_method(const ClassRecord *class, uint32_t index, MethodRecord *method)
+/* Leaves `rest` at the method's parts. */
+static bool read_career(const ClassRecord *class, uint32_t index, Career *career, AotReader *rest)
 {
     if (index >= class->method_count)
         return false;
@@ -32,15 +33,28 @@ bool record_find_method(const ClassRecord *class, uint32_t index, MethodRecord *
              end = first + class->method_ends[index];
     if (start >= end || end > class->size)
         return false;
-    AotReader rest = aot_reader_of((const uint8_t *)class + start, end - start);
-    Career *career = &method->career;
-    career->tier = record_read_count(&rest);
-    career->warm_at = record_read_count(&rest);
-    career->hot_at = record_read_count(&rest);
-    career->optimised_heat = record_read_count(&rest);
-    career->optimised_size = record_read_count(&rest);
+    *rest = aot_reader_of((const uint8_t *)class + start, end - start);
+    *career = (Career){.tier = record_read_count(rest)};
+    if (aot_reader_left(rest)) {
+        career->warm_at = record_read_count(rest);
+        career->optimised_heat = record_read_count(rest);
+        career->optimised_size = record_read_count(rest);
+    }
+    return true;
+}
+
+bool record_find_career(const ClassRecord *class, uint32_t index, Career *career)
+{
+    return read_career(class, index, career, &(AotReader){0});
+}
+
+bool record_find_method(const ClassRecord *class, uint32_t index, MethodRecord *method)
+{
+    AotReader rest;
+    if (!read_career(class, index, &method->career, &rest))
+        return false;
     for (RecordPart part = 0; part < PART_COUNT; part++) {
-        uint32_t length = record_read_count(&rest);
+        uint32_t length = aot_reader_left(&rest) ? record_read_count(&rest) : 0;
         method->parts[part] = aot_reader_of(aot_read_bytes(&rest, length), length);
     }
     return true;
@@ -56,6 +70,15 @@ uint64_t record_read_hash(AotReader *reader)
 }
 
 /* ---- Writing ---- */
+
+ClassDraft record_draft_with_sets_of(const ClassRecord *class)
+{
+    ClassDraft draft = {0};
+    for (RecordedSet set = 0; set < SET_COUNT; set++)
+        aot_write_bytes(&draft.sets[set], (const uint8_t *)class + offset_of(class, set),
+                        class->set_sizes[set]);
+    return draft;
+}
 
 void record_write_hash(AotWriter *writer, uint64_t hash)
 {
@@ -79,7 +102,7 @@ static void move_bytes(AotWriter *to, AotWriter *from)
 static void write_method(AotWriter *writer, const Career *career, AotWriter *parts)
 {
     uint32_t needed = writer->count + 1;
-    const uint32_t numbers[] = {career->tier, career->warm_at, career->hot_at, career->optimised_heat,
+    const uint32_t numbers[] = {career->tier, career->warm_at, career->optimised_heat,
                                 career->optimised_size};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         aot_write_number(writer, numbers[i]);

@@ -10,11 +10,10 @@
 #pragma once
 #include "runtime/aot/stream.h"
 
-/* How far a method got in training, and how soon. Times are in milliseconds from the VM's start. */
+/* How far a method got in training, and how soon. */
 typedef struct Career {
     uint32_t tier;           /* the highest that it had code of */
-    uint32_t warm_at;        /* when it earned tier 1 */
-    uint32_t hot_at;         /* when it earned the next */
+    uint32_t warm_at;        /* when it earned tier 1, in milliseconds from the VM's start */
     uint32_t optimised_heat; /* of its own tier 3 code: see jit/broker/heat.c */
     uint32_t optimised_size; /* of that code, in bytes */
 } Career;
@@ -57,7 +56,8 @@ const ClassRecord *record_open(AotReader entry);
 
 bool record_set_has(const ClassRecord *class, RecordedSet set, uint32_t index);
 
-/* False if the method never ran. */
+/* Both are false if the method never ran. */
+bool record_find_career(const ClassRecord *class, uint32_t index, Career *career);
 bool record_find_method(const ClassRecord *class, uint32_t index, MethodRecord *method);
 
 static inline uint32_t record_read_count(AotReader *reader)
@@ -69,10 +69,12 @@ uint64_t record_read_hash(AotReader *reader);
 
 /* ---- Writing ---- */
 
-/* {0} is a class with no method yet. */
 typedef struct ClassDraft {
     AotWriter method_ends, sets[SET_COUNT], methods;
 } ClassDraft;
+
+/* A class with no method yet. */
+ClassDraft record_draft_with_sets_of(const ClassRecord *class);
 
 void record_write_hash(AotWriter *writer, uint64_t hash);
 

@@ -69,15 +69,30 @@ static void write_context(AotWriter *writer, const ContextProfile *profile)
     }
 }
 
+/* What this run had no need to learn again stays as the cache in use has it. */
+static void carry_over(const MethodRecord *old, Career *career, AotWriter *parts)
+{
+    for (RecordPart part = 0; part < PART_COUNT; part++)
+        if (!parts[part].count)
+            aot_write_bytes(&parts[part], old->parts[part].at, aot_reader_left(&old->parts[part]));
+    career->tier = MAX(career->tier, old->career.tier);
+    career->warm_at = old->career.warm_at ?: career->warm_at;
+    career->optimised_heat = MAX(career->optimised_heat, old->career.optimised_heat);
+    career->optimised_size = career->optimised_size ?: old->career.optimised_size;
+}
+
 static void add_method(ClassDraft *draft, const Method *method, Experience experience)
 {
     const Profile *profile = method->profile;
-    if (!method_has_bytecode(method) || !(method->decoded || method->code || profile)) {
+    MethodRecord old = {0};
+    bool has_run = record_find_method(recall_class(method->version), method_index(method), &old) ||
+                   method->decoded || method->code || profile;
+    if (!method_has_bytecode(method) || !has_run) {
         record_add_method(draft, NULL, NULL);
         return;
     }
     AotWriter parts[PART_COUNT] = {0};
-    if (profile)
+    if (profile && !profile->is_frozen)
         write_profile(&parts[PART_PROFILE], profile);
     profile_each_failure(method, write_failure, &parts[PART_FAILURES]);
     if (experience.context_profile)
@@ -87,13 +102,14 @@ static void add_method(ClassDraft *draft, const Method *method, Experience exper
         aot_write_bytes(&parts[PART_NEEDS], lessons->bytes, lessons->needs_size);
         aot_write_bytes(&parts[PART_CHOICES], lessons->bytes + lessons->needs_size, lessons->choices_size);
     }
+    carry_over(&old, &experience.career, parts);
     record_add_method(draft, &experience.career, parts);
 }
 
-static AotWriter encode(const ClassVersion *version, ExperienceOf *experience_of)
+static AotWriter encode(ClassVersion *version, ExperienceOf *experience_of)
 {
     const Class *class = version->class;
-    ClassDraft draft = {0};
+    ClassDraft draft = record_draft_with_sets_of(recall_class(version));
     SHARED_MAP_EACH (entry, version->pool)
         if (!((uintptr_t)entry->value & POOL_FAILED))
             record_add_to_set(&draft, SET_RESOLVED, (uint16_t)entry->key);
@@ -140,11 +156,12 @@ static size_t put_if_best(ClassVersion *version, ExperienceOf *experience_of)
     return entry.count;
 }
 
-/* A frozen profile that no compilation has asked for is still empty. */
+/* A profile that no compilation has asked for has only this run's counts so far. */
 static void gather_version(ClassVersion *version, ExperienceOf *experience_of)
 {
     for (uint32_t i = 0; recall_is_on && i < version->class->method_count; i++)
-        recall_profile(&version->methods[i]);
+        if (version->methods[i].profile || version->methods[i].failures)
+            recall_profile(&version->methods[i]);
     put_if_best(version, experience_of);
 }
 

@@ -21,13 +21,19 @@
  * milliseconds more. */
 #define HORIZON_FACTOR 3.0F
 #define HORIZON_MILLIS 300.0F
-/* Tier 3 is requested at the heat at which tier 2 would be, if training's code ran this many times as long.
- * One that ran longer is requested sooner in proportion, and one that ran less later, up to a limit. */
-#define USUAL_PAYBACK 8.0F
+/* A method's payback is how long its optimised code ran in training, over what that code takes to make. With
+ * the usual one it asks for tier 3 when it would have asked for tier 2. With more it asks sooner in
+ * proportion, and with less later, up to a limit. */
+#define USUAL_PAYBACK 5.0F
 #define MOST_DELAY 2.0F
+/* LLVM's code has no meters to tell. */
+#define LEAST_LLVM_PAYBACK 50.0F
+/* What tier 3 takes, in units of heat: for any method, and for each byte of code. Measured on H2 and javac.
+ */
+#define FIXED_COST 2.0F
+#define COST_PER_BYTE 0.005F
 /* How many times the usual heat a method waits for its classes, before it goes on without them. */
 #define PATIENCE_FOR_NEEDS 4.0F
-#define MOST_LOSSES 1
 
 static struct {
     _Atomic uint32_t installed, given_up;
@@ -55,17 +61,17 @@ float foresight_plan_optimising(const Code *code, Request *request, float usual_
 {
     Tiering *tiering = code->method->tiering;
     Career career = recall_career(code->method);
-    if (career.tier < TIER_OPTIMISED || tiering->has_failed[TIER_OPTIMISED] ||
-        tiering->foreseen_losses >= MOST_LOSSES)
+    if (career.tier < TIER_OPTIMISED || tiering->has_failed[TIER_OPTIMISED] || tiering->has_strayed)
         return usual_heat;
     if (!recall_needs_are_met(code->method, &tiering->needs_met))
         return PATIENCE_FOR_NEEDS * usual_heat;
     request->tier = TIER_OPTIMISED;
     request->is_foreseen = true;
-    float payback = (float)career.optimised_heat / (4 + (float)career.optimised_size / 256);
+    request->payback =
+        (float)(career.optimised_heat + 1.0) / (FIXED_COST + COST_PER_BYTE * (float)career.optimised_size);
     if (career.tier == TIER_LLVM)
-        payback = fmaxf(payback, 100);
-    return usual_heat * fminf(USUAL_PAYBACK / (payback + 0.01F), MOST_DELAY);
+        request->payback = fmaxf(request->payback, LEAST_LLVM_PAYBACK);
+    return usual_heat * fminf(USUAL_PAYBACK / request->payback, MOST_DELAY);
 }
 
 bool foresight_expects_llvm(const Method *method)
@@ -102,24 +108,22 @@ bool foresight_excuses_loss(const Code *code)
     if (!tiering->is_taught || code->tier < TIER_OPTIMISED)
         return false;
     counts.given_up++;
-    tiering->is_taught = false;
-    tiering->foreseen_losses++;
+    foresight_note_straying(tiering);
     return true;
 }
 
-void foresight_note_stale(Tiering *tiering)
+void foresight_note_straying(Tiering *tiering)
 {
     tiering->is_taught = false;
-    tiering->foreseen_losses = UINT8_MAX;
+    tiering->has_strayed = true;
 }
 
 /* ---- Training ---- */
 
-void foresight_note_earned(Tiering *tiering, Tier tier)
+void foresight_note_warm(Tiering *tiering)
 {
-    uint32_t *at = tier == TIER_QUICK ? &tiering->career.warm_at : &tiering->career.hot_at;
-    if (!*at)
-        *at = uptime_millis();
+    if (!tiering->career.warm_at)
+        tiering->career.warm_at = uptime_millis();
 }
 
 void foresight_note_installed(const Compilation *compilation, Request request)
@@ -141,16 +145,11 @@ void foresight_note_installed(const Compilation *compilation, Request request)
     }
 }
 
-/* A run that has used a cache may not have had to earn what it got. */
 static Experience experience_of(const Method *method)
 {
     const Tiering *tiering = method->tiering;
-    if (!tiering)
-        return (Experience){0};
-    Experience experience = {tiering->career, tiering->heat, tiering->context_profile, tiering->lessons};
-    if (!experience.career.warm_at)
-        experience.career.warm_at = tiering->career.tier ? recall_career(method).warm_at : 0;
-    return experience;
+    return tiering ? (Experience){tiering->career, tiering->heat, tiering->context_profile, tiering->lessons}
+                   : (Experience){0};
 }
 
 static void gather(Thread *thread)

@@ -167,7 +167,6 @@ static void promote_if_hot(Thread *thread, Code *code, uint32_t bci, uint32_t lo
     float heat = (float)code->heat / (float)tiering_threshold_factor(code->method, request.tier);
     if (heat < least || !tiering_is_mature(code->method))
         return;
-    foresight_note_earned(tiering, request.tier);
     request.is_opportunistic = heat < enough;
     if (request.is_opportunistic && !tiering_has_idle_processor())
         return;

@@ -16,11 +16,13 @@
 #include "runtime/aot/cache.h"
 #include "runtime/code/debugging.h"
 
+#include <math.h>
+
 /* All count calls and back edges in the interpreter. Lower ones reach compiled code sooner, but compile more
  * methods, from thinner profiles. The values in choose_thresholds were chosen, not measured. */
 static struct {
     int32_t warm;       /* before a method is profiled */
-    int32_t promising;  /* the same for one that is compiled ahead */
+    int32_t promising;  /* before one is compiled ahead: see foresight.c */
     int32_t step;       /* between two looks at a profiled method */
     uint32_t calls;     /* it is compiled after this many more calls, */
     uint32_t work;      /* or this much with its loops */
@@ -51,7 +53,6 @@ enum {
     LLVM_LONGEVITY = 8,
 };
 
-#define PROMISING_COUNT 10
 #define RECOMPILATION_HALF_LIFE (10000 * NANOS_PER_MILLI)
 
 /* Method.tiering of every method that has been called and is not warm yet: the second if training says that
@@ -101,7 +102,8 @@ bool tiering_is_mature(Method *method)
     uint64_t calls = (uint64_t)method->profile->invocations + tiering->youth.calls,
              work = (uint64_t)tiering->youth.back_edges + tiering->youth.calls;
     /* What came before the profile most likely had the same share of calls. */
-    calls += (uint64_t)tiering->unprofiled_work * calls / MAX(work, calls + 1);
+    calls += (uint64_t)(tiering->is_promising ? thresholds.promising : thresholds.warm) * calls /
+             MAX(work, calls + 1);
     double scaling = compiler_command_threshold_scaling(method);
     tiering->is_mature = (double)calls >= MATURE_CALLS * scaling ||
                          ((double)calls >= MIXED_CALLS * scaling && (double)work >= MIXED_WORK * scaling) ||
@@ -141,14 +143,14 @@ static Tiering *warm_up(Method *method)
         tiering->youth.back_edges += (uint32_t)thresholds.step + 1;
         return tiering;
     }
-    /* A compilation may have recalled the profile early. The calls that it has counted are unprofiled work.
-     */
+    /* If a compilation has recalled the profile early, its calls so far must not count twice. */
     recall_make_profile(method)->invocations = 0;
-    bool is_promising = tiering == &promising;
     Tiering *made = method_alloc_metadata(method, sizeof *made);
-    made->unprofiled_work = (uint32_t)(is_promising ? thresholds.promising : thresholds.warm);
+    made->is_promising = tiering == &promising;
+    made->youth.enough_calls =
+        (uint32_t)fmin(MATURE_CALLS * (double)compiler_command_threshold_scaling(method) + 1, INT32_MAX);
     atomic_compare_exchange_strong(&method->tiering, &tiering, made);
-    return flags.UseInterpreter && !is_promising ? NULL : method->tiering;
+    return flags.UseInterpreter && !made->is_promising ? NULL : method->tiering;
 }
 
 Tiering *tiering_warm_at_once(Method *method)
@@ -169,12 +171,12 @@ static void compile_if_warm(Thread *thread, Method *method, Tiering *tiering, bo
     double factor = tiering_threshold_factor(method, first_tier);
     bool has_earned = calls >= thresholds.calls * factor ||
                       (calls > 1 && tiering->interpreted_work >= thresholds.work * factor);
-    bool is_ahead = tiering->unprofiled_work < (uint32_t)thresholds.warm && !tiering->career.tier &&
-                    (is_at_call || calls > 0);
+    /* A method that is still in its first call may need code only for a loop. */
+    bool is_ahead = tiering->is_promising && !tiering->career.tier && (is_at_call || calls > 0);
     if (!(has_earned || is_ahead) || method->code || !may_leave_interpreter(method))
         return;
     if (has_earned)
-        foresight_note_earned(tiering, TIER_QUICK);
+        foresight_note_warm(tiering);
     tiering_request(
         thread, (Request){.method = method, .tier = first_tier, .osr_bci = NOT_OSR, .is_ahead = !has_earned});
 }
@@ -203,7 +205,7 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
         if (tiering->loop_work < thresholds.loop_work * tiering_threshold_factor(method, first_tier) ||
             !may_leave_interpreter(method))
             return NULL;
-        foresight_note_earned(tiering, TIER_QUICK);
+        foresight_note_warm(tiering);
         tiering_request(
             thread,
             (Request){.method = method, .tier = first_tier, .osr_bci = bci, .osr_lock_count = lock_count});
@@ -405,7 +407,7 @@ static void choose_thresholds(void)
     } else if (flags.TieredCompilation) {
         /* Under -Xbatch a loop waits as long as on the stock JVM, so that what it calls climbs on its own. */
         thresholds = (typeof(thresholds)){.warm = 200,
-                                          .promising = PROMISING_COUNT,
+                                          .promising = 10,
                                           .step = 50,
                                           .calls = 150,
                                           .work = 3000,

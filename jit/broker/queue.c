@@ -43,6 +43,8 @@ enum {
     /* The processors then count as busy for this many times the wait, which bounds the time that
      * opportunistic compilations take from the program. */
     REST_FACTOR = 8,
+    /* Waking a thread costs the program a system call, so requests that are not urgent wake it in batches. */
+    AHEAD_BATCH = 4,
 };
 
 typedef VECTOR(Waiting) WaitingList;
@@ -53,17 +55,37 @@ static uint32_t processors;
 static _Atomic int64_t busy_until;
 static _Atomic uint32_t llvm_at_work; /* threads */
 
-/* Tier 1 comes first and tier 3 next, since they replace the slowest code: the interpreter and profiling
- * code. Within a tier the newest request is the likeliest to be for a method that is still running. */
-static Waiting take_newest(void)
+/* Requests that come from tier 2 go first, the newest of them. Of the foreseen ones it takes that which paid
+ * best in training, for the heat that it has gained while it waited. */
+static Waiting take_for_optimising(void)
 {
-    if (waiting_ahead.count && !waiting_for[TIER_QUICK].count && !waiting_for[TIER_OPTIMISED].count &&
-        !waiting_for[TIER_PROFILING].count)
-        return VECTOR_POP(waiting_ahead);
-    Tier tier = waiting_for[TIER_QUICK].count       ? TIER_QUICK
-                : waiting_for[TIER_OPTIMISED].count ? TIER_OPTIMISED
-                                                    : TIER_PROFILING;
-    return VECTOR_POP(waiting_for[tier]);
+    WaitingList *list = &waiting_for[TIER_OPTIMISED];
+    Waiting *best = &VECTOR_LAST(*list);
+    float best_worth = 0;
+    for (Waiting *waiting = list->at + list->count; waiting-- != list->at && best->request.is_foreseen;) {
+        uint32_t heat = waiting->request.method->tiering->heat - waiting->heat_seen;
+        float worth = waiting->request.payback * ((float)heat + 1);
+        if (!waiting->request.is_foreseen || worth > best_worth) {
+            best = waiting;
+            best_worth = worth;
+        }
+    }
+    Waiting taken = *best;
+    *best = VECTOR_POP(*list);
+    return taken;
+}
+
+/* Tier 1 comes first and tier 3 next, since they replace the slowest code: the interpreter and profiling
+ * code. Last come the methods that have earned nothing yet. Within a list the newest request is the likeliest
+ * to be for a method that is still running. */
+static Waiting take_most_urgent(void)
+{
+    if (waiting_for[TIER_QUICK].count)
+        return VECTOR_POP(waiting_for[TIER_QUICK]);
+    if (waiting_for[TIER_OPTIMISED].count)
+        return take_for_optimising();
+    return waiting_for[TIER_PROFILING].count ? VECTOR_POP(waiting_for[TIER_PROFILING])
+                                             : VECTOR_POP(waiting_ahead);
 }
 
 /* Takes the request that saves the most time for its cost. But a rehearsal comes first: a user waits for it,
@@ -94,7 +116,7 @@ static Waiting take_best(void)
 }
 
 static Queue quick_queue = {
-    .thread_name = "Quick CompilerThread", .take = take_newest, .backlog_per_thread = 50};
+    .thread_name = "Quick CompilerThread", .take = take_most_urgent, .backlog_per_thread = 50};
 static Queue llvm_queue = {.thread_name = "LLVM CompilerThread", .take = take_best, .backlog_per_thread = 3};
 
 /* A third of the threads go to the quick back end, as the stock JVM gives a third to C1. */
@@ -240,7 +262,8 @@ static void add(Queue *queue, Request request)
                 (Waiting){request, class_root, request.method->tiering->heat, 1});
     queue->length++;
     *queued_flag(request) = true;
-    mutex_condition_signal(&queue->has_work);
+    if (!request.is_ahead || waiting_ahead.count >= AHEAD_BATCH || !flags.BackgroundCompilation)
+        mutex_condition_signal(&queue->has_work);
 }
 
 static void add_thread_if_needed(Queue *queue)

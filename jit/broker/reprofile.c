@@ -136,7 +136,7 @@ static bool judge(const Code *probe)
     }
     tiering->stale_verdicts += tiering->stale_verdicts < MOST_DOUBLINGS;
     context_profile_adopt_recount(tiering->context_profile, is_outdated);
-    foresight_note_stale(tiering);
+    foresight_note_straying(tiering);
     tiering->profiled_at = tiering->forgiven_before = now;
     tiering_decay_recompilations(tiering);
     return true;

@@ -25,7 +25,6 @@ typedef struct Tiering {
     /* How much the method has run while young: see tiering_is_mature. The interpreter has one countdown for
      * calls and back edges, and adds both to `back_edges`; its calls alone are in the profile. */
     RunCounts youth;
-    uint32_t unprofiled_work; /* before that */
     bool is_mature;
 
     uint32_t heat;     /* of all its code: see heat.c */
@@ -46,8 +45,9 @@ typedef struct Tiering {
     Career career;                     /* in this run */
     const struct KeptLessons *lessons; /* of its newest optimised code, or NULL */
     uint32_t needs_met;                /* see recall_needs_are_met */
+    bool is_promising;                 /* see foresight_expects_warmth */
     bool is_taught;                    /* its optimised code rests on the training run's context profile */
-    uint8_t foreseen_losses;           /* how often such code has been given up */
+    bool has_strayed;                  /* from that profile, which is not used again */
 
     /* For reuse.c: the heat at which cached code is tried again, and a bit for each entry whose code is to be
      * ordinary from now on. */
@@ -70,6 +70,7 @@ typedef struct Request {
     bool is_rehearsal;     /* see Compilation. Whoever submits it waits for it */
     bool is_ahead;         /* for tier 1, which the method has not earned yet: see foresight.c */
     bool is_foreseen;      /* for tier 3, from the training run's context profile */
+    float payback;         /* if so, how many times over its code repaid its cost there */
 } Request;
 
 /* The factor on the wait for a tier. It doubles with every second recompilation there. */
@@ -159,11 +160,11 @@ void foresight_note_failure(const Code *code);
 /* For code that is given up. Returns whether the cache is to blame, and not the method. */
 bool foresight_excuses_loss(const Code *code);
 
-/* A probe has found that the program does something else now. */
-void foresight_note_stale(Tiering *tiering);
+/* The method no longer does what it did in training, if it ever did. */
+void foresight_note_straying(Tiering *tiering);
 
 /* These keep the method's career. */
-void foresight_note_earned(Tiering *tiering, Tier tier);
+void foresight_note_warm(Tiering *tiering);
 void foresight_note_installed(const Compilation *compilation, Request request);
 
 /* ---- watch.c ---- */

@@ -84,8 +84,8 @@ static const char *quick_objection(Parser *p, Method *method, uint32_t size)
     if (invoke_plan_of(p->front, method)->has_loops || recursion_depth(p, method))
         return "loops or recurses";
     const Profile *profile = method->profile;
-    bool is_profiled =
-        profile && (profile->invocations >= LEAST_PROFILED_CALLS || recall_career(method).tier);
+    bool is_profiled = profile && (profile->invocations >= LEAST_PROFILED_CALLS ||
+                                   recall_career(method).tier != TIER_INTERPRETER);
     if (!is_profiled && needs_profile(p->front, method))
         return "not profiled yet";
     return NULL;

@@ -31,6 +31,8 @@ typedef uint64_t Meter(Thread *thread, uint32_t bci, uint32_t lock_count);
 /* How much of a young method has run. Threads add to it without synchronising. */
 typedef struct RunCounts {
     uint32_t calls, back_edges;
+    uint32_t
+        enough_calls; /* code counts no further, so that threads soon stop fighting over the cache line */
 } RunCounts;
 
 struct Compilation {

@@ -123,9 +123,16 @@ static bool can_leave_at(const Graph *graph, const Node *poll)
 
 static void count_run(Builder *b, const Node *poll, RunCounts *counts)
 {
-    Node *count = build_pointer(b, poll->index == NOT_OSR ? &counts->calls : &counts->back_edges);
-    IrAccess access = runtime_access(MEMORY_I32, 0);
-    build_store(b, count, NULL, access, build_with(b, IR_ADD, build_load(b, count, NULL, access), 1));
+    Node *base = build_pointer(b, counts);
+    IrAccess calls = runtime_access(MEMORY_I32, offsetof(RunCounts, calls)),
+             count =
+                 poll->index == NOT_OSR ? calls : runtime_access(MEMORY_I32, offsetof(RunCounts, back_edges));
+    Node *is_young = build_with(b, IR_BELOW, build_load(b, base, NULL, calls), (int32_t)counts->enough_calls);
+    Join done = {0};
+    join_if(b, &done, build_not(b, is_young), 0.9F, NULL);
+    build_store(b, base, NULL, count, build_with(b, IR_ADD, build_load(b, base, NULL, count), 1));
+    join_add(b, &done, NULL);
+    join_finish(b, &done);
 }
 
 /* A meter is its loop's safepoint poll too: a request for a safepoint empties the thread's budget, and the

@@ -206,11 +206,10 @@ static void attach_probes(Decoded *decoded, Profile *profile, Probe *probes)
 
 static void count_calls(Decoded *decoded)
 {
+    if (decoded->entry == ENTRY_PROFILED || decoded->entry == ENTRY_OBSOLETE)
+        return;
     lock_stripe(&patch_locks, decoded);
-    if (decoded->entry == ENTRY_COLD)
-        fuse_all(decoded, ENTRY_PROFILED);
-    else if (decoded->entry == ENTRY_COUNTED)
-        atomic_store_explicit(&decoded->entry, ENTRY_PROFILED, memory_order_release);
+    fuse_all(decoded, ENTRY_PROFILED);
     unlock_stripe(&patch_locks, decoded);
 }
 
@@ -221,8 +220,7 @@ void patch_for_profile(Decoded *decoded)
     if (!profile || decoded->probes)
         return;
     if (profile->is_frozen) {
-        if (decoded->entry != ENTRY_PROFILED)
-            count_calls(decoded);
+        count_calls(decoded);
         return;
     }
     Probe *probes = method_alloc_metadata(method, decoded->cell_count * sizeof(Probe));

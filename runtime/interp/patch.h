@@ -25,7 +25,8 @@ void patch_resolved(Decoded *decoded, const Cell *cell, Op op);
 /* A back edge that leads to `head`, or NULL. */
 const Cell *patch_back_edge_to(const Decoded *decoded, const Cell *head);
 
-/* Makes the method record into its profile, if it has one, in the frames that are running it too. */
+/* Makes the method record into its profile, if it has one, in the frames that are running it too. A frozen
+ * profile gets only the count of calls. */
 void patch_for_profile(Decoded *decoded);
 
 /* The one change that takes an op back, and so needs the world stopped: no call of an obsolete method is done
