@@ -3,12 +3,15 @@
 # stock: no
 set -eu
 only=(-XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Work*::*' '-XX:CompileCommand=dontinline,Work*::hot')
-java() { "$JAVA" $VM_FLAGS -Xbatch -XX:TieredStopAtLevel=3 -XX:+VerifyIR "${only[@]}" -cp "$CLASSES" "$@"; }
+java() {
+    "$JAVA" $VM_FLAGS -Xbatch -XX:TieredStopAtLevel=3 -XX:+UnlockDiagnosticVMOptions -XX:+VerifyIR "${only[@]}" \
+        -cp "$CLASSES" "$@"
+}
 
 # run PROGRAM INPUT OPTIONS...: leaves the VM's reports in `log`, and compares the result with the interpreter's.
 run() {
     title="$*"
-    java -XX:+PrintCompilation -Xlog:deoptimization,aot=debug "${@:3}" Work "$1" "$2" > log 2> result
+    java -XX:+PrintCompilation -Xlog:deoptimization,aot=debug "${@:3}" Work "$1" "$2" > log 2> result || { cat log result; exit 1; }
     [[ -f expected.$1.$2 ]] || java -Xint Work "$1" "$2" 2> "expected.$1.$2"
     diff result "expected.$1.$2"
 }
@@ -25,6 +28,8 @@ expect 'the exits' "$(exits_from Work.hot)" = 0
 expect 'the report' "$(grep -c 'Optimised from its saved profile: Work::hot' log)" = 1
 run surprises same -XX:AOTCache=cache -XX:-AOTResolveAhead
 expect 'the exits' "$(exits_from Work.hot UNRESOLVED)" -gt 0
+run surprises short -XX:AOTCache=cache -XX:-AOTCompileAhead
+expect 'the tiers of a short run' "$(tiers_of Work::hot)" = ''
 run surprises same -XX:AOTCache=cache -XX:-AOTReplayTraining
 expect 'the first tiers' "$(tiers_of Work::hot | cut -c1-3)" = '1 2'
 
