@@ -14,5 +14,8 @@ python3 "$DATA/pack.py" "${CLASSES%%:*}"
 echo "read by the VM:" $(sed -n 's/.* \([^ ]*\) was read by the VM.*/\1/p' loads) >&2
 
 # An agent may be watching the library's own code.
-"$JAVA" $VM_FLAGS -Xlog:class+load=debug:file=watched -javaagent:first.jar -cp first.jar Lookups p.First p.Deflated
-if grep 'was read by the VM' watched; then exit 1; fi
+for option in -javaagent:first.jar -XX:-UseLoadingShortcuts; do
+    "$JAVA" $VM_FLAGS -XX:+IgnoreUnrecognizedVMOptions -Xlog:class+load=debug:file=loads::filecount=0 $option -cp first.jar \
+        Lookups p.First p.Deflated
+    if grep 'was read by the VM' loads; then exit 1; fi
+done
