@@ -7,7 +7,8 @@
  *   optimised code --hot for long--> taking turns --current--> the probe is retired
  *                                         \--stale--> the probe stays in use, and climbs the tiers again
  *
- * Code is also stale if it was kept from a speculation by a failure that has lapsed since.
+ * Code is also stale if it was kept from a speculation by a failure that has lapsed since, or if it is
+ * provisional: see reuse.c.
  *
  * This cannot cycle at any cost that matters. A method waits twice as long after each verdict of stale in a
  * row, and a failure that comes back after it has lapsed lasts eight times as long (runtime/model/profile.h).
@@ -121,14 +122,16 @@ static void log_verdict(const Code *probe, const char *verdict, float drift)
 }
 
 /* Returns whether the optimised code is stale, and then has given the next compilation the new facts. */
-static bool judge(const Code *probe)
+static bool judge(const Code *probe, const Code *optimised)
 {
     Tiering *tiering = probe->method->tiering;
     int64_t now = probe->active_at;
     /* A young profile is as good a sample of the program as the recount is. */
     bool is_outdated = now - tiering->profiled_at > interval_nanos() / 4;
     float drift = context_profile_drift(tiering->context_profile, is_outdated);
-    bool has_drifted = drift >= STALE_DRIFT, is_too_cautious = tiering->caution_lapses_at < now;
+    bool has_drifted = drift >= STALE_DRIFT,
+         is_too_cautious = tiering->caution_lapses_at < now ||
+                           optimised->id == tiering->provisional_ids[optimised->osr_bci != NOT_OSR];
     log_verdict(probe, has_drifted ? "stale" : is_too_cautious ? "too cautious" : "current", drift);
     if (!has_drifted && !is_too_cautious) {
         tiering->stale_verdicts = 0;
@@ -146,7 +149,7 @@ static FrameFate end_burst(Code *probe, Code *optimised, uint32_t bci)
 {
     if (probe->heat >= BURSTS) {
         if (!atomic_exchange(&probe->is_judged, true))
-            code_part_from_partner(judge(probe) ? probe : optimised);
+            code_part_from_partner(judge(probe, optimised) ? probe : optimised);
         return FRAME_STAYS;
     }
     bool has_overstayed = probe->stands_by && probe->heat % BURSTS_IN_ONE_CALL == 0;

@@ -64,7 +64,7 @@ static void finish_with_cache(const Compilation *compilation)
 static void make_provisional(const Compilation *compilation)
 {
     finish_with_cache(compilation);
-    compilation->method->tiering->caution_lapses_at = os_monotonic_nanos();
+    compilation->method->tiering->provisional_ids[compilation->osr_bci != NOT_OSR] = compilation->id;
 }
 
 /* ---- Training ---- */

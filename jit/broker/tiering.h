@@ -52,6 +52,7 @@ typedef struct Tiering {
     /* For reuse.c: the heat at which cached code is tried again, and a bit for each entry whose code is to be
      * ordinary from now on. */
     uint32_t reuse_heat, entries_done;
+    uint32_t provisional_ids[2]; /* by whether it is for a loop: of the code that its first look replaces */
 
     uint8_t recompilations[TIER_LLVM + 1]; /* by tier: code that was given up, or never installed */
     int64_t last_recompilation_at;
