@@ -17,6 +17,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "gc/barrier.h"
+#include "jit/broker/reuse.h"
 #include "jit/broker/tiering.h"
 #include "runtime/model/version.h"
 #include "runtime/thread/thread.h"
@@ -42,6 +43,9 @@ enum {
 #define TAUGHT_PATIENCE 4.0F
 /* Code that LLVM would speed up by this share does not wait for a first look. */
 #define URGENT_GAIN 0.2F
+/* A run that trains an AOT cache wants settled profiles more than speed, and waits only this share as long.
+ */
+#define TRAINING_HASTE 0.2F
 /* The time from one burst to the next. It is this share of the profile's age, within these bounds. */
 #define GAP_SHARE 64
 #define SHORTEST_GAP (5 * NANOS_PER_MILLI)
@@ -73,7 +77,8 @@ static float heat_between_looks(const Code *code)
     float longest = (float)interval_heat, first = longest / 4;
     if (code->tier == TIER_OPTIMISED && tiering->llvm_gain < URGENT_GAIN &&
         !foresight_expects_llvm(code->method))
-        first = (FIRST_LOOK_HEAT + (float)code->size / BYTES_PER_HEAT) * tiering_crowding_factor() *
+        first = (FIRST_LOOK_HEAT + (float)code->size / BYTES_PER_HEAT) *
+                (reuse_is_first_training() ? TRAINING_HASTE : tiering_crowding_factor()) *
                 (tiering->is_taught ? TAUGHT_PATIENCE : 1);
     return MIN(MAX(first, LOOK_SPACING * (float)code->heat_at_look), longest) *
            (float)(1U << tiering->stale_verdicts);
