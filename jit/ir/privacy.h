@@ -6,7 +6,7 @@
  *
  * - a number or a text that stands in the class file of a method that the compilation has parsed;
  * - a number below 256 in magnitude, a power of two or one less, or an array's length, which tell no more
- * than a profile's counts do;
+ *   than a profile's counts do;
  * - a number below 65,536 in a static field of the class library, such as an offset.
  */
 #pragma once

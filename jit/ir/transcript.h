@@ -11,7 +11,7 @@
  *
  * (1) Any bytes are a valid transcript, of a program that may never have existed.
  * (2) A hint that is not transcribed, or a symbol that is not noted, costs only the use of the cached code:
- * the graph then differs, and so does its digest (llvm/digest.h).
+ *     the graph then differs, and so does its digest (llvm/digest.h).
  *
  * Without a transcript, each of these functions returns what it is given.
  */
