@@ -17,6 +17,7 @@ base_library = static_library('base', files(
   'console.c',
   'ergonomics.c',
   'flags.c',
+  'futex_table.c',
   'hotspot_flags.c',
   'log.c',
   'log_output.c',

@@ -1,6 +1,7 @@
 #include "runtime/thread/registry.h"
 
 #include "base/c_heap.h"
+#include "base/futex_table.h"
 #include "base/os_thread.h"
 #include "gc/heap.h"
 #include "runtime/thread/hooks.h"
@@ -174,6 +175,7 @@ static bool enlist(Thread *thread, size_t stack_size)
     VECTOR_PUSH(registry.live, thread);
     if (registry.live.count == MANY_THREADS)
         registry.has_had_many = true;
+    futex_table_note_threads(registry.live.count);
     heap_attach(&thread->mutator);
     return true;
 }

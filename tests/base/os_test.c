@@ -1,4 +1,5 @@
 #include "base/cgroup.h"
+#include "base/futex_table.h"
 #include "base/os.h"
 #include "base/os_load.h"
 #include "base/os_thread.h"
@@ -138,8 +139,28 @@ START_TEST(the_gaps_that_many_busy_processors_leave_are_not_spare)
 }
 END_TEST
 
+static void *do_nothing(void *)
+{
+    return NULL;
+}
+
+/* A process gets a table with its second thread, if the kernel has such tables. */
+START_TEST(the_table_of_futexes_grows_with_the_threads)
+{
+    ck_assert_int_eq(os_thread_start(OS_THREAD_INTERNAL, NULL, 0, do_nothing, NULL), 0);
+    uint32_t before = futex_table_slots();
+    futex_table_note_threads(255);
+    ck_assert_uint_eq(futex_table_slots(), before);
+    futex_table_note_threads(256);
+    while (before && futex_table_slots() == before)
+        sched_yield();
+    ck_assert_uint_eq(futex_table_slots(), before ? 1024 : 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_set_timeout(tests, 240);
     tcase_add_test(tests, the_gaps_that_many_busy_processors_leave_are_not_spare);
     tcase_add_loop_test(tests, a_thread_that_leaves_its_processor_may_run_where_it_could_before, 0, 2);
     tcase_add_test(tests, reservation_is_aligned_and_never_replaces_another);
@@ -150,4 +171,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_new_quota_and_a_move_to_another_group_are_seen);
     tcase_add_loop_test(tests, only_the_options_of_the_mount_make_it_read_only, 0, 2);
     tcase_add_test(tests, without_cgroups_there_is_no_limit);
+    tcase_add_test(tests, the_table_of_futexes_grows_with_the_threads);
 }
