@@ -291,6 +291,10 @@ STUB static void stub_native_leaf(void)
     [sectors] "i"(offsetof(BarrierLayout, sectors)), [sector_shift] "i"(SECTOR_SHIFT), \
     [dirtied] "i"(offsetof(Thread, mutator.dirtied_cards)), [per_report] "i"(CARDS_PER_REPORT)
 
+#define SATB_OPERANDS \
+    [marking] "i"(offsetof(Thread, mutator.marking)), [top] "i"(offsetof(Thread, mutator.satb_top)), \
+    [end] "i"(offsetof(Thread, mutator.satb_end)), [ref_size] "i"(sizeof(RefBits))
+
 #ifdef KILN_WIDE_REFS
 #define REF_IN_RAX "%%rax"
 #else
@@ -336,46 +340,92 @@ STUB static void stub_store(void)
             "3:\n"
             "pop %%rax\n"
             "jmp %c[in_c]\n"
-            : : CARD_OPERANDS, [dirty] "i"(offsetof(BarrierLayout, dirty)),
-                [marking] "i"(offsetof(Thread, mutator.marking)), [top] "i"(offsetof(Thread, mutator.satb_top)),
-                [end] "i"(offsetof(Thread, mutator.satb_end)), [ref_size] "i"(sizeof(RefBits)),
+            : : CARD_OPERANDS, SATB_OPERANDS, [dirty] "i"(offsetof(BarrierLayout, dirty)),
                 [in_c] "Ws"(stub_leaf_void));
 }
 
-/* Makes dirty the card of the address in rax. */
-#define MARK_CARD \
+/* Gives the card of the address in rax that `value`. */
+#define MARK_CARD(value) \
     "mov %%rax, %%r11\n" \
     "shr $%c[card_shift], %%r11\n" \
     "add %c[layout]+%c[cards](%%rip), %%r11\n" \
-    "cmpb $%c[dirty], (%%r11)\n" \
+    "cmpb $%c[" value "], (%%r11)\n" \
     "je 1f\n" \
-    "movb $%c[dirty], (%%r11)\n" \
+    "movb $%c[" value "], (%%r11)\n" \
     NOTE_DIRTY_CARD \
     "1:\n"
 
-/* Does barrier_disarm on the object in rsi, if it lies on at most two cards and nothing needs logging or
- * reporting. */
+/* For the object in rsi, whose size is in r11. Its cards get that `value`. Pops rax, and returns. */
+#define DISARM_AND_RETURN(value) \
+    "lock andl $~%c[armed], (%%rsi)\n" \
+    "lea -1(%%rsi, %%r11), %%rax\n" \
+    MARK_CARD(value) \
+    "mov %%rsi, %%rax\n" \
+    MARK_CARD(value) \
+    "pop %%rax\n" \
+    "ret\n"
+
+/* Adds the references of the object in rsi to the SATB buffer, which has room. Whether one is null cannot be
+ * foreseen, so there is no branch on that. Keeps all registers but rax. */
+#define LOG_REFERENCES \
+    "push %%rcx\n" "push %%rdx\n" "push %%rdi\n" "push %%r8\n" "push %%r11\n" \
+    "mov %%gs:%c[top], %%rdi\n" \
+    "mov %c[shape](%%rsi), %%eax\n" \
+    "movzwl %c[run_count](%%rax), %%r8d\n" \
+    "mov %c[runs](%%rax), %%r11\n" \
+    "jmp 7f\n" \
+    "3:\n" \
+    "mov %c[run_offset](%%r11), %%edx\n" \
+    "mov %c[run_length](%%r11), %%ecx\n" \
+    "add $%c[run_size], %%r11\n" \
+    "jmp 6f\n" \
+    "5:\n" \
+    "mov (%%rsi, %%rdx), " REF_IN_RAX "\n" \
+    "add $%c[ref_size], %%edx\n" \
+    "mov " REF_IN_RAX ", (%%rdi)\n" \
+    "test %%rax, %%rax\n" \
+    "lea %c[ref_size](%%rdi), %%rax\n" \
+    "cmovnz %%rax, %%rdi\n" \
+    "6:\n" \
+    "sub $1, %%ecx\n" \
+    "jae 5b\n" \
+    "7:\n" \
+    "sub $1, %%r8d\n" \
+    "jae 3b\n" \
+    "mov %%rdi, %%gs:%c[top]\n" \
+    "pop %%r11\n" "pop %%r8\n" "pop %%rdi\n" "pop %%rdx\n" "pop %%rcx\n"
+
+/* Does barrier_disarm on the object in rsi, if it lies on at most two cards, no report is due, and any SATB
+ * buffer has room for all of its bytes. Saving every register for C keeps the processor from running ahead to
+ * the program's next cache miss, which made a large hash map half again as slow while marking ran. */
 STUB static void stub_disarm(void)
 {
-    __asm__("cmpb $0, %%gs:%c[marking]\n"
-            "jne %c[in_c]\n"
-            "cmpl $%c[per_report], %%gs:%c[dirtied]\n"
+    __asm__("cmpl $%c[per_report], %%gs:%c[dirtied]\n"
             "jae %c[in_c]\n"
             "mov %c[shape](%%rsi), %%r11d\n"
             "mov %c[size](%%r11), %%r11d\n"
             "cmp $(1 << %c[card_shift]), %%r11d\n"
             "ja %c[in_c]\n"
-            "lock andl $~%c[armed], (%%rsi)\n"
             "push %%rax\n"
-            "lea -1(%%rsi, %%r11), %%rax\n"
-            MARK_CARD
-            "mov %%rsi, %%rax\n"
-            MARK_CARD
+            "cmpb $%c[traces], %%gs:%c[marking]\n"
+            "je 2f\n"
+            DISARM_AND_RETURN("dirty")
+            "2:\n"
+            "mov %%gs:%c[top], %%rax\n"
+            "add %%r11, %%rax\n"
+            "cmp %%gs:%c[end], %%rax\n"
+            "ja 4f\n"
+            LOG_REFERENCES
+            DISARM_AND_RETURN("watched")
+            "4:\n"
             "pop %%rax\n"
-            "ret\n"
-            : : CARD_OPERANDS, [dirty] "i"(CARD_DIRTY), [armed] "i"(MARK_ARMED),
-                [shape] "i"(offsetof(Object, shape)), [size] "i"(offsetof(Shape, instance_size)),
-                [marking] "i"(offsetof(Thread, mutator.marking)), [in_c] "Ws"(stub_leaf_void));
+            "jmp %c[in_c]\n"
+            : : CARD_OPERANDS, SATB_OPERANDS, [dirty] "i"(CARD_DIRTY), [watched] "i"((int8_t)CARD_WATCHED),
+                [armed] "i"(MARK_ARMED), [traces] "i"(MARKING_TRACES), [shape] "i"(offsetof(Object, shape)),
+                [size] "i"(offsetof(Shape, instance_size)), [run_count] "i"(offsetof(Shape, run_count)),
+                [runs] "i"(offsetof(Shape, runs)), [run_offset] "i"(offsetof(ReferenceRun, offset)),
+                [run_length] "i"(offsetof(ReferenceRun, count)), [run_size] "i"(sizeof(ReferenceRun)),
+                [in_c] "Ws"(stub_leaf_void));
 }
 
 /* For stubs that never return. A frame state has only scalars, so the upper halves of vectors are not

@@ -86,6 +86,8 @@ typedef struct Disarmed {
     bool sectors[2];
     uint16_t dirtied;
     uint32_t mark;
+    uint32_t logged;
+    RefBits snapshot[16];
 } Disarmed;
 
 static void disarm_in_c(Thread *self, Object *object)
@@ -99,25 +101,39 @@ static void disarm_by_stub(Thread *, Object *object)
 }
 
 /* The two lowest bits of `state` say which cards are dirty already, and the rest how far before the border
- * the object starts. */
+ * the object starts, and what marking does. The object has a run of two references, one of them null, and
+ * after a gap a run of one. */
 static Disarmed disarmed_by(void (*barrier)(Thread *, Object *), int state)
 {
     enum : size_t { SPAN = 1 << SECTOR_SHIFT };
     Shape *shape =
         mmap(NULL, 3 * SPAN, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
-    shape->instance_size = 2 * HEAP_WORD_SIZE;
+    static const ReferenceRun runs[] = {{OBJECT_HEADER_SIZE, 2},
+                                        {OBJECT_HEADER_SIZE + 3 * sizeof(HeapRef), 1}};
+    *shape = (Shape){.instance_size = OBJECT_HEADER_SIZE + 4 * sizeof(HeapRef), .run_count = 2, .runs = runs};
+    Marking marking = (Marking)(state / 12);
+    uint8_t dirty = marking == MARKING_TRACES ? CARD_WATCHED : CARD_DIRTY;
     uintptr_t border = align_up((uintptr_t)shape + SPAN, SPAN);
-    Object *object = (Object *)border - state / 4;
+    Object *object =
+        (Object *)(border - (size_t)state / 4 % 3 * align_up(shape->instance_size / 2, HEAP_WORD_SIZE));
     *object = (Object){0x12345681 | MARK_ARMED, (uint32_t)(uintptr_t)shape};
-    Disarmed outcome = {.cards = {state & 1 ? CARD_DIRTY : CARD_CLEAN, state & 2 ? CARD_DIRTY : CARD_CLEAN},
+    for (unsigned i = 0; i < 4; i++)
+        ((HeapRef *)(object + 1))[i].bits = i == 0 ? 0 : (RefBits)i << (8 * sizeof(RefBits) - 2);
+    Disarmed outcome = {.cards = {state & 1 ? dirty : CARD_CLEAN, state & 2 ? dirty : CARD_CLEAN},
                         .summaries = {state & 1, state & 2}};
     barrier_layout =
         (BarrierLayout){.cards = (uintptr_t)&outcome.cards[1] - (border >> CARD_SHIFT),
                         .summaries = (bool *)((uintptr_t)&outcome.summaries[1] - (border >> SUMMARY_SHIFT)),
-                        .sectors = (bool *)((uintptr_t)&outcome.sectors[1] - (border >> SECTOR_SHIFT))};
-    thread.mutator = (Mutator){0};
+                        .sectors = (bool *)((uintptr_t)&outcome.sectors[1] - (border >> SECTOR_SHIFT)),
+                        .dirty = dirty};
+    thread.mutator = (Mutator){.marking = marking,
+                               .satb_buffer = (struct SatbBuffer *)outcome.snapshot,
+                               .satb_top = outcome.snapshot,
+                               .satb_end = outcome.snapshot + COUNT_OF(outcome.snapshot)};
     barrier(&thread, object);
+    outcome.logged = (uint32_t)(thread.mutator.satb_top - outcome.snapshot);
     outcome.dirtied = (uint16_t)thread.mutator.dirtied_cards;
+    thread.mutator = (Mutator){0};
     barrier_layout = (BarrierLayout){0};
     outcome.mark = object->mark;
     return outcome;
@@ -128,12 +144,13 @@ START_TEST(the_stub_disarms_as_c_does)
     start_stubs();
     Disarmed expected = disarmed_by(disarm_in_c, _i), found = disarmed_by(disarm_by_stub, _i);
     ck_assert_uint_eq(expected.mark, 0x12345681);
+    ck_assert_uint_eq(expected.logged, _i / 12 == MARKING_TRACES ? 2 : 0);
     ck_assert_mem_eq(&found, &expected, sizeof found);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_stub_disarms_as_c_does, 0, 12);
+    tcase_add_loop_test(tests, the_stub_disarms_as_c_does, 0, 36);
     tcase_add_loop_test(tests, the_stub_does_what_the_barrier_in_c_does, 0, 32);
 }
