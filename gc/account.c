@@ -6,6 +6,8 @@
 #include "base/os.h"
 #include "base/vector.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <time.h>
 
 typedef struct WorkerClock {
@@ -17,6 +19,11 @@ typedef struct WorkerClock {
 /* Processor time takes a system call to read, so it is read only after a piece that took this long. */
 #define PIECE_NANOS_IGNORED (100 * NANOS_PER_MICRO)
 
+typedef struct Note {
+    uint32_t pause_id;
+    char text[160];
+} Note;
+
 static _Atomic bool is_open;
 
 static struct {
@@ -24,6 +31,7 @@ static struct {
     bool is_named;
     uint32_t pause_id;
     VECTOR(AccountEntry) steps;
+    VECTOR(Note) notes;
     AccountEntry *step;
     int64_t step_start;
     WorkerClock *clocks;
@@ -101,8 +109,7 @@ void account_open(void)
     if (!account.clocks)
         account.clocks = c_heap_allocate((size_t)flags.ParallelGCThreads, sizeof(WorkerClock));
     account.is_named = false;
-    account.steps.count = 0;
-    account.step = NULL;
+    account.steps.count = account.notes.count = 0;
     enter_step("Stop");
     is_open = true;
     account_set_busy(0, true);
@@ -112,6 +119,17 @@ void account_name(uint32_t pause_id)
 {
     account.is_named = true;
     account.pause_id = pause_id;
+}
+
+void account_note(const char *format, ...)
+{
+    if (!is_open || !account.is_named)
+        return;
+    VECTOR_PUSH(account.notes, (Note){.pause_id = account.pause_id});
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(VECTOR_LAST(account.notes).text, sizeof account.notes.at->text, format, arguments);
+    va_end(arguments);
 }
 
 static void log_step(const char *kind, const AccountEntry *step)
@@ -125,14 +143,24 @@ static void log_step(const char *kind, const AccountEntry *step)
              (double)step->serial / milli, (double)step->locked / milli, (double)step->longest_piece / milli);
 }
 
-AccountEntry account_close(void)
+void account_stop(void)
 {
-    AccountEntry total = {.name = "Account"};
     if (!is_open)
-        return total;
+        return;
     account_set_busy(0, false);
     enter_step(account.step->name);
     is_open = false;
+}
+
+AccountEntry account_close(void)
+{
+    AccountEntry total = {.name = "Account"};
+    account_stop();
+    if (!account.step)
+        return total;
+    account.step = NULL;
+    VECTOR_EACH (note, account.notes)
+        log_line(LOG_GC_PHASES, LOG_DEBUG, "GC(%u)   %s", note->pause_id, note->text);
     VECTOR_EACH (step, account.steps) {
         log_step("  Phase ", step);
         total.elapsed += step->elapsed;

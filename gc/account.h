@@ -25,11 +25,14 @@ typedef struct AccountEntry {
     int64_t longest_piece; /* of those claimed; no number of workers could make the step shorter */
 } AccountEntry;
 
-/* For the leader. The second logs the account, if account_name has been called, and returns its
- * total. */
+/* For the leader. Closing stops the clocks, unless that has been done. It then logs the account, if
+ * account_name has been called, and returns its total. */
 void account_open(void);
+void account_stop(void);
 AccountEntry account_close(void);
 void account_name(uint32_t pause_id);
+/* A line that is logged with the account, when the world runs again. */
+void account_note(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* The time from now on goes under `name`, a constant. Returns the name that it went under until now. Only the
  * leader calls, and never from a task. */

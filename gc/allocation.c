@@ -1,5 +1,6 @@
 #include "gc/allocation.h"
 
+#include "base/c_heap.h"
 #include "base/copy.h"
 #include "base/flags.h"
 #include "base/log.h"
@@ -48,8 +49,28 @@ static struct {
     _Atomic bool is_closed;
     bool remnants_are_open;
     bool counts_refills;
+    char *(*cuts)[EDEN_PARTS]; /* by region index */
     alignas(CACHE_LINE) _Atomic size_t refills;
 } allocation;
+
+void allocation_reserve(void)
+{
+    allocation.cuts = c_heap_allocate(regions.count, sizeof *allocation.cuts);
+}
+
+char *allocation_cut(const Region *region, unsigned part)
+{
+    return region->kind == REGION_EDEN ? allocation.cuts[region_index(region)][part] : NULL;
+}
+
+/* Only one request reaches from one part into a later one. */
+static void note_cut(const Region *region, const char *from, char *to)
+{
+    size_t part_size = regions.size / EDEN_PARTS;
+    if (((uintptr_t)(from - region->bottom) ^ (uintptr_t)(to - region->bottom)) >= part_size &&
+        to < region_end(region))
+        allocation.cuts[region_index(region)][(size_t)(to - region->bottom) / part_size] = to;
+}
 
 static size_t room_in(const Region *region)
 {
@@ -65,6 +86,7 @@ static bool open_region(Eden seen, uint32_t budget)
         return atomic_load(&allocation.eden).open != seen.open;
     region->eden_order = seen.region_count;
     cards_fill(region->bottom, region_end(region), CARD_YOUNG);
+    memset(allocation.cuts[region_index(region)], 0, sizeof *allocation.cuts);
     Eden next = {region_index(region) + 1, seen.region_count + 1};
     if (!atomic_compare_exchange_strong(&allocation.eden, &seen, next))
         region_give_back(region);
@@ -79,6 +101,8 @@ static char *take_from_eden(size_t least, size_t *size, uint32_t budget)
     for (;;) {
         Eden eden = allocation.eden;
         char *memory = eden.open ? region_bump(&regions.table[eden.open - 1], least, size) : NULL;
+        if (memory)
+            note_cut(&regions.table[eden.open - 1], memory, memory + *size);
         if (memory || !open_region(eden, budget))
             return memory;
     }

@@ -6,6 +6,7 @@
  */
 #pragma once
 #include "gc/mutator.h"
+#include "gc/region.h"
 
 /* Returns `size` bytes that are not yet zero, and may give `mutator` a new TLAB. Returns NULL if the heap has
  * no room, or if the request needs a fresh region and `budget` regions have already been handed out since the
@@ -50,3 +51,11 @@ size_t allocation_refill_count(void);
 
 /* After a collection, which has emptied eden. */
 void allocation_restart(void);
+
+/* So that several workers can walk one region of eden, it is divided into equal parts. */
+enum { EDEN_PARTS = 8 };
+
+void allocation_reserve(void);
+/* In a pause: a place in that part where an object or a filler starts or the region's top is, or else NULL.
+ */
+char *allocation_cut(const Region *region, unsigned part);

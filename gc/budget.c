@@ -52,6 +52,13 @@ size_t budget_bytes_to_free(void)
     return (size_t)((sizing_lacks_room_for_cycle() ? 3 : 1.5) * forecast.promoted);
 }
 
+/* The cost of old regions is foreseen least well, so it gets a margin too wherever the heap can wait. */
+double budget_old_nanos(bool has_ample_room)
+{
+    double nanos = budget_pause_nanos() - forecast.fixed_nanos - forecast.scaling_nanos;
+    return has_ample_room ? nanos / COPYING_SPREAD : nanos;
+}
+
 /* The larger eden is, the more it promotes, and the more old regions a mixed pause must collect. */
 static double old_nanos_per_byte(void)
 {

@@ -19,6 +19,8 @@ double budget_comfortable_nanos(void);
 
 /* What a mixed pause should free, so that the old generation shrinks in spite of promotion. */
 size_t budget_bytes_to_free(void);
+/* The most that a mixed pause may spend on old regions. */
+double budget_old_nanos(bool has_ample_room);
 
 /* The most bytes of eden that keep the goal. */
 double budget_eden_limit(unsigned worker_count);

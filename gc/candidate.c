@@ -15,7 +15,7 @@ enum { SMALL_OBJECT_SIZE = 16 };
 
 /* Both are chosen, not measured. */
 enum {
-    SAFE_PAUSES = 4,    /* a pause hurries while the heap has no room for so many more */
+    SAFE_PAUSES = 6,    /* a pause hurries while the heap has no room for so many more */
     POPULAR_FACTOR = 4, /* a popular candidate has at least so many times the cards of a typical one */
 };
 
@@ -32,7 +32,7 @@ static size_t typical_cards;
 
 /* What visiting a frame again costs one worker. Measured on bench/pauses/DeepThreads, and lowered because a
  * frame is counted for each region that it refers into. */
-enum { FRAME_NANOS = 50 };
+enum { FRAME_NANOS = 70 };
 
 static _Atomic uint32_t referring_frames[REGION_COUNT_MOST]; /* by index */
 
@@ -175,7 +175,7 @@ double candidates_nanos_to_free(size_t bytes)
 static bool may_extend(Portion taken, Portion more, const MixedBudget *budget)
 {
     bool is_wanted =
-        taken.freed < budget->wanted || taken.freed + budget->room < SAFE_PAUSES * budget->wanted;
+        taken.freed < budget->wanted || taken.freed + budget->room < SAFE_PAUSES * budget->promoted;
     return more.copied <= MAX(budget->room, regions.size) && more.nanos <= budget->most_nanos &&
            (is_wanted || more.nanos <= budget->comfortable_nanos);
 }

@@ -69,7 +69,8 @@ typedef struct MixedBudget {
     double comfortable_nanos;
     double most_nanos; /* applies in place of that, until the regions taken free `wanted` bytes */
     size_t wanted;
-    size_t room; /* to copy into */
+    size_t promoted; /* by a pause */
+    size_t room;     /* to copy into */
 } MixedBudget;
 
 /* Gives the next candidates ROLE_FROM_OLD, always at least one, and returns the last one's rank. But if the

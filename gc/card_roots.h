@@ -16,7 +16,8 @@ typedef struct CardBatch {
     size_t clean_count; /* those of them that are roots only by their rank */
     uint8_t *cards[CARD_BATCH_LINES * LINE_CARDS];
 
-    /* Of the sectors that the worker has claimed, and yet to be searched. */
+    /* What the worker has claimed, and is yet to search: parts of sectors, and the lines found in others. */
+    size_t next_part, end_part;
     size_t line_count;
     const char *lines[CARD_BATCH_LINES + SECTOR_LINES];
 } CardBatch;

@@ -7,6 +7,13 @@
 /* So many cards ahead of a walk are prefetched. Chosen, not measured. */
 enum { CARDS_AHEAD = 6 };
 
+/* Most regions need no change, and a store would take their lines out of the other workers' caches. */
+static inline void region_set_scan_top(Region *region, char *top)
+{
+    if (region->scan_top != top)
+        region->scan_top = top;
+}
+
 /* The card's first object usually starts on an earlier one, and a walk needs its header before all else. */
 static inline void card_prefetch(const uint8_t *card)
 {

@@ -4,6 +4,7 @@
 #include "base/flags.h"
 #include "base/os.h"
 #include "gc/allocation.h"
+#include "gc/card_walk.h"
 #include "gc/cost.h"
 #include "gc/evacuator.h"
 #include "gc/promotion.h"
@@ -67,8 +68,9 @@ static void prepare_regions(unsigned)
     EACH_CLAIMED (index, regions.high_water, REGION_GRAIN) {
         Region *region = &regions.table[index];
         Role role = choose_role(region);
-        candidate_region_roles[region_number(region)] = role;
-        region->scan_top = has_cards(region, role) ? region->top : NULL;
+        if (role != candidate_region_roles[region_number(region)])
+            role_set(region, role);
+        region_set_scan_top(region, has_cards(region, role) ? region->top : NULL);
         if (role == ROLE_YOUNG_HUMONGOUS)
             region->old_referrers = 0;
     }

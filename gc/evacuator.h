@@ -19,6 +19,7 @@ typedef struct Evacuator {
     Destination old;
     EvacuationResult result;
     size_t reported; /* of the young bytes that it has copied, those that count toward the CopyLimit yet */
+    size_t prefetch_distance; /* to either side of each object that it copies */
     CardBatch batch;
 } Evacuator;
 

@@ -53,6 +53,7 @@ const char *heap_init(const Embedder *embedder)
     if (!cards_reserve() || !remembered_reserve() || !mark_reserve() || !compaction_reserve())
         return "Could not reserve enough space for the collector's tables";
     barrier_layout.may_mark = flags.UseG1GC;
+    allocation_reserve();
     evacuation_reserve();
     sizing_start();
     references_set_soft_policy(flags.MaxHeapSize);

@@ -75,7 +75,7 @@ static void wait_at_stop(Mutator *mutator)
 
 /* With so little free, a pause might have nowhere to copy to, and a full collection would throw the cycle's
  * work away. Waiting for the cycle to find garbage is the lesser evil. */
-static bool must_stall(size_t size)
+bool pacing_must_stall(size_t size)
 {
     return cycle_is_active() && (sizing_is_short_of_room(size) || rescaling_is_urgent(size));
 }
@@ -86,11 +86,11 @@ bool pacing_wait(Mutator *mutator, size_t size)
         wait_at_stop(mutator);
         return true;
     }
-    if (!must_stall(size))
+    if (!pacing_must_stall(size))
         return false;
     int64_t start = os_monotonic_nanos();
     uint32_t cycle = cycle_next_number();
-    while (must_stall(size) && cycle_next_number() == cycle)
+    while (pacing_must_stall(size) && cycle_next_number() == cycle)
         cycle_await_phase(mutator, OS_FOREVER);
     log_stall(start);
     return true;

@@ -16,6 +16,9 @@ void pacing_plan(void);
 /* The regions that eden may take, up to its next stop or its end. Any thread may ask. */
 uint32_t pacing_eden_budget(void);
 
+/* Whether the heap is so full that a pause, for a request of `size` bytes, should wait for the cycle. */
+bool pacing_must_stall(size_t size);
+
 /* For a mutator that could not allocate `size` bytes. Returns true if it has waited and should try again, and
  * false if it is time for a pause. */
 bool pacing_wait(Mutator *mutator, size_t size);

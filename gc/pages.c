@@ -4,8 +4,10 @@
 #include "base/flags.h"
 #include "base/os.h"
 #include "base/os_load.h"
+#include "gc/allocation.h"
 #include "gc/heap.h"
 #include "gc/region.h"
+#include "gc/sizing.h"
 #include "gc/workers.h"
 
 #include <pthread.h>
@@ -210,6 +212,21 @@ static char *reserve_spare(void)
     return spare;
 }
 
+/* Nothing interrupts a slow fault, so a pause that began during one would lack a processor for milliseconds.
+ * When eden is nearly full, this waits a little for the pause. Says whether there is none now. */
+static bool is_between_pauses(void)
+{
+    enum { NEARLY_DIVISOR = 8, MOST_WAITS = 8 };
+    _Atomic uint32_t never_woken = 0;
+    for (unsigned waits = 0; waits < MOST_WAITS && !heap_pause_cause(); waits++) {
+        uint32_t budget = sizing_eden_regions();
+        if (allocation_region_count() + MAX(budget / NEARLY_DIVISOR, 1U) <= budget)
+            break;
+        os_futex_wait(&never_woken, 0, NANOS_PER_MILLI);
+    }
+    return !heap_pause_cause();
+}
+
 /* The background thread. A pause has use for every processor, so it does nothing during one. Faulting ahead
  * only moves work that has to be done anyway, and comes first. Upgrading adds work, and so waits for an idle
  * processor. */
@@ -220,12 +237,12 @@ static void *run(void *)
     LoadSample load = os_load_sample();
     for (unsigned rests = 0;;) {
         uint32_t bell = pages.bell;
-        while (!heap_pause_cause() && fault_ahead())
+        while (is_between_pauses() && fault_ahead())
             continue;
         int64_t now = os_monotonic_nanos();
         if (now >= rest_end) {
             bool is_busy = os_load_spare_processors(&load) < 0.5 || heap_pause_cause();
-            if (!is_busy || ++rests >= MOST_RESTS) {
+            if ((!is_busy || ++rests >= MOST_RESTS) && is_between_pauses()) {
                 int64_t nanos = upgrade_one(spare);
                 if (nanos == OS_FOREVER) {
                     os_futex_wait(&pages.bell, bell, OS_FOREVER);

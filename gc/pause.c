@@ -62,7 +62,7 @@ static void evacuate(GcCause cause, bool starts_cycle)
     pacing_plan();
     if (regions_resident_size() > RESIDENT_TOLERATED)
         cycle_start_thread();
-    report_evacuation(&report, &result);
+    report_evacuation(&result);
     refinement_restart(os_monotonic_nanos() - report.start - result.card_nanos - result.old_nanos);
     report_end(&report);
 }

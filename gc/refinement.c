@@ -2,11 +2,14 @@
 
 #include "base/flags.h"
 #include "base/os.h"
+#include "gc/allocation.h"
 #include "gc/budget.h"
 #include "gc/cost.h"
 #include "gc/cycle.h"
+#include "gc/pacing.h"
 #include "gc/pause.h"
 #include "gc/refiner.h"
+#include "gc/rescaling.h"
 #include "gc/sizing.h"
 #include "gc/world.h"
 
@@ -124,14 +127,29 @@ static void advance_sweep(void)
         end_sweep();
 }
 
+/* If the heap has no room for a pause until the cycle ends, the mutators are made to wait for that as they
+ * next allocate, and then run the pause themselves. */
+static void pause_for_cards(void)
+{
+    if (pacing_must_stall(0)) {
+        allocation_close_eden();
+        state.limit += state.limit / 4;
+        shared.pause_at = pause_threshold();
+        return;
+    }
+    world_stop(NULL);
+    if (rescaling_is_due(0))
+        rescaling_try();
+    pause_young(GC_CAUSE_DIRTY_CARDS);
+    world_resume(NULL);
+}
+
 /* Does one piece of work, if there is any. */
 static bool work(void)
 {
     size_t dirtied = shared.dirtied;
     if (dirtied >= pause_threshold()) {
-        world_stop(NULL);
-        pause_young(GC_CAUSE_DIRTY_CARDS);
-        world_resume(NULL);
+        pause_for_cards();
         return true;
     }
     if (!state.is_sweeping) {

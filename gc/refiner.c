@@ -36,7 +36,8 @@ static struct {
 void refiner_note_regions(void)
 {
     EACH_REGION (region)
-        region->scan_top = region->kind >= REGION_OLD && !region->head->is_young ? region->top : NULL;
+        region_set_scan_top(region,
+                            region->kind >= REGION_OLD && !region->head->is_young ? region->top : NULL);
 }
 
 /* What a card refers to. */

@@ -78,8 +78,8 @@ static inline void remembered_add(const void *address, Rank rank)
 size_t remembered_count(Rank rank);
 
 /* A pause takes the cards of `last` and all higher ranks out of the sets, in three steps. The leader
- * flags the sectors that have any, as if they were dirty. For each sector, one worker then gets the lines
- * that have any, and from each of those the cards. */
+ * flags the sectors that have any, as if they were dirty. A worker then gets the lines of a sector
+ * that have any, and takes the cards of those that fall to it. Several workers may share a sector. */
 void remembered_take_sectors(Rank last);
 LineSet remembered_take_lines(const char *sector, Rank last);
 CardSet remembered_take_cards(const char *line, Rank last);

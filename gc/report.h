@@ -17,8 +17,6 @@ typedef struct Report {
     int64_t start;
     RegionCensus before;
     HeapUsage usage_before;
-    MetadataUsage metadata_before;
-    double user_before, system_before;
 } Report;
 
 uint32_t report_next_id(void);
@@ -34,10 +32,15 @@ const char *report_current_cause(void);
 PauseTotals *report_history(PauseSeries series, uint64_t count);
 
 Report report_begin(ReportKind kind, uint32_t id, const char *name, const char *cause);
-void report_evacuation(const Report *report, const EvacuationResult *result);
+void report_evacuation(const EvacuationResult *result);
 void report_end(const Report *report);
 
 void report_count_cycle(int64_t start);
 void report_tenuring(unsigned age, size_t desired_survivor_size);
 
 double report_millis(int64_t nanos);
+
+static inline uint32_t census_humongous_count(const RegionCensus *census)
+{
+    return census->count[REGION_HUMONGOUS] + census->count[REGION_CONTINUATION];
+}

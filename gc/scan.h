@@ -2,7 +2,7 @@
 #pragma once
 #include "gc/embedder.h"
 
-/* Bytes to either side of an object: see prefetch_around. Chosen, not measured. */
+/* How many bytes ahead a walk or a trace prefetches. Chosen, not measured. */
 enum { PREFETCH_DISTANCE = 768 };
 
 /* Set at the start of each pause. */
@@ -58,14 +58,6 @@ static inline Object *bits_to_object(RefBits bits)
 static inline RefBits address_to_bits(const void *address)
 {
     return (RefBits)(((uintptr_t)address - object_ref_encoding.base) >> object_ref_encoding.shift);
-}
-
-/* A trace mostly follows the order of allocation, up or down, in steps too uneven for the processor
- * to guess. */
-static inline void prefetch_around(const Object *object)
-{
-    __builtin_prefetch((const char *)object + PREFETCH_DISTANCE);
-    __builtin_prefetch((const char *)object - PREFETCH_DISTANCE);
 }
 
 typedef void RunVisitor(void *context, HeapRef *first, size_t count);

@@ -239,11 +239,12 @@ EvacuationPlan sizing_plan_evacuation(bool is_mixed, uint32_t eden_regions, int6
         add_stress(&plan, eden_regions);
     if (is_mixed) {
         size_t room = free_size() - MIN(sizing_evacuation_need(), free_size());
-        plan.last_rank = candidates_take(
-            (MixedBudget){.comfortable_nanos = budget_comfortable_nanos(),
-                          .most_nanos = budget_pause_nanos() - forecast.fixed_nanos - forecast.scaling_nanos,
-                          .wanted = budget_bytes_to_free(),
-                          .room = room});
+        plan.last_rank =
+            candidates_take((MixedBudget){.comfortable_nanos = budget_comfortable_nanos(),
+                                          .most_nanos = budget_old_nanos(free_size() > flags.MaxHeapSize / 2),
+                                          .wanted = budget_bytes_to_free(),
+                                          .promoted = (size_t)forecast.promoted,
+                                          .room = room});
     }
     return plan;
 }

@@ -25,7 +25,9 @@ static const double SURVIVAL_FOR_IN_PLACE = 0.875;
 
 static struct {
     unsigned age;
+    double last_survival; /* of eden */
     bool last_mostly_survived;
+    bool last_promoted_all;
     bool aging_is_futile;
     size_t survivor_bytes;
     size_t age_bytes[AGE_LIMIT];
@@ -73,11 +75,23 @@ double tenuring_survival(const EvacuationResult *result, uint32_t eden_regions)
     return fmin((double)copied / (double)traced, 1);
 }
 
+/* When a program begins to build something large, only the late half of eden may show it. The next pause
+ * would then copy all of eden just to learn the same. */
+static bool phase_has_begun(const EvacuationResult *result, uint32_t eden_regions)
+{
+    double late = (double)(eden_regions - eden_regions / 2) * (double)regions.size;
+    return tenuring.last_survival < 1 - SURVIVAL_FOR_IN_PLACE && !result->regions_in_place &&
+           (double)result->copied[ROLE_FROM_LATE_EDEN] >= SURVIVAL_FOR_IN_PLACE * late;
+}
+
 /* Whoever sets the ages or the survivor space wants objects to pass through it. */
 static void record_streak(const EvacuationResult *result, uint32_t eden_regions)
 {
     bool is_allowed = !flag_was_given(FLAG_MaxTenuringThreshold) && !flag_was_given(FLAG_SurvivorRatio);
-    if (!is_allowed || result->gave_up || tenuring_survival(result, eden_regions) < SURVIVAL_FOR_IN_PLACE) {
+    double survival = tenuring_survival(result, eden_regions);
+    bool is_lasting = survival >= SURVIVAL_FOR_IN_PLACE || phase_has_begun(result, eden_regions);
+    tenuring.last_survival = survival;
+    if (!is_allowed || result->gave_up || !is_lasting) {
         tenuring.streak_length = tenuring.streak_left = 0;
     } else if (result->regions_in_place) {
         tenuring.streak_left -= tenuring.streak_left > 0;
@@ -97,7 +111,8 @@ static bool has_stopped_dying(const EvacuationResult *result, unsigned age)
 
 /* Copying survivors from one survivor region to the next pays only if they die there. This finds the age from
  * which they do not, and whether aging is futile altogether: most survived again, and either they overflowed
- * their space or they did so twice running. */
+ * their space or they did so twice running. A pause that has promoted all, as the start of a cycle does,
+ * leaves the next no survivors to judge that by. */
 static void record_survivors(const EvacuationResult *result)
 {
     tenuring.lasting_age = MATURE_AGE;
@@ -106,11 +121,14 @@ static void record_survivors(const EvacuationResult *result)
     bool mostly_survived =
         result->copied[ROLE_FROM_SURVIVOR] > tenuring.survivor_bytes / 100 * FUTILE_AGING_PERCENT;
     bool is_habit = tenuring.last_mostly_survived && !flag_was_given(FLAG_MaxTenuringThreshold);
-    tenuring.aging_is_futile = mostly_survived && (result->survivors_overflowed || is_habit);
-    tenuring.last_mostly_survived = mostly_survived;
+    if (!tenuring.last_promoted_all) {
+        tenuring.aging_is_futile = mostly_survived && (result->survivors_overflowed || is_habit);
+        tenuring.last_mostly_survived = mostly_survived;
+    }
     tenuring.survivor_bytes = 0;
     for (int age = 0; age < AGE_LIMIT; age++)
         tenuring.survivor_bytes += tenuring.age_bytes[age] = result->age_bytes[age];
+    tenuring.last_promoted_all = result->promoted > 0 && tenuring.survivor_bytes == 0;
 }
 
 void tenuring_record(const EvacuationResult *result, uint32_t eden_regions)

@@ -16,10 +16,14 @@
 #define WORK_FOR_SOLE_HELPER (2 * NANOS_PER_MILLI)
 /* About twice what waking a thread takes. */
 #define WORK_FOR_EACH_HELPER (100 * NANOS_PER_MICRO)
+/* For one that stands by, and so need not be woken. */
+#define WORK_FOR_WAKEFUL_HELPER (20 * NANOS_PER_MICRO)
 /* A phase that starts this soon after helpers have worked belongs to a long pause. */
 #define SAME_PAUSE_NANOS NANOS_PER_MILLI
+/* More than the leader usually takes between two phases of a pause. */
+#define STAND_BY_NANOS (200 * NANOS_PER_MICRO)
 /* Work usually turns up sooner than a sleeper could be woken. Yielding instead of spinning would hand a busy
- * machine's processor away for a whole time slice. These four are chosen, not measured. */
+ * machine's processor away for a whole time slice. These times are chosen, not measured. */
 #define SPIN_NANOS (30 * NANOS_PER_MICRO)
 
 /* One word, so that a helper takes an invitation and is counted in one step. */
@@ -44,6 +48,8 @@ static struct {
     _Atomic bool leader_sleeps;
     _Atomic unsigned sleeping;
     _Atomic unsigned spinning;
+    _Atomic unsigned standing_by; /* those of them that spin for an invitation */
+    _Atomic int alerts;           /* how many more are to be woken to stand by; may fall below 0 */
     _Atomic unsigned thread_count;
     _Atomic int64_t work; /* nanoseconds for which the workers that have left the phase were not idle */
 
@@ -52,8 +58,10 @@ static struct {
     Seat *seats;
     _Atomic unsigned spin_limit;
     unsigned helper_limit;
-    bool is_alone; /* in this pause, under -XX:+AlternateGCWorkers */
-    int leader_processor; /* -1 if some workers must share one anyway */
+    bool is_alone;                /* in this pause, under -XX:+AlternateGCWorkers */
+    _Atomic int leader_processor; /* -1 if some workers must share one anyway */
+    _Atomic bool is_in_pause;
+    unsigned needed; /* the most helpers that a phase of the last pause, or of this one, had the work for */
     int64_t start;
     int64_t threshold;
     int64_t last_help_end;
@@ -94,18 +102,23 @@ void workers_set_idle(bool is_idle)
     account_set_busy(self.number, !is_idle);
 }
 
-bool workers_spin(bool (*is_over)(void *context), void *context)
+static bool spin_for(int64_t nanos, bool (*is_over)(void *context), void *context)
 {
     if (is_over(context))
         return true;
     bool has_come = false;
     bool is_helper = self.number > 0;
     if ((is_helper ? pool.spinning++ : 0) < pool.spin_limit)
-        for (int64_t end = os_monotonic_nanos() + SPIN_NANOS; !has_come && os_monotonic_nanos() < end;)
+        for (int64_t end = os_monotonic_nanos() + nanos; !has_come && os_monotonic_nanos() < end;)
             has_come = is_over(context);
     if (is_helper)
         pool.spinning--;
     return has_come;
+}
+
+bool workers_spin(bool (*is_over)(void *context), void *context)
+{
+    return spin_for(SPIN_NANOS, is_over, context);
 }
 
 static void run_task(void)
@@ -123,6 +136,8 @@ static void *help(void *);
  * and the leader pays for one. */
 static void fetch_helper(void)
 {
+    if (pool.standing_by >= atomic_load(&pool.attendance).invitations)
+        return; /* each of them looks for one before it sleeps */
     pool.invitation_bell++;
     if (pool.sleeping) {
         os_futex_wake(&pool.invitation_bell, 1);
@@ -145,15 +160,50 @@ static bool take_invitation(void *)
     return false;
 }
 
+/* With no processor idle, Linux tends to wake a thread on the waker's, where it is of no help. */
+static void leave_leaders_processor(void)
+{
+    os_thread_leave_processor(pool.leader_processor);
+}
+
+static bool is_invited_or_released(void *)
+{
+    return atomic_load(&pool.attendance).invitations || !pool.is_in_pause;
+}
+
+/* Spins for an invitation. The end of a pause ends that at once, since the program wants the processor. */
+static bool stand_by(void)
+{
+    if (!pool.is_in_pause)
+        return workers_spin(take_invitation, NULL);
+    pool.standing_by++;
+    spin_for(STAND_BY_NANOS, is_invited_or_released, NULL);
+    pool.standing_by--;
+    return take_invitation(NULL);
+}
+
+static void alert_helper(void)
+{
+    if (pool.alerts > 0 && pool.alerts-- > 0) {
+        pool.invitation_bell++;
+        os_futex_wake(&pool.invitation_bell, 1);
+    }
+}
+
 static void await_invitation(void)
 {
-    for (bool is_invited = workers_spin(take_invitation, NULL); !is_invited;) {
+    while (!stand_by()) {
         pool.sleeping++;
         uint32_t bell = pool.invitation_bell;
-        is_invited = take_invitation(NULL);
+        bool is_invited = take_invitation(NULL);
         if (!is_invited)
             os_futex_wait(&pool.invitation_bell, bell, OS_FOREVER);
         pool.sleeping--;
+        if (is_invited)
+            return;
+        leave_leaders_processor();
+        alert_helper();
+        alert_helper();
     }
 }
 
@@ -185,8 +235,7 @@ static void *help(void *)
     for (self.number = 1;;) { /* any but the leader's, until it has a seat */
         await_invitation();
         self.number = take_seat();
-        /* With no processor idle, Linux tends to wake a thread on the waker's, where it is of no help. */
-        os_thread_leave_processor(pool.leader_processor);
+        leave_leaders_processor();
         account_set_busy(self.number, true);
         for (unsigned i = 0; i < 2 && i < atomic_load(&pool.attendance).invitations; i++)
             fetch_helper();
@@ -218,16 +267,29 @@ void workers_recall(void)
     invite(1);
 }
 
+/* The processors are counted once, since that may read files. */
+static void note_leader(unsigned helper_count)
+{
+    static unsigned processor_count;
+    processor_count = processor_count ?: (unsigned)os_processor_count();
+    pool.spin_limit = processor_count / 2;
+    pool.leader_processor = helper_count < processor_count ? os_thread_processor() : -1;
+}
+
+static unsigned helpers_worth_waking(int64_t work, int64_t threshold)
+{
+    return work < threshold ? 0 : (unsigned)MIN(work / WORK_FOR_EACH_HELPER, (int64_t)pool.helper_limit);
+}
+
 static void invite_for(int64_t work)
 {
-    unsigned wanted = (unsigned)MIN(work / WORK_FOR_EACH_HELPER, (int64_t)pool.helper_limit);
-    if (work < pool.threshold || wanted <= pool.wanted)
+    unsigned wakeful = (unsigned)MIN(work / WORK_FOR_WAKEFUL_HELPER, (int64_t)pool.standing_by);
+    unsigned wanted = MAX(helpers_worth_waking(work, pool.threshold), MIN(wakeful, pool.helper_limit));
+    if (wanted <= pool.wanted)
         return;
     if (!workers_are_invited) {
         pool.seats = pool.seats ? pool.seats : workers_allocate(sizeof(Seat));
-        unsigned processor_count = (unsigned)os_processor_count();
-        pool.spin_limit = processor_count / 2;
-        pool.leader_processor = pool.helper_limit < processor_count ? os_thread_processor() : -1;
+        note_leader(pool.helper_limit);
         workers_are_invited = true;
     }
     invite(wanted - atomic_exchange(&pool.wanted, wanted));
@@ -262,11 +324,16 @@ static void dismiss_helpers(void)
     pool.last_help_end = os_monotonic_nanos();
 }
 
+/* For the first phase of a pause that wakes helpers. */
+static int64_t first_threshold(void)
+{
+    return flag_was_given(FLAG_ParallelGCThreads) ? WORK_FOR_EACH_HELPER
+                                                  : WORK_FOR_SOLE_HELPER / MAX(pool.helper_limit, 1U);
+}
+
 static int64_t choose_threshold(void)
 {
-    if (flag_was_given(FLAG_ParallelGCThreads) || pool.start - pool.last_help_end < SAME_PAUSE_NANOS)
-        return WORK_FOR_EACH_HELPER;
-    return WORK_FOR_SOLE_HELPER / MAX(pool.helper_limit, 1U);
+    return pool.start - pool.last_help_end < SAME_PAUSE_NANOS ? WORK_FOR_EACH_HELPER : first_threshold();
 }
 
 /* Pauses alternate in the Thue-Morse sequence, which keeps step with no rhythm of the program's. */
@@ -276,9 +343,25 @@ void workers_begin_pause(void)
     pool.is_alone = flags.AlternateGCWorkers && __builtin_parity(pauses++);
 }
 
+void workers_alert(void)
+{
+    if (pool.is_alone || pool.is_in_pause)
+        return;
+    pool.is_in_pause = true;
+    if (pool.needed) {
+        note_leader(pool.needed);
+        pool.alerts = (int)MIN(pool.needed, (unsigned)pool.spin_limit);
+        alert_helper();
+    }
+    pool.needed = 0;
+}
+
 void workers_end_pause(void)
 {
-    pool.is_alone = false;
+    if (pool.is_alone)
+        account_note("No helpers were called");
+    pool.is_in_pause = pool.is_alone = false;
+    pool.alerts = 0;
 }
 
 void workers_run(WorkerPhase *phase, unsigned worker_count)
@@ -298,6 +381,8 @@ void workers_run(WorkerPhase *phase, unsigned worker_count)
     self.is_leader = false;
     if (workers_are_invited)
         dismiss_helpers();
+    if (pool.is_in_pause)
+        pool.needed = MAX(pool.needed, helpers_worth_waking(pool.work, first_threshold()));
     /* Helpers that were not needed cost less than those that come late, so the forecast falls slowly. */
     phase->foreseen_work = MAX(pool.work, phase->foreseen_work / 2);
     account_step(step);

@@ -36,6 +36,10 @@ void workers_run(WorkerPhase *phase, unsigned worker_count);
 /* Bracket a pause, for its leader. */
 void workers_begin_pause(void);
 void workers_end_pause(void);
+/* Once the mutators have stopped, and so need no processor: wakes as many helpers as the last pause had work
+ * for. From now on helpers spin between phases, and so come even to short ones. A second call does nothing.
+ */
+void workers_alert(void);
 
 /* Invites helpers if the phase has gone on for long enough. Claiming and work_share call it; a task that does
  * neither for a long time should. It reads the clock. */

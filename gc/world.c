@@ -4,6 +4,7 @@
 #include "gc/account.h"
 #include "gc/allocation.h"
 #include "gc/barrier.h"
+#include "gc/pause_log.h"
 #include "gc/reference.h"
 #include "gc/refinement.h"
 #include "gc/scan.h"
@@ -83,6 +84,7 @@ void world_stop(Mutator *self)
     account_open();
     workers_begin_pause();
     world.embedder->stop_world(self);
+    workers_alert();
     pthread_mutex_lock(&world.lock);
     world.stop_nanos = os_monotonic_nanos() - start;
     scan_reference_layout = world.embedder->reference_layout();
@@ -91,14 +93,20 @@ void world_stop(Mutator *self)
     account_step("Other");
 }
 
+/* The VM's exit waits for a mutator, but not for a collector's thread, whose lines could therefore be lost.
+ */
 void world_resume(Mutator *self)
 {
     refinement_follow_pause();
+    if (!self)
+        pause_log_flush();
     account_step("Resume");
     workers_end_pause();
     pthread_mutex_unlock(&world.lock);
     world.embedder->resume_world(self);
     references_announce();
+    account_stop();
+    pause_log_flush();
     account_close();
 }
 

@@ -16,6 +16,7 @@ runtime_sources += files(
   'sample.c',
   'segment.c',
   'signal_chain.c',
+  'stack_prefetch.c',
   'summary.c',
   'suspend.c',
   'thaw.c',

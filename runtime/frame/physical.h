@@ -42,7 +42,11 @@ static inline PhysicalFrame physical_newest(const Thread *thread)
 
 ALWAYS_INLINE PhysicalFrame physical_caller(const Thread *thread, PhysicalFrame frame)
 {
+    enum { AHEAD = 512 }; /* bytes toward the older frames; chosen, not measured */
     const Activation *activation = frame.activation;
+    __builtin_prefetch(activation->kind == ACTIVATION_INTERPRETED ? (char *)frame.interpreted - AHEAD
+                       : activation->kind == ACTIVATION_COMPILED  ? (char *)frame.link + AHEAD
+                                                                  : (char *)activation);
     if (activation->kind == ACTIVATION_INTERPRETED && frame.interpreted->caller)
         return (PhysicalFrame){activation, .interpreted = frame.interpreted->caller, frame.interpreted};
     if (activation->kind == ACTIVATION_COMPILED && compiled_code_above(thread, frame.link->caller))

@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "base/log.h"
 #include "base/os.h"
+#include "gc/account.h"
 #include "gc/allocation.h"
 #include "gc/candidate.h"
 #include "runtime/frame/segment.h"
@@ -33,8 +34,7 @@ void summary_end_pause(const HeapPause *pause)
 {
     if (pause->series != SERIES_REMARK)
         new_frames = 0;
-    log_line(LOG_GC_PHASES, LOG_DEBUG, "GC(%u)     Frames: %zu in %u threads", pause->id,
-             atomic_exchange(&visited_frames, 0), registry_thread_count());
+    account_note("  Frames: %zu in %u threads", atomic_exchange(&visited_frames, 0), registry_thread_count());
 }
 
 /* For a safepoint. The summary then holds until the thread wakes. */
@@ -232,11 +232,12 @@ void summary_do_chores(Thread *thread, uint32_t chores)
 }
 
 /* Thousands of threads can push more frames than a pause has time for, while they allocate little. So eden is
- * closed once those frames would take half of the goal. */
+ * closed once those frames would take a third of the goal. The pause may have as many again to visit: those
+ * of the last one, whose objects have stayed young. */
 static void count_new_frames(uint32_t count)
 {
     double nanos = (double)(new_frames += count) * FRAME_NANOS / (double)flags.ParallelGCThreads;
-    if (flags.UseG1GC && nanos > (double)flags.MaxGCPauseMillis * NANOS_PER_MILLI / 2)
+    if (flags.UseG1GC && nanos > (double)flags.MaxGCPauseMillis * NANOS_PER_MILLI / 3)
         allocation_close_eden();
 }
 

@@ -3,6 +3,7 @@
 #include "gc/heap.h"
 #include "runtime/code/code_roots.h"
 #include "runtime/code/keeper.h"
+#include "runtime/frame/stack_prefetch.h"
 #include "runtime/frame/summary.h"
 #include "runtime/link/unload.h"
 #include "runtime/model/class_roots.h"
@@ -52,9 +53,13 @@ static void end_wait(Mutator *self)
 
 static void visit_strong_roots(RootVisitor *visitor)
 {
-    EACH_CLAIMED (i, registry_thread_count(), THREADS_IN_PIECE) {
-        thread_visit_roots(registry_thread_at((uint32_t)i), visitor);
-        summary_visit_roots(registry_thread_at((uint32_t)i), visitor);
+    for (Claim claim = claim_begin(registry_thread_count(), THREADS_IN_PIECE); claim_more(&claim);) {
+        if (claim.is_shared)
+            stack_prefetch_threads((uint32_t)claim.next, (uint32_t)claim.end);
+        for (uint32_t i = (uint32_t)claim.next; i < claim.end; i++) {
+            thread_visit_roots(registry_thread_at(i), visitor);
+            summary_visit_roots(registry_thread_at(i), visitor);
+        }
     }
     model_roots_visit_global_handles(visitor);
     class_roots_visit_permanent(visitor);

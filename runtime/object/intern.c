@@ -223,10 +223,10 @@ static void visit_shard(InternShard *shard, RootVisitor *visitor)
 
 static void visit_shards(RootVisitor *visitor)
 {
-    enum { GRAIN = 2 };
+    size_t grain = visitor->is_old ? 8 : 2; /* few strings are young */
     CLAIMED_ONCE ()
         pause_count++;
-    EACH_CLAIMED (i, SHARD_COUNT, GRAIN)
+    EACH_CLAIMED (i, SHARD_COUNT, grain)
         if (visitor->is_old ? has_young[i] : shards[i].count > 0)
             visit_shard(&shards[i], visitor);
 }

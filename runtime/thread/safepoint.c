@@ -348,6 +348,8 @@ static void begin(Thread *thread, const char *cause, bool has_workers)
     thread_must_stay_blocked = true;
     ask_threads(thread, THREAD_IN_NATIVE, POLL_SAFEPOINT);
     safepoint.reached = os_uptime_nanos();
+    if (has_workers)
+        workers_alert();
     hooks.run_safepoint_tasks();
 }
 

@@ -1,6 +1,10 @@
 /* Refinement, remembered sets and mixed pauses. Every pause also runs the heap verifier. */
 #include "base/os.h"
+#include "gc/allocation.h"
 #include "gc/candidate.h"
+#include "gc/card_roots.h"
+#include "gc/copying.h"
+#include "gc/look_ahead.h"
 #include "gc/pause.h"
 #include "gc/refinement.h"
 #include "gc/refiner.h"
@@ -406,6 +410,85 @@ START_TEST(a_region_that_becomes_popular_after_the_rebuild_is_left_alone_too)
 }
 END_TEST
 
+static bool eden_is_closed(void)
+{
+    char *memory = allocation_try(mutator, object_alignment, UINT32_MAX - 1);
+    if (memory)
+        filler_write(memory, memory + object_alignment);
+    return !memory;
+}
+
+START_TEST(cards_start_no_pause_while_a_cycle_has_left_it_no_room)
+{
+    enum { CARDS = 60000, ROUND = 1000 };
+    flags.MaxGCPauseMillis = 1;
+    flags.G1UseConcRefinement = false;
+    flags.StressClearingMillis = INT32_MAX; /* the cycle never ends */
+    toy_use_workers("1");
+    start_with_old_objects(CARDS);
+    heap_begin_inspection(mutator);
+    ck_assert(pause_start_cycle(GC_CAUSE_STRESS));
+    while (regions_free_count() > 1)
+        region_take(REGION_OLD);
+    heap_end_inspection(mutator);
+    uint64_t pauses = heap_counters().young.count;
+    for (size_t first = 0; !eden_is_closed() && heap_counters().young.count == pauses;
+         first = (first + ROUND) % CARDS) {
+        dirty_cards(first, ROUND);
+        sched_yield();
+    }
+    ck_assert_uint_eq(heap_counters().young.count, pauses);
+}
+END_TEST
+
+START_TEST(the_cards_of_one_sector_divide_among_workers)
+{
+    enum { CARDS = SECTOR_SIZE / CARD_SIZE };
+    start_with_old_objects(3 * CARDS);
+    run_young_pause();
+    run_young_pause();
+    heap_begin_inspection(mutator);
+    const char *sector = (char *)align_up((uintptr_t)roots[TABLE] + 1, SECTOR_SIZE);
+    cards_mark(sector, sector + SECTOR_SIZE);
+    refiner_note_regions();
+    card_roots_list(0);
+    static CardBatch batches[2];
+    size_t counts[2] = {0};
+    for (unsigned turn = 0, failures = 0; failures < 2; turn ^= 1) {
+        failures = card_roots_claim(&batches[turn]) ? 0 : failures + 1;
+        for (size_t i = 0; i < batches[turn].count; i++)
+            counts[turn] += (size_t)(card_address(batches[turn].cards[i]) - sector) < SECTOR_SIZE;
+    }
+    ck_assert_uint_eq(counts[0] + counts[1], CARDS);
+    ck_assert(counts[0] > 0 && counts[1] > 0);
+}
+END_TEST
+
+START_TEST(looking_ahead_sees_the_end_of_short_lists_only)
+{
+    unsigned length = _i ? 100 : 3;
+    flags.UseTLAB = false; /* so that objects lie in the order of their allocation */
+    flags.NewSize = flags.MaxNewSize = 8 * MB;
+    start(64 * MB);
+    roots[TABLE] = new_table(1);
+    Work slots[COPYING_GROUP];
+    for (unsigned i = 0; i < COPYING_GROUP; i++) {
+        HeapRef *slot = &toy_slots(roots[TABLE])[i];
+        slots[i] = (uintptr_t)slot;
+        toy_new_array(&thread, SHAPE_PRIMITIVE_ARRAY, KB); /* scatters them */
+        for (unsigned count = 0; count < length; count++) {
+            Object *node = toy_new(&thread, TOY_NODE);
+            toy_slots(node)[0] = *slot;
+            *slot = ref_encode(node);
+        }
+    }
+    ck_assert_uint_eq(heap_counters().young.count, 0);
+    EACH_REGION (region)
+        role_set(region, region->kind == REGION_EDEN ? ROLE_FROM_LATE_EDEN : ROLE_NONE);
+    ck_assert_int_eq(look_ahead(slots, COPYING_GROUP), length == 3);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_set_timeout(tests, 240);
@@ -421,4 +504,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_popular_region_is_left_alone_and_the_others_are_collected);
     tcase_add_test(tests, a_region_that_many_frames_refer_into_is_left_alone);
     tcase_add_test(tests, a_region_that_becomes_popular_after_the_rebuild_is_left_alone_too);
+    tcase_add_test(tests, cards_start_no_pause_while_a_cycle_has_left_it_no_room);
+    tcase_add_test(tests, the_cards_of_one_sector_divide_among_workers);
+    tcase_add_loop_test(tests, looking_ahead_sees_the_end_of_short_lists_only, 0, 2);
 }

@@ -1,4 +1,5 @@
 /* Promotion in place, as planned and by a pause that gives up copying. */
+#include "gc/allocation.h"
 #include "gc/evacuation.h"
 #include "gc/mark.h"
 #include "gc/pause.h"
@@ -176,6 +177,32 @@ START_TEST(a_pause_that_gives_up_leaves_a_consistent_heap)
 }
 END_TEST
 
+/* The first region is swept in parts, and the list runs through all of them into the regions that are copied.
+ */
+START_TEST(workers_share_the_sweep_of_one_region)
+{
+    toy_use_workers("4");
+    start(16 * MB);
+    prepend();
+    const Region *region = region_of(roots[LIST]);
+    while (allocation_region_count() < 2)
+        prepend();
+    unsigned cuts = 0;
+    for (unsigned part = 0; part < EDEN_PARTS; part++)
+        cuts += allocation_cut(region, part) != NULL;
+    ck_assert_uint_ge(cuts, EDEN_PARTS / 2);
+
+    heap_begin_inspection(&thread.mutator);
+    EvacuationPlan plan = {.tenuring_age = 1, .survivor_limit = MB, .regions_in_place = 1, .worker_count = 4};
+    EvacuationResult result = evacuation_run(&plan);
+    verifier_run("after", 0);
+    heap_end_inspection(&thread.mutator);
+    ck_assert_uint_eq(result.in_place + region->filler_bytes, region_used(region));
+    toy_collect_young(&thread);
+    check_list();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_set_timeout(tests, 240);
@@ -184,4 +211,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_regions_in_which_something_has_died_are_scrubbed, 0, 2);
     tcase_add_test(tests, a_region_that_is_reused_during_marking_claims_no_fillers_of_its_last_use);
     tcase_add_loop_test(tests, a_pause_that_gives_up_leaves_a_consistent_heap, 0, 2);
+    tcase_add_test(tests, workers_share_the_sweep_of_one_region);
 }

@@ -244,6 +244,39 @@ START_TEST(little_live_data_is_traced_again_long_before_a_large_heap_fills)
 }
 END_TEST
 
+START_TEST(a_full_late_half_begins_promotion_in_place_only_if_it_is_news)
+{
+    bool is_news = _i;
+    flags.NewSize = flags.MaxNewSize = 16 * MB;
+    start();
+    pause_once((Program){.lasting_share = is_news ? 0 : 0.5}, 0);
+    pause_once((Program){.recent_survivors = eden_size() / 2}, 0);
+    ck_assert_int_eq(sizing_plan_evacuation(false, sizing_eden_regions(), now).regions_in_place > 0, is_news);
+}
+END_TEST
+
+static size_t survivor_limit(void)
+{
+    return sizing_plan_evacuation(false, 0, now).survivor_limit;
+}
+
+START_TEST(aging_stays_futile_across_a_pause_that_promotes_all)
+{
+    flags.NewSize = flags.MaxNewSize = 64 * MB;
+    start();
+    size_t ample = survivor_limit();
+    EvacuationResult lasting = {
+        .age_bytes[1] = MB, .copied[ROLE_FROM_SURVIVOR] = MB, .survivors_overflowed = true};
+    record(lasting, 0);
+    ck_assert_uint_lt(survivor_limit(), ample);
+    record((EvacuationResult){.copied[ROLE_FROM_SURVIVOR] = MB, .promoted = MB}, 0);
+    record((EvacuationResult){.age_bytes[1] = MB}, 0);
+    ck_assert_uint_lt(survivor_limit(), ample);
+    record((EvacuationResult){.age_bytes[1] = MB}, 0);
+    ck_assert_uint_eq(survivor_limit(), ample);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_first_eden_of_a_large_heap_fits_the_goal_even_if_all_survives);
@@ -262,4 +295,6 @@ void add_tests(TCase *tests)
                         3);
     tcase_add_test(tests, eden_takes_fresh_memory_no_faster_than_pauses_pay_for_it);
     tcase_add_loop_test(tests, survivors_are_promoted_early_only_if_they_have_stopped_dying, 0, 2);
+    tcase_add_loop_test(tests, a_full_late_half_begins_promotion_in_place_only_if_it_is_news, 0, 2);
+    tcase_add_test(tests, aging_stays_futile_across_a_pause_that_promotes_all);
 }

@@ -232,6 +232,42 @@ START_TEST(the_account_calls_serial_what_was_done_alone_or_under_a_lock)
 }
 END_TEST
 
+static void note_invitation(unsigned worker)
+{
+    if (worker == 0)
+        were_invited_at_start = workers_are_invited;
+}
+
+START_TEST(alternating_pauses_call_no_helpers_to_half)
+{
+    flags.AlternateGCWorkers = true;
+    for (const char *has_helpers = "10010110"; *has_helpers; has_helpers++) {
+        workers_begin_pause();
+        workers_alert();
+        run_with_all(note_invitation, 2);
+        workers_end_pause();
+        ck_assert_int_eq(were_invited_at_start, *has_helpers == '1');
+    }
+}
+END_TEST
+
+/* A helper that stands by is not woken for a phase, so it must never sleep on an invitation. */
+START_TEST(helpers_that_stand_by_miss_no_invitation)
+{
+    flags.ActiveProcessorCount = 8;
+    for (unsigned pause = 0; pause < 20; pause++) {
+        workers_begin_pause();
+        workers_alert();
+        for (unsigned phase = 0; phase < 3; phase++) {
+            arrivals = 0;
+            run_with_all(await_everybody, 3);
+        }
+        workers_end_pause();
+    }
+    ck_assert_uint_eq(visits[0], 60);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     enum { COUNTS = sizeof worker_counts / sizeof *worker_counts };
@@ -242,4 +278,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_trace_visits_every_node_once, 0, COUNTS);
     tcase_add_test(tests, a_helper_that_has_left_is_recalled_and_steals_the_oldest_entry);
     tcase_add_test(tests, the_account_calls_serial_what_was_done_alone_or_under_a_lock);
+    tcase_add_test(tests, alternating_pauses_call_no_helpers_to_half);
+    tcase_add_test(tests, helpers_that_stand_by_miss_no_invitation);
 }
