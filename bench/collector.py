@@ -90,7 +90,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1,
                         help="multiplies the data and the heap of the loads of goal and parallel")
     parser.add_argument("--alone", action="store_true",
-                        help="goal and parallel run each load once, with no comparison to G1 or to one worker")
+                        help="goal and parallel make no comparison to G1 or to one worker")
     parser.add_argument("--seconds", type=int, default=300, help="how long endurance runs")
     parser.add_argument("--flags", default="", help="more options for each JVM, as --flags='-XX:+UseParallelGC'")
     options = parser.parse_intermixed_args()

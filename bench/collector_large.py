@@ -2,17 +2,21 @@
 from __future__ import annotations
 
 import argparse
+import math
 import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from bench.collector_log import (ACCOUNT_FLAG, PAUSE, STALL, Step, accounts, edens, iteration_seconds, millis_of,
-                                 run)
+from bench.collector_log import (ACCOUNT_FLAG, PAUSE, STALL, Account, accounts, edens, iteration_seconds,
+                                 iteration_times, millis_of, run)
 from tests.cases import Outcome
 
 GOAL_MILLIS = 50
 MOST_SERIAL_SHARE = 0.03
 LEAST_SPEEDUP = 1.7
+# Two pauses are alike if each of their amounts differs by at most this share, or by less than the least that matters.
+LIKE_SHARE = 0.2
+LEAST_AMOUNT = 200
 PROJECTED_CORES = 64
 PROJECTED_BYTES_A_SECOND = 30e9
 
@@ -49,56 +53,78 @@ def report_goal(title: str, outcome: Outcome) -> bool:
     share = sum(millis <= GOAL_MILLIS for millis in pauses) / len(pauses) if pauses else 1
     longest = max(pauses, default=0)
     full = sum(kind == "Full" for kind, _ in PAUSE.findall(outcome.stdout))
+    times = iteration_times(outcome)
     print(f"{title:22}{len(pauses):7}{share:9.1%}{longest:12.1f}{sum(pauses):12.0f}{full:6}{len(stalls):8}"
-          f"{max(stalls, default=0):12.1f}{iteration_seconds(outcome):8.1f}{outcome.seconds:9.1f}", flush=True)
+          f"{max(stalls, default=0):12.1f}{len(times):8}{statistics.mean(times):8.2f}{outcome.seconds:9.1f}", flush=True)
     return share >= 0.99 and longest <= 2 * GOAL_MILLIS and not full
 
 
 def goal(options: argparse.Namespace) -> bool:
     """With a goal of 50 ms, 99 in 100 of a large load's pauses meet it, none takes twice that, and none is full."""
     print(f"{'':22}{'pauses':>7}{'in goal':>9}{'longest ms':>12}{'in all ms':>12}{'full':>6}{'stalls':>8}"
-          f"{'longest ms':>12}{'work s':>8}{'whole s':>9}")
+          f"{'longest ms':>12}{'rounds':>8}{'each s':>8}{'whole s':>9}")
     holds = True
     for load in chosen_loads(options):
         flags = load.flags(options.scale)
-        holds &= report_goal(load.name, run(load.name, flags, options))
-        if not options.alone:
-            report_goal("  G1", run(load.name, ["-XX:+UseG1GC", *flags], options, on_stock=True))
+        outcome = run(load.name, flags, options)
+        holds &= report_goal(load.name, outcome)
+        if not options.alone:  # G1 may take many times as long, so it begins no round after Kiln's time
+            limit = f"-Dbench.most.seconds={math.ceil(iteration_seconds(outcome))}"
+            report_goal("  G1", run(load.name, ["-XX:+UseG1GC", limit, *flags], options, on_stock=True))
     return holds
 
 
-def projected_millis(pause: list[Step]) -> float:
+def projected_millis(pause: Account) -> float:
     """Amdahl's law for each step. It knows nothing of memory bandwidth, or of the time that helpers take to wake."""
-    return sum(max(step.serial + (step.work - step.serial) / PROJECTED_CORES, step.longest_piece) for step in pause)
+    return sum(max(step.serial + (step.work - step.serial) / PROJECTED_CORES, step.longest_piece)
+               for step in pause.steps)
 
 
-def elapsed_millis(pause: list[Step]) -> float:
-    return sum(step.elapsed for step in pause)
-
-
-def report_serial_share(pauses: list[list[Step]]) -> float:
-    work = sum(step.work for pause in pauses for step in pause)
+def report_serial_share(pauses: list[Account]) -> float:
+    work = sum(step.work for pause in pauses for step in pause.steps)
     serial: Counter[str] = Counter()
     for pause in pauses:
-        serial.update({step.name: round(step.serial * 1000) for step in pause})
+        serial.update({step.name: round(step.serial * 1000) for step in pause.steps})
     share = serial.total() / 1000 / work
     parts = ", ".join(f"{name} {micros / 1000 / work:.1%}" for name, micros in serial.most_common(5))
     print(f"  serial: {share:.1%} of {work:.0f} ms of work in {len(pauses)} pauses ({parts})")
-    shares = [sum(step.serial for step in pause) / sum(step.work for step in pause) for pause in pauses]
+    shares = [sum(step.serial for step in pause.steps) / sum(step.work for step in pause.steps) for pause in pauses]
     print(f"  serial in the median pause: {statistics.median(shares):.1%} (a busy machine starts some helpers late)")
-    measured, projected = list(map(elapsed_millis, pauses)), list(map(projected_millis, pauses))
+    measured, projected = [pause.elapsed for pause in pauses], list(map(projected_millis, pauses))
     print(f"  mean and longest pause: {statistics.mean(measured):.1f} and {max(measured):.1f} ms; projected to"
           f" {PROJECTED_CORES} cores, {statistics.mean(projected):.2f} and {max(projected):.2f} ms", flush=True)
     return share
 
 
-def report_speedup(load: Load, eden_bytes: int, options: argparse.Namespace) -> float:
-    """A goal would give one worker less to do in a pause. So both runs have none, and the same fixed young size."""
-    flags = [*load.flags(options.scale), ACCOUNT_FLAG, f"-Xmn{eden_bytes}", "-XX:MaxGCPauseMillis=10000"]
-    one, two = (sum(map(elapsed_millis, accounts(run(load.name, [*flags, f"-XX:ParallelGCThreads={count}"], options))))
-                for count in (1, 2))
-    print(f"  stopped, with a young generation of {eden_bytes >> 20} MB: {one:.0f} ms with one worker, {two:.0f} ms"
-          f" with two, {one / two:.2f} times as fast", flush=True)
+def are_alike(first: Account, second: Account) -> bool:
+    return bool(first.amounts and second.amounts) and all(
+        abs(a - b) <= max(LIKE_SHARE * max(a, b), LEAST_AMOUNT) for a, b in zip(first.amounts, second.amounts))
+
+
+def pair_up(pauses: list[Account]) -> list[tuple[Account, Account]]:
+    """Each pause of one worker gets the nearest of two workers that is like it, and is in no other pair."""
+    pairs = []
+    free = {place for place, pause in enumerate(pauses) if not pause.is_alone}
+    for place, pause in enumerate(pauses):
+        likes = [(abs(other - place), other) for other in free if pause.is_alone and are_alike(pause, pauses[other])]
+        if likes:
+            _, nearest = min(likes)
+            free.remove(nearest)
+            pairs.append((pause, pauses[nearest]))
+    return pairs
+
+
+def report_speedup(pauses: list[Account]) -> float:
+    """Two runs would differ in their pauses, and in the machine's mood. So this compares like pauses of one run."""
+    pairs = pair_up(pauses)
+    if not pairs:
+        print("  no two pauses were alike")
+        return 0
+    one, two = (sum(pause.elapsed for pause in side) for side in zip(*pairs))
+    print(f"  {len(pairs)} pairs of like pauses, {(one + two) / sum(pause.elapsed for pause in pauses):.0%} of the time"
+          f" stopped: {one:.0f} ms with one worker, {two:.0f} ms with two, {one / two:.2f} times as fast")
+    one_work, two_work = (sum(step.work for pause in side for step in pause.steps) for side in zip(*pairs))
+    print(f"  two workers use {two_work / one_work:.2f} times the processor time of one", flush=True)
     return one / two
 
 
@@ -119,11 +145,11 @@ def parallel(options: argparse.Namespace) -> bool:
     holds = True
     for load in chosen_loads(options):
         print(load.name)
-        outcome = run(load.name, [*load.flags(options.scale), ACCOUNT_FLAG, "-XX:ParallelGCThreads=2"], options)
-        holds &= report_serial_share(accounts(outcome)) < MOST_SERIAL_SHARE
+        flags = [*load.flags(options.scale), ACCOUNT_FLAG, "-XX:ParallelGCThreads=2"]
+        pauses = accounts(run(load.name, flags if options.alone else [*flags, "-XX:+AlternateGCWorkers"], options))
+        holds &= report_serial_share([pause for pause in pauses if not pause.is_alone]) < MOST_SERIAL_SHARE
         if not options.alone:
-            eden_bytes = statistics.median_high(size for size, _ in edens(outcome))
-            holds &= report_speedup(load, eden_bytes, options) >= LEAST_SPEEDUP
+            holds &= report_speedup(pauses) >= LEAST_SPEEDUP
     if not options.names or "ManyAllocators" in options.names:
         report_allocation(options)
     return holds

@@ -12,8 +12,12 @@ from tests.jdks import ROOT, choose_jdk
 
 PAUSE = re.compile(r"Pause (Young \(Mixed\)|Young|Full|\w+).* ([\d.]+)ms$", re.MULTILINE)
 STALL = re.compile(r"(Allocation Stall).* ([\d.]+)ms$", re.MULTILINE)
-ENTRY = re.compile(r"\) +(?:Phase (.+)|Account): ([\d.]+)ms, work ([\d.]+)ms, serial ([\d.]+)ms, locked [\d.]+ms,"
-                   r" longest piece ([\d.]+)ms$", re.MULTILINE)
+STEP = re.compile(r"Phase (.+): ([\d.]+)ms, work ([\d.]+)ms, serial ([\d.]+)ms, locked [\d.]+ms,"
+                  r" longest piece ([\d.]+)ms$", re.MULTILINE)
+ACCOUNT_END = re.compile(r"\) +Account: .*")
+# Cards, frames, and kilobytes that were kept or swept.
+AMOUNTS = [re.compile(pattern) for pattern in (r"(?:Cards:|with) (\d+)", r"Frames: (\d+)",
+                                               r"(?:survived|promoted|moved): (\d+)K", r"In Place \(\w+, (\d+)K")]
 REFILLS = re.compile(r"Allocated: (\d+)K in (\d+) refills$", re.MULTILINE)
 ACCOUNT_FLAG = "-Xlog:gc+phases=debug"
 PATIENCE = 10
@@ -35,9 +39,13 @@ def millis_of(pattern: re.Pattern[str], outcome: Outcome) -> list[float]:
     return [float(millis) for _, millis in pattern.findall(outcome.stdout)]
 
 
+def iteration_times(outcome: Outcome) -> list[float]:
+    """In seconds, pauses included."""
+    return [int(nanos) / 1e9 for nanos in re.findall(r"^iteration \d+ (\d+)$", outcome.stderr, re.MULTILINE)]
+
+
 def iteration_seconds(outcome: Outcome) -> float:
-    """The time of the program's timed work, pauses included."""
-    return sum(map(int, re.findall(r"^iteration \d+ (\d+)$", outcome.stderr, re.MULTILINE))) / 1e9
+    return sum(iteration_times(outcome))
 
 
 @dataclass
@@ -51,17 +59,26 @@ class Step:
     longest_piece: float
 
 
-def accounts(outcome: Outcome) -> list[list[Step]]:
-    """The steps of each pause."""
-    pauses: list[list[Step]] = []
-    steps: list[Step] = []
-    for name, *times in ENTRY.findall(outcome.stdout):
-        if name:
-            steps.append(Step(name, *map(float, times)))
-        else:
-            pauses.append(steps)
-            steps = []
-    return pauses
+@dataclass
+class Account:
+    """One stop of the world. `amounts` say how much it had to do, in the order of AMOUNTS, if it evacuated."""
+
+    steps: list[Step]
+    amounts: list[int]
+    is_alone: bool  # under -XX:+AlternateGCWorkers
+
+    @property
+    def elapsed(self) -> float:
+        return sum(step.elapsed for step in self.steps)
+
+
+def accounts(outcome: Outcome) -> list[Account]:
+    found = []
+    for text in ACCOUNT_END.split(outcome.stdout)[:-1]:
+        steps = [Step(name, *map(float, times)) for name, *times in STEP.findall(text)]
+        amounts = [sum(map(int, pattern.findall(text))) for pattern in AMOUNTS] if "Cards:" in text else []
+        found.append(Account(steps, amounts, "No helpers were called" in text))
+    return found
 
 
 def edens(outcome: Outcome) -> list[tuple[int, int]]:
