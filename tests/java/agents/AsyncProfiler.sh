@@ -1,4 +1,5 @@
 # An agent leans on the VM in the ways that async-profiler does, for its CPU, wall-clock, allocation and lock modes.
+# unstressed: trained
 # javac:
 set -eu
 . "$ROOT/tests/java/support/native.sh"
