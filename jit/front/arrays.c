@@ -86,8 +86,8 @@ bool invoke_as_fill(Parser *p, ParsedCall *call)
     tally_add(b->graph, GAIN_INLINE_FILL);
     BasicType type = descriptor_type(call->method->descriptor->text + strlen("(["));
     IrAccess element = builder_element_access(type == TYPE_BOOLEAN ? TYPE_BYTE : type);
+    value = parser_narrow_to(b, value, type);
     if (count->op == IR_CONSTANT && count->bits <= MOST_FILLED_SINGLY) {
-        value = parser_narrow_to(b, value, type);
         for (int64_t i = 0; i < count->bits; i++)
             parser_note_effect(p, build_store(b, array, build_with(b, IR_ADD, from, i), element, value));
         return true;

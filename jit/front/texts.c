@@ -56,6 +56,8 @@ const JoinedText *text_with(Parser *p, const JoinedText *text, BasicType type, N
         value = latin1_bytes_of(p, value);
     else if (type == TYPE_CHAR)
         speculate(p, build_with(p->b, IR_BELOW, value, UINT8_MAX + 1));
+    else if (type == TYPE_BOOLEAN) /* bytecode may pass any int, and the library takes all but 0 for true */
+        value = build_not(p->b, build_with(p->b, IR_EQUAL, value, 0));
 
     Arena *arena = p->b->graph->arena;
     uint32_t count = text->layout.field_count;

@@ -105,6 +105,9 @@ VECTOR_INLINE int64_t fill_elements(Object *array, int32_t from, int32_t end, ui
     uint8_t *start = span(array, shift, shift, from, end - from);
     if (!start)
         return ROUTINE_DECLINED;
+    /* Bytecode may pass any int for a boolean, of which bastore keeps one bit. */
+    if (object_class(array) == known_primitive_arrays[TYPE_BOOLEAN])
+        value &= 1;
     uint64_t pattern = (value & UINT64_MAX >> (64 - (8 << shift))) * repeaters[shift];
     size_t size = (size_t)(end - from) << shift;
     return BOUNDED(size, fill_with(start, size, pattern), array);
