@@ -217,7 +217,9 @@ Code *jit_on_loop(Thread *thread, Method *method, uint32_t bci, uint32_t lock_co
             tiering_request(thread, (Request){.method = method, .tier = tier, .osr_bci = NOT_OSR});
     }
     tiering->loop_work = 0;
-    return code_find_osr(method, bci);
+    /* Code holds a fixed number of locks at each place, but bytecode may take or release one on each trip. */
+    Code *code = code_find_osr(method, bci);
+    return code && code->osr_lock_count == lock_count ? code : NULL;
 }
 
 static uint32_t exits_allowed(const Code *code, bool is_expected)
