@@ -6,13 +6,12 @@ from __future__ import annotations
 import argparse
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
-import zipfile
 from collections import Counter
 from pathlib import Path
 
+from tests.agents import make_java_agent, make_native_agent
 from tests.cases import Case, compile_cases, execute, find_cases, first_difference, is_named, refuse_unknown
 from tests.jdks import OPTION_HELP, ROOT, choose_jdk
 
@@ -26,23 +25,6 @@ BOTTOM = re.compile(r".*\.(main|run|<clinit>):|java/lang/(Thread\.(exit|<init>)|
                     r"|sun/(launcher/LauncherHelper|instrument/InstrumentationImpl)\.|.*ClassLoader\.loadClass:")
 # How far each peak, in KB, may rise from the middle of the redefinitions to their end, besides by a tenth.
 GAUGES = {"resident": 6144, "metaspace": 4096, "code": 512}
-
-
-def make_java_agent(path: Path, agent: str, class_path: str) -> str:
-    """A bare manifest, whose long line is folded as the format asks."""
-    folder, *jars = class_path.split(":")
-    places = " ".join([Path(folder).as_uri() + "/", *(Path(jar).as_uri() for jar in jars)])
-    folded = "\n ".join(places[at:at + 50] for at in range(0, len(places), 50))
-    with zipfile.ZipFile(path, "w") as jar:
-        jar.writestr("META-INF/MANIFEST.MF", f"Premain-Class: {agent}\nCan-Redefine-Classes: true\n"
-                                             f"Can-Retransform-Classes: true\nClass-Path: {folded}\n")
-    return f"-javaagent:{path}"
-
-
-def make_sampler(path: Path, agents: Case) -> None:
-    include = agents.jdk.stock / "include"
-    subprocess.run(["clang-22", "-O1", "-Wall", "-Werror", "-D_GNU_SOURCE", "-shared", "-fPIC", f"-I{include}",
-                    f"-I{include}/linux", f"-I{ROOT}", "-o", path, agents.data / "sampler.c"], check=True)
 
 
 def endure(case: Case, agent_flags: list[str], samples: Path, options: argparse.Namespace) -> str | None:
@@ -105,9 +87,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        sampler, samples = folder / "libsampler.so", folder / "samples"
-        make_sampler(sampler, agents)
-        agent_flags = [f"-agentpath:{sampler}=bottom,{samples}",
+        sampler = make_native_agent(folder / "libsampler.so", agents.data / "sampler.c", jdk)
+        samples = folder / "samples"
+        agent_flags = [f"{sampler}=bottom,{samples}",
                        make_java_agent(folder / "churner.jar", "Churner", agents.class_path())]
         print(f"{'':16}{'seconds':>8}{'rounds':>8}{'classes':>9}{'in pause':>10}{'in Java':>9}{'whole':>9}")
         faults = {case.name: endure(case, agent_flags, samples, options) for case in cases}

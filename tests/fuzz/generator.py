@@ -1,53 +1,26 @@
-"""Grows a program from a seed, as a tree that the reducer can prune."""
+"""Grows a Java program from a seed."""
 from __future__ import annotations
 
-import random
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
-from tests.fuzz import grammar
+from tests.fuzz import grammar, library_grammar
+from tests.fuzz.pieces import HOLE, MOST_DEPTH, MOST_TRIPS, TRIPS_AROUND_CALLS, Grower, Piece, Program
 
-HOLE = re.compile(r"<([A-Za-z][\w \[\]]*)>")
-MOST_DEPTH = 4
-MOST_TRIPS = 3000
 HELPER_KINDS = ["int", "long", "double", "Node", "boolean"]
 
 
-@dataclass(eq=False)
-class Piece:
-    kind: str
-    parts: list[str | Piece] = field(default_factory=list)
-
-    def children(self) -> list[Piece]:
-        return [part for part in self.parts if isinstance(part, Piece)]
-
-    def text(self, edits: Mapping[Piece, Piece]) -> str:
-        if self in edits:
-            return edits[self].text(edits)
-        text = "".join(part if isinstance(part, str) else part.text(edits) for part in self.parts)
-        return text.replace("$LOCALS", declarations(text)) if self.kind == "method" else text
-
-
-@dataclass
-class Program:
-    name: str
-    seed: int
-    methods: list[Piece]
-    repeats: int
-    edits: Mapping[Piece, Piece] = field(default_factory=dict)
-    classes: str = grammar.CLASSES
+class JavaProgram(Program):
+    suffix = ".java"
+    simplest = {kind: constants.split()[0] for kind, constants in grammar.CONSTANTS.items()}
 
     def source(self) -> str:
-        *helpers, run = [method.text(self.edits) for method in self.methods]
-        for number in reversed(range(len(helpers))):
-            if f"help{number}(" in run:
-                run += "\n" + helpers[number]
+        methods = "\n".join(text.replace("$LOCALS", declarations(text)) for text in self.used_methods())
         main = (f"int repeats() {{ return {self.repeats}; }}\n\n"
                 f"public static void main(String[] args) {{ new {self.name}().drill(); }}")
-        has_vectors = re.search(r"\b(IntVector|lanes)\b", run)
-        preamble, lanes = (grammar.VECTOR_PREAMBLE, grammar.VECTOR_FIELD) if has_vectors else ("", "")
-        members = f"{run}\n{self.classes}{lanes}\n{main}"
+        needed = [support for support in grammar.SUPPORTS if re.search(rf"\b({support.words})\b", methods)]
+        preamble = "".join(support.preamble for support in needed)
+        members = "\n".join([methods, self.classes, *(support.members for support in needed), main])
         return "".join(indented(f"{preamble}public class {self.name} extends Subject {{\n{members}\n}}"))
 
 
@@ -66,24 +39,14 @@ def indented(text: str) -> Iterator[str]:
         depth += line.count("{") - line.count("}")
 
 
-class Generator:
-    """Each program draws its own weights, so that some are all loops, some all objects, and so on."""
-
-    def __init__(self, seed: int, uses_vectors: bool) -> None:
-        self.uses_vectors = uses_vectors
-        self.random = random.Random(seed)
-        self.weights: dict[str, float] = {}
+class JavaGenerator(Grower):
+    def __init__(self, seed: int, libraries: list[str]) -> None:
+        """`libraries` are keys of library_grammar.OPTIONAL_STATEMENTS."""
+        super().__init__(seed)
+        self.libraries = libraries
         self.helpers: list[str] = []
         self.result = "long"
-        self.loops = self.nesting = self.depth = self.statements_left = self.work = 0
-        self.trips = 1
-
-    def pick(self, choices: list[str]) -> str:
-        weights = [self.weights.setdefault(choice, self.random.choice([0.1, 1, 1, 4])) for choice in choices]
-        return self.random.choices(choices, weights)[0]
-
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
+        self.loops = 0
 
     def fill(self, kind: str, template: str) -> Piece:
         self.depth += 1
@@ -100,6 +63,10 @@ class Generator:
                 return Piece("boolean", [self.pick(grammar.RARE)])
             case ["divisor"]:
                 return self.pick(grammar.DIVISORS)
+            case ["part"]:
+                return self.fill("part", self.pick(library_grammar.PARTS))
+            case ["segment"]:
+                return self.fill("segment", self.pick(library_grammar.SEGMENTS))
             case ["term"]:
                 return self.pick(grammar.TERMS)
             case ["index"]:
@@ -131,7 +98,7 @@ class Generator:
                 return f"<constant {kind}>"
             return f"<place {kind}>" if self.depth < MOST_DEPTH else f"<local {kind}>"
         helpers = [number for number, result in enumerate(self.helpers) if result == kind]
-        if helpers and self.trips <= MOST_TRIPS // 8 and self.chance(0.2):
+        if helpers and self.trips <= TRIPS_AROUND_CALLS and self.chance(0.2):
             return f"help{self.random.choice(helpers)}(<int> % 100, <long>, <Node>)"
         if self.chance(0.08):
             return f"(<boolean> ? <{kind}> : <{kind}>)"
@@ -152,9 +119,7 @@ class Generator:
         return f"if (<rare>) return <{self.result}>;"
 
     def loop(self) -> Piece:
-        fitting = [(trips, header) for trips, header in grammar.LOOPS if self.trips * trips <= MOST_TRIPS]
-        header = self.pick([header for _, header in fitting])
-        trips = next(trips for trips, other in fitting if other == header)
+        trips, header = self.pick_loop(grammar.LOOPS)
         for mark, name in (("$I", "i"), ("$J", "j"), ("$F", "fuel")):
             header = header.replace(mark, f"{name}{self.loops}")
         label = f"loop{self.loops}"
@@ -166,11 +131,8 @@ class Generator:
         return Piece("statement", [f"\n{label}: {header} {{", body, "}"])
 
     def statement(self) -> Piece:
-        self.statements_left -= 1
-        self.work += min(self.trips, 300)
-        self.depth = 0
-        forms = ["assignment"] * 6 + ["simple", "jump"] + ["vector"] * (6 if self.uses_vectors else 0)
-        if self.statements_left > 0 and self.nesting <= MOST_DEPTH:
+        forms = ["assignment"] * 6 + ["simple"] * 2 + ["jump", "pause"] + self.libraries * 6
+        if self.may_nest():
             forms += ["compound"] * 3 + ["loop"] * (4 - self.loops if self.trips * 4 <= MOST_TRIPS else 0)
         match self.pick(forms):
             case "loop":
@@ -179,21 +141,15 @@ class Generator:
                 template = self.pick(grammar.COMPOUND_STATEMENTS).replace("$E", f"e{self.nesting}")
             case "simple":
                 template = self.pick(grammar.SIMPLE_STATEMENTS)
-            case "vector":
-                template = self.pick(grammar.VECTOR_STATEMENTS)
+            case "pause":
+                template = "pause();"
+            case library if library in self.libraries:
+                template = self.pick(library_grammar.OPTIONAL_STATEMENTS[library])
             case "jump":
                 template = self.jump()
             case _:
                 template = self.assignment()
         return self.fill("statement", "\n" + template)
-
-    def block(self, length: int) -> Piece:
-        depth = self.depth
-        self.nesting += 1
-        statements = [self.statement() for _ in range(length)]
-        self.nesting -= 1
-        self.depth = depth
-        return Piece("block", [*statements, "\n"])
 
     def guarded(self) -> Piece:
         """Without a handler, one statement that often throws would hide all that follow."""
@@ -222,11 +178,11 @@ class Generator:
         ending = self.fill("ending", closing)
         return Piece("method", [f"{heading} {{\nlong h = 0;$LOCALS{opening}", body, ending, "\n}\n"])
 
-    def program(self, seed: int) -> Program:
+    def program(self) -> Program:
         methods = []
         for number in range(self.random.randint(0, 3)):
             result = self.pick(HELPER_KINDS)
-            self.trips = MOST_TRIPS // 8
+            self.trips = TRIPS_AROUND_CALLS
             modifier = self.pick(["private ", "synchronized ", ""])
             heading = f"{modifier}{result} help{number}(int n, long given, Node node)"
             methods.append(self.method(heading, result, self.random.randint(1, 4), "\np = given;\ng = node;",
@@ -234,8 +190,4 @@ class Generator:
             self.helpers.append(result)
         self.trips = 1
         methods.append(self.method("long run(int n)", "long", self.random.choice([3, 6, 10, 16]), "", "\nreturn h;"))
-        return Program(f"Seed{seed}", seed, methods, min(16, 1 + 2000 // self.work))
-
-
-def generate(seed: int, uses_vectors: bool = False) -> Program:
-    return Generator(seed, uses_vectors).program(seed)
+        return JavaProgram(f"Seed{self.seed}", self.seed, grammar.CLASSES, methods, self.repeats())

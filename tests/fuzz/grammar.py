@@ -5,6 +5,8 @@ expression simplified, because all variables are declared first and every jump s
 """
 from __future__ import annotations
 
+from tests.fuzz import library_grammar as library
+
 NUMBERS = ["int", "long", "float", "double", "byte", "short", "char"]
 
 # The first of each kind is what the reducer puts in place of an expression.
@@ -118,18 +120,9 @@ EXPRESSIONS = {
               "(new int[2][<rare> ? n % 50 : 40])[<int> & 1]"],
 }
 
-# The library's strings and copies, which compiled code makes itself.
-WORD = '"Kiln fires its pots at 1280 degrees".substring(<int> & 3, 4 + (<int> & 31))'
-TEXTS = [
-    WORD, f'(<rare> ? "\\u20ac" : {WORD})', '("#" + <int> + <boolean> + <long>)', f"({WORD} + <char> + <Integer>)",
-    f"new StringBuilder().append(<int>).append({WORD}).append(<long>).append((char) (<int> & 255)).toString()",
-    'new StringBuilder("[").append(<Integer>).append(<boolean>).append(<rare> ? null : "]").toString()',
-    f"new StringBuffer(8).append({WORD}).append(<Node>.weigh(<int>)).append(<float>).toString()",
-]
-EXPRESSIONS["int"] += [*(f"{text}.hashCode()" for text in TEXTS), f"{WORD}.compareTo({WORD})",
-                       f"{WORD}.indexOf('s', <int>)", "java.util.Arrays.mismatch(bytes, 0, <index>, bytes, 1, 20)"]
-EXPRESSIONS["boolean"] += [f"{WORD}.equals({WORD})", f'{WORD}.equals("Kiln fires")']
 EXPRESSIONS["boolean"] += ["(<Node> instanceof Weighty)", "(nodes instanceof Weighty[])", "<Node>.has(<int>)"]
+EXPRESSIONS["int"] += library.INTS
+EXPRESSIONS["boolean"] += library.BOOLEANS
 EXPRESSIONS["Node"] += ["<Node>.twin()"]
 EXPRESSIONS["int[]"] += ["java.util.Arrays.copyOf("
                          "java.util.Arrays.copyOfRange(<int[]>, <int> & 3, (<index>) % 99), 40)"]
@@ -169,23 +162,24 @@ SIMPLE_STATEMENTS = [
     "for (int k = 0; k < 11; k++) { int sum = k; for (int m = 0; m < 12; m++) sum = sum * 31 + <term>; v[k] = sum; }",
     "for (int k = 0; k < 11; k++) for (int m = 0; m < 12; m++) v[k + (n & 31)] = v[k + (n & 31)] * 3 + <term>;",
     "for (int k = 20; k > 0; k -= 2) { x = 0; for (int m = 1; m < bound; m++) x += doubles[m] / <term>; y -= x; }",
-    "System.arraycopy(<int[]>, <int> & 7, <int[]>, <int> & 7, <int> & 31);",
-    "java.util.Arrays.fill(<int[]>, <int> & 7, 9, <int>);",
-    "System.arraycopy(bytes, <index>, bytes, <int> & 7, <int> & 15);", "System.arraycopy(chars, 1, chars, <index>, 9);",
-    "System.arraycopy(<int[]>, <index>, pair, 0, 2);", "pair = pair.clone();", "nodes = nodes.clone();",
-    "{ int[] fresh = new int[<rare> ? n % 50 : 40]; System.arraycopy(w, c & 7, fresh, 0, d & 31); v = fresh; }",
+    *library.COPIES, *library.BUFFERS,
+    # Trees of calls, each with several receivers.
+    "if (term == null || <rare>) term = Term.grow(<constant int> + (n & 64), 4); h += term.value(<int>, <Node>);",
+    "h += Term.FOREST[<rare> ? 3 : n & 1].value(<int>, <Node>);", "h += Term.FOREST[2].value(n, new Node(<int>, 2));",
+    "h += new Term.Sum(Term.FOREST[n & 1], new Term.Boxing(new Term.Leaf(<int>))).value(<int>, <Node>);",
+    # Fields that are trusted until a late write, which may come while a frame has their old values.
+    "h += GAUGE.scale * GAUGE.marks[<index>]; if (<rare>) GAUGE.overwrite(\"scale\", <int>); h += GAUGE.scale;",
+    "h += gauge.marks.length; if (<rare>) gauge.overwrite(\"marks\", new int[n & 63]); h += gauge.marks[<index>];",
+    "h += gauge.node.weigh(n); if (<rare>) gauge.replace(<Node>); h += gauge.node.weigh(<int>);",
+    "h += GAUGE.offset; if (<rare>) GAUGE.shift(<int>); h += GAUGE.offset + gauge.offset;",
+    "{ Gauge made = new Gauge(<int>); if (<rare>) made.overwrite(\"scale\", <int>); h += made.scale + made.node.i; }",
+    # Counters of type long.
+    "for (long k = p & 7; k < bound; k += 3) h += w[(int) java.util.Objects.checkIndex(k, (long) w.length)];",
+    "for (long k = Long.MIN_VALUE + 30; k > Long.MIN_VALUE + (n & 7); k -= 1) h += longs[(int) (k - Long.MIN_VALUE)];",
+    "for (long k = 0; k < (long) bound << 32; k += 1L << 32) q += k >> <int>;",
+    "for (long k = <int>, end = k + (n & 31); k <= end; k++) h += (int) k + (k >> 31);",
+    "for (long k = 0, base = <rare> ? <long> : 8; k < 30; k++) h += java.util.Objects.checkIndex(base + 8 * k, 256L);",
 ]
-
-# Only with --vectors, since the vector API is slow until it is compiled.
-VECTOR_STATEMENTS = [
-    "<local IntVector> = <IntVector>;", "<local IntVector> = <IntVector>;", "va = va.add(<IntVector>);",
-    "vc = va; va = vb; vb = <IntVector>;", "<IntVector>.intoArray(<int[]>, <index>);", "h += <IntVector>.lane(5);",
-    "h += <IntVector>.reduceLanes(VectorOperators.ADD);", "h += <IntVector>.lt(<int>).toLong();",
-    "if (<boolean>) lanes = <IntVector>;", "if (<rare>) lanes = <local IntVector>;",
-]
-VECTOR_MODULE = "--add-modules=jdk.incubator.vector"
-VECTOR_PREAMBLE = f"// javac: {VECTOR_MODULE}\n// flags: {VECTOR_MODULE}\nimport jdk.incubator.vector.*;\n\n"
-VECTOR_FIELD = "IntVector lanes = IntVector.broadcast(IntVector.SPECIES_256, 7);\n"
 
 # `E` stands for a variable's name that no enclosing statement has taken.
 COMPOUND_STATEMENTS = [
@@ -196,6 +190,7 @@ COMPOUND_STATEMENTS = [
     "try {<block>} catch (ArithmeticException | IllegalStateException $E) {<block>}",
     "switch (<int> & 7) {\ncase 0: {<block>}\ncase 1: case 2: {<block>}\nbreak;\ncase 4: break;\ndefault: {<block>}\n}",
     "switch (<rare> ? <int> : n % 5 / 4) {\ncase 0: {<block>}\nbreak;\ncase 1: {<block>}\ncase 2: {<block>}\n}",
+    *library.CHAINS,
     "switch (<int>) {\ncase -1: case 77: {<block>}\nbreak;\ncase 3: case 1000: {<block>}\n}",
 ]
 
@@ -333,3 +328,66 @@ long total;
 boolean flag;
 Node[] nodes = {new Node(1, 2), new Red(3, 4), new Blue(5, 6), kept};
 """
+
+# Members that a program has only if its methods name them, since javac's time goes mostly to classes.
+SUPPORTS = [*library.SUPPORTS, library.Support("Term", """\
+interface Term {
+int value(int n, Node node);
+
+record Leaf(int constant) implements Term { public int value(int n, Node node) { return n ^ constant; } }
+record Effect() implements Term { public int value(int n, Node node) { pause(); return node.i++ / (n - 77); } }
+record Sum(Term left, Term right) implements Term {
+public int value(int n, Node node) { return left.value(n, node) + 3 * right.value(n + 1, node); }
+}
+record Choice(Term left, Term right) implements Term {
+public int value(int n, Node node) { return (n > 20 ? left : right).value(n, node); }
+}
+record Boxing(Term inner) implements Term {
+public int value(int n, Node node) { Node box = new Red(n, 1).link(node); return inner.value(n, box) + box.i; }
+}
+record Guarded(Term inner) implements Term {
+public int value(int n, Node node) {
+try { synchronized (node) { return inner.value(n, node); } } catch (ArithmeticException e) { return node.weigh(n); }
+}
+}
+
+static Term grow(int seed, int depth) {
+int next = seed * 1103515245 + 12345;
+return switch (depth == 0 ? next >>> 31 : 2 + (next >>> 16) % 5) {
+case 0 -> new Leaf(seed);
+case 1 -> new Effect();
+case 2 -> new Choice(grow(next, depth - 1), grow(~next, depth - 1));
+case 3 -> new Boxing(grow(next, depth - 1));
+case 4 -> new Guarded(grow(next, depth - 1));
+default -> new Sum(grow(next, depth - 1), grow(~next, depth / 2));
+};
+}
+Term[] FOREST = {grow(1, 3), grow(2, 4), grow(3, 7), grow(4, 3)};
+}
+Term term;
+"""), library.Support("Gauge|gauge|GAUGE", """\
+static class Gauge {
+final int scale;
+final int[] marks = new int[40];
+final Node node = new Red(1, 2);
+int offset;
+
+Gauge(int scale) { this.scale = scale; offset = 3; }
+void overwrite(String name, Object value) {
+try { field(name).set(this, value); } catch (ReflectiveOperationException e) { throw new AssertionError(e); }
+}
+void replace(Node other) {
+try {
+java.lang.invoke.MethodHandles.lookup().unreflectSetter(field("node")).invokeExact(this, other);
+} catch (Throwable e) { throw new AssertionError(e); }
+}
+void shift(int by) { offset += by; }
+static java.lang.reflect.Field field(String name) throws NoSuchFieldException {
+java.lang.reflect.Field field = Gauge.class.getDeclaredField(name);
+field.setAccessible(true);
+return field;
+}
+}
+static final Gauge GAUGE = new Gauge(3);
+Gauge gauge = new Gauge(5);
+""")]

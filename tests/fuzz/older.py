@@ -3,7 +3,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from tests.fuzz.generator import Program
+from tests.fuzz.pieces import Program
 
 # Each edits grammar.CLASSES. The class with the program's own methods keeps its bytes, so what was cached for those
 # is found, and must be seen to rest on something that has changed.

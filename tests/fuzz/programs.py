@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
 import re
 import shlex
 import subprocess
@@ -10,12 +11,16 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from tests.cases import SUPPORT, compiler_command, environment, execute
-from tests.fuzz.generator import Program, generate
-from tests.fuzz.grammar import VECTOR_MODULE
+from tests.fuzz.bytecode_generator import BytecodeGenerator, Listing, SavedListing
+from tests.fuzz.generator import JavaGenerator
+from tests.fuzz.kit import INTERRUPTIONS, Kit
+from tests.fuzz.library_grammar import VECTOR_MODULE
 from tests.fuzz.older import change_for, older_version
+from tests.fuzz.pieces import Program
 from tests.fuzz.reducer import reduce
 from tests.jdks import BUILD, OPTION_HELP, Jdk, choose_jdk
 
@@ -29,29 +34,45 @@ MODES = {
 }
 STOCK_FLAGS = ["-XX:TieredStopAtLevel=1"]
 OTHER_INPUTS = "-Dsubject.otherInputs=true"
+DIGEST = re.compile(r"\w+ -?\d+")
 BATCH = 100
 SECONDS_EACH = 3
 
 
 def differences(programs: list[Program], expected: list[str], actual: list[str]) -> list[tuple[Program, str]]:
-    return [(program, "wrong answer" if got.startswith(program.name) else got)
-            for program, wanted, got in zip(programs, expected, actual) if wanted != got]
+    faults = []
+    for program, wanted, got in zip(programs, expected, actual):
+        if not DIGEST.fullmatch(wanted):
+            faults.append((program, f"the generator is at fault: on the stock JVM, {wanted}"))
+        elif wanted != got:
+            faults.append((program, "wrong answer" if DIGEST.fullmatch(got) else got))
+    return faults
 
 
-class Laboratory:
-    """Keeps one javac running, since starting it costs as much as compiling a hundred programs."""
+class Laboratory(contextlib.ExitStack):
+    def __init__(self, folder: Path, jdk: Jdk, options: argparse.Namespace) -> None:
+        super().__init__()
+        self.folder, self.jdk, self.flags = folder, jdk, shlex.split(options.flags)
+        self.modules = [VECTOR_MODULE] * options.vectors
+        self.kit = Kit(folder, jdk, options.interrupt)
+        self.needs_kit = bool(options.bytecode or options.listings or options.interrupt)
+        self.interruptions = Counter(dict.fromkeys(options.interrupt, 0))
 
-    def __init__(self, folder: Path, jdk: Jdk, flags: list[str], modules: list[str]) -> None:
-        self.folder, self.jdk, self.flags, self.modules = folder, jdk, flags, modules
-        self.javac = subprocess.Popen(compiler_command(jdk.stock),
-                                      stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment({}))
+    @cached_property
+    def javac(self) -> subprocess.Popen[str]:
+        """It keeps running, since starting it costs as much as compiling a hundred programs."""
+        return self.enter_context(subprocess.Popen(compiler_command(self.jdk.stock), stdin=subprocess.PIPE,
+                                                   stdout=subprocess.PIPE, text=True, env=environment({})))
 
     def compile(self, programs: list[Program], folder: Path) -> None:
-        assert self.javac.stdin and self.javac.stdout
         folder.mkdir(exist_ok=True)
-        paths = [folder / f"{program.name}.java" for program in programs]
+        paths = [folder / (program.name + program.suffix) for program in programs]
         for path, program in zip(paths, programs):
             path.write_text(program.source())
+        if isinstance(programs[0], Listing):
+            self.kit.assemble(paths)
+            return
+        assert self.javac.stdin and self.javac.stdout
         errors = self.folder / "errors"
         job = [errors, "-g", "-nowarn", "-proc:none", *self.modules, "-d", folder,
                SUPPORT[0] / "Subject.java", *paths]
@@ -62,11 +83,15 @@ class Laboratory:
     def answers(self, home: Path, flags: list[str], programs: list[Program], folder: Path) -> list[str]:
         """A program that ends the VM answers with how it did so, and a new VM goes on from the next."""
         answers: list[str] = []
+        class_path = f"{folder}:{self.kit.class_path}" if self.needs_kit else str(folder)
+        main = self.kit.interrupter if self.interruptions and home == self.jdk.kiln else ["Subject"]
         while rest := [program.name for program in programs[len(answers):]]:
-            command = [str(home / "bin/java"), *self.modules, *flags, "-cp", str(folder), "Subject", *rest]
+            command = [str(home / "bin/java"), *self.modules, *flags, "-cp", class_path, *main, *rest]
             outcome = execute(command, 10 + SECONDS_EACH * len(rest), {})
             lines = [line for line in outcome.stdout.splitlines() if line.split(" ")[0] in rest]
             answers += lines
+            for kind, count in re.findall(r"^interrupted (\w+) (\d+)$", outcome.stdout, re.MULTILINE):
+                self.interruptions[kind] += int(count)
             if len(lines) < len(rest):
                 report = " ".join(line for line in outcome.stderr.splitlines() if line.strip("# "))
                 answers.append("no answer" if outcome.status is None else f"exit {outcome.status}: {report[:300]}")
@@ -91,14 +116,14 @@ class Laboratory:
         return reduce(program, still_fail)
 
     def summary(self) -> list[str]:
-        return []
+        return [f"Interrupted by {count} {kind}" for kind, count in self.interruptions.items()]
 
 
 class TrainedLaboratory(Laboratory):
     """Runs each program with three AOT caches. To save time, the run with the first trains the other two."""
 
-    def __init__(self, folder: Path, jdk: Jdk, flags: list[str], modules: list[str]) -> None:
-        super().__init__(folder, jdk, flags, modules)
+    def __init__(self, folder: Path, jdk: Jdk, options: argparse.Namespace) -> None:
+        super().__init__(folder, jdk, options)
         self.entries_read: dict[str, Counter[str]] = {}
 
     def with_cache(self, trial: str, mode: str, flags: list[str], programs: list[Program]) -> list[str]:
@@ -146,32 +171,54 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--mode", action="append", choices=list(MODES), help="only this tier; may repeat")
     parser.add_argument("--flags", default="", help="more options for Kiln, as --flags='-XX:StressGCInterval=100'")
     parser.add_argument("--vectors", action="store_true", help="use the vector API too")
+    parser.add_argument("--segments", action="store_true", help="use memory segments too, on JDK 25")
+    parser.add_argument("--bytecode", action="store_true", help="generate bytecode that javac never writes, not Java")
+    parser.add_argument("--interrupt", action="append", choices=INTERRUPTIONS, default=[],
+                        help="at random points, yield a virtual thread, redefine classes or stop as a debugger would; "
+                             "may repeat")
     parser.add_argument("--trained", action="store_true",
                         help="run with AOT caches trained on the same program, other inputs and an older version; "
                              "the mode is `tiered` unless another is given")
     parser.add_argument("--reduce", action="store_true", help="shrink each program that fails")
-    return parser.parse_args()
+    parser.add_argument("listings", nargs="*", metavar="LISTING", help="run these saved listings, and generate nothing")
+    options = parser.parse_args()
+    if (options.bytecode or options.listings) and (options.vectors or options.segments or options.trained):
+        parser.error("--vectors, --segments and --trained are only for programs in Java")
+    return options
+
+
+def batches(options: argparse.Namespace) -> Iterator[list[Program]]:
+    if options.listings:
+        yield [SavedListing.read(Path(os.environ.get("KILN_CALLED_FROM", "."), name)) for name in options.listings]
+        return
+    libraries = ["vectors"] * options.vectors + ["segments"] * options.segments
+    seeds = range(options.seed, options.seed + options.count)
+    for first in range(0, len(seeds), BATCH):
+        yield [(BytecodeGenerator(seed) if options.bytecode else JavaGenerator(seed, libraries)).program()
+               for seed in seeds[first:first + BATCH]]
 
 
 def main() -> int:
     options = parse_arguments()
-    seeds = range(options.seed, options.seed + options.count)
+    jdk = choose_jdk(options.jdk)
+    if options.segments and jdk.release < 25:
+        sys.exit("--segments needs --jdk 25")
+    if "yields" in options.interrupt and jdk.release < 21:
+        sys.exit("--interrupt yields needs --jdk 21 or 25")
     modes = options.mode or (["tiered"] if options.trained else list(MODES))
-    failed = set()
-    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        laboratory = (TrainedLaboratory if options.trained else Laboratory)(
-            Path(folder), choose_jdk(options.jdk), shlex.split(options.flags), [VECTOR_MODULE] * options.vectors)
-        stack.enter_context(laboratory.javac)
-        for first in range(0, len(seeds), BATCH):
-            programs = [generate(seed, options.vectors) for seed in seeds[first:first + BATCH]]
+    count, failed = 0, set()
+    with (tempfile.TemporaryDirectory() as folder,
+          (TrainedLaboratory if options.trained else Laboratory)(Path(folder), jdk, options) as laboratory):
+        for programs in batches(options):
+            count += len(programs)
             for program, mode, fault in list(laboratory.faults(programs, modes)):
-                path = BUILD / "fuzz/programs" / f"{program.name}.java"
+                path = BUILD / "fuzz/programs" / (program.name + program.suffix)
                 if program.name not in failed:
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_text((laboratory.reduce(program, mode, fault) if options.reduce else program).source())
                 failed.add(program.name)
                 print(f"{path} ({mode}): {fault}", flush=True)
-    print(*laboratory.summary(), f"{len(seeds)} programs, {len(failed)} failed", sep="\n")
+    print(*laboratory.summary(), f"{count} programs, {len(failed)} failed", sep="\n")
     return 1 if failed else 0
 
 

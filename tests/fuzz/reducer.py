@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from tests.fuzz import grammar
-from tests.fuzz.generator import Piece, Program
+from tests.fuzz.pieces import Piece, Program
 
 Edit = tuple[Piece, Piece]
 StillFail = Callable[[list[Program]], list[bool]]
@@ -28,9 +27,9 @@ def simpler_forms(piece: Piece, program: Program) -> Iterator[Piece]:
         yield Piece("statement")
         is_loop = piece.text(program.edits).startswith("\nloop")
         yield from (child for child in children
-                    if child.kind == "block" and not (is_loop and jumps_out(child.text(program.edits))))
-    elif piece.kind in grammar.CONSTANTS and children:
-        yield Piece(piece.kind, [grammar.CONSTANTS[piece.kind].split()[0]])
+                    if child.kind in ("block", "statement") and not (is_loop and jumps_out(child.text(program.edits))))
+    elif piece.kind in program.simplest and children:
+        yield Piece(piece.kind, [program.simplest[piece.kind]])
         yield from (child for child in children if child.kind == piece.kind)
 
 
@@ -57,7 +56,7 @@ def reduce(program: Program, still_fail: StillFail) -> Program:
     while True:
         before = program.source()
         for method in reversed(program.methods):
-            level = [method] if method.text(program.edits).split("(")[0] in program.source() else []
+            level = [method] if method.text(program.edits) in program.used_methods() else []
             while level:
                 edits = [(piece, form) for piece in level for form in simpler_forms(piece, program)]
                 program = apply_harmless(program, edits, still_fail) if edits else program

@@ -4,10 +4,7 @@
 # slow: default
 # timeout: 300
 set -eu
-. "$ROOT/tests/java/support/native.sh"
-compile_c -shared -fPIC -o libagent.so "$DATA/agent.c"
-report=$PWD/meddled
-agent=-agentpath:$PWD/libagent.so=$report
 cd "$ROOT"
-python3 -m tests.fuzz.programs --jdk "$STOCK_HOME" --count 20 --mode optimised --mode tiered --flags="$agent $VM_FLAGS"
-[[ -e $report ]]
+report=$(python3 -m tests.fuzz.programs --jdk "$STOCK_HOME" --count 20 --mode optimised --mode tiered --interrupt stops \
+    --flags="$VM_FLAGS") || { echo "$report" && exit 1; }
+[[ $report != *"Interrupted by 0 "* ]]

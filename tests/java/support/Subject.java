@@ -16,6 +16,9 @@ public abstract class Subject {
     /** At first within every array; always small enough to count to. */
     int bound;
 
+    /** What pause() does: see jit/Generated/Interrupter.java. */
+    static Runnable interruption;
+
     private long noise, digest;
 
     abstract long run(int n);
@@ -23,9 +26,26 @@ public abstract class Subject {
     /** How often each usual input is given: enough for even a short program to reach the top tier. */
     abstract int repeats();
 
+    /** What the calls of run() have left, beside their results and the arrays. */
+    long residue() {
+        return 0;
+    }
+
+    /** A place where the program may be interrupted, in ways that change none of its results. */
+    static void pause() {
+        if (interruption != null) interruption.run();
+    }
+
     /** Each argument names a program. Prints a line for each. */
     public static void main(String[] names) throws ReflectiveOperationException {
-        for (String name : names) ((Subject) Class.forName(name).getDeclaredConstructor().newInstance()).drill();
+        for (String name : names) {
+            try {
+                ((Subject) Class.forName(name).getDeclaredConstructor().newInstance()).drill();
+            } catch (ClassNotFoundException | VerifyError | ClassFormatError e) {
+                System.out.println(name + " is refused");
+                e.printStackTrace();
+            }
+        }
     }
 
     void drill() {
@@ -59,7 +79,7 @@ public abstract class Subject {
         }
         note(Arrays.hashCode(ints) ^ Arrays.hashCode(others) * 3 ^ Arrays.hashCode(bytes) ^ Arrays.hashCode(longs));
         note(Arrays.hashCode(shorts) ^ Arrays.hashCode(chars) * 3 ^ Arrays.hashCode(floats) ^ Arrays.hashCode(doubles));
-        note(Arrays.hashCode(booleans));
+        note(Arrays.hashCode(booleans) ^ residue());
         for (int[] row : grid) note(Arrays.hashCode(row));
     }
 

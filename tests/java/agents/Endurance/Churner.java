@@ -1,7 +1,6 @@
 import java.lang.instrument.*;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
-import org.objectweb.asm.*;
 
 /**
  * An agent that retransforms every loaded class, again and again. In each round every method of another eighth of the
@@ -63,7 +62,7 @@ public class Churner implements ClassFileTransformer {
     /** Makes sure that no class of ASM's has to be loaded while it is being retransformed. */
     static {
         try (var own = ClassLoader.getSystemResourceAsStream("Churner.class")) {
-            lengthen(own.readAllBytes());
+            Lengthener.lengthen(own.readAllBytes());
         } catch (java.io.IOException failure) {
             fail(failure);
         }
@@ -71,29 +70,6 @@ public class Churner implements ClassFileTransformer {
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-        return old != null && Math.floorMod(name.hashCode() + round, PARTS) == 0 ? lengthen(bytes) : null;
-    }
-
-    private static byte[] lengthen(byte[] bytes) {
-        // Debian's ASM refuses the versions after 17's, although it reads all that these classes have.
-        byte[] older = bytes.clone();
-        older[7] = (byte) Math.min(older[7], 61);
-        ClassReader reader = new ClassReader(older);
-        ClassWriter writer = new ClassWriter(reader, 0);
-        reader.accept(new ClassVisitor(Opcodes.ASM9, writer) {
-            @Override
-            public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
-                return new MethodVisitor(Opcodes.ASM9, super.visitMethod(access, name, type, signature, thrown)) {
-                    @Override
-                    public void visitCode() {
-                        super.visitCode();
-                        visitInsn(Opcodes.NOP);
-                    }
-                };
-            }
-        }, 0);
-        byte[] longer = writer.toByteArray();
-        longer[7] = bytes[7];
-        return longer;
+        return old != null && Math.floorMod(name.hashCode() + round, PARTS) == 0 ? Lengthener.lengthen(bytes) : null;
     }
 }

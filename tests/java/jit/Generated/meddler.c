@@ -1,15 +1,12 @@
 /* Does all the time what a debugger does now and then, in ways that must not change a program's results. */
-#include <fcntl.h>
 #include <jvmti.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { DEEPEST = 8, MOST_SLOTS = 24 };
 
 static jvmtiEnv *tool;
 static long locals_rewritten, events;
-static char *report_path; /* the agent's option: a file to make if it has had any effect */
 
 static void count_event(void)
 {
@@ -96,15 +93,15 @@ static void start(jvmtiEnv *unused, JNIEnv *env, jthread main_thread)
     (*tool)->RunAgentThread(tool, thread, meddle, NULL, JVMTI_THREAD_NORM_PRIORITY);
 }
 
-static void end(jvmtiEnv *unused, JNIEnv *env)
+JNIEXPORT jboolean Java_Interrupter_stop(JNIEnv *env, jclass class)
 {
-    if (locals_rewritten && events)
-        close(creat(report_path, 0644));
+    (*env)->EnsureLocalCapacity(env, 1000);
+    rewrite_frames(env, NULL);
+    return locals_rewritten && events;
 }
 
 JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
 {
-    report_path = strdup(options ? options : "/dev/null");
     (*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_1_2);
     jvmtiCapabilities wanted = {.can_generate_single_step_events = 1,
                                 .can_generate_breakpoint_events = 1,
@@ -116,7 +113,6 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
                                 .can_suspend = 1};
     void *counter = count_event;
     jvmtiEventCallbacks callbacks = {.VMInit = start,
-                                     .VMDeath = end,
                                      .SingleStep = counter,
                                      .Breakpoint = counter,
                                      .MethodExit = counter,
@@ -124,6 +120,5 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
                                      .Exception = counter};
     return (*tool)->AddCapabilities(tool, &wanted) ||
            (*tool)->SetEventCallbacks(tool, &callbacks, sizeof callbacks) ||
-           (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) ||
-           (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL);
+           (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
 }
