@@ -55,7 +55,8 @@ def report_goal(title: str, outcome: Outcome) -> bool:
     full = sum(kind == "Full" for kind, _ in PAUSE.findall(outcome.stdout))
     times = iteration_times(outcome)
     print(f"{title:22}{len(pauses):7}{share:9.1%}{longest:12.1f}{sum(pauses):12.0f}{full:6}{len(stalls):8}"
-          f"{max(stalls, default=0):12.1f}{len(times):8}{statistics.mean(times):8.2f}{outcome.seconds:9.1f}", flush=True)
+          f"{max(stalls, default=0):12.1f}{len(times):8}{statistics.mean(times):8.2f}{outcome.seconds:9.1f}",
+          flush=True)
     return share >= 0.99 and longest <= 2 * GOAL_MILLIS and not full
 
 
@@ -120,10 +121,11 @@ def report_speedup(pauses: list[Account]) -> float:
     if not pairs:
         print("  no two pauses were alike")
         return 0
-    one, two = (sum(pause.elapsed for pause in side) for side in zip(*pairs))
+    sides = [alone for alone, _ in pairs], [helped for _, helped in pairs]
+    one, two = (sum(pause.elapsed for pause in side) for side in sides)
     print(f"  {len(pairs)} pairs of like pauses, {(one + two) / sum(pause.elapsed for pause in pauses):.0%} of the time"
           f" stopped: {one:.0f} ms with one worker, {two:.0f} ms with two, {one / two:.2f} times as fast")
-    one_work, two_work = (sum(step.work for pause in side for step in pause.steps) for side in zip(*pairs))
+    one_work, two_work = (sum(step.work for pause in side for step in pause.steps) for side in sides)
     print(f"  two workers use {two_work / one_work:.2f} times the processor time of one", flush=True)
     return one / two
 

@@ -85,7 +85,7 @@ static void add_line(CardBatch *batch, const char *line)
 /* When it fails, it leaves the batch ready for the next pause. */
 static bool claim_parts(CardBatch *batch)
 {
-    size_t count = roots.sectors.count * SECTOR_PARTS;
+    size_t count = (size_t)roots.sectors.count * SECTOR_PARTS;
     size_t share = (count - batch->end_part) / (CLAIMS_PER_WORKER * (size_t)flags.ParallelGCThreads);
     size_t wanted = MIN(share + 1, (size_t)MOST_CLAIMED);
     size_t first = atomic_fetch_add(&roots.next_part, wanted);

@@ -23,13 +23,17 @@ typedef struct LookAheadQueue {
 MAY_RACE ALWAYS_INLINE void queue_run(void *context, HeapRef *first, size_t count)
 {
     LookAheadQueue *queue = context;
-    if (count > MOST_SLOTS || queue->count + count > MOST_OBJECTS) {
+    if (count > MOST_SLOTS) {
         queue->is_complete = false;
         return;
     }
     for (const HeapRef *slot = first; slot < first + count; slot++) {
-        RefBits bits = slot_bits(slot);
-        if (role_of(bits) >= ROLE_FROM_OLD)
+        RefBits bits = slot->bits;
+        if (role_of(bits) < ROLE_FROM_OLD)
+            continue;
+        if (UNLIKELY(queue->count >= MOST_OBJECTS))
+            queue->is_complete = false;
+        else
             __builtin_prefetch(queue->objects[queue->count++] = bits_to_object(bits));
     }
 }
@@ -61,8 +65,8 @@ MAY_RACE bool look_ahead(const Work *entries, size_t count)
             continue;
         }
         const Object *object = bits_to_object(((const HeapRef *)*work)->bits);
-        objects[queue.count] = object;
-        queue.count += (uintptr_t)object - previous + NEARBY_BYTES > 2 * (size_t)NEARBY_BYTES;
+        if ((uintptr_t)object - previous + NEARBY_BYTES > 2 * (size_t)NEARBY_BYTES)
+            objects[queue.count++] = object;
         previous = (uintptr_t)object;
     }
     if (queue.count < LEAST_SCATTERED)

@@ -79,9 +79,9 @@ double tenuring_survival(const EvacuationResult *result, uint32_t eden_regions)
  * would then copy all of eden just to learn the same. */
 static bool phase_has_begun(const EvacuationResult *result, uint32_t eden_regions)
 {
-    double late = (double)(eden_regions - eden_regions / 2) * (double)regions.size;
+    size_t late = (eden_regions - eden_regions / 2) * regions.size;
     return tenuring.last_survival < 1 - SURVIVAL_FOR_IN_PLACE && !result->regions_in_place &&
-           (double)result->copied[ROLE_FROM_LATE_EDEN] >= SURVIVAL_FOR_IN_PLACE * late;
+           (double)result->copied[ROLE_FROM_LATE_EDEN] >= SURVIVAL_FOR_IN_PLACE * (double)late;
 }
 
 /* Whoever sets the ages or the survivor space wants objects to pass through it. */

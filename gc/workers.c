@@ -184,7 +184,7 @@ static bool stand_by(void)
 
 static void alert_helper(void)
 {
-    if (pool.alerts > 0 && pool.alerts-- > 0) {
+    if (atomic_fetch_sub(&pool.alerts, 1) > 0) {
         pool.invitation_bell++;
         os_futex_wake(&pool.invitation_bell, 1);
     }

@@ -444,7 +444,7 @@ END_TEST
 START_TEST(the_cards_of_one_sector_divide_among_workers)
 {
     enum { CARDS = SECTOR_SIZE / CARD_SIZE };
-    start_with_old_objects(3 * CARDS);
+    start_with_old_objects(3 * (size_t)CARDS);
     run_young_pause();
     run_young_pause();
     heap_begin_inspection(mutator);

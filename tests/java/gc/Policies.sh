@@ -20,6 +20,10 @@ expect 'Using G1.*Remark.*done' 'Pause Full' -XX:+UseConcMarkSweepGC "${tenure[@
 expect 'Using Parallel.*Parallel Workers: 4.*Pause Full.*done' Remark -XX:+UseParallelGC "${tenure[@]}"
 expect 'Using Serial.*Parallel Workers: 1.*Pause Full.*done' Remark -XX:+UseSerialGC "${tenure[@]}"
 expect 'Parallel Workers: 3.*Concurrent Workers: 2.*done' Exception -XX:ParallelGCThreads=3 -XX:ConcGCThreads=2 "${tenure[@]}"
+expect 'No helpers were called.*done' Exception -XX:+AlternateGCWorkers -Xlog:gc+phases=debug "${tenure[@]}"
+# The safepoint logs its end, and only then the pause its lines.
+expect 'Safepoint "Collect".*GC\(0\) Pause Young.*done' Exception -Xlog:safepoint \
+    -XX:+UnlockDiagnosticVMOptions -XX:-VerifyAfterGC "${tenure[@]}"
 
 expect 'Multiple garbage collectors selected' done -XX:+UseSerialGC -XX:+UseG1GC Tenure
 expect 'Multiple garbage collectors selected' done -XX:+UseZGC -XX:+UseG1GC Tenure
