@@ -71,7 +71,10 @@ def goal(options: argparse.Namespace) -> bool:
         holds &= report_goal(load.name, outcome)
         if not options.alone:  # G1 may take many times as long, so it begins no round after Kiln's time
             limit = f"-Dbench.most.seconds={math.ceil(iteration_seconds(outcome))}"
-            report_goal("  G1", run(load.name, ["-XX:+UseG1GC", limit, *flags], options, on_stock=True))
+            theirs = run(load.name, ["-XX:+UseG1GC", limit, *flags], options, on_stock=True)
+            report_goal("  G1", theirs)
+            same_rounds = iteration_times(outcome)[:len(iteration_times(theirs))]
+            print(f"  Kiln took {sum(same_rounds) / iteration_seconds(theirs):.2f} of G1's time for those rounds")
     return holds
 
 

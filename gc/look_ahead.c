@@ -19,7 +19,8 @@ typedef struct LookAheadQueue {
     bool is_complete;
 } LookAheadQueue;
 
-/* Another worker may be updating the slots of an object that it has just left in place. Either value does. */
+/* Another worker may be updating the slots of an object that it has just left in place. Either value does,
+ * if it is read only once: the new one may name a copy that has no header yet, but its role says so. */
 MAY_RACE ALWAYS_INLINE void queue_run(void *context, HeapRef *first, size_t count)
 {
     LookAheadQueue *queue = context;
@@ -28,7 +29,7 @@ MAY_RACE ALWAYS_INLINE void queue_run(void *context, HeapRef *first, size_t coun
         return;
     }
     for (const HeapRef *slot = first; slot < first + count; slot++) {
-        RefBits bits = slot->bits;
+        RefBits bits = *(const volatile RefBits *)&slot->bits;
         if (role_of(bits) < ROLE_FROM_OLD)
             continue;
         if (UNLIKELY(queue->count >= MOST_OBJECTS))
