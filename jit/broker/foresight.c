@@ -79,18 +79,18 @@ bool foresight_expects_llvm(const Method *method)
     return method->tiering->is_taught && recall_career(method).tier == TIER_LLVM;
 }
 
-void foresight_prepare(Compilation *compilation, Request request)
+void foresight_adopt_context(Method *method)
 {
-    Method *method = request.method;
     Tiering *tiering = method->tiering;
-    if (request.is_foreseen) {
-        recall_context(method, compilation->context_profile);
-        tiering->profiled_at = os_monotonic_nanos();
-    }
-    if (request.is_foreseen || (request.tier == TIER_PROFILING && !request.is_probe))
-        tiering->is_taught = request.is_foreseen;
-    compilation->repeats_choices = tiering->is_taught && request.tier != TIER_QUICK &&
-                                   request.osr_bci == NOT_OSR && request.tier <= recall_career(method).tier;
+    recall_context(method, tiering_make_context_profile(method));
+    tiering->profiled_at = os_monotonic_nanos();
+    tiering->is_taught = true;
+}
+
+bool foresight_repeats_choices(Request request)
+{
+    return request.method->tiering->is_taught && request.tier != TIER_QUICK && request.osr_bci == NOT_OSR &&
+           request.tier <= recall_career(request.method).tier;
 }
 
 void foresight_note_failure(const Code *code)

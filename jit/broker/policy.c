@@ -296,12 +296,18 @@ static float coldness(const Code *code)
            (code->tier == TIER_LLVM ? LLVM_LONGEVITY : 1.0F);
 }
 
+ContextProfile *tiering_make_context_profile(Method *method)
+{
+    Tiering *tiering = method->tiering;
+    if (!tiering->context_profile)
+        tiering->context_profile = method_alloc_metadata(method, sizeof(ContextProfile));
+    return tiering->context_profile;
+}
+
 static ContextProfile *context_profile_for(Request request)
 {
-    Tiering *tiering = request.method->tiering;
-    if ((request.tier == TIER_PROFILING || request.is_foreseen) && !tiering->context_profile)
-        tiering->context_profile = method_alloc_metadata(request.method, sizeof(ContextProfile));
-    return tiering->context_profile;
+    return request.tier == TIER_PROFILING ? tiering_make_context_profile(request.method)
+                                          : request.method->tiering->context_profile;
 }
 
 static bool may_defer(Request request)
@@ -334,6 +340,10 @@ static void compile(Thread *thread, Request request)
     Tiering *tiering = request.method->tiering;
     bool is_young = request.tier == TIER_QUICK && !tiering_is_mature(request.method);
     uint32_t recompilations = tiering->recompilations[TIER_OPTIMISED] + tiering->recompilations[TIER_LLVM];
+    if (request.is_foreseen)
+        foresight_adopt_context(request.method);
+    else if (request.tier == TIER_PROFILING && !request.is_probe)
+        tiering->is_taught = false;
     Lessons lessons = {0};
     Compilation compilation = {
         .lessons = aot_role.is_training && request.tier >= TIER_OPTIMISED ? &lessons : NULL,
@@ -347,6 +357,7 @@ static void compile(Thread *thread, Request request)
         .context_profile = context_profile_for(request),
         .trusts_context_profile =
             request.tier >= TIER_OPTIMISED && recompilations < CONTEXT_PROFILE_RECOMPILATIONS,
+        .repeats_choices = foresight_repeats_choices(request),
         .may_defer = may_defer(request),
         .is_rehearsal = request.is_rehearsal,
         .is_probe = request.is_probe,
@@ -355,7 +366,6 @@ static void compile(Thread *thread, Request request)
         .reports_exactly = tiering->recompilations[request.tier] >= TRUSTED_RECOMPILATIONS};
     if (request.is_probe)
         context_profile_begin_recount(compilation.context_profile);
-    foresight_prepare(&compilation, request);
     Transcript transcript = {};
     if (reuse_wants_transcript(&compilation))
         compilation.transcript = &transcript;

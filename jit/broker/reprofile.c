@@ -25,6 +25,7 @@
 /* These were chosen, not measured. */
 enum {
     BURSTS = 32,
+    BURSTS_IN_GLANCE = 8,
     /* A long call would give a probe one burst, of its very start. So it stays for this many. */
     BURSTS_IN_ONE_CALL = 8,
     /* Tier 3 code is first looked at after this much heat, and a unit more for so many bytes. The two
@@ -41,6 +42,10 @@ enum {
 /* Code from a training run's profile, which may have been looked at already, waits this many times as long.
  */
 #define TAUGHT_PATIENCE 4.0F
+/* Tier 4 code from such a profile has never been seen to suit this run. So it gets a *glance*: a brief probe,
+ * after this share of the usual wait, which only a plain change of behaviour makes stale. */
+#define GLANCE_WAIT 0.05F
+#define GLANCE_DRIFT 0.5F
 /* Code that LLVM would speed up by this share does not wait for a first look. */
 #define URGENT_GAIN 0.2F
 /* A run that trains an AOT cache wants settled profiles more than speed, and waits only this share as long.
@@ -70,11 +75,25 @@ bool tiering_awaits_first_look(const Code *code)
     return tiering_reprofiles() && !code->heat_at_look && code->method->tiering->llvm_gain < URGENT_GAIN;
 }
 
+static float usual_first_heat(void)
+{
+    return (float)interval_nanos() / HEAT_NANOS / 4;
+}
+
+/* Of the look that is due or under way. */
+static bool is_glance(const Code *code)
+{
+    return code->tier == TIER_LLVM && code->method->tiering->is_taught &&
+           (float)code->heat_at_look < usual_first_heat();
+}
+
 static float heat_between_looks(const Code *code)
 {
+    if (is_glance(code) && !code->heat_at_look)
+        return GLANCE_WAIT * usual_first_heat();
     const Tiering *tiering = code->method->tiering;
     int64_t interval_heat = interval_nanos() / HEAT_NANOS;
-    float longest = (float)interval_heat, first = longest / 4;
+    float longest = (float)interval_heat, first = usual_first_heat();
     if (code->tier == TIER_OPTIMISED && tiering->llvm_gain < URGENT_GAIN &&
         !foresight_expects_llvm(code->method))
         first = (FIRST_LOOK_HEAT + (float)code->size / BYTES_PER_HEAT) *
@@ -132,18 +151,21 @@ static bool judge(const Code *probe, const Code *optimised)
     Tiering *tiering = probe->method->tiering;
     int64_t now = probe->active_at;
     /* A young profile is as good a sample of the program as the recount is. */
-    bool is_outdated = now - tiering->profiled_at > interval_nanos() / 4;
+    bool is_brief = is_glance(optimised),
+         is_outdated = !is_brief && now - tiering->profiled_at > interval_nanos() / 4;
     float drift = context_profile_drift(tiering->context_profile, is_outdated);
-    bool has_drifted = drift >= STALE_DRIFT,
-         is_too_cautious = tiering->caution_lapses_at < now ||
-                           optimised->id == tiering->provisional_ids[optimised->osr_bci != NOT_OSR];
+    bool has_drifted = drift >= (is_brief ? GLANCE_DRIFT : STALE_DRIFT),
+         is_too_cautious =
+             !is_brief && (tiering->caution_lapses_at < now ||
+                           optimised->id == tiering->provisional_ids[optimised->osr_bci != NOT_OSR]);
     log_verdict(probe, has_drifted ? "stale" : is_too_cautious ? "too cautious" : "current", drift);
     if (!has_drifted && !is_too_cautious) {
         tiering->stale_verdicts = 0;
         return false;
     }
     tiering->stale_verdicts += tiering->stale_verdicts < MOST_DOUBLINGS;
-    context_profile_adopt_recount(tiering->context_profile, is_outdated);
+    context_profile_adopt_recount(tiering->context_profile,
+                                  is_outdated || (tiering->is_taught && has_drifted));
     foresight_note_straying(tiering);
     tiering->profiled_at = tiering->forgiven_before = now;
     tiering_decay_recompilations(tiering);
@@ -152,7 +174,7 @@ static bool judge(const Code *probe, const Code *optimised)
 
 static FrameFate end_burst(Code *probe, Code *optimised, uint32_t bci)
 {
-    if (probe->heat >= BURSTS) {
+    if (probe->heat >= (is_glance(optimised) ? BURSTS_IN_GLANCE : BURSTS)) {
         if (!atomic_exchange(&probe->is_judged, true))
             code_part_from_partner(judge(probe, optimised) ? probe : optimised);
         return FRAME_STAYS;

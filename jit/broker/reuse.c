@@ -11,6 +11,7 @@
 #include "base/flags.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "jit/aot/recall.h"
 #include "jit/broker/compile.h"
 #include "jit/broker/tiering.h"
 #include "runtime/aot/cache.h"
@@ -144,6 +145,8 @@ bool reuse_try(Thread *thread, Method *method, uint32_t osr_bci, uint32_t osr_lo
     uses++;
     log_event(&compilation, "Used", NULL);
     tiering->career.tier = TIER_LLVM;
+    if (!tiering->context_profile && recall_career(method).tier == TIER_LLVM)
+        foresight_adopt_context(method);
     make_provisional(&compilation);
     tiering_start_watching(thread);
     return true;

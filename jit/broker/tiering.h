@@ -91,6 +91,9 @@ double tiering_threshold_factor(const Method *method, Tier tier);
 /* Gives the method a profile, so that it may be requested although it has not run. */
 Tiering *tiering_warm_at_once(Method *method);
 
+/* The method's, which is made if it has none. */
+ContextProfile *tiering_make_context_profile(Method *method);
+
 /* Serves a request, on a compiler's thread. */
 void tiering_compile(Thread *thread, Request request);
 
@@ -153,7 +156,11 @@ float foresight_plan_optimising(const Code *code, Request *request, float usual_
 /* Whether the method went on to LLVM in training, and has behaved as it did there. */
 bool foresight_expects_llvm(const Method *method);
 
-void foresight_prepare(Compilation *compilation, Request request);
+/* Gives the method the training run's context profile, for its optimised code and for that code's probes. */
+void foresight_adopt_context(Method *method);
+
+/* See Compilation.repeats_choices. */
+bool foresight_repeats_choices(Request request);
 
 /* A speculation has failed, so the interpreter must profile again all that the code has inlined. */
 void foresight_note_failure(const Code *code);
