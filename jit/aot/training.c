@@ -16,7 +16,7 @@ static Map worths; /* of the records that have been put, by name */
 /* A doomed class in a row is intact until the row has been cleared: see link/unload.h. */
 static void write_types(AotWriter *writer, const TypeProfile *types, uint32_t width)
 {
-    TypeRow rows[CONTEXT_TYPE_WIDTH];
+    TypeRow rows[CONTEXT_TYPE_WIDTH] = {};
     uint32_t row_count = 0;
     for (uint32_t i = 0; i < width; i++) {
         rows[row_count] =

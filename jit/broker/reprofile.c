@@ -77,7 +77,8 @@ bool tiering_awaits_first_look(const Code *code)
 
 static float usual_first_heat(void)
 {
-    return (float)interval_nanos() / HEAT_NANOS / 4;
+    int64_t heat = interval_nanos() / HEAT_NANOS / 4;
+    return (float)heat;
 }
 
 /* Of the look that is due or under way. */
