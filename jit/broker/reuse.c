@@ -14,6 +14,7 @@
 #include "jit/aot/recall.h"
 #include "jit/broker/compile.h"
 #include "jit/broker/tiering.h"
+#include "jit/ir/compiler_command.h"
 #include "runtime/aot/cache.h"
 #include "runtime/aot/names.h"
 
@@ -111,10 +112,17 @@ void reuse_forget(const Code *code)
 
 /* ---- Using ---- */
 
+/* A replay has no reasons to give for what it inlines, and no assembly to print. */
+static bool is_to_be_shown(const Method *method)
+{
+    return flags.PrintInlining || compiler_command_applies(COMMAND_PRINT_INLINING, method) ||
+           compiler_command_applies(COMMAND_PRINT, method);
+}
+
 bool reuse_is_possible(const Method *method, uint32_t osr_bci)
 {
     return aot_role.is_using && is_allowed() && !is_done_with_cache(method, osr_bci) && aot_has(AOT_CODE) &&
-           aot_contains(AOT_CODE, key_of(method, osr_bci));
+           aot_contains(AOT_CODE, key_of(method, osr_bci)) && !is_to_be_shown(method);
 }
 
 bool reuse_is_due(const Method *method, uint32_t osr_bci)

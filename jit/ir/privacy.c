@@ -1,5 +1,6 @@
 #include "jit/ir/privacy.h"
 
+#include "base/text.h"
 #include "classfile/class_file.h"
 #include "jit/ir/transcript.h"
 #include "runtime/model/loader.h"
@@ -74,7 +75,8 @@ bool privacy_admits_number(Compilation *compilation, const Field *field, int64_t
     if (is_below(bits, is_of_library ? LEAST_PRIVATE_IN_LIBRARY : LEAST_PRIVATE) ||
         is_bit_or_mask((uint64_t)bits) || is_literal(compilation, field, bits))
         return true;
-    if (!is_below(bits, LEAST_WITHHELD))
+    /* A foreign function is called directly only if its segment's address is known. */
+    if (!is_below(bits, LEAST_WITHHELD) && !text_after(field->holder->name->text, "jdk/internal/foreign/"))
         return withhold(compilation);
     privacy_note_data(compilation);
     return true;

@@ -24,7 +24,7 @@ uint64_t transcript_exchange(Compilation *compilation, Question question, uint64
     Transcript *transcript = compilation->transcript;
     if (!transcript->is_replay) {
         aot_write_byte(&transcript->hints,
-                       (uint8_t)(question * FORMS + MIN(answer, (uint64_t)ANSWER_FOLLOWS)));
+                       (uint8_t)(question * FORMS + (int)MIN(answer, (uint64_t)ANSWER_FOLLOWS)));
         if (answer >= ANSWER_FOLLOWS)
             aot_write_number(&transcript->hints, answer);
         return answer;

@@ -75,7 +75,8 @@ static bool read_symbol(const ObjectFile *f, const Elf64_Shdr *table, uint32_t i
 static bool read_relocations(const ObjectFile *f, const Elf64_Shdr *section, Arena *arena, CodeImage *image)
 {
     const Elf64_Rela *first = (const Elf64_Rela *)(f->bytes + section->sh_offset);
-    for (const Elf64_Rela *r = first; r < first + section->sh_size / sizeof *first; r++) {
+    size_t count = section->sh_size / sizeof *first;
+    for (const Elf64_Rela *r = first; r < first + count; r++) {
         Relocation relocation = {.offset = f->offsets[section->sh_info] + (uint32_t)r->r_offset,
                                  .addend = r->r_addend};
         if (!read_kind(ELF64_R_TYPE(r->r_info), &relocation) ||

@@ -7,7 +7,7 @@ export SECRET=7a3c9e51d2b86f04 PIN=48611
 
 run() {
     local own=(-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=200 -XX:+VerifyIR '-XX:CompileCommand=quiet'
-        '-XX:CompileCommand=compileonly,Work::*' -Xlog:aot=debug,deoptimization:log)
+        '-XX:CompileCommand=compileonly,Work::*' '-Xlog:aot=debug,deoptimization:log')
     if [[ $JAVA -ef $STOCK_HOME/bin/java ]]; then own=(); else own+=("${@:2}"); fi
     rm -f log
     "$JAVA" $VM_FLAGS "${own[@]}" -cp "$CLASSES" Main "$1"
