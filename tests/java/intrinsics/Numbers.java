@@ -1,5 +1,6 @@
 // The unsigned and exact operations, rounding, and the tests and extremes of floats are intrinsics, and give the library's results at every edge.
 // modes: quick compiled
+// unstressed: trained
 // flags: -XX:-OmitStackTraceInFastThrow
 // kiln: -XX:+UnlockDiagnosticVMOptions -XX:+DisplayVMOutputToStderr -XX:CompileCommand=quiet -XX:CompileCommand=PrintInlining,Numbers::*
 // stderr: Integer::compareUnsigned   intrinsic
