@@ -159,7 +159,8 @@ static char *describe_source(Thread *thread, const Loader *loader, Handle domain
 static Class *follow_precedent(Thread *thread, Loader *loader, const Object *dotted)
 {
     OWNED char *name = java_string_to_utf8(dotted);
-    if (!is_ascii(name) || strchr(name, '/'))
+    /* The library resolves the name as a URL, in which a colon may end a scheme. */
+    if (!is_ascii(name) || strpbrk(name, "/:"))
         return NULL;
     text_replace_char(name, '.', '/');
     const Package *package = module_find_package_of_class(loader, name);

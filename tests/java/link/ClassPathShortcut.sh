@@ -7,7 +7,7 @@ python3 "$DATA/pack.py" "${CLASSES%%:*}"
     p.First p.Deflated p.Stored p.Padded \
     p.Versioned p.Twice p.WrongChecksum p.Damaged p.Truncated p.Misnamed p.Orphan p.Absent p/Slashed \
     p.Elsewhere p.Shadowed \
-    q.First q.Loose q.Packed \
+    q.First q.Loose q.Packed Unpackaged odd:Name \
     r.First r.Later r.Shadowed \
     sealed.First sealed.Intruder \
     signed.First signed.Second 2>&1 | grep -v '^Picked up'

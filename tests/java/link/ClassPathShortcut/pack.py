@@ -49,7 +49,7 @@ with zipfile.ZipFile("first.jar", "w", zipfile.ZIP_DEFLATED) as first:
 damage_data(Path("first.jar"), "p/Damaged.class")
 
 Path("folder/q").mkdir(parents=True)
-for loose in "q/First", "q/Loose":
+for loose in "q/First", "q/Loose", "Unpackaged", "odd:Name":
     Path(f"folder/{loose}.class").write_bytes(class_file(loose, "folder"))
 
 with zipfile.ZipFile("prefixed.jar", "w", zipfile.ZIP_DEFLATED) as prefixed:
