@@ -12,7 +12,7 @@ fi
 # jpackage runs jlink's code, so one image shows both.
 mkdir input && "$STOCK_HOME/bin/jar" --create --file input/app.jar --main-class Packaged -C "${CLASSES%%:*}" .
 echo '--type app-image --name app --input input --main-jar app.jar --add-modules java.base' > options
-"$JAVA_HOME/bin/jpackage" @options --jlink-options --no-header-files \
+"$JAVA_HOME/bin/jpackage" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC @options --jlink-options --no-header-files \
     --java-options '-Xbatch -XX:-TieredCompilation -XX:CompileThreshold=100'
 mv app 'moved app'
 [[ $('moved app/bin/app') == 'Kiln libjvm.so libkiln-llvm.so' ]]

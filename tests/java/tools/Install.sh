@@ -23,6 +23,9 @@ installed=$(find staged -path '*/lib/kiln')
 mv "${installed%/lib/kiln}" 'any prefix'
 works "$(pwd -P)/any prefix"
 
+# Compressing well would take longer than all the rest.
+mkdir mocks && printf '#!/bin/sh\nexec %s "$@" --fast\n' "$(command -v gzip)" > mocks/gzip && chmod +x mocks/gzip
+PATH=$PWD/mocks:$PATH
 package=$(DPKG_DEB_COMPRESSOR_TYPE=none "$ROOT/tools/package" . 2> err)
 
 # The tarball takes the environment's JDK, and brings its own LLVM, libraries and licences.
@@ -40,8 +43,7 @@ ends 1 "$ROOT/tools/check-portable" 2.34 'any folder'
 grep 'kiln-bench needs libjansson' err
 
 # The package's scripts run here on a copy, with a stand-in that keeps them from the machine's alternatives.
-mkdir mocks && printf '#!/bin/sh\necho "$@" >> alternatives\n' > mocks/update-alternatives && chmod +x mocks/*
-PATH=$PWD/mocks:$PATH
+printf '#!/bin/sh\necho "$@" >> alternatives\n' > mocks/update-alternatives && chmod +x mocks/*
 dpkg-deb --field "$package" Depends | grep 'libglib.*openjdk-17-jre-headless'
 dpkg-deb --raw-extract "$package" unpacked
 grep -Fx "interest-noawait $STOCK_HOME" unpacked/DEBIAN/triggers
