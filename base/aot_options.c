@@ -66,7 +66,7 @@ static bool settle_input(const OptionParser *parser)
         aot_options.base_input = colon[1] ? base : NULL;
     }
     aot_options.strictness = is_mode("on")              ? AOT_INSIST
-                             : is_sharing(parser, "on") ? AOT_INSIST_UNLESS_HOTSPOTS
+                             : is_sharing(parser, "on") ? AOT_INSIST_IF_KILNS
                                                         : AOT_WARN;
     return true;
 }

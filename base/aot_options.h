@@ -5,7 +5,9 @@
 /* What to do if `input` cannot be used in full. */
 typedef enum AotStrictness {
     AOT_WARN,
-    AOT_INSIST_UNLESS_HOTSPOTS, /* -Xshare:on. A script that was written for HotSpot must go on working */
+    /* -Xshare:on, which refuses only a cache of Kiln's that is of no use at all. Scripts that have it name
+     * HotSpot's archives, or none that exists, and take an archive to be good for any processor. */
+    AOT_INSIST_IF_KILNS,
     AOT_INSIST,
 } AotStrictness;
 

@@ -3,8 +3,8 @@
 #pragma once
 #include "base/basics.h"
 
-/* Only its owner may write the new file, whatever the umask. A symbolic link is followed. Anything but a
- * regular file is refused. */
+/* Only its owner may write the new file, whatever the umask. A symbolic link is followed, unless it leads
+ * nowhere. Anything but a regular file is refused. */
 bool atomic_file_write(const char *path, const void *bytes, size_t size);
 
 /* Whether that would work now, as far as can be told without doing it. */

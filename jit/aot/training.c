@@ -3,6 +3,7 @@
 #include "jit/aot/recall.h"
 #include "runtime/aot/cache.h"
 #include "runtime/aot/names.h"
+#include "runtime/aot/output.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/pool_entry.h"
 #include "runtime/model/seal.h"
@@ -183,9 +184,12 @@ void training_gather(Thread *, ExperienceOf *experience_of)
 /* What the cache in use has of the class is carried over as it is. */
 void training_save_doomed(Class *class, ExperienceOf *experience_of)
 {
-    static size_t saved_bytes;
+    static size_t saved_count, saved_bytes;
     ClassVersion *version = &class->first_version;
-    if (saved_bytes < MOST_DOOMED_BYTES &&
-        !(recall_is_on && aot_contains(AOT_PROFILES, (AotKey){{aot_name_of_version(version)}})))
-        saved_bytes += put_if_best(version, experience_of);
+    if (saved_count < AOT_SECTION_MOST_DOOMED && saved_bytes < MOST_DOOMED_BYTES &&
+        !(recall_is_on && aot_contains(AOT_PROFILES, (AotKey){{aot_name_of_version(version)}}))) {
+        size_t size = put_if_best(version, experience_of);
+        saved_count += size > 0;
+        saved_bytes += size;
+    }
 }

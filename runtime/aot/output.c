@@ -15,14 +15,20 @@ typedef struct NewEntry {
     uint32_t size;
 } NewEntry;
 
-/* A service that generates classes for ever, and trains, must not grow for ever. */
-enum : size_t { MOST_BYTES = 256 * MB };
+typedef struct Fill {
+    size_t entries, bytes;
+} Fill;
 
 static struct {
     pthread_mutex_t lock;
     Map sections[AOT_SECTION_COUNT]; /* from a key's hash to a NewEntry */
-    size_t size;                     /* of all the entries */
+    Fill fills[AOT_SECTION_COUNT];
 } output = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool is_full(Fill fill)
+{
+    return fill.entries >= AOT_SECTION_MOST_ENTRIES || fill.bytes >= AOT_SECTION_MOST_BYTES;
+}
 
 static uintptr_t hash_of(AotKey key)
 {
@@ -42,20 +48,23 @@ static void replace(AotSection section, AotKey key, uint8_t *bytes, uint32_t siz
 {
     pthread_mutex_lock(&output.lock);
     NewEntry *entry = find(section, key);
-    if (!entry && output.size < MOST_BYTES) {
+    Fill *fill = &output.fills[section];
+    bool had_room = !is_full(*fill);
+    if (!entry && had_room) {
         entry = c_heap_allocate(1, sizeof *entry);
         *entry = (NewEntry){.key = key, .next = map_get(&output.sections[section], hash_of(key))};
         map_put(&output.sections[section], hash_of(key), entry);
-        output.size += sizeof *entry;
-        if (output.size + size >= MOST_BYTES)
-            log_line(LOG_AOT, LOG_INFO, "The cache is full, and takes no more entries");
+        fill->entries++;
     }
     free(entry ? entry->bytes : bytes);
     if (entry) {
-        output.size = output.size - entry->size + size;
+        fill->bytes = fill->bytes - entry->size + size;
         entry->bytes = bytes;
         entry->size = size;
     }
+    if (had_room && is_full(*fill))
+        log_line(LOG_AOT, LOG_INFO, "The cache has no room for more entries of %s",
+                 aot_section_info[section].name);
     pthread_mutex_unlock(&output.lock);
 }
 
@@ -72,13 +81,18 @@ void aot_drop(AotSection section, AotKey key)
     replace(section, key, NULL, 0);
 }
 
-/* `entries` are the old ones. The caller has the lock. */
+/* `entries` are the old ones, of which those that this run did not use are kept only while there is room. The
+ * caller has the lock. */
 static void merge(AotSection section, Arena *arena, AotEntries *entries)
 {
     uint32_t kept = 0;
-    VECTOR_EACH (old, *entries)
-        if (!find(section, old->key))
-            entries->at[kept++] = *old;
+    Fill fill = output.fills[section];
+    VECTOR_EACH (old, *entries) {
+        if (find(section, old->key) || (old->idle_runs && is_full(fill)))
+            continue;
+        fill = (Fill){fill.entries + 1, fill.bytes + old->size};
+        entries->at[kept++] = *old;
+    }
     entries->count = kept;
     const Map *map = &output.sections[section];
     for (uint32_t i = 0; i < map->capacity; i++)

@@ -96,8 +96,8 @@ char *aot_end_training(Thread *thread)
 
 static bool insists_on(const char *path)
 {
-    return aot_options.strictness == AOT_INSIST || (aot_options.strictness == AOT_INSIST_UNLESS_HOTSPOTS &&
-                                                    aot_file_format_at(path) != AOT_FORMAT_HOTSPOT);
+    return aot_options.strictness == AOT_INSIST ||
+           (aot_options.strictness == AOT_INSIST_IF_KILNS && aot_file_format_at(path) == AOT_FORMAT_KILN);
 }
 
 static void open_input(const char *path)
@@ -105,7 +105,7 @@ static void open_input(const char *path)
     AotOrigin here = aot_origin_here();
     /* A cache that is about to be made anew is no cause for a warning. */
     bool is_replaced = aot_options.refreshes_input && aot_may_replace(path);
-    aot_input_keep_quiet(is_replaced || aot_options.strictness != AOT_WARN);
+    aot_input_keep_quiet(is_replaced || aot_options.strictness == AOT_INSIST);
     OWNED char *fault = aot_input_open(path, &here);
     aot_role.is_using = run.uses_input = !fault;
     if (!fault)
@@ -166,7 +166,7 @@ void aot_start(const AotPart *const *parts)
     aot_role.is_training = run.output || aot_options.trains_on_demand;
     if ((aot_role.is_using || aot_role.is_training) && !aot_options.skips_program)
         EACH_PART(start);
-    if (aot_role.is_using && aot_options.strictness != AOT_WARN)
+    if (aot_role.is_using && aot_options.strictness == AOT_INSIST)
         insist_on_whole_input();
     if (aot_options.skips_program)
         write_and_exit();

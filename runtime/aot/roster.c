@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "runtime/aot/cache.h"
 #include "runtime/aot/class_key.h"
+#include "runtime/aot/output.h"
 #include "runtime/model/loader.h"
 
 /* A hidden class follows from its host, and its bytes may differ in each run by a counter in its name. */
@@ -16,6 +17,13 @@ static void enrol(Class *class)
 {
     if (belongs(class))
         aot_put(AOT_CLASSES, aot_class_key(&class->first_version), NULL, 0);
+}
+
+static void enrol_doomed(Class *class)
+{
+    static _Atomic size_t doomed_count;
+    if (belongs(class) && doomed_count++ < AOT_SECTION_MOST_DOOMED)
+        enrol(class);
 }
 
 static void enrol_visited(Class *class, void *)
@@ -72,4 +80,4 @@ static void report(void)
              fit.program.unknown, fit.program.loaded, fit.jdk.unknown, fit.jdk.loaded);
 }
 
-const AotPart aot_roster_part = {.gather = gather, .unload = enrol, .report = report};
+const AotPart aot_roster_part = {.gather = gather, .unload = enrol_doomed, .report = report};

@@ -150,7 +150,7 @@ class TrainedLaboratory(Laboratory):
                 if not answer.startswith(program.name):
                     yield program, mode, f"{answer} (training the older version)"
             for trial, expected, flags in trials:
-                # -Xshare:on refuses to run without the cache.
+                # -Xshare:on refuses a cache that is of no use.
                 actual = self.with_cache(trial, mode, ["-Xshare:on", *flags], programs)
                 for program, fault in differences(programs, expected, actual):
                     change = f", with another {change_for(program.seed)}" * (trial == "an older version")

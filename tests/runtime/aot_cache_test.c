@@ -225,6 +225,24 @@ START_TEST(retraining_keeps_what_is_used_and_lets_the_rest_lapse)
 }
 END_TEST
 
+static bool generate_classes(void)
+{
+    REQUIRE(!aot_input_open("cache", &here));
+    for (uint64_t i = 0; i < AOT_SECTION_MOST_ENTRIES + 10; i++)
+        aot_put(AOT_VERDICTS, (AotKey){{i, (uint64_t)getpid()}}, NULL, 0);
+    put(AOT_PROFILES, "gathered at exit");
+    save();
+    return true;
+}
+
+START_TEST(endless_entries_fill_only_their_section_however_many_runs_add_them)
+{
+    ck_assert(succeeds_in_another_run(generate_classes) && succeeds_in_another_run(generate_classes));
+    ck_assert(!aot_input_open("cache", &here) && has(AOT_PROFILES, "gathered at exit"));
+    ck_assert_uint_eq(aot_entry_count(AOT_VERDICTS), AOT_SECTION_MOST_ENTRIES);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, NULL);
@@ -238,4 +256,5 @@ void add_tests(TCase *tests)
                         COUNT_OF(elsewhere));
     tcase_add_test(tests, cache_that_others_can_write_is_refused);
     tcase_add_test(tests, retraining_keeps_what_is_used_and_lets_the_rest_lapse);
+    tcase_add_test(tests, endless_entries_fill_only_their_section_however_many_runs_add_them);
 }

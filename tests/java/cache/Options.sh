@@ -32,6 +32,8 @@ grep -q 'Opened top.jsa' log
 head -c -1 one.aot > short.aot
 warns 'cut short' -XX:AOTCache=short.aot
 refuses 'cut short' -XX:AOTCache=short.aot -XX:AOTMode=on
+refuses 'cut short' -XX:SharedArchiveFile=short.aot -Xshare:on
+warns 'does not exist' -XX:SharedArchiveFile=absent -Xshare:on
 silent -XX:AOTCache=short.aot -Xlog:disable
 { head -c -8 one.aot && printf 'damaged!'; } > damaged.aot
 refuses 'is damaged' -XX:AOTCache=damaged.aot -XX:AOTMode=on

@@ -14,7 +14,7 @@ sections_read 'profiles,verdicts,footprint,machine code'
 run -XX:AOTCache=all.aot -XX:-AOTReplayTraining -XX:-AOTVerdicts -XX:-AOTPrefault -XX:-AOTCode
 sections_read ''
 
-run -XX:AOTCache=all.aot -XX:ObjectAlignmentInBytes=16
+run -XX:SharedArchiveFile=all.aot -Xshare:on -XX:ObjectAlignmentInBytes=16
 sections_read 'profiles,verdicts,footprint'
 grep 'machine code in the AOT cache all.aot cannot be used: it is for another heap layout' err
 ends 1 "$JAVA" $VM_FLAGS -XX:AOTCache=all.aot -XX:ObjectAlignmentInBytes=16 -XX:AOTMode=on Main
