@@ -44,7 +44,8 @@ typedef enum Stub {
     /* The same for a function that runs barrier_before_store on its argument. The stub does the barrier
      * itself, and calls the function only when the thread's SATB buffer is full. */
     STUB_STORE,
-    /* The same for barrier_disarm. It calls the function only while marking runs, or for a large object. */
+    /* The same for barrier_disarm. It calls the function only if that buffer is nearly full, or for a large
+     * object. */
     STUB_DISARM,
 
     /* A call of native code, with a site as for STUB_RUNTIME. The function is an entry that passes its
