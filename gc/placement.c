@@ -9,9 +9,9 @@
 #define UNSCALED_END (4 * GB)
 #define LOWEST_HEAP_START (5 * GB / 4) /* above a class range of the default size */
 #define LOW_TABLE_ROOM (64 * MB)       /* for the cards of 32 GB */
-/* A heap of wide references starts here, at 32 TB. Linux puts nothing near, nor where its cards then belong.
- * And no address in it fits in 32 bits, so code that cuts one short fails in any test. */
-#define WIDE_HEAP_START ((size_t)32 * 1024 * GB)
+/* A heap of wide or based references starts here, at 32 TB. Linux puts nothing near, nor where its cards then
+ * belong. And no address in it fits in 32 bits, so code that cuts one short fails in any test. */
+#define HIGH_HEAP_START ((size_t)32 * 1024 * GB)
 
 enum { PROBE_COUNT = 128 };
 
@@ -49,7 +49,7 @@ static bool encoding_allowed(const char *name)
 /* (2) holds if the heap lies within one numbered span, and not at its start. */
 static char *reserve_addressable(size_t size)
 {
-    uintptr_t from = MAX(flags.HeapBaseMinAddress ?: WIDE_HEAP_START, LOWEST_HEAP_START);
+    uintptr_t from = MAX(flags.HeapBaseMinAddress ?: HIGH_HEAP_START, LOWEST_HEAP_START);
     uintptr_t span = align_down(from, numbered_span()), next_span = span + numbered_span();
     char *start = reserve_between(MAX(from, span + grain()), next_span, size)
                       ?: reserve_between(next_span + grain(), next_span + numbered_span(), size);
@@ -80,6 +80,13 @@ static void consider_starting_unscaled(uintptr_t start)
     }
 }
 
+/* Any place would do. But the AOT cache's code holds the base, so each run should have the same. */
+static char *reserve_for_base(uintptr_t from, size_t size)
+{
+    return reserve_between(MAX(from, HIGH_HEAP_START), 2 * HIGH_HEAP_START, size)
+               ?: os_reserve(NULL, size, grain());
+}
+
 /* Prefers the encoding that is cheapest to decode: the address itself, then a shift, then a shift and a
  * base. */
 static char *reserve_addressable(size_t size)
@@ -92,7 +99,7 @@ static char *reserve_addressable(size_t size)
     } else if (encoding_allowed("zero-based") && (start = reserve_between(from, scaled_end, size))) {
         object_ref_encoding = (RefEncoding){0, scaled_ref_shift()};
         consider_starting_unscaled((uintptr_t)start);
-    } else if (encoding_allowed("based") && (start = os_reserve(NULL, size + grain(), grain()))) {
+    } else if (encoding_allowed("based") && (start = reserve_for_base(from, size + grain()))) {
         /* The first region's worth stays inaccessible, so that null decoded without a test faults. */
         start += grain();
         object_ref_encoding = (RefEncoding){(uintptr_t)start - regions.size, scaled_ref_shift()};

@@ -44,6 +44,11 @@ logged 'Could not use code of Work::measure'
 run usual -XX:AOTCache=code.aot -XX:-UseSuperWord
 logged 'Could not use code of Work::sum'
 
+# A heap of 31 GB has such references. Their base is in the code.
+run usual -XX:AOTCacheOutput=based.aot -XX:ReferenceEncoding=based
+run usual -XX:AOTCache=based.aot -XX:ReferenceEncoding=based
+all_were_used
+
 # With tiers, the cached code takes the place of tier 3's.
 tiered=(-XX:+TieredCompilation -XX:+PrintCompilation -XX:+DisplayVMOutputToStderr)
 run long -XX:AOTCacheOutput=code.aot "${tiered[@]}" 2> compilations
