@@ -15,7 +15,8 @@ enum { MOST_NODES_READ = 24 };
 typedef struct Descent {
     Node *node;
     AliasSet writes; /* of the stores that it has passed */
-    bool has_passed_store;
+    /* It has passed a store or a guard. The state of a later guard takes both as done, so that one stays. */
+    bool holds_guards_back;
     int steps;
 } Descent;
 
@@ -30,7 +31,7 @@ static bool goes_on(const Descent *descent)
 static void step(Descent *descent)
 {
     descent->writes |= node_writes(descent->node);
-    descent->has_passed_store |= descent->node->op == IR_STORE;
+    descent->holds_guards_back |= descent->node->op == IR_STORE || descent->node->op == IR_GUARD;
     descent->node = descent->node->next;
     descent->steps++;
 }
@@ -43,7 +44,7 @@ static bool can_rise(const Descent *descent)
             return false;
     switch (node->op) {
     case IR_LOAD: return load_may_move(node) && !(descent->writes >> node->access.alias & 1);
-    case IR_GUARD: return !descent->has_passed_store;
+    case IR_GUARD: return !descent->holds_guards_back;
     default: return node_is(node, IS_PURE);
     }
 }
@@ -106,9 +107,12 @@ static bool hoist_twins(Graph *graph, Block *fork)
     for (Descent descent = {.node = fork->successors.at[0]->first}; goes_on(&descent);) {
         Node *node = descent.node,
              *twin = can_rise(&descent) ? find_twin(node, fork->successors.at[1]) : NULL;
-        step(&descent);
-        if (!twin)
+        if (!twin) {
+            step(&descent);
             continue;
+        }
+        descent.node = node->next;
+        descent.steps++;
         node_remove(node);
         node_insert(fork, fork->last, node);
         node_replace(twin, node);
