@@ -1,4 +1,5 @@
 # What a method's saved profile does for it, and what it must not do. Counts alone decide under -Xbatch.
+# unstressed: trained
 # javac:
 # stock: no
 set -eu

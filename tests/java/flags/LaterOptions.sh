@@ -1,4 +1,5 @@
 # The options that 21 and 25 add or change have their effects, and a release refuses those that it lacks.
+# unstressed: trained
 # releases: 21 25
 # javac:
 # timeout: 120
