@@ -1,6 +1,7 @@
 # Loops over memory segments lose their checks of bounds, alignment, owner and liveness, and so are vectorised. They
 # still throw where they must.
 # releases: 21 25
+# unstressed: trained
 set -euo pipefail
 "$STOCK_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 --enable-preview --release "$RELEASE" -d . "$DATA/Kernels.java"
 options=(--enable-preview -cp .)

@@ -1,6 +1,7 @@
 // Every event that the VM supplies is recorded, with values that agree with the program and the management beans.
 // FlightRecording.sh has the samples of running code and of allocations.
 // flags: -XX:+UseG1GC -Xmx64m -XX:MaxGCPauseMillis=123 -XX:+ExplicitGCInvokesConcurrent -XX:MaxRAMPercentage=30 -XX:HeapDumpPath=here -Dcolour=teal
+// unstressed: trained
 // modes: default
 // slow: quick compiled
 import java.lang.management.*;

@@ -47,6 +47,7 @@ public class QuietStacks {
         }
         barrier.await();
         pause();
+        pause(); // Another thread may have run the first, and logs it after this one has resumed.
         System.out.println("settled");
         for (int round = 0; round < ROUNDS; round++) {
             barrier.await();
