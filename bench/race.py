@@ -52,6 +52,8 @@ def race(case: Case, options: argparse.Namespace) -> tuple[list[Outcome], list[O
         our_flags += train(case, jdk.kiln, our_flags, options.folder / "kiln.aot")
         if options.against is None:
             other_flags += train(case, other_home, other_flags, options.folder / "stock.aot")
+    our_flags += shlex.split(options.after_training)
+    other_flags += shlex.split(options.after_training)
     ours, theirs = [], []
     for _ in range(options.runs):
         ours.append(case.run(jdk.kiln, our_flags, PATIENCE))
@@ -108,6 +110,8 @@ def main() -> None:
     parser.add_argument("--both", default="", help="more options for both sides")
     parser.add_argument("--trained", action="store_true",
                         help="give each side an AOT cache from a training run; with --against, only the first")
+    parser.add_argument("--after-training", default="", metavar="FLAGS",
+                        help="more options for both sides, which their training runs do not get")
     rival = parser.add_mutually_exclusive_group()
     rival.add_argument("--stock-flags", default="", help="more options for the stock JVM")
     rival.add_argument("--against", metavar="FLAGS", help="race Kiln with these options instead, as --against=-Xint")
