@@ -1,5 +1,6 @@
 # Each policy collects in its own way, and options that contradict each other are refused.
 # stock: no
+# unstressed: workers
 # javac:
 set -u
 export CLASSPATH=$CLASSES
